@@ -1,0 +1,75 @@
+/** All that a new bank is made from. A scenario file is read into one. */
+
+import type { Calendar } from '../calendar/calendar.js';
+import type { Day, Instant } from '../calendar/day.js';
+import type { Accrual } from '../money/accrual.js';
+import type { Amount, Currency } from '../money/amount.js';
+import type { Rate } from '../money/rate.js';
+import type { Json, Values } from '../rules/json.js';
+import type { Definitions, Scope } from '../rules/parameters/history.js';
+
+export interface PublicationRow {
+  readonly at: Instant;
+  readonly series: string;
+  readonly rate: Rate;
+}
+
+export interface SettingRow {
+  readonly at: Instant;
+  readonly scope: Scope;
+  readonly subject: string;
+  readonly key: string;
+  readonly value: Json;
+}
+
+export interface OpeningRow {
+  /** When the account joins the books: as it is opened, or at the bank's start if that is later. */
+  readonly at: Instant;
+  readonly account: string;
+  readonly product: string;
+  readonly opened: Day;
+  readonly balance: Amount;
+  readonly accrued: Accrual;
+  readonly linkedAccount: string | null;
+  /** The holder's name. */
+  readonly name: string | null;
+  readonly own: Values | null;
+}
+
+export interface PaymentRow {
+  readonly at: Instant;
+  /** Null is outside the bank. */
+  readonly from: string | null;
+  readonly to: string | null;
+  readonly amount: Amount;
+  readonly reference: string | null;
+}
+
+export interface Approvals {
+  readonly settings: boolean;
+  readonly paymentsOver: Amount | null;
+}
+
+export interface Blueprint {
+  readonly name: string;
+  readonly currency: Currency;
+  readonly calendar: Calendar;
+  readonly clock: 'simulated' | 'wall';
+  readonly start: Day;
+  /** Null on the wall clock. */
+  readonly end: Instant | null;
+  readonly seed: number;
+  readonly approvals: Approvals;
+  readonly definitions: Definitions;
+  /** History and future alike, in order of time within each series. */
+  readonly publications: readonly PublicationRow[];
+  /** None before `start`; in file order. */
+  readonly settings: readonly SettingRow[];
+  /** Sections of the scenario that the simulation reads again later, such as `generate`. */
+  readonly simulation: Values;
+  /** Tells this scenario, with its files, from any other. */
+  readonly fingerprint: string;
+  /** File rows in file order, then generated rows. Throws after the last if any could not be read. */
+  openings(): AsyncIterable<readonly OpeningRow[]>;
+  payments(): AsyncIterable<readonly PaymentRow[]>;
+}

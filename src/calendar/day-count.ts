@@ -1,0 +1,35 @@
+import { YEAR, type YearShare } from '../money/accrual.js';
+import { civil, type Day } from './day.js';
+
+export const DAY_COUNTS = ['act/365', 'act/360', 'act/act', '30/360'] as const;
+
+export type DayCount = (typeof DAY_COUNTS)[number];
+
+const OF_360 = YEAR / 360n;
+const OF_365 = YEAR / 365n;
+const OF_366 = YEAR / 366n;
+
+/** One day's share of a year. On 30/360 it is the growth of the fraction since `periodStart`. */
+export function dayShare(dayCount: DayCount, day: Day, periodStart: Day): YearShare {
+  switch (dayCount) {
+    case 'act/365':
+      return OF_365;
+    case 'act/360':
+      return OF_360;
+    case 'act/act':
+      return isLeap(civil(day).year) ? OF_366 : OF_365;
+    case '30/360':
+      return BigInt(bondDays(periodStart, day + 1) - bondDays(periodStart, day)) * OF_360;
+  }
+}
+
+function isLeap(year: number): boolean {
+  return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+}
+
+function bondDays(from: Day, to: Day): number {
+  const [start, end] = [civil(from), civil(to)];
+  const first = Math.min(start.date, 30);
+  const last = first === 30 ? Math.min(end.date, 30) : end.date;
+  return (end.year - start.year) * 360 + (end.month - start.month) * 30 + last - first;
+}

@@ -1,0 +1,79 @@
+/** Many rows in one statement, as one array for each column; and the schemas that read columns back. */
+
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import type { Day, Instant } from '../calendar/day.js';
+
+type Cell = string | number | bigint | null;
+
+/** `day` and `instant` travel as numbers, and become `date` and `timestamptz`. */
+export type ColumnType = 'int2' | 'int4' | 'int8' | 'numeric' | 'text' | 'jsonb' | 'day' | 'instant';
+
+export type Columns<Row> = Readonly<Record<string, readonly [ColumnType, (row: Row) => Cell]>>;
+
+const WIRE_TYPES = {
+  int2: sql.fragment`int2[]`,
+  int4: sql.fragment`int4[]`,
+  int8: sql.fragment`int8[]`,
+  numeric: sql.fragment`numeric[]`,
+  text: sql.fragment`text[]`,
+  jsonb: sql.fragment`jsonb[]`,
+  day: sql.fragment`int4[]`,
+  instant: sql.fragment`int8[]`,
+};
+
+/**
+ * One bound parameter that holds an array. `sql.array` checks and quotes each member, which for numbers
+ * costs more than the rule that made them.
+ */
+export function arrayOf(type: ColumnType, cells: readonly Cell[]): FragmentSqlToken {
+  const isText = type === 'text' || type === 'jsonb';
+  const members = cells.map((cell) => {
+    if (cell === null) return 'NULL';
+    return isText ? `"${String(cell).replaceAll(/["\\]/g, '\\$&')}"` : cell;
+  });
+  return sql.fragment`${`{${members.join(',')}}`}::${WIRE_TYPES[type]}`;
+}
+
+export function arraysOf<Row>(rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken[] {
+  return Object.values(columns).map(([type, cell]) => arrayOf(type, rows.map(cell)));
+}
+
+/** A `select` that gives the rows, with the columns' names. */
+export function selectRows<Row>(rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken {
+  const arrays = arraysOf(rows, columns);
+  const outputs = Object.entries(columns).map(([name, [type]], index) => {
+    const cells = sql.fragment`unnest(${arrays[index] ?? null})`;
+    const value = type === 'day' ? asDate(cells) : type === 'instant' ? asTimestamp(cells) : cells;
+    return sql.fragment`${value} as ${sql.identifier([name])}`;
+  });
+  return sql.fragment`select ${commas(outputs)}`;
+}
+
+/** What follows `insert into TABLE`. */
+export function insertRows<Row>(rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken {
+  const names = Object.keys(columns).map((name) => sql.identifier([name]));
+  return sql.fragment`(${commas(names)}) ${selectRows(rows, columns)}`;
+}
+
+export function commas(members: Parameters<typeof sql.join>[0]): ReturnType<typeof sql.join> {
+  return sql.join(members, sql.fragment`, `);
+}
+
+export function asDate(day: Day | null | FragmentSqlToken): FragmentSqlToken {
+  return sql.fragment`(date '1970-01-01' + ${day}::int4)`;
+}
+
+export function asTimestamp(instant: Instant | null | FragmentSqlToken): FragmentSqlToken {
+  return sql.fragment`timezone('UTC', timestamp 'epoch' + ${instant}::int8 * interval '1 millisecond')`;
+}
+
+/** Schemas for result columns whose driver type is not the one that the code wants. */
+export const column = {
+  /** An `int8` id or count. */
+  number: z.coerce.number(),
+  /** A `numeric`, such as an accrual or a sum. */
+  bigint: z.coerce.bigint(),
+  day: z.number() as z.ZodType<Day>,
+  instant: z.number() as z.ZodType<Instant>,
+};

@@ -1,0 +1,97 @@
+import { sql, type DatabasePool } from 'slonik';
+import { z } from 'zod';
+import { migrateSchema, migrationNames, REGISTRY_SCHEMA } from './migrations.js';
+import { openPool, type ConnectionSpec, type Session } from './pool.js';
+import type { Queue } from './queue.js';
+
+export interface DatabaseOptions extends Omit<ConnectionSpec, 'asynchronous'> {
+  /** How many jobs the process takes at once; none unless it is a worker. */
+  readonly slots?: number;
+}
+
+const POOL_SIZE = 4;
+
+/** One process's way to the database. What few commands need is opened on first use. */
+export class Database {
+  readonly spec: ConnectionSpec;
+  /** Every commit here is on disk before it returns. */
+  readonly pool: DatabasePool;
+  readonly #slots: number;
+  readonly #replayable = new Lazy(() => openPool({ ...this.spec, asynchronous: true }, this.#slots || 1));
+  readonly #queue = new Lazy(async () => (await import('./queue.js')).Queue.open(this.spec, this.#slots > 0));
+
+  private constructor({ slots = 0, ...spec }: DatabaseOptions, pool: DatabasePool) {
+    this.spec = spec;
+    this.pool = pool;
+    this.#slots = slots;
+  }
+
+  /** Connects, and sets the database up if it is new to Daybook. */
+  static async open(options: DatabaseOptions): Promise<Database> {
+    const database = new Database(options, await openPool(options, POOL_SIZE));
+    try {
+      if (await isMigrationDue(database.pool)) await database.migrate();
+      return database;
+    } catch (error) {
+      await database.close();
+      throw error;
+    }
+  }
+
+  /** Brings pg-boss's schema and the registry up to date; the registry last, since it marks the whole. */
+  async migrate(): Promise<string[]> {
+    await (await import('./queue.js')).Queue.install(this.spec);
+    return migrateSchema(this.spec, 'registry', REGISTRY_SCHEMA);
+  }
+
+  /**
+   * Connections whose commits are asynchronous, for the per-account transactions that replay would write
+   * again. They are a pool apart so that the setting can never reach another transaction.
+   */
+  replayable(): Promise<DatabasePool> {
+    return this.#replayable.get();
+  }
+
+  queue(): Promise<Queue> {
+    return this.#queue.get();
+  }
+
+  async close(): Promise<void> {
+    await (await this.#queue.ifOpen())?.close();
+    await (await this.#replayable.ifOpen())?.end();
+    await this.pool.end();
+  }
+}
+
+async function isMigrationDue(session: Session): Promise<boolean> {
+  const table = `${REGISTRY_SCHEMA}.migrations`;
+  if (!(await session.exists(sql.unsafe`select where to_regclass(${table}) is not null`))) return true;
+  const ran = await session.anyFirst(
+    sql.type(
+      z.object({ name: z.string() }),
+    )`select name from ${sql.identifier([REGISTRY_SCHEMA, 'migrations'])}`,
+  );
+  return migrationNames('registry').some((name) => !ran.includes(name));
+}
+
+/** Opens a thing once, and tries again after a failure. */
+class Lazy<T> {
+  readonly #open: () => Promise<T>;
+  #opening: Promise<T> | undefined;
+
+  constructor(open: () => Promise<T>) {
+    this.#open = open;
+  }
+
+  get(): Promise<T> {
+    this.#opening ??= this.#open().catch((error: unknown) => {
+      this.#opening = undefined;
+      throw error;
+    });
+    return this.#opening;
+  }
+
+  async ifOpen(): Promise<T | undefined> {
+    return this.#opening?.catch(() => undefined);
+  }
+}

@@ -1,0 +1,114 @@
+/** Connections: one set of session settings for slonik's pools, pg-boss's and the lone pg clients. */
+
+import './shim.js';
+import pg from 'pg';
+import { parseIntoClientConfig } from 'pg-connection-string';
+import {
+  createPool,
+  SchemaValidationError,
+  stringifyDsn,
+  type CommonQueryMethods,
+  type DatabasePool,
+  type DatabaseTransactionConnection,
+  type DriverTypeParser,
+  type Interceptor,
+  type QueryResultRow,
+} from 'slonik';
+import { z } from 'zod';
+import { DAY_MS } from '../calendar/day.js';
+
+/** Anything that runs a query: a pool or a transaction. */
+export type Session = CommonQueryMethods;
+
+export type Transaction = DatabaseTransactionConnection;
+
+export interface ConnectionSpec {
+  readonly url: string;
+  /** The part that the process plays, such as `worker`. Shown in `pg_stat_activity`. */
+  readonly role: string;
+  /** Commits return before they are on disk. Only for work that is done again if lost. */
+  readonly asynchronous?: boolean;
+}
+
+const SESSION_SETTINGS = {
+  // A frozen process gives up its locks, and a dead one's statement stops.
+  idle_in_transaction_session_timeout: '10s',
+  tcp_user_timeout: '10s',
+  client_connection_check_interval: '1s',
+  // A new day's rows have no statistics, so the planner's guesses must not buy compilation.
+  jit: 'off',
+  timezone: 'UTC',
+  datestyle: 'ISO',
+};
+
+const CONNECT_TIMEOUT_MS = 10_000;
+
+/** A connection holds the plans of every bank it has served, so none lives long. */
+const MAX_CONNECTION_AGE_MS = 10 * 60_000;
+
+/** `int8` and `numeric` stay exact, a `date` is a Day and a `timestamptz` an Instant. */
+const TYPE_PARSERS: DriverTypeParser[] = [
+  { name: 'int8', parse: BigInt },
+  { name: 'numeric', parse: String },
+  { name: 'date', parse: (text) => Date.parse(text) / DAY_MS },
+  { name: 'timestamptz', parse: Date.parse },
+];
+
+const checkRows: Interceptor = {
+  name: 'check-rows',
+  transformRow({ resultParser }, query, row) {
+    if (!(resultParser instanceof z.ZodType)) return row;
+    const parsed = resultParser.safeParse(row);
+    if (!parsed.success) throw new SchemaValidationError(query, row, parsed.error.issues);
+    return parsed.data as QueryResultRow;
+  },
+};
+
+export function clientConfig({ url, role, asynchronous = false }: ConnectionSpec): pg.ClientConfig {
+  const config = parseIntoClientConfig(url);
+  const settings = { ...SESSION_SETTINGS, ...(asynchronous && { synchronous_commit: 'off' }) };
+  const options = Object.entries(settings).map(([name, value]) => `-c ${name}=${value}`);
+  return {
+    ...config,
+    application_name: `daybook ${role} ${process.pid}`,
+    options: [config.options ?? '', ...options].join(' ').trim(),
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+  };
+}
+
+export function openPool(spec: ConnectionSpec, size: number): Promise<DatabasePool> {
+  // pg reads the URL, since it knows more of libpq's spellings than slonik does.
+  const { host, port, user, password, database, ssl, options, application_name } = clientConfig(spec);
+  const address = stringifyDsn({
+    host: encodeURIComponent(host || 'localhost'),
+    port,
+    username: user,
+    databaseName: database,
+    applicationName: application_name,
+    options,
+  });
+  return createPool(address, {
+    password: password || undefined,
+    ssl: ssl === true ? {} : ssl || undefined,
+    maxPoolSize: size,
+    connectionRetryLimit: 0,
+    connectionTimeout: CONNECT_TIMEOUT_MS,
+    idleTimeout: 30_000,
+    maximumConnectionAge: MAX_CONNECTION_AGE_MS,
+    statementTimeout: 'DISABLE_TIMEOUT',
+    idleInTransactionSessionTimeout: 'DISABLE_TIMEOUT',
+    // No pooled session keeps state, so there is nothing to discard.
+    resetConnection: () => Promise.resolve(),
+    typeParsers: TYPE_PARSERS,
+    interceptors: [checkRows],
+  });
+}
+
+/** A lone connection, for what needs a session of its own: `LISTEN`, session locks, migrations. */
+export async function openClient(spec: ConnectionSpec): Promise<pg.Client> {
+  const client = new pg.Client(clientConfig(spec));
+  // A lost connection fails the next query; unheard, it would end the process.
+  client.on('error', () => undefined);
+  await client.connect();
+  return client;
+}

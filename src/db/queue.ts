@@ -1,0 +1,102 @@
+/** The job queue. A job is only a wake-up: losing, repeating or delaying one never changes the books. */
+
+import { PgBoss, type Db, type Queue as QueueOptions } from 'pg-boss';
+import { sql, type PrimitiveValueExpression } from 'slonik';
+import { z } from 'zod';
+import { log, logTrouble } from './log.js';
+import { clientConfig, type ConnectionSpec, type Session } from './pool.js';
+
+export const JOB_SCHEMA = 'daybook_jobs';
+
+/** The record, not the queue, decides what is tried again, so no job is retried. */
+const COMMON = { notify: true, retryLimit: 0, expireInSeconds: 900, deleteAfterSeconds: 3600 };
+
+/** `short` keeps one queued job for each key, so work that waits its turn does not pile up. */
+const QUEUES = {
+  bank: { ...COMMON, policy: 'short' },
+} satisfies Record<string, Omit<QueueOptions, 'name'>>;
+
+export type QueueName = keyof typeof QUEUES;
+
+export interface Job {
+  readonly key: string;
+  readonly data: object;
+  readonly priority?: number;
+}
+
+const POLL_SECONDS = 0.5;
+const STOP_TIMEOUT_MS = 7000;
+
+export class Queue {
+  readonly #boss: PgBoss;
+
+  private constructor(boss: PgBoss) {
+    this.#boss = boss;
+  }
+
+  /** With `works`, the process can take jobs, and shares in pg-boss's upkeep. */
+  static async open(spec: ConnectionSpec, works: boolean): Promise<Queue> {
+    const { password, ...config } = clientConfig({ ...spec, asynchronous: true });
+    const boss = new PgBoss({
+      ...config,
+      password,
+      schema: JOB_SCHEMA,
+      max: works ? 2 : 1,
+      migrate: false,
+      supervise: works,
+      schedule: false,
+      useListenNotify: works,
+    });
+    boss.on('error', (error) => logTrouble('the job queue', error));
+    boss.on('warning', ({ message }) => log.debug(message));
+    await boss.start();
+    return new Queue(boss);
+  }
+
+  /** Creates or migrates pg-boss's schema and Daybook's queues. */
+  static async install(spec: ConnectionSpec): Promise<void> {
+    const config = { ...clientConfig(spec), schema: JOB_SCHEMA, max: 1, supervise: false, schedule: false };
+    const boss = await new PgBoss(config).on('error', (error) => logTrouble('the job queue', error)).start();
+    try {
+      for (const [name, options] of Object.entries(QUEUES)) await boss.createQueue(name, options);
+    } finally {
+      await boss.stop();
+    }
+  }
+
+  /** The jobs commit with `session`'s transaction, if it is one. */
+  async send(session: Session, name: QueueName, jobs: readonly Job[]): Promise<void> {
+    if (jobs.length === 0) return;
+    const inserts = jobs.map(({ key, data, priority }) => ({ singletonKey: key, data, priority }));
+    await this.#boss.insert(name, inserts, { db: within(session) });
+  }
+
+  /** Takes jobs, up to `slots` at a time. */
+  async work(name: QueueName, slots: number, handle: (data: unknown) => Promise<void>): Promise<void> {
+    const options = { pollingIntervalSeconds: POLL_SECONDS, notifyPollingIntervalSeconds: POLL_SECONDS };
+    for (let slot = 0; slot < slots; slot += 1) {
+      const id: string = await this.#boss.work(name, options, async (jobs) => {
+        // One notification buys one fetch, however many jobs it stood for.
+        this.#boss.notifyWorker(id);
+        for (const job of jobs) await handle(job.data);
+      });
+    }
+  }
+
+  /** Lets the jobs in hand end, for a few seconds at most. */
+  async close(): Promise<void> {
+    await this.#boss.stop({ graceful: true, timeout: STOP_TIMEOUT_MS });
+  }
+}
+
+const AnyRow = z.record(z.string(), z.unknown());
+
+/** Runs pg-boss's statements on one of slonik's connections. */
+function within(session: Session): Db {
+  return {
+    async executeSql(text, values = []) {
+      const query = { ...sql.type(AnyRow)`select`, sql: text, values: values as PrimitiveValueExpression[] };
+      return { rows: [...(await session.any(Object.freeze(query)))] };
+    },
+  };
+}

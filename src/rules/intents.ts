@@ -1,0 +1,117 @@
+/** What a rule may ask for. The runner carries intents out in order, and all of them or none. */
+
+import type { Day, Instant } from '../calendar/day.js';
+import type { Accrual, Rounding } from '../money/accrual.js';
+import type { Amount } from '../money/amount.js';
+import type { Rate } from '../money/rate.js';
+import type { Json } from './json.js';
+
+interface Stepped {
+  /** Names the effect under its cause, so it must not repeat there. Number a recurring one: `instalment.7`. */
+  readonly step: string;
+  /** Default: the day that the rule was given. */
+  readonly valueDate?: Day;
+  /** The values behind the amount, recorded on the posting and shown by `why`. */
+  readonly basis?: Readonly<Record<string, string | number>>;
+}
+
+export interface Post extends Stepped {
+  /** Positive credits the account. */
+  readonly amount: Amount;
+  /** The other side, such as `cash` or `fee_income`. */
+  readonly ledgerAccount: string;
+}
+
+export interface PostInterest extends Stepped {
+  /** The part of the account's accrual to post. */
+  readonly accrual: Accrual;
+  readonly rounding: Rounding;
+  /** What becomes of the fraction that rounding leaves. */
+  readonly remainder: 'carry' | 'drop';
+  /** The rate in force, for the record. */
+  readonly rate?: Rate;
+}
+
+export interface Transfer extends Stepped {
+  /** Positive brings money into the account, negative pays it out. */
+  readonly amount: Amount;
+  /** Another account, whose own rules may refuse; null is outside the bank. */
+  readonly counterparty: string | null;
+  readonly accepted?: () => readonly Intent[];
+  /** Without this, a refusal refuses the command under way, or blocks the account where there is none. */
+  readonly refused?: (code: string) => readonly Intent[];
+}
+
+export type Intent =
+  | { readonly kind: 'accrue'; readonly accrual: Accrual }
+  | ({ readonly kind: 'post' } & Post)
+  | ({ readonly kind: 'post_interest' } & PostInterest)
+  | ({ readonly kind: 'transfer' } & Transfer)
+  | { readonly kind: 'refuse'; readonly code: string; readonly detail: string }
+  | { readonly kind: 'defer' }
+  | { readonly kind: 'keep'; readonly state: object }
+  | { readonly kind: 'arrears'; readonly amount: Amount }
+  | { readonly kind: 'set'; readonly key: string; readonly value: Json }
+  | { readonly kind: 'continue'; readonly at: Instant; readonly step: string; readonly data: object | null }
+  | { readonly kind: 'cancel'; readonly step: string }
+  | { readonly kind: 'close' };
+
+/** Adds to the account's accrual. From the day rule, it is that day's interest. */
+export function accrue(accrual: Accrual): Intent {
+  return { kind: 'accrue', accrual };
+}
+
+/** Moves money between the account and a ledger account. A zero is never posted. */
+export function post(posting: Post): Intent {
+  return { kind: 'post', ...posting };
+}
+
+/** Moves accrued interest into the balance, against interest expense or income. */
+export function postInterest(posting: PostInterest): Intent {
+  return { kind: 'post_interest', ...posting };
+}
+
+/** Moves money between the account and another, or the outside. */
+export function transfer(movement: Transfer): Intent {
+  return { kind: 'transfer', ...movement };
+}
+
+/** Refuses the opening, payment or closing under way. `code` is stable snake_case; `detail` is for people. */
+export function refuse(code: string, detail: string): Intent {
+  return { kind: 'refuse', code, detail };
+}
+
+/** Accepts a payment out of the account without moving it: the rule pays it later, from a continuation. */
+export function defer(): Intent {
+  return { kind: 'defer' };
+}
+
+/** Replaces the account's state. It is stored as JSON, with bigints as text. */
+export function keep(state: object): Intent {
+  return { kind: 'keep', state };
+}
+
+/** States how much is overdue, for reports. */
+export function arrears(amount: Amount): Intent {
+  return { kind: 'arrears', amount };
+}
+
+/** Gives the account its own value for a parameter from now on; null returns it to the product's. */
+export function set(key: string, value: Json): Intent {
+  return { kind: 'set', key, value };
+}
+
+/** Has `resume` called at an instant, under the present cause. */
+export function continueAt(at: Instant, step: string, data: object | null = null): Intent {
+  return { kind: 'continue', at, step, data };
+}
+
+/** Cancels the account's parked continuations of that step; `retry` also covers `retry.1`, `retry.2`. */
+export function cancel(step: string): Intent {
+  return { kind: 'cancel', step };
+}
+
+/** Closes an account whose balance is zero, drops its accrual and cancels its continuations. */
+export function close(): Intent {
+  return { kind: 'close' };
+}

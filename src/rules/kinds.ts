@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { parseDay, type Day } from '../calendar/day.js';
+import { parseAmount, type Amount, type Currency } from '../money/amount.js';
+import { parseRate, type Rate } from '../money/rate.js';
+
+/** Schemas for declaring parameters. Each takes text too, since that is all a CSV cell holds. */
+export interface Kinds {
+  readonly amount: z.ZodType<Amount>;
+  /** A user may give a tracking rate here; the rule sees the rate in force. */
+  readonly rate: z.ZodType<Rate>;
+  readonly day: z.ZodType<Day>;
+  /** A whole number from `min` to `max`. */
+  count(min: number, max: number): z.ZodType<number>;
+}
+
+/** A schema from a function that reads text, and throws a RangeError to say what is wrong with it. */
+export function readWith<T>(read: (text: string) => T): z.ZodType<T> {
+  const text = z.union([z.string(), z.number()], {
+    error: ({ input }) => (input === undefined ? 'is required' : 'must be a single value'),
+  });
+  return text.transform((value, context) => {
+    try {
+      return read(String(value).trim());
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      context.addIssue({ code: 'custom', message: error.message });
+      return z.NEVER;
+    }
+  });
+}
+
+export function kindsFor(currency: Currency): Kinds {
+  return {
+    amount: readWith((text) => parseAmount(text, currency)),
+    rate: readWith(parseRate),
+    day: readWith(parseDay),
+    count: (min, max) => readWith((text) => parseCount(text, min, max)),
+  };
+}
+
+function parseCount(text: string, min: number, max: number): number {
+  const count = /^-?\d+$/.test(text) ? Number(text) : NaN;
+  if (count >= min && count <= max) return count;
+  throw new RangeError(`"${text}" is not a whole number from ${min} to ${max}`);
+}

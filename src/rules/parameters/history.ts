@@ -1,0 +1,63 @@
+/** The recorded decisions and publications from which every parameter's value is derived. */
+
+import type { Instant } from '../../calendar/day.js';
+import type { Rate } from '../../money/rate.js';
+import type { Json, Values } from '../json.js';
+
+/** An instant, and the order within it. */
+export interface Point {
+  readonly at: Instant;
+  readonly ordinal: number;
+}
+
+export interface Change extends Point {
+  /** The root that made it; null for history from before the bank's start. */
+  readonly cause: number | null;
+}
+
+export interface Publication extends Change {
+  readonly series: string;
+  readonly rate: Rate;
+}
+
+/** One value from a point on. Null removes it. */
+export interface KeyChange extends Change {
+  readonly key: string;
+  readonly value: Json;
+}
+
+export type Scope = 'treasury' | 'policy' | 'product' | 'account';
+
+export interface Setting extends KeyChange {
+  readonly scope: Scope;
+  /** The name of the policy, product or account; empty for the treasury. */
+  readonly subject: string;
+}
+
+/** An account's own values: those it was opened with, as JSON text, then its settings in order. */
+export interface OwnHistory {
+  readonly opening: string | null;
+  readonly settings: readonly KeyChange[];
+}
+
+/** Products, policies and the treasury's terms as a scenario or `apply` gives them. */
+export interface Definitions {
+  readonly treasury: Values;
+  readonly policy: Readonly<Record<string, Values>>;
+  readonly products: Readonly<Record<string, Values>>;
+}
+
+export interface Problem {
+  /** The place, such as `['products', 'saver', 'rate']`. */
+  readonly path: readonly (string | number)[];
+  readonly message: string;
+}
+
+export function comparePoints(a: Point, b: Point): number {
+  return a.at - b.at || a.ordinal - b.ordinal;
+}
+
+/** The point after everything at an instant. */
+export function endOf(at: Instant): Point {
+  return { at, ordinal: Number.MAX_SAFE_INTEGER };
+}

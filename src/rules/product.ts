@@ -1,0 +1,109 @@
+/** The contract of a product version: facts in, intents out, and no I/O. */
+
+import type { z } from 'zod';
+import type { Calendar } from '../calendar/calendar.js';
+import type { Day, Instant } from '../calendar/day.js';
+import type { Accrual } from '../money/accrual.js';
+import type { Amount, Currency } from '../money/amount.js';
+import type { Intent } from './intents.js';
+import type { Json } from './json.js';
+import type { Kinds } from './kinds.js';
+
+export interface AccountFacts {
+  readonly id: string;
+  readonly product: string;
+  /** The contractual date, which may be before the bank's start. */
+  readonly opened: Day;
+  readonly linkedAccount: string | null;
+  readonly balance: Amount;
+  readonly accrued: Accrual;
+  readonly arrears: Amount;
+}
+
+/** Parameters as rules see them: the account's own over the product's, with tracking rates resolved. */
+export type Terms = Readonly<Record<string, unknown>>;
+
+export interface Facts<T = Terms, S = unknown> {
+  readonly at: Instant;
+  /** The day of `at`; for the day rule, the day that has just ended. */
+  readonly day: Day;
+  readonly calendar: Calendar;
+  readonly currency: Currency;
+  readonly account: AccountFacts;
+  readonly terms: T;
+  /** What the rules last kept, or their schema's defaults. Parsed when first read. */
+  readonly state: S;
+}
+
+export interface Opening {
+  /** As given, in either sign; the rules post it. */
+  readonly balance: Amount;
+  readonly accrued: Accrual;
+  /** Part of the book at the bank's start, as opposed to new business. */
+  readonly broughtIn: boolean;
+}
+
+export interface Movement {
+  /** Positive credits this account. */
+  readonly amount: Amount;
+  /** The other account; null is outside the bank. */
+  readonly counterparty: string | null;
+  /** Only a `payment` can be deferred. A `transfer` comes from another account's rules, or its closing. */
+  readonly kind: 'payment' | 'transfer' | 'reversal';
+}
+
+export interface Continuation {
+  /** The step up to its first dot. */
+  readonly name: string;
+  readonly step: string;
+  readonly data: Json;
+}
+
+type Intents = readonly Intent[];
+
+export interface ProductRules<T = Terms, S = unknown> {
+  /** What a product's `rules` names; `name@version` picks one version. */
+  readonly name: string;
+  readonly version: number;
+  /** Must parse `{}`, which is the state before anything is kept. */
+  readonly state?: z.ZodType<S>;
+  /** What is wrong with these terms taken together, if anything. */
+  check?(terms: T): string | undefined;
+  /** Default: posts the balance from cash as step `open`, and takes over the accrual. */
+  open?(facts: Facts<T, S>, opening: Opening): Intents;
+  /** Before money moves; the place to refuse. Default: refuses to go below zero. */
+  prePosting?(facts: Facts<T, S>, movement: Movement): Intents;
+  /** After it has moved. */
+  postPosting?(facts: Facts<T, S>, movement: Movement): Intents;
+  /** Once for each day, on its closing balance and the terms in force at its end. Touches only its account. */
+  day(facts: Facts<T, S>): Intents;
+  /** When a publication or setting changes the account's terms. Touches only its account. */
+  parameterChange?(facts: Facts<T, S>, before: T): Intents;
+  /** When one of the account's continuations falls due. */
+  resume?(facts: Facts<T, S>, continuation: Continuation): Intents;
+  /** As the account leaves this version. Default: posts the accrual's whole minor units as step `apply`. */
+  closeCycle?(facts: Facts<T, S>): Intents;
+  /** As the account comes to this version from the one named, whose state is carried over. */
+  changeVersion?(facts: Facts<T, S>, from: { rules: string; state: Json }): Intents;
+  /** When someone closes the account, before its balance is paid out. Default: as `closeCycle`'s default. */
+  close?(facts: Facts<T, S>): Intents;
+}
+
+export interface Product<T = Terms, S = unknown> extends ProductRules<T, S> {
+  readonly kind: 'product';
+  readonly parameters: (kinds: Kinds) => z.ZodRawShape;
+}
+
+export type TermsOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+/** Declares a product version, and types its rules from its parameters and state. */
+export function defineProduct<Shape extends z.ZodRawShape, S = unknown>(
+  product: { readonly parameters: (kinds: Kinds) => Shape } & ProductRules<TermsOf<Shape>, S>,
+): Product<TermsOf<Shape>, S> {
+  return { kind: 'product', ...product };
+}
+
+/** The name that the books record for a version, such as `savings@1`. */
+export function versionName(rules: { readonly name: string; readonly version: number }): string {
+  return `${rules.name}@${rules.version}`;
+}
