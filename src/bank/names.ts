@@ -1,0 +1,50 @@
+/** The text that a bank stores, checked the same way from a file, a command or a request. */
+
+import { readWith } from '../rules/kinds.js';
+
+export const MAX_NAME_LENGTH = 100;
+export const MAX_TEXT_LENGTH = 500;
+
+const UNPRINTABLE = /[\p{Control}\p{Surrogate}]/u;
+const SUBJECT_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_ .&+%()'-]*$/u;
+
+function printable(text: string, limit: number): string {
+  if (text.length > limit) throw new RangeError(`is longer than the limit of ${limit} characters`);
+  if (UNPRINTABLE.test(text)) throw new RangeError('holds a control character or a broken one');
+  return text;
+}
+
+/** Like the others here, throws a RangeError that says what is wrong with the text. */
+export function parseAccountId(text: string): string {
+  if (text === '') throw new RangeError('is empty');
+  return printable(text, MAX_NAME_LENGTH);
+}
+
+export function parseShortText(text: string): string {
+  return printable(text, MAX_TEXT_LENGTH);
+}
+
+function parseSubjectName(text: string): string {
+  if (SUBJECT_NAME.test(parseAccountId(text))) return text;
+  throw new RangeError(
+    `"${text}" must start with a letter or digit, then hold only those, spaces and _ . & + % ( ) ' -`,
+  );
+}
+
+/** Whatever a file may be called, so long as it is also one segment of a URL's path. */
+function parseBankName(text: string): string {
+  if (/^\.+$|[/\\]/.test(parseAccountId(text))) {
+    throw new RangeError(`"${text}" may not hold a slash, or be only dots`);
+  }
+  return text;
+}
+
+export const accountId = readWith(parseAccountId);
+
+/** The name of a product, a policy or a market series. */
+export const subjectName = readWith(parseSubjectName);
+
+export const bankName = readWith(parseBankName);
+
+/** A reference, a holder's name or a reason. May be empty. */
+export const shortText = readWith(parseShortText);
