@@ -1,0 +1,127 @@
+import { z } from 'zod';
+import { currencyOf } from '../money/amount.js';
+import { InvalidInput, reasonOf } from './errors.js';
+import { kindsFor } from './kinds.js';
+import { tracking } from './policies/tracking.js';
+import type { Policy } from './policy.js';
+import { versionName, type Product } from './product.js';
+import { savings } from './products/savings.js';
+
+interface DefinitionOf {
+  product: Product;
+  policy: Policy;
+}
+
+export type Kind = keyof DefinitionOf;
+
+export type Definition = DefinitionOf[Kind];
+
+const BUILT_IN: readonly Definition[] = [savings, tracking];
+
+const rule = z.custom((value) => typeof value === 'function', 'must be a function');
+const schema = z.custom<z.ZodType>((value) => value instanceof z.ZodType, 'must be a zod schema');
+const snakeCase = z.string().regex(/^[a-z][a-z0-9_]{0,62}$/, 'must be snake_case');
+
+const common = {
+  kind: z.string(),
+  name: snakeCase,
+  version: z.int().positive(),
+  parameters: rule,
+  check: rule.optional(),
+};
+
+/** Strict, since a misspelt rule would otherwise never be called and nobody would know. */
+const FORMS: Record<Kind, z.ZodType> = {
+  product: z.strictObject({
+    ...common,
+    state: schema.refine((state) => state.safeParse({}).success, 'must parse {}').optional(),
+    open: rule.optional(),
+    prePosting: rule.optional(),
+    postPosting: rule.optional(),
+    day: rule,
+    parameterChange: rule.optional(),
+    resume: rule.optional(),
+    closeCycle: rule.optional(),
+    changeVersion: rule.optional(),
+    close: rule.optional(),
+  }),
+  policy: z.strictObject({ ...common, sources: rule, rate: rule, describe: rule.optional() }),
+};
+
+const PARAMETERS = z.record(
+  snakeCase.refine((key) => key !== 'rules' && !(key in {})),
+  schema,
+  { error: ({ code }) => (code === 'invalid_key' ? 'is reserved, or not snake_case' : undefined) },
+);
+
+/** The rules that this process can run: the built-in ones and its plugins'. */
+export class Catalogue {
+  readonly #versions: { [K in Kind]: Map<string, DefinitionOf[K]> } = {
+    product: new Map(),
+    policy: new Map(),
+  };
+
+  constructor(extra: readonly Definition[] = []) {
+    for (const definition of [...BUILT_IN, ...extra]) {
+      checkForm(definition);
+      this.#add(definition.kind, definition);
+    }
+  }
+
+  /** By the version's name, such as `savings@1`. */
+  product(rules: string): Product | undefined {
+    return this.#versions.product.get(rules);
+  }
+
+  policy(rules: string): Policy | undefined {
+    return this.#versions.policy.get(rules);
+  }
+
+  /** The name of the version that `name` means: itself, or the newest where it gives none. */
+  pin(name: string, kind: Kind = 'product'): string | undefined {
+    const versions = this.#versions[kind];
+    if (versions.has(name)) return name;
+    const named = [...versions.values()].filter((each) => each.name === name);
+    const [newest] = named.sort((a, b) => b.version - a.version);
+    return newest && versionName(newest);
+  }
+
+  pinPolicy(name: string): string | undefined {
+    return this.pin(name, 'policy');
+  }
+
+  /** The name of every version of a kind. */
+  names(kind: Kind): string[] {
+    return [...this.#versions[kind].keys()].sort();
+  }
+
+  #add<K extends Kind>(kind: K, definition: DefinitionOf[K]): void {
+    const name = versionName(definition);
+    if (this.#versions[kind].has(name)) throw new InvalidInput(`the ${kind} ${name} is defined twice`);
+    this.#versions[kind].set(name, definition);
+  }
+}
+
+/** Whether a value claims to be a definition. The catalogue checks the rest. */
+export function isDefinition(value: unknown): value is Definition {
+  return (
+    typeof value === 'object' && value !== null && 'kind' in value && Object.hasOwn(FORMS, String(value.kind))
+  );
+}
+
+function checkForm(definition: unknown): void {
+  if (!isDefinition(definition)) throw new InvalidInput('rules must come from defineProduct or definePolicy');
+  const place = `the ${definition.kind} ${versionName(definition)}`;
+  const { error } = FORMS[definition.kind].safeParse(definition);
+  const lines = error ? InvalidInput.of(error.issues).lines : parameterFaults(definition);
+  if (lines.length > 0) throw new InvalidInput(...lines.map((line) => `${place}: ${line}`));
+}
+
+function parameterFaults(definition: Definition): readonly string[] {
+  try {
+    const { error } = PARAMETERS.safeParse(definition.parameters(kindsFor(currencyOf('GBP'))));
+    return error ? InvalidInput.of(error.issues).lines.map((line) => `parameters: ${line}`) : [];
+  } catch (error) {
+    return [`parameters: ${reasonOf(error)}`];
+  }
+}

@@ -1,0 +1,29 @@
+import type { Catalogue } from '../catalogue.js';
+import type { Values } from '../json.js';
+import { tracking } from '../policies/tracking.js';
+import type { Definitions, Scope, Setting } from './history.js';
+
+export type UndatedSetting = Pick<Setting, 'scope' | 'subject' | 'key' | 'value'>;
+
+/** Definitions as the settings that record them. They belong together, at one point. */
+export function settingsOf(definitions: Definitions, catalogue: Catalogue): UndatedSetting[] {
+  const flatten = (scope: Scope, subject: string, values: Values): UndatedSetting[] =>
+    Object.entries(values).map(([key, value]) => pinned({ scope, subject, key, value }, catalogue));
+  return [
+    ...flatten('treasury', '', definitions.treasury),
+    ...Object.entries(definitions.policy).flatMap(([name, values]) =>
+      flatten('policy', name, { rules: tracking.name, ...values }),
+    ),
+    // A product with no values at all still leaves a setting, so that its lack of rules is reported.
+    ...Object.entries(definitions.products).flatMap(([name, values]) =>
+      flatten('product', name, { rules: null, ...values }),
+    ),
+  ];
+}
+
+/** The setting with `rules` naming one version, so that a newer build never moves an account unasked. */
+export function pinned<S extends Omit<UndatedSetting, 'subject'>>(setting: S, catalogue: Catalogue): S {
+  const { scope, key, value } = setting;
+  if (key !== 'rules' || typeof value !== 'string') return setting;
+  return { ...setting, value: catalogue.pin(value, scope === 'policy' ? 'policy' : 'product') ?? value };
+}

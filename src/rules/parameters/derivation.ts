@@ -1,0 +1,93 @@
+/** A bank's settings and publications, indexed for the look-ups, checks and explanations built on them. */
+
+import type { Calendar } from '../../calendar/calendar.js';
+import type { Currency } from '../../money/amount.js';
+import type { Catalogue } from '../catalogue.js';
+import { kindsFor, type Kinds } from '../kinds.js';
+import { Memo } from '../memo.js';
+import { epochsOf, type Epoch } from './epochs.js';
+import type { Publication, Scope, Setting } from './history.js';
+import { Rates } from './rates.js';
+import { Declared, TermsHistory } from './terms.js';
+
+export interface ParametersInput {
+  readonly currency: Currency;
+  readonly calendar: Calendar;
+  readonly catalogue: Catalogue;
+  /** Of treasury, policy and product scope, in point order. */
+  readonly settings: readonly Setting[];
+  /** In point order. */
+  readonly publications: readonly Publication[];
+}
+
+export class Derivation {
+  readonly input: ParametersInput;
+  readonly series: ReadonlyMap<string, readonly Publication[]>;
+  readonly subjects: Readonly<Record<Scope, ReadonlyMap<string, readonly Epoch[]>>>;
+  readonly rates: Rates;
+  readonly #kinds: Kinds;
+  readonly #declared = new Memo<string, Declared>();
+  readonly #histories = new Map<Epoch, Map<string, TermsHistory>>();
+  readonly #treasury = new Memo<Epoch, TermsHistory>();
+
+  constructor(input: ParametersInput) {
+    const epochsIn = (scope: Scope): Map<string, Epoch[]> => {
+      const settings = input.settings.filter((setting) => setting.scope === scope);
+      return new Map([...groupBy(settings, 'subject')].map(([subject, each]) => [subject, epochsOf(each)]));
+    };
+    this.input = input;
+    this.#kinds = kindsFor(input.currency);
+    this.series = groupBy(input.publications, 'series');
+    this.subjects = {
+      treasury: epochsIn('treasury'),
+      policy: epochsIn('policy'),
+      product: epochsIn('product'),
+      account: new Map(),
+    };
+    this.rates = new Rates({
+      ...input,
+      kinds: this.#kinds,
+      series: this.series,
+      policies: this.subjects.policy,
+    });
+  }
+
+  declared(rules: string): Declared {
+    return this.#declared.get(rules, () => {
+      const product = this.input.catalogue.product(rules);
+      if (!product) throw new Error(`this build has no rules "${rules}"`);
+      return new Declared(product.parameters(this.#kinds), this.rates);
+    });
+  }
+
+  productTerms(epoch: Epoch, rules: string): TermsHistory {
+    let history = this.#histories.get(epoch)?.get(rules);
+    if (!history) {
+      history = new TermsHistory(this.declared(rules), epoch.values);
+      this.#histories.set(
+        epoch,
+        (this.#histories.get(epoch) ?? new Map<string, TermsHistory>()).set(rules, history),
+      );
+    }
+    return history;
+  }
+
+  treasuryTerms(epoch: Epoch): TermsHistory {
+    return this.#treasury.get(epoch, ({ values }) => {
+      return new TermsHistory(new Declared({ cash_rate: this.#kinds.rate.default(0n) }, this.rates), values);
+    });
+  }
+}
+
+function groupBy<Key extends string, T extends Record<Key, string>>(
+  items: readonly T[],
+  key: Key,
+): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(item[key]);
+    if (group) group.push(item);
+    else groups.set(item[key], [item]);
+  }
+  return groups;
+}

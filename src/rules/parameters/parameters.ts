@@ -1,0 +1,82 @@
+import type { Rate } from '../../money/rate.js';
+import type { Values } from '../json.js';
+import type { Terms } from '../product.js';
+import { Derivation, type ParametersInput } from './derivation.js';
+import { epochAt, NO_VALUES, ownRulesAt, ownValuesAt } from './epochs.js';
+import { explain, type Link } from './explain.js';
+import type { OwnHistory, Point, Problem, Scope } from './history.js';
+import { Lags } from './lags.js';
+import { Checks } from './problems.js';
+import { stepAt } from './timeline.js';
+
+export type { Link, ParametersInput };
+
+/** Every parameter's value at any point, derived from the settings and publications at or before it. */
+export class Parameters {
+  readonly #derivation: Derivation;
+  readonly #checks: Checks;
+  #lags: Lags | undefined;
+
+  constructor(input: ParametersInput) {
+    this.#derivation = new Derivation(input);
+    this.#checks = new Checks(this.#derivation);
+  }
+
+  /** The version that an account should be on. Undefined where there is no such product yet. */
+  rulesOf(product: string, point: Point, own: OwnHistory | null): string | undefined {
+    const epoch = epochAt(this.#derivation.subjects.product.get(product), point);
+    return epoch && ((own && ownRulesAt(own, point)) ?? epoch.rules);
+  }
+
+  /**
+   * The terms as one version reads them. With no own values, it is the same frozen object until something
+   * changes. Throws where this build lacks the rules or the values do not parse.
+   */
+  terms(product: string, rules: string, point: Point, own: OwnHistory | null): Terms {
+    const epoch = epochAt(this.#derivation.subjects.product.get(product), point);
+    if (!epoch) throw new Error(`there is no product "${product}"`);
+    return this.#derivation.productTerms(epoch, rules).at(point, own && ownValuesAt(own, point));
+  }
+
+  /** What the bank's own net cash earns or costs. */
+  treasuryRate(point: Point): Rate {
+    const epoch = epochAt(this.#derivation.subjects.treasury.get(''), point);
+    return epoch ? (this.#derivation.treasuryTerms(epoch).at(point, null).cash_rate as Rate) : 0n;
+  }
+
+  /** Of a market series or a policy. */
+  rateOf(name: string, point: Point): Rate {
+    return stepAt(this.#derivation.rates.timeline(name), point).rate;
+  }
+
+  products(point: Point): string[] {
+    const names = [...this.#derivation.subjects.product.keys()];
+    return names.filter((name) => this.rulesOf(name, point, null) !== undefined).sort();
+  }
+
+  /** As they were written. */
+  valuesOf(scope: Scope, subject: string, point: Point): Values {
+    return epochAt(this.#derivation.subjects[scope].get(subject), point)?.values ?? NO_VALUES;
+  }
+
+  /** Every number of days after a publication or setting at which a rate may move, with any that `own` adds. */
+  lagDays(own?: Values): number[] {
+    return (this.#lags ??= new Lags(this.#derivation)).days(own);
+  }
+
+  /** The chain from a rate in force back to what decided it. Empty where the terms have no such rate. */
+  explain(product: string, rules: string, point: Point, own: OwnHistory | null, key = 'rate'): Link[] {
+    const rate = this.terms(product, rules, point, own)[key];
+    return typeof rate === 'bigint' ? explain(this.#derivation, { product, point, own, key, rate }) : [];
+  }
+
+  /** What is wrong at any point where settings change. */
+  problems(): Problem[] {
+    return this.#checks.all();
+  }
+
+  /** What is wrong with an account's own values, over its product's at that point. */
+  ownProblems(product: string, point: Point, own: Values): Problem[] {
+    return this.#checks.own(product, point, own);
+  }
+}

@@ -1,0 +1,117 @@
+/** Raw values to the terms that rules see. This runs for every account-day, so each stage is remembered. */
+
+import type { z } from 'zod';
+import { formatRate } from '../../money/rate.js';
+import type { Json, Values } from '../json.js';
+import { Memo } from '../memo.js';
+import type { Terms } from '../product.js';
+import type { Point, Problem } from './history.js';
+import { rateBy, type Formula, type Rates } from './rates.js';
+import { indexAt, movesOf } from './timeline.js';
+import { BadValues, parseEach, parseValue, placed, problemsFrom, replaceTracking } from './values.js';
+
+const REMEMBERED_VALUES = 20_000;
+
+interface Parsed {
+  readonly terms: Terms;
+  /** An unfrozen twin, which is several times quicker to copy. */
+  readonly template: Terms;
+  readonly problems: readonly Problem[];
+}
+
+/** The parameters that one version declares. */
+export class Declared {
+  readonly shape: z.ZodRawShape;
+  readonly #rates: Rates;
+  readonly #readers = new Map<string, (value: Json) => unknown>();
+
+  constructor(shape: z.ZodRawShape, rates: Rates) {
+    this.shape = shape;
+    this.#rates = rates;
+    for (const [key, schema] of Object.entries(shape)) {
+      const scalars = new Memo<Json, unknown>(REMEMBERED_VALUES);
+      const objects = new Memo<string, unknown>(REMEMBERED_VALUES);
+      const parse = (value: Json): unknown => parseValue(schema, value);
+      this.#readers.set(key, (value) =>
+        typeof value === 'object'
+          ? objects.get(JSON.stringify(value), () => parse(value))
+          : scalars.get(value, parse),
+      );
+    }
+  }
+
+  resolve(value: Json, point: Point): Json {
+    if (typeof value !== 'object') return value;
+    return replaceTracking(value, (tracking, path) =>
+      placed(path, () => formatRate(rateBy(this.#rates.tracker(tracking), point))),
+    );
+  }
+
+  /** Writes over `terms` each of `values` that is declared here. */
+  overlay(terms: Record<string, unknown>, values: Values, point: Point): void {
+    for (const key in values) {
+      const value = values[key] ?? null;
+      const read = this.#readers.get(key);
+      if (read && value !== null) terms[key] = placed([key], () => read(this.resolve(value, point)));
+    }
+  }
+
+  /** The formulas behind the tracking rates in `values`. One that is wrong is left for parsing to report. */
+  formulas(values: Values): Formula[] {
+    const found: Formula[] = [];
+    for (const key of this.#readers.keys()) {
+      problemsFrom(() =>
+        replaceTracking(values[key] ?? null, (each) => found.push(this.#rates.tracker(each))),
+      );
+    }
+    return found;
+  }
+}
+
+/** One set of a product's values as one version reads them, through every move of the rates they track. */
+export class TermsHistory {
+  readonly #declared: Declared;
+  readonly #values: Values;
+  readonly #moves: readonly Point[];
+  readonly #byMove: (Parsed | undefined)[];
+  readonly #byContent = new Memo<string, Parsed>();
+
+  constructor(declared: Declared, values: Values) {
+    this.#declared = declared;
+    this.#values = values;
+    this.#moves = movesOf(
+      declared.formulas(values).flatMap(({ sources }) => sources.map((each) => each.timeline)),
+    );
+    this.#byMove = Array.from({ length: this.#moves.length + 1 });
+  }
+
+  /** Throws BadValues. */
+  at(point: Point, own: Values | null): Terms {
+    const parsed = (this.#byMove[indexAt(this.#moves, point) + 1] ??= this.#parse(point));
+    if (parsed.problems.length > 0) {
+      const left = parsed.problems.filter(({ path }) => (own?.[path[0] ?? ''] ?? null) === null);
+      if (left.length > 0) throw new BadValues(left);
+    }
+    if (own === null) return parsed.terms;
+    const terms = { ...parsed.template };
+    this.#declared.overlay(terms, own, point);
+    return terms;
+  }
+
+  #parse(point: Point): Parsed {
+    const resolved: Json[] = [];
+    const { terms, problems } = parseEach(this.#declared.shape, (key) => {
+      const value = this.#values[key];
+      if (value === undefined) return undefined;
+      resolved.push(this.#declared.resolve(value, point));
+      return resolved.at(-1);
+    });
+    // A source may move while a floor holds the rate still; the terms are then the same object.
+    const content = JSON.stringify([resolved, problems]);
+    return this.#byContent.get(content, () => ({
+      terms: Object.freeze({ ...terms }),
+      template: terms,
+      problems,
+    }));
+  }
+}

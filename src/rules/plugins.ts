@@ -1,0 +1,37 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Catalogue, isDefinition, type Definition } from './catalogue.js';
+import { InvalidInput, reasonOf } from './errors.js';
+
+/** The built-in rules, and every definition that the modules in `DAYBOOK_PLUGINS` export. */
+export async function loadCatalogue(plugins = process.env.DAYBOOK_PLUGINS ?? ''): Promise<Catalogue> {
+  const names = plugins.split(',').map((name) => name.trim());
+  const loaded = await Promise.all(names.filter(Boolean).map(definitionsIn));
+  // One definition may be exported both alone and in a list.
+  return new Catalogue([...new Set(loaded.flat())]);
+}
+
+async function definitionsIn(plugin: string): Promise<Definition[]> {
+  let exported: object;
+  try {
+    exported = (await import(locate(plugin))) as object;
+  } catch (error) {
+    throw new InvalidInput(`DAYBOOK_PLUGINS: cannot load ${plugin}: ${reasonOf(error)}`);
+  }
+  const definitions = Object.values(exported).flat().filter(isDefinition);
+  if (definitions.length === 0) throw new InvalidInput(`DAYBOOK_PLUGINS: ${plugin} exports no rules`);
+  return definitions;
+}
+
+function locate(plugin: string): string {
+  const isPath = plugin.startsWith('.') || existsSync(plugin);
+  try {
+    const here = createRequire(resolve('package.json'));
+    return pathToFileURL(here.resolve(isPath ? resolve(plugin) : plugin)).href;
+  } catch {
+    // `require` cannot see a package that exports only to `import`, nor one installed beside Daybook.
+    return isPath ? pathToFileURL(plugin).href : plugin;
+  }
+}
