@@ -9,5 +9,6 @@ module.exports = {
   timeout: 120_000,
   slow: 5_000,
   exit: true,
+  'fail-zero': true,
   'forbid-only': Boolean(process.env.CI),
 };

@@ -20,6 +20,7 @@ export interface Owner {
 /** Postgres refuses to run as root, so root hands it to an unprivileged user. */
 export function serverOwner(): Owner {
   if (process.getuid?.() !== 0) return {};
+  if (process.platform !== 'linux') throw new Error('Postgres will not run as root. Run as another user.');
   for (const name of ['postgres', 'nobody']) {
     const [uid, gid] = ['-u', '-g'].map((flag) => Number(outputOf('/usr/bin/id', [flag, name])));
     if (uid) return { uid, gid };
@@ -37,8 +38,14 @@ export function findBinaries(owner: Owner, major?: number): string {
     if (major ? found === major : found >= OLDEST_MAJOR)
       return dirname(realpathSync(join(folder, 'postgres')));
   }
+  const only = process.env.DAYBOOK_POSTGRES_BIN;
+  if (only) {
+    throw new Error(
+      `DAYBOOK_POSTGRES_BIN is ${only}, where no Postgres ${major ?? `${OLDEST_MAJOR} or later`} can be run.`,
+    );
+  }
   const wanted = major
-    ? `The private database was made by Postgres ${major}, which is no longer installed.`
+    ? `The private database was made by Postgres ${major}, which is not installed.`
     : `Daybook needs Postgres ${OLDEST_MAJOR} or later and found none (or set DATABASE_URL to use a server).`;
   throw new Error(`${wanted} To install it, run:\n  sh ${shellWord(SETUP_SCRIPT)} ${major ?? ''}`.trimEnd());
 }

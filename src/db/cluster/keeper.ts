@@ -19,7 +19,7 @@ const WATCH_MS = 1000;
 const server = new Server('.', JSON.parse(process.argv[2] ?? '{}') as ServerOptions);
 const users = new Set<Socket>();
 let turn: Promise<unknown> = Promise.resolve();
-let isSummonerWaiting = true;
+let isAwaitingFirstUser = true;
 
 /** Starts and stops happen one at a time, in the order asked. */
 function inTurn(step: () => Promise<unknown>): void {
@@ -36,7 +36,7 @@ async function ensureStarted(): Promise<Greeting> {
 }
 
 async function retireIfIdle(): Promise<void> {
-  const isIdle = (): boolean => users.size === 0 && !isSummonerWaiting;
+  const isIdle = (): boolean => users.size === 0 && !isAwaitingFirstUser;
   if (isIdle()) await server.stop();
   if (!isIdle()) return;
   leavePost?.();
@@ -45,6 +45,7 @@ async function retireIfIdle(): Promise<void> {
 
 function admit(user: Socket): void {
   users.add(user);
+  isAwaitingFirstUser = false;
   inTurn(async () => user.write(`${JSON.stringify(await ensureStarted())}\n`));
   const dismiss = (): void => {
     if (!users.delete(user)) return;
@@ -57,9 +58,9 @@ function admit(user: Socket): void {
 const leavePost = await takePost('.', createServer({ allowHalfOpen: true }, admit));
 if (!leavePost) process.exit();
 
-// Whoever started this process closes its input on having been greeted, or by dying.
+// Whoever started this process may die before calling, which closes its input.
 process.stdin.resume().on('close', () => {
-  isSummonerWaiting = false;
+  isAwaitingFirstUser = false;
   inTurn(retireIfIdle);
 });
 process.stdout.on('error', () => undefined).write('on duty\n');

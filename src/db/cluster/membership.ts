@@ -45,8 +45,9 @@ export async function joinCluster(folder: string, options: ClusterOptions = {}):
 
 /** The folder's permissions are all that guards the server, which trusts whoever reaches its socket. */
 function makePrivate(folder: string): void {
+  if (!process.getuid) throw new Error('The private database needs Linux or macOS. Set DATABASE_URL.');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  if (statSync(folder).uid !== process.getuid?.()) {
+  if (statSync(folder).uid !== process.getuid()) {
     throw new Error(
       `${folder} belongs to another user. Run as that user, or set DAYBOOK_HOME to your own folder.`,
     );

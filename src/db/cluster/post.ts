@@ -26,7 +26,7 @@ export async function callKeeper(folder: string): Promise<Socket | undefined> {
 
 /** Listens at the post and returns the way to leave it; or returns nothing, if another keeper has it. */
 export async function takePost(folder: string, listener: Server): Promise<(() => void) | undefined> {
-  const claim = mkdtempSync(join(folder, 'claim-'));
+  const claim = mkdtempSync(join(folder, `${process.pid}-`));
   const name = basename(claim);
   await once(listener.listen(join(claim, name)), 'listening');
   try {

@@ -60,6 +60,7 @@ export class Server {
   readonly #log: string;
   readonly #options: ServerOptions;
   readonly #owner = serverOwner();
+  #child: ChildProcess | undefined;
 
   /** The folder must be private to this user, and its path short enough for a socket. */
   constructor(folder: string, options: ServerOptions = {}) {
@@ -101,8 +102,12 @@ export class Server {
   }
 
   async #end(signal: NodeJS.Signals): Promise<void> {
-    const pid = this.#pidFile()?.pid;
-    if (!pid || !(await this.#isRunning())) return;
+    const pid = this.#pidFile()?.pid ?? 0;
+    if (!(pid > 0 && (await this.#isRunning()))) {
+      // Its folder may have been deleted from under it.
+      this.#child?.kill('SIGQUIT');
+      return;
+    }
     signalIfAlive(pid, signal);
     // Removing the pid file is the last thing that it does.
     while (this.#pidFile()?.pid === pid && signalIfAlive(pid, 0)) await sleep(POLL_MS);
@@ -151,6 +156,7 @@ export class Server {
     const child = this.#spawn(join(binaries, 'postgres'), this.#data, args);
     await once(child, 'spawn');
     child.unref();
+    this.#child = child;
     while (child.exitCode === null && child.signalCode === null) {
       if (this.#pidFile()?.isReady) return undefined;
       await sleep(POLL_MS);

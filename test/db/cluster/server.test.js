@@ -2,12 +2,7 @@ import { expect } from 'chai';
 import { sql } from 'slonik';
 import { openPool } from '#src/db/pool.js';
 import { freshDatabase, queryOnce, throwawayCluster } from '../../support/database.js';
-
-const failureOf = (promise) =>
-  promise.then(
-    () => expect.fail('it succeeded'),
-    (error) => error,
-  );
+import { failureOf } from '../../support/waiting.js';
 
 describe('the servers that tests use', () => {
   it('gives each test an empty database that a pool can open', async () => {
