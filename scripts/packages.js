@@ -19,7 +19,7 @@ if (!locked.every(isInstalled)) {
   console.error('Installing packages...');
   // Inside `npm install --global`, npm's settings are inherited; these packages belong here all the same.
   const here = ['--global=false', '--location=project', '--prefix=.', '--include=dev', '--dry-run=false'];
-  const quiet = ['--loglevel=error', '--no-audit', '--no-fund'];
+  const quiet = ['--loglevel=error', '--no-audit', '--no-fund', '--no-update-notifier'];
   const { status } = spawnSync('npm', ['ci', '--ignore-scripts', ...here, ...quiet], {
     stdio: ['ignore', 2, 2],
   });

@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import pg from 'pg';
-import { Server, socketUrl, SUPERUSER } from '#src/db/cluster/server.js';
+import { Server, signalIfAlive, socketUrl, SUPERUSER } from '#src/db/cluster/server.js';
 
 /** The rows of one statement, on a connection of its own. */
 export async function queryOnce(url, text, values) {
@@ -53,7 +53,7 @@ export async function throwawayCluster({ durable = false } = {}) {
   const discard = () => {
     process.off('exit', discard);
     const pidFile = join(folder, 'data/postmaster.pid');
-    if (existsSync(pidFile)) process.kill(Number.parseInt(readFileSync(pidFile, 'utf8')), 'SIGQUIT');
+    if (existsSync(pidFile)) signalIfAlive(Number.parseInt(readFileSync(pidFile, 'utf8')), 'SIGQUIT');
     rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
   };
   process.on('exit', discard);

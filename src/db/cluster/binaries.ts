@@ -1,9 +1,9 @@
 /** Finds the machine's own Postgres programs, and the user to run them as. */
 
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, isAbsolute, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** The first with `client_connection_check_interval`, which every session sets. */
@@ -11,19 +11,24 @@ const OLDEST_MAJOR = 14;
 
 const SETUP_SCRIPT = fileURLToPath(new URL('../../../../scripts/setup', import.meta.url));
 
-/** Who runs the server. Empty when it is the present user. */
+/** How Postgres's programs are run. There is no `uid` when it is as the present user. */
 export interface Owner {
   readonly uid?: number;
   readonly gid?: number;
+  readonly cwd: string;
+  readonly env: NodeJS.ProcessEnv;
 }
 
 /** Postgres refuses to run as root, so root hands it to an unprivileged user. */
 export function serverOwner(): Owner {
-  if (process.getuid?.() !== 0) return {};
+  const { PATH, HOME, LD_LIBRARY_PATH } = process.env;
+  // No PGDATA, PGPORT or broken locale reaches the server, nor any secret. Version managers' shims need HOME.
+  const setting = { cwd: '/', env: { PATH, HOME, LD_LIBRARY_PATH, LC_ALL: 'C', TZ: 'UTC' } };
+  if (process.getuid?.() !== 0) return setting;
   if (process.platform !== 'linux') throw new Error('Postgres will not run as root. Run as another user.');
   for (const name of ['postgres', 'nobody']) {
     const [uid, gid] = ['-u', '-g'].map((flag) => Number(outputOf('/usr/bin/id', [flag, name])));
-    if (uid) return { uid, gid };
+    if (uid) return { ...setting, uid, gid };
   }
   throw new Error('Postgres will not run as root, and there is no user "postgres" or "nobody" to run it.');
 }
@@ -35,13 +40,12 @@ export function serverOwner(): Owner {
 export function findBinaries(owner: Owner, major?: number): string {
   for (const folder of candidates()) {
     const found = majorIn(folder, owner);
-    if (major ? found === major : found >= OLDEST_MAJOR)
-      return dirname(realpathSync(join(folder, 'postgres')));
+    if (major ? found === major : found >= OLDEST_MAJOR) return folder;
   }
   const only = process.env.DAYBOOK_POSTGRES_BIN;
   if (only) {
     throw new Error(
-      `DAYBOOK_POSTGRES_BIN is ${only}, where no Postgres ${major ?? `${OLDEST_MAJOR} or later`} can be run.`,
+      `DAYBOOK_POSTGRES_BIN is ${only}, where no Postgres ${major ?? `${OLDEST_MAJOR} or later`} can be run. Give an absolute path.`,
     );
   }
   const wanted = major
@@ -53,7 +57,7 @@ export function findBinaries(owner: Owner, major?: number): string {
 function* candidates(): Generator<string, void, undefined> {
   const { DAYBOOK_POSTGRES_BIN, PATH = '', CONDA_PREFIX, XDG_DATA_HOME } = process.env;
   if (DAYBOOK_POSTGRES_BIN) return yield DAYBOOK_POSTGRES_BIN;
-  yield* PATH.split(delimiter).filter(Boolean);
+  yield* PATH.split(delimiter).filter(isAbsolute);
   yield* outputOf('pg_config', ['--bindir']).split('\n').filter(Boolean);
   if (CONDA_PREFIX) yield join(CONDA_PREFIX, 'bin');
   // Where scripts/setup puts conda's build: for root, outside its home, which the server's user cannot enter.
@@ -85,7 +89,7 @@ function majorIn(folder: string, owner: Owner): number {
   return Number(/\(PostgreSQL\) (\d+)/.exec(version)?.[1] ?? 0);
 }
 
-function outputOf(program: string, args: string[], owner: Owner = {}): string {
+function outputOf(program: string, args: string[], owner?: Owner): string {
   const { status, stdout } = spawnSync(program, args, { ...owner, encoding: 'utf8' });
   return status === 0 ? stdout : '';
 }

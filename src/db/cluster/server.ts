@@ -172,8 +172,6 @@ export class Server {
     try {
       return spawn(program, ['-D', path, ...args], {
         ...this.#owner,
-        cwd: '/',
-        env: { PATH: process.env.PATH, LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH, LC_ALL: 'C', TZ: 'UTC' },
         stdio: ['ignore', log, log, folder],
       });
     } finally {
@@ -227,7 +225,7 @@ function readIfPresent(file: string): string | undefined {
   }
 }
 
-function signalIfAlive(pid: number, signal: NodeJS.Signals | 0): boolean {
+export function signalIfAlive(pid: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(pid, signal);
   } catch (error) {
