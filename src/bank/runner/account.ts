@@ -1,0 +1,34 @@
+import type { Day } from '../../calendar/day.js';
+import type { Accrual } from '../../money/accrual.js';
+import type { Amount } from '../../money/amount.js';
+import type { OwnHistory, Point } from '../../rules/parameters/history.js';
+
+export const STATUSES = ['pending', 'open', 'restricted', 'closed'] as const;
+
+/** A pending account takes no payments, and a restricted one makes none. */
+export type Status = (typeof STATUSES)[number];
+
+/** An account with its position, as the runner reads and changes it in memory. */
+export interface Account {
+  readonly id: number;
+  /** What users call it. */
+  readonly name: string;
+  readonly product: string;
+  readonly opened: Day;
+  readonly linkedAccount: string | null;
+  /** The version that runs it, such as `savings@1`. */
+  rules: string;
+  status: Status;
+  /** Apart from the status, so that unfreezing cannot lift some other restriction. */
+  frozen: boolean;
+  own: OwnHistory | null;
+  /** The point up to which its rules have been told of changes; null where it was not read. */
+  appliedTo: Point | null;
+  balance: Amount;
+  accrued: Accrual;
+  /** The interest of the day before, once the day rule has run. */
+  earned: Accrual | null;
+  arrears: Amount;
+  /** JSON text. */
+  state: string | null;
+}

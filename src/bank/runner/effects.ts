@@ -1,0 +1,109 @@
+import type { Day, Instant } from '../../calendar/day.js';
+import type { Accrual, Rounding } from '../../money/accrual.js';
+import type { Amount } from '../../money/amount.js';
+import type { Rate } from '../../money/rate.js';
+import type { KeyChange, Point } from '../../rules/parameters/history.js';
+import type { Account } from './account.js';
+
+/** The ledger accounts that Daybook itself posts to. Rules and adjustments may name others. */
+export const LEDGER = {
+  cash: 'cash',
+  /** Both sides of a movement between accounts pass through here, so it always sums to zero. */
+  transfers: 'transfers',
+  interestExpense: 'interest_expense',
+  interestIncome: 'interest_income',
+} as const;
+
+/** The circumstances in which a piece of work runs. */
+export interface Occasion {
+  /** The root that every effect will name. */
+  readonly cause: number;
+  /** The root itself, or the continuation of it that is running. */
+  readonly event: number;
+  /** The event's own instant, which rules see. */
+  readonly at: Instant;
+  /** The clock's instant and day, when effects are booked. Later than `at` only for overdue work. */
+  readonly now: Instant;
+  readonly today: Day;
+  /** Where a change made now stands among the others at its instant. */
+  readonly ordinal: number;
+  /** How many continuations have led to this one without time passing. */
+  readonly depth: number;
+}
+
+export interface Posting {
+  readonly account: Account;
+  readonly occasion: Occasion;
+  readonly step: string;
+  readonly amount: Amount;
+  /** The account's balance after it. */
+  readonly balance: Amount;
+  readonly valueDate: Day;
+  readonly ledgerAccount: string;
+  readonly counterparty: Account | null;
+  readonly rules: string;
+  readonly interest: { accrual: Accrual; rounding: Rounding; rate: Rate | null } | null;
+  /** JSON text. */
+  readonly basis: string | null;
+}
+
+export interface Parked {
+  readonly account: string;
+  readonly occasion: Occasion;
+  readonly at: Instant;
+  readonly step: string;
+  /** JSON text. */
+  readonly data: string | null;
+  readonly depth: number;
+}
+
+export interface Cancellation {
+  readonly account: string;
+  /** A step or its leading part; null is every step. */
+  readonly step: string | null;
+  /** How many continuations had been parked before it. It does not reach later ones. */
+  readonly parkedBefore: number;
+}
+
+export interface OwnSetting extends KeyChange {
+  readonly account: Account;
+  readonly occasion: Occasion;
+}
+
+/** What the runner has decided and nobody has yet stored. */
+export class Effects {
+  readonly postings: Posting[] = [];
+  readonly parked: Parked[] = [];
+  readonly cancellations: Cancellation[] = [];
+  readonly settings: OwnSetting[] = [];
+
+  get count(): number {
+    return this.postings.length + this.parked.length + this.cancellations.length + this.settings.length;
+  }
+
+  mark(): Mark {
+    return {
+      postings: this.postings.length,
+      parked: this.parked.length,
+      cancellations: this.cancellations.length,
+      settings: this.settings.length,
+    };
+  }
+
+  rewind(mark: Mark): void {
+    this.postings.length = mark.postings;
+    this.parked.length = mark.parked;
+    this.cancellations.length = mark.cancellations;
+    this.settings.length = mark.settings;
+  }
+}
+
+export type Mark = Record<'postings' | 'parked' | 'cancellations' | 'settings', number>;
+
+export function cancels(cancellation: Cancellation, step: string): boolean {
+  return cancellation.step === null || step === cancellation.step || step.startsWith(`${cancellation.step}.`);
+}
+
+export function pointOf(occasion: Occasion): Point {
+  return { at: occasion.now, ordinal: occasion.ordinal };
+}

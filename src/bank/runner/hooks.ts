@@ -1,0 +1,24 @@
+import type { Intent } from '../../rules/intents.js';
+
+type Kind = Intent['kind'];
+
+/** All that the pass and the cascade can commit in one account's transaction, with no other lock. */
+const OWN_ACCOUNT: Kind[] = ['accrue', 'post', 'post_interest', 'keep', 'arrears', 'continue', 'cancel'];
+
+const IN_SEQUENCE: Kind[] = [...OWN_ACCOUNT, 'transfer', 'set', 'close'];
+
+/** The intents that each of a product's rules may return. */
+export const ALLOWED = {
+  day: new Set(OWN_ACCOUNT),
+  parameterChange: new Set(OWN_ACCOUNT),
+  closeCycle: new Set(OWN_ACCOUNT),
+  changeVersion: new Set(OWN_ACCOUNT),
+  open: new Set<Kind>([...IN_SEQUENCE, 'refuse']),
+  prePosting: new Set<Kind>([...OWN_ACCOUNT, 'refuse', 'defer']),
+  postPosting: new Set(IN_SEQUENCE),
+  resume: new Set(IN_SEQUENCE),
+  close: new Set<Kind>([...IN_SEQUENCE, 'refuse']),
+  instruction: new Set(IN_SEQUENCE),
+};
+
+export type Hook = keyof typeof ALLOWED;
