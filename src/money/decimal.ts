@@ -20,6 +20,14 @@ export function abs(value: bigint): bigint {
   return value < 0n ? -value : value;
 }
 
+export function min(a: bigint, b: bigint): bigint {
+  return a < b ? a : b;
+}
+
+export function max(a: bigint, b: bigint): bigint {
+  return a > b ? a : b;
+}
+
 /** The quotient, with a tie going to the even neighbour. */
 export function divideHalfEven(numerator: bigint, denominator: bigint): bigint {
   const quotient = numerator / denominator;

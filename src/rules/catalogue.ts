@@ -5,7 +5,11 @@ import { kindsFor } from './kinds.js';
 import { tracking } from './policies/tracking.js';
 import type { Policy } from './policy.js';
 import { versionName, type Product } from './product.js';
+import { current } from './products/current.js';
+import { loan } from './products/loan.js';
+import { notice } from './products/notice.js';
 import { savings } from './products/savings.js';
+import { termDeposit } from './products/term-deposit.js';
 
 interface DefinitionOf {
   product: Product;
@@ -16,7 +20,7 @@ export type Kind = keyof DefinitionOf;
 
 export type Definition = DefinitionOf[Kind];
 
-const BUILT_IN: readonly Definition[] = [savings, tracking];
+const BUILT_IN: readonly Definition[] = [savings, current, notice, termDeposit, loan, tracking];
 
 const rule = z.custom((value) => typeof value === 'function', 'must be a function');
 const schema = z.custom<z.ZodType>((value) => value instanceof z.ZodType, 'must be a zod schema');

@@ -6,6 +6,8 @@ import { parseRate, type Rate } from '../money/rate.js';
 /** Schemas for declaring parameters. Each takes text too, since that is all a CSV cell holds. */
 export interface Kinds {
   readonly amount: z.ZodType<Amount>;
+  /** An amount of zero or more. */
+  readonly limit: z.ZodType<Amount>;
   /** A user may give a tracking rate here; the rule sees the rate in force. */
   readonly rate: z.ZodType<Rate>;
   readonly day: z.ZodType<Day>;
@@ -32,10 +34,17 @@ export function readWith<T>(read: (text: string) => T): z.ZodType<T> {
 export function kindsFor(currency: Currency): Kinds {
   return {
     amount: readWith((text) => parseAmount(text, currency)),
+    limit: readWith((text) => parseLimit(text, currency)),
     rate: readWith(parseRate),
     day: readWith(parseDay),
     count: (min, max) => readWith((text) => parseCount(text, min, max)),
   };
+}
+
+function parseLimit(text: string, currency: Currency): Amount {
+  const amount = parseAmount(text, currency);
+  if (amount < 0n) throw new RangeError(`"${text}" is below zero`);
+  return amount;
 }
 
 function parseCount(text: string, min: number, max: number): number {

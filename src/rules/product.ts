@@ -94,12 +94,12 @@ export interface Product<T = Terms, S = unknown> extends ProductRules<T, S> {
   readonly parameters: (kinds: Kinds) => z.ZodRawShape;
 }
 
-export type TermsOf<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+export type TermsOf<Declared extends z.ZodRawShape> = z.output<z.ZodObject<Declared>>;
 
 /** Declares a product version, and types its rules from its parameters and state. */
-export function defineProduct<Shape extends z.ZodRawShape, S = unknown>(
-  product: { readonly parameters: (kinds: Kinds) => Shape } & ProductRules<TermsOf<Shape>, S>,
-): Product<TermsOf<Shape>, S> {
+export function defineProduct<Declared extends z.ZodRawShape, S = unknown>(
+  product: { readonly parameters: (kinds: Kinds) => Declared } & ProductRules<TermsOf<Declared>, S>,
+): Product<TermsOf<Declared>, S> {
   return { kind: 'product', ...product };
 }
 
@@ -107,3 +107,6 @@ export function defineProduct<Shape extends z.ZodRawShape, S = unknown>(
 export function versionName(rules: { readonly name: string; readonly version: number }): string {
   return `${rules.name}@${rules.version}`;
 }
+
+/** The schemas that give these terms, for parameters that several products share. */
+export type Shape<T> = { readonly [Key in keyof T]-?: z.ZodType<T[Key]> };

@@ -1,27 +1,49 @@
-import { cycleStart, CYCLES, endsCycle } from '../../calendar/cycle.js';
-import { DAY_COUNTS, dayShare } from '../../calendar/day-count.js';
-import { z } from 'zod';
-import { interestOn } from '../../money/accrual.js';
-import { accrue, postInterest } from '../intents.js';
-import { defineProduct } from '../product.js';
+import { endsCycle } from '../../calendar/cycle.js';
+import { accrue, type Intent } from '../intents.js';
+import type { Kinds } from '../kinds.js';
+import { defineProduct, type Facts, type Opening, type Shape } from '../product.js';
+import {
+  allowanceParameters,
+  allowanceState,
+  checkAllowance,
+  countDeposit,
+  openAllowance,
+  type AllowanceTerms,
+} from './allowance.js';
+import { applyInterest, bringIn, insufficientFunds, negativeOpening } from './deposits.js';
+import { earnedOn, interestParameters, topRate, type InterestTerms } from './tiers.js';
 
+export type SavingsTerms = InterestTerms & AllowanceTerms;
+
+export function savingsParameters(kinds: Kinds): Shape<SavingsTerms> {
+  return { ...interestParameters(kinds), ...allowanceParameters(kinds) };
+}
+
+export function openSavings(facts: Facts<SavingsTerms, object>, opening: Opening): Intent[] {
+  if (opening.balance < 0n) return [negativeOpening(facts.account)];
+  return [...openAllowance(facts, opening), ...bringIn(opening)];
+}
+
+/** Accrues the day's interest, and applies what has accrued at the end of each cycle. */
+export function savingsDay({ day, account, terms }: Facts<InterestTerms>): Intent[] {
+  const earned = earnedOn(terms, account.balance, day);
+  if (!endsCycle(terms.apply, day)) return [accrue(earned)];
+  return [accrue(earned), applyInterest('apply', account.accrued + earned, topRate(terms, account.balance))];
+}
+
+/** Instant access, with no overdraft. */
 export const savings = defineProduct({
   name: 'savings',
   version: 1,
-  parameters: (kinds) => ({
-    rate: kinds.rate,
-    day_count: z.enum(DAY_COUNTS).default('act/365'),
-    apply: z.enum(CYCLES).default('monthly'),
-  }),
+  parameters: savingsParameters,
+  state: allowanceState,
+  open: (facts, opening) => openSavings(facts, opening),
+  day: (facts) => savingsDay(facts),
 
-  day({ day, account, terms }) {
-    const share = dayShare(terms.day_count, day, cycleStart(terms.apply, day));
-    const earned = interestOn(account.balance, terms.rate, share);
-    if (!endsCycle(terms.apply, day)) return [accrue(earned)];
-    const accrual = account.accrued + earned;
-    return [
-      accrue(earned),
-      postInterest({ step: 'apply', accrual, rounding: 'toward_zero', remainder: 'carry', rate: terms.rate }),
-    ];
+  prePosting(facts, movement) {
+    if (movement.amount > 0n) return checkAllowance(facts, movement);
+    return facts.account.balance + movement.amount < 0n ? [insufficientFunds(facts.account)] : [];
   },
+
+  postPosting: (facts, movement) => countDeposit(facts, movement),
 });

@@ -1,0 +1,56 @@
+/** `daybook/rules`: everything that the built-in products and policy are written with. */
+
+export { z } from 'zod';
+
+export type { Calendar } from '../calendar/calendar.js';
+export { cycleStart, CYCLES, endsCycle, type Cycle } from '../calendar/cycle.js';
+export { DAY_COUNTS, dayShare, type DayCount } from '../calendar/day-count.js';
+export {
+  addMonths,
+  checkedDay,
+  civil,
+  dayFrom,
+  formatDay,
+  monthsSince,
+  parseDay,
+  type Day,
+  type Instant,
+} from '../calendar/day.js';
+export {
+  accrualOf,
+  interestOn,
+  MINOR_UNIT,
+  roundAccrual,
+  YEAR,
+  type Accrual,
+  type Rounding,
+  type YearShare,
+} from '../money/accrual.js';
+export { formatAmount, parseAmount, type Amount, type Currency } from '../money/amount.js';
+export { annuity } from '../money/annuity.js';
+export { abs, divideHalfEven, max, min } from '../money/decimal.js';
+export { formatRate, HUNDRED_PERCENT, parseRate, type Rate } from '../money/rate.js';
+
+export * from './intents.js';
+export type { Json } from './json.js';
+export { readWith, type Kinds } from './kinds.js';
+export { definePolicy, type Policy, type PolicyRules, type Source } from './policy.js';
+export {
+  defineProduct,
+  type AccountFacts,
+  type Continuation,
+  type Facts,
+  type Movement,
+  type Opening,
+  type Product,
+  type ProductRules,
+  type Shape,
+  type Terms,
+} from './product.js';
+
+export { tracking } from './policies/tracking.js';
+export { current } from './products/current.js';
+export { loan } from './products/loan.js';
+export { notice } from './products/notice.js';
+export { savings } from './products/savings.js';
+export { termDeposit } from './products/term-deposit.js';

@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { endsCycle } from '../../calendar/cycle.js';
+import { interestOn, MINOR_UNIT, type Accrual } from '../../money/accrual.js';
+import type { Rate } from '../../money/rate.js';
+import { accrue, keep, type Intent } from '../intents.js';
+import { defineProduct, type Facts } from '../product.js';
+import { allowanceState, checkAllowance, countDeposit, openAllowance } from './allowance.js';
+import { applyInterest, bringIn, insufficientFunds } from './deposits.js';
+import { savingsParameters, type SavingsTerms } from './savings.js';
+import { earnedOn, shareOf, topRate } from './tiers.js';
+
+const state = allowanceState.extend({
+  /** The part of the account's accrual that is overdraft interest. */
+  overdraft: z.coerce.bigint().default(0n),
+});
+
+type CurrentFacts = Facts<SavingsTerms & { readonly overdraft_rate: Rate }, z.output<typeof state>>;
+
+/** As savings, down to an overdraft limit. Credit and overdraft interest are never netted. */
+export const current = defineProduct({
+  name: 'current',
+  version: 1,
+  parameters: (kinds) => ({
+    ...savingsParameters(kinds),
+    rate: kinds.rate.default(0n),
+    overdraft_limit: kinds.limit.default(0n),
+    overdraft_rate: kinds.rate.default(0n),
+  }),
+  state,
+
+  open(facts, opening) {
+    const { balance, accrued, broughtIn } = opening;
+    // Charges may have taken an existing account past its limit.
+    if (!broughtIn && balance < -facts.terms.overdraft_limit) return [insufficientFunds(facts.account)];
+    const isOverdraft = accrued < 0n && (balance < 0n || topRate(facts.terms, balance) >= 0n);
+    return [
+      ...openAllowance(facts, opening, isOverdraft ? { overdraft: accrued } : undefined),
+      ...bringIn(opening),
+    ];
+  },
+
+  prePosting(facts, movement) {
+    if (movement.amount > 0n) return checkAllowance(facts, movement);
+    const available = facts.account.balance + facts.terms.overdraft_limit;
+    return available + movement.amount < 0n ? [insufficientFunds(facts.account)] : [];
+  },
+
+  postPosting: (facts, movement) => countDeposit(facts, movement),
+
+  day(facts) {
+    const { day, account, terms } = facts;
+    const earned = earnedOn(terms, account.balance, day);
+    const charged =
+      account.balance < 0n ? interestOn(account.balance, terms.overdraft_rate, shareOf(terms, day)) : 0n;
+    if (endsCycle(terms.apply, day)) return [accrue(earned + charged), ...settle(facts, earned, charged)];
+    if (charged === 0n) return [accrue(earned)];
+    return [accrue(charged), keep({ ...facts.state, overdraft: facts.state.overdraft + charged })];
+  },
+
+  closeCycle: (facts) => settle(facts, 0n, 0n),
+  close: (facts) => settle(facts, 0n, 0n),
+});
+
+/** Posts each kind of interest, counting what today has added to it. */
+function settle({ account, terms, state }: CurrentFacts, earned: Accrual, charged: Accrual): Intent[] {
+  const credit = applyInterest(
+    'apply',
+    account.accrued - state.overdraft + earned,
+    topRate(terms, account.balance),
+  );
+  const overdraft = state.overdraft + charged;
+  if (overdraft === 0n && charged === 0n) return [credit];
+  return [
+    credit,
+    applyInterest('charge', overdraft, terms.overdraft_rate),
+    keep({ ...state, overdraft: overdraft % MINOR_UNIT }),
+  ];
+}

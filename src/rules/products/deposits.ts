@@ -1,0 +1,28 @@
+/** The clauses that every deposit account shares. */
+
+import { z } from 'zod';
+import { DAY_COUNTS } from '../../calendar/day-count.js';
+import type { Accrual } from '../../money/accrual.js';
+import type { Rate } from '../../money/rate.js';
+import { accrue, post, postInterest, refuse, type Intent } from '../intents.js';
+import type { AccountFacts, Opening } from '../product.js';
+
+export const dayCount = z.enum(DAY_COUNTS).default('act/365');
+
+/** Takes the opening balance from cash, and takes over what it has accrued. */
+export function bringIn({ balance, accrued }: Opening): Intent[] {
+  return [post({ step: 'open', amount: balance, ledgerAccount: 'cash' }), accrue(accrued)];
+}
+
+/** Posts an accrual's whole minor units, and carries the rest. */
+export function applyInterest(step: string, accrual: Accrual, rate?: Rate): Intent {
+  return postInterest({ step, accrual, rounding: 'toward_zero', remainder: 'carry', rate });
+}
+
+export function insufficientFunds(account: AccountFacts): Intent {
+  return refuse('insufficient_funds', `${account.id} does not have that much available`);
+}
+
+export function negativeOpening(account: AccountFacts): Intent {
+  return refuse('negative_balance', `${account.id} cannot open overdrawn`);
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { formatDay } from '../../calendar/day.js';
+import { max, min } from '../../money/decimal.js';
+import { continueAt, defer, keep, refuse, transfer, type Intent } from '../intents.js';
+import { defineProduct, type AccountFacts } from '../product.js';
+import { allowanceState, checkAllowance, countDeposit } from './allowance.js';
+import { applyInterest, insufficientFunds } from './deposits.js';
+import { openSavings, savingsDay, savingsParameters } from './savings.js';
+
+const withdrawal = z.object({ amount: z.coerce.bigint(), to: z.string().nullable() });
+
+/** Refusals that someone can lift, so the payment waits. After any other, the money stays in the account. */
+const PASSING = new Set(['account_frozen', 'account_restricted', 'account_pending']);
+
+/** As savings, but a withdrawal is paid only when its notice ends. */
+export const notice = defineProduct({
+  name: 'notice',
+  version: 1,
+  parameters: (kinds) => ({ ...savingsParameters(kinds), notice_days: kinds.count(0, 3660) }),
+  state: allowanceState.extend({
+    reserved: z.coerce.bigint().default(0n),
+    /** Notice was given on the whole balance, so all that has come since is interest. */
+    emptied: z.boolean().default(false),
+  }),
+  open: (facts, opening) => openSavings(facts, opening),
+  day: (facts) => savingsDay(facts),
+
+  prePosting(facts, movement) {
+    if (movement.amount > 0n) return checkAllowance(facts, movement);
+    const { at, calendar, account, terms, state } = facts;
+    const amount = 0n - movement.amount;
+    const reserved = state.reserved + amount;
+    if (reserved > account.balance) return [insufficientFunds(account)];
+    if (movement.kind === 'reversal' || terms.notice_days === 0) return [];
+    if (movement.kind === 'transfer') return [noticeRequired(account)];
+    return [
+      keep({ ...state, reserved, emptied: state.emptied || reserved === account.balance }),
+      continueAt(calendar.addDays(at, terms.notice_days), 'withdrawal', {
+        amount,
+        to: movement.counterparty,
+      }),
+      defer(),
+    ];
+  },
+
+  postPosting(facts, movement) {
+    const refilled = movement.amount > 0n && facts.state.emptied;
+    return countDeposit(facts, movement, refilled ? { ...facts.state, emptied: false } : undefined);
+  },
+
+  resume({ day, calendar, account, state }, { data }) {
+    const { amount, to } = withdrawal.parse(data);
+    const released = { ...state, reserved: state.reserved - amount };
+    return [
+      transfer({
+        step: 'withdrawal',
+        // Negative interest or an adjustment may have taken some of it.
+        amount: -min(amount, max(account.balance, 0n)),
+        counterparty: to,
+        accepted: () => [keep(released)],
+        refused: (code) =>
+          PASSING.has(code)
+            ? [continueAt(calendar.startOf(day + 1), `withdrawal.${formatDay(day + 1)}`, { amount, to })]
+            : [keep({ ...released, emptied: false })],
+      }),
+    ];
+  },
+
+  close({ account, terms, state }) {
+    const served = state.emptied || account.balance <= 0n || terms.notice_days === 0;
+    return [
+      served && state.reserved === 0n ? applyInterest('apply', account.accrued) : noticeRequired(account),
+    ];
+  },
+});
+
+function noticeRequired(account: AccountFacts): Intent {
+  return refuse('notice_required', `money leaves ${account.id} only after notice`);
+}

@@ -1,0 +1,147 @@
+import { z } from 'zod';
+import { cycleStart, CYCLES, endsCycle } from '../../calendar/cycle.js';
+import { dayShare } from '../../calendar/day-count.js';
+import { addMonths, formatDay, monthsSince } from '../../calendar/day.js';
+import { interestOn, roundAccrual, type Accrual } from '../../money/accrual.js';
+import type { Amount } from '../../money/amount.js';
+import { max, min } from '../../money/decimal.js';
+import type { Rate } from '../../money/rate.js';
+import {
+  accrue,
+  close,
+  continueAt,
+  keep,
+  refuse,
+  set,
+  transfer,
+  type Intent,
+  type Transfer,
+} from '../intents.js';
+import { defineProduct, type Facts } from '../product.js';
+import { applyInterest, bringIn, dayCount, insufficientFunds, negativeOpening } from './deposits.js';
+
+const state = z.object({
+  /** Counted from 1. */
+  term: z.int().default(1),
+  /** The term's start and end, in months from the opening, so that its dates never drift. */
+  from: z.int().default(0),
+  to: z.int().default(0),
+  rate: z.coerce.bigint().default(0n),
+  /** Applied so far in this term. */
+  interest: z.coerce.bigint().default(0n),
+  /** The last term has ended, and the money is waiting to be paid out. */
+  matured: z.boolean().default(false),
+});
+
+type TermFacts = Facts<{ readonly rate: Rate; readonly term_months: number }, z.output<typeof state>>;
+
+/** Money locked in for a term, at the rate in force when the term starts. */
+export const termDeposit = defineProduct({
+  name: 'term_deposit',
+  version: 1,
+  parameters: (kinds) => ({
+    rate: kinds.rate,
+    day_count: dayCount,
+    term_months: kinds.count(1, 600),
+    apply: z.enum([...CYCLES, 'maturity']).default('monthly'),
+    at_maturity: z.enum(['pay_out', 'roll_over', 'roll_over_principal']).default('pay_out'),
+  }),
+  state,
+
+  open(facts, opening) {
+    const { day, account, terms } = facts;
+    if (opening.balance < 0n) return [negativeOpening(account)];
+    // A maturity on the day of a takeover is still to run if it has left interest unapplied.
+    const months = Math.max(monthsSince(account.opened, opening.accrued === 0n ? day : day - 1), 0);
+    const ended = terms.at_maturity === 'pay_out' ? 0 : Math.floor(months / terms.term_months);
+    return [...bringIn(opening), ...startTerm(facts, ended + 1, ended * terms.term_months)];
+  },
+
+  prePosting(facts, { amount, kind }) {
+    const { account, state } = facts;
+    if (amount > 0n)
+      return state.matured && kind !== 'reversal' ? [refuse('term_ended', `${account.id} has matured`)] : [];
+    if (!state.matured && kind !== 'reversal') return [lockedIn(facts)];
+    return account.balance + amount < 0n ? [insufficientFunds(account)] : [];
+  },
+
+  day(facts) {
+    const { day, account, terms, state } = facts;
+    if (state.matured) return [];
+    const since =
+      terms.apply === 'maturity' ? addMonths(account.opened, state.from) : cycleStart(terms.apply, day);
+    const earned = interestOn(max(account.balance, 0n), state.rate, dayShare(terms.day_count, day, since));
+    if (terms.apply === 'maturity' || !endsCycle(terms.apply, day)) return [accrue(earned)];
+    return [accrue(earned), ...applyInTerm(facts, account.accrued + earned)];
+  },
+
+  resume(facts, { name }) {
+    const { at, account, terms, state } = facts;
+    if (name === 'roll_over') return startTerm(facts, state.term + 1, state.to);
+    if (name === 'pay_out') return payOut(facts, account.balance);
+    const applied = roundAccrual(account.accrued, 'toward_zero');
+    const apply = applyInterest(numbered('apply', state.term), account.accrued, state.rate);
+    if (terms.at_maturity === 'pay_out') return [apply, ...payOut(facts, account.balance + applied)];
+    const interest = terms.at_maturity === 'roll_over' ? 0n : min(state.interest, account.balance) + applied;
+    return [
+      apply,
+      // Interest that cannot be paid out rolls over with the principal.
+      transfer({ ...payment(facts, interest), refused: () => [] }),
+      // The next step sees the product's rate, once any rate of the account's own is gone.
+      set('rate', null),
+      continueAt(at, `roll_over.${state.term}`),
+    ];
+  },
+
+  closeCycle: (facts) => applyInTerm(facts, facts.account.accrued),
+
+  close(facts) {
+    const { account, state } = facts;
+    return [
+      state.matured || account.balance <= 0n ? applyInterest('apply', account.accrued) : lockedIn(facts),
+    ];
+  },
+});
+
+function startTerm({ at, calendar, account, terms }: TermFacts, term: number, from: number): Intent[] {
+  const to = from + terms.term_months;
+  const maturity = calendar.startOf(addMonths(account.opened, to));
+  return [keep({ term, from, to, rate: terms.rate }), continueAt(Math.max(maturity, at), `maturity.${term}`)];
+}
+
+function applyInTerm({ state }: TermFacts, accrual: Accrual): Intent[] {
+  const interest = state.interest + roundAccrual(accrual, 'toward_zero');
+  return [applyInterest('apply', accrual, state.rate), keep({ ...state, interest })];
+}
+
+/** Until it can be paid, the money earns nothing, may be withdrawn, and is offered again each day. */
+function payOut(facts: TermFacts, balance: Amount): Intent[] {
+  const { day, calendar, state } = facts;
+  const wait = (): Intent[] => [
+    keep({ ...state, matured: true }),
+    continueAt(calendar.startOf(day + 1), `pay_out.${formatDay(day + 1)}`),
+  ];
+  return balance < 0n
+    ? wait()
+    : [transfer({ ...payment(facts, balance), accepted: () => [close()], refused: wait })];
+}
+
+function payment({ account, state }: TermFacts, amount: Amount): Transfer {
+  return {
+    step: numbered('pay_out', state.term),
+    amount: -max(amount, 0n),
+    counterparty: account.linkedAccount,
+  };
+}
+
+/** Every term runs under the opening's cause, so steps after the first term's take its number. */
+function numbered(step: string, term: number): string {
+  return term === 1 ? step : `${step}.${term}`;
+}
+
+function lockedIn({ account, state }: TermFacts): Intent {
+  return refuse(
+    'term_not_ended',
+    `${account.id} matures on ${formatDay(addMonths(account.opened, state.to))}`,
+  );
+}
