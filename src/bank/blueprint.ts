@@ -63,12 +63,14 @@ export interface Blueprint {
   readonly definitions: Definitions;
   /** History and future alike, in order of time within each series. */
   readonly publications: readonly PublicationRow[];
-  /** None before `start`; in file order. */
+  /** None before `start`; in order of time, then of the file. */
   readonly settings: readonly SettingRow[];
   /** Sections of the scenario that the simulation reads again later, such as `generate`. */
   readonly simulation: Values;
   /** Tells this scenario, with its files, from any other. */
   readonly fingerprint: string;
+  /** What was passed over, such as an unknown column, to show the user. Complete once all rows are read. */
+  readonly notes: ReadonlySet<string>;
   /** File rows in file order, then generated rows. Throws after the last if any could not be read. */
   openings(): AsyncIterable<readonly OpeningRow[]>;
   payments(): AsyncIterable<readonly PaymentRow[]>;

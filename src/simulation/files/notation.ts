@@ -1,0 +1,128 @@
+/** How each column of a file writes its dates and numbers, decided from all of its cells. */
+
+import type { Currency } from '../../money/amount.js';
+import { cleanDate, orderShownBy, type DateOrder } from './dates.js';
+import { cleanNumber, cleanRate, markShownBy, unitsOf, type DecimalMark } from './numbers.js';
+import type { CsvRecord } from './records.js';
+import type { CellKind, FileSource } from './rows.js';
+
+const BREAK = /[\t\r\n]+/;
+
+/** One choice that a column makes throughout. The first cell that can be read only one way settles it. */
+class Convention<Style extends string> {
+  style: Style | undefined;
+  /** The line that settled it. */
+  line: number | undefined;
+  /** Whether a cell has been met that cannot be read without it. */
+  needed = false;
+  readonly #shownBy: (text: string) => Style | 'either' | undefined;
+
+  constructor(shownBy: (text: string) => Style | 'either' | undefined, given: Style | undefined) {
+    this.#shownBy = shownBy;
+    this.style = given;
+  }
+
+  learn(records: readonly CsvRecord[], index: number): void {
+    for (const { line, cells } of records) {
+      if (this.style !== undefined) return;
+      const shown = this.#shownBy(cells[index] ?? '');
+      if (shown === 'either') this.needed = true;
+      else if (shown !== undefined) [this.style, this.line] = [shown, line];
+    }
+  }
+
+  /** Throws a RangeError if the cell is written the other way. */
+  check(text: string, subject: string): void {
+    const shown = this.#shownBy(text);
+    if (this.style === undefined || shown === undefined || shown === 'either' || shown === this.style) return;
+    const witness = this.line === undefined ? 'the scenario gives' : `line ${this.line} has`;
+    throw new RangeError(`"${text}" has another ${subject} than ${witness}`);
+  }
+}
+
+/** The style of a column that shows none itself: that of the file's other columns, if they agree. */
+function sharedStyle<Style extends string>(columns: Map<number, Convention<Style>>): Style | undefined {
+  const styles = new Set([...columns.values()].flatMap(({ style }) => style ?? []));
+  return styles.size === 1 ? [...styles][0] : undefined;
+}
+
+export class Notation {
+  readonly #orders = new Map<number, Convention<DateOrder>>();
+  readonly #marks = new Map<number, Convention<DecimalMark>>();
+  readonly #currency: Currency;
+  readonly #units: readonly string[];
+  /** Semicolons are what spreadsheets write where the comma is the decimal mark. */
+  readonly #mayBeContinental: boolean;
+
+  constructor(kinds: Map<number, CellKind>, source: FileSource, delimiter: string, currency: Currency) {
+    for (const [index, kind] of kinds) {
+      if (kind === 'date' || kind === 'day' || kind === 'any') {
+        this.#orders.set(index, new Convention(orderShownBy, source.dateOrder));
+      }
+      if (kind === 'amount' || kind === 'accrual' || kind === 'any') {
+        this.#marks.set(index, new Convention(markShownBy, source.decimalMark));
+      }
+    }
+    this.#currency = currency;
+    this.#units = unitsOf(currency);
+    this.#mayBeContinental = delimiter === ';';
+  }
+
+  learn(records: readonly CsvRecord[]): void {
+    for (const [index, convention] of [...this.#orders, ...this.#marks]) convention.learn(records, index);
+  }
+
+  /** Whether some cell that was learnt from waits on one further down. */
+  get undecided(): boolean {
+    const conventions = [...this.#orders.values(), ...this.#marks.values()];
+    return conventions.some(({ needed, style }) => needed && style === undefined);
+  }
+
+  /** The cell as ISO 8601 or a plain decimal. Throws a RangeError that says why it cannot be. */
+  clean(text: string, index: number, kind: CellKind): string {
+    switch (kind) {
+      case 'date':
+        return this.#date(text, index);
+      case 'day':
+        return this.#date(text, index).replace(/[T ]00:00(?::00(?:\.0+)?)?$/, '');
+      case 'amount':
+        return this.#money(text, index, this.#currency.decimals >= 3);
+      case 'accrual':
+        return this.#money(text, index, true);
+      case 'rate':
+        return cleanRate(text);
+      case 'count':
+        return text.normalize('NFKC').replace(/[.,]0{1,2}$/, '');
+      case 'word':
+        return text.toLowerCase();
+      case 'text':
+        return BREAK.test(text) ? text.split(BREAK).join(' ') : text;
+      default:
+        return text;
+    }
+  }
+
+  #date(text: string, index: number): string {
+    const column = this.#orders.get(index);
+    if (column?.style !== 'ymd') column?.check(text, 'order of day and month');
+    const short = /^\d\d?-\d\d?-\d\d(?!\d)/.test(text) && column?.line !== undefined;
+    return cleanDate(text, short ? undefined : (column?.style ?? sharedStyle(this.#orders)));
+  }
+
+  #money(text: string, index: number, hasThirdDecimal: boolean): string {
+    const column = this.#marks.get(index);
+    column?.check(text, 'decimal mark');
+    const mark = column?.style ?? sharedStyle(this.#marks);
+    if (mark === undefined && markShownBy(text) === 'either') {
+      // With nothing else to go by, only the reading that is usual and also fits the currency is safe.
+      const fits = text.includes('.') === hasThirdDecimal;
+      if (!fits || this.#mayBeContinental) {
+        const other = hasThirdDecimal ? 'three' : `more than ${this.#currency.decimals}`;
+        throw new RangeError(
+          `"${text}" is ambiguous: it has ${other} decimals, or is in thousands; give decimal_mark: "." or ","`,
+        );
+      }
+    }
+    return cleanNumber(text, mark ?? '.', this.#units);
+  }
+}

@@ -1,0 +1,89 @@
+/** Numbers as people write them, respelled as plain decimals. No value passes through a float. */
+
+import type { Currency } from '../../money/amount.js';
+
+export type DecimalMark = '.' | ',';
+
+const PLAIN = /^-?\d+(?:\.\d+)?$/;
+const WRITTEN = /^([^\d.,]*)([\d.,](?:[\d.,'’ ]*[\d.,])?)([^\d]*)$/;
+const GROUPED = /^[1-9]\d{0,2}(?:([.,'’ ])(?:\d{2,3}\1)*\d{3})$/;
+const EITHER = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const NEGATIVE = new Set(['-', '()', 'dr']);
+const POSITIVE = new Set(['', '+', 'cr']);
+const MAX_LENGTH = 60;
+
+interface Written {
+  readonly digits: string;
+  /** All that stands before and after the digits, without spaces. */
+  readonly around: string;
+}
+
+function split(text: string): Written | undefined {
+  if (text.length > MAX_LENGTH) return undefined;
+  const [, before, digits, after] = WRITTEN.exec(text.normalize('NFKC')) ?? [];
+  if (digits === undefined || !/\d/.test(digits)) return undefined;
+  const around = `${before}${after}`.toLowerCase().replaceAll(' ', '').replace(/[−–]/, '-');
+  return { digits, around };
+}
+
+/** What may stand beside an amount of this currency, longest first. */
+export function unitsOf({ code }: Currency): readonly string[] {
+  const symbols = (['symbol', 'narrowSymbol'] as const).flatMap((currencyDisplay) =>
+    new Intl.NumberFormat('en', { style: 'currency', currency: code, currencyDisplay })
+      .formatToParts(0)
+      .filter((part) => part.type === 'currency')
+      .map((part) => part.value.normalize('NFKC')),
+  );
+  return [code, ...symbols].map((unit) => unit.toLowerCase()).sort((a, b) => b.length - a.length);
+}
+
+/** What one cell says of its column's decimal mark: `either` if it needs to be told. */
+export function markShownBy(text: string): DecimalMark | 'either' | undefined {
+  const digits = PLAIN.test(text) ? text.replace('-', '') : (split(text)?.digits ?? '');
+  const last = Math.max(digits.lastIndexOf('.'), digits.lastIndexOf(','));
+  if (last < 0) return undefined;
+  if (EITHER.test(digits)) return 'either';
+  const mark = digits[last] as DecimalMark;
+  if (digits.indexOf(mark) === last) return mark;
+  return GROUPED.test(digits) ? otherMark(mark) : undefined;
+}
+
+function otherMark(mark: DecimalMark): DecimalMark {
+  return mark === '.' ? ',' : '.';
+}
+
+/** Throws a RangeError unless the text is a number with this decimal mark, and at most one of these units. */
+export function cleanNumber(text: string, mark: DecimalMark, units: readonly string[]): string {
+  if (mark === '.' && PLAIN.test(text)) return text;
+  const written = split(text);
+  if (written) {
+    const sign = written.around.replace(units.find((unit) => written.around.includes(unit)) ?? '', '');
+    const [whole = '', fraction = '', ...rest] = written.digits.split(mark);
+    const sound = (/^\d*$/.test(whole) || GROUPED.test(whole)) && /^\d*$/.test(fraction) && rest.length === 0;
+    if (sound && written.digits.endsWith(mark)) throw new RangeError(`"${text}" is cut short`);
+    if (sound && (NEGATIVE.has(sign) || POSITIVE.has(sign))) {
+      return `${NEGATIVE.has(sign) ? '-' : ''}${whole.replaceAll(/\D/g, '') || '0'}${fraction && `.${fraction}`}`;
+    }
+    if (sound && /\p{Sc}|^[a-z]{3}$/u.test(sign)) {
+      throw new RangeError(
+        `"${text}" is not in ${units.length > 0 ? units[0]?.toUpperCase() : 'plain digits'}`,
+      );
+    }
+  }
+  const rounded = /^[+-]?[\d.,]+e[+-]?\d+$/i.test(text.slice(0, MAX_LENGTH));
+  const hint = rounded ? ': an exponent may hide lost digits, so save it written out in full' : '';
+  throw new RangeError(`"${text.slice(0, MAX_LENGTH)}" is not a number such as 1234${mark}50${hint}`);
+}
+
+/** No rate runs to thousands, so whichever mark it has is its decimal mark. */
+export function cleanRate(text: string): string {
+  return cleanNumber(text, text.includes(',') ? ',' : '.', ['%']);
+}
+
+export function looksLikeRate(text: string): boolean {
+  try {
+    return cleanRate(text) !== '';
+  } catch {
+    return false;
+  }
+}

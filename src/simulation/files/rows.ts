@@ -1,0 +1,113 @@
+/** What a list in a scenario and a CSV file have in common: rows of named fields. */
+
+import type { Json, Values } from '../../rules/json.js';
+import type { DateOrder } from './dates.js';
+import type { Findings } from './findings.js';
+import type { DecimalMark } from './numbers.js';
+import type { TextFile } from './records.js';
+
+/**
+ * How a file's cell is respelled. `text` is put on one line; a `word` is one of a fixed set; a `date` may have a
+ * time, and a `day` may not; a column of `any` holds several kinds.
+ */
+export type CellKind =
+  | 'verbatim'
+  | 'text'
+  | 'word'
+  | 'date'
+  | 'day'
+  | 'amount'
+  | 'accrual'
+  | 'rate'
+  | 'count'
+  | 'any';
+
+export interface FileSource extends TextFile {
+  /** From a field to the header that the file gives it. */
+  readonly columns: Readonly<Record<string, string>>;
+  /** For a field whose column is absent or whose cell is empty. */
+  readonly defaults: Values;
+  readonly ignore: readonly string[];
+  readonly dateOrder: DateOrder | undefined;
+  readonly decimalMark: DecimalMark | undefined;
+  /** Where the scenario gives one of these options. */
+  placeOf(...path: string[]): string;
+}
+
+export abstract class Row {
+  /** Whether any of its fields has been rejected. */
+  bad = false;
+  readonly #findings: Findings;
+
+  constructor(findings: Findings) {
+    this.#findings = findings;
+  }
+
+  /** Its line in a file, or its index in a list. */
+  abstract readonly position: number;
+
+  /** Whether the field is there at all, even if empty. */
+  abstract has(field: string): boolean;
+
+  /** Where the field is; in another row of the same source, given that row's position. */
+  abstract placeOf(field: string, position?: number): string;
+
+  /** Undefined if empty. Throws a RangeError if the value is not of its kind. */
+  protected abstract valueOf(field: string, kind: CellKind | undefined): Json | undefined;
+
+  reject(field: string, cause: string): undefined {
+    this.bad = true;
+    this.#findings.error(this.placeOf(field), cause);
+  }
+
+  /** Undefined if the field is empty or has been rejected. */
+  value(field: string, kind?: CellKind): Json | undefined {
+    try {
+      return this.valueOf(field, kind);
+    } catch (error) {
+      return this.#rejectFor(field, error);
+    }
+  }
+
+  /** A single value through `parse`, which throws a RangeError to reject it. */
+  optional<T>(field: string, parse: (text: string) => T, kind?: CellKind): T | undefined {
+    return this.#parsed(field, parse, false, kind);
+  }
+
+  required<T>(field: string, parse: (text: string) => T): T | undefined {
+    return this.#parsed(field, parse, true);
+  }
+
+  #parsed<T>(field: string, parse: (text: string) => T, required: boolean, kind?: CellKind): T | undefined {
+    try {
+      const value = this.valueOf(field, kind) ?? null;
+      if (value === null) return required ? this.reject(field, 'is required') : undefined;
+      if (typeof value === 'object') return this.reject(field, 'must be a single value');
+      return parse(String(value));
+    } catch (error) {
+      return this.#rejectFor(field, error);
+    }
+  }
+
+  #rejectFor(field: string, error: unknown): undefined {
+    if (!(error instanceof RangeError)) throw error;
+    return this.reject(field, error.message);
+  }
+}
+
+/** The fields of one kind of row. */
+export interface Layout {
+  readonly fields: ReadonlyMap<string, CellKind>;
+  /** Whether its columns, a date and a rate, may have any names. */
+  readonly byContent?: boolean;
+  /** The fields that a file with these lacks. */
+  lacks(has: (field: string) => boolean): readonly string[];
+  /** Optional fields so seldom left out that, in a file without them, any unknown column may be one. */
+  expects?(has: (field: string) => boolean): readonly string[];
+}
+
+/** A value that a scenario gives, with padding dropped; undefined if that leaves nothing. */
+export function givenValue(values: Values, field: string): Json | undefined {
+  const value = Object.hasOwn(values, field) ? values[field] : undefined;
+  return typeof value === 'string' ? value.trim() || undefined : value;
+}

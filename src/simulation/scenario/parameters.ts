@@ -1,0 +1,73 @@
+/** The parameters that rules declare, as fields that a row may hold. */
+
+import { z } from 'zod';
+import type { Currency } from '../../money/amount.js';
+import type { Definition } from '../../rules/catalogue.js';
+import type { Json } from '../../rules/json.js';
+import { kindsFor } from '../../rules/kinds.js';
+import { Memo } from '../../rules/memo.js';
+import type { CellKind, Row } from '../files/rows.js';
+import { findFaults } from './document.js';
+import { parseYaml } from './yaml.js';
+
+const MAX_NESTED_LENGTH = 5000;
+
+/** Each parameter's kind, by which a file's cells are respelled. Where versions disagree, cells stay as written. */
+export function kindsOfParameters(
+  definitions: Iterable<Definition>,
+  currency: Currency,
+): Map<string, CellKind> {
+  const kinds = kindsFor(currency);
+  const known = new Map<unknown, CellKind>([
+    [kinds.amount, 'amount'],
+    [kinds.rate, 'rate'],
+    [kinds.day, 'day'],
+  ]);
+  const count = (min: number, max: number): z.ZodType<number> => {
+    const schema = kinds.count(min, max);
+    known.set(schema, 'count');
+    return schema;
+  };
+  const kindOf = (schema: z.core.$ZodType | undefined): CellKind => {
+    if (schema === undefined) return 'text';
+    if (schema instanceof z.ZodEnum)
+      return schema.options.some((each) => /\p{Lu}/u.test(String(each))) ? 'text' : 'word';
+    // A refinement is a copy that remembers its parent; a default, an optional or a transform is a wrapper.
+    const { parent, def } = schema._zod as {
+      parent?: z.ZodType;
+      def: { innerType?: z.ZodType; in?: z.ZodType };
+    };
+    return known.get(schema) ?? kindOf(parent ?? def.innerType ?? def.in);
+  };
+  const found = new Map<string, CellKind>();
+  for (const definition of definitions) {
+    for (const [key, schema] of Object.entries(definition.parameters({ ...kinds, count }))) {
+      const kind = kindOf(schema);
+      found.set(key, (found.get(key) ?? kind) === kind ? kind : 'text');
+    }
+  }
+  return found;
+}
+
+const nested = new Memo<string, Json>(10_000);
+
+function parseNested(text: string): Json {
+  if (text.length > MAX_NESTED_LENGTH)
+    throw new RangeError(`is longer than the limit of ${MAX_NESTED_LENGTH} characters`);
+  return checked(parseYaml(text).value);
+}
+
+function checked(value: Json): Json {
+  findFaults(value, [], (_path, cause) => {
+    throw new RangeError(cause);
+  });
+  return value;
+}
+
+/** A parameter's value in a row. A cell may hold a map or a list, such as `{ tracks: base }`, in YAML. */
+export function parameterIn(row: Row, field: string, kind: CellKind): Json | undefined {
+  const written = row.value(field, 'verbatim');
+  if (typeof written !== 'string') return written;
+  if (/^[[{]/.test(written)) return row.optional(field, (text) => nested.get(text, parseNested), 'verbatim');
+  return row.optional(field, checked, kind);
+}

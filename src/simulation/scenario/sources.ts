@@ -1,0 +1,170 @@
+/** A section whose rows are listed in the scenario, or kept in a CSV file that it names. */
+
+import { isAbsolute, join } from 'node:path';
+import iconv from 'iconv-lite';
+import { z } from 'zod';
+import type { Calendar } from '../../calendar/calendar.js';
+import type { Currency } from '../../money/amount.js';
+import type { Catalogue } from '../../rules/catalogue.js';
+import type { Json, Values } from '../../rules/json.js';
+import { readWith } from '../../rules/kinds.js';
+import { parseDateFormat } from '../files/dates.js';
+import type { Findings } from '../files/findings.js';
+import { givenValue, Row, type FileSource, type Layout } from '../files/rows.js';
+import { readTable } from '../files/table.js';
+import { faultOfFile, section, unknownKey, type Document } from './document.js';
+import { isValues, type Path } from './yaml.js';
+
+/** What every section is read with. */
+export interface Reading {
+  readonly document: Document;
+  readonly findings: Findings;
+  readonly currency: Currency;
+  readonly calendar: Calendar;
+  readonly catalogue: Catalogue;
+}
+
+export type Source = { readonly file: FileSource } | { readonly list: readonly Json[]; readonly path: Path };
+
+const CHUNK_ROWS = 5000;
+
+const text = readWith((value) => value);
+
+export const values = z.custom<Values>(isValues, 'must be a map of keys');
+
+const FILE = z.strictObject({
+  file: text,
+  columns: z.record(z.string(), text).default({}),
+  defaults: values.default({}),
+  ignore: z.array(text).default([]),
+  date_format: readWith(parseDateFormat).optional(),
+  decimal_mark: z.enum(['.', ',']).optional(),
+  encoding: text
+    .refine((name) => iconv.encodingExists(name), 'is not a known encoding, such as windows-1252 or utf-16')
+    .optional(),
+});
+
+/** An absent section has no rows; nor has one in error, which is reported. */
+export async function sourceAt(reading: Reading, path: Path, value: Json | undefined): Promise<Source> {
+  const { document, findings } = reading;
+  const refuse = (cause?: string): Source => {
+    if (cause) findings.error(document.placeOf(path), cause);
+    return { list: [], path };
+  };
+  if (value === undefined || value === null) return { list: [], path };
+  if (Array.isArray(value)) return { list: value, path };
+  if (typeof value !== 'string' && !isValues(value)) return refuse("must be a file's name or a list");
+  if (document.folder === null) return refuse('must be given in full here, since no file may be named');
+  const options = isValues(value) ? section(reading, path, FILE) : FILE.parse({ file: value });
+  if (!options) return refuse();
+  const { file, date_format: dateOrder, decimal_mark: decimalMark, ...rest } = options;
+  const located = isAbsolute(file) ? file : join(document.folder, file);
+  const fault = await faultOfFile(located);
+  if (fault) return refuse(`${located} ${fault}`);
+  const placeOf = (...within: string[]): string => document.placeOf([...path, ...within]);
+  return { file: { ...rest, path: located, name: located, dateOrder, decimalMark, placeOf } };
+}
+
+export class ListRow extends Row {
+  readonly position: number;
+  readonly #values: Values;
+  readonly #placeOf: (field: string, position: number) => string;
+
+  constructor(
+    findings: Findings,
+    fields: Values,
+    position: number,
+    placeOf: (field: string, position: number) => string,
+  ) {
+    super(findings);
+    this.position = position;
+    this.#values = fields;
+    this.#placeOf = placeOf;
+  }
+
+  has(field: string): boolean {
+    return Object.hasOwn(this.#values, field);
+  }
+
+  placeOf(field: string, position = this.position): string {
+    return this.#placeOf(field, position);
+  }
+
+  protected valueOf(field: string): Json | undefined {
+    return givenValue(this.#values, field);
+  }
+}
+
+function listRows(reading: Reading, list: readonly Json[], path: Path, layout: Layout): Row[] {
+  const { document, findings } = reading;
+  const placeOf = (field: string, index: number): string => document.placeOf([...path, index, field]);
+  return list.flatMap((item, index) => {
+    if (!isValues(item)) {
+      findings.error(document.placeOf([...path, index]), 'must be a map of keys');
+      return [];
+    }
+    const row = new ListRow(findings, item, index, placeOf);
+    for (const key of Object.keys(item)) {
+      if (!layout.fields.has(key)) row.reject(key, unknownKey(layout.fields.keys()));
+    }
+    return [row];
+  });
+}
+
+/** What `read` makes of each row, in chunks. A row that it rejects, or makes nothing of, is left out. */
+export async function* readRows<T>(
+  reading: Reading,
+  source: Source,
+  layout: Layout,
+  read: (row: Row) => T | undefined,
+): AsyncGenerator<T[]> {
+  const batches =
+    'file' in source
+      ? readTable(source.file, layout, reading)
+      : [listRows(reading, source.list, source.path, layout)];
+  const chunk: T[] = [];
+  for await (const rows of batches) {
+    for (const row of rows) {
+      const made = read(row);
+      if (made !== undefined && !row.bad && chunk.push(made) === CHUNK_ROWS) yield chunk.splice(0);
+    }
+  }
+  if (chunk.length > 0) yield chunk;
+}
+
+/** For a section that is held whole in memory, and so has a limit. */
+export async function readAllRows<T>(
+  reading: Reading,
+  source: Source,
+  layout: Layout,
+  limit: number,
+  read: (row: Row) => T | undefined,
+): Promise<T[]> {
+  let count = 0;
+  const counted = (row: Row): T | undefined => {
+    if (++count <= limit) return read(row);
+    row.reject([...layout.fields.keys()][0] ?? '', `is past the limit of ${limit} rows`);
+    throw reading.findings.failure();
+  };
+  const chunks: T[][] = [];
+  for await (const chunk of readRows(reading, source, layout, counted)) chunks.push(chunk);
+  return chunks.flat();
+}
+
+/** A layout's `lacks`, where these fields are always needed. */
+export function needs(...fields: string[]): Layout['lacks'] {
+  return (has) => fields.filter((field) => !has(field));
+}
+
+export function* inChunks<T>(rows: Iterable<T>): Generator<T[]> {
+  const chunk: T[] = [];
+  for (const row of rows) if (chunk.push(row) === CHUNK_ROWS) yield chunk.splice(0);
+  if (chunk.length > 0) yield chunk;
+}
+
+/** A file may say which currency each row is in, and then it must be the bank's. */
+export function checkCurrency(row: Row, { code }: Currency): void {
+  const given = row.optional('currency', (each) => each.toUpperCase());
+  if (given !== undefined && given !== code)
+    row.reject('currency', `"${given}" is not the bank's currency, ${code}`);
+}
