@@ -9,6 +9,7 @@ import type { Amount } from '../../money/amount.js';
 import { reasonOf, Refusal } from '../../rules/errors.js';
 import type { Intent, Transfer } from '../../rules/intents.js';
 import type { Json } from '../../rules/json.js';
+import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
 import type { Facts, Movement, Opening, Product, Terms } from '../../rules/product.js';
 import type { Account } from './account.js';
@@ -250,6 +251,9 @@ export class Runner {
   #set({ account, occasion }: Call, key: string, given: Json): void {
     const point = pointOf(occasion);
     const value = JSON.parse(boundedJson(given, `the value of ${key}`)) as Json;
+    // Giving up a value that the account does not have is no change, and leaves no setting.
+    const held = account.own && ownValuesAt(account.own, endOf(point.at))[key];
+    if (value === null && (held ?? null) === null) return;
     const [problem] =
       value === null ? [] : this.rulebook.parameters.ownProblems(account.product, point, { [key]: value });
     if (problem?.path[0] === key || key === 'rules') {

@@ -10,6 +10,7 @@ import type { Derivation } from './derivation.js';
 import { epochAt, rulesIn, type Epoch } from './epochs.js';
 import type { Point, Problem } from './history.js';
 import type { Formula } from './rates.js';
+import { indexAt } from './timeline.js';
 import { BadValues, placed, problemsFrom, replaceTracking, under, unknownKeys } from './values.js';
 
 export class Checks {
@@ -49,7 +50,11 @@ export class Checks {
     const known = ownRules
       ? [...new Set([...keys, ...Object.keys(this.#derivation.declared(rules).shape)])]
       : keys;
-    return [...unknownKeys(own, known), ...this.#terms(epoch, rules, point, own)];
+    return [
+      ...this.#move(epoch.rules, rules),
+      ...unknownKeys(own, known),
+      ...this.#terms(epoch, rules, point, own),
+    ];
   }
 
   /** Each problem once, with the day that it begins unless it is there from the first. */
@@ -96,7 +101,21 @@ export class Checks {
     if (rules === undefined || !this.#derivation.input.catalogue.product(rules)) {
       return [this.#unknownRules(rules, 'product')];
     }
-    return [...unknownKeys(values, this.#keysOf(name)), ...this.#terms(epoch, rules, epoch, null)];
+    const epochs = this.#derivation.subjects.product.get(name) ?? [];
+    return [
+      ...this.#move(epochs[indexAt(epochs, epoch) - 1]?.rules ?? rules, rules),
+      ...unknownKeys(values, this.#keysOf(name)),
+      ...this.#terms(epoch, rules, epoch, null),
+    ];
+  }
+
+  /** Unrelated rules cannot answer an account's continuations, nor start their own, unless written to. */
+  #move(from: string, to: string): Problem[] {
+    const { catalogue } = this.#derivation.input;
+    const [before, after] = [catalogue.product(from), catalogue.product(to)];
+    if (!before || !after || before.name === after.name || 'changeVersion' in after) return [];
+    if (!('resume' in before || 'resume' in after)) return [];
+    return [{ path: ['rules'], message: `accounts cannot move from ${from} to ${to}` }];
   }
 
   #terms(epoch: Epoch, rules: string, point: Point, own: Values | null): readonly Problem[] {

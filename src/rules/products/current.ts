@@ -31,7 +31,7 @@ export const current = defineProduct({
   open(facts, opening) {
     const { balance, accrued, broughtIn } = opening;
     // Charges may have taken an existing account past its limit.
-    if (!broughtIn && balance < -facts.terms.overdraft_limit) return [insufficientFunds(facts.account)];
+    if (!broughtIn && balance + facts.terms.overdraft_limit < 0n) return [insufficientFunds(facts.account)];
     const isOverdraft = accrued < 0n && (balance < 0n || topRate(facts.terms, balance) >= 0n);
     return [
       ...openAllowance(facts, opening, isOverdraft ? { overdraft: accrued } : undefined),

@@ -1,0 +1,135 @@
+/** A scenario as a test writes it: the file's own keys, with every list given in place. */
+
+import { z } from 'zod';
+import { Calendar } from '../calendar/calendar.js';
+import type { Day, Instant } from '../calendar/day.js';
+import { parseAccrual } from '../money/accrual.js';
+import { currencyOf, parseAmount, type Amount, type Currency } from '../money/amount.js';
+import { parseRate } from '../money/rate.js';
+import type { OpeningRow, PaymentRow, PublicationRow, SettingRow } from '../bank/blueprint.js';
+import { InvalidInput } from '../rules/errors.js';
+import type { Json, Values } from '../rules/json.js';
+import { kindsFor, readWith } from '../rules/kinds.js';
+import type { Definitions } from '../rules/parameters/history.js';
+
+const NOON = 12 * 3_600_000;
+
+type Decimal = string | number;
+
+export interface TestAccount {
+  readonly account: string;
+  readonly product: string;
+  /** `opened`, `balance`, `accrued`, `linked_account`, and the account's own parameters. */
+  readonly [column: string]: Json;
+}
+
+export interface TestPayment {
+  /** Left out, it is outside the bank. */
+  readonly from?: string;
+  readonly to?: string;
+  readonly amount: Decimal;
+}
+
+type Subject = { readonly product: string } | { readonly policy: string } | { readonly account: string };
+
+export interface TestScenario extends Partial<Definitions> {
+  readonly start: string;
+  readonly currency?: string;
+  readonly time_zone?: string;
+  /** Each series maps a date or time to a percent. */
+  readonly market?: Readonly<Record<string, Readonly<Record<string, Decimal>>>>;
+  readonly accounts?: readonly TestAccount[];
+  readonly payments?: readonly (TestPayment & { readonly at: string })[];
+  readonly settings?: readonly (Subject & {
+    readonly at: string;
+    readonly key: string;
+    readonly value: Json;
+  })[];
+}
+
+export interface Scenario {
+  readonly currency: Currency;
+  readonly calendar: Calendar;
+  readonly start: Day;
+  readonly definitions: Definitions;
+  readonly publications: readonly PublicationRow[];
+  readonly settings: readonly SettingRow[];
+  readonly openings: readonly OpeningRow[];
+  readonly payments: readonly PaymentRow[];
+}
+
+export function readScenario(given: TestScenario): Scenario {
+  const currency = currencyOf(given.currency ?? 'GBP');
+  const calendar = new Calendar(given.time_zone ?? 'UTC');
+  const { data, error } = formOf(currency, calendar).safeParse(given);
+  if (error) throw InvalidInput.of(error.issues);
+  const { start, market, treasury, policy, products } = data;
+  return {
+    currency,
+    calendar,
+    start,
+    definitions: { treasury, policy, products },
+    publications: Object.entries(market).flatMap(([series, rates]) =>
+      Object.entries(rates).map(([at, rate]) => ({ series, rate, at: calendar.parseInstant(at, NOON) })),
+    ),
+    settings: data.settings.map(({ product, policy, account, ...setting }) => ({
+      ...setting,
+      scope: product ? 'product' : policy ? 'policy' : 'account',
+      subject: product ?? policy ?? account ?? '',
+    })),
+    openings: data.accounts.map(
+      ({ account, product, opened = start, balance, accrued, linked_account, name, ...own }) => ({
+        at: calendar.startOf(Math.max(opened, start)),
+        account,
+        product,
+        opened,
+        balance,
+        accrued,
+        linkedAccount: linked_account,
+        name,
+        own: Object.keys(own).length > 0 ? own : null,
+      }),
+    ),
+    payments: data.payments,
+  };
+}
+
+export function parsePaymentAmount(text: string, currency: Currency): Amount {
+  const amount = parseAmount(text, currency);
+  if (amount <= 0n) throw new RangeError(`"${text}" is not above zero`);
+  return amount;
+}
+
+// oxlint-disable-next-line typescript/explicit-function-return-type -- the schema is its own type
+function formOf(currency: Currency, calendar: Calendar) {
+  const kinds = kindsFor(currency);
+  const at = readWith<Instant>((text) => calendar.parseInstant(text));
+  const value = z.custom<Json>();
+  const values: z.ZodType<Values> = z.record(z.string(), value);
+  const text = z.string().nullable().default(null);
+  const name = z.string().optional();
+  const account = z.object({
+    account: z.string(),
+    product: z.string(),
+    opened: kinds.day.optional(),
+    balance: kinds.amount.default(0n),
+    accrued: readWith((each) => parseAccrual(each, currency)).default(0n),
+    linked_account: text,
+    name: text,
+  });
+  const amount = readWith((each) => parsePaymentAmount(each, currency));
+  return z.strictObject({
+    start: kinds.day,
+    currency: name,
+    time_zone: name,
+    market: z.record(z.string(), z.record(z.string(), readWith(parseRate))).default({}),
+    treasury: values.default({}),
+    policy: z.record(z.string(), values).default({}),
+    products: z.record(z.string(), values).default({}),
+    accounts: z.array(account.catchall(value)).default([]),
+    payments: z.array(z.strictObject({ at, from: text, to: text, amount, reference: text })).default([]),
+    settings: z
+      .array(z.strictObject({ at, product: name, policy: name, account: name, key: z.string(), value }))
+      .default([]),
+  });
+}

@@ -1,0 +1,55 @@
+/** What a test reads back: decimal strings and ISO dates, under the names that exports use. */
+
+import type { Account, Status } from '../bank/runner/account.js';
+import type { Posting } from '../bank/runner/effects.js';
+import { formatDay, formatInstant } from '../calendar/day.js';
+import { formatAccrual } from '../money/accrual.js';
+import { formatAmount, type Currency } from '../money/amount.js';
+import type { Json } from '../rules/json.js';
+
+export interface AccountView {
+  readonly status: Status;
+  readonly rules: string;
+  readonly balance: string;
+  readonly accrued: string;
+  readonly arrears: string;
+  /** As stored: bigints are text. */
+  readonly state: Json;
+}
+
+export interface PostingView {
+  readonly at: string;
+  readonly value_date: string;
+  readonly step: string;
+  readonly amount: string;
+  readonly balance: string;
+  readonly ledger_account: string;
+}
+
+export interface RefusalView {
+  readonly at: string;
+  readonly code: string;
+  readonly detail: string;
+}
+
+export function accountView(account: Account, currency: Currency): AccountView {
+  return {
+    status: account.status,
+    rules: account.rules,
+    balance: formatAmount(account.balance, currency),
+    accrued: formatAccrual(account.accrued, currency),
+    arrears: formatAmount(account.arrears, currency),
+    state: JSON.parse(account.state ?? '{}') as Json,
+  };
+}
+
+export function postingView(posting: Posting, currency: Currency): PostingView {
+  return {
+    at: formatInstant(posting.occasion.now),
+    value_date: formatDay(posting.valueDate),
+    step: posting.step,
+    amount: formatAmount(posting.amount, currency),
+    balance: formatAmount(posting.balance, currency),
+    ledger_account: posting.ledgerAccount,
+  };
+}
