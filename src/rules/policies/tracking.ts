@@ -39,7 +39,7 @@ export const tracking = definePolicy({
       terms.share !== HUNDRED_PERCENT && `${formatRate(terms.share)}% of `,
       `${terms.tracks} at ${formatRate(source)}%`,
       terms.spread > 0n && ` plus ${formatRate(terms.spread)}`,
-      terms.spread < 0n && ` less ${formatRate(0n - terms.spread)}`,
+      terms.spread < 0n && ` less ${formatRate(-terms.spread)}`,
       terms.floor !== undefined && `, at least ${formatRate(terms.floor)}%`,
       terms.cap !== undefined && `, at most ${formatRate(terms.cap)}%`,
       terms.rises_after_days > 0 && `, rises after ${terms.rises_after_days} days`,

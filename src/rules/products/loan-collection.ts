@@ -22,9 +22,9 @@ export function chase({ day, calendar, account }: LoanFacts, plan: Plan): Intent
 /** Charges the month's interest, and adds an instalment to those that are due. */
 export function anniversary(facts: LoanFacts): Intent[] {
   const { day, account, terms, state } = facts;
-  const before = rateOn(terms, day) === state.rate ? state : replan(state, terms, day, 0n - account.balance);
+  const before = rateOn(terms, day) === state.rate ? state : replan(state, terms, day, -account.balance);
   const charged = before.charged + 1;
-  const interest = 0n - roundAccrual(account.accrued, 'half_even');
+  const interest = -roundAccrual(account.accrued, 'half_even');
   const owed = interest - account.balance;
   const notYetDue = owed - overdue(before);
   const isLast = charged >= terms.term_months || account.balance + overdue(before) >= 0n;

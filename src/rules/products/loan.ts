@@ -69,7 +69,7 @@ export const loan = defineProduct({
     const share = dayShare(terms.day_count, day, since);
     const interest = accrue(interestOn(min(account.balance, 0n), rateOn(terms, day), share));
     if (day + 1 !== terms.fixed_until || terms.rate === facts.state.rate) return [interest];
-    return [interest, keep(replan(facts.state, terms, day + 1, 0n - account.balance))];
+    return [interest, keep(replan(facts.state, terms, day + 1, -account.balance))];
   },
 
   parameterChange({ day, account, terms, state }, before) {
@@ -81,25 +81,25 @@ export const loan = defineProduct({
       terms.term_months === before.term_months &&
       terms.repayment === before.repayment &&
       terms.instalment === before.instalment;
-    return holds ? [] : [keep(replan(state, terms, day, 0n - account.balance))];
+    return holds ? [] : [keep(replan(state, terms, day, -account.balance))];
   },
 
   resume(facts, { name }) {
     const { account, state } = facts;
     return name === 'retry'
-      ? collect(facts, state, 0n - account.balance, account.accrued, () => [])
+      ? collect(facts, state, -account.balance, account.accrued, () => [])
       : anniversary(facts);
   },
 
   prePosting({ account, currency }, { amount, kind }) {
     if (amount < 0n && kind !== 'reversal')
       return [refuse('withdrawal_not_allowed', `${account.id} is a loan`)];
-    const most = settlement(0n - account.balance, account.accrued);
+    const most = settlement(-account.balance, account.accrued);
     if (amount < 0n || amount <= most) return [];
     return [refuse('more_than_owed', `${formatAmount(most, currency)} settles ${account.id}`)];
   },
 
-  postPosting: (facts, { amount }) => (amount > 0n ? repaid(facts, amount) : reversed(facts, 0n - amount)),
+  postPosting: (facts, { amount }) => (amount > 0n ? repaid(facts, amount) : reversed(facts, -amount)),
 
   // Interest is charged on anniversaries, whichever version is running then.
   closeCycle: () => [],
@@ -130,7 +130,7 @@ function refuseOpening(
 /** A payment clears arrears first. The rest is an overpayment, which lowers the instalment or ends the loan. */
 function repaid(facts: LoanFacts, amount: Amount): Intent[] {
   const { day, account, terms, state } = facts;
-  const owed = 0n - account.balance;
+  const owed = -account.balance;
   if (settlement(owed, account.accrued) === 0n) return [closingInterest(facts, account.accrued), close()];
   const toArrears = min(amount, overdue(state));
   const cleared = toArrears > 0n ? { by: amount, amount: toArrears } : state.cleared;
@@ -141,7 +141,7 @@ function repaid(facts: LoanFacts, amount: Amount): Intent[] {
 /** Arrears that the payment had cleared are owed again, and the rest is spread over the term. */
 function reversed(facts: LoanFacts, amount: Amount): Intent[] {
   const { at, day, account, terms, state } = facts;
-  const owed = 0n - account.balance;
+  const owed = -account.balance;
   if (state.cleared?.by !== amount) return [keep(replan(state, terms, day, owed))];
   const unpaid: Plan['unpaid'] = [
     [`reversed.${at}-${state.unpaid.length}`, state.cleared.amount],

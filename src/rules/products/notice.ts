@@ -28,7 +28,7 @@ export const notice = defineProduct({
   prePosting(facts, movement) {
     if (movement.amount > 0n) return checkAllowance(facts, movement);
     const { at, calendar, account, terms, state } = facts;
-    const amount = 0n - movement.amount;
+    const amount = -movement.amount;
     const reserved = state.reserved + amount;
     if (reserved > account.balance) return [insufficientFunds(account)];
     if (movement.kind === 'reversal' || terms.notice_days === 0) return [];
