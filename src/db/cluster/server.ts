@@ -16,8 +16,8 @@ const SOCKET_PORT = 5432;
 
 const POLL_MS = 5;
 
-/** How long the sessions of a killed server may take to notice, and let go of its memory. */
-const ORPHANS_LIMIT_MS = 15_000;
+/** How long the sessions of a killed server may take to notice, and let go of its memory: 20 s on 14. */
+const ORPHANS_LIMIT_MS = 30_000;
 
 const MAX_LOG_BYTES = 8 * 2 ** 20;
 

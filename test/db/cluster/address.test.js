@@ -157,7 +157,9 @@ describe('the private cluster', () => {
     const old = join(parent, 'old');
     fs.mkdirSync(join(old, 'postgres/data'), { recursive: true });
     fs.writeFileSync(join(old, 'postgres/data/PG_VERSION'), '99\n');
-    expect(refusalWith({ DAYBOOK_HOME: old })).to.match(/made by Postgres 99[^]*scripts\/setup'? 99\n/);
+    expect(refusalWith({ DAYBOOK_HOME: old, DAYBOOK_POSTGRES_BIN: '' })).to.match(
+      /made by Postgres 99[^]*scripts\/setup'? 99\n/,
+    );
   });
 
   it('stops a server whose folder was deleted', async () => {
