@@ -41,9 +41,19 @@ function mayStartWithYear(separator: string | undefined, last: string | undefine
   return separator === '-' && last?.length === 2;
 }
 
+export function isIso(text: string): boolean {
+  return ISO.test(text);
+}
+
+/** Whether only a `date_format` can say how to read it. */
+export function needsFormat(text: string): boolean {
+  const [, , separator, , year] = NUMERIC.exec(text) ?? [];
+  return mayStartWithYear(separator, year);
+}
+
 /** Throws a RangeError if the text is no date, or needs an order and has none. */
 export function cleanDate(written: string, order: DateOrder | undefined): string {
-  if (ISO.test(written)) return written;
+  if (isIso(written)) return written;
   const text = written.slice(0, MAX_LENGTH).normalize('NFKC').replaceAll(/\s+/g, ' ');
   const time = TIME.exec(text);
   const parts = partsOf(text.slice(0, time?.index).replace(WEEKDAY, ''), order);

@@ -1,7 +1,7 @@
 /** How each column of a file writes its dates and numbers, decided from all of its cells. */
 
 import type { Currency } from '../../money/amount.js';
-import { cleanDate, orderShownBy, type DateOrder } from './dates.js';
+import { cleanDate, isIso, needsFormat, orderShownBy, type DateOrder } from './dates.js';
 import { cleanNumber, cleanRate, markShownBy, unitsOf, type DecimalMark } from './numbers.js';
 import type { CsvRecord } from './records.js';
 import type { CellKind, FileSource } from './rows.js';
@@ -49,6 +49,7 @@ function sharedStyle<Style extends string>(columns: Map<number, Convention<Style
 export class Notation {
   readonly #orders = new Map<number, Convention<DateOrder>>();
   readonly #marks = new Map<number, Convention<DecimalMark>>();
+  readonly #givenOrder: DateOrder | undefined;
   readonly #currency: Currency;
   readonly #units: readonly string[];
   /** Semicolons are what spreadsheets write where the comma is the decimal mark. */
@@ -63,6 +64,7 @@ export class Notation {
         this.#marks.set(index, new Convention(markShownBy, source.decimalMark));
       }
     }
+    this.#givenOrder = source.dateOrder;
     this.#currency = currency;
     this.#units = unitsOf(currency);
     this.#mayBeContinental = delimiter === ';';
@@ -103,10 +105,11 @@ export class Notation {
   }
 
   #date(text: string, index: number): string {
+    if (isIso(text)) return text;
+    if (this.#givenOrder !== undefined) return cleanDate(text, this.#givenOrder);
     const column = this.#orders.get(index);
-    if (column?.style !== 'ymd') column?.check(text, 'order of day and month');
-    const short = /^\d\d?-\d\d?-\d\d(?!\d)/.test(text) && column?.line !== undefined;
-    return cleanDate(text, short ? undefined : (column?.style ?? sharedStyle(this.#orders)));
+    column?.check(text, 'order of day and month');
+    return cleanDate(text, needsFormat(text) ? undefined : (column?.style ?? sharedStyle(this.#orders)));
   }
 
   #money(text: string, index: number, hasThirdDecimal: boolean): string {

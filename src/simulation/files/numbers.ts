@@ -1,6 +1,7 @@
 /** Numbers as people write them, respelled as plain decimals. No value passes through a float. */
 
 import type { Currency } from '../../money/amount.js';
+import { formatDecimal } from '../../money/decimal.js';
 
 export type DecimalMark = '.' | ',';
 
@@ -8,6 +9,7 @@ const PLAIN = /^-?\d+(?:\.\d+)?$/;
 const WRITTEN = /^([^\d.,]*)([\d.,](?:[\d.,'’ ]*[\d.,])?)([^\d]*)$/;
 const GROUPED = /^[1-9]\d{0,2}(?:([.,'’ ])(?:\d{2,3}\1)*\d{3})$/;
 const EITHER = /^[1-9]\d{0,2}[.,]\d{3}$/;
+const EXPONENT = /^([+-]?)(\d{1,30})(?:[.,](\d{1,30}))?e([+-]\d{1,2})$/i;
 const NEGATIVE = new Set(['-', '()', 'dr']);
 const POSITIVE = new Set(['', '+', 'cr']);
 const MAX_LENGTH = 60;
@@ -24,6 +26,14 @@ function split(text: string): Written | undefined {
   if (digits === undefined || !/\d/.test(digits)) return undefined;
   const around = `${before}${after}`.toLowerCase().replaceAll(' ', '').replace(/[−–]/, '-');
   return { digits, around };
+}
+
+/** `1.5E+03` as `1500`, exactly. Undefined unless the exponent has a sign, as programs write it and ids do not. */
+export function withoutExponent(text: string): string | undefined {
+  const [, sign, whole, fraction = '', exponent] = EXPONENT.exec(text) ?? [];
+  if (whole === undefined) return undefined;
+  const scale = fraction.length - Number(exponent);
+  return formatDecimal(BigInt(sign + whole + fraction) * 10n ** BigInt(Math.max(-scale, 0)), Math.max(scale, 0));
 }
 
 /** What may stand beside an amount of this currency, longest first. */
@@ -70,9 +80,12 @@ export function cleanNumber(text: string, mark: DecimalMark, units: readonly str
       );
     }
   }
-  const rounded = /^[+-]?[\d.,]+e[+-]?\d+$/i.test(text.slice(0, MAX_LENGTH));
-  const hint = rounded ? ': an exponent may hide lost digits, so save it written out in full' : '';
-  throw new RangeError(`"${text.slice(0, MAX_LENGTH)}" is not a number such as 1234${mark}50${hint}`);
+  const [, , , fraction = '', exponent] = EXPONENT.exec(text) ?? [];
+  // A spreadsheet saves a wide number as it shows it, with its last digits rounded away.
+  if (Number(exponent) > fraction.length) throw new RangeError(`"${text}" may have lost digits; save it written out in full`);
+  const expanded = withoutExponent(text);
+  if (expanded !== undefined) return expanded;
+  throw new RangeError(`"${text.slice(0, MAX_LENGTH)}" is not a number such as 12${mark}50`);
 }
 
 /** No rate runs to thousands, so whichever mark it has is its decimal mark. */

@@ -8,6 +8,8 @@ import { placeIn, Unreadable } from './findings.js';
 
 export const MAX_ROW_BYTES = 65_536;
 export const MAX_COLUMNS = 500;
+/** A little more than a spreadsheet has, since one may save all its empty rows. */
+const MAX_BLANK_ROWS = 1_100_000;
 
 export interface TextFile {
   readonly path: string;
@@ -33,6 +35,9 @@ const CAUSES: Partial<Record<CsvError['code'], string>> = {
 /** Takes records as they are parsed, which spares each a trip through the stream's queue. */
 class RecordParser extends Parser {
   line = 1;
+  /** What is wrong with the record at `line`, after which none is taken. */
+  fault: string | undefined;
+  #blanks = 0;
   #records: CsvRecord[] = [];
 
   constructor(delimiter: string) {
@@ -51,9 +56,20 @@ class RecordParser extends Parser {
 
   override push(cells: string[] | null): boolean {
     if (cells === null) return super.push(null);
-    if (cells.some((cell) => cell !== '')) this.#records.push({ line: this.line, cells });
-    this.line += 1;
-    for (const cell of cells) if (cell.includes('\n')) this.line += cell.split('\n').length - 1;
+    if (this.fault !== undefined) return true;
+    const blank = cells.every((cell) => cell === '');
+    this.#blanks = blank ? this.#blanks + 1 : 0;
+    if (this.#blanks > MAX_BLANK_ROWS) this.fault = `more than the limit of ${MAX_BLANK_ROWS} rows together are blank`;
+    let lines = 1;
+    for (const cell of cells) {
+      if (!cell.includes('\n')) continue;
+      lines += cell.split('\n').length - 1;
+      // The parser forgives a stray quote by keeping it. Across lines, that would swallow whole rows.
+      if (cell.startsWith('"')) this.fault = 'a quote is not closed on its line';
+    }
+    if (this.fault !== undefined) return true;
+    if (!blank) this.#records.push({ line: this.line, cells });
+    this.line += lines;
     return true;
   }
 
@@ -88,6 +104,7 @@ export async function* readRecords(file: TextFile, delimiter: string): AsyncGene
     const lineBefore = parser.line;
     const { records, error } = await parser.feed(piece);
     if (records.length > 0) yield records;
+    if (parser.fault) throw new Unreadable(placeIn(file.name, parser.line), parser.fault);
     if (error instanceof CsvError) {
       const column = typeof error.index === 'number' ? error.index + 1 : undefined;
       throw new Unreadable(placeIn(file.name, parser.line, column), CAUSES[error.code] ?? error.message);

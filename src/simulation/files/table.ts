@@ -54,12 +54,12 @@ class FileRow extends Row {
   }
 }
 
-/** Batches of rows, each good until the next is asked for. Rows of the wrong width are reported and left out. */
+/** Batches of rows. Those of the wrong width are reported and left out. */
 export async function* readTable(
   source: FileSource,
   layout: Layout,
   { currency, findings }: { readonly currency: Currency; readonly findings: Findings },
-): AsyncGenerator<readonly Row[]> {
+): AsyncGenerator<Iterable<Row>> {
   try {
     const header = await (layout.byContent ? findSeriesHeader : findHeader)(source, layout, findings);
     if (!header) return;
@@ -68,15 +68,11 @@ export async function* readTable(
     );
     const notation = new Notation(kinds, source, header.delimiter, currency);
     const table = { source, layout, header, notation, findings };
-    const fits = widthCheck(table);
-    let surveyed = false;
+    let seenAll = false;
     for await (const records of recordsBelow(source, header)) {
       notation.learn(records);
-      if (notation.undecided && !surveyed) {
-        await survey(table);
-        surveyed = true;
-      }
-      yield records.filter(fits).map((record) => new FileRow(table, record));
+      if (notation.undecided && !seenAll) seenAll = await readAhead(table);
+      yield rowsOf(table, records);
     }
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
@@ -90,30 +86,37 @@ async function* recordsBelow(source: FileSource, header: Header): AsyncGenerator
   }
 }
 
-/** Reads ahead for the cells that settle the file's notation. Most files never need it. */
-async function survey({ source, header, notation }: Table): Promise<void> {
-  for await (const records of recordsBelow(source, header)) notation.learn(records);
+/** Looks for the cells that settle the file's notation, and says whether that took it to the end. */
+async function readAhead({ source, header, notation }: Table): Promise<boolean> {
+  for await (const records of recordsBelow(source, header)) {
+    notation.learn(records);
+    if (!notation.undecided) return false;
+  }
+  return true;
 }
 
-/**
- * Empty cells may trail, but then on every row: one row that is wider than the rest has most likely had a
- * number split at its comma.
- */
-function widthCheck({ source, header, findings }: Table): (record: CsvRecord) => boolean {
+function* rowsOf(table: Table, records: readonly CsvRecord[]): Generator<Row> {
+  const { source, header, findings } = table;
   const named = header.names.findLastIndex((name) => name !== '') + 1;
-  let width: number | undefined;
-  return ({ line, cells }) => {
-    const spills = cells.length > named && cells.slice(named).some((cell) => cell !== '');
-    if (!spills && cells.length >= named) width ??= cells.length;
-    if (!spills && cells.length === width) return true;
-    const expected = spills ? named : (width ?? named);
-    const column = Math.min(cells.length, expected);
-    const cause =
-      cells.length < named ? 'the row is cut short' : `quote any cell that holds "${header.delimiter}"`;
+  for (const record of records) {
+    const { line, cells } = record;
+    if (cells.length === named || (cells.length > named && merelyTrails(header, cells, named))) {
+      yield new FileRow(table, record);
+      continue;
+    }
+    const column = Math.min(cells.length, named);
+    const cause = cells.length < named ? 'it is cut short' : `quote any cell that holds "${header.delimiter}"`;
     findings.error(
       placeIn(source.name, line, column + 1, header.names[column]),
-      `has ${cells.length} cells where ${expected} are expected; ${cause}`,
+      `the header has ${named} cells and this row ${cells.length}; ${cause}`,
     );
-    return false;
-  };
+  }
+}
+
+/** Whether a row's surplus is only empty cells, and not one that `1,234.50` pushed off its end. */
+function merelyTrails({ delimiter, names }: Header, cells: readonly string[], named: number): boolean {
+  if (cells.slice(named).some((cell) => cell !== '')) return false;
+  const mayBeSplit = (cell: string, index: number): boolean =>
+    /^[^\p{L}\d]*\d{1,3}$/u.test(cell) && /^\d{2,3}(?:\.\d+)?\)?$/.test(cells[index + 1] ?? '');
+  return cells.length <= names.length || delimiter !== ',' || !cells.some(mayBeSplit);
 }

@@ -85,17 +85,13 @@ export class Accounts {
   /** After the last account: reports links and settings that name none. */
   finish(): void {
     const { findings } = this.#reading;
-    for (const [account, position] of this.#awaited) {
-      findings.error(
-        this.#anyRow?.placeOf('linked_account', position) ?? '',
-        `there is no account "${account}"`,
-      );
-    }
-    // Where rows could not be read, the account may be among them.
-    for (const [account, settings] of findings.errors > this.#awaited.size ? [] : this.#settings) {
-      for (const { row } of settings)
-        findings.error(row.placeOf('account'), `there is no account "${account}"`);
-    }
+    // A file that could not be read at all may well hold them.
+    if (findings.failed && this.#seen.size === 0) return;
+    const report = (place: string | undefined, account: string): void => {
+      if (!this.#seen.has(account)) findings.error(place ?? '', `there is no account "${account}"`);
+    };
+    for (const [account, position] of this.#awaited) report(this.#anyRow?.placeOf('linked_account', position), account);
+    for (const [account, [first]] of this.#settings) report(first?.row.placeOf('account'), account);
   }
 
   #opening(row: Row, inFile: boolean): OpeningRow | undefined {

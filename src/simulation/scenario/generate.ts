@@ -50,7 +50,7 @@ export async function readPlan(reading: Reading, book: Book): Promise<Plan | und
   const payers = needsPayers
     ? await givenPayers(book, (row) => row.at === point.at && canPay(roleOf(rulesOf(row.product))))
     : [];
-  if (needsPayers && payers.length === 0) {
+  if (needsPayers && payers.length === 0 && !reading.findings.failed) {
     const place = reading.document.placeOf(['generate', 'payments_per_day']);
     reading.findings.error(
       place,

@@ -125,7 +125,7 @@ async function blueprintOf(parts: Parts): Promise<Blueprint> {
     publications,
     settings: settings.map((each) => ({
       ...each,
-      at: values.start ? each.at : null,
+      at: each.at === terms.start ? null : each.at,
       value: withPlainFigures(each.value),
     })),
     accounts: await contentOf(accounts),

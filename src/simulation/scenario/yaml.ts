@@ -3,6 +3,7 @@
 import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml';
 import type { CST, Node, Scalar, YAMLMap } from 'yaml';
 import type { Json, Values } from '../../rules/json.js';
+import { withoutExponent } from '../files/numbers.js';
 
 export const MAX_DEPTH = 32;
 /** Every word, space and mark is a token, and the parser's memory follows their number. */
@@ -127,7 +128,8 @@ class Conversion {
     if (value === null || typeof value === 'boolean') return value;
     const text = textOf(node as Scalar);
     this.#total.characters += text.length;
-    return Number.isFinite(value) && JSON.stringify(value) === text ? (value as number) : text;
+    if (typeof value !== 'number') return text;
+    return withoutExponent(text) ?? (String(value) === text ? value : text);
   }
 
   #map(node: YAMLMap, offset: number): Values {
