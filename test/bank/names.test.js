@@ -14,6 +14,11 @@ describe('names and short text', () => {
   });
 
   it("keep a bank's name to one segment of a path", () => {
-    expect(['a/b', '..', '', 'a..b'].map((name) => accepts(bankName, name))).to.deep.equal([false, false, false, true]);
+    expect(['a/b', '..', '', 'a..b'].map((name) => accepts(bankName, name))).to.deep.equal([
+      false,
+      false,
+      false,
+      true,
+    ]);
   });
 });

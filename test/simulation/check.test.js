@@ -21,21 +21,43 @@ describe('checking a scenario', () => {
         { product: 'saver', rules: 'savings@1', accounts: 1, balance: '10.50' },
         { product: 'mortgage', rules: 'loan@1', accounts: 2, balance: '-300.00' },
       ],
-      payments: { count: 2, amount: '3.00', first: '2026-02-01T00:00:00.000Z', last: '2026-03-01T00:00:00.000Z' },
+      payments: {
+        count: 2,
+        amount: '3.00',
+        first: '2026-02-01T00:00:00.000Z',
+        last: '2026-03-01T00:00:00.000Z',
+      },
       series: [
-        { series: 'base', publications: 2, first: '2025-01-01T12:00:00.000Z', last: '2026-02-01T12:00:00.000Z', last_rate: '2.5' },
+        {
+          series: 'base',
+          publications: 2,
+          first: '2025-01-01T12:00:00.000Z',
+          last: '2026-02-01T12:00:00.000Z',
+          last_rate: '2.5',
+        },
       ],
     });
   });
 
   it('lists the errors of the scenario and of all its files at once', () => {
-    const scenario = { products: { saver: { rules: 'savings' } }, market: { base: 'm.csv' }, accounts: 'a.csv', payments: 'p.csv' };
+    const scenario = {
+      products: { saver: { rules: 'savings' } },
+      market: { base: 'm.csv' },
+      accounts: 'a.csv',
+      payments: 'p.csv',
+    };
     const path = save(scenario, {
       'm.csv': 'date,rate\n2025-01-01,1\n2025-02-30,2\n',
       'a.csv': 'account,product,balance\na,saver,x\n',
       'p.csv': 'at,to,amount\nsoon,a,1\n',
     });
-    return expectErrors(checkScenario(path, catalogue), 'm.csv: line 3', 'products.saver.rate', 'a.csv: line 2', 'p.csv: line 2');
+    return expectErrors(
+      checkScenario(path, catalogue),
+      'm.csv: line 3',
+      'products.saver.rate',
+      'a.csv: line 2',
+      'p.csv: line 2',
+    );
   });
 
   it('passes the example', async () => {

@@ -40,7 +40,11 @@ export async function all(chunks) {
 /** The blueprint, with all its rows read. */
 export async function load(scenario, files) {
   const blueprint = await readScenario(save(scenario, files), catalogue);
-  return { ...blueprint, openings: await all(blueprint.openings()), payments: await all(blueprint.payments()) };
+  return {
+    ...blueprint,
+    openings: await all(blueprint.openings()),
+    payments: await all(blueprint.payments()),
+  };
 }
 
 /** Loads one section from a CSV file. */

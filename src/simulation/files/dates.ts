@@ -79,7 +79,7 @@ type Parts = readonly [year: string, month: string, date: string];
 function partsOf(text: string, order: DateOrder | undefined): Parts | undefined {
   const numeric = NUMERIC.exec(text);
   if (numeric?.[0] === text) return numericParts(numeric, order);
-  const compact = order === 'dmy' || order === 'mdy' ? null : /^(\d{4})(\d\d)(\d\d)$/.exec(text);
+  const compact = /^(\d{4})(\d\d)(\d\d)$/.exec(text);
   const [, year, month = '', date = ''] = YEAR_FIRST.exec(text) ?? compact ?? [];
   if (year !== undefined) return [year, month, date];
   const named = DAY_THEN_NAME.exec(text.replace(NAME_THEN_DAY, '$2 $1 $3'));

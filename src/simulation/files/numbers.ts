@@ -33,7 +33,10 @@ export function withoutExponent(text: string): string | undefined {
   const [, sign, whole, fraction = '', exponent] = EXPONENT.exec(text) ?? [];
   if (whole === undefined) return undefined;
   const scale = fraction.length - Number(exponent);
-  return formatDecimal(BigInt(sign + whole + fraction) * 10n ** BigInt(Math.max(-scale, 0)), Math.max(scale, 0));
+  return formatDecimal(
+    BigInt(sign + whole + fraction) * 10n ** BigInt(Math.max(-scale, 0)),
+    Math.max(scale, 0),
+  );
 }
 
 /** What may stand beside an amount of this currency, longest first. */
@@ -82,7 +85,8 @@ export function cleanNumber(text: string, mark: DecimalMark, units: readonly str
   }
   const [, , , fraction = '', exponent] = EXPONENT.exec(text) ?? [];
   // A spreadsheet saves a wide number as it shows it, with its last digits rounded away.
-  if (Number(exponent) > fraction.length) throw new RangeError(`"${text}" may have lost digits; save it written out in full`);
+  if (Number(exponent) > fraction.length)
+    throw new RangeError(`"${text}" may have lost digits; save it written out in full`);
   const expanded = withoutExponent(text);
   if (expanded !== undefined) return expanded;
   throw new RangeError(`"${text.slice(0, MAX_LENGTH)}" is not a number such as 12${mark}50`);

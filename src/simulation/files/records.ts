@@ -29,15 +29,14 @@ const TOO_LONG = `the row is longer than the limit of ${MAX_ROW_BYTES} bytes, or
 const CAUSES: Partial<Record<CsvError['code'], string>> = {
   CSV_MAX_RECORD_SIZE: TOO_LONG,
   CSV_QUOTE_NOT_CLOSED: 'a quote is never closed; the file may be cut short',
-  CSV_NON_TRIMABLE_CHAR_AFTER_CLOSING_QUOTE: 'text follows a closing quote; double a quote inside a cell',
+  CSV_NON_TRIMABLE_CHAR_AFTER_CLOSING_QUOTE:
+    'a quote is not closed where its cell ends; a quote within one is doubled',
 };
 
 /** Takes records as they are parsed, which spares each a trip through the stream's queue. */
 class RecordParser extends Parser {
   line = 1;
-  /** What is wrong with the record at `line`, after which none is taken. */
-  fault: string | undefined;
-  #blanks = 0;
+  lastFilled = 0;
   #records: CsvRecord[] = [];
 
   constructor(delimiter: string) {
@@ -56,20 +55,12 @@ class RecordParser extends Parser {
 
   override push(cells: string[] | null): boolean {
     if (cells === null) return super.push(null);
-    if (this.fault !== undefined) return true;
-    const blank = cells.every((cell) => cell === '');
-    this.#blanks = blank ? this.#blanks + 1 : 0;
-    if (this.#blanks > MAX_BLANK_ROWS) this.fault = `more than the limit of ${MAX_BLANK_ROWS} rows together are blank`;
-    let lines = 1;
-    for (const cell of cells) {
-      if (!cell.includes('\n')) continue;
-      lines += cell.split('\n').length - 1;
-      // The parser forgives a stray quote by keeping it. Across lines, that would swallow whole rows.
-      if (cell.startsWith('"')) this.fault = 'a quote is not closed on its line';
+    if (cells.some((cell) => cell !== '')) {
+      this.#records.push({ line: this.line, cells });
+      this.lastFilled = this.line;
     }
-    if (this.fault !== undefined) return true;
-    if (!blank) this.#records.push({ line: this.line, cells });
-    this.line += lines;
+    this.line += 1;
+    for (const cell of cells) if (cell.includes('\n')) this.line += cell.split('\n').length - 1;
     return true;
   }
 
@@ -104,7 +95,10 @@ export async function* readRecords(file: TextFile, delimiter: string): AsyncGene
     const lineBefore = parser.line;
     const { records, error } = await parser.feed(piece);
     if (records.length > 0) yield records;
-    if (parser.fault) throw new Unreadable(placeIn(file.name, parser.line), parser.fault);
+    if (parser.line - parser.lastFilled > MAX_BLANK_ROWS) {
+      const cause = `is followed by more than the limit of ${MAX_BLANK_ROWS} blank rows`;
+      throw new Unreadable(placeIn(file.name, parser.lastFilled || 1), cause);
+    }
     if (error instanceof CsvError) {
       const column = typeof error.index === 'number' ? error.index + 1 : undefined;
       throw new Unreadable(placeIn(file.name, parser.line, column), CAUSES[error.code] ?? error.message);

@@ -39,7 +39,10 @@ export async function findSeriesHeader(
       if (index >= 0) return headerAbove(source, head, index);
     }
   }
-  throw heads[0]?.fault ?? new Unreadable(placeIn(source.name, 1), 'found no row with a date and a rate, such as 2026-01-31,4.25');
+  throw (
+    heads[0]?.fault ??
+    new Unreadable(placeIn(source.name, 1), 'found no row with a date and a rate, such as 2026-01-31,4.25')
+  );
 }
 
 function headerAbove(source: FileSource, { delimiter, records }: Head, sampleIndex: number): Header {

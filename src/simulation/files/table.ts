@@ -105,7 +105,8 @@ function* rowsOf(table: Table, records: readonly CsvRecord[]): Generator<Row> {
       continue;
     }
     const column = Math.min(cells.length, named);
-    const cause = cells.length < named ? 'it is cut short' : `quote any cell that holds "${header.delimiter}"`;
+    const cause =
+      cells.length < named ? 'it is cut short' : `quote any cell that holds "${header.delimiter}"`;
     findings.error(
       placeIn(source.name, line, column + 1, header.names[column]),
       `the header has ${named} cells and this row ${cells.length}; ${cause}`,

@@ -90,7 +90,8 @@ export class Accounts {
     const report = (place: string | undefined, account: string): void => {
       if (!this.#seen.has(account)) findings.error(place ?? '', `there is no account "${account}"`);
     };
-    for (const [account, position] of this.#awaited) report(this.#anyRow?.placeOf('linked_account', position), account);
+    for (const [account, position] of this.#awaited)
+      report(this.#anyRow?.placeOf('linked_account', position), account);
     for (const [account, [first]] of this.#settings) report(first?.row.placeOf('account'), account);
   }
 

@@ -17,13 +17,19 @@ async function amounts(cells, { delimiter = ',', currency = 'GBP', ...options } 
 
 describe('a column of dates', () => {
   it('reads each usual spelling', async () => {
-    const spellings = '15 Jan 2026|15-JAN-26|15th January 2026|Jan 15, 2026|Thu, 15 Jan 2026|15.01.2026|15/1/26';
+    const spellings =
+      '15 Jan 2026|15-JAN-26|15th January 2026|Jan 15, 2026|Thu, 15 Jan 2026|15.01.2026|15/1/26';
     const cells = [...spellings.split('|'), '2026/1/15', '20260115'];
     expect(await dates(cells)).to.deep.equal(cells.map(() => '2026-01-15'));
   });
 
   it('reads times and offsets', async () => {
-    const cells = ['15/01/2026 9:30', '15 Jan 2026, 12:05 AM', '2026-01-15 1:30 pm UTC', '2026-01-15 09:30:00 +0530'];
+    const cells = [
+      '15/01/2026 9:30',
+      '15 Jan 2026, 12:05 AM',
+      '2026-01-15 1:30 pm UTC',
+      '2026-01-15 09:30:00 +0530',
+    ];
     const times = ['09:30', '00:05', '13:30', '04:00'];
     expect(await dates(cells)).to.deep.equal(times.map((time) => `2026-01-15T${time}`));
   });
@@ -39,7 +45,10 @@ describe('a column of dates', () => {
   });
 
   it('is refused where it reads both ways, until date_format says which', async () => {
-    await expectErrors(dates(['01/01/2026', '01/02/2026']), 'line 3, column 1 (at): "01/02/2026" is ambiguous');
+    await expectErrors(
+      dates(['01/01/2026', '01/02/2026']),
+      'line 3, column 1 (at): "01/02/2026" is ambiguous',
+    );
     expect(await dates(['01/02/2026'], { date_format: 'MM/DD/YYYY' })).to.deep.equal(['2026-01-02']);
     expect(await dates(['01/02/2026'], { date_format: '%d/%m/%Y' })).to.deep.equal(['2026-02-01']);
     await expectErrors(dates(['26-01-15']), 'could start or end with its year');
@@ -54,11 +63,22 @@ describe('a column of dates', () => {
 
 describe('a column of amounts', () => {
   it('reads symbols, groups and signs', async () => {
-    const positive = ['£1,234.50', 'GBP 1234.5', "1'234.50", '1 234.50', '+1234.500', '1.2345E+03', '1,234.50 CR'];
+    const positive = [
+      '£1,234.50',
+      'GBP 1234.5',
+      "1'234.50",
+      '1 234.50',
+      '+1234.500',
+      '1.2345E+03',
+      '1,234.50 CR',
+    ];
     const negative = ['-£1,234.50', '£-1,234.50', '(1,234.50)', '1234.50-', '−1234.50', '1,234.50DR'];
     expect(await amounts(positive)).to.deep.equal(positive.map(() => 123450n));
     expect(await amounts(negative)).to.deep.equal(negative.map(() => -123450n));
-    expect(await amounts(['12,34,567.00', '9,000,000,000,000.01'])).to.deep.equal([123456700n, 900000000000001n]);
+    expect(await amounts(['12,34,567.00', '9,000,000,000,000.01'])).to.deep.equal([
+      123456700n,
+      900000000000001n,
+    ]);
   });
 
   it('takes its decimal mark from any cell, however far down', async () => {
@@ -85,7 +105,7 @@ describe('a column of amounts', () => {
     '5k': 'not a number',
     '--5': 'not a number',
     '1.23E+11': 'may have lost digits',
-    '10000000000000.01': 'beyond the limit',
+    10000000000000.01: 'beyond the limit',
   };
   for (const [cell, cause] of Object.entries(BAD)) {
     it(`refuses ${cell}`, () => expectErrors(amounts(['1.50', cell]), cause));

@@ -60,12 +60,21 @@ describe('a CSV file as people save it', () => {
 
 describe('a CSV file that cannot be trusted', () => {
   const BAD = {
-    'a row cut short': [`${CLEAN}c,saver`, 'line 4, column 3 (balance): the header has 4 cells and this row 2'],
+    'a row cut short': [
+      `${CLEAN}c,saver`,
+      'line 4, column 3 (balance): the header has 4 cells and this row 2',
+    ],
     'a quote cut short': [`${CLEAN}c,saver,1,"Thr`, 'line 4, column 4: a quote is never closed'],
-    'a quote that swallows a row': [`${CLEAN}c,saver,1,"C\nd,saver,2,"D"\n`, 'line 4: a quote is not closed'],
+    'a quote that swallows a row': [
+      `${CLEAN}c,saver,1,"C\nd,saver,2,"D"\n`,
+      'line 4, column 4: a quote is not closed',
+    ],
     'an amount split at its comma': [`${CLEAN}c,saver,1,234.50,C\n`, 'line 4, column 5'],
     'a split amount before an empty cell': [`${CLEAN}c,saver,£1,234.50,\n`, 'quote any cell'],
-    'a row of totals': [`${CLEAN}Total,saver,1254.50,\n`, 'line 4, column 1 (account): looks like a row of totals'],
+    'a row of totals': [
+      `${CLEAN}Total,saver,1254.50,\n`,
+      'line 4, column 1 (account): looks like a row of totals',
+    ],
     'no rows at all': ['\n', 'the file is empty'],
     'a missing column': ['id,product,balance\n', 'line 1: the header has no column for account'],
     'a column twice': ['account,product,balance,Balance\n', 'column 4 (Balance): is a second column'],
@@ -87,7 +96,13 @@ describe('a CSV file that cannot be trusted', () => {
 });
 
 describe('an unknown column', () => {
-  const MEANT = { Rtae: 'rate', 'Interest Rate': 'rate', dateOpened: 'opened', acrued: 'accrued', term: 'term_months' };
+  const MEANT = {
+    Rtae: 'rate',
+    'Interest Rate': 'rate',
+    dateOpened: 'opened',
+    acrued: 'accrued',
+    term: 'term_months',
+  };
   for (const [header, field] of Object.entries(MEANT)) {
     it(`is an error where, like ${header}, it may be a field`, () =>
       expectErrors(accounts(`account,product,balance,${header}\n`), `may be meant as ${field};`));
@@ -99,7 +114,10 @@ describe('an unknown column', () => {
   });
 
   it('is otherwise ignored with a note', async () => {
-    const { openings, notes } = await loadFile('accounts', 'account,product,balance,Branch Name\na,saver,5,x\n');
+    const { openings, notes } = await loadFile(
+      'accounts',
+      'account,product,balance,Branch Name\na,saver,5,x\n',
+    );
     expect(openings).to.have.length(1);
     expect([...notes].join()).to.include('column 4 (Branch Name): is not a known column');
   });

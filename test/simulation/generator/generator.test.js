@@ -36,16 +36,23 @@ describe('a generated book', () => {
 
   it('has its terms under way, and ending at spread dates', () => {
     for (const [product, months] of Object.entries({ bond: 12, mortgage: 300 })) {
-      const ends = book.openings.filter((row) => row.product === product).map(({ opened }) => addMonths(opened, months));
+      const ends = book.openings
+        .filter((row) => row.product === product)
+        .map(({ opened }) => addMonths(opened, months));
       expect(Math.min(...ends)).to.be.above(parseDay(BASE.start));
       expect(new Set(ends).size).to.be.above(75);
     }
-    expect(book.openings.every(({ product, balance }) => balance < 0n === (product === 'mortgage'))).to.equal(true);
+    expect(book.openings.every(({ product, balance }) => balance < 0n === (product === 'mortgage'))).to.equal(
+      true,
+    );
   });
 
   it('pays only between accounts that can, and nearly always has the money', () => {
     const liquid = book.openings.filter(({ product }) => product === 'saver' || product === 'current');
-    const balances = new Map([[null, 10n ** 15n], ...liquid.map(({ account, balance }) => [account, balance])]);
+    const balances = new Map([
+      [null, 10n ** 15n],
+      ...liquid.map(({ account, balance }) => [account, balance]),
+    ]);
     let refused = 0;
     for (const { from, to, amount } of book.payments) {
       expect(balances.has(from) && balances.has(to) && from !== to && amount > 0n).to.equal(true);
@@ -72,12 +79,24 @@ describe('a generated book', () => {
   });
 
   it('pays between the given accounts where it makes none that can', async () => {
-    const accounts = ['saver', 'saver', 'mortgage'].map((product, n) => ({ account: `a${n}`, product, balance: 500 }));
+    const accounts = ['saver', 'saver', 'mortgage'].map((product, n) => ({
+      account: `a${n}`,
+      product,
+      balance: 500,
+    }));
     const { payments } = await load({ accounts, generate: { payments_per_day: 1 } });
-    expect(new Set(payments.flatMap(({ from, to }) => [from, to]))).to.deep.equal(new Set(['a0', 'a1', null]));
-    await expectErrors(load({ generate: { accounts: { mortgage: 1 }, payments_per_day: 1 } }), 'needs accounts');
+    expect(new Set(payments.flatMap(({ from, to }) => [from, to]))).to.deep.equal(
+      new Set(['a0', 'a1', null]),
+    );
+    await expectErrors(
+      load({ generate: { accounts: { mortgage: 1 }, payments_per_day: 1 } }),
+      'needs accounts',
+    );
   });
 
   it('is only of products that exist', () =>
-    expectErrors(load({ generate: { accounts: { savr: 1 } } }), '(generate.accounts.savr): is not a product'));
+    expectErrors(
+      load({ generate: { accounts: { savr: 1 } } }),
+      '(generate.accounts.savr): is not a product',
+    ));
 });

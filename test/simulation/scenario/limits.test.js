@@ -7,7 +7,13 @@ import { all, BASE, catalogue, expectErrors, load, loadFile } from '../../suppor
 const HEADER = 'account,product,balance\n';
 
 describe('input past a limit', () => {
-  const bomb = Array.from({ length: 12 }, (_, n) => `k${n}: &k${n} [${Array(9).fill(n ? `*k${n - 1}` : 'x').join()}]`);
+  const bomb = Array.from(
+    { length: 12 },
+    (_, n) =>
+      `k${n}: &k${n} [${Array(9)
+        .fill(n ? `*k${n - 1}` : 'x')
+        .join()}]`,
+  );
   const SCENARIOS = {
     'a huge scenario': [`#${' '.repeat(8 * 2 ** 20)}`, 'larger than the limit'],
     'very many values': [`a: [${'1,'.repeat(600_000)}]`, 'tokens'],
@@ -17,7 +23,10 @@ describe('input past a limit', () => {
     'an alias inside its anchor': ['a: &a [*a]', 'no anchor &a ends before'],
     'a distant end': [{ end: '2126-01-02' }, 'limit of 100 years'],
     'an end beyond the calendar': [{ end: '9999-01-01' }, 'outside 1600 to 2250'],
-    'too many accounts': [{ generate: { accounts: { saver: 9e6, mortgage: 9e6 } } }, 'limit of 10000000 accounts'],
+    'too many accounts': [
+      { generate: { accounts: { saver: 9e6, mortgage: 9e6 } } },
+      'limit of 10000000 accounts',
+    ],
     'too many payments': [{ generate: { accounts: { saver: 1 }, payments_per_day: 1e6 } }, 'payments in all'],
   };
   for (const [excess, [scenario, error]] of Object.entries(SCENARIOS)) {
@@ -52,7 +61,9 @@ describe('malformed input', () => {
     market: { base: { '2025-01-01': 1 } },
     policy: { lending: { tracks: 'base', spread: 2, cuts_after_days: 14 } },
     treasury: { cash_rate: { tracks: 'lending' } },
-    accounts: [{ account: 'a', product: 'saver', opened: '2025-01-01', balance: 1, tiers: [{ from: 5, rate: 2 }] }],
+    accounts: [
+      { account: 'a', product: 'saver', opened: '2025-01-01', balance: 1, tiers: [{ from: 5, rate: 2 }] },
+    ],
     payments: [{ at: '2026-01-01', from: 'a', amount: 1, reference: 'x' }],
     settings: [
       { at: '2026-01-02', account: 'a', key: 'rate', value: 2 },
@@ -65,13 +76,24 @@ describe('malformed input', () => {
     'bank.yaml': `start: 2026-01-01\nend: 2026-01-03\nmarket: { base: m.csv }\nproducts:
   saver: &s { rules: savings, rate: { tracks: base } }\n  twin: *s\naccounts: { file: a.csv, encoding: utf8 }\npayments: p.csv\n`,
     'm.csv': 'Rates\ndate,rate\n18 Dec 25,3.75\n01/13/2026,"4,5%"\n',
-    'a.csv': 'account;product;balance;opened;rate\na;saver;1.234,50;15.01.2020;{ tracks: base }\n"b";twin;(5);;2\n',
+    'a.csv':
+      'account;product;balance;opened;rate\na;saver;1.234,50;15.01.2020;{ tracks: base }\n"b";twin;(5);;2\n',
     'p.csv': 'at,account,debit,credit\n2026-01-02 9:30 pm,a,"£1,000.00",\n2026-01-01T00:00+00:00,b,,5\n',
   };
-  const odd = fc.constantFrom(...'"\',;:\t\n\r\0{}[]&*!|>#%-.?0 é\uFEFF', '<<: ', '---\n', '9999', 'e+99', '__proto__', 'constructor');
+  const odd = fc.constantFrom(
+    ...'"\',;:\t\n\r\0{}[]&*!|>#%-.?0 é\uFEFF',
+    '<<: ',
+    '---\n',
+    '9999',
+    'e+99',
+    '__proto__',
+    'constructor',
+  );
 
   const pathsIn = (value) =>
-    typeof value === 'object' ? Object.keys(value).flatMap((key) => [[key], ...pathsIn(value[key]).map((path) => [key, ...path])]) : [];
+    typeof value === 'object'
+      ? Object.keys(value).flatMap((key) => [[key], ...pathsIn(value[key]).map((path) => [key, ...path])])
+      : [];
 
   /** Returns how many of the inputs were refused. */
   async function refusals(inputs, read, numRuns) {
@@ -96,8 +118,15 @@ describe('malformed input', () => {
       await all(blueprint.payments());
     };
     await read([['seed'], 2]);
-    const value = fc.oneof(odd, fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(null, '', -1, [], {}, [null], '1600-01-01'));
-    expect(await refusals(fc.tuple(fc.constantFrom(...pathsIn(SOUND)), value), read, 400)).to.be.within(200, 399);
+    const value = fc.oneof(
+      odd,
+      fc.jsonValue({ maxDepth: 2 }),
+      fc.constantFrom(null, '', -1, [], {}, [null], '1600-01-01'),
+    );
+    expect(await refusals(fc.tuple(fc.constantFrom(...pathsIn(SOUND)), value), read, 400)).to.be.within(
+      200,
+      399,
+    );
   });
 
   it('in the text of its files only ever gives InvalidInput', async () => {

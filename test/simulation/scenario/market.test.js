@@ -3,15 +3,19 @@ import { formatInstant } from '#src/calendar/day.js';
 import { formatRate } from '#src/money/rate.js';
 import { expectErrors, load, loadFile } from '../../support/scenario-files.js';
 
-const shown = ({ publications }) => publications.map(({ at, rate }) => `${formatInstant(at)} ${formatRate(rate)}`);
+const shown = ({ publications }) =>
+  publications.map(({ at, rate }) => `${formatInstant(at)} ${formatRate(rate)}`);
 
 describe('a market series', () => {
   const FILES = {
-    'newest first, quoted, with two-digit years': '"Changed","Rate"\n"03 Feb 25","-0.50"\n"20 Jan 25","4.125"',
+    'newest first, quoted, with two-digit years':
+      '"Changed","Rate"\n"03 Feb 25","-0.50"\n"20 Jan 25","4.125"',
     'with a row for every day': 'day,X1\r\n2025-01-20,4.125\r\n2025-01-21,4.125\r\n2025-02-03,-0.5\r\n',
-    'with missing values': 'DATE,X\n2025-01-01,.\n2025-01-20,4.125\n2025-01-21,\n2025-01-22,#N/A\n2025-02-03,-.5\n',
+    'with missing values':
+      'DATE,X\n2025-01-01,.\n2025-01-20,4.125\n2025-01-21,\n2025-01-22,#N/A\n2025-02-03,-.5\n',
     'with no header': '2025-01-20,4.125\n2025-02-03,-0.5\n',
-    'under titles, in German': 'Zinsen\nStand;01.03.2025\n\nSatz;Datum\n4,125 %;20.01.2025\n-0,5 %;03.02.2025\n',
+    'under titles, in German':
+      'Zinsen\nStand;01.03.2025\n\nSatz;Datum\n4,125 %;20.01.2025\n-0,5 %;03.02.2025\n',
     'among other columns': 'id,area,period,value\n1,UK,2025-01-20,4.125\n2,UK,2025-02-03,-0.5\n',
   };
   for (const [form, csv] of Object.entries(FILES)) {
@@ -34,7 +38,9 @@ describe('a market series', () => {
   it('asks which of several columns is the rate', async () => {
     const csv = 'date,bid,offer\n2025-01-20,4,5\n';
     await expectErrors(loadFile('market', csv), 'give columns: { rate: HEADER }');
-    expect((await loadFile('market', csv, { columns: { rate: 'Offer' } })).publications[0].rate).to.equal(5_000_000n);
+    expect((await loadFile('market', csv, { columns: { rate: 'Offer' } })).publications[0].rate).to.equal(
+      5_000_000n,
+    );
   });
 
   it('never takes a bad first row for a title', async () => {

@@ -36,13 +36,17 @@ describe('a scenario', () => {
   });
 
   it('may share values by anchors and merges', async () => {
-    const { definitions } = await load(`${HEAD}products:\n  a: &a { rules: savings, rate: 1 }\n  b: { rate: 2, <<: *a }`);
+    const { definitions } = await load(
+      `${HEAD}products:\n  a: &a { rules: savings, rate: 1 }\n  b: { rate: 2, <<: *a }`,
+    );
     expect(definitions.products.b).to.deep.equal({ rules: 'savings', rate: 2 });
   });
 
   it('has all its errors listed, each with its line, column and key', () =>
     expectErrors(
-      load(`${HEAD}sead: 3\napprovals: { setings: true }\nproducts:\n  saver:\n    rules: savings\n    rate: { tracks: none }\n    aply: daily\npayments: lost.csv`),
+      load(
+        `${HEAD}sead: 3\napprovals: { setings: true }\nproducts:\n  saver:\n    rules: savings\n    rate: { tracks: none }\n    aply: daily\npayments: lost.csv`,
+      ),
       'bank.yaml: line 3, column 1 (sead): is an unknown key',
       'bank.yaml: line 4, column 14 (approvals.setings): is an unknown key',
       'bank.yaml: line 9, column 5 (products.saver.aply): is not a parameter',
@@ -61,7 +65,10 @@ describe('a scenario', () => {
     'a second document': [`${HEAD}---\nseed: 2`, 'a second document'],
     'a key that would set a prototype': [`${HEAD}products: { __proto__: {} }`, 'not allowed as a key'],
     'text that a bank cannot store': [{ name: 'a\0' }, '(name): holds a control character'],
-    'a misspelt field in a list': [{ accounts: [{ account: 'a', product: 'saver', balanse: 1 }] }, '(accounts.0.balanse)'],
+    'a misspelt field in a list': [
+      { accounts: [{ account: 'a', product: 'saver', balanse: 1 }] },
+      '(accounts.0.balanse)',
+    ],
     'a folder for a file': [{ accounts: '.' }, 'is not a file'],
   };
   for (const [fault, [scenario, error]] of Object.entries(BAD)) {
@@ -72,7 +79,11 @@ describe('a scenario', () => {
     const file = save('date,rate\n2025-01-01,1\n');
     const naming = { ...BASE, market: { base: file }, settings: file, accounts: { file }, payments: file };
     await expectErrors(scenarioOf(naming, 'bank', catalogue), ...Array(4).fill('no file may be named'));
-    const blueprint = await scenarioOf({ ...BASE, accounts: [{ account: 'a', product: 'saver' }] }, 'bank', catalogue);
+    const blueprint = await scenarioOf(
+      { ...BASE, accounts: [{ account: 'a', product: 'saver' }] },
+      'bank',
+      catalogue,
+    );
     expect(await all(blueprint.openings())).to.have.length(1);
   });
 });
@@ -85,7 +96,9 @@ describe("a scenario's fingerprint", () => {
   it('ignores its path, formatting and comments, and parses no accounts', async () => {
     const respelled = `# The same.\n{ "accounts": { "file": "b.csv" }, "currency": "GBP", "end": "2027-01-01T00:00Z",
       "products": { "saver": { "rate": "1.50", "rules": "savings" } }, "start": "2026-01-01" }`;
-    expect(await print(respelled, { 'b.csv': CSV }, 'other.json')).to.equal(await print(SCENARIO, { 'a.csv': CSV }));
+    expect(await print(respelled, { 'b.csv': CSV }, 'other.json')).to.equal(
+      await print(SCENARIO, { 'a.csv': CSV }),
+    );
   });
 
   it("changes with its meaning and its files' bytes", async () => {
@@ -95,7 +108,9 @@ describe("a scenario's fingerprint", () => {
       SCENARIO.replace('2027', '2028'),
       SCENARIO.replace('a.csv', '{ file: a.csv, date_format: DD/MM/YYYY }'),
       SCENARIO.replace('accounts', 'payments'),
-      ...['seed: 2', 'time_zone: Asia/Tokyo', 'currency: EUR', 'approvals: { settings: true }'].map((key) => SCENARIO + key),
+      ...['seed: 2', 'time_zone: Asia/Tokyo', 'currency: EUR', 'approvals: { settings: true }'].map(
+        (key) => SCENARIO + key,
+      ),
       `${SCENARIO}market: { base: { 2026-01-01: 1 } }`,
       `${SCENARIO}settings: [{ at: 2026-02-01, product: saver, key: rate, value: 1 }]`,
       `${SCENARIO}generate: { accounts: { saver: 1 } }`,
@@ -124,5 +139,9 @@ settings:
   });
 
   it('holds only what can be applied, and names no file if it came as JSON', () =>
-    expectErrors(fragmentOf({ accounts: [], settings: 'a.csv' }, target), 'accounts: is an unknown key', 'no file may be named'));
+    expectErrors(
+      fragmentOf({ accounts: [], settings: 'a.csv' }, target),
+      'accounts: is an unknown key',
+      'no file may be named',
+    ));
 });

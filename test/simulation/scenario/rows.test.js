@@ -10,14 +10,39 @@ describe("a scenario's accounts", () => {
   it('join at the start, or later as they are opened', async () => {
     const { openings } = await load({
       accounts: [
-        { account: 'old', product: 'saver', opened: '2020-05-01', balance: 10, accrued: '0.25', linked_account: 'new' },
+        {
+          account: 'old',
+          product: 'saver',
+          opened: '2020-05-01',
+          balance: 10,
+          accrued: '0.25',
+          linked_account: 'new',
+        },
         { account: 'new', product: 'saver', opened: '2026-03-01T09:00', name: 'Holder' },
       ],
     });
     const rest = { product: 'saver', own: null };
     expect(openings).to.deep.equal([
-      { ...rest, account: 'old', at: START, opened: parseDay('2020-05-01'), balance: 1000n, accrued: accrualOf(25n), linkedAccount: 'new', name: null },
-      { ...rest, account: 'new', at: Date.parse('2026-03-01T09:00Z'), opened: parseDay('2026-03-01'), balance: 0n, accrued: 0n, linkedAccount: null, name: 'Holder' },
+      {
+        ...rest,
+        account: 'old',
+        at: START,
+        opened: parseDay('2020-05-01'),
+        balance: 1000n,
+        accrued: accrualOf(25n),
+        linkedAccount: 'new',
+        name: null,
+      },
+      {
+        ...rest,
+        account: 'new',
+        at: Date.parse('2026-03-01T09:00Z'),
+        opened: parseDay('2026-03-01'),
+        balance: 0n,
+        accrued: 0n,
+        linkedAccount: null,
+        name: 'Holder',
+      },
     ]);
   });
 
@@ -28,7 +53,13 @@ s;saver;1;;;;;;{ tracks: base, spread: 0.10 }
 plain;saver;1;;;;;;`;
     const { openings } = await loadFile('accounts', csv, {}, { market: { base: { '2025-01-01': 1 } } });
     expect(openings.map(({ own }) => own)).to.deep.equal([
-      { fixed_rate: '4.5', fixed_until: '2028-01-15', instalment: '1234.50', term_months: '240', repayment: 'level' },
+      {
+        fixed_rate: '4.5',
+        fixed_until: '2028-01-15',
+        instalment: '1234.50',
+        term_months: '240',
+        repayment: 'level',
+      },
       { rate: { tracks: 'base', spread: '0.10' } },
       null,
     ]);
@@ -58,7 +89,10 @@ g,saver,1,,,nobody,`;
 
   it('stream in chunks, and can be read again', async () => {
     const rows = Array.from({ length: 5001 }, (_, n) => `a${n},saver\n`).join('');
-    const blueprint = await readScenario(save({ accounts: 'a.csv' }, { 'a.csv': `account,product\n${rows}` }), catalogue);
+    const blueprint = await readScenario(
+      save({ accounts: 'a.csv' }, { 'a.csv': `account,product\n${rows}` }),
+      catalogue,
+    );
     const sizes = [];
     for await (const chunk of blueprint.openings()) sizes.push(chunk.length);
     for await (const chunk of blueprint.openings()) sizes.push(chunk.length);
@@ -67,7 +101,8 @@ g,saver,1,,,nobody,`;
 });
 
 describe("a scenario's payments", () => {
-  const moves = async (csv) => (await loadFile('payments', csv)).payments.map(({ from, to, amount }) => [from, to, amount]);
+  const moves = async (csv) =>
+    (await loadFile('payments', csv)).payments.map(({ from, to, amount }) => [from, to, amount]);
 
   it('reach the bank even if it will refuse them', async () => {
     expect(await moves('at,from,to,amount\n2026-02-01,a,a,1\n2026-01-01,,nobody,2\n')).to.deep.equal([
@@ -92,7 +127,9 @@ describe("a scenario's payments", () => {
 
   it('must be from the start on, for some money, and touch the bank', () =>
     expectErrors(
-      moves('at,from,to,amount\n2025-12-31T23:59,a,b,1\n2026-01-01,a,b,0\n2026-01-01,a,b,-1\n2026-01-01,,,1\n'),
+      moves(
+        'at,from,to,amount\n2025-12-31T23:59,a,b,1\n2026-01-01,a,b,0\n2026-01-01,a,b,-1\n2026-01-01,,,1\n',
+      ),
       'line 2, column 1 (at): 2025-12-31T23:59 is before the start',
       'line 3, column 4 (amount): must be more than zero',
       'swap from and to',
@@ -101,7 +138,9 @@ describe("a scenario's payments", () => {
 
   it('are refused where a statement leaves their direction in doubt', () =>
     expectErrors(
-      moves('at,account,debit,credit\n2026-01-01,a,5,\n2026-01-01,a,-5,\n2026-01-01,a,5,5\n2026-01-01,a,,-5\n2026-01-01,a,,\n'),
+      moves(
+        'at,account,debit,credit\n2026-01-01,a,5,\n2026-01-01,a,-5,\n2026-01-01,a,5,5\n2026-01-01,a,,-5\n2026-01-01,a,,\n',
+      ),
       'differs in sign',
       'not both',
       'is negative',
@@ -111,7 +150,8 @@ describe("a scenario's payments", () => {
 
 describe("a scenario's settings", () => {
   const accounts = [{ account: 'a', product: 'saver' }];
-  const set = (...settings) => load({ accounts, settings: settings.map((each) => ({ at: '2026-06-01', ...each })) });
+  const set = (...settings) =>
+    load({ accounts, settings: settings.map((each) => ({ at: '2026-06-01', ...each })) });
 
   it('come in order of time, with those from before the start in force at it', async () => {
     const csv = `at;product;account;key;value
@@ -128,11 +168,26 @@ describe("a scenario's settings", () => {
   });
 
   const BAD = {
-    'an unknown product': [{ product: 'constructor', key: 'rate', value: 1 }, '(settings.0.product): there is no product'],
-    'an unknown policy': [{ policy: 'p', key: 'spread', value: 1 }, '(settings.0.policy): there is no policy'],
-    'an unknown account': [{ account: 'b', key: 'rate', value: 1 }, '(settings.0.account): there is no account'],
-    'an unknown key': [{ product: 'saver', key: 'rat', value: 1 }, '(settings.0.value): products.saver.rat: is not'],
-    "a product's bad value": [{ product: 'saver', key: 'rate', value: 'x' }, '(settings.0.value): products.saver.rate'],
+    'an unknown product': [
+      { product: 'constructor', key: 'rate', value: 1 },
+      '(settings.0.product): there is no product',
+    ],
+    'an unknown policy': [
+      { policy: 'p', key: 'spread', value: 1 },
+      '(settings.0.policy): there is no policy',
+    ],
+    'an unknown account': [
+      { account: 'b', key: 'rate', value: 1 },
+      '(settings.0.account): there is no account',
+    ],
+    'an unknown key': [
+      { product: 'saver', key: 'rat', value: 1 },
+      '(settings.0.value): products.saver.rat: is not',
+    ],
+    "a product's bad value": [
+      { product: 'saver', key: 'rate', value: 'x' },
+      '(settings.0.value): products.saver.rate',
+    ],
     "an account's bad value": [{ account: 'a', key: 'apply', value: 'x' }, '(settings.0.value): apply'],
     'two scopes': [{ product: 'saver', account: 'a', key: 'rate', value: 1 }, 'only one of'],
     'no value': [{ product: 'saver', key: 'rate' }, '(settings.0.value): is required'],
