@@ -8,6 +8,7 @@ import { withoutExponent } from '../files/numbers.js';
 export const MAX_DEPTH = 32;
 /** Every word, space and mark is a token, and the parser's memory follows their number. */
 export const MAX_TOKENS = 1_000_000;
+const MAX_TOKEN_LENGTH = 65_536;
 export const MAX_ALIASED_VALUES = 200_000;
 const MAX_ALIASED_CHARACTERS = 50 * MAX_ALIASED_VALUES;
 
@@ -45,6 +46,7 @@ export function parseYaml(text: string): Parsed {
   };
   // The library's check of keys takes time by the square of their number.
   const composer = new Composer({ schema: 'core', uniqueKeys: false, resolveKnownTags: false });
+  stopAtFirstFault(composer, fail);
   const [document, second] = composer.compose(tokensOf(text, lines, fail), true, text.length);
   const [fault] = [...(document?.errors ?? []), ...(document?.warnings ?? [])];
   if (fault) fail(fault.pos[0], fault.message);
@@ -56,9 +58,23 @@ export function parseYaml(text: string): Parsed {
   };
 }
 
+/** Left alone, the composer keeps an Error for every fault: a gigabyte, for a megabyte of commas. */
+function stopAtFirstFault(composer: Composer, fail: Fail): void {
+  let first: Parameters<Fail> | undefined;
+  const onError = (source: number | number[] | { offset: number }, _code: string, message: string): never => {
+    const offset = typeof source === 'number' ? source : Array.isArray(source) ? source[0] : source.offset;
+    // Each enclosing collection catches this and reports it again.
+    first ??= [offset ?? 0, message];
+    return fail(...first);
+  };
+  Object.assign(composer, { onError });
+}
+
 function* tokensOf(text: string, lines: LineCounter, fail: Fail): Generator<CST.Token> {
   let count = 0;
-  for (const _ of new Lexer().lex(text)) {
+  for (const { length } of new Lexer().lex(text)) {
+    if (length > MAX_TOKEN_LENGTH)
+      fail(0, `holds a value or comment longer than ${MAX_TOKEN_LENGTH} characters`);
     if (++count > MAX_TOKENS)
       fail(0, `holds more than the limit of ${MAX_TOKENS} tokens; move long lists to CSV files`);
   }

@@ -17,6 +17,7 @@ describe('input past a limit', () => {
   const SCENARIOS = {
     'a huge scenario': [`#${' '.repeat(8 * 2 ** 20)}`, 'larger than the limit'],
     'very many values': [`a: [${'1,'.repeat(600_000)}]`, 'tokens'],
+    'a long value': [`name: |\n${' a\n'.repeat(30_000)}`, 'a value or comment longer than'],
     'deep lists': [`a: ${'['.repeat(20_000)}`, 'nested more than 32 deep'],
     'deep blocks': ['- '.repeat(20_000), 'nested more than 32 deep'],
     'aliases that multiply': [bomb.join('\n'), 'aliases expand past the limit'],
@@ -81,7 +82,7 @@ describe('malformed input', () => {
     'p.csv': 'at,account,debit,credit\n2026-01-02 9:30 pm,a,"£1,000.00",\n2026-01-01T00:00+00:00,b,,5\n',
   };
   const odd = fc.constantFrom(
-    ...'"\',;:\t\n\r\0{}[]&*!|>#%-.?0 é\uFEFF',
+    ...'"\',;:\t\n\r\0{}[]&*!|>#%-.?0 é\uFEFF'.split(''),
     '<<: ',
     '---\n',
     '9999',
@@ -104,7 +105,7 @@ describe('malformed input', () => {
       expect(error.lines.join('')).not.to.match(/\p{Control}/u);
       refused += 1;
     };
-    const property = fc.asyncProperty(inputs, async (input) => void (await read(input).catch(onlyInvalid)));
+    const property = fc.asyncProperty(inputs, (input) => read(input).then(() => true, onlyInvalid));
     await fc.assert(property, { seed: 1, numRuns });
     return refused;
   }
