@@ -3,11 +3,12 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Day, Instant } from '../calendar/day.js';
+import type { Session } from './pool.js';
 
-type Cell = string | number | bigint | null;
+type Cell = string | number | bigint | boolean | null;
 
 /** `day` and `instant` travel as numbers, and become `date` and `timestamptz`. */
-export type ColumnType = 'int2' | 'int4' | 'int8' | 'numeric' | 'text' | 'jsonb' | 'day' | 'instant';
+export type ColumnType = 'int2' | 'int4' | 'int8' | 'numeric' | 'text' | 'json' | 'bool' | 'day' | 'instant';
 
 export type Columns<Row> = Readonly<Record<string, readonly [ColumnType, (row: Row) => Cell]>>;
 
@@ -17,7 +18,8 @@ const WIRE_TYPES = {
   int8: sql.fragment`int8[]`,
   numeric: sql.fragment`numeric[]`,
   text: sql.fragment`text[]`,
-  jsonb: sql.fragment`jsonb[]`,
+  json: sql.fragment`json[]`,
+  bool: sql.fragment`bool[]`,
   day: sql.fragment`int4[]`,
   instant: sql.fragment`int8[]`,
 };
@@ -27,7 +29,7 @@ const WIRE_TYPES = {
  * costs more than the rule that made them.
  */
 export function arrayOf(type: ColumnType, cells: readonly Cell[]): FragmentSqlToken {
-  const isText = type === 'text' || type === 'jsonb';
+  const isText = type === 'text' || type === 'json';
   const members = cells.map((cell) => {
     if (cell === null) return 'NULL';
     return isText ? `"${String(cell).replaceAll(/["\\]/g, '\\$&')}"` : cell;
@@ -77,3 +79,14 @@ export const column = {
   day: z.number() as z.ZodType<Day>,
   instant: z.number() as z.ZodType<Instant>,
 };
+
+/** Runs statements that change different rows as one, in one round trip. None sees another's rows. */
+export async function writeTogether(session: Session, writes: readonly (Write | null)[]): Promise<void> {
+  const steps = writes
+    .filter((write) => write !== null)
+    .map((write, index) => sql.fragment`${sql.identifier([`write_${index}`])} as (${write})`);
+  if (steps.length > 0) await session.query(sql.unsafe`with ${commas(steps)} select`);
+}
+
+/** An `insert`, `update` or `delete`, for `writeTogether`. */
+export type Write = FragmentSqlToken;

@@ -41,6 +41,12 @@ const SESSION_SETTINGS = {
   datestyle: 'ISO',
 };
 
+const ASYNCHRONOUS_SETTINGS = {
+  synchronous_commit: 'off',
+  // A procedure keeps its plans, and one made while a table was small must not scan it once it is large.
+  enable_seqscan: 'off',
+};
+
 const CONNECT_TIMEOUT_MS = 10_000;
 
 /** A connection holds the plans of every bank it has served, so none lives long. */
@@ -66,7 +72,7 @@ const checkRows: Interceptor = {
 
 export function clientConfig({ url, role, asynchronous = false }: ConnectionSpec): pg.ClientConfig {
   const config = parseIntoClientConfig(url);
-  const settings = { ...SESSION_SETTINGS, ...(asynchronous && { synchronous_commit: 'off' }) };
+  const settings = { ...SESSION_SETTINGS, ...(asynchronous && ASYNCHRONOUS_SETTINGS) };
   const options = Object.entries(settings).map(([name, value]) => `-c ${name}=${value}`);
   return {
     ...config,

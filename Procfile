@@ -1,0 +1,2 @@
+worker: node dist/workers/worker.js
+coordinator: node dist/workers/coordinator.js

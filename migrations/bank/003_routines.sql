@@ -1,0 +1,124 @@
+-- Up Migration
+
+-- A procedure that sets search_path cannot commit, so the bank's schema is written into each body as %1$I.
+do $migration$ begin execute format($routines$
+
+-- Marks as done each waiting root that has nothing parked. The lock comes first, so that of two
+-- transactions that end a root's last continuations, the second sees the first.
+create function settle_roots(roots bigint[]) returns void language plpgsql set enable_seqscan = off as $$
+begin
+  perform from %1$I.events where id = any (roots) order by id for no key update;
+  update %1$I.events root set status = 'done', done_at = now()
+  where id = any (roots) and status = 'waiting' and (
+    select true from %1$I.events
+    where root_id = root.id and parent_id is not null and status not in ('done', 'cancelled') limit 1
+  ) is null;
+end $$;
+
+-- Cancels accounts' parked continuations by step or its leading part; a null step is all of them.
+-- Returns the roots that they were under.
+create function cancel_continuations(accounts text[], steps text[]) returns bigint[]
+language plpgsql set enable_seqscan = off as $$
+declare
+  roots bigint[];
+begin
+  with cancelled as (
+    update %1$I.events set status = 'cancelled', done_at = now()
+    where id = any (array(
+      select parked.id from unnest(accounts, steps) wanted (account, step), lateral (
+        select id from %1$I.events
+        where account = wanted.account and parent_id is not null and status in ('pending', 'waiting')
+          and workflow is null
+          and (wanted.step is null or step = wanted.step or starts_with(step, wanted.step || '.'))
+        offset 0
+      ) parked
+    ))
+    returning root_id
+  )
+  select coalesce(array_agg(distinct root_id), '{}') into roots from cancelled;
+  return roots;
+end $$;
+
+-- Stores what the pass or a cascade decided: for each account its fact first, then its other effects only
+-- if that fact was new, then a commit. Each effect names its account by its place in the first arrays.
+create procedure commit_accounts(
+  commit_each boolean, cause bigint, event bigint, instant timestamptz, today date,
+  -- Null for the pass, whose fact is the position. A cascade's fact is the applied-to point.
+  change_ordinal bigint,
+  ids integer[], products text[], balances bigint[], overdue bigint[], accruals numeric[], earnings numeric[],
+  states text[],
+  -- A cascade's alone. A null version means that the position has not changed.
+  versions integer[], new_rules text[],
+  posting_places integer[], posting_steps text[], posting_amounts bigint[], posting_balances bigint[],
+  posting_value_dates integer[], posting_ledger_accounts text[], posting_rules text[], posting_accruals numeric[],
+  posting_roundings text[], posting_rates bigint[], posting_bases json[],
+  cancel_places integer[], cancel_accounts text[], cancel_steps text[],
+  park_places integer[], park_accounts text[], park_instants bigint[], park_ordinals bigint[], park_steps text[],
+  park_data json[], park_depths smallint[], park_statuses text[]
+) language plpgsql as $$
+declare
+  is_new boolean;
+  posting integer := 1;
+  cancel integer := 1;
+  park integer := 1;
+begin
+  for place in 1 .. cardinality(ids) loop
+    if change_ordinal is null then
+      insert into %1$I.positions (day, account_id, product, balance, arrears, accrued, earned, state)
+      values (today, ids[place], products[place], balances[place], overdue[place], accruals[place],
+        earnings[place], states[place])
+      on conflict do nothing;
+    else
+      perform from %1$I.positions
+      where day = today and account_id = ids[place] and version = coalesce(versions[place], version)
+      for no key update;
+      if found then
+        update %1$I.accounts set applied_at = instant, applied_ordinal = change_ordinal, rules = new_rules[place]
+        where id = ids[place] and (applied_at, applied_ordinal) < (instant, change_ordinal) and not blocked;
+      end if;
+      if found and versions[place] is not null then
+        update %1$I.positions
+        set balance = balances[place], arrears = overdue[place], accrued = accruals[place], state = states[place],
+          version = version + 1
+        where day = today and account_id = ids[place];
+      end if;
+    end if;
+    is_new := found;
+
+    while posting_places[posting] = place loop
+      if is_new then
+        insert into %1$I.postings (cause_id, event_id, at, booked_on, account_id, product, step, amount, balance,
+          value_date, ledger_account, rules, accrual, rounding, rate, basis)
+        values (cause, event, instant, today, ids[place], products[place], posting_steps[posting],
+          posting_amounts[posting], posting_balances[posting], date '1970-01-01' + posting_value_dates[posting],
+          posting_ledger_accounts[posting], posting_rules[posting], posting_accruals[posting],
+          posting_roundings[posting], posting_rates[posting], posting_bases[posting]);
+      end if;
+      posting := posting + 1;
+    end loop;
+
+    while cancel_places[cancel] = place loop
+      if is_new then
+        perform %1$I.settle_roots(
+          %1$I.cancel_continuations(array[cancel_accounts[cancel]], array[cancel_steps[cancel]]));
+      end if;
+      cancel := cancel + 1;
+    end loop;
+
+    while park_places[park] = place loop
+      if is_new then
+        insert into %1$I.events (kind, raised_by, root_id, parent_id, account, at, ordinal, step, data, depth, status)
+        values ('continuation', 'rules', cause, event, park_accounts[park],
+          timezone('UTC', timestamp 'epoch' + park_instants[park] * interval '1 millisecond'), park_ordinals[park],
+          park_steps[park], park_data[park], park_depths[park], park_statuses[park]);
+      end if;
+      park := park + 1;
+    end loop;
+
+    if commit_each then
+      commit;
+    end if;
+  end loop;
+end $$;
+
+$routines$, current_schema()); end $migration$;

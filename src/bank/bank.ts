@@ -1,0 +1,44 @@
+import { sql, type IdentifierSqlToken } from 'slonik';
+import type { Calendar } from '../calendar/calendar.js';
+import type { Day, Instant } from '../calendar/day.js';
+import type { Database } from '../db/database.js';
+import type { Currency } from '../money/amount.js';
+import type { Catalogue } from '../rules/catalogue.js';
+import type { Values } from '../rules/json.js';
+import type { Approvals } from './blueprint.js';
+
+/** What a process brings to every bank that it serves. */
+export interface Host {
+  readonly database: Database;
+  readonly catalogue: Catalogue;
+  /** The present. Only a wall-clock bank's target comes from here; rules never see it. */
+  readonly wall: () => Instant;
+  /** Accounts in a shard, where it should not follow the size of the book. */
+  readonly shardSize?: number;
+  /** Items in a batch of the sequence. */
+  readonly batchSize?: number;
+}
+
+/** A bank's address, and the facts about it that never change. */
+export interface Bank extends Host {
+  readonly id: number;
+  readonly name: string;
+  readonly schema: string;
+  readonly currency: Currency;
+  readonly calendar: Calendar;
+  readonly clock: 'simulated' | 'wall';
+  readonly start: Day;
+  readonly seed: number;
+  readonly approvals: Approvals;
+  readonly simulation: Values;
+  readonly fingerprint: string;
+}
+
+export function schemaOf(bankId: number): string {
+  return `daybook_bank_${bankId}`;
+}
+
+/** A table or routine in the bank's schema. No query relies on a search path. */
+export function table(bank: Pick<Bank, 'schema'>, name: string): IdentifierSqlToken {
+  return sql.identifier([bank.schema, name]);
+}

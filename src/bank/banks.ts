@@ -1,0 +1,176 @@
+/** The registry: which banks a database holds. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { Calendar } from '../calendar/calendar.js';
+import { column } from '../db/columns.js';
+import { LOCKS } from '../db/locks.js';
+import { migrateSchema, REGISTRY_SCHEMA } from '../db/migrations.js';
+import { openClient, type Session, type Transaction } from '../db/pool.js';
+import { currencyOf } from '../money/amount.js';
+import { InvalidInput, Refusal } from '../rules/errors.js';
+import type { Values } from '../rules/json.js';
+import { schemaOf, table, type Bank, type Host } from './bank.js';
+
+const BANKS = sql.identifier([REGISTRY_SCHEMA, 'banks']);
+
+const Id = z.object({ id: z.number() });
+const Entry = Id.extend({ name: z.string() });
+
+const BankRow = z.object({
+  currency: z.string(),
+  time_zone: z.string(),
+  clock: z.enum(['simulated', 'wall']),
+  start: column.day,
+  seed: column.number,
+  approve_settings: z.boolean(),
+  approve_payments_over: z.bigint().nullable(),
+  simulation: z.custom<Values>(),
+  fingerprint: z.string(),
+});
+
+/** Fills a new bank's schema, starting with its `bank` row. `open` gives the bank once that row is there. */
+export type Fill = (transaction: Transaction, schema: string, open: () => Promise<Bank>) => Promise<void>;
+
+export class Banks {
+  readonly host: Host;
+  readonly #known = new Map<number, Bank>();
+
+  constructor(host: Host) {
+    this.host = host;
+  }
+
+  async list(): Promise<Bank[]> {
+    const entries = await this.#pool.any(
+      sql.type(Entry)`select id, name from ${BANKS} where name is not null order by name`,
+    );
+    const ids = new Set(entries.map(({ id }) => id));
+    for (const id of this.#known.keys()) if (!ids.has(id)) this.#known.delete(id);
+    const banks: Bank[] = [];
+    for (const entry of entries) banks.push(await this.#open(entry));
+    return banks;
+  }
+
+  /** May give a bank that has since been dropped; `exists` says for certain. */
+  async byId(id: number): Promise<Bank | undefined> {
+    const known = this.#known.get(id);
+    if (known) return known;
+    const entry = await this.#pool.maybeOne(
+      sql.type(Entry)`select id, name from ${BANKS} where id = ${id} and name is not null`,
+    );
+    return entry ? this.#open(entry) : undefined;
+  }
+
+  async exists(id: number): Promise<boolean> {
+    const found = await this.#pool.exists(
+      sql.unsafe`select from ${BANKS} where id = ${id} and name is not null`,
+    );
+    if (!found) this.#known.delete(id);
+    return found;
+  }
+
+  async find(name: string): Promise<Bank | undefined> {
+    const entry = await this.#pool.maybeOne(
+      sql.type(Entry)`select id, name from ${BANKS} where name = ${name}`,
+    );
+    return entry ? this.#open(entry) : undefined;
+  }
+
+  /** The bank of that name, or with no name, the only one. */
+  async choose(name: string | undefined): Promise<Bank> {
+    const found = name === undefined ? undefined : await this.find(name);
+    if (found) return found;
+    const banks = await this.list();
+    const [only, another] = banks;
+    if (name === undefined && only && !another) return only;
+    if (!only) throw new InvalidInput('There is no bank yet. Make one with: daybook run SCENARIO');
+    const problem = name === undefined ? 'Name a bank with --bank' : `There is no bank named ${name}`;
+    throw new InvalidInput(`${problem}. The banks are: ${banks.map((bank) => bank.name).join(', ')}`);
+  }
+
+  /**
+   * Makes a bank that appears whole or not at all. With `replaces`, that bank gives up its name in the same
+   * commit, so a load that fails costs nothing.
+   */
+  async create(name: string, fill: Fill, replaces?: Bank): Promise<Bank> {
+    const guard = await openClient(this.host.database.spec);
+    try {
+      // The session lock tells a bank that is still being made from one whose maker was killed.
+      const { rows } = await guard.query<{ id: number }>(
+        `insert into ${REGISTRY_SCHEMA}.banks default values returning id, pg_advisory_lock($1, id)`,
+        [LOCKS.making],
+      );
+      const { id } = Id.parse(rows[0]);
+      await migrateSchema(this.host.database.spec, 'bank', schemaOf(id));
+      await this.#pool.transaction(async (transaction) => {
+        await transaction.query(sql.unsafe`set local idle_in_transaction_session_timeout = 0`);
+        await fill(transaction, schemaOf(id), () => this.#read(transaction, { id, name }));
+        await this.#name(transaction, id, name, replaces);
+      }, 0);
+      return await this.#open({ id, name });
+    } finally {
+      await guard.end();
+      await this.#sweep();
+    }
+  }
+
+  async drop(bank: Bank): Promise<void> {
+    await this.#pool.query(sql.unsafe`update ${BANKS} set name = null where id = ${bank.id}`);
+    await this.#sweep();
+  }
+
+  get #pool(): Session {
+    return this.host.database.pool;
+  }
+
+  async #name(transaction: Transaction, id: number, name: string, replaces?: Bank): Promise<void> {
+    await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.naming}, 0)`);
+    if (replaces)
+      await transaction.query(sql.unsafe`update ${BANKS} set name = null where id = ${replaces.id}`);
+    if (await transaction.exists(sql.unsafe`select from ${BANKS} where name = ${name}`)) {
+      throw new Refusal('bank_exists', `There is already a bank named ${name}`);
+    }
+    await transaction.query(sql.unsafe`update ${BANKS} set name = ${name} where id = ${id}`);
+  }
+
+  /** Removes the schema of each bank that has no name and that nobody is making. */
+  async #sweep(): Promise<void> {
+    for (const id of await this.#pool.anyFirst(sql.type(Id)`select id from ${BANKS} where name is null`)) {
+      this.#known.delete(id);
+      await this.#pool.transaction(async (transaction) => {
+        const isFree = sql.unsafe`select where pg_try_advisory_xact_lock(${LOCKS.making}, ${id})`;
+        if (!(await transaction.exists(isFree))) return;
+        const removed = await transaction.query(
+          sql.unsafe`delete from ${BANKS} where id = ${id} and name is null`,
+        );
+        if (removed.rowCount === 0) return;
+        await transaction.query(sql.unsafe`drop schema if exists ${sql.identifier([schemaOf(id)])} cascade`);
+      });
+    }
+  }
+
+  async #open(entry: z.infer<typeof Entry>): Promise<Bank> {
+    const bank = this.#known.get(entry.id) ?? (await this.#read(this.#pool, entry));
+    this.#known.set(entry.id, bank);
+    return bank;
+  }
+
+  async #read(session: Session, { id, name }: z.infer<typeof Entry>): Promise<Bank> {
+    const schema = schemaOf(id);
+    const row = await session.one(sql.type(BankRow)`select * from ${table({ schema }, 'bank')}`);
+    return {
+      ...this.host,
+      id,
+      name,
+      schema,
+      currency: currencyOf(row.currency),
+      calendar: new Calendar(row.time_zone),
+      clock: row.clock,
+      start: row.start,
+      seed: row.seed,
+      approvals: { settings: row.approve_settings, paymentsOver: row.approve_payments_over },
+      simulation: row.simulation,
+      fingerprint: row.fingerprint,
+    };
+  }
+}

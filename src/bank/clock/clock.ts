@@ -1,0 +1,57 @@
+/** The bank's clock, and the lock that its one writer holds. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import type { Day, Instant } from '../../calendar/day.js';
+import { arrayOf, asDate, asTimestamp, column, commas, type Write } from '../../db/columns.js';
+import { LOCKS } from '../../db/locks.js';
+import type { Session, Transaction } from '../../db/pool.js';
+import type { Point } from '../../rules/parameters/history.js';
+import { table, type Bank } from '../bank.js';
+
+export const Clock = z.object({
+  now: column.instant,
+  today: column.day,
+  target: column.instant,
+  revision: column.number,
+  own_lags: z.array(z.number()),
+});
+
+export type Clock = z.infer<typeof Clock>;
+
+export interface ClockChange {
+  readonly now?: Instant;
+  readonly today?: Day;
+  readonly target?: Instant;
+  readonly revision?: number;
+  readonly feedCursor?: Point;
+  readonly ownLags?: readonly number[];
+}
+
+export function readClock(session: Session, bank: Bank): Promise<Clock> {
+  return session.one(
+    sql.type(Clock)`select now, today, target, revision, own_lags from ${table(bank, 'clock')}`,
+  );
+}
+
+/** Waits for the bank's lock. Read the clock in a later statement: this one's snapshot predates the wait. */
+export async function lockBank(transaction: Transaction, bank: Bank): Promise<void> {
+  await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.bank}, ${bank.id})`);
+}
+
+export function updateClock(
+  bank: Bank,
+  { now, today, target, revision, feedCursor, ownLags }: ClockChange,
+): Write | null {
+  const assignments = [
+    now !== undefined && sql.fragment`now = ${asTimestamp(now)}`,
+    today !== undefined && sql.fragment`today = ${asDate(today)}`,
+    target !== undefined && sql.fragment`target = ${asTimestamp(target)}`,
+    revision !== undefined && sql.fragment`revision = ${revision}`,
+    feedCursor && sql.fragment`feed_at = ${asTimestamp(feedCursor.at)}, feed_ordinal = ${feedCursor.ordinal}`,
+    ownLags && sql.fragment`own_lags = ${arrayOf('int4', ownLags)}`,
+  ].filter((assignment) => typeof assignment === 'object');
+  return assignments.length > 0
+    ? sql.fragment`update ${table(bank, 'clock')} set ${commas(assignments)}`
+    : null;
+}

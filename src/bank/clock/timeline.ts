@@ -1,0 +1,99 @@
+/** What stands next on a bank's timeline, read from the record, and what may be done about it. */
+
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import type { Instant } from '../../calendar/day.js';
+import type { Session } from '../../db/pool.js';
+import { comparePoints, type Point } from '../../rules/parameters/history.js';
+import { table, type Bank } from '../bank.js';
+import { isRunnable } from '../events/continuations.js';
+import { selectSwept } from '../events/swept.js';
+import { feedAhead } from '../feed/feed.js';
+import { Clock } from './clock.js';
+
+const Head = z.object({ at: z.number(), ordinal: z.number() });
+const SweptHead = Head.extend({ id: z.number(), held: z.boolean() });
+
+const Timeline = Clock.extend({
+  /** The first pending swept event; and the first that blocked accounts do not hold. */
+  swept: SweptHead.nullable(),
+  unheld: SweptHead.nullable(),
+  /** The first event, and the first feed row, that the sequence could run. */
+  event: Head.nullable(),
+  feed: Head.nullable(),
+  blocked: z.boolean(),
+  /** A blocked account is due to be tried again; and someone has asked for that. */
+  retry_due: z.boolean(),
+  retry_asked: z.boolean(),
+});
+
+export type Timeline = z.infer<typeof Timeline>;
+
+export function readTimeline(session: Session, bank: Bank): Promise<Timeline> {
+  const blocks = table(bank, 'blocks');
+  return session.one(sql.type(Timeline)`
+    select now, today, target, revision, own_lags,
+      ${head(sql.fragment`${selectSwept(bank)}`)} as swept,
+      ${head(sql.fragment`${selectSwept(bank)} and not held`)} as unheld,
+      ${head(sql.fragment`select at, ordinal from ${table(bank, 'events')} e where ${isRunnable(bank)}`)} as event,
+      ${head(sql.fragment`select at, ordinal from ${feedAhead(bank)}`)} as feed,
+      exists (select from ${blocks}) as blocked,
+      coalesce((select retry_at is null or retry_at <= now() from ${blocks} order by retry_at nulls first limit 1), false)
+        as retry_due,
+      exists (select from ${blocks} where retry_at is null) as retry_asked
+    from ${table(bank, 'clock')}`);
+}
+
+function head(rows: FragmentSqlToken): FragmentSqlToken {
+  return sql.fragment`(
+    select to_jsonb(head) || jsonb_build_object('at', (extract(epoch from at) * 1000)::int8)
+    from (${rows} order by at, ordinal limit 1) head)`;
+}
+
+/** How far a bank may go from where it stands, and what it may run on the way. */
+export interface Outlook {
+  /** The instant that the clock is heading for. */
+  readonly limit: Instant;
+  /** The next day's first instant. */
+  readonly midnight: Instant;
+  /** The last instant that can be reached without starting a day. */
+  readonly horizon: Instant;
+  /** The swept event that is next in turn, if it is within the horizon. */
+  readonly swept: z.infer<typeof SweptHead> | null;
+  /** The first thing for the sequence, if it is within the horizon. */
+  readonly item: Point | null;
+  /** False while a blocked account keeps a simulation's feed from going on. */
+  readonly feedRuns: boolean;
+  /** The sequence need not wait for a sweep, since it catches up each account that it touches. */
+  readonly overtakes: boolean;
+}
+
+/** With `forCommand`, a simulated bank is seen as a command sees it: standing still, and never waiting. */
+export function outlookOf(bank: Bank, timeline: Timeline, forCommand = false): Outlook {
+  const isWall = bank.clock === 'wall';
+  const stands = !isWall && (forCommand || timeline.blocked);
+  const limit = Math.max(timeline.now, isWall ? bank.wall() : stands ? timeline.now : timeline.target);
+  const midnight = bank.calendar.startOf(timeline.today + 1);
+  const horizon = Math.min(limit, midnight - 1);
+  const within = <T extends Point>(point: T | null): T | null =>
+    point && point.at <= horizon ? point : null;
+  const feedRuns = isWall || !timeline.blocked;
+  return {
+    limit,
+    midnight,
+    horizon,
+    swept: within(isWall && timeline.blocked ? timeline.unheld : timeline.swept),
+    item: within(earlier(timeline.event, feedRuns ? timeline.feed : null)),
+    feedRuns,
+    overtakes: isWall ? limit < midnight : forCommand,
+  };
+}
+
+/** Whether the sequence has something that it may run now. */
+export function sequenceMayRun({ item, swept, overtakes }: Outlook): boolean {
+  return item !== null && (overtakes || swept === null || comparePoints(item, swept) < 0);
+}
+
+function earlier(a: Point | null, b: Point | null): Point | null {
+  return a && b ? (comparePoints(a, b) <= 0 ? a : b) : (a ?? b);
+}

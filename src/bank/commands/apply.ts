@@ -1,0 +1,109 @@
+/** `apply`: adds products, policies and settings to a running bank. Applying the same again changes nothing. */
+
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import { formatInstant } from '../../calendar/day.js';
+import type { Json } from '../../rules/json.js';
+import { pinned, settingsOf, type UndatedSetting } from '../../rules/parameters/definitions.js';
+import { endOf, type Definitions } from '../../rules/parameters/history.js';
+import { subjectName } from '../names.js';
+import type { Batch } from '../sequence/batch.js';
+import { defineCommand } from './command.js';
+import {
+  changesTerms,
+  checkSettings,
+  decide,
+  effectiveAt,
+  settingSchema,
+  type AskedSetting,
+  type DatedSetting,
+} from './terms.js';
+
+const MAX_SETTINGS = 1000;
+
+const Values = z.record(z.string(), z.json());
+const Named = z.record(z.string().pipe(subjectName as z.ZodType<string, string>), Values).default({});
+
+export const apply = defineCommand({
+  kind: 'apply',
+  schema: (fields) =>
+    z.strictObject({
+      products: Named,
+      policy: Named,
+      treasury: Values.default({}),
+      settings: z.array(settingSchema(fields)).max(MAX_SETTINGS).default([]),
+    }),
+  needsApproval: changesTerms,
+  async run(batch, { settings, ...definitions }, sender) {
+    const defined = newDefinitions(batch, definitions).map((each) => ({ ...each, at: batch.now }));
+    await batch.books.load(settings.filter(({ scope }) => scope === 'account').map(({ subject }) => subject));
+    const asked = settings.map((each) => pinned(each, batch.bank.catalogue));
+    const dated = newSettings(batch, asked, defined).map((each) => ({
+      ...each,
+      at: effectiveAt(batch, each.at, sender),
+    }));
+    await checkSettings(batch, [...defined, ...dated]);
+    const changes = [...defined, ...dated].map((each) => describe(batch, each));
+    await batch.reserveIds(dated.length + 1);
+    const groups = [...(defined.length > 0 ? [defined] : []), ...dated.map((each) => [each])];
+    const roots = groups.map((group, index) => {
+      const source = sender.source && (index === 0 ? sender.source : `${index}:${sender.source}`);
+      return decide(batch, group === defined ? 'apply' : 'setting', group[0]?.at ?? batch.now, group, {
+        ...sender,
+        source,
+      });
+    });
+    return { cause_id: roots[0]?.id ?? null, changes };
+  },
+});
+
+/** Leaves out each setting whose value stands already, unless an earlier one of these changes its key. */
+function newSettings(
+  batch: Batch,
+  asked: readonly AskedSetting[],
+  defined: readonly UndatedSetting[],
+): AskedSetting[] {
+  const placeOf = ({ scope, subject, key }: UndatedSetting): string => JSON.stringify([scope, subject, key]);
+  const changed = new Set(defined.map(placeOf));
+  const inOrder = asked.toSorted((a, b) => (a.at ?? batch.now) - (b.at ?? batch.now));
+  return inOrder.filter((setting) => {
+    const at = setting.at ?? batch.now;
+    const stands = isDeepStrictEqual(valueBefore(batch, setting, at), setting.value);
+    if (stands && (at < batch.now || !changed.has(placeOf(setting)))) return false;
+    changed.add(placeOf(setting));
+    return true;
+  });
+}
+
+/** The values that differ from the bank's. Rules named without a version keep the one that they are on. */
+function newDefinitions(batch: Batch, definitions: Definitions): UndatedSetting[] {
+  return settingsOf(definitions, batch.bank.catalogue).filter((setting) => {
+    const { scope, subject, key, value } = setting;
+    const before = valueBefore(batch, setting, batch.now);
+    if (key !== 'rules' || typeof before !== 'string') return !isDeepStrictEqual(before, value);
+    const written = definitions[scope === 'policy' ? 'policy' : 'products'][subject]?.rules;
+    return before !== value && written !== undefined && before.split('@')[0] !== written;
+  });
+}
+
+function valueBefore({ rulebook, books }: Batch, { scope, subject, key }: UndatedSetting, at: number): Json {
+  if (scope !== 'account') {
+    const values = rulebook.parameters.valuesOf(scope, subject, endOf(at));
+    return Object.hasOwn(values, key) ? (values[key] ?? null) : null;
+  }
+  const own = books.peek(subject)?.own;
+  const latest = own?.settings.findLast((each) => each.key === key && each.at <= at);
+  return latest ? latest.value : ((JSON.parse(own?.opening ?? '{}') as Record<string, Json>)[key] ?? null);
+}
+
+function describe(batch: Batch, setting: DatedSetting): Json {
+  const { at, scope, subject, key, value } = setting;
+  return {
+    at: formatInstant(at),
+    scope,
+    subject,
+    key,
+    before: valueBefore(batch, setting, at),
+    after: value,
+  };
+}

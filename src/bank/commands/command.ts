@@ -1,0 +1,96 @@
+/** What a command is. The command line, the API, the console and gates all build them here. */
+
+import type { z } from 'zod';
+import type { Instant } from '../../calendar/day.js';
+import { InvalidInput } from '../../rules/errors.js';
+import type { Json, Values } from '../../rules/json.js';
+import { kindsFor, readWith, type Kinds } from '../../rules/kinds.js';
+import type { Bank } from '../bank.js';
+import type { Origin, Root } from '../events/roots.js';
+import { Fault } from '../runner/fault.js';
+import type { Outcome } from '../sequence/acts.js';
+import type { Batch } from '../sequence/batch.js';
+import { blockedRefusal } from '../sequence/open-books.js';
+
+/** Schemas for the fields of a command, in a bank's currency and time zone. */
+export interface Fields extends Kinds {
+  /** ISO 8601. A bare date is its first instant, or `bareTime` milliseconds into it. */
+  instant(bareTime?: number): z.ZodType<Instant>;
+}
+
+export interface Sender extends Origin {
+  /** A checker has agreed to it. */
+  readonly approved: boolean;
+}
+
+/** A command's reply, as users read it. */
+export type Reply = Values;
+
+interface Definition<Input> {
+  readonly kind: string;
+  readonly schema: (fields: Fields) => z.ZodType<Input>;
+  /** It may share a transaction with others, since it reads and writes only through the batch. */
+  readonly gathers?: boolean;
+  /** The accounts to read beforehand. */
+  readonly accounts?: (input: Input) => readonly (string | null | undefined)[];
+  readonly needsApproval?: (batch: Batch, input: Input) => boolean | Promise<boolean>;
+  /** Throws a Refusal or InvalidInput before it adds anything to the batch, or not at all. */
+  readonly run: (batch: Batch, input: Input, sender: Sender) => Reply | Promise<Reply>;
+}
+
+/** A command whose input has been read. */
+export interface Command {
+  readonly kind: string;
+  /** As it was given. */
+  readonly input: Json;
+  readonly gathers: boolean;
+  readonly accounts: readonly string[];
+  needsApproval(batch: Batch): boolean | Promise<boolean>;
+  run(batch: Batch, sender: Sender): Reply | Promise<Reply>;
+}
+
+export interface CommandKind {
+  readonly kind: string;
+  schema(fields: Fields): z.ZodType;
+  /** Throws InvalidInput. */
+  read(bank: Bank, input: Json): Command;
+}
+
+export function defineCommand<Input>(definition: Definition<Input>): CommandKind {
+  const { kind, schema, gathers = false, accounts, needsApproval, run } = definition;
+  const schemas = new WeakMap<Bank, z.ZodType<Input>>();
+  return {
+    kind,
+    schema,
+    read(bank, input) {
+      const known = schemas.get(bank) ?? schema(fieldsOf(bank));
+      schemas.set(bank, known);
+      const parsed = known.safeParse(input);
+      if (!parsed.success) throw InvalidInput.of(parsed.error.issues);
+      const { data } = parsed;
+      return {
+        kind,
+        input,
+        gathers,
+        accounts: accounts?.(data).filter((name) => typeof name === 'string') ?? [],
+        needsApproval: (batch) => needsApproval?.(batch, data) ?? false,
+        run: (batch, sender) => run(batch, data, sender),
+      };
+    },
+  };
+}
+
+export function fieldsOf({ currency, calendar }: Pick<Bank, 'currency' | 'calendar'>): Fields {
+  return {
+    ...kindsFor(currency),
+    instant: (bareTime) => readWith((text) => calendar.parseInstant(text, bareTime)),
+  };
+}
+
+/** The root of an act that a command cannot do without. */
+export async function accepted(act: Promise<Outcome>): Promise<Root> {
+  const outcome = await act;
+  if (outcome instanceof Fault) throw blockedRefusal(outcome.account);
+  if (outcome instanceof Error) throw outcome;
+  return outcome;
+}

@@ -1,0 +1,67 @@
+/** Idempotency keys: the same key and input get the first reply again. A refusal is not remembered. */
+
+import { createHash } from 'node:crypto';
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { arrayOf, insertRows, type Write } from '../../db/columns.js';
+import type { Session } from '../../db/pool.js';
+import { Refusal } from '../../rules/errors.js';
+import { table, type Bank } from '../bank.js';
+import type { Command, Reply } from './command.js';
+
+const Remembered = z.object({ key: z.string(), fingerprint: z.string(), reply: z.custom<Reply>() });
+
+type Remembered = z.infer<typeof Remembered>;
+
+export class Keys {
+  readonly #known: Map<string, Remembered>;
+  readonly #added: Remembered[] = [];
+
+  private constructor(known: readonly Remembered[]) {
+    this.#known = new Map(known.map((each) => [each.key, each]));
+  }
+
+  /** Under the bank's lock, no one else can be using these keys. */
+  static async read(session: Session, bank: Bank, keys: readonly string[]): Promise<Keys> {
+    if (keys.length === 0) return new Keys([]);
+    return new Keys(
+      await session.any(sql.type(Remembered)`
+        select r.* from unnest(${arrayOf('text', keys)}) wanted,
+          lateral (select * from ${table(bank, 'requests')} where key = wanted offset 0) r`),
+    );
+  }
+
+  /** The first reply to this key, if there was one. */
+  recall(key: string, command: Command): Reply | undefined {
+    const known = this.#known.get(key);
+    if (known && known.fingerprint !== fingerprintOf(command)) {
+      throw new Refusal('idempotency_key_reused', 'This key was first used for a different request');
+    }
+    return known?.reply;
+  }
+
+  remember(key: string, command: Command, reply: Reply): void {
+    const remembered = { key, fingerprint: fingerprintOf(command), reply };
+    this.#known.set(key, remembered);
+    this.#added.push(remembered);
+  }
+
+  write(bank: Bank): Write | null {
+    if (this.#added.length === 0) return null;
+    return sql.fragment`insert into ${table(bank, 'requests')} ${insertRows(this.#added, {
+      key: ['text', (each) => each.key],
+      fingerprint: ['text', (each) => each.fingerprint],
+      reply: ['json', (each) => JSON.stringify(each.reply)],
+    })}`;
+  }
+}
+
+/** The order of an object's keys makes no difference. */
+function fingerprintOf({ kind, input }: Command): string {
+  const text = JSON.stringify([kind, input], (_key, value: unknown) =>
+    typeof value === 'object' && value !== null && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value,
+  );
+  return createHash('sha256').update(text).digest('base64url');
+}

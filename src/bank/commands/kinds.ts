@@ -1,0 +1,19 @@
+import { closing, freeze, opening, unfreeze } from './accounts.js';
+import { apply } from './apply.js';
+import { adjustment, payment, reversal } from './payments.js';
+import { publication, setting, withdrawal } from './terms.js';
+
+/** Every command, by the kind of root that it writes. */
+export const COMMANDS = {
+  payment,
+  reversal,
+  adjustment,
+  opening,
+  freeze,
+  unfreeze,
+  closing,
+  publication,
+  setting,
+  withdrawal,
+  apply,
+};

@@ -1,0 +1,129 @@
+/** Commands that move money. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { formatInstant } from '../../calendar/day.js';
+import { column } from '../../db/columns.js';
+import { formatAmount, type Amount } from '../../money/amount.js';
+import { Refusal } from '../../rules/errors.js';
+import { post } from '../../rules/intents.js';
+import { table, type Bank } from '../bank.js';
+import type { PaymentRow } from '../blueprint.js';
+import { accountId, shortText } from '../names.js';
+import type { Account } from '../runner/account.js';
+import { LEDGER } from '../runner/effects.js';
+import { WORD } from '../runner/intent-checks.js';
+import { pay, underRoot } from '../sequence/acts.js';
+import type { Batch } from '../sequence/batch.js';
+import { accepted, defineCommand, type Reply, type Sender } from './command.js';
+
+/** An account, or with nothing there, the outside. */
+const party = z.union([z.literal('').transform(() => null), z.null(), accountId]).default(null);
+
+export function isLarge({ approvals }: Bank, amount: Amount): boolean {
+  return approvals.paymentsOver !== null && amount > approvals.paymentsOver;
+}
+
+export const payment = defineCommand({
+  kind: 'payment',
+  gathers: true,
+  schema: ({ amount }) =>
+    z
+      .strictObject({
+        from: party,
+        to: party,
+        amount: amount.refine((value) => value > 0n, 'must be more than zero'),
+        reference: shortText.nullable().default(null),
+      })
+      .refine(({ from, to }) => from !== null || to !== null, {
+        path: ['to'],
+        error: 'is required without from',
+      }),
+  accounts: ({ from, to }) => [from, to],
+  needsApproval: ({ bank }, { amount }) => isLarge(bank, amount),
+  run: (batch, row, sender) => makePayment(batch, row, sender, null),
+});
+
+async function makePayment(
+  batch: Batch,
+  row: Omit<PaymentRow, 'at'>,
+  sender: Sender,
+  reverses: number | null,
+): Promise<Reply> {
+  const { id, at } = await accepted(pay(batch, row, sender, reverses));
+  const { from, to, reference } = row;
+  const amount = formatAmount(row.amount, batch.bank.currency);
+  const deferred = batch.payments.at(-1)?.deferred ?? false;
+  return { id, cause_id: id, at: formatInstant(at), from, to, amount, reference, deferred, reverses };
+}
+
+const Original = z.object({
+  payer: z.string().nullable(),
+  payee: z.string().nullable(),
+  amount: z.bigint(),
+  reference: z.string().nullable(),
+  reversible: z.boolean(),
+  reversed_by: column.number.nullable(),
+});
+
+async function readOriginal({ transaction, bank }: Batch, id: number): Promise<z.infer<typeof Original>> {
+  const [payments, accounts] = [table(bank, 'payments'), table(bank, 'accounts')];
+  const original = await transaction.maybeOne(sql.type(Original)`
+    select (select name from ${accounts} where id = p.payer_id) as payer,
+      (select name from ${accounts} where id = p.payee_id) as payee,
+      amount, reference, not deferred and reverses is null as reversible,
+      (select cause_id from ${payments} where reverses = p.cause_id) as reversed_by
+    from ${payments} p where cause_id = ${id}`);
+  if (!original) throw new Refusal('unknown_payment', `There is no payment ${id}`);
+  if (original.reversed_by !== null) {
+    throw new Refusal('already_reversed', `Payment ${id} was reversed by ${original.reversed_by}`);
+  }
+  if (!original.reversible)
+    throw new Refusal('not_reversible', `Payment ${id} is a reversal, or was deferred`);
+  return original;
+}
+
+export const reversal = defineCommand({
+  kind: 'reversal',
+  schema: (fields) => z.strictObject({ payment: fields.count(1, Number.MAX_SAFE_INTEGER) }),
+  needsApproval: async (batch, input) =>
+    isLarge(batch.bank, (await readOriginal(batch, input.payment)).amount),
+  async run(batch, input, sender) {
+    const { payer, payee, amount, reference } = await readOriginal(batch, input.payment);
+    return makePayment(batch, { from: payee, to: payer, amount, reference }, sender, input.payment);
+  },
+});
+
+export const adjustment = defineCommand({
+  kind: 'adjustment',
+  schema: ({ amount }) =>
+    z.strictObject({
+      account: accountId,
+      amount: amount.refine((value) => value !== 0n, 'must not be zero'),
+      ledger_account: z
+        .string()
+        .regex(WORD, 'must be a snake_case name')
+        .refine((name) => name !== LEDGER.transfers, 'is only for movements between accounts'),
+      reason: shortText.refine((text) => text !== '', 'is required'),
+    }),
+  accounts: ({ account }) => [account],
+  needsApproval: ({ bank }, { amount }) =>
+    bank.approvals.settings || isLarge(bank, amount < 0n ? -amount : amount),
+  async run(batch, { account: name, amount, ledger_account, reason }, sender) {
+    const fields = { kind: 'adjustment', account: name, data: JSON.stringify({ reason }) };
+    const { id, at } = await accepted(
+      underRoot(batch, fields, sender, (occasion) => {
+        const intent = post({ step: 'adjustment', amount, ledgerAccount: ledger_account, basis: { reason } });
+        batch.runner.instruct(stillOpen(batch, name), occasion, [intent]);
+      }),
+    );
+    const shown = formatAmount(amount, batch.bank.currency);
+    return { cause_id: id, at: formatInstant(at), account: name, amount: shown, ledger_account, reason };
+  },
+});
+
+export function stillOpen(batch: Batch, name: string): Account {
+  const account = batch.books.get(name);
+  if (account.status === 'closed') throw new Refusal('account_closed', `${name} is closed`);
+  return account;
+}

@@ -1,0 +1,25 @@
+/** The order of things at one instant, as one number: the kind's rank, then a serial within the kind. */
+
+const RANKS = {
+  day: 0,
+  publication: 1,
+  setting: 2,
+  lag: 3,
+  continuation: 4,
+  opening: 5,
+  payment: 6,
+  /** Whatever is decided once the clock already stands at the instant comes after all that was there. */
+  present: 7,
+};
+
+export type Rank = keyof typeof RANKS;
+
+const SERIALS = 2 ** 40;
+
+export function ordinalOf(rank: Rank, serial = 0): number {
+  return RANKS[rank] * SERIALS + serial;
+}
+
+export function serialOf(ordinal: number): number {
+  return ordinal % SERIALS;
+}

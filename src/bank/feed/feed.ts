@@ -1,0 +1,148 @@
+/** The staged feed: a scenario's publications, openings and payments, waiting for their instants. */
+
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import type { Instant } from '../../calendar/day.js';
+import { asTimestamp, column, insertRows, writeTogether, type Write } from '../../db/columns.js';
+import type { Session } from '../../db/pool.js';
+import type { Refusal } from '../../rules/errors.js';
+import { toJsonText, type Values } from '../../rules/json.js';
+import type { Point } from '../../rules/parameters/history.js';
+import { table, type Bank } from '../bank.js';
+import type { OpeningRow, PaymentRow, PublicationRow } from '../blueprint.js';
+import { ordinalOf } from '../events/order.js';
+
+export type FeedRow =
+  | ({ readonly kind: 'publication' } & PublicationRow)
+  | ({ readonly kind: 'opening' } & OpeningRow)
+  | ({ readonly kind: 'payment' } & PaymentRow);
+
+export type StagedRow = FeedRow & Point;
+
+/** An opening's other fields, in the `opening` column. */
+type OpeningFields = [
+  product: string,
+  opened: number,
+  accrued: string,
+  linked: string | null,
+  name: string | null,
+  own: Values | null,
+];
+
+/**
+ * Stages rows of one kind. `firstSerial` numbers the first, and the rest follow: at one instant they run in
+ * that order, and the number is their root's source, so it must not be used twice for the kind.
+ */
+export async function stage(
+  session: Session,
+  bank: Bank,
+  rows: readonly FeedRow[],
+  firstSerial: number,
+): Promise<void> {
+  if (rows.length === 0) return;
+  let serial = firstSerial;
+  await writeTogether(session, [
+    sql.fragment`insert into ${table(bank, 'feed')} ${insertRows(rows, {
+      at: ['instant', (row) => row.at],
+      ordinal: ['int8', (row) => ordinalOf(row.kind, serial++)],
+      kind: ['text', (row) => row.kind],
+      amount: ['int8', amountOf],
+      subject: [
+        'text',
+        (row) => (row.kind === 'payment' ? row.from : row.kind === 'opening' ? row.account : row.series),
+      ],
+      payee: ['text', (row) => (row.kind === 'payment' ? row.to : null)],
+      reference: ['text', (row) => (row.kind === 'payment' ? row.reference : null)],
+      opening: ['json', (row) => (row.kind === 'opening' ? openingText(row) : null)],
+    })}`,
+  ]);
+}
+
+function amountOf(row: FeedRow): bigint {
+  return row.kind === 'payment' ? row.amount : row.kind === 'opening' ? row.balance : row.rate;
+}
+
+function openingText({ product, opened, accrued, linkedAccount, name, own }: OpeningRow): string {
+  return toJsonText([product, opened, String(accrued), linkedAccount, name, own] satisfies OpeningFields);
+}
+
+/** The rows that have not run, in order; to be narrowed with `and`. */
+export function feedAhead(bank: Bank): FragmentSqlToken {
+  const clock = table(bank, 'clock');
+  return sql.fragment`${table(bank, 'feed')}
+    where (at, ordinal) > ((select feed_at from ${clock}), (select feed_ordinal from ${clock}))`;
+}
+
+const Stored = z.object({
+  at: z.number(),
+  ordinal: column.number,
+  kind: z.enum(['publication', 'opening', 'payment']),
+  amount: z.bigint(),
+  subject: z.string().nullable(),
+  payee: z.string().nullable(),
+  reference: z.string().nullable(),
+  opening: z.custom<OpeningFields | null>(),
+});
+
+export async function readFeed(
+  session: Session,
+  bank: Bank,
+  by: Instant,
+  limit: number,
+): Promise<StagedRow[]> {
+  const rows = await session.any(sql.type(Stored)`
+    select round(date_part('epoch', at) * 1000) as at, ordinal, kind, amount, subject, payee, reference, opening
+    from (select * from ${feedAhead(bank)} and at <= ${asTimestamp(by)} order by at, ordinal limit ${limit}) f`);
+  return rows.map(stagedRow);
+}
+
+function stagedRow({
+  at,
+  ordinal,
+  kind,
+  amount,
+  subject,
+  payee,
+  reference,
+  opening,
+}: z.infer<typeof Stored>): StagedRow {
+  if (kind === 'payment') return { kind, at, ordinal, from: subject, to: payee, amount, reference };
+  if (!opening) return { kind: 'publication', at, ordinal, series: subject ?? '', rate: amount };
+  const [product, opened, accrued, linkedAccount, name, own] = opening;
+  const account = subject ?? '';
+  return {
+    kind: 'opening',
+    at,
+    ordinal,
+    account,
+    product,
+    opened,
+    balance: amount,
+    accrued: BigInt(accrued),
+    linkedAccount,
+    name,
+    own,
+  };
+}
+
+export interface RefusedRow {
+  readonly row: StagedRow;
+  readonly refusal: Refusal;
+}
+
+export function insertRefusals(bank: Bank, refused: readonly RefusedRow[]): Write | null {
+  if (refused.length === 0) return null;
+  return sql.fragment`insert into ${table(bank, 'refusals')} ${insertRows(refused, {
+    at: ['instant', ({ row }) => row.at],
+    ordinal: ['int8', ({ row }) => row.ordinal],
+    kind: ['text', ({ row }) => row.kind],
+    amount: ['int8', ({ row }) => amountOf(row)],
+    payer: ['text', ({ row }) => (row.kind === 'payment' ? row.from : null)],
+    payee: [
+      'text',
+      ({ row }) => (row.kind === 'payment' ? row.to : row.kind === 'opening' ? row.account : null),
+    ],
+    reason: ['text', ({ refusal }) => refusal.code],
+    detail: ['text', ({ refusal }) => refusal.message],
+  })}`;
+}

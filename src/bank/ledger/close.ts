@@ -1,0 +1,93 @@
+/** The ledger close: a finished day summed by product and ledger account, and reconciled. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { dayShare } from '../../calendar/day-count.js';
+import type { Day } from '../../calendar/day.js';
+import { asDate, selectRows } from '../../db/columns.js';
+import type { Session } from '../../db/pool.js';
+import type { Rate } from '../../money/rate.js';
+import { table, type Bank } from '../bank.js';
+import { LEDGER } from '../runner/effects.js';
+
+const Tally = z.object({
+  /** Accounts that should have a position for the day, and have none. */
+  unprojected: z.number(),
+  /** What each product's accounts earned on the day before, which their new positions record. */
+  interest: z.array(z.object({ product: z.string(), paid: z.string(), earned: z.string() })),
+});
+
+export type Tally = z.infer<typeof Tally>;
+
+/** Counts a day's positions against the accounts, in one snapshot. */
+export function tallyDay(session: Session, bank: Bank, day: Day): Promise<Tally> {
+  return session.one(sql.type(Tally)`
+    select (
+        (select count(*) from ${table(bank, 'accounts')}
+          where first_day <= ${asDate(day)} and (last_day is null or last_day >= ${asDate(day)}))
+        - coalesce(sum(positions), 0)
+      )::int4 as unprojected,
+      coalesce(json_agg(json_build_object('product', product, 'paid', paid::text, 'earned', earned::text)), '[]')
+        as interest
+    from (
+      select product, count(*) as positions, coalesce(sum(earned) filter (where earned > 0), 0) as paid,
+        coalesce(-sum(earned) filter (where earned < 0), 0) as earned
+      from ${table(bank, 'positions')} where day = ${asDate(day)} group by product
+    ) p`);
+}
+
+export interface Close {
+  readonly day: Day;
+  readonly cause: number;
+  /** The next day's. */
+  readonly tally: Tally;
+  readonly cashRate: Rate;
+}
+
+/**
+ * Each product's control total is the last close's plus the day's postings. It is stored beside the sum of the
+ * positions, never made to agree with it, so a break stays in sight.
+ */
+export async function closeDay(
+  session: Session,
+  bank: Bank,
+  { day, cause, tally, cashRate }: Close,
+): Promise<void> {
+  const interest = selectRows(tally.interest, {
+    product: ['text', (row) => row.product],
+    paid: ['numeric', (row) => row.paid],
+    earned: ['numeric', (row) => row.earned],
+  });
+  await session.query(sql.unsafe`
+    with ledger as (
+      insert into ${table(bank, 'close_ledger')}
+      select booked_on, product, ledger_account, count(*), sum(amount)
+      from ${table(bank, 'postings')} where booked_on = ${asDate(day)} group by 1, 2, 3
+      returning *
+    ), parts (product, accounts, balance, control, arrears, accrued, paid, earned) as (
+      select product, count(*), sum(balance), 0::numeric, sum(arrears), sum(accrued), 0::numeric, 0::numeric
+      from ${table(bank, 'positions')} where day = ${asDate(day)} group by product
+      union all
+      select product, 0, 0, control, 0, 0, 0, 0 from ${table(bank, 'close_products')} where day = ${asDate(day - 1)}
+      union all
+      select product, 0, 0, amount, 0, 0, 0, 0 from ledger
+      union all
+      select product, 0, 0, 0, 0, paid - earned, paid, earned from (${interest}) interest
+    ), products as (
+      insert into ${table(bank, 'close_products')}
+      select ${asDate(day)}, product, sum(accounts), sum(balance), sum(control), sum(arrears), sum(accrued),
+        sum(paid), sum(earned)
+      from parts group by product
+      returning balance = control as agrees
+    )
+    insert into ${table(bank, 'closes')}
+    select ${asDate(day)}, ${cause}, net_cash, ${cashRate},
+      net_cash * ${cashRate * dayShare('act/365', day, day)}::numeric,
+      not exists (select from products where not agrees) and transfers = 0
+    from (
+      select coalesce(sum(amount) filter (where ledger_account = ${LEDGER.transfers}), 0) as transfers,
+        coalesce(sum(amount) filter (where ledger_account = ${LEDGER.cash}), 0)
+          + coalesce((select net_cash from ${table(bank, 'closes')} where day = ${asDate(day - 1)}), 0) as net_cash
+      from ledger
+    ) totals`);
+}

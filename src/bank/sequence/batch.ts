@@ -1,0 +1,237 @@
+/** One transaction of the sequence: items are decided in memory, in order, then stored together. */
+
+import type { Day, Instant } from '../../calendar/day.js';
+import { writeTogether, type Write } from '../../db/columns.js';
+import type { Transaction } from '../../db/pool.js';
+import type { Refusal } from '../../rules/errors.js';
+import type { Values } from '../../rules/json.js';
+import { comparePoints, type Point } from '../../rules/parameters/history.js';
+import { recordBlocks, type Lifted } from '../accounts/blocks.js';
+import { insertAccounts, updateAccounts, upsertPositions } from '../accounts/write.js';
+import type { Bank } from '../bank.js';
+import { updateClock, type Clock } from '../clock/clock.js';
+import { cancelContinuations, insertContinuations, parkedRows } from '../events/continuations.js';
+import { scheduleLags } from '../events/lags.js';
+import { ordinalOf } from '../events/order.js';
+import { endEvents, insertRoots, settleRoots, takeEventIds, type Root } from '../events/roots.js';
+import { readSwept } from '../events/swept.js';
+import { sendWork, type Work } from '../jobs.js';
+import { insertPayments, type Payment } from '../ledger/payments.js';
+import { insertPostings } from '../ledger/postings.js';
+import { readRulebook, type StoredRulebook } from '../parameters/rulebook.js';
+import { insertSettings } from '../parameters/store.js';
+import type { Account } from '../runner/account.js';
+import { cancels, type Cancellation, type Occasion } from '../runner/effects.js';
+import { Fault, NotLoaded } from '../runner/fault.js';
+import { Runner } from '../runner/runner.js';
+import { sweepOf } from '../sweep/sweep.js';
+import { OpenBooks, type DueSweeps } from './open-books.js';
+
+export interface BatchPlan {
+  readonly clock: Clock;
+  /** Where the batch begins. Sweeps before it are caught up, and the first one after it ends the batch. */
+  readonly from: Point;
+  readonly horizon: Instant;
+  /** False where the timeline has shown that none is pending by the horizon. */
+  readonly hasSweeps: boolean;
+}
+
+export class Batch {
+  readonly transaction: Transaction;
+  readonly bank: Bank;
+  readonly today: Day;
+  readonly rulebook: StoredRulebook;
+  readonly books: OpenBooks;
+  readonly runner: Runner;
+  /** What has been accepted, to be stored by `flush`. */
+  readonly roots: Root[] = [];
+  readonly payments: Payment[] = [];
+  readonly ended: { readonly id: number; readonly root_id: number }[] = [];
+  readonly writes: (Write | null)[] = [];
+  readonly work: Work[] = [];
+  now: Instant;
+  /** The event that changed the bank's parameters, if one has. */
+  revision: number | undefined;
+  feedCursor: Point | undefined;
+  readonly #clock: Clock;
+  #ids: number[] = [];
+  #barrier: Point | null;
+  #ownLags: { days: number[]; under: Occasion } | undefined;
+  readonly #cancelled = new Map<string, Cancellation[]>();
+
+  private constructor(
+    transaction: Transaction,
+    bank: Bank,
+    plan: BatchPlan,
+    rulebook: StoredRulebook,
+    due: DueSweeps,
+    barrier: Point | null,
+  ) {
+    this.transaction = transaction;
+    this.bank = bank;
+    this.#clock = plan.clock;
+    this.now = Math.max(plan.clock.now, plan.from.at);
+    this.today = plan.clock.today;
+    this.rulebook = rulebook;
+    this.books = new OpenBooks(transaction, bank, this.today, due);
+    this.runner = new Runner(rulebook, (name, asker) => this.#counterparty(name, asker));
+    this.#barrier = barrier;
+  }
+
+  /** The transaction must hold the bank's lock. */
+  static async begin(transaction: Transaction, bank: Bank, plan: BatchPlan): Promise<Batch> {
+    const rulebook = await readRulebook(transaction, bank, plan.clock.revision);
+    const swept = plan.hasSweeps ? await readSwept(transaction, bank, plan.horizon) : [];
+    const before = swept.filter((event) => comparePoints(event, plan.from) < 0);
+    const next = swept[before.length] ?? null;
+    const sweeps = before.map((event) => sweepOf(bank, event, rulebook));
+    const cascadeFollows = next !== null && next.at <= plan.clock.now;
+    return new Batch(transaction, bank, plan, rulebook, { sweeps, cascadeFollows }, next);
+  }
+
+  /** Whether an item at this point may still join: nothing that the batch has not run stands before it. */
+  reaches(point: Point): boolean {
+    return this.#barrier === null || comparePoints(point, this.#barrier) < 0;
+  }
+
+  /** Something now stands at this point that only a later batch can run. */
+  stopAt(point: Point): void {
+    if (this.reaches(point)) this.#barrier = point;
+  }
+
+  async reserveIds(count: number): Promise<void> {
+    const ids = await takeEventIds(this.transaction, this.bank, count - Math.min(count, this.#ids.length));
+    this.#ids = [...ids.reverse(), ...this.#ids];
+  }
+
+  /** The occasion of a new root at the clock's instant, with one of the reserved ids. */
+  newOccasion(): Occasion {
+    const id = this.#ids.pop();
+    if (id === undefined) throw new Error('no event id was reserved');
+    const { now, today } = this;
+    return { cause: id, event: id, at: now, now, today, ordinal: ordinalOf('present', id), depth: 0 };
+  }
+
+  /** Runs `work` on the accounts in memory, all or nothing. A fault blocks its account. */
+  async attempt(cause: number | null, work: () => void): Promise<Refusal | Fault | undefined> {
+    const { draft } = this.runner;
+    const mark = draft.effects.mark();
+    try {
+      const failure = draft.attempt(work);
+      if (failure instanceof Fault)
+        this.books.block({ account: failure.account, reason: failure.message, cause });
+      if (failure) return failure;
+    } catch (error) {
+      if (!(error instanceof NotLoaded)) throw error;
+      await this.books.load([error.account]);
+      return this.attempt(cause, work);
+    }
+    const { parked, cancellations, settings } = draft.effects;
+    for (const { at } of parked.slice(mark.parked)) this.stopAt({ at, ordinal: ordinalOf('continuation') });
+    for (const each of cancellations.slice(mark.cancellations)) {
+      this.#cancelled.set(each.account, [...(this.#cancelled.get(each.account) ?? []), each]);
+    }
+    for (const { key, value, occasion } of settings.slice(mark.settings))
+      this.noteOwnValues({ [key]: value }, occasion);
+    return undefined;
+  }
+
+  /** Whether an earlier item of the batch cancelled this stored continuation. */
+  hasCancelled(account: string, step: string): boolean {
+    return this.#cancelled.get(account)?.some((each) => cancels(each, step)) ?? false;
+  }
+
+  /** An account's own tracking rate may have a lag that no product has, and its end needs a cascade too. */
+  noteOwnValues(values: Values, occasion: Occasion): void {
+    if (!Object.values(values).some((value) => typeof value === 'object' && value !== null)) return;
+    const known = new Set([...this.#clock.own_lags, ...this.rulebook.parameters.lagDays()]);
+    const added = this.rulebook.parameters.lagDays(values).filter((days) => !known.has(days));
+    if (added.length === 0) return;
+    this.#ownLags = { days: [...(this.#ownLags?.days ?? this.#clock.own_lags), ...added], under: occasion };
+    this.stopAt({ at: this.now, ordinal: 0 });
+  }
+
+  /** Stores everything, with one statement for all the tables where it can. */
+  async flush(lifted: readonly Lifted[] = []): Promise<void> {
+    const { transaction, bank, today } = this;
+    const { effects } = this.runner.draft;
+    const parked = parkedRows(effects);
+    const under = this.#ownLags?.under;
+    const waiting = new Set(
+      parked.filter((row) => row.status === 'pending').map((row) => row.occasion.cause),
+    );
+    const unsettled = new Set(this.ended.map(({ root_id }) => root_id));
+    if (under) unsettled.add(under.cause);
+    let ending = endEvents(
+      bank,
+      this.ended.map(({ id }) => id),
+    );
+    if (effects.cancellations.length > 0) {
+      // A cancellation reaches neither what has just run nor what is about to be parked.
+      await writeTogether(transaction, [ending]);
+      ending = null;
+      for (const root of await cancelContinuations(transaction, bank, effects.cancellations))
+        unsettled.add(root);
+    }
+    const waits = ({ id, status }: Root): boolean =>
+      status === 'done' && (waiting.has(id) || unsettled.has(id));
+    const { positions, standings } = this.books.changed();
+    const decided = { scope: 'account', decidedBy: 'rules' } as const;
+    await writeTogether(transaction, [
+      ending,
+      insertRoots(
+        bank,
+        this.roots.map((root) => (waits(root) ? { ...root, status: 'waiting' } : root)),
+      ),
+      insertContinuations(bank, parked),
+      insertAccounts(bank, today, this.books.opened),
+      updateAccounts(bank, today, standings),
+      upsertPositions(bank, today, positions),
+      insertPostings(bank, effects.postings),
+      insertPayments(bank, this.payments),
+      insertSettings(
+        bank,
+        effects.settings.map((each) => ({
+          ...each,
+          ...decided,
+          subject: each.account.name,
+          decidedAt: each.at,
+        })),
+      ),
+      this.#lags(),
+      this.#clockChange(),
+      ...this.writes,
+    ]);
+    await settleRoots(
+      transaction,
+      bank,
+      [...unsettled].filter((root) => !waiting.has(root)),
+    );
+    await recordBlocks(transaction, bank, [...this.books.blocks.values()], lifted);
+    await sendWork(transaction, bank, this.work);
+  }
+
+  #lags(): Write | null {
+    if (!this.#ownLags) return null;
+    const { days, under } = this.#ownLags;
+    return scheduleLags(this.bank, this.rulebook, days, {
+      id: under.event,
+      root_id: under.cause,
+      at: under.now,
+    });
+  }
+
+  #clockChange(): Write | null {
+    const { revision, feedCursor } = this;
+    const now = this.now === this.#clock.now ? undefined : this.now;
+    return updateClock(this.bank, { now, revision, feedCursor, ownLags: this.#ownLags?.days });
+  }
+
+  /** A simulation's facts must not depend on which accounts a build can run, so there the asker waits too. */
+  #counterparty(name: string, asker: string): Account {
+    if (this.bank.clock === 'simulated' && this.books.peek(name) && this.books.isBlocked(name)) {
+      throw new Fault(asker, `it needs ${name}, which is blocked`);
+    }
+    return this.books.get(name);
+  }
+}

@@ -1,0 +1,116 @@
+/** The things that fall due for the sequence, and how each is run. */
+
+import type { Instant } from '../../calendar/day.js';
+import type { Session } from '../../db/pool.js';
+import { Refusal } from '../../rules/errors.js';
+import type { Json } from '../../rules/json.js';
+import { comparePoints } from '../../rules/parameters/history.js';
+import type { Bank } from '../bank.js';
+import type { Timeline } from '../clock/timeline.js';
+import { readDueEvents, type DueEvent } from '../events/continuations.js';
+import { ordinalOf, serialOf } from '../events/order.js';
+import { readFeed, type RefusedRow, type StagedRow } from '../feed/feed.js';
+import { Fault } from '../runner/fault.js';
+import { BEFORE_ALL, open, pay, publish, type Outcome } from './acts.js';
+import type { Batch } from './batch.js';
+import { blockedRefusal } from './open-books.js';
+
+export type Item = DueEvent | StagedRow;
+
+/** The first `limit` items due by an instant, in the order that they run. */
+export async function readItems(
+  session: Session,
+  bank: Bank,
+  { event, feed }: Pick<Timeline, 'event' | 'feed'>,
+  by: Instant,
+  limit: number,
+): Promise<Item[]> {
+  const events = event && event.at <= by ? await readDueEvents(session, bank, by, limit) : [];
+  const last = events[limit - 1];
+  const readsFeed = feed && feed.at <= by && !(last && comparePoints(last, feed) < 0);
+  const rows = readsFeed ? await readFeed(session, bank, by, limit) : [];
+  return [...events, ...rows].sort(comparePoints).slice(0, limit);
+}
+
+/** Reads ahead, in a few statements, what the items are likely to touch. Anything missed is read when asked for. */
+export async function prepareItems(batch: Batch, items: readonly Item[]): Promise<void> {
+  const [names, openings, resumed]: [(string | null)[], string[], string[]] = [[], [], []];
+  for (const item of items) {
+    if (item.kind === 'payment') names.push(item.from, item.to);
+    else if (item.kind === 'opening') {
+      openings.push(item.account);
+      if (item.opened > batch.bank.start) names.push(item.linkedAccount);
+    } else if (item.kind !== 'publication') {
+      resumed.push(item.account);
+      names.push(item.account, ...namesIn(item.data));
+    }
+  }
+  await batch.books.load(
+    names.filter((name) => name !== null),
+    items.some(({ kind }) => kind === 'setting'),
+  );
+  await batch.books.load(resumed.flatMap((name) => batch.books.peek(name)?.linkedAccount ?? []));
+  await batch.books.prepareOpenings(openings);
+  await batch.reserveIds(items.length - resumed.length);
+}
+
+/** A continuation that will pay someone carries their account among its data. */
+function namesIn(data: Json): string[] {
+  const values: unknown[] = typeof data === 'object' && data !== null ? Object.values(data) : [];
+  return values.filter(
+    (value): value is string => typeof value === 'string' && /^\P{C}{1,100}$/u.test(value),
+  );
+}
+
+/** Leaves the event pending if its account fails, or is blocked. */
+export async function runEvent(batch: Batch, event: DueEvent, knownFault: Fault | undefined): Promise<void> {
+  const { id, root_id, at, depth } = event;
+  if (event.step !== null && batch.hasCancelled(event.account, event.step)) return;
+  const account = batch.books.peek(event.account);
+  if (batch.books.isBlocked(event.account)) return holdBack(batch);
+  const { now, today } = batch;
+  const occasion = { cause: root_id, event: id, at, now, today, ordinal: ordinalOf('present', id), depth };
+  const failure = await batch.attempt(root_id, () => {
+    if (knownFault) throw knownFault;
+    if (!account || account.status === 'closed') return;
+    if (event.step !== null) batch.runner.resume(account, occasion, event.step, event.data);
+    else if (account.appliedTo && comparePoints(account.appliedTo, event) < 0) {
+      batch.runner.applyChange(account, occasion, { at, ordinal: event.ordinal });
+    }
+  });
+  if (failure instanceof Refusal)
+    batch.books.block({ account: event.account, reason: failure.message, cause: root_id });
+  if (failure) return holdBack(batch);
+  batch.ended.push(event);
+  const settings = event.step === null ? account?.own?.settings : undefined;
+  for (const { cause, key, value } of settings ?? [])
+    if (cause === id) batch.noteOwnValues({ [key]: value }, occasion);
+}
+
+/** A simulated clock stands at a blocked account's instant, where only other accounts' events go on. */
+function holdBack(batch: Batch): void {
+  if (batch.bank.clock === 'simulated') batch.stopAt({ at: batch.now, ordinal: ordinalOf('opening') });
+}
+
+/** In a simulation, a row that meets a fault stays at the head of the feed. On the wall clock it is refused. */
+export async function runRow(batch: Batch, row: StagedRow, refused: RefusedRow[]): Promise<void> {
+  const outcome = await act(batch, row);
+  if (batch.bank.clock === 'simulated' && outcome instanceof Error && batch.books.blocks.size > 0) {
+    return batch.stopAt(BEFORE_ALL);
+  }
+  if (outcome instanceof Fault) refused.push({ row, refusal: blockedRefusal(outcome.account) });
+  if (outcome instanceof Refusal) refused.push({ row, refusal: outcome });
+  batch.feedCursor = row;
+}
+
+function act(batch: Batch, row: StagedRow): Outcome | Promise<Outcome> {
+  const origin = { raisedBy: 'scenario', source: `${row.kind}:${serialOf(row.ordinal)}` };
+  switch (row.kind) {
+    case 'payment':
+      return pay(batch, row, origin);
+    case 'opening':
+      return open(batch, { ...row, broughtIn: row.opened <= batch.bank.start }, origin);
+    case 'publication':
+      return publish(batch, row, 'publication', origin);
+  }
+}

@@ -1,0 +1,115 @@
+/** The sequence: work that can touch two accounts, run in order, in batches, by one writer for each bank. */
+
+import type { Transaction } from '../../db/pool.js';
+import { endOf } from '../../rules/parameters/history.js';
+import { liftDueBlocks } from '../accounts/blocks.js';
+import type { Bank } from '../bank.js';
+import { lockBank } from '../clock/clock.js';
+import { outlookOf, readTimeline, sequenceMayRun } from '../clock/timeline.js';
+import { findRepeats, isRepeatedStep } from '../events/repeats.js';
+import { releaseHeld } from '../events/swept.js';
+import { insertRefusals, type RefusedRow } from '../feed/feed.js';
+import { sendWork, wakeCoordinators } from '../jobs.js';
+import type { Fault } from '../runner/fault.js';
+import { Batch } from './batch.js';
+import { prepareItems, readItems, runEvent, runRow } from './items.js';
+
+/** A live bank's payments wait for the batch in hand, so its batches are the shorter. */
+const BATCH_SIZES = { simulated: 5000, wall: 1000 };
+
+/** After this long a job hands back its slot, so that one long feed cannot keep other banks waiting. */
+const TIME_SLICE_MS = 2000;
+
+interface Progress {
+  readonly ran: number;
+  /** More may be due at once. */
+  readonly more: boolean;
+}
+
+/** The `sequence` job: runs batches until nothing more is due. */
+export async function runSequenceJob(bank: Bank): Promise<void> {
+  const largest = batchSizeOf(bank);
+  const deadline = performance.now() + TIME_SLICE_MS;
+  // A batch that was cut short suggests that the next will be too, and reading far ahead would be wasted.
+  for (let size = largest; ;) {
+    const { ran, more } = await runBatch(bank, size);
+    if (!more) return;
+    if (performance.now() > deadline) return sendWork(bank.database.pool, bank, [{ kind: 'sequence' }]);
+    size = Math.min(largest, 4 * ran + 16);
+  }
+}
+
+function batchSizeOf(bank: Bank): number {
+  return bank.batchSize ?? BATCH_SIZES[bank.clock];
+}
+
+/** Retries the blocked accounts that are due it, then runs up to `size` due items, in one transaction. */
+export async function runBatch(bank: Bank, size = batchSizeOf(bank), forCommand = false): Promise<Progress> {
+  const { pool } = bank.database;
+  const knownFaults = new Map<number, Fault>();
+  for (;;) {
+    let batch: Batch | undefined;
+    try {
+      return await pool.transaction((transaction) =>
+        decideAndStore(transaction, bank, { size, forCommand, knownFaults }, (begun) => (batch = begun)),
+      );
+    } catch (error) {
+      // Only the database knows every step that a root has used. Its refusal is turned into a fault.
+      const effects = isRepeatedStep(error) ? batch?.runner.draft.effects : undefined;
+      const repeats = effects ? await findRepeats(pool, bank, effects) : [];
+      if (repeats.every(({ event }) => knownFaults.has(event))) throw error;
+      for (const { event, fault } of repeats) knownFaults.set(event, fault);
+    }
+  }
+}
+
+interface Attempt {
+  readonly size: number;
+  readonly forCommand: boolean;
+  readonly knownFaults: ReadonlyMap<number, Fault>;
+}
+
+async function decideAndStore(
+  transaction: Transaction,
+  bank: Bank,
+  { size, forCommand, knownFaults }: Attempt,
+  begun: (batch: Batch) => void,
+): Promise<Progress> {
+  await lockBank(transaction, bank);
+  let timeline = await readTimeline(transaction, bank);
+  const lifted = timeline.retry_due && !forCommand ? await liftDueBlocks(transaction, bank, size) : [];
+  if (lifted.length > 0) timeline = await readTimeline(transaction, bank);
+  const outlook = outlookOf(bank, timeline, forCommand);
+  const { horizon, feedRuns } = outlook;
+  const heads = { event: timeline.event, feed: feedRuns ? timeline.feed : null };
+  const items = sequenceMayRun(outlook) ? await readItems(transaction, bank, heads, horizon, size) : [];
+  const [first] = items;
+  if (!first && lifted.length === 0) {
+    await wakeCoordinators(transaction, bank);
+    return { ran: 0, more: false };
+  }
+
+  // Overdue work posts today, after everything that its account has missed.
+  const from = first && first.at >= timeline.now ? first : endOf(timeline.now);
+  const hasSweeps = timeline.swept !== null && timeline.swept.at <= horizon;
+  const batch = await Batch.begin(transaction, bank, { clock: timeline, from, horizon, hasSweeps });
+  begun(batch);
+  const reachable = items.filter((item) => batch.reaches(item));
+  await prepareItems(batch, reachable);
+  await batch.books.load(lifted.map(({ account }) => account));
+  const refused: RefusedRow[] = [];
+  let ran = 0;
+  for (const item of reachable) {
+    if (!batch.reaches(item)) break;
+    batch.now = Math.max(batch.now, item.at);
+    await ('id' in item ? runEvent(batch, item, knownFaults.get(item.id)) : runRow(batch, item, refused));
+    ran += 1;
+  }
+  batch.writes.push(insertRefusals(bank, refused));
+  if (lifted.some(({ account }) => !batch.books.blocks.has(account))) batch.writes.push(releaseHeld(bank));
+  await batch.flush(lifted);
+
+  const more = ran < items.length || ran === size || lifted.length === size || !batch.reaches(endOf(horizon));
+  if (!more) await wakeCoordinators(transaction, bank);
+  return { ran, more };
+}

@@ -1,0 +1,81 @@
+/** Ends a swept event, if its facts say that every account has been done. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { writeTogether, type Write } from '../../db/columns.js';
+import { LOCKS } from '../../db/locks.js';
+import type { Transaction } from '../../db/pool.js';
+import { endOf } from '../../rules/parameters/history.js';
+import { table } from '../bank.js';
+import { lockBank, readClock } from '../clock/clock.js';
+import { scheduleLags } from '../events/lags.js';
+import { endEvents, settleRoots } from '../events/roots.js';
+import { holdEvent, readSwept } from '../events/swept.js';
+import { wakeCoordinators } from '../jobs.js';
+import { closeDay, tallyDay } from '../ledger/close.js';
+import type { Sweep } from './sweep.js';
+
+/**
+ * The commit is synchronous, so it also makes durable the accounts' asynchronous commits before it. An event
+ * that only blocked accounts keep from ending is marked as held, and stays pending.
+ */
+export async function finishSweep(sweep: Sweep): Promise<void> {
+  const { bank, event } = sweep;
+  await bank.database.pool.transaction(async (transaction) => {
+    await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.finishing}, ${bank.id})`);
+    const pending = await readSwept(transaction, bank, event.at);
+    if (!pending.some(({ id }) => id === event.id)) return;
+    const isFirstDay = pending.find(({ kind }) => kind === 'day')?.id === event.id;
+    const isDone =
+      sweep.kind === 'pass'
+        ? isFirstDay && (await closeIfProjected(transaction, sweep))
+        : (await readOwing(transaction, sweep)) === 'none';
+    if (!isDone && !(await isHeld(transaction, sweep, isFirstDay))) return;
+    const ending = isDone ? endEvents(bank, [event.id]) : holdEvent(bank, event.id);
+    await writeTogether(transaction, [ending, await lagsAfter(transaction, sweep)]);
+    if (isDone) await settleRoots(transaction, bank, [event.root_id]);
+    await wakeCoordinators(transaction, bank);
+  });
+}
+
+async function closeIfProjected(
+  transaction: Transaction,
+  { bank, occasion, rulebook }: Sweep,
+): Promise<boolean> {
+  const tally = await tallyDay(transaction, bank, occasion.today);
+  if (tally.unprojected > 0) return false;
+  if (occasion.today > bank.start) {
+    const cashRate = rulebook.parameters.treasuryRate(endOf(occasion.at - 1));
+    await closeDay(transaction, bank, { day: occasion.today - 1, cause: occasion.cause, tally, cashRate });
+  }
+  return true;
+}
+
+/** Days close in order, so one that is whole is still held by an earlier one that is not. */
+async function isHeld(transaction: Transaction, sweep: Sweep, isFirstDay: boolean): Promise<boolean> {
+  const blocks = sql.unsafe`select from ${table(sweep.bank, 'blocks')}`;
+  if (!(await transaction.exists(blocks)) || (await readOwing(transaction, sweep)) === 'some') return false;
+  // A block is lifted under the bank's lock, which also releases what it held. Looking again under that lock
+  // means that no event is marked as held by an account that has just been freed.
+  await lockBank(transaction, sweep.bank);
+  if (sweep.kind === 'pass' && !isFirstDay) return transaction.exists(blocks);
+  return transaction.exists(sql.unsafe`
+    select from ${table(sweep.bank, 'blocks')} b, lateral (
+      select from ${table(sweep.bank, 'accounts')} a
+      where a.name = b.account and ${sweep.concerns} and ${sweep.lacksFact} offset 0
+    ) a`);
+}
+
+function readOwing(transaction: Transaction, sweep: Sweep): Promise<'none' | 'blocked' | 'some'> {
+  return transaction.oneFirst(sql.type(z.object({ owing: z.enum(['none', 'blocked', 'some']) }))`
+    select case when count(*) = 0 then 'none' when bool_and(blocked) then 'blocked' else 'some' end as owing
+    from ${table(sweep.bank, 'accounts')} a where ${sweep.concerns} and ${sweep.lacksFact}`);
+}
+
+async function lagsAfter(
+  transaction: Transaction,
+  { kind, bank, rulebook, event }: Sweep,
+): Promise<Write | null> {
+  if (kind === 'pass') return null;
+  return scheduleLags(bank, rulebook, (await readClock(transaction, bank)).own_lags, event);
+}

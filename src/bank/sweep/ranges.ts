@@ -1,0 +1,49 @@
+/** Which ranges of accounts a sweep has still to do, by the facts. */
+
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import type { Session } from '../../db/pool.js';
+import type { AccountRange } from '../accounts/read.js';
+import { table, type Bank } from '../bank.js';
+import type { Sweep } from './sweep.js';
+
+const LARGEST_SHARD = 5000;
+
+/** Below this, handing a shard to another worker costs more than running it. */
+const SMALLEST_SHARD = 1000;
+
+const FEWEST_SHARDS = 4;
+
+const Range = z.object({ first: z.number(), last: z.number() });
+
+/** The ranges that hold an account which is owed the work and is not blocked. */
+export function unfinishedRanges(session: Session, sweep: Sweep): Promise<readonly AccountRange[]> {
+  return session.any(sql.type(Range)`
+    select first, last from (${ranges(sweep.bank)}) r
+    where (${lastConcerned(sweep, sql.fragment`true`)} and ${sweep.lacksFact} order by id desc limit 1)`);
+}
+
+/**
+ * How many ranges look unfinished from their last account alone. A shard commits in order of id, so this is
+ * a cheap measure of progress and a hint of when to try finishing. It never decides that a sweep is over.
+ */
+export function countRangesLeft(session: Session, sweep: Sweep): Promise<number> {
+  return session.oneFirst(sql.type(z.object({ count: z.number() }))`
+    select count(*)::int4 from (${ranges(sweep.bank)}) r
+    where (select ${sweep.lacksFact} from (${lastConcerned(sweep, sql.fragment`a.*`)} order by id desc limit 1) a)`);
+}
+
+function ranges(bank: Bank): FragmentSqlToken {
+  return sql.fragment`
+    select first, first + size - 1 as last from (
+      select max(id) as accounts, coalesce(${bank.shardSize ?? null}::int4,
+        least(${LARGEST_SHARD}, greatest(${SMALLEST_SHARD}, (max(id) - 1) / ${FEWEST_SHARDS} + 1))) as size
+      from ${table(bank, 'accounts')}
+    ) book, generate_series(1, accounts, size) first`;
+}
+
+function lastConcerned({ bank, concerns }: Sweep, output: FragmentSqlToken): FragmentSqlToken {
+  return sql.fragment`
+    select ${output} from ${table(bank, 'accounts')} a
+    where id between r.first and r.last and not blocked and ${concerns}`;
+}

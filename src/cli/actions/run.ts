@@ -1,0 +1,33 @@
+import { bankName } from '../../bank/names.js';
+import { readArgument } from '../arguments.js';
+import { readWith } from '../../rules/kinds.js';
+import { loadCatalogue } from '../../rules/plugins.js';
+import { beginRun } from '../../simulation/run.js';
+import { readScenario } from '../../simulation/scenario/read.js';
+import { drive, type DriveOptions } from '../drive.js';
+import { grouped } from '../output.js';
+import { withRegistry } from '../with-bank.js';
+
+interface Options extends DriveOptions {
+  readonly until?: string;
+  readonly replace?: boolean;
+}
+
+/** Loading is reported only once it has gone on this long, and then this often. */
+const REPORT_MS = 3000;
+
+export async function run(path: string, options: Options): Promise<void> {
+  const scenario = await readScenario(path, await loadCatalogue());
+  const name = readArgument('--bank', bankName.optional(), options.bank) ?? scenario.name;
+  const instant = readWith((text) => scenario.calendar.parseInstant(text));
+  const until = readArgument('--until', instant.optional(), options.until);
+  let reportedAt = performance.now();
+  const staged = (kind: string, rows: number): void => {
+    if (performance.now() - reportedAt < REPORT_MS) return;
+    reportedAt = performance.now();
+    console.error(`Loaded ${grouped(rows)} ${kind}s`);
+  };
+  await withRegistry((banks) =>
+    drive(banks, options, () => beginRun(banks, { ...scenario, name }, { until, replace: options.replace, staged })),
+  );
+}

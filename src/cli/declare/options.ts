@@ -1,0 +1,41 @@
+/**
+ * Options that many commands share. The files in this folder only declare commands, and load each one's
+ * action when it is called, so that `--help` and a mistyped command answer at once.
+ */
+
+import { availableParallelism } from 'node:os';
+import { InvalidArgumentError, Option } from 'commander';
+
+export interface BankOptions {
+  readonly bank?: string;
+  readonly json?: boolean;
+}
+
+export function bankOption(): Option {
+  return new Option('--bank <name>', 'which bank, where there is more than one');
+}
+
+export function jsonOption(): Option {
+  return new Option('--json', 'print JSON');
+}
+
+export function workersOption(): Option {
+  return new Option('--workers <count>', 'worker processes to start; 0 uses the fleet that is running')
+    .argParser(wholeNumber(0, 64))
+    .default(Math.min(availableParallelism(), 4));
+}
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+  };
+}
+
+/** An action that loads its module, then calls the named export with commander's arguments. */
+export function lazy<Name extends string, Arguments extends unknown[]>(
+  load: () => Promise<Record<Name, (...given: Arguments) => Promise<void>>>,
+  name: Name,
+): (...given: Arguments) => Promise<void> {
+  return async (...given) => (await load())[name](...given);
+}

@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+/** The `daybook` command. Exit 0 is success, 1 a failed run or check, and 2 bad usage or input. */
+
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { InvalidInput, reasonOf } from '../rules/errors.js';
+import { declareFleet } from './declare/fleet.js';
+import { declareRunning } from './declare/running.js';
+
+const { version, description } = createRequire(import.meta.url)('../../../package.json') as Record<string, string>;
+
+const program = new Command('daybook')
+  .description(description ?? '')
+  .version(version ?? '')
+  .showHelpAfterError('(add --help for usage)')
+  .exitOverride();
+
+declareRunning(program);
+declareFleet(program);
+
+// A reader such as `head` may close the pipe early, which is no failure.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    console.error(error instanceof InvalidInput ? error.message : reasonOf(error));
+    if (process.env.LOG_LEVEL === 'debug' && error instanceof Error) console.error(error.stack);
+    process.exitCode = error instanceof InvalidInput ? 2 : 1;
+  }
+}

@@ -1,0 +1,20 @@
+/** Socket errors, and Postgres's for a lost connection, a shutdown, a start-up and no room. */
+const UNREACHABLE_CODES =
+  /^(ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|EAI_AGAIN|08...|57P0[123]|53300|25P03)$/;
+
+/** pg and slonik report these with no code. */
+const UNREACHABLE_MESSAGES =
+  /connection terminated|timeout expired|not queryable|backend has been terminated|client is (pending destroy|destroyed)|released connection/i;
+
+/** Whether the database went away, so that the same call may work in a moment. It may have committed. */
+export function isUnreachable(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  const code = 'code' in error ? String(error.code) : '';
+  const isMissingSocket = code === 'ENOENT' && error.message.includes('.s.PGSQL');
+  return (
+    UNREACHABLE_CODES.test(code) ||
+    isMissingSocket ||
+    UNREACHABLE_MESSAGES.test(error.message) ||
+    isUnreachable(error.cause)
+  );
+}

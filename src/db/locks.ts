@@ -1,0 +1,11 @@
+/** The first key of each two-key advisory lock. The second is a bank's id, unless noted. */
+export const LOCKS = {
+  /** The one writer of a bank's sequence and clock. */
+  bank: 0x44_42_00_01,
+  /** Whoever decides that one of a bank's swept events is finished. */
+  finishing: 0x44_42_00_02,
+  /** Held for as long as a bank is being made. */
+  making: 0x44_42_00_03,
+  /** Whoever gives any bank its name; the second key is 0. */
+  naming: 0x44_42_00_04,
+} as const;

@@ -1,0 +1,116 @@
+/**
+ * The coordinator moves each bank's clock and sends what is due. Any number may run, with no election: the
+ * bank's lock and the keys make a repeat harmless.
+ */
+
+import type { Bank } from '../bank/bank.js';
+import type { Banks } from '../bank/banks.js';
+import { planTick, tick } from '../bank/clock/tick.js';
+import { readTimeline } from '../bank/clock/timeline.js';
+import { COORDINATOR_CHANNEL, sendWork } from '../bank/jobs.js';
+import { adopt } from '../bank/parameters/adoption.js';
+import { listen } from '../db/listener.js';
+import { logTrouble } from '../db/log.js';
+import { untilAborted } from './process.js';
+import { Recovery } from './recovery.js';
+
+/** Notifications wake the coordinator. This is how long it takes to notice without one. */
+const POLL_MS = 500;
+
+/** Runs until `signal` aborts, for every bank in the database or for `only` one. */
+export async function runCoordinator(banks: Banks, signal: AbortSignal, only?: Bank): Promise<void> {
+  const watches = new Map<number, Watch>();
+  const discovery = new Serial(async () => {
+    const found = only ? [only] : await banks.list();
+    for (const id of watches.keys()) if (!found.some((bank) => bank.id === id)) watches.delete(id);
+    for (const bank of found) {
+      const watch = watches.get(bank.id) ?? new Watch(bank);
+      watches.set(bank.id, watch);
+      watch.poll();
+    }
+  });
+  const hear = (payload: string): void => {
+    const watch = watches.get(Number(payload));
+    if (watch) watch.wake();
+    else if (!only) discovery.request();
+  };
+  const listening = listen(banks.host.database.spec, COORDINATOR_CHANNEL, hear, signal);
+  const timer = setInterval(() => discovery.request(), POLL_MS);
+  discovery.request();
+  await untilAborted(signal);
+  clearInterval(timer);
+  await Promise.all([listening, discovery.stop()]);
+  await Promise.all([...watches.values()].map((watch) => watch.stop()));
+}
+
+/** The coordinator's care of one bank. A bank that is slow or locked keeps no other waiting. */
+class Watch {
+  readonly #bank: Bank;
+  readonly #recovery: Recovery;
+  readonly #steps = new Serial(() => this.#step());
+  #isAdopted = false;
+  #isWoken = false;
+
+  constructor(bank: Bank) {
+    this.#bank = bank;
+    this.#recovery = new Recovery(bank);
+  }
+
+  poll(): void {
+    this.#steps.request();
+  }
+
+  wake(): void {
+    this.#isWoken = true;
+    this.#steps.request();
+  }
+
+  stop(): Promise<void> {
+    return this.#steps.stop();
+  }
+
+  async #step(): Promise<void> {
+    const bank = this.#bank;
+    const { pool } = bank.database;
+    const isWoken = this.#isWoken;
+    this.#isWoken = false;
+    if (!this.#isAdopted) await adopt(bank);
+    this.#isAdopted = true;
+    const timeline = await readTimeline(pool, bank);
+    const { work, move } = planTick(bank, timeline);
+    const sent = move ? await tick(bank) : [];
+    if (sent.length > 0) this.#recovery.sent(sent);
+    else await sendWork(pool, bank, await this.#recovery.toSend(work, timeline, isWoken));
+  }
+}
+
+/** Runs a task when asked, never twice at once. A request during a run is served by one more. */
+class Serial {
+  readonly #task: () => Promise<void>;
+  #running: Promise<void> | undefined;
+  #isWanted = false;
+  #isStopped = false;
+
+  constructor(task: () => Promise<void>) {
+    this.#task = task;
+  }
+
+  request(): void {
+    if (this.#isStopped) return;
+    this.#isWanted = true;
+    this.#running ??= this.#run();
+  }
+
+  async stop(): Promise<void> {
+    this.#isStopped = true;
+    await this.#running;
+  }
+
+  async #run(): Promise<void> {
+    while (this.#isWanted && !this.#isStopped) {
+      this.#isWanted = false;
+      await this.#task().catch((error: unknown) => logTrouble('the coordinator', error));
+    }
+    this.#running = undefined;
+  }
+}

@@ -1,0 +1,83 @@
+/** What every Daybook process does first and last. */
+
+import { once } from 'node:events';
+import { Banks } from '../bank/banks.js';
+import { databaseAddress } from '../db/cluster/address.js';
+import { Database } from '../db/database.js';
+import { pause } from '../db/listener.js';
+import { log, logTrouble } from '../db/log.js';
+import { isUnreachable } from '../db/errors.js';
+import { InvalidInput } from '../rules/errors.js';
+import { loadCatalogue } from '../rules/plugins.js';
+
+export interface ProcessOptions {
+  /** Shown in `pg_stat_activity`, from which `status` counts the live workers. */
+  readonly role: string;
+  readonly slots?: number;
+}
+
+/** Connects, with the environment's plugins and settings, for as long as `use` runs. */
+export async function withBanks<T>(options: ProcessOptions, use: (banks: Banks) => Promise<T>): Promise<T> {
+  const catalogue = await loadCatalogue();
+  const sizes = { shardSize: sizeFrom('DAYBOOK_SHARD_SIZE'), batchSize: sizeFrom('DAYBOOK_BATCH_SIZE') };
+  const address = await databaseAddress();
+  try {
+    const database = await Database.open({ ...options, url: address.url });
+    try {
+      return await use(new Banks({ database, catalogue, wall: () => Date.now(), ...sizes }));
+    } finally {
+      await database.close();
+    }
+  } finally {
+    await address.release();
+  }
+}
+
+const MAX_SIZE = 100_000;
+
+function sizeFrom(variable: string): number | undefined {
+  const text = process.env[variable];
+  if (!text) return undefined;
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= MAX_SIZE) return Number(text);
+  throw new InvalidInput(`${variable} must be a whole number from 1 to ${MAX_SIZE}`);
+}
+
+/** After a stop signal, a process that has not drained by now exits all the same. Replay covers what it left. */
+const DRAIN_MS = 9000;
+
+const RECONNECT_MS = 1000;
+
+/** Aborts on SIGTERM or SIGINT, or when the process that forked this one goes. */
+export function stopSignal(): AbortSignal {
+  const controller = new AbortController();
+  const stop = (): void => {
+    controller.abort();
+    setTimeout(() => process.exit(), DRAIN_MS).unref();
+  };
+  process.once('SIGTERM', stop).once('SIGINT', stop).once('disconnect', stop);
+  // Listening for `disconnect` would otherwise keep a forked process alive.
+  process.channel?.unref();
+  return controller.signal;
+}
+
+export async function untilAborted(signal: AbortSignal): Promise<void> {
+  if (!signal.aborted) await once(signal, 'abort');
+}
+
+/** Runs one of the fleet's processes until it is told to stop. It may start before the database does. */
+export async function runProcess(
+  options: ProcessOptions,
+  serve: (banks: Banks, signal: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const signal = stopSignal();
+  while (!signal.aborted) {
+    try {
+      await withBanks(options, (banks) => serve(banks, signal));
+    } catch (error) {
+      if (!isUnreachable(error)) throw error;
+      logTrouble(`starting the ${options.role}`, error);
+      await pause(RECONNECT_MS, signal);
+    }
+  }
+  log.info(`${options.role} stopped`);
+}

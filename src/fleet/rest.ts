@@ -1,0 +1,37 @@
+import type { Bank } from '../bank/bank.js';
+import { isAtRest, readOwed } from '../bank/clock/owed.js';
+import { planTick } from '../bank/clock/tick.js';
+import { readTimeline, type Timeline } from '../bank/clock/timeline.js';
+import { isUnreachable } from '../db/errors.js';
+import { pause } from '../db/listener.js';
+import { logTrouble } from '../db/log.js';
+
+const POLL_MS = 50;
+
+/** Where a bank came to a stop: at rest at its target, or short of it with only blocked accounts left. */
+export type Halt = 'at_rest' | 'blocked';
+
+/** Watches the record until the fleet has taken a bank as far as it can go. Throws `signal`'s reason. */
+export async function awaitHalt(bank: Bank, signal: AbortSignal, seen?: (timeline: Timeline) => void): Promise<Halt> {
+  for (;;) {
+    signal.throwIfAborted();
+    try {
+      const timeline = await readTimeline(bank.database.pool, bank);
+      seen?.(timeline);
+      const halt = await haltOf(bank, timeline);
+      if (halt) return halt;
+    } catch (error) {
+      if (!isUnreachable(error)) throw error;
+      logTrouble('watching the bank', error);
+    }
+    await pause(POLL_MS, signal);
+  }
+}
+
+async function haltOf(bank: Bank, timeline: Timeline): Promise<Halt | undefined> {
+  // A retry that merely comes round again is not waited for: with enough blocked accounts one is always due.
+  const { work, move } = planTick(bank, { ...timeline, retry_due: timeline.retry_asked });
+  if (work.length > 0 || move) return undefined;
+  if (timeline.blocked) return 'blocked';
+  return isAtRest(await readOwed(bank.database.pool, bank, timeline)) ? 'at_rest' : undefined;
+}

@@ -1,0 +1,52 @@
+/** A worker: takes jobs for any bank in the database. */
+
+import { askRetry } from '../bank/accounts/blocks.js';
+import type { Bank } from '../bank/bank.js';
+import type { Banks } from '../bank/banks.js';
+import { BankJob, wakeCoordinators, type Work } from '../bank/jobs.js';
+import { runSequenceJob } from '../bank/sequence/sequence.js';
+import { runRootJob, runShardJob } from '../bank/sweep/run.js';
+import { log, logTrouble } from '../db/log.js';
+import { reasonOf } from '../rules/errors.js';
+
+/** Jobs that one worker runs at once: while one waits for Postgres, the other runs rules. */
+export const WORKER_SLOTS = 2;
+
+/** Resolves once the worker is taking jobs. Closing its database stops it. */
+export async function startWorker(banks: Banks): Promise<void> {
+  const { database } = banks.host;
+  // This build may have the rules that an account was blocked for want of.
+  for (const bank of await banks.list()) {
+    if ((await askRetry(database.pool, bank)) > 0) await wakeCoordinators(database.pool, bank);
+  }
+  const queue = await database.queue();
+  await queue.work('bank', WORKER_SLOTS, (data) => handleJob(banks, data));
+}
+
+/** A job that fails is not retried. The coordinator finds its work still owed, and sends it again. */
+async function handleJob(banks: Banks, data: unknown): Promise<void> {
+  const { bank: bankId, ...work } = BankJob.parse(data);
+  try {
+    const bank = await banks.byId(bankId);
+    log.debug({ bank: bank?.name, ...work }, 'job');
+    if (bank) await runWork(bank, work);
+  } catch (error) {
+    if (!(await banks.exists(bankId).catch(() => true))) return;
+    logTrouble(`a ${work.kind} job`, error, {
+      bank: bankId,
+      cause: 'event' in work ? work.event : undefined,
+    });
+    throw new Error(reasonOf(error));
+  }
+}
+
+export function runWork(bank: Bank, work: Work): Promise<void> {
+  switch (work.kind) {
+    case 'root':
+      return runRootJob(bank, work.event);
+    case 'shard':
+      return runShardJob(bank, work.event, work);
+    case 'sequence':
+      return runSequenceJob(bank);
+  }
+}

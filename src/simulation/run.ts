@@ -1,0 +1,43 @@
+/** From a scenario to a bank that is heading for its end. */
+
+import { askRetry } from '../bank/accounts/blocks.js';
+import type { Bank } from '../bank/bank.js';
+import type { Banks } from '../bank/banks.js';
+import type { Blueprint } from '../bank/blueprint.js';
+import { setTarget } from '../bank/clock/tick.js';
+import { createBank, type Creation } from '../bank/create.js';
+import { formatInstant, type Instant } from '../calendar/day.js';
+import { InvalidInput } from '../rules/errors.js';
+
+export interface RunOptions extends Pick<Creation, 'staged'> {
+  /** Default: the scenario's end. */
+  readonly until?: Instant;
+  readonly replace?: boolean;
+}
+
+/** Makes the scenario's bank, or finds it again, and tells its clock how far to go. A fleet does the rest. */
+export async function beginRun(banks: Banks, blueprint: Blueprint, options: RunOptions = {}): Promise<Bank> {
+  const { name, end } = blueprint;
+  const { until, replace = false, staged } = options;
+  if (until !== undefined && end === null) {
+    throw new InvalidInput('A wall-clock bank runs to the present, so it takes no --until');
+  }
+  if (until !== undefined && end !== null && until > end) {
+    throw new InvalidInput(`--until is after the scenario's end, ${formatInstant(end)}; daybook advance goes further`);
+  }
+  const existing = await banks.find(name);
+  const isSame = existing?.fingerprint === blueprint.fingerprint;
+  if (existing?.clock === 'wall' && !isSame) {
+    throw new InvalidInput(
+      `${name} is a wall-clock bank from a different scenario, and is never replaced. Change it with daybook apply.`,
+    );
+  }
+  if (existing && !isSame && !replace) {
+    throw new InvalidInput(`${name} was made from a different scenario. Add --replace, or name another --bank.`);
+  }
+  const resumes = existing && isSame && (!replace || existing.clock === 'wall');
+  const bank = resumes ? existing : await createBank(banks, blueprint, { replaces: existing, staged });
+  await askRetry(bank.database.pool, bank);
+  if (end !== null) await setTarget(bank, until ?? end);
+  return bank;
+}
