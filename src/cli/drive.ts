@@ -20,15 +20,21 @@ export interface DriveOptions extends BankOptions {
 }
 
 /** `prepare` makes or finds the bank and sets its target, while the workers start. */
-export async function drive(banks: Banks, options: DriveOptions, prepare: () => Promise<Bank>): Promise<void> {
+export async function drive(
+  banks: Banks,
+  options: DriveOptions,
+  prepare: () => Promise<Bank>,
+): Promise<void> {
   const fleet = options.workers > 0 ? new LocalFleet(banks, options.workers) : undefined;
   try {
     const bank = await prepare();
     const stopped = stopSignal();
     await fleet?.coordinate(bank);
-    const halt = await watch(bank, AbortSignal.any([stopped, ...(fleet ? [fleet.failed] : [])])).catch((error: unknown) => {
-      throw stopped.aborted ? new Error('Stopped. Run the same command again to resume.') : error;
-    });
+    const halt = await watch(bank, AbortSignal.any([stopped, ...(fleet ? [fleet.failed] : [])])).catch(
+      (error: unknown) => {
+        throw stopped.aborted ? new Error('Stopped. Run the same command again to resume.') : error;
+      },
+    );
     await report(bank, halt, options);
   } finally {
     await fleet?.stop();

@@ -7,7 +7,10 @@ import { InvalidInput, reasonOf } from '../rules/errors.js';
 import { declareFleet } from './declare/fleet.js';
 import { declareRunning } from './declare/running.js';
 
-const { version, description } = createRequire(import.meta.url)('../../../package.json') as Record<string, string>;
+const { version, description } = createRequire(import.meta.url)('../../../package.json') as Record<
+  string,
+  string
+>;
 
 const program = new Command('daybook')
   .description(description ?? '')

@@ -12,7 +12,11 @@ const POLL_MS = 50;
 export type Halt = 'at_rest' | 'blocked';
 
 /** Watches the record until the fleet has taken a bank as far as it can go. Throws `signal`'s reason. */
-export async function awaitHalt(bank: Bank, signal: AbortSignal, seen?: (timeline: Timeline) => void): Promise<Halt> {
+export async function awaitHalt(
+  bank: Bank,
+  signal: AbortSignal,
+  seen?: (timeline: Timeline) => void,
+): Promise<Halt> {
   for (;;) {
     signal.throwIfAborted();
     try {

@@ -23,7 +23,9 @@ export async function beginRun(banks: Banks, blueprint: Blueprint, options: RunO
     throw new InvalidInput('A wall-clock bank runs to the present, so it takes no --until');
   }
   if (until !== undefined && end !== null && until > end) {
-    throw new InvalidInput(`--until is after the scenario's end, ${formatInstant(end)}; daybook advance goes further`);
+    throw new InvalidInput(
+      `--until is after the scenario's end, ${formatInstant(end)}; daybook advance goes further`,
+    );
   }
   const existing = await banks.find(name);
   const isSame = existing?.fingerprint === blueprint.fingerprint;
@@ -33,7 +35,9 @@ export async function beginRun(banks: Banks, blueprint: Blueprint, options: RunO
     );
   }
   if (existing && !isSame && !replace) {
-    throw new InvalidInput(`${name} was made from a different scenario. Add --replace, or name another --bank.`);
+    throw new InvalidInput(
+      `${name} was made from a different scenario. Add --replace, or name another --bank.`,
+    );
   }
   const resumes = existing && isSame && (!replace || existing.clock === 'wall');
   const bank = resumes ? existing : await createBank(banks, blueprint, { replaces: existing, staged });

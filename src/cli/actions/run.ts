@@ -28,6 +28,8 @@ export async function run(path: string, options: Options): Promise<void> {
     console.error(`Loaded ${grouped(rows)} ${kind}s`);
   };
   await withRegistry((banks) =>
-    drive(banks, options, () => beginRun(banks, { ...scenario, name }, { until, replace: options.replace, staged })),
+    drive(banks, options, () =>
+      beginRun(banks, { ...scenario, name }, { until, replace: options.replace, staged }),
+    ),
   );
 }

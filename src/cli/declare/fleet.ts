@@ -5,9 +5,13 @@ export function declareFleet(program: Command): void {
   program
     .command('worker')
     .description('take jobs for every bank in the database')
-    .action(async () => void (await import('../../../workers/worker.js')));
+    .action(async () => {
+      await import('../../../workers/worker.js');
+    });
   program
     .command('coordinator')
     .description("move every bank's clock, and send again any work that stalls")
-    .action(async () => void (await import('../../../workers/coordinator.js')));
+    .action(async () => {
+      await import('../../../workers/coordinator.js');
+    });
 }
