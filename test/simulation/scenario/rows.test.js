@@ -65,6 +65,13 @@ plain;saver;1;;;;;;`;
     ]);
   });
 
+  it('have a refined parameter respelled as its kind is', async () => {
+    const products = { current: { rules: 'current', rate: 0 } };
+    const csv = 'account,product,overdraft_limit\na,current,"£1,500.00"\n';
+    const { openings } = await loadFile('accounts', csv, {}, { products });
+    expect(openings[0].own).to.deep.equal({ overdraft_limit: '1500.00' });
+  });
+
   it('are each checked against the products and one another', () => {
     const csv = `account,product,balance,apply,term_months,linked_account,currency
 a,saver,1,,,,gbp
