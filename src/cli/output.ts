@@ -1,5 +1,6 @@
 /** Results go to standard output; progress and logs go to standard error. */
 
+import Table from 'cli-table3';
 import type { BankOptions } from './declare/options.js';
 
 /** Prints a result as JSON if that was asked for, and otherwise as `lines` words it. */
@@ -14,4 +15,23 @@ export function grouped(value: number | string): string {
 
 export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Columns with no borders. One that holds only figures is aligned to the right. */
+export function tabulate(head: readonly string[], rows: readonly (readonly string[])[]): string[] {
+  const borders = ['top', 'bottom'].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
+  const lines = [...borders, 'left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'];
+  const table = new Table({
+    head: [...head],
+    colAligns: head.map((_, index) =>
+      rows.every((row) => /^[-\d,.%]*$/.test(row[index] ?? '')) ? 'right' : 'left',
+    ),
+    chars: { ...Object.fromEntries(lines.map((line) => [line, ''])), middle: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+  });
+  for (const row of rows) table.push([...row]);
+  return table
+    .toString()
+    .split('\n')
+    .map((line) => line.trimEnd());
 }

@@ -13,4 +13,10 @@ export function declareRunning(program: Command): void {
     .option('--replace', 'start again in place of the simulated bank of that name')
     .addOption(jsonOption())
     .action(lazy(() => import('../actions/run.js'), 'run'));
+  program
+    .command('check')
+    .description("list a scenario's errors, or its totals; needs no database")
+    .argument('<scenario>', 'a YAML or JSON file')
+    .addOption(jsonOption())
+    .action(lazy(() => import('../actions/check.js'), 'check'));
 }

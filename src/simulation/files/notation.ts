@@ -120,9 +120,9 @@ export class Notation {
       // With nothing else to go by, only the reading that is usual and also fits the currency is safe.
       const fits = text.includes('.') === hasThirdDecimal;
       if (!fits || this.#mayBeContinental) {
-        const other = hasThirdDecimal ? 'three' : `more than ${this.#currency.decimals}`;
+        const decimals = hasThirdDecimal ? 'three' : `more than ${this.#currency.decimals}`;
         throw new RangeError(
-          `"${text}" is ambiguous: it has ${other} decimals, or is in thousands; give decimal_mark: "." or ","`,
+          `"${text}" has ${decimals} decimals, or else is in thousands; give decimal_mark: "." or "," if it is ambiguous`,
         );
       }
     }

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Currency } from '../../money/amount.js';
 import type { Definition } from '../../rules/catalogue.js';
 import type { Json } from '../../rules/json.js';
-import { kindsFor } from '../../rules/kinds.js';
+import { kindsFor, type Kinds } from '../../rules/kinds.js';
 import { Memo } from '../../rules/memo.js';
 import type { CellKind, Row } from '../files/rows.js';
 import { findFaults } from './document.js';
@@ -12,20 +12,26 @@ import { parseYaml } from './yaml.js';
 
 const MAX_NESTED_LENGTH = 5000;
 
+const CELL_KINDS: Readonly<Record<keyof Kinds, CellKind>> = {
+  amount: 'amount',
+  limit: 'amount',
+  rate: 'rate',
+  day: 'day',
+  count: 'count',
+};
+
 /** Each parameter's kind, by which a file's cells are respelled. Where versions disagree, cells stay as written. */
 export function kindsOfParameters(
   definitions: Iterable<Definition>,
   currency: Currency,
 ): Map<string, CellKind> {
   const kinds = kindsFor(currency);
-  const known = new Map<unknown, CellKind>([
-    [kinds.amount, 'amount'],
-    [kinds.rate, 'rate'],
-    [kinds.day, 'day'],
-  ]);
+  const known = new Map<unknown, CellKind>(
+    Object.entries(CELL_KINDS).map(([name, kind]) => [kinds[name as keyof Kinds], kind]),
+  );
   const count = (min: number, max: number): z.ZodType<number> => {
     const schema = kinds.count(min, max);
-    known.set(schema, 'count');
+    known.set(schema, CELL_KINDS.count);
     return schema;
   };
   const kindOf = (schema: z.core.$ZodType | undefined): CellKind => {

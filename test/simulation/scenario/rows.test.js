@@ -65,7 +65,7 @@ plain;saver;1;;;;;;`;
     ]);
   });
 
-  it('have a refined parameter respelled as its kind is', async () => {
+  it('have a limit respelled as an amount', async () => {
     const products = { current: { rules: 'current', rate: 0 } };
     const csv = 'account,product,overdraft_limit\na,current,"£1,500.00"\n';
     const { openings } = await loadFile('accounts', csv, {}, { products });
