@@ -28,8 +28,10 @@ export async function run(path: string, options: Options): Promise<void> {
     console.error(`Loaded ${grouped(rows)} ${kind}s`);
   };
   await withRegistry((banks) =>
-    drive(banks, options, () =>
-      beginRun(banks, { ...scenario, name }, { until, replace: options.replace, staged }),
-    ),
+    drive(banks, options, async () => {
+      const begun = await beginRun(banks, { ...scenario, name }, { until, replace: options.replace, staged });
+      for (const note of scenario.notes) console.error(`Note: ${note}`);
+      return begun;
+    }),
   );
 }
