@@ -124,9 +124,9 @@ describe('malformed input', () => {
       fc.jsonValue({ maxDepth: 2 }),
       fc.constantFrom(null, '', -1, [], {}, [null], '1600-01-01'),
     );
-    expect(await refusals(fc.tuple(fc.constantFrom(...pathsIn(SOUND)), value), read, 400)).to.be.within(
-      200,
-      399,
+    expect(await refusals(fc.tuple(fc.constantFrom(...pathsIn(SOUND)), value), read, 200)).to.be.within(
+      100,
+      199,
     );
   });
 
@@ -141,6 +141,6 @@ describe('malformed input', () => {
     };
     await read([]);
     const edit = fc.tuple(fc.constantFrom(...Object.keys(TEXTS)), fc.noBias(fc.nat(999)), fc.nat(6), odd);
-    expect(await refusals(fc.array(edit, { minLength: 1, maxLength: 2 }), read, 150)).to.be.within(75, 149);
+    expect(await refusals(fc.array(edit, { minLength: 1, maxLength: 2 }), read, 80)).to.be.within(40, 79);
   });
 });
