@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { resolve } from 'node:path';
+import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
+import { resolve } from 'import-meta-resolve';
 import { Catalogue, isDefinition, type Definition } from './catalogue.js';
 import { InvalidInput, reasonOf } from './errors.js';
 
@@ -25,13 +24,8 @@ async function definitionsIn(plugin: string): Promise<Definition[]> {
   return definitions;
 }
 
+/** As an `import` in the working directory would find it, except that a path needs no `./`. */
 function locate(plugin: string): string {
-  const isPath = plugin.startsWith('.') || existsSync(plugin);
-  try {
-    const here = createRequire(resolve('package.json'));
-    return pathToFileURL(here.resolve(isPath ? resolve(plugin) : plugin)).href;
-  } catch {
-    // `require` cannot see a package that exports only to `import`, nor one installed beside Daybook.
-    return isPath ? pathToFileURL(plugin).href : plugin;
-  }
+  const isPath = plugin.startsWith('.') || statSync(plugin, { throwIfNoEntry: false })?.isFile();
+  return isPath ? pathToFileURL(plugin).href : resolve(plugin, pathToFileURL('./').href);
 }

@@ -1,0 +1,81 @@
+import { expect } from 'chai';
+import { amounts, bankWith, expectRefusal, rows } from '../../support/rules.js';
+
+const BOND = { rules: 'term_deposit', rate: '3.65', term_months: 1, apply: 'maturity' };
+const HELD = { balance: '10000', linked_account: 'pot' };
+const DOUBLED = { settings: [{ at: '2026-04-10', product: 'p', key: 'rate', value: '7.3' }] };
+
+describe('term_deposit', () => {
+  it('keeps its rate for the term, then applies, pays out and closes', () => {
+    const bank = bankWith(BOND, HELD, DOUBLED).runUntil('2026-05-01');
+    expect(bank.postings('a').map(({ step, amount }) => `${step} ${amount}`)).to.deep.equal([
+      'open 10000.00',
+      'apply 30.00',
+      'pay_out -10030.00',
+    ]);
+    expect([bank.account('a').status, bank.account('pot').balance]).to.deep.equal(['closed', '10030.00']);
+  });
+
+  it('lets nothing out in a term, except a deposit that is reversed', () => {
+    const bank = bankWith(BOND, HELD).pay({ to: 'a', amount: '5' }).reverse({ to: 'a', amount: '5' });
+    expectRefusal(() => bank.pay({ from: 'a', amount: '1' }), 'term_not_ended');
+    expectRefusal(() => bank.close('a'), 'term_not_ended');
+  });
+
+  it("rolls over at the product's rate, even from a rate of its own", () => {
+    const bank = bankWith({ ...BOND, at_maturity: 'roll_over' }, { ...HELD, rate: '36.5' }, DOUBLED);
+    expect(rows(bank.runUntil('2026-06-01'), 'apply')).to.deep.equal([
+      '2026-05-01 300.00',
+      '2026-06-01 63.86',
+    ]);
+  });
+
+  it('rolls over on anniversaries that never drift', () => {
+    const bank = bankWith({ ...BOND, at_maturity: 'roll_over_principal' }, HELD, { start: '2024-01-31' });
+    expect(rows(bank.runUntil('2024-05-01'), 'pay_out')).to.deep.equal([
+      '2024-02-29 -29.00',
+      '2024-03-31 -31.00',
+      '2024-04-30 -30.00',
+    ]);
+  });
+
+  it('pays out interest that was applied during the term, when only the principal rolls', () => {
+    const terms = { ...BOND, term_months: 2, apply: 'monthly', at_maturity: 'roll_over_principal' };
+    const bank = bankWith(terms, HELD).runUntil('2026-06-01');
+    expect([bank.account('a').balance, bank.account('pot').balance]).to.deep.equal(['10000.00', '61.09']);
+  });
+
+  it('rolls the interest too, if it cannot be paid out', () => {
+    const bank = bankWith({ ...BOND, at_maturity: 'roll_over_principal' }, HELD)
+      .close('pot')
+      .runUntil('2026-05-02');
+    expect(bank.account('a').balance).to.equal('10030.00');
+  });
+
+  it('offers a refused pay-out again each day, earning nothing meanwhile', () => {
+    const bank = bankWith(BOND, HELD).freeze('pot').runUntil('2026-05-03T12:00');
+    expectRefusal(() => bank.pay({ to: 'a', amount: '1' }), 'term_ended');
+    bank.pay({ from: 'a', amount: '30' }).unfreeze('pot').runUntil('2026-05-10');
+    expect(rows(bank, 'pay_out')).to.deep.equal(['2026-05-04 -10000.00']);
+    expect(bank.account('a').status).to.equal('closed');
+  });
+
+  it('earns a whole year in a year on 30/360, whenever it starts', () => {
+    const terms = { ...BOND, rate: '5', term_months: 12, day_count: '30/360' };
+    const bank = bankWith(terms, HELD, { start: '2026-03-31' }).runUntil('2027-03-31');
+    expect(amounts(bank, 'apply')).to.deep.equal(['500.00']);
+  });
+
+  for (const [what, at_maturity, account, applied] of [
+    ['in its term', 'pay_out', { opened: '2025-04-11', accrued: '355' }, '2026-04-11 365.00'],
+    ['after it matured', 'pay_out', { opened: '2025-01-01', accrued: '365' }, '2026-04-01 365.00'],
+    ['in a later term', 'roll_over', { opened: '2019-04-11', accrued: '355' }, '2026-04-11 365.00'],
+    ['as a term ends', 'roll_over', { opened: '2024-04-01', accrued: '365' }, '2026-04-01 365.00'],
+    ['just rolled over', 'roll_over', { opened: '2024-04-01' }, '2027-04-01 365.00'],
+  ]) {
+    it(`is taken over ${what}`, () => {
+      const bank = bankWith({ ...BOND, term_months: 12, at_maturity }, { ...HELD, ...account });
+      expect(rows(bank.runUntil(applied.slice(0, 10)), 'apply')).to.deep.equal([applied]);
+    });
+  }
+});

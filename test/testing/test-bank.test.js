@@ -1,0 +1,82 @@
+import { expect } from 'chai';
+import { cancel, continueAt, defineProduct, keep, post, savings } from '#src/rules/index.js';
+import { amounts, bankWith, refusalCodes, rows } from '../support/rules.js';
+
+const DAY = 86_400_000;
+const fee = (step) => post({ step, amount: -1n, ledgerAccount: 'fee_income' });
+
+function running(rules) {
+  const product = defineProduct({
+    name: 'custom',
+    version: 1,
+    parameters: () => ({}),
+    day: () => [],
+    ...rules,
+  });
+  return bankWith({ rules: 'custom' }, {}, {}, [product]);
+}
+
+describe('a test bank', () => {
+  it('throws where a bank would block the account', () => {
+    const bank = running({ day: () => [post({ step: 'fee', amount: 0.5, ledgerAccount: 'fee_income' })] });
+    expect(() => bank.runUntil('2026-04-02')).to.throw(
+      'custom@1 day: the amount of step fee must be a whole number',
+    );
+  });
+
+  it('catches a step that a later continuation repeats under the same cause', () => {
+    const bank = running({
+      open: ({ at }) => [continueAt(at + DAY, 'bill.1'), continueAt(at + 2 * DAY, 'bill.2')],
+      resume: () => [fee('fee')],
+    });
+    expect(() => bank.runUntil('2026-04-03')).to.throw('step fee is repeated');
+  });
+
+  it('cancels the continuations parked before a cancellation, and not those after', () => {
+    const bank = running({
+      open: ({ at }) => [continueAt(at + DAY, 'bill.1'), cancel('bill'), continueAt(at + 2 * DAY, 'bill.2')],
+      resume: (_facts, { step }) => [fee(step)],
+    });
+    expect(rows(bank.runUntil('2026-04-09'), 'bill')).to.deep.equal(['2026-04-03 -0.01']);
+  });
+
+  it('tells rules of a change when its lag ends', () => {
+    const told = { ...savings, name: 'told', state: undefined, parameterChange: ({ at }) => [keep({ at })] };
+    const market = { base: { '2026-01-01': 1, '2026-03-25': 2 } };
+    const bank = bankWith({ rules: 'told', rate: { tracks: 'base', rises_after_days: 14 } }, {}, { market }, [
+      told,
+    ]);
+    expect(bank.runUntil('2026-05-01').account('a').state).to.deep.equal({
+      at: Date.parse('2026-04-08T12:00Z'),
+    });
+  });
+
+  it('moves accounts to a new version on a dated setting, closing the old cycle', () => {
+    const settings = [{ at: '2026-04-11', product: 'p', key: 'rules', value: 'savings' }];
+    const bank = bankWith({ rules: 'savings@1', rate: '3.65' }, { balance: '10000' }, { settings }, [
+      { ...savings, version: 2 },
+    ]);
+    expect(amounts(bank.runUntil('2026-05-01'), 'apply')).to.deep.equal(['10.00', '20.02']);
+    expect(bank.account('a').rules).to.equal('savings@2');
+  });
+
+  it("runs a scenario's payments in order of time, and lists those refused", () => {
+    const payments = [
+      { at: '2026-04-03', from: 'a', to: 'pot', amount: '5' },
+      { at: '2026-04-02', to: 'a', amount: '5' },
+      { at: '2026-04-04', from: 'a', amount: '5' },
+      { at: '2026-04-05', from: 'pot', to: 'nobody', amount: '5' },
+      { at: '2026-04-06', from: 'pot', to: 'pot', amount: '5' },
+    ];
+    const bank = bankWith({ rules: 'current' }, {}, { payments }).runUntil('2026-04-06');
+    expect(refusalCodes(bank)).to.deep.equal(['insufficient_funds', 'unknown_account', 'same_account']);
+  });
+
+  it('names the place of what it cannot use, and never runs backward', () => {
+    const current = { rules: 'current' };
+    expect(() => bankWith(current, { balance: '1.001' })).to.throw('accounts.1.balance:');
+    expect(() => bankWith(current, { limit: 5 })).to.throw('accounts.a.limit: is not a parameter');
+    expect(() => bankWith(current, {}, { acounts: [] })).to.throw('acounts');
+    expect(() => bankWith(current).runUntil('2026-03-31')).to.throw('before the clock');
+  });
+});
