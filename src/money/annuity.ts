@@ -4,21 +4,31 @@ import { HUNDRED_PERCENT, type Rate } from './rate.js';
 
 const MONTHLY = 12n * HUNDRED_PERCENT;
 
-/** Each is a fraction of some ten thousand bits, and one rate change asks for the same few again and again. */
-const factors = new Map<string, readonly [numerator: bigint, denominator: bigint]>();
+const BITS = 128n;
+const HALF = 1n << (BITS - 1n);
 
-const MAX_FACTORS = 8192;
+/** The payment on one minor unit, to `BITS` binary places. One rate change asks for the same few often. */
+const factors = new Map<string, bigint>();
+
+const MAX_FACTORS = 100_000;
 
 /** The level monthly payment that repays `principal` at a twelfth of `rate`: exact, then half-even. */
 export function annuity(principal: Amount, rate: Rate, months: number): Amount {
   if (rate === 0n) return divideHalfEven(principal, BigInt(months));
   const key = `${rate} ${months}`;
   let factor = factors.get(key);
-  if (!factor) {
-    const grown = (MONTHLY + rate) ** BigInt(months);
-    factor = [rate * grown, MONTHLY * (grown - MONTHLY ** BigInt(months))];
+  if (factor === undefined) {
     if (factors.size >= MAX_FACTORS) factors.clear();
-    factors.set(key, factor);
+    factors.set(key, (factor = exactly(1n << BITS, rate, months)));
   }
-  return divideHalfEven(principal * factor[0], factor[1]);
+  // The true factor lies between these two. Only a payment within a hair of a tie needs the whole fraction.
+  const low = (principal * (factor - 1n) + HALF) >> BITS;
+  const high = (principal * (factor + 1n) + HALF) >> BITS;
+  return low === high ? low : exactly(principal, rate, months);
+}
+
+/** Through powers of some ten thousand bits. */
+function exactly(principal: bigint, rate: Rate, months: number): bigint {
+  const grown = (MONTHLY + rate) ** BigInt(months);
+  return divideHalfEven(principal * rate * grown, MONTHLY * (grown - MONTHLY ** BigInt(months)));
 }

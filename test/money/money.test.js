@@ -24,7 +24,7 @@ describe('amounts', () => {
   });
 
   it('survive being written and read, up to the limit', () => {
-    const amounts = fc.bigInt(-MAX_AMOUNT, MAX_AMOUNT);
+    const amounts = fc.bigInt(-1n * MAX_AMOUNT, MAX_AMOUNT);
     const property = fc.property(amounts, fc.constantFrom(GBP, JPY, KWD), (amount, currency) => {
       expect(parseAmount(formatAmount(amount, currency), currency)).to.equal(amount);
     });
@@ -76,6 +76,8 @@ describe('an annuity', () => {
     ['200000', '6', 360, '1199.10'],
     ['1000', '12', 1, '1010.00'],
     ['100', '0', 3, '33.33'],
+    ['0.50', '12', 1, '0.50'],
+    ['1.50', '12', 1, '1.52'],
     ['1000', '-12', 2, '492.51'],
   ]) {
     it(`on ${principal} at ${rate}% over ${months} months is ${payment}`, () => {

@@ -252,10 +252,12 @@ export class Runner {
     const point = pointOf(occasion);
     const value = JSON.parse(boundedJson(given, `the value of ${key}`)) as Json;
     // Giving up a value that the account does not have is no change, and leaves no setting.
-    const held = account.own && ownValuesAt(account.own, endOf(point.at))[key];
-    if (value === null && (held ?? null) === null) return;
+    const held = account.own ? ownValuesAt(account.own, endOf(point.at)) : {};
+    if (value === null && (held[key] ?? null) === null) return;
     const [problem] =
-      value === null ? [] : this.rulebook.parameters.ownProblems(account.product, point, { [key]: value });
+      value === null
+        ? []
+        : this.rulebook.parameters.ownProblems(account.product, point, { ...held, [key]: value });
     if (problem?.path[0] === key || key === 'rules') {
       throw new Error(
         `it cannot set ${key}: ${problem?.message ?? 'only a dated setting changes a version'}`,

@@ -16,6 +16,7 @@ import { BadValues, placed, problemsFrom, replaceTracking, under, unknownKeys } 
 export class Checks {
   readonly #derivation: Derivation;
   readonly #keys = new Memo<string, readonly string[]>();
+  readonly #versionsAhead = new Memo<Epoch, readonly Epoch[]>();
 
   constructor(derivation: Derivation) {
     this.#derivation = derivation;
@@ -50,11 +51,27 @@ export class Checks {
     const known = ownRules
       ? [...new Set([...keys, ...Object.keys(this.#derivation.declared(rules).shape)])]
       : keys;
-    return [
-      ...this.#move(epoch.rules, rules),
-      ...unknownKeys(own, known),
-      ...this.#terms(epoch, rules, point, own),
-    ];
+    const present = this.#terms(epoch, rules, point, own);
+    const values = present.length > 0 || ownRules ? present : this.#underLaterVersions(product, epoch, own);
+    return [...this.#move(epoch.rules, rules), ...unknownKeys(own, known), ...values];
+  }
+
+  /** An account keeps its own values when its product moves on, so each version ahead must read them too. */
+  #underLaterVersions(product: string, from: Epoch, own: Values): Problem[] {
+    const ahead = this.#versionsAhead.get(from, () => {
+      const epochs = this.#derivation.subjects.product.get(product) ?? [];
+      const first = epochs.indexOf(from);
+      return epochs.filter(({ rules }, index) => index > first && rules !== epochs[index - 1]?.rules);
+    });
+    return ahead.flatMap((epoch) =>
+      // A version that this build lacks is the product's problem, not each account's.
+      epoch.rules !== undefined && this.#derivation.input.catalogue.product(epoch.rules)
+        ? this.#terms(epoch, epoch.rules, epoch, own).map(({ path, message }) => ({
+            path,
+            message: `${message} (from ${this.#dayOf(epoch)})`,
+          }))
+        : [],
+    );
   }
 
   /** Each problem once, with the day that it begins unless it is there from the first. */

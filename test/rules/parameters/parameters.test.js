@@ -312,6 +312,14 @@ describe('problems', () => {
     ).to.deep.equal([]);
   });
 
+  it("include an account's own value that its product's next version cannot read", () => {
+    const dated = [[31, 'product', 'p', 'rules', 'savings@2']];
+    const parameters = parametersOf({ products: saver(1, { fee: 1 }), dated });
+    expect(lines(parameters.ownProblems('p', on(0), { fee: -1 }))).to.equal(
+      'fee: "-1" is below zero (from 1970-02-01)',
+    );
+  });
+
   it("are found in an account's own values", () => {
     const parameters = parametersOf({ products: saver(1) });
     const own = (values, product = 'p') => lines(parameters.ownProblems(product, on(0), values));
