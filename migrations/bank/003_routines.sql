@@ -57,63 +57,69 @@ create procedure commit_accounts(
   park_data json[], park_depths smallint[], park_statuses text[]
 ) language plpgsql as $$
 declare
+  a record;
   is_new boolean;
   posting integer := 1;
   cancel integer := 1;
   park integer := 1;
+  next_with_effects integer := least(posting_places[1], cancel_places[1], park_places[1]);
 begin
-  for place in 1 .. cardinality(ids) loop
+  -- Each commit discards every compiled expression, so an account with no effects meets as few as can be.
+  for a in
+    select * from unnest(ids, products, balances, overdue, accruals, earnings, states, versions, new_rules)
+    with ordinality as given (id, product, balance, arrears, accrued, earned, state, version, rules, place)
+  loop
     if change_ordinal is null then
       insert into %1$I.positions (day, account_id, product, balance, arrears, accrued, earned, state)
-      values (today, ids[place], products[place], balances[place], overdue[place], accruals[place],
-        earnings[place], states[place])
+      values (today, a.id, a.product, a.balance, a.arrears, a.accrued, a.earned, a.state)
       on conflict do nothing;
     else
       perform from %1$I.positions
-      where day = today and account_id = ids[place] and version = coalesce(versions[place], version)
+      where day = today and account_id = a.id and version = coalesce(a.version, version)
       for no key update;
       if found then
-        update %1$I.accounts set applied_at = instant, applied_ordinal = change_ordinal, rules = new_rules[place]
-        where id = ids[place] and (applied_at, applied_ordinal) < (instant, change_ordinal) and not blocked;
+        update %1$I.accounts set applied_at = instant, applied_ordinal = change_ordinal, rules = a.rules
+        where id = a.id and (applied_at, applied_ordinal) < (instant, change_ordinal) and not blocked;
       end if;
-      if found and versions[place] is not null then
+      if found and a.version is not null then
         update %1$I.positions
-        set balance = balances[place], arrears = overdue[place], accrued = accruals[place], state = states[place],
-          version = version + 1
-        where day = today and account_id = ids[place];
+        set balance = a.balance, arrears = a.arrears, accrued = a.accrued, state = a.state, version = version + 1
+        where day = today and account_id = a.id;
       end if;
     end if;
-    is_new := found;
 
-    while posting_places[posting] = place loop
-      if is_new then
+    if a.place = next_with_effects then
+      is_new := found;
+
+      while posting_places[posting] = a.place loop
         insert into %1$I.postings (cause_id, event_id, at, booked_on, account_id, product, step, amount, balance,
           value_date, ledger_account, rules, accrual, rounding, rate, basis)
-        values (cause, event, instant, today, ids[place], products[place], posting_steps[posting],
+        select cause, event, instant, today, a.id, a.product, posting_steps[posting],
           posting_amounts[posting], posting_balances[posting], date '1970-01-01' + posting_value_dates[posting],
           posting_ledger_accounts[posting], posting_rules[posting], posting_accruals[posting],
-          posting_roundings[posting], posting_rates[posting], posting_bases[posting]);
-      end if;
-      posting := posting + 1;
-    end loop;
+          posting_roundings[posting], posting_rates[posting], posting_bases[posting]
+        where is_new;
+        posting := posting + 1;
+      end loop;
 
-    while cancel_places[cancel] = place loop
-      if is_new then
+      while cancel_places[cancel] = a.place loop
         perform %1$I.settle_roots(
-          %1$I.cancel_continuations(array[cancel_accounts[cancel]], array[cancel_steps[cancel]]));
-      end if;
-      cancel := cancel + 1;
-    end loop;
+          %1$I.cancel_continuations(array[cancel_accounts[cancel]], array[cancel_steps[cancel]]))
+        where is_new;
+        cancel := cancel + 1;
+      end loop;
 
-    while park_places[park] = place loop
-      if is_new then
+      while park_places[park] = a.place loop
         insert into %1$I.events (kind, raised_by, root_id, parent_id, account, at, ordinal, step, data, depth, status)
-        values ('continuation', 'rules', cause, event, park_accounts[park],
+        select 'continuation', 'rules', cause, event, park_accounts[park],
           timezone('UTC', timestamp 'epoch' + park_instants[park] * interval '1 millisecond'), park_ordinals[park],
-          park_steps[park], park_data[park], park_depths[park], park_statuses[park]);
-      end if;
-      park := park + 1;
-    end loop;
+          park_steps[park], park_data[park], park_depths[park], park_statuses[park]
+        where is_new;
+        park := park + 1;
+      end loop;
+
+      next_with_effects := least(posting_places[posting], cancel_places[cancel], park_places[park]);
+    end if;
 
     if commit_each then
       commit;

@@ -29,16 +29,29 @@ const WIRE_TYPES = {
  * costs more than the rule that made them.
  */
 export function arrayOf(type: ColumnType, cells: readonly Cell[]): FragmentSqlToken {
+  return arrayFrom(cells, [type, (cell) => cell]);
+}
+
+export function arraysOf<Row>(rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken[] {
+  return Object.values(columns).map((each) => arrayFrom(rows, each));
+}
+
+function arrayFrom<Row>(rows: readonly Row[], [type, cellOf]: Columns<Row>[string]): FragmentSqlToken {
   const isText = type === 'text' || type === 'json';
-  const members = cells.map((cell) => {
-    if (cell === null) return 'NULL';
-    return isText ? `"${String(cell).replaceAll(/["\\]/g, '\\$&')}"` : cell;
+  // Neighbouring rows often share a value, and spelling it is most of the cost.
+  let previous: Cell = null;
+  let member = 'NULL';
+  const members = rows.map((row) => {
+    const cell = cellOf(row);
+    if (cell !== previous) member = cell === null ? 'NULL' : isText ? quoted(`${cell}`) : `${cell}`;
+    previous = cell;
+    return member;
   });
   return sql.fragment`${`{${members.join(',')}}`}::${WIRE_TYPES[type]}`;
 }
 
-export function arraysOf<Row>(rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken[] {
-  return Object.values(columns).map(([type, cell]) => arrayOf(type, rows.map(cell)));
+function quoted(text: string): string {
+  return text.includes('"') || text.includes('\\') ? `"${text.replaceAll(/["\\]/g, '\\$&')}"` : `"${text}"`;
 }
 
 /** A `select` that gives the rows, with the columns' names. */
@@ -90,3 +103,15 @@ export async function writeTogether(session: Session, writes: readonly (Write | 
 
 /** An `insert`, `update` or `delete`, for `writeTogether`. */
 export type Write = FragmentSqlToken;
+
+/**
+ * An aggregate that gives a whole column as one string, for `unpack`. For thousands of rows this is several
+ * times cheaper than the driver's rows. No value may hold a line break, and null comes back as empty text.
+ */
+export function packed(expression: FragmentSqlToken): FragmentSqlToken {
+  return sql.fragment`string_agg(coalesce((${expression})::text, ''), E'\\n')`;
+}
+
+export function unpack(text: string | null): string[] {
+  return text === null ? [] : text.split('\n');
+}

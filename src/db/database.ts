@@ -4,7 +4,7 @@ import { migrateSchema, migrationNames, REGISTRY_SCHEMA } from './migrations.js'
 import { openPool, type ConnectionSpec, type Session } from './pool.js';
 import type { Queue } from './queue.js';
 
-export interface DatabaseOptions extends Omit<ConnectionSpec, 'asynchronous'> {
+export interface DatabaseOptions extends Pick<ConnectionSpec, 'url' | 'role'> {
   /** How many jobs the process takes at once; none unless it is a worker. */
   readonly slots?: number;
 }
@@ -17,7 +17,9 @@ export class Database {
   /** Every commit here is on disk before it returns. */
   readonly pool: DatabasePool;
   readonly #slots: number;
-  readonly #replayable = new Lazy(() => openPool({ ...this.spec, asynchronous: true }, this.#slots || 1));
+  readonly #replayable = new Lazy(() =>
+    openPool({ ...this.spec, asynchronous: true, byKey: true }, this.#slots || 1),
+  );
   readonly #queue = new Lazy(async () => (await import('./queue.js')).Queue.open(this.spec, this.#slots > 0));
 
   private constructor({ slots = 0, ...spec }: DatabaseOptions, pool: DatabasePool) {

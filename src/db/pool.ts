@@ -28,6 +28,8 @@ export interface ConnectionSpec {
   readonly role: string;
   /** Commits return before they are on disk. Only for work that is done again if lost. */
   readonly asynchronous?: boolean;
+  /** Every query walks an index in order, whatever the planner estimates. */
+  readonly byKey?: boolean;
 }
 
 const SESSION_SETTINGS = {
@@ -41,11 +43,8 @@ const SESSION_SETTINGS = {
   datestyle: 'ISO',
 };
 
-const ASYNCHRONOUS_SETTINGS = {
-  synchronous_commit: 'off',
-  // A procedure keeps its plans, and one made while a table was small must not scan it once it is large.
-  enable_seqscan: 'off',
-};
+/** For work on rows too new to have statistics, and for procedures, which keep a plan as their tables grow. */
+const BY_KEY_SETTINGS = { enable_seqscan: 'off', enable_bitmapscan: 'off' };
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
@@ -70,9 +69,13 @@ const checkRows: Interceptor = {
   },
 };
 
-export function clientConfig({ url, role, asynchronous = false }: ConnectionSpec): pg.ClientConfig {
+export function clientConfig({ url, role, asynchronous, byKey }: ConnectionSpec): pg.ClientConfig {
   const config = parseIntoClientConfig(url);
-  const settings = { ...SESSION_SETTINGS, ...(asynchronous && ASYNCHRONOUS_SETTINGS) };
+  const settings = {
+    ...SESSION_SETTINGS,
+    ...(asynchronous && { synchronous_commit: 'off' }),
+    ...(byKey && BY_KEY_SETTINGS),
+  };
   const options = Object.entries(settings).map(([name, value]) => `-c ${name}=${value}`);
   return {
     ...config,

@@ -63,6 +63,6 @@ export class Recovery {
   async #factsOf(work: Work, { event, feed }: Timeline): Promise<string> {
     if (work.kind === 'sequence') return JSON.stringify([event, feed]);
     const sweep = await readSweep(this.#bank, work.event);
-    return String(sweep && (await countRangesLeft(this.#bank.database.pool, sweep)));
+    return String(sweep && (await countRangesLeft(sweep)));
   }
 }

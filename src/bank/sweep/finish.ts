@@ -22,7 +22,9 @@ import type { Sweep } from './sweep.js';
 export async function finishSweep(sweep: Sweep): Promise<void> {
   const { bank, event } = sweep;
   await bank.database.pool.transaction(async (transaction) => {
-    await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.finishing}, ${bank.id})`);
+    // The planner takes a new day for one row, and would sort the whole book to sum it by product.
+    await transaction.query(sql.unsafe`
+      select pg_advisory_xact_lock(${LOCKS.finishing}, ${bank.id}), set_config('enable_sort', 'off', true)`);
     const pending = await readSwept(transaction, bank, event.at);
     if (!pending.some(({ id }) => id === event.id)) return;
     const isFirstDay = pending.find(({ kind }) => kind === 'day')?.id === event.id;

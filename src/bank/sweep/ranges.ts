@@ -2,7 +2,6 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Session } from '../../db/pool.js';
 import type { AccountRange } from '../accounts/read.js';
 import { table, type Bank } from '../bank.js';
 import type { Sweep } from './sweep.js';
@@ -17,7 +16,8 @@ const FEWEST_SHARDS = 4;
 const Range = z.object({ first: z.number(), last: z.number() });
 
 /** The ranges that hold an account which is owed the work and is not blocked. */
-export function unfinishedRanges(session: Session, sweep: Sweep): Promise<readonly AccountRange[]> {
+export async function unfinishedRanges(sweep: Sweep): Promise<readonly AccountRange[]> {
+  const session = await sweep.bank.database.replayable();
   return session.any(sql.type(Range)`
     select first, last from (${ranges(sweep.bank)}) r
     where (${lastConcerned(sweep, sql.fragment`true`)} and ${sweep.lacksFact} order by id desc limit 1)`);
@@ -27,7 +27,8 @@ export function unfinishedRanges(session: Session, sweep: Sweep): Promise<readon
  * How many ranges look unfinished from their last account alone. A shard commits in order of id, so this is
  * a cheap measure of progress and a hint of when to try finishing. It never decides that a sweep is over.
  */
-export function countRangesLeft(session: Session, sweep: Sweep): Promise<number> {
+export async function countRangesLeft(sweep: Sweep): Promise<number> {
+  const session = await sweep.bank.database.replayable();
   return session.oneFirst(sql.type(z.object({ count: z.number() }))`
     select count(*)::int4 from (${ranges(sweep.bank)}) r
     where (select ${sweep.lacksFact} from (${lastConcerned(sweep, sql.fragment`a.*`)} order by id desc limit 1) a)`);

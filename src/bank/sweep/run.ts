@@ -17,7 +17,7 @@ export async function runRootJob(bank: Bank, eventId: number): Promise<void> {
   const sweep = await readSweep(bank, eventId);
   if (!sweep) return;
   const { pool } = bank.database;
-  const ranges = await unfinishedRanges(pool, sweep);
+  const ranges = await unfinishedRanges(sweep);
   if (ranges.length > 1) {
     return sendWork(
       pool,
@@ -34,7 +34,7 @@ export async function runShardJob(bank: Bank, eventId: number, { first, last }: 
   const sweep = await readSweep(bank, eventId);
   if (!sweep) return;
   await runShard(sweep, { first, last });
-  if ((await countRangesLeft(bank.database.pool, sweep)) === 0) await finishSweep(sweep);
+  if ((await countRangesLeft(sweep)) === 0) await finishSweep(sweep);
 }
 
 /** The event's sweep, if it is pending, due, and has no earlier one still under way. */
