@@ -50,6 +50,8 @@ export interface Movement {
   readonly counterparty: string | null;
   /** Only a `payment` can be deferred. A `transfer` comes from another account's rules, or its closing. */
   readonly kind: 'payment' | 'transfer' | 'reversal';
+  /** Today; for a reversal, the day of the payment that it takes back. */
+  readonly madeOn: Day;
 }
 
 export interface Continuation {

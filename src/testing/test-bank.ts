@@ -74,9 +74,11 @@ export class TestBank {
     return this.#command(this.#payment(from ?? null, to ?? null, this.#amount(amount), 'payment'));
   }
 
-  /** Takes back a payment, given as it was made. */
-  reverse({ from, to, amount }: TestPayment): this {
-    return this.#command(this.#payment(to ?? null, from ?? null, this.#amount(amount), 'reversal'));
+  /** Takes back a payment, given as it was made. Without `at`, it was made today. */
+  reverse({ from, to, amount, at }: TestPayment & { readonly at?: string }): this {
+    const { calendar } = this.#rulebook;
+    const madeOn = calendar.dayOf(at === undefined ? this.#now : calendar.parseInstant(at));
+    return this.#command(this.#payment(to ?? null, from ?? null, this.#amount(amount), 'reversal', madeOn));
   }
 
   /** Closes an account, and pays what is left to `payee`, or outside the bank. */
@@ -227,7 +229,13 @@ export class TestBank {
     this.#accounts.set(name, account);
   }
 
-  #payment(from: string | null, to: string | null, amount: Amount, kind: 'payment' | 'reversal'): Work {
+  #payment(
+    from: string | null,
+    to: string | null,
+    amount: Amount,
+    kind: 'payment' | 'reversal',
+    madeOn?: Day,
+  ): Work {
     return (runner, occasion) => {
       if (from === to) throw sameAccount(from ?? 'the outside');
       runner.pay(
@@ -236,6 +244,7 @@ export class TestBank {
         amount,
         occasion,
         kind,
+        madeOn,
       );
     };
   }

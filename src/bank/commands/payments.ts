@@ -13,7 +13,7 @@ import { accountId, shortText } from '../names.js';
 import type { Account } from '../runner/account.js';
 import { LEDGER } from '../runner/effects.js';
 import { WORD } from '../runner/intent-checks.js';
-import { pay, underRoot } from '../sequence/acts.js';
+import { pay, underRoot, type Reversed } from '../sequence/acts.js';
 import type { Batch } from '../sequence/batch.js';
 import { accepted, defineCommand, type Reply, type Sender } from './command.js';
 
@@ -48,9 +48,10 @@ async function makePayment(
   batch: Batch,
   row: Omit<PaymentRow, 'at'>,
   sender: Sender,
-  reverses: number | null,
+  reversed: Reversed | null,
 ): Promise<Reply> {
-  const { id, at } = await accepted(pay(batch, row, sender, reverses));
+  const reverses = reversed?.id ?? null;
+  const { id, at } = await accepted(pay(batch, row, sender, reversed));
   const { from, to, reference } = row;
   const amount = formatAmount(row.amount, batch.bank.currency);
   const deferred = batch.payments.at(-1)?.deferred ?? false;
@@ -58,6 +59,7 @@ async function makePayment(
 }
 
 const Original = z.object({
+  at: column.instant,
   payer: z.string().nullable(),
   payee: z.string().nullable(),
   amount: z.bigint(),
@@ -71,6 +73,7 @@ async function readOriginal({ transaction, bank }: Batch, id: number): Promise<z
   const original = await transaction.maybeOne(sql.type(Original)`
     select (select name from ${accounts} where id = p.payer_id) as payer,
       (select name from ${accounts} where id = p.payee_id) as payee,
+      (select at from ${table(bank, 'events')} where id = p.cause_id) as at,
       amount, reference, not deferred and reverses is null as reversible,
       (select cause_id from ${payments} where reverses = p.cause_id) as reversed_by
     from ${payments} p where cause_id = ${id}`);
@@ -89,8 +92,9 @@ export const reversal = defineCommand({
   needsApproval: async (batch, input) =>
     isLarge(batch.bank, (await readOriginal(batch, input.payment)).amount),
   async run(batch, input, sender) {
-    const { payer, payee, amount, reference } = await readOriginal(batch, input.payment);
-    return makePayment(batch, { from: payee, to: payer, amount, reference }, sender, input.payment);
+    const { at, payer, payee, amount, reference } = await readOriginal(batch, input.payment);
+    const reversed = { id: input.payment, day: batch.bank.calendar.dayOf(at) };
+    return makePayment(batch, { from: payee, to: payer, amount, reference }, sender, reversed);
   },
 });
 

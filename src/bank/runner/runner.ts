@@ -114,12 +114,13 @@ export class Runner {
     amount: Amount,
     occasion: Occasion,
     kind: 'payment' | 'reversal',
+    madeOn: Day = occasion.today,
   ): boolean {
     const entry = { step: kind, valueDate: occasion.today };
     const sides: Side[] = [];
     if (from) sides.push({ account: from, entry, amount: -amount, other: to });
     if (to) sides.push({ account: to, entry, amount, other: from });
-    return this.#move(sides, occasion, kind);
+    return this.#move(sides, occasion, kind, madeOn);
   }
 
   /** Closes an account at someone's request, paying what is left to `payee`; null is outside the bank. */
@@ -309,11 +310,16 @@ export class Runner {
   }
 
   /** Asks each side's rules, moves the money, then tells them. Returns false if the payer deferred it. */
-  #move(sides: readonly Side[], occasion: Occasion, kind: Movement['kind']): boolean {
+  #move(
+    sides: readonly Side[],
+    occasion: Occasion,
+    kind: Movement['kind'],
+    madeOn: Day = occasion.today,
+  ): boolean {
     for (const { account, amount } of sides) admit(account, amount);
     for (const side of sides) {
       const call = this.#call('prePosting', side.account, occasion);
-      const movement = movementOf(side, kind);
+      const movement = movementOf(side, kind, madeOn);
       const intents = this.#ask(call, (product, facts) =>
         product.prePosting ? product.prePosting(facts, movement) : prePostingByDefault(facts, movement),
       );
@@ -327,7 +333,7 @@ export class Runner {
     for (const side of sides) {
       if (!this.#productOf(side.account).postPosting) continue;
       this.#run(this.#call('postPosting', side.account, occasion), (product, facts) =>
-        product.postPosting?.(facts, movementOf(side, kind)),
+        product.postPosting?.(facts, movementOf(side, kind, madeOn)),
       );
     }
     return true;
@@ -342,8 +348,8 @@ function entryOf({ day }: Call, { step, valueDate = day, basis }: Partial<Entry>
   return { step, valueDate, basis };
 }
 
-function movementOf({ amount, other }: Side, kind: Movement['kind']): Movement {
-  return { amount, counterparty: other?.name ?? null, kind };
+function movementOf({ amount, other }: Side, kind: Movement['kind'], madeOn: Day): Movement {
+  return { amount, counterparty: other?.name ?? null, kind, madeOn };
 }
 
 function faultOf({ account, hook }: Call, error: unknown): Fault {

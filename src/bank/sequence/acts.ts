@@ -1,5 +1,6 @@
 /** What a feed row or a command does in a batch. Each writes its root only if it is accepted. */
 
+import type { Day } from '../../calendar/day.js';
 import type { Instant } from '../../calendar/day.js';
 import { Refusal } from '../../rules/errors.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
@@ -36,12 +37,19 @@ export async function underRoot(
   return root;
 }
 
+/** The payment that a reversal takes back. */
+export interface Reversed {
+  readonly id: number;
+  readonly day: Day;
+}
+
 export function pay(
   batch: Batch,
   row: Omit<PaymentRow, 'at'>,
   origin: Origin,
-  reverses: number | null = null,
+  reversed: Reversed | null = null,
 ): Promise<Outcome> {
+  const reverses = reversed?.id ?? null;
   const kind = reverses === null ? 'payment' : 'reversal';
   return underRoot(batch, { kind }, origin, (occasion) => {
     const { from, to, amount, reference } = row;
@@ -50,7 +58,7 @@ export function pay(
     const payer = from === null ? null : batch.books.get(from);
     const payee = to === null ? null : batch.books.get(to);
     if (payer && payer === payee) throw sameAccount(payer.name);
-    const deferred = !batch.runner.pay(payer, payee, amount, occasion, kind);
+    const deferred = !batch.runner.pay(payer, payee, amount, occasion, kind, reversed?.day);
     batch.payments.push({ cause: occasion.cause, payer, payee, amount, reference, deferred, reverses });
   });
 }

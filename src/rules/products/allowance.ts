@@ -1,7 +1,7 @@
 /** A cap on each tax year's deposits. Withdrawals do not restore it, and interest does not use it. */
 
 import { z } from 'zod';
-import { checkedDay, civil, dayFrom } from '../../calendar/day.js';
+import { checkedDay, civil, dayFrom, type Day } from '../../calendar/day.js';
 import { formatAmount, type Amount } from '../../money/amount.js';
 import { max } from '../../money/decimal.js';
 import { keep, refuse, type Intent } from '../intents.js';
@@ -52,10 +52,14 @@ export function checkAllowance(facts: AllowanceFacts, { amount, kind }: Movement
   return refuseOver(facts, deposited(facts), amount);
 }
 
-/** Counts a deposit, or the reversal of one. `state` is as for `openAllowance`. */
-export function countDeposit(facts: AllowanceFacts, { amount, kind }: Movement, state?: object): Intent[] {
+/** Counts a deposit, or the reversal of one of this tax year's. `state` is as for `openAllowance`. */
+export function countDeposit(
+  facts: AllowanceFacts,
+  { amount, kind, madeOn }: Movement,
+  state?: object,
+): Intent[] {
   const counts = facts.terms.allowance !== undefined && (kind === 'reversal' ? amount < 0n : amount > 0n);
-  if (!counts) return state ? [keep(state)] : [];
+  if (!counts || taxYear(facts, madeOn) !== taxYear(facts)) return state ? [keep(state)] : [];
   const deposits = { year: taxYear(facts), total: max(deposited(facts) + amount, 0n) };
   return [keep({ ...(state ?? facts.state), deposits })];
 }
@@ -71,7 +75,7 @@ function deposited(facts: AllowanceFacts): Amount {
   return deposits?.year === taxYear(facts) ? deposits.total : 0n;
 }
 
-function taxYear({ day, terms }: AllowanceFacts): number {
+function taxYear({ day: today, terms }: AllowanceFacts, day: Day = today): number {
   const { year } = civil(day);
   return day < dayFrom(year, terms.tax_year_starts.month, terms.tax_year_starts.date) ? year - 1 : year;
 }

@@ -114,6 +114,12 @@ describe('savings', () => {
       expect(deposit(bank, '1000')().account('a').balance).to.equal('1000.00');
     });
 
+    it("gains nothing from reversing last year's deposit", () => {
+      const bank = bankWith(ISA).pay({ to: 'a', amount: '1000' }).runUntil('2026-04-07');
+      bank.pay({ to: 'a', amount: '1000' }).reverse({ to: 'a', amount: '1000', at: '2026-04-01' });
+      expectRefusal(deposit(bank, '0.01'), 'allowance_exceeded');
+    });
+
     it("counts a new account's opening balance", () => {
       const opened = (balance) => bankWith(ISA, { balance, opened: '2026-04-02' }).runUntil('2026-04-02');
       expectRefusal(deposit(opened('600'), '400.01'), 'allowance_exceeded');
