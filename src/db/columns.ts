@@ -10,18 +10,18 @@ type Cell = string | number | bigint | boolean | null;
 /** `day` and `instant` travel as numbers, and become `date` and `timestamptz`. */
 export type ColumnType = 'int2' | 'int4' | 'int8' | 'numeric' | 'text' | 'json' | 'bool' | 'day' | 'instant';
 
-export type Columns<Row> = Readonly<Record<string, readonly [ColumnType, (row: Row) => Cell]>>;
+export type Columns<Row> = Readonly<Record<string, readonly [ColumnType, (row: Row, index: number) => Cell]>>;
 
 const WIRE_TYPES = {
-  int2: sql.fragment`int2[]`,
-  int4: sql.fragment`int4[]`,
-  int8: sql.fragment`int8[]`,
-  numeric: sql.fragment`numeric[]`,
-  text: sql.fragment`text[]`,
-  json: sql.fragment`json[]`,
-  bool: sql.fragment`bool[]`,
-  day: sql.fragment`int4[]`,
-  instant: sql.fragment`int8[]`,
+  int2: sql.fragment`int2`,
+  int4: sql.fragment`int4`,
+  int8: sql.fragment`int8`,
+  numeric: sql.fragment`numeric`,
+  text: sql.fragment`text`,
+  json: sql.fragment`json`,
+  bool: sql.fragment`bool`,
+  day: sql.fragment`int4`,
+  instant: sql.fragment`int8`,
 };
 
 /**
@@ -29,37 +29,37 @@ const WIRE_TYPES = {
  * costs more than the rule that made them.
  */
 export function arrayOf(type: ColumnType, cells: readonly Cell[]): FragmentSqlToken {
-  return arrayFrom(cells, [type, (cell) => cell]);
-}
-
-export function arraysOf<Row>(rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken[] {
-  return Object.values(columns).map((each) => arrayFrom(rows, each));
-}
-
-function arrayFrom<Row>(rows: readonly Row[], [type, cellOf]: Columns<Row>[string]): FragmentSqlToken {
   const isText = type === 'text' || type === 'json';
   // Neighbouring rows often share a value, and spelling it is most of the cost.
   let previous: Cell = null;
   let member = 'NULL';
-  const members = rows.map((row) => {
-    const cell = cellOf(row);
+  let members = '';
+  for (const cell of cells) {
     if (cell !== previous) member = cell === null ? 'NULL' : isText ? quoted(`${cell}`) : `${cell}`;
     previous = cell;
-    return member;
-  });
-  return sql.fragment`${`{${members.join(',')}}`}::${WIRE_TYPES[type]}`;
+    members += members === '' ? member : `,${member}`;
+  }
+  return sql.fragment`${`{${members}}`}::${WIRE_TYPES[type]}[]`;
 }
 
 function quoted(text: string): string {
   return text.includes('"') || text.includes('\\') ? `"${text.replaceAll(/["\\]/g, '\\$&')}"` : `"${text}"`;
 }
 
-/** A `select` that gives the rows, with the columns' names. */
+export function arraysOf<Row>(rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken[] {
+  return Object.values(columns).map(([type, cellOf]) => arrayOf(type, rows.map(cellOf)));
+}
+
+/** A `select` that gives the rows, with the columns' names. A column that never varies is sent once. */
 export function selectRows<Row>(rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken {
-  const arrays = arraysOf(rows, columns);
-  const outputs = Object.entries(columns).map(([name, [type]], index) => {
-    const cells = sql.fragment`unnest(${arrays[index] ?? null})`;
-    const value = type === 'day' ? asDate(cells) : type === 'instant' ? asTimestamp(cells) : cells;
+  const outputs = Object.entries(columns).map(([name, [type, cellOf]], index) => {
+    const cells = rows.map(cellOf);
+    const [first = null] = cells;
+    const sent =
+      index > 0 && cells.every((cell) => cell === first)
+        ? sql.fragment`${first}::${WIRE_TYPES[type]}`
+        : sql.fragment`unnest(${arrayOf(type, cells)})`;
+    const value = type === 'day' ? asDate(sent) : type === 'instant' ? asTimestamp(sent) : sent;
     return sql.fragment`${value} as ${sql.identifier([name])}`;
   });
   return sql.fragment`select ${commas(outputs)}`;

@@ -40,7 +40,6 @@ const ROOT_COLUMNS: Columns<Root> = {
   account: ['text', (root) => root.account ?? null],
   data: ['json', (root) => root.data ?? null],
   workflow: ['text', (root) => root.workflow ?? null],
-  done_at: ['instant', (root) => (root.status === 'done' ? Date.now() : null)],
 };
 
 /** Ids in rising order. One that goes unused leaves a gap, and nothing else. */
@@ -58,7 +57,11 @@ export async function takeEventId(session: Session, bank: Bank): Promise<number>
 
 export function insertRoots(bank: Bank, roots: readonly Root[]): Write | null {
   if (roots.length === 0) return null;
-  return sql.fragment`insert into ${table(bank, 'events')} ${insertRows(roots, ROOT_COLUMNS)}`;
+  const wall = Date.now();
+  return sql.fragment`insert into ${table(bank, 'events')} ${insertRows(roots, {
+    ...ROOT_COLUMNS,
+    done_at: ['instant', (root) => (root.status === 'done' ? wall : null)],
+  })}`;
 }
 
 /** Ends pending events' own work. A root then waits, until `settleRoots` finds nothing parked under it. */

@@ -3,7 +3,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
-import { asTimestamp, column, insertRows, writeTogether, type Write } from '../../db/columns.js';
+import { asTimestamp, insertRows, packed, unpack, writeTogether, type Write } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import type { Refusal } from '../../rules/errors.js';
 import { toJsonText, type Values } from '../../rules/json.js';
@@ -40,11 +40,10 @@ export async function stage(
   firstSerial: number,
 ): Promise<void> {
   if (rows.length === 0) return;
-  let serial = firstSerial;
   await writeTogether(session, [
     sql.fragment`insert into ${table(bank, 'feed')} ${insertRows(rows, {
       at: ['instant', (row) => row.at],
-      ordinal: ['int8', (row) => ordinalOf(row.kind, serial++)],
+      ordinal: ['int8', (row, index) => ordinalOf(row.kind, firstSerial + index)],
       kind: ['text', (row) => row.kind],
       amount: ['int8', amountOf],
       subject: [
@@ -73,16 +72,10 @@ export function feedAhead(bank: Bank): FragmentSqlToken {
     where (at, ordinal) > ((select feed_at from ${clock}), (select feed_ordinal from ${clock}))`;
 }
 
-const Stored = z.object({
-  at: z.number(),
-  ordinal: column.number,
-  kind: z.enum(['publication', 'opening', 'payment']),
-  amount: z.bigint(),
-  subject: z.string().nullable(),
-  payee: z.string().nullable(),
-  reference: z.string().nullable(),
-  opening: z.custom<OpeningFields | null>(),
-});
+const Stored = z.record(
+  z.enum(['ats', 'ordinals', 'kinds', 'amounts', 'subjects', 'payees', 'refs', 'openings']),
+  z.string().nullable(),
+);
 
 export async function readFeed(
   session: Session,
@@ -90,34 +83,38 @@ export async function readFeed(
   by: Instant,
   limit: number,
 ): Promise<StagedRow[]> {
-  const rows = await session.any(sql.type(Stored)`
-    select round(date_part('epoch', at) * 1000) as at, ordinal, kind, amount, subject, payee, reference, opening
+  const { fragment } = sql;
+  const stored = await session.one(sql.type(Stored)`
+    select ${packed(fragment`(date_part('epoch', at) * 1000)::int8`)} as ats, ${packed(fragment`ordinal`)} as ordinals,
+      ${packed(fragment`kind`)} as kinds, ${packed(fragment`amount`)} as amounts,
+      ${packed(fragment`subject`)} as subjects, ${packed(fragment`payee`)} as payees,
+      ${packed(fragment`reference`)} as refs, ${packed(fragment`opening`)} as openings
     from (select * from ${feedAhead(bank)} and at <= ${asTimestamp(by)} order by at, ordinal limit ${limit}) f`);
-  return rows.map(stagedRow);
+  const [ats, ordinals, amounts] = [unpack(stored.ats), unpack(stored.ordinals), unpack(stored.amounts)];
+  const [subjects, payees] = [unpack(stored.subjects), unpack(stored.payees)];
+  const [references, openings] = [unpack(stored.refs), unpack(stored.openings)];
+  return unpack(stored.kinds).map((kind, index): StagedRow => {
+    const [at, ordinal, amount] = [Number(ats[index]), Number(ordinals[index]), BigInt(amounts[index] ?? 0)];
+    const subject = subjects[index] ?? '';
+    if (kind === 'publication') return { kind: 'publication', at, ordinal, series: subject, rate: amount };
+    if (kind === 'opening') return { at, ordinal, ...openingOf(subject, amount, openings[index] ?? '') };
+    const [from, to, reference] = [subject || null, payees[index] || null, references[index] || null];
+    return { kind: 'payment', at, ordinal, from, to, amount, reference };
+  });
 }
 
-function stagedRow({
-  at,
-  ordinal,
-  kind,
-  amount,
-  subject,
-  payee,
-  reference,
-  opening,
-}: z.infer<typeof Stored>): StagedRow {
-  if (kind === 'payment') return { kind, at, ordinal, from: subject, to: payee, amount, reference };
-  if (!opening) return { kind: 'publication', at, ordinal, series: subject ?? '', rate: amount };
-  const [product, opened, accrued, linkedAccount, name, own] = opening;
-  const account = subject ?? '';
+function openingOf(
+  account: string,
+  balance: bigint,
+  text: string,
+): Omit<OpeningRow, 'at'> & { kind: 'opening' } {
+  const [product, opened, accrued, linkedAccount, name, own] = JSON.parse(text) as OpeningFields;
   return {
     kind: 'opening',
-    at,
-    ordinal,
     account,
     product,
     opened,
-    balance: amount,
+    balance,
     accrued: BigInt(accrued),
     linkedAccount,
     name,

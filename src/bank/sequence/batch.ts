@@ -1,5 +1,6 @@
 /** One transaction of the sequence: items are decided in memory, in order, then stored together. */
 
+import { setImmediate } from 'node:timers/promises';
 import type { Day, Instant } from '../../calendar/day.js';
 import { writeTogether, type Write } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
@@ -55,6 +56,8 @@ export class Batch {
   feedCursor: Point | undefined;
   readonly #clock: Clock;
   #ids: number[] = [];
+  #sent = { roots: 0, postings: 0, payments: 0, parked: 0 };
+  #sending: Promise<void> | undefined;
   #barrier: Point | null;
   #ownLags: { days: number[]; under: Occasion } | undefined;
   readonly #cancelled = new Map<string, Cancellation[]>();
@@ -123,6 +126,7 @@ export class Batch {
       if (failure) return failure;
     } catch (error) {
       if (!(error instanceof NotLoaded)) throw error;
+      await this.#sending;
       await this.books.load([error.account]);
       return this.attempt(cause, work);
     }
@@ -151,17 +155,55 @@ export class Batch {
     this.stopAt({ at: this.now, ordinal: 0 });
   }
 
+  /**
+   * Sends the roots, postings and payments so far, and does not wait for them, so that Postgres stores one
+   * part of a long batch while the next is decided.
+   */
+  async sendAhead(): Promise<void> {
+    const { parked } = this.runner.draft.effects;
+    const writes = this.#unsent(
+      new Set(parked.slice(this.#sent.parked).map(({ occasion }) => occasion.cause)),
+    );
+    await this.#sending;
+    this.#sending = writeTogether(this.transaction, writes);
+    this.#sending.catch(() => undefined);
+    // The driver reaches the socket only once this turn of the event loop ends.
+    await setImmediate();
+  }
+
+  /** `unfinished` are roots that may have something parked under them. */
+  #unsent(unfinished: ReadonlySet<number>): (Write | null)[] {
+    const { bank, roots, payments } = this;
+    const { postings, parked } = this.runner.draft.effects;
+    const sent = this.#sent;
+    this.#sent = {
+      roots: roots.length,
+      postings: postings.length,
+      payments: payments.length,
+      parked: parked.length,
+    };
+    const asStored = (root: Root): Root =>
+      root.status === 'done' && unfinished.has(root.id) ? { ...root, status: 'waiting' } : root;
+    return [
+      insertRoots(bank, roots.slice(sent.roots).map(asStored)),
+      insertPostings(bank, postings.slice(sent.postings)),
+      insertPayments(bank, payments.slice(sent.payments)),
+    ];
+  }
+
   /** Stores everything, with one statement for all the tables where it can. */
   async flush(lifted: readonly Lifted[] = []): Promise<void> {
     const { transaction, bank, today } = this;
     const { effects } = this.runner.draft;
     const parked = parkedRows(effects);
+    await this.#sending;
     const under = this.#ownLags?.under;
     const waiting = new Set(
       parked.filter((row) => row.status === 'pending').map((row) => row.occasion.cause),
     );
     const unsettled = new Set(this.ended.map(({ root_id }) => root_id));
     if (under) unsettled.add(under.cause);
+    for (const { status, occasion } of parked) if (status === 'cancelled') unsettled.add(occasion.cause);
     let ending = endEvents(
       bank,
       this.ended.map(({ id }) => id),
@@ -173,22 +215,15 @@ export class Batch {
       for (const root of await cancelContinuations(transaction, bank, effects.cancellations))
         unsettled.add(root);
     }
-    const waits = ({ id, status }: Root): boolean =>
-      status === 'done' && (waiting.has(id) || unsettled.has(id));
     const { positions, standings } = this.books.changed();
     const decided = { scope: 'account', decidedBy: 'rules' } as const;
     await writeTogether(transaction, [
       ending,
-      insertRoots(
-        bank,
-        this.roots.map((root) => (waits(root) ? { ...root, status: 'waiting' } : root)),
-      ),
+      ...this.#unsent(new Set([...waiting, ...unsettled])),
       insertContinuations(bank, parked),
       insertAccounts(bank, today, this.books.opened),
       updateAccounts(bank, today, standings),
       upsertPositions(bank, today, positions),
-      insertPostings(bank, effects.postings),
-      insertPayments(bank, this.payments),
       insertSettings(
         bank,
         effects.settings.map((each) => ({

@@ -15,7 +15,13 @@ import { Batch } from './batch.js';
 import { prepareItems, readItems, runEvent, runRow } from './items.js';
 
 /** A live bank's payments wait for the batch in hand, so its batches are the shorter. */
-const BATCH_SIZES = { simulated: 5000, wall: 1000 };
+const BATCH_SIZES = { simulated: 20_000, wall: 1000 };
+
+/** How many items are decided while Postgres stores those before them. */
+const PART_SIZE = 1000;
+
+/** A batch that has been deciding for this long is stored, so that its progress shows and its lock is let go. */
+const LONGEST_BATCH_MS = 1000;
 
 /** After this long a job hands back its slot, so that one long feed cannot keep other banks waiting. */
 const TIME_SLICE_MS = 2000;
@@ -35,7 +41,7 @@ export async function runSequenceJob(bank: Bank): Promise<void> {
     const { ran, more } = await runBatch(bank, size);
     if (!more) return;
     if (performance.now() > deadline) return sendWork(bank.database.pool, bank, [{ kind: 'sequence' }]);
-    size = Math.min(largest, 4 * ran + 16);
+    size = Math.min(largest, 2 * ran + 16);
   }
 }
 
@@ -98,9 +104,14 @@ async function decideAndStore(
   await prepareItems(batch, reachable);
   await batch.books.load(lifted.map(({ account }) => account));
   const refused: RefusedRow[] = [];
+  const deadline = performance.now() + LONGEST_BATCH_MS;
   let ran = 0;
   for (const item of reachable) {
     if (!batch.reaches(item)) break;
+    if (ran > 0 && ran % PART_SIZE === 0) {
+      if (performance.now() > deadline) break;
+      await batch.sendAhead();
+    }
     batch.now = Math.max(batch.now, item.at);
     await ('id' in item ? runEvent(batch, item, knownFaults.get(item.id)) : runRow(batch, item, refused));
     ran += 1;
