@@ -68,6 +68,7 @@ create unique index events_source on events (source) where source is not null;
 create unique index events_continuation on events (root_id, account, step) where parent_id is not null;
 create index events_swept on events (at, ordinal) where status = 'pending' and swept;
 create index events_sequenced on events (at, ordinal, account, root_id, step) where status = 'pending' and not swept;
+create index events_of_kind on events (kind, id) where kind <> 'payment';
 create index events_parked on events (account) where parent_id is not null and status in ('pending', 'waiting');
 
 -- A scenario's publications, openings and payments, staged so that any worker can run them.

@@ -27,6 +27,8 @@ create table accounts (
   constraint accounts_closed_has_last_day check ((status = 'closed') = (last_day is not null))
 ) with (fillfactor = 85);
 
+create index accounts_of_product on accounts (product, name);
+
 -- An account's state, its lock, and the fact that its day has been started. It has no foreign key and no
 -- trigger, since either would cost the pass a third of its speed. There is a partition for each month.
 create table positions (
@@ -74,6 +76,12 @@ create table postings (
 
 create index postings_of_account on postings (account_id, id);
 create index postings_of_day on postings (booked_on);
+
+-- No posting at or below this id can still appear, or be taken back by a crash.
+create table postings_horizon (
+  singleton boolean primary key default true check (singleton),
+  id bigint not null
+);
 
 create table payments (
   cause_id bigint primary key,

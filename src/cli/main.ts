@@ -4,6 +4,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InvalidInput, reasonOf } from '../rules/errors.js';
+import { declareAccess } from './declare/access.js';
 import { declareFleet } from './declare/fleet.js';
 import { declareRunning } from './declare/running.js';
 
@@ -20,6 +21,7 @@ const program = new Command('daybook')
 
 declareRunning(program);
 declareFleet(program);
+declareAccess(program);
 
 // A reader such as `head` may close the pipe early, which is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));

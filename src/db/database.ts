@@ -1,12 +1,13 @@
-import { sql, type DatabasePool } from 'slonik';
-import { z } from 'zod';
-import { migrateSchema, migrationNames, REGISTRY_SCHEMA } from './migrations.js';
-import { openPool, type ConnectionSpec, type Session } from './pool.js';
+import type { DatabasePool } from 'slonik';
+import { migrateSchema, missingMigrations, REGISTRY_SCHEMA } from './migrations.js';
+import { openPool, type ConnectionSpec } from './pool.js';
 import type { Queue } from './queue.js';
 
 export interface DatabaseOptions extends Pick<ConnectionSpec, 'url' | 'role'> {
   /** How many jobs the process takes at once; none unless it is a worker. */
   readonly slots?: number;
+  /** The size of its main pool. */
+  readonly connections?: number;
 }
 
 const POOL_SIZE = 4;
@@ -29,10 +30,11 @@ export class Database {
   }
 
   /** Connects, and sets the database up if it is new to Daybook. */
-  static async open(options: DatabaseOptions): Promise<Database> {
-    const database = new Database(options, await openPool(options, POOL_SIZE));
+  static async open({ connections = POOL_SIZE, ...options }: DatabaseOptions): Promise<Database> {
+    const database = new Database(options, await openPool(options, connections));
     try {
-      if (await isMigrationDue(database.pool)) await database.migrate();
+      if ((await missingMigrations(database.pool, 'registry', REGISTRY_SCHEMA)).length > 0)
+        await database.migrate();
       return database;
     } catch (error) {
       await database.close();
@@ -63,17 +65,6 @@ export class Database {
     await (await this.#replayable.ifOpen())?.end();
     await this.pool.end();
   }
-}
-
-async function isMigrationDue(session: Session): Promise<boolean> {
-  const table = `${REGISTRY_SCHEMA}.migrations`;
-  if (!(await session.exists(sql.unsafe`select where to_regclass(${table}) is not null`))) return true;
-  const ran = await session.anyFirst(
-    sql.type(
-      z.object({ name: z.string() }),
-    )`select name from ${sql.identifier([REGISTRY_SCHEMA, 'migrations'])}`,
-  );
-  return migrationNames('registry').some((name) => !ran.includes(name));
 }
 
 /** Opens a thing once, and tries again after a failure. */

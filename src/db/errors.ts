@@ -18,3 +18,13 @@ export function isUnreachable(error: unknown): boolean {
     isUnreachable(error.cause)
   );
 }
+
+/** Postgres's for a conflict, a lack of resources, a cancelled statement, and a standby during a failover. */
+const TRANSIENT_CODES = /^(40...|53...|55P03|57014|25006)$/;
+
+/** Whether the fault lies with the database's state, and not with what it was asked. */
+export function isTransient(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  const code = 'code' in error ? String(error.code) : '';
+  return isUnreachable(error) || TRANSIENT_CODES.test(code) || isTransient(error.cause);
+}

@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { openClient, type ConnectionSpec } from './pool.js';
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { openClient, type ConnectionSpec, type Session } from './pool.js';
 
 /** The schema that lists the banks. */
 export const REGISTRY_SCHEMA = 'daybook';
@@ -17,6 +19,22 @@ export function migrationNames(set: MigrationSet): string[] {
   return readdirSync(folderOf(set))
     .map((file) => file.replace(/\.sql$/, ''))
     .toSorted();
+}
+
+/** Those of this build's migrations that a schema has not had. */
+export async function missingMigrations(
+  session: Session,
+  set: MigrationSet,
+  schema: string,
+): Promise<string[]> {
+  const exists = await session.exists(
+    sql.unsafe`select where to_regclass(${`${schema}.migrations`}) is not null`,
+  );
+  const names = sql.type(
+    z.object({ name: z.string() }),
+  )`select name from ${sql.identifier([schema, 'migrations'])}`;
+  const ran = exists ? await session.anyFirst(names) : [];
+  return migrationNames(set).filter((name) => !ran.includes(name));
 }
 
 /** Creates the schema if need be and brings it up to date. Returns the names of the migrations that ran. */

@@ -1,5 +1,6 @@
 /** The job queue. A job is only a wake-up: losing, repeating or delaying one never changes the books. */
 
+import { createRequire } from 'node:module';
 import { PgBoss, type Db, type Queue as QueueOptions } from 'pg-boss';
 import { sql, type PrimitiveValueExpression } from 'slonik';
 import { z } from 'zod';
@@ -62,6 +63,25 @@ export class Queue {
     } finally {
       await boss.stop();
     }
+  }
+
+  /** What `install` has yet to do. */
+  static async missing(session: Session): Promise<string[]> {
+    const { schema } = (
+      createRequire(import.meta.url)('pg-boss/package.json') as { pgboss: { schema: number } }
+    ).pgboss;
+    const isCurrent =
+      (await session.exists(sql.unsafe`select where to_regclass(${`${JOB_SCHEMA}.version`}) is not null`)) &&
+      (await session.exists(
+        sql.unsafe`select from ${sql.identifier([JOB_SCHEMA, 'version'])} where version >= ${schema}`,
+      ));
+    if (!isCurrent) return [`schema ${schema}`];
+    const made = await session.anyFirst(
+      sql.type(z.object({ name: z.string() }))`select name from ${sql.identifier([JOB_SCHEMA, 'queue'])}`,
+    );
+    return Object.keys(QUEUES)
+      .filter((name) => !made.includes(name))
+      .map((name) => `queue ${name}`);
   }
 
   /** The jobs commit with `session`'s transaction, if it is one. */

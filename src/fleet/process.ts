@@ -14,6 +14,7 @@ export interface ProcessOptions {
   /** Shown in `pg_stat_activity`, from which `status` counts the live workers. */
   readonly role: string;
   readonly slots?: number;
+  readonly connections?: number;
 }
 
 /** Connects, with the environment's plugins and settings, for as long as `use` runs. */

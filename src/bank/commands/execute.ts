@@ -97,6 +97,11 @@ async function attempt(
   return results;
 }
 
+/** Runs one of the commands that another is made of, as it would run alone. The whole has the key. */
+export function runPart(batch: Batch, request: Omit<Request, 'key'>): Promise<Result> {
+  return resultOf(batch, new Keys(), request);
+}
+
 async function resultOf(batch: Batch, keys: Keys, { command, by, key }: Request): Promise<Result> {
   try {
     const first = key === undefined ? undefined : keys.recall(key, command);

@@ -13,11 +13,13 @@ const Remembered = z.object({ key: z.string(), fingerprint: z.string(), reply: z
 
 type Remembered = z.infer<typeof Remembered>;
 
+type Asked = Pick<Command, 'kind' | 'input'>;
+
 export class Keys {
   readonly #known: Map<string, Remembered>;
   readonly #added: Remembered[] = [];
 
-  private constructor(known: readonly Remembered[]) {
+  constructor(known: readonly Remembered[] = []) {
     this.#known = new Map(known.map((each) => [each.key, each]));
   }
 
@@ -32,7 +34,7 @@ export class Keys {
   }
 
   /** The first reply to this key, if there was one. */
-  recall(key: string, command: Command): Reply | undefined {
+  recall(key: string, command: Asked): Reply | undefined {
     const known = this.#known.get(key);
     if (known && known.fingerprint !== fingerprintOf(command)) {
       throw new Refusal('idempotency_key_reused', 'This key was first used for a different request');
@@ -40,7 +42,12 @@ export class Keys {
     return known?.reply;
   }
 
-  remember(key: string, command: Command, reply: Reply): void {
+  /** The same, whatever was asked. */
+  replyTo(key: string): Reply | undefined {
+    return this.#known.get(key)?.reply;
+  }
+
+  remember(key: string, command: Asked, reply: Reply): void {
     const remembered = { key, fingerprint: fingerprintOf(command), reply };
     this.#known.set(key, remembered);
     this.#added.push(remembered);
@@ -57,7 +64,7 @@ export class Keys {
 }
 
 /** The order of an object's keys makes no difference. */
-function fingerprintOf({ kind, input }: Command): string {
+function fingerprintOf({ kind, input }: Asked): string {
   const text = JSON.stringify([kind, input], (_key, value: unknown) =>
     typeof value === 'object' && value !== null && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))

@@ -34,7 +34,7 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
 
 /** An action that loads its module, then calls the named export with commander's arguments. */
 export function lazy<Name extends string, Arguments extends unknown[]>(
-  load: () => Promise<Record<Name, (...given: Arguments) => Promise<void>>>,
+  load: () => Promise<Record<NoInfer<Name>, (...given: Arguments) => Promise<void>>>,
   name: Name,
 ): (...given: Arguments) => Promise<void> {
   return async (...given) => (await load())[name](...given);

@@ -1,0 +1,27 @@
+/** Who may do what. Every surface that takes a token asks here. */
+
+export const ROLES = ['viewer', 'service', 'maker', 'checker', 'admin'] as const;
+
+export type Role = (typeof ROLES)[number];
+
+const GRANTS = {
+  read: ROLES,
+  /** Make and reverse payments; open, freeze and close accounts. */
+  transact: ['service', 'maker', 'admin'],
+  /** Change terms, adjust a balance, start a workflow. */
+  propose: ['maker', 'admin'],
+  /** Run a simulated bank. */
+  simulate: ['maker', 'admin'],
+  /** Resolve, retry and acknowledge gates. */
+  check: ['checker', 'admin'],
+} satisfies Record<string, readonly Role[]>;
+
+export type Permission = keyof typeof GRANTS;
+
+export function rolesWith(permission: Permission): readonly Role[] {
+  return GRANTS[permission];
+}
+
+export function may(role: Role, permission: Permission): boolean {
+  return rolesWith(permission).includes(role);
+}

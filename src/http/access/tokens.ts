@@ -1,0 +1,93 @@
+/** Tokens: random, stored only as a hash, and tied to a person, a role and perhaps a bank. */
+
+import { hash, randomBytes } from 'node:crypto';
+import { sql } from 'slonik';
+import { z } from 'zod';
+import type { Bank } from '../../bank/bank.js';
+import { formatInstant } from '../../calendar/day.js';
+import { column } from '../../db/columns.js';
+import { REGISTRY_SCHEMA } from '../../db/migrations.js';
+import type { Session } from '../../db/pool.js';
+import { ROLES, type Role } from './roles.js';
+
+const TOKENS = sql.identifier([REGISTRY_SCHEMA, 'tokens']);
+const BANKS = sql.identifier([REGISTRY_SCHEMA, 'banks']);
+
+const Holder = z.object({
+  hash: z.string(),
+  person: z.string(),
+  role: z.enum(ROLES),
+  /** Null is every bank. */
+  bank_id: z.number().nullable(),
+});
+
+/** Whoever a token stands for. */
+export type Holder = z.infer<typeof Holder>;
+
+const instant = column.instant.transform(formatInstant);
+
+const Listed = z.object({
+  id: z.number(),
+  person: z.string(),
+  role: z.enum(ROLES),
+  bank: z.string().nullable(),
+  created_at: instant,
+  revoked_at: instant.nullable(),
+});
+
+export type ListedToken = z.infer<typeof Listed>;
+
+export interface Grant {
+  readonly person: string;
+  readonly role: Role;
+  readonly bank?: Bank;
+}
+
+export function hashOf(token: string): string {
+  return hash('sha256', token, 'base64url');
+}
+
+export function reaches({ bank_id }: Holder, bank: Bank | undefined): boolean {
+  return bank_id === null || bank_id === bank?.id;
+}
+
+/** The token itself is in the answer and nowhere else. */
+export async function createToken(
+  session: Session,
+  { person, role, bank }: Grant,
+): Promise<{ id: number; token: string }> {
+  // The prefix lets a secret scanner know one.
+  const token = `daybook_${randomBytes(32).toString('base64url')}`;
+  const id = await session.oneFirst(sql.type(z.object({ id: z.number() }))`
+    insert into ${TOKENS} (hash, person, role, bank_id)
+    values (${hashOf(token)}, ${person}, ${role}, ${bank?.id ?? null}) returning id`);
+  return { id, token };
+}
+
+export function listTokens(session: Session): Promise<readonly ListedToken[]> {
+  return session.any(sql.type(Listed)`
+    select id, person, role, (select name from ${BANKS} where id = bank_id) as bank, created_at, revoked_at
+    from ${TOKENS} order by id`);
+}
+
+/** Revokes one token, or all of a person's. Returns the ids of those that match, revoked before or now. */
+export function revokeTokens(
+  session: Session,
+  which: { id: number } | { person: string } | { token: string },
+): Promise<readonly number[]> {
+  const matches =
+    'id' in which
+      ? sql.fragment`id = ${which.id}`
+      : 'person' in which
+        ? sql.fragment`person = ${which.person}`
+        : sql.fragment`hash = ${hashOf(which.token)}`;
+  return session.anyFirst(sql.type(z.object({ id: z.number() }))`
+    update ${TOKENS} set revoked_at = coalesce(revoked_at, now()) where ${matches} returning id`);
+}
+
+/** The holders of every token that stands, or of the one with this hash. */
+export function readHolders(session: Session, only?: string): Promise<readonly Holder[]> {
+  return session.any(sql.type(Holder)`
+    select hash, person, role, bank_id from ${TOKENS}
+    where revoked_at is null ${only === undefined ? sql.fragment`` : sql.fragment`and hash = ${only}`}`);
+}

@@ -1,0 +1,159 @@
+/** The table of routes, on express. Nothing but `/healthz` is answered without a token. */
+
+import express, { type Express, type NextFunction, type Request, type Response } from 'express';
+import helmet from 'helmet';
+import { z } from 'zod';
+import { log, logTrouble } from '../db/log.js';
+import { InvalidInput, reasonOf } from '../rules/errors.js';
+import { may, rolesWith } from './access/roles.js';
+import type { Holder } from './access/tokens.js';
+import { BODY_BYTES, bodyReader } from './body.js';
+import { Problem, problemOf } from './problem.js';
+import { idempotencyKey, parsed, type Answer, type Call, type Route } from './route.js';
+import type { Web } from './web.js';
+
+const NO_QUERY = z.strictObject({});
+
+const securityHeaders = helmet({
+  contentSecurityPolicy: {
+    useDefaults: false,
+    directives: { defaultSrc: "'none'", frameAncestors: "'none'" },
+  },
+  // These govern only pages, or browsers long gone, and each costs every reply.
+  crossOriginOpenerPolicy: false,
+  originAgentCluster: false,
+  xDnsPrefetchControl: false,
+  xDownloadOptions: false,
+  xFrameOptions: false,
+  xPermittedCrossDomainPolicies: false,
+  xXssProtection: false,
+});
+
+/** Once `stopping` aborts, each reply closes its connection. */
+export function createApp(web: Web, routes: readonly Route[], stopping: AbortSignal): Express {
+  const send = (response: Response, name: string, status: number, type: string, text: string): void => {
+    if (stopping.aborted) response.setHeader('Connection', 'close');
+    const length = Buffer.byteLength(text);
+    response.writeHead(status, {
+      'Cache-Control': 'no-store',
+      'Content-Type': type,
+      'Content-Length': length,
+    });
+    response.end(text);
+    web.metrics.replies.inc({ route: name, status });
+  };
+  const fail = (request: Request, response: Response, name: string, error: unknown): void => {
+    const { status, extras, document } = report(error, { route: name, bank: request.params.bank });
+    if (status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
+    if (extras.retryAfter) response.setHeader('Retry-After', extras.retryAfter);
+    send(response, name, status, 'application/problem+json', JSON.stringify(document));
+  };
+
+  const app = express().disable('x-powered-by').use(securityHeaders);
+  for (const route of routes) {
+    const { name, mediaType } = route;
+    const answer = answerer(web, route);
+    app[route.method](route.path, async (request, response) => {
+      try {
+        const { status, body } = await answer(request, response);
+        const text = mediaType ? String(body) : JSON.stringify(body);
+        send(response, name, status, mediaType ?? 'application/json', text);
+      } catch (error) {
+        fail(request, response, name, error);
+      }
+    });
+  }
+  app.get('/healthz', (_request, response) =>
+    send(response, 'health', 200, 'application/json', '{"ok":true}'),
+  );
+  for (const [path, methods] of methodsByPath(routes)) {
+    app.all(path, async (request, response) => {
+      await signIn(web, request);
+      response.setHeader('Allow', methods);
+      throw new Problem(405, 'method_not_allowed', `This path takes ${methods}`);
+    });
+  }
+  app.use(async (request) => {
+    await signIn(web, request);
+    throw new Problem(404, 'unknown_route', 'There is no such route. /openapi.json lists them');
+  });
+  return app.use((error: unknown, request: Request, response: Response, _next: NextFunction) =>
+    fail(request, response, 'none', error),
+  );
+}
+
+/** Who, whether they may, and in which bank; only then is anything that they sent read. */
+function answerer(web: Web, route: Route): (request: Request, response: Response) => Promise<Answer> {
+  const readBody = bodyReader(route.hasLargeBody ? BODY_BYTES.large : BODY_BYTES.ordinary);
+  const isPost = route.method === 'post';
+  const read = async (holder: Holder, request: Request, response: Response): Promise<Call> => ({
+    web,
+    holder,
+    params: route.params && parsed(route.params, request.params),
+    query: route.query || request.url.includes('?') ? parsed(route.query ?? NO_QUERY, request.query) : {},
+    key: isPost ? keyOf(request, route) : undefined,
+    body: isPost ? await readBody(request, response) : null,
+  });
+  return async (request, response) => {
+    const holder = await signIn(web, request);
+    if (!may(holder.role, route.permission)) {
+      const roles = rolesWith(route.permission).join(', ');
+      throw new Problem(403, 'forbidden', `The role ${holder.role} may not do this. These may: ${roles}`);
+    }
+    if (route.scope === 'root') return route.handle(await read(holder, request, response));
+    const bank = await web.bankFor(holder, String(request.params.bank));
+    const answer = await route.handle({ bank, ...(await read(holder, request, response)) });
+    // Payments come by the thousand, and the record already has each with its person.
+    if (isPost) logChange(route.requiresKey ? 'debug' : 'info', route.name, bank.name, holder, answer);
+    return answer;
+  };
+}
+
+function signIn(web: Web, request: Request): Promise<Holder> {
+  const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+  return web.signIns.holderOf(token, request.socket.remoteAddress);
+}
+
+function keyOf(request: Request, { requiresKey }: Route): string | undefined {
+  const given = request.headers['idempotency-key'];
+  if (given === undefined) {
+    if (!requiresKey) return undefined;
+    throw new Problem(400, 'idempotency_key_required', 'Idempotency-Key: this header is required');
+  }
+  const { data, error } = idempotencyKey.safeParse(given);
+  if (error)
+    throw InvalidInput.of(error.issues.map(({ message }) => ({ path: ['Idempotency-Key'], message })));
+  return data;
+}
+
+function logChange(
+  level: 'debug' | 'info',
+  route: string,
+  bank: string,
+  { person }: Holder,
+  answer: Answer,
+): void {
+  if (!log.isLevelEnabled(level)) return;
+  const { cause_id: cause, gate } = answer.body as { cause_id?: number; gate?: { id: number } };
+  log[level]({ route, bank, person, status: answer.status, cause, gate: gate?.id }, 'request');
+}
+
+/** The problem for the client. What is the server's own goes to the log, as its message and stack alone. */
+function report(error: unknown, fields: object): Problem {
+  const problem = problemOf(error);
+  if (problem.status === 503 || problem.status === 429)
+    logTrouble(`a request (${problem.code})`, error, fields);
+  if (problem.status === 500) {
+    const stack = error instanceof Error ? error.stack : undefined;
+    log.error({ ...fields, reason: reasonOf(error), stack }, 'a request failed');
+  }
+  return problem;
+}
+
+function methodsByPath(routes: readonly Route[]): Map<string, string> {
+  const methods = new Map<string, string>();
+  for (const { path, method } of routes) {
+    methods.set(path, [methods.get(path) ?? [], method.toUpperCase()].flat().join(', '));
+  }
+  return methods;
+}

@@ -1,0 +1,85 @@
+/** One bank's commands, waiting their turn. Those that arrive during one transaction share the next. */
+
+import { setImmediate as afterArrivals } from 'node:timers/promises';
+import type { Bank } from '../bank/bank.js';
+import type { Reply } from '../bank/commands/command.js';
+import { executeAll, type Request } from '../bank/commands/execute.js';
+import { isTransient } from '../db/errors.js';
+import { overloaded } from './problem.js';
+
+/** Payments that may be waiting or running for one bank, a batch counting for each of its own. */
+export const INTAKE_LIMIT = 10_000;
+
+const MAX_GATHERED = 1000;
+
+/** By now the caller has probably given up, so the work is better left undone. */
+const MAX_WAIT_MS = 10_000;
+
+interface Entry {
+  readonly request: Request;
+  readonly arrivedAt: number;
+  readonly resolve: (reply: Reply) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+export class Intake {
+  readonly #bank: Bank;
+  readonly #waiting: Entry[] = [];
+  #load = 0;
+  #isRunning = false;
+
+  constructor(bank: Bank) {
+    this.#bank = bank;
+  }
+
+  /** Resolves once the command's transaction is on disk. Throws its refusal, or a 503 if there is no room. */
+  async submit(request: Request, weight = 1): Promise<Reply> {
+    if (this.#load + weight > INTAKE_LIMIT) throw overloaded();
+    this.#load += weight;
+    try {
+      return await new Promise((resolve, reject) => {
+        this.#waiting.push({ request, arrivedAt: performance.now(), resolve, reject });
+        if (!this.#isRunning) void this.#run();
+      });
+    } finally {
+      this.#load -= weight;
+    }
+  }
+
+  async #run(): Promise<void> {
+    this.#isRunning = true;
+    while (this.#waiting.length > 0) {
+      await afterArrivals();
+      await this.#settle(this.#take());
+    }
+    this.#isRunning = false;
+  }
+
+  /** Never more than one transaction's worth, so that a failure has undone all of it. */
+  #take(): Entry[] {
+    const waiting = this.#waiting;
+    const oldest = performance.now() - MAX_WAIT_MS;
+    while (waiting[0] && waiting[0].arrivedAt < oldest) waiting.shift()?.reject(overloaded());
+    const end = waiting.findIndex(({ request }, index) => index === MAX_GATHERED || !request.command.gathers);
+    return waiting.splice(0, end < 0 ? waiting.length : Math.max(end, 1));
+  }
+
+  async #settle(entries: readonly Entry[]): Promise<void> {
+    try {
+      const results = await executeAll(
+        this.#bank,
+        entries.map(({ request }) => request),
+      );
+      results.forEach((result, index) => {
+        if (result instanceof Error) entries[index]?.reject(result);
+        else entries[index]?.resolve(result);
+      });
+    } catch (error) {
+      if (entries.length === 1 || isTransient(error)) return entries.forEach(({ reject }) => reject(error));
+      // One of them broke the transaction. Halving finds it, and lets the others through.
+      const half = entries.length >> 1;
+      await this.#settle(entries.slice(0, half));
+      await this.#settle(entries.slice(half));
+    }
+  }
+}

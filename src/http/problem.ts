@@ -1,0 +1,103 @@
+/** Whatever goes wrong, as an RFC 9457 problem document. */
+
+import { STATUS_CODES } from 'node:http';
+import { z } from 'zod';
+import { CLOCK_BEHIND } from '../bank/commands/execute.js';
+import { isTransient } from '../db/errors.js';
+import { InvalidInput, reasonOf, Refusal } from '../rules/errors.js';
+
+export const ProblemDocument = z
+  .object({
+    type: z.literal('about:blank'),
+    title: z.string(),
+    status: z.int(),
+    code: z.string().describe('Stable, for programs'),
+    detail: z.string(),
+    errors: z.array(z.string()).optional().describe('Each names a field and what is wrong with it'),
+  })
+  .meta({ id: 'Problem' });
+
+interface Extras {
+  /** Seconds. */
+  readonly retryAfter?: number;
+  readonly errors?: string[];
+}
+
+export class Problem extends Refusal {
+  readonly status: number;
+  readonly extras: Extras;
+
+  constructor(status: number, code: string, detail: string, extras: Extras = {}) {
+    super(code, detail);
+    this.status = status;
+    this.extras = extras;
+  }
+
+  get document(): z.infer<typeof ProblemDocument> {
+    const { status, code, message: detail, extras } = this;
+    const title = STATUS_CODES[status] ?? '';
+    return {
+      type: 'about:blank',
+      title,
+      status,
+      code,
+      detail,
+      ...(extras.errors && { errors: extras.errors }),
+    };
+  }
+}
+
+/** The same request may succeed in a moment. */
+export function unavailable(code: string, detail: string): Problem {
+  return new Problem(503, code, detail, { retryAfter: 1 });
+}
+
+export function overloaded(): Problem {
+  return unavailable('overloaded', 'Too many requests are waiting. Nothing was done for this one');
+}
+
+/** What a path names, or a 404. */
+export function found<T>(thing: T | null | undefined, kind: string, name: string | number): T {
+  if (thing === undefined || thing === null) {
+    throw new Problem(404, `unknown_${kind}`, `There is no ${kind} ${name}`);
+  }
+  return thing;
+}
+
+const ERRORS_SHOWN = 20;
+
+/** Any other refusal is a 422. */
+const REFUSAL_STATUSES = new Map([
+  ['account_exists', 409],
+  ['already_reversed', 409],
+  ['already_withdrawn', 409],
+  ['already_effective', 409],
+]);
+
+/** The client's faults that express and its body reader find. */
+const CODES_BY_STATUS = new Map([
+  [400, 'bad_request'],
+  [413, 'body_too_large'],
+  [415, 'unsupported_encoding'],
+]);
+
+/** A failure's own words reach the client only if they were written for it. */
+export function problemOf(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  if (error instanceof Refusal) {
+    if (error.code === CLOCK_BEHIND) return unavailable(error.code, error.message);
+    return new Problem(REFUSAL_STATUSES.get(error.code) ?? 422, error.code, error.message);
+  }
+  if (error instanceof InvalidInput) {
+    const errors = error.lines.slice(0, ERRORS_SHOWN).map(reasonOf);
+    return new Problem(400, 'invalid_input', errors.join('; '), { errors });
+  }
+  if (isTransient(error)) {
+    const detail = 'The database did not answer. Send the request again with the same Idempotency-Key';
+    return unavailable('database_unavailable', detail);
+  }
+  const status = error instanceof Error && 'status' in error ? Number(error.status) : 500;
+  const code = CODES_BY_STATUS.get(status);
+  if (code) return new Problem(status, code, reasonOf(error));
+  return new Problem(500, 'internal_error', "The request failed. The server's log has the reason");
+}

@@ -1,0 +1,108 @@
+import { z } from 'zod';
+import { COMMANDS } from '../../bank/commands/kinds.js';
+import { accountId, subjectName } from '../../bank/names.js';
+import { AccountView, listAccounts, readAccount } from '../../bank/reads/accounts.js';
+import { pageSchema } from '../../bank/reads/page.js';
+import { shown } from '../../bank/reads/shown.js';
+import { readStatement, Statement } from '../../bank/reads/statement.js';
+import { parseDay } from '../../calendar/day.js';
+import { readWith } from '../../rules/kinds.js';
+import { commandRoute } from '../command-route.js';
+import { found } from '../problem.js';
+import { pageLimit, paging, readRoute, type BankCall, type Route } from '../route.js';
+import { AccountChanged, Caused } from './replies.js';
+
+const params = z.object({ account: accountId });
+
+export const day = readWith(parseDay).describe('A day, as 2026-01-31');
+
+async function findAccount({
+  bank,
+  params: { account },
+}: BankCall<{ account: string }>): Promise<AccountView> {
+  return found(await readAccount(bank, account), 'account', account);
+}
+
+const changing = {
+  permission: 'transact',
+  params,
+  find: findAccount,
+  status: 200,
+  reply: AccountChanged,
+} as const;
+
+export const ACCOUNT_ROUTES: readonly Route[] = [
+  commandRoute({
+    name: 'open_account',
+    path: '/accounts',
+    summary: "Open an empty account. Any other field is its own value for one of its product's parameters",
+    permission: 'transact',
+    command: COMMANDS.opening,
+    reply: AccountChanged,
+  }),
+  readRoute({
+    name: 'list_accounts',
+    path: '/accounts',
+    summary: 'Accounts, in order of id',
+    query: z.strictObject({
+      product: subjectName.optional(),
+      prefix: accountId.optional().describe("The start of an account's id"),
+      after: accountId.optional(),
+      limit: pageLimit,
+    }),
+    reply: pageSchema(AccountView),
+    read: ({ bank, query }) => listAccounts(bank, query),
+  }),
+  readRoute({
+    name: 'get_account',
+    path: '/accounts/:account',
+    summary: 'An account',
+    params,
+    reply: AccountView,
+    read: findAccount,
+  }),
+  readRoute({
+    name: 'get_statement',
+    path: '/accounts/:account/statement',
+    summary: 'The postings booked from one day to another, both included, between the two balances',
+    params,
+    query: z.strictObject({ from: day.optional(), to: day.optional(), ...paging }),
+    reply: Statement,
+    read: async ({ bank, params: { account }, query }) =>
+      found(await readStatement(bank, account, query), 'account', account),
+  }),
+  commandRoute({
+    ...changing,
+    name: 'freeze_account',
+    path: '/accounts/:account/freeze',
+    summary: 'Freeze an account',
+    command: COMMANDS.freeze,
+  }),
+  commandRoute({
+    ...changing,
+    name: 'unfreeze_account',
+    path: '/accounts/:account/unfreeze',
+    summary: 'Unfreeze an account',
+    command: COMMANDS.unfreeze,
+  }),
+  commandRoute({
+    ...changing,
+    name: 'close_account',
+    path: '/accounts/:account/close',
+    summary: 'Close an account. What is left goes to `to`, or else its linked account, or else outside',
+    command: COMMANDS.closing,
+  }),
+  commandRoute({
+    name: 'adjust',
+    path: '/adjustments',
+    summary: 'Post to an account against a ledger account',
+    permission: 'propose',
+    command: COMMANDS.adjustment,
+    reply: Caused.extend({
+      account: z.string(),
+      amount: shown.amount,
+      ledger_account: z.string(),
+      reason: z.string(),
+    }),
+  }),
+];

@@ -1,0 +1,107 @@
+import { z } from 'zod';
+import { COMMANDS } from '../../bank/commands/kinds.js';
+import { Keys } from '../../bank/commands/keys.js';
+import { pageSchema } from '../../bank/reads/page.js';
+import { listPayments, PaymentView, readPayment, readPaymentOf } from '../../bank/reads/payments.js';
+import { answerOf, commandRoute, Held, submit } from '../command-route.js';
+import { found } from '../problem.js';
+import {
+  bankRoute,
+  idempotencyKey,
+  paging,
+  readRoute,
+  serialId,
+  type BankCall,
+  type Route,
+} from '../route.js';
+import { BatchBody, BatchReply, readBatch } from './payment-batch.js';
+import { Paid } from './replies.js';
+
+const params = z.object({ payment: serialId });
+
+async function findPayment({
+  bank,
+  params: { payment },
+}: BankCall<{ payment: number }>): Promise<PaymentView> {
+  return found(await readPayment(bank, payment), 'payment', payment);
+}
+
+export const PAYMENT_ROUTES: readonly Route[] = [
+  bankRoute({
+    name: 'pay',
+    method: 'post',
+    path: '/payments',
+    summary: 'Make a payment',
+    permission: 'transact',
+    requiresKey: true,
+    body: (fields) => COMMANDS.payment.schema(fields),
+    replies: { 201: Paid, 202: Held },
+    async handle(call) {
+      const command = COMMANDS.payment.read(call.bank, call.body);
+      const began = performance.now();
+      try {
+        return answerOf(await submit(call, command));
+      } finally {
+        call.web.metrics.paymentSeconds.observe({ bank: call.bank.name }, (performance.now() - began) / 1000);
+      }
+    },
+  }),
+  bankRoute({
+    name: 'pay_batch',
+    method: 'post',
+    path: '/payments/batch',
+    summary: 'Make payments in order, each accepted, held or refused by itself',
+    permission: 'transact',
+    requiresKey: true,
+    hasLargeBody: true,
+    body: BatchBody,
+    replies: { 200: BatchReply },
+    async handle(call) {
+      const { command, size } = readBatch(call.bank, call.body);
+      return { status: 200, body: await submit(call, command, size) };
+    },
+  }),
+  readRoute({
+    name: 'list_payments',
+    path: '/payments',
+    summary: 'Payments, the newest first',
+    query: z.strictObject(paging),
+    reply: pageSchema(PaymentView),
+    read: ({ bank, query }) => listPayments(bank, query),
+  }),
+  bankRoute({
+    name: 'get_payment_by_key',
+    method: 'get',
+    path: '/payments/by-key/:key',
+    summary: 'The payment that an Idempotency-Key made, or the gate that it was held at',
+    permission: 'read',
+    params: z.object({ key: idempotencyKey }),
+    replies: { 200: PaymentView, 202: Held },
+    handle: ({ web, bank, params: { key } }) =>
+      web.inTurn(async () => {
+        const first = (await Keys.read(bank.database.pool, bank, [key])).replyTo(key);
+        const held = Held.safeParse(first).data;
+        const payment = await readPaymentOf(bank, held ? `gate:${held.gate.id}` : `key:${key}`);
+        if (held && !payment) return { status: 202, body: held };
+        return { status: 200, body: found(payment, 'payment', `with the key ${key}`) };
+      }),
+  }),
+  readRoute({
+    name: 'get_payment',
+    path: '/payments/:payment',
+    summary: 'A payment',
+    params,
+    reply: PaymentView,
+    read: findPayment,
+  }),
+  commandRoute({
+    name: 'reverse_payment',
+    path: '/payments/:payment/reversal',
+    summary: 'Reverse a payment, once only',
+    permission: 'transact',
+    params,
+    find: findPayment,
+    command: COMMANDS.reversal,
+    reply: Paid,
+  }),
+];

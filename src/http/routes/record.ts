@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { askAdvance } from '../../bank/clock/advance.js';
+import { fieldsOf, type Fields } from '../../bank/commands/command.js';
+import { accountId } from '../../bank/names.js';
+import { Cascade, EventView, listEvents, readCascade } from '../../bank/reads/events.js';
+import { pageSchema } from '../../bank/reads/page.js';
+import { FeedPage, readFeed } from '../../bank/reads/posting-feed.js';
+import { shown } from '../../bank/reads/shown.js';
+import type { Instant } from '../../calendar/day.js';
+import { found } from '../problem.js';
+import { bankRoute, idParams, paging, parsed, readRoute, type Route } from '../route.js';
+
+const Advance = (fields: Fields): z.ZodType<{ until: Instant }> =>
+  z.strictObject({ until: fields.instant() });
+
+export const RECORD_ROUTES: readonly Route[] = [
+  readRoute({
+    name: 'list_events',
+    path: '/events',
+    summary: 'Events, the newest first',
+    query: z.strictObject({ kind: accountId.optional(), ...paging }),
+    reply: pageSchema(EventView),
+    read: ({ bank, query }) => listEvents(bank, query),
+  }),
+  readRoute({
+    name: 'get_event',
+    path: '/events/:id',
+    summary: 'A root with its cascade, or a continuation with what it did',
+    params: idParams,
+    reply: Cascade,
+    read: async ({ bank, params: { id } }) => found(await readCascade(bank, id), 'event', id),
+  }),
+  readRoute({
+    name: 'read_feed',
+    path: '/feed',
+    summary: 'Every posting, once, in order',
+    query: z.strictObject(paging),
+    reply: FeedPage,
+    read: ({ bank, query }) => readFeed(bank, query),
+  }),
+  bankRoute({
+    name: 'advance_clock',
+    method: 'post',
+    path: '/clock/advance',
+    summary: 'Have the fleet run a simulated bank forward',
+    permission: 'simulate',
+    body: Advance,
+    replies: { 202: z.object({ now: shown.instant, until: shown.instant }) },
+    async handle({ web, bank, body, key }) {
+      const { until } = parsed(Advance(fieldsOf(bank)), body);
+      return { status: 202, body: await web.inTurn(() => askAdvance(bank, until, key)) };
+    },
+  }),
+];

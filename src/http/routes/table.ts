@@ -1,0 +1,30 @@
+/** Every route. One that is not here does not exist. */
+
+import { z } from 'zod';
+import { rootRoute, type Route } from '../route.js';
+import { ACCOUNT_ROUTES } from './accounts.js';
+import { PAYMENT_ROUTES } from './payments.js';
+import { RECORD_ROUTES } from './record.js';
+import { TERMS_ROUTES } from './terms.js';
+
+let document: object | undefined;
+
+/** Express tries them in order, so payments come first. */
+export const ROUTES: readonly Route[] = [
+  ...PAYMENT_ROUTES,
+  ...ACCOUNT_ROUTES,
+  ...TERMS_ROUTES,
+  ...RECORD_ROUTES,
+  rootRoute({
+    name: 'get_openapi',
+    method: 'get',
+    path: '/openapi.json',
+    summary: 'This document',
+    permission: 'read',
+    replies: { 200: z.looseObject({ openapi: z.string() }) },
+    async handle() {
+      document ??= (await import('../openapi.js')).documentOf(ROUTES);
+      return { status: 200, body: document };
+    },
+  }),
+];

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { execute } from '../../bank/commands/execute.js';
+import { COMMANDS } from '../../bank/commands/kinds.js';
+import { subjectName } from '../../bank/names.js';
+import { pageSchema } from '../../bank/reads/page.js';
+import { ProductView, readProducts } from '../../bank/reads/products.js';
+import { shown } from '../../bank/reads/shown.js';
+import { commandRoute } from '../command-route.js';
+import { found } from '../problem.js';
+import { bankRoute, readRoute, serialId, type Route } from '../route.js';
+import { Caused } from './replies.js';
+
+const place = { scope: z.string(), subject: z.string(), key: z.string() };
+
+const changes = z.array(z.object({ at: shown.instant, ...place, before: z.unknown(), after: z.unknown() }));
+
+export const TERMS_ROUTES: readonly Route[] = [
+  readRoute({
+    name: 'list_products',
+    path: '/products',
+    summary: 'Every product, with its rates now and upcoming',
+    reply: pageSchema(ProductView),
+    read: async ({ bank }) => ({ data: await readProducts(bank), next: null }),
+  }),
+  readRoute({
+    name: 'get_product',
+    path: '/products/:product',
+    summary: 'A product',
+    params: z.object({ product: subjectName }),
+    reply: ProductView,
+    async read({ bank, params: { product } }) {
+      const view = (await readProducts(bank)).find((each) => each.product === product);
+      return found(view, 'product', product);
+    },
+  }),
+  commandRoute({
+    name: 'publish',
+    path: '/publications',
+    summary: 'Publish a market rate',
+    permission: 'propose',
+    command: COMMANDS.publication,
+    reply: Caused.extend({ series: z.string(), rate: shown.rate }),
+  }),
+  commandRoute({
+    name: 'set',
+    path: '/settings',
+    summary: 'Set a parameter of a product, a policy, an account or the treasury',
+    permission: 'propose',
+    command: COMMANDS.setting,
+    reply: Caused.extend({ ...place, value: z.unknown() }),
+  }),
+  commandRoute({
+    name: 'withdraw_setting',
+    path: '/settings/:setting/withdrawal',
+    summary: 'Withdraw a setting, by its cause_id, before it takes effect',
+    permission: 'propose',
+    params: z.object({ setting: serialId }),
+    command: COMMANDS.withdrawal,
+    reply: Caused.extend({ setting: shown.id }),
+  }),
+  commandRoute({
+    name: 'apply',
+    path: '/apply',
+    summary: 'Add or change products, policies and settings together',
+    permission: 'propose',
+    hasLargeBody: true,
+    command: COMMANDS.apply,
+    reply: z.object({ cause_id: shown.id.nullable(), changes }),
+  }),
+  bankRoute({
+    name: 'try_apply',
+    method: 'post',
+    path: '/apply/dry-run',
+    summary: 'What `apply` would change',
+    permission: 'propose',
+    hasLargeBody: true,
+    body: (fields) => COMMANDS.apply.schema(fields),
+    replies: { 200: z.object({ changes }) },
+    async handle({ web, bank, holder, body }) {
+      const request = { command: COMMANDS.apply.read(bank, body), by: holder.person };
+      const reply = await web.inTurn(() => execute(bank, request, { dryRun: true }));
+      return { status: 200, body: { changes: reply.changes } };
+    },
+  }),
+];

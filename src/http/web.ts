@@ -1,0 +1,60 @@
+/** What the requests of one web process share. */
+
+import pLimit from 'p-limit';
+import type { Bank } from '../bank/bank.js';
+import type { Banks } from '../bank/banks.js';
+import { bankName } from '../bank/names.js';
+import { SignIns } from './access/sign-ins.js';
+import { reaches, type Holder } from './access/tokens.js';
+import { Intake } from './intake.js';
+import { Metrics } from './metrics.js';
+import { found, overloaded, Problem } from './problem.js';
+import { Recent } from './recent.js';
+
+/** The size of a web process's pool. */
+export const WEB_CONNECTIONS = 8;
+
+/** Half the pool, so that slow reads never keep a payment from a connection. */
+const TURNS_AT_ONCE = WEB_CONNECTIONS / 2;
+
+export const TURNS_WAITING = 1000;
+
+export class Web {
+  readonly banks: Banks;
+  readonly signIns: SignIns;
+  readonly metrics = new Metrics();
+  readonly #named: Recent<Bank>;
+  readonly #intakes = new WeakMap<Bank, Intake>();
+  readonly #turns = pLimit(TURNS_AT_ONCE);
+
+  constructor(banks: Banks) {
+    this.banks = banks;
+    this.signIns = new SignIns(banks.host.database.pool);
+    this.#named = new Recent(async () => new Map((await banks.list()).map((bank) => [bank.name, bank])));
+  }
+
+  /** Throws a 403 or a 404. A token for one bank is not told which others exist. */
+  async bankFor(holder: Holder, name: string): Promise<Bank> {
+    const named = await this.#named.get();
+    let bank = named.get(name);
+    if (!bank && bankName.safeParse(name).success) {
+      bank = await this.inTurn(() => this.banks.find(name));
+      if (bank) named.set(name, bank);
+    }
+    if (!reaches(holder, bank)) throw new Problem(403, 'forbidden', 'This token is for another bank');
+    return found(bank, 'bank', name);
+  }
+
+  intakeOf(bank: Bank): Intake {
+    const known = this.#intakes.get(bank);
+    if (known) return known;
+    const intake = new Intake(bank);
+    this.#intakes.set(bank, intake);
+    return intake;
+  }
+
+  /** Runs work that does not go through an intake, a few at a time. Throws a 503 if too much is waiting. */
+  inTurn<T>(work: () => Promise<T>): Promise<T> {
+    return this.#turns.pendingCount < TURNS_WAITING ? this.#turns(work) : Promise.reject(overloaded());
+  }
+}

@@ -1,0 +1,12 @@
+import { log } from '../src/db/log.js';
+import { runProcess } from '../src/fleet/process.js';
+import { addressFrom, startWeb } from '../src/http/server.js';
+import { WEB_CONNECTIONS } from '../src/http/web.js';
+
+const address = addressFrom(process.env);
+
+await runProcess({ role: 'web', connections: WEB_CONNECTIONS }, async (banks, signal) => {
+  const { url, drained } = await startWeb(banks, address, signal);
+  log.info({ url }, 'web started');
+  await drained;
+});
