@@ -1,10 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { join } from 'node:path';
 import pg from 'pg';
-import { Server, signalIfAlive, socketUrl, SUPERUSER } from '#src/db/cluster/server.js';
+
+export { throwawayCluster } from '#src/db/cluster/throwaway.js';
 
 /** The rows of one statement, on a connection of its own. */
 export async function queryOnce(url, text, values) {
@@ -39,40 +36,4 @@ export async function dropDatabasesOfRun() {
     runPrefix(),
   ]);
   await Promise.all(left.map(({ datname }) => dropDatabase(datname)));
-}
-
-/**
- * A running server of the caller's own, on loopback: `{ url, crash(), start(), stop() }`. After `crash`,
- * `start` recovers it at the same address. `stop` ends it for good and deletes its data, as exiting does.
- * It waits for the disk only if `durable`, which a benchmark wants and a crash of Postgres alone does not need.
- */
-export async function throwawayCluster({ durable = false } = {}) {
-  const folder = mkdtempSync('/tmp/daybook-throwaway-');
-  const port = await freePort();
-  const server = new Server(folder, { port, disposable: !durable });
-  const discard = () => {
-    process.off('exit', discard);
-    const pidFile = join(folder, 'data/postmaster.pid');
-    if (existsSync(pidFile)) signalIfAlive(Number.parseInt(readFileSync(pidFile, 'utf8')), 'SIGQUIT');
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  };
-  process.on('exit', discard);
-  await server.start();
-  // Every user of the machine can reach loopback.
-  const password = randomBytes(16).toString('hex');
-  await queryOnce(socketUrl(folder, port), `alter role ${SUPERUSER} password '${password}'`);
-  return {
-    url: `postgres://${SUPERUSER}:${password}@127.0.0.1:${port}/postgres`,
-    crash: () => server.crash(),
-    start: () => server.start(),
-    stop: () => server.crash().then(discard),
-  };
-}
-
-async function freePort() {
-  const listener = createServer().listen(0, '127.0.0.1');
-  await once(listener, 'listening');
-  const { port } = listener.address();
-  await once(listener.close(), 'close');
-  return port;
 }

@@ -1,0 +1,28 @@
+/** `npm run bench [-- NAME…]`. Every figure is beside others from the same run; docs/performance.md has the method. */
+
+import { availableParallelism, cpus } from 'node:os';
+import { cascades, pass, payments, recovery, scale, workers } from './engine.js';
+import { Rig } from './rig.js';
+
+const BENCHMARKS = new Map(Object.entries({ pass, payments, cascades, scale, workers, recovery }));
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : [...BENCHMARKS.keys()];
+if (!names.every((name) => BENCHMARKS.has(name))) {
+  console.error(`The benchmarks are: ${[...BENCHMARKS.keys()].join(', ')}`);
+  process.exit(2);
+}
+
+// Exiting is what removes the database and ends the fleet.
+process.once('SIGINT', () => process.exit(130));
+console.log(
+  `${availableParallelism()} cores of ${cpus()[0]?.model}, shared with Postgres; Node ${process.version}`,
+);
+const rig = await Rig.start();
+try {
+  for (const name of names) {
+    await BENCHMARKS.get(name)?.(rig);
+    await rig.dropBanks();
+  }
+} finally {
+  await rig.stop();
+}
