@@ -49,10 +49,22 @@ export class Intake {
   async #run(): Promise<void> {
     this.#isRunning = true;
     while (this.#waiting.length > 0) {
-      await afterArrivals();
+      await this.#gather();
       await this.#settle(this.#take());
     }
     this.#isRunning = false;
+  }
+
+  /**
+   * A transaction costs as much as dozens of payments, so whatever has already reached the sockets is read
+   * first. This never waits for more to come: it ends with the first turn of the event loop that brings none.
+   */
+  async #gather(): Promise<void> {
+    await afterArrivals();
+    for (let seen = 0; this.#waiting.length > seen && this.#waiting.length < MAX_GATHERED; ) {
+      seen = this.#waiting.length;
+      await afterArrivals();
+    }
   }
 
   /** Never more than one transaction's worth, so that a failure has undone all of it. */
