@@ -1,7 +1,7 @@
 /** What Daybook is measured against, on the same server in the same run. Each gives a rate a second. */
 
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { realpathSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Bank } from '../../src/bank/bank.js';
 import { readClock } from '../../src/bank/clock/clock.js';
 import { readRulebook } from '../../src/bank/parameters/rulebook.js';
@@ -25,7 +25,8 @@ async function pgbench(rig: Rig, script: string): Promise<number> {
   const path = join(rig.folder, 'script.sql');
   writeFileSync(path, script);
   const options = ['-n', '-M', 'extended', '-c', `${CONNECTIONS}`, '-T', `${SECONDS}`, '-f', path];
-  const { stdout } = await runFile(join(findBinaries(serverOwner()), 'pgbench'), [...options, rig.url]);
+  const binaries = dirname(realpathSync(join(findBinaries(serverOwner()), 'postgres')));
+  const { stdout } = await runFile(join(binaries, 'pgbench'), [...options, rig.url]);
   return Number(/tps = ([\d.]+)/.exec(stdout)?.[1]);
 }
 
