@@ -20,6 +20,13 @@ export function parseAccountId(text: string): string {
   return printable(text, MAX_NAME_LENGTH);
 }
 
+/** Whether any account could have this name. */
+export function isAccountId(value: unknown): value is string {
+  return (
+    typeof value === 'string' && value !== '' && value.length <= MAX_NAME_LENGTH && !UNPRINTABLE.test(value)
+  );
+}
+
 export function parseShortText(text: string): string {
   return printable(text, MAX_TEXT_LENGTH);
 }

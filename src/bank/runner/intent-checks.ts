@@ -5,8 +5,11 @@ import { dayFrom, DAY_MS, FIRST_YEAR, LAST_YEAR } from '../../calendar/day.js';
 import { abs } from '../../money/decimal.js';
 import type { Intent } from '../../rules/intents.js';
 import { toJsonText } from '../../rules/json.js';
+import { isAccountId } from '../names.js';
 
 const STEP = /^[a-z][a-z0-9_]{0,39}(\.[\w-]{1,40}){0,3}$/;
+
+const KEY = /^[a-z][a-z0-9_]{0,62}$/;
 
 /** Refusal codes and ledger accounts. */
 export const WORD = /^[a-z][a-z0-9_]{0,59}$/;
@@ -17,6 +20,18 @@ const MAX_JSON_LENGTH = 32_768;
 const MAX_INTEGER = 10n ** 36n;
 
 const [FIRST_DAY, LAST_DAY] = [dayFrom(FIRST_YEAR, 1, 1), dayFrom(LAST_YEAR, 12, 31)];
+
+/** What a rule returned, if it is a list of sound intents. */
+export function checkIntents(answer: unknown): readonly Intent[] {
+  if (answer instanceof Promise) {
+    // Unheard, its rejection would end the process.
+    answer.catch(() => undefined);
+    throw new Error('a rule must return a list of intents, not a promise');
+  }
+  if (!Array.isArray(answer)) fail('a rule must return a list of intents', answer);
+  for (const intent of answer as Intent[]) checkIntent(intent);
+  return answer as Intent[];
+}
 
 /** Throws an Error that says what is wrong with the intent's own fields. */
 export function checkIntent(intent: Intent): void {
@@ -31,7 +46,7 @@ export function checkIntent(intent: Intent): void {
       }
       return checkPosting(intent, intent.amount);
     case 'transfer':
-      if (intent.counterparty !== null && typeof intent.counterparty !== 'string') {
+      if (intent.counterparty !== null && !isAccountId(intent.counterparty)) {
         fail('a counterparty must be an account or null', intent.counterparty);
       }
       return checkPosting(intent, intent.amount);
@@ -54,8 +69,11 @@ export function checkIntent(intent: Intent): void {
     case 'refuse':
       if (!isWord(intent.code)) fail('a refusal needs a snake_case code', intent.code);
       return;
-    case 'keep':
     case 'set':
+      if (typeof intent.key !== 'string' || !KEY.test(intent.key))
+        fail('a key must be snake_case', intent.key);
+      return;
+    case 'keep':
     case 'defer':
     case 'close':
       return;

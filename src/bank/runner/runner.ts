@@ -20,7 +20,7 @@ import { pointOf, type Occasion } from './effects.js';
 import { parseState, RuleFacts, type Rulebook } from './facts.js';
 import { Fault, NotLoaded } from './fault.js';
 import { ALLOWED, type Hook } from './hooks.js';
-import { boundedJson, checkIntent } from './intent-checks.js';
+import { boundedJson, checkIntents } from './intent-checks.js';
 
 /** Finds an account that `asker` wants to move money with, or throws a Refusal or a Fault. */
 export type FindAccount = (name: string, asker: string) => Account;
@@ -35,7 +35,7 @@ interface Call {
   readonly day: Day;
 }
 
-type Question = (product: Product, facts: Facts) => readonly Intent[] | undefined;
+type Question = (product: Product, facts: Facts) => readonly Intent[];
 
 /** One side of a movement. */
 interface Side {
@@ -89,7 +89,9 @@ export class Runner {
     );
     account.rules = rules;
     this.#run({ ...since, hook: 'changeVersion', point }, (product, facts) =>
-      product.changeVersion?.(facts, { rules: from, state: JSON.parse(account.state ?? '{}') as Json }),
+      product.changeVersion
+        ? product.changeVersion(facts, { rules: from, state: JSON.parse(account.state ?? '{}') as Json })
+        : NO_INTENTS,
     );
   }
 
@@ -163,12 +165,9 @@ export class Runner {
   }
 
   /** Runs a plugin's code and checks what it returns. Whatever goes wrong is its account's fault. */
-  #answer(call: Call, code: () => readonly Intent[] | undefined): readonly Intent[] {
+  #answer(call: Call, code: () => readonly Intent[]): readonly Intent[] {
     try {
-      const intents = code() ?? NO_INTENTS;
-      if (!Array.isArray(intents)) throw new Error('a rule must return a list of intents');
-      for (const intent of intents as Intent[]) checkIntent(intent);
-      return intents as Intent[];
+      return checkIntents(code());
     } catch (error) {
       throw faultOf(call, error);
     }
@@ -193,7 +192,9 @@ export class Runner {
   #tellChange(call: Call, before: Terms): void {
     const after = this.#termsOf(call);
     if (after === before || isDeepStrictEqual(after, before)) return;
-    this.#run(call, (product, facts) => product.parameterChange?.(facts, before));
+    this.#run(call, (product, facts) =>
+      product.parameterChange ? product.parameterChange(facts, before) : NO_INTENTS,
+    );
   }
 
   #carryOut(call: Call, intents: readonly Intent[]): void {
@@ -295,17 +296,11 @@ export class Runner {
         'transfer',
       );
     });
-    if (!failure)
-      return this.#carryOut(
-        call,
-        this.#answer(call, () => intent.accepted?.()),
-      );
     if (failure instanceof Fault) throw failure;
-    if (intent.refused)
-      return this.#carryOut(
-        call,
-        this.#answer(call, () => intent.refused?.(failure.code)),
-      );
+    const { accepted, refused } = intent;
+    const next = failure ? refused && (() => refused(failure.code)) : accepted;
+    if (next) return this.#carryOut(call, this.#answer(call, next));
+    if (!failure) return;
     throw call.hook === 'resume' ? new Error(`step ${intent.step} was refused: ${failure.message}`) : failure;
   }
 
@@ -333,7 +328,7 @@ export class Runner {
     for (const side of sides) {
       if (!this.#productOf(side.account).postPosting) continue;
       this.#run(this.#call('postPosting', side.account, occasion), (product, facts) =>
-        product.postPosting?.(facts, movementOf(side, kind, madeOn)),
+        product.postPosting ? product.postPosting(facts, movementOf(side, kind, madeOn)) : NO_INTENTS,
       );
     }
     return true;

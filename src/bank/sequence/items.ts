@@ -10,6 +10,7 @@ import type { Timeline } from '../clock/timeline.js';
 import { readDueEvents, type DueEvent } from '../events/continuations.js';
 import { ordinalOf, serialOf } from '../events/order.js';
 import { readFeed, type RefusedRow, type StagedRow } from '../feed/feed.js';
+import { isAccountId } from '../names.js';
 import { Fault } from '../runner/fault.js';
 import { BEFORE_ALL, open, pay, publish, type Outcome } from './acts.js';
 import type { Batch } from './batch.js';
@@ -57,9 +58,7 @@ export async function prepareItems(batch: Batch, items: readonly Item[]): Promis
 /** A continuation that will pay someone carries their account among its data. */
 function namesIn(data: Json): string[] {
   const values: unknown[] = typeof data === 'object' && data !== null ? Object.values(data) : [];
-  return values.filter(
-    (value): value is string => typeof value === 'string' && /^\P{C}{1,100}$/u.test(value),
-  );
+  return values.filter(isAccountId);
 }
 
 /** Leaves the event pending if its account fails, or is blocked. */
