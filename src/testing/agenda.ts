@@ -1,22 +1,9 @@
+import { ordinalOf, type Rank } from '../bank/events/order.js';
 import type { Instant } from '../calendar/day.js';
 import { comparePoints, type Point } from '../rules/parameters/history.js';
 
-/** The bank's order of work at one instant. */
-const KINDS = [
-  'day',
-  'publication',
-  'setting',
-  'lag',
-  'continuation',
-  'opening',
-  'payment',
-  'command',
-] as const;
-
-const SERIALS = 2 ** 32;
-
-export function pointAt(at: Instant, kind: (typeof KINDS)[number], serial = 0): Point {
-  return { at, ordinal: KINDS.indexOf(kind) * SERIALS + serial };
+export function pointAt(at: Instant, rank: Rank, serial = 0): Point {
+  return { at, ordinal: ordinalOf(rank, serial) };
 }
 
 export interface Item extends Point {

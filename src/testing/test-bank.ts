@@ -141,8 +141,8 @@ export class TestBank {
     this.#agenda.add({ ...point, run });
   }
 
-  #planContinuation({ account, occasion: { cause }, at, step, data, depth }: Parked): void {
-    const point = pointAt(at, 'continuation');
+  #planContinuation({ account, occasion: { cause }, at, ordinal, step, data, depth }: Parked): void {
+    const point = { at, ordinal };
     const work: Work = (runner, occasion) =>
       runner.resume(this.#find(account), occasion, step, JSON.parse(data ?? 'null') as Json);
     this.#agenda.add({
@@ -153,7 +153,7 @@ export class TestBank {
   }
 
   #command(work: Work): this {
-    this.#do(pointAt(this.#now, 'command', this.#causes), work);
+    this.#do(pointAt(this.#now, 'present', this.#causes), work);
     this.#agenda.runUntil(this.#now);
     return this;
   }

@@ -8,7 +8,6 @@ import type { Session } from '../../db/pool.js';
 import type { Json } from '../../rules/json.js';
 import { table, type Bank } from '../bank.js';
 import { cancels, type Cancellation, type Effects, type Parked } from '../runner/effects.js';
-import { ordinalOf } from './order.js';
 
 export interface ParkedRow extends Parked {
   readonly status: 'pending' | 'cancelled';
@@ -17,7 +16,7 @@ export interface ParkedRow extends Parked {
 export const PARKED_COLUMNS: Columns<ParkedRow> = {
   account: ['text', (row) => row.account],
   at: ['instant', (row) => row.at],
-  ordinal: ['int8', () => ordinalOf('continuation')],
+  ordinal: ['int8', (row) => row.ordinal],
   step: ['text', (row) => row.step],
   data: ['json', (row) => row.data],
   depth: ['int2', (row) => row.depth],

@@ -4,9 +4,11 @@ import type { Amount } from '../../money/amount.js';
 import { abs } from '../../money/decimal.js';
 import { Refusal } from '../../rules/errors.js';
 import type { Post, PostInterest } from '../../rules/intents.js';
+import { ordinalOf } from '../events/order.js';
 import type { Account } from './account.js';
 import { Effects, LEDGER, type Occasion, type Posting } from './effects.js';
 import { Fault } from './fault.js';
+import type { Hook } from './hooks.js';
 import { boundedJson } from './intent-checks.js';
 
 /** Payments stop at 10^15. Interest may carry a balance past that, up to what the column holds. */
@@ -72,7 +74,14 @@ export class Draft {
     this.#write(account, occasion, entry, amount, ledgerAccount, null, { accrual, rounding, rate });
   }
 
-  park(account: string, occasion: Occasion, at: Instant, step: string, data: object | null): void {
+  park(
+    account: string,
+    occasion: Occasion,
+    at: Instant,
+    step: string,
+    data: object | null,
+    hook?: Hook,
+  ): void {
     if (at < occasion.at) {
       throw new Fault(account, `step ${step} would continue in the past, at ${formatInstant(at)}`);
     }
@@ -85,7 +94,7 @@ export class Draft {
       if (parked[index]?.account === account && parked[index]?.step === step) throw repeated(account, step);
     }
     const text = data === null ? null : boundedJson(data, `the data of step ${step}`);
-    parked.push({ account, occasion, at, step, data: text, depth });
+    parked.push({ account, occasion, at, ordinal: ordinalFor(depth, hook), step, data: text, depth });
   }
 
   cancel(account: string, step: string | null): void {
@@ -127,6 +136,17 @@ export class Draft {
       basis: basis === undefined ? null : boundedJson(basis, `the basis of step ${step}`),
     });
   }
+}
+
+/**
+ * A continuation at the instant that parks it waits for the rest of its parent's kind. So a loan finds a linked
+ * account that opens after it, and many accounts that each go on at once still share a batch. The deepest runs
+ * first, so that a chain which branches without end still reaches the limit.
+ */
+function ordinalFor(depth: number, hook: Hook | undefined): number {
+  if (depth > 0 && hook === 'open') return ordinalOf('payment') - 1;
+  const isChained = depth > (hook === 'resume' ? 0 : 1);
+  return ordinalOf('continuation', isChained ? MAX_DEPTH + 1 - depth : 0);
 }
 
 export function repeated(account: string, step: string): Fault {

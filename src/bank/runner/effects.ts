@@ -51,6 +51,7 @@ export interface Parked {
   readonly account: string;
   readonly occasion: Occasion;
   readonly at: Instant;
+  readonly ordinal: number;
   readonly step: string;
   /** JSON text. */
   readonly data: string | null;

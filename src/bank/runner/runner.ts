@@ -240,7 +240,7 @@ export class Runner {
       case 'set':
         return this.#set(call, intent.key, intent.value);
       case 'continue':
-        return this.draft.park(account.name, occasion, intent.at, intent.step, intent.data ?? null);
+        return this.draft.park(account.name, occasion, intent.at, intent.step, intent.data ?? null, hook);
       case 'cancel':
         return this.draft.cancel(account.name, intent.step);
       case 'close':

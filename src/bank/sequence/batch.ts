@@ -11,7 +11,12 @@ import { recordBlocks, type Lifted } from '../accounts/blocks.js';
 import { insertAccounts, updateAccounts, upsertPositions } from '../accounts/write.js';
 import type { Bank } from '../bank.js';
 import { updateClock, type Clock } from '../clock/clock.js';
-import { cancelContinuations, insertContinuations, parkedRows } from '../events/continuations.js';
+import {
+  cancelContinuations,
+  insertContinuations,
+  parkedRows,
+  type DueEvent,
+} from '../events/continuations.js';
 import { scheduleLags } from '../events/lags.js';
 import { ordinalOf } from '../events/order.js';
 import { endEvents, insertRoots, settleRoots, takeEventIds, type Root } from '../events/roots.js';
@@ -115,6 +120,17 @@ export class Batch {
     return { cause: id, event: id, at: now, now, today, ordinal: ordinalOf('present', id), depth: 0 };
   }
 
+  /**
+   * The occasion of a stored event. Its own id came from one of many workers, so what it changes is ordered by
+   * the next reserved id instead, and among equals by the order of writing.
+   */
+  occasionOf({ id, root_id, at, depth }: DueEvent): Occasion {
+    const next = this.#ids.at(-1);
+    if (next === undefined) throw new Error('no event id was reserved');
+    const { now, today } = this;
+    return { cause: root_id, event: id, at, now, today, ordinal: ordinalOf('present', next), depth };
+  }
+
   /** Runs `work` on the accounts in memory, all or nothing. A fault blocks its account. */
   async attempt(cause: number | null, work: () => void): Promise<Refusal | Fault | undefined> {
     const { draft } = this.runner;
@@ -131,7 +147,7 @@ export class Batch {
       return this.attempt(cause, work);
     }
     const { parked, cancellations, settings } = draft.effects;
-    for (const { at } of parked.slice(mark.parked)) this.stopAt({ at, ordinal: ordinalOf('continuation') });
+    for (const each of parked.slice(mark.parked)) this.stopAt(each);
     for (const each of cancellations.slice(mark.cancellations)) {
       this.#cancelled.set(each.account, [...(this.#cancelled.get(each.account) ?? []), each]);
     }

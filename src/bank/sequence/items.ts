@@ -52,7 +52,7 @@ export async function prepareItems(batch: Batch, items: readonly Item[]): Promis
   );
   await batch.books.load(resumed.flatMap((name) => batch.books.peek(name)?.linkedAccount ?? []));
   await batch.books.prepareOpenings(openings);
-  await batch.reserveIds(items.length - resumed.length);
+  await batch.reserveIds(items.length - resumed.length + 1);
 }
 
 /** A continuation that will pay someone carries their account among its data. */
@@ -63,12 +63,11 @@ function namesIn(data: Json): string[] {
 
 /** Leaves the event pending if its account fails, or is blocked. */
 export async function runEvent(batch: Batch, event: DueEvent, knownFault: Fault | undefined): Promise<void> {
-  const { id, root_id, at, depth } = event;
+  const { id, root_id, at } = event;
   if (event.step !== null && batch.hasCancelled(event.account, event.step)) return;
   const account = batch.books.peek(event.account);
   if (batch.books.isBlocked(event.account)) return holdBack(batch);
-  const { now, today } = batch;
-  const occasion = { cause: root_id, event: id, at, now, today, ordinal: ordinalOf('present', id), depth };
+  const occasion = batch.occasionOf(event);
   const failure = await batch.attempt(root_id, () => {
     if (knownFault) throw knownFault;
     if (!account || account.status === 'closed') return;
