@@ -32,6 +32,7 @@ import { Fault, NotLoaded } from '../runner/fault.js';
 import { Runner } from '../runner/runner.js';
 import { sweepOf } from '../sweep/sweep.js';
 import { OpenBooks, type DueSweeps } from './open-books.js';
+import { Turns } from './turns.js';
 
 export interface BatchPlan {
   readonly clock: Clock;
@@ -49,6 +50,7 @@ export class Batch {
   readonly rulebook: StoredRulebook;
   readonly books: OpenBooks;
   readonly runner: Runner;
+  readonly turns: Turns;
   /** What has been accepted, to be stored by `flush`. */
   readonly roots: Root[] = [];
   readonly payments: Payment[] = [];
@@ -83,6 +85,7 @@ export class Batch {
     this.rulebook = rulebook;
     this.books = new OpenBooks(transaction, bank, this.today, due);
     this.runner = new Runner(rulebook, (name, asker) => this.#counterparty(name, asker));
+    this.turns = new Turns(bank);
     this.#barrier = barrier;
   }
 
@@ -283,6 +286,7 @@ export class Batch {
     if (this.bank.clock === 'simulated' && this.books.peek(name) && this.books.isBlocked(name)) {
       throw new Fault(asker, `it needs ${name}, which is blocked`);
     }
+    this.turns.check(name, asker);
     return this.books.get(name);
   }
 }

@@ -3,18 +3,17 @@
 import type { Instant } from '../../calendar/day.js';
 import type { Session } from '../../db/pool.js';
 import { Refusal } from '../../rules/errors.js';
-import type { Json } from '../../rules/json.js';
 import { comparePoints } from '../../rules/parameters/history.js';
 import type { Bank } from '../bank.js';
 import type { Timeline } from '../clock/timeline.js';
 import { readDueEvents, type DueEvent } from '../events/continuations.js';
 import { ordinalOf, serialOf } from '../events/order.js';
 import { readFeed, type RefusedRow, type StagedRow } from '../feed/feed.js';
-import { isAccountId } from '../names.js';
 import { Fault } from '../runner/fault.js';
 import { BEFORE_ALL, open, pay, publish, type Outcome } from './acts.js';
 import type { Batch } from './batch.js';
 import { blockedRefusal } from './open-books.js';
+import { namesIn } from './turns.js';
 
 export type Item = DueEvent | StagedRow;
 
@@ -55,21 +54,16 @@ export async function prepareItems(batch: Batch, items: readonly Item[]): Promis
   await batch.reserveIds(items.length - resumed.length + 1);
 }
 
-/** A continuation that will pay someone carries their account among its data. */
-function namesIn(data: Json): string[] {
-  const values: unknown[] = typeof data === 'object' && data !== null ? Object.values(data) : [];
-  return values.filter(isAccountId);
-}
-
 /** Leaves the event pending if its account fails, or is blocked. */
 export async function runEvent(batch: Batch, event: DueEvent, knownFault: Fault | undefined): Promise<void> {
   const { id, root_id, at } = event;
   if (event.step !== null && batch.hasCancelled(event.account, event.step)) return;
   const account = batch.books.peek(event.account);
-  if (batch.books.isBlocked(event.account)) return holdBack(batch);
+  if (batch.books.isBlocked(event.account)) return holdBack(batch, event);
   const occasion = batch.occasionOf(event);
   const failure = await batch.attempt(root_id, () => {
     if (knownFault) throw knownFault;
+    batch.turns.check(event.account, event.account);
     if (!account || account.status === 'closed') return;
     if (event.step !== null) batch.runner.resume(account, occasion, event.step, event.data);
     else if (account.appliedTo && comparePoints(account.appliedTo, event) < 0) {
@@ -78,7 +72,7 @@ export async function runEvent(batch: Batch, event: DueEvent, knownFault: Fault 
   });
   if (failure instanceof Refusal)
     batch.books.block({ account: event.account, reason: failure.message, cause: root_id });
-  if (failure) return holdBack(batch);
+  if (failure) return holdBack(batch, event);
   batch.ended.push(event);
   const settings = event.step === null ? account?.own?.settings : undefined;
   for (const { cause, key, value } of settings ?? [])
@@ -86,8 +80,10 @@ export async function runEvent(batch: Batch, event: DueEvent, knownFault: Fault 
 }
 
 /** A simulated clock stands at a blocked account's instant, where only other accounts' events go on. */
-function holdBack(batch: Batch): void {
-  if (batch.bank.clock === 'simulated') batch.stopAt({ at: batch.now, ordinal: ordinalOf('opening') });
+function holdBack(batch: Batch, { account, data }: DueEvent): void {
+  if (batch.bank.clock === 'wall') return;
+  batch.turns.keep({ account, data, linked: batch.books.peek(account)?.linkedAccount ?? null });
+  batch.stopAt({ at: batch.now, ordinal: ordinalOf('opening') });
 }
 
 /** In a simulation, a row that meets a fault stays at the head of the feed. On the wall clock it is refused. */

@@ -17,7 +17,7 @@ import type { Bank } from '../bank.js';
 import { readOwnSettings } from '../parameters/store.js';
 import type { Account } from '../runner/account.js';
 import { NotLoaded } from '../runner/fault.js';
-import { commitAccounts, decide } from '../sweep/shard.js';
+import { blocksForRepeats, commitAccounts, decide, type Decided } from '../sweep/shard.js';
 import type { Sweep } from '../sweep/sweep.js';
 
 export interface DueSweeps {
@@ -125,12 +125,19 @@ export class OpenBooks {
     const lock = (): Promise<void> => lockPositions(this.#transaction, this.#bank, this.#today, names);
     for (const sweep of this.#due.sweeps) {
       if (sweep.kind === 'cascade') await lock();
-      const healthy = names.filter((name) => !this.blocks.has(name));
-      const decided = await decide(this.#transaction, sweep, { names: healthy });
-      for (const block of decided.blocks) this.block(block);
+      const decided = await this.#decide(sweep, names);
       if (decided.accounts.length > 0) await commitAccounts(this.#transaction, sweep, decided, false);
     }
     if (this.#due.cascadeFollows) await lock();
+  }
+
+  /** A repeated step is looked for beforehand, since the key that refuses it would end the whole batch. */
+  async #decide(sweep: Sweep, names: readonly string[]): Promise<Decided> {
+    const healthy = names.filter((name) => !this.blocks.has(name));
+    const decided = await decide(this.#transaction, sweep, { names: healthy });
+    const repeats = await blocksForRepeats(this.#transaction, sweep, decided);
+    for (const block of [...decided.blocks, ...repeats]) this.block(block);
+    return repeats.length > 0 ? this.#decide(sweep, names) : decided;
   }
 }
 

@@ -95,11 +95,14 @@ async function decideAndStore(
     return { ran: 0, more: false };
   }
 
-  // Overdue work posts today, after everything that its account has missed.
-  const from = first && first.at >= timeline.now ? first : endOf(timeline.now);
+  // Overdue work posts today, after everything that its account has missed. A freed account with nothing to run
+  // is caught up no further than an item that waits at this instant.
+  const start = first ?? (outlook.item?.at === timeline.now ? outlook.item : null);
+  const from = start && start.at >= timeline.now ? start : endOf(timeline.now);
   const hasSweeps = timeline.swept !== null && timeline.swept.at <= horizon;
   const batch = await Batch.begin(transaction, bank, { clock: timeline, from, horizon, hasSweeps });
   begun(batch);
+  if (timeline.blocked) await batch.turns.read(transaction, timeline.now);
   const reachable = items.filter((item) => batch.reaches(item));
   await prepareItems(batch, reachable);
   await batch.books.load(lifted.map(({ account }) => account));

@@ -35,13 +35,22 @@ export async function runShard(sweep: Sweep, range: AccountRange): Promise<void>
       // A cascade goes round again for any account that a payment changed under it.
       if (sweep.kind === 'pass') return;
     } catch (error) {
-      const repeats = isRepeatedStep(error) ? await findRepeats(session, bank, decided.effects) : [];
-      if (repeats.length === 0) throw error;
-      const { cause } = sweep.occasion;
-      const blocks = repeats.map(({ account, fault }) => ({ account, reason: fault.message, cause }));
+      const blocks = isRepeatedStep(error) ? await blocksForRepeats(session, sweep, decided) : [];
+      if (blocks.length === 0) throw error;
       await recordBlocks(bank.database.pool, bank, blocks);
     }
   }
+}
+
+/** Only a continuation, such as the end of a lag, shares its cause with what an account has already posted. */
+export async function blocksForRepeats(
+  session: Session,
+  { bank, occasion }: Sweep,
+  { effects }: Decided,
+): Promise<Block[]> {
+  const { cause, event } = occasion;
+  const repeats = event === cause || effects.count === 0 ? [] : await findRepeats(session, bank, effects);
+  return repeats.map(({ account, fault }) => ({ account, reason: fault.message, cause }));
 }
 
 /** Asks the rules of each selected account that is owed the sweep's work and is not blocked. */
