@@ -32,7 +32,7 @@ create table clock (
   feed_ordinal bigint not null default 0,
   -- The event that last changed the bank's parameters, so that a process knows when to read them again.
   revision bigint not null default 0,
-  -- The lags, in days, that only accounts' own values have.
+  -- The lags, in days, written in accounts' own values.
   own_lags integer[] not null default '{}'
 );
 

@@ -48,7 +48,7 @@ export async function step(bank) {
 
 async function perform(bank, work) {
   const sweep = work.kind === 'root' && bank.shardSize && (await readSweep(bank, work.event));
-  const ranges = sweep ? await unfinishedRanges(bank.database.pool, sweep) : [];
+  const ranges = sweep ? await unfinishedRanges(sweep) : [];
   await Promise.all(ranges.map((range) => runShardJob(bank, work.event, range)));
   await runWork(bank, work);
 }

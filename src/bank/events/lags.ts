@@ -15,7 +15,11 @@ export function scheduleLags(
   ownLags: readonly number[],
   under: { readonly id: number; readonly root_id: number; readonly at: Instant },
 ): Write | null {
-  const lags = [...new Set([...rulebook.parameters.lagDays(), ...ownLags])];
+  const shared = rulebook.parameters.lagDays();
+  // An account's own lag may follow that of any policy, as it stands now.
+  const lags = [
+    ...new Set([...shared, ...ownLags.flatMap((own) => [own, ...shared.map((days) => days + own)])]),
+  ];
   if (lags.length === 0) return null;
   const earliest = bank.calendar.addDays(under.at, -Math.max(...lags) - 1);
   const ends = rulebook.sourceChanges

@@ -101,6 +101,7 @@ export function openAccount(batch: Batch, opening: Opening, occasion: Occasion):
   batch.runner.open(account, occasion, { balance, accrued, broughtIn });
   batch.books.add({ account, cause: occasion.cause, holder: opening.name, accruedIn: account.accrued });
   if (opening.own) batch.noteOwnValues(opening.own, occasion);
+  for (const { key, value } of settings ?? []) batch.noteOwnValues({ [key]: value }, occasion);
   return account;
 }
 

@@ -167,10 +167,10 @@ export class Batch {
   /** An account's own tracking rate may have a lag that no product has, and its end needs a cascade too. */
   noteOwnValues(values: Values, occasion: Occasion): void {
     if (!Object.values(values).some((value) => typeof value === 'object' && value !== null)) return;
-    const known = new Set([...this.#clock.own_lags, ...this.rulebook.parameters.lagDays()]);
-    const added = this.rulebook.parameters.lagDays(values).filter((days) => !known.has(days));
+    const known = this.#ownLags?.days ?? this.#clock.own_lags;
+    const added = this.rulebook.parameters.ownLagDays(values).filter((days) => !known.includes(days));
     if (added.length === 0) return;
-    this.#ownLags = { days: [...(this.#ownLags?.days ?? this.#clock.own_lags), ...added], under: occasion };
+    this.#ownLags = { days: [...known, ...added], under: occasion };
     this.stopAt({ at: this.now, ordinal: 0 });
   }
 

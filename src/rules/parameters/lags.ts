@@ -4,6 +4,8 @@ import type { Derivation } from './derivation.js';
 import type { Formula } from './rates.js';
 import { problemsFrom, trackingIn } from './values.js';
 
+type OfSource = (name: string) => readonly number[];
+
 /** The days after a publication or setting at which a derived rate may move: the sums along chains of lags. */
 export class Lags {
   readonly #derivation: Derivation;
@@ -25,9 +27,14 @@ export class Lags {
     return distinct([...this.#shared, ...this.#ofValues(own)]).filter((days) => days > 0);
   }
 
-  #ofValues(values: Values): number[] {
+  /** The lags written in an account's own values, without those of the policies that they track. */
+  written(own: Values): number[] {
+    return distinct(this.#ofValues(own, () => [0])).filter((days) => days > 0);
+  }
+
+  #ofValues(values: Values, ofSource?: OfSource): number[] {
     const trackers = Object.values(values).flatMap(trackingIn);
-    return trackers.flatMap((each) => this.#ofFormula(() => this.#derivation.rates.tracker(each)));
+    return trackers.flatMap((each) => this.#ofFormula(() => this.#derivation.rates.tracker(each), ofSource));
   }
 
   #ofName(name: string): readonly number[] {
@@ -43,11 +50,11 @@ export class Lags {
   }
 
   /** A formula that cannot be read has no lags: whatever uses it is blocked, and says why. */
-  #ofFormula(read: () => Formula): number[] {
+  #ofFormula(read: () => Formula, ofSource: OfSource = (name) => this.#ofName(name)): number[] {
     let sources: Formula['sources'] = [];
     problemsFrom(() => ({ sources } = read()));
     return sources.flatMap(({ source: { name, risesAfterDays = 0, cutsAfterDays = 0, daysAgo = 0 } }) =>
-      this.#ofName(name).flatMap((before) =>
+      ofSource(name).flatMap((before) =>
         [0, risesAfterDays, cutsAfterDays].map((lag) => before + lag + daysAgo),
       ),
     );

@@ -64,6 +64,11 @@ export class Parameters {
     return (this.#lags ??= new Lags(this.#derivation)).days(own);
   }
 
+  /** The lags that an account's own values add to whatever they track. */
+  ownLagDays(own: Values): number[] {
+    return (this.#lags ??= new Lags(this.#derivation)).written(own);
+  }
+
   /** The chain from a rate in force back to what decided it. Empty where the terms have no such rate. */
   explain(product: string, rules: string, point: Point, own: OwnHistory | null, key = 'rate'): Link[] {
     const rate = this.terms(product, rules, point, own)[key];
