@@ -61,7 +61,7 @@ export class Intake {
    */
   async #gather(): Promise<void> {
     await afterArrivals();
-    for (let seen = 0; this.#waiting.length > seen && this.#waiting.length < MAX_GATHERED; ) {
+    for (let seen = 0; this.#waiting.length > seen && this.#waiting.length < MAX_GATHERED;) {
       seen = this.#waiting.length;
       await afterArrivals();
     }

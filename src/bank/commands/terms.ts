@@ -122,6 +122,7 @@ export async function checkSettings(batch: Batch, settings: readonly DatedSettin
   for (const { subject, at } of own) {
     const account = batch.books.peek(subject);
     if (!account) throw new Refusal('unknown_account', `There is no account ${subject}`);
+    if (account.status === 'closed') throw new Refusal('account_closed', `${subject} is closed`);
     const values: Record<string, Json> = JSON.parse(account.own?.opening ?? '{}') as Record<string, Json>;
     const changes = [...(account.own?.settings ?? []), ...own.filter((each) => each.subject === subject)];
     for (const change of changes.toSorted((a, b) => a.at - b.at))

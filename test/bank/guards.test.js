@@ -1,0 +1,145 @@
+import { expect } from 'chai';
+import { setTarget, tick } from '#src/bank/clock/tick.js';
+import { readSummary } from '#src/bank/reads/summary.js';
+import { runBatch } from '#src/bank/sequence/sequence.js';
+import { readSweep, runRootJob } from '#src/bank/sweep/run.js';
+import { commitAccounts, decide } from '#src/bank/sweep/shard.js';
+import { openClient } from '#src/db/pool.js';
+import { continueAt, transfer } from '#src/rules/index.js';
+import { beginBank, command, rows } from '../support/bank.js';
+import { queryOnce } from '../support/database.js';
+import { balanceOf, column, factsOf, postingsOf } from '../support/facts.js';
+import { custom, listener, restless } from '../support/products.js';
+import { settle, useBanks } from '../support/stepping.js';
+import { failureOf, until } from '../support/waiting.js';
+
+const EVERYONE = { first: 1, last: 100 };
+
+/** Passes each deposit on to `a`, by a continuation at the same instant. */
+const relay = custom({
+  name: 'relay',
+  postPosting: ({ at }) => [continueAt(at, 'relay')],
+  resume: ({ account }) => [transfer({ step: 'relay', amount: -account.balance, counterparty: 'a' })],
+});
+
+describe('what the database guards', () => {
+  const place = useBanks({ plugins: [listener, relay, restless] });
+  const begin = (rules, more = []) =>
+    beginBank(
+      place.banks,
+      {
+        start: '2026-01-31',
+        products: { p: { rules, rate: '3.65' }, relay: { rules: 'relay' } },
+        accounts: [{ account: 'a', product: 'p', balance: '10000' }, ...more],
+      },
+      { until: '2026-01-31' },
+    ).then(settle);
+
+  /** What a worker has decided, as a function that writes it whenever that worker wakes. */
+  async function stalledAttempt(bank, event) {
+    const sweep = await readSweep(bank, event);
+    const decided = await decide(bank.database.pool, sweep, EVERYONE);
+    expect(decided.effects.postings).not.to.be.empty;
+    return async () => commitAccounts(await bank.database.replayable(), sweep, decided, true);
+  }
+
+  async function nextDay(bank) {
+    await setTarget(bank, bank.calendar.parseInstant('2026-02-01'));
+    return (await tick(bank))[0].event;
+  }
+
+  const change = async (bank) =>
+    (await command(bank, 'setting', { product: 'p', key: 'rate', value: '4.65' })).cause_id;
+
+  for (const [name, raise] of Object.entries({ pass: nextDay, cascade: change })) {
+    it(`lets an old attempt at a ${name} write nothing beside its retry, or after a payment`, async () => {
+      const bank = await begin('restless');
+      const event = await raise(bank);
+      const wake = await stalledAttempt(bank, event);
+      await Promise.all([wake(), runRootJob(bank, event), wake()]);
+      await command(bank, 'payment', { to: 'a', amount: '1' });
+      const facts = await factsOf(bank);
+      await wake();
+      expect(await factsOf(bank)).to.eql(facts);
+      expect(await balanceOf(bank, 'a')).to.equal(1_000_099);
+    });
+  }
+
+  it("does not let a cascade's write undo a payment that came after its read", async () => {
+    const bank = await begin('listener', [{ account: 'r', product: 'relay' }]);
+    const wake = await stalledAttempt(bank, await change(bank));
+    await command(bank, 'payment', { to: 'r', amount: '5' });
+    await runBatch(bank);
+    await wake();
+    await settle(bank);
+    expect((await postingsOf(bank, 'a')).slice(1)).to.eql([
+      '2026-01-31 relay.r 500',
+      '2026-01-31 moved.1 100',
+    ]);
+    expect(await balanceOf(bank, 'a')).to.equal(1_000_600);
+  });
+
+  it('starts a day once when coordinators tick together', async () => {
+    const bank = await begin('savings');
+    await setTarget(bank, bank.calendar.parseInstant('2026-02-05'));
+    const waiting =
+      "select from pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()";
+    // Each tick gets as far as it can before either may move the clock.
+    const holder = await openClient(bank.database.spec);
+    await holder.query(`begin; select from ${bank.schema}.clock for update`);
+    const ticks = Promise.all([tick(bank), tick(bank)]);
+    await until(async () => (await rows(bank, waiting)).length === 2);
+    await holder.end();
+    expect((await ticks).flat()).to.have.length(1);
+    expect(await column(bank, "select source from bank.events where status = 'pending'")).to.eql([
+      'day:2026-02-01',
+    ]);
+  });
+
+  it('refuses a second copy of any fact, and any change to what is append-only', async () => {
+    const bank = await begin('restless');
+    await command(bank, 'payment', { to: 'a', amount: '1' }, { key: 'k' });
+    await settle(bank, '2026-02-01');
+    const refusalOf = (text) => failureOf(queryOnce(place.url, `set search_path = ${bank.schema}; ${text}`));
+    const copy = (table, where, changes) =>
+      `create temp table twin as select * from ${table} where ${where} limit 1; update twin set ${changes};
+        insert into ${table} overriding system value select * from twin`;
+    const doubles = {
+      positions_2026_02_pkey: copy('positions', "day = '2026-02-01'", 'balance = 0'),
+      postings_effect: copy('postings', 'true', 'id = 999'),
+      events_continuation: copy('events', 'parent_id is not null', 'id = 999'),
+      events_source: copy('events', "kind = 'day'", 'id = 999, root_id = 999'),
+    };
+    for (const [key, text] of Object.entries(doubles))
+      expect((await refusalOf(text)).constraint).to.equal(key);
+    const changed = {
+      postings: 'amount',
+      payments: 'amount',
+      settings: 'key',
+      publications: 'rate',
+      requests: 'reply',
+      closes: 'net_cash',
+      close_products: 'balance',
+      close_ledger: 'amount',
+    };
+    const changes = Object.entries(changed).flatMap(([table, field]) => [
+      `update ${table} set ${field} = ${field}`,
+      `delete from ${table}`,
+      `truncate ${table}`,
+    ]);
+    for (const text of [...changes, 'delete from events'])
+      expect((await refusalOf(text)).message, text).to.include('append-only');
+  });
+
+  it('shows a break in the close, on its day and every day after', async () => {
+    const bank = await settle(await begin('savings'), '2026-02-01');
+    await rows(bank, "update bank.positions set balance = balance + 1 where day = '2026-02-01'");
+    await settle(bank, '2026-02-03');
+    expect(await column(bank, 'select reconciled from bank.closes order by day')).to.eql([
+      true,
+      false,
+      false,
+    ]);
+    expect(await readSummary(bank)).to.include({ days_broken: 2 });
+  });
+});
