@@ -1,5 +1,8 @@
 -- Up Migration
 
+-- A domain is checked only when its column is written, and a table's constraint at every update.
+create domain account_status as text check (value in ('pending', 'open', 'restricted', 'closed'));
+
 create table accounts (
   cause_id bigint not null,
   -- The point up to which its rules have been told of parameter changes.
@@ -17,14 +20,13 @@ create table accounts (
   name text collate "C" not null unique,
   product text collate "C" not null,
   rules text collate "C" not null,
-  status text not null check (status in ('pending', 'open', 'restricted', 'closed')),
+  status account_status not null,
   linked_account text,
   holder text,
   -- Its own parameter values at opening.
   own json,
   -- The accrual that it came with.
-  accrued_in numeric not null,
-  constraint accounts_closed_has_last_day check ((status = 'closed') = (last_day is not null))
+  accrued_in numeric not null
 ) with (fillfactor = 85);
 
 create index accounts_of_product on accounts (product, name);

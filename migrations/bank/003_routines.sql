@@ -74,17 +74,17 @@ begin
       values (today, a.id, a.product, a.balance, a.arrears, a.accrued, a.earned, a.state)
       on conflict do nothing;
     else
-      perform from %1$I.positions
-      where day = today and account_id = a.id and version = coalesce(a.version, version)
-      for no key update;
-      if found then
-        update %1$I.accounts set applied_at = instant, applied_ordinal = change_ordinal, rules = a.rules
-        where id = a.id and (applied_at, applied_ordinal) < (instant, change_ordinal) and not blocked;
+      if a.version is not null then
+        -- The row exists. An upsert goes straight to its partition, where an update would lock every one.
+        insert into %1$I.positions as p (day, account_id, product, balance, arrears, accrued, state)
+        values (today, a.id, a.product, a.balance, a.arrears, a.accrued, a.state)
+        on conflict (day, account_id) do update
+        set balance = a.balance, arrears = a.arrears, accrued = a.accrued, state = a.state, version = p.version + 1
+        where p.version = a.version;
       end if;
-      if found and a.version is not null then
-        update %1$I.positions
-        set balance = a.balance, arrears = a.arrears, accrued = a.accrued, state = a.state, version = version + 1
-        where day = today and account_id = a.id;
+      if a.version is null or found then
+        update %1$I.accounts set applied_at = instant, applied_ordinal = change_ordinal, rules = a.rules
+        where id = a.id and (applied_at, applied_ordinal) < (instant, change_ordinal);
       end if;
     end if;
 

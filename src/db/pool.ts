@@ -37,14 +37,16 @@ const SESSION_SETTINGS = {
   idle_in_transaction_session_timeout: '10s',
   tcp_user_timeout: '10s',
   client_connection_check_interval: '1s',
-  // A new day's rows have no statistics, so the planner's guesses must not buy compilation.
+  // New rows have no statistics. The planner's guesses must not buy compilation, or have it fetch and sort a
+  // whole queue to find its head.
   jit: 'off',
+  enable_bitmapscan: 'off',
   timezone: 'UTC',
   datestyle: 'ISO',
 };
 
 /** For work on rows too new to have statistics, and for procedures, which keep a plan as their tables grow. */
-const BY_KEY_SETTINGS = { enable_seqscan: 'off', enable_bitmapscan: 'off' };
+const BY_KEY_SETTINGS = { enable_seqscan: 'off' };
 
 const CONNECT_TIMEOUT_MS = 10_000;
 

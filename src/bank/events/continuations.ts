@@ -93,5 +93,5 @@ export function readDueEvents(
 /** Of an event `e`: the sequence may run it when its instant comes. */
 export function isRunnable(bank: Bank): ReturnType<typeof sql.fragment> {
   return sql.fragment`e.status = 'pending' and not e.swept
-    and (select true from ${table(bank, 'blocks')} where account = e.account) is null`;
+    and coalesce((select false from ${table(bank, 'blocks')} where account = e.account), true)`;
 }
