@@ -89,7 +89,10 @@ export function clientConfig({ url, role, asynchronous, byKey }: ConnectionSpec)
 
 export function openPool(spec: ConnectionSpec, size: number): Promise<DatabasePool> {
   // pg reads the URL, since it knows more of libpq's spellings than slonik does.
-  const { host, port, user, password, database, ssl, options, application_name } = clientConfig(spec);
+  const config = clientConfig(spec);
+  const { host, port, user, password, database, options, application_name } = config;
+  // As pg settles it, with PGSSLMODE, so that no connection of a process is in the clear while others are not.
+  const ssl = new pg.Client(config).ssl as pg.ClientConfig['ssl'];
   const address = stringifyDsn({
     host: encodeURIComponent(host || 'localhost'),
     port,

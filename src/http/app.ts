@@ -102,7 +102,8 @@ function answerer(web: Web, route: Route): (request: Request, response: Response
     }
     if (route.scope === 'root') return route.handle(await read(holder, request, response));
     const bank = await web.bankFor(holder, String(request.params.bank));
-    const answer = await route.handle({ bank, ...(await read(holder, request, response)) });
+    const call = { bank, ...(await read(holder, request, response)) };
+    const answer = await route.handle(call).catch((error: unknown) => web.failureIn(bank, error));
     // Payments come by the thousand, and the record already has each with its person.
     if (isPost) logChange(route.requiresKey ? 'debug' : 'info', route.name, bank.name, holder, answer);
     return answer;
@@ -144,8 +145,11 @@ function report(error: unknown, fields: object): Problem {
   if (problem.status === 503 || problem.status === 429)
     logTrouble(`a request (${problem.code})`, error, fields);
   if (problem.status === 500) {
-    const stack = error instanceof Error ? error.stack : undefined;
-    log.error({ ...fields, reason: reasonOf(error), stack }, 'a request failed');
+    const { stack, cause } = error instanceof Error ? error : new Error();
+    log.error(
+      { ...fields, reason: reasonOf(cause instanceof Error ? cause : error), stack },
+      'a request failed',
+    );
   }
   return problem;
 }

@@ -8,7 +8,7 @@ import { SignIns } from './access/sign-ins.js';
 import { reaches, type Holder } from './access/tokens.js';
 import { Intake } from './intake.js';
 import { Metrics } from './metrics.js';
-import { found, overloaded, Problem } from './problem.js';
+import { found, overloaded, Problem, problemOf, unavailable } from './problem.js';
 import { Recent } from './recent.js';
 
 /** The size of a web process's pool. */
@@ -43,6 +43,13 @@ export class Web {
     }
     if (!reaches(holder, bank)) throw new Problem(403, 'forbidden', 'This token is for another bank');
     return found(bank, 'bank', name);
+  }
+
+  /** Throws the failure; or a 503 where it came of the bank being dropped or replaced since it was looked up. */
+  async failureIn(bank: Bank, error: unknown): Promise<never> {
+    if (problemOf(error).status !== 500 || (await this.banks.exists(bank.id))) throw error;
+    (await this.#named.get()).delete(bank.name);
+    throw unavailable('bank_replaced', `The bank ${bank.name} has just been replaced or dropped`);
   }
 
   intakeOf(bank: Bank): Intake {

@@ -20,8 +20,8 @@ const LIMIT_MS = 60_000;
 let made = 0;
 
 /** One process's view of a database. `host` may give `wall`, `shardSize` and `batchSize`. */
-export async function connect(url, { plugins = [], ...host } = {}) {
-  const database = await Database.open({ url, role: 'test', slots: WORKER_SLOTS });
+export async function connect(url, { plugins = [], connections, ...host } = {}) {
+  const database = await Database.open({ url, role: 'test', slots: WORKER_SLOTS, connections });
   return new Banks({ database, catalogue: new Catalogue(plugins), wall: () => Date.now(), ...host });
 }
 
