@@ -119,7 +119,9 @@ create table closes (
   net_cash numeric not null,
   cash_rate bigint not null,
   treasury_interest numeric not null,
-  reconciled boolean not null
+  reconciled boolean not null,
+  -- The accruals that the day's new accounts came with.
+  accrued_in numeric not null
 );
 
 create index closes_broken on closes (day) where not reconciled;
@@ -147,6 +149,8 @@ create table close_ledger (
   ledger_account text collate "C" not null,
   postings integer not null,
   amount numeric not null,
+  -- The part of it that is interest, and so was counted as income or expense when it accrued.
+  from_accruals numeric not null,
   primary key (day, product, ledger_account)
 );
 

@@ -5,6 +5,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InvalidInput, reasonOf } from '../rules/errors.js';
 import { declareAccess } from './declare/access.js';
+import { declareBooks } from './declare/books.js';
 import { declareFleet } from './declare/fleet.js';
 import { declareRunning } from './declare/running.js';
 
@@ -20,6 +21,7 @@ const program = new Command('daybook')
   .exitOverride();
 
 declareRunning(program);
+declareBooks(program);
 declareFleet(program);
 declareAccess(program);
 

@@ -1,11 +1,13 @@
 /** Results go to standard output; progress and logs go to standard error. */
 
+import { once } from 'node:events';
 import Table from 'cli-table3';
 import type { BankOptions } from './declare/options.js';
+import { printable, printableJson, printableLines } from './printable.js';
 
 /** Prints a result as JSON if that was asked for, and otherwise as `lines` words it. */
 export function show<T>(options: BankOptions, result: T, lines: (result: T) => readonly string[]): void {
-  console.log(options.json ? JSON.stringify(result, null, 2) : lines(result).join('\n'));
+  console.log(options.json ? printableJson(result, 2) : lines(result).map(printable).join('\n'));
 }
 
 /** Thousands marked, for people to read. Takes a count or a decimal string. */
@@ -29,9 +31,17 @@ export function tabulate(head: readonly string[], rows: readonly (readonly strin
     chars: { ...Object.fromEntries(lines.map((line) => [line, ''])), middle: '  ' },
     style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
   });
-  for (const row of rows) table.push([...row]);
+  for (const row of rows) table.push(row.map(printable));
   return table
     .toString()
     .split('\n')
     .map((line) => line.trimEnd());
+}
+
+/** Writes no faster than the reader takes it. A file or a pipe gets the text as it is. */
+export async function pour(chunks: AsyncIterable<string>): Promise<void> {
+  const { stdout } = process;
+  for await (const chunk of chunks) {
+    if (!stdout.write(stdout.isTTY ? printableLines(chunk) : chunk)) await once(stdout, 'drain');
+  }
 }

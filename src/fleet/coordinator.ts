@@ -34,7 +34,13 @@ export async function runCoordinator(banks: Banks, signal: AbortSignal, only?: B
     if (watch) watch.wake();
     else if (!only) discovery.request();
   };
-  const listening = listen(banks.host.database.spec, COORDINATOR_CHANNEL, hear, signal);
+  // Whichever process this runs in, `status` counts it by this session's name.
+  const listening = listen(
+    { ...banks.host.database.spec, role: 'coordinator' },
+    COORDINATOR_CHANNEL,
+    hear,
+    signal,
+  );
   const timer = setInterval(() => discovery.request(), POLL_MS);
   discovery.request();
   await untilAborted(signal);

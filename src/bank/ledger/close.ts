@@ -1,6 +1,6 @@
 /** The ledger close: a finished day summed by product and ledger account, and reconciled. */
 
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { dayShare } from '../../calendar/day-count.js';
 import type { Day } from '../../calendar/day.js';
@@ -61,7 +61,8 @@ export async function closeDay(
   await session.query(sql.unsafe`
     with ledger as (
       insert into ${table(bank, 'close_ledger')}
-      select booked_on, product, ledger_account, count(*), sum(amount)
+      select booked_on, product, ledger_account, count(*), sum(amount),
+        coalesce(sum(amount) filter (where accrual is not null), 0)
       from ${table(bank, 'postings')} where booked_on = ${asDate(day)} group by 1, 2, 3
       returning *
     ), parts (product, accounts, balance, control, arrears, accrued, paid, earned) as (
@@ -83,11 +84,20 @@ export async function closeDay(
     insert into ${table(bank, 'closes')}
     select ${asDate(day)}, ${cause}, net_cash, ${cashRate},
       net_cash * ${cashRate * dayShare('act/365', day, day)}::numeric,
-      not exists (select from products where not agrees) and transfers = 0
+      not exists (select from products where not agrees) and transfers = 0, ${accruedIn(bank, day)}
     from (
       select coalesce(sum(amount) filter (where ledger_account = ${LEDGER.transfers}), 0) as transfers,
         coalesce(sum(amount) filter (where ledger_account = ${LEDGER.cash}), 0)
           + coalesce((select net_cash from ${table(bank, 'closes')} where day = ${asDate(day - 1)}), 0) as net_cash
       from ledger
     ) totals`);
+}
+
+/** Ids follow the order of opening, so a day's new accounts are found without reading the rest. */
+function accruedIn(bank: Bank, day: Day): FragmentSqlToken {
+  const accounts = table(bank, 'accounts');
+  const lastBy = (last: Day): FragmentSqlToken => sql.fragment`
+    coalesce((select id from ${accounts} where first_day <= ${asDate(last)} order by id desc limit 1), 0)`;
+  return sql.fragment`(
+    select coalesce(sum(accrued_in), 0) from ${accounts} where id > ${lastBy(day - 1)} and id <= ${lastBy(day)})`;
 }

@@ -61,23 +61,30 @@ export async function listAccounts(bank: Bank, filter: AccountFilter): Promise<P
   return pageOf(await select(bank, where, limit + 1), limit, ({ account }) => account);
 }
 
-/** An account that the pass has not reached, or that is blocked, has its figures on an earlier day. */
-async function select(bank: Bank, where: FragmentSqlToken, limit: number): Promise<AccountView[]> {
-  const rows = await bank.database.pool.any(sql.type(Row)`
+/**
+ * Accounts with their latest positions; `choice` is what follows `from accounts`. One that the pass has not
+ * reached, or that is blocked, has its figures on an earlier day.
+ */
+export function accountsAsTheyStand(bank: Bank, choice: FragmentSqlToken): FragmentSqlToken {
+  return sql.fragment`
     select a.name as account, a.product,
       case when frozen and status <> 'closed' then 'frozen' else status end as status,
       coalesce(balance, 0) as balance, coalesce(accrued, 0) as accrued, coalesce(arrears, 0) as arrears,
       holder as name, linked_account, opened, last_day as closed, rules, blocked, cause_id
     from (
       select *, least(last_day, (select today from ${table(bank, 'clock')})) as latest
-      from ${table(bank, 'accounts')} where ${where} order by name limit ${limit}
+      from ${table(bank, 'accounts')} ${choice}
     ) a left join lateral (
       select p.* from (select latest - generate_series(0, latest - first_day) as day) back, lateral (
         select balance, accrued, arrears from ${table(bank, 'positions')}
         where day = back.day and account_id = a.id offset 0
       ) p limit 1
-    ) p on true
-    order by a.name`);
+    ) p on true`;
+}
+
+async function select(bank: Bank, where: FragmentSqlToken, limit: number): Promise<AccountView[]> {
+  const rows = await bank.database.pool.any(sql.type(Row)`
+    ${accountsAsTheyStand(bank, sql.fragment`where ${where} order by name limit ${limit}`)} order by a.name`);
   return rows.map((row) => ({
     ...row,
     balance: formatAmount(row.balance, bank.currency),

@@ -4,7 +4,7 @@
  */
 
 import { availableParallelism } from 'node:os';
-import { InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 
 export interface BankOptions {
   readonly bank?: string;
@@ -38,4 +38,9 @@ export function lazy<Name extends string, Arguments extends unknown[]>(
   name: Name,
 ): (...given: Arguments) => Promise<void> {
   return async (...given) => (await load())[name](...given);
+}
+
+/** A subcommand that works on one bank, and can answer in JSON. */
+export function bankCommand(parent: Command, name: string, description: string): Command {
+  return parent.command(name).description(description).addOption(bankOption()).addOption(jsonOption());
 }

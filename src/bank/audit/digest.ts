@@ -1,0 +1,74 @@
+/**
+ * One value for all of a bank's business facts. Each row is hashed with names in place of ids and the hashes
+ * are summed, so neither the order of rows nor the way the work was divided can change it.
+ */
+
+import { createHash } from 'node:crypto';
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import type { Session } from '../../db/pool.js';
+import { inSnapshot } from '../../db/snapshot.js';
+import { table, type Bank } from '../bank.js';
+
+export function readDigest(bank: Bank): Promise<string> {
+  return inSnapshot(bank.database.pool, (snapshot) => digestOf(snapshot, bank));
+}
+
+export async function digestOf(snapshot: Session, bank: Bank): Promise<string> {
+  const digest = createHash('sha256');
+  for (const [name, facts] of Object.entries(factsOf(bank))) {
+    const sum = await snapshot.oneFirst(sql.type(z.object({ sum: z.string() }))`
+      select count(*) || ' ' || coalesce(sum(
+        ('x' || encode(substr(sha256(textsend(fact::text)), 1, 8), 'hex'))::bit(64)::int8), 0) as sum
+      from (${facts}) fact`);
+    digest.update(`${name} ${sum}\n`);
+  }
+  return digest.digest('hex');
+}
+
+function factsOf(bank: Bank): Record<string, FragmentSqlToken> {
+  const of = (name: string): ReturnType<typeof table> => table(bank, name);
+  // What an event stands for. A continuation's account and step are unique under its root.
+  const named = sql.fragment`(
+    select id, concat_ws(' ', kind, at, source, account, step) as name from ${of('events')})`;
+  return {
+    bank: sql.fragment`
+      select currency, time_zone, start, today, case when clock = 'simulated' then now end
+      from ${of('bank')}, ${of('clock')}`,
+    roots: sql.fragment`
+      select kind, at, source, account, status, raised_by, workflow,
+        case when kind <> 'withdrawal' then data end
+      from ${of('events')} where parent_id is null`,
+    continuations: sql.fragment`
+      select root.name, parent.name, kind, at, account, step, status, raised_by, workflow, data
+      from ${of('events')} e left join ${named} root on root.id = root_id left join ${named} parent on parent.id = parent_id
+      where parent_id is not null`,
+    accounts: sql.fragment`
+      select cause.name, a.name, product, rules, status, frozen, opened, first_day, last_day, linked_account, holder,
+        own, accrued_in
+      from ${of('accounts')} a left join ${named} cause on cause.id = cause_id`,
+    positions: sql.fragment`
+      select name, day, p.product, balance, arrears, accrued, earned, state
+      from ${of('positions')} p left join ${of('accounts')} a on a.id = account_id`,
+    postings: sql.fragment`
+      select cause.name, event.name, a.name, other.name, at, booked_on, value_date, step, amount, balance, p.product,
+        ledger_account, p.rules, accrual, rounding, rate, basis
+      from ${of('postings')} p left join ${named} cause on cause.id = p.cause_id
+        left join ${named} event on event.id = nullif(event_id, p.cause_id)
+        left join ${of('accounts')} a on a.id = account_id left join ${of('accounts')} other on other.id = counterparty_id`,
+    payments: sql.fragment`
+      select cause.name, payer.name, payee.name, amount, deferred, reversed.name, reference
+      from ${of('payments')} p left join ${named} cause on cause.id = p.cause_id
+        left join ${named} reversed on reversed.id = reverses
+        left join ${of('accounts')} payer on payer.id = payer_id left join ${of('accounts')} payee on payee.id = payee_id`,
+    settings: sql.fragment`
+      select cause.name, effective_at, decided_at, decided_by, scope, subject, key, value
+      from ${of('settings')} left join ${named} cause on cause.id = cause_id`,
+    publications: sql.fragment`
+      select cause.name, at, series, rate from ${of('publications')} left join ${named} cause on cause.id = cause_id`,
+    refusals: sql.fragment`select at, kind, payer, payee, amount, reason from ${of('refusals')}`,
+    closes: sql.fragment`select day, net_cash, cash_rate, treasury_interest, accrued_in, reconciled from ${of('closes')}`,
+    close_products: sql.fragment`select * from ${of('close_products')}`,
+    close_ledger: sql.fragment`select * from ${of('close_ledger')}`,
+  };
+}

@@ -1,0 +1,123 @@
+/** Whole tables for other tools to read, streamed from one snapshot. */
+
+import { stringify } from 'csv-stringify/sync';
+import { sql, type FragmentSqlToken } from 'slonik';
+import { streamRows } from '../../db/snapshot.js';
+import { formatAccrual } from '../../money/accrual.js';
+import { formatAmount } from '../../money/amount.js';
+import { table, type Bank } from '../bank.js';
+import { accountsAsTheyStand } from './accounts.js';
+
+/** `plain` is text that Daybook made, such as a date. `text` may have come from anyone. */
+type ColumnKind = 'plain' | 'text' | 'id' | 'amount' | 'accrual';
+
+export type Cell = string | number | null;
+
+export interface Sheet {
+  readonly columns: Readonly<Record<string, ColumnKind>>;
+  readonly chunks: AsyncIterable<Cell[][]> | Iterable<Cell[][]>;
+}
+
+interface Export extends Pick<Sheet, 'columns'> {
+  /** Gives the columns in order. */
+  query(bank: Bank): FragmentSqlToken;
+}
+
+function instant(...name: string[]): FragmentSqlToken {
+  return sql.fragment`to_char(${sql.identifier(name)}, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"')`;
+}
+
+const EXPORTS = {
+  postings: {
+    columns: {
+      at: 'plain',
+      value_date: 'plain',
+      account: 'text',
+      amount: 'amount',
+      balance: 'amount',
+      step: 'text',
+      cause_id: 'id',
+      cause_kind: 'plain',
+      reference: 'text',
+    },
+    query: (bank) => sql.fragment`
+      select ${instant('p', 'at')}, value_date, a.name, p.amount, balance, p.step, p.cause_id, kind, reference
+      from ${table(bank, 'postings')} p
+        left join ${table(bank, 'accounts')} a on a.id = p.account_id
+        left join ${table(bank, 'events')} e on e.id = p.cause_id
+        left join ${table(bank, 'payments')} paid on paid.cause_id = p.cause_id
+      order by a.name, p.id`,
+  },
+  balances: {
+    columns: { account: 'text', product: 'text', status: 'plain', balance: 'amount', accrued: 'accrual' },
+    query: (bank) => sql.fragment`
+      select account, product, status, balance, accrued
+      from (${accountsAsTheyStand(bank, sql.fragment``)}) a order by account`,
+  },
+  events: {
+    columns: {
+      id: 'id',
+      kind: 'plain',
+      at: 'plain',
+      parent_id: 'id',
+      root_id: 'id',
+      status: 'plain',
+      raised_by: 'text',
+    },
+    query: (bank) => sql.fragment`
+      select id, kind, ${instant('at')}, parent_id, root_id, status, raised_by from ${table(bank, 'events')} order by id`,
+  },
+  refusals: {
+    columns: { at: 'plain', from: 'text', to: 'text', amount: 'amount', reason: 'text' },
+    query: (bank) => sql.fragment`
+      select ${instant('at')}, payer, payee, amount, reason from ${table(bank, 'refusals')} order by at, ordinal`,
+  },
+} satisfies Record<string, Export>;
+
+export type ExportName = keyof typeof EXPORTS;
+
+export function readExport(bank: Bank, name: ExportName): Sheet {
+  return { columns: EXPORTS[name].columns, chunks: readChunks(bank, EXPORTS[name]) };
+}
+
+async function* readChunks(bank: Bank, wanted: Export): AsyncGenerator<Cell[][]> {
+  const formats: Record<ColumnKind, (text: string) => Cell> = {
+    plain: String,
+    text: String,
+    id: Number,
+    amount: (text) => formatAmount(BigInt(text), bank.currency),
+    accrual: (text) => formatAccrual(BigInt(text), bank.currency),
+  };
+  const byColumn = Object.values(wanted.columns).map((kind) => formats[kind]);
+  for await (const rows of streamRows(bank.database.spec, sql.unsafe`${wanted.query(bank)}`)) {
+    yield rows.map((row) =>
+      byColumn.map((format, index) => (row[index] == null ? null : format(row[index]))),
+    );
+  }
+}
+
+/** What a spreadsheet takes for the start of a formula, in ASCII or full width, behind any padding. */
+const FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
+
+/** csv-stringify's own guard against formulas would also turn each negative amount into text. */
+export async function* asCsv({ columns, chunks }: Sheet): AsyncGenerator<string> {
+  const isText = Object.values(columns).map((kind) => kind === 'text');
+  const guarded = (cell: Cell, index: number): Cell =>
+    isText[index] && typeof cell === 'string' && FORMULA.test(cell) ? `'${cell}` : cell;
+  yield stringify([Object.keys(columns)]);
+  for await (const rows of chunks) yield stringify(rows.map((row) => row.map(guarded)));
+}
+
+/** An array of objects, one on each line. */
+export async function* asJson({ columns, chunks }: Sheet): AsyncGenerator<string> {
+  const keys = Object.keys(columns).map((name) => `${JSON.stringify(name)}:`);
+  const lineOf = (row: Cell[]): string =>
+    `{${keys.map((key, index) => key + JSON.stringify(row[index])).join(',')}}`;
+  let before = '\n';
+  yield '[';
+  for await (const rows of chunks) {
+    yield before + rows.map(lineOf).join(',\n');
+    before = ',\n';
+  }
+  yield '\n]\n';
+}

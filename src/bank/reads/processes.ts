@@ -1,0 +1,50 @@
+/** Who is connected, and who holds up whom, as Postgres sees it. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { LOCKS } from '../../db/locks.js';
+import type { Bank } from '../bank.js';
+
+export const Holder = z.object({
+  backend: z.int().describe("Postgres's process id, as `pg_terminate_backend` takes it"),
+  application: z.string(),
+  state: z.string().nullable(),
+  seconds: z.number().describe('How long its transaction has been open'),
+  waiters: z.int(),
+});
+
+export type Holder = z.infer<typeof Holder>;
+
+const Processes = z.object({ workers: z.int(), coordinators: z.int(), holders: z.array(Holder) });
+
+export type Processes = z.infer<typeof Processes>;
+
+/**
+ * `holders` are the sessions that hold the bank's lock, or that the bank's work is waiting for, and that wait
+ * for nobody themselves. The oldest is first.
+ */
+export function readProcesses(bank: Bank): Promise<Processes> {
+  return bank.database.pool.one(sql.type(Processes)`
+    with sessions as (
+      select * from pg_stat_activity where datname = current_database()
+    ), locks as (
+      select pid, granted, locktype = 'advisory' as is_banks from pg_locks
+      where database = (select oid from pg_database where datname = current_database()) and (
+        (locktype = 'advisory' and classid in (${LOCKS.bank}, ${LOCKS.finishing}) and objid = ${bank.id} and objsubid = 2)
+        or relation in (select oid from pg_class where relnamespace = to_regnamespace(${bank.schema})))
+    ), blocking as (
+      select unnest(pg_blocking_pids(pid)) as pid, 1 as waiters from sessions
+      where wait_event_type = 'Lock' and pid in (select pid from locks)
+      union all
+      select pid, 0 from locks where granted and is_banks
+    ), holders as (
+      select pid as backend, application_name as application, state, waiters,
+        coalesce(round(extract(epoch from clock_timestamp() - xact_start), 1), 0) as seconds
+      from sessions join (select pid, sum(waiters) as waiters from blocking group by pid) b using (pid)
+      where wait_event_type is distinct from 'Lock'
+    )
+    select count(*) filter (where application_name like 'daybook worker %')::int4 as workers,
+      count(*) filter (where application_name like 'daybook coordinator %')::int4 as coordinators,
+      (select coalesce(json_agg(holders order by seconds desc), '[]') from holders) as holders
+    from (select distinct client_addr, application_name from sessions) processes`);
+}

@@ -1,0 +1,49 @@
+/** Long reads that see one moment of the database, while writers go on. */
+
+import { sql, type DatabasePool, type QuerySqlToken } from 'slonik';
+import { openClient, type ConnectionSpec, type Transaction } from './pool.js';
+
+const BEGIN = sql.unsafe`set transaction isolation level repeatable read, read only`;
+
+/**
+ * A snapshot blocks no writer, so it may idle for as long as its reader needs. Its joins are of whole tables,
+ * where a nested loop chosen for want of statistics would never end.
+ */
+const WHOLE_TABLES = sql.unsafe`
+  select set_config('idle_in_transaction_session_timeout', '0', true), set_config('enable_nestloop', 'off', true),
+    set_config('cursor_tuple_fraction', '1', true), set_config('work_mem', '64MB', true)`;
+
+export function inSnapshot<T>(pool: DatabasePool, read: (snapshot: Transaction) => Promise<T>): Promise<T> {
+  return pool.transaction(async (transaction) => {
+    await transaction.query(BEGIN);
+    await transaction.query(WHOLE_TABLES);
+    return read(transaction);
+  }, 0);
+}
+
+export type TextRow = (string | null)[];
+
+const FETCHED = 5000;
+
+/** A query's rows, some thousands at a time, with each value as Postgres spells it. */
+export async function* streamRows(spec: ConnectionSpec, query: QuerySqlToken): AsyncGenerator<TextRow[]> {
+  const client = await openClient(spec);
+  const fetch = (): Promise<{ rows: TextRow[] }> => {
+    const types = { getTypeParser: () => String };
+    const fetching = client.query<TextRow>({ text: `fetch ${FETCHED} from rows`, rowMode: 'array', types });
+    // It may fail while the reader is busy, or has gone.
+    fetching.catch(() => undefined);
+    return fetching;
+  };
+  try {
+    await client.query(`begin; ${BEGIN.sql}; ${WHOLE_TABLES.sql}`);
+    await client.query(`declare rows no scroll cursor for ${query.sql}`, [...query.values]);
+    let ahead = fetch();
+    for (let { rows } = await ahead; rows.length > 0; { rows } = await ahead) {
+      ahead = fetch();
+      yield rows;
+    }
+  } finally {
+    await client.end();
+  }
+}
