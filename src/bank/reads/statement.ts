@@ -56,9 +56,11 @@ export async function readStatement(
   const postings = await readPostings(
     bank,
     sql.fragment`where (account_id, id) >= (${span.id}, ${Math.max(first, after + 1)})
-      and (account_id, id) < (${span.id}, ${end}) order by account_id, id limit ${limit + 1}`,
+      order by account_id, id limit ${limit + 1}`,
   );
-  const { data, next } = pageOf(postings, limit, ({ id }) => id);
+  // Postgres ends a scan on a pair of columns only when the first changes, so the end is found here.
+  const within = postings.filter((each) => each.account === account && each.id < end);
+  const { data, next } = pageOf(within, limit, ({ id }) => id);
   return {
     account,
     currency: bank.currency.code,
