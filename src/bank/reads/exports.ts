@@ -91,7 +91,7 @@ async function* readChunks(bank: Bank, wanted: Export): AsyncGenerator<Cell[][]>
   const byColumn = Object.values(wanted.columns).map((kind) => formats[kind]);
   for await (const rows of streamRows(bank.database.spec, sql.unsafe`${wanted.query(bank)}`)) {
     yield rows.map((row) =>
-      byColumn.map((format, index) => (row[index] == null ? null : format(row[index]))),
+      byColumn.map((format, index) => (typeof row[index] === 'string' ? format(row[index]) : null)),
     );
   }
 }
