@@ -5,6 +5,6 @@ import { startWorker, WORKER_SLOTS } from '../src/fleet/worker.js';
 await runProcess({ role: 'worker', slots: WORKER_SLOTS }, async (banks, signal) => {
   await startWorker(banks);
   log.info('worker started');
-  process.send?.('ready');
+  if (process.connected) process.send?.('ready');
   await untilAborted(signal);
 });

@@ -56,6 +56,8 @@ export function stopSignal(): AbortSignal {
     setTimeout(() => process.exit(), DRAIN_MS).unref();
   };
   process.once('SIGTERM', stop).once('SIGINT', stop).once('disconnect', stop);
+  // The parent may have gone while this process was loading.
+  if (process.send && !process.connected) stop();
   // Listening for `disconnect` would otherwise keep a forked process alive.
   process.channel?.unref();
   return controller.signal;

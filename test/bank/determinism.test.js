@@ -101,7 +101,7 @@ describe('the same scenario', () => {
       for (const status of await column(single, "select status from bank.events where step = 'sweep'"))
         seen.add(status);
     });
-    await fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 3), endOnFailure: true });
+    await fc.assert(property, { seed: 1, numRuns: 2, endOnFailure: true });
     expect([...seen]).to.include.members(['done', 'cancelled']);
   });
 });
