@@ -10,17 +10,34 @@ import { loan } from './products/loan.js';
 import { notice } from './products/notice.js';
 import { savings } from './products/savings.js';
 import { termDeposit } from './products/term-deposit.js';
+import type { Workflow } from './workflow.js';
+import { dormancy } from './workflows/dormancy.js';
+import { kyc } from './workflows/kyc.js';
+import { lending } from './workflows/lending.js';
+import { promotion } from './workflows/promotion.js';
 
 interface DefinitionOf {
   product: Product;
   policy: Policy;
+  workflow: Workflow;
 }
 
 export type Kind = keyof DefinitionOf;
 
 export type Definition = DefinitionOf[Kind];
 
-const BUILT_IN: readonly Definition[] = [savings, current, notice, termDeposit, loan, tracking];
+const BUILT_IN: readonly Definition[] = [
+  savings,
+  current,
+  notice,
+  termDeposit,
+  loan,
+  tracking,
+  kyc,
+  lending,
+  dormancy,
+  promotion,
+];
 
 const rule = z.custom((value) => typeof value === 'function', 'must be a function');
 const schema = z.custom<z.ZodType>((value) => value instanceof z.ZodType, 'must be a zod schema');
@@ -50,6 +67,13 @@ const FORMS: Record<Kind, z.ZodType> = {
     close: rule.optional(),
   }),
   policy: z.strictObject({ ...common, sources: rule, rate: rule, describe: rule.optional() }),
+  workflow: z.strictObject({
+    ...common,
+    unchecked: rule.optional(),
+    start: rule,
+    resume: rule.optional(),
+    cancel: rule.optional(),
+  }),
 };
 
 const PARAMETERS = z.record(
@@ -58,11 +82,15 @@ const PARAMETERS = z.record(
   { error: ({ code }) => (code === 'invalid_key' ? 'is reserved, or not snake_case' : undefined) },
 );
 
+/** What stands beside a workflow's own input, in a command or a scenario's row. */
+const INSTANCE_KEYS = ['workflow', 'account', 'at'];
+
 /** The rules that this process can run: the built-in ones and its plugins'. */
 export class Catalogue {
   readonly #versions: { [K in Kind]: Map<string, DefinitionOf[K]> } = {
     product: new Map(),
     policy: new Map(),
+    workflow: new Map(),
   };
 
   constructor(extra: readonly Definition[] = []) {
@@ -79,6 +107,10 @@ export class Catalogue {
 
   policy(rules: string): Policy | undefined {
     return this.#versions.policy.get(rules);
+  }
+
+  workflow(version: string): Workflow | undefined {
+    return this.#versions.workflow.get(version);
   }
 
   /** The name of the version that `name` means: itself, or the newest where it gives none. */
@@ -114,7 +146,8 @@ export function isDefinition(value: unknown): value is Definition {
 }
 
 function checkForm(definition: unknown): void {
-  if (!isDefinition(definition)) throw new InvalidInput('rules must come from defineProduct or definePolicy');
+  if (!isDefinition(definition))
+    throw new InvalidInput('rules must come from defineProduct, definePolicy or defineWorkflow');
   const place = `the ${definition.kind} ${versionName(definition)}`;
   const { error } = FORMS[definition.kind].safeParse(definition);
   const lines = error ? InvalidInput.of(error.issues).lines : parameterFaults(definition);
@@ -123,7 +156,10 @@ function checkForm(definition: unknown): void {
 
 function parameterFaults(definition: Definition): readonly string[] {
   try {
-    const { error } = PARAMETERS.safeParse(definition.parameters(kindsFor(currencyOf('GBP'))));
+    const shape = definition.parameters(kindsFor(currencyOf('GBP')));
+    const taken = definition.kind === 'workflow' && INSTANCE_KEYS.find((key) => Object.hasOwn(shape, key));
+    if (taken) return [`parameters: ${taken}: is reserved`];
+    const { error } = PARAMETERS.safeParse(shape);
     return error ? InvalidInput.of(error.issues).lines.map((line) => `parameters: ${line}`) : [];
   } catch (error) {
     return [`parameters: ${reasonOf(error)}`];

@@ -1,4 +1,4 @@
-/** `daybook/rules`: everything that the built-in products and policy are written with. */
+/** `daybook/rules`: everything that the built-in products, policy and workflows are written with. */
 
 export { z } from 'zod';
 
@@ -48,9 +48,25 @@ export {
   type Terms,
 } from './product.js';
 
+export {
+  defineWorkflow,
+  type Answer,
+  type Reach,
+  type Standing,
+  type Step,
+  type Subject,
+  type Workflow,
+  type WorkflowFacts,
+  type WorkflowRules,
+} from './workflow.js';
+
 export { tracking } from './policies/tracking.js';
 export { current } from './products/current.js';
 export { loan } from './products/loan.js';
 export { notice } from './products/notice.js';
 export { savings } from './products/savings.js';
 export { termDeposit } from './products/term-deposit.js';
+export { dormancy } from './workflows/dormancy.js';
+export { kyc } from './workflows/kyc.js';
+export { lending } from './workflows/lending.js';
+export { promotion } from './workflows/promotion.js';

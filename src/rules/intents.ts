@@ -4,7 +4,10 @@ import type { Day, Instant } from '../calendar/day.js';
 import type { Accrual, Rounding } from '../money/accrual.js';
 import type { Amount } from '../money/amount.js';
 import type { Rate } from '../money/rate.js';
-import type { Json } from './json.js';
+import type { Json, Values } from './json.js';
+
+/** A pending account takes no payments, and a restricted one makes none. */
+export type Status = 'pending' | 'open' | 'restricted' | 'closed';
 
 interface Stepped {
   /** Names the effect under its cause, so it must not repeat there. Number a recurring one: `instalment.7`. */
@@ -42,7 +45,52 @@ export interface Transfer extends Stepped {
   readonly refused?: (code: string) => readonly Intent[];
 }
 
+export interface Ask {
+  readonly step: string;
+  readonly question: string;
+  /** Shown beside the question. */
+  readonly details?: Values;
+  /** Only this person may answer. Otherwise anyone with the role may. */
+  readonly person?: string;
+  /** Default: `checker`. */
+  readonly role?: 'checker' | 'admin';
+  /** When silence rejects it. */
+  readonly until?: Instant;
+  /** Given back to `resume`. */
+  readonly data?: object;
+}
+
+export interface Message {
+  /** Names the message under its cause, as a posting's step does. */
+  readonly step: string;
+  /** What its receiver tells it by, such as `kyc.reminder`. */
+  readonly type: string;
+  readonly data?: object;
+}
+
+export interface Send extends Message {
+  /** Held as a draft until someone approves it. */
+  readonly draft?: boolean;
+}
+
+export interface Open extends Pick<Transfer, 'accepted' | 'refused'> {
+  readonly product: string;
+  /** The holder's name. */
+  readonly name?: string;
+  readonly linkedAccount?: string;
+  /** Given to the product's `open`. */
+  readonly balance?: Amount;
+  /** Its own parameter values. */
+  readonly values?: Values;
+  readonly status?: Exclude<Status, 'closed'>;
+}
+
 export type Intent =
+  | ({ readonly kind: 'ask' } & Ask)
+  | ({ readonly kind: 'send' } & Send)
+  | ({ readonly kind: 'call' } & Message)
+  | ({ readonly kind: 'open' } & Open)
+  | { readonly kind: 'status'; readonly status: Exclude<Status, 'closed'> }
   | { readonly kind: 'accrue'; readonly accrual: Accrual }
   | ({ readonly kind: 'post' } & Post)
   | ({ readonly kind: 'post_interest' } & PostInterest)
@@ -114,4 +162,28 @@ export function cancel(step: string): Intent {
 /** Closes an account whose balance is zero, drops its accrual and cancels its continuations. */
 export function close(): Intent {
   return { kind: 'close' };
+}
+
+/** Puts a question to a person or a role. The workflow's `resume` gets the answer, once. */
+export function ask(question: Ask): Intent {
+  return { kind: 'ask', ...question };
+}
+
+/** Writes a message about the account to the outbox. */
+export function send(message: Send): Intent {
+  return { kind: 'send', ...message };
+}
+
+/** Asks for an outside call, which is made only if someone approves it. */
+export function call(message: Message): Intent {
+  return { kind: 'call', ...message };
+}
+
+/** Opens the account that a workflow's instance is about. */
+export function open(opening: Open): Intent {
+  return { kind: 'open', ...opening };
+}
+
+export function setStatus(status: Exclude<Status, 'closed'>): Intent {
+  return { kind: 'status', status };
 }

@@ -8,7 +8,12 @@ export function pointAt(at: Instant, rank: Rank, serial = 0): Point {
 
 export interface Item extends Point {
   /** Of a continuation. They run by account, then in the order of their roots. */
-  readonly parked?: { readonly account: string; readonly step: string; readonly cause: number };
+  readonly parked?: {
+    readonly account: string;
+    readonly step: string;
+    readonly cause: number;
+    readonly owner: number | null;
+  };
   run(): void;
 }
 

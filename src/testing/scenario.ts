@@ -30,6 +30,13 @@ export interface TestPayment {
   readonly amount: Decimal;
 }
 
+export interface TestInstance {
+  readonly workflow: string;
+  readonly account: string;
+  /** The workflow's own input. */
+  readonly [key: string]: Json;
+}
+
 type Subject = { readonly product: string } | { readonly policy: string } | { readonly account: string };
 
 export interface TestScenario extends Partial<Definitions> {
@@ -40,6 +47,7 @@ export interface TestScenario extends Partial<Definitions> {
   readonly market?: Readonly<Record<string, Readonly<Record<string, Decimal>>>>;
   readonly accounts?: readonly TestAccount[];
   readonly payments?: readonly (TestPayment & { readonly at: string })[];
+  readonly workflows?: readonly (TestInstance & { readonly at: string })[];
   readonly settings?: readonly (Subject & {
     readonly at: string;
     readonly key: string;
@@ -56,6 +64,7 @@ export interface Scenario {
   readonly settings: readonly SettingRow[];
   readonly openings: readonly OpeningRow[];
   readonly payments: readonly PaymentRow[];
+  readonly instances: readonly { readonly at: Instant; readonly given: TestInstance }[];
 }
 
 export function readScenario(given: TestScenario): Scenario {
@@ -91,6 +100,7 @@ export function readScenario(given: TestScenario): Scenario {
       }),
     ),
     payments: data.payments,
+    instances: data.workflows.map(({ at, ...instance }) => ({ at, given: instance })),
   };
 }
 
@@ -128,6 +138,9 @@ function formOf(currency: Currency, calendar: Calendar) {
     products: z.record(z.string(), values).default({}),
     accounts: z.array(account.catchall(value)).default([]),
     payments: z.array(z.strictObject({ at, from: text, to: text, amount, reference: text })).default([]),
+    workflows: z
+      .array(z.object({ at, workflow: z.string(), account: z.string() }).catchall(value))
+      .default([]),
     settings: z
       .array(z.strictObject({ at, product: name, policy: name, account: name, key: z.string(), value }))
       .default([]),

@@ -1,10 +1,18 @@
-import type { OpeningRow } from '../bank/blueprint.js';
 import type { Account } from '../bank/runner/account.js';
 import { sameAccount } from '../bank/runner/admission.js';
 import { repeated } from '../bank/runner/draft.js';
-import { cancels, type Effects, type Occasion, type Parked, type Posting } from '../bank/runner/effects.js';
+import {
+  cancels,
+  ownerOf,
+  type Effects,
+  type Occasion,
+  type Parked,
+  type Posting,
+} from '../bank/runner/effects.js';
 import type { Rulebook } from '../bank/runner/facts.js';
+import { answerOf } from '../bank/runner/instance.js';
 import { Runner } from '../bank/runner/runner.js';
+import type { NewAccount } from '../bank/runner/workflow-runner.js';
 import { formatInstant, type Day, type Instant } from '../calendar/day.js';
 import type { Amount } from '../money/amount.js';
 import { formatRate } from '../money/rate.js';
@@ -14,10 +22,23 @@ import type { Json } from '../rules/json.js';
 import { endOf, type Point, type Setting } from '../rules/parameters/history.js';
 import { Agenda, pointAt } from './agenda.js';
 import { historyOf } from './history.js';
-import { parsePaymentAmount, readScenario, type TestPayment, type TestScenario } from './scenario.js';
-import { accountView, postingView, type AccountView, type PostingView, type RefusalView } from './views.js';
-
-type Work = (runner: Runner, occasion: Occasion) => void;
+import {
+  parsePaymentAmount,
+  readScenario,
+  type TestInstance,
+  type TestPayment,
+  type TestScenario,
+} from './scenario.js';
+import {
+  accountView,
+  postingView,
+  type AccountView,
+  type MessageView,
+  type PostingView,
+  type QuestionView,
+  type RefusalView,
+} from './views.js';
+import { TestWorkflows, type Work } from './workflows.js';
 
 /**
  * A bank in memory. It stands at its start, with all that is due there done, until it is run on.
@@ -33,6 +54,7 @@ export class TestBank {
   readonly #postings: Posting[] = [];
   /** Stands in for the database's keys on cause, account and step. */
   readonly #keys = new Set<string>();
+  readonly #workflows: TestWorkflows;
   #now: Instant;
   #causes = 0;
 
@@ -43,18 +65,25 @@ export class TestBank {
     const { parameters, changes, accountSettings } = historyOf(scenario, catalogue, () => ++this.#causes);
     this.#rulebook = { currency, calendar, catalogue, parameters };
     this.#accountSettings = accountSettings;
+    this.#workflows = new TestWorkflows(this.#accounts, (runner, occasion, row) =>
+      this.#open(runner, occasion, row),
+    );
     this.#now = calendar.startOf(start);
     this.#planDay(start + 1);
     for (const change of changes) {
       this.#planForAll(change, (runner, occasion, account) => runner.applyChange(account, occasion, change));
     }
     for (const [index, row] of scenario.openings.entries()) {
-      this.#planRow(pointAt(row.at, 'opening', index), (runner, occasion) =>
-        this.#open(runner, occasion, row, start),
-      );
+      this.#planRow(pointAt(row.at, 'opening', index), (runner, occasion) => {
+        const opening = { ...row, broughtIn: row.opened <= start, status: 'open' } as const;
+        this.#accounts.set(row.account, this.#open(runner, occasion, opening));
+      });
     }
     for (const [index, { at, from, to, amount }] of scenario.payments.entries()) {
       this.#planRow(pointAt(at, 'payment', index), this.#payment(from, to, amount, 'payment'));
+    }
+    for (const [index, { at, given: instance }] of scenario.instances.entries()) {
+      this.#planRow(pointAt(at, 'instance', index), this.#workflows.start(instance));
     }
     this.#agenda.runUntil(this.#now);
   }
@@ -84,6 +113,43 @@ export class TestBank {
   /** Closes an account, and pays what is left to `payee`, or outside the bank. */
   close(account: string, payee: string | null = null): this {
     return this.#command((runner, occasion) => runner.close(this.#find(account), occasion, payee));
+  }
+
+  /** Starts an instance of a workflow now. */
+  start(instance: TestInstance): this {
+    return this.#command(this.#workflows.start(instance));
+  }
+
+  /** Answers the account's oldest open question: `approve`, `reject`, or anything else. */
+  answer(account: string, value: Json): this {
+    const [asked] = this.#workflows.questions(account);
+    if (!asked) throw new RangeError(`no question about ${account} is open`);
+    const answer = answerOf(value, 'tester');
+    return this.#command(this.#workflows.resume(asked, answer), asked.occasion.cause);
+  }
+
+  /** Cancels the account's running instance of a workflow. */
+  cancel(account: string, workflow: string): this {
+    const { id, work } = this.#workflows.cancel(account, workflow);
+    return this.#command(work, id);
+  }
+
+  /** Those still open, oldest first. */
+  questions(account: string): QuestionView[] {
+    return this.#workflows.questions(account).map(({ step, question }) => {
+      return { step, question: question.text, details: question.details };
+    });
+  }
+
+  messages(account: string): MessageView[] {
+    return this.#workflows.messages
+      .filter((each) => each.account === account)
+      .map(({ occasion, type, data, heldAs }) => ({
+        at: formatInstant(occasion.now),
+        type,
+        data,
+        held_as: heldAs,
+      }));
   }
 
   freeze(account: string): this {
@@ -141,19 +207,38 @@ export class TestBank {
     this.#agenda.add({ ...point, run });
   }
 
-  #planContinuation({ account, occasion: { cause }, at, ordinal, step, data, depth }: Parked): void {
+  #planContinuation(parked: Parked): void {
+    const {
+      account,
+      occasion: { cause },
+      ordinal,
+      step,
+      data,
+      depth,
+      question,
+    } = parked;
+    const owner = ownerOf(parked);
+    if (owner !== null) this.#workflows.parked.add(parked);
+    const at = question ? question.until : parked.at;
+    if (at === null) return;
     const point = { at, ordinal };
-    const work: Work = (runner, occasion) =>
-      runner.resume(this.#find(account), occasion, step, JSON.parse(data ?? 'null') as Json);
+    const work: Work =
+      owner === null
+        ? (runner, occasion) =>
+            runner.resume(this.#find(account), occasion, step, JSON.parse(data ?? 'null') as Json)
+        : this.#workflows.resume(
+            parked,
+            question ? { outcome: 'expired', by: 'deadline', value: null } : null,
+          );
     this.#agenda.add({
       ...point,
-      parked: { account, step, cause },
+      parked: { account, step, cause, owner },
       run: () => this.#do(point, work, cause, depth),
     });
   }
 
-  #command(work: Work): this {
-    this.#do(pointAt(this.#now, 'present', this.#causes), work);
+  #command(work: Work, cause?: number): this {
+    this.#do(pointAt(this.#now, 'present', ++this.#causes), work, cause);
     this.#agenda.runUntil(this.#now);
     return this;
   }
@@ -188,34 +273,40 @@ export class TestBank {
     for (const continuation of parked) claim('events', continuation.account, continuation);
   }
 
-  #store({ postings, parked, cancellations }: Effects): void {
+  #store({ postings, parked, cancellations, messages }: Effects): void {
+    this.#workflows.messages.push(...messages);
     for (const posting of postings) this.#postings.push(posting);
     let planned = 0;
     for (const cancellation of cancellations) {
       parked.slice(planned, cancellation.parkedBefore).forEach((each) => this.#planContinuation(each));
       planned = cancellation.parkedBefore;
       this.#agenda.remove(
-        (item) => item.parked?.account === cancellation.account && cancels(cancellation, item.parked.step),
+        (item) =>
+          item.parked?.account === cancellation.account &&
+          cancels(cancellation, item.parked.step, item.parked.owner),
       );
+      this.#workflows.withdraw(cancellation);
     }
     parked.slice(planned).forEach((each) => this.#planContinuation(each));
   }
 
-  #open(runner: Runner, occasion: Occasion, row: OpeningRow, start: Day): void {
-    const { account: name, product, opened, linkedAccount, balance, accrued } = row;
+  #open(runner: Runner, occasion: Occasion, row: NewAccount): Account {
+    const { account: name, product, opened, linkedAccount, balance, accrued, broughtIn, status } = row;
     if (this.#accounts.has(name)) throw new Refusal('account_exists', `${name} already exists`);
     const settings = this.#accountSettings.filter(({ subject }) => subject === name);
     const own =
       row.own || settings.length > 0 ? { opening: row.own && JSON.stringify(row.own), settings } : null;
     const appliedTo = { at: occasion.at, ordinal: occasion.ordinal };
+    const rules = this.#rulebook.parameters.rulesOf(product, appliedTo, own);
+    if (rules === undefined) throw new Refusal('unknown_product', `there is no product ${product}`);
     const account: Account = {
       id: this.#accounts.size + 1,
       name,
       product,
       opened,
       linkedAccount,
-      rules: this.#rulebook.parameters.rulesOf(product, appliedTo, own) ?? '',
-      status: 'open',
+      rules,
+      status,
       frozen: false,
       own,
       appliedTo,
@@ -225,8 +316,9 @@ export class TestBank {
       arrears: 0n,
       state: null,
     };
-    runner.open(account, occasion, { balance, accrued, broughtIn: opened <= start });
-    this.#accounts.set(name, account);
+    runner.open(account, occasion, { balance, accrued, broughtIn });
+    this.#workflows.noteActive(account, occasion.today);
+    return account;
   }
 
   #payment(
@@ -238,14 +330,11 @@ export class TestBank {
   ): Work {
     return (runner, occasion) => {
       if (from === to) throw sameAccount(from ?? 'the outside');
-      runner.pay(
-        from === null ? null : this.#find(from),
-        to === null ? null : this.#find(to),
-        amount,
-        occasion,
-        kind,
-        madeOn,
-      );
+      const [payer, payee] = [from === null ? null : this.#find(from), to === null ? null : this.#find(to)];
+      const moved = runner.pay(payer, payee, amount, occasion, kind, madeOn);
+      if (kind === 'reversal') return;
+      for (const account of moved ? [payer, payee] : [payer])
+        this.#workflows.noteActive(account, occasion.today);
     };
   }
 

@@ -32,6 +32,20 @@ export interface RefusalView {
   readonly detail: string;
 }
 
+export interface QuestionView {
+  readonly step: string;
+  readonly question: string;
+  readonly details: Json;
+}
+
+export interface MessageView {
+  readonly at: string;
+  readonly type: string;
+  readonly data: Json;
+  /** `draft` or `action`, where a real bank would hold it for approval. */
+  readonly held_as: string | null;
+}
+
 export function accountView(account: Account, currency: Currency): AccountView {
   return {
     status: account.status,

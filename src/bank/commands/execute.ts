@@ -91,7 +91,7 @@ async function attempt(
   for (const request of requests) results.push(await resultOf(batch, keys, request));
   if (dryRun) return results;
   batch.writes.push(keys.write(bank));
-  if (batch.runner.draft.effects.parked.some(({ at }) => at <= batch.now))
+  if (batch.runner.draft.effects.parked.some(({ at }) => at !== null && at <= batch.now))
     batch.work.push({ kind: 'sequence' });
   await batch.flush();
   return results;

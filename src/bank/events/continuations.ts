@@ -7,10 +7,10 @@ import { arrayOf, asTimestamp, column, insertRows, type Columns, type Write } fr
 import type { Session } from '../../db/pool.js';
 import type { Json } from '../../rules/json.js';
 import { table, type Bank } from '../bank.js';
-import { cancels, type Cancellation, type Effects, type Parked } from '../runner/effects.js';
+import { cancels, ownerOf, type Cancellation, type Effects, type Parked } from '../runner/effects.js';
 
 export interface ParkedRow extends Parked {
-  readonly status: 'pending' | 'cancelled';
+  readonly status: 'pending' | 'waiting' | 'cancelled';
 }
 
 export const PARKED_COLUMNS: Columns<ParkedRow> = {
@@ -31,8 +31,8 @@ export function parkedRows({ parked, cancellations }: Effects): ParkedRow[] {
   return parked.map((row, index) => {
     const later = byAccount
       .get(row.account)
-      ?.some((each) => index < each.parkedBefore && cancels(each, row.step));
-    return { ...row, status: later ? 'cancelled' : 'pending' };
+      ?.some((each) => index < each.parkedBefore && cancels(each, row.step, ownerOf(row)));
+    return { ...row, status: later ? 'cancelled' : row.at === null ? 'waiting' : 'pending' };
   });
 }
 
@@ -42,6 +42,7 @@ export function insertContinuations(bank: Bank, rows: readonly ParkedRow[]): Wri
     ...PARKED_COLUMNS,
     kind: ['text', () => 'continuation'],
     raised_by: ['text', () => 'rules'],
+    workflow: ['text', (row) => row.workflow],
     root_id: ['int8', (row) => row.occasion.cause],
     parent_id: ['int8', (row) => row.occasion.event],
   })}`;

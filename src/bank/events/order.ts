@@ -8,8 +8,9 @@ const RANKS = {
   continuation: 4,
   opening: 5,
   payment: 6,
+  instance: 7,
   /** Whatever is decided once the clock already stands at the instant comes after all that was there. */
-  present: 7,
+  present: 8,
 };
 
 export type Rank = keyof typeof RANKS;

@@ -1,12 +1,12 @@
 import type { Day } from '../../calendar/day.js';
 import type { Accrual } from '../../money/accrual.js';
 import type { Amount } from '../../money/amount.js';
+import type { Status } from '../../rules/intents.js';
 import type { OwnHistory, Point } from '../../rules/parameters/history.js';
 
 export const STATUSES = ['pending', 'open', 'restricted', 'closed'] as const;
 
-/** A pending account takes no payments, and a restricted one makes none. */
-export type Status = (typeof STATUSES)[number];
+export type { Status };
 
 /** An account with its position, as the runner reads and changes it in memory. */
 export interface Account {

@@ -3,12 +3,14 @@ import { accrualOf, roundAccrual } from '../../money/accrual.js';
 import type { Amount } from '../../money/amount.js';
 import { abs } from '../../money/decimal.js';
 import { Refusal } from '../../rules/errors.js';
-import type { Post, PostInterest } from '../../rules/intents.js';
+import type { Ask, Post, PostInterest, Send } from '../../rules/intents.js';
+import type { Json, Values } from '../../rules/json.js';
 import { ordinalOf } from '../events/order.js';
 import type { Account } from './account.js';
-import { Effects, LEDGER, type Occasion, type Posting } from './effects.js';
+import { Effects, LEDGER, type Occasion, type Parked, type Posting } from './effects.js';
 import { Fault } from './fault.js';
 import type { Hook } from './hooks.js';
+import type { Instance } from './instance.js';
 import { boundedJson } from './intent-checks.js';
 
 /** Payments stop at 10^15. Interest may carry a balance past that, up to what the column holds. */
@@ -81,6 +83,7 @@ export class Draft {
     step: string,
     data: object | null,
     hook?: Hook,
+    workflow: string | null = null,
   ): void {
     if (at < occasion.at) {
       throw new Fault(account, `step ${step} would continue in the past, at ${formatInstant(at)}`);
@@ -89,16 +92,53 @@ export class Draft {
     if (depth > MAX_DEPTH) {
       throw new Fault(account, `step ${step} ends a chain of over ${MAX_DEPTH} continuations at one instant`);
     }
-    const { parked } = this.effects;
+    const ordinal = ordinalFor(depth, hook);
+    this.#park({ account, occasion, at, ordinal, step, data: dataText(step, data), depth, workflow });
+  }
+
+  /** Parks a human step. */
+  ask({ account, workflow, startedBy }: Instance, occasion: Occasion, intent: Ask): void {
+    const { step, data = null, details = {}, person = null, role = 'checker', until } = intent;
+    if (until !== undefined && until <= occasion.at)
+      throw new Error(`step ${step} needs a deadline that is ahead`);
+    const question = {
+      text: intent.question,
+      details: JSON.parse(boundedJson(details, `the details of step ${step}`)) as Values,
+      person,
+      role,
+      until: until ?? null,
+      maker: startedBy,
+    };
+    const place = { at: null, ordinal: ordinalOf('continuation'), depth: 0 };
+    this.#park({ account, occasion, ...place, step, data: dataText(step, data), workflow, question });
+  }
+
+  send(
+    account: string,
+    occasion: Occasion,
+    intent: Send & { kind: 'send' | 'call' },
+    instance: Instance | null,
+  ): void {
+    const { step, type } = intent;
+    const { messages } = this.effects;
+    if (messages.slice(this.#start.messages).some((each) => each.account === account && each.step === step)) {
+      throw repeated(account, step);
+    }
+    const data = JSON.parse(dataText(step, intent.data ?? null) ?? '{}') as Json;
+    const heldAs = intent.kind === 'call' ? 'action' : intent.draft ? 'draft' : null;
+    messages.push({ account, occasion, step, type, data, heldAs, instance });
+  }
+
+  cancel(account: string, step: string | null, instance: number | null = null): void {
+    this.effects.cancellations.push({ account, step, instance, parkedBefore: this.effects.parked.length });
+  }
+
+  #park(row: Parked): void {
+    const [{ parked }, { account, step }] = [this.effects, row];
     for (let index = this.#start.parked; index < parked.length; index += 1) {
       if (parked[index]?.account === account && parked[index]?.step === step) throw repeated(account, step);
     }
-    const text = data === null ? null : boundedJson(data, `the data of step ${step}`);
-    parked.push({ account, occasion, at, ordinal: ordinalFor(depth, hook), step, data: text, depth });
-  }
-
-  cancel(account: string, step: string | null): void {
-    this.effects.cancellations.push({ account, step, parkedBefore: this.effects.parked.length });
+    parked.push(row);
   }
 
   #write(
@@ -147,6 +187,10 @@ function ordinalFor(depth: number, hook: Hook | undefined): number {
   if (depth > 0 && hook === 'open') return ordinalOf('payment') - 1;
   const isChained = depth > (hook === 'resume' ? 0 : 1);
   return ordinalOf('continuation', isChained ? MAX_DEPTH + 1 - depth : 0);
+}
+
+function dataText(step: string, data: object | null): string | null {
+  return data === null ? null : boundedJson(data, `the data of step ${step}`);
 }
 
 export function repeated(account: string, step: string): Fault {

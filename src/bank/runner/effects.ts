@@ -2,8 +2,10 @@ import type { Day, Instant } from '../../calendar/day.js';
 import type { Accrual, Rounding } from '../../money/accrual.js';
 import type { Amount } from '../../money/amount.js';
 import type { Rate } from '../../money/rate.js';
+import type { Json, Values } from '../../rules/json.js';
 import type { KeyChange, Point } from '../../rules/parameters/history.js';
 import type { Account } from './account.js';
+import type { Instance } from './instance.js';
 
 /** The ledger accounts that Daybook itself posts to. Rules and adjustments may name others. */
 export const LEDGER = {
@@ -50,18 +52,47 @@ export interface Posting {
 export interface Parked {
   readonly account: string;
   readonly occasion: Occasion;
-  readonly at: Instant;
+  /** Null for a human step. */
+  readonly at: Instant | null;
   readonly ordinal: number;
   readonly step: string;
   /** JSON text. */
   readonly data: string | null;
   readonly depth: number;
+  /** The version that answers it; null where the account's product does. */
+  readonly workflow: string | null;
+  readonly question?: Question;
+}
+
+/** What a human step asks, and of whom. */
+export interface Question {
+  readonly text: string;
+  readonly details: Values;
+  readonly person: string | null;
+  readonly role: 'checker' | 'admin';
+  readonly until: Instant | null;
+  /** Who started the instance, and so may not answer. */
+  readonly maker: string;
+}
+
+export interface Outgoing {
+  readonly account: string;
+  readonly occasion: Occasion;
+  readonly step: string;
+  readonly type: string;
+  readonly data: Json;
+  /** The kind of gate that holds it, if one does. */
+  readonly heldAs: 'draft' | 'action' | null;
+  /** Null where a product sends it. */
+  readonly instance: Instance | null;
 }
 
 export interface Cancellation {
   readonly account: string;
   /** A step or its leading part; null is every step. */
   readonly step: string | null;
+  /** The instance whose steps it reaches. With none it reaches the product's, or for a closing, everyone's. */
+  readonly instance: number | null;
   /** How many continuations had been parked before it. It does not reach later ones. */
   readonly parkedBefore: number;
 }
@@ -77,6 +108,7 @@ export class Effects {
   readonly parked: Parked[] = [];
   readonly cancellations: Cancellation[] = [];
   readonly settings: OwnSetting[] = [];
+  readonly messages: Outgoing[] = [];
 
   get count(): number {
     return this.postings.length + this.parked.length + this.cancellations.length + this.settings.length;
@@ -88,6 +120,7 @@ export class Effects {
       parked: this.parked.length,
       cancellations: this.cancellations.length,
       settings: this.settings.length,
+      messages: this.messages.length,
     };
   }
 
@@ -96,12 +129,20 @@ export class Effects {
     this.parked.length = mark.parked;
     this.cancellations.length = mark.cancellations;
     this.settings.length = mark.settings;
+    this.messages.length = mark.messages;
   }
 }
 
-export type Mark = Record<'postings' | 'parked' | 'cancellations' | 'settings', number>;
+export type Mark = Record<'postings' | 'parked' | 'cancellations' | 'settings' | 'messages', number>;
 
-export function cancels(cancellation: Cancellation, step: string): boolean {
+/** Whose step a continuation is: an instance's, by its root, or with null, the product's. */
+export function ownerOf({ workflow, occasion }: Parked): number | null {
+  return workflow === null ? null : occasion.cause;
+}
+
+export function cancels(cancellation: Cancellation, step: string, owner: number | null): boolean {
+  if (cancellation.step === null && cancellation.instance === null) return true;
+  if (cancellation.instance !== owner) return false;
   return cancellation.step === null || step === cancellation.step || step.startsWith(`${cancellation.step}.`);
 }
 

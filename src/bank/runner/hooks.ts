@@ -5,7 +5,7 @@ type Kind = Intent['kind'];
 /** All that the pass and the cascade can commit in one account's transaction, with no other lock. */
 const OWN_ACCOUNT: Kind[] = ['accrue', 'post', 'post_interest', 'keep', 'arrears', 'continue', 'cancel'];
 
-const IN_SEQUENCE: Kind[] = [...OWN_ACCOUNT, 'transfer', 'set', 'close'];
+const IN_SEQUENCE: Kind[] = [...OWN_ACCOUNT, 'transfer', 'set', 'send', 'close'];
 
 /** The intents that each of a product's rules may return. */
 export const ALLOWED = {
@@ -22,3 +22,14 @@ export const ALLOWED = {
 };
 
 export type Hook = keyof typeof ALLOWED;
+
+const ON_ACCOUNT: Kind[] = ['post', 'transfer', 'set', 'status', 'close'];
+
+const IN_STEP: Kind[] = [...ON_ACCOUNT, 'open', 'continue', 'cancel', 'ask', 'send', 'call'];
+
+/** The intents that each of a workflow's rules may return. */
+export const ALLOWED_IN_WORKFLOW = {
+  start: new Set<Kind>([...IN_STEP, 'refuse']),
+  resume: new Set(IN_STEP),
+  cancel: new Set<Kind>([...ON_ACCOUNT, 'send']),
+};

@@ -2,9 +2,11 @@
 
 import { inspect } from 'node:util';
 import { dayFrom, DAY_MS, FIRST_YEAR, LAST_YEAR } from '../../calendar/day.js';
+import { MAX_AMOUNT } from '../../money/amount.js';
 import { abs } from '../../money/decimal.js';
-import type { Intent } from '../../rules/intents.js';
+import type { Ask, Intent } from '../../rules/intents.js';
 import { toJsonText } from '../../rules/json.js';
+import { accountId, shortText } from '../names.js';
 import { isAccountId } from '../names.js';
 
 const STEP = /^[a-z][a-z0-9_]{0,39}(\.[\w-]{1,40}){0,3}$/;
@@ -13,6 +15,8 @@ const KEY = /^[a-z][a-z0-9_]{0,62}$/;
 
 /** Refusal codes and ledger accounts. */
 export const WORD = /^[a-z][a-z0-9_]{0,59}$/;
+
+const MESSAGE_TYPE = /^[a-z][a-z0-9_]{0,39}(\.[a-z0-9_]{1,40}){0,3}$/;
 
 const MAX_JSON_LENGTH = 32_768;
 
@@ -34,7 +38,7 @@ export function checkIntents(answer: unknown): readonly Intent[] {
 }
 
 /** Throws an Error that says what is wrong with the intent's own fields. */
-export function checkIntent(intent: Intent): void {
+function checkIntent(intent: Intent): void {
   switch (intent?.kind) {
     case 'accrue':
       return checkInteger(intent.accrual, 'an accrual');
@@ -60,10 +64,22 @@ export function checkIntent(intent: Intent): void {
       if (intent.rate !== undefined) checkInteger(intent.rate, 'a rate', 10n ** 18n);
       return checkPosting(intent, intent.accrual);
     case 'continue':
-      if (!isDay(Math.floor(intent.at / DAY_MS)) || !Number.isInteger(intent.at)) {
-        fail('a continuation needs an instant in whole milliseconds', intent.at);
+      checkInstant(intent.at, 'a continuation');
+      return checkStep(intent.step);
+    case 'ask':
+      return checkQuestion(intent);
+    case 'send':
+    case 'call':
+      if (typeof intent.type !== 'string' || !MESSAGE_TYPE.test(intent.type)) {
+        fail('a message needs a type such as kyc.reminder', intent.type);
       }
       return checkStep(intent.step);
+    case 'open':
+      if (typeof intent.product !== 'string') fail('an opening needs a product', intent.product);
+      checkInteger(intent.balance ?? 0n, 'an opening balance', MAX_AMOUNT);
+      return checkStatus(intent.status ?? 'open');
+    case 'status':
+      return checkStatus(intent.status);
     case 'cancel':
       return checkStep(intent.step);
     case 'refuse':
@@ -91,6 +107,28 @@ export function boundedJson(value: unknown, what: string): string {
 
 export function checkStep(step: unknown): void {
   if (typeof step !== 'string' || !STEP.test(step)) fail('it needs a step such as fee or instalment.7', step);
+}
+
+function checkQuestion({ step, question, person, role, until }: Ask): void {
+  if (!shortText.safeParse(question).data) fail('a question needs a line of text', question);
+  if (person !== undefined && accountId.safeParse(person).data !== person)
+    fail('a person needs a name', person);
+  if (role !== undefined && role !== 'checker' && role !== 'admin')
+    fail('a role must be checker or admin', role);
+  if (until !== undefined) checkInstant(until, 'a deadline');
+  checkStep(step);
+}
+
+function checkStatus(status: string): void {
+  if (status !== 'pending' && status !== 'open' && status !== 'restricted') {
+    fail('a status must be pending, open or restricted', status);
+  }
+}
+
+function checkInstant(at: number, what: string): void {
+  if (!isDay(Math.floor(at / DAY_MS)) || !Number.isInteger(at)) {
+    fail(`${what} needs an instant in whole milliseconds`, at);
+  }
 }
 
 function checkPosting({ step, valueDate }: { step: string; valueDate?: number }, amount: unknown): void {

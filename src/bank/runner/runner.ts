@@ -20,6 +20,7 @@ import { pointOf, type Occasion } from './effects.js';
 import { parseState, RuleFacts, type Rulebook } from './facts.js';
 import { Fault, NotLoaded } from './fault.js';
 import { ALLOWED, type Hook } from './hooks.js';
+import { stepName } from './instance.js';
 import { boundedJson, checkIntents } from './intent-checks.js';
 
 /** Finds an account that `asker` wants to move money with, or throws a Refusal or a Fault. */
@@ -102,7 +103,7 @@ export class Runner {
   }
 
   resume(account: Account, occasion: Occasion, step: string, data: Json): void {
-    const name = step.split('.', 1)[0] ?? step;
+    const name = stepName(step);
     this.#run(this.#call('resume', account, occasion), (product, facts) => {
       if (!product.resume) throw new Error(`it has no resume for step ${step}`);
       return product.resume(facts, { name, step, data });
@@ -243,6 +244,13 @@ export class Runner {
         return this.draft.park(account.name, occasion, intent.at, intent.step, intent.data ?? null, hook);
       case 'cancel':
         return this.draft.cancel(account.name, intent.step);
+      case 'send':
+        return this.draft.send(account.name, occasion, intent, null);
+      case 'ask':
+      case 'call':
+      case 'open':
+      case 'status':
+        throw new Error(`only a workflow may return a ${intent.kind} intent`);
       case 'close':
         if (account.balance !== 0n) throw new Error('it would close an account that has a balance');
         Object.assign(account, { status: 'closed', accrued: 0n, arrears: 0n });

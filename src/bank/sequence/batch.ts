@@ -150,7 +150,7 @@ export class Batch {
       return this.attempt(cause, work);
     }
     const { parked, cancellations, settings } = draft.effects;
-    for (const each of parked.slice(mark.parked)) this.stopAt(each);
+    for (const { at, ordinal } of parked.slice(mark.parked)) if (at !== null) this.stopAt({ at, ordinal });
     for (const each of cancellations.slice(mark.cancellations)) {
       this.#cancelled.set(each.account, [...(this.#cancelled.get(each.account) ?? []), each]);
     }
@@ -160,8 +160,8 @@ export class Batch {
   }
 
   /** Whether an earlier item of the batch cancelled this stored continuation. */
-  hasCancelled(account: string, step: string): boolean {
-    return this.#cancelled.get(account)?.some((each) => cancels(each, step)) ?? false;
+  hasCancelled(account: string, step: string, owner: number | null): boolean {
+    return this.#cancelled.get(account)?.some((each) => cancels(each, step, owner)) ?? false;
   }
 
   /** An account's own tracking rate may have a lag that no product has, and its end needs a cascade too. */
@@ -218,7 +218,7 @@ export class Batch {
     await this.#sending;
     const under = this.#ownLags?.under;
     const waiting = new Set(
-      parked.filter((row) => row.status === 'pending').map((row) => row.occasion.cause),
+      parked.filter((row) => row.status !== 'cancelled').map((row) => row.occasion.cause),
     );
     const unsettled = new Set(this.ended.map(({ root_id }) => root_id));
     if (under) unsettled.add(under.cause);

@@ -57,7 +57,8 @@ export async function prepareItems(batch: Batch, items: readonly Item[]): Promis
 /** Leaves the event pending if its account fails, or is blocked. */
 export async function runEvent(batch: Batch, event: DueEvent, knownFault: Fault | undefined): Promise<void> {
   const { id, root_id, at } = event;
-  if (event.step !== null && batch.hasCancelled(event.account, event.step)) return;
+  const owner = event.workflow === null ? null : root_id;
+  if (event.step !== null && batch.hasCancelled(event.account, event.step, owner)) return;
   const account = batch.books.peek(event.account);
   if (batch.books.isBlocked(event.account)) return holdBack(batch, event);
   const occasion = batch.occasionOf(event);

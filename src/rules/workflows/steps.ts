@@ -1,0 +1,20 @@
+/** The clauses that the built-in workflows share. */
+
+import { refuse, type Intent } from '../intents.js';
+import { readWith } from '../kinds.js';
+import type { Continuation } from '../product.js';
+import type { Standing } from '../workflow.js';
+
+export const text = readWith((value) => value);
+
+/** 3 for the step `review.3`. */
+export function roundOf({ step }: Continuation): number {
+  return Number(step.split('.')[1]);
+}
+
+/** The refusal for an account that is missing, closed or not yet approved. */
+export function unusable(name: string, account: Standing | null): Intent | undefined {
+  if (!account) return refuse('unknown_account', `There is no account ${name}`);
+  if (account.status === 'closed') return refuse('account_closed', `${name} is closed`);
+  return account.status === 'pending' ? refuse('account_pending', `${name} is not yet approved`) : undefined;
+}

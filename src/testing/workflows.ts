@@ -1,0 +1,120 @@
+/** The instances in a test's bank, their parked steps, and what they have sent. */
+
+import type { Account } from '../bank/runner/account.js';
+import {
+  cancels,
+  ownerOf,
+  type Cancellation,
+  type Occasion,
+  type Outgoing,
+  type Parked,
+  type Question,
+} from '../bank/runner/effects.js';
+import {
+  alreadyRunning,
+  isSameWorkflow,
+  workflowNamed,
+  readInput,
+  stepName,
+  type Instance,
+} from '../bank/runner/instance.js';
+import type { Runner } from '../bank/runner/runner.js';
+import { WorkflowRunner, type Desk, type NewAccount } from '../bank/runner/workflow-runner.js';
+import type { Day } from '../calendar/day.js';
+import type { Json } from '../rules/json.js';
+import { versionName, type Continuation } from '../rules/product.js';
+import type { Answer } from '../rules/workflow.js';
+import type { TestInstance } from './scenario.js';
+
+export type Work = (runner: Runner, occasion: Occasion) => void;
+
+type Opener = (runner: Runner, occasion: Occasion, opening: NewAccount) => Account;
+
+export class TestWorkflows {
+  readonly parked = new Set<Parked>();
+  readonly messages: Outgoing[] = [];
+  readonly #instances = new Map<number, Instance>();
+  readonly #accounts: Map<string, Account>;
+  readonly #open: Opener;
+  readonly #lastActive = new Map<Account, Day>();
+
+  constructor(accounts: Map<string, Account>, open: Opener) {
+    this.#accounts = accounts;
+    this.#open = open;
+  }
+
+  /** The account has been opened, or has had a payment. */
+  noteActive(account: Account | null, day: Day): void {
+    if (account) this.#lastActive.set(account, day);
+  }
+
+  start({ workflow: name, account, ...input }: TestInstance): Work {
+    return (runner, occasion) => {
+      const { catalogue, currency } = runner.rulebook;
+      const named = workflowNamed(catalogue, name);
+      readInput(named, currency, input);
+      const workflow = versionName(named);
+      const instance = { id: occasion.cause, workflow, account, input, startedBy: 'scenario', checked: true };
+      if (this.#stepsOf(account, workflow).length > 0) throw alreadyRunning(instance);
+      this.#instances.set(instance.id, instance);
+      this.#turn(instance.id, (turn) => turn.start())(runner, occasion);
+    };
+  }
+
+  /** Does nothing once the step has run: a question's deadline stays on the agenda after its answer. */
+  resume(parked: Parked, answer: Answer | null): Work {
+    return this.#turn(parked.occasion.cause, (turn) => {
+      if (!this.parked.has(parked)) return;
+      turn.resume({ ...continuationOf(parked), answer });
+      this.parked.delete(parked);
+    });
+  }
+
+  cancel(account: string, workflow: string): { id: number; work: Work } {
+    const steps = this.#stepsOf(account, workflow);
+    const id = steps[0]?.occasion.cause;
+    if (id === undefined) throw new RangeError(`${account} has no running instance of ${workflow}`);
+    return { id, work: this.#turn(id, (turn) => turn.cancel(steps.map(continuationOf))) };
+  }
+
+  questions(account: string): (Parked & { question: Question })[] {
+    return [...this.parked].filter(
+      (each): each is Parked & { question: Question } =>
+        each.account === account && each.question !== undefined,
+    );
+  }
+
+  withdraw(cancellation: Cancellation): void {
+    for (const each of this.parked) {
+      if (each.account === cancellation.account && cancels(cancellation, each.step, ownerOf(each)))
+        this.parked.delete(each);
+    }
+  }
+
+  #stepsOf(account: string, workflow: string): Parked[] {
+    return [...this.parked].filter(
+      (each) => each.account === account && isSameWorkflow(each.workflow ?? '', workflow),
+    );
+  }
+
+  #turn(id: number, take: (turn: WorkflowRunner) => void): Work {
+    return (runner, occasion) => {
+      const desk: Desk = {
+        runner,
+        approvals: { settings: false, paymentsOver: null },
+        peek: (name) => this.#accounts.get(name) ?? null,
+        lastActive: (account) => this.#lastActive.get(account) ?? occasion.today,
+        open: (opening) => this.#open(runner, occasion, opening),
+      };
+      const instance = this.#instances.get(id);
+      if (!instance) throw new Error(`there is no instance ${id}`);
+      const turn = new WorkflowRunner(desk, instance, occasion);
+      take(turn);
+      if (turn.opened) this.#accounts.set(turn.opened.name, turn.opened);
+    };
+  }
+}
+
+function continuationOf({ step, data }: Parked): Continuation {
+  return { name: stepName(step), step, data: JSON.parse(data ?? 'null') as Json };
+}
