@@ -3,12 +3,13 @@
 import express, { type Express, type NextFunction, type Request, type Response } from 'express';
 import helmet from 'helmet';
 import { z } from 'zod';
-import { log, logTrouble } from '../db/log.js';
-import { InvalidInput, reasonOf } from '../rules/errors.js';
+import { log } from '../db/log.js';
+import { InvalidInput } from '../rules/errors.js';
 import { may, rolesWith } from './access/roles.js';
 import type { Holder } from './access/tokens.js';
 import { BODY_BYTES, bodyReader } from './body.js';
-import { Problem, problemOf } from './problem.js';
+import { Problem } from './problem.js';
+import { Replier } from './replier.js';
 import { idempotencyKey, parsed, type Answer, type Call, type Route } from './route.js';
 import type { Web } from './web.js';
 
@@ -29,42 +30,23 @@ const securityHeaders = helmet({
   xXssProtection: false,
 });
 
-/** Once `stopping` aborts, each reply closes its connection. */
 export function createApp(web: Web, routes: readonly Route[], stopping: AbortSignal): Express {
-  const send = (response: Response, name: string, status: number, type: string, text: string): void => {
-    if (stopping.aborted) response.setHeader('Connection', 'close');
-    const length = Buffer.byteLength(text);
-    response.writeHead(status, {
-      'Cache-Control': 'no-store',
-      'Content-Type': type,
-      'Content-Length': length,
-    });
-    response.end(text);
-    web.metrics.replies.inc({ route: name, status });
-  };
-  const fail = (request: Request, response: Response, name: string, error: unknown): void => {
-    const { status, extras, document } = report(error, { route: name, bank: request.params.bank });
-    if (status === 401) response.setHeader('WWW-Authenticate', 'Bearer');
-    if (extras.retryAfter) response.setHeader('Retry-After', extras.retryAfter);
-    send(response, name, status, 'application/problem+json', JSON.stringify(document));
-  };
-
+  const replier = new Replier(web.metrics, stopping);
   const app = express().disable('x-powered-by').use(securityHeaders);
   for (const route of routes) {
-    const { name, mediaType } = route;
-    const answer = answerer(web, route);
+    const answerTo = answerer(web, route);
     app[route.method](route.path, async (request, response) => {
       try {
-        const { status, body } = await answer(request, response);
-        const text = mediaType ? String(body) : JSON.stringify(body);
-        send(response, name, status, mediaType ?? 'application/json', text);
+        const answer = await answerTo(request, response);
+        if (answer.stream) await replier.stream(response, route, answer.stream);
+        else replier.answer(response, route, answer);
       } catch (error) {
-        fail(request, response, name, error);
+        replier.fail(response, route, error, request.params.bank);
       }
     });
   }
   app.get('/healthz', (_request, response) =>
-    send(response, 'health', 200, 'application/json', '{"ok":true}'),
+    replier.answer(response, { name: 'health' }, { status: 200, body: { ok: true } }),
   );
   for (const [path, methods] of methodsByPath(routes)) {
     app.all(path, async (request, response) => {
@@ -77,8 +59,8 @@ export function createApp(web: Web, routes: readonly Route[], stopping: AbortSig
     await signIn(web, request);
     throw new Problem(404, 'unknown_route', 'There is no such route. /openapi.json lists them');
   });
-  return app.use((error: unknown, request: Request, response: Response, _next: NextFunction) =>
-    fail(request, response, 'none', error),
+  return app.use((error: unknown, _request: Request, response: Response, _next: NextFunction) =>
+    replier.fail(response, { name: 'none' }, error),
   );
 }
 
@@ -137,21 +119,6 @@ function logChange(
   if (!log.isLevelEnabled(level)) return;
   const { cause_id: cause, gate } = answer.body as { cause_id?: number; gate?: { id: number } };
   log[level]({ route, bank, person, status: answer.status, cause, gate: gate?.id }, 'request');
-}
-
-/** The problem for the client. What is the server's own goes to the log, as its message and stack alone. */
-function report(error: unknown, fields: object): Problem {
-  const problem = problemOf(error);
-  if (problem.status === 503 || problem.status === 429)
-    logTrouble(`a request (${problem.code})`, error, fields);
-  if (problem.status === 500) {
-    const { stack, cause } = error instanceof Error ? error : new Error();
-    log.error(
-      { ...fields, reason: reasonOf(cause instanceof Error ? cause : error), stack },
-      'a request failed',
-    );
-  }
-  return problem;
 }
 
 function methodsByPath(routes: readonly Route[]): Map<string, string> {

@@ -1,6 +1,21 @@
 /** Prometheus metrics: what this process has served, and what each bank's record says when it is asked. */
 
-import { Counter, Histogram, Registry } from 'prom-client';
+import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { Status } from '../bank/reads/status.js';
+
+const GAUGES: Record<string, [help: string, value: (status: Status) => number | boolean]> = {
+  at_rest: ['1 if nothing is owed', (status) => status.at_rest],
+  healthy: ['1 if there are no warnings', (status) => status.healthy],
+  clock_seconds: ["The bank's clock, as Unix time", (status) => Date.parse(status.now) / 1000],
+  oldest_owed_seconds: [
+    'How long the oldest owed event has waited',
+    (status) => status.oldest_owed_seconds ?? 0,
+  ],
+  pass_accounts_per_second: ['Of the pass in progress', (status) => status.pass?.per_second ?? 0],
+  blocked_accounts: ['Accounts whose rules cannot run', (status) => status.blocked_count],
+  workers: ['Workers connected to the database', (status) => status.workers],
+  coordinators: ['Coordinators connected to the database', (status) => status.coordinators],
+};
 
 export class Metrics {
   readonly #served = new Registry();
@@ -19,4 +34,20 @@ export class Metrics {
     buckets: [0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10],
     registers: [this.#served],
   });
+
+  /** The gauges are made anew each time, so that a bank that has gone leaves none behind. */
+  text(statuses: readonly Status[]): Promise<string> {
+    const registry = Registry.merge([this.#served]);
+    const gauge = (name: string, help: string, ...labels: string[]): Gauge =>
+      new Gauge({ name: `daybook_${name}`, help, labelNames: ['bank', ...labels], registers: [registry] });
+    for (const [name, [help, value]] of Object.entries(GAUGES)) {
+      const each = gauge(name, help);
+      for (const status of statuses) each.set({ bank: status.bank }, Number(value(status)));
+    }
+    const owed = gauge('owed', 'What keeps the bank from rest', 'what');
+    for (const { bank, ...status } of statuses) {
+      for (const [what, count] of Object.entries(status.owed)) owed.set({ bank, what }, count);
+    }
+    return registry.metrics();
+  }
 }

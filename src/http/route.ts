@@ -48,6 +48,8 @@ export interface BankCall<Params = unknown, Query = unknown> extends Call<Params
 export interface Answer {
   readonly status: number;
   readonly body: unknown;
+  /** In place of the body, for text too long to hold. */
+  readonly stream?: AsyncGenerator<string>;
 }
 
 export type Route = Description &

@@ -17,7 +17,9 @@ export const WEB_CONNECTIONS = 8;
 /** Half the pool, so that slow reads never keep a payment from a connection. */
 const TURNS_AT_ONCE = WEB_CONNECTIONS / 2;
 
-export const TURNS_WAITING = 1000;
+const TURNS_WAITING = 1000;
+
+const WHOLE_READS_AT_ONCE = 2;
 
 export class Web {
   readonly banks: Banks;
@@ -26,6 +28,7 @@ export class Web {
   readonly #named: Recent<Bank>;
   readonly #intakes = new WeakMap<Bank, Intake>();
   readonly #turns = pLimit(TURNS_AT_ONCE);
+  #wholeReads = 0;
 
   constructor(banks: Banks) {
     this.banks = banks;
@@ -58,6 +61,13 @@ export class Web {
     const intake = new Intake(bank);
     this.#intakes.set(bank, intake);
     return intake;
+  }
+
+  /** Room for a read of a whole bank, which may take minutes and so is never waited for. Returns its release. */
+  claimWholeRead(): () => void {
+    if (this.#wholeReads >= WHOLE_READS_AT_ONCE) throw overloaded();
+    this.#wholeReads += 1;
+    return () => void (this.#wholeReads -= 1);
   }
 
   /** Runs work that does not go through an intake, a few at a time. Throws a 503 if too much is waiting. */

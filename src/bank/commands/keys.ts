@@ -1,11 +1,12 @@
 /** Idempotency keys: the same key and input get the first reply again. A refusal is not remembered. */
 
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { arrayOf, insertRows, type Write } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import { Refusal } from '../../rules/errors.js';
+import type { Json, Values } from '../../rules/json.js';
 import { table, type Bank } from '../bank.js';
 import type { Command, Reply } from './command.js';
 
@@ -13,7 +14,7 @@ const Remembered = z.object({ key: z.string(), fingerprint: z.string(), reply: z
 
 type Remembered = z.infer<typeof Remembered>;
 
-type Asked = Pick<Command, 'kind' | 'input'>;
+export type Asked = Pick<Command, 'kind' | 'input'>;
 
 export class Keys {
   readonly #known: Map<string, Remembered>;
@@ -63,12 +64,18 @@ export class Keys {
   }
 }
 
-/** The order of an object's keys makes no difference. */
 function fingerprintOf({ kind, input }: Asked): string {
-  const text = JSON.stringify([kind, input], (_key, value: unknown) =>
-    typeof value === 'object' && value !== null && !Array.isArray(value)
-      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value,
-  );
-  return createHash('sha256').update(text).digest('base64url');
+  return hash('sha256', `${kind} ${spelling(input)}`, 'base64url');
+}
+
+/** The order of an object's keys makes no difference. */
+function spelling(json: Json | undefined): string {
+  if (typeof json !== 'object' || json === null) return JSON.stringify(json);
+  if (Array.isArray(json)) return `[${json.map(spelling).join(',')}]`;
+  let members = '';
+  for (const key of Object.keys(json).sort()) {
+    const value = (json as Values)[key];
+    if (value !== undefined) members += `${JSON.stringify(key)}:${spelling(value)},`;
+  }
+  return `{${members}}`;
 }

@@ -18,7 +18,7 @@ import type { Batch } from '../sequence/batch.js';
 import { accepted, defineCommand, type Reply, type Sender } from './command.js';
 
 /** An account, or with nothing there, the outside. */
-const party = z.union([z.literal('').transform(() => null), z.null(), accountId]).default(null);
+const party = z.union([accountId, z.literal('').transform(() => null), z.null()]).default(null);
 
 export function isLarge({ approvals }: Bank, amount: Amount): boolean {
   return approvals.paymentsOver !== null && amount > approvals.paymentsOver;

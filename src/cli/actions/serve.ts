@@ -5,7 +5,7 @@ import { WEB_CONNECTIONS } from '../../http/web.js';
 
 export async function serve({ workers }: { workers: number }): Promise<void> {
   const address = addressFrom(process.env);
-  await runProcess({ role: 'serve', connections: WEB_CONNECTIONS }, async (banks, signal) => {
+  await runProcess({ role: 'coordinator and web', connections: WEB_CONNECTIONS }, async (banks, signal) => {
     const fleet = new LocalFleet(banks, workers);
     try {
       await fleet.coordinate();

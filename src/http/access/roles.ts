@@ -10,8 +10,8 @@ const GRANTS = {
   transact: ['service', 'maker', 'admin'],
   /** Change terms, adjust a balance, start a workflow. */
   propose: ['maker', 'admin'],
-  /** Run a simulated bank. */
-  simulate: ['maker', 'admin'],
+  /** Run a simulated bank; retry blocked accounts. */
+  operate: ['maker', 'admin'],
   /** Resolve, retry and acknowledge gates. */
   check: ['checker', 'admin'],
 } satisfies Record<string, readonly Role[]>;

@@ -43,7 +43,7 @@ export const RECORD_ROUTES: readonly Route[] = [
     method: 'post',
     path: '/clock/advance',
     summary: 'Have the fleet run a simulated bank forward',
-    permission: 'simulate',
+    permission: 'operate',
     body: Advance,
     replies: { 202: z.object({ now: shown.instant, until: shown.instant }) },
     async handle({ web, bank, body, key }) {

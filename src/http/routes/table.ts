@@ -3,6 +3,8 @@
 import { z } from 'zod';
 import { rootRoute, type Route } from '../route.js';
 import { ACCOUNT_ROUTES } from './accounts.js';
+import { BOOKS_ROUTES } from './books.js';
+import { HEALTH_ROUTES } from './health.js';
 import { PAYMENT_ROUTES } from './payments.js';
 import { RECORD_ROUTES } from './record.js';
 import { TERMS_ROUTES } from './terms.js';
@@ -15,6 +17,8 @@ export const ROUTES: readonly Route[] = [
   ...ACCOUNT_ROUTES,
   ...TERMS_ROUTES,
   ...RECORD_ROUTES,
+  ...BOOKS_ROUTES,
+  ...HEALTH_ROUTES,
   rootRoute({
     name: 'get_openapi',
     method: 'get',

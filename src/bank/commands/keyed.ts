@@ -1,0 +1,28 @@
+/** An idempotency key for a request that writes no root, and so is no command. */
+
+import { writeTogether } from '../../db/columns.js';
+import type { Transaction } from '../../db/pool.js';
+import type { Bank } from '../bank.js';
+import { lockBank } from '../clock/clock.js';
+import type { Reply } from './command.js';
+import { Keys, type Asked } from './keys.js';
+
+/** Runs `act` under the bank's lock, and commits its reply with it; or gives the key's first reply. */
+export function underKey(
+  bank: Bank,
+  key: string | undefined,
+  asked: Asked,
+  act: (transaction: Transaction) => Promise<Reply>,
+): Promise<Reply> {
+  return bank.database.pool.transaction(async (transaction) => {
+    await lockBank(transaction, bank);
+    if (key === undefined) return act(transaction);
+    const keys = await Keys.read(transaction, bank, [key]);
+    const first = keys.recall(key, asked);
+    if (first) return first;
+    const reply = await act(transaction);
+    keys.remember(key, asked, reply);
+    await writeTogether(transaction, [keys.write(bank)]);
+    return reply;
+  });
+}

@@ -1,0 +1,131 @@
+import { Registry } from 'prom-client';
+import { z } from 'zod';
+import { askRetry, readBlocks } from '../../bank/accounts/blocks.js';
+import type { Bank } from '../../bank/bank.js';
+import { underKey } from '../../bank/commands/keyed.js';
+import { wakeCoordinators } from '../../bank/jobs.js';
+import { accountId } from '../../bank/names.js';
+import { pageOf, pageSchema } from '../../bank/reads/page.js';
+import { shown } from '../../bank/reads/shown.js';
+import { BlockView, blockView, readStatus, Status } from '../../bank/reads/status.js';
+import { formatDay } from '../../calendar/day.js';
+import { reaches } from '../access/tokens.js';
+import { BUILD } from '../build.js';
+import { Problem } from '../problem.js';
+import { bankRoute, pageLimit, parsed, readRoute, rootRoute, type Call, type Route } from '../route.js';
+
+const BankView = z.object({
+  bank: z.string(),
+  currency: z.string(),
+  time_zone: z.string(),
+  clock: z.enum(['simulated', 'wall']),
+  start: shown.day,
+});
+
+const About = z.object({
+  build: z.object({ name: z.string(), version: z.string(), node: z.string() }),
+  at_rest: z.boolean().describe('Every bank is'),
+  banks: z.array(Status),
+});
+
+const Retry = z.strictObject({ accounts: z.array(accountId).optional().describe('By default, all') });
+
+async function banksOf({ web, holder }: Call): Promise<Bank[]> {
+  return (await web.banks.list()).filter((bank) => reaches(holder, bank));
+}
+
+/** A bank that is dropped meanwhile is left out. */
+async function statusesOf(call: Call): Promise<Status[]> {
+  const statuses: Status[] = [];
+  for (const bank of await banksOf(call)) {
+    try {
+      statuses.push(await readStatus(bank));
+    } catch (error) {
+      if (await call.web.banks.exists(bank.id)) throw error;
+    }
+  }
+  return statuses;
+}
+
+const reading = { method: 'get', permission: 'read' } as const;
+
+export const HEALTH_ROUTES: readonly Route[] = [
+  readRoute({
+    name: 'get_status',
+    path: '/status',
+    summary: 'The clock, what is owed, and what the bank waits on',
+    reply: Status,
+    read: ({ bank }) => readStatus(bank),
+  }),
+  readRoute({
+    name: 'list_blocks',
+    path: '/blocks',
+    summary: 'Blocked accounts, with the reasons',
+    query: z.strictObject({ after: accountId.optional(), limit: pageLimit }),
+    reply: pageSchema(BlockView),
+    async read({ bank, query: { after, limit } }) {
+      const blocks = await readBlocks(bank.database.pool, bank, limit + 1, after);
+      return pageOf(blocks.map(blockView), limit, ({ account }) => account);
+    },
+  }),
+  bankRoute({
+    name: 'retry_blocks',
+    method: 'post',
+    path: '/blocks/retry',
+    summary: 'Have blocked accounts tried again now',
+    permission: 'operate',
+    body: () => Retry,
+    replies: { 202: z.object({ accounts: z.int() }) },
+    async handle({ web, bank, body, key }) {
+      const { accounts } = parsed(Retry, body);
+      const reply = await web.inTurn(() =>
+        underKey(bank, key, { kind: 'retry_blocks', input: body }, async (transaction) => {
+          await wakeCoordinators(transaction, bank);
+          return { accounts: await askRetry(transaction, bank, accounts) };
+        }),
+      );
+      return { status: 202, body: reply };
+    },
+  }),
+  rootRoute({
+    ...reading,
+    name: 'list_banks',
+    path: '/v1/banks',
+    summary: 'The banks that the token is for',
+    replies: { 200: pageSchema(BankView) },
+    async handle(call) {
+      const data = (await call.web.inTurn(() => banksOf(call))).map((bank) => ({
+        bank: bank.name,
+        currency: bank.currency.code,
+        time_zone: bank.calendar.timeZone,
+        clock: bank.clock,
+        start: formatDay(bank.start),
+      }));
+      return { status: 200, body: { data, next: null } };
+    },
+  }),
+  rootRoute({
+    ...reading,
+    name: 'get_about',
+    path: '/about.json',
+    summary: 'The build, and the status of each bank that the token is for',
+    replies: { 200: About },
+    async handle(call) {
+      const banks = await call.web.inTurn(() => statusesOf(call));
+      return { status: 200, body: { build: BUILD, at_rest: banks.every(({ at_rest }) => at_rest), banks } };
+    },
+  }),
+  rootRoute({
+    ...reading,
+    name: 'get_metrics',
+    path: '/metrics',
+    summary: 'Prometheus metrics. They cover every bank, so the token must too',
+    mediaType: Registry.PROMETHEUS_CONTENT_TYPE,
+    replies: { 200: z.string() },
+    async handle(call) {
+      const { web, holder } = call;
+      if (holder.bank_id !== null) throw new Problem(403, 'forbidden', 'This token is for one bank only');
+      return { status: 200, body: await web.metrics.text(await web.inTurn(() => statusesOf(call))) };
+    },
+  }),
+];
