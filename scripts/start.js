@@ -6,7 +6,7 @@ import { constants } from 'node:os';
 import { databaseAddress } from '#src/db/cluster/address.js';
 
 const BANK = ['--bank', 'building-society'];
-const COMMANDS = [['run', 'examples/building-society.yaml', '--replace'], ['report', 'income'], ['verify']];
+const COMMANDS = [['run', 'examples/building-society.yaml', '--replace'], ['verify']];
 
 /** Held throughout, so that the commands share one start of the private database. */
 const address = await databaseAddress().catch((error) => {
