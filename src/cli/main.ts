@@ -3,11 +3,13 @@
 
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { InvalidInput, reasonOf } from '../rules/errors.js';
+import { InvalidInput } from '../rules/errors.js';
 import { declareAccess } from './declare/access.js';
+import { declareBanking } from './declare/banking.js';
 import { declareBooks } from './declare/books.js';
 import { declareFleet } from './declare/fleet.js';
 import { declareRunning } from './declare/running.js';
+import { failureOf } from './failure.js';
 
 const { version, description } = createRequire(import.meta.url)('../../../package.json') as Record<
   string,
@@ -22,6 +24,7 @@ const program = new Command('daybook')
 
 declareRunning(program);
 declareBooks(program);
+declareBanking(program);
 declareFleet(program);
 declareAccess(program);
 
@@ -34,7 +37,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
-    console.error(error instanceof InvalidInput ? error.message : reasonOf(error));
+    console.error(failureOf(error));
     if (process.env.LOG_LEVEL === 'debug' && error instanceof Error) console.error(error.stack);
     process.exitCode = error instanceof InvalidInput ? 2 : 1;
   }

@@ -45,3 +45,12 @@ export async function pour(chunks: AsyncIterable<string>): Promise<void> {
     if (!stdout.write(stdout.isTTY ? printableLines(chunk) : chunk)) await once(stdout, 'drain');
   }
 }
+
+/** Any JSON value within a line: text as it is, and nothing for null. */
+export function worded(value: unknown): string {
+  return typeof value === 'string'
+    ? value
+    : value === null || value === undefined
+      ? ''
+      : JSON.stringify(value);
+}

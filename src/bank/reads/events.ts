@@ -103,6 +103,21 @@ export async function readCascade(bank: Bank, id: number): Promise<Cascade | und
   };
 }
 
+/** An event, then each that led to it, ending with its root. A long chain keeps its start and its root. */
+export async function readLineage(bank: Bank, id: number, longest: number): Promise<EventView[]> {
+  const events = table(bank, 'events');
+  return select(
+    bank,
+    sql.fragment`where id = any (array(
+      with recursive up (id, place) as (
+        select ${id}::int8, 1
+        union all
+        select (select parent_id from ${events} where id = up.id), place + 1 from up where place < ${longest - 1}
+      )
+      select id from up union select root_id from ${events} where id = ${id})) order by id desc`,
+  );
+}
+
 async function readDecisions(bank: Bank, id: number): Promise<Pick<Cascade, 'publication' | 'settings'>> {
   const { pool } = bank.database;
   const publication = await pool.maybeOne(

@@ -5,28 +5,32 @@ import { formatInstant, type Instant } from '../../calendar/day.js';
 import { formatRate } from '../../money/rate.js';
 import { reasonOf } from '../../rules/errors.js';
 import { endOf } from '../../rules/parameters/history.js';
+import type { Link } from '../../rules/parameters/parameters.js';
 import type { Bank } from '../bank.js';
 import { readClock } from '../clock/clock.js';
 import { readRulebook, type StoredRulebook } from '../parameters/rulebook.js';
 import { shown } from './shown.js';
 
-const RATE_KEY = /(^|_)rate$/;
+export const RATE_KEY = /(^|_)rate$/;
+
+export const LinkView = z.object({
+  kind: z.enum(['account', 'product', 'policy', 'publication']),
+  name: z.string(),
+  rate: shown.rate,
+  arithmetic: z.string(),
+  at: shown.instant.nullable(),
+  cause_id: shown.id.nullable(),
+});
+
+export function linkView({ cause, ...link }: Link): z.infer<typeof LinkView> {
+  const at = link.at === null ? null : formatInstant(link.at);
+  return { ...link, rate: formatRate(link.rate), at, cause_id: cause };
+}
 
 const RateView = z.object({
   key: z.string(),
   rate: shown.rate,
-  chain: z
-    .array(
-      z.object({
-        kind: z.enum(['account', 'product', 'policy', 'publication']),
-        name: z.string(),
-        rate: shown.rate,
-        arithmetic: z.string(),
-        at: shown.instant.nullable(),
-        cause_id: shown.id.nullable(),
-      }),
-    )
-    .describe('From the rate back to what decided it'),
+  chain: z.array(LinkView).describe('From the rate back to what decided it'),
 });
 
 type RateView = z.infer<typeof RateView>;
@@ -109,12 +113,7 @@ function ratesAt({ parameters }: StoredRulebook, product: string, at: Instant): 
   const rules = parameters.rulesOf(product, point, null) ?? '';
   return Object.entries(parameters.terms(product, rules, point, null)).flatMap(([key, value]) => {
     if (!RATE_KEY.test(key) || typeof value !== 'bigint') return [];
-    const chain = parameters.explain(product, rules, point, null, key).map(({ cause, ...link }) => ({
-      ...link,
-      rate: formatRate(link.rate),
-      at: link.at === null ? null : formatInstant(link.at),
-      cause_id: cause,
-    }));
+    const chain = parameters.explain(product, rules, point, null, key).map(linkView);
     return [{ key, rate: formatRate(value), chain }];
   });
 }

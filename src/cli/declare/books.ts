@@ -1,5 +1,5 @@
-import { Argument, type Command } from 'commander';
-import { bankCommand, lazy } from './options.js';
+import { Argument, Option, type Command } from 'commander';
+import { bankCommand, lazy, limitOption, wholeNumber } from './options.js';
 
 export function declareBooks(program: Command): void {
   program.commandsGroup('Reading the books:');
@@ -14,4 +14,34 @@ export function declareBooks(program: Command): void {
       new Argument('<table>', 'what to write').choices(['postings', 'balances', 'events', 'refusals']),
     )
     .action(lazy(() => import('../actions/export.js'), 'exportTable'));
+  bankCommand(program, 'why', "an account's postings, each with its arithmetic and its chain of causes")
+    .argument('<account>')
+    .option('--posting <id>', 'this posting alone', wholeNumber(1, Number.MAX_SAFE_INTEGER))
+    .option('--from <date>', 'with this value date or later')
+    .option('--to <date>', 'with this value date or earlier')
+    .addOption(limitOption())
+    .action(lazy(() => import('../actions/why.js'), 'why'));
+  declareReports(program.command('report').description('income, and the trial balance'));
+}
+
+function declareReports(report: Command): void {
+  const formatted = (name: string, description: string): Command =>
+    bankCommand(report, name, description).addOption(
+      new Option('--format <format>', 'how to print it')
+        .choices(['table', 'csv', 'json'])
+        .default('table')
+        .conflicts('json'),
+    );
+  formatted('income', 'net interest income as accrued, by month and product')
+    .option('--from <date>', 'the first day to count')
+    .option('--to <date>', 'the last day to count')
+    .addOption(
+      new Option('--period <length>', 'what to sum by')
+        .choices(['month', 'quarter', 'year'])
+        .default('month'),
+    )
+    .action(lazy(() => import('../actions/report.js'), 'income'));
+  formatted('trial-balance', 'the ledger at the close of a day')
+    .option('--day <date>', 'by default, the last day closed')
+    .action(lazy(() => import('../actions/report.js'), 'trialBalance'));
 }

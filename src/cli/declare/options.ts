@@ -44,3 +44,20 @@ export function lazy<Name extends string, Arguments extends unknown[]>(
 export function bankCommand(parent: Command, name: string, description: string): Command {
   return parent.command(name).description(description).addOption(bankOption()).addOption(jsonOption());
 }
+
+export interface SendOptions extends BankOptions {
+  readonly by?: string;
+  readonly key?: string;
+  readonly dryRun?: boolean;
+}
+
+/** A subcommand that changes a bank, in someone's name. */
+export function sendingCommand(parent: Command, name: string, description: string): Command {
+  return bankCommand(parent, name, description)
+    .option('--by <person>', "who is acting, for the record; by default, this machine's user")
+    .option('--key <key>', 'an idempotency key: sent again, it gets the first reply');
+}
+
+export function limitOption(): Option {
+  return new Option('--limit <count>', 'at most this many').argParser(wholeNumber(1, 10_000)).default(100);
+}

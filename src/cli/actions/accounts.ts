@@ -1,0 +1,121 @@
+import { askRetry, readBlocks } from '../../bank/accounts/blocks.js';
+import type { Reply } from '../../bank/commands/command.js';
+import { COMMANDS } from '../../bank/commands/kinds.js';
+import { wakeCoordinators } from '../../bank/jobs.js';
+import { listAccounts, readAccount, type AccountFilter } from '../../bank/reads/accounts.js';
+import { pageOf, type Page, type Paging } from '../../bank/reads/page.js';
+import { blockView } from '../../bank/reads/status.js';
+import { InvalidInput } from '../../rules/errors.js';
+import type { Json } from '../../rules/json.js';
+import type { BankOptions, SendOptions } from '../declare/options.js';
+import { counted, grouped, show, tabulate, worded } from '../output.js';
+import { readValue, send, stamp } from '../send.js';
+import { withBank } from '../with-bank.js';
+
+export function noSuchAccount(name: string): InvalidInput {
+  return new InvalidInput(`There is no account ${name}. daybook accounts list shows them.`);
+}
+
+function pageLines<Row>(
+  { data, next }: Page<Row>,
+  head: string[],
+  cellsOf: (row: Row) => string[],
+  none: string,
+): string[] {
+  if (data.length === 0) return [none];
+  return [
+    ...tabulate(head, data.map(cellsOf)),
+    ...(next === null ? [] : ['', `For more, add --after ${next}`]),
+  ];
+}
+
+export async function list(options: BankOptions & AccountFilter): Promise<void> {
+  show(options, await withBank(options, (bank) => listAccounts(bank, options)), (page) =>
+    pageLines(
+      page,
+      ['Account', 'Product', 'Status', 'Balance', 'Accrued', 'Name'],
+      (each) => [
+        each.account,
+        each.product,
+        each.blocked ? `${each.status}, blocked` : each.status,
+        grouped(each.balance),
+        grouped(each.accrued),
+        each.name ?? '',
+      ],
+      'No account matches.',
+    ),
+  );
+}
+
+export async function showOne(name: string, options: BankOptions): Promise<void> {
+  const account = await withBank(options, (bank) => readAccount(bank, name));
+  if (!account) throw noSuchAccount(name);
+  const facts = Object.entries(account).filter(([, value]) => value !== null && value !== false);
+  show(options, account, () => facts.map(([key, value]) => key.padEnd(16) + worded(value)));
+}
+
+export async function blocked(options: BankOptions & Paging<string>): Promise<void> {
+  const { limit, after } = options;
+  const blocks = await withBank(options, (bank) => readBlocks(bank.database.pool, bank, limit + 1, after));
+  show(
+    options,
+    pageOf(blocks.map(blockView), limit, ({ account }) => account),
+    (page) =>
+      pageLines(
+        page,
+        ['Account', 'Since', 'Attempts', 'Reason'],
+        ({ account, since, attempts, reason }) => [account, since, grouped(attempts), reason],
+        'No account is blocked.',
+      ),
+  );
+}
+
+export function retry(names: string[], options: BankOptions): Promise<void> {
+  return withBank(options, (bank) =>
+    bank.database.pool.transaction(async (transaction) => {
+      const retrying = await askRetry(transaction, bank, names.length > 0 ? names : undefined);
+      if (retrying < new Set(names).size)
+        throw new InvalidInput('Name only blocked accounts. daybook accounts blocked lists them.');
+      await wakeCoordinators(transaction, bank);
+      return retrying;
+    }),
+  ).then((retrying) =>
+    show(options, { retrying }, () => [
+      retrying === 0
+        ? 'No account is blocked.'
+        : `The workers will try ${counted(retrying, 'account')} again. See daybook status.`,
+    ]),
+  );
+}
+
+function standing(reply: Reply): string {
+  return `${worded(reply.account)} is ${worded(reply.status)} ${stamp(reply)}.`;
+}
+
+export function open(
+  account: string,
+  values: string[],
+  options: SendOptions & { product: string; name?: string; linkedAccount?: string },
+): Promise<void> {
+  const { product, name, linkedAccount } = options;
+  const fixed = { account, product, name, linked_account: linkedAccount };
+  const own = values.map((pair): [string, Json] => {
+    const [, key, text] = /^([a-z]\w*)=(.+)$/is.exec(pair) ?? [];
+    if (key === undefined || text === undefined || Object.hasOwn(fixed, key))
+      throw new InvalidInput(`${pair}: give a parameter as KEY=VALUE, such as rate=2.5`);
+    return [key, readValue(key, text)];
+  });
+  return send(COMMANDS.opening, { ...Object.fromEntries(own), ...fixed }, options, standing);
+}
+
+export function close(account: string, options: SendOptions & { to?: string }): Promise<void> {
+  return send(COMMANDS.closing, { account, to: options.to }, options, standing);
+}
+
+export function freeze(account: string, options: SendOptions & { reason?: string }): Promise<void> {
+  return send(COMMANDS.freeze, { account, reason: options.reason }, options, standing);
+}
+
+export function unfreeze(account: string, options: SendOptions & { reason?: string }): Promise<void> {
+  return send(COMMANDS.unfreeze, { account, reason: options.reason }, options, standing);
+}

@@ -1,0 +1,133 @@
+import { asCsv, type Cell, type Sheet } from '../../bank/reads/exports.js';
+import {
+  IncomeFigures,
+  readIncome,
+  type Income,
+  type IncomeQuestion,
+  type IncomeSpan,
+} from '../../bank/reads/income.js';
+import { readTrialBalance, type TrialBalance } from '../../bank/reads/trial-balance.js';
+import { readDay } from '../arguments.js';
+import type { BankOptions } from '../declare/options.js';
+import { grouped, pour, show, tabulate } from '../output.js';
+import { withBank } from '../with-bank.js';
+
+interface Options extends BankOptions {
+  readonly format: 'table' | 'csv' | 'json';
+}
+
+/** No product's name can start with a bracket. */
+const TREASURY = '(treasury)';
+
+async function print<T>(
+  options: Options,
+  report: T,
+  sheetOf: (report: T) => Sheet,
+  linesOf: (report: T) => string[],
+): Promise<void> {
+  if (options.format === 'csv') await pour(asCsv(sheetOf(report)));
+  else show({ json: options.json || options.format === 'json' }, report, linesOf);
+}
+
+export async function income(
+  options: Options & Pick<IncomeQuestion, 'period'> & { from?: string; to?: string },
+): Promise<void> {
+  const { period = 'month' } = options;
+  const question = { from: readDay('--from', options.from), to: readDay('--to', options.to), period };
+  const report = await withBank(options, (bank) => readIncome(bank, question));
+  await print(options, report, () => incomeSheet(report, period), incomeLines);
+}
+
+/** It has no totals, so that a column sums to the bank's figure. */
+function incomeSheet({ periods }: Income, periodName: string): Sheet {
+  const figures = IncomeFigures.keyof().options;
+  const rows = periods.flatMap(({ period, products, total: { treasury } }): Cell[][] => {
+    const own: Partial<IncomeFigures> = { treasury, net_interest_income: treasury };
+    return [...products, { product: TREASURY, ...own }].map((line) => [
+      period,
+      line.product,
+      ...figures.map((key) => line[key] ?? null),
+    ]);
+  });
+  const amounts = Object.fromEntries(figures.map((key) => [key, 'amount' as const]));
+  return { columns: { [periodName]: 'plain', product: 'text', ...amounts }, chunks: [rows] };
+}
+
+function incomeLines(report: Income): string[] {
+  const { bank, currency, from, to, periods } = report;
+  if (from === null) return [`${bank} has closed no day in that time.`];
+  const spans = periods.length > 1 ? [...periods, { ...report, period: 'All' }] : periods;
+  const hasArrears = periods.some(({ total }) => !isZero(total.arrears));
+  const head = ['', 'Product', 'Avg balance', 'Closing', 'Arrears', 'Earned', 'Paid', 'Net income', 'Margin'];
+  const shown = (row: string[]): string[] => (hasArrears ? row : row.toSpliced(head.indexOf('Arrears'), 1));
+  const rows = spans.flatMap((span) => [head.map(() => ''), ...spanRows(span.period, span)]).slice(1);
+  return [
+    `Net interest income of ${bank}, as accrued from ${from} to ${to}, in ${currency}`,
+    '',
+    ...tabulate(shown(head), rows.map(shown)),
+  ];
+}
+
+function spanRows(period: string, { products, total }: IncomeSpan): string[][] {
+  const cells = (line: IncomeFigures): string[] => [
+    ...[line.average_balance, line.closing_balance].map(grouped),
+    ...[line.arrears, line.interest_earned, line.interest_paid].map(unlessZero),
+    grouped(line.net_interest_income),
+    line.margin === null ? '' : `${line.margin}%`,
+  ];
+  const rows = [
+    ...products.map((line) => [line.product, ...cells(line)]),
+    ...(isZero(total.treasury) ? [] : [[TREASURY, '', '', '', '', '', grouped(total.treasury), '']]),
+    ['Total', ...cells(total)],
+  ];
+  return rows.map((row, index) => [index === 0 ? period : '', ...row]);
+}
+
+export async function trialBalance(options: Options & { day?: string }): Promise<void> {
+  const day = readDay('--day', options.day);
+  const report = await withBank(options, (bank) => readTrialBalance(bank, day));
+  await print(options, report, trialSheet, trialLines);
+  if (report.balanced) return;
+  console.error('The ledger does not balance. daybook verify shows why.');
+  process.exitCode = 1;
+}
+
+function trialSheet({ day, lines }: TrialBalance): Sheet {
+  return {
+    columns: { day: 'plain', ledger_account: 'text', product: 'text', debit: 'amount', credit: 'amount' },
+    chunks: [
+      lines.map(({ ledger_account, product, debit, credit }) => [
+        day,
+        ledger_account,
+        product,
+        debit,
+        credit,
+      ]),
+    ],
+  };
+}
+
+function trialLines({ bank, currency, day, lines, debit, credit }: TrialBalance): string[] {
+  const rows = lines.map((line) => [
+    line.ledger_account,
+    line.product ?? '',
+    unlessZero(line.debit),
+    unlessZero(line.credit),
+  ]);
+  return [
+    `Trial balance of ${bank} at the close of ${day}, in ${currency}`,
+    '',
+    ...tabulate(
+      ['Ledger account', 'Product', 'Debit', 'Credit'],
+      [...rows, ['Total', '', grouped(debit), grouped(credit)]],
+    ),
+  ];
+}
+
+function isZero(amount: string): boolean {
+  return !/[1-9]/.test(amount);
+}
+
+function unlessZero(amount: string): string {
+  return isZero(amount) ? '' : grouped(amount);
+}

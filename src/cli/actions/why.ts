@@ -1,0 +1,112 @@
+import type { EventView } from '../../bank/reads/events.js';
+import { explainAccount, type Explanation } from '../../bank/reads/why/explanation.js';
+import { InvalidInput } from '../../rules/errors.js';
+import { readDay } from '../arguments.js';
+import type { BankOptions } from '../declare/options.js';
+import { counted, grouped, show } from '../output.js';
+import { withBank } from '../with-bank.js';
+import { noSuchAccount } from './accounts.js';
+
+interface Options extends BankOptions {
+  readonly posting?: number;
+  readonly from?: string;
+  readonly to?: string;
+  readonly limit: number;
+}
+
+export async function why(account: string, options: Options): Promise<void> {
+  const { posting, limit } = options;
+  const narrowing = {
+    posting,
+    limit,
+    from: readDay('--from', options.from),
+    to: readDay('--to', options.to),
+  };
+  const result = await withBank(options, (bank) => explainAccount(bank, account, narrowing));
+  if (!result) throw noSuchAccount(account);
+  if (posting !== undefined && result.postings.length === 0)
+    throw new InvalidInput(`${account} has no posting ${posting}`);
+  show(options, result, ({ postings, currency, more }) => [
+    `${account}: ${more ? 'the latest ' : ''}${counted(postings.length, 'posting')}, in ${currency}`,
+    ...postings.flatMap(linesOf),
+    ...(more ? ['', 'For earlier postings, use --limit, --from and --to.'] : []),
+  ]);
+}
+
+function linesOf(posting: Explanation): string[] {
+  const { id, value_date, step, amount, balance } = posting;
+  const details = [
+    ...otherSide(posting),
+    ...arithmetic(posting),
+    ...posting.rates.flatMap(rateLines),
+    ...causeLines(posting),
+  ];
+  return [
+    '',
+    `${value_date}  ${step}  ${amount.startsWith('-') ? '' : '+'}${grouped(amount)}  balance ${grouped(balance)}  (posting ${id})`,
+    ...details.map((line) => `  ${line}`),
+  ];
+}
+
+function otherSide({
+  amount,
+  counterparty,
+  ledger_account,
+  payment,
+  basis,
+  interest,
+}: Explanation): string[] {
+  const other = counterparty ?? (ledger_account === 'cash' ? 'outside the bank' : ledger_account);
+  const notes = [
+    ...(interest ? [] : [`${amount.startsWith('-') ? 'to' : 'from'} ${other}`]),
+    ...(payment?.reference ? [`reference "${payment.reference}"`] : []),
+    ...(payment?.reverses ? [`reverses payment ${payment.reverses}`] : []),
+    ...(payment?.reversed_by ? [`reversed by ${payment.reversed_by}`] : []),
+    ...Object.entries(basis ?? {}).map(([key, value]) => `${key}: ${String(value)}`),
+  ];
+  return notes.length > 0 ? [notes.join(', ')] : [];
+}
+
+function arithmetic({ interest }: Explanation): string[] {
+  if (!interest) return [];
+  const { runs, brought_forward, accrual, rounding } = interest;
+  const sums = [
+    ...(/[1-9]/.test(brought_forward) ? [{ sum: brought_forward, words: 'brought forward' }] : []),
+    ...runs.map(({ from, to, days, balance, rate, day_count, interest: sum }) => ({
+      sum,
+      words: `${grouped(balance)} at ${rate}% for ${counted(days, 'day')} ${day_count}, ${days > 1 ? `${from} to ${to}` : from}`,
+    })),
+    { sum: accrual, words: `accrued, and rounded ${rounding.replace('_', ' ')}` },
+  ];
+  const width = Math.max(...sums.map(({ sum }) => grouped(sum).length));
+  return sums.map(
+    ({ sum, words }, index) =>
+      `${index === sums.length - 1 ? '=' : ' '} ${grouped(sum).padStart(width)}  ${words}`,
+  );
+}
+
+function rateLines({ rate, chain }: Explanation['rates'][number]): string[] {
+  return chain.map(({ kind, name, arithmetic: how, at, cause_id, raised_by }, index) => {
+    const lead = index === 0 ? `${rate}% because` : `${' '.repeat(rate.length + 2)}because`;
+    const event = cause_id === null ? '' : `event ${cause_id} by ${raised_by}, `;
+    const subject =
+      kind === 'account'
+        ? `the account's own ${name}`
+        : `${kind === 'publication' ? 'series' : kind} ${name}`;
+    return `${lead} ${subject}: ${how}${at === null ? '' : ` (${event}${at})`}`;
+  });
+}
+
+function causeLines({ causes }: Explanation): string[] {
+  return causes.flatMap((event, index) => {
+    const child = causes[index - 1];
+    const gap = child && child.parent_id !== event.id ? ['  after earlier steps'] : [];
+    return [...gap, `${child ? '  after' : 'caused by'} ${describe(event)}`];
+  });
+}
+
+function describe({ id, kind, step, account, at, raised_by, parent_id }: EventView): string {
+  const what = kind === 'day' ? 'the start of day' : `${step ?? kind}${account ? ` of ${account}` : ''}`;
+  const who = parent_id === null && kind !== 'day' ? ` by ${raised_by}` : '';
+  return `${what} (event ${id}${who}${at === null ? '' : `, ${at}`})`;
+}

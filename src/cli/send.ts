@@ -1,0 +1,59 @@
+/** The one way that the command line sends a command, and prints its reply. */
+
+import { userInfo } from 'node:os';
+import type { Bank } from '../bank/bank.js';
+import type { CommandKind, Reply } from '../bank/commands/command.js';
+import { execute } from '../bank/commands/execute.js';
+import { accountId } from '../bank/names.js';
+import { InvalidInput, Refusal } from '../rules/errors.js';
+import type { Json } from '../rules/json.js';
+import { isValues, Malformed, parseYaml } from '../simulation/scenario/yaml.js';
+import { readArgument } from './arguments.js';
+import type { SendOptions } from './declare/options.js';
+import { show, worded } from './output.js';
+import { withBank } from './with-bank.js';
+
+/** A command's input. A field that is undefined was not given. */
+export type Input = Readonly<Record<string, Json | undefined>>;
+
+export function send(
+  kind: CommandKind,
+  input: Input | ((bank: Bank) => Promise<Input>),
+  options: SendOptions,
+  describe: (reply: Reply) => string | string[],
+): Promise<void> {
+  const by = readArgument('--by', accountId, options.by ?? userInfo().username);
+  const key = readArgument('--key', accountId.optional(), options.key);
+  return withBank(options, async (bank) => {
+    const fields = Object.entries(typeof input === 'function' ? await input(bank) : input);
+    const command = kind.read(
+      bank,
+      Object.fromEntries(fields.filter(([, value]) => value !== undefined)) as Json,
+    );
+    try {
+      const reply = await execute(bank, { command, by, key }, { dryRun: options.dryRun });
+      const { gate } = reply;
+      show(options, reply, () =>
+        isValues(gate) ? [`Held for approval, at gate ${worded(gate.id)}.`] : [describe(reply)].flat(),
+      );
+    } catch (error) {
+      if (error instanceof Refusal && options.json)
+        show(options, { code: error.code, detail: error.message }, () => []);
+      throw error;
+    }
+  });
+}
+
+/** A value as a scenario would have it, so `2.5`, `null` and `{ tracks: base }` all read as they do there. */
+export function readValue(name: string, text: string): Json {
+  try {
+    return parseYaml(text).value;
+  } catch (error) {
+    throw error instanceof Malformed ? new InvalidInput(`${name}: ${error.message}`) : error;
+  }
+}
+
+/** What every reply ends with. */
+export function stamp({ cause_id, at }: Reply): string {
+  return `(event ${worded(cause_id)}, ${worded(at)})`;
+}
