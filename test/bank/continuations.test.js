@@ -3,9 +3,9 @@ import { readClock } from '#src/bank/clock/clock.js';
 import { isAtRest, readOwed } from '#src/bank/clock/owed.js';
 import { setTarget } from '#src/bank/clock/tick.js';
 import { runBatch } from '#src/bank/sequence/sequence.js';
-import { accrue, cancel, continueAt, set } from '#src/rules/index.js';
+import { cancel, continueAt, keep, set } from '#src/rules/index.js';
 import { beginBank, command } from '../support/bank.js';
-import { column, postingsOf, statusOf } from '../support/facts.js';
+import { column, expectVerified, postingsOf, statusOf } from '../support/facts.js';
 import { custom, fee, HOUR, restless } from '../support/products.js';
 import { seenWith, settle, settledBank, step, useBanks } from '../support/stepping.js';
 
@@ -105,6 +105,22 @@ describe('roots and continuations', () => {
     );
   });
 
+  it('stores and gives back any text in state, data and a basis', async () => {
+    const text = 'a\0\uD800"\\{,}';
+    const bank = await withRules(
+      {
+        open: ({ at }) => [keep({ text }), continueAt(at + HOUR, 'wake', { text })],
+        resume: ({ state }, { data }) =>
+          state.text === text && data.text === text ? [{ ...fee('same'), basis: { text } }] : [],
+      },
+      ['a'],
+    );
+    expect(await column(await settle(bank, '2026-01-02'), 'select basis from bank.postings')).to.eql([
+      { text },
+    ]);
+    await expectVerified(bank);
+  });
+
   it('keeps the value that the later of two continuations at one instant set', async () => {
     const bank = await withRules(
       {
@@ -113,7 +129,7 @@ describe('roots and continuations', () => {
           continueAt(at + HOUR, 'a', { rate: '1' }),
         ],
         resume: (_facts, { data }) => [set('rate', data.rate)],
-        day: ({ terms }) => [accrue(0n), fee('rate', terms.rate / 1_000_000n)],
+        day: ({ terms }) => [fee('rate', terms.rate / 1_000_000n)],
       },
       ['a'],
     );

@@ -3,8 +3,17 @@ import { readClock } from '#src/bank/clock/clock.js';
 import { readOwed } from '#src/bank/clock/owed.js';
 import { tick } from '#src/bank/clock/tick.js';
 import { continueAt, savings } from '#src/rules/index.js';
-import { beginBank, command } from '../support/bank.js';
-import { balanceOf, blocksOf, column, factsOf, postingsOf, statusOf } from '../support/facts.js';
+import { beginBank, command, connect, halt, runBank, startFleet } from '../support/bank.js';
+import { freshDatabase } from '../support/database.js';
+import {
+  balanceOf,
+  blocksOf,
+  column,
+  expectVerified,
+  factsOf,
+  postingsOf,
+  statusOf,
+} from '../support/facts.js';
 import { fee, HOUR, listener } from '../support/products.js';
 import { rebuilt, seenWith, settle, settledBank, step, useBanks } from '../support/stepping.js';
 import { failureOf } from '../support/waiting.js';
@@ -116,6 +125,7 @@ describe('a bank on the wall clock', () => {
     await settle(bank);
     const balances = "select balance::int from bank.positions where day = '2026-04-02'";
     expect(await column(bank, balances)).to.eql(names.map(() => 1_000_000 - 1 + 100));
+    await expectVerified(bank);
   });
 
   it('runs a continuation as its instant passes, and before any later payment', async () => {
@@ -170,5 +180,54 @@ describe('a bank on the wall clock', () => {
     ]);
     expect(await column(bank, 'select reconciled from bank.closes')).to.eql([true, true, true]);
     expect(await column(bank, "select kind from bank.events where status <> 'done'")).to.eql([]);
+    await expectVerified(bank);
+  });
+
+  it('waits for its rules, and refuses no account, while it is taking over its book', async () => {
+    turnTo('2026-04-01T12:00Z');
+    const scenario = {
+      clock: 'wall',
+      start: '2026-04-01',
+      end: undefined,
+      accounts: [standard('a'), standard('b')],
+    };
+    const banks = seenWith(place.banks, { wall: () => wall });
+    const bank = await beginBank(banks, { ...scenario, products: { saver: { rules: 'listener' } } });
+    expect((await blocksOf(await settle(await rebuilt(bank, [])))).a).to.include('lacks the rules');
+    await settle(await rebuilt(bank, [listener]));
+    expect([await balanceOf(bank, 'a'), await balanceOf(bank, 'b')]).to.eql([1_000_000, 1_000_000]);
+  });
+
+  it('pays a withdrawal whose notice ends while its payee is blocked once the payee is freed', async () => {
+    const broken = { ...listener, day: () => null };
+    const products = { saver: { ...saver, rules: 'notice', notice_days: 1 }, payee: { rules: 'listener' } };
+    const accounts = [standard('n'), { account: 'a', product: 'payee' }];
+    const bank = await begin('2026-04-01', { products, accounts }, [broken]);
+    await command(bank, 'payment', { from: 'n', to: 'a', amount: '5' });
+    turnTo('2026-04-02T13:00Z');
+    const fixed = await settle(await rebuilt(await settle(bank), [listener]));
+    turnTo('2026-04-03T01:00Z');
+    expect(await balanceOf(await settle(fixed), 'a')).to.equal(500);
+  });
+
+  it('is followed by a fleet with no prompting', async () => {
+    const notice = { ...saver, rules: 'notice', notice_days: 1 };
+    const { url, drop } = await freshDatabase();
+    turnTo('2026-04-30T12:00Z');
+    const banks = await connect(url, { wall: () => wall });
+    const stop = await startFleet(banks);
+    try {
+      const scenario = { clock: 'wall', start: '2026-04-30', end: undefined, products: { saver: notice } };
+      const bank = await runBank(banks, { ...scenario, accounts: [standard('a')] });
+      await command(bank, 'payment', { from: 'a', amount: '5' });
+      turnTo('2026-05-01T12:00Z');
+      expect(await halt(bank)).to.equal('at_rest');
+      expect((await postingsOf(bank, 'a')).slice(1)).to.eql([
+        '2026-04-30 apply 100',
+        '2026-05-01 withdrawal -500',
+      ]);
+    } finally {
+      await stop().finally(drop);
+    }
   });
 });

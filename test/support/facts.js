@@ -1,6 +1,8 @@
 /** What a bank's books hold, read straight from its tables with no surrogate id or wall time. */
 
 import { expect } from 'chai';
+import { readDigest } from '#src/bank/audit/digest.js';
+import { verify } from '#src/bank/audit/verify.js';
 import { rows } from './bank.js';
 
 /** A root by what it stands for, and a continuation by its root, account and step. */
@@ -39,8 +41,17 @@ export async function factsOf(bank) {
   return facts;
 }
 
+/** Gives the digest. */
+export async function expectVerified(bank) {
+  const { checks, digest } = await verify(bank);
+  expect(checks.filter(({ ok }) => !ok)).to.eql([]);
+  return digest;
+}
+
 export async function expectSameFacts(bank, other) {
+  if ((await expectVerified(bank)) === (await readDigest(other))) return;
   expect(await factsOf(bank)).to.eql(await factsOf(other));
+  expect.fail('the digests differ');
 }
 
 /** The first column of each row. */

@@ -7,6 +7,7 @@ import type { Session } from '../../db/pool.js';
 import { comparePoints, type Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
 import { isRunnable } from '../events/continuations.js';
+import { ordinalOf } from '../events/order.js';
 import { selectSwept } from '../events/swept.js';
 import { feedAhead } from '../feed/feed.js';
 import { Clock } from './clock.js';
@@ -62,7 +63,7 @@ export interface Outlook {
   readonly swept: z.infer<typeof SweptHead> | null;
   /** The first thing for the sequence, if it is within the horizon. */
   readonly item: Point | null;
-  /** False while a blocked account keeps a simulation's feed from going on. */
+  /** False while a blocked account keeps the feed from going on. */
   readonly feedRuns: boolean;
   /** The sequence need not wait for a sweep, since it catches up each account that it touches. */
   readonly overtakes: boolean;
@@ -71,22 +72,32 @@ export interface Outlook {
 /** With `forCommand`, a simulated bank is seen as a command sees it: standing still, and never waiting. */
 export function outlookOf(bank: Bank, timeline: Timeline, forCommand = false): Outlook {
   const isWall = bank.clock === 'wall';
-  const stands = !isWall && (forCommand || timeline.blocked);
-  const limit = Math.max(timeline.now, isWall ? bank.wall() : stands ? timeline.now : timeline.target);
+  const waits = timeline.blocked && waitsForBlocked(bank, timeline.feed);
+  const stands = waits || (forCommand && !isWall);
+  const limit = Math.max(timeline.now, stands ? timeline.now : isWall ? bank.wall() : timeline.target);
   const midnight = bank.calendar.startOf(timeline.today + 1);
   const horizon = Math.min(limit, midnight - 1);
   const within = <T extends Point>(point: T | null): T | null =>
     point && point.at <= horizon ? point : null;
-  const feedRuns = isWall || !timeline.blocked;
+  const feedRuns = !waits;
   return {
     limit,
     midnight,
     horizon,
-    swept: within(isWall && timeline.blocked ? timeline.unheld : timeline.swept),
+    swept: within(timeline.blocked && !waits ? timeline.unheld : timeline.swept),
     item: within(earlier(timeline.event, feedRuns ? timeline.feed : null)),
     feedRuns,
-    overtakes: isWall ? limit < midnight : forCommand,
+    overtakes: isWall ? limit < midnight && !waits : forCommand,
   };
+}
+
+/**
+ * Whether a blocked account makes the bank stand, with this row at the head of its feed. A wall clock stands only
+ * while it takes over its book, since an opening refused there would be a customer's money lost.
+ */
+export function waitsForBlocked(bank: Bank, row: Point | null): boolean {
+  if (bank.clock === 'simulated') return true;
+  return row?.at === bank.calendar.startOf(bank.start) && row.ordinal < ordinalOf('payment');
 }
 
 /** Whether the sequence has something that it may run now. */

@@ -5,7 +5,7 @@ import type { Session } from '../../db/pool.js';
 import { Refusal } from '../../rules/errors.js';
 import { comparePoints } from '../../rules/parameters/history.js';
 import type { Bank } from '../bank.js';
-import type { Timeline } from '../clock/timeline.js';
+import { waitsForBlocked, type Timeline } from '../clock/timeline.js';
 import { readDueEvents, type DueEvent } from '../events/continuations.js';
 import { ordinalOf, serialOf } from '../events/order.js';
 import { readFeed, type RefusedRow, type StagedRow } from '../feed/feed.js';
@@ -87,10 +87,10 @@ function holdBack(batch: Batch, { account, data }: DueEvent): void {
   batch.stopAt({ at: batch.now, ordinal: ordinalOf('opening') });
 }
 
-/** In a simulation, a row that meets a fault stays at the head of the feed. On the wall clock it is refused. */
+/** A row that meets a fault stays at the head of the feed, or is refused if the bank will not wait for it. */
 export async function runRow(batch: Batch, row: StagedRow, refused: RefusedRow[]): Promise<void> {
   const outcome = await act(batch, row);
-  if (batch.bank.clock === 'simulated' && outcome instanceof Error && batch.books.blocks.size > 0) {
+  if (outcome instanceof Error && batch.books.blocks.size > 0 && waitsForBlocked(batch.bank, row)) {
     return batch.stopAt(BEFORE_ALL);
   }
   if (outcome instanceof Fault) refused.push({ row, refusal: blockedRefusal(outcome.account) });

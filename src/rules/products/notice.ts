@@ -10,7 +10,7 @@ import { openSavings, savingsDay, savingsParameters } from './savings.js';
 const withdrawal = z.object({ amount: z.coerce.bigint(), to: z.string().nullable() });
 
 /** Refusals that someone can lift, so the payment waits. After any other, the money stays in the account. */
-const PASSING = new Set(['account_frozen', 'account_restricted', 'account_pending']);
+const PASSING = new Set(['account_frozen', 'account_restricted', 'account_pending', 'account_blocked']);
 
 /** As savings, but a withdrawal is paid only when its notice ends. */
 export const notice = defineProduct({
