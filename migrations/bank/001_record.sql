@@ -69,6 +69,8 @@ create unique index events_continuation on events (root_id, account, step) where
 create index events_swept on events (at, ordinal) where status = 'pending' and swept;
 create index events_sequenced on events (at, ordinal, account, root_id, step) where status = 'pending' and not swept;
 create index events_of_kind on events (kind, id) where kind <> 'payment';
+-- What a root waits on. The wording keeps the planner from events_continuation, which has every one that ended too.
+create index events_awaited on events (root_id) where root_id <> id and status in ('pending', 'waiting');
 create index events_parked on events (account) where parent_id is not null and status in ('pending', 'waiting');
 
 -- A scenario's publications, openings and payments, staged so that any worker can run them.

@@ -11,7 +11,7 @@ begin
   update %1$I.events root set status = 'done', done_at = now()
   where id = any (roots) and status = 'waiting' and (
     select true from %1$I.events
-    where root_id = root.id and parent_id is not null and status not in ('done', 'cancelled') limit 1
+    where root_id = root.id and root_id <> id and status in ('pending', 'waiting') limit 1
   ) is null;
 end $$;
 

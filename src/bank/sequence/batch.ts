@@ -41,6 +41,8 @@ export interface BatchPlan {
   readonly horizon: Instant;
   /** False where the timeline has shown that none is pending by the horizon. */
   readonly hasSweeps: boolean;
+  /** Blocks have just been lifted. No other account is owed anything by a held sweep. */
+  readonly frees?: boolean;
 }
 
 export class Batch {
@@ -95,7 +97,9 @@ export class Batch {
     const swept = plan.hasSweeps ? await readSwept(transaction, bank, plan.horizon) : [];
     const before = swept.filter((event) => comparePoints(event, plan.from) < 0);
     const next = swept[before.length] ?? null;
-    const sweeps = before.map((event) => sweepOf(bank, event, rulebook));
+    const sweeps = before
+      .filter(({ held }) => !held || plan.frees)
+      .map((event) => sweepOf(bank, event, rulebook));
     const cascadeFollows = next !== null && next.at <= plan.clock.now;
     return new Batch(transaction, bank, plan, rulebook, { sweeps, cascadeFollows }, next);
   }

@@ -100,7 +100,13 @@ async function decideAndStore(
   const start = first ?? (outlook.item?.at === timeline.now ? outlook.item : null);
   const from = start && start.at >= timeline.now ? start : endOf(timeline.now);
   const hasSweeps = timeline.swept !== null && timeline.swept.at <= horizon;
-  const batch = await Batch.begin(transaction, bank, { clock: timeline, from, horizon, hasSweeps });
+  const batch = await Batch.begin(transaction, bank, {
+    clock: timeline,
+    from,
+    horizon,
+    hasSweeps,
+    frees: lifted.length > 0,
+  });
   begun(batch);
   if (timeline.blocked) await batch.turns.read(transaction, timeline.now);
   const reachable = items.filter((item) => batch.reaches(item));
