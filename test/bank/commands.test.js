@@ -38,7 +38,9 @@ describe('commands', () => {
   /** Each reply's outcome, sorted: `accepted`, or its refusal's code. */
   async function atOnce(commands) {
     const results = await Promise.allSettled(commands);
-    return results.map(({ reason }) => (reason ? (reason.code ?? reason) : 'accepted')).sort();
+    return results
+      .map(({ reason }) => (reason ? (reason.code ?? reason.message) : 'accepted'))
+      .sort((a, b) => a.localeCompare(b));
   }
 
   it('refuses each command that it should, and leaves the facts untouched', async () => {
