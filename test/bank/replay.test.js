@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { setTarget } from '#src/bank/clock/tick.js';
 import { Catalogue } from '#src/rules/catalogue.js';
 import { beginBank, command } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
@@ -31,13 +32,10 @@ const TABLE = {
     steps: ['fee.1769860800000', 'alarm.1769860800000'],
   },
   "a product's setting, and an account's": {
-    scenario: {
-      ...restlessBook('1'),
-      settings: [
-        { at: '2026-01-31T12:00', product: 'p', key: 'rate', value: '2' },
-        { at: '2026-01-31T12:30', account: 'a', key: 'rate', value: '3' },
-      ],
-      end: '2026-01-31T12:45',
+    scenario: { ...restlessBook('1'), end: '2026-01-31T12:45' },
+    async act(bank) {
+      await command(bank, 'setting', { at: '2026-01-31T12:00', product: 'p', key: 'rate', value: '2' });
+      await command(bank, 'setting', { at: '2026-01-31T12:30', account: 'a', key: 'rate', value: '3' });
     },
     steps: ['fee.1769860800000', 'fee.1769862600000'],
   },
@@ -165,16 +163,17 @@ describe('kill and replay', () => {
     it(`gives the facts of an uninterrupted run when ${name} fails after each effect in turn`, async () => {
       const begin = async () => {
         const bank = await beginBank(place.banks, { ...DAY, ...scenario });
-        if (act) await act(await settle(bank, scenario.start ?? DAY.start));
+        if (!act) return bank;
+        await act(await settle(bank, scenario.start ?? DAY.start));
+        await setTarget(bank, bank.calendar.parseInstant(scenario.end ?? DAY.end));
         return bank;
       };
-      const end = scenario.end ?? DAY.end;
-      const undisturbed = await settle(await begin(), end);
+      const undisturbed = await settle(await begin());
       expect(await column(undisturbed, 'select step from bank.postings')).to.include.members(steps);
 
       const bank = await begin();
       await failEachEffect(place.url, bank);
-      const kills = await replay(() => settle(bank, act && end));
+      const kills = await replay(() => settle(bank));
       const [effects] = await column(bank, `select count(*)::int from ${bank.schema}_test.effects`);
       expect(kills).to.equal(effects).and.be.above(steps.length);
       await expectSameFacts(bank, undisturbed);
