@@ -2,9 +2,10 @@
 
 import { availableParallelism, cpus } from 'node:os';
 import { cascades, pass, payments, recovery, scale, workers } from './engine.js';
+import { http } from './http.js';
 import { Rig } from './rig.js';
 
-const BENCHMARKS = new Map(Object.entries({ pass, payments, cascades, scale, workers, recovery }));
+const BENCHMARKS = new Map(Object.entries({ pass, payments, cascades, scale, workers, recovery, http }));
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...BENCHMARKS.keys()];
 if (!names.every((name) => BENCHMARKS.has(name))) {
