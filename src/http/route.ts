@@ -3,8 +3,10 @@
 import { z } from 'zod';
 import type { Bank } from '../bank/bank.js';
 import type { Fields } from '../bank/commands/command.js';
+import { parseDay } from '../calendar/day.js';
 import { InvalidInput } from '../rules/errors.js';
 import type { Json } from '../rules/json.js';
+import { readWith } from '../rules/kinds.js';
 import type { Permission } from './access/roles.js';
 import type { Holder } from './access/tokens.js';
 import type { Web } from './web.js';
@@ -123,6 +125,10 @@ export const pageLimit = wholeNumber(1, 1000).prefault('100');
 
 /** For a list whose cursor is an id. */
 export const paging = { after: serialId.optional(), limit: pageLimit };
+
+export const day = readWith(parseDay).describe('A day, as 2026-01-31');
+
+export const period = { from: day.optional(), to: day.optional() };
 
 export const idempotencyKey = z
   .string()

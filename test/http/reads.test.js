@@ -107,6 +107,16 @@ describe('commands and reads over HTTP', () => {
       ]);
     });
 
+    it('explains a posting, and reports income and the ledger', async () => {
+      const { postings } = (await api.get('/accounts/s002/statement?from=2026-02-01')).body;
+      const { interest, causes } = (await api.get(`/postings/${postings[0].id}`)).body;
+      expect([interest.accrual, causes.at(-1).kind]).to.eql(['3.000000', 'day']);
+      const { periods } = (await api.get('/reports/income?from=2026-02-01&period=quarter')).body;
+      expect(periods.map(({ period, days }) => [period, days])).to.eql([['2026-Q1', 2]]);
+      const ledger = await api.get('/reports/trial-balance?day=2026-01-31');
+      expect(ledger.body).to.include({ day: '2026-01-31', balanced: true });
+    });
+
     it('shows a root with what is parked under it', async () => {
       const { cause_id } = (await api.get('/accounts/loan')).body;
       const { body } = await api.get(`/events/${cause_id}`);
@@ -133,6 +143,7 @@ describe('commands and reads over HTTP', () => {
       expect(await coming('tracker')).to.eql(['2026-02-16T12:00:00.000Z 4']);
       expect(await coming('saver')).to.eql(['2026-03-01T00:00:00.000Z 2.5']);
       expect((await api.get(`/events/${set.body.cause_id}`)).body.settings).to.have.length(1);
+      expect((await api.get('/settings?upcoming=true')).body.data.map(({ value }) => value)).to.eql([2.5]);
       expect(outcome(await api.post(`/settings/${set.body.cause_id}/withdrawal`))).to.equal('201');
       expect(await coming('saver')).to.eql([]);
     });

@@ -5,16 +5,12 @@ import { AccountView, listAccounts, readAccount } from '../../bank/reads/account
 import { pageSchema } from '../../bank/reads/page.js';
 import { shown } from '../../bank/reads/shown.js';
 import { readStatement, Statement } from '../../bank/reads/statement.js';
-import { parseDay } from '../../calendar/day.js';
-import { readWith } from '../../rules/kinds.js';
 import { commandRoute } from '../command-route.js';
 import { found } from '../problem.js';
-import { pageLimit, paging, readRoute, type BankCall, type Route } from '../route.js';
+import { pageLimit, paging, period, readRoute, type BankCall, type Route } from '../route.js';
 import { AccountChanged, Caused } from './replies.js';
 
 const params = z.object({ account: accountId });
-
-export const day = readWith(parseDay).describe('A day, as 2026-01-31');
 
 async function findAccount({
   bank,
@@ -66,7 +62,7 @@ export const ACCOUNT_ROUTES: readonly Route[] = [
     path: '/accounts/:account/statement',
     summary: 'The postings booked from one day to another, both included, between the two balances',
     params,
-    query: z.strictObject({ from: day.optional(), to: day.optional(), ...paging }),
+    query: z.strictObject({ ...period, ...paging }),
     reply: Statement,
     read: async ({ bank, params: { account }, query }) =>
       found(await readStatement(bank, account, query), 'account', account),

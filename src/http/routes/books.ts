@@ -1,7 +1,11 @@
 import { z } from 'zod';
 import { verify } from '../../bank/audit/verify.js';
 import { asCsv, readExport } from '../../bank/reads/exports.js';
-import { bankRoute, type Route } from '../route.js';
+import { Income, readIncome } from '../../bank/reads/income.js';
+import { readTrialBalance, TrialBalance } from '../../bank/reads/trial-balance.js';
+import { explainPosting, Explanation } from '../../bank/reads/why/explanation.js';
+import { found } from '../problem.js';
+import { bankRoute, day, idParams, period, readRoute, type Route } from '../route.js';
 
 const Verdict = z.object({
   ok: z.boolean(),
@@ -19,6 +23,30 @@ const Verdict = z.object({
 });
 
 export const BOOKS_ROUTES: readonly Route[] = [
+  readRoute({
+    name: 'explain_posting',
+    path: '/postings/:id',
+    summary: 'A posting with its arithmetic and its chain of causes',
+    params: idParams,
+    reply: Explanation,
+    read: async ({ bank, params: { id } }) => found(await explainPosting(bank, id), 'posting', id),
+  }),
+  readRoute({
+    name: 'report_income',
+    path: '/reports/income',
+    summary: 'Balances, interest and margin, by period and product',
+    query: z.strictObject({ ...period, period: z.enum(['month', 'quarter', 'year']).optional() }),
+    reply: Income,
+    read: ({ bank, query }) => readIncome(bank, query),
+  }),
+  readRoute({
+    name: 'report_trial_balance',
+    path: '/reports/trial-balance',
+    summary: 'The ledger at the close of a day, by default the last',
+    query: z.strictObject({ day: day.optional() }),
+    reply: TrialBalance,
+    read: ({ bank, query }) => readTrialBalance(bank, query.day),
+  }),
   bankRoute({
     name: 'verify',
     method: 'get',

@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { execute } from '../../bank/commands/execute.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
-import { subjectName } from '../../bank/names.js';
+import { accountId, subjectName } from '../../bank/names.js';
 import { pageSchema } from '../../bank/reads/page.js';
 import { ProductView, readProducts } from '../../bank/reads/products.js';
+import { listSettings, SettingView } from '../../bank/reads/settings.js';
 import { shown } from '../../bank/reads/shown.js';
 import { commandRoute } from '../command-route.js';
 import { found } from '../problem.js';
-import { bankRoute, readRoute, serialId, type Route } from '../route.js';
+import { bankRoute, pageLimit, readRoute, serialId, type Route } from '../route.js';
 import { Caused } from './replies.js';
 
 const place = { scope: z.string(), subject: z.string(), key: z.string() };
@@ -48,6 +49,19 @@ export const TERMS_ROUTES: readonly Route[] = [
     permission: 'propose',
     command: COMMANDS.setting,
     reply: Caused.extend({ ...place, value: z.unknown() }),
+  }),
+  readRoute({
+    name: 'list_settings',
+    path: '/settings',
+    summary:
+      "The latest settings that accounts share, or one account's own, in the order that they take effect",
+    query: z.strictObject({
+      account: accountId.optional(),
+      upcoming: z.stringbool().optional(),
+      limit: pageLimit,
+    }),
+    reply: z.object({ data: z.array(SettingView) }),
+    read: async ({ bank, query }) => ({ data: await listSettings(bank, query) }),
   }),
   commandRoute({
     name: 'withdraw_setting',
