@@ -1,4 +1,4 @@
-/** `npm start`: runs the example bank, then shows what it earned and that its books verify. */
+/** `npm start`: runs the example bank, then shows that its books verify and what it earned. */
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -6,7 +6,11 @@ import { constants } from 'node:os';
 import { databaseAddress } from '#src/db/cluster/address.js';
 
 const BANK = ['--bank', 'building-society'];
-const COMMANDS = [['run', 'examples/building-society.yaml', '--replace'], ['verify']];
+const COMMANDS = [
+  ['run', 'examples/building-society.yaml', '--replace'],
+  ['verify'],
+  ['report', 'income', '--period', 'year'],
+];
 
 /** Held throughout, so that the commands share one start of the private database. */
 const address = await databaseAddress().catch((error) => {

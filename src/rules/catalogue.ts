@@ -26,7 +26,7 @@ export type Kind = keyof DefinitionOf;
 
 export type Definition = DefinitionOf[Kind];
 
-const BUILT_IN: readonly Definition[] = [
+export const BUILT_IN: readonly Definition[] = [
   savings,
   current,
   notice,

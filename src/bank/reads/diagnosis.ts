@@ -38,6 +38,9 @@ export interface Symptoms extends Omit<Status, 'waiting_on' | 'healthy' | 'warni
 /** No batch of the sequence holds the bank's lock for this long. */
 const HELD_SECONDS = 3;
 
+/** Daybook's own statements get longer, since closing a day reads the whole book. */
+const BUSY_SECONDS = 60;
+
 /** A pass over ten million accounts ends well within this. */
 const OVERDUE_SECONDS = 600;
 
@@ -66,11 +69,14 @@ function hasRunnableWork({ plan, timeline }: Symptoms): boolean {
 }
 
 function heldLock({ holders }: Symptoms): Warning | undefined {
-  const held = holders.find(
-    ({ seconds, state, waiters }) => seconds >= HELD_SECONDS && (waiters > 0 || state !== 'active'),
-  );
-  if (!held) return undefined;
-  const { backend, application, state, seconds, waiters } = held;
+  const held = holders.find(({ application, state, seconds }) => {
+    const isBusy = state === 'active' && application.startsWith('daybook ');
+    return seconds >= (isBusy ? BUSY_SECONDS : HELD_SECONDS);
+  });
+  return held && lockWarning(held);
+}
+
+export function lockWarning({ backend, application, state, seconds, waiters }: Holder): Warning {
   return {
     code: 'lock_held',
     message:

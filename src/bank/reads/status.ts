@@ -4,6 +4,7 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatDay, formatInstant } from '../../calendar/day.js';
 import { asDate, asTimestamp, column } from '../../db/columns.js';
+import { isTransient, isUnreachable } from '../../db/errors.js';
 import type { Session } from '../../db/pool.js';
 import { inSnapshot } from '../../db/snapshot.js';
 import { readBlocks, type BlockedAccount } from '../accounts/blocks.js';
@@ -11,7 +12,7 @@ import { table, type Bank } from '../bank.js';
 import { isAtRest, readOwed, type Owed } from '../clock/owed.js';
 import { planTick } from '../clock/tick.js';
 import { readTimeline, type Timeline } from '../clock/timeline.js';
-import { diagnose, WaitingOn, Warning } from './diagnosis.js';
+import { diagnose, lockWarning, WaitingOn, Warning } from './diagnosis.js';
 import { readProcesses } from './processes.js';
 import { shown } from './shown.js';
 
@@ -67,16 +68,36 @@ const Progress = z.object({
   blocked_count: column.number,
 });
 
+interface Seen {
+  readonly timeline: Timeline;
+  readonly owed: Owed;
+  readonly progress: z.infer<typeof Progress>;
+  readonly blocks: readonly BlockedAccount[];
+}
+
+/** A lock on a whole table stops this read too, which then says who holds it and does not join the queue. */
+async function readRecord(bank: Bank): Promise<Seen> {
+  try {
+    return await inSnapshot(bank.database.pool, async (snapshot) => {
+      await snapshot.query(sql.unsafe`set local lock_timeout = '1s'`);
+      const timeline = await readTimeline(snapshot, bank);
+      return {
+        timeline,
+        owed: await readOwed(snapshot, bank, timeline),
+        progress: await readProgress(snapshot, bank, timeline),
+        blocks: await readBlocks(snapshot, bank, BLOCKS_LISTED),
+      };
+    });
+  } catch (error) {
+    const [holder] = isTransient(error) && !isUnreachable(error) ? (await readProcesses(bank)).holders : [];
+    if (!holder) throw error;
+    const { message, next } = lockWarning(holder);
+    throw new Error(`${message} ${next}`, { cause: error });
+  }
+}
+
 export async function readStatus(bank: Bank): Promise<Status> {
-  const { timeline, owed, progress, blocks } = await inSnapshot(bank.database.pool, async (snapshot) => {
-    const seen = await readTimeline(snapshot, bank);
-    return {
-      timeline: seen,
-      owed: await readOwed(snapshot, bank, seen),
-      progress: await readProgress(snapshot, bank, seen),
-      blocks: await readBlocks(snapshot, bank, BLOCKS_LISTED),
-    };
-  });
+  const { timeline, owed, progress, blocks } = await readRecord(bank);
   const { workers, coordinators, holders } = await readProcesses(bank);
   const standing = {
     bank: bank.name,

@@ -1,0 +1,115 @@
+import { expect } from 'chai';
+import * as accounts from '#src/cli/actions/accounts.js';
+import * as banks from '#src/cli/actions/banks.js';
+import * as payments from '#src/cli/actions/payments.js';
+import * as report from '#src/cli/actions/report.js';
+import * as terms from '#src/cli/actions/terms.js';
+import { why } from '#src/cli/actions/why.js';
+import { printable, printableJson } from '#src/cli/printable.js';
+import { beginBank } from '../support/bank.js';
+import { column } from '../support/facts.js';
+import { MIXED_BOOK } from '../support/mixed-book.js';
+import { useProcesses } from '../support/processes.js';
+import { save } from '../support/scenario-files.js';
+import { settledBank, useBanks } from '../support/stepping.js';
+import { failureOf } from '../support/waiting.js';
+
+describe('the banking commands', () => {
+  const place = useBanks();
+  const start = useProcesses(place);
+  let bank;
+  before(async () => {
+    bank = await settledBank(place.banks, { ...MIXED_BOOK, name: 'mixed' });
+  });
+
+  /** What an action prints. Its last argument is its options. */
+  async function printed(action, ...given) {
+    const [lines, { log }] = [[], console];
+    console.log = (line) => lines.push(line);
+    process.env.DATABASE_URL = place.url;
+    try {
+      await action(...given.slice(0, -1), { bank: 'mixed', by: 'maker', limit: 100, ...given.at(-1) });
+      return lines.join('\n');
+    } finally {
+      console.log = log;
+      delete process.env.DATABASE_URL;
+    }
+  }
+
+  it('print reports and causes for people', async () => {
+    expect(await printed(report.income, {})).to.match(
+      /^ +saver +15,000\.00 +20,000\.00 +6\.00 +-6\.00 +0\.00%$/m,
+    );
+    expect(await printed(report.trialBalance, {})).to.match(/^Total +([\d,.]+) +\1$/m);
+    expect(await printed(why, 'loan', {})).to.include('because series base: published at 7.3%');
+  });
+
+  it("take an account through its life, in the sender's name", async () => {
+    await printed(accounts.open, 'new', ['rate={ tracks: base }'], { product: 'saver' });
+    const { id } = JSON.parse(await printed(payments.pay, '12.50', { to: 'new', json: true }));
+    expect(await printed(payments.reverse, String(id), {})).to.include(
+      'Paid 12.50 from new to outside the bank',
+    );
+    await printed(payments.adjust, 'new', '2', { ledgerAccount: 'goodwill', reason: 'sorry' });
+    expect(await printed(accounts.freeze, 'new', {})).to.include('new is frozen');
+    await printed(accounts.unfreeze, 'new', {});
+    expect(await printed(accounts.list, { prefix: 'ne' })).to.match(/^new +saver +open +2\.00 /m);
+    expect(await printed(accounts.close, 'new', { to: 'saver' })).to.include('new is closed');
+    const kinds = await column(bank, "select kind from bank.events where raised_by = 'maker' order by id");
+    expect(kinds).to.eql(['opening', 'payment', 'reversal', 'adjustment', 'freeze', 'unfreeze', 'closing']);
+  });
+
+  it('set, list and withdraw a setting', async () => {
+    const set = await printed(terms.set, 'rate', '1.10', { product: 'saver', at: '2026-03-01', json: true });
+    expect(await printed(terms.list, { upcoming: true })).to.match(
+      /upcoming +maker +product saver +rate +1\.10?$/m,
+    );
+    await printed(terms.withdraw, String(JSON.parse(set).cause_id), {});
+    expect(await printed(terms.list, { upcoming: true })).to.equal('No setting matches.');
+    expect(await printed(terms.publish, 'base', '5', { at: '2026-03-01' })).to.include(
+      '2026-03-01T12:00:00.000Z',
+    );
+  });
+
+  it('apply a file once, and not at all in a dry run', async () => {
+    const path = save(
+      'products: { isa: { rules: savings, rate: 2 } }\nsettings: [{ at: 2026-04-01, product: isa, key: rate, value: 3 }]',
+    );
+    expect(await printed(terms.apply, path, { dryRun: true })).to.include('Would make 3 changes');
+    expect(await printed(terms.apply, path, {})).to.include('Made 3 changes');
+    expect(await printed(terms.apply, path, {})).to.equal('The bank has all of that already.');
+  });
+
+  it('drop a wall-clock bank only when told that it is live', async () => {
+    await beginBank(place.banks, { name: 'real', clock: 'wall', end: undefined });
+    expect((await failureOf(printed(banks.drop, 'real', {}))).message).to.include('--live');
+    expect(await printed(banks.list, {})).to.match(/^real +wall/m);
+    await printed(banks.drop, 'real', { live: true });
+    expect(await place.banks.find('real')).to.equal(undefined);
+  });
+
+  it('exit 1 with the code of a refusal, and 2 on bad input', async () => {
+    const [refused, mistyped] = await Promise.all([
+      start(['pay', '999999', '--from', 'saver', '--json', '--bank', 'mixed']).ended,
+      start(['why', 'no\u001B[2Jbody', '--bank', 'mixed']).ended,
+    ]);
+    expect([refused.status, JSON.parse(refused.stdout).code]).to.eql([1, 'insufficient_funds']);
+    expect([mistyped.status, mistyped.stdout]).to.eql([2, '']);
+    expect(mistyped.stderr).to.include('There is no account no\\u001b[2Jbody');
+  });
+
+  it('say plainly that the database is out of reach, and keep its password', async () => {
+    const DATABASE_URL = `postgres://user:hunter2@/daybook?host=${encodeURIComponent(save({}))}.missing`;
+    const { status, stderr } = await start(['status'], { DATABASE_URL }).ended;
+    expect(status).to.equal(1);
+    expect(stderr).to.match(/^Cannot reach the database: .*Check DATABASE_URL.*\n$/);
+    expect(stderr).to.not.include('hunter2');
+  });
+
+  it('escape what could drive a terminal, and leave JSON its meaning', () => {
+    const text = 'a\u001B]0;x\u0007\r\n\u009B\u202E£';
+    expect(printable(text)).to.equal('a\\u001b]0;x\\u0007\\u000d\\u000a\\u009b\\u202e£');
+    expect(printableJson({ text })).to.match(/^[ -~£]+$/);
+    expect(JSON.parse(printableJson({ text }, 2))).to.eql({ text });
+  });
+});
