@@ -31,6 +31,10 @@ function factsOf(bank: Bank): Record<string, FragmentSqlToken> {
   // What an event stands for. A continuation's account and step are unique under its root.
   const named = sql.fragment`(
     select id, concat_ws(' ', kind, at, source, account, step) as name from ${of('events')})`;
+  // For columns that few rows fill, where a join would read every event.
+  const nameOf = (id: FragmentSqlToken): FragmentSqlToken =>
+    sql.fragment`case when ${id} is not null then (select name from ${named} event where event.id = ${id}) end`;
+  const itsCause = nameOf(sql.fragment`cause_id`);
   return {
     bank: sql.fragment`
       select currency, time_zone, start, today, case when clock = 'simulated' then now end
@@ -51,21 +55,18 @@ function factsOf(bank: Bank): Record<string, FragmentSqlToken> {
       select name, day, p.product, balance, arrears, accrued, earned, state
       from ${of('positions')} p left join ${of('accounts')} a on a.id = account_id`,
     postings: sql.fragment`
-      select cause.name, event.name, a.name, other.name, at, booked_on, value_date, step, amount, balance, p.product,
+      select cause.name, ${nameOf(sql.fragment`nullif(event_id, p.cause_id)`)}, a.name, other.name,
+        at, booked_on, value_date, step, amount, balance, p.product,
         ledger_account, p.rules, accrual, rounding, rate, basis
       from ${of('postings')} p left join ${named} cause on cause.id = p.cause_id
-        left join ${named} event on event.id = nullif(event_id, p.cause_id)
         left join ${of('accounts')} a on a.id = account_id left join ${of('accounts')} other on other.id = counterparty_id`,
     payments: sql.fragment`
-      select cause.name, payer.name, payee.name, amount, deferred, reversed.name, reference
+      select cause.name, payer.name, payee.name, amount, deferred, ${nameOf(sql.fragment`reverses`)}, reference
       from ${of('payments')} p left join ${named} cause on cause.id = p.cause_id
-        left join ${named} reversed on reversed.id = reverses
         left join ${of('accounts')} payer on payer.id = payer_id left join ${of('accounts')} payee on payee.id = payee_id`,
     settings: sql.fragment`
-      select cause.name, effective_at, decided_at, decided_by, scope, subject, key, value
-      from ${of('settings')} left join ${named} cause on cause.id = cause_id`,
-    publications: sql.fragment`
-      select cause.name, at, series, rate from ${of('publications')} left join ${named} cause on cause.id = cause_id`,
+      select ${itsCause}, effective_at, decided_at, decided_by, scope, subject, key, value from ${of('settings')}`,
+    publications: sql.fragment`select ${itsCause}, at, series, rate from ${of('publications')}`,
     refusals: sql.fragment`select at, kind, payer, payee, amount, reason from ${of('refusals')}`,
     closes: sql.fragment`select day, net_cash, cash_rate, treasury_interest, accrued_in, reconciled from ${of('closes')}`,
     close_products: sql.fragment`select * from ${of('close_products')}`,

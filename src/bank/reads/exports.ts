@@ -99,13 +99,21 @@ async function* readChunks(bank: Bank, wanted: Export): AsyncGenerator<Cell[][]>
 /** What a spreadsheet takes for the start of a formula, in ASCII or full width, behind any padding. */
 const FORMULA = /^(?:[\t\r]|\s*[=+\-@＝＋－＠])/;
 
+const NEEDS_QUOTES = /[",\r\n]/;
+
 /** csv-stringify's own guard against formulas would also turn each negative amount into text. */
+function csvText(text: string): string {
+  const safe = FORMULA.test(text) ? `'${text}` : text;
+  return NEEDS_QUOTES.test(safe) ? stringify([[safe]], { eof: false, quoted: true }) : safe;
+}
+
+/** Only text can need quoting, and sending every cell through csv-stringify would take most of an export's time. */
 export async function* asCsv({ columns, chunks }: Sheet): AsyncGenerator<string> {
   const isText = Object.values(columns).map((kind) => kind === 'text');
-  const guarded = (cell: Cell, index: number): Cell =>
-    isText[index] && typeof cell === 'string' && FORMULA.test(cell) ? `'${cell}` : cell;
-  yield stringify([Object.keys(columns)]);
-  for await (const rows of chunks) yield stringify(rows.map((row) => row.map(guarded)));
+  const lineOf = (row: Cell[]): string =>
+    `${row.map((cell, index) => (isText[index] && typeof cell === 'string' ? csvText(cell) : cell)).join(',')}\n`;
+  yield lineOf(Object.keys(columns));
+  for await (const rows of chunks) yield rows.map(lineOf).join('');
 }
 
 /** An array of objects, one on each line. */
