@@ -27,6 +27,12 @@ create table clock (
   today date not null,
   -- How far a simulated clock may go.
   target timestamptz not null,
+  -- While it is paused, the last point that may run.
+  pause_at timestamptz,
+  pause_ordinal bigint,
+  -- Its pace: the least time on the wall that a day takes, counted from when the day began there.
+  seconds_per_day double precision,
+  day_began timestamptz not null default now(),
   -- The last feed row that has run.
   feed_at timestamptz not null default '-infinity',
   feed_ordinal bigint not null default 0,

@@ -50,7 +50,11 @@ async function watch(bank: Bank, signal: AbortSignal): Promise<Halt> {
     clearOnComplete: true,
   });
   let isStarted = false;
-  const seen = ({ today, target }: Timeline): void => {
+  let wasPaused = false;
+  const seen = ({ today, target, pause }: Timeline): void => {
+    if (pause && !wasPaused)
+      console.error(`\nThe clock is paused. To go on: daybook clock resume --bank ${bank.name}`);
+    wasPaused = pause !== null;
     const last = bank.calendar.dayOf(bank.clock === 'wall' ? bank.wall() : target);
     const [value, payload] = [today - bank.start, { date: formatDay(today) }];
     if (isStarted) return bar.update(value, payload);

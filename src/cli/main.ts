@@ -8,6 +8,7 @@ import { declareAccess } from './declare/access.js';
 import { declareBanking } from './declare/banking.js';
 import { declareBooks } from './declare/books.js';
 import { declareFleet } from './declare/fleet.js';
+import { declareOperating } from './declare/operating.js';
 import { declareRunning } from './declare/running.js';
 import { failureOf } from './failure.js';
 
@@ -26,6 +27,7 @@ declareRunning(program);
 declareBooks(program);
 declareBanking(program);
 declareFleet(program);
+declareOperating(program);
 declareAccess(program);
 
 // A reader such as `head` may close the pipe early, which is no failure.

@@ -6,7 +6,7 @@
 import type { Bank } from '../bank/bank.js';
 import type { Banks } from '../bank/banks.js';
 import { planTick, tick } from '../bank/clock/tick.js';
-import { readTimeline } from '../bank/clock/timeline.js';
+import { readTimeline, type Timeline } from '../bank/clock/timeline.js';
 import { COORDINATOR_CHANNEL, sendWork } from '../bank/jobs.js';
 import { adopt } from '../bank/parameters/adoption.js';
 import { listen } from '../db/listener.js';
@@ -56,6 +56,7 @@ class Watch {
   readonly #steps = new Serial(() => this.#step());
   #isAdopted = false;
   #isWoken = false;
+  #alarm: NodeJS.Timeout | undefined;
 
   constructor(bank: Bank) {
     this.#bank = bank;
@@ -75,6 +76,13 @@ class Watch {
     return this.#steps.stop();
   }
 
+  /** A paced day may end between two polls. */
+  #setAlarm({ seconds_per_day, day_seconds }: Timeline): void {
+    clearTimeout(this.#alarm);
+    const left = ((seconds_per_day ?? 0) - day_seconds) * 1000;
+    if (left > 0) this.#alarm = setTimeout(() => this.poll(), Math.ceil(left)).unref();
+  }
+
   async #step(): Promise<void> {
     const bank = this.#bank;
     const { pool } = bank.database;
@@ -83,6 +91,7 @@ class Watch {
     if (!this.#isAdopted) await adopt(bank);
     this.#isAdopted = true;
     const timeline = await readTimeline(pool, bank);
+    this.#setAlarm(timeline);
     const { work, move } = planTick(bank, timeline);
     const sent = move ? await tick(bank) : [];
     if (sent.length > 0) this.#recovery.sent(sent);

@@ -32,10 +32,23 @@ export async function awaitHalt(
   }
 }
 
-async function haltOf(bank: Bank, timeline: Timeline): Promise<Halt | undefined> {
+/** Waits until the fleet has done all that a paused clock allows. Throws `signal`'s reason. */
+export async function awaitStandstill(bank: Bank, signal: AbortSignal): Promise<void> {
+  while (isBusy(bank, await readTimeline(bank.database.pool, bank))) {
+    await pause(POLL_MS, signal);
+    signal.throwIfAborted();
+  }
+}
+
+function isBusy(bank: Bank, timeline: Timeline): boolean {
   // A retry that merely comes round again is not waited for: with enough blocked accounts one is always due.
   const { work, move } = planTick(bank, { ...timeline, retry_due: timeline.retry_asked });
-  if (work.length > 0 || move) return undefined;
+  return work.length > 0 || move !== null;
+}
+
+async function haltOf(bank: Bank, timeline: Timeline): Promise<Halt | undefined> {
+  if (isBusy(bank, timeline)) return undefined;
   if (timeline.blocked) return 'blocked';
+  if (bank.clock === 'simulated' && timeline.now < timeline.target) return undefined;
   return isAtRest(await readOwed(bank.database.pool, bank, timeline)) ? 'at_rest' : undefined;
 }

@@ -27,6 +27,10 @@ const POSTS_BY_ROLES = {
     'apply',
     'try_apply',
     'advance_clock',
+    'pause_clock',
+    'resume_clock',
+    'step_clock',
+    'pace_clock',
     'retry_blocks',
   ],
 };

@@ -45,7 +45,7 @@ export function updateClock(
 ): Write | null {
   const assignments = [
     now !== undefined && sql.fragment`now = ${asTimestamp(now)}`,
-    today !== undefined && sql.fragment`today = ${asDate(today)}`,
+    today !== undefined && sql.fragment`today = ${asDate(today)}, day_began = now()`,
     target !== undefined && sql.fragment`target = ${asTimestamp(target)}`,
     revision !== undefined && sql.fragment`revision = ${revision}`,
     feedCursor && sql.fragment`feed_at = ${asTimestamp(feedCursor.at)}, feed_ordinal = ${feedCursor.ordinal}`,

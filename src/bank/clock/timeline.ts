@@ -26,6 +26,11 @@ const Timeline = Clock.extend({
   /** A blocked account is due to be tried again; and someone has asked for that. */
   retry_due: z.boolean(),
   retry_asked: z.boolean(),
+  /** While the clock is paused, the last point that may run. */
+  pause: Head.nullable(),
+  /** The clock's pace, and the time that today has had on the wall. */
+  seconds_per_day: z.number().nullable(),
+  day_seconds: z.number(),
 });
 
 export type Timeline = z.infer<typeof Timeline>;
@@ -33,7 +38,11 @@ export type Timeline = z.infer<typeof Timeline>;
 export function readTimeline(session: Session, bank: Bank): Promise<Timeline> {
   const blocks = table(bank, 'blocks');
   return session.one(sql.type(Timeline)`
-    select now, today, target, revision, own_lags,
+    select now, today, target, revision, own_lags, seconds_per_day,
+      date_part('epoch', clock_timestamp() - day_began) as day_seconds,
+      case when pause_at is not null then
+        json_build_object('at', (extract(epoch from pause_at) * 1000)::int8, 'ordinal', pause_ordinal)
+      end as pause,
       ${head(sql.fragment`${selectSwept(bank)}`)} as swept,
       ${head(sql.fragment`${selectSwept(bank)} and not held`)} as unheld,
       ${head(sql.fragment`select at, ordinal from ${table(bank, 'events')} e where ${isRunnable(bank)}`)} as event,
@@ -74,11 +83,15 @@ export function outlookOf(bank: Bank, timeline: Timeline, forCommand = false): O
   const isWall = bank.clock === 'wall';
   const waits = timeline.blocked && waitsForBlocked(bank, timeline.feed);
   const stands = waits || (forCommand && !isWall);
-  const limit = Math.max(timeline.now, stands ? timeline.now : isWall ? bank.wall() : timeline.target);
+  const limit = Math.max(
+    timeline.now,
+    stands ? timeline.now : isWall ? bank.wall() : allowed(bank, timeline),
+  );
+  const pause = forCommand ? null : timeline.pause;
   const midnight = bank.calendar.startOf(timeline.today + 1);
   const horizon = Math.min(limit, midnight - 1);
   const within = <T extends Point>(point: T | null): T | null =>
-    point && point.at <= horizon ? point : null;
+    point && point.at <= horizon && !isWithheld(point, pause) ? point : null;
   const feedRuns = !waits;
   return {
     limit,
@@ -98,6 +111,24 @@ export function outlookOf(bank: Bank, timeline: Timeline, forCommand = false): O
 export function waitsForBlocked(bank: Bank, row: Point | null): boolean {
   if (bank.clock === 'simulated') return true;
   return row?.at === bank.calendar.startOf(bank.start) && row.ordinal < ordinalOf('payment');
+}
+
+/** A paced clock moves by no less than this on the wall, so that following it costs few writes. */
+const PACE_STRIDE_SECONDS = 0.25;
+
+/** How far a simulated clock's target, pause and pace let it go. A step does not wait for the pace. */
+function allowed({ calendar }: Bank, timeline: Timeline): Instant {
+  const { today, target, pause, seconds_per_day, day_seconds } = timeline;
+  if (pause) return Math.min(target, pause.at);
+  if (seconds_per_day === null) return target;
+  const [start, end] = [calendar.startOf(today), calendar.startOf(today + 1)];
+  const spent = day_seconds - (day_seconds % PACE_STRIDE_SECONDS);
+  const share = day_seconds >= seconds_per_day ? 1 : spent / seconds_per_day;
+  return Math.min(target, start + Math.floor((end - start) * share));
+}
+
+export function isWithheld(point: Point, pause: Point | null): boolean {
+  return pause !== null && comparePoints(point, pause) > 0;
 }
 
 /** Whether the sequence has something that it may run now. */

@@ -24,6 +24,7 @@ export const WaitingOn = z.enum([
   'cascade',
   'sequence',
   'gates',
+  'resume',
 ]);
 
 export type WaitingOn = z.infer<typeof WaitingOn>;
@@ -46,6 +47,12 @@ const OVERDUE_SECONDS = 600;
 
 export function diagnose(symptoms: Symptoms): Pick<Status, 'waiting_on' | 'warnings'> {
   const warnings = [heldLock, noWorkers, noCoordinator, blockedAccounts, overdue, brokenCloses];
+  // What a pause withholds is no fault of the fleet's.
+  const { paused, plan, timeline, owed } = symptoms;
+  if (paused && !plan.move && plan.work.length === 0 && !timeline.blocked && owed.gates === 0) {
+    const idle = { ...symptoms, at_rest: true, oldest_owed_seconds: null };
+    return { waiting_on: 'resume', warnings: warnings.flatMap((warning) => warning(idle) ?? []) };
+  }
   return {
     waiting_on: waitingOn(symptoms),
     warnings: warnings.flatMap((warning) => warning(symptoms) ?? []),

@@ -5,7 +5,7 @@ import { endOf } from '../../rules/parameters/history.js';
 import { liftDueBlocks } from '../accounts/blocks.js';
 import type { Bank } from '../bank.js';
 import { lockBank } from '../clock/clock.js';
-import { outlookOf, readTimeline, sequenceMayRun } from '../clock/timeline.js';
+import { isWithheld, outlookOf, readTimeline, sequenceMayRun } from '../clock/timeline.js';
 import { findRepeats, isRepeatedStep } from '../events/repeats.js';
 import { releaseHeld } from '../events/swept.js';
 import { insertRefusals, type RefusedRow } from '../feed/feed.js';
@@ -88,7 +88,8 @@ async function decideAndStore(
   const outlook = outlookOf(bank, timeline, forCommand);
   const { horizon, feedRuns } = outlook;
   const heads = { event: timeline.event, feed: feedRuns ? timeline.feed : null };
-  const items = sequenceMayRun(outlook) ? await readItems(transaction, bank, heads, horizon, size) : [];
+  const due = sequenceMayRun(outlook) ? await readItems(transaction, bank, heads, horizon, size) : [];
+  const items = timeline.pause && !forCommand ? due.filter((item) => !isWithheld(item, timeline.pause)) : due;
   const [first] = items;
   if (!first && lifted.length === 0) {
     await wakeCoordinators(transaction, bank);

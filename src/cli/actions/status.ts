@@ -13,6 +13,7 @@ const WAITS: Record<WaitingOn, string> = {
   cascade: 'a change of terms to reach its accounts',
   sequence: 'payments, openings and continuations that are due',
   gates: 'the consequences of resolved gates',
+  resume: 'daybook clock resume, or daybook clock step',
 };
 
 export async function status(options: BankOptions & { check?: boolean }): Promise<void> {
@@ -24,7 +25,7 @@ export async function status(options: BankOptions & { check?: boolean }): Promis
 function linesOf(result: Status): string[] {
   const { bank, now, target, at_rest, pass, waiting_on, workers, coordinators, warnings } = result;
   const facts = {
-    Clock: target === null ? 'wall' : `simulated${target > now ? `, heading for ${target}` : ''}`,
+    Clock: target === null ? 'wall' : simulatedLine(result, target),
     Waiting: waiting_on && `for ${WAITS[waiting_on]}`,
     Owed: at_rest ? null : owedLine(result),
     Pass:
@@ -39,6 +40,12 @@ function linesOf(result: Status): string[] {
     ...Object.entries(facts).flatMap(([label, fact]) => (fact ? `  ${label.padEnd(9)}${fact}` : [])),
     ...warnings.flatMap(({ message, next }) => ['', `Warning: ${message}`, `  ${next}`]),
   ];
+}
+
+function simulatedLine({ now, paused, seconds_per_day }: Status, target: string): string {
+  const heading = target > now && `heading for ${target}`;
+  const paced = seconds_per_day !== null && `at ${seconds_per_day} s a day`;
+  return ['simulated', paused && 'paused', heading, paced].filter(Boolean).join(', ');
 }
 
 function owedLine({ owed, oldest_owed_seconds }: Status): string {

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { rootRoute, type Route } from '../route.js';
 import { ACCOUNT_ROUTES } from './accounts.js';
 import { BOOKS_ROUTES } from './books.js';
+import { CLOCK_ROUTES } from './clock.js';
 import { HEALTH_ROUTES } from './health.js';
 import { PAYMENT_ROUTES } from './payments.js';
 import { RECORD_ROUTES } from './record.js';
@@ -17,6 +18,7 @@ export const ROUTES: readonly Route[] = [
   ...ACCOUNT_ROUTES,
   ...TERMS_ROUTES,
   ...RECORD_ROUTES,
+  ...CLOCK_ROUTES,
   ...BOOKS_ROUTES,
   ...HEALTH_ROUTES,
   rootRoute({
