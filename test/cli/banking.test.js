@@ -24,7 +24,7 @@ describe('the banking commands', () => {
 
   /** What an action prints. Its last argument is its options. */
   async function printed(action, ...given) {
-    const [lines, { log }] = [[], console];
+    const [lines, log] = [[], console.log.bind(console)];
     console.log = (line) => lines.push(line);
     process.env.DATABASE_URL = place.url;
     try {
