@@ -16,6 +16,11 @@ create table bank (
   seed bigint not null,
   approve_settings boolean not null,
   approve_payments_over bigint,
+  -- How long a proposal may wait, and the role that it then passes to; with none, it is rejected.
+  approve_within_hours integer,
+  approve_escalate_to text,
+  -- A fork: it sends nothing outside, whatever the environment says.
+  inert boolean not null default false,
   simulation json not null,
   fingerprint text not null
 );
@@ -66,6 +71,8 @@ create table events (
   data json,
   -- The workflow version that answers a continuation; null where the account's product does.
   workflow text,
+  -- A human step's, once its gate is resolved.
+  answer json,
   constraint events_status check (status in ('pending', 'waiting', 'done', 'cancelled')),
   constraint events_root_has_no_parent check ((parent_id is null) = (root_id = id))
 ) with (autovacuum_vacuum_scale_factor = 0.01, autovacuum_vacuum_threshold = 5000);

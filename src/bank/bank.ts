@@ -2,6 +2,7 @@ import { sql, type IdentifierSqlToken } from 'slonik';
 import type { Calendar } from '../calendar/calendar.js';
 import type { Day, Instant } from '../calendar/day.js';
 import type { Database } from '../db/database.js';
+import type { Endpoints } from '../gates/outbox/endpoints.js';
 import type { Currency } from '../money/amount.js';
 import type { Catalogue } from '../rules/catalogue.js';
 import type { Values } from '../rules/json.js';
@@ -13,6 +14,8 @@ export interface Host {
   readonly catalogue: Catalogue;
   /** The present. Only a wall-clock bank's target comes from here; rules never see it. */
   readonly wall: () => Instant;
+  /** Where each bank's messages may go. With none, nothing leaves. */
+  readonly endpoints?: Endpoints;
   /** Accounts in a shard, where it should not follow the size of the book. */
   readonly shardSize?: number;
   /** Items in a batch of the sequence. */
@@ -30,6 +33,8 @@ export interface Bank extends Host {
   readonly start: Day;
   readonly seed: number;
   readonly approvals: Approvals;
+  /** A fork: it sends nothing outside, whatever the environment says. */
+  readonly inert: boolean;
   readonly simulation: Values;
   readonly fingerprint: string;
 }

@@ -25,6 +25,9 @@ const BankRow = z.object({
   seed: column.number,
   approve_settings: z.boolean(),
   approve_payments_over: z.bigint().nullable(),
+  approve_within_hours: z.number().nullable(),
+  approve_escalate_to: z.string().nullable(),
+  inert: z.boolean(),
   simulation: z.custom<Values>(),
   fingerprint: z.string(),
 });
@@ -158,6 +161,7 @@ export class Banks {
   async #read(session: Session, { id, name }: z.infer<typeof Entry>): Promise<Bank> {
     const schema = schemaOf(id);
     const row = await session.one(sql.type(BankRow)`select * from ${table({ schema }, 'bank')}`);
+    const { approve_within_hours: hours, approve_escalate_to: escalateTo } = row;
     return {
       ...this.host,
       id,
@@ -168,7 +172,12 @@ export class Banks {
       clock: row.clock,
       start: row.start,
       seed: row.seed,
-      approvals: { settings: row.approve_settings, paymentsOver: row.approve_payments_over },
+      approvals: {
+        settings: row.approve_settings,
+        paymentsOver: row.approve_payments_over,
+        ...(hours !== null && { deadline: { hours, escalateTo } }),
+      },
+      inert: row.inert,
       simulation: row.simulation,
       fingerprint: row.fingerprint,
     };

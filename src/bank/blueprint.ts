@@ -48,6 +48,8 @@ export interface PaymentRow {
 export interface Approvals {
   readonly settings: boolean;
   readonly paymentsOver: Amount | null;
+  /** In bank time. With no role to escalate to, it rejects. */
+  readonly deadline?: { readonly hours: number; readonly escalateTo: string | null } | undefined;
 }
 
 export interface Blueprint {

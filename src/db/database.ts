@@ -17,6 +17,10 @@ export class Database {
   readonly spec: ConnectionSpec;
   /** Every commit here is on disk before it returns. */
   readonly pool: DatabasePool;
+  readonly #closing = new AbortController();
+  /** Aborts as `close` begins. */
+  readonly closing: AbortSignal = this.#closing.signal;
+  readonly #unfinished = new Set<Promise<void>>();
   readonly #slots: number;
   readonly #replayable = new Lazy(() =>
     openPool({ ...this.spec, asynchronous: true, byKey: true }, this.#slots || 1),
@@ -60,7 +64,15 @@ export class Database {
     return this.#queue.get();
   }
 
+  /** Keeps the connections open for a task that never rejects, and that ends soon after `closing` aborts. */
+  finishBeforeClosing(task: Promise<void>): void {
+    this.#unfinished.add(task);
+    void task.then(() => this.#unfinished.delete(task));
+  }
+
   async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.all(this.#unfinished);
     await (await this.#queue.ifOpen())?.close();
     await (await this.#replayable.ifOpen())?.end();
     await this.pool.end();

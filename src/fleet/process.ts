@@ -7,6 +7,7 @@ import { Database } from '../db/database.js';
 import { pause } from '../db/listener.js';
 import { log, logTrouble } from '../db/log.js';
 import { isUnreachable } from '../db/errors.js';
+import { readEndpoints } from '../gates/outbox/endpoints.js';
 import { InvalidInput } from '../rules/errors.js';
 import { loadCatalogue } from '../rules/plugins.js';
 
@@ -20,12 +21,13 @@ export interface ProcessOptions {
 /** Connects, with the environment's plugins and settings, for as long as `use` runs. */
 export async function withBanks<T>(options: ProcessOptions, use: (banks: Banks) => Promise<T>): Promise<T> {
   const catalogue = await loadCatalogue();
+  const endpoints = readEndpoints();
   const sizes = { shardSize: sizeFrom('DAYBOOK_SHARD_SIZE'), batchSize: sizeFrom('DAYBOOK_BATCH_SIZE') };
   const address = await databaseAddress();
   try {
     const database = await Database.open({ ...options, url: address.url });
     try {
-      return await use(new Banks({ database, catalogue, wall: () => Date.now(), ...sizes }));
+      return await use(new Banks({ database, catalogue, endpoints, wall: () => Date.now(), ...sizes }));
     } finally {
       await database.close();
     }

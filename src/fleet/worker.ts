@@ -8,6 +8,7 @@ import { runSequenceJob } from '../bank/sequence/sequence.js';
 import { runRootJob, runShardJob } from '../bank/sweep/run.js';
 import { log, logTrouble } from '../db/log.js';
 import { reasonOf } from '../rules/errors.js';
+import { startGateJobs } from './gate-jobs.js';
 
 /** Jobs that one worker runs at once: while one waits for Postgres, the other runs rules. */
 export const WORKER_SLOTS = 2;
@@ -21,6 +22,7 @@ export async function startWorker(banks: Banks): Promise<void> {
   }
   const queue = await database.queue();
   await queue.work('bank', WORKER_SLOTS, (data) => handleJob(banks, data));
+  await startGateJobs(banks);
 }
 
 /** A job that fails is not retried. The coordinator finds its work still owed, and sends it again. */

@@ -28,9 +28,11 @@ export async function digestOf(snapshot: Session, bank: Bank): Promise<string> {
 
 function factsOf(bank: Bank): Record<string, FragmentSqlToken> {
   const of = (name: string): ReturnType<typeof table> => table(bank, name);
+  // A gate's id is a surrogate, so an approved command's source is only that it came through one.
+  const source = sql.fragment`case when source like '%gate:%' then regexp_replace(source, '^(([0-9]+:)?gate):[0-9]+$', '\\1') else source end`;
   // What an event stands for. A continuation's account and step are unique under its root.
   const named = sql.fragment`(
-    select id, concat_ws(' ', kind, at, source, account, step) as name from ${of('events')})`;
+    select id, concat_ws(' ', kind, at, ${source}, account, step) as name from ${of('events')})`;
   // For columns that few rows fill, where a join would read every event.
   const nameOf = (id: FragmentSqlToken): FragmentSqlToken =>
     sql.fragment`case when ${id} is not null then (select name from ${named} event where event.id = ${id}) end`;
@@ -40,7 +42,7 @@ function factsOf(bank: Bank): Record<string, FragmentSqlToken> {
       select currency, time_zone, start, today, case when clock = 'simulated' then now end
       from ${of('bank')}, ${of('clock')}`,
     roots: sql.fragment`
-      select kind, at, source, account, status, raised_by, workflow,
+      select kind, at, ${source}, account, status, raised_by, workflow,
         case when kind <> 'withdrawal' then data end
       from ${of('events')} where parent_id is null`,
     continuations: sql.fragment`
@@ -67,6 +69,14 @@ function factsOf(bank: Bank): Record<string, FragmentSqlToken> {
     settings: sql.fragment`
       select ${itsCause}, effective_at, decided_at, decided_by, scope, subject, key, value from ${of('settings')}`,
     publications: sql.fragment`select ${itsCause}, at, series, rate from ${of('publications')}`,
+    // A round, and what became of a message, follow from the wall and the outside. A payload may hold ids.
+    gates: sql.fragment`
+      select cause.name, account, step, kind, status, title, maker, waits_on_person, waits_on_role, opened_at, deadline_at,
+        escalated_at, decided_at, r.at, intent, resolved_by, answer, note, case when kind = 'proposal' then outcome end
+      from ${of('gates')} g join ${named} cause on cause.id = cause_id left join ${of('resolutions')} r on gate_id = g.id`,
+    messages: sql.fragment`
+      select cause.name, account, step, at, endpoint, type, data
+      from ${of('outbox')} left join ${named} cause on cause.id = cause_id`,
     refusals: sql.fragment`select at, kind, payer, payee, amount, reason from ${of('refusals')}`,
     closes: sql.fragment`select day, net_cash, cash_rate, treasury_interest, accrued_in, reconciled from ${of('closes')}`,
     close_products: sql.fragment`select * from ${of('close_products')}`,

@@ -4,6 +4,7 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { asDate, asTimestamp, column } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
+import { unappliedGates } from '../../gates/gate.js';
 import { table, type Bank } from '../bank.js';
 import { feedAhead } from '../feed/feed.js';
 import type { Clock } from './clock.js';
@@ -32,7 +33,7 @@ export function readOwed(session: Session, bank: Bank, { now, today }: Clock): P
       end as unprojected,
       changes + (select count(*) from ${events} where status = 'pending' and not swept and at <= ${by})
         + (select count(*) from ${feedAhead(bank)} and at <= ${by}) as events,
-      0 as gates
+      (select count(*) from ${unappliedGates(bank)}) as gates
     from (
       select count(*) filter (where kind = 'day') as days, count(*) filter (where kind <> 'day') as changes
       from ${events} where status = 'pending' and swept and at <= ${by}

@@ -4,6 +4,7 @@ import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
 import type { Session } from '../../db/pool.js';
+import { unappliedGates } from '../../gates/gate.js';
 import { comparePoints, type Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
 import { isRunnable } from '../events/continuations.js';
@@ -23,6 +24,8 @@ const Timeline = Clock.extend({
   event: Head.nullable(),
   feed: Head.nullable(),
   blocked: z.boolean(),
+  /** A resolved gate's consequence is owed, and the clock is simulated, so it must stand. */
+  gate_holds: z.boolean(),
   /** A blocked account is due to be tried again; and someone has asked for that. */
   retry_due: z.boolean(),
   retry_asked: z.boolean(),
@@ -37,6 +40,10 @@ export type Timeline = z.infer<typeof Timeline>;
 
 export function readTimeline(session: Session, bank: Bank): Promise<Timeline> {
   const blocks = table(bank, 'blocks');
+  const gateHolds =
+    bank.clock === 'wall'
+      ? sql.fragment`false`
+      : sql.fragment`(select id from ${unappliedGates(bank)} order by id limit 1) is not null`;
   return session.one(sql.type(Timeline)`
     select now, today, target, revision, own_lags, seconds_per_day,
       date_part('epoch', clock_timestamp() - day_began) as day_seconds,
@@ -47,7 +54,7 @@ export function readTimeline(session: Session, bank: Bank): Promise<Timeline> {
       ${head(sql.fragment`${selectSwept(bank)} and not held`)} as unheld,
       ${head(sql.fragment`select at, ordinal from ${table(bank, 'events')} e where ${isRunnable(bank)}`)} as event,
       ${head(sql.fragment`select at, ordinal from ${feedAhead(bank)}`)} as feed,
-      exists (select from ${blocks}) as blocked,
+      exists (select from ${blocks}) as blocked, ${gateHolds} as gate_holds,
       coalesce((select retry_at is null or retry_at <= now() from ${blocks} order by retry_at nulls first limit 1), false)
         as retry_due,
       exists (select from ${blocks} where retry_at is null) as retry_asked
@@ -82,7 +89,7 @@ export interface Outlook {
 export function outlookOf(bank: Bank, timeline: Timeline, forCommand = false): Outlook {
   const isWall = bank.clock === 'wall';
   const waits = timeline.blocked && waitsForBlocked(bank, timeline.feed);
-  const stands = waits || (forCommand && !isWall);
+  const stands = waits || timeline.gate_holds || (forCommand && !isWall);
   const limit = Math.max(
     timeline.now,
     stands ? timeline.now : isWall ? bank.wall() : allowed(bank, timeline),

@@ -13,7 +13,7 @@ import { Fault } from '../runner/fault.js';
 import { open, underRoot } from '../sequence/acts.js';
 import type { Batch } from '../sequence/batch.js';
 import { accepted, defineCommand, type CommandKind, type Reply } from './command.js';
-import { isLarge, stillOpen } from './payments.js';
+import { balanceChange, isLarge, stillOpen } from './payments.js';
 
 function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
   const { product, status, frozen, balance, accrued } = batch.books.get(name);
@@ -54,6 +54,17 @@ export const opening = defineCommand({
   schema: () => Opening,
   accounts: ({ account, linkedAccount }) => [account, linkedAccount],
   needsApproval: ({ bank }, { own }) => bank.approvals.settings && own !== null,
+  describe: (_batch, { account: subject, product, own }) => ({
+    title: `Open ${subject} as ${product}, with values of its own`,
+    subject: ['opening', subject],
+    changes: Object.entries({ product, ...own }).map(([key, after]) => ({
+      scope: 'account',
+      subject,
+      key,
+      before: null,
+      after,
+    })),
+  }),
   async run(batch, input, sender) {
     const { parameters } = batch.rulebook;
     const point = endOf(batch.now);
@@ -103,6 +114,17 @@ export const closing = defineCommand({
     const { balance, accrued } = stillOpen(batch, account);
     const moved = balance + roundAccrual(accrued, 'toward_zero');
     return isLarge(batch.bank, moved < 0n ? -moved : moved);
+  },
+  describe(batch, { account: subject, to }) {
+    const { status, balance, linkedAccount } = batch.books.get(subject);
+    return {
+      title: `Close ${subject}, settling with ${to ?? linkedAccount ?? 'outside'}`,
+      subject: ['closing', subject],
+      changes: [
+        { scope: 'account', subject, key: 'status', before: status, after: 'closed' },
+        balanceChange(batch, subject, -balance),
+      ],
+    };
   },
   async run(batch, { account: name, to }, sender) {
     const root = await accepted(

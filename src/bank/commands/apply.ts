@@ -5,10 +5,11 @@ import { z } from 'zod';
 import { formatInstant } from '../../calendar/day.js';
 import type { Json } from '../../rules/json.js';
 import { pinned, settingsOf, type UndatedSetting } from '../../rules/parameters/definitions.js';
-import { endOf, type Definitions } from '../../rules/parameters/history.js';
+import { type Definitions } from '../../rules/parameters/history.js';
 import { subjectName } from '../names.js';
 import type { Batch } from '../sequence/batch.js';
-import { defineCommand } from './command.js';
+import { dated as datedChange, valueBefore } from './changes.js';
+import { defineCommand, type Change } from './command.js';
 import {
   changesTerms,
   checkSettings,
@@ -34,6 +35,12 @@ export const apply = defineCommand({
       settings: z.array(settingSchema(fields)).max(MAX_SETTINGS).default([]),
     }),
   needsApproval: changesTerms,
+  describe(batch, _input, reply) {
+    const changes = ((reply?.changes ?? []) as Required<Change>[]).map(({ at, ...change }) =>
+      datedChange(batch, Date.parse(at), change),
+    );
+    return { title: `Apply changes to terms: ${changes.length}`, changes };
+  },
   async run(batch, { settings, ...definitions }, sender) {
     const defined = newDefinitions(batch, definitions).map((each) => ({ ...each, at: batch.now }));
     await batch.books.load(settings.filter(({ scope }) => scope === 'account').map(({ subject }) => subject));
@@ -84,16 +91,6 @@ function newDefinitions(batch: Batch, definitions: Definitions): UndatedSetting[
     const written = definitions[scope === 'policy' ? 'policy' : 'products'][subject]?.rules;
     return before !== value && written !== undefined && before.split('@')[0] !== written;
   });
-}
-
-function valueBefore({ rulebook, books }: Batch, { scope, subject, key }: UndatedSetting, at: number): Json {
-  if (scope !== 'account') {
-    const values = rulebook.parameters.valuesOf(scope, subject, endOf(at));
-    return Object.hasOwn(values, key) ? (values[key] ?? null) : null;
-  }
-  const own = books.peek(subject)?.own;
-  const latest = own?.settings.findLast((each) => each.key === key && each.at <= at);
-  return latest ? latest.value : ((JSON.parse(own?.opening ?? '{}') as Record<string, Json>)[key] ?? null);
 }
 
 function describe(batch: Batch, setting: DatedSetting): Json {

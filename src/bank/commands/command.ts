@@ -26,6 +26,24 @@ export interface Sender extends Origin {
 /** A command's reply, as users read it. */
 export type Reply = Values;
 
+/** One value, as it stands and as a command would leave it. `at` is there only where that lies ahead. */
+export type Change = Readonly<{
+  at?: string;
+  scope: string;
+  subject: string;
+  key: string;
+  before: Json;
+  after: Json;
+}>;
+
+/** What a checker is shown of a command. */
+export interface Proposal {
+  readonly title: string;
+  /** A later proposal with the same subject supersedes it. */
+  readonly subject?: readonly Json[];
+  readonly changes: readonly Change[];
+}
+
 interface Definition<Input> {
   readonly kind: string;
   readonly schema: (fields: Fields) => z.ZodType<Input>;
@@ -34,6 +52,8 @@ interface Definition<Input> {
   /** The accounts to read beforehand. */
   readonly accounts?: (input: Input) => readonly (string | null | undefined)[];
   readonly needsApproval?: (batch: Batch, input: Input) => boolean | Promise<boolean>;
+  /** Asked of one that needs approval, with the reply of a trial run; that is null where funds were lacking. */
+  readonly describe?: (batch: Batch, input: Input, reply: Reply | null) => Proposal | Promise<Proposal>;
   /** Throws a Refusal or InvalidInput before it adds anything to the batch, or not at all. */
   readonly run: (batch: Batch, input: Input, sender: Sender) => Reply | Promise<Reply>;
 }
@@ -46,6 +66,7 @@ export interface Command {
   readonly gathers: boolean;
   readonly accounts: readonly string[];
   needsApproval(batch: Batch): boolean | Promise<boolean>;
+  describe?(batch: Batch, reply: Reply | null): Proposal | Promise<Proposal>;
   run(batch: Batch, sender: Sender): Reply | Promise<Reply>;
 }
 
@@ -57,7 +78,7 @@ export interface CommandKind {
 }
 
 export function defineCommand<Input>(definition: Definition<Input>): CommandKind {
-  const { kind, schema, gathers = false, accounts, needsApproval, run } = definition;
+  const { kind, schema, gathers = false, accounts, needsApproval, describe, run } = definition;
   const schemas = new WeakMap<Bank, z.ZodType<Input>>();
   return {
     kind,
@@ -74,6 +95,7 @@ export function defineCommand<Input>(definition: Definition<Input>): CommandKind
         gathers,
         accounts: accounts?.(data).filter((name) => typeof name === 'string') ?? [],
         needsApproval: (batch) => needsApproval?.(batch, data) ?? false,
+        describe: describe && ((batch, reply) => describe(batch, data, reply)),
         run: (batch, sender) => run(batch, data, sender),
       };
     },

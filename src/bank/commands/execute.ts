@@ -4,10 +4,11 @@ import { pause } from '../../db/listener.js';
 import type { Transaction } from '../../db/pool.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import { endOf } from '../../rules/parameters/history.js';
+import { propose } from '../approvals/proposals.js';
 import type { Bank } from '../bank.js';
 import { lockBank } from '../clock/clock.js';
 import { outlookOf, readTimeline } from '../clock/timeline.js';
-import { Batch } from '../sequence/batch.js';
+import { Batch, type BatchPlan } from '../sequence/batch.js';
 import { runBatch } from '../sequence/sequence.js';
 import type { Command, Reply } from './command.js';
 import { Keys } from './keys.js';
@@ -50,51 +51,74 @@ export async function executeAll(bank: Bank, requests: readonly Request[]): Prom
 }
 
 async function executeTogether(bank: Bank, requests: readonly Request[], dryRun: boolean): Promise<Result[]> {
-  const deadline = performance.now() + PATIENCE_MS;
-  do {
-    const results = await bank.database.pool.transaction((transaction) =>
-      attempt(transaction, bank, requests, dryRun),
+  const commands = requests.map(({ command }) => command);
+  const results = await patiently(bank, async (transaction) => {
+    const batch = await beginCommands(transaction, bank, commands);
+    if (typeof batch === 'string') return batch;
+    const keys = await Keys.read(
+      transaction,
+      bank,
+      requests.flatMap(({ key }) => key ?? []),
     );
-    if (results === 'items_due') await runBatch(bank, undefined, true);
-    else if (results === 'day_due') await pause(RETRY_MS);
-    else return results;
-  } while (performance.now() < deadline);
-  return requests.map(() => new Refusal(CLOCK_BEHIND, "The bank's clock is catching up with the present"));
+    const decided: Result[] = [];
+    for (const request of requests) decided.push(await resultOf(batch, keys, request, dryRun));
+    batch.writes.push(keys.write(bank));
+    if (!dryRun) await flushCommands(batch);
+    return decided;
+  });
+  return results ?? requests.map(clockBehind);
 }
 
-async function attempt(
-  transaction: Transaction,
+export function clockBehind(): Refusal {
+  return new Refusal(CLOCK_BEHIND, "The bank's clock is catching up with the present");
+}
+
+/** What must happen before anything can be done at the present. */
+type Behind = 'items_due' | 'day_due';
+
+/** Repeats a transaction while the bank is behind, helping it along. Undefined if it stays behind. */
+export async function patiently<T extends object | true>(
   bank: Bank,
-  requests: readonly Request[],
-  dryRun: boolean,
-): Promise<Result[] | 'items_due' | 'day_due'> {
+  attempt: (transaction: Transaction) => Promise<T | Behind>,
+): Promise<T | undefined> {
+  const deadline = performance.now() + PATIENCE_MS;
+  do {
+    const result = await bank.database.pool.transaction(attempt);
+    if (result === 'items_due') await runBatch(bank, undefined, true);
+    else if (result === 'day_due') await pause(RETRY_MS);
+    else return result;
+  } while (performance.now() < deadline);
+  return undefined;
+}
+
+/** Takes the bank's lock. The plan's horizon is the present. */
+export async function presentFor(transaction: Transaction, bank: Bank): Promise<BatchPlan | Behind> {
   await lockBank(transaction, bank);
   const timeline = await readTimeline(transaction, bank);
   const { overtakes, item, horizon } = outlookOf(bank, timeline, true);
   if (!overtakes) return 'day_due';
   if (item) return 'items_due';
   const hasSweeps = timeline.swept !== null && timeline.swept.at <= horizon;
-  const batch = await Batch.begin(transaction, bank, {
-    clock: timeline,
-    from: endOf(horizon),
-    horizon,
-    hasSweeps,
-  });
-  const keys = await Keys.read(
-    transaction,
-    bank,
-    requests.flatMap(({ key }) => key ?? []),
-  );
-  await batch.books.load(requests.flatMap(({ command }) => command.accounts));
-  await batch.reserveIds(requests.length);
-  const results: Result[] = [];
-  for (const request of requests) results.push(await resultOf(batch, keys, request));
-  if (dryRun) return results;
-  batch.writes.push(keys.write(bank));
+  return { clock: timeline, from: endOf(horizon), horizon, hasSweeps };
+}
+
+export async function beginCommands(
+  transaction: Transaction,
+  bank: Bank,
+  commands: readonly Command[],
+): Promise<Batch | Behind> {
+  const plan = await presentFor(transaction, bank);
+  if (typeof plan === 'string') return plan;
+  const batch = await Batch.begin(transaction, bank, plan);
+  await batch.books.load(commands.flatMap(({ accounts }) => accounts));
+  await batch.reserveIds(commands.length);
+  return batch;
+}
+
+export function flushCommands(batch: Batch): Promise<void> {
   if (batch.runner.draft.effects.parked.some(({ at }) => at !== null && at <= batch.now))
     batch.work.push({ kind: 'sequence' });
-  await batch.flush();
-  return results;
+  return batch.flush();
 }
 
 /** Runs one of the commands that another is made of, as it would run alone. The whole has the key. */
@@ -102,12 +126,20 @@ export function runPart(batch: Batch, request: Omit<Request, 'key'>): Promise<Re
   return resultOf(batch, new Keys(), request);
 }
 
-async function resultOf(batch: Batch, keys: Keys, { command, by, key }: Request): Promise<Result> {
+/** The one place where approval is enforced. A dry run stores nothing, so it shows what approval would bring. */
+async function resultOf(
+  batch: Batch,
+  keys: Keys,
+  { command, by, key }: Request,
+  dryRun = false,
+): Promise<Result> {
   try {
     const first = key === undefined ? undefined : keys.recall(key, command);
     if (first) return first;
     const source = key === undefined ? null : `key:${key}`;
-    const reply = await command.run(batch, { raisedBy: by, source, approved: false });
+    const sender = { raisedBy: by, source, approved: false };
+    const isHeld = !dryRun && (await command.needsApproval(batch));
+    const reply = await (isHeld ? propose(batch, command, sender) : command.run(batch, sender));
     if (key !== undefined) keys.remember(key, command, reply);
     return reply;
   } catch (error) {

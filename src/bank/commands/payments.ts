@@ -15,7 +15,7 @@ import { LEDGER } from '../runner/effects.js';
 import { WORD } from '../runner/intent-checks.js';
 import { pay, underRoot, type Reversed } from '../sequence/acts.js';
 import type { Batch } from '../sequence/batch.js';
-import { accepted, defineCommand, type Reply, type Sender } from './command.js';
+import { accepted, defineCommand, type Change, type Reply, type Sender } from './command.js';
 
 /** An account, or with nothing there, the outside. */
 const party = z.union([accountId, z.literal('').transform(() => null), z.null()]).default(null);
@@ -41,8 +41,28 @@ export const payment = defineCommand({
       }),
   accounts: ({ from, to }) => [from, to],
   needsApproval: ({ bank }, { amount }) => isLarge(bank, amount),
+  describe: (batch, row) => ({ title: `Pay ${worded(batch, row)}`, changes: movements(batch, row) }),
   run: (batch, row, sender) => makePayment(batch, row, sender, null),
 });
+
+type Movement = Pick<PaymentRow, 'from' | 'to' | 'amount'>;
+
+function worded({ bank }: Batch, { from, to, amount }: Movement): string {
+  return `${formatAmount(amount, bank.currency)} from ${from ?? 'outside'} to ${to ?? 'outside'}`;
+}
+
+function movements(batch: Batch, { from, to, amount }: Movement): Change[] {
+  return [
+    ...(from === null ? [] : [balanceChange(batch, from, -amount)]),
+    ...(to === null ? [] : [balanceChange(batch, to, amount)]),
+  ];
+}
+
+export function balanceChange({ books, bank }: Batch, subject: string, by: Amount): Change {
+  const { balance } = books.get(subject);
+  const [before, after] = [formatAmount(balance, bank.currency), formatAmount(balance + by, bank.currency)];
+  return { scope: 'account', subject, key: 'balance', before, after };
+}
 
 async function makePayment(
   batch: Batch,
@@ -91,6 +111,16 @@ export const reversal = defineCommand({
   schema: (fields) => z.strictObject({ payment: fields.count(1, Number.MAX_SAFE_INTEGER) }),
   needsApproval: async (batch, input) =>
     isLarge(batch.bank, (await readOriginal(batch, input.payment)).amount),
+  async describe(batch, { payment: id }) {
+    const { payer: to, payee: from, amount } = await readOriginal(batch, id);
+    await batch.books.load([from, to].filter((name) => name !== null));
+    const back = { from, to, amount };
+    return {
+      title: `Reverse a payment: ${worded(batch, back)}`,
+      subject: ['reversal', id],
+      changes: movements(batch, back),
+    };
+  },
   async run(batch, input, sender) {
     const { at, payer, payee, amount, reference } = await readOriginal(batch, input.payment);
     const reversed = { id: input.payment, day: batch.bank.calendar.dayOf(at) };
@@ -113,6 +143,10 @@ export const adjustment = defineCommand({
   accounts: ({ account }) => [account],
   needsApproval: ({ bank }, { amount }) =>
     bank.approvals.settings || isLarge(bank, amount < 0n ? -amount : amount),
+  describe: (batch, { account, amount, ledger_account }) => ({
+    title: `Adjust ${account} by ${formatAmount(amount, batch.bank.currency)} against ${ledger_account}`,
+    changes: [balanceChange(batch, account, amount)],
+  }),
   async run(batch, { account: name, amount, ledger_account, reason }, sender) {
     const fields = { kind: 'adjustment', account: name, data: JSON.stringify({ reason }) };
     const { id, at } = await accepted(

@@ -18,6 +18,7 @@ import { rulebookOf } from '../parameters/rulebook.js';
 import { insertSettings } from '../parameters/store.js';
 import { publish, raiseChange, underRoot } from '../sequence/acts.js';
 import type { Batch } from '../sequence/batch.js';
+import { dated, proposalOf, valueBefore } from './changes.js';
 import { accepted, defineCommand, type Fields, type Sender } from './command.js';
 
 const NOON_MS = 12 * 3_600_000;
@@ -65,6 +66,16 @@ export const publication = defineCommand({
       new_series: z.boolean().default(false),
     }),
   needsApproval: changesTerms,
+  describe(batch, { series, rate, at = batch.now }) {
+    const last = batch.rulebook.publications.findLast(
+      (each) => each.series === series && each.at <= Math.max(at, batch.now),
+    );
+    const values = { before: last ? formatRate(last.rate) : null, after: formatRate(rate) };
+    return proposalOf(
+      'Publish',
+      dated(batch, at, { scope: 'market', subject: series, key: 'rate', ...values }),
+    );
+  },
   run(batch, { series, rate, new_series, ...input }, sender) {
     const at = effectiveAt(batch, input.at, sender);
     const { settings, publications } = batch.rulebook;
@@ -148,7 +159,7 @@ export function decide(
     ordinal: root.ordinal,
     cause: root.id,
     decidedAt: batch.now,
-    decidedBy: origin.raisedBy,
+    decidedBy: origin.approvedBy ?? origin.raisedBy,
   };
   batch.writes.push(
     insertSettings(
@@ -163,7 +174,13 @@ export function decide(
 export const setting = defineCommand({
   kind: 'setting',
   schema: settingSchema,
+  accounts: ({ scope, subject }) => (scope === 'account' ? [subject] : []),
   needsApproval: changesTerms,
+  describe(batch, input) {
+    const { scope, subject, key, value: after, at = batch.now } = input;
+    const before = valueBefore(batch, input, Math.max(at, batch.now));
+    return proposalOf('Set', dated(batch, at, { scope, subject, key, before, after }));
+  },
   async run(batch, input, sender) {
     const at = effectiveAt(batch, input.at, sender);
     const { scope, subject, key, value } = pinned(input, batch.bank.catalogue);
@@ -184,6 +201,22 @@ export const withdrawal = defineCommand({
   kind: 'withdrawal',
   schema: (fields) => z.strictObject({ setting: fields.count(1, Number.MAX_SAFE_INTEGER) }),
   needsApproval: changesTerms,
+  async describe({ transaction, bank }, { setting: id }) {
+    const Stored = z.object({
+      at: column.instant.transform(formatInstant),
+      scope: z.string(),
+      subject: z.string(),
+      key: z.string(),
+      before: z.json(),
+    });
+    const settings = await transaction.any(sql.type(Stored)`
+      select effective_at as at, scope, subject, key, value as before from ${table(bank, 'settings')} where cause_id = ${id}`);
+    return {
+      title: `Withdraw a setting: ${settings.map(({ subject, key, at }) => `${subject} ${key} from ${at}`).join(', ')}`,
+      subject: ['withdrawal', id],
+      changes: settings.map((each) => ({ ...each, after: null })),
+    };
+  },
   async run(batch, { setting: id }, sender) {
     const { bank, transaction, rulebook } = batch;
     const found = await transaction.maybeOne(sql.type(z.object({ at: column.instant, status: z.string() }))`

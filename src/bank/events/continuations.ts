@@ -63,7 +63,7 @@ export function cancelContinuations(
 const DueEvent = z.object({
   id: column.number,
   root_id: column.number,
-  kind: z.enum(['continuation', 'setting']),
+  kind: z.enum(['continuation', 'setting', 'deadline']),
   at: column.instant,
   ordinal: column.number,
   account: z.string(),

@@ -12,6 +12,8 @@ export type EventStatus = 'pending' | 'waiting' | 'done' | 'cancelled';
 /** Who or what brought a root about. */
 export interface Origin {
   readonly raisedBy: string;
+  /** The checker, where it came through a gate. */
+  readonly approvedBy?: string;
   /** No two roots share one. */
   readonly source: string | null;
 }

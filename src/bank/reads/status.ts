@@ -8,6 +8,7 @@ import { isTransient, isUnreachable } from '../../db/errors.js';
 import type { Session } from '../../db/pool.js';
 import { inSnapshot } from '../../db/snapshot.js';
 import { readBlocks, type BlockedAccount } from '../accounts/blocks.js';
+import { readGateWarnings } from '../approvals/warnings.js';
 import { table, type Bank } from '../bank.js';
 import { isAtRest, readOwed, type Owed } from '../clock/owed.js';
 import { planTick } from '../clock/tick.js';
@@ -75,6 +76,7 @@ interface Seen {
   readonly owed: Owed;
   readonly progress: z.infer<typeof Progress>;
   readonly blocks: readonly BlockedAccount[];
+  readonly outside: readonly Warning[];
 }
 
 /** A lock on a whole table stops this read too, which then says who holds it and does not join the queue. */
@@ -88,6 +90,7 @@ async function readRecord(bank: Bank): Promise<Seen> {
         owed: await readOwed(snapshot, bank, timeline),
         progress: await readProgress(snapshot, bank, timeline),
         blocks: await readBlocks(snapshot, bank, BLOCKS_LISTED),
+        outside: await readGateWarnings(snapshot, bank),
       };
     });
   } catch (error) {
@@ -99,7 +102,7 @@ async function readRecord(bank: Bank): Promise<Seen> {
 }
 
 export async function readStatus(bank: Bank): Promise<Status> {
-  const { timeline, owed, progress, blocks } = await readRecord(bank);
+  const { timeline, owed, progress, blocks, outside } = await readRecord(bank);
   const { workers, coordinators, holders } = await readProcesses(bank);
   const standing = {
     bank: bank.name,
@@ -121,6 +124,7 @@ export async function readStatus(bank: Bank): Promise<Status> {
   const plan = planTick(bank, timeline);
   const broken = { count: progress.broken, first: progress.first_broken };
   const { waiting_on, warnings } = diagnose({ ...standing, timeline, plan, holders, broken });
+  warnings.push(...outside);
   return { ...standing, waiting_on, healthy: warnings.length === 0, warnings };
 }
 

@@ -9,6 +9,8 @@ import type { Values } from '../../rules/json.js';
 import { comparePoints, type Point } from '../../rules/parameters/history.js';
 import { recordBlocks, type Lifted } from '../accounts/blocks.js';
 import { insertAccounts, updateAccounts, upsertPositions } from '../accounts/write.js';
+import { BatchGates } from '../approvals/batch-gates.js';
+import { storeGates } from '../approvals/store.js';
 import type { Bank } from '../bank.js';
 import { updateClock, type Clock } from '../clock/clock.js';
 import {
@@ -31,7 +33,7 @@ import { cancels, type Cancellation, type Occasion } from '../runner/effects.js'
 import { Fault, NotLoaded } from '../runner/fault.js';
 import { Runner } from '../runner/runner.js';
 import { sweepOf } from '../sweep/sweep.js';
-import { OpenBooks, type DueSweeps } from './open-books.js';
+import { OpenBooks } from './open-books.js';
 import { Turns } from './turns.js';
 
 export interface BatchPlan {
@@ -53,6 +55,7 @@ export class Batch {
   readonly books: OpenBooks;
   readonly runner: Runner;
   readonly turns: Turns;
+  readonly gates = new BatchGates(this);
   /** What has been accepted, to be stored by `flush`. */
   readonly roots: Root[] = [];
   readonly payments: Payment[] = [];
@@ -74,9 +77,9 @@ export class Batch {
   private constructor(
     transaction: Transaction,
     bank: Bank,
-    plan: BatchPlan,
+    plan: Pick<BatchPlan, 'clock' | 'from'>,
     rulebook: StoredRulebook,
-    due: DueSweeps,
+    books: OpenBooks,
     barrier: Point | null,
   ) {
     this.transaction = transaction;
@@ -85,7 +88,7 @@ export class Batch {
     this.now = Math.max(plan.clock.now, plan.from.at);
     this.today = plan.clock.today;
     this.rulebook = rulebook;
-    this.books = new OpenBooks(transaction, bank, this.today, due);
+    this.books = books;
     this.runner = new Runner(rulebook, (name, asker) => this.#counterparty(name, asker));
     this.turns = new Turns(bank);
     this.#barrier = barrier;
@@ -101,7 +104,23 @@ export class Batch {
       .filter(({ held }) => !held || plan.frees)
       .map((event) => sweepOf(bank, event, rulebook));
     const cascadeFollows = next !== null && next.at <= plan.clock.now;
-    return new Batch(transaction, bank, plan, rulebook, { sweeps, cascadeFollows }, next);
+    const books = new OpenBooks(transaction, bank, plan.clock.today, { sweeps, cascadeFollows });
+    return new Batch(transaction, bank, plan, rulebook, books, next);
+  }
+
+  /** A batch that stands where this one does and is never stored, to see what one command would do. */
+  trial(accounts: readonly string[]): Batch {
+    const plan = { clock: this.#clock, from: { at: this.now, ordinal: 0 } };
+    const trial = new Batch(
+      this.transaction,
+      this.bank,
+      plan,
+      this.rulebook,
+      this.books.copy(accounts),
+      null,
+    );
+    trial.#ids = this.#ids.slice(-1);
+    return trial;
   }
 
   /** Whether an item at this point may still join: nothing that the batch has not run stands before it. */
@@ -206,7 +225,9 @@ export class Batch {
       parked: parked.length,
     };
     const asStored = (root: Root): Root =>
-      root.status === 'done' && unfinished.has(root.id) ? { ...root, status: 'waiting' } : root;
+      root.status === 'done' && (unfinished.has(root.id) || this.gates.roots.has(root.id))
+        ? { ...root, status: 'waiting' }
+        : root;
     return [
       insertRoots(bank, roots.slice(sent.roots).map(asStored)),
       insertPostings(bank, postings.slice(sent.postings)),
@@ -260,11 +281,11 @@ export class Batch {
       this.#clockChange(),
       ...this.writes,
     ]);
-    await settleRoots(
-      transaction,
-      bank,
-      [...unsettled].filter((root) => !waiting.has(root)),
-    );
+    const released = await storeGates(transaction, bank, this.gates);
+    await settleRoots(transaction, bank, [
+      ...[...unsettled].filter((root) => !waiting.has(root)),
+      ...released,
+    ]);
     await recordBlocks(transaction, bank, [...this.books.blocks.values()], lifted);
     await sendWork(transaction, bank, this.work);
   }

@@ -56,6 +56,10 @@ export async function prepareItems(batch: Batch, items: readonly Item[]): Promis
 
 /** Leaves the event pending if its account fails, or is blocked. */
 export async function runEvent(batch: Batch, event: DueEvent, knownFault: Fault | undefined): Promise<void> {
+  if (event.kind === 'deadline') {
+    if (batch.gates.meetDeadline(event)) batch.ended.push(event);
+    return;
+  }
   const { id, root_id, at } = event;
   const owner = event.workflow === null ? null : root_id;
   if (event.step !== null && batch.hasCancelled(event.account, event.step, owner)) return;

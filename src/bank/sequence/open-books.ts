@@ -65,6 +65,17 @@ export class OpenBooks {
     }
   }
 
+  /** Books with copies of these accounts as they stand here, on which anything may be tried. */
+  copy(names: readonly string[]): OpenBooks {
+    const copy = new OpenBooks(this.#transaction, this.#bank, this.#today, this.#due);
+    for (const name of names) {
+      const account = this.peek(name);
+      copy.#accounts.set(name, account && { ...account });
+      if (this.isBlocked(name)) copy.#blockedBefore.add(name);
+    }
+    return copy;
+  }
+
   /** Reads what opening the named accounts will need. */
   async prepareOpenings(names: readonly string[]): Promise<void> {
     if (names.length === 0) return;

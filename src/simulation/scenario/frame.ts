@@ -31,11 +31,26 @@ const CALENDAR = readWith((zone) => {
   }
 }).prefault('UTC');
 
+const MAX_DEADLINE_HOURS = 366 * 24;
+
 function approvalsIn(currency: Currency): z.ZodType<Blueprint['approvals']> {
   const limit = kindsFor(currency).amount.refine((amount) => amount >= 0n, 'may not be negative');
   return z
-    .strictObject({ settings: z.boolean().default(false), payments_over: limit.nullish() })
-    .transform(({ settings, payments_over }) => ({ settings, paymentsOver: payments_over ?? null }))
+    .strictObject({
+      settings: z.boolean().default(false),
+      payments_over: limit.nullish(),
+      deadline: z
+        .strictObject({
+          hours: kindsFor(currency).count(1, MAX_DEADLINE_HOURS),
+          escalate_to: z.literal('admin').optional(),
+        })
+        .optional(),
+    })
+    .transform(({ settings, payments_over, deadline }) => ({
+      settings,
+      paymentsOver: payments_over ?? null,
+      ...(deadline && { deadline: { hours: deadline.hours, escalateTo: deadline.escalate_to ?? null } }),
+    }))
     .prefault({});
 }
 

@@ -1,0 +1,125 @@
+/** What a closed gate does to its events and its messages. Each write tests a state, so a repeat changes nothing. */
+
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import { arrayOf, column, selectRows, writeTogether, type Write } from '../../db/columns.js';
+import type { Transaction } from '../../db/pool.js';
+import { discardHeld, queueHeld } from '../../gates/outbox/messages.js';
+import { selectGates, type Gate } from '../../gates/gate.js';
+import { markDecided } from '../../gates/store.js';
+import type { Answer } from '../../rules/workflow.js';
+import { table, type Bank } from '../bank.js';
+import { ANSWERED_ORDINAL } from './batch-gates.js';
+import { wakeOutbox } from './jobs.js';
+
+const OUTCOMES = {
+  approve: 'approved',
+  answer: 'answered',
+  reject: 'rejected',
+  dismiss: 'rejected',
+} as const;
+
+/**
+ * The consequence of resolved gates, short of running a command: wakes each question's step, queues or discards
+ * what is held, and ends the other events. Wants the bank's lock. Returns the roots to settle.
+ */
+export async function conclude(
+  transaction: Transaction,
+  bank: Bank,
+  ids: readonly number[],
+): Promise<number[]> {
+  if (ids.length === 0) return [];
+  const gates = await selectGates(transaction, bank, sql.fragment`where id = any (${arrayOf('int8', ids)})`);
+  const others = gates.filter(({ kind }) => kind !== 'question');
+  const approved = others.filter(({ intent }) => intent === 'approve').map(({ id }) => id);
+  const declined = others.filter(({ intent }) => intent !== 'approve');
+  await writeTogether(transaction, [
+    wakeSteps(
+      bank,
+      gates.filter(({ kind }) => kind === 'question'),
+    ),
+    endDecisions(bank, others),
+    queueHeld(bank, approved),
+    discardHeld(
+      bank,
+      declined.map(({ id }) => id),
+    ),
+    markDecided(
+      bank,
+      declined.filter(({ kind }) => kind === 'proposal').map(({ id }) => id),
+    ),
+  ]);
+  if (approved.length > 0) await wakeOutbox(transaction, bank);
+  return others.flatMap(({ cause_id }) => cause_id ?? []);
+}
+
+/** Only a waiting event takes an answer, so each gate's is stored once. It falls due as of the resolution. */
+function wakeSteps(bank: Bank, questions: readonly Gate[]): Write | null {
+  if (questions.length === 0) return null;
+  const given = selectRows(questions, {
+    id: ['int8', (gate) => gate.event_id],
+    at: ['instant', (gate) => gate.closed_at],
+    answer: ['json', (gate) => JSON.stringify(answerOf(gate))],
+  });
+  return sql.fragment`
+    update ${table(bank, 'events')} e
+    set status = 'pending', at = given.at, ordinal = ${ANSWERED_ORDINAL}, answer = given.answer
+    from (${given}) given where e.id = given.id and ${isEventOf(questions)} and e.status = 'waiting'`;
+}
+
+function answerOf({ intent, role, resolved_by: by, answer: value }: Gate): Answer {
+  return { outcome: role === null ? 'expired' : OUTCOMES[intent ?? 'reject'], by: by ?? '', value };
+}
+
+export function endDecisions(bank: Bank, gates: readonly Gate[]): Write | null {
+  if (gates.length === 0) return null;
+  const given = selectRows(gates, {
+    id: ['int8', (gate) => gate.event_id],
+    at: ['instant', (gate) => gate.closed_at],
+  });
+  return sql.fragment`
+    update ${table(bank, 'events')} e set status = 'done', done_at = now(), at = given.at
+    from (${given}) given where e.id = given.id and ${isEventOf(gates)} and e.status = 'waiting'`;
+}
+
+/** Beside a join, this keeps the planner to the primary key. */
+function isEventOf(gates: readonly Gate[]): FragmentSqlToken {
+  return sql.fragment`e.id = any (${arrayOf(
+    'int8',
+    gates.map(({ event_id }) => event_id),
+  )})`;
+}
+
+export async function cancelDeadlines(
+  transaction: Transaction,
+  bank: Bank,
+  ids: readonly number[],
+): Promise<void> {
+  await cancelEvents(transaction, bank, ids, sql.fragment`deadline_id`);
+}
+
+/** For gates that were superseded or withdrawn. Returns the roots to settle. */
+export async function abandon(
+  transaction: Transaction,
+  bank: Bank,
+  ids: readonly number[],
+): Promise<readonly number[]> {
+  if (ids.length === 0) return [];
+  const unresolved = await transaction.anyFirst(sql.type(z.object({ id: column.number }))`
+    select id from ${table(bank, 'gates')} where id = any (${arrayOf('int8', ids)}) and status <> 'resolved'`);
+  await writeTogether(transaction, [discardHeld(bank, unresolved)]);
+  return cancelEvents(transaction, bank, ids, sql.fragment`unnest(array[event_id, deadline_id])`);
+}
+
+function cancelEvents(
+  transaction: Transaction,
+  bank: Bank,
+  ids: readonly number[],
+  events: FragmentSqlToken,
+): Promise<readonly number[]> {
+  return transaction.anyFirst(sql.type(z.object({ root_id: column.number }))`
+    update ${table(bank, 'events')} set status = 'cancelled', done_at = now()
+    where id = any (array(select ${events} from ${table(bank, 'gates')} where id = any (${arrayOf('int8', ids)})))
+      and status not in ('done', 'cancelled')
+    returning root_id`);
+}

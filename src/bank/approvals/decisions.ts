@@ -1,0 +1,137 @@
+/** What people do to a bank's gates. Each decision is one transaction, and its consequence another, at once. */
+
+import { z } from 'zod';
+import { pause } from '../../db/listener.js';
+import { logTrouble } from '../../db/log.js';
+import { applyGate, applyOnce, CALL_TIMEOUT_MS } from '../../gates/consequence.js';
+import { recordAcknowledgement, recordResolution, recordRetry, type Actor } from '../../gates/decisions.js';
+import { findGate, GATE_INTENTS } from '../../gates/gate.js';
+import { inLane } from '../../gates/lanes.js';
+import { writeTogether } from '../../db/columns.js';
+import type { Transaction } from '../../db/pool.js';
+import type { Instant } from '../../calendar/day.js';
+import { InvalidInput, Refusal } from '../../rules/errors.js';
+import type { Json } from '../../rules/json.js';
+import type { Bank } from '../bank.js';
+import { clockBehind, patiently, presentFor } from '../commands/execute.js';
+import { Keys } from '../commands/keys.js';
+import { settleRoots } from '../events/roots.js';
+import { shortText } from '../names.js';
+import { cancelDeadlines, endDecisions } from './conclude.js';
+import { consequencesOf } from './consequences.js';
+import { readGate, type GateDetail } from './reads.js';
+
+export interface Acting extends Actor {
+  /** An idempotency key. A repeat is answered with the gate as it then stands. */
+  readonly key?: string | undefined;
+}
+
+const MAX_ANSWER_LENGTH = 10_000;
+
+/** As `JSON.stringify` spells NUL and half of a surrogate pair, neither of which Postgres can take apart. */
+const UNSTORABLE = /(?<!\\)(\\\\)*\\u(0000|d[89a-f])/;
+
+export const ResolutionInput = z.strictObject({
+  intent: z.enum(GATE_INTENTS),
+  answer: z
+    .json()
+    .refine(
+      (answer) => JSON.stringify(answer).length <= MAX_ANSWER_LENGTH,
+      `is over ${MAX_ANSWER_LENGTH} characters`,
+    )
+    .refine((answer) => !UNSTORABLE.test(JSON.stringify(answer)), 'holds a NUL or a broken character')
+    .optional(),
+  note: shortText.optional(),
+});
+
+/**
+ * Throws InvalidInput, or a Refusal: `unknown_gate`, `own_request`, `not_awaited`, `already_resolved`,
+ * `not_a_question` or `clock_behind`. A consequence that fails is no error: the gate says so.
+ */
+export async function resolveGate(bank: Bank, id: number, input: Json, acting: Acting): Promise<GateDetail> {
+  const { data, error } = ResolutionInput.safeParse(input);
+  if (error) throw InvalidInput.of(error.issues);
+  const { by, role } = acting;
+  await decide(bank, { id, kind: 'resolution', input }, acting, async (transaction, now) => {
+    await recordResolution(transaction, bank, id, { ...data, by, role }, now);
+    await cancelDeadlines(transaction, bank, [id]);
+    // The wait is over whatever becomes of the consequence. A question's step is woken by its own.
+    const gate = await findGate(transaction, bank, id);
+    if (!gate?.cause_id || gate.kind === 'question') return;
+    await writeTogether(transaction, [endDecisions(bank, [gate])]);
+    await settleRoots(transaction, bank, [gate.cause_id]);
+  });
+  return applyAndRead(bank, id);
+}
+
+/** Runs a failed consequence again. Refuses as `resolveGate` does, or with `not_failed`. */
+export async function retryGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
+  await decide(bank, { id, kind: 'retry' }, acting, (transaction) =>
+    recordRetry(transaction, bank, id, acting),
+  );
+  return applyAndRead(bank, id);
+}
+
+/** Refuses with `unknown_gate`, `not_awaited` or `not_in_doubt`. */
+export async function acknowledgeGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
+  await bank.database.pool.transaction((transaction) => recordAcknowledgement(transaction, bank, id, acting));
+  return detailOf(bank, id);
+}
+
+/** Under the bank's lock, and after all that is due, so that no decision overtakes its own deadline. */
+async function decide(
+  bank: Bank,
+  { id, kind, input = null }: { id: number; kind: string; input?: Json },
+  { by, key }: Acting,
+  record: (transaction: Transaction, now: Instant) => Promise<void>,
+): Promise<void> {
+  const asked = { kind, input: { id, by, input } };
+  const isDone = await patiently(bank, async (transaction) => {
+    const present = await presentFor(transaction, bank);
+    if (typeof present === 'string') return present;
+    const keys = await Keys.read(transaction, bank, key === undefined ? [] : [key]);
+    if (key !== undefined && keys.recall(key, asked)) return true;
+    await record(transaction, present.horizon);
+    if (key !== undefined) keys.remember(key, asked, { gate: { id } });
+    await writeTogether(transaction, [keys.write(bank)]);
+    return true;
+  });
+  if (!isDone) throw clockBehind();
+}
+
+const ORDINARY_WAIT_MS = 2000;
+const POLL_MS = 20;
+
+/** The decision is durable by now, so whatever goes wrong here is the tick's to finish. */
+async function applyAndRead(bank: Bank, id: number): Promise<GateDetail> {
+  const consequences = consequencesOf(bank);
+  const answered = new AbortController();
+  try {
+    // A tick may have got there first, or events may have fallen due in between.
+    for (
+      const deadline = performance.now() + ORDINARY_WAIT_MS;
+      performance.now() < deadline;
+      await pause(POLL_MS)
+    ) {
+      const applied = await applyGate(bank, id, consequences);
+      if (applied === 'postponed') await patiently(bank, (transaction) => presentFor(transaction, bank));
+      else if (applied !== 'done') {
+        const calling = inLane(bank, applied.lane, id, () => applyOnce(bank, id, applied, consequences));
+        await Promise.race([calling, pause(CALL_TIMEOUT_MS + ORDINARY_WAIT_MS, answered.signal)]);
+      }
+      const gate = await detailOf(bank, id);
+      if (gate.outcome !== null) return gate;
+    }
+  } catch (error) {
+    logTrouble("a gate's consequence", error, { bank: bank.name, gate: id });
+  } finally {
+    answered.abort();
+  }
+  return detailOf(bank, id);
+}
+
+async function detailOf(bank: Bank, id: number): Promise<GateDetail> {
+  const gate = await readGate(bank, id);
+  if (!gate) throw new Refusal('unknown_gate', `There is no gate ${id}`);
+  return gate;
+}

@@ -1,0 +1,90 @@
+/** What people do to a gate. Each function wants a transaction in which nobody else can close that gate. */
+
+import { sql } from 'slonik';
+import type { Instant } from '../calendar/day.js';
+import type { Transaction } from '../db/pool.js';
+import { InvalidInput, Refusal } from '../rules/errors.js';
+import { ADMIN, CHECKER, findGate, tableOf, type Gate, type Owner } from './gate.js';
+import { storeResolutions, type Resolution } from './store.js';
+
+export interface Actor {
+  readonly by: string;
+  readonly role: string;
+}
+
+export async function recordResolution(
+  transaction: Transaction,
+  owner: Owner,
+  id: number,
+  resolution: Resolution & Actor,
+  at: Instant,
+): Promise<void> {
+  const gate = await gateFor(transaction, owner, id, resolution);
+  refuseMaker(gate, resolution);
+  if (gate.status !== 'open') {
+    const how = gate.resolved_by === null ? '' : ` by ${gate.resolved_by}`;
+    throw new Refusal('already_resolved', `Gate ${id} has been ${gate.status}${how}`);
+  }
+  const isAnswer = resolution.intent === 'answer';
+  if (isAnswer && gate.kind !== 'question') {
+    throw new Refusal('not_a_question', `Gate ${id} asks no question. Approve or reject it`);
+  }
+  if (isAnswer && (resolution.answer ?? null) === null) throw new InvalidInput('answer: is required');
+  await storeResolutions(transaction, owner, [{ ...resolution, gate: id, at }]);
+}
+
+/** Unmarks a gate whose consequence failed, so that it is owed again. */
+export async function recordRetry(
+  transaction: Transaction,
+  owner: Owner,
+  id: number,
+  actor: Actor,
+): Promise<void> {
+  const gate = await gateFor(transaction, owner, id, actor);
+  refuseMaker(gate, actor);
+  if (gate.outcome !== 'failed') throw new Refusal('not_failed', `Gate ${id} has no failure to retry`);
+  await transaction.query(sql.unsafe`
+    update ${tableOf(owner, 'gates')}
+    set applied_at = null, outcome = null, error = null, attempt = attempt + 1, retried_by = ${actor.by}
+    where id = ${id}`);
+}
+
+/** Ends the warning about a gate in doubt. The first person to do so stays on record. */
+export async function recordAcknowledgement(
+  transaction: Transaction,
+  owner: Owner,
+  id: number,
+  actor: Actor,
+): Promise<void> {
+  const gate = await gateFor(transaction, owner, id, actor);
+  if (gate.outcome !== 'in_doubt') throw new Refusal('not_in_doubt', `Gate ${id} is not in doubt`);
+  await transaction.query(sql.unsafe`
+    update ${tableOf(owner, 'gates')} set acknowledged_by = ${actor.by}, acknowledged_at = now()
+    where id = ${id} and acknowledged_by is null`);
+}
+
+/** Whether two spellings name one person, so that a capital letter does not make a maker into a checker. */
+export function isSamePerson(a: string | null, b: string): boolean {
+  const folded = (name: string): string => name.normalize('NFKC').trim().toLowerCase();
+  return a !== null && folded(a) === folded(b);
+}
+
+function refuseMaker({ id, maker }: Gate, { by }: Actor): void {
+  if (isSamePerson(maker, by))
+    throw new Refusal('own_request', `${by} made gate ${id}, so another must check it`);
+}
+
+/** An open gate is for whoever it waits on. What comes after its resolution, any checker may see to as well. */
+async function gateFor(
+  transaction: Transaction,
+  owner: Owner,
+  id: number,
+  { by, role }: Actor,
+): Promise<Gate> {
+  const gate = await findGate(transaction, owner, id);
+  if (!gate) throw new Refusal('unknown_gate', `There is no gate ${id}`);
+  const { waits_on_person: person, waits_on_role: awaited } = gate;
+  const isEntitled = role === ADMIN || role === awaited || (gate.status !== 'open' && role === CHECKER);
+  if (isEntitled || isSamePerson(person, by)) return gate;
+  throw new Refusal('not_awaited', `Gate ${id} waits on ${person ?? `the role ${awaited}`}`);
+}

@@ -1,0 +1,102 @@
+/** A gate is a decision that someone owes. Nothing in this folder knows what the decision is about. */
+
+import { sql, type FragmentSqlToken, type IdentifierSqlToken } from 'slonik';
+import { z } from 'zod';
+import { column } from '../db/columns.js';
+import type { Database } from '../db/database.js';
+import type { Session } from '../db/pool.js';
+import type { Json, Values } from '../rules/json.js';
+
+/** Whoever's schema holds the gates and the outbox. */
+export interface Owner {
+  readonly id: number;
+  readonly name: string;
+  readonly schema: string;
+  readonly database: Database;
+}
+
+export function tableOf(
+  { schema }: Owner,
+  name: 'gates' | 'resolutions' | 'gate_attempts' | 'outbox' | 'outbox_quotas',
+): IdentifierSqlToken {
+  return sql.identifier([schema, name]);
+}
+
+export const GATE_KINDS = ['proposal', 'draft', 'question', 'round', 'action'] as const;
+export const GATE_STATUSES = ['open', 'resolved', 'superseded', 'withdrawn'] as const;
+export const GATE_INTENTS = ['approve', 'reject', 'answer', 'dismiss'] as const;
+export const GATE_OUTCOMES = ['succeeded', 'failed', 'in_doubt'] as const;
+
+export type GateKind = (typeof GATE_KINDS)[number];
+export type GateIntent = (typeof GATE_INTENTS)[number];
+
+/** The role that a gate waits on unless it says otherwise, and the one that may stand in for any. */
+export const CHECKER = 'checker';
+export const ADMIN = 'admin';
+
+const [instant, text] = [column.instant.nullable(), z.string().nullable()];
+
+/** A gate with its resolution, if it has one. */
+export const Gate = z.object({
+  id: column.number,
+  kind: z.enum(GATE_KINDS),
+  status: z.enum(GATE_STATUSES),
+  title: z.string(),
+  cause_id: column.number.nullable(),
+  event_id: column.number.nullable(),
+  account: z.string(),
+  step: z.string(),
+  subject: text,
+  payload: z.custom<Values>(),
+  maker: text,
+  waits_on_person: text,
+  waits_on_role: text,
+  opened_at: column.instant,
+  deadline_at: instant,
+  escalate_to: text,
+  escalated_at: instant,
+  closed_at: instant,
+  intent: z.enum(GATE_INTENTS).nullable(),
+  resolved_by: text,
+  role: text,
+  answer: z.custom<Json>(),
+  note: text,
+  decided_at: instant,
+  attempt: z.number(),
+  applied_at: instant,
+  begun_at: instant,
+  outcome: z.enum(GATE_OUTCOMES).nullable(),
+  error: text,
+  result: z.custom<Json>(),
+  acknowledged_by: text,
+  acknowledged_at: instant,
+});
+
+export type Gate = z.infer<typeof Gate>;
+
+/** `choice` is what follows `from gates`. The newest come first. */
+export function selectGates(
+  session: Session,
+  owner: Owner,
+  choice: FragmentSqlToken,
+): Promise<readonly Gate[]> {
+  return session.any(sql.type(Gate)`
+    select g.*, intent, resolved_by, role, answer, note
+    from (select * from ${tableOf(owner, 'gates')} ${choice}) g
+    left join lateral (select * from ${tableOf(owner, 'resolutions')} where gate_id = g.id offset 0) r on true
+    order by g.id desc`);
+}
+
+export async function findGate(session: Session, owner: Owner, id: number): Promise<Gate | undefined> {
+  return (await selectGates(session, owner, sql.fragment`where id = ${id}`))[0];
+}
+
+/** The gates whose consequence is owed or under way. */
+export function unsettledGates(owner: Owner): FragmentSqlToken {
+  return sql.fragment`${tableOf(owner, 'gates')} where status = 'resolved' and outcome is null`;
+}
+
+/** The gates whose consequence is owed. */
+export function unappliedGates(owner: Owner): FragmentSqlToken {
+  return sql.fragment`${unsettledGates(owner)} and applied_at is null`;
+}

@@ -1,0 +1,68 @@
+/** The once consequence: sends what a gate holds, straight to an endpoint that cannot deduplicate. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import type { Write } from '../../db/columns.js';
+import type { Session } from '../../db/pool.js';
+import type { Once } from '../consequence.js';
+import { tableOf, type Gate, type Owner } from '../gate.js';
+import type { Ending } from '../store.js';
+import type { Endpoint } from './endpoints.js';
+import { isHeldBy, Message } from './messages.js';
+import { postWebhook } from './webhook.js';
+
+/** A message goes back to its gate if it was refused, so that a retry sends only what has not gone. */
+const STATES = { delivered: 'delivered', refused: 'held', unknown: 'in_doubt' } as const;
+
+/** Nothing where queueing will do: a repeat is harmless, or this process has nowhere to send it. */
+export async function onceFor(
+  session: Session,
+  owner: Owner,
+  gate: Gate,
+  endpoints: ReadonlyMap<string, Endpoint>,
+): Promise<Once | undefined> {
+  if (gate.intent !== 'approve' || endpoints.size === 0) return undefined;
+  const name = await session.maybeOneFirst(sql.type(z.object({ endpoint: z.string() }))`
+    select endpoint from ${tableOf(owner, 'outbox')} where ${isHeldBy([gate.id])} and once limit 1`);
+  const endpoint = name === null ? undefined : endpoints.get(name);
+  if (!endpoint || endpoint.deduplicates) return undefined;
+  return {
+    lane: `once:${endpoint.name}`,
+    run: (stillRunning) => sendHeld(owner, gate, endpoint, stillRunning),
+  };
+}
+
+async function sendHeld(
+  owner: Owner,
+  gate: Gate,
+  endpoint: Endpoint,
+  stillRunning: () => Promise<AbortSignal>,
+): Promise<Ending> {
+  const { pool } = owner.database;
+  const outbox = tableOf(owner, 'outbox');
+  for (let sent = 0; ; sent += 1) {
+    const message = await pool.maybeOne(sql.type(Message)`
+      update ${outbox} set state = 'sending', due_at = 'infinity', attempts = attempts + 1
+      where id = (select id from ${outbox} where ${isHeldBy([gate.id])} order by id limit 1) and state = 'held'
+      returning *`);
+    if (!message) return { outcome: 'succeeded', result: { sent } };
+    const delivery = await postWebhook(owner.name, endpoint, message, await stillRunning());
+    const error = delivery.result === 'delivered' ? null : delivery.error;
+    await pool.query(sql.unsafe`
+      update ${outbox}
+      set state = ${STATES[delivery.result]}, error = ${error}, delivered_at = case when ${error === null} then now() end
+      where id = ${message.id} and state = 'sending'`);
+    if (error === null) continue;
+    if (delivery.result === 'refused') return { outcome: 'failed', error };
+    await pool.query(sql.unsafe`${strandHeld(owner, gate.id)}`);
+    return { outcome: 'in_doubt', error };
+  }
+}
+
+/** A gate in doubt never runs again, so what it had not sent is left for a person to redeliver. */
+export function strandHeld(owner: Owner, gate: number): Write {
+  return sql.fragment`
+    update ${tableOf(owner, 'outbox')}
+    set state = case state when 'held' then 'failed' else 'in_doubt' end, error = 'Its gate was cut short'
+    where gate_id = ${gate} and state in ('held', 'sending')`;
+}
