@@ -9,6 +9,7 @@ import { declareBanking } from './declare/banking.js';
 import { declareBooks } from './declare/books.js';
 import { declareFleet } from './declare/fleet.js';
 import { declareOperating } from './declare/operating.js';
+import { declareGates } from './declare/gates.js';
 import { declareRunning } from './declare/running.js';
 import { failureOf } from './failure.js';
 
@@ -26,6 +27,7 @@ const program = new Command('daybook')
 declareRunning(program);
 declareBooks(program);
 declareBanking(program);
+declareGates(program);
 declareFleet(program);
 declareOperating(program);
 declareAccess(program);

@@ -22,26 +22,40 @@ export function send(
   options: SendOptions,
   describe: (reply: Reply) => string | string[],
 ): Promise<void> {
-  const by = readArgument('--by', accountId, options.by ?? userInfo().username);
-  const key = readArgument('--key', accountId.optional(), options.key);
+  const { by, key } = senderOf(options);
   return withBank(options, async (bank) => {
     const fields = Object.entries(typeof input === 'function' ? await input(bank) : input);
     const command = kind.read(
       bank,
       Object.fromEntries(fields.filter(([, value]) => value !== undefined)) as Json,
     );
-    try {
-      const reply = await execute(bank, { command, by, key }, { dryRun: options.dryRun });
-      const { gate } = reply;
-      show(options, reply, () =>
-        isValues(gate) ? [`Held for approval, at gate ${worded(gate.id)}.`] : [describe(reply)].flat(),
-      );
-    } catch (error) {
-      if (error instanceof Refusal && options.json)
-        show(options, { code: error.code, detail: error.message }, () => []);
-      throw error;
-    }
+    const reply = await showingRefusals(
+      options,
+      execute(bank, { command, by, key }, { dryRun: options.dryRun }),
+    );
+    const { gate } = reply;
+    show(options, reply, () =>
+      isValues(gate) ? [`Held for approval, at gate ${worded(gate.id)}.`] : [describe(reply)].flat(),
+    );
   });
+}
+
+export function senderOf(options: SendOptions): { by: string; key: string | undefined } {
+  return {
+    by: readArgument('--by', accountId, options.by ?? userInfo().username),
+    key: readArgument('--key', accountId.optional(), options.key),
+  };
+}
+
+/** Under `--json`, a refusal is printed as a result before it ends the command. */
+export async function showingRefusals<T>(options: SendOptions, work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    if (error instanceof Refusal && options.json)
+      show(options, { code: error.code, detail: error.message }, () => []);
+    throw error;
+  }
 }
 
 /** A value as a scenario would have it, so `2.5`, `null` and `{ tracks: base }` all read as they do there. */

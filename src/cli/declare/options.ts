@@ -4,7 +4,7 @@
  */
 
 import { availableParallelism } from 'node:os';
-import { InvalidArgumentError, Option, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command, type CommandOptions } from 'commander';
 
 export interface BankOptions {
   readonly bank?: string;
@@ -41,8 +41,17 @@ export function lazy<Name extends string, Arguments extends unknown[]>(
 }
 
 /** A subcommand that works on one bank, and can answer in JSON. */
-export function bankCommand(parent: Command, name: string, description: string): Command {
-  return parent.command(name).description(description).addOption(bankOption()).addOption(jsonOption());
+export function bankCommand(
+  parent: Command,
+  name: string,
+  description: string,
+  options?: CommandOptions,
+): Command {
+  return parent
+    .command(name, options)
+    .description(description)
+    .addOption(bankOption())
+    .addOption(jsonOption());
 }
 
 export interface SendOptions extends BankOptions {
@@ -51,10 +60,14 @@ export interface SendOptions extends BankOptions {
   readonly dryRun?: boolean;
 }
 
+export function byOption(): Option {
+  return new Option('--by <person>', "who is acting, for the record; by default, this machine's user");
+}
+
 /** A subcommand that changes a bank, in someone's name. */
 export function sendingCommand(parent: Command, name: string, description: string): Command {
   return bankCommand(parent, name, description)
-    .option('--by <person>', "who is acting, for the record; by default, this machine's user")
+    .addOption(byOption())
     .option('--key <key>', 'an idempotency key: sent again, it gets the first reply');
 }
 
