@@ -106,6 +106,7 @@ export class BatchGates {
     const withdrawal = { cause, account, step, at: this.#batch.now };
     const place = this.#at(withdrawal);
     place.withdrawals.push(withdrawal);
+    this.withdrawals.push(withdrawal);
     for (const gate of place.opened) {
       if (reaches(withdrawal, gate.step)) gate.closed ??= { status: 'withdrawn', at: withdrawal.at };
     }
