@@ -3,7 +3,6 @@ import { consequencesOf } from '#src/bank/approvals/consequences.js';
 import { acknowledgeGate, resolveGate, retryGate } from '#src/bank/approvals/decisions.js';
 import { listGates, readGate } from '#src/bank/approvals/reads.js';
 import { readStatus } from '#src/bank/reads/status.js';
-import { openClient } from '#src/db/pool.js';
 import { applyOnce } from '#src/gates/consequence.js';
 import { recordResolution } from '#src/gates/decisions.js';
 import { deliverDue } from '#src/gates/outbox/delivery.js';
@@ -23,6 +22,7 @@ import {
   useReceivers,
   withEndpoints,
 } from '../support/gates.js';
+import { holdOpen } from '../support/held-lock.js';
 import { useProcesses } from '../support/processes.js';
 import { settle, useBanks } from '../support/stepping.js';
 import { failureOf, until } from '../support/waiting.js';
@@ -52,12 +52,10 @@ describe("a gate's consequence", () => {
 
   /** Has a real process approve a gate, and stops it with its consequence done but for the mark. */
   async function stallBeforeMark(bank, gate) {
-    const holder = await openClient(bank.database.spec);
-    await holder.query(`begin; lock table ${bank.schema}.gate_attempts in exclusive mode`);
+    const lock = await holdOpen(place.url, `lock table ${bank.schema}.gate_attempts in exclusive mode`);
     const process = resolver(bank, gate);
-    const waiting = `select from pg_locks where not granted and ${holder.processID} = any (pg_blocking_pids(pid))`;
-    await until(async () => (await queryOnce(place.url, waiting)).length > 0);
-    return { process, release: () => holder.end() };
+    await lock.awaited();
+    return { process, release: lock.release };
   }
 
   async function crashBeforeMark(bank, gate) {

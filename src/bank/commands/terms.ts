@@ -28,8 +28,8 @@ export function changesTerms({ bank }: Batch): boolean {
 }
 
 /** Nothing takes effect before the clock. Earlier today means now, and so does any instant that an approval missed. */
-export function effectiveAt(batch: Batch, at: Instant | undefined, { approved }: Sender): Instant {
-  if (at !== undefined && !approved && at < batch.bank.calendar.startOf(batch.today)) {
+export function effectiveAt(batch: Batch, at: Instant | undefined, { approvedBy }: Sender): Instant {
+  if (at !== undefined && approvedBy === undefined && at < batch.bank.calendar.startOf(batch.today)) {
     throw new Refusal(
       'in_the_past',
       `The bank's clock is at ${formatInstant(batch.now)}, and nothing is backdated`,
