@@ -55,3 +55,10 @@ export const bankName = readWith(parseBankName);
 
 /** A reference, a holder's name or a reason. May be empty. */
 export const shortText = readWith(parseShortText);
+
+export const UNSTORABLE = 'holds a NUL or a broken character';
+
+/** Postgres stores JSON that spells NUL or half of a surrogate pair, but then cannot read a field of it. */
+export function isStorable(value: unknown): boolean {
+  return !/\\u(0000|d[89a-f])/.test(JSON.stringify(value).replaceAll('\\\\', ''));
+}

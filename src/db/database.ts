@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import type { DatabasePool } from 'slonik';
 import { migrateSchema, missingMigrations, REGISTRY_SCHEMA } from './migrations.js';
 import { openPool, type ConnectionSpec } from './pool.js';
@@ -31,6 +32,7 @@ export class Database {
     this.spec = spec;
     this.pool = pool;
     this.#slots = slots;
+    setMaxListeners(0, this.closing);
   }
 
   /** Connects, and sets the database up if it is new to Daybook. */

@@ -5,7 +5,7 @@ import { consequencesOf } from '../bank/approvals/consequences.js';
 import { endpointsOf, wakeGateTick, wakeOutbox } from '../bank/approvals/jobs.js';
 import type { Bank } from '../bank/bank.js';
 import type { Banks } from '../bank/banks.js';
-import { patiently, presentFor } from '../bank/commands/execute.js';
+import { catchUp } from '../bank/commands/execute.js';
 import { pause } from '../db/listener.js';
 import { logTrouble } from '../db/log.js';
 import { deliverDue, hasDueMessages } from '../gates/outbox/delivery.js';
@@ -62,7 +62,7 @@ async function findOwing(banks: Banks): Promise<undefined> {
 async function runGateTick(bank: Bank): Promise<void> {
   const deadline = performance.now() + TICK_MS;
   while ((await tickGates(bank, consequencesOf(bank), deadline)).postponed) {
-    if (!(await patiently(bank, (transaction) => presentFor(transaction, bank)))) return;
+    if (!(await catchUp(bank))) return;
   }
 }
 

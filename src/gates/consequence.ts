@@ -7,6 +7,7 @@ import { openClient, type Transaction } from '../db/pool.js';
 import { reasonOf } from '../rules/errors.js';
 import type { Json } from '../rules/json.js';
 import { findGate, tableOf, type Gate, type Owner } from './gate.js';
+import { HOLD_MS, takePermit, type Permit } from './permit.js';
 import { markEnded, type Ending } from './store.js';
 
 /** The consequence cannot run yet. Its gate stays unmarked. */
@@ -16,8 +17,8 @@ export class Postponed extends Error {}
 export interface Once {
   /** Calls in one lane take turns. */
   readonly lane: string;
-  /** Must await `stillRunning` just before each call, and give the call the signal that it returns. */
-  run(stillRunning: () => Promise<AbortSignal>): Promise<Ending>;
+  /** Must await `stillRunning` just before each call, and keep to the permit that it returns. */
+  run(stillRunning: () => Promise<Permit>): Promise<Ending>;
 }
 
 export interface Consequences {
@@ -34,14 +35,8 @@ export interface Consequences {
 /** A once consequence is handed back unrun, since its caller decides whether to wait for the outside. */
 export type Applied = 'done' | 'postponed' | Once;
 
-/** A frozen process keeps a gate's lock for this long. */
-const HOLD_MS = 10_000;
-
-/** Shorter, so that a call is given up before its gate can be reported in doubt. */
-export const CALL_TIMEOUT_MS = HOLD_MS - 2000;
-
 /** A one-key advisory lock, which no two-key lock can meet. */
-export function lockKeyOf(owner: Owner, id: number): bigint {
+function lockKeyOf(owner: Owner, id: number): bigint {
   return (BigInt(owner.id) << 40n) + BigInt(id);
 }
 
@@ -109,10 +104,9 @@ export async function applyOnce(
     const gate = rows[0]?.held ? await begin(owner, id, consequences) : undefined;
     if (!gate) return;
     const ending = await once.run(async () => {
-      // The timer starts first: a process frozen from here on wakes to find its call already given up.
-      const signal = AbortSignal.any([AbortSignal.timeout(CALL_TIMEOUT_MS), closing]);
+      const permit = takePermit(owner);
       await guard.query('select');
-      return signal;
+      return permit;
     });
     await markEnded(pool, owner, [id], ending, gate.attempt);
   } catch (error) {

@@ -3,20 +3,21 @@
 import { z } from 'zod';
 import { pause } from '../../db/listener.js';
 import { logTrouble } from '../../db/log.js';
-import { applyGate, applyOnce, CALL_TIMEOUT_MS } from '../../gates/consequence.js';
+import { applyGate, applyOnce } from '../../gates/consequence.js';
 import { recordAcknowledgement, recordResolution, recordRetry, type Actor } from '../../gates/decisions.js';
 import { findGate, GATE_INTENTS } from '../../gates/gate.js';
 import { inLane } from '../../gates/lanes.js';
+import { HOLD_MS } from '../../gates/permit.js';
 import { writeTogether } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
 import type { Instant } from '../../calendar/day.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import type { Json } from '../../rules/json.js';
 import type { Bank } from '../bank.js';
-import { clockBehind, patiently, presentFor } from '../commands/execute.js';
+import { catchUp, clockBehind, patiently, presentFor } from '../commands/execute.js';
 import { Keys } from '../commands/keys.js';
 import { settleRoots } from '../events/roots.js';
-import { shortText } from '../names.js';
+import { isStorable, shortText, UNSTORABLE } from '../names.js';
 import { cancelDeadlines, endDecisions } from './conclude.js';
 import { consequencesOf } from './consequences.js';
 import { readGate, type GateDetail } from './reads.js';
@@ -28,9 +29,6 @@ export interface Acting extends Actor {
 
 const MAX_ANSWER_LENGTH = 10_000;
 
-/** As `JSON.stringify` spells NUL and half of a surrogate pair, neither of which Postgres can take apart. */
-const UNSTORABLE = /(?<!\\)(\\\\)*\\u(0000|d[89a-f])/;
-
 export const ResolutionInput = z.strictObject({
   intent: z.enum(GATE_INTENTS),
   answer: z
@@ -39,7 +37,7 @@ export const ResolutionInput = z.strictObject({
       (answer) => JSON.stringify(answer).length <= MAX_ANSWER_LENGTH,
       `is over ${MAX_ANSWER_LENGTH} characters`,
     )
-    .refine((answer) => !UNSTORABLE.test(JSON.stringify(answer)), 'holds a NUL or a broken character')
+    .refine(isStorable, UNSTORABLE)
     .optional(),
   note: shortText.optional(),
 });
@@ -114,13 +112,16 @@ async function applyAndRead(bank: Bank, id: number): Promise<GateDetail> {
       await pause(POLL_MS)
     ) {
       const applied = await applyGate(bank, id, consequences);
-      if (applied === 'postponed') await patiently(bank, (transaction) => presentFor(transaction, bank));
+      if (applied === 'postponed') await catchUp(bank);
       else if (applied !== 'done') {
         const calling = inLane(bank, applied.lane, id, () => applyOnce(bank, id, applied, consequences));
-        await Promise.race([calling, pause(CALL_TIMEOUT_MS + ORDINARY_WAIT_MS, answered.signal)]);
+        await Promise.race([calling, pause(HOLD_MS, answered.signal)]);
       }
       const gate = await detailOf(bank, id);
-      if (gate.outcome !== null) return gate;
+      if (gate.outcome === null) continue;
+      // Its step is now due, and whoever answered expects to see what it did.
+      if (gate.kind === 'question') await catchUp(bank);
+      return gate;
     }
   } catch (error) {
     logTrouble("a gate's consequence", error, { bank: bank.name, gate: id });

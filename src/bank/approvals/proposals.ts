@@ -1,8 +1,9 @@
 /** A command that needs approval becomes a proposal: a root that waits at a gate, and reserves nothing. */
 
 import { takeGateIds } from '../../gates/store.js';
-import { Refusal } from '../../rules/errors.js';
+import { InvalidInput, reasonOf, Refusal } from '../../rules/errors.js';
 import type { Command, Proposal, Reply, Sender } from '../commands/command.js';
+import { isStorable, UNSTORABLE } from '../names.js';
 import type { Batch } from '../sequence/batch.js';
 
 const HOUR_MS = 3_600_000;
@@ -11,6 +12,8 @@ const HOUR_MS = 3_600_000;
 export async function propose(batch: Batch, command: Command, sender: Sender): Promise<Reply> {
   const { bank, transaction } = batch;
   const { title, subject, changes } = await preview(batch, command, sender);
+  const payload = { command: command.kind, input: command.input, changes };
+  if (!isStorable(payload)) throw new InvalidInput(`The request ${UNSTORABLE}`);
   const [id = 0] = await takeGateIds(transaction, bank, 1);
   const occasion = batch.newOccasion();
   const { cause, at, ordinal } = occasion;
@@ -24,9 +27,9 @@ export async function propose(batch: Batch, command: Command, sender: Sender): P
     account: '',
     step: 'approval',
     maker: raisedBy,
-    title,
+    title: reasonOf(title),
     subject: subject && JSON.stringify(subject),
-    payload: { command: command.kind, input: command.input, changes },
+    payload,
     deadline: deadline && { at: at + deadline.hours * HOUR_MS, escalateTo: deadline.escalateTo },
   });
   return { gate: { id } };

@@ -91,6 +91,11 @@ export async function patiently<T extends object | true>(
   return undefined;
 }
 
+/** Runs whatever is due by the present. False if the bank stays behind. */
+export async function catchUp(bank: Bank): Promise<boolean> {
+  return (await patiently(bank, (transaction) => presentFor(transaction, bank))) !== undefined;
+}
+
 /** Takes the bank's lock. The plan's horizon is the present. */
 export async function presentFor(transaction: Transaction, bank: Bank): Promise<BatchPlan | Behind> {
   await lockBank(transaction, bank);

@@ -1,9 +1,9 @@
 /** Delivers an endpoint's queued messages. No connection is held while the endpoint is waited for. */
 
 import { sql, type FragmentSqlToken } from 'slonik';
-import { CALL_TIMEOUT_MS } from '../consequence.js';
 import { tableOf, type Owner } from '../gate.js';
 import { inLane } from '../lanes.js';
+import { HOLD_MS, takePermit } from '../permit.js';
 import type { Endpoint } from './endpoints.js';
 import { Message } from './messages.js';
 import { admitMessages } from './rounds.js';
@@ -16,7 +16,7 @@ export const BACKOFF = [5, 30, 300, 1800, 7200, 18_000, 36_000, 36_000];
 const AT_A_TIME = 8;
 
 /** An attempt that has not reported by now was cut short. */
-const LEASE_SECONDS = CALL_TIMEOUT_MS / 1000 + 4;
+const LEASE_SECONDS = HOLD_MS / 1000;
 
 function dueFor(owner: Owner, { name }: Endpoint): FragmentSqlToken {
   return sql.fragment`${tableOf(owner, 'outbox')}
@@ -37,14 +37,13 @@ export function deliverDue(owner: Owner, endpoint: Endpoint): Promise<void> {
     if (dailyCap !== null)
       await pool.transaction((transaction) => admitMessages(transaction, owner, endpoint, dailyCap));
     while (!closing.aborted) {
-      // The timer starts before the lease does, so a process that was frozen sends nothing on a lapsed one.
-      const signal = AbortSignal.any([AbortSignal.timeout(CALL_TIMEOUT_MS), closing]);
+      const permit = takePermit(owner);
       const messages = await claimDue(owner, endpoint);
       if (messages.length === 0) return;
       const sending = messages.filter(({ state }) => state === 'sending');
       await Promise.all(
         sending.map(async (message) => {
-          await record(owner, endpoint, message, await postWebhook(owner.name, endpoint, message, signal));
+          await record(owner, endpoint, message, await postWebhook(owner.name, endpoint, message, permit));
         }),
       );
     }

@@ -33,7 +33,13 @@ const Given = z.strictObject({
   deduplicates: z.boolean().default(false),
 });
 
-const Variable = z.record(z.string(), z.record(z.string(), Given, 'must map names to endpoints'));
+/** A bank with one endpoint need not name it. */
+const Named = z.preprocess(
+  (given) => (z.object({ url: z.string() }).safeParse(given).success ? { default: given } : given),
+  z.record(z.string(), Given, 'must be an endpoint, or map names to endpoints'),
+);
+
+const Variable = z.record(z.string(), Named);
 
 /** Throws InvalidInput, in words that never quote a value. */
 export function readEndpoints(text = process.env[VARIABLE]): Endpoints {
@@ -56,8 +62,6 @@ function jsonOf(text: string): unknown {
     return JSON.parse(text);
   } catch {
     // The parser's own message quotes the text, secrets and all.
-    throw new InvalidInput(
-      `${VARIABLE}: is not JSON. Write {"BANK": {"ENDPOINT": {"url": "…", "secret": "…"}}}`,
-    );
+    throw new InvalidInput(`${VARIABLE}: is not JSON. Write {"BANK": {"url": "…", "secret": "…"}}`);
   }
 }

@@ -6,6 +6,7 @@ import type { Write } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import type { Once } from '../consequence.js';
 import { tableOf, type Gate, type Owner } from '../gate.js';
+import type { Permit } from '../permit.js';
 import type { Ending } from '../store.js';
 import type { Endpoint } from './endpoints.js';
 import { isHeldBy, Message } from './messages.js';
@@ -36,7 +37,7 @@ async function sendHeld(
   owner: Owner,
   gate: Gate,
   endpoint: Endpoint,
-  stillRunning: () => Promise<AbortSignal>,
+  stillRunning: () => Promise<Permit>,
 ): Promise<Ending> {
   const { pool } = owner.database;
   const outbox = tableOf(owner, 'outbox');

@@ -2,6 +2,7 @@
 
 import { formatInstant } from '../../calendar/day.js';
 import { reasonOf } from '../../rules/errors.js';
+import type { Permit } from '../permit.js';
 import type { Endpoint } from './endpoints.js';
 import type { Message } from './messages.js';
 
@@ -18,7 +19,7 @@ export async function postWebhook(
   sender: string,
   endpoint: Endpoint,
   message: Message,
-  signal: AbortSignal,
+  permit: Permit,
 ): Promise<Delivery> {
   const { Webhook } = await import('standardwebhooks');
   const { type, account, cause_id, data } = message;
@@ -37,7 +38,8 @@ export async function postWebhook(
     'webhook-timestamp': String(Math.floor(now.getTime() / 1000)),
     'webhook-signature': new Webhook(endpoint.secret).sign(id, now, body),
   };
-  if (signal.aborted) return { result: 'refused', error: 'The process stopped before sending it' };
+  const { signal } = permit;
+  if (permit.hasLapsed()) return { result: 'refused', error: 'The process stopped before sending it' };
   try {
     const response = await fetch(endpoint.url, { method: 'POST', headers, body, redirect: 'manual', signal });
     await response.body?.cancel().catch(() => undefined);

@@ -11,6 +11,11 @@ describe('DAYBOOK_ENDPOINTS', () => {
     expect(readEndpoints('').size).to.equal(0);
     const endpoints = readEndpoints(given({}));
     expect(endpoints.get('shop').get('post')).to.include({ dailyCap: null, deduplicates: false });
+    expect([
+      ...readEndpoints(JSON.stringify({ shop: sound }))
+        .get('shop')
+        .keys(),
+    ]).to.eql(['default']);
     expect(endpoints.get('constructor')).to.equal(undefined);
   });
 
