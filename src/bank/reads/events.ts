@@ -6,6 +6,7 @@ import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
 import { formatAmount } from '../../money/amount.js';
 import { formatRate } from '../../money/rate.js';
+import { Approval, approvalOf } from '../approvals/approval.js';
 import { table, type Bank } from '../bank.js';
 import { pageOf, type Page, type Paging } from './page.js';
 import { PaymentView, readPayment } from './payments.js';
@@ -24,6 +25,7 @@ export const EventView = z
     root_id: shown.id,
     status: z.enum(['pending', 'waiting', 'done', 'cancelled']),
     raised_by: z.string(),
+    approval: Approval.optional(),
     account: z.string().nullable(),
     step: z.string().nullable(),
     data: z.unknown(),
@@ -58,6 +60,7 @@ const Row = EventView.extend({
   at: column.instant.nullable(),
   parent_id: column.number.nullable(),
   root_id: column.number,
+  approval: Approval.nullable(),
 });
 
 export interface EventFilter extends Paging {
@@ -149,7 +152,12 @@ async function readTotals(
 
 async function select(bank: Bank, choice: FragmentSqlToken): Promise<EventView[]> {
   const rows = await bank.database.pool.any(sql.type(Row)`
-    select id, kind, at, parent_id, root_id, status, raised_by, account, step, data
+    select id, kind, at, parent_id, root_id, status, raised_by, account, step, data,
+      ${approvalOf(bank)} as approval
     from ${table(bank, 'events')} ${choice}`);
-  return rows.map((row) => ({ ...row, at: row.at === null ? null : formatInstant(row.at) }));
+  return rows.map(({ approval, ...row }) => ({
+    ...row,
+    ...(approval && { approval }),
+    at: row.at === null ? null : formatInstant(row.at),
+  }));
 }

@@ -86,15 +86,19 @@ function arithmetic({ interest }: Explanation): string[] {
 }
 
 function rateLines({ rate, chain }: Explanation['rates'][number]): string[] {
-  return chain.map(({ kind, name, arithmetic: how, at, cause_id, raised_by }, index) => {
+  return chain.map(({ kind, name, arithmetic: how, at, cause_id, raised_by, approval }, index) => {
     const lead = index === 0 ? `${rate}% because` : `${' '.repeat(rate.length + 2)}because`;
-    const event = cause_id === null ? '' : `event ${cause_id} by ${raised_by}, `;
+    const event = cause_id === null ? '' : `event ${cause_id} by ${raised_by}${checked(approval)}, `;
     const subject =
       kind === 'account'
         ? `the account's own ${name}`
         : `${kind === 'publication' ? 'series' : kind} ${name}`;
     return `${lead} ${subject}: ${how}${at === null ? '' : ` (${event}${at})`}`;
   });
+}
+
+function checked(approval: EventView['approval']): string {
+  return approval ? `, approved by ${approval.by} at gate ${approval.gate}` : '';
 }
 
 function causeLines({ causes }: Explanation): string[] {
@@ -105,8 +109,8 @@ function causeLines({ causes }: Explanation): string[] {
   });
 }
 
-function describe({ id, kind, step, account, at, raised_by, parent_id }: EventView): string {
+function describe({ id, kind, step, account, at, raised_by, approval, parent_id }: EventView): string {
   const what = kind === 'day' ? 'the start of day' : `${step ?? kind}${account ? ` of ${account}` : ''}`;
-  const who = parent_id === null && kind !== 'day' ? ` by ${raised_by}` : '';
+  const who = parent_id === null && kind !== 'day' ? ` by ${raised_by}${checked(approval)}` : '';
   return `${what} (event ${id}${who}${at === null ? '' : `, ${at}`})`;
 }

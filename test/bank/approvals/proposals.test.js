@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { acknowledgeGate, resolveGate, retryGate } from '#src/bank/approvals/decisions.js';
 import { listGates, readGate } from '#src/bank/approvals/reads.js';
 import { readDigest } from '#src/bank/audit/digest.js';
+import { readCascade } from '#src/bank/reads/events.js';
 import { InvalidInput } from '#src/rules/errors.js';
 import { beginBank, command, rows } from '../../support/bank.js';
 import { balanceOf, column, factsOf } from '../../support/facts.js';
@@ -42,11 +43,8 @@ describe('approvals', () => {
         kind,
       ).to.eql(changes);
       expect(outcome, kind).to.equal('succeeded');
-      const [root] = await rows(
-        bank,
-        `select raised_by, source from bank.events where id = ${result.cause_id}`,
-      );
-      expect(root, kind).to.eql({ raised_by: 'tester', source: `gate:${id}` });
+      const origin = { raised_by: 'tester', approval: { gate: id, by: 'checker' } };
+      expect(await readCascade(bank, result.cause_id), kind).to.deep.include(origin);
       return result.cause_id;
     };
     const payment = await held('payment', { from: 'a', amount: '600' }, [

@@ -7,6 +7,7 @@ import { arrayOf, asDate, column } from '../../../db/columns.js';
 import { formatAccrual } from '../../../money/accrual.js';
 import { formatAmount } from '../../../money/amount.js';
 import { formatRate, parseRate, type Rate } from '../../../money/rate.js';
+import { Approval, approvalOf } from '../../approvals/approval.js';
 import { table, type Bank } from '../../bank.js';
 import { EventView, readLineage } from '../events.js';
 import { PaymentView, readPayment } from '../payments.js';
@@ -39,7 +40,9 @@ const Interest = z.object({
 
 const RateChain = z.object({
   rate: shown.rate,
-  chain: z.array(LinkView.extend({ raised_by: z.string().nullable() })).describe('Back to what decided it'),
+  chain: z
+    .array(LinkView.extend({ raised_by: z.string().nullable(), approval: Approval.optional() }))
+    .describe('Back to what decided it'),
 });
 
 export const Explanation = PostingView.extend({
@@ -180,13 +183,16 @@ async function readChains(
   const chains = [...used].map(([rate, at]) => ({ rate, links: chainOf(subject, rules, rate, at) }));
   const causes = chains.flatMap(({ links }) => links.flatMap(({ cause }) => cause ?? []));
   const roots = await subject.bank.database.pool.any(sql.type(
-    z.object({ id: column.number, raised_by: z.string() }),
+    z.object({ id: column.number, raised_by: z.string(), approval: Approval.nullable() }),
   )`
-    select id, raised_by from ${table(subject.bank, 'events')} where id = any (${arrayOf('int8', causes)})`);
-  const raisedBy = (cause: number | null): string | null =>
-    roots.find(({ id }) => id === cause)?.raised_by ?? null;
+    select id, raised_by, ${approvalOf(subject.bank)} as approval
+    from ${table(subject.bank, 'events')} where id = any (${arrayOf('int8', causes)})`);
+  const originOf = (cause: number | null): { raised_by: string | null; approval?: Approval } => {
+    const { raised_by = null, approval } = roots.find(({ id }) => id === cause) ?? {};
+    return { raised_by, ...(approval && { approval }) };
+  };
   return chains.map(({ rate, links }) => ({
     rate: formatRate(rate),
-    chain: links.map((link) => ({ ...linkView(link), raised_by: raisedBy(link.cause) })),
+    chain: links.map((link) => ({ ...linkView(link), ...originOf(link.cause) })),
   }));
 }
