@@ -1,6 +1,7 @@
 /** Prometheus metrics: what this process has served, and what each bank's record says when it is asked. */
 
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import type { GateCounts } from '../bank/reads/gate-counts.js';
 import type { Status } from '../bank/reads/status.js';
 
 const GAUGES: Record<string, [help: string, value: (status: Status) => number | boolean]> = {
@@ -36,7 +37,7 @@ export class Metrics {
   });
 
   /** The gauges are made anew each time, so that a bank that has gone leaves none behind. */
-  text(statuses: readonly Status[]): Promise<string> {
+  text(statuses: readonly (Status & { gates: GateCounts })[]): Promise<string> {
     const registry = Registry.merge([this.#served]);
     const gauge = (name: string, help: string, ...labels: string[]): Gauge =>
       new Gauge({ name: `daybook_${name}`, help, labelNames: ['bank', ...labels], registers: [registry] });
@@ -45,8 +46,10 @@ export class Metrics {
       for (const status of statuses) each.set({ bank: status.bank }, Number(value(status)));
     }
     const owed = gauge('owed', 'What keeps the bank from rest', 'what');
+    const gates = gauge('gates', 'Gates that wait for a person', 'state');
     for (const { bank, ...status } of statuses) {
       for (const [what, count] of Object.entries(status.owed)) owed.set({ bank, what }, count);
+      for (const [state, count] of Object.entries(status.gates)) gates.set({ bank, state }, count);
     }
     return registry.metrics();
   }

@@ -68,6 +68,14 @@ const ERRORS_SHOWN = 20;
 
 /** Any other refusal is a 422. */
 const REFUSAL_STATUSES = new Map([
+  ['own_request', 403],
+  ['not_awaited', 403],
+  ['unknown_gate', 404],
+  ['unknown_message', 404],
+  ['already_resolved', 409],
+  ['not_failed', 409],
+  ['not_in_doubt', 409],
+  ['not_running', 409],
   ['account_exists', 409],
   ['already_reversed', 409],
   ['already_withdrawn', 409],

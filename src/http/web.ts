@@ -27,7 +27,8 @@ export class Web {
   readonly metrics = new Metrics();
   readonly #named: Recent<Bank>;
   readonly #intakes = new WeakMap<Bank, Intake>();
-  readonly #turns = pLimit(TURNS_AT_ONCE);
+  /** A decision may wait seconds for an outside call, so decisions have a line of their own. */
+  readonly #lines = { reads: pLimit(TURNS_AT_ONCE), decisions: pLimit(TURNS_AT_ONCE) };
   #wholeReads = 0;
 
   constructor(banks: Banks) {
@@ -71,7 +72,8 @@ export class Web {
   }
 
   /** Runs work that does not go through an intake, a few at a time. Throws a 503 if too much is waiting. */
-  inTurn<T>(work: () => Promise<T>): Promise<T> {
-    return this.#turns.pendingCount < TURNS_WAITING ? this.#turns(work) : Promise.reject(overloaded());
+  inTurn<T>(work: () => Promise<T>, line: 'reads' | 'decisions' = 'reads'): Promise<T> {
+    const turns = this.#lines[line];
+    return turns.pendingCount < TURNS_WAITING ? turns(work) : Promise.reject(overloaded());
   }
 }

@@ -19,6 +19,8 @@ const POSTS_BY_ROLES = {
     'unfreeze_account',
     'close_account',
   ],
+  'maker checker admin': ['resolve_gate'],
+  'checker admin': ['retry_gate', 'acknowledge_gate', 'redeliver_message', 'discard_message'],
   'maker admin': [
     'adjust',
     'publish',

@@ -26,3 +26,21 @@ export function underKey(
     return reply;
   });
 }
+
+/**
+ * Keeps the reply of an act that spans transactions, and that guards itself against a repeat. The act may
+ * store the key as it is; the reply goes under a name that no key can have.
+ */
+export async function rememberAfter(
+  bank: Bank,
+  key: string | undefined,
+  asked: Asked,
+  act: () => Promise<Reply>,
+): Promise<Reply> {
+  if (key === undefined) return act();
+  const beside = `${key}\nreply`;
+  const first = (await Keys.read(bank.database.pool, bank, [beside])).recall(beside, asked);
+  if (first) return first;
+  const reply = await act();
+  return underKey(bank, beside, asked, () => Promise.resolve(reply));
+}

@@ -12,7 +12,9 @@ const GRANTS = {
   propose: ['maker', 'admin'],
   /** Run a simulated bank; retry blocked accounts. */
   operate: ['maker', 'admin'],
-  /** Resolve, retry and acknowledge gates. */
+  /** Resolve a gate. The gate itself then says whether it waits on this person. */
+  resolve: ['maker', 'checker', 'admin'],
+  /** Retry and acknowledge gates; redeliver and discard messages. */
   check: ['checker', 'admin'],
 } satisfies Record<string, readonly Role[]>;
 

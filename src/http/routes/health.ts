@@ -5,6 +5,7 @@ import type { Bank } from '../../bank/bank.js';
 import { underKey } from '../../bank/commands/keyed.js';
 import { wakeCoordinators } from '../../bank/jobs.js';
 import { accountId } from '../../bank/names.js';
+import { countGates } from '../../bank/reads/gate-counts.js';
 import { pageOf, pageSchema } from '../../bank/reads/page.js';
 import { shown } from '../../bank/reads/shown.js';
 import { BlockView, blockView, readStatus, Status } from '../../bank/reads/status.js';
@@ -35,16 +36,16 @@ async function banksOf({ web, holder }: Call): Promise<Bank[]> {
 }
 
 /** A bank that is dropped meanwhile is left out. */
-async function statusesOf(call: Call): Promise<Status[]> {
-  const statuses: Status[] = [];
+async function readEach<T>(call: Call, read: (bank: Bank) => Promise<T>): Promise<T[]> {
+  const results: T[] = [];
   for (const bank of await banksOf(call)) {
     try {
-      statuses.push(await readStatus(bank));
+      results.push(await read(bank));
     } catch (error) {
       if (await call.web.banks.exists(bank.id)) throw error;
     }
   }
-  return statuses;
+  return results;
 }
 
 const reading = { method: 'get', permission: 'read' } as const;
@@ -111,7 +112,7 @@ export const HEALTH_ROUTES: readonly Route[] = [
     summary: 'The build, and the status of each bank that the token is for',
     replies: { 200: About },
     async handle(call) {
-      const banks = await call.web.inTurn(() => statusesOf(call));
+      const banks = await call.web.inTurn(() => readEach(call, readStatus));
       return { status: 200, body: { build: BUILD, at_rest: banks.every(({ at_rest }) => at_rest), banks } };
     },
   }),
@@ -125,7 +126,10 @@ export const HEALTH_ROUTES: readonly Route[] = [
     async handle(call) {
       const { web, holder } = call;
       if (holder.bank_id !== null) throw new Problem(403, 'forbidden', 'This token is for one bank only');
-      return { status: 200, body: await web.metrics.text(await web.inTurn(() => statusesOf(call))) };
+      const statuses = await web.inTurn(() =>
+        readEach(call, async (bank) => ({ ...(await readStatus(bank)), gates: await countGates(bank) })),
+      );
+      return { status: 200, body: await web.metrics.text(statuses) };
     },
   }),
 ];

@@ -5,6 +5,7 @@ import { rootRoute, type Route } from '../route.js';
 import { ACCOUNT_ROUTES } from './accounts.js';
 import { BOOKS_ROUTES } from './books.js';
 import { CLOCK_ROUTES } from './clock.js';
+import { GATE_ROUTES } from './gates.js';
 import { HEALTH_ROUTES } from './health.js';
 import { PAYMENT_ROUTES } from './payments.js';
 import { RECORD_ROUTES } from './record.js';
@@ -16,6 +17,7 @@ let document: object | undefined;
 export const ROUTES: readonly Route[] = [
   ...PAYMENT_ROUTES,
   ...ACCOUNT_ROUTES,
+  ...GATE_ROUTES,
   ...TERMS_ROUTES,
   ...RECORD_ROUTES,
   ...CLOCK_ROUTES,

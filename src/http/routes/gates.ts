@@ -1,0 +1,168 @@
+import { z } from 'zod';
+import {
+  acknowledgeGate,
+  ResolutionInput,
+  resolveGate,
+  retryGate,
+  type Acting,
+} from '../../bank/approvals/decisions.js';
+import { wakeOutbox } from '../../bank/approvals/jobs.js';
+import {
+  GateDetail,
+  GateView,
+  listGates,
+  listMessages,
+  messageViewOf,
+  readGate,
+} from '../../bank/approvals/reads.js';
+import { rememberAfter, underKey } from '../../bank/commands/keyed.js';
+import { accountId } from '../../bank/names.js';
+import { pageSchema } from '../../bank/reads/page.js';
+import { shown } from '../../bank/reads/shown.js';
+import { GATE_KINDS, GATE_OUTCOMES, GATE_STATUSES } from '../../gates/gate.js';
+import { handleMessage, Message, MESSAGE_STATES } from '../../gates/outbox/messages.js';
+import type { Values } from '../../rules/json.js';
+import type { Permission } from '../access/roles.js';
+import { found } from '../problem.js';
+import {
+  bankRoute,
+  idParams,
+  paging,
+  parsed,
+  readRoute,
+  serialId,
+  type BankCall,
+  type Route,
+} from '../route.js';
+
+const NOTHING = z.strictObject({});
+
+const MessageView = Message.extend({
+  id: shown.id,
+  at: shown.instant,
+  cause_id: shown.id,
+  gate_id: shown.id.nullable(),
+  data: z.unknown(),
+  delivered_at: shown.instant.nullable(),
+}).meta({ id: 'Message' });
+
+interface Deciding {
+  readonly name: string;
+  readonly path: string;
+  readonly summary: string;
+  readonly permission: Permission;
+  readonly body?: z.ZodType;
+  decide(call: BankCall<{ id: number }>, acting: Acting): Promise<GateDetail>;
+}
+
+/** The key commits with the decision. The reply is known only after the consequence, so it is kept beside that. */
+function decisionRoute(deciding: Deciding): Route {
+  const { name, path, summary, permission, body = NOTHING } = deciding;
+  return bankRoute({
+    name,
+    method: 'post',
+    path,
+    summary,
+    permission,
+    params: idParams,
+    body: () => body,
+    replies: { 200: GateDetail },
+    async handle(call) {
+      const { web, bank, holder, params, key } = call;
+      parsed(body, call.body);
+      const asked = { kind: name, input: { ...params, by: holder.person, body: call.body } };
+      const acting = { by: holder.person, role: holder.role, key };
+      const decide = async (): Promise<Values> => (await deciding.decide(call, acting)) as Values;
+      return {
+        status: 200,
+        body: await web.inTurn(() => rememberAfter(bank, key, asked, decide), 'decisions'),
+      };
+    },
+  });
+}
+
+function messageRoute(verb: string, summary: string, state: 'queued' | 'discarded'): Route {
+  return bankRoute({
+    name: `${verb}_message`,
+    method: 'post',
+    path: `/outbox/:id/${verb}`,
+    summary,
+    permission: 'check',
+    params: idParams,
+    replies: { 200: MessageView },
+    async handle({ web, bank, holder, params: { id }, body, key }) {
+      parsed(NOTHING, body);
+      const message = await web.inTurn(() =>
+        underKey(bank, key, { kind: `${verb}_message`, input: id }, async (transaction) => {
+          const handled = await handleMessage(transaction, bank, id, { by: holder.person, state });
+          await wakeOutbox(transaction, bank);
+          return messageViewOf(handled);
+        }),
+      );
+      return { status: 200, body: message };
+    },
+  });
+}
+
+export const GATE_ROUTES: readonly Route[] = [
+  readRoute({
+    name: 'list_gates',
+    path: '/gates',
+    summary: 'Gates, the newest first',
+    query: z.strictObject({
+      status: z.enum(GATE_STATUSES).optional(),
+      kind: z.enum(GATE_KINDS).optional(),
+      outcome: z.enum(GATE_OUTCOMES).optional(),
+      account: accountId.optional(),
+      cause_id: serialId.optional(),
+      ...paging,
+    }),
+    reply: pageSchema(GateView),
+    read: ({ bank, query }) => listGates(bank, query),
+  }),
+  readRoute({
+    name: 'get_gate',
+    path: '/gates/:id',
+    summary: 'A gate, with each attempt at its consequence',
+    params: idParams,
+    reply: GateDetail,
+    read: async ({ bank, params: { id } }) => found(await readGate(bank, id), 'gate', id),
+  }),
+  decisionRoute({
+    name: 'resolve_gate',
+    path: '/gates/:id/resolution',
+    summary: 'Resolve a gate that waits on you, and run its consequence',
+    permission: 'resolve',
+    body: ResolutionInput,
+    decide: ({ bank, params, body }, acting) => resolveGate(bank, params.id, body, acting),
+  }),
+  decisionRoute({
+    name: 'retry_gate',
+    path: '/gates/:id/retry',
+    summary: 'Run a failed consequence again',
+    permission: 'check',
+    decide: ({ bank, params }, acting) => retryGate(bank, params.id, acting),
+  }),
+  decisionRoute({
+    name: 'acknowledge_gate',
+    path: '/gates/:id/acknowledge',
+    summary: 'End the warning about a gate in doubt',
+    permission: 'check',
+    decide: ({ bank, params }, acting) => acknowledgeGate(bank, params.id, acting),
+  }),
+  readRoute({
+    name: 'list_messages',
+    path: '/outbox',
+    summary: 'Messages to the outside, the newest first',
+    query: z.strictObject({
+      state: z.enum(MESSAGE_STATES).optional(),
+      endpoint: accountId.optional(),
+      gate_id: serialId.optional(),
+      ...paging,
+    }),
+    reply: pageSchema(MessageView),
+    read: ({ bank, query }) => listMessages(bank, query),
+  }),
+  messageRoute('redeliver', 'Send again, under the same id, a message that failed or is in doubt', 'queued'),
+  messageRoute('discard', 'Give up a message that failed or is in doubt', 'discarded'),
+];
