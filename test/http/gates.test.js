@@ -62,6 +62,12 @@ describe('gates over HTTP', () => {
     expect(await maker.balance('a')).to.equal('57.00');
   });
 
+  it('holds one payment far into a long batch', async () => {
+    const payments = Array(300).fill({ to: 'b', amount: '0.01' }).with(250, { to: 'b', amount: '51' });
+    const { data } = (await maker.post('/payments/batch', { payments }, 'long')).body;
+    expect(data.map(({ status }) => status)).to.eql(Array(300).fill(201).with(250, 202));
+  });
+
   it('holds every other way to change terms or move a large sum', async () => {
     const { id } = (await maker.get('/payments/by-key/large')).body;
     for (const [path, body] of [

@@ -14,6 +14,9 @@ import { Paid } from './replies.js';
 
 export const MAX_BATCH = 1000;
 
+/** Postgres stores this many while the next are decided. */
+const SENT_AHEAD = 250;
+
 function listing<Item>(item: z.ZodType<Item>): z.ZodType<{ payments: Item[] }> {
   const error = `must hold 1 to ${MAX_BATCH} payments`;
   return z.strictObject({ payments: z.array(item).min(1, error).max(MAX_BATCH, error) });
@@ -48,8 +51,13 @@ export function readBatch(bank: Bank, body: Json): { command: Command; size: num
     needsApproval: () => false,
     async run(batch, { raisedBy: by }) {
       await batch.reserveIds(parts.length);
+      // Holding a payment takes a query, and a connection runs one at a time.
+      const mayOverlap = parts.every(
+        (part) => part instanceof InvalidInput || part.needsApproval(batch) === false,
+      );
       const data: Reply[] = [];
       for (const part of parts) {
+        if (mayOverlap && data.length > 0 && data.length % SENT_AHEAD === 0) await batch.sendAhead();
         const result = part instanceof InvalidInput ? part : await runPart(batch, { command: part, by });
         data.push(
           result instanceof Error
