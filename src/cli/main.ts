@@ -8,8 +8,8 @@ import { declareAccess } from './declare/access.js';
 import { declareBanking } from './declare/banking.js';
 import { declareBooks } from './declare/books.js';
 import { declareFleet } from './declare/fleet.js';
-import { declareOperating } from './declare/operating.js';
 import { declareGates } from './declare/gates.js';
+import { declareOperating } from './declare/operating.js';
 import { declareRunning } from './declare/running.js';
 import { failureOf } from './failure.js';
 

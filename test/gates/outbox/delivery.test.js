@@ -59,7 +59,7 @@ describe('the outbox', () => {
     await queue(bank, 30, { endpoint });
     const digest = await readDigest(bank);
     const other = await connect(place.url, { endpoints: bank.endpoints });
-    await Promise.all([deliver(bank), deliver(await other.byId(bank.id))]);
+    await Promise.all([bank, await other.byId(bank.id)].map(deliver));
     await other.host.database.close();
     const written = await messages();
     expect(receiver.calls.map(({ id }) => id)).to.have.members(written.map(({ webhook_id }) => webhook_id));
