@@ -71,7 +71,8 @@ create table events (
   data json,
   -- The workflow version that answers a continuation; null where the account's product does.
   workflow text,
-  -- A human step's, once its gate is resolved.
+  -- A human step's person or role, and once it has come, the answer.
+  waiting_on text,
   answer json,
   constraint events_status check (status in ('pending', 'waiting', 'done', 'cancelled')),
   constraint events_root_has_no_parent check ((parent_id is null) = (root_id = id))
@@ -96,6 +97,7 @@ create table feed (
   subject text,
   payee text,
   reference text,
+  -- An opening's other fields, or an instance's workflow and input.
   opening json,
   primary key (at, ordinal)
 );

@@ -97,6 +97,7 @@ create table payments (
   reference text
 );
 
+create index payments_deferred on payments (payer_id, cause_id) where deferred;
 create unique index payments_reversed_once on payments (reverses) where reverses is not null;
 
 create table blocks (

@@ -45,6 +45,14 @@ export interface PaymentRow {
   readonly reference: string | null;
 }
 
+export interface InstanceRow {
+  readonly at: Instant;
+  /** The version, such as `kyc@1`. */
+  readonly workflow: string;
+  readonly account: string;
+  readonly input: Values;
+}
+
 export interface Approvals {
   readonly settings: boolean;
   readonly paymentsOver: Amount | null;
@@ -67,6 +75,8 @@ export interface Blueprint {
   readonly publications: readonly PublicationRow[];
   /** None before `start`; in order of time, then of the file. */
   readonly settings: readonly SettingRow[];
+  /** In the order of the file. */
+  readonly instances: readonly InstanceRow[];
   /** Sections of the scenario that the simulation reads again later, such as `generate`. */
   readonly simulation: Values;
   /** Tells this scenario, with its files, from any other. */

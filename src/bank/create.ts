@@ -167,5 +167,14 @@ async function stageFeed(
   }
   await stageAll(blueprint.openings(), (row) => ({ kind: 'opening', ...row }));
   await stageAll(blueprint.payments(), (row) => ({ kind: 'payment', ...row }));
+  for (let first = 0; first < blueprint.instances.length; first += CHUNK) {
+    const rows = blueprint.instances.slice(first, first + CHUNK);
+    await stage(
+      transaction,
+      bank,
+      rows.map((row) => ({ kind: 'instance', ...row })),
+      first + 1,
+    );
+  }
   await transaction.query(sql.unsafe`analyze ${table(bank, 'feed')}`);
 }

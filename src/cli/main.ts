@@ -12,6 +12,7 @@ import { declareGates } from './declare/gates.js';
 import { declareOperating } from './declare/operating.js';
 import { declareRunning } from './declare/running.js';
 import { failureOf } from './failure.js';
+import { declareWorkflows } from './declare/workflows.js';
 
 const { version, description } = createRequire(import.meta.url)('../../../package.json') as Record<
   string,
@@ -28,6 +29,7 @@ declareRunning(program);
 declareBooks(program);
 declareBanking(program);
 declareGates(program);
+declareWorkflows(program);
 declareFleet(program);
 declareOperating(program);
 declareAccess(program);

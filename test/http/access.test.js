@@ -34,6 +34,8 @@ const POSTS_BY_ROLES = {
     'step_clock',
     'pace_clock',
     'retry_blocks',
+    'start_instance',
+    'cancel_instance',
   ],
 };
 

@@ -1,5 +1,6 @@
 import { closing, freeze, opening, unfreeze } from './accounts.js';
 import { apply } from './apply.js';
+import { cancellation, instance } from './instances.js';
 import { adjustment, payment, reversal } from './payments.js';
 import { publication, setting, withdrawal } from './terms.js';
 
@@ -16,4 +17,6 @@ export const COMMANDS = {
   setting,
   withdrawal,
   apply,
+  instance,
+  cancellation,
 };

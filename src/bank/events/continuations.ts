@@ -3,9 +3,18 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
-import { arrayOf, asTimestamp, column, insertRows, type Columns, type Write } from '../../db/columns.js';
+import {
+  arrayOf,
+  asTimestamp,
+  column,
+  insertRows,
+  selectRows,
+  type Columns,
+  type Write,
+} from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import type { Json } from '../../rules/json.js';
+import type { Answer } from '../../rules/workflow.js';
 import { table, type Bank } from '../bank.js';
 import { cancels, ownerOf, type Cancellation, type Effects, type Parked } from '../runner/effects.js';
 
@@ -43,17 +52,57 @@ export function insertContinuations(bank: Bank, rows: readonly ParkedRow[]): Wri
     kind: ['text', () => 'continuation'],
     raised_by: ['text', () => 'rules'],
     workflow: ['text', (row) => row.workflow],
+    waiting_on: ['text', ({ question }) => question?.person ?? question?.role ?? null],
     root_id: ['int8', (row) => row.occasion.cause],
     parent_id: ['int8', (row) => row.occasion.event],
   })}`;
 }
 
 /** Cancels stored continuations, and returns the roots that they were under. */
-export function cancelContinuations(
+export async function cancelContinuations(
   session: Session,
   bank: Bank,
   cancellations: readonly Cancellation[],
 ): Promise<readonly number[]> {
+  const ofProducts = cancellations.filter(({ instance }) => instance === null);
+  const ofWorkflows = cancellations.filter(({ instance, step }) => instance !== null || step === null);
+  return [
+    ...(await cancelForProducts(session, bank, ofProducts)),
+    ...(await cancelSteps(session, bank, ofWorkflows)),
+  ];
+}
+
+/** An instance cancels only its own steps. A closing cancels those of every instance on the account. */
+async function cancelSteps(
+  session: Session,
+  bank: Bank,
+  cancellations: readonly Cancellation[],
+): Promise<readonly number[]> {
+  if (cancellations.length === 0) return [];
+  const wanted = selectRows(cancellations, {
+    account: ['text', (each) => each.account],
+    step: ['text', (each) => each.step],
+    instance: ['int8', (each) => each.instance],
+  });
+  return session.anyFirst(sql.type(z.object({ root_id: column.number }))`
+    update ${table(bank, 'events')} set status = 'cancelled', done_at = now()
+    where id = any (array(
+      select parked.id from (${wanted}) wanted, lateral (
+        select id from ${table(bank, 'events')}
+        where account = wanted.account and parent_id is not null and status in ('pending', 'waiting')
+          and workflow is not null and root_id = coalesce(wanted.instance, root_id)
+          and (wanted.step is null or step = wanted.step or starts_with(step, wanted.step || '.'))
+        offset 0
+      ) parked))
+    returning root_id`);
+}
+
+async function cancelForProducts(
+  session: Session,
+  bank: Bank,
+  cancellations: readonly Cancellation[],
+): Promise<readonly number[]> {
+  if (cancellations.length === 0) return [];
   const accounts = cancellations.map(({ account }) => account);
   const steps = cancellations.map(({ step }) => step);
   return session.anyFirst(sql.type(z.object({ root: column.number }))`
@@ -71,6 +120,7 @@ const DueEvent = z.object({
   data: z.custom<Json>(),
   depth: z.number(),
   workflow: z.string().nullable(),
+  answer: z.custom<Answer | null>(),
 });
 
 /** A pending event that the sequence runs: a continuation, or a setting for one account. */
@@ -84,7 +134,7 @@ export function readDueEvents(
   limit: number,
 ): Promise<readonly DueEvent[]> {
   return session.any(sql.type(DueEvent)`
-    select id, root_id, kind, at, ordinal, account, step, data, depth, workflow
+    select id, root_id, kind, at, ordinal, account, step, data, depth, workflow, answer
     from ${table(bank, 'events')} e
     where ${isRunnable(bank)} and at <= ${asTimestamp(by)}
     order by at, ordinal, account, root_id, step

@@ -1,4 +1,4 @@
-/** The staged feed: a scenario's publications, openings and payments, waiting for their instants. */
+/** The staged feed: a scenario's publications, openings, payments and instances, waiting for their instants. */
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
@@ -9,12 +9,13 @@ import type { Refusal } from '../../rules/errors.js';
 import { toJsonText, type Values } from '../../rules/json.js';
 import type { Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
-import type { OpeningRow, PaymentRow, PublicationRow } from '../blueprint.js';
+import type { InstanceRow, OpeningRow, PaymentRow, PublicationRow } from '../blueprint.js';
 import { ordinalOf } from '../events/order.js';
 
 export type FeedRow =
   | ({ readonly kind: 'publication' } & PublicationRow)
   | ({ readonly kind: 'opening' } & OpeningRow)
+  | ({ readonly kind: 'instance' } & InstanceRow)
   | ({ readonly kind: 'payment' } & PaymentRow);
 
 export type StagedRow = FeedRow & Point;
@@ -48,16 +49,22 @@ export async function stage(
       amount: ['int8', amountOf],
       subject: [
         'text',
-        (row) => (row.kind === 'payment' ? row.from : row.kind === 'opening' ? row.account : row.series),
+        (row) => (row.kind === 'payment' ? row.from : row.kind === 'publication' ? row.series : row.account),
       ],
       payee: ['text', (row) => (row.kind === 'payment' ? row.to : null)],
       reference: ['text', (row) => (row.kind === 'payment' ? row.reference : null)],
-      opening: ['json', (row) => (row.kind === 'opening' ? openingText(row) : null)],
+      opening: ['json', detailsOf],
     })}`,
   ]);
 }
 
+function detailsOf(row: FeedRow): string | null {
+  if (row.kind === 'instance') return JSON.stringify({ workflow: row.workflow, input: row.input });
+  return row.kind === 'opening' ? openingText(row) : null;
+}
+
 function amountOf(row: FeedRow): bigint {
+  if (row.kind === 'instance') return 0n;
   return row.kind === 'payment' ? row.amount : row.kind === 'opening' ? row.balance : row.rate;
 }
 
@@ -98,6 +105,10 @@ export async function readFeed(
     const subject = subjects[index] ?? '';
     if (kind === 'publication') return { kind: 'publication', at, ordinal, series: subject, rate: amount };
     if (kind === 'opening') return { at, ordinal, ...openingOf(subject, amount, openings[index] ?? '') };
+    if (kind === 'instance') {
+      const details = JSON.parse(openings[index] ?? '') as Pick<InstanceRow, 'workflow' | 'input'>;
+      return { kind: 'instance', at, ordinal, account: subject, ...details };
+    }
     const [from, to, reference] = [subject || null, payees[index] || null, references[index] || null];
     return { kind: 'payment', at, ordinal, from, to, amount, reference };
   });
@@ -137,7 +148,7 @@ export function insertRefusals(bank: Bank, refused: readonly RefusedRow[]): Writ
     payer: ['text', ({ row }) => (row.kind === 'payment' ? row.from : null)],
     payee: [
       'text',
-      ({ row }) => (row.kind === 'payment' ? row.to : row.kind === 'opening' ? row.account : null),
+      ({ row }) => (row.kind === 'payment' ? row.to : row.kind === 'publication' ? null : row.account),
     ],
     reason: ['text', ({ refusal }) => refusal.code],
     detail: ['text', ({ refusal }) => refusal.message],

@@ -73,7 +73,16 @@ export function open(batch: Batch, opening: Opening, origin: Origin): Promise<Ou
 }
 
 /** The last thing that an attempt may do, since adding the account to the books cannot be undone. */
-export function openAccount(batch: Batch, opening: Opening, occasion: Occasion): Account {
+export function openAccount(batch: Batch, opening: Opening, occasion: Occasion): void {
+  newAccount(batch, opening, occasion).admit();
+}
+
+/** Runs an account's opening, and leaves it out of the books until `admit` is called. */
+export function newAccount(
+  batch: Batch,
+  opening: Opening,
+  occasion: Occasion,
+): { account: Account; admit: () => void } {
   const { account: name, product, balance, accrued, broughtIn } = opening;
   if (batch.books.peek(name)) throw new Refusal('account_exists', `There is already an account ${name}`);
   if (opening.linkedAccount === name) throw new Refusal('same_account', `${name} cannot be linked to itself`);
@@ -99,10 +108,13 @@ export function openAccount(batch: Batch, opening: Opening, occasion: Occasion):
     state: null,
   };
   batch.runner.open(account, occasion, { balance, accrued, broughtIn });
-  batch.books.add({ account, cause: occasion.cause, holder: opening.name, accruedIn: account.accrued });
-  if (opening.own) batch.noteOwnValues(opening.own, occasion);
-  for (const { key, value } of settings ?? []) batch.noteOwnValues({ [key]: value }, occasion);
-  return account;
+  const accruedIn = account.accrued;
+  const admit = (): void => {
+    batch.books.add({ account, cause: occasion.cause, holder: opening.name, accruedIn });
+    if (opening.own) batch.noteOwnValues(opening.own, occasion);
+    for (const { key, value } of settings ?? []) batch.noteOwnValues({ [key]: value }, occasion);
+  };
+  return { account, admit };
 }
 
 /**

@@ -33,6 +33,7 @@ import { cancels, type Cancellation, type Occasion } from '../runner/effects.js'
 import { Fault, NotLoaded } from '../runner/fault.js';
 import { Runner } from '../runner/runner.js';
 import { sweepOf } from '../sweep/sweep.js';
+import { Instances } from '../workflows/instances.js';
 import { OpenBooks } from './open-books.js';
 import { Turns } from './turns.js';
 
@@ -54,6 +55,7 @@ export class Batch {
   readonly rulebook: StoredRulebook;
   readonly books: OpenBooks;
   readonly runner: Runner;
+  readonly instances: Instances;
   readonly turns: Turns;
   readonly gates = new BatchGates(this);
   /** What has been accepted, to be stored by `flush`. */
@@ -91,6 +93,7 @@ export class Batch {
     this.books = books;
     this.runner = new Runner(rulebook, (name, asker) => this.#counterparty(name, asker));
     this.turns = new Turns(bank);
+    this.instances = new Instances(transaction, bank, this.today);
     this.#barrier = barrier;
   }
 

@@ -9,7 +9,10 @@ import { waitsForBlocked, type Timeline } from '../clock/timeline.js';
 import { readDueEvents, type DueEvent } from '../events/continuations.js';
 import { ordinalOf, serialOf } from '../events/order.js';
 import { readFeed, type RefusedRow, type StagedRow } from '../feed/feed.js';
+import type { Occasion } from '../runner/effects.js';
 import { Fault } from '../runner/fault.js';
+import type { Starting } from '../runner/instance.js';
+import { prepareInstances, runStep, startInstance } from '../workflows/acts.js';
 import { BEFORE_ALL, open, pay, publish, type Outcome } from './acts.js';
 import type { Batch } from './batch.js';
 import { blockedRefusal } from './open-books.js';
@@ -35,13 +38,16 @@ export async function readItems(
 /** Reads ahead, in a few statements, what the items are likely to touch. Anything missed is read when asked for. */
 export async function prepareItems(batch: Batch, items: readonly Item[]): Promise<void> {
   const [names, openings, resumed]: [(string | null)[], string[], string[]] = [[], [], []];
+  const [stepping, starting]: [string[], Starting[]] = [[], []];
   for (const item of items) {
     if (item.kind === 'payment') names.push(item.from, item.to);
+    else if (item.kind === 'instance') starting.push(item);
     else if (item.kind === 'opening') {
       openings.push(item.account);
       if (item.opened > batch.bank.start) names.push(item.linkedAccount);
     } else if (item.kind !== 'publication') {
       resumed.push(item.account);
+      if (item.workflow !== null) stepping.push(item.account);
       names.push(item.account, ...namesIn(item.data));
     }
   }
@@ -51,6 +57,7 @@ export async function prepareItems(batch: Batch, items: readonly Item[]): Promis
   );
   await batch.books.load(resumed.flatMap((name) => batch.books.peek(name)?.linkedAccount ?? []));
   await batch.books.prepareOpenings(openings);
+  await prepareInstances(batch, stepping, starting);
   await batch.reserveIds(items.length - resumed.length + 1);
 }
 
@@ -60,21 +67,18 @@ export async function runEvent(batch: Batch, event: DueEvent, knownFault: Fault 
     if (batch.gates.meetDeadline(event)) batch.ended.push(event);
     return;
   }
-  const { id, root_id, at } = event;
+  const { id, root_id } = event;
   const owner = event.workflow === null ? null : root_id;
   if (event.step !== null && batch.hasCancelled(event.account, event.step, owner)) return;
   const account = batch.books.peek(event.account);
   if (batch.books.isBlocked(event.account)) return holdBack(batch, event);
   const occasion = batch.occasionOf(event);
-  const failure = await batch.attempt(root_id, () => {
-    if (knownFault) throw knownFault;
-    batch.turns.check(event.account, event.account);
-    if (!account || account.status === 'closed') return;
-    if (event.step !== null) batch.runner.resume(account, occasion, event.step, event.data);
-    else if (account.appliedTo && comparePoints(account.appliedTo, event) < 0) {
-      batch.runner.applyChange(account, occasion, { at, ordinal: event.ordinal });
-    }
-  });
+  const failure = await (owner !== null && !knownFault
+    ? runStep(batch, event, occasion)
+    : batch.attempt(root_id, () => {
+        if (knownFault) throw knownFault;
+        tellProduct(batch, event, occasion);
+      }));
   if (failure instanceof Refusal)
     batch.books.block({ account: event.account, reason: failure.message, cause: root_id });
   if (failure) return holdBack(batch, event);
@@ -82,6 +86,16 @@ export async function runEvent(batch: Batch, event: DueEvent, knownFault: Fault 
   const settings = event.step === null ? account?.own?.settings : undefined;
   for (const { cause, key, value } of settings ?? [])
     if (cause === id) batch.noteOwnValues({ [key]: value }, occasion);
+}
+
+function tellProduct(batch: Batch, event: DueEvent, occasion: Occasion): void {
+  batch.turns.check(event.account, event.account);
+  const account = batch.books.peek(event.account);
+  if (!account || account.status === 'closed') return;
+  if (event.step !== null) batch.runner.resume(account, occasion, event.step, event.data);
+  else if (account.appliedTo && comparePoints(account.appliedTo, event) < 0) {
+    batch.runner.applyChange(account, occasion, { at: event.at, ordinal: event.ordinal });
+  }
 }
 
 /** A simulated clock stands at a blocked account's instant, where only other accounts' events go on. */
@@ -109,6 +123,8 @@ function act(batch: Batch, row: StagedRow): Outcome | Promise<Outcome> {
       return pay(batch, row, origin);
     case 'opening':
       return open(batch, { ...row, broughtIn: row.opened <= batch.bank.start }, origin);
+    case 'instance':
+      return startInstance(batch, row, origin, true);
     case 'publication':
       return publish(batch, row, 'publication', origin);
   }

@@ -7,6 +7,7 @@ import { BOOKS_ROUTES } from './books.js';
 import { CLOCK_ROUTES } from './clock.js';
 import { GATE_ROUTES } from './gates.js';
 import { HEALTH_ROUTES } from './health.js';
+import { INSTANCE_ROUTES } from './instances.js';
 import { PAYMENT_ROUTES } from './payments.js';
 import { RECORD_ROUTES } from './record.js';
 import { TERMS_ROUTES } from './terms.js';
@@ -19,6 +20,7 @@ export const ROUTES: readonly Route[] = [
   ...ACCOUNT_ROUTES,
   ...GATE_ROUTES,
   ...TERMS_ROUTES,
+  ...INSTANCE_ROUTES,
   ...RECORD_ROUTES,
   ...CLOCK_ROUTES,
   ...BOOKS_ROUTES,

@@ -35,8 +35,8 @@ export const dormancy = defineWorkflow({
     if (step.name === 'watch') return watch(facts, next);
     if (step.name === 'ask_again') return [reactivation(facts, next)];
     if (step.name === 'restrict') {
-      const { quiet_since } = step.data as { quiet_since: string };
-      if (account && formatDay(account.lastActive) !== quiet_since) return watch(facts, next);
+      const { written } = step.data as { written: Day };
+      if (account && account.lastActive >= written) return watch(facts, next);
       const told = send({ step: `restricted.${next}`, type: 'dormancy.restricted' });
       return [setStatus('restricted'), told, reactivation(facts, next)];
     }
@@ -57,7 +57,7 @@ function watch(facts: Watch, round: number, since: Day = facts.account?.lastActi
   const data = { quiet_since: formatDay(since), restricted_from: formatDay(day + input.notice_days) };
   return [
     send({ step: `letter.${round}`, type: 'dormancy.letter', data }),
-    continueAt(calendar.startOf(day + input.notice_days), `restrict.${round}`, data),
+    continueAt(calendar.startOf(day + input.notice_days), `restrict.${round}`, { written: day }),
   ];
 }
 

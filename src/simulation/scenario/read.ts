@@ -1,8 +1,9 @@
 /** A scenario, read into the blueprint of a bank. */
 
 import { parse } from 'node:path';
-import type { Blueprint, OpeningRow, PaymentRow } from '../../bank/blueprint.js';
+import type { Blueprint, InstanceRow, OpeningRow, PaymentRow } from '../../bank/blueprint.js';
 import { MAX_NAME_LENGTH } from '../../bank/names.js';
+import type { Staff } from '../../bank/workflows/staff.js';
 import type { Catalogue } from '../../rules/catalogue.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
 import { Findings } from '../files/findings.js';
@@ -18,7 +19,9 @@ import { readMarket } from './market.js';
 import { readPayments } from './payments.js';
 import { readSettings } from './settings.js';
 import { inChunks, sourceAt, type Reading, type Source } from './sources.js';
+import { readStaff } from './staff.js';
 import { parametersOf, readDefinitions, reportProblems, settingsFrom, type Terms } from './terms.js';
+import { readInstances } from './workflows.js';
 
 const KEYS = [
   ...FRAME_KEYS,
@@ -30,6 +33,8 @@ const KEYS = [
   'payments',
   'settings',
   'generate',
+  'workflows',
+  'staff',
 ];
 
 /** Throws `InvalidInput`. The accounts and payments are not read until the blueprint is asked for them. */
@@ -68,6 +73,8 @@ interface Parts {
   readonly accounts: Source;
   readonly payments: Source;
   readonly plan: Plan | undefined;
+  readonly instances: readonly InstanceRow[];
+  readonly staff: Staff;
 }
 
 /** Leaves errors in the findings for as long as it can go on, so that a check can read the rows as well. */
@@ -103,11 +110,12 @@ export async function draftBlueprint(
     accounts,
     openings: () => new Accounts(reading, terms, parameters).read(accounts),
   });
-  return blueprintOf({ frame, reading, terms, parameters, accounts, payments, plan });
+  const [instances, staff] = [await readInstances(reading, start), readStaff(reading, frame.clock)];
+  return blueprintOf({ frame, reading, terms, parameters, accounts, payments, plan, instances, staff });
 }
 
 async function blueprintOf(parts: Parts): Promise<Blueprint> {
-  const { frame, reading, terms, accounts, payments, plan } = parts;
+  const { frame, reading, terms, accounts, payments, plan, instances, staff } = parts;
   const { definitions, publications } = terms;
   const settings = terms.settings.map(({ at, scope, subject, key, value }) => ({
     at,
@@ -131,13 +139,16 @@ async function blueprintOf(parts: Parts): Promise<Blueprint> {
     accounts: await contentOf(accounts),
     payments: await contentOf(payments),
     generate: plan && [plan.groups, plan.payments_per_day],
+    instances: instances.map((each) => ({ ...each, input: withPlainFigures(each.input) })),
+    staff,
   });
   return {
     ...frame,
     definitions,
     publications,
     settings,
-    simulation: plan ? { generate: plan } : {},
+    instances,
+    simulation: { ...(plan && { generate: plan }), ...(staff.length > 0 && { staff }) },
     fingerprint,
     notes: reading.findings.notes,
     openings: () => openingsOf(parts),

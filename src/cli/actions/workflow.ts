@@ -1,0 +1,80 @@
+import { COMMANDS } from '../../bank/commands/kinds.js';
+import {
+  listInstances,
+  readInstance,
+  type InstanceFilter,
+  type InstanceView,
+} from '../../bank/reads/instances.js';
+import { InvalidInput } from '../../rules/errors.js';
+import type { Json } from '../../rules/json.js';
+import type { BankOptions, SendOptions } from '../declare/options.js';
+import { show, tabulate, worded } from '../output.js';
+import { readValue, send, stamp } from '../send.js';
+import { withBank } from '../with-bank.js';
+
+type Step = InstanceView['steps'][number];
+
+export async function start(
+  workflow: string,
+  account: string,
+  pairs: string[],
+  options: SendOptions,
+): Promise<void> {
+  const input = new Map<string, Json>([
+    ['workflow', workflow],
+    ['account', account],
+  ]);
+  for (const pair of pairs) {
+    const [, key, value = ''] = /^([a-z][a-z0-9_]*)=(.*)$/s.exec(pair) ?? [];
+    if (key === undefined) throw new InvalidInput(`"${pair}" is not key=value`);
+    if (input.has(key)) throw new InvalidInput(`${key}: is given twice`);
+    input.set(key, /^[[{]/.test(value) ? readValue(key, value) : value);
+  }
+  await send(
+    COMMANDS.instance,
+    Object.fromEntries(input),
+    options,
+    (reply) => `Started instance ${worded(reply.cause_id)} of ${worded(reply.workflow)} on ${account}.`,
+  );
+}
+
+export async function cancel(instance: number, options: SendOptions & { reason?: string }): Promise<void> {
+  const input = { instance, reason: options.reason };
+  await send(
+    COMMANDS.cancellation,
+    input,
+    options,
+    (reply) => `Cancelled instance ${instance} ${stamp(reply)}.`,
+  );
+}
+
+export async function list(options: BankOptions & InstanceFilter): Promise<void> {
+  const page = await withBank(options, (bank) => listInstances(bank, options));
+  const rows = page.data.map(({ id, workflow, account, status, at, steps }) => {
+    const next = steps.filter((step) => step.status === 'pending' || step.status === 'waiting');
+    return [String(id), workflow, account, status, at, next.map(({ step }) => step).join(', ')];
+  });
+  show(options, page, () => [
+    ...(rows.length > 0
+      ? tabulate(['Id', 'Workflow', 'Account', 'Status', 'Started', 'Next'], rows)
+      : ['There are no instances.']),
+    ...(page.next === null ? [] : [`There are more: add --after ${page.next}`]),
+  ]);
+}
+
+export async function detail(id: number, options: BankOptions): Promise<void> {
+  const instance = await withBank(options, (bank) => readInstance(bank, id));
+  if (!instance) throw new InvalidInput(`There is no instance ${id}. daybook workflow list shows them.`);
+  const { workflow, account, status, at, started_by, input, steps } = instance;
+  const rows = steps.map((step) => [step.step, step.status, step.at ?? '', personOf(step)]);
+  show(options, instance, () => [
+    `Instance ${id}: ${workflow} on ${account}, ${status}`,
+    `Started ${at} by ${started_by}, with ${JSON.stringify(input)}`,
+    ...(rows.length > 0 ? ['', ...tabulate(['Step', 'Status', 'At', 'Who'], rows)] : []),
+  ]);
+}
+
+function personOf({ answer, waiting_on }: Step): string {
+  if (answer) return `${answer.outcome} by ${answer.by}`;
+  return waiting_on === null ? '' : `put to ${waiting_on}`;
+}

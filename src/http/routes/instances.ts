@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { COMMANDS } from '../../bank/commands/kinds.js';
+import { accountId } from '../../bank/names.js';
+import { InstanceView, listInstances, readInstance } from '../../bank/reads/instances.js';
+import { pageSchema } from '../../bank/reads/page.js';
+import { shown } from '../../bank/reads/shown.js';
+import { commandRoute } from '../command-route.js';
+import { found } from '../problem.js';
+import { paging, readRoute, serialId, type Route } from '../route.js';
+import { Caused } from './replies.js';
+
+const params = z.object({ instance: serialId });
+
+const Acted = Caused.extend({ workflow: z.string(), account: z.string() });
+
+export const INSTANCE_ROUTES: readonly Route[] = [
+  commandRoute({
+    name: 'start_instance',
+    path: '/instances',
+    summary: "Start an instance of a workflow; any other key is the workflow's input",
+    permission: 'propose',
+    command: COMMANDS.instance,
+    reply: Acted.extend({ status: InstanceView.shape.status }),
+  }),
+  readRoute({
+    name: 'list_instances',
+    path: '/instances',
+    summary: 'Instances of workflows, the newest first',
+    query: z.strictObject({ workflow: accountId.optional(), account: accountId.optional(), ...paging }),
+    reply: pageSchema(InstanceView),
+    read: ({ bank, query }) => listInstances(bank, query),
+  }),
+  readRoute({
+    name: 'get_instance',
+    path: '/instances/:instance',
+    summary: 'An instance, with its steps',
+    params,
+    reply: InstanceView,
+    read: async ({ bank, params: { instance } }) =>
+      found(await readInstance(bank, instance), 'instance', instance),
+  }),
+  commandRoute({
+    name: 'cancel_instance',
+    path: '/instances/:instance/cancellation',
+    summary: 'End an instance, and withdraw its questions',
+    permission: 'propose',
+    params,
+    command: COMMANDS.cancellation,
+    reply: Acted.extend({ instance: shown.id }),
+  }),
+];
