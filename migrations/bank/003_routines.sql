@@ -29,7 +29,7 @@ begin
         select id from %1$I.events
         where account = wanted.account and parent_id is not null and status in ('pending', 'waiting')
           and workflow is null
-          and (wanted.step is null or step = wanted.step or starts_with(step, wanted.step || '.'))
+          and (wanted.step is null or kind = 'continuation' and starts_with(step || '.', wanted.step || '.'))
         offset 0
       ) parked
     ))

@@ -43,6 +43,7 @@ create table gates (
 create unique index gates_of_cause on gates (cause_id, account, step) where cause_id is not null;
 create unique index gates_subject on gates (subject) where status = 'open' and subject is not null;
 create index gates_open on gates (id) where status = 'open';
+create index gates_open_on_account on gates (account) where status = 'open';
 -- A settled gate is in neither, so the tick never meets it.
 create index gates_unsettled on gates (id) where status = 'resolved' and outcome is null;
 create index gates_troubled on gates (id) where outcome in ('failed', 'in_doubt');

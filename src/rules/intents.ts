@@ -65,6 +65,8 @@ export interface Message {
   readonly step: string;
   /** What its receiver tells it by, such as `kyc.reminder`. */
   readonly type: string;
+  /** A name in `DAYBOOK_ENDPOINTS`. Default: `default`. */
+  readonly endpoint?: string;
   readonly data?: object;
 }
 

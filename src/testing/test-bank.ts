@@ -263,14 +263,19 @@ export class TestBank {
     this.#store(runner.draft.effects);
   }
 
-  #claimKeys({ postings, parked }: Effects): void {
-    const claim = (table: string, account: string, { occasion, step }: Posting | Parked): void => {
+  #claimKeys({ postings, parked, messages }: Effects): void {
+    const claim = (
+      table: string,
+      account: string,
+      { occasion, step }: Pick<Parked, 'occasion' | 'step'>,
+    ): void => {
       const key = JSON.stringify([table, occasion.cause, account, step]);
       if (this.#keys.has(key)) throw repeated(account, step);
       this.#keys.add(key);
     };
     for (const posting of postings) claim('postings', posting.account.name, posting);
     for (const continuation of parked) claim('events', continuation.account, continuation);
+    for (const message of messages) claim('outbox', message.account, message);
   }
 
   #store({ postings, parked, cancellations, messages }: Effects): void {

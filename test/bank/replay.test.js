@@ -17,10 +17,18 @@ const restlessBook = (rate) => ({
   accounts: [account('a', 'p'), account('b', 'p')],
 });
 
+/** One instance at the start, whose questions are approved an hour after they are asked. */
+const staffed = (instance) => ({
+  products: { p: { rules: 'savings', rate: '0' }, loan: { rules: 'loan', rate: '1', term_months: 12 } },
+  accounts: [account('a', 'p')],
+  workflows: [{ at: '2026-01-31', ...instance }],
+  staff: { after: '1 hour' },
+});
+
 /**
  * Each row is a scenario that starts on 31 January and ends as February begins, unless it says otherwise.
  * `steps` are those that it must post, so that a row cannot pass by doing nothing. `act` gives it commands
- * once its first instant is at rest. A new rule joins by adding a row.
+ * once its first instant is at rest. Nothing fails before `quietUntil`. A new rule joins by adding a row.
  */
 const TABLE = {
   'a start of day': {
@@ -106,6 +114,34 @@ const TABLE = {
     },
     steps: ['interest.1', 'instalment.1', 'instalment.1.b'],
   },
+  'kyc@1': {
+    scenario: {
+      ...staffed({ workflow: 'kyc', account: 'n', product: 'p' }),
+      payments: [{ at: '2026-01-31T09:00', to: 'n', amount: '10' }],
+      end: '2026-01-31T12:00',
+    },
+    steps: ['payment'],
+  },
+  'lending@1': {
+    scenario: {
+      ...staffed({ workflow: 'lending', account: 'l', product: 'loan', amount: '100', linked_account: 'a' }),
+      end: '2026-01-31T12:00',
+    },
+    steps: ['advance', 'advance.l'],
+  },
+  'promotion@1': {
+    scenario: staffed({ workflow: 'promotion', account: 'a', bonus: '3.65', days: 1 }),
+    steps: ['apply'],
+  },
+  'dormancy@1': {
+    scenario: {
+      ...staffed({ workflow: 'dormancy', account: 'a', inactive_months: 1, notice_days: 1 }),
+      payments: [{ at: '2026-03-01T09:00', from: 'a', amount: '10' }],
+      end: '2026-03-01T12:00',
+    },
+    quietUntil: '2026-02-27T23:00',
+    steps: ['payment'],
+  },
 };
 
 /**
@@ -155,16 +191,18 @@ const DAY = { start: '2026-01-31', end: '2026-02-01' };
 describe('kill and replay', () => {
   const place = useBanks({ plugins: [restless, { ...restless, version: 2 }] });
 
-  it('has a row for every built-in product', () => {
+  it('has a row for every built-in product and workflow', () => {
     expect(TABLE).to.include.keys(new Catalogue().names('product'));
+    expect(TABLE).to.include.keys(new Catalogue().names('workflow'));
   });
 
-  for (const [name, { scenario, steps, act }] of Object.entries(TABLE)) {
+  for (const [name, { scenario, steps, act, quietUntil }] of Object.entries(TABLE)) {
     it(`gives the facts of an uninterrupted run when ${name} fails after each effect in turn`, async () => {
       const begin = async () => {
         const bank = await beginBank(place.banks, { ...DAY, ...scenario });
-        if (!act) return bank;
-        await act(await settle(bank, scenario.start ?? DAY.start));
+        if (!act && !quietUntil) return bank;
+        await settle(bank, quietUntil ?? scenario.start ?? DAY.start);
+        await act?.(bank);
         await setTarget(bank, bank.calendar.parseInstant(scenario.end ?? DAY.end));
         return bank;
       };
@@ -202,6 +240,7 @@ describe('kill and replay', () => {
       ['setting', later],
       ['withdrawal', { setting: decided.cause_id }],
       ['apply', { products: { extra: { rules: 'savings', rate: '1' } } }],
+      ['instance', { workflow: 'kyc', account: 'n', product: 'saver' }],
     ];
     for (const [kind, input] of commands) {
       const before = await factsOf(bank);

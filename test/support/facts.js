@@ -14,7 +14,8 @@ const nameOf = (id) => `(select name from named where id = ${id})`;
 
 const FACTS = {
   clock: 'select now, today, feed_at from bank.clock',
-  events: `select ${nameOf('e.id')}, ${nameOf('e.parent_id')} as parent, kind, at, status, raised_by, data
+  events: `select ${nameOf('e.id')}, ${nameOf('e.parent_id')} as parent, kind, at, status, raised_by, data,
+      workflow, answer
     from bank.events e`,
   accounts: 'select name, product, rules, status, frozen, blocked, first_day, last_day from bank.accounts',
   positions: `select name, day, balance, arrears, accrued::text, earned::text, state
@@ -26,6 +27,9 @@ const FACTS = {
   settings: `select ${nameOf('cause_id')}, effective_at, scope, subject, key, value from bank.settings`,
   publications: `select ${nameOf('cause_id')}, at, series, rate from bank.publications`,
   refusals: 'select at, kind, payer, payee, amount, reason from bank.refusals',
+  gates: `select ${nameOf('event_id')}, kind, status, opened_at, closed_at, outcome, intent, resolved_by
+    from bank.gates left join bank.resolutions on gate_id = id`,
+  outbox: `select ${nameOf('cause_id')}, at, account, step, type, data, state from bank.outbox`,
   requests: 'select key from bank.requests',
   closes: 'select day, net_cash, cash_rate, treasury_interest::text, reconciled from bank.closes',
   close_products: 'select * from bank.close_products',

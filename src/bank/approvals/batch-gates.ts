@@ -24,7 +24,7 @@ type Described = Pick<NewGate, 'title' | 'payload' | 'subject' | 'maker' | 'pers
 /**
  * A question's waiting event is the continuation that the batch parks as `step`. Once resolved it falls due, with
  * `{ outcome, by, value }` as its `answer`. Any other kind parks a `decision` event under that step. A deadline is
- * parked as `step.deadline`.
+ * parked as `step:deadline`, and a verdict in its place as `step:staff`.
  */
 export interface GateOpening extends Described {
   readonly kind: 'proposal' | 'question' | 'draft' | 'action';
@@ -35,6 +35,15 @@ export interface GateOpening extends Described {
   readonly step: string;
   /** What a draft or an action holds. */
   readonly message?: Content;
+  /** The version that asks a question. */
+  readonly workflow?: string | null;
+  /** Only where it comes before any deadline. */
+  readonly verdict?: Verdict;
+}
+
+/** How a simulation's staff will resolve a gate, and when. */
+export interface Verdict extends Resolution {
+  readonly at: Instant;
 }
 
 export interface OpenedGate extends GateOpening {
@@ -50,7 +59,16 @@ export interface Withdrawal extends Omit<GateKey, 'step'> {
 /** An answered step runs after the continuations that were already due at its instant. */
 export const ANSWERED_ORDINAL = ordinalOf('opening') - 1;
 
-export const DEADLINE_STEP = '.deadline';
+/** The key of the gate that a deadline or a verdict is for. */
+export function gateKeyOf({ root_id: cause, account, step }: DueEvent): GateKey {
+  return { cause, account, step: step?.slice(0, step.lastIndexOf(':')) ?? '' };
+}
+
+/** What a deadline or a verdict decides; null where it escalates. */
+export function resolutionOf({ kind, data }: DueEvent): Resolution | null {
+  if (kind === 'staff') return data as Pick<Resolution, 'intent' | 'by' | 'role'>;
+  return data === null ? { intent: 'reject', by: 'deadline', role: null } : null;
+}
 
 interface Host {
   readonly now: Instant;
@@ -65,9 +83,12 @@ export class BatchGates {
   /** By subject: the instant at which a stored gate gives way. */
   readonly superseded = new Map<string, Instant>();
   readonly withdrawals: Withdrawal[] = [];
+  /** By account: the instant at which it closed. */
+  readonly closings = new Map<string, Instant>();
   readonly resolutions = new Map<string, GateKey & Resolution & { readonly at: Instant }>();
   readonly escalations: GateKey[] = [];
   readonly #batch: Host;
+  readonly #byAccount = new Map<string, OpenedGate[]>();
   readonly #bySubject = new Map<string, OpenedGate>();
   readonly #byPlace = new Map<string, { opened: OpenedGate[]; withdrawals: Withdrawal[] }>();
 
@@ -78,7 +99,7 @@ export class BatchGates {
   /** Supersedes the open gate that has the same subject, if there is one. */
   open(opening: GateOpening): void {
     const gate: OpenedGate = { ...opening };
-    const { subject, deadline, occasion, account } = gate;
+    const { subject, occasion, account } = gate;
     if (subject) {
       this.supersede(subject);
       this.#bySubject.set(subject, gate);
@@ -86,7 +107,9 @@ export class BatchGates {
     this.opened.push(gate);
     this.roots.add(occasion.cause);
     this.#at({ cause: occasion.cause, account }).opened.push(gate);
-    if (deadline) this.#batch.stopAt({ at: deadline.at, ordinal: ordinalOf('continuation') });
+    if (account) this.#byAccount.set(account, [...(this.#byAccount.get(account) ?? []), gate]);
+    const timer = gate.verdict ?? gate.deadline;
+    if (timer) this.#batch.stopAt({ at: timer.at, ordinal: ordinalOf('continuation') });
   }
 
   /** Queues a message that needs nobody's word. Its step must be new to the root and account. */
@@ -112,28 +135,41 @@ export class BatchGates {
     }
   }
 
-  /** Resolves a gate at the batch's instant, unless it has closed or this is its maker. The caller vouches for the role. */
-  resolve(key: GateKey, resolution: Resolution): void {
-    if (this.#hasClosed(key)) return;
+  /** Withdraws every gate so far about an account that has closed. */
+  withdrawAll(account: string): void {
     const at = this.#batch.now;
-    this.resolutions.set(nameOf(key), { ...key, ...resolution, at });
-    this.#batch.stopAt({ at, ordinal: ANSWERED_ORDINAL });
+    this.closings.set(account, at);
+    for (const gate of this.#byAccount.get(account) ?? []) gate.closed ??= { status: 'withdrawn', at };
   }
 
-  /** Runs a deadline's event. False if an earlier item closed its gate, which cancels the event instead. */
-  meetDeadline({ root_id: cause, account, step, data }: DueEvent): boolean {
-    const key = { cause, account, step: (step ?? '').slice(0, -DEADLINE_STEP.length) };
-    if (this.#hasClosed(key)) return false;
-    if (data === null) this.resolve(key, { intent: 'reject', by: 'deadline', role: null });
-    else this.escalations.push(key);
+  /** Resolves a gate at the batch's instant, unless it has closed or this is its maker. The caller vouches for the role. */
+  resolve(key: GateKey, resolution: Resolution): void {
+    if (this.hasClosed(key)) return;
+    this.record(key, resolution);
+    this.#batch.stopAt({ at: this.#batch.now, ordinal: ANSWERED_ORDINAL });
+  }
+
+  /** Resolves a gate that was open, and leaves nothing due: it is no question, or its step has been run. */
+  record(key: GateKey, resolution: Resolution): void {
+    this.resolutions.set(nameOf(key), { ...key, ...resolution, at: this.#batch.now });
+  }
+
+  /** Runs a deadline's event, or a verdict's. False if an earlier item closed its gate, which cancels the event instead. */
+  meetDeadline(event: DueEvent): boolean {
+    const [key, resolution] = [gateKeyOf(event), resolutionOf(event)];
+    if (this.hasClosed(key)) return false;
+    if (!resolution) this.escalations.push(key);
+    else if (event.kind === 'staff') this.record(key, resolution);
+    else this.resolve(key, resolution);
     return true;
   }
 
-  #hasClosed(key: GateKey): boolean {
+  hasClosed(key: GateKey): boolean {
     if (this.resolutions.has(nameOf(key))) return true;
     const { opened, withdrawals } = this.#at(key);
     const own = opened.find(({ step }) => step === key.step);
-    return own ? own.closed !== undefined : withdrawals.some((each) => reaches(each, key.step));
+    if (own) return own.closed !== undefined;
+    return this.closings.has(key.account) || withdrawals.some((each) => reaches(each, key.step));
   }
 
   #at({ cause, account }: Omit<GateKey, 'step'>): { opened: OpenedGate[]; withdrawals: Withdrawal[] } {
@@ -144,7 +180,7 @@ export class BatchGates {
   }
 }
 
-function nameOf({ cause, account, step }: GateKey): string {
+export function nameOf({ cause, account, step }: GateKey): string {
   return `${cause}:${step}:${account}`;
 }
 

@@ -6,18 +6,12 @@ import { arrayOf, column, selectRows, writeTogether, type Write } from '../../db
 import type { Transaction } from '../../db/pool.js';
 import { discardHeld, queueHeld } from '../../gates/outbox/messages.js';
 import { selectGates, type Gate } from '../../gates/gate.js';
-import { markDecided } from '../../gates/store.js';
+import { markDecided, type Resolution } from '../../gates/store.js';
 import type { Answer } from '../../rules/workflow.js';
 import { table, type Bank } from '../bank.js';
+import { answerOf } from '../runner/instance.js';
 import { ANSWERED_ORDINAL } from './batch-gates.js';
 import { wakeOutbox } from './jobs.js';
-
-const OUTCOMES = {
-  approve: 'approved',
-  answer: 'answered',
-  reject: 'rejected',
-  dismiss: 'rejected',
-} as const;
 
 /**
  * The consequence of resolved gates, short of running a command: wakes each question's step, queues or discards
@@ -53,22 +47,38 @@ export async function conclude(
   return others.flatMap(({ cause_id }) => cause_id ?? []);
 }
 
-/** Only a waiting event takes an answer, so each gate's is stored once. It falls due as of the resolution. */
+/**
+ * Only an event with no answer takes one, so each gate's is stored once. It falls due as of the resolution, unless
+ * the batch that resolved it has run it already.
+ */
 function wakeSteps(bank: Bank, questions: readonly Gate[]): Write | null {
   if (questions.length === 0) return null;
   const given = selectRows(questions, {
     id: ['int8', (gate) => gate.event_id],
     at: ['instant', (gate) => gate.closed_at],
-    answer: ['json', (gate) => JSON.stringify(answerOf(gate))],
+    answer: ['json', (gate) => JSON.stringify(answerTo({ ...gate, by: gate.resolved_by ?? '' }))],
   });
   return sql.fragment`
     update ${table(bank, 'events')} e
-    set status = 'pending', at = given.at, ordinal = ${ANSWERED_ORDINAL}, answer = given.answer
-    from (${given}) given where e.id = given.id and ${isEventOf(questions)} and e.status = 'waiting'`;
+    set status = case status when 'waiting' then 'pending' else status end,
+      at = given.at, ordinal = ${ANSWERED_ORDINAL}, answer = given.answer
+    from (${given}) given where e.id = given.id and ${isEventOf(questions)} and e.answer is null
+      and e.status in ('waiting', 'done')`;
 }
 
-function answerOf({ intent, role, resolved_by: by, answer: value }: Gate): Answer {
-  return { outcome: role === null ? 'expired' : OUTCOMES[intent ?? 'reject'], by: by ?? '', value };
+/** A resolution as a workflow hears it. */
+export function answerTo({
+  intent,
+  role,
+  by,
+  answer = null,
+}: Omit<Resolution, 'intent' | 'note'> & Pick<Gate, 'intent'>): Answer {
+  if (intent === 'answer') return answerOf(answer, by);
+  return {
+    outcome: role === null ? 'expired' : intent === 'approve' ? 'approved' : 'rejected',
+    by,
+    value: answer,
+  };
 }
 
 export function endDecisions(bank: Bank, gates: readonly Gate[]): Write | null {

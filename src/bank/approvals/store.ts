@@ -17,7 +17,7 @@ import {
 import { table, type Bank } from '../bank.js';
 import { ordinalOf } from '../events/order.js';
 import { takeEventIds } from '../events/roots.js';
-import { DEADLINE_STEP, type BatchGates, type GateKey, type OpenedGate } from './batch-gates.js';
+import { nameOf, type BatchGates, type GateKey, type OpenedGate } from './batch-gates.js';
 import { abandon, cancelDeadlines, conclude } from './conclude.js';
 import { wakeGateTick, wakeOutbox } from './jobs.js';
 
@@ -30,6 +30,7 @@ const KEY_COLUMNS: Columns<Omit<GateKey, 'step'> & { readonly step: string | nul
 /** Returns the roots that may now have nothing parked. A batch that touched no gate costs no statement. */
 export async function storeGates(transaction: Transaction, bank: Bank, gates: BatchGates): Promise<number[]> {
   const closed = await supersede(transaction, bank, gates);
+  const orphaned = await withdrawClosed(transaction, bank, gates);
   const opened = await insertOpened(transaction, bank, gates);
   const escalated = await findGates(transaction, bank, gates.escalations);
   await writeTogether(transaction, [
@@ -41,6 +42,7 @@ export async function storeGates(transaction: Transaction, bank: Bank, gates: Ba
   const concluded = await resolve(transaction, bank, gates);
   const abandoned = [
     ...closed,
+    ...orphaned,
     ...opened.filter((gate) => gate.closed).map(({ id }) => id),
     ...(await withdraw(transaction, bank, gates, new Set(opened.map(({ id }) => id)))),
   ];
@@ -64,6 +66,35 @@ async function supersede(
   return closeGates(transaction, bank, 'superseded', which);
 }
 
+/** Leaves alone the gates that the batch resolved before their account closed, as by the answer that closed it. */
+async function withdrawClosed(
+  transaction: Transaction,
+  bank: Bank,
+  { closings, resolutions }: BatchGates,
+): Promise<readonly number[]> {
+  if (closings.size === 0) return [];
+  const given = selectRows([...closings], {
+    account: ['text', ([account]) => account],
+    at: ['instant', ([, at]) => at],
+  });
+  const open = await transaction.any(sql.type(OnClosedAccount)`
+    select g.*, account, at from (${given}) given, lateral (
+      select id, cause_id as cause, step from ${table(bank, 'gates')} where account = given.account and status = 'open' offset 0
+    ) g`);
+  const unresolved = open.filter((gate) => !resolutions.has(nameOf(gate)));
+  if (unresolved.length === 0) return [];
+  const which = selectRows(unresolved, { id: ['int8', ({ id }) => id], at: ['instant', ({ at }) => at] });
+  return closeGates(transaction, bank, 'withdrawn', which);
+}
+
+const OnClosedAccount = z.object({
+  id: column.number,
+  cause: column.number,
+  account: z.string(),
+  step: z.string(),
+  at: column.instant,
+});
+
 type NumberedGate = OpenedGate & {
   id: number;
   cause: number;
@@ -85,7 +116,7 @@ async function insertOpened(
     bank,
     opened.filter(({ kind }) => kind === 'question'),
   );
-  const eventCount = opened.length - steps.size + opened.filter(({ deadline }) => deadline).length;
+  const eventCount = opened.length - steps.size + opened.filter(isTimed).length;
   const eventIds = (await takeEventIds(transaction, bank, eventCount)).reverse();
   const gates = opened.map((gate) => ({
     ...gate,
@@ -93,7 +124,7 @@ async function insertOpened(
     cause: gate.occasion.cause,
     at: gate.occasion.now,
     event: steps.get(gate) ?? eventIds.pop() ?? 0,
-    deadlineEvent: gate.deadline ? eventIds.pop() : undefined,
+    deadlineEvent: isTimed(gate) ? eventIds.pop() : undefined,
   }));
   const held = gates.flatMap(({ id, kind, message, cause, at, account, step }): NewMessage[] =>
     message
@@ -112,25 +143,31 @@ async function insertOpened(
         step: ['text', (gate) => gate.step],
       },
     ),
-    insertEvents(
-      bank,
-      gates.filter(({ deadline }) => deadline),
-      {
-        id: ['int8', (gate) => gate.deadlineEvent ?? null],
-        kind: ['text', () => 'deadline'],
-        status: ['text', () => 'pending'],
-        at: ['instant', (gate) => gate.deadline?.at ?? null],
-        step: ['text', (gate) => gate.step + DEADLINE_STEP],
-        data: [
-          'json',
-          ({ deadline }) =>
-            deadline?.escalateTo ? JSON.stringify({ escalate_to: deadline.escalateTo }) : null,
-        ],
-      },
-    ),
+    insertEvents(bank, gates.filter(isTimed), {
+      id: ['int8', (gate) => gate.deadlineEvent ?? null],
+      kind: ['text', timerKindOf],
+      status: ['text', () => 'pending'],
+      at: ['instant', (gate) => (gate.verdict ?? gate.deadline)?.at ?? null],
+      step: ['text', (gate) => `${gate.step}:${timerKindOf(gate)}`],
+      workflow: ['text', (gate) => gate.workflow ?? null],
+      data: ['json', timerDataOf],
+    }),
     insertMessages(bank, [...messages, ...held]),
   ]);
   return gates;
+}
+
+function isTimed({ deadline, verdict }: OpenedGate): boolean {
+  return Boolean(verdict ?? deadline);
+}
+
+function timerKindOf({ verdict }: OpenedGate): string {
+  return verdict ? 'staff' : 'deadline';
+}
+
+function timerDataOf({ deadline, verdict }: OpenedGate): string | null {
+  if (verdict) return JSON.stringify({ intent: verdict.intent, by: verdict.by, role: verdict.role });
+  return deadline?.escalateTo ? JSON.stringify({ escalate_to: deadline.escalateTo }) : null;
 }
 
 /** The id of each question's continuation, which the batch has just stored. */

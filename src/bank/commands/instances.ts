@@ -72,6 +72,20 @@ export const instance = defineCommand({
   schema: () => Given,
   accounts: ({ account }) => [account],
   needsApproval: ({ bank }, given) => isHeld(bank, pinned(bank, given)),
+  describe({ bank }, given) {
+    const { workflow, account: subject, input } = pinned(bank, given);
+    return {
+      title: `Start ${workflow} on ${subject}`,
+      subject: ['instance', workflow, subject],
+      changes: Object.entries(input).map(([key, after]) => ({
+        scope: workflow,
+        subject,
+        key,
+        before: null,
+        after,
+      })),
+    };
+  },
   async run(batch, given, sender) {
     const starting = pinned(batch.bank, given);
     await prepareInstances(batch, [], [starting]);
@@ -100,13 +114,20 @@ export const cancellation = defineCommand({
     z.strictObject({ instance: fields.count(1, Number.MAX_SAFE_INTEGER), reason: shortText.optional() }),
   needsApproval: async (batch, input) =>
     isHeld(batch.bank, (await findRunning(batch, input.instance)).instance),
+  async describe(batch, input) {
+    const { workflow, account: subject } = (await findRunning(batch, input.instance)).instance;
+    return {
+      title: `Cancel ${workflow} on ${subject}`,
+      subject: ['cancellation', workflow, subject],
+      changes: [{ scope: workflow, subject, key: 'status', before: 'running', after: 'ended' }],
+    };
+  },
   async run(batch, input, { raisedBy, source, approved }) {
     const running = await findRunning(batch, input.instance);
     const occasion = batch.newOccasion();
     const failure = await cancelInstance(batch, running, occasion, approved);
     if (failure) throw refusalOf(batch, failure);
     const [{ cause: id, at, ordinal }, { account, workflow }] = [occasion, running.instance];
-    // The instance is named by its account and workflow, since ids are no business facts.
     const data = input.reason ? JSON.stringify({ reason: input.reason }) : null;
     batch.roots.push({
       id,

@@ -112,7 +112,7 @@ async function cancelForProducts(
 const DueEvent = z.object({
   id: column.number,
   root_id: column.number,
-  kind: z.enum(['continuation', 'setting', 'deadline']),
+  kind: z.enum(['continuation', 'setting', 'deadline', 'staff']),
   at: column.instant,
   ordinal: column.number,
   account: z.string(),

@@ -7,7 +7,10 @@ import { repeated } from '../runner/draft.js';
 import type { Effects, Occasion } from '../runner/effects.js';
 import type { Fault } from '../runner/fault.js';
 
-const STEP_KEYS = new Set(['postings_effect', 'events_continuation']);
+const STEP_KEYS = new Set(['postings_effect', 'events_continuation', 'outbox_effect', 'gates_of_cause']);
+
+/** In place of an account's id, which is never zero. */
+const MESSAGE = 0;
 
 export interface Repeat {
   /** The event whose rules used a step again. */
@@ -26,6 +29,7 @@ export async function findRepeats(session: Session, bank: Bank, effects: Effects
   const steps: { account: string; accountId: number | null; step: string; occasion: Occasion }[] = [
     ...effects.postings.map((each) => ({ ...each, account: each.account.name, accountId: each.account.id })),
     ...effects.parked.map((each) => ({ ...each, accountId: null })),
+    ...effects.messages.map((each) => ({ ...each, accountId: MESSAGE })),
   ];
   const rows = selectRows([...steps.entries()], {
     place: ['int4', ([place]) => place],
@@ -46,6 +50,8 @@ export async function findRepeats(session: Session, bank: Bank, effects: Effects
       when account_id is null then (
         select parent_id from ${table(bank, 'events')}
         where parent_id is not null and root_id = s.cause and account = s.account and step = s.step)
+      when account_id = ${MESSAGE} then (
+        select 0 from ${table(bank, 'outbox')} where cause_id = s.cause and account = s.account and step = s.step)
       else (
         select event_id from ${table(bank, 'postings')}
         where cause_id = s.cause and account_id = s.account_id and step = s.step)

@@ -16,6 +16,10 @@ import { shown } from './shown.js';
 /** How many of a cascade's postings, continuations and settings are listed. The totals count them all. */
 const LISTED = 100;
 
+export const AnswerView = z
+  .object({ outcome: z.enum(['approved', 'rejected', 'answered', 'expired']), by: z.string(), value: z.unknown() })
+  .meta({ id: 'Answer', description: "A human step's" });
+
 export const EventView = z
   .object({
     id: shown.id,
@@ -29,6 +33,8 @@ export const EventView = z
     account: z.string().nullable(),
     step: z.string().nullable(),
     data: z.unknown(),
+    workflow: z.string().nullable().describe('For an instance and its steps'),
+    answer: AnswerView.nullable(),
   })
   .meta({ id: 'Event' });
 
@@ -152,7 +158,7 @@ async function readTotals(
 
 async function select(bank: Bank, choice: FragmentSqlToken): Promise<EventView[]> {
   const rows = await bank.database.pool.any(sql.type(Row)`
-    select id, kind, at, parent_id, root_id, status, raised_by, account, step, data,
+    select id, kind, at, parent_id, root_id, status, raised_by, account, step, data, workflow, answer,
       ${approvalOf(bank)} as approval
     from ${table(bank, 'events')} ${choice}`);
   return rows.map(({ approval, ...row }) => ({

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
 import { table, type Bank } from '../bank.js';
+import { AnswerView } from './events.js';
 import { pageOf, type Page, type Paging } from './page.js';
 import { shown } from './shown.js';
 
@@ -14,7 +15,7 @@ const StepView = z.object({
   status: z.enum(['pending', 'waiting', 'done', 'cancelled']),
   at: shown.instant.nullable().describe('Null until a question is answered'),
   waiting_on: z.string().nullable().describe('The person or role that a question was put to'),
-  answer: z.object({ outcome: z.string(), by: z.string(), value: z.unknown() }).nullable(),
+  answer: AnswerView.nullable(),
 });
 
 export const InstanceView = z
@@ -57,7 +58,7 @@ export async function readInstance(bank: Bank, id: number): Promise<InstanceView
 
 function stepsOfRoot(bank: Bank): FragmentSqlToken {
   return sql.fragment`from ${table(bank, 'events')}
-    where root_id = root.id and parent_id is not null and workflow is not null`;
+    where root_id = root.id and parent_id is not null and workflow is not null and kind || '' = 'continuation'`;
 }
 
 const instant = column.instant.transform(formatInstant);

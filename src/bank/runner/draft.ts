@@ -119,14 +119,15 @@ export class Draft {
     intent: Send & { kind: 'send' | 'call' },
     instance: Instance | null,
   ): void {
-    const { step, type } = intent;
+    const { type, endpoint = 'default' } = intent;
+    const heldAs = intent.kind === 'call' ? 'action' : intent.draft ? 'draft' : null;
+    const step = heldAs ? `${heldAs}:${intent.step}` : intent.step;
     const { messages } = this.effects;
     if (messages.slice(this.#start.messages).some((each) => each.account === account && each.step === step)) {
       throw repeated(account, step);
     }
     const data = JSON.parse(dataText(step, intent.data ?? null) ?? '{}') as Json;
-    const heldAs = intent.kind === 'call' ? 'action' : intent.draft ? 'draft' : null;
-    messages.push({ account, occasion, step, type, data, heldAs, instance });
+    messages.push({ account, occasion, step, endpoint, type, data, heldAs, instance });
   }
 
   cancel(account: string, step: string | null, instance: number | null = null): void {

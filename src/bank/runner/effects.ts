@@ -78,7 +78,9 @@ export interface Question {
 export interface Outgoing {
   readonly account: string;
   readonly occasion: Occasion;
+  /** Where a gate holds it, this begins `draft:` or `action:`, so that it can meet no continuation's. */
   readonly step: string;
+  readonly endpoint: string;
   readonly type: string;
   readonly data: Json;
   /** The kind of gate that holds it, if one does. */

@@ -73,6 +73,8 @@ function checkIntent(intent: Intent): void {
       if (typeof intent.type !== 'string' || !MESSAGE_TYPE.test(intent.type)) {
         fail('a message needs a type such as kyc.reminder', intent.type);
       }
+      if (!isWord(intent.endpoint ?? 'default'))
+        fail('an endpoint must be a snake_case name', intent.endpoint);
       return checkStep(intent.step);
     case 'open':
       if (typeof intent.product !== 'string') fail('an opening needs a product', intent.product);

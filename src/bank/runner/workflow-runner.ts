@@ -1,6 +1,7 @@
 /** Asks a workflow and carries out its intents, in memory. Like the runner, call it inside `draft.attempt`. */
 
 import type { Day } from '../../calendar/day.js';
+import { isSamePerson } from '../../gates/decisions.js';
 import { abs } from '../../money/decimal.js';
 import { InvalidInput, reasonOf, Refusal } from '../../rules/errors.js';
 import type { Ask, Intent, Open, Transfer } from '../../rules/intents.js';
@@ -190,11 +191,13 @@ export class WorkflowRunner {
     return account;
   }
 
+  /** Once the instance runs it is too late to refuse, so a question for its maker goes to the role. */
   #ask(intent: Ask): void {
-    if (intent.person === this.#instance.startedBy) {
+    const isOwn = isSamePerson(intent.person ?? null, this.#instance.startedBy);
+    if (isOwn && this.#hook === 'start') {
       throw new Refusal('own_request', `${intent.person} started this, and so cannot be the one to answer`);
     }
-    this.#desk.runner.draft.ask(this.#instance, this.#occasion, intent);
+    this.#desk.runner.draft.ask(this.#instance, this.#occasion, isOwn ? { ...intent, person: undefined } : intent);
   }
 
   #tentatively({ accepted, refused }: Pick<Transfer, 'accepted' | 'refused'>, work: () => void): void {

@@ -33,6 +33,7 @@ import { cancels, type Cancellation, type Occasion } from '../runner/effects.js'
 import { Fault, NotLoaded } from '../runner/fault.js';
 import { Runner } from '../runner/runner.js';
 import { sweepOf } from '../sweep/sweep.js';
+import { tellGates } from '../workflows/gates.js';
 import { Instances } from '../workflows/instances.js';
 import { OpenBooks } from './open-books.js';
 import { Turns } from './turns.js';
@@ -153,7 +154,7 @@ export class Batch {
    * The occasion of a stored event. Its own id came from one of many workers, so what it changes is ordered by
    * the next reserved id instead, and among equals by the order of writing.
    */
-  occasionOf({ id, root_id, at, depth }: DueEvent): Occasion {
+  occasionOf({ id, root_id, at, depth }: Pick<DueEvent, 'id' | 'root_id' | 'at' | 'depth'>): Occasion {
     const next = this.#ids.at(-1);
     if (next === undefined) throw new Error('no event id was reserved');
     const { now, today } = this;
@@ -182,6 +183,7 @@ export class Batch {
     }
     for (const { key, value, occasion } of settings.slice(mark.settings))
       this.noteOwnValues({ [key]: value }, occasion);
+    tellGates(this.gates, this.bank, draft.effects, mark);
     return undefined;
   }
 

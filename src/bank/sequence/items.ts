@@ -4,6 +4,8 @@ import type { Instant } from '../../calendar/day.js';
 import type { Session } from '../../db/pool.js';
 import { Refusal } from '../../rules/errors.js';
 import { comparePoints } from '../../rules/parameters/history.js';
+import { gateKeyOf, resolutionOf } from '../approvals/batch-gates.js';
+import { answerTo } from '../approvals/conclude.js';
 import type { Bank } from '../bank.js';
 import { waitsForBlocked, type Timeline } from '../clock/timeline.js';
 import { readDueEvents, type DueEvent } from '../events/continuations.js';
@@ -48,7 +50,7 @@ export async function prepareItems(batch: Batch, items: readonly Item[]): Promis
     } else if (item.kind !== 'publication') {
       resumed.push(item.account);
       if (item.workflow !== null) stepping.push(item.account);
-      names.push(item.account, ...namesIn(item.data));
+      names.push(item.account, ...(item.kind === 'staff' ? [] : namesIn(item.data)));
     }
   }
   await batch.books.load(
@@ -62,11 +64,13 @@ export async function prepareItems(batch: Batch, items: readonly Item[]): Promis
 }
 
 /** Leaves the event pending if its account fails, or is blocked. */
-export async function runEvent(batch: Batch, event: DueEvent, knownFault: Fault | undefined): Promise<void> {
-  if (event.kind === 'deadline') {
-    if (batch.gates.meetDeadline(event)) batch.ended.push(event);
-    return;
-  }
+export async function runEvent(
+  batch: Batch,
+  event: DueEvent,
+  knownFaults: ReadonlyMap<number, Fault>,
+): Promise<void> {
+  if (event.kind === 'deadline' || event.kind === 'staff') return runTimer(batch, event, knownFaults);
+  const knownFault = knownFaults.get(event.id);
   const { id, root_id } = event;
   const owner = event.workflow === null ? null : root_id;
   if (event.step !== null && batch.hasCancelled(event.account, event.step, owner)) return;
@@ -86,6 +90,34 @@ export async function runEvent(batch: Batch, event: DueEvent, knownFault: Fault 
   const settings = event.step === null ? account?.own?.settings : undefined;
   for (const { cause, key, value } of settings ?? [])
     if (cause === id) batch.noteOwnValues({ [key]: value }, occasion);
+}
+
+/**
+ * A deadline, or a verdict of a simulation's staff. There a question's step runs with it, since otherwise each
+ * answer at an instant of its own would end a batch.
+ */
+async function runTimer(
+  batch: Batch,
+  event: DueEvent,
+  knownFaults: ReadonlyMap<number, Fault>,
+): Promise<void> {
+  const [key, resolution] = [gateKeyOf(event), resolutionOf(event)];
+  if (event.workflow === null || !resolution || batch.bank.clock === 'wall') {
+    if (batch.gates.meetDeadline(event)) batch.ended.push(event);
+    return;
+  }
+  if (batch.gates.hasClosed(key)) return;
+  const id = batch.instances.get(key.account, key.cause)?.steps.find(({ step }) => step === key.step)?.id;
+  if (id === undefined) throw new Error(`event ${event.id} is for a step that was not read`);
+  const ended = batch.ended.length;
+  await runEvent(
+    batch,
+    { ...event, kind: 'continuation', id, step: key.step, answer: answerTo(resolution) },
+    knownFaults,
+  );
+  if (batch.ended.length === ended) return;
+  batch.gates.record(key, resolution);
+  batch.ended.push(event);
 }
 
 function tellProduct(batch: Batch, event: DueEvent, occasion: Occasion): void {

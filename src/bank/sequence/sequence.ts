@@ -123,7 +123,7 @@ async function decideAndStore(
       await batch.sendAhead();
     }
     batch.now = Math.max(batch.now, item.at);
-    await ('id' in item ? runEvent(batch, item, knownFaults.get(item.id)) : runRow(batch, item, refused));
+    await ('id' in item ? runEvent(batch, item, knownFaults) : runRow(batch, item, refused));
     ran += 1;
   }
   batch.writes.push(insertRefusals(bank, refused));

@@ -13,6 +13,8 @@ import { cancels, type Effects, type Mark } from '../runner/effects.js';
 import { isSameWorkflow, type Instance } from '../runner/instance.js';
 
 export interface ParkedStep {
+  /** Its event, once it is stored. */
+  readonly id?: number;
   readonly step: string;
   readonly data: Json;
 }
@@ -126,10 +128,11 @@ function readRunning(
       select true from ${events} where root_id = root.id and parent_id is not null and status = 'done'
         and answer ->> 'outcome' in ('approved', 'answered') limit 1), false) as answered
     from unnest(${arrayOf('text', names)}) wanted, lateral (
-      select root_id, json_agg(json_build_object('step', step, 'data', data)
+      select root_id, json_agg(json_build_object('id', id, 'step', step, 'data', data)
         order by step) as steps
       from ${events}
       where account = wanted and parent_id is not null and status in ('pending', 'waiting') and workflow is not null
+        and kind || '' = 'continuation'
       group by root_id
     ) live, lateral (
       select id, workflow, account, raised_by, data from ${events} where id = live.root_id offset 0

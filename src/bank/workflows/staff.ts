@@ -2,7 +2,9 @@
 
 import { hash } from 'node:crypto';
 import type { Instant } from '../../calendar/day.js';
+import { isSamePerson } from '../../gates/decisions.js';
 import { HUNDRED_PERCENT } from '../../money/rate.js';
+import type { Verdict } from '../approvals/batch-gates.js';
 import type { Bank } from '../bank.js';
 import { isSameWorkflow } from '../runner/instance.js';
 
@@ -31,13 +33,7 @@ export interface Matter {
   readonly at: Instant;
   readonly person: string | null;
   readonly role: string;
-  readonly maker: string;
-}
-
-export interface Verdict {
-  readonly at: Instant;
-  readonly by: string;
-  readonly intent: 'approve' | 'reject';
+  readonly maker: string | null;
 }
 
 /** What the first member who may answer will say, and when. */
@@ -54,14 +50,15 @@ export function verdictOn(
   return {
     at: bank.calendar.addDays(at, member.after.days) + member.after.ms,
     by: member.name,
+    role: matter.role,
     intent: roll < member.approves ? 'approve' : 'reject',
   };
 }
 
 function mayAnswer({ name, kind, workflow, role }: StaffMember, matter: Matter): boolean {
   return (
-    name !== matter.maker &&
-    name === (matter.person ?? name) &&
+    !isSamePerson(matter.maker, name) &&
+    isSamePerson(matter.person ?? name, name) &&
     (kind === null || kind === matter.kind) &&
     (role === null || role === matter.role) &&
     (workflow === null || isSameWorkflow(workflow, matter.workflow ?? ''))

@@ -109,8 +109,10 @@ function causeLines({ causes }: Explanation): string[] {
   });
 }
 
-function describe({ id, kind, step, account, at, raised_by, approval, parent_id }: EventView): string {
-  const what = kind === 'day' ? 'the start of day' : `${step ?? kind}${account ? ` of ${account}` : ''}`;
+function describe({ id, kind, step, account, at, raised_by, approval, parent_id, workflow, answer }: EventView): string {
+  const name = step ?? (workflow ? `${workflow} ${kind}` : kind);
+  const decided = answer ? `, ${answer.outcome} by ${answer.by}` : '';
+  const what = kind === 'day' ? 'the start of day' : `${name}${account ? ` of ${account}` : ''}${decided}`;
   const who = parent_id === null && kind !== 'day' ? ` by ${raised_by}${checked(approval)}` : '';
   return `${what} (event ${id}${who}${at === null ? '' : `, ${at}`})`;
 }

@@ -1,7 +1,7 @@
 import { addMonths, formatDay, type Day } from '../../calendar/day.js';
 import { ask, continueAt, send, setStatus, type Intent } from '../intents.js';
 import { defineWorkflow, type WorkflowFacts } from '../workflow.js';
-import { roundOf, text, unusable } from './steps.js';
+import { id, roundOf, unusable } from './steps.js';
 
 type Watch = WorkflowFacts<{
   inactive_months: number;
@@ -18,7 +18,7 @@ export const dormancy = defineWorkflow({
     inactive_months: kinds.count(1, 240).default(12),
     notice_days: kinds.count(1, 365).default(30),
     ask_again_days: kinds.count(1, 3650).default(90),
-    reviewer: text.optional(),
+    reviewer: id.optional(),
   }),
   unchecked: () => ({}),
 

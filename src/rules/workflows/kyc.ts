@@ -1,16 +1,16 @@
 import { ask, cancel, close, continueAt, open, send, setStatus, type Intent } from '../intents.js';
 import { defineWorkflow, type WorkflowFacts } from '../workflow.js';
-import { roundOf, text } from './steps.js';
+import { id, roundOf, text } from './steps.js';
 
 /** Opens an account that takes no payments until someone has checked who its holder is. */
 export const kyc = defineWorkflow({
   name: 'kyc',
   version: 1,
   parameters: (kinds) => ({
-    product: text,
+    product: id,
     name: text.optional(),
-    linked_account: text.optional(),
-    reviewer: text.optional(),
+    linked_account: id.optional(),
+    reviewer: id.optional(),
     remind_after_days: kinds.count(1, 365).default(7),
     expire_after_days: kinds.count(1, 365).default(30),
   }),

@@ -5,7 +5,7 @@ import { formatRate, type Rate } from '../../money/rate.js';
 import { ask, continueAt, open, refuse, send, type Intent } from '../intents.js';
 import type { Values } from '../json.js';
 import { defineWorkflow, type WorkflowFacts } from '../workflow.js';
-import { roundOf, text, unusable } from './steps.js';
+import { id, roundOf, text, unusable } from './steps.js';
 
 interface Proposal {
   readonly product: string;
@@ -24,13 +24,13 @@ export const lending = defineWorkflow({
   name: 'lending',
   version: 1,
   parameters: (kinds) => ({
-    product: text,
+    product: id,
     amount: kinds.amount.refine((amount) => amount > 0n, 'must be more than zero'),
     name: text.optional(),
-    linked_account: text.optional(),
+    linked_account: id.optional(),
     term_months: kinds.count(1, 600).optional(),
     rate: kinds.rate.optional(),
-    reviewer: text.optional(),
+    reviewer: id.optional(),
     expire_after_days: kinds.count(1, 365).default(30),
     drawdown_after_days: kinds.count(0, 365).default(0),
   }),

@@ -7,6 +7,9 @@ import type { Standing } from '../workflow.js';
 
 export const text = readWith((value) => value);
 
+/** The name of an account, a product or a person. */
+export const id = text.refine((name) => name.length > 0 && name.length <= 100, 'must be 1 to 100 characters');
+
 /** 3 for the step `review.3`. */
 export function roundOf({ step }: Continuation): number {
   return Number(step.split('.')[1]);
