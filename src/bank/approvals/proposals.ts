@@ -39,7 +39,7 @@ async function preview(batch: Batch, command: Command, sender: Sender): Promise<
   const trial = batch.trial(command.accounts);
   let reply: Reply | null = null;
   try {
-    reply = await command.run(trial, sender);
+    reply = await command.run(trial, { ...sender, approved: true });
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== 'insufficient_funds') throw error;
   }
