@@ -17,7 +17,11 @@ import { shown } from './shown.js';
 const LISTED = 100;
 
 export const AnswerView = z
-  .object({ outcome: z.enum(['approved', 'rejected', 'answered', 'expired']), by: z.string(), value: z.unknown() })
+  .object({
+    outcome: z.enum(['approved', 'rejected', 'answered', 'expired']),
+    by: z.string(),
+    value: z.unknown(),
+  })
   .meta({ id: 'Answer', description: "A human step's" });
 
 export const EventView = z

@@ -197,7 +197,11 @@ export class WorkflowRunner {
     if (isOwn && this.#hook === 'start') {
       throw new Refusal('own_request', `${intent.person} started this, and so cannot be the one to answer`);
     }
-    this.#desk.runner.draft.ask(this.#instance, this.#occasion, isOwn ? { ...intent, person: undefined } : intent);
+    this.#desk.runner.draft.ask(
+      this.#instance,
+      this.#occasion,
+      isOwn ? { ...intent, person: undefined } : intent,
+    );
   }
 
   #tentatively({ accepted, refused }: Pick<Transfer, 'accepted' | 'refused'>, work: () => void): void {

@@ -88,7 +88,9 @@ export function cancelInstance(
   approved: boolean,
 ): Promise<Failure> {
   const parked = steps.map(({ step, data }) => ({ name: stepName(step), step, data }));
-  return takeTurn(batch, { ...instance, checked: approved || instance.checked }, occasion, null, (turn) => turn.cancel(parked));
+  return takeTurn(batch, { ...instance, checked: approved || instance.checked }, occasion, null, (turn) =>
+    turn.cancel(parked),
+  );
 }
 
 async function takeTurn(

@@ -109,7 +109,8 @@ function causeLines({ causes }: Explanation): string[] {
   });
 }
 
-function describe({ id, kind, step, account, at, raised_by, approval, parent_id, workflow, answer }: EventView): string {
+function describe(event: EventView): string {
+  const { id, kind, step, account, at, raised_by, approval, parent_id, workflow, answer } = event;
   const name = step ?? (workflow ? `${workflow} ${kind}` : kind);
   const decided = answer ? `, ${answer.outcome} by ${answer.by}` : '';
   const what = kind === 'day' ? 'the start of day' : `${name}${account ? ` of ${account}` : ''}${decided}`;

@@ -19,7 +19,10 @@ const PLANS = {
   throws: undefined,
   keeps: [{ kind: 'keep', state: {} }],
   repeats: [send({ step: 'hello', type: 'test.again' })],
-  letters: [send({ step: 'offer', type: 'test.offer', draft: true }), call({ step: 'check', type: 'test.check' })],
+  letters: [
+    send({ step: 'offer', type: 'test.offer', draft: true }),
+    call({ step: 'check', type: 'test.check' }),
+  ],
 };
 
 /** Carries out one of the plans after an hour. It claims that approvals have nothing to cover. */
@@ -80,7 +83,7 @@ describe('workflows in a bank', () => {
   const place = useBanks({ plugins });
   const bankWith = (more) => settledBank(place.banks, { ...BOOK, ...more });
 
-  it('waits on a person with no instant, and takes one answer, which is never its own maker\'s', async () => {
+  it("waits on a person with no instant, and takes one answer, which is never its own maker's", async () => {
     const bank = await bankWith();
     const id = await start(bank, KYC);
     const [{ id: gate }] = await openGates(bank);
@@ -102,7 +105,13 @@ describe('workflows in a bank', () => {
   it("hears a deadline's rejection, and withdraws a question that it no longer needs", async () => {
     const bank = await bankWith();
     await start(bank, { ...KYC, expire_after_days: 1 });
-    await start(bank, { workflow: 'lending', account: 'l', product: 'loan', amount: '5', expire_after_days: 1 });
+    await start(bank, {
+      workflow: 'lending',
+      account: 'l',
+      product: 'loan',
+      amount: '5',
+      expire_after_days: 1,
+    });
     await settle(bank, '2026-04-02');
     expect(await sent(bank)).to.eql(['kyc.expired queued', 'lending.expired queued']);
     expect(await column(bank, 'select status from bank.gates order by id')).to.eql(['withdrawn', 'resolved']);
@@ -121,7 +130,12 @@ describe('workflows in a bank', () => {
     await command(bank, 'closing', { account: 'b' });
     expect(await openGates(bank)).to.eql([]);
     for (const id of ids) expect(await statusOf(bank, id)).to.equal('done');
-    expect(await sent(bank)).to.eql(['test.hello queued', 'test.paid queued', 'test.check discarded', 'test.offer discarded']);
+    expect(await sent(bank)).to.eql([
+      'test.hello queued',
+      'test.paid queued',
+      'test.check discarded',
+      'test.offer discarded',
+    ]);
     await expectSound(bank);
   });
 
@@ -132,7 +146,9 @@ describe('workflows in a bank', () => {
     for (const instance of [promotion, kyc]) await command(bank, 'cancellation', { instance });
     expect(await codeOf(command(bank, 'cancellation', { instance: kyc }))).to.equal('not_running');
     expect(await openGates(bank)).to.eql([]);
-    expect(await column(bank, `select value::text from bank.settings where scope = 'account' order by id`)).to.eql(['"1"', 'null']);
+    expect(
+      await column(bank, `select value::text from bank.settings where scope = 'account' order by id`),
+    ).to.eql(['"1"', 'null']);
     await start(bank, PROMOTION);
     await expectSound(bank);
   });
@@ -148,7 +164,12 @@ describe('workflows in a bank', () => {
 
   it('blocks its account with the reason when it fails or is missing, and goes on after a fix', async () => {
     const accounts = ['throws', 'keeps', 'repeats', 'gift'].map((account) => ({ account, product: 'saver' }));
-    const workflows = accounts.map(({ account }) => ({ at: BOOK.start, workflow: 'later', account, plan: account }));
+    const workflows = accounts.map(({ account }) => ({
+      at: BOOK.start,
+      workflow: 'later',
+      account,
+      plan: account,
+    }));
     const bank = await bankWith({ accounts, workflows });
     await settle(await rebuilt(bank, []), '2026-04-01T02:00');
     expect((await blocksOf(bank)).gift).to.match(/this build lacks the workflow later@1/);
@@ -173,7 +194,9 @@ describe('workflows in a bank', () => {
       const { result } = await resolveGate(bank, gate.id, { intent: 'approve' }, CHECKER);
       expect(await command(bank, 'cancellation', { instance: result.cause_id })).to.have.keys('gate');
       expect((await readInstance(bank, result.cause_id)).status).to.equal('running');
-      expect(await command(bank, 'instance', { workflow: 'undeclared', account: 'a', plan: 'gift' })).to.have.keys('gate');
+      expect(
+        await command(bank, 'instance', { workflow: 'undeclared', account: 'a', plan: 'gift' }),
+      ).to.have.keys('gate');
     });
 
     it('lets a workflow that was not held post only after its own question is answered', async () => {
@@ -196,11 +219,22 @@ describe('workflows in a bank', () => {
       end: '2026-04-02T12:00',
       workflows: Array.from({ length: count }, (_, index) => [
         { at: at(index), ...KYC, account: `n${index}`, expire_after_days: 1 },
-        { at: at(index), workflow: 'lending', account: `l${index}`, product: 'loan', amount: '5', linked_account: 'a' },
+        {
+          at: at(index),
+          workflow: 'lending',
+          account: `l${index}`,
+          product: 'loan',
+          amount: '5',
+          linked_account: 'a',
+        },
         { at: at(index + 2), workflow: 'later', account: `n${index}`, plan: 'letters' },
         { at: at(index), ...PROMOTION, days: 1 },
       ]).flat(),
-      payments: Array.from({ length: count }, (_, index) => ({ at: at(index + 3), to: `n${index}`, amount: '1' })),
+      payments: Array.from({ length: count }, (_, index) => ({
+        at: at(index + 3),
+        to: `n${index}`,
+        amount: '1',
+      })),
       staff: [
         { kind: 'action', after: '30 minutes', approves: 0 },
         { workflow: 'lending', after: '1 day', approves: 75 },
@@ -215,13 +249,21 @@ describe('workflows in a bank', () => {
       ]);
       await expectSameFacts(single, whole);
       expect(await readDigest(single)).to.equal(await readDigest(whole));
-      expect(await sent(whole)).to.include.members(['kyc.approved queued', 'kyc.rejected queued', 'lending.drawn queued', 'test.offer queued', 'test.check discarded']);
+      expect(await sent(whole)).to.include.members([
+        'kyc.approved queued',
+        'kyc.rejected queued',
+        'lending.drawn queued',
+        'test.offer queued',
+        'test.check discarded',
+      ]);
       await expectSound(whole);
     });
 
     it('approves about its share after its delay, and which ones depends on the seed', async () => {
       const banks = await Promise.all([1, 2].map((seed) => bankWith({ ...crowd(200), seed })));
-      const lent = await Promise.all(banks.map((bank) => column(bank, `select name from bank.accounts where product = 'loan' order by 1`)));
+      const lent = await Promise.all(
+        banks.map((bank) => column(bank, `select name from bank.accounts where product = 'loan' order by 1`)),
+      );
       for (const names of lent) expect(names.length).to.be.within(130, 170);
       expect(lent[0]).not.to.eql(lent[1]);
       const delays = `select distinct (closed_at - opened_at)::text from bank.gates where step = 'decision.1'`;
