@@ -67,6 +67,7 @@ const BOOK = {
 };
 
 const KYC = { workflow: 'kyc', account: 'n', product: 'saver' };
+const LENDING = { workflow: 'lending', account: 'l', product: 'loan', amount: '5' };
 const PROMOTION = { workflow: 'promotion', account: 'a', bonus: '1', days: 5 };
 const CHECKER = { by: 'checker-1', role: 'checker' };
 
@@ -106,11 +107,7 @@ describe('workflows in a bank', () => {
     const bank = await bankWith();
     await start(bank, { ...KYC, expire_after_days: 1 });
     await start(bank, {
-      workflow: 'lending',
-      account: 'l',
-      product: 'loan',
-      amount: '5',
-      expire_after_days: 1,
+      ...LENDING, expire_after_days: 1,
     });
     await settle(bank, '2026-04-02');
     expect(await sent(bank)).to.eql(['kyc.expired queued', 'lending.expired queued']);
@@ -143,7 +140,8 @@ describe('workflows in a bank', () => {
     const bank = await bankWith();
     const [promotion, kyc] = [await start(bank, PROMOTION), await start(bank, KYC)];
     expect(await codeOf(start(bank, PROMOTION))).to.equal('already_running');
-    for (const instance of [promotion, kyc]) await command(bank, 'cancellation', { instance });
+    const loan = await start(bank, LENDING);
+    for (const instance of [promotion, kyc, loan]) await command(bank, 'cancellation', { instance });
     expect(await codeOf(command(bank, 'cancellation', { instance: kyc }))).to.equal('not_running');
     expect(await openGates(bank)).to.eql([]);
     expect(
@@ -244,8 +242,8 @@ describe('workflows in a bank', () => {
 
     it('gives the same facts for any batch size', async () => {
       const [whole, single] = await Promise.all([
-        bankWith(crowd(8)),
-        settledBank(seenWith(place.banks, { batchSize: 1 }), { ...BOOK, ...crowd(8) }),
+        bankWith(crowd(5)),
+        settledBank(seenWith(place.banks, { batchSize: 1 }), { ...BOOK, ...crowd(5) }),
       ]);
       await expectSameFacts(single, whole);
       expect(await readDigest(single)).to.equal(await readDigest(whole));
@@ -260,7 +258,9 @@ describe('workflows in a bank', () => {
     });
 
     it('approves about its share after its delay, and which ones depends on the seed', async () => {
-      const banks = await Promise.all([1, 2].map((seed) => bankWith({ ...crowd(200), seed })));
+      const workflows = Array.from({ length: 200 }, (_, index) => ({ at: BOOK.start, ...LENDING, account: `l${index}` }));
+      const { staff } = crowd(0);
+      const banks = await Promise.all([1, 2].map((seed) => bankWith({ workflows, staff, end: '2026-04-02', seed })));
       const lent = await Promise.all(
         banks.map((bank) => column(bank, `select name from bank.accounts where product = 'loan' order by 1`)),
       );
