@@ -2,7 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { arrayOf, column, selectRows, writeTogether, type Write } from '../../db/columns.js';
+import { arrayOf, asTimestamp, column, selectRows, writeTogether, type Write } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
 import { discardHeld, queueHeld } from '../../gates/outbox/messages.js';
 import { selectGates, type Gate } from '../../gates/gate.js';
@@ -53,17 +53,18 @@ export async function conclude(
  */
 function wakeSteps(bank: Bank, questions: readonly Gate[]): Write | null {
   if (questions.length === 0) return null;
-  const given = selectRows(questions, {
-    id: ['int8', (gate) => gate.event_id],
-    at: ['instant', (gate) => gate.closed_at],
-    answer: ['json', (gate) => JSON.stringify(answerTo({ ...gate, by: gate.resolved_by ?? '' }))],
+  // A map and not a join, which the planner would make a loop within a loop for rows too new to have statistics.
+  const entries = questions.map((gate) => {
+    const answer = JSON.stringify(answerTo({ ...gate, by: gate.resolved_by ?? '' }));
+    return [String(gate.event_id), { at: gate.closed_at, answer }] as const;
   });
   return sql.fragment`
     update ${table(bank, 'events')} e
-    set status = case status when 'waiting' then 'pending' else status end,
-      at = given.at, ordinal = ${ANSWERED_ORDINAL}, answer = given.answer
-    from (${given}) given where e.id = given.id and ${isEventOf(questions)} and e.answer is null
-      and e.status in ('waiting', 'done')`;
+    set status = case status when 'waiting' then 'pending' else status end, ordinal = ${ANSWERED_ORDINAL},
+      (at, answer) = (
+        select ${asTimestamp(sql.fragment`(given ->> 'at')`)}, (given ->> 'answer')::json
+        from jsonb_extract_path(${JSON.stringify(Object.fromEntries(entries))}::jsonb, e.id::text) given)
+    where ${isEventOf(questions)} and e.answer is null and e.status in ('waiting', 'done')`;
 }
 
 /** A resolution as a workflow hears it. */

@@ -107,7 +107,8 @@ describe('workflows in a bank', () => {
     const bank = await bankWith();
     await start(bank, { ...KYC, expire_after_days: 1 });
     await start(bank, {
-      ...LENDING, expire_after_days: 1,
+      ...LENDING,
+      expire_after_days: 1,
     });
     await settle(bank, '2026-04-02');
     expect(await sent(bank)).to.eql(['kyc.expired queued', 'lending.expired queued']);
@@ -258,9 +259,15 @@ describe('workflows in a bank', () => {
     });
 
     it('approves about its share after its delay, and which ones depends on the seed', async () => {
-      const workflows = Array.from({ length: 200 }, (_, index) => ({ at: BOOK.start, ...LENDING, account: `l${index}` }));
+      const workflows = Array.from({ length: 200 }, (_, index) => ({
+        at: BOOK.start,
+        ...LENDING,
+        account: `l${index}`,
+      }));
       const { staff } = crowd(0);
-      const banks = await Promise.all([1, 2].map((seed) => bankWith({ workflows, staff, end: '2026-04-02', seed })));
+      const banks = await Promise.all(
+        [1, 2].map((seed) => bankWith({ workflows, staff, end: '2026-04-02', seed })),
+      );
       const lent = await Promise.all(
         banks.map((bank) => column(bank, `select name from bank.accounts where product = 'loan' order by 1`)),
       );
