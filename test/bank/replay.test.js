@@ -41,7 +41,7 @@ const TABLE = {
   },
   "a product's setting, and an account's": {
     scenario: { ...restlessBook('1'), end: '2026-01-31T12:45' },
-    async act(bank) {
+    act: async (bank) => {
       await command(bank, 'setting', { at: '2026-01-31T12:00', product: 'p', key: 'rate', value: '2' });
       await command(bank, 'setting', { at: '2026-01-31T12:30', account: 'a', key: 'rate', value: '3' });
     },
