@@ -34,11 +34,13 @@ export class Intake {
 
   /** Resolves once the command's transaction is on disk. Throws its refusal, or a 503 if there is no room. */
   async submit(request: Request, weight = 1): Promise<Reply> {
+    const arrivedAt = performance.now();
+    this.#expire(arrivedAt);
     if (this.#load + weight > INTAKE_LIMIT) throw overloaded();
     this.#load += weight;
     try {
       return await new Promise((resolve, reject) => {
-        this.#waiting.push({ request, arrivedAt: performance.now(), resolve, reject });
+        this.#waiting.push({ request, arrivedAt, resolve, reject });
         if (!this.#isRunning) void this.#run();
       });
     } finally {
@@ -67,11 +69,15 @@ export class Intake {
     }
   }
 
+  #expire(now: number): void {
+    const waiting = this.#waiting;
+    while (waiting[0] && now - waiting[0].arrivedAt > MAX_WAIT_MS) waiting.shift()?.reject(overloaded());
+  }
+
   /** Never more than one transaction's worth, so that a failure has undone all of it. */
   #take(): Entry[] {
     const waiting = this.#waiting;
-    const oldest = performance.now() - MAX_WAIT_MS;
-    while (waiting[0] && waiting[0].arrivedAt < oldest) waiting.shift()?.reject(overloaded());
+    this.#expire(performance.now());
     const end = waiting.findIndex(({ request }, index) => index === MAX_GATHERED || !request.command.gathers);
     return waiting.splice(0, end < 0 ? waiting.length : Math.max(end, 1));
   }

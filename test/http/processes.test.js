@@ -1,11 +1,12 @@
 import { expect } from 'chai';
 import { readFileSync } from 'node:fs';
 import { createToken } from '#src/http/access/tokens.js';
+import { addressFrom } from '#src/http/server.js';
 import { rows, runBank, useFleet } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { holdBank, holdOpen } from '../support/held-lock.js';
 import { failureOf, until } from '../support/waiting.js';
-import { client, daybook, outcome, SHOP, spawnWeb } from '../support/web.js';
+import { client, outcome, SHOP, spawnWeb } from '../support/web.js';
 
 const TEN = { from: 'a', to: 'b', amount: '10' };
 
@@ -82,9 +83,9 @@ describe('web processes', () => {
     expect(output()).not.to.contain(token).and.not.to.contain('postgres://');
   });
 
-  it('refuse a PORT that is no port', async () => {
-    const { code, stderr } = await daybook({ DATABASE_URL: fleet.url, PORT: 'eighty' }, 'web');
-    expect([code, stderr]).to.eql([2, 'PORT must be a whole number from 0 to 65535\n']);
+  it('refuse a PORT that is no port', () => {
+    for (const PORT of ['eighty', '65536', '-1'])
+      expect(() => addressFrom({ PORT })).to.throw('PORT must be');
   });
 
   it('are in the Procfile with the rest, each a file that the build makes', () => {
