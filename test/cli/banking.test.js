@@ -9,6 +9,7 @@ import { printable, printableJson } from '#src/cli/printable.js';
 import { beginBank } from '../support/bank.js';
 import { column } from '../support/facts.js';
 import { MIXED_BOOK } from '../support/mixed-book.js';
+import { printing } from '../support/printed.js';
 import { useProcesses } from '../support/processes.js';
 import { save } from '../support/scenario-files.js';
 import { settledBank, useBanks } from '../support/stepping.js';
@@ -22,19 +23,7 @@ describe('the banking commands', () => {
     bank = await settledBank(place.banks, { ...MIXED_BOOK, name: 'mixed' });
   });
 
-  /** What an action prints. Its last argument is its options. */
-  async function printed(action, ...given) {
-    const [lines, log] = [[], console.log.bind(console)];
-    console.log = (line) => lines.push(line);
-    process.env.DATABASE_URL = place.url;
-    try {
-      await action(...given.slice(0, -1), { bank: 'mixed', by: 'maker', limit: 100, ...given.at(-1) });
-      return lines.join('\n');
-    } finally {
-      console.log = log;
-      delete process.env.DATABASE_URL;
-    }
-  }
+  const printed = printing(place, { bank: 'mixed', by: 'maker', limit: 100 });
 
   it('print reports and causes for people', async () => {
     expect(await printed(report.income, {})).to.match(

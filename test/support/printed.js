@@ -1,0 +1,15 @@
+/** Gives `printed(action, ...arguments, options)`: what a command's action prints when called in this process. */
+export function printing(place, defaults) {
+  return async (action, ...given) => {
+    const [lines, log] = [[], console.log.bind(console)];
+    console.log = (line) => lines.push(line);
+    process.env.DATABASE_URL = place.url;
+    try {
+      await action(...given.slice(0, -1), { ...defaults, ...given.at(-1) });
+      return lines.join('\n');
+    } finally {
+      console.log = log;
+      delete process.env.DATABASE_URL;
+    }
+  };
+}
