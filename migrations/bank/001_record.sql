@@ -12,7 +12,9 @@ create table bank (
   currency text not null,
   time_zone text not null,
   clock text not null check (clock in ('simulated', 'wall')),
+  -- Its first day. A fork's is the first that its source had not closed, and it keeps its source's founding.
   start date not null,
+  founded date not null,
   seed bigint not null,
   approve_settings boolean not null,
   approve_payments_over bigint,
@@ -41,6 +43,8 @@ create table clock (
   -- The last feed row that has run.
   feed_at timestamptz not null default '-infinity',
   feed_ordinal bigint not null default 0,
+  -- The first day with no generated rows in the feed. Null while that is as the scenario left it.
+  generated_until date,
   -- The event that last changed the bank's parameters, so that a process knows when to read them again.
   revision bigint not null default 0,
   -- The lags, in days, written in accounts' own values.
@@ -92,6 +96,8 @@ create table feed (
   at timestamptz not null,
   ordinal bigint not null,
   amount bigint not null,
+  -- Made from the bank's own plan, so a fork may make it again differently.
+  generated boolean not null,
   kind text not null,
   -- The payer, the account to open, or the series.
   subject text,

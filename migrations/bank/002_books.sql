@@ -14,6 +14,8 @@ create table accounts (
   -- The first and last days for which it has a position.
   first_day date not null,
   last_day date,
+  -- In a fork: the day of its last payment before the fork, where a workflow will ask.
+  active_on date,
   frozen boolean not null default false,
   blocked boolean not null default false,
   has_settings boolean not null default false,

@@ -30,7 +30,10 @@ export interface Bank extends Host {
   readonly currency: Currency;
   readonly calendar: Calendar;
   readonly clock: 'simulated' | 'wall';
+  /** Its first day. The close of the day before, which only a fork has, holds what was brought forward. */
   readonly start: Day;
+  /** The start of the bank that it descends from, or its own. */
+  readonly founded: Day;
   readonly seed: number;
   readonly approvals: Approvals;
   /** A fork: it sends nothing outside, whatever the environment says. */

@@ -1,6 +1,6 @@
 /** The registry: which banks a database holds. */
 
-import { sql } from 'slonik';
+import { sql, UniqueIntegrityConstraintViolationError } from 'slonik';
 import { z } from 'zod';
 import { Calendar } from '../calendar/calendar.js';
 import { column } from '../db/columns.js';
@@ -22,6 +22,7 @@ const BankRow = z.object({
   time_zone: z.string(),
   clock: z.enum(['simulated', 'wall']),
   start: column.day,
+  founded: column.day,
   seed: column.number,
   approve_settings: z.boolean(),
   approve_payments_over: z.bigint().nullable(),
@@ -34,6 +35,10 @@ const BankRow = z.object({
 
 /** Fills a new bank's schema, starting with its `bank` row. `open` gives the bank once that row is there. */
 export type Fill = (transaction: Transaction, schema: string, open: () => Promise<Bank>) => Promise<void>;
+
+export function bankExists(name: string): Refusal {
+  return new Refusal('bank_exists', `There is already a bank named ${name}`);
+}
 
 export class Banks {
   readonly host: Host;
@@ -130,10 +135,12 @@ export class Banks {
     await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.naming}, 0)`);
     if (replaces)
       await transaction.query(sql.unsafe`update ${BANKS} set name = null where id = ${replaces.id}`);
-    if (await transaction.exists(sql.unsafe`select from ${BANKS} where name = ${name}`)) {
-      throw new Refusal('bank_exists', `There is already a bank named ${name}`);
-    }
-    await transaction.query(sql.unsafe`update ${BANKS} set name = ${name} where id = ${id}`);
+    // The key decides, since a fork's snapshot would not see a name that was taken while it copied.
+    await transaction
+      .query(sql.unsafe`update ${BANKS} set name = ${name} where id = ${id}`)
+      .catch((error: unknown) => {
+        throw error instanceof UniqueIntegrityConstraintViolationError ? bankExists(name) : error;
+      });
   }
 
   /** Removes the schema of each bank that has no name and that nobody is making. */
@@ -171,6 +178,7 @@ export class Banks {
       calendar: new Calendar(row.time_zone),
       clock: row.clock,
       start: row.start,
+      founded: row.founded,
       seed: row.seed,
       approvals: {
         settings: row.approve_settings,

@@ -34,6 +34,8 @@ export interface OpeningRow {
   /** The holder's name. */
   readonly name: string | null;
   readonly own: Values | null;
+  /** Its `balance` is then its product's whole, and it opens with whatever the product lacks of that, if any. */
+  readonly topsUp?: true;
 }
 
 export interface PaymentRow {
@@ -43,6 +45,7 @@ export interface PaymentRow {
   readonly to: string | null;
   readonly amount: Amount;
   readonly reference: string | null;
+  readonly generated?: true;
 }
 
 export interface InstanceRow {

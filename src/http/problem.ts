@@ -77,6 +77,7 @@ const REFUSAL_STATUSES = new Map([
   ['not_in_doubt', 409],
   ['not_running', 409],
   ['account_exists', 409],
+  ['bank_exists', 409],
   ['already_reversed', 409],
   ['already_withdrawn', 409],
   ['already_effective', 409],

@@ -26,9 +26,9 @@ export const DAY_CHECKS: readonly Check[] = [
       select format('%s has %s positions from %s to %s, but its life runs from %s to %s',
         coalesce(name, '#' || account_id), coalesce(days, 0), first, last, first_day, least(last_day, today))
       from (
-        select *, (select today from ${of('clock')}),
+        select id, name, last_day, greatest(first_day, ${asDate(bank.start)}) as first_day, (select today from ${of('clock')}),
           (select coalesce(max(day) + 1, ${asDate(bank.start)}) from ${of('closes')}) as finished
-        from ${of('accounts')}
+        from ${of('accounts')} where last_day is null or last_day >= ${asDate(bank.start)}
       ) a full join (
         select account_id, count(*) as days, min(day) as first, max(day) as last from ${of('positions')} group by 1
       ) p on account_id = id
@@ -52,7 +52,7 @@ export const DAY_CHECKS: readonly Check[] = [
   {
     name: 'closed_positions',
     claim: "each close holds the sums of its day's positions",
-    problems: ({ of }) => sql.fragment`
+    problems: ({ bank, of }) => sql.fragment`
       with summed as (
         select day, product, count(*) as accounts, sum(balance) as balance, sum(arrears) as arrears,
           sum(accrued) as accrued, sum(greatest(earned, 0)) as paid, -sum(least(earned, 0)) as earned
@@ -66,20 +66,20 @@ export const DAY_CHECKS: readonly Check[] = [
         from ${of('close_products')}
       )
       select format('%s: the close of %s differs from its positions', day, product)
-      from differences where day in (select day from ${of('closes')}) group by day, product
+      from differences where day in (select day from ${of('closes')} where day >= ${asDate(bank.start)}) group by day, product
       having (sum(accounts), sum(balance), sum(arrears), sum(accrued), sum(paid), sum(earned)) <> (0, 0, 0, 0, 0, 0)`,
   },
   {
     name: 'closed_postings',
     claim: "each close holds the sums of its day's postings",
-    problems: ({ of }) => sql.fragment`
+    problems: ({ bank, of }) => sql.fragment`
       select format('%s: the close of %s against %s differs from its postings', day, product, ledger_account)
       from ${of('close_ledger')} c full join (
         select booked_on as day, product, ledger_account, count(*) as postings, sum(amount) as amount,
           coalesce(sum(amount) filter (where accrual is not null), 0) as from_accruals
         from ${of('postings')} where booked_on <= (select max(day) from ${of('closes')}) group by 1, 2, 3
       ) p using (day, product, ledger_account)
-      where (c.postings, c.amount, c.from_accruals) is distinct from (p.postings, p.amount, p.from_accruals)`,
+      where day >= ${asDate(bank.start)} and (c.postings, c.amount, c.from_accruals) is distinct from (p.postings, p.amount, p.from_accruals)`,
   },
   {
     name: 'treasury',
@@ -90,9 +90,9 @@ export const DAY_CHECKS: readonly Check[] = [
       ) c left join (
         select day, sum(amount) as posted from ${of('close_ledger')} where ledger_account = ${LEDGER.cash} group by 1
       ) l using (day) left join (
-        select first_day as day, sum(accrued_in) as brought from ${of('accounts')} group by 1
+        select greatest(first_day, ${asDate(bank.start)} - 1) as day, sum(accrued_in) as brought from ${of('accounts')} group by 1
       ) a using (day)
       where moved <> coalesce(posted, 0) or accrued_in <> coalesce(brought, 0)
-        or treasury_interest <> net_cash * cash_rate * ${dayShare('act/365', bank.start, bank.start)}::numeric`,
+        or day >= ${asDate(bank.start)} and treasury_interest <> net_cash * cash_rate * ${dayShare('act/365', bank.start, bank.start)}::numeric`,
   },
 ];

@@ -1,6 +1,7 @@
 /** That the postings agree with each other, with the payments and with the positions. */
 
 import { sql } from 'slonik';
+import { asTimestamp } from '../../db/columns.js';
 import { accountsAsTheyStand } from '../reads/accounts.js';
 import { LEDGER } from '../runner/effects.js';
 import type { Check } from './check.js';
@@ -56,14 +57,17 @@ export const MONEY_CHECKS: readonly Check[] = [
   {
     name: 'payments',
     claim: 'each payment has its postings, once, and a reversal mirrors its payment',
-    problems: ({ of }) => sql.fragment`
+    // A fork may carry an earlier payment for what is still parked under it, and without its postings.
+    problems: ({ bank, of }) => sql.fragment`
       select format('payment %s does not match its postings', cause_id)
       from ${of('payments')} paid left join (
         select cause_id, count(*) as sides, max(account_id) filter (where amount < 0) as payer_id,
           max(account_id) filter (where amount > 0) as payee_id, min(abs(amount)) as least, max(abs(amount)) as most
         from ${of('postings')} where step in ('payment', 'reversal') and event_id = cause_id group by cause_id
       ) posted using (cause_id)
-      where case when deferred then sides is not null else
+      where (select at from ${of('events')} where id = cause_id and sides is null)
+          < ${asTimestamp(bank.calendar.startOf(bank.start))} is not true
+        and case when deferred then sides is not null else
         (paid.payer_id, paid.payee_id, amount, amount, num_nonnulls(paid.payer_id, paid.payee_id)::int8)
           is distinct from (posted.payer_id, posted.payee_id, posted.least, most, sides) end
       union all

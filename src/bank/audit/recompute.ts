@@ -3,7 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatDay } from '../../calendar/day.js';
-import { arrayOf, asDate, packed, unpack } from '../../db/columns.js';
+import { arrayOf, asDate, asTimestamp, packed, unpack } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import { MINOR_UNIT } from '../../money/accrual.js';
 import { BUILT_IN } from '../../rules/catalogue.js';
@@ -66,7 +66,8 @@ export async function replayDays(snapshot: Session, bank: Bank): Promise<CheckRe
   const rulebook = await readRulebook(snapshot, bank, (await readClock(snapshot, bank)).revision);
   const accounts = await lastAccountId(snapshot, bank);
   const days = await snapshot.any(sql.type(SweptEvent)`
-    select id, root_id, kind, at, ordinal, held from ${table(bank, 'events')} where kind = 'day' order by id`);
+    select id, root_id, kind, at, ordinal, held from ${table(bank, 'events')}
+    where kind = 'day' and at > ${asTimestamp(bank.calendar.startOf(bank.start))} order by id`);
   const findings: Findings = { problems: 0, examples: [], lacking: new Set() };
   for (const event of days) {
     const sweep = sweepOf(bank, event, rulebook);

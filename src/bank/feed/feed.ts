@@ -28,6 +28,7 @@ type OpeningFields = [
   linked: string | null,
   name: string | null,
   own: Values | null,
+  topsUp?: true,
 ];
 
 /**
@@ -47,6 +48,7 @@ export async function stage(
       ordinal: ['int8', (row, index) => ordinalOf(row.kind, firstSerial + index)],
       kind: ['text', (row) => row.kind],
       amount: ['int8', amountOf],
+      generated: ['bool', (row) => 'generated' in row || 'topsUp' in row],
       subject: [
         'text',
         (row) => (row.kind === 'payment' ? row.from : row.kind === 'publication' ? row.series : row.account),
@@ -68,8 +70,9 @@ function amountOf(row: FeedRow): bigint {
   return row.kind === 'payment' ? row.amount : row.kind === 'opening' ? row.balance : row.rate;
 }
 
-function openingText({ product, opened, accrued, linkedAccount, name, own }: OpeningRow): string {
-  return toJsonText([product, opened, String(accrued), linkedAccount, name, own] satisfies OpeningFields);
+function openingText({ product, opened, accrued, linkedAccount, name, own, topsUp }: OpeningRow): string {
+  const fields: OpeningFields = [product, opened, String(accrued), linkedAccount, name, own];
+  return toJsonText(topsUp ? [...fields, topsUp] : fields);
 }
 
 /** The rows that have not run, in order; to be narrowed with `and`. */
@@ -119,7 +122,7 @@ function openingOf(
   balance: bigint,
   text: string,
 ): Omit<OpeningRow, 'at'> & { kind: 'opening' } {
-  const [product, opened, accrued, linkedAccount, name, own] = JSON.parse(text) as OpeningFields;
+  const [product, opened, accrued, linkedAccount, name, own, topsUp] = JSON.parse(text) as OpeningFields;
   return {
     kind: 'opening',
     account,
@@ -130,6 +133,7 @@ function openingOf(
     linkedAccount,
     name,
     own,
+    topsUp,
   };
 }
 

@@ -103,7 +103,7 @@ function readMonths(bank: Bank, { from, to }: IncomeQuestion): Promise<readonly 
   return bank.database.pool.any(sql.type(Month)`
     with days as (
       select *, max(day) over (partition by date_trunc('month', day)) as last from ${table(bank, 'closes')}
-      where day between coalesce(${asDate(from ?? null)}, '-infinity') and coalesce(${asDate(to ?? null)}, 'infinity')
+      where day between ${asDate(Math.max(from ?? bank.start, bank.start))} and coalesce(${asDate(to ?? null)}, 'infinity')
     )
     select null as product, min(day) as first, last, 0 as balance_days, sum(greatest(net_cash, 0)) as asset_days,
       0 as closing, 0 as arrears, 0 as earned, 0 as paid, 0 as at_cash_rate, sum(treasury_interest) as treasury

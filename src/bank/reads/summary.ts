@@ -3,7 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatDay, formatInstant } from '../../calendar/day.js';
-import { column } from '../../db/columns.js';
+import { asDate, column } from '../../db/columns.js';
 import { roundAccrual } from '../../money/accrual.js';
 import { formatAmount } from '../../money/amount.js';
 import { table, type Bank } from '../bank.js';
@@ -35,9 +35,9 @@ export async function readSummary(bank: Bank): Promise<Summary> {
         from (select reason, count(*) from ${table(bank, 'refusals')} group by reason) r) as refusals
     from ${table(bank, 'clock')},
       (select count(*) as days_closed, count(*) filter (where not reconciled) as days_broken
-        from ${table(bank, 'closes')}) closes,
+        from ${table(bank, 'closes')} where day >= ${asDate(bank.start)}) closes,
       (select coalesce(sum(interest_paid), 0) as paid, coalesce(sum(interest_earned), 0) as earned
-        from ${table(bank, 'close_products')}) interest`);
+        from ${table(bank, 'close_products')} where day >= ${asDate(bank.start)}) interest`);
   const shown = (accrual: bigint): string => formatAmount(roundAccrual(accrual, 'half_even'), bank.currency);
   return {
     bank: bank.name,

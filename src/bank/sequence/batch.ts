@@ -187,6 +187,11 @@ export class Batch {
     return undefined;
   }
 
+  /** Waits for what was sent ahead, after which the transaction is free for a read. */
+  async settle(): Promise<void> {
+    await this.#sending;
+  }
+
   /** Whether an earlier item of the batch cancelled this stored continuation. */
   hasCancelled(account: string, step: string, owner: number | null): boolean {
     return this.#cancelled.get(account)?.some((each) => cancels(each, step, owner)) ?? false;

@@ -18,6 +18,7 @@ import { prepareInstances, runStep, startInstance } from '../workflows/acts.js';
 import { BEFORE_ALL, open, pay, publish, type Outcome } from './acts.js';
 import type { Batch } from './batch.js';
 import { blockedRefusal } from './open-books.js';
+import { topUp } from './top-up.js';
 import { namesIn } from './turns.js';
 
 export type Item = DueEvent | StagedRow;
@@ -46,7 +47,7 @@ export async function prepareItems(batch: Batch, items: readonly Item[]): Promis
     else if (item.kind === 'instance') starting.push(item);
     else if (item.kind === 'opening') {
       openings.push(item.account);
-      if (item.opened > batch.bank.start) names.push(item.linkedAccount);
+      if (item.opened > batch.bank.founded) names.push(item.linkedAccount);
     } else if (item.kind !== 'publication') {
       resumed.push(item.account);
       if (item.workflow !== null) stepping.push(item.account);
@@ -148,13 +149,14 @@ export async function runRow(batch: Batch, row: StagedRow, refused: RefusedRow[]
   batch.feedCursor = row;
 }
 
-function act(batch: Batch, row: StagedRow): Outcome | Promise<Outcome> {
+function act(batch: Batch, row: StagedRow): Outcome | Promise<Outcome | undefined> {
   const origin = { raisedBy: 'scenario', source: `${row.kind}:${serialOf(row.ordinal)}` };
   switch (row.kind) {
     case 'payment':
       return pay(batch, row, origin);
     case 'opening':
-      return open(batch, { ...row, broughtIn: row.opened <= batch.bank.start }, origin);
+      if (row.topsUp) return topUp(batch, row, origin);
+      return open(batch, { ...row, broughtIn: row.opened <= batch.bank.founded }, origin);
     case 'instance':
       return startInstance(batch, row, origin, true);
     case 'publication':

@@ -1,9 +1,9 @@
 /** The running instances that one batch has in hand, kept as true as if each item had been stored at once. */
 
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Day } from '../../calendar/day.js';
-import { arrayOf, column } from '../../db/columns.js';
+import { arrayOf, asDate, column } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import type { Json, Values } from '../../rules/json.js';
 import { table, type Bank } from '../bank.js';
@@ -145,12 +145,17 @@ function readActivity(
   bank: Bank,
   names: readonly string[],
 ): Promise<readonly z.infer<typeof Activity>[]> {
-  return session.any(sql.type(Activity)`
+  return session.any(sql.type(Activity)`${selectActivity(bank, arrayOf('text', names))}`);
+}
+
+/** `names` is an array. A fork knows of nothing before its start but what it noted then. */
+export function selectActivity(bank: Bank, names: FragmentSqlToken): FragmentSqlToken {
+  return sql.fragment`
     select name, coalesce((
         select booked_on from ${table(bank, 'postings')} where account_id = a.id and step = 'payment'
-        order by account_id desc, id desc limit 1), first_day) as day,
+        order by account_id desc, id desc limit 1), active_on, greatest(first_day, ${asDate(bank.start)})) as day,
       (select at from ${table(bank, 'events')} where id = (
         select max(cause_id) from ${table(bank, 'payments')} where deferred and payer_id = a.id)) as deferred_at
-    from unnest(${arrayOf('text', names)}) wanted,
-      lateral (select id, name, first_day from ${table(bank, 'accounts')} where name = wanted offset 0) a`);
+    from unnest(${names}) wanted,
+      lateral (select id, name, first_day, active_on from ${table(bank, 'accounts')} where name = wanted offset 0) a`;
 }

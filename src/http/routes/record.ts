@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { askAdvance } from '../../bank/clock/advance.js';
 import { fieldsOf, type Fields } from '../../bank/commands/command.js';
 import { accountId } from '../../bank/names.js';
 import { Cascade, EventView, listEvents, readCascade } from '../../bank/reads/events.js';
@@ -7,6 +6,7 @@ import { pageSchema } from '../../bank/reads/page.js';
 import { FeedPage, readFeed } from '../../bank/reads/posting-feed.js';
 import { shown } from '../../bank/reads/shown.js';
 import type { Instant } from '../../calendar/day.js';
+import { beginAdvance } from '../../simulation/fork/advance.js';
 import { found } from '../problem.js';
 import { bankRoute, idParams, paging, parsed, readRoute, type Route } from '../route.js';
 
@@ -48,7 +48,7 @@ export const RECORD_ROUTES: readonly Route[] = [
     replies: { 202: z.object({ now: shown.instant, until: shown.instant }) },
     async handle({ web, bank, body, key }) {
       const { until } = parsed(Advance(fieldsOf(bank)), body);
-      return { status: 202, body: await web.inTurn(() => askAdvance(bank, until, key)) };
+      return { status: 202, body: await web.inTurn(() => beginAdvance(bank, until, key)) };
     },
   }),
 ];

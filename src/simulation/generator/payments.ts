@@ -58,11 +58,11 @@ function paymentAt(at: number, dice: Dice, pick: Picker): PaymentRow {
   const scale = Math.max(Math.min(one.balance, other.balance), LEAST_BALANCE);
   const amount = BigInt(Math.ceil((scale * dice.from(SHARES)) / 10_000));
   if (one.account !== other.account)
-    return { at, from: one.account, to: other.account, amount, reference: 'Transfer' };
+    return { at, from: one.account, to: other.account, amount, reference: 'Transfer', generated: true };
   if (kind >= DEPOSITS && kind < DEPOSITS + WITHDRAWALS) {
-    return { at, from: one.account, to: null, amount, reference: 'Withdrawal' };
+    return { at, from: one.account, to: null, amount, reference: 'Withdrawal', generated: true };
   }
-  return { at, from: null, to: one.account, amount, reference: 'Deposit' };
+  return { at, from: null, to: one.account, amount, reference: 'Deposit', generated: true };
 }
 
 function pickerFor(plan: Plan, seed: number): Picker {

@@ -16,7 +16,7 @@ export const MAX_PAYMENTS_PER_DAY = 1_000_000;
 export const MAX_GENERATED_PAYMENTS = 100_000_000;
 
 /** How many given accounts make the generated payments, where no generated account can. */
-const MAX_GIVEN_PAYERS = 5000;
+export const MAX_GIVEN_PAYERS = 5000;
 
 export interface Book {
   readonly start: Day;

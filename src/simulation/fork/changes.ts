@@ -1,0 +1,104 @@
+/** What a fork does differently from its source: a scenario fragment, effective at the fork. */
+
+import { z } from 'zod';
+import type { Bank } from '../../bank/bank.js';
+import type { PaymentRow, PublicationRow } from '../../bank/blueprint.js';
+import { subjectName } from '../../bank/names.js';
+import { parseRate, type Rate } from '../../money/rate.js';
+import type { Json } from '../../rules/json.js';
+import { kindsFor, readWith } from '../../rules/kinds.js';
+import type { Definitions } from '../../rules/parameters/history.js';
+import type { Instant } from '../../calendar/day.js';
+import { Findings } from '../files/findings.js';
+import { rejectUnknownKeys, section, type Document } from '../scenario/document.js';
+import { MAX_PAYMENTS_PER_DAY } from '../scenario/generate.js';
+import { MAX_SERIES, readSeries } from '../scenario/market.js';
+import { readPayments } from '../scenario/payments.js';
+import { readSettings, type GivenSetting } from '../scenario/settings.js';
+import { sourceAt, type Reading } from '../scenario/sources.js';
+import { readDefinitions } from '../scenario/terms.js';
+import { isValues } from '../scenario/yaml.js';
+import { BalanceSheet } from './origin.js';
+
+const KEYS = [
+  'market',
+  'policy',
+  'products',
+  'treasury',
+  'settings',
+  'payments',
+  'generate',
+  'balance_sheet',
+];
+
+/** A fork's own payments are held in memory. */
+export const MAX_ADDED_PAYMENTS = 1_000_000;
+
+export type SeriesChange = { readonly series: string; readonly place: string } & (
+  | { readonly shift: Rate }
+  | { readonly publications: readonly PublicationRow[] }
+);
+
+export interface Changes {
+  readonly market: readonly SeriesChange[];
+  readonly definitions: Definitions;
+  readonly settings: readonly Omit<GivenSetting, 'row'>[];
+  readonly payments: readonly PaymentRow[];
+  readonly paymentsPerDay: number | undefined;
+  readonly balanceSheet: BalanceSheet | undefined;
+}
+
+const MARKET = z
+  .record(subjectName as z.ZodType<string, string>, z.custom<Json>())
+  .refine(
+    (market) => Object.keys(market).length <= MAX_SERIES,
+    `has more than the limit of ${MAX_SERIES} series`,
+  )
+  .default({});
+
+const SHIFT = z.strictObject({ shift: readWith(parseRate) });
+
+/** Throws InvalidInput. Whether the changes fit the bank's terms is known only once it has been copied. */
+export async function readChanges(document: Document, source: Bank, now: Instant): Promise<Changes> {
+  const { currency, calendar, catalogue } = source;
+  const findings = new Findings();
+  const reading = { document, findings, currency, calendar, catalogue };
+  rejectUnknownKeys(document, KEYS, findings);
+  const generate = z.strictObject({ payments_per_day: kindsFor(currency).count(0, MAX_PAYMENTS_PER_DAY) });
+  const definitions = readDefinitions(reading);
+  const changes = {
+    market: await readMarketChanges(reading),
+    settings: (await readSettings(reading, 'optional')).map(({ row: _, ...setting }) => setting),
+    payments: await readAddedPayments(reading, calendar.startOf(calendar.dayOf(now))),
+    paymentsPerDay: section(reading, ['generate'], generate.optional())?.payments_per_day,
+    balanceSheet: section(reading, ['balance_sheet'], BalanceSheet.optional()),
+  };
+  if (!definitions || findings.failed) throw findings.failure();
+  return { ...changes, definitions };
+}
+
+async function readMarketChanges(reading: Reading): Promise<SeriesChange[]> {
+  const market = section(reading, ['market'], MARKET) ?? {};
+  const changes: SeriesChange[] = [];
+  for (const series of Object.keys(market).sort()) {
+    const [given, path] = [market[series], ['market', series]];
+    const change =
+      isValues(given) && Object.hasOwn(given, 'shift')
+        ? section(reading, path, SHIFT)
+        : { publications: await readSeries(reading, series, given) };
+    if (change) changes.push({ series, place: reading.document.placeOf(path), ...change });
+  }
+  return changes;
+}
+
+async function readAddedPayments(reading: Reading, from: Instant): Promise<PaymentRow[]> {
+  const { document, findings } = reading;
+  const source = await sourceAt(reading, ['payments'], document.values.payments);
+  const payments: PaymentRow[] = [];
+  for await (const rows of readPayments(reading, source, from)) {
+    if (payments.push(...rows) <= MAX_ADDED_PAYMENTS) continue;
+    findings.error(document.placeOf(['payments']), `is past the limit of ${MAX_ADDED_PAYMENTS} rows`);
+    break;
+  }
+  return payments;
+}
