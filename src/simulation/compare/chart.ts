@@ -1,0 +1,116 @@
+/** Line charts as SVG text. They need no script and no stylesheet: their words take the colour of the page's. */
+
+import { templates } from './templates.js';
+
+export interface Line {
+  readonly name: string;
+  /** One for each label. */
+  readonly values: readonly number[];
+  /** Which colour it takes, where that should not follow from its place. */
+  readonly hue?: number;
+}
+
+export interface Chart {
+  readonly title: string;
+  readonly subtitle?: string;
+  /** Along the foot. As many are shown as fit. */
+  readonly labels: readonly string[];
+  readonly lines: readonly Line[];
+  readonly fromZero?: boolean;
+  /** For a file of its own, which brings its own background and follows the reader's light or dark. */
+  readonly standalone?: boolean;
+}
+
+/** Each stands out on white and on near-black. After the first round they come again, dashed. */
+const HUES = ['#6e7b8b', '#2f7fe0', '#e0662b', '#1f9e77', '#b05fd3', '#c99700'];
+
+const WIDTH = 760;
+const PLOT = { left: 64, right: WIDTH - 36, height: 230 };
+const MOST_LABELS = 9;
+const MOST_DOTS = 36;
+const LONGEST_NAME = 40;
+const CHARACTER_WIDTH = 7.2;
+
+export function colourOf(hue: number): string {
+  return HUES[hue % HUES.length] ?? '';
+}
+
+export function lineChart(chart: Chart): string {
+  const { labels, lines, fromZero } = chart;
+  const legend = legendOf(lines, chart.subtitle ? 68 : 52);
+  const top = (legend.at(-1)?.y ?? 40) + 22;
+  const bottom = top + PLOT.height;
+  const ticks = ticksFor([...lines.flatMap(({ values }) => values), ...(fromZero ? [0] : [])]);
+  const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
+  const y = (value: number): number => tenths(bottom - ((value - low) / (high - low)) * PLOT.height);
+  const x = (index: number): number =>
+    tenths(
+      PLOT.left +
+        16 +
+        (labels.length > 1 ? index / (labels.length - 1) : 0.5) * (PLOT.right - PLOT.left - 32),
+    );
+  const every = Math.ceil(labels.length / MOST_LABELS);
+  const tickText = tickFormat(ticks);
+  return templates.render('chart', {
+    ...chart,
+    ...PLOT,
+    width: WIDTH,
+    height: bottom + 38,
+    bottom,
+    ticks: ticks.map((value) => ({ y: y(value), text: tickText(value), isZero: value === 0 })),
+    labels: labels.map((text, index) => ({ text, x: x(index) })).filter((_, index) => index % every === 0),
+    lines: lines.map(({ name, values, hue }, place) => ({
+      ...legend[place],
+      name,
+      colour: colourOf(hue ?? place),
+      dashes: (hue ?? place) < HUES.length ? 'none' : '6 4',
+      points: values.map((value, index) => `${x(index)},${y(value)}`).join(' '),
+      dots:
+        values.length > MOST_DOTS
+          ? []
+          : values.map((value, index) => ({
+              x: x(index),
+              y: y(value),
+              text: `${name}, ${labels[index]}: ${value.toLocaleString('en')}`,
+            })),
+    })),
+  });
+}
+
+function legendOf(lines: readonly Line[], top: number): { x: number; y: number; text: string }[] {
+  let [x, y] = [16, top];
+  return lines.map(({ name }) => {
+    const characters = Array.from(name);
+    const text =
+      characters.length > LONGEST_NAME ? `${characters.slice(0, LONGEST_NAME - 1).join('')}…` : name;
+    const width = 44 + text.length * CHARACTER_WIDTH;
+    if (x + width > WIDTH) [x, y] = [16, y + 20];
+    x += width;
+    return { x: tenths(x - width), y, text };
+  });
+}
+
+/** About five round values that span the data. */
+function ticksFor(values: readonly number[]): number[] {
+  const least = values.reduce((a, b) => Math.min(a, b), values[0] ?? 0);
+  const most = values.reduce((a, b) => Math.max(a, b), least);
+  const margin = most > least ? 0 : Math.max(Math.abs(most) / 10, 1);
+  const rough = (most - least + 2 * margin) / 5;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * ([1, 2, 5].find((each) => each * power >= rough) ?? 10);
+  const [first, last] = [Math.floor((least - margin) / step), Math.ceil((most + margin) / step)];
+  return Array.from({ length: last - first + 1 }, (_, index) => (first + index) * step);
+}
+
+/** As short as keeps neighbours apart. */
+function tickFormat(ticks: readonly number[]): (value: number) => string {
+  const largest = Math.max(...ticks.map(Math.abs));
+  const step = (ticks[1] ?? 1) - (ticks[0] ?? 0);
+  const maximumSignificantDigits = Math.min(Math.ceil(Math.log10(largest / step)) + 1, 21);
+  const format = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits });
+  return (value) => format.format(value).replace('-', '−');
+}
+
+function tenths(value: number): number {
+  return Math.round(value * 10) / 10;
+}

@@ -1,0 +1,73 @@
+/** A comparison's charts. Only here do its amounts become floats, and only to be drawn. */
+
+import { lineChart, type Chart } from './chart.js';
+import type { Compared, Comparison, Span } from './comparison.js';
+
+const MONTH = new Intl.DateTimeFormat('en', { month: 'short', year: 'numeric', timeZone: 'UTC' });
+
+export const BALANCE_SHEETS = { run_off: 'run-off', constant: 'constant' } as const;
+
+export function monthName({ month, partial }: Comparison['months'][number]): string {
+  return `${MONTH.format(new Date(`${month}-01`))}${partial ? '*' : ''}`;
+}
+
+/** Net interest income by month, as a file of its own. */
+export function comparisonSvg(comparison: Comparison): string {
+  const { title, banks } = comparison;
+  const chart = incomeChart(comparison);
+  const sheets = [...new Set(banks.map(({ balance_sheet }) => BALANCE_SHEETS[balance_sheet]))].join(' and ');
+  return lineChart({
+    ...chart,
+    title,
+    subtitle: `${chart.title}, ${chart.subtitle}; ${sheets} balance sheet`,
+    standalone: true,
+  });
+}
+
+/** Those that have something to show. */
+export function comparisonCharts(comparison: Comparison): Chart[] {
+  const first = comparison.banks[0] as Compared;
+  const difference = chartOf(comparison, `Running difference from ${first.label}`, ({ total }) =>
+    Number(total.difference?.net_interest_income ?? 0),
+  );
+  const running = difference.lines.map((line) => {
+    let sum = 0;
+    return { ...line, values: line.values.map((value) => Math.round((sum += value) * 1000) / 1000) };
+  });
+  const side =
+    (sign: number) =>
+    ({ products }: Span) =>
+      products.reduce((sum, { closing_balance }) => sum + Math.max(sign * Number(closing_balance), 0), 0);
+  const others = [
+    { ...difference, lines: running, fromZero: true },
+    chartOf(comparison, "Loans at each month's end", side(-1)),
+    chartOf(comparison, "Deposits at each month's end", side(1)),
+    {
+      ...chartOf(comparison, "Arrears at each month's end", ({ total }) => Number(total.arrears)),
+      fromZero: true,
+    },
+  ];
+  return [
+    incomeChart(comparison),
+    ...others.filter(({ lines }) => lines.some(({ values }) => values.some(Boolean))),
+  ];
+}
+
+function incomeChart(comparison: Comparison): Chart {
+  return chartOf(comparison, 'Net interest income by month', ({ total }) =>
+    Number(total.net_interest_income),
+  );
+}
+
+/** A bank in another currency than the first cannot share its axis. */
+function chartOf({ banks, months }: Comparison, title: string, valueOf: (span: Span) => number): Chart {
+  const { currency } = banks[0] as Compared;
+  return {
+    title,
+    subtitle: `in ${currency}${months.some(({ partial }) => partial) ? ' (* a partial month)' : ''}`,
+    labels: months.map(monthName),
+    lines: banks.flatMap((bank, hue) =>
+      bank.currency === currency ? { name: bank.label, hue, values: bank.months.map(valueOf) } : [],
+    ),
+  };
+}
