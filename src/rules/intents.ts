@@ -73,6 +73,8 @@ export interface Message {
 export interface Send extends Message {
   /** Held as a draft until someone approves it. */
   readonly draft?: boolean;
+  /** An approved draft goes straight out, past the queue and the daily cap, and never arrives twice. */
+  readonly atOnce?: boolean;
 }
 
 export interface Open extends Pick<Transfer, 'accepted' | 'refused'> {

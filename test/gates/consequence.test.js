@@ -6,6 +6,7 @@ import { readStatus } from '#src/bank/reads/status.js';
 import { applyOnce } from '#src/gates/consequence.js';
 import { recordResolution } from '#src/gates/decisions.js';
 import { deliverDue } from '#src/gates/outbox/delivery.js';
+import { call, defineWorkflow, send } from '#src/rules/index.js';
 import { command, rows } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { balanceOf, column } from '../support/facts.js';
@@ -27,8 +28,19 @@ import { useProcesses } from '../support/processes.js';
 import { settle, useBanks } from '../support/stepping.js';
 import { failureOf, until } from '../support/waiting.js';
 
+const writes = defineWorkflow({
+  name: 'writes',
+  version: 1,
+  parameters: () => ({}),
+  unchecked: () => ({}),
+  start: () => [
+    call({ step: 'check', type: 'check', endpoint: 'post' }),
+    send({ step: 'write', type: 'letter', endpoint: 'post', draft: true, atOnce: true }),
+  ],
+});
+
 describe("a gate's consequence", () => {
-  const place = useBanks();
+  const place = useBanks({ plugins: [writes] });
   const start = useProcesses(place);
   const listen = useReceivers();
 
@@ -239,7 +251,8 @@ describe("a gate's consequence", () => {
   ]) {
     it(`makes ${what} happen at most once across a replay`, async () => {
       const { bank, receiver } = await sendingBank();
-      const gate = await hold(bank, kind, { once: kind === 'draft' });
+      await command(bank, 'instance', { workflow: 'writes', account: 'a' });
+      const [{ id: gate }] = (await listGates(bank, { kind, limit: 1 })).data;
       await crashInCall(bank, gate, receiver);
       await tick(bank);
       await deliver(bank);

@@ -127,7 +127,8 @@ export class Draft {
       throw repeated(account, step);
     }
     const data = JSON.parse(dataText(step, intent.data ?? null) ?? '{}') as Json;
-    messages.push({ account, occasion, step, endpoint, type, data, heldAs, instance });
+    const once = heldAs === 'draft' && intent.atOnce === true;
+    messages.push({ account, occasion, step, endpoint, type, data, heldAs, once, instance });
   }
 
   cancel(account: string, step: string | null, instance: number | null = null): void {

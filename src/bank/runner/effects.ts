@@ -85,6 +85,8 @@ export interface Outgoing {
   readonly data: Json;
   /** The kind of gate that holds it, if one does. */
   readonly heldAs: 'draft' | 'action' | null;
+  /** A draft that is sent at once on approval. */
+  readonly once: boolean;
   /** Null where a product sends it. */
   readonly instance: Instance | null;
 }

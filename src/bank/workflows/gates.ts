@@ -42,7 +42,7 @@ function ask(gates: BatchGates, bank: Bank, parked: Parked | undefined): void {
 }
 
 function send(gates: BatchGates, bank: Bank, outgoing: Outgoing): void {
-  const { occasion, account, step, endpoint, type, data, heldAs, instance } = outgoing;
+  const { occasion, account, step, endpoint, type, data, heldAs, once, instance } = outgoing;
   const message = { endpoint, type, data };
   if (heldAs === null) return gates.send(occasion, account, step, message);
   const workflow = instance?.workflow ?? null;
@@ -54,7 +54,7 @@ function send(gates: BatchGates, bank: Bank, outgoing: Outgoing): void {
     title: `${heldAs === 'draft' ? 'Send' : 'Call'} ${type} for ${account}`,
     payload: { workflow, ...message },
     maker: instance?.startedBy,
-    message,
+    message: { ...message, once },
   });
 }
 

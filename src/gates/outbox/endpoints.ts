@@ -36,7 +36,11 @@ const Given = z.strictObject({
 /** A bank with one endpoint need not name it. */
 const Named = z.preprocess(
   (given) => (z.object({ url: z.string() }).safeParse(given).success ? { default: given } : given),
-  z.record(z.string(), Given, 'must be an endpoint, or map names to endpoints'),
+  z.record(
+    z.string().regex(/^[a-z][a-z0-9_]*$/),
+    Given,
+    'must be an endpoint, or map snake_case names to endpoints',
+  ),
 );
 
 const Variable = z.record(z.string(), Named);

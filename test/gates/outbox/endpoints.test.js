@@ -27,6 +27,7 @@ describe('DAYBOOK_ENDPOINTS', () => {
       [given({ secret: 'hidden!' }), 'shop.post.secret: must be base64'],
       [given({ secret: KEY.slice(0, 8) }), 'must be 24 bytes or more'],
       [given({ daily_cap: -1 }), 'shop.post.daily_cap'],
+      [JSON.stringify({ shop: { 'Post Room': sound } }), 'snake_case'],
       [given({ cap: 1 }), '"cap"'],
     ];
     for (const [text, words] of mistakes) {
