@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { connect, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { Bank } from '../../src/bank/bank.js';
 import { listAccounts } from '../../src/bank/reads/accounts.js';
 import { freePort } from '../../src/db/cluster/throwaway.js';
@@ -14,23 +15,31 @@ import { secondsOf, type Rig } from './rig.js';
 const SECONDS = 8;
 const PAYERS = 10_000;
 const STEADY_RATE = 500;
+const CONNECTIONS = 64;
 
 export async function http(rig: Rig): Promise<void> {
   heading('Payments over HTTP');
   const port = await freePort();
   const web = rig.spawn('web', { PORT: String(port) });
   const small = await App.for(await rig.load(savingsBook(PAYERS), '2022-01-02'), port);
-  await rateOf(64, () => small.pay());
-  figure('single, a second, on 64 connections', whole(await rateOf(64, () => small.pay())));
+  await rateOf(CONNECTIONS, () => small.pay());
+  figure(
+    `single, a second, on ${CONNECTIONS} connections`,
+    whole(await rateOf(CONNECTIONS, () => small.pay())),
+  );
   figure('in batches of 1,000, a second, on 2', whole(1000 * (await rateOf(2, () => small.payBatch(1000)))));
+
+  small.close();
 
   const bank = await rig.load(savingsBook(1_000_000), '2022-01-01');
   const large = await App.for(bank, port);
   const passing = rig.advance(bank, '2022-01-02');
-  const latencies = await latenciesDuring(passing, () => large.pay());
+  const pool = pLimit(CONNECTIONS);
+  const latencies = await latenciesDuring(passing, () => pool(() => large.pay()));
   const at = (share: number): string => duration(latencies[Math.floor(share * latencies.length)] ?? NaN);
   const beside = [`median ${at(0.5)}`, `the pass took ${duration(await passing)}`];
   figure(`p99 at ${STEADY_RATE} a second, in a pass of 1,000,000`, at(0.99), ...beside);
+  large.close();
   await rig.end(web);
 }
 
@@ -86,6 +95,10 @@ class App {
 
   payBatch(size: number): Promise<void> {
     return this.#post('/payments/batch', { payments: Array.from({ length: size }, () => this.#payment()) });
+  }
+
+  close(): void {
+    for (const socket of this.#idle) socket.destroy();
   }
 
   #payment(): object {

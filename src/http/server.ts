@@ -49,7 +49,7 @@ export async function startWeb(
   const web = new Web(banks);
   const server = serverFor(createApp(web, ROUTES, stopping));
   server.maxConnections = MAX_CONNECTIONS;
-  await once(server.listen(port, host), 'listening').catch((error: unknown) => {
+  await once(server.listen({ port, host, backlog: MAX_CONNECTIONS }), 'listening').catch((error: unknown) => {
     throw new Error(`Cannot listen where HOST and PORT say: ${reasonOf(error)}`);
   });
   const url = `http://${isIPv6(host) ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
