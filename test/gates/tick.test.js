@@ -1,11 +1,12 @@
 import { expect } from 'chai';
+import { consequencesOf } from '#src/bank/approvals/consequences.js';
 import { executeAll } from '#src/bank/commands/execute.js';
 import { COMMANDS } from '#src/bank/commands/kinds.js';
-import { selectUnsettled } from '#src/gates/tick.js';
+import { selectUnsettled, tickGates } from '#src/gates/tick.js';
 import { connect, rows } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { balanceOf, column } from '../support/facts.js';
-import { approve, CHECKER, gatedBank, inBatch, tick } from '../support/gates.js';
+import { approve, gatedBank } from '../support/gates.js';
 import { useBanks } from '../support/stepping.js';
 
 describe('the gate tick', () => {
@@ -17,17 +18,24 @@ describe('the gate tick', () => {
       command: COMMANDS.payment.read(bank, { from: 'a', to: 'b', amount: '0.50' }),
       by: 'maker',
     };
-    await executeAll(
+    const held = await executeAll(
       bank,
-      Array.from({ length: 1000 }, () => request),
+      Array.from({ length: 100 }, () => request),
     );
-    const gates = await rows(bank, 'select id::int, cause_id::int from bank.gates order by id');
-    const contested = gates.splice(0, 100).flatMap(({ id }) => [id, id]);
-    // The rest are resolved and left unapplied, as a crash leaves them.
-    await inBatch(bank, (batch) => {
-      for (const { cause_id: cause } of gates)
-        batch.resolve({ cause, account: '', step: 'approval' }, { intent: 'approve', ...CHECKER });
-    });
+    const contested = held.flatMap(({ gate }) => [gate.id, gate.id]);
+    // The rest are owed, as a crash leaves them. Their consequence has no proof of its own to hide a repeat.
+    await rows(
+      bank,
+      `insert into bank.gates (kind, status, opened_at, title, payload)
+      select 'round', 'resolved', now(), '', '{}' from generate_series(1, 900)`,
+    );
+    const ran = [];
+    const tick = (view) => {
+      const real = consequencesOf(view);
+      const ordinary = (transaction, gate) =>
+        gate.kind === 'round' ? ran.push(gate.id) : real.ordinary(transaction, gate);
+      return tickGates(view, { ...real, ordinary });
+    };
     const other = await connect(place.url);
     const views = [bank, await other.byId(bank.id)];
     const replies = [];
@@ -48,7 +56,8 @@ describe('the gate tick', () => {
     expect(
       await column(bank, "select outcome || ' ' || count(*) from bank.gate_attempts group by outcome"),
     ).to.eql(['succeeded 1000']);
-    expect(await balanceOf(bank, 'b')).to.equal(500_00);
+    expect(await balanceOf(bank, 'b')).to.equal(50_00);
+    expect([ran.length, new Set(ran).size]).to.eql([900, 900]);
   });
 
   it('reads no more pages beside many settled gates than beside none', async () => {

@@ -231,10 +231,11 @@ async function resolve(transaction: Transaction, bank: Bank, gates: BatchGates):
     return [{ ...resolution, gate: id, isCommand: kind === 'proposal' && resolution.intent === 'approve' }];
   });
   if (resolutions.length === 0) return [];
-  await cancelDeadlines(transaction, bank, await storeResolutions(transaction, bank, resolutions));
+  const resolved = await storeResolutions(transaction, bank, resolutions);
+  await cancelDeadlines(transaction, bank, resolved);
   const ids = resolutions.filter(({ isCommand }) => !isCommand).map(({ gate }) => gate);
   if (ids.length < resolutions.length) await wakeGateTick(transaction, bank);
-  const roots = await conclude(transaction, bank, ids);
+  const roots = await conclude(transaction, bank, resolved);
   await markEnded(transaction, bank, ids, { outcome: 'succeeded' });
   return roots;
 }

@@ -196,7 +196,7 @@ describe('approvals', () => {
     await tick(bank);
     expect(await readGate(bank, id)).to.include({ applied_at: null, outcome: null });
     await tick(await settle(bank));
-    expect(await balanceOf(bank, 'b')).to.equal(5_00);
+    expect([await balanceOf(bank, 'b'), await unfinished(bank)]).to.eql([5_00, []]);
   });
 
   it('discard what a withdrawn gate held, whether or not it had been stored', async () => {
