@@ -106,6 +106,10 @@ export class Queue {
     }
   }
 
+  async retry(name: string, id: string): Promise<void> {
+    await this.#boss.retry(name, id);
+  }
+
   /** Lets the jobs in hand end, for a few seconds at most. */
   async close(): Promise<void> {
     await this.#boss.stop({ graceful: true, timeout: STOP_TIMEOUT_MS });

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import type { Bank } from '../bank/bank.js';
+import type { Banks } from '../bank/banks.js';
 import type { Fields } from '../bank/commands/command.js';
 import { parseDay } from '../calendar/day.js';
 import { InvalidInput } from '../rules/errors.js';
@@ -9,6 +10,7 @@ import type { Json } from '../rules/json.js';
 import { readWith } from '../rules/kinds.js';
 import type { Permission } from './access/roles.js';
 import type { Holder } from './access/tokens.js';
+import { Problem } from './problem.js';
 import type { Web } from './web.js';
 
 export const BANK_PATH = '/v1/banks/:bank';
@@ -99,6 +101,12 @@ export function readRoute<Params, Query, View>({
     replies: { 200: reply },
     handle: async (call) => ({ status: 200, body: await call.web.inTurn(() => read(call)) }),
   });
+}
+
+/** Takes its turn at work that spans the database's banks, for a token that does too. */
+export function forEveryBank<T>({ web, holder }: Call, work: (banks: Banks) => Promise<T>): Promise<T> {
+  if (holder.bank_id !== null) throw new Problem(403, 'forbidden', 'This token is for one bank only');
+  return web.inTurn(() => work(web.banks));
 }
 
 /** Throws InvalidInput that names each field at fault. */

@@ -33,6 +33,7 @@ const POSTS_BY_ROLES = {
     'resume_clock',
     'step_clock',
     'pace_clock',
+    'retry_job',
     'retry_blocks',
     'start_instance',
     'cancel_instance',

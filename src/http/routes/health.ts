@@ -12,8 +12,16 @@ import { BlockView, blockView, readStatus, Status } from '../../bank/reads/statu
 import { formatDay } from '../../calendar/day.js';
 import { reaches } from '../access/tokens.js';
 import { BUILD } from '../build.js';
-import { Problem } from '../problem.js';
-import { bankRoute, pageLimit, parsed, readRoute, rootRoute, type Call, type Route } from '../route.js';
+import {
+  bankRoute,
+  forEveryBank,
+  pageLimit,
+  parsed,
+  readRoute,
+  rootRoute,
+  type Call,
+  type Route,
+} from '../route.js';
 
 const BankView = z.object({
   bank: z.string(),
@@ -124,12 +132,10 @@ export const HEALTH_ROUTES: readonly Route[] = [
     mediaType: Registry.PROMETHEUS_CONTENT_TYPE,
     replies: { 200: z.string() },
     async handle(call) {
-      const { web, holder } = call;
-      if (holder.bank_id !== null) throw new Problem(403, 'forbidden', 'This token is for one bank only');
-      const statuses = await web.inTurn(() =>
+      const statuses = await forEveryBank(call, () =>
         readEach(call, async (bank) => ({ ...(await readStatus(bank)), gates: await countGates(bank) })),
       );
-      return { status: 200, body: await web.metrics.text(statuses) };
+      return { status: 200, body: await call.web.metrics.text(statuses) };
     },
   }),
 ];

@@ -8,6 +8,7 @@ import { CLOCK_ROUTES } from './clock.js';
 import { GATE_ROUTES } from './gates.js';
 import { HEALTH_ROUTES } from './health.js';
 import { INSTANCE_ROUTES } from './instances.js';
+import { JOB_ROUTES } from './jobs.js';
 import { PAYMENT_ROUTES } from './payments.js';
 import { RECORD_ROUTES } from './record.js';
 import { TERMS_ROUTES } from './terms.js';
@@ -25,6 +26,7 @@ export const ROUTES: readonly Route[] = [
   ...CLOCK_ROUTES,
   ...BOOKS_ROUTES,
   ...HEALTH_ROUTES,
+  ...JOB_ROUTES,
   rootRoute({
     name: 'get_openapi',
     method: 'get',

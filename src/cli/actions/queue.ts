@@ -1,0 +1,83 @@
+import type { Banks } from '../../bank/banks.js';
+import { listJobs, readJob, readQueues, retryJob, type JobState, type JobView } from '../../db/jobs.js';
+import { pause } from '../../db/listener.js';
+import { stopSignal } from '../../fleet/process.js';
+import { InvalidInput } from '../../rules/errors.js';
+import type { BankOptions } from '../declare/options.js';
+import { grouped, show, tabulate, worded } from '../output.js';
+import { withRegistry } from '../with-bank.js';
+
+interface Options extends BankOptions {
+  readonly state?: JobState;
+  readonly limit: number;
+  readonly watch?: boolean;
+}
+
+const WATCH_MS = 1000;
+
+export function list(options: Options): Promise<void> {
+  return withRegistry(async (banks) => {
+    if (!options.watch) return showQueues(banks, options);
+    for (const stopped = stopSignal(); !stopped.aborted; await pause(WATCH_MS, stopped)) {
+      await showQueues(banks, options);
+    }
+  });
+}
+
+async function showQueues(banks: Banks, options: Options): Promise<void> {
+  const { pool } = banks.host.database;
+  const bankId = options.bank === undefined ? undefined : (await banks.choose(options.bank)).id;
+  const states: JobState[] = options.state ? [options.state] : ['active', 'failed'];
+  const queues = await readQueues(pool);
+  const jobs = await listJobs(pool, { states, bankId, limit: options.limit });
+  if (options.watch) console.clear();
+  show(options, { queues, jobs }, () => [
+    ...tabulate(
+      ['Queue', 'Queued', 'Oldest (s)', 'Active', 'Oldest (s)', 'Failed'],
+      queues.map(({ queue, queued, active, failed, ...oldest }) => [
+        queue,
+        grouped(queued),
+        worded(oldest.oldest_queued_seconds),
+        grouped(active),
+        worded(oldest.oldest_active_seconds),
+        grouped(failed),
+      ]),
+    ),
+    '',
+    ...(jobs.length === 0
+      ? [`No job is ${states.join(' or ')}.`]
+      : tabulate(
+          ['Job', 'State', 'For (s)', 'Bank', 'Work', 'Event', 'Account ids', 'Error'],
+          jobs.map(rowOf),
+        )),
+  ]);
+}
+
+function rowOf({ id, state, seconds, bank, kind, queue, event_id, accounts, error }: JobView): string[] {
+  const range = accounts && `${accounts.first}-${accounts.last}`;
+  return [id, state, seconds, bank, kind ?? queue, event_id, range, error].map(worded);
+}
+
+export function showJob(id: string, options: BankOptions): Promise<void> {
+  return withRegistry(async (banks) => {
+    const job = await jobOf(banks, id);
+    show(options, job, () =>
+      Object.entries(job).flatMap(([field, value]) =>
+        value === null ? [] : field.padEnd(12) + worded(value),
+      ),
+    );
+  });
+}
+
+export function retry(id: string, options: BankOptions): Promise<void> {
+  return withRegistry(async (banks) => {
+    await retryJob(banks.host.database, await jobOf(banks, id));
+    show(options, { retried: id }, () => [`Queued ${id} again.`]);
+  });
+}
+
+async function jobOf(banks: Banks, id: string): Promise<JobView> {
+  const job = await readJob(banks.host.database.pool, id);
+  if (!job) throw new InvalidInput(`There is no job ${id}. One that has ended is kept for an hour.`);
+  return job;
+}
