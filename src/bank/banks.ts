@@ -5,7 +5,8 @@ import { z } from 'zod';
 import { Calendar } from '../calendar/calendar.js';
 import { column } from '../db/columns.js';
 import { LOCKS } from '../db/locks.js';
-import { migrateSchema, REGISTRY_SCHEMA } from '../db/migrations.js';
+import { logTrouble } from '../db/log.js';
+import { migrateSchema, missingMigrations, REGISTRY_SCHEMA, UnusableSchema } from '../db/migrations.js';
 import { openClient, type Session, type Transaction } from '../db/pool.js';
 import { currencyOf } from '../money/amount.js';
 import { InvalidInput, Refusal } from '../rules/errors.js';
@@ -48,14 +49,26 @@ export class Banks {
     this.host = host;
   }
 
-  async list(): Promise<Bank[]> {
+  /**
+   * Leaves out, and logs, a bank whose schema this build cannot use, such as one that the previous build has just
+   * made, so that it stops no other. With `strict`, throws instead.
+   */
+  async list({ strict = false } = {}): Promise<Bank[]> {
     const entries = await this.#pool.any(
       sql.type(Entry)`select id, name from ${BANKS} where name is not null order by name`,
     );
     const ids = new Set(entries.map(({ id }) => id));
     for (const id of this.#known.keys()) if (!ids.has(id)) this.#known.delete(id);
     const banks: Bank[] = [];
-    for (const entry of entries) banks.push(await this.#open(entry));
+    for (const entry of entries) {
+      try {
+        banks.push(await this.#open(entry));
+      } catch (error) {
+        if (!(await this.exists(entry.id))) continue;
+        if (strict || !(error instanceof UnusableSchema)) throw error;
+        logTrouble('serving a bank', error, { bank: entry.name });
+      }
+    }
     return banks;
   }
 
@@ -88,7 +101,7 @@ export class Banks {
   async choose(name: string | undefined): Promise<Bank> {
     const found = name === undefined ? undefined : await this.find(name);
     if (found) return found;
-    const banks = await this.list();
+    const banks = await this.list({ strict: true });
     const [only, another] = banks;
     if (name === undefined && only && !another) return only;
     if (!only) throw new InvalidInput('There is no bank yet. Make one with: daybook run SCENARIO');
@@ -167,6 +180,8 @@ export class Banks {
 
   async #read(session: Session, { id, name }: z.infer<typeof Entry>): Promise<Bank> {
     const schema = schemaOf(id);
+    const missing = await missingMigrations(session, 'bank', schema);
+    if (missing.length > 0) throw UnusableSchema.behind(`The bank ${name}`, missing);
     const row = await session.one(sql.type(BankRow)`select * from ${table({ schema }, 'bank')}`);
     const { approve_within_hours: hours, approve_escalate_to: escalateTo } = row;
     return {

@@ -4,6 +4,7 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { migrateSchema, missingMigrations, REGISTRY_SCHEMA } from '../db/migrations.js';
 import { openPool, type ConnectionSpec, type Session } from '../db/pool.js';
+import { refusePooler } from '../db/pooler.js';
 import { Queue } from '../db/queue.js';
 import { schemaOf } from './bank.js';
 
@@ -30,6 +31,7 @@ export async function migrateAll(spec: ConnectionSpec): Promise<SchemaMigrations
 }
 
 async function readDue(spec: ConnectionSpec): Promise<Due[]> {
+  await refusePooler(spec);
   const pool = await openPool(spec, 1);
   try {
     const registry = await missingMigrations(pool, 'registry', REGISTRY_SCHEMA);

@@ -1,7 +1,14 @@
 import { setMaxListeners } from 'node:events';
 import type { DatabasePool } from 'slonik';
-import { migrateSchema, missingMigrations, REGISTRY_SCHEMA } from './migrations.js';
+import {
+  migrateSchema,
+  migrationNames,
+  missingMigrations,
+  REGISTRY_SCHEMA,
+  UnusableSchema,
+} from './migrations.js';
 import { openPool, type ConnectionSpec } from './pool.js';
+import { refusePooler } from './pooler.js';
 import type { Queue } from './queue.js';
 
 export interface DatabaseOptions extends Pick<ConnectionSpec, 'url' | 'role'> {
@@ -35,12 +42,14 @@ export class Database {
     setMaxListeners(0, this.closing);
   }
 
-  /** Connects, and sets the database up if it is new to Daybook. */
+  /** Connects, and sets the database up if it is new to Daybook. To upgrade one is a person's decision. */
   static async open({ connections = POOL_SIZE, ...options }: DatabaseOptions): Promise<Database> {
+    await refusePooler(options);
     const database = new Database(options, await openPool(options, connections));
     try {
-      if ((await missingMigrations(database.pool, 'registry', REGISTRY_SCHEMA)).length > 0)
-        await database.migrate();
+      const missing = await missingMigrations(database.pool, 'registry', REGISTRY_SCHEMA);
+      if (missing.length === migrationNames('registry').length) await database.migrate();
+      else if (missing.length > 0) throw UnusableSchema.behind('The database', missing);
       return database;
     } catch (error) {
       await database.close();

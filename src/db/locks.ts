@@ -8,4 +8,8 @@ export const LOCKS = {
   making: 0x44_42_00_03,
   /** Whoever gives any bank its name; the second key is 0. */
   naming: 0x44_42_00_04,
+  /** Held for as long as a bank is being pruned. */
+  pruning: 0x44_42_00_10,
+  /** Whoever takes a schedule's run a step on; the second key is the schedule's id. */
+  scheduling: 0x44_42_00_11,
 } as const;

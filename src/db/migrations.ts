@@ -21,7 +21,10 @@ export function migrationNames(set: MigrationSet): string[] {
     .toSorted();
 }
 
-/** Those of this build's migrations that a schema has not had. */
+/** A migration that is not additive says so in its name, and so shuts out each build that lacks it. */
+const BREAKING = /_breaking$/;
+
+/** Those of this build's migrations that a schema has not had. Refuses one that has outgrown this build. */
 export async function missingMigrations(
   session: Session,
   set: MigrationSet,
@@ -33,8 +36,23 @@ export async function missingMigrations(
   const names = sql.type(
     z.object({ name: z.string() }),
   )`select name from ${sql.identifier([schema, 'migrations'])}`;
-  const ran = exists ? await session.anyFirst(names) : [];
-  return migrationNames(set).filter((name) => !ran.includes(name));
+  const [ran, known] = [exists ? await session.anyFirst(names) : [], migrationNames(set)];
+  const breaking = ran.find((name) => BREAKING.test(name) && !known.includes(name));
+  if (breaking) {
+    throw new UnusableSchema(
+      `A newer build has changed the schema ${schema}, with ${breaking}, in a way that this build cannot use. Run the newer build.`,
+    );
+  }
+  return known.filter((name) => !ran.includes(name));
+}
+
+/** A schema that this build could misread or damage. */
+export class UnusableSchema extends Error {
+  static behind(part: string, missing: readonly string[]): UnusableSchema {
+    return new UnusableSchema(
+      `${part} is behind this build: it lacks ${missing.join(', ')}. Run daybook migrate.`,
+    );
+  }
 }
 
 /** Creates the schema if need be and brings it up to date. Returns the names of the migrations that ran. */

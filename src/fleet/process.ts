@@ -77,7 +77,11 @@ export async function runProcess(
   const signal = stopSignal();
   while (!signal.aborted) {
     try {
-      await withBanks(options, (banks) => serve(banks, signal));
+      await withBanks(options, async (banks) => {
+        // A deploy that skipped its migration fails here, and does not quietly serve only some banks.
+        await banks.list({ strict: true });
+        await serve(banks, signal);
+      });
     } catch (error) {
       if (!isUnreachable(error)) throw error;
       logTrouble(`starting the ${options.role}`, error);

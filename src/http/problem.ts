@@ -4,6 +4,7 @@ import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import { CLOCK_BEHIND } from '../bank/commands/execute.js';
 import { isTransient } from '../db/errors.js';
+import { UnusableSchema } from '../db/migrations.js';
 import { InvalidInput, reasonOf, Refusal } from '../rules/errors.js';
 
 export const ProblemDocument = z
@@ -101,6 +102,7 @@ export function problemOf(error: unknown): Problem {
     const errors = error.lines.slice(0, ERRORS_SHOWN).map(reasonOf);
     return new Problem(400, 'invalid_input', errors.join('; '), { errors });
   }
+  if (error instanceof UnusableSchema) return unavailable('schema_unusable', error.message);
   if (isTransient(error)) {
     const detail = 'The database did not answer. Send the request again with the same Idempotency-Key';
     return unavailable('database_unavailable', detail);
