@@ -51,6 +51,18 @@ create table positions (
   primary key (day, account_id)
 ) partition by range (day);
 
+-- Each month whose daily positions have been dropped, with what they gave to the digest.
+create table prunings (
+  -- The next month's first day.
+  until date primary key,
+  positions bigint not null,
+  hashes numeric not null,
+  pruned_at timestamptz not null default now()
+);
+
+-- The last day of each pruned month.
+create table month_end_positions (like positions including all);
+
 create table postings (
   id bigint generated always as identity primary key,
   cause_id bigint not null,
@@ -157,6 +169,8 @@ create table close_ledger (
   primary key (day, product, ledger_account)
 );
 
+create trigger append_only before update or delete or truncate on prunings execute function refuse_change();
+create trigger append_only before update or delete or truncate on month_end_positions execute function refuse_change();
 create trigger append_only before update or delete or truncate on postings execute function refuse_change();
 create trigger append_only before update or delete or truncate on payments execute function refuse_change();
 create trigger append_only before update or delete or truncate on closes execute function refuse_change();

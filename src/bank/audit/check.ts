@@ -27,6 +27,8 @@ export interface Books {
 }
 
 export interface Check extends Pick<CheckResult, 'name' | 'claim'> {
+  /** It reads daily positions, and so sees less of pruned months. */
+  readonly isDaily?: boolean;
   /** One row of text for each thing that is wrong. */
   readonly problems: (books: Books) => FragmentSqlToken;
 }

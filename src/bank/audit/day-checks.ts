@@ -3,6 +3,7 @@
 import { sql } from 'slonik';
 import { dayShare } from '../../calendar/day-count.js';
 import { asDate } from '../../db/columns.js';
+import { firstKeptDay, keptFrom } from '../pruning/kept.js';
 import { LEDGER } from '../runner/effects.js';
 import type { Check } from './check.js';
 
@@ -22,15 +23,17 @@ export const DAY_CHECKS: readonly Check[] = [
   {
     name: 'positions',
     claim: 'every account has a position for each finished day of its life, and for no other',
+    isDaily: true,
     problems: ({ bank, of }) => sql.fragment`
       select format('%s has %s positions from %s to %s, but its life runs from %s to %s',
         coalesce(name, '#' || account_id), coalesce(days, 0), first, last, first_day, least(last_day, today))
       from (
-        select id, name, last_day, greatest(first_day, ${asDate(bank.start)}) as first_day, (select today from ${of('clock')}),
+        select id, name, last_day, greatest(first_day, ${firstKeptDay(bank)}) as first_day, (select today from ${of('clock')}),
           (select coalesce(max(day) + 1, ${asDate(bank.start)}) from ${of('closes')}) as finished
-        from ${of('accounts')} where last_day is null or last_day >= ${asDate(bank.start)}
+        from ${of('accounts')} where last_day is null or last_day >= ${firstKeptDay(bank)}
       ) a full join (
-        select account_id, count(*) as days, min(day) as first, max(day) as last from ${of('positions')} group by 1
+        select account_id, count(*) as days, min(day) as first, max(day) as last
+        from ${of('positions')} where day >= ${keptFrom(bank)} group by 1
       ) p on account_id = id
       where (first = first_day and days = last - first + 1
         and last between coalesce(last_day, finished) and coalesce(last_day, today)) is not true`,
@@ -52,6 +55,7 @@ export const DAY_CHECKS: readonly Check[] = [
   {
     name: 'closed_positions',
     claim: "each close holds the sums of its day's positions",
+    isDaily: true,
     problems: ({ bank, of }) => sql.fragment`
       with summed as (
         select day, product, count(*) as accounts, sum(balance) as balance, sum(arrears) as arrears,
@@ -66,7 +70,7 @@ export const DAY_CHECKS: readonly Check[] = [
         from ${of('close_products')}
       )
       select format('%s: the close of %s differs from its positions', day, product)
-      from differences where day in (select day from ${of('closes')} where day >= ${asDate(bank.start)}) group by day, product
+      from differences where day in (select day from ${of('closes')} where day >= ${firstKeptDay(bank)}) group by day, product
       having (sum(accounts), sum(balance), sum(arrears), sum(accrued), sum(paid), sum(earned)) <> (0, 0, 0, 0, 0, 0)`,
   },
   {

@@ -9,21 +9,38 @@ import { z } from 'zod';
 import type { Session } from '../../db/pool.js';
 import { inSnapshot } from '../../db/snapshot.js';
 import { table, type Bank } from '../bank.js';
+import { keptPositions } from '../pruning/kept.js';
 
 export function readDigest(bank: Bank): Promise<string> {
   return inSnapshot(bank.database.pool, (snapshot) => digestOf(snapshot, bank));
 }
 
 export async function digestOf(snapshot: Session, bank: Bank): Promise<string> {
+  // A partition that is being pruned stays for whoever holds this.
+  await snapshot.query(sql.unsafe`lock table only ${table(bank, 'positions')} in access share mode`);
   const digest = createHash('sha256');
   for (const [name, facts] of Object.entries(factsOf(bank))) {
     const sum = await snapshot.oneFirst(sql.type(z.object({ sum: z.string() }))`
-      select count(*) || ' ' || coalesce(sum(
-        ('x' || encode(substr(sha256(textsend(fact::text)), 1, 8), 'hex'))::bit(64)::int8), 0) as sum
-      from (${facts}) fact`);
+      select sum(facts) || ' ' || sum(hashes) as sum from (
+        ${summed(facts)} union all select positions, hashes from ${table(bank, 'prunings')} where ${name === 'positions'}
+      ) parts`);
     digest.update(`${name} ${sum}\n`);
   }
   return digest.digest('hex');
+}
+
+/** One row: how many `facts` there are, and the sum of their `hashes`. */
+export function summed(facts: FragmentSqlToken): FragmentSqlToken {
+  return sql.fragment`
+    select count(*) as facts,
+      coalesce(sum(('x' || encode(substr(sha256(textsend(fact::text)), 1, 8), 'hex'))::bit(64)::int8), 0) as hashes
+    from (${facts}) fact`;
+}
+
+export function positionFacts(bank: Bank, positions: FragmentSqlToken): FragmentSqlToken {
+  return sql.fragment`
+    select name, day, p.product, balance, arrears, accrued, earned, state
+    from (${positions}) p left join ${table(bank, 'accounts')} a on a.id = account_id`;
 }
 
 function factsOf(bank: Bank): Record<string, FragmentSqlToken> {
@@ -53,9 +70,7 @@ function factsOf(bank: Bank): Record<string, FragmentSqlToken> {
       select cause.name, a.name, product, rules, status, frozen, opened, first_day, last_day, linked_account, holder,
         own, accrued_in
       from ${of('accounts')} a left join ${named} cause on cause.id = cause_id`,
-    positions: sql.fragment`
-      select name, day, p.product, balance, arrears, accrued, earned, state
-      from ${of('positions')} p left join ${of('accounts')} a on a.id = account_id`,
+    positions: positionFacts(bank, keptPositions(bank)),
     postings: sql.fragment`
       select cause.name, ${nameOf(sql.fragment`nullif(event_id, p.cause_id)`)}, a.name, other.name,
         at, booked_on, value_date, step, amount, balance, p.product,

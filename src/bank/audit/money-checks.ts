@@ -2,6 +2,7 @@
 
 import { sql } from 'slonik';
 import { asTimestamp } from '../../db/columns.js';
+import { keptPositions } from '../pruning/kept.js';
 import { accountsAsTheyStand } from '../reads/accounts.js';
 import { LEDGER } from '../runner/effects.js';
 import type { Check } from './check.js';
@@ -43,12 +44,13 @@ export const MONEY_CHECKS: readonly Check[] = [
   {
     name: 'daily_balances',
     claim: "each day's position is the sum of the postings booked by then",
-    problems: ({ of, nameOf }) => sql.fragment`
+    isDaily: true,
+    problems: ({ bank, of, nameOf }) => sql.fragment`
       select format('%s has a position on %s that its postings do not sum to', ${nameOf('account_id')}, day)
       from (
         select account_id, day, balance, sum(amount) over (partition by account_id order by day) as posted
         from (
-          select account_id, day, balance, 0::int8 as amount from ${of('positions')}
+          select account_id, day, balance, 0::int8 as amount from (${keptPositions(bank)}) kept
           union all
           select account_id, booked_on, null, amount from ${of('postings')}
         ) facts

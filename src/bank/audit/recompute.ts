@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { formatDay } from '../../calendar/day.js';
+import { formatDay, type Day } from '../../calendar/day.js';
 import { arrayOf, asDate, asTimestamp, packed, unpack } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import { MINOR_UNIT } from '../../money/accrual.js';
@@ -37,6 +37,7 @@ const POSTED: Check = {
 const CARRIED: Check = {
   name: 'accruals',
   claim: "on built-in rules, each accrual is the day before's plus its interest, less what was posted",
+  isDaily: true,
   problems: ({ of }) => sql.fragment`
     select format('%s has an accrual on %s that does not follow from the day before', name, day) from (
       select account_id, day, earned, accrued, lag(accrued) over (partition by account_id order by day) as before
@@ -61,7 +62,11 @@ interface Findings {
   readonly lacking: Set<string>;
 }
 
-export async function replayDays(snapshot: Session, bank: Bank): Promise<CheckResult> {
+export async function replayDays(
+  snapshot: Session,
+  bank: Bank,
+  prunedBefore: Day | null,
+): Promise<CheckResult> {
   await snapshot.query(sql.unsafe`set local enable_seqscan = off`);
   const rulebook = await readRulebook(snapshot, bank, (await readClock(snapshot, bank)).revision);
   const accounts = await lastAccountId(snapshot, bank);
@@ -71,6 +76,7 @@ export async function replayDays(snapshot: Session, bank: Bank): Promise<CheckRe
   const findings: Findings = { problems: 0, examples: [], lacking: new Set() };
   for (const event of days) {
     const sweep = sweepOf(bank, event, rulebook);
+    if (prunedBefore !== null && sweep.occasion.today <= prunedBefore) continue;
     for (let first = 1; first <= accounts; first += RANGE)
       await replayRange(snapshot, sweep, { first, last: first + RANGE - 1 }, findings);
   }

@@ -1,8 +1,10 @@
 /** Audits a bank from its stored facts. One snapshot serves every check, so the fleet may go on working. */
 
+import { formatDay, type Day } from '../../calendar/day.js';
 import type { Session } from '../../db/pool.js';
 import { inSnapshot } from '../../db/snapshot.js';
 import type { Bank } from '../bank.js';
+import { readPrunedBefore } from '../pruning/kept.js';
 import { CAUSE_CHECKS } from './cause-checks.js';
 import { runCheck, type CheckResult } from './check.js';
 import { DAY_CHECKS } from './day-checks.js';
@@ -24,9 +26,18 @@ export function verify(bank: Bank, { recompute = false } = {}): Promise<Verdict>
 
 export async function audit(snapshot: Session, bank: Bank, recompute: boolean): Promise<Verdict> {
   const digest = await digestOf(snapshot, bank);
+  const prunedBefore = await readPrunedBefore(snapshot, bank);
   const checks: CheckResult[] = [];
-  for (const check of recompute ? [...CHECKS, ...INTEREST_CHECKS] : CHECKS)
-    checks.push(await runCheck(snapshot, bank, check));
-  if (recompute) checks.push(await replayDays(snapshot, bank));
+  for (const check of recompute ? [...CHECKS, ...INTEREST_CHECKS] : CHECKS) {
+    const result = await runCheck(snapshot, bank, check);
+    checks.push(check.isDaily ? noted(result, prunedBefore) : result);
+  }
+  if (recompute) checks.push(noted(await replayDays(snapshot, bank, prunedBefore), prunedBefore));
   return { ok: checks.every(({ ok }) => ok), digest, checks };
+}
+
+function noted(result: CheckResult, prunedBefore: Day | null): CheckResult {
+  if (prunedBefore === null) return result;
+  const pruned = `Daily positions before ${formatDay(prunedBefore)} were pruned`;
+  return { ...result, note: result.note ? `${pruned}. ${result.note}` : pruned };
 }

@@ -3,10 +3,11 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatDay } from '../../calendar/day.js';
-import { asDate, column } from '../../db/columns.js';
+import { column } from '../../db/columns.js';
 import { formatAccrual } from '../../money/accrual.js';
 import { formatAmount } from '../../money/amount.js';
 import { table, type Bank } from '../bank.js';
+import { firstKeptDay } from '../pruning/kept.js';
 import { pageOf, type Page, type Paging } from './page.js';
 import { shown } from './shown.js';
 
@@ -75,7 +76,7 @@ export function accountsAsTheyStand(bank: Bank, choice: FragmentSqlToken): Fragm
       select *, least(last_day, (select today from ${table(bank, 'clock')})) as latest
       from ${table(bank, 'accounts')} ${choice}
     ) a left join lateral (
-      select p.* from (select latest - generate_series(0, latest - greatest(first_day, ${asDate(bank.start)})) as day) back, lateral (
+      select p.* from (select latest - generate_series(0, latest - greatest(first_day, ${firstKeptDay(bank)})) as day) back, lateral (
         select balance, accrued, arrears from ${table(bank, 'positions')}
         where day = back.day and account_id = a.id offset 0
       ) p limit 1

@@ -69,9 +69,10 @@ function otherSide({
 
 function arithmetic({ interest }: Explanation): string[] {
   if (!interest) return [];
-  const { runs, brought_forward, accrual, rounding } = interest;
+  const { runs, brought_forward, pruned_before, accrual, rounding } = interest;
+  const earlier = pruned_before ? `from before ${pruned_before}, whose days were pruned` : 'brought forward';
   const sums = [
-    ...(/[1-9]/.test(brought_forward) ? [{ sum: brought_forward, words: 'brought forward' }] : []),
+    ...(/[1-9]/.test(brought_forward) ? [{ sum: brought_forward, words: earlier }] : []),
     ...runs.map(({ from, to, days, balance, rate, day_count, interest: sum }) => ({
       sum,
       words: `${grouped(balance)} at ${rate}% for ${counted(days, 'day')} ${day_count}, ${days > 1 ? `${from} to ${to}` : from}`,

@@ -1,9 +1,54 @@
-import type { Command } from 'commander';
-import { bankCommand, lazy, workersOption } from './options.js';
+import { Option, type Command } from 'commander';
+import { bankCommand, jsonOption, lazy, limitOption, wholeNumber, workersOption } from './options.js';
 
 export function declareOperating(program: Command): void {
   program.commandsGroup('Operating:');
+  program
+    .command('doctor')
+    .description('check that Node and Postgres are fit to hold a bank')
+    .addOption(jsonOption())
+    .action(lazy(() => import('../actions/doctor.js'), 'doctor'));
+  declareQueue(program.command('queue').description("inspect the workers' jobs"));
+  bankCommand(program, 'prune', "drop old daily positions by whole months, keeping each month's last day")
+    .option('--before <date>', 'the months that end before this day')
+    .addOption(
+      new Option('--keep-months <count>', 'all but this month and so many before it')
+        .argParser(wholeNumber(0, 1200))
+        .conflicts('before'),
+    )
+    .option('--dry-run', 'only list the months')
+    .action(lazy(() => import('../actions/prune.js'), 'prune'));
   declareClock(program.command('clock').description('pause, resume, step or pace a simulated clock'));
+}
+
+function declareQueue(queue: Command): void {
+  const actions = (): Promise<typeof import('../actions/queue.js')> => import('../actions/queue.js');
+  queue
+    .command('list', { isDefault: true })
+    .description("each queue's depth and age, with its active and failed jobs")
+    .option('--bank <name>', "list only this bank's jobs")
+    .addOption(
+      new Option('--state <state>', 'list the jobs in this state').choices([
+        'queued',
+        'active',
+        'failed',
+        'completed',
+      ]),
+    )
+    .addOption(limitOption().default(20))
+    .option('--watch', 'show it again every second')
+    .addOption(jsonOption())
+    .action(lazy(actions, 'list'));
+  queue
+    .command('show <job>')
+    .description('one job in full')
+    .addOption(jsonOption())
+    .action(lazy(actions, 'showJob'));
+  queue
+    .command('retry <job>')
+    .description('queue a failed job again')
+    .addOption(jsonOption())
+    .action(lazy(actions, 'retry'));
 }
 
 function declareClock(clock: Command): void {

@@ -25,6 +25,9 @@ const Interest = z.object({
   accrual: shown.amount.describe('Before rounding, to six decimals'),
   rounding: z.string(),
   brought_forward: shown.amount.describe('The part that accrued before the runs, or came with the account'),
+  pruned_before: shown.day
+    .nullable()
+    .describe('Earlier days have no runs, and are in what is brought forward'),
   runs: z.array(
     z.object({
       from: shown.day,
@@ -133,7 +136,7 @@ async function explain(subject: Subject, view: PostingView, record: Recorded): P
     ...view,
     rules,
     basis,
-    interest: accrual === null ? null : interestOf(bank, { ...record, accrual }, runs),
+    interest: accrual === null ? null : interestOf(subject, { ...record, accrual }, runs),
     rates: await readChains(subject, rules, ratesUsed(bank, record, runs)),
     payment: (await readPayment(bank, view.cause_id)) ?? null,
     causes: await readLineage(bank, record.event_id, LONGEST_LINEAGE),
@@ -141,11 +144,13 @@ async function explain(subject: Subject, view: PostingView, record: Recorded): P
 }
 
 function interestOf(
-  { currency }: Bank,
+  { bank: { currency }, prunedBefore }: Subject,
   record: Recorded & { accrual: bigint },
   runs: readonly Run[],
 ): z.infer<typeof Interest> {
+  const isCut = prunedBefore !== null && (runs[0]?.from ?? record.booked_on) <= prunedBefore;
   return {
+    pruned_before: isCut ? formatDay(prunedBefore) : null,
     accrual: formatAccrual(record.accrual, currency),
     rounding: record.rounding ?? '',
     brought_forward: formatAccrual(unexplained(record, runs), currency),

@@ -30,15 +30,15 @@ export interface InterestPosting {
   readonly accrual: Accrual;
 }
 
-const Earning = z.object({ day: column.day, balance: z.bigint(), earned: column.bigint });
+const Earning = z.object({ since: column.day, day: column.day, balance: z.bigint(), earned: column.bigint });
 
 export async function readRuns(subject: Subject, posting: InterestPosting): Promise<Run[]> {
   const days = await readEarnings(subject, posting);
   const runs: Run[] = [];
-  for (const { day, balance, earned } of days) {
+  for (const { since, day, balance, earned } of days) {
     const { day_count } = termsAt(subject, posting.rules, endOf(subject.bank.calendar.startOf(day + 1) - 1));
     const dayCount = DAY_COUNTS.find((each) => each === day_count) ?? 'act/365';
-    const weight = balance * dayShare(dayCount, day, days[0]?.day ?? day);
+    const weight = balance * dayShare(dayCount, day, since);
     const last = runs.at(-1);
     const rate = weight === 0n ? (last?.rate ?? 0n) : divideHalfEven(earned, weight);
     if (
@@ -67,9 +67,9 @@ function readEarnings(
 ): Promise<readonly z.infer<typeof Earning>[]> {
   const booked = asDate(posting.booked_on);
   return bank.database.pool.any(sql.type(Earning)`
-    select day, balance, earned from (
-      select span.day, balance, lead(earned) over (order by span.day) as earned from (
-        select since + generate_series(0, ${booked} - since) as day from coalesce((
+    select since, day, balance, earned from (
+      select since, span.day, balance, lead(earned) over (order by span.day) as earned from (
+        select since, since + generate_series(0, ${booked} - since) as day from coalesce((
           select booked_on from ${table(bank, 'postings')}
           where (account_id, id) > (${id}, 0) and (account_id, id) < (${id}, ${posting.id}::int8)
             and accrual is not null and booked_on < ${booked}

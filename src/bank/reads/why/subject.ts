@@ -2,6 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
+import type { Day } from '../../../calendar/day.js';
 import { column } from '../../../db/columns.js';
 import type { KeyChange, OwnHistory, Point } from '../../../rules/parameters/history.js';
 import type { Terms } from '../../../rules/product.js';
@@ -9,6 +10,7 @@ import { ownHistory } from '../../accounts/read.js';
 import { table, type Bank } from '../../bank.js';
 import { readRulebook, type StoredRulebook } from '../../parameters/rulebook.js';
 import { ownSettingsOf } from '../../parameters/store.js';
+import { readPrunedBefore } from '../../pruning/kept.js';
 
 const Row = z.object({
   id: z.number(),
@@ -25,6 +27,7 @@ export interface Subject extends Pick<z.infer<typeof Row>, 'id' | 'name' | 'prod
   readonly bank: Bank;
   readonly rulebook: StoredRulebook;
   readonly own: OwnHistory | null;
+  readonly prunedBefore: Day | null;
   /** When it was opened, and when each continuation of its opening ran: the latest first. */
   readonly milestones: readonly number[];
 }
@@ -48,6 +51,7 @@ export async function readSubject(bank: Bank, which: FragmentSqlToken): Promise<
     ...account,
     bank,
     own: ownHistory(opening, settings),
+    prunedBefore: await readPrunedBefore(pool, bank),
     rulebook: await readRulebook(pool, bank, revision),
   };
 }
