@@ -37,7 +37,9 @@ export async function* streamRows(spec: ConnectionSpec, query: QuerySqlToken): A
   };
   try {
     await client.query(`begin; ${BEGIN.sql}; ${WHOLE_TABLES.sql}`);
-    await client.query(`declare rows no scroll cursor for ${query.sql}`, [...query.values]);
+    // A fragment's placeholders are numbered only once it is part of a query.
+    const declaration = sql.unsafe`declare rows no scroll cursor for ${query}`;
+    await client.query(declaration.sql, [...declaration.values]);
     let ahead = fetch();
     for (let { rows } = await ahead; rows.length > 0; { rows } = await ahead) {
       ahead = fetch();
