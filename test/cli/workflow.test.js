@@ -17,5 +17,6 @@ describe('daybook workflow', () => {
     expect((await api.post('/instances', { workflow: 'dormancy', account: 'b' })).status).to.equal(201);
     const { data } = await workflow('list');
     expect(data.map(({ account, status }) => `${account} ${status}`)).to.eql(['b running', 'a ended']);
+    expect((await api.get('/instances?running=true')).body.data).to.eql(data.slice(0, 1));
   });
 });

@@ -26,7 +26,12 @@ export const INSTANCE_ROUTES: readonly Route[] = [
     name: 'list_instances',
     path: '/instances',
     summary: 'Instances of workflows, the newest first',
-    query: z.strictObject({ workflow: accountId.optional(), account: accountId.optional(), ...paging }),
+    query: z.strictObject({
+      workflow: accountId.optional(),
+      account: accountId.optional(),
+      running: z.stringbool().optional(),
+      ...paging,
+    }),
     reply: pageSchema(InstanceView),
     read: ({ bank, query }) => listInstances(bank, query),
   }),
