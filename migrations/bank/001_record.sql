@@ -34,6 +34,8 @@ create table clock (
   today date not null,
   -- How far a simulated clock may go.
   target timestamptz not null,
+  -- Where it stood when it was last advanced to a new target.
+  set_out timestamptz,
   -- While it is paused, the last point that may run.
   pause_at timestamptz,
   pause_ordinal bigint,

@@ -20,22 +20,49 @@ export interface DriveOptions extends BankOptions {
 }
 
 /** `prepare` makes or finds the bank and sets its target, while the workers start. */
-export async function drive(
+export function drive(banks: Banks, options: DriveOptions, prepare: () => Promise<Bank>): Promise<void> {
+  return withDriver(banks, options, async (driveAll) => {
+    const bank = await prepare();
+    const [halt = 'at_rest'] = await driveAll([bank]);
+    await report(bank, halt, options);
+  });
+}
+
+/** Gives `work` a way to take banks to their targets together, which throws unless all come to rest. */
+export function withFleet<T>(
   banks: Banks,
   options: DriveOptions,
-  prepare: () => Promise<Bank>,
-): Promise<void> {
-  const fleet = options.workers > 0 ? new LocalFleet(banks, options.workers) : undefined;
+  work: (runAll: (some: readonly Bank[]) => Promise<void>) => Promise<T>,
+): Promise<T> {
+  return withDriver(banks, options, (driveAll) =>
+    work(async (some) => {
+      const blocked = some[(await driveAll(some)).indexOf('blocked')];
+      if (blocked)
+        throw new Error(
+          `${blocked.name} has blocked accounts. See: daybook accounts blocked --bank ${blocked.name}`,
+        );
+    }),
+  );
+}
+
+async function withDriver<T>(
+  banks: Banks,
+  { workers }: DriveOptions,
+  work: (driveAll: (some: readonly Bank[]) => Promise<Halt[]>) => Promise<T>,
+): Promise<T> {
+  const fleet = workers > 0 ? new LocalFleet(banks, workers) : undefined;
+  let stopped: AbortSignal | undefined;
   try {
-    const bank = await prepare();
-    const stopped = stopSignal();
-    await fleet?.coordinate(bank);
-    const halt = await watch(bank, AbortSignal.any([stopped, ...(fleet ? [fleet.failed] : [])])).catch(
-      (error: unknown) => {
-        throw stopped.aborted ? new Error('Stopped. Run the same command again to resume.') : error;
-      },
-    );
-    await report(bank, halt, options);
+    return await work(async (some) => {
+      stopped ??= stopSignal();
+      for (const bank of some) await fleet?.coordinate(bank);
+      const halts: Halt[] = [];
+      for (const bank of some)
+        halts.push(await watch(bank, AbortSignal.any([stopped, ...(fleet ? [fleet.failed] : [])])));
+      return halts;
+    });
+  } catch (error) {
+    throw stopped?.aborted ? new Error('Stopped. Run the same command again to resume.') : error;
   } finally {
     await fleet?.stop();
   }

@@ -8,6 +8,7 @@ import { declareAccess } from './declare/access.js';
 import { declareBanking } from './declare/banking.js';
 import { declareBooks } from './declare/books.js';
 import { declareFleet } from './declare/fleet.js';
+import { declareForking } from './declare/forking.js';
 import { declareGates } from './declare/gates.js';
 import { declareOperating } from './declare/operating.js';
 import { declareRunning } from './declare/running.js';
@@ -27,6 +28,7 @@ const program = new Command('daybook')
 
 declareRunning(program);
 declareBooks(program);
+declareForking(program);
 declareBanking(program);
 declareGates(program);
 declareWorkflows(program);

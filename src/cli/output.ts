@@ -26,7 +26,7 @@ export function tabulate(head: readonly string[], rows: readonly (readonly strin
   const table = new Table({
     head: [...head],
     colAligns: head.map((_, index) =>
-      rows.every((row) => /^[-\d,.%]*$/.test(row[index] ?? '')) ? 'right' : 'left',
+      rows.every((row) => /^[-+\d,.%]*$/.test(row[index] ?? '')) ? 'right' : 'left',
     ),
     chars: { ...Object.fromEntries(lines.map((line) => [line, ''])), middle: '  ' },
     style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },

@@ -17,7 +17,7 @@ export class LocalFleet {
   readonly #stopping = new AbortController();
   readonly #failing = new AbortController();
   readonly #ready: Promise<unknown>;
-  #coordinating: Promise<void> | undefined;
+  readonly #coordinating: Promise<void>[] = [];
 
   /** Starts the workers at once, so that they come up while the caller does other things. */
   constructor(banks: Banks, workers: number) {
@@ -26,17 +26,17 @@ export class LocalFleet {
     this.#ready = Promise.all(Array.from({ length: workers }, () => this.#startWorker()));
   }
 
-  /** Waits for the workers, then coordinates one bank, or all. */
+  /** Waits for the workers, then coordinates one more bank, or all. */
   async coordinate(only?: Bank): Promise<void> {
     await Promise.all([this.#ready, this.#banks.host.database.queue()]);
-    this.#coordinating = runCoordinator(this.#banks, this.#stopping.signal, only);
+    this.#coordinating.push(runCoordinator(this.#banks, this.#stopping.signal, only));
   }
 
   async stop(): Promise<void> {
     this.#stopping.abort();
     const exits = [...this.#workers].map((worker) => once(worker, 'exit'));
     for (const worker of this.#workers) worker.kill('SIGTERM');
-    await Promise.all([...exits, this.#coordinating]);
+    await Promise.all([...exits, ...this.#coordinating]);
   }
 
   /** Resolves when the worker is ready, or has gone. One that is killed is replaced. */

@@ -29,6 +29,8 @@ const POSTS_BY_ROLES = {
     'apply',
     'try_apply',
     'advance_clock',
+    'fork',
+    'what_if',
     'pause_clock',
     'resume_clock',
     'step_clock',

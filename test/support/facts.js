@@ -46,8 +46,8 @@ export async function factsOf(bank) {
 }
 
 /** Gives the digest. */
-export async function expectVerified(bank) {
-  const { checks, digest } = await verify(bank);
+export async function expectVerified(bank, options) {
+  const { checks, digest } = await verify(bank, options);
   expect(checks.filter(({ ok }) => !ok)).to.eql([]);
   return digest;
 }

@@ -1,5 +1,3 @@
-import { expect } from 'chai';
-import { verify } from '#src/bank/audit/verify.js';
 import { formatDay } from '#src/calendar/day.js';
 import { beginAdvance } from '#src/simulation/fork/advance.js';
 import { forkBank } from '#src/simulation/fork/fork.js';
@@ -16,11 +14,6 @@ export function forkOf(banks, source, changes) {
 export async function runOn(bank, until) {
   await beginAdvance(bank, bank.calendar.parseInstant(until));
   return settle(bank);
-}
-
-export async function expectVerified(bank) {
-  const { checks } = await verify(bank, { recompute: true });
-  expect(checks.flatMap(({ name, examples }) => examples.map((each) => `${name}: ${each}`))).to.eql([]);
 }
 
 /** What a bank holds from a day on, with no id, as sorted lines. */
@@ -47,3 +40,19 @@ export async function factsFrom(bank, first) {
   );
   return (await rows(bank, `select ${tables.join(', ')}`))[0];
 }
+
+/** At rest at the start of 30 January 2026. Each of its 10,000.00 earns 1.00 a day. */
+export const SMALL = {
+  start: '2026-01-29',
+  end: '2026-01-30',
+  market: { base: { '2025-12-01': '3.65', '2026-02-01': '7.3' } },
+  policy: { slow: { tracks: 'base', rises_after_days: 1 } },
+  products: {
+    quick: { rules: 'savings', rate: { tracks: 'base' } },
+    slow: { rules: 'savings', rate: { tracks: 'slow' } },
+  },
+  accounts: [
+    { account: 'q', product: 'quick', balance: '10000' },
+    { account: 's', product: 'slow', balance: '10000' },
+  ],
+};

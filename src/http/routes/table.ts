@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { rootRoute, type Route } from '../route.js';
 import { ACCOUNT_ROUTES } from './accounts.js';
 import { BOOKS_ROUTES } from './books.js';
+import { FORK_ROUTES } from './forks.js';
 import { CLOCK_ROUTES } from './clock.js';
 import { GATE_ROUTES } from './gates.js';
 import { HEALTH_ROUTES } from './health.js';
@@ -25,6 +26,7 @@ export const ROUTES: readonly Route[] = [
   ...RECORD_ROUTES,
   ...CLOCK_ROUTES,
   ...BOOKS_ROUTES,
+  ...FORK_ROUTES,
   ...HEALTH_ROUTES,
   ...JOB_ROUTES,
   rootRoute({

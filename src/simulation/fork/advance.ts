@@ -4,11 +4,13 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { table, type Bank } from '../../bank/bank.js';
 import { askAdvance } from '../../bank/clock/advance.js';
+import { readClock } from '../../bank/clock/clock.js';
+import { isAtRest, readOwed } from '../../bank/clock/owed.js';
 import type { Reply } from '../../bank/commands/command.js';
 import type { FeedRow } from '../../bank/feed/feed.js';
 import type { Calendar } from '../../calendar/calendar.js';
 import { addMonths, type Day, type Instant } from '../../calendar/day.js';
-import { asDate, column } from '../../db/columns.js';
+import { asDate, asTimestamp, column } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
 import { InvalidInput } from '../../rules/errors.js';
 import { readWith } from '../../rules/kinds.js';
@@ -45,11 +47,26 @@ export function after(calendar: Calendar, at: Instant, { months, days }: Span): 
   return at === calendar.startOf(day) ? calendar.startOf(end) : calendar.addDays(at, end - day);
 }
 
+/** From the clock; but an unfinished advance of this same length keeps its end, so asking again resumes it. */
+export async function endOfSpan(bank: Bank, length: Span): Promise<Instant> {
+  const { pool } = bank.database;
+  const clock = await readClock(pool, bank);
+  const setOut = await pool.oneFirst(
+    sql.type(z.object({ set_out: column.instant.nullable() }))`select set_out from ${table(bank, 'clock')}`,
+  );
+  const isSame = setOut !== null && after(bank.calendar, setOut, length) === clock.target;
+  const resumes = isSame && (clock.now < clock.target || !isAtRest(await readOwed(pool, bank, clock)));
+  return resumes ? clock.target : after(bank.calendar, clock.now, length);
+}
+
 /** Sets the target in one commit with the rows. A fleet does the rest. */
 export function beginAdvance(bank: Bank, until: Instant, key?: string): Promise<Reply> {
   return askAdvance(bank, until, key, async (transaction, now) => {
     if (until > after(bank.calendar, now, { months: 12 * MAX_YEARS, days: 0 }))
       throw new InvalidInput(`until: is past the limit of ${MAX_YEARS} years ahead`);
+    await transaction.query(
+      sql.unsafe`update ${table(bank, 'clock')} set set_out = now where target <> ${asTimestamp(until)}`,
+    );
     await generate(transaction, bank, now, bank.calendar.dayOf(until - 1) + 1);
   });
 }

@@ -46,6 +46,8 @@ export interface Changes {
   readonly payments: readonly PaymentRow[];
   readonly paymentsPerDay: number | undefined;
   readonly balanceSheet: BalanceSheet | undefined;
+  /** What was passed over, such as a file's unknown column. */
+  readonly notes: readonly string[];
 }
 
 const MARKET = z
@@ -68,13 +70,19 @@ export async function readChanges(document: Document, source: Bank, now: Instant
   const definitions = readDefinitions(reading);
   const changes = {
     market: await readMarketChanges(reading),
-    settings: (await readSettings(reading, 'optional')).map(({ row: _, ...setting }) => setting),
+    settings: (await readSettings(reading, 'optional')).map(({ at, scope, subject, key, value }) => ({
+      at,
+      scope,
+      subject,
+      key,
+      value,
+    })),
     payments: await readAddedPayments(reading, calendar.startOf(calendar.dayOf(now))),
     paymentsPerDay: section(reading, ['generate'], generate.optional())?.payments_per_day,
     balanceSheet: section(reading, ['balance_sheet'], BalanceSheet.optional()),
   };
   if (!definitions || findings.failed) throw findings.failure();
-  return { ...changes, definitions };
+  return { ...changes, definitions, notes: [...findings.notes] };
 }
 
 async function readMarketChanges(reading: Reading): Promise<SeriesChange[]> {

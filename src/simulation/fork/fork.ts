@@ -31,7 +31,7 @@ export interface Forking {
   /** A bank that the fork takes the place of, once it is whole. */
   readonly replaces?: Bank | undefined;
   /** Lets whoever asked for the fork know it again. */
-  readonly fingerprint?: string;
+  readonly fingerprint?: string | undefined;
   /** For a variant: its set, and the bank that the set is of, which `source` may be only a snapshot of. */
   readonly variant?: { readonly set: string; readonly source: string };
 }

@@ -2,6 +2,8 @@
 
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
+import { shown } from '../../bank/reads/shown.js';
+import { formatInstant } from '../../calendar/day.js';
 import type { Values } from '../../rules/json.js';
 
 export const BalanceSheet = z.enum(['run_off', 'constant']);
@@ -39,4 +41,19 @@ export function originOf({ simulation }: Pick<Bank, 'simulation'>): Origin | und
 
 export function balanceSheetOf(bank: Bank): BalanceSheet {
   return originOf(bank)?.levels ? 'constant' : 'run_off';
+}
+
+export const ForkView = z
+  .object({
+    bank: z.string(),
+    source: z.string(),
+    at: shown.instant,
+    balance_sheet: BalanceSheet,
+    changes: z.array(z.string()),
+  })
+  .meta({ id: 'Fork' });
+
+export function forkView(fork: Bank): z.infer<typeof ForkView> {
+  const { source, at, changes } = Origin.parse(fork.simulation.fork);
+  return { bank: fork.name, source, at: formatInstant(at), balance_sheet: balanceSheetOf(fork), changes };
 }

@@ -1,8 +1,10 @@
 /** A set of variants: forks of one bank at one instant, each with its own changes, all sent to one horizon. */
 
 import { hash } from 'node:crypto';
+import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Bank } from '../../bank/bank.js';
+import { askRetry } from '../../bank/accounts/blocks.js';
+import { table, type Bank } from '../../bank/bank.js';
 import { bankExists, type Banks } from '../../bank/banks.js';
 import { readClock } from '../../bank/clock/clock.js';
 import { bankName, shortText } from '../../bank/names.js';
@@ -61,7 +63,8 @@ export interface SetOptions {
   readonly set: string;
   /** The forks are found again for as long as this, the source and the variants stay the same; otherwise they are replaced. */
   readonly run: string;
-  readonly forking?: (name: string) => void;
+  /** Given a line of progress, or a note on a file. */
+  readonly told?: (text: string) => void;
 }
 
 /** `variants` is parsed JSON, which can make nobody read a file. A fleet does the rest. */
@@ -80,9 +83,7 @@ export async function beginVariantsIn(
   document: Document,
   options: SetOptions,
 ): Promise<VariantSet> {
-  const findings = new Findings();
-  const given = section({ document, findings }, [], Variants);
-  if (!given) throw findings.failure();
+  const given = variantsIn(document);
   // A run that is taken up again reads its changes as of its own fork, wherever the source has got to.
   const begun = await banks.find(forkName(options.set, given.variants[0]?.name ?? ''));
   const begunAt = begun?.fingerprint.includes(runOf(source, options)) ? originOf(begun)?.at : undefined;
@@ -91,6 +92,7 @@ export async function beginVariantsIn(
   const wanted: Wanted[] = [];
   for (const [index, { name }] of given.variants.entries()) {
     const changes = await readChanges(variantIn(document, index, given), source, now);
+    for (const note of changes.notes) options.told?.(`Note: ${note}`);
     wanted.push({ name: forkName(options.set, name), changes });
   }
   const forks = await forkAll(
@@ -101,9 +103,27 @@ export async function beginVariantsIn(
     options,
   );
   const until = horizonOf(source, given, document, originOf(forks[0] as Bank)?.at ?? now);
-  for (const fork of forks)
+  for (const fork of forks) {
     if ((await readClock(fork.database.pool, fork)).now <= until) await beginAdvance(fork, until);
+    await askRetry(fork.database.pool, fork);
+  }
   return { title: given.title, forks, labels: given.variants.map(({ name }) => name), until };
+}
+
+/** Throws InvalidInput. Each variant's changes are read later, against its bank. */
+export function variantsIn(document: Document): Variants {
+  const findings = new Findings();
+  const given = section({ document, findings }, [], Variants);
+  if (!given) throw findings.failure();
+  return given;
+}
+
+/** A `run` that stays the same until anything happens in the bank. */
+export function readMoment(bank: Bank): Promise<string> {
+  return bank.database.pool.oneFirst(sql.type(z.object({ moment: z.string() }))`
+    select concat_ws(' ', now, revision, (select max(id) from ${table(bank, 'events')}),
+      (select max(id) from ${table(bank, 'postings')}), (select count(*) from ${table(bank, 'resolutions')})) as moment
+    from ${table(bank, 'clock')}`);
 }
 
 /** The set's banks that exist, with any snapshot that a crash left. */
@@ -124,7 +144,7 @@ async function forkAll(
   fingerprint: string,
   options: SetOptions,
 ): Promise<Bank[]> {
-  const { set, forking } = options;
+  const { set, told } = options;
   const snapshotName = forkName(set, '');
   const owned = new Map((await banksOfSet(banks, set)).map((bank) => [bank.name, bank]));
   for (const name of [snapshotName, ...wanted.map((each) => each.name)])
@@ -150,7 +170,7 @@ async function forkAll(
   const snapshot = current(snapshotName);
   const forks: Bank[] = [];
   for (const each of wanted) {
-    if (!current(each.name)) forking?.(each.name);
+    if (!current(each.name)) told?.(`Forking ${each.name}`);
     try {
       forks.push(current(each.name) ?? (await make(snapshot ?? source, each)));
     } catch (error) {
@@ -175,7 +195,7 @@ function runOf(source: Bank, { run }: SetOptions): string {
 
 function digest(value: unknown): string {
   const plain = (key: string, each: unknown): unknown =>
-    key === 'place' ? null : typeof each === 'bigint' ? String(each) : each;
+    key === 'place' || key === 'notes' ? null : typeof each === 'bigint' ? String(each) : each;
   return hash('sha256', JSON.stringify(value, plain));
 }
 

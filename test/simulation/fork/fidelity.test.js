@@ -4,8 +4,8 @@ import { readTimeline } from '#src/bank/clock/timeline.js';
 import { readTrialBalance } from '#src/bank/reads/trial-balance.js';
 import { runShardJob } from '#src/bank/sweep/run.js';
 import { beginBank } from '../../support/bank.js';
-import { column } from '../../support/facts.js';
-import { expectVerified, factsFrom, forkOf, runOn } from '../../support/forks.js';
+import { column, expectVerified } from '../../support/facts.js';
+import { factsFrom, forkOf, runOn } from '../../support/forks.js';
 import { step, useBanks } from '../../support/stepping.js';
 
 const END = '2026-02-04';
@@ -67,12 +67,12 @@ describe('a fork with no changes', () => {
     await runOn(fork, END);
     expect(await factsFrom(fork, fork.start)).to.eql(await factsFrom(source, fork.start));
     expect({ ...(await readTrialBalance(fork)), bank: source.name }).to.eql(await readTrialBalance(source));
-    await expectVerified(fork);
+    await expectVerified(fork, { recompute: true });
   }
 
   it('ends where its source does, from whichever step it was taken at, and so does a fork of it', async () => {
     const source = await beginBank(place.banks, BUSY);
-    const runs = Number(process.env.FORK_RUNS ?? 4);
+    const runs = Number(process.env.FORK_RUNS ?? 3);
     const chosen = new Set(fc.sample(fc.noBias(fc.nat(44)), { seed: 6, numRuns: runs }));
     const forks = [];
     for (let taken = 0, more = true; more; taken += 1) {

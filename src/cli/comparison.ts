@@ -1,0 +1,138 @@
+/** A comparison on the terminal, and in files. */
+
+import { access, constants, writeFile } from 'node:fs/promises';
+import { dirname, extname } from 'node:path';
+import { asCsv } from '../bank/reads/exports.js';
+import { InvalidInput } from '../rules/errors.js';
+import { BALANCE_SHEETS, comparisonSvg } from '../simulation/compare/charts.js';
+import type { Compared, Comparison, Figures, Measure, Span } from '../simulation/compare/comparison.js';
+import { comparisonPage, shareOfFirst } from '../simulation/compare/page.js';
+import { comparisonSheet, linesOf } from '../simulation/compare/sheet.js';
+import type { FORMATS } from './declare/forking.js';
+import { grouped, pour, show, tabulate } from './output.js';
+import { printable } from './printable.js';
+
+export interface ComparisonOptions {
+  readonly format: (typeof FORMATS)[number];
+  readonly json?: boolean;
+  readonly monthly?: boolean;
+  readonly output?: readonly string[];
+}
+
+const RENDERERS = new Map<string, (comparison: Comparison) => AsyncIterable<string> | string>([
+  ['csv', (comparison) => asCsv(comparisonSheet(comparison))],
+  ['json', (comparison) => `${JSON.stringify(comparison, null, 2)}\n`],
+  ['html', comparisonPage],
+  ['svg', comparisonSvg],
+]);
+
+const formatOf = (file: string): string => extname(file).slice(1).toLowerCase();
+
+/** Before the work, so that a long run is not lost to a mistyped name. */
+export async function checkOutputs({ output = [] }: ComparisonOptions): Promise<void> {
+  for (const file of output) {
+    if (!RENDERERS.has(formatOf(file)))
+      throw new InvalidInput(`--output: ${file} must end in .html, .svg, .csv or .json`);
+    await access(dirname(file), constants.W_OK).catch(() => {
+      throw new InvalidInput(`--output: ${dirname(file)} is not a folder that can be written to`);
+    });
+  }
+}
+
+export async function showComparison(comparison: Comparison, options: ComparisonOptions): Promise<void> {
+  async function* rendered(format: string): AsyncGenerator<string> {
+    const made = RENDERERS.get(format)?.(comparison) ?? '';
+    yield* typeof made === 'string' ? [made] : made;
+  }
+  const json = options.json || options.format === 'json';
+  if (json || options.format === 'table') show({ json }, comparison, () => describe(comparison, options));
+  else await pour(rendered(options.format));
+  if (!json && options.format === 'csv')
+    for (const note of comparison.notes) console.error(printable(`Note: ${note}`));
+  for (const file of options.output ?? []) {
+    await writeFile(file, rendered(formatOf(file)));
+    console.error(printable(`Wrote ${file}`));
+  }
+}
+
+function describe(comparison: Comparison, { monthly }: ComparisonOptions): string[] {
+  const { title, from, to, notes, banks } = comparison;
+  const summary = banks.map((bank) => [
+    bank.label,
+    BALANCE_SHEETS[bank.balance_sheet],
+    bank.currency,
+    grouped(bank.total.net_interest_income),
+    signed(bank.total.difference?.net_interest_income),
+    shareOfFirst(comparison, bank),
+    bank.fork?.changes.join('; ') ?? '',
+  ]);
+  const hasArrears = banks.some(({ months }) => months.some(({ total }) => /[1-9]/.test(total.arrears)));
+  const measures: [string, Measure][] = [
+    ['Net interest income', 'net_interest_income'],
+    ['Closing balance', 'closing_balance'],
+    ...(hasArrears ? [['Arrears', 'arrears'] as [string, Measure]] : []),
+  ];
+  const whole = measures.map(([name, measure]) =>
+    table(
+      banks,
+      name,
+      measure,
+      byProduct(banks, measure, (bank) => bank),
+    ),
+  );
+  const months = measures
+    .slice(0, monthly ? undefined : 1)
+    .map(([name, measure]) => table(banks, name, measure, byMonth(comparison, measure, monthly)));
+  return [
+    `${title}: ${from} to ${to}`,
+    '',
+    ...tabulate(['Bank', 'Balance sheet', '', 'Net interest income', 'Difference', '', 'Changes'], summary),
+    ...[...months, ...whole].flatMap((lines) => ['', ...lines]),
+    '',
+    ...(hasArrears ? [] : ["There are no arrears at any month's end."]),
+    ...notes,
+  ];
+}
+
+/** Its name, and each bank's figures. */
+type Row = readonly [string, readonly (Figures | undefined)[]];
+
+function byProduct(
+  banks: readonly Compared[],
+  measure: Measure,
+  spanOf: (bank: Compared) => Span | undefined,
+  prefix = '',
+): Row[] {
+  const spans = banks.flatMap((bank) => spanOf(bank) ?? []);
+  const lines = spans.map((each) => (measure === 'net_interest_income' ? linesOf(each) : each.products));
+  return [
+    ...(lines[0] ?? []).map(({ product }, index): Row => [
+      prefix + product,
+      lines.map((each) => each[index]),
+    ]),
+    [`${prefix}Total`, spans.map(({ total }) => total)],
+  ];
+}
+
+function byMonth({ banks, months }: Comparison, measure: Measure, withProducts = false): Row[] {
+  return months.flatMap(({ month }, index): Row[] =>
+    withProducts
+      ? byProduct(banks, measure, (bank) => bank.months[index], `${month} `)
+      : [[month, banks.map((bank) => bank.months[index]?.total)]],
+  );
+}
+
+function table(banks: readonly Compared[], name: string, measure: Measure, rows: readonly Row[]): string[] {
+  const cells = (figures: Figures | undefined): string[] => [
+    grouped(figures?.[measure] ?? ''),
+    ...(figures?.difference ? [signed(figures.difference[measure])] : []),
+  ];
+  return tabulate(
+    [name, ...banks.flatMap(({ label, total }) => [printable(label), ...(total.difference ? ['diff'] : [])])],
+    rows.map(([first, figures]) => [first, ...figures.flatMap(cells)]),
+  );
+}
+
+function signed(amount = ''): string {
+  return `${/^[\d.]*[1-9]/.test(amount) ? '+' : ''}${grouped(amount)}`;
+}

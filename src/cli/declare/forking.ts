@@ -1,0 +1,50 @@
+import { Option, type Command } from 'commander';
+import { bankCommand, jsonOption, lazy, workersOption } from './options.js';
+
+export const FORMATS = ['table', 'csv', 'json', 'html', 'svg'] as const;
+
+const actions = (): Promise<typeof import('../actions/forks.js')> => import('../actions/forks.js');
+
+function comparing(command: Command): Command {
+  return command
+    .addOption(new Option('--format <format>', 'what to print').choices(FORMATS).default('table'))
+    .option('--monthly', "in the table, each product's figures for each month")
+    .option(
+      '--output <file>',
+      'also write a .html, .svg, .csv or .json file; may be repeated',
+      (file: string, files: string[] = []) => [...files, file],
+    );
+}
+
+export function declareForking(program: Command): void {
+  program.commandsGroup('Asking what if:');
+  comparing(
+    bankCommand(program, 'what-if', 'fork a bank for each variant in a file, run them all, and compare them'),
+  )
+    .argument('<variants>', 'a YAML or JSON file')
+    .option('--name <name>', "each fork is named NAME.VARIANT; by default, the file's name")
+    .addOption(workersOption())
+    .action(lazy(actions, 'whatIf'));
+  program
+    .command('fork')
+    .description('make a simulated copy of a bank as it stands, while it goes on running')
+    .argument('<bank>')
+    .argument('<new>', "the fork's name")
+    .option('--with <changes>', 'a YAML or JSON file of changes, effective at the fork')
+    .option('--replace', 'take the place of the fork of that name')
+    .addOption(jsonOption())
+    .action(lazy(actions, 'fork'));
+  bankCommand(program, 'advance', 'run a simulated bank forward; run again, an unfinished advance resumes')
+    .addOption(new Option('--until <date>', 'stop here').conflicts('for'))
+    .option('--for <length>', 'such as 30d, 6w, 12m or 5y')
+    .addOption(workersOption())
+    .action(lazy(actions, 'advance'));
+  comparing(program.command('compare'))
+    .description('net interest income, balances and arrears, with the difference from the first bank')
+    .argument('<banks...>')
+    .option('--from <day>', 'the first day counted')
+    .option('--to <day>', 'the last day counted')
+    .option('--title <title>', 'for the page and the chart')
+    .addOption(jsonOption())
+    .action(lazy(actions, 'compare'));
+}
