@@ -37,9 +37,9 @@ export async function* streamRows(spec: ConnectionSpec, query: QuerySqlToken): A
   };
   try {
     await client.query(`begin; ${BEGIN.sql}; ${WHOLE_TABLES.sql}`);
-    // A fragment's placeholders are numbered only once it is part of a query.
-    const declaration = sql.unsafe`declare rows no scroll cursor for ${query}`;
-    await client.query(declaration.sql, [...declaration.values]);
+    // slonik spells a placeholder its own way until it runs the query.
+    const text = query.sql.replaceAll('$slonik_', '$');
+    await client.query(`declare rows no scroll cursor for ${text}`, [...query.values]);
     let ahead = fetch();
     for (let { rows } = await ahead; rows.length > 0; { rows } = await ahead) {
       ahead = fetch();
