@@ -1,11 +1,14 @@
 /** `npm run bench [-- NAME…]`. Every figure is beside others from the same run; docs/performance.md has the method. */
 
 import { availableParallelism, cpus } from 'node:os';
+import { commands } from './commands.js';
 import { cascades, pass, payments, recovery, scale, workers } from './engine.js';
 import { http } from './http.js';
 import { Rig } from './rig.js';
 
-const BENCHMARKS = new Map(Object.entries({ pass, payments, cascades, scale, workers, recovery, http }));
+const BENCHMARKS = new Map(
+  Object.entries({ pass, payments, cascades, scale, workers, recovery, http, commands }),
+);
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...BENCHMARKS.keys()];
 if (!names.every((name) => BENCHMARKS.has(name))) {

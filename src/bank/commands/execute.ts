@@ -123,7 +123,7 @@ export async function beginCommands(
 export function flushCommands(batch: Batch): Promise<void> {
   if (batch.runner.draft.effects.parked.some(({ at }) => at !== null && at <= batch.now))
     batch.work.push({ kind: 'sequence' });
-  return batch.flush();
+  return batch.store.flush();
 }
 
 /** Runs one of the commands that another is made of, as it would run alone. The whole has the key. */

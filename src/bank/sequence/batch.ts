@@ -1,33 +1,21 @@
 /** One transaction of the sequence: items are decided in memory, in order, then stored together. */
 
-import { setImmediate } from 'node:timers/promises';
 import type { Day, Instant } from '../../calendar/day.js';
-import { writeTogether, type Write } from '../../db/columns.js';
+import type { Write } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
 import type { Refusal } from '../../rules/errors.js';
 import type { Values } from '../../rules/json.js';
 import { comparePoints, type Point } from '../../rules/parameters/history.js';
-import { recordBlocks, type Lifted } from '../accounts/blocks.js';
-import { insertAccounts, updateAccounts, upsertPositions } from '../accounts/write.js';
 import { BatchGates } from '../approvals/batch-gates.js';
-import { storeGates } from '../approvals/store.js';
 import type { Bank } from '../bank.js';
-import { updateClock, type Clock } from '../clock/clock.js';
-import {
-  cancelContinuations,
-  insertContinuations,
-  parkedRows,
-  type DueEvent,
-} from '../events/continuations.js';
-import { scheduleLags } from '../events/lags.js';
+import type { Clock } from '../clock/clock.js';
+import type { DueEvent } from '../events/continuations.js';
 import { ordinalOf } from '../events/order.js';
-import { endEvents, insertRoots, settleRoots, takeEventIds, type Root } from '../events/roots.js';
+import { takeEventIds, type Root } from '../events/roots.js';
 import { readSwept } from '../events/swept.js';
-import { sendWork, type Work } from '../jobs.js';
-import { insertPayments, type Payment } from '../ledger/payments.js';
-import { insertPostings } from '../ledger/postings.js';
+import type { Work } from '../jobs.js';
+import type { Payment } from '../ledger/payments.js';
 import { readRulebook, type StoredRulebook } from '../parameters/rulebook.js';
-import { insertSettings } from '../parameters/store.js';
 import type { Account } from '../runner/account.js';
 import { cancels, type Cancellation, type Occasion } from '../runner/effects.js';
 import { Fault, NotLoaded } from '../runner/fault.js';
@@ -36,6 +24,7 @@ import { sweepOf } from '../sweep/sweep.js';
 import { tellGates } from '../workflows/gates.js';
 import { Instances } from '../workflows/instances.js';
 import { OpenBooks } from './open-books.js';
+import { BatchStore } from './store.js';
 import { Turns } from './turns.js';
 
 export interface BatchPlan {
@@ -52,6 +41,8 @@ export interface BatchPlan {
 export class Batch {
   readonly transaction: Transaction;
   readonly bank: Bank;
+  /** As the batch found it. */
+  readonly clock: Clock;
   readonly today: Day;
   readonly rulebook: StoredRulebook;
   readonly books: OpenBooks;
@@ -59,7 +50,8 @@ export class Batch {
   readonly instances: Instances;
   readonly turns: Turns;
   readonly gates = new BatchGates(this);
-  /** What has been accepted, to be stored by `flush`. */
+  readonly store = new BatchStore(this);
+  /** What has been accepted, and is to be stored. */
   readonly roots: Root[] = [];
   readonly payments: Payment[] = [];
   readonly ended: { readonly id: number; readonly root_id: number }[] = [];
@@ -69,12 +61,10 @@ export class Batch {
   /** The event that changed the bank's parameters, if one has. */
   revision: number | undefined;
   feedCursor: Point | undefined;
-  readonly #clock: Clock;
+  /** The lags that accounts' own values have, if the batch has added to them, and where it did. */
+  ownLags: { days: number[]; under: Occasion } | undefined;
   #ids: number[] = [];
-  #sent = { roots: 0, postings: 0, payments: 0, parked: 0 };
-  #sending: Promise<void> | undefined;
   #barrier: Point | null;
-  #ownLags: { days: number[]; under: Occasion } | undefined;
   readonly #cancelled = new Map<string, Cancellation[]>();
 
   private constructor(
@@ -87,7 +77,7 @@ export class Batch {
   ) {
     this.transaction = transaction;
     this.bank = bank;
-    this.#clock = plan.clock;
+    this.clock = plan.clock;
     this.now = Math.max(plan.clock.now, plan.from.at);
     this.today = plan.clock.today;
     this.rulebook = rulebook;
@@ -114,7 +104,7 @@ export class Batch {
 
   /** A batch that stands where this one does and is never stored, to see what one command would do. */
   trial(accounts: readonly string[]): Batch {
-    const plan = { clock: this.#clock, from: { at: this.now, ordinal: 0 } };
+    const plan = { clock: this.clock, from: { at: this.now, ordinal: 0 } };
     const trial = new Batch(
       this.transaction,
       this.bank,
@@ -172,7 +162,7 @@ export class Batch {
       if (failure) return failure;
     } catch (error) {
       if (!(error instanceof NotLoaded)) throw error;
-      await this.#sending;
+      await this.store.settle();
       await this.books.load([error.account]);
       return this.attempt(cause, work);
     }
@@ -187,11 +177,6 @@ export class Batch {
     return undefined;
   }
 
-  /** Waits for what was sent ahead, after which the transaction is free for a read. */
-  async settle(): Promise<void> {
-    await this.#sending;
-  }
-
   /** Whether an earlier item of the batch cancelled this stored continuation. */
   hasCancelled(account: string, step: string, owner: number | null): boolean {
     return this.#cancelled.get(account)?.some((each) => cancels(each, step, owner)) ?? false;
@@ -200,120 +185,11 @@ export class Batch {
   /** An account's own tracking rate may have a lag that no product has, and its end needs a cascade too. */
   noteOwnValues(values: Values, occasion: Occasion): void {
     if (!Object.values(values).some((value) => typeof value === 'object' && value !== null)) return;
-    const known = this.#ownLags?.days ?? this.#clock.own_lags;
+    const known = this.ownLags?.days ?? this.clock.own_lags;
     const added = this.rulebook.parameters.ownLagDays(values).filter((days) => !known.includes(days));
     if (added.length === 0) return;
-    this.#ownLags = { days: [...known, ...added], under: occasion };
+    this.ownLags = { days: [...known, ...added], under: occasion };
     this.stopAt({ at: this.now, ordinal: 0 });
-  }
-
-  /**
-   * Sends the roots, postings and payments so far, and does not wait for them, so that Postgres stores one
-   * part of a long batch while the next is decided.
-   */
-  async sendAhead(): Promise<void> {
-    const { parked } = this.runner.draft.effects;
-    const writes = this.#unsent(
-      new Set(parked.slice(this.#sent.parked).map(({ occasion }) => occasion.cause)),
-    );
-    await this.#sending;
-    this.#sending = writeTogether(this.transaction, writes);
-    this.#sending.catch(() => undefined);
-    // The driver reaches the socket only once this turn of the event loop ends.
-    await setImmediate();
-  }
-
-  /** `unfinished` are roots that may have something parked under them. */
-  #unsent(unfinished: ReadonlySet<number>): (Write | null)[] {
-    const { bank, roots, payments } = this;
-    const { postings, parked } = this.runner.draft.effects;
-    const sent = this.#sent;
-    this.#sent = {
-      roots: roots.length,
-      postings: postings.length,
-      payments: payments.length,
-      parked: parked.length,
-    };
-    const asStored = (root: Root): Root =>
-      root.status === 'done' && (unfinished.has(root.id) || this.gates.roots.has(root.id))
-        ? { ...root, status: 'waiting' }
-        : root;
-    return [
-      insertRoots(bank, roots.slice(sent.roots).map(asStored)),
-      insertPostings(bank, postings.slice(sent.postings)),
-      insertPayments(bank, payments.slice(sent.payments)),
-    ];
-  }
-
-  /** Stores everything, with one statement for all the tables where it can. */
-  async flush(lifted: readonly Lifted[] = []): Promise<void> {
-    const { transaction, bank, today } = this;
-    const { effects } = this.runner.draft;
-    const parked = parkedRows(effects);
-    await this.#sending;
-    const under = this.#ownLags?.under;
-    const waiting = new Set(
-      parked.filter((row) => row.status !== 'cancelled').map((row) => row.occasion.cause),
-    );
-    const unsettled = new Set(this.ended.map(({ root_id }) => root_id));
-    if (under) unsettled.add(under.cause);
-    for (const { status, occasion } of parked) if (status === 'cancelled') unsettled.add(occasion.cause);
-    let ending = endEvents(
-      bank,
-      this.ended.map(({ id }) => id),
-    );
-    if (effects.cancellations.length > 0) {
-      // A cancellation reaches neither what has just run nor what is about to be parked.
-      await writeTogether(transaction, [ending]);
-      ending = null;
-      for (const root of await cancelContinuations(transaction, bank, effects.cancellations))
-        unsettled.add(root);
-    }
-    const { positions, standings } = this.books.changed();
-    const decided = { scope: 'account', decidedBy: 'rules' } as const;
-    await writeTogether(transaction, [
-      ending,
-      ...this.#unsent(new Set([...waiting, ...unsettled])),
-      insertContinuations(bank, parked),
-      insertAccounts(bank, today, this.books.opened),
-      updateAccounts(bank, today, standings),
-      upsertPositions(bank, today, positions),
-      insertSettings(
-        bank,
-        effects.settings.map((each) => ({
-          ...each,
-          ...decided,
-          subject: each.account.name,
-          decidedAt: each.at,
-        })),
-      ),
-      this.#lags(),
-      this.#clockChange(),
-      ...this.writes,
-    ]);
-    const released = await storeGates(transaction, bank, this.gates);
-    await settleRoots(transaction, bank, [
-      ...[...unsettled].filter((root) => !waiting.has(root)),
-      ...released,
-    ]);
-    await recordBlocks(transaction, bank, [...this.books.blocks.values()], lifted);
-    await sendWork(transaction, bank, this.work);
-  }
-
-  #lags(): Write | null {
-    if (!this.#ownLags) return null;
-    const { days, under } = this.#ownLags;
-    return scheduleLags(this.bank, this.rulebook, days, {
-      id: under.event,
-      root_id: under.cause,
-      at: under.now,
-    });
-  }
-
-  #clockChange(): Write | null {
-    const { revision, feedCursor } = this;
-    const now = this.now === this.#clock.now ? undefined : this.now;
-    return updateClock(this.bank, { now, revision, feedCursor, ownLags: this.#ownLags?.days });
   }
 
   /** A simulation's facts must not depend on which accounts a build can run, so there the asker waits too. */

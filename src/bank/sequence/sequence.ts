@@ -120,7 +120,7 @@ async function decideAndStore(
     if (!batch.reaches(item)) break;
     if (ran > 0 && ran % PART_SIZE === 0) {
       if (performance.now() > deadline) break;
-      await batch.sendAhead();
+      await batch.store.sendAhead();
     }
     batch.now = Math.max(batch.now, item.at);
     await ('id' in item ? runEvent(batch, item, knownFaults) : runRow(batch, item, refused));
@@ -128,7 +128,7 @@ async function decideAndStore(
   }
   batch.writes.push(insertRefusals(bank, refused));
   if (lifted.some(({ account }) => !batch.books.blocks.has(account))) batch.writes.push(releaseHeld(bank));
-  await batch.flush(lifted);
+  await batch.store.flush(lifted);
 
   const more = ran < items.length || ran === size || lifted.length === size || !batch.reaches(endOf(horizon));
   if (!more) await wakeCoordinators(transaction, bank);

@@ -57,7 +57,7 @@ export function readBatch(bank: Bank, body: Json): { command: Command; size: num
       );
       const data: Reply[] = [];
       for (const part of parts) {
-        if (mayOverlap && data.length > 0 && data.length % SENT_AHEAD === 0) await batch.sendAhead();
+        if (mayOverlap && data.length > 0 && data.length % SENT_AHEAD === 0) await batch.store.sendAhead();
         const result = part instanceof InvalidInput ? part : await runPart(batch, { command: part, by });
         data.push(
           result instanceof Error

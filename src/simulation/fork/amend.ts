@@ -81,5 +81,5 @@ async function inBatch(
     hasSweeps: true,
   });
   await work(batch);
-  await batch.flush();
+  await batch.store.flush();
 }
