@@ -2,8 +2,11 @@ import { log } from '../src/db/log.js';
 import { runProcess, untilAborted } from '../src/fleet/process.js';
 import { startWorker, WORKER_SLOTS } from '../src/fleet/worker.js';
 
-await runProcess({ role: 'worker', slots: WORKER_SLOTS }, async (banks, signal) => {
+const runsSchedules = process.env.DAYBOOK_SCHEDULES !== 'off';
+
+await runProcess({ role: 'worker', slots: WORKER_SLOTS, cron: runsSchedules }, async (banks, signal) => {
   await startWorker(banks);
+  if (runsSchedules) await (await import('../src/simulation/schedules/jobs.js')).startScheduleJobs(banks);
   log.info('worker started');
   if (process.connected) process.send?.('ready');
   await untilAborted(signal);

@@ -135,7 +135,7 @@ export class Banks {
     }
   }
 
-  async drop(bank: Bank): Promise<void> {
+  async drop(bank: Pick<Bank, 'id'>): Promise<void> {
     await this.#pool.query(sql.unsafe`update ${BANKS} set name = null where id = ${bank.id}`);
     await this.#sweep();
   }

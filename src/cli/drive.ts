@@ -28,6 +28,8 @@ export function drive(banks: Banks, options: DriveOptions, prepare: () => Promis
   });
 }
 
+export class BlockedBank extends Error {}
+
 /** Gives `work` a way to take banks to their targets together, which throws unless all come to rest. */
 export function withFleet<T>(
   banks: Banks,
@@ -38,7 +40,7 @@ export function withFleet<T>(
     work(async (some) => {
       const blocked = some[(await driveAll(some)).indexOf('blocked')];
       if (blocked)
-        throw new Error(
+        throw new BlockedBank(
           `${blocked.name} has blocked accounts. See: daybook accounts blocked --bank ${blocked.name}`,
         );
     }),

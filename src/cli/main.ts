@@ -12,6 +12,7 @@ import { declareForking } from './declare/forking.js';
 import { declareGates } from './declare/gates.js';
 import { declareOperating } from './declare/operating.js';
 import { declareRunning } from './declare/running.js';
+import { declareScheduling } from './declare/scheduling.js';
 import { failureOf } from './failure.js';
 import { declareWorkflows } from './declare/workflows.js';
 
@@ -29,6 +30,7 @@ const program = new Command('daybook')
 declareRunning(program);
 declareBooks(program);
 declareForking(program);
+declareScheduling(program);
 declareBanking(program);
 declareGates(program);
 declareWorkflows(program);

@@ -14,6 +14,8 @@ import type { Queue } from './queue.js';
 export interface DatabaseOptions extends Pick<ConnectionSpec, 'url' | 'role'> {
   /** How many jobs the process takes at once; none unless it is a worker. */
   readonly slots?: number;
+  /** Whether it shares in running pg-boss's cron. */
+  readonly cron?: boolean;
   /** The size of its main pool. */
   readonly connections?: number;
 }
@@ -30,15 +32,17 @@ export class Database {
   readonly closing: AbortSignal = this.#closing.signal;
   readonly #unfinished = new Set<Promise<void>>();
   readonly #slots: number;
+  readonly #cron: boolean;
   readonly #replayable = new Lazy(() =>
     openPool({ ...this.spec, asynchronous: true, byKey: true }, this.#slots || 1),
   );
-  readonly #queue = new Lazy(async () => (await import('./queue.js')).Queue.open(this.spec, this.#slots > 0));
+  readonly #queue = new Lazy(async () => (await import('./queue.js')).Queue.open(this.spec, this.#slots > 0, this.#cron));
 
-  private constructor({ slots = 0, ...spec }: DatabaseOptions, pool: DatabasePool) {
+  private constructor({ slots = 0, cron = false, ...spec }: DatabaseOptions, pool: DatabasePool) {
     this.spec = spec;
     this.pool = pool;
     this.#slots = slots;
+    this.#cron = cron;
     setMaxListeners(0, this.closing);
   }
 

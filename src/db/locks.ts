@@ -12,4 +12,6 @@ export const LOCKS = {
   pruning: 0x44_42_00_10,
   /** Whoever takes a schedule's run a step on; the second key is the schedule's id. */
   scheduling: 0x44_42_00_11,
+  /** Whoever uses one of the registry's idempotency keys; the second key is its hash. */
+  requesting: 0x44_42_00_12,
 } as const;

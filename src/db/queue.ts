@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { PgBoss, type Db, type Queue as QueueOptions } from 'pg-boss';
 import { sql, type PrimitiveValueExpression } from 'slonik';
 import { z } from 'zod';
+import type { Instant } from '../calendar/day.js';
 import { log, logTrouble } from './log.js';
 import { clientConfig, type ConnectionSpec, type Session } from './pool.js';
 
@@ -18,6 +19,7 @@ const QUEUES = {
   // Not `stately`, under which the tick of a killed worker would hold back the next until it expired.
   'gate-tick': { ...COMMON, policy: 'short' },
   outbox: { ...COMMON, policy: 'short' },
+  schedule: { ...COMMON, policy: 'short' },
 } satisfies Record<string, Omit<QueueOptions, 'name'>>;
 
 export type QueueName = keyof typeof QUEUES;
@@ -26,6 +28,11 @@ export interface Job {
   readonly key: string;
   readonly data: object;
   readonly priority?: number;
+}
+
+export interface Cron {
+  readonly cron: string;
+  readonly timeZone: string;
 }
 
 const POLL_SECONDS = 0.5;
@@ -38,8 +45,8 @@ export class Queue {
     this.#boss = boss;
   }
 
-  /** With `works`, the process can take jobs, and shares in pg-boss's upkeep. */
-  static async open(spec: ConnectionSpec, works: boolean): Promise<Queue> {
+  /** With `works`, the process can take jobs, and shares in pg-boss's upkeep; with `cron`, in its cron too. */
+  static async open(spec: ConnectionSpec, works: boolean, cron = false): Promise<Queue> {
     const { password, ...config } = clientConfig({ ...spec, asynchronous: true });
     const boss = new PgBoss({
       ...config,
@@ -48,7 +55,7 @@ export class Queue {
       max: works ? 2 : 1,
       migrate: false,
       supervise: works,
-      schedule: false,
+      schedule: cron,
       useListenNotify: works,
     });
     boss.on('error', (error) => logTrouble('the job queue', error));
@@ -104,6 +111,22 @@ export class Queue {
         for (const job of jobs) await handle(job.data);
       });
     }
+  }
+
+  /** Has pg-boss send a job at each of a cron's times. It commits with `session`. */
+  schedule(session: Session, name: QueueName, { key, data }: Job, { cron, timeZone }: Cron): Promise<void> {
+    return this.#boss.schedule(name, cron, data, { key, singletonKey: key, tz: timeZone, db: within(session) });
+  }
+
+  unschedule(session: Session, name: QueueName, key: string): Promise<void> {
+    return this.#boss.unschedule(name, key, { db: within(session) });
+  }
+
+  /** As pg-boss reads the expression. Throws if it cannot. */
+  nextOccurrence({ cron, timeZone }: Cron, after: Instant): Instant {
+    const [next] = this.#boss.previewSchedule(cron, { tz: timeZone, from: new Date(after), count: 1 });
+    if (!next) throw new RangeError('never comes');
+    return next.getTime();
   }
 
   async retry(name: string, id: string): Promise<void> {

@@ -13,14 +13,20 @@ export class LocalFleet {
   /** Aborts, with an Error as its reason, if a worker cannot run. */
   readonly failed: AbortSignal;
   readonly #banks: Banks;
+  readonly #env: NodeJS.ProcessEnv;
   readonly #workers = new Set<ChildProcess>();
   readonly #stopping = new AbortController();
   readonly #failing = new AbortController();
   readonly #ready: Promise<unknown>;
   readonly #coordinating: Promise<void>[] = [];
 
-  /** Starts the workers at once, so that they come up while the caller does other things. */
-  constructor(banks: Banks, workers: number) {
+  /**
+   * Starts the workers at once, so that they come up while the caller does other things. Unless the fleet `lasts`,
+   * they leave schedules alone, since they would be gone before a run had ended.
+   */
+  constructor(banks: Banks, workers: number, { lasts = false } = {}) {
+    const { url } = banks.host.database.spec;
+    this.#env = { LOG_LEVEL: 'warn', ...process.env, DATABASE_URL: url, ...(!lasts && { DAYBOOK_SCHEDULES: 'off' }) };
     this.#banks = banks;
     this.failed = this.#failing.signal;
     this.#ready = Promise.all(Array.from({ length: workers }, () => this.#startWorker()));
@@ -41,8 +47,7 @@ export class LocalFleet {
 
   /** Resolves when the worker is ready, or has gone. One that is killed is replaced. */
   #startWorker(): Promise<unknown> {
-    const env = { LOG_LEVEL: 'warn', ...process.env, DATABASE_URL: this.#banks.host.database.spec.url };
-    const worker = fork(WORKER, { env, stdio: ['ignore', 2, 2, 'ipc'] });
+    const worker = fork(WORKER, { env: this.#env, stdio: ['ignore', 2, 2, 'ipc'] });
     this.#workers.add(worker);
     worker.once('exit', (code) => {
       this.#workers.delete(worker);

@@ -15,6 +15,7 @@ export interface ProcessOptions {
   /** Shown in `pg_stat_activity`, from which `status` counts the live workers. */
   readonly role: string;
   readonly slots?: number;
+  readonly cron?: boolean;
   readonly connections?: number;
 }
 

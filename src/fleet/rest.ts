@@ -40,6 +40,11 @@ export async function awaitStandstill(bank: Bank, signal: AbortSignal): Promise<
   }
 }
 
+/** Undefined while the bank is on its way. */
+export async function readHalt(bank: Bank): Promise<Halt | undefined> {
+  return haltOf(bank, await readTimeline(bank.database.pool, bank));
+}
+
 function isBusy(bank: Bank, timeline: Timeline): boolean {
   // A retry that merely comes round again is not waited for: with enough blocked accounts one is always due.
   const { work, move } = planTick(bank, { ...timeline, retry_due: timeline.retry_asked });

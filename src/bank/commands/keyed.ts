@@ -1,6 +1,10 @@
 /** An idempotency key for a request that writes no root, and so is no command. */
 
+import { sql } from 'slonik';
 import { writeTogether } from '../../db/columns.js';
+import type { Database } from '../../db/database.js';
+import { LOCKS } from '../../db/locks.js';
+import { REGISTRY_SCHEMA } from '../../db/migrations.js';
 import type { Transaction } from '../../db/pool.js';
 import type { Bank } from '../bank.js';
 import { lockBank } from '../clock/clock.js';
@@ -16,15 +20,39 @@ export function underKey(
 ): Promise<Reply> {
   return bank.database.pool.transaction(async (transaction) => {
     await lockBank(transaction, bank);
-    if (key === undefined) return act(transaction);
-    const keys = await Keys.read(transaction, bank, [key]);
-    const first = keys.recall(key, asked);
-    if (first) return first;
-    const reply = await act(transaction);
-    keys.remember(key, asked, reply);
-    await writeTogether(transaction, [keys.write(bank)]);
-    return reply;
+    return once(transaction, bank, key, asked, act);
   });
+}
+
+/** The same, for a request that belongs to no one bank. */
+export function underRegistryKey(
+  { pool }: Database,
+  key: string | undefined,
+  asked: Asked,
+  act: (transaction: Transaction) => Promise<Reply>,
+): Promise<Reply> {
+  return pool.transaction(async (transaction) => {
+    if (key !== undefined)
+      await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.requesting}, hashtext(${key}))`);
+    return once(transaction, { schema: REGISTRY_SCHEMA }, key, asked, act);
+  });
+}
+
+async function once(
+  transaction: Transaction,
+  keeper: Pick<Bank, 'schema'>,
+  key: string | undefined,
+  asked: Asked,
+  act: (transaction: Transaction) => Promise<Reply>,
+): Promise<Reply> {
+  if (key === undefined) return act(transaction);
+  const keys = await Keys.read(transaction, keeper, [key]);
+  const first = keys.recall(key, asked);
+  if (first) return first;
+  const reply = await act(transaction);
+  keys.remember(key, asked, reply);
+  await writeTogether(transaction, [keys.write(keeper)]);
+  return reply;
 }
 
 /**

@@ -25,7 +25,7 @@ export class Keys {
   }
 
   /** Under the bank's lock, no one else can be using these keys. */
-  static async read(session: Session, bank: Bank, keys: readonly string[]): Promise<Keys> {
+  static async read(session: Session, bank: Pick<Bank, 'schema'>, keys: readonly string[]): Promise<Keys> {
     if (keys.length === 0) return new Keys([]);
     return new Keys(
       await session.any(sql.type(Remembered)`
@@ -54,7 +54,7 @@ export class Keys {
     this.#added.push(remembered);
   }
 
-  write(bank: Bank): Write | null {
+  write(bank: Pick<Bank, 'schema'>): Write | null {
     if (this.#added.length === 0) return null;
     return sql.fragment`insert into ${table(bank, 'requests')} ${insertRows(this.#added, {
       key: ['text', (each) => each.key],

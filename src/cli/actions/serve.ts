@@ -6,7 +6,7 @@ import { WEB_CONNECTIONS } from '../../http/web.js';
 export async function serve({ workers }: { workers: number }): Promise<void> {
   const address = addressFrom(process.env);
   await runProcess({ role: 'coordinator and web', connections: WEB_CONNECTIONS }, async (banks, signal) => {
-    const fleet = new LocalFleet(banks, workers);
+    const fleet = new LocalFleet(banks, workers, { lasts: true });
     try {
       await fleet.coordinate();
       const { url, drained } = await startWeb(banks, address, AbortSignal.any([signal, fleet.failed]));

@@ -5,7 +5,7 @@ export const FORMATS = ['table', 'csv', 'json', 'html', 'svg'] as const;
 
 const actions = (): Promise<typeof import('../actions/forks.js')> => import('../actions/forks.js');
 
-function comparing(command: Command): Command {
+export function comparing(command: Command): Command {
   return command
     .addOption(new Option('--format <format>', 'what to print').choices(FORMATS).default('table'))
     .option('--monthly', "in the table, each product's figures for each month")

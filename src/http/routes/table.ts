@@ -12,6 +12,7 @@ import { INSTANCE_ROUTES } from './instances.js';
 import { JOB_ROUTES } from './jobs.js';
 import { PAYMENT_ROUTES } from './payments.js';
 import { RECORD_ROUTES } from './record.js';
+import { SCHEDULE_ROUTES } from './schedules.js';
 import { TERMS_ROUTES } from './terms.js';
 
 let document: object | undefined;
@@ -29,6 +30,7 @@ export const ROUTES: readonly Route[] = [
   ...FORK_ROUTES,
   ...HEALTH_ROUTES,
   ...JOB_ROUTES,
+  ...SCHEDULE_ROUTES,
   rootRoute({
     name: 'get_openapi',
     method: 'get',

@@ -126,6 +126,17 @@ export function readMoment(bank: Bank): Promise<string> {
     from ${table(bank, 'clock')}`);
 }
 
+/** Reads a set against its bank as that stands, and forks nothing. Throws InvalidInput. */
+export async function checkVariants(source: Bank, document: Document, set: string): Promise<void> {
+  const given = variantsIn(document);
+  const { now } = await readClock(source.database.pool, source);
+  horizonOf(source, given, document, now);
+  for (const [index, { name }] of given.variants.entries()) {
+    forkName(set, name);
+    await readChanges(variantIn(document, index, given), source, now);
+  }
+}
+
 /** The set's banks that exist, with any snapshot that a crash left. */
 export async function banksOfSet(banks: Banks, set: string): Promise<Bank[]> {
   return (await banks.list()).filter((bank) => originOf(bank)?.set === set);
@@ -202,8 +213,8 @@ function digest(value: unknown): string {
 function variantIn(document: Document, index: number, { balance_sheet }: Variants): Document {
   const { name: _, ...changes } = values.parse((document.values.variants as Json[])[index]);
   return {
+    ...document,
     values: { ...(balance_sheet && { balance_sheet }), ...changes } as Values,
-    folder: document.folder,
     placeOf: (path) => document.placeOf(['variants', index, ...path]),
   };
 }

@@ -1,7 +1,7 @@
 /** A scenario or a fragment of one, from a file or from a request, and the places within it. */
 
 import { readFile, stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { parseShortText } from '../../bank/names.js';
 import { InvalidInput } from '../../rules/errors.js';
@@ -15,7 +15,13 @@ export interface Document {
   readonly values: Values;
   /** What its paths are relative to. Null where it may name no file, as in a request. */
   readonly folder: string | null;
+  /** Where a file that it names is, in place of looking from the folder. */
+  readonly locate?: (file: string) => string;
   placeOf(path: Path): string;
+}
+
+export function locateIn({ folder, locate }: Document, file: string): string {
+  return locate?.(file) ?? (isAbsolute(file) ? file : join(folder ?? '', file));
 }
 
 const FILE_FAULTS: Readonly<Record<string, string>> = {

@@ -1,6 +1,5 @@
 /** A section whose rows are listed in the scenario, or kept in a CSV file that it names. */
 
-import { isAbsolute, join } from 'node:path';
 import iconv from 'iconv-lite';
 import { z } from 'zod';
 import type { Calendar } from '../../calendar/calendar.js';
@@ -12,7 +11,7 @@ import { parseDateFormat } from '../files/dates.js';
 import type { Findings } from '../files/findings.js';
 import { givenValue, Row, type FileSource, type Layout } from '../files/rows.js';
 import { readTable } from '../files/table.js';
-import { faultOfFile, section, unknownKey, type Document } from './document.js';
+import { faultOfFile, locateIn, section, unknownKey, type Document } from './document.js';
 import { isValues, type Path } from './yaml.js';
 
 /** What every section is read with. */
@@ -58,7 +57,7 @@ export async function sourceAt(reading: Reading, path: Path, value: Json | undef
   const options = isValues(value) ? section(reading, path, FILE) : FILE.parse({ file: value });
   if (!options) return refuse();
   const { file, date_format: dateOrder, decimal_mark: decimalMark, ...rest } = options;
-  const located = isAbsolute(file) ? file : join(document.folder, file);
+  const located = locateIn(document, file);
   const fault = await faultOfFile(located);
   if (fault) return refuse(`${located} ${fault}`);
   const placeOf = (...within: string[]): string => document.placeOf([...path, ...within]);

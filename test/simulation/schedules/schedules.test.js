@@ -1,0 +1,159 @@
+import { rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { expect } from 'chai';
+import { readDocument } from '#src/simulation/scenario/document.js';
+import { addSchedule, changeSchedule } from '#src/simulation/schedules/commands.js';
+import { define, Timing } from '#src/simulation/schedules/definition.js';
+import { startScheduleJobs } from '#src/simulation/schedules/jobs.js';
+import { findSchedule, listSchedules, readRun } from '#src/simulation/schedules/record.js';
+import { tendSchedule } from '#src/simulation/schedules/tend.js';
+import { beginBank, runBank } from '../../support/bank.js';
+import { queryOnce } from '../../support/database.js';
+import { holdOpen } from '../../support/held-lock.js';
+import { save } from '../../support/scenario-files.js';
+import { seenWith, settle, settledBank, useBanks } from '../../support/stepping.js';
+import { failureOf, until } from '../../support/waiting.js';
+import { client, outcome, useWeb } from '../../support/web.js';
+
+/** It earns 1.00 a day. */
+const SCENARIO = {
+  start: '2026-01-01',
+  end: '2026-01-02',
+  products: { saver: { rules: 'savings', rate: '3.65' } },
+  accounts: [{ account: 'a', product: 'saver', balance: '10000' }],
+};
+
+const WHAT_IF = {
+  for: '2d',
+  variants: [{ name: 'base' }, { name: 'dearer', settings: [{ product: 'saver', key: 'rate', value: '7.3' }] }],
+};
+
+const NEVER_TODAY = '0 3 29 2 *';
+const asker = { by: 'tester' };
+const incomes = ({ comparison }) => comparison.banks.map(({ total }) => total.net_interest_income);
+
+describe('a schedule', () => {
+  const place = useBanks();
+  const pool = () => place.banks.host.database.pool;
+  const view = async ({ id }) => (await listSchedules(pool(), id))[0];
+  const bankNames = async (prefix) =>
+    (await place.banks.list()).flatMap(({ name }) => (name.startsWith(prefix) ? name : []));
+  const comeDue = ({ id }) =>
+    queryOnce(place.url, "update daybook.schedules set next_at = now() - interval '3 days' where id = $1", [id]);
+
+  async function add(schedule, path, more) {
+    const timing = Timing.parse({ schedule, cron: NEVER_TODAY, ...more });
+    await addSchedule(place.banks, await define(place.banks, timing, await readDocument(path)), asker);
+    rmSync(dirname(path), { recursive: true });
+    return findSchedule(pool(), schedule);
+  }
+
+  async function finish({ id }) {
+    for (const bank of await tendSchedule(place.banks, id)) await settle(bank);
+    await tendSchedule(place.banks, id);
+  }
+
+  it('fires once among many workers, skips a firing during a run, and needs none of its files', async () => {
+    const files = { 'book.csv': 'account,product,balance\na,saver,10000\n' };
+    const schedule = await add('once', save({ ...SCENARIO, accounts: 'book.csv' }, files));
+    await comeDue(schedule);
+    await Promise.all([1, 2, 3].map(() => tendSchedule(seenWith(place.banks, {}), schedule.id)));
+    expect(await view(schedule)).to.nested.include({ skipped: 0, 'runs.length': 1 });
+
+    await comeDue(schedule);
+    expect((await failureOf(changeSchedule(place.banks, 'once', 'run', asker))).code).to.equal('run_under_way');
+    await finish(schedule);
+    expect(await view(schedule)).to.nested.include({ skipped: 1, 'runs.length': 1 });
+    expect(incomes(await readRun(pool(), schedule))).to.eql(['-1.00']);
+  });
+
+  it("keeps its last runs and its last success, and drops no bank of another's, whatever its name", async () => {
+    const schedule = await add('tidy', save(SCENARIO), { keep: 1 });
+    const runs = async () => {
+      await changeSchedule(place.banks, 'tidy', 'run', asker);
+      await finish(schedule);
+      return (await view(schedule)).runs.map(({ number, status }) => `${number} ${status}`);
+    };
+    await beginBank(place.banks, { ...SCENARIO, name: 'tidy.2' });
+    await runs();
+    expect(await runs()).to.eql(['2 failed', '1 succeeded']);
+    expect(await runs()).to.eql(['3 succeeded']);
+    expect(await bankNames('tidy')).to.eql(['tidy.2', 'tidy.3']);
+
+    await changeSchedule(place.banks, 'tidy', 'remove', asker);
+    await tendSchedule(place.banks, schedule.id);
+    expect(await bankNames('tidy')).to.eql(['tidy.2']);
+    expect(await queryOnce(place.url, 'select from daybook_jobs.schedule where key = $1', [schedule.id])).to.eql([]);
+  });
+
+  it('takes up a run that was cut off after making its forks, with the same forks', async () => {
+    await settledBank(place.banks, { ...SCENARIO, name: 'live' });
+    const schedule = await add('cut', save(JSON.stringify(WHAT_IF)), { bank: 'live' });
+    await changeSchedule(place.banks, 'cut', 'run', asker);
+    const held = await holdOpen(place.url, 'lock table daybook.schedule_runs in share mode');
+    const cut = failureOf(tendSchedule(place.banks, schedule.id));
+    await until(async () => {
+      const waiting = "wait_event_type = 'Lock' and datname = current_database() and query like '%set plan%'";
+      return (await queryOnce(place.url, `select pg_cancel_backend(pid) from pg_stat_activity where ${waiting}`)).length;
+    });
+    await cut;
+    await held.release();
+    const { id } = await place.banks.find('cut.1.base');
+
+    await finish(schedule);
+    expect((await place.banks.find('cut.1.base')).id).to.equal(id);
+    expect(incomes(await readRun(pool(), schedule))).to.eql(['-2.00', '-4.00']);
+  });
+});
+
+describe('schedules over HTTP, with a fleet', () => {
+  const { fleet, web } = useWeb();
+  const body = { schedule: 'nightly', cron: NEVER_TODAY, time_zone: 'Asia/Tokyo', scenario: SCENARIO };
+  let api;
+  before(async () => {
+    api = client(`${web.url}/v1/schedules`, await web.token('maker'));
+    await startScheduleJobs(fleet.banks);
+  });
+
+  it("is put on pg-boss's cron in its zone, makes up a missed firing, and stops when paused", async () => {
+    const added = await api.post('', body, 'key-1');
+    expect(added.body.next_at).to.match(/-02-28T18:00/);
+    expect((await api.post('', body, 'key-1')).body).to.eql(added.body);
+    expect(outcome(await api.post('', { ...body, keep: 2 }, 'key-1'))).to.equal('422 idempotency_key_reused');
+    expect(outcome(await api.post('', body))).to.equal('409 schedule_exists');
+    const crons = () => queryOnce(fleet.url, 'select cron, timezone from daybook_jobs.schedule');
+    expect(await crons()).to.eql([{ cron: NEVER_TODAY, timezone: 'Asia/Tokyo' }]);
+
+    await queryOnce(fleet.url, "update daybook.schedules set next_at = now() - interval '1 hour'");
+    await until(async () => (await api.get('')).body.data[0].runs[0]?.ended_at);
+    expect(incomes((await api.get('/nightly/runs/1')).body)).to.eql(['-1.00']);
+
+    expect((await api.post('/nightly/pause')).body).to.include({ paused: true, next_at: null });
+    expect(await crons()).to.eql([]);
+    expect((await api.post('/nightly/resume')).body.next_at).to.equal(added.body.next_at);
+  });
+
+  it('refuses a path, a wall clock, a bad cron or zone, and a token for one bank', async () => {
+    const bank = await runBank(fleet.banks, SCENARIO);
+    const path = save(SCENARIO);
+    const forking = (variant) => ({
+      scenario: undefined,
+      bank: bank.name,
+      what_if: { for: '1d', variants: [{ name: 'x', ...variant }] },
+    });
+    for (const [change, cause] of [
+      [{ scenario: { ...SCENARIO, accounts: path } }, 'no file may be named'],
+      [forking({ payments: { file: path } }), 'no file may be named'],
+      [{ scenario: { ...SCENARIO, clock: 'wall', end: undefined } }, 'must be simulated'],
+      [{ cron: '* * * * * *' }, 'five fields'],
+      [{ cron: '61 * * * *' }, 'cron: '],
+      [{ cron: '0 0 31 2 *' }, 'cron: '],
+      [{ time_zone: 'Mars/Olympus' }, 'time_zone: '],
+    ]) {
+      const reply = await api.post('', { ...body, schedule: 'bad', ...change });
+      expect([reply.status, reply.body.detail.includes(cause)], reply.body.detail).to.eql([400, true]);
+    }
+    const narrow = client(`${web.url}/v1/schedules`, await web.token('admin', { bank }));
+    expect(outcome(await narrow.get(''))).to.equal('403 forbidden');
+  });
+});
