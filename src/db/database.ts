@@ -36,7 +36,9 @@ export class Database {
   readonly #replayable = new Lazy(() =>
     openPool({ ...this.spec, asynchronous: true, byKey: true }, this.#slots || 1),
   );
-  readonly #queue = new Lazy(async () => (await import('./queue.js')).Queue.open(this.spec, this.#slots > 0, this.#cron));
+  readonly #queue = new Lazy(async () =>
+    (await import('./queue.js')).Queue.open(this.spec, this.#slots > 0, this.#cron),
+  );
 
   private constructor({ slots = 0, cron = false, ...spec }: DatabaseOptions, pool: DatabasePool) {
     this.spec = spec;

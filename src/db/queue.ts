@@ -115,7 +115,12 @@ export class Queue {
 
   /** Has pg-boss send a job at each of a cron's times. It commits with `session`. */
   schedule(session: Session, name: QueueName, { key, data }: Job, { cron, timeZone }: Cron): Promise<void> {
-    return this.#boss.schedule(name, cron, data, { key, singletonKey: key, tz: timeZone, db: within(session) });
+    return this.#boss.schedule(name, cron, data, {
+      key,
+      singletonKey: key,
+      tz: timeZone,
+      db: within(session),
+    });
   }
 
   unschedule(session: Session, name: QueueName, key: string): Promise<void> {

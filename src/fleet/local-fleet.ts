@@ -26,7 +26,12 @@ export class LocalFleet {
    */
   constructor(banks: Banks, workers: number, { lasts = false } = {}) {
     const { url } = banks.host.database.spec;
-    this.#env = { LOG_LEVEL: 'warn', ...process.env, DATABASE_URL: url, ...(!lasts && { DAYBOOK_SCHEDULES: 'off' }) };
+    this.#env = {
+      LOG_LEVEL: 'warn',
+      ...process.env,
+      DATABASE_URL: url,
+      ...(!lasts && { DAYBOOK_SCHEDULES: 'off' }),
+    };
     this.#banks = banks;
     this.failed = this.#failing.signal;
     this.#ready = Promise.all(Array.from({ length: workers }, () => this.#startWorker()));

@@ -33,7 +33,9 @@ export function underRegistryKey(
 ): Promise<Reply> {
   return pool.transaction(async (transaction) => {
     if (key !== undefined)
-      await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.requesting}, hashtext(${key}))`);
+      await transaction.query(
+        sql.unsafe`select pg_advisory_xact_lock(${LOCKS.requesting}, hashtext(${key}))`,
+      );
     return once(transaction, { schema: REGISTRY_SCHEMA }, key, asked, act);
   });
 }

@@ -35,7 +35,9 @@ export async function add(name: string, path: string, options: AddOptions): Prom
   if (!isWhatIf && options.bank !== undefined)
     throw new InvalidInput(`--bank names the bank to fork, and ${path} has no variants`);
   if (isWhatIf && scenario && options.bank === undefined)
-    throw new InvalidInput(`${whole.placeOf(['scenario'])}: a schedule forks a bank that exists. Name it with --bank`);
+    throw new InvalidInput(
+      `${whole.placeOf(['scenario'])}: a schedule forks a bank that exists. Name it with --bank`,
+    );
   const added = await withRegistry(async (banks) => {
     const bank = isWhatIf ? (options.bank ?? named ?? (await banks.choose(undefined)).name) : undefined;
     const { cron, timeZone: time_zone, keep } = options;
@@ -81,7 +83,9 @@ export async function run(name: string, options: ComparisonOptions & DriveOption
 
 export async function showRun(name: string, options: ComparisonOptions & { run?: number }): Promise<void> {
   await checkOutputs(options);
-  const result = await withSchedule(name, ({ host }, schedule) => readRun(host.database.pool, schedule, options.run));
+  const result = await withSchedule(name, ({ host }, schedule) =>
+    readRun(host.database.pool, schedule, options.run),
+  );
   await showResult(name, result, options);
 }
 
@@ -98,7 +102,11 @@ export function remove(name: string, options: BankOptions): Promise<void> {
 }
 
 async function change(name: string, verb: 'pause' | 'resume', options: BankOptions): Promise<void> {
-  show(options, await withSchedule(name, (banks) => changeSchedule(banks, name, verb, senderOf({}))), describe);
+  show(
+    options,
+    await withSchedule(name, (banks) => changeSchedule(banks, name, verb, senderOf({}))),
+    describe,
+  );
 }
 
 function withSchedule<T>(name: string, use: (banks: Banks, schedule: Schedule) => Promise<T>): Promise<T> {
@@ -114,20 +122,31 @@ function unlessBlocked(error: unknown): void {
 }
 
 function showResult(name: string, result: RunResult | null, options: ComparisonOptions): Promise<void> {
-  if (!result) throw new InvalidInput(`${name} has no such run. daybook schedule list shows those that are kept.`);
+  if (!result)
+    throw new InvalidInput(`${name} has no such run. daybook schedule list shows those that are kept.`);
   const { number, comparison, error } = result;
-  if (!comparison) throw new Error(`Run ${number} of ${name} ${error === null ? 'is under way.' : `failed: ${error}`}`);
+  if (!comparison)
+    throw new Error(`Run ${number} of ${name} ${error === null ? 'is under way.' : `failed: ${error}`}`);
   return showComparison(comparison, options);
 }
 
 function describe({ schedule, bank, cron, time_zone, keep, next_at, skipped, runs }: ScheduleView): string[] {
   const rows = runs.map((each) =>
-    [each.number, each.status, each.started_at, each.ended_at, each.started_by ?? 'cron', each.error ?? each.banks.join(', ')].map(worded),
+    [
+      each.number,
+      each.status,
+      each.started_at,
+      each.ended_at,
+      each.started_by ?? 'cron',
+      each.error ?? each.banks.join(', '),
+    ].map(worded),
   );
   return [
     `${schedule} ${bank === null ? 'runs a scenario' : `forks ${bank}`} at "${cron}" in ${time_zone}, and keeps ${keep}. ` +
       (next_at === null ? 'It is paused.' : `It fires next at ${next_at}.`),
     ...(skipped > 0 ? [`Firings skipped because a run was under way: ${skipped}.`] : []),
-    ...(rows.length > 0 ? tabulate(['Run', 'Status', 'Started', 'Ended', 'By', 'Banks, or the error'], rows) : []),
+    ...(rows.length > 0
+      ? tabulate(['Run', 'Status', 'Started', 'Ended', 'By', 'Banks, or the error'], rows)
+      : []),
   ];
 }

@@ -5,7 +5,9 @@ import { jsonOption, lazy, wholeNumber, workersOption } from './options.js';
 const actions = (): Promise<typeof import('../actions/schedule.js')> => import('../actions/schedule.js');
 
 export function declareScheduling(program: Command): void {
-  const schedule = program.command('schedule').description('run a scenario, or variants of a bank, on a cron');
+  const schedule = program
+    .command('schedule')
+    .description('run a scenario, or variants of a bank, on a cron');
   const command = (usage: string, description: string): Command =>
     schedule.command(usage).description(description).addOption(jsonOption());
   command('add <name> <file>', 'store a scenario or a file of variants, with the files that it names')

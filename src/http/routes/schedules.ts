@@ -3,7 +3,13 @@ import { pageSchema } from '../../bank/reads/page.js';
 import { documentOf } from '../../simulation/scenario/document.js';
 import { addSchedule, changeSchedule, VERBS, type Verb } from '../../simulation/schedules/commands.js';
 import { define, scheduleName, Timing } from '../../simulation/schedules/definition.js';
-import { findSchedule, listSchedules, readRun, RunResult, ScheduleView } from '../../simulation/schedules/record.js';
+import {
+  findSchedule,
+  listSchedules,
+  readRun,
+  RunResult,
+  ScheduleView,
+} from '../../simulation/schedules/record.js';
 import { found } from '../problem.js';
 import { forEveryBank, parsed, rootRoute, serialId, type Route } from '../route.js';
 
@@ -16,7 +22,8 @@ const NewSchedule = z
     what_if: inFull.describe('With `bank`: the horizon and the variants, naming no file'),
   })
   .refine(
-    ({ bank, scenario, what_if }) => (scenario ? !what_if && bank === undefined : what_if && bank !== undefined),
+    ({ bank, scenario, what_if }) =>
+      scenario ? !what_if && bank === undefined : what_if && bank !== undefined,
     'give either scenario, or bank and what_if',
   );
 
@@ -55,7 +62,10 @@ export const SCHEDULE_ROUTES: readonly Route[] = [
       forEveryBank(call, async (banks) => {
         const { scenario, what_if, ...timing } = parsed(NewSchedule, call.body);
         const definition = await define(banks, timing, documentOf(scenario ?? what_if));
-        return { status: 201, body: await addSchedule(banks, definition, { by: call.holder.person, key: call.key }) };
+        return {
+          status: 201,
+          body: await addSchedule(banks, definition, { by: call.holder.person, key: call.key }),
+        };
       }),
   }),
   rootRoute({
@@ -86,7 +96,10 @@ export const SCHEDULE_ROUTES: readonly Route[] = [
       handle: (call) =>
         forEveryBank(call, async (banks) => ({
           status,
-          body: await changeSchedule(banks, call.params.schedule, verb, { by: call.holder.person, key: call.key }),
+          body: await changeSchedule(banks, call.params.schedule, verb, {
+            by: call.holder.person,
+            key: call.key,
+          }),
         })),
     });
   }),

@@ -57,7 +57,11 @@ export function nameFrom(path: string): string {
     .join('');
 }
 
-export async function soundBlueprint(document: Document, name: string, catalogue: Catalogue): Promise<Blueprint> {
+export async function soundBlueprint(
+  document: Document,
+  name: string,
+  catalogue: Catalogue,
+): Promise<Blueprint> {
   const findings = new Findings();
   const blueprint = await draftBlueprint({ document, findings, catalogue }, name);
   findings.throwIfFailed();

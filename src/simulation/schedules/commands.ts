@@ -10,7 +10,15 @@ import type { Session, Transaction } from '../../db/pool.js';
 import { Refusal } from '../../rules/errors.js';
 import { nextFiring, type Definition } from './definition.js';
 import { insertFiles } from './files.js';
-import { findSchedule, listSchedules, lockSchedule, RUNS, SCHEDULES, ScheduleView, type Schedule } from './record.js';
+import {
+  findSchedule,
+  listSchedules,
+  lockSchedule,
+  RUNS,
+  SCHEDULES,
+  ScheduleView,
+  type Schedule,
+} from './record.js';
 
 /** `run` starts a run now, even of a paused schedule. `pause` lets a run that is under way finish. */
 export const VERBS = ['run', 'pause', 'resume', 'remove'] as const;
@@ -22,7 +30,11 @@ export interface Asker {
   readonly key?: string | undefined;
 }
 
-export async function addSchedule(banks: Banks, definition: Definition, { by, key }: Asker): Promise<ScheduleView> {
+export async function addSchedule(
+  banks: Banks,
+  definition: Definition,
+  { by, key }: Asker,
+): Promise<ScheduleView> {
   const { schedule: name, cron, time_zone, keep, bank = null, values, files } = definition;
   const asked = { kind: 'add_schedule', input: [name, cron, time_zone, keep, bank, values] };
   const reply = await underRegistryKey(banks.host.database, key, asked, async (transaction) => {
@@ -39,7 +51,12 @@ export async function addSchedule(banks: Banks, definition: Definition, { by, ke
 }
 
 /** Replies with the schedule as the change leaves it; or for `remove`, as it last stood. */
-export async function changeSchedule(banks: Banks, name: string, verb: Verb, { by, key }: Asker): Promise<ScheduleView> {
+export async function changeSchedule(
+  banks: Banks,
+  name: string,
+  verb: Verb,
+  { by, key }: Asker,
+): Promise<ScheduleView> {
   const asked = { kind: `${verb}_schedule`, input: name };
   const reply = await underRegistryKey(banks.host.database, key, asked, async (transaction) => {
     const found = await findSchedule(transaction, name);
@@ -51,7 +68,8 @@ export async function changeSchedule(banks: Banks, name: string, verb: Verb, { b
     if (verb === 'resume' && schedule.next_at === null) await arm(transaction, banks, schedule);
     if (verb === 'pause' || verb === 'remove') await disarm(transaction, banks, schedule);
     const view = await viewOf(transaction, id);
-    if (verb === 'remove') await transaction.query(sql.unsafe`update ${SCHEDULES} set removed = true where id = ${id}`);
+    if (verb === 'remove')
+      await transaction.query(sql.unsafe`update ${SCHEDULES} set removed = true where id = ${id}`);
     await wakeSchedules(transaction, banks, [id]);
     return view;
   });
@@ -97,9 +115,16 @@ async function arm(
 ): Promise<void> {
   const { id, cron, time_zone: timeZone } = schedule;
   const next = await nextFiring(banks, schedule, await readNow(transaction));
-  await transaction.query(sql.unsafe`update ${SCHEDULES} set next_at = ${asTimestamp(next)} where id = ${id}`);
+  await transaction.query(
+    sql.unsafe`update ${SCHEDULES} set next_at = ${asTimestamp(next)} where id = ${id}`,
+  );
   const queue = await banks.host.database.queue();
-  await queue.schedule(transaction, 'schedule', { key: String(id), data: { schedule: id } }, { cron, timeZone });
+  await queue.schedule(
+    transaction,
+    'schedule',
+    { key: String(id), data: { schedule: id } },
+    { cron, timeZone },
+  );
 }
 
 async function disarm(transaction: Transaction, banks: Banks, { id }: Schedule): Promise<void> {

@@ -30,7 +30,10 @@ export const Timing = z.object({
     .max(200)
     .transform((text) => text.trim().replaceAll(/\s+/g, ' '))
     // An H is a time picked at random, which no two workers would agree on.
-    .refine((text) => CRON.test(text) && !/\bH\b/i.test(text), 'must be five fields, such as "30 2 * * MON-FRI"'),
+    .refine(
+      (text) => CRON.test(text) && !/\bH\b/i.test(text),
+      'must be five fields, such as "30 2 * * MON-FRI"',
+    ),
   time_zone: readWith((text) => new Calendar(text).timeZone)
     .optional()
     .describe("By default, the bank's or the scenario's"),
@@ -45,7 +48,11 @@ export interface Definition extends Omit<z.infer<typeof Timing>, 'time_zone'> {
 }
 
 /** With a bank, the document is a set of variants; without one, a scenario. Throws InvalidInput. */
-export async function define(banks: Banks, timing: z.infer<typeof Timing>, document: Document): Promise<Definition> {
+export async function define(
+  banks: Banks,
+  timing: z.infer<typeof Timing>,
+  document: Document,
+): Promise<Definition> {
   let zone = 'UTC';
   const files = await filesReadBy(document, async (noting) => {
     if (timing.bank === undefined) {

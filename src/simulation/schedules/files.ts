@@ -16,7 +16,10 @@ const MAX_FILES_BYTES = 64 * 2 ** 20;
 export type Files = ReadonlyMap<string, Buffer>;
 
 /** The files that `read` asks the document for. One that came in a request has none. */
-export async function filesReadBy(document: Document, read: (noting: Document) => Promise<void>): Promise<Files> {
+export async function filesReadBy(
+  document: Document,
+  read: (noting: Document) => Promise<void>,
+): Promise<Files> {
   const paths = new Map<string, string>();
   await read({
     ...document,
@@ -42,7 +45,9 @@ export async function filesReadBy(document: Document, read: (noting: Document) =
 
 export async function insertFiles(session: Session, scheduleId: number, files: Files): Promise<void> {
   for (const [name, content] of files)
-    await session.query(sql.unsafe`insert into ${FILES} values (${scheduleId}, ${name}, ${sql.binary(content)})`);
+    await session.query(
+      sql.unsafe`insert into ${FILES} values (${scheduleId}, ${name}, ${sql.binary(content)})`,
+    );
 }
 
 /** The stored files are laid out in a private folder, under numbers, for as long as `use` runs. */
@@ -56,7 +61,8 @@ export async function withStoredDocument<T>(
     select name, content from ${FILES} where schedule_id = ${schedule.id} order by name`);
   if (files.length === 0) return use(document);
   const folder = await mkdtemp(join(tmpdir(), 'daybook-schedule-'));
-  const locate = (name: string): string => join(folder, `file-${files.findIndex((file) => file.name === name) + 1}`);
+  const locate = (name: string): string =>
+    join(folder, `file-${files.findIndex((file) => file.name === name) + 1}`);
   try {
     for (const { name, content } of files) await writeFile(locate(name), content);
     return await use({ ...document, folder, locate });

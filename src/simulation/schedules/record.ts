@@ -76,12 +76,16 @@ function selectSchedule(where: FragmentSqlToken): FragmentSqlToken {
 }
 
 export function findSchedule(session: Session, name: string): Promise<Schedule | null> {
-  return session.maybeOne(sql.type(Schedule)`${selectSchedule(sql.fragment`name = ${name} and not removed`)}`);
+  return session.maybeOne(
+    sql.type(Schedule)`${selectSchedule(sql.fragment`name = ${name} and not removed`)}`,
+  );
 }
 
 /** Whoever changes a schedule or starts its run holds its row. */
 export function lockSchedule(transaction: Session, id: number): Promise<Schedule | null> {
-  return transaction.maybeOne(sql.type(Schedule)`${selectSchedule(sql.fragment`id = ${id}`)} for no key update`);
+  return transaction.maybeOne(
+    sql.type(Schedule)`${selectSchedule(sql.fragment`id = ${id}`)} for no key update`,
+  );
 }
 
 export function readStoredDocument(session: Session, { id }: Schedule): Promise<Values> {
@@ -105,8 +109,13 @@ export async function listSchedules(session: Session, onlyId?: number): Promise<
 }
 
 /** By default, the last that succeeded. */
-export async function readRun(session: Session, { id }: Schedule, number?: number): Promise<RunResult | null> {
-  const which = number === undefined ? sql.fragment`status = 'succeeded'` : sql.fragment`number = ${number}::int8`;
+export async function readRun(
+  session: Session,
+  { id }: Schedule,
+  number?: number,
+): Promise<RunResult | null> {
+  const which =
+    number === undefined ? sql.fragment`status = 'succeeded'` : sql.fragment`number = ${number}::int8`;
   const row = await session.maybeOne(sql.type(RunRow.extend({ comparison: z.unknown() }))`
     select ${RUN_COLUMNS}, comparison from ${RUNS} r where schedule_id = ${id} and ${which} order by number desc limit 1`);
   return row && RunResult.parse(row);

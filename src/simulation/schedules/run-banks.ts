@@ -19,7 +19,9 @@ export class RunBanks extends Banks {
     return super.create(name, async (transaction, schema, open) => {
       await fill(transaction, schema, open);
       const { id } = await open();
-      await transaction.query(sql.unsafe`insert into ${RUN_BANKS} values (${id}, ${this.#scheduleId}, ${this.#number})`);
+      await transaction.query(
+        sql.unsafe`insert into ${RUN_BANKS} values (${id}, ${this.#scheduleId}, ${this.#number})`,
+      );
     });
   }
 

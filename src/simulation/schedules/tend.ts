@@ -43,7 +43,10 @@ export async function tendSchedule(banks: Banks, id: number): Promise<readonly B
   // A session's lock, so that it ends with a worker that is killed.
   const guard = await openClient(banks.host.database.spec);
   try {
-    const { rowCount } = await guard.query('select where pg_try_advisory_lock($1, $2)', [LOCKS.scheduling, id]);
+    const { rowCount } = await guard.query('select where pg_try_advisory_lock($1, $2)', [
+      LOCKS.scheduling,
+      id,
+    ]);
     if (!rowCount) return [];
     const awaited = schedule.removed ? [] : await continueRun(banks, schedule);
     await cleanUp(banks, schedule);
@@ -71,7 +74,9 @@ async function continueRun(banks: Banks, schedule: Schedule): Promise<readonly B
     pool.query(sql.unsafe`update ${RUNS} set ${changes} where ${running} and number = ${run.number}`);
   const own = new RunBanks(banks, schedule.id, run.number);
   try {
-    const plan = run.plan ?? (await withStoredDocument(pool, schedule, (given) => begin(own, schedule, run.number, given)));
+    const plan =
+      run.plan ??
+      (await withStoredDocument(pool, schedule, (given) => begin(own, schedule, run.number, given)));
     if (!run.plan) await note(sql.fragment`plan = ${JSON.stringify(plan)}`);
     const outcome = await outcomeOf(own, plan);
     if (Array.isArray(outcome)) return outcome;
@@ -88,12 +93,18 @@ async function begin(banks: RunBanks, schedule: Schedule, number: number, docume
   const name = runName(schedule.name, number);
   if (schedule.source !== null) {
     const options = { set: name, run: `schedule ${schedule.id}` };
-    const { forks, labels, title } = await beginVariantsIn(banks, await banks.choose(schedule.source), document, options);
+    const { forks, labels, title } = await beginVariantsIn(
+      banks,
+      await banks.choose(schedule.source),
+      document,
+      options,
+    );
     return { banks: forks.map(({ id }) => id), labels: [...labels], title };
   }
   const blueprint = { ...(await soundBlueprint(document, name, banks.host.catalogue)), name };
   const [madeId] = await banks.madeIds();
-  const bank = (madeId === undefined ? undefined : await banks.byId(madeId)) ?? (await createBank(banks, blueprint));
+  const bank =
+    (madeId === undefined ? undefined : await banks.byId(madeId)) ?? (await createBank(banks, blueprint));
   if (blueprint.end !== null) await setTarget(bank, blueprint.end);
   return { banks: [bank.id], labels: [schedule.name], title: 'Net interest income' };
 }

@@ -25,7 +25,10 @@ const SCENARIO = {
 
 const WHAT_IF = {
   for: '2d',
-  variants: [{ name: 'base' }, { name: 'dearer', settings: [{ product: 'saver', key: 'rate', value: '7.3' }] }],
+  variants: [
+    { name: 'base' },
+    { name: 'dearer', settings: [{ product: 'saver', key: 'rate', value: '7.3' }] },
+  ],
 };
 
 const NEVER_TODAY = '0 3 29 2 *';
@@ -39,7 +42,9 @@ describe('a schedule', () => {
   const bankNames = async (prefix) =>
     (await place.banks.list()).flatMap(({ name }) => (name.startsWith(prefix) ? name : []));
   const comeDue = ({ id }) =>
-    queryOnce(place.url, "update daybook.schedules set next_at = now() - interval '3 days' where id = $1", [id]);
+    queryOnce(place.url, "update daybook.schedules set next_at = now() - interval '3 days' where id = $1", [
+      id,
+    ]);
 
   async function add(schedule, path, more) {
     const timing = Timing.parse({ schedule, cron: NEVER_TODAY, ...more });
@@ -61,7 +66,9 @@ describe('a schedule', () => {
     expect(await view(schedule)).to.nested.include({ skipped: 0, 'runs.length': 1 });
 
     await comeDue(schedule);
-    expect((await failureOf(changeSchedule(place.banks, 'once', 'run', asker))).code).to.equal('run_under_way');
+    expect((await failureOf(changeSchedule(place.banks, 'once', 'run', asker))).code).to.equal(
+      'run_under_way',
+    );
     await finish(schedule);
     expect(await view(schedule)).to.nested.include({ skipped: 1, 'runs.length': 1 });
     expect(incomes(await readRun(pool(), schedule))).to.eql(['-1.00']);
@@ -83,7 +90,9 @@ describe('a schedule', () => {
     await changeSchedule(place.banks, 'tidy', 'remove', asker);
     await tendSchedule(place.banks, schedule.id);
     expect(await bankNames('tidy')).to.eql(['tidy.2']);
-    expect(await queryOnce(place.url, 'select from daybook_jobs.schedule where key = $1', [schedule.id])).to.eql([]);
+    expect(
+      await queryOnce(place.url, 'select from daybook_jobs.schedule where key = $1', [schedule.id]),
+    ).to.eql([]);
   });
 
   it('takes up a run that was cut off after making its forks, with the same forks', async () => {
@@ -94,7 +103,9 @@ describe('a schedule', () => {
     const cut = failureOf(tendSchedule(place.banks, schedule.id));
     await until(async () => {
       const waiting = "wait_event_type = 'Lock' and datname = current_database() and query like '%set plan%'";
-      return (await queryOnce(place.url, `select pg_cancel_backend(pid) from pg_stat_activity where ${waiting}`)).length;
+      return (
+        await queryOnce(place.url, `select pg_cancel_backend(pid) from pg_stat_activity where ${waiting}`)
+      ).length;
     });
     await cut;
     await held.release();
