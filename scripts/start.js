@@ -1,4 +1,4 @@
-/** `npm start`: runs the example bank, then shows that its books verify and what it earned. */
+/** `npm start`: runs the example bank, then shows that its books verify, what it earned, and how to look inside. */
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -36,3 +36,9 @@ for (const command of COMMANDS) {
   if (process.exitCode !== 0) break;
 }
 await address.release();
+
+if (process.exitCode === 0) {
+  console.log(
+    '\nTo see this bank in the console, run this and open the link that it prints:\n\n  npx daybook serve',
+  );
+}

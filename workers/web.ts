@@ -1,3 +1,4 @@
+import { consoleRouter } from '../src/console/router.js';
 import { log } from '../src/db/log.js';
 import { runProcess } from '../src/fleet/process.js';
 import { addressFrom, startWeb } from '../src/http/server.js';
@@ -6,7 +7,7 @@ import { WEB_CONNECTIONS } from '../src/http/web.js';
 const address = addressFrom(process.env);
 
 await runProcess({ role: 'web', connections: WEB_CONNECTIONS }, async (banks, signal) => {
-  const { url, drained } = await startWeb(banks, address, signal);
+  const { url, drained } = await startWeb(banks, address, signal, consoleRouter);
   log.info({ url }, 'web started');
   await drained;
 });

@@ -5,18 +5,11 @@ import Table from 'cli-table3';
 import type { BankOptions } from './declare/options.js';
 import { printable, printableJson, printableLines } from './printable.js';
 
+export { counted, grouped } from '../bank/reads/wording.js';
+
 /** Prints a result as JSON if that was asked for, and otherwise as `lines` words it. */
 export function show<T>(options: BankOptions, result: T, lines: (result: T) => readonly string[]): void {
   console.log(options.json ? printableJson(result, 2) : lines(result).map(printable).join('\n'));
-}
-
-/** Thousands marked, for people to read. Takes a count or a decimal string. */
-export function grouped(value: number | string): string {
-  return String(value).replace(/\d+/, (digits) => digits.replaceAll(/\B(?=(\d{3})+$)/g, ','));
-}
-
-export function counted(count: number, noun: string): string {
-  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** Columns with no borders. One that holds only figures is aligned to the right. */

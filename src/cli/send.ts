@@ -5,13 +5,15 @@ import type { Bank } from '../bank/bank.js';
 import type { CommandKind, Reply } from '../bank/commands/command.js';
 import { execute } from '../bank/commands/execute.js';
 import { accountId } from '../bank/names.js';
-import { InvalidInput, Refusal } from '../rules/errors.js';
+import { Refusal } from '../rules/errors.js';
 import type { Json } from '../rules/json.js';
-import { isValues, Malformed, parseYaml } from '../simulation/scenario/yaml.js';
+import { isValues } from '../simulation/scenario/yaml.js';
 import { readArgument } from './arguments.js';
 import type { SendOptions } from './declare/options.js';
 import { show, worded } from './output.js';
 import { withBank } from './with-bank.js';
+
+export { readValue } from '../simulation/scenario/yaml.js';
 
 /** A command's input. A field that is undefined was not given. */
 export type Input = Readonly<Record<string, Json | undefined>>;
@@ -55,15 +57,6 @@ export async function showingRefusals<T>(options: SendOptions, work: Promise<T>)
     if (error instanceof Refusal && options.json)
       show(options, { code: error.code, detail: error.message }, () => []);
     throw error;
-  }
-}
-
-/** A value as a scenario would have it, so `2.5`, `null` and `{ tracks: base }` all read as they do there. */
-export function readValue(name: string, text: string): Json {
-  try {
-    return parseYaml(text).value;
-  } catch (error) {
-    throw error instanceof Malformed ? new InvalidInput(`${name}: ${error.message}`) : error;
   }
 }
 

@@ -1,14 +1,19 @@
 /** The table of routes, on express. Nothing but `/healthz` is answered without a token. */
 
-import express, { type Express, type NextFunction, type Request, type Response } from 'express';
+import express, {
+  type Express,
+  type NextFunction,
+  type Request,
+  type RequestHandler,
+  type Response,
+} from 'express';
 import helmet from 'helmet';
 import { z } from 'zod';
 import { log } from '../db/log.js';
 import { InvalidInput } from '../rules/errors.js';
-import { may, rolesWith } from './access/roles.js';
 import type { Holder } from './access/tokens.js';
 import { BODY_BYTES, bodyReader } from './body.js';
-import { Problem } from './problem.js';
+import { demand, Problem } from './problem.js';
 import { Replier } from './replier.js';
 import { idempotencyKey, parsed, type Answer, type Call, type Route } from './route.js';
 import type { Web } from './web.js';
@@ -30,7 +35,10 @@ const securityHeaders = helmet({
   xXssProtection: false,
 });
 
-export function createApp(web: Web, routes: readonly Route[], stopping: AbortSignal): Express {
+/** Pages that are served beside the API, and guard themselves. */
+export type Pages = (web: Web, replier: Replier) => RequestHandler;
+
+export function createApp(web: Web, routes: readonly Route[], stopping: AbortSignal, pages?: Pages): Express {
   const replier = new Replier(web.metrics, stopping);
   const app = express().disable('x-powered-by').use(securityHeaders);
   for (const route of routes) {
@@ -48,6 +56,8 @@ export function createApp(web: Web, routes: readonly Route[], stopping: AbortSig
   app.get('/healthz', (_request, response) =>
     replier.answer(response, { name: 'health' }, { status: 200, body: { ok: true } }),
   );
+  // After the API's routes, so that a payment never passes through them.
+  if (pages) app.use(pages(web, replier));
   for (const [path, methods] of methodsByPath(routes)) {
     app.all(path, async (request, response) => {
       await signIn(web, request);
@@ -78,10 +88,7 @@ function answerer(web: Web, route: Route): (request: Request, response: Response
   });
   return async (request, response) => {
     const holder = await signIn(web, request);
-    if (!may(holder.role, route.permission)) {
-      const roles = rolesWith(route.permission).join(', ');
-      throw new Problem(403, 'forbidden', `The role ${holder.role} may not do this. These may: ${roles}`);
-    }
+    demand(holder.role, route.permission);
     if (route.scope === 'root') return route.handle(await read(holder, request, response));
     const bank = await web.bankFor(holder, String(request.params.bank));
     const call = { bank, ...(await read(holder, request, response)) };

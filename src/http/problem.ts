@@ -6,6 +6,7 @@ import { CLOCK_BEHIND } from '../bank/commands/execute.js';
 import { isTransient } from '../db/errors.js';
 import { UnusableSchema } from '../db/migrations.js';
 import { InvalidInput, reasonOf, Refusal } from '../rules/errors.js';
+import { may, rolesWith, type Permission, type Role } from './access/roles.js';
 
 export const ProblemDocument = z
   .object({
@@ -55,6 +56,13 @@ export function unavailable(code: string, detail: string): Problem {
 
 export function overloaded(): Problem {
   return unavailable('overloaded', 'Too many requests are waiting. Nothing was done for this one');
+}
+
+/** Throws a 403 unless the role has the permission. */
+export function demand(role: Role, permission: Permission): void {
+  if (may(role, permission)) return;
+  const roles = rolesWith(permission).join(', ');
+  throw new Problem(403, 'forbidden', `The role ${role} may not do this. These may: ${roles}`);
 }
 
 /** What a path names, or a 404. */

@@ -66,7 +66,7 @@ export class Replier {
 }
 
 /** The problem for the client. What is the server's own goes to the log, as its message and stack alone. */
-function report(error: unknown, fields: object): Problem {
+export function report(error: unknown, fields: object): Problem {
   const problem = problemOf(error);
   if (problem.status === 503 || problem.status === 429)
     logTrouble(`a request (${problem.code})`, error, fields);

@@ -7,7 +7,7 @@ import type { Express } from 'express';
 import type { Banks } from '../bank/banks.js';
 import { untilAborted } from '../fleet/process.js';
 import { InvalidInput, reasonOf } from '../rules/errors.js';
-import { createApp } from './app.js';
+import { createApp, type Pages } from './app.js';
 import { ROUTES } from './routes/table.js';
 import { Web } from './web.js';
 
@@ -45,9 +45,10 @@ export async function startWeb(
   banks: Banks,
   { host, port }: Address,
   stopping: AbortSignal,
+  pages?: Pages,
 ): Promise<Listening> {
   const web = new Web(banks);
-  const server = serverFor(createApp(web, ROUTES, stopping));
+  const server = serverFor(createApp(web, ROUTES, stopping, pages));
   server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen({ port, host, backlog: MAX_CONNECTIONS }), 'listening').catch((error: unknown) => {
     throw new Error(`Cannot listen where HOST and PORT say: ${reasonOf(error)}`);

@@ -49,6 +49,10 @@ export class Web {
     return found(bank, 'bank', name);
   }
 
+  async banksOf(holder: Holder): Promise<Bank[]> {
+    return (await this.banks.list()).filter((bank) => reaches(holder, bank));
+  }
+
   /** Throws the failure; or a 503 where it came of the bank being dropped or replaced since it was looked up. */
   async failureIn(bank: Bank, error: unknown): Promise<never> {
     if (problemOf(error).status !== 500 || (await this.banks.exists(bank.id))) throw error;

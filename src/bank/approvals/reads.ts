@@ -63,7 +63,7 @@ function shownInstant(at: Instant | null): string | null {
   return at === null ? null : formatInstant(at);
 }
 
-function viewOf(gate: Gate): GateView {
+export function viewOf(gate: Gate): GateView {
   const { id, kind, status, title, cause_id, maker, payload, deadline_at, escalate_to } = gate;
   const { intent, resolved_by, answer, note, outcome, error, result, acknowledged_by } = gate;
   return {
@@ -93,6 +93,15 @@ function viewOf(gate: Gate): GateView {
     acknowledged_by,
     acknowledged_at: shownInstant(gate.acknowledged_at),
   };
+}
+
+const PAST = { approve: 'approved', reject: 'rejected', answer: 'answered', dismiss: 'dismissed' };
+
+/** In a few words. */
+export function standingOf({ status, waits_on, intent, resolved_by, outcome }: GateView): string {
+  if (status === 'open') return `waits on ${waits_on.person ?? waits_on.role}`;
+  if (intent === null) return status;
+  return `${PAST[intent]} by ${resolved_by}, ${outcome?.replace('_', ' ') ?? 'not yet applied'}`;
 }
 
 export async function readGate(bank: Bank, id: number): Promise<GateDetail | undefined> {

@@ -1,7 +1,8 @@
 /** What a bank owes, read from the record and never from the queue. */
 
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
+import type { Day } from '../../calendar/day.js';
 import { asDate, asTimestamp, column } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import { unappliedGates } from '../../gates/gate.js';
@@ -22,14 +23,40 @@ const Owed = z.object({
 
 export type Owed = z.infer<typeof Owed>;
 
-export function readOwed(session: Session, bank: Bank, { now, today }: Clock): Promise<Owed> {
+/** An estimate looks at this many accounts, evenly spaced. In a book of fewer it is exact. */
+export const SAMPLED = 2000;
+
+/** A subquery: how many accounts should have a position for a day, or how many have one. */
+export function countForDay(
+  bank: Bank,
+  rows: 'accounts' | 'positions',
+  today: Day,
+  isEstimate: boolean,
+): FragmentSqlToken {
+  const day = asDate(today);
+  const [id, test] =
+    rows === 'accounts'
+      ? ['id', sql.fragment`first_day <= ${day} and (last_day is null or last_day >= ${day})`]
+      : ['account_id', sql.fragment`day = ${day}`];
+  if (!isEstimate) return sql.fragment`(select count(*) from ${table(bank, rows)} where ${test})`;
+  return sql.fragment`(
+    select coalesce(sum((select stride from ${table(bank, rows)} where ${sql.identifier([id])} = n and ${test})), 0)
+    from (select max(id) as last, (max(id) - 1) / ${SAMPLED} + 1 as stride from ${table(bank, 'accounts')}) book,
+      generate_series(stride, last, stride) n)`;
+}
+
+export function readOwed(
+  session: Session,
+  bank: Bank,
+  { now, today }: Clock,
+  isEstimate = false,
+): Promise<Owed> {
   const present = bank.clock === 'wall' ? Math.max(now, bank.wall()) : now;
-  const [events, by, day] = [table(bank, 'events'), asTimestamp(present), asDate(today)];
+  const [events, by] = [table(bank, 'events'), asTimestamp(present)];
   return session.one(sql.type(Owed)`
     select days + ${bank.calendar.dayOf(present) - today} as days,
       case when days = 0 then 0 else
-        (select count(*) from ${table(bank, 'accounts')} where first_day <= ${day} and (last_day is null or last_day >= ${day}))
-        - (select count(*) from ${table(bank, 'positions')} where day = ${day})
+        ${countForDay(bank, 'accounts', today, isEstimate)} - ${countForDay(bank, 'positions', today, isEstimate)}
       end as unprojected,
       changes + (select count(*) from ${events} where status = 'pending' and not swept and at <= ${by})
         + (select count(*) from ${feedAhead(bank)} and at <= ${by}) as events,

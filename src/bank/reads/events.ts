@@ -84,7 +84,7 @@ export async function listEvents(bank: Bank, filter: EventFilter): Promise<Page<
     kind === undefined
       ? sql.fragment`where id < ${after} order by id desc limit ${limit + 1}`
       : sql.fragment`where id = any (array(${idsOfKind(bank, kind, after)} limit ${limit + 1})) order by id desc`;
-  return pageOf(await select(bank, choice), limit, ({ id }) => id);
+  return pageOf(await selectEvents(bank, choice), limit, ({ id }) => id);
 }
 
 /** Payments are left out of the index by kind, which would slow them; they have a table of their own. */
@@ -97,29 +97,38 @@ function idsOfKind(bank: Bank, kind: string, below: number): FragmentSqlToken {
         order by kind desc, id desc`;
 }
 
-/** A root with everything under it; or a continuation, with what it did itself. */
-export async function readCascade(bank: Bank, id: number): Promise<Cascade | undefined> {
-  const [event] = await select(bank, sql.fragment`where id = ${id}`);
+/** A root with everything under it; or a continuation, with what it did itself. The totals stop at `counted` rows. */
+export async function readCascade(bank: Bank, id: number, counted?: number): Promise<Cascade | undefined> {
+  const [event] = await selectEvents(bank, sql.fragment`where id = ${id}`);
   if (!event) return undefined;
   const isRoot = event.parent_id === null;
   const posted = sql.fragment`where cause_id = ${event.root_id} and (${isRoot} or event_id = ${id})`;
   const parked = sql.fragment`where root_id = ${event.root_id} and parent_id is not null
     and (${isRoot} or parent_id = ${id})`;
-  const continuations = await select(bank, sql.fragment`${parked} order by account, step limit ${LISTED}`);
+  const continuations = await selectEvents(
+    bank,
+    sql.fragment`${parked} order by account, step limit ${LISTED}`,
+  );
+  const first = (where: FragmentSqlToken, account: FragmentSqlToken): FragmentSqlToken =>
+    counted === undefined ? where : sql.fragment`${where} order by ${account}, step limit ${counted}`;
   return {
     ...event,
     payment: (await readPayment(bank, id)) ?? null,
     ...(await readDecisions(bank, id)),
     postings: await readPostings(bank, sql.fragment`${posted} order by account_id, step limit ${LISTED}`),
     continuations: continuations.sort((a, b) => a.id - b.id),
-    totals: await readTotals(bank, posted, parked),
+    totals: await readTotals(
+      bank,
+      first(posted, sql.fragment`account_id`),
+      first(parked, sql.fragment`account`),
+    ),
   };
 }
 
 /** An event, then each that led to it, ending with its root. A long chain keeps its start and its root. */
 export async function readLineage(bank: Bank, id: number, longest: number): Promise<EventView[]> {
   const events = table(bank, 'events');
-  return select(
+  return selectEvents(
     bank,
     sql.fragment`where id = any (array(
       with recursive up (id, place) as (
@@ -153,14 +162,15 @@ async function readTotals(
   const amount = column.bigint.transform((sum) => formatAmount(sum, bank.currency));
   const postings = await pool.any(sql.type(PostingTotal.extend({ count: column.number, amount }))`
     select product, split_part(step, '.', 1) as step, count(*), sum(amount) as amount
-    from ${table(bank, 'postings')} ${posted} group by 1, 2 order by 1, 2`);
+    from (select product, step, amount from ${table(bank, 'postings')} ${posted}) p group by 1, 2 order by 1, 2`);
   const continuations = await pool.any(sql.type(ContinuationTotal.extend({ count: column.number }))`
     select split_part(step, '.', 1) as step, status, count(*)
-    from ${table(bank, 'events')} ${parked} group by 1, 2 order by 1, 2`);
+    from (select step, status from ${table(bank, 'events')} ${parked}) e group by 1, 2 order by 1, 2`);
   return { postings: [...postings], continuations: [...continuations] };
 }
 
-async function select(bank: Bank, choice: FragmentSqlToken): Promise<EventView[]> {
+/** `choice` is what follows `from events`. */
+export async function selectEvents(bank: Bank, choice: FragmentSqlToken): Promise<EventView[]> {
   const rows = await bank.database.pool.any(sql.type(Row)`
     select id, kind, at, parent_id, root_id, status, raised_by, account, step, data, workflow, answer,
       ${approvalOf(bank)} as approval

@@ -3,14 +3,14 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatDay, formatInstant } from '../../calendar/day.js';
-import { asDate, asTimestamp, column } from '../../db/columns.js';
+import { asTimestamp, column } from '../../db/columns.js';
 import { isTransient, isUnreachable } from '../../db/errors.js';
 import type { Session } from '../../db/pool.js';
 import { inSnapshot } from '../../db/snapshot.js';
 import { readBlocks, type BlockedAccount } from '../accounts/blocks.js';
 import { readGateWarnings } from '../approvals/warnings.js';
 import { table, type Bank } from '../bank.js';
-import { isAtRest, readOwed, type Owed } from '../clock/owed.js';
+import { countForDay, isAtRest, readOwed, type Owed } from '../clock/owed.js';
 import { planTick } from '../clock/tick.js';
 import { readTimeline, type Timeline } from '../clock/timeline.js';
 import { diagnose, lockWarning, WaitingOn, Warning } from './diagnosis.js';
@@ -80,15 +80,15 @@ interface Seen {
 }
 
 /** A lock on a whole table stops this read too, which then says who holds it and does not join the queue. */
-async function readRecord(bank: Bank): Promise<Seen> {
+async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
   try {
     return await inSnapshot(bank.database.pool, async (snapshot) => {
       await snapshot.query(sql.unsafe`set local lock_timeout = '1s'`);
       const timeline = await readTimeline(snapshot, bank);
       return {
         timeline,
-        owed: await readOwed(snapshot, bank, timeline),
-        progress: await readProgress(snapshot, bank, timeline),
+        owed: await readOwed(snapshot, bank, timeline, isEstimate),
+        progress: await readProgress(snapshot, bank, timeline, isEstimate),
         blocks: await readBlocks(snapshot, bank, BLOCKS_LISTED),
         outside: await readGateWarnings(snapshot, bank),
       };
@@ -101,8 +101,9 @@ async function readRecord(bank: Bank): Promise<Seen> {
   }
 }
 
-export async function readStatus(bank: Bank): Promise<Status> {
-  const { timeline, owed, progress, blocks, outside } = await readRecord(bank);
+/** With `isEstimate`, a pass's progress comes from a sample, and so costs the same in a book of any size. */
+export async function readStatus(bank: Bank, { isEstimate = false } = {}): Promise<Status> {
+  const { timeline, owed, progress, blocks, outside } = await readRecord(bank, isEstimate);
   const { workers, coordinators, holders } = await readProcesses(bank);
   const standing = {
     bank: bank.name,
@@ -148,6 +149,7 @@ function readProgress(
   snapshot: Session,
   bank: Bank,
   { now, today }: Timeline,
+  isEstimate: boolean,
 ): Promise<z.infer<typeof Progress>> {
   const [events, closes] = [table(bank, 'events'), table(bank, 'closes')];
   const reached = bank.clock === 'wall' ? sql.fragment`at` : sql.fragment`(select raised_at from today)`;
@@ -158,8 +160,8 @@ function readProgress(
     with today as (select status, raised_at from ${events} where source = ${`day:${formatDay(today)}`})
     select date_part('epoch', now() - least(${firstDue(true)}, ${firstDue(false)})) as oldest,
       (select date_part('epoch', now() - raised_at) from today where status = 'pending') as pass_seconds,
-      (select count(*) from ${table(bank, 'positions')}
-        where day = ${asDate(today)} and (select status from today) = 'pending') as projected,
+      case when (select status from today) = 'pending' then ${countForDay(bank, 'positions', today, isEstimate)} else 0 end
+        as projected,
       (select max(day) from ${closes}) as closed_through, broken.*,
       (select count(*) from ${table(bank, 'blocks')}) as blocked_count
     from (select count(*) as broken, min(day) as first_broken from ${closes} where not reconciled) broken`);

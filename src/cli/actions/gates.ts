@@ -3,9 +3,9 @@ import { acknowledgeGate, resolveGate, retryGate, type Acting } from '../../bank
 import {
   listGates,
   readGate,
+  standingOf,
   type GateDetail,
   type GateFilter,
-  type GateView,
 } from '../../bank/approvals/reads.js';
 import type { Bank } from '../../bank/bank.js';
 import type { Change } from '../../bank/commands/command.js';
@@ -32,14 +32,6 @@ export async function list(options: BankOptions & GateFilter): Promise<void> {
           ...(next === null ? [] : ['', `For more: --after ${next}`]),
         ],
   );
-}
-
-const PAST = { approve: 'approved', reject: 'rejected', answer: 'answered', dismiss: 'dismissed' };
-
-function standingOf({ status, waits_on, intent, resolved_by, outcome }: GateView): string {
-  if (status === 'open') return `waits on ${waits_on.person ?? waits_on.role}`;
-  if (intent === null) return status;
-  return `${PAST[intent]} by ${resolved_by}, ${outcome?.replace('_', ' ') ?? 'not yet applied'}`;
 }
 
 export async function showOne(id: number, options: BankOptions): Promise<void> {

@@ -1,3 +1,8 @@
+import { userInfo } from 'node:os';
+import type { Banks } from '../../bank/banks.js';
+import { CONSOLE_PATH, SIGN_IN_PATH, withQuery } from '../../console/links.js';
+import { consoleRouter } from '../../console/router.js';
+import { issueLink, LINK_MINUTES } from '../../console/sessions.js';
 import { LocalFleet } from '../../fleet/local-fleet.js';
 import { runProcess } from '../../fleet/process.js';
 import { addressFrom, startWeb } from '../../http/server.js';
@@ -9,9 +14,14 @@ export async function serve({ workers }: { workers: number }): Promise<void> {
     const fleet = new LocalFleet(banks, workers, { lasts: true });
     try {
       await fleet.coordinate();
-      const { url, drained } = await startWeb(banks, address, AbortSignal.any([signal, fleet.failed]));
+      const code = await linkFor(banks, address.host);
+      const stopping = AbortSignal.any([signal, fleet.failed]);
+      const { url, drained } = await startWeb(banks, address, stopping, consoleRouter);
+      const signIn = code
+        ? `Open this link to sign in to the console. It works once, within ${LINK_MINUTES} minutes:\n\n  ${url}${withQuery(SIGN_IN_PATH, { code })}\n`
+        : `Sign in to the console, at ${url}${CONSOLE_PATH}, with a token.`;
       console.error(
-        `Daybook is serving at ${url}. Make a token with: daybook token create PERSON --role ROLE`,
+        `Daybook is serving at ${url}. ${signIn}\nMake a token with: daybook token create PERSON --role ROLE`,
       );
       await drained;
       fleet.failed.throwIfAborted();
@@ -19,4 +29,10 @@ export async function serve({ workers }: { workers: number }): Promise<void> {
       await fleet.stop();
     }
   });
+}
+
+/** Only where nothing but this machine can reach the server. The person is the one that commands record. */
+async function linkFor({ host: { database } }: Banks, host: string): Promise<string | undefined> {
+  const isLocal = ['127.0.0.1', '::1', 'localhost'].includes(host);
+  return isLocal ? issueLink(database.pool, userInfo().username) : undefined;
 }

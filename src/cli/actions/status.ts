@@ -17,7 +17,7 @@ const WAITS: Record<WaitingOn, string> = {
 };
 
 export async function status(options: BankOptions & { check?: boolean }): Promise<void> {
-  const result = await withBank(options, readStatus);
+  const result = await withBank(options, (bank) => readStatus(bank));
   show(options, result, linesOf);
   if (options.check && !result.healthy) process.exitCode = 1;
 }

@@ -5,12 +5,12 @@ export function declareFleet(program: Command): void {
   program.commandsGroup('Processes:');
   program
     .command('serve')
-    .description('run the HTTP API, a coordinator and workers on this machine')
+    .description('run the HTTP API, the console, a coordinator and workers on this machine')
     .addOption(workersOption())
     .action(lazy(() => import('../actions/serve.js'), 'serve'));
   program
     .command('web')
-    .description('serve the HTTP API at HOST and PORT, by default 127.0.0.1:3000')
+    .description('serve the HTTP API and the console at HOST and PORT, by default 127.0.0.1:3000')
     .action(async () => {
       await import('../../../workers/web.js');
     });

@@ -13,7 +13,7 @@ import { ROLES, type Role } from './roles.js';
 const TOKENS = sql.identifier([REGISTRY_SCHEMA, 'tokens']);
 const BANKS = sql.identifier([REGISTRY_SCHEMA, 'banks']);
 
-const Holder = z.object({
+export const Holder = z.object({
   hash: z.string(),
   person: z.string(),
   role: z.enum(ROLES),

@@ -10,7 +10,6 @@ import { pageOf, pageSchema } from '../../bank/reads/page.js';
 import { shown } from '../../bank/reads/shown.js';
 import { BlockView, blockView, readStatus, Status } from '../../bank/reads/status.js';
 import { formatDay } from '../../calendar/day.js';
-import { reaches } from '../access/tokens.js';
 import { BUILD } from '../build.js';
 import {
   bankRoute,
@@ -39,14 +38,10 @@ const About = z.object({
 
 const Retry = z.strictObject({ accounts: z.array(accountId).optional().describe('By default, all') });
 
-async function banksOf({ web, holder }: Call): Promise<Bank[]> {
-  return (await web.banks.list()).filter((bank) => reaches(holder, bank));
-}
-
 /** A bank that is dropped meanwhile is left out. */
 async function readEach<T>(call: Call, read: (bank: Bank) => Promise<T>): Promise<T[]> {
   const results: T[] = [];
-  for (const bank of await banksOf(call)) {
+  for (const bank of await call.web.banksOf(call.holder)) {
     try {
       results.push(await read(bank));
     } catch (error) {
@@ -103,7 +98,7 @@ export const HEALTH_ROUTES: readonly Route[] = [
     summary: 'The banks that the token is for',
     replies: { 200: pageSchema(BankView) },
     async handle(call) {
-      const data = (await call.web.inTurn(() => banksOf(call))).map((bank) => ({
+      const data = (await call.web.inTurn(() => call.web.banksOf(call.holder))).map((bank) => ({
         bank: bank.name,
         currency: bank.currency.code,
         time_zone: bank.calendar.timeZone,

@@ -4,8 +4,8 @@ import { templates } from './templates.js';
 
 export interface Line {
   readonly name: string;
-  /** One for each label. */
-  readonly values: readonly number[];
+  /** One for each label; null where it has none. */
+  readonly values: readonly (number | null)[];
   /** Which colour it takes, where that should not follow from its place. */
   readonly hue?: number;
 }
@@ -17,6 +17,10 @@ export interface Chart {
   readonly labels: readonly string[];
   readonly lines: readonly Line[];
   readonly fromZero?: boolean;
+  /** Each value holds until the next, as a rate or a balance does. */
+  readonly stepped?: boolean;
+  /** The whole's width and the plot's height, in pixels. */
+  readonly size?: { readonly width: number; readonly height: number };
   /** For a file of its own, which brings its own background and follows the reader's light or dark. */
   readonly standalone?: boolean;
 }
@@ -24,9 +28,9 @@ export interface Chart {
 /** Each stands out on white and on near-black. After the first round they come again, dashed. */
 const HUES = ['#6e7b8b', '#2f7fe0', '#e0662b', '#1f9e77', '#b05fd3', '#c99700'];
 
-const WIDTH = 760;
-const PLOT = { left: 64, right: WIDTH - 36, height: 230 };
-const MOST_LABELS = 9;
+const SIZE = { width: 760, height: 230 };
+const MARGINS = { left: 64, right: 36 };
+const LABEL_WIDTH = 84;
 const MOST_DOTS = 36;
 const LONGEST_NAME = 40;
 const CHARACTER_WIDTH = 7.2;
@@ -36,25 +40,29 @@ export function colourOf(hue: number): string {
 }
 
 export function lineChart(chart: Chart): string {
-  const { labels, lines, fromZero } = chart;
-  const legend = legendOf(lines, chart.subtitle ? 68 : 52);
+  const { labels, lines, fromZero, stepped, size: { width, height } = SIZE } = chart;
+  const plot = { left: MARGINS.left, right: width - MARGINS.right, height };
+  const legend = legendOf(lines, chart.subtitle ? 68 : 52, width);
   const top = (legend.at(-1)?.y ?? 40) + 22;
-  const bottom = top + PLOT.height;
-  const ticks = ticksFor([...lines.flatMap(({ values }) => values), ...(fromZero ? [0] : [])]);
+  const bottom = top + plot.height;
+  const ticks = ticksFor([
+    ...lines.flatMap(({ values }) => values.filter((value) => value !== null)),
+    ...(fromZero ? [0] : []),
+  ]);
   const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
-  const y = (value: number): number => tenths(bottom - ((value - low) / (high - low)) * PLOT.height);
+  const y = (value: number): number => tenths(bottom - ((value - low) / (high - low)) * plot.height);
   const x = (index: number): number =>
     tenths(
-      PLOT.left +
+      plot.left +
         16 +
-        (labels.length > 1 ? index / (labels.length - 1) : 0.5) * (PLOT.right - PLOT.left - 32),
+        (labels.length > 1 ? index / (labels.length - 1) : 0.5) * (plot.right - plot.left - 32),
     );
-  const every = Math.ceil(labels.length / MOST_LABELS);
+  const every = Math.ceil(labels.length / Math.floor(width / LABEL_WIDTH));
   const tickText = tickFormat(ticks);
   return templates.render('chart', {
     ...chart,
-    ...PLOT,
-    width: WIDTH,
+    ...plot,
+    width,
     height: bottom + 38,
     bottom,
     ticks: ticks.map((value) => ({ y: y(value), text: tickText(value), isZero: value === 0 })),
@@ -64,27 +72,40 @@ export function lineChart(chart: Chart): string {
       name,
       colour: colourOf(hue ?? place),
       dashes: (hue ?? place) < HUES.length ? 'none' : '6 4',
-      points: values.map((value, index) => `${x(index)},${y(value)}`).join(' '),
+      points: values
+        .flatMap((value, index) => {
+          const until = stepped && index + 1 < values.length ? [index + 1] : [];
+          return value === null ? [] : [index, ...until].map((each) => `${x(each)},${y(value)}`);
+        })
+        .join(' '),
       dots:
         values.length > MOST_DOTS
           ? []
-          : values.map((value, index) => ({
-              x: x(index),
-              y: y(value),
-              text: `${name}, ${labels[index]}: ${value.toLocaleString('en')}`,
-            })),
+          : values.flatMap((value, index) =>
+              value === null
+                ? []
+                : {
+                    x: x(index),
+                    y: y(value),
+                    text: `${name}, ${labels[index]}: ${value.toLocaleString('en')}`,
+                  },
+            ),
     })),
   });
 }
 
-function legendOf(lines: readonly Line[], top: number): { x: number; y: number; text: string }[] {
+function legendOf(
+  lines: readonly Line[],
+  top: number,
+  whole: number,
+): { x: number; y: number; text: string }[] {
   let [x, y] = [16, top];
   return lines.map(({ name }) => {
     const characters = Array.from(name);
     const text =
       characters.length > LONGEST_NAME ? `${characters.slice(0, LONGEST_NAME - 1).join('')}…` : name;
     const width = 44 + text.length * CHARACTER_WIDTH;
-    if (x + width > WIDTH) [x, y] = [16, y + 20];
+    if (x + width > whole) [x, y] = [16, y + 20];
     x += width;
     return { x: tenths(x - width), y, text };
   });

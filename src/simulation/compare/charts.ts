@@ -32,7 +32,7 @@ export function comparisonCharts(comparison: Comparison): Chart[] {
   );
   const running = difference.lines.map((line) => {
     let sum = 0;
-    return { ...line, values: line.values.map((value) => Math.round((sum += value) * 1000) / 1000) };
+    return { ...line, values: line.values.map((value) => Math.round((sum += value ?? 0) * 1000) / 1000) };
   });
   const side =
     (sign: number) =>

@@ -2,6 +2,7 @@
 
 import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml';
 import type { CST, Node, Scalar, YAMLMap } from 'yaml';
+import { InvalidInput } from '../../rules/errors.js';
 import type { Json, Values } from '../../rules/json.js';
 import { withoutExponent } from '../files/numbers.js';
 
@@ -56,6 +57,15 @@ export function parseYaml(text: string): Parsed {
     value: new Conversion(fail).valueOf(root, 0),
     positionOf: (path) => lines.linePos(offsetOf(root, path)),
   };
+}
+
+/** A value as a scenario would have it, so `2.5`, `null` and `{ tracks: base }` all read as they do there. */
+export function readValue(name: string, text: string): Json {
+  try {
+    return parseYaml(text).value;
+  } catch (error) {
+    throw error instanceof Malformed ? new InvalidInput(`${name}: ${error.message}`) : error;
+  }
 }
 
 /** Left alone, the composer keeps an Error for every fault: a gigabyte, for a megabyte of commas. */

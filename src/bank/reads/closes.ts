@@ -1,0 +1,68 @@
+/** One finished day, from its close. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { formatDay, type Day } from '../../calendar/day.js';
+import { asDate, column } from '../../db/columns.js';
+import { roundAccrual } from '../../money/accrual.js';
+import { formatAmount } from '../../money/amount.js';
+import { table, type Bank } from '../bank.js';
+
+type Figures<Name extends string> = { readonly product: string } & Readonly<Record<Name, string>>;
+
+export interface CloseView {
+  readonly day: string;
+  readonly reconciled: boolean;
+  readonly accounts: number;
+  /** The sums of the products whose balance is the customers' money, and of those that they owe. */
+  readonly deposits: string;
+  readonly lending: string;
+  readonly products: readonly (Figures<'balance' | 'interest_paid' | 'interest_earned'> & {
+    accounts: number;
+  })[];
+}
+
+export type Booked = Figures<'ledger_account' | 'amount'> & { readonly postings: number };
+
+const Product = z.object({
+  product: z.string(),
+  accounts: z.number(),
+  balance: column.bigint,
+  interest_paid: column.bigint,
+  interest_earned: column.bigint,
+  reconciled: z.boolean(),
+});
+
+export async function readClose(bank: Bank, day: Day): Promise<CloseView | undefined> {
+  const rows = await bank.database.pool.any(sql.type(Product)`
+    select product, accounts, balance, interest_paid, interest_earned, reconciled
+    from ${table(bank, 'closes')} join ${table(bank, 'close_products')} using (day)
+    where day = ${asDate(day)} order by product`);
+  if (!rows[0]) return undefined;
+  const shown = (amount: bigint): string => formatAmount(amount, bank.currency);
+  const side = (sign: bigint): string =>
+    shown(rows.reduce((sum, { balance }) => (balance * sign > 0n ? sum + balance * sign : sum), 0n));
+  return {
+    day: formatDay(day),
+    reconciled: rows[0].reconciled,
+    accounts: rows.reduce((sum, { accounts }) => sum + accounts, 0),
+    deposits: side(1n),
+    lending: side(-1n),
+    products: rows.map(({ product, accounts, balance, interest_paid, interest_earned }) => ({
+      product,
+      accounts,
+      balance: shown(balance),
+      interest_paid: shown(roundAccrual(interest_paid, 'half_even')),
+      interest_earned: shown(roundAccrual(interest_earned, 'half_even')),
+    })),
+  };
+}
+
+/** All the day's postings, whatever caused them. Nothing until it has closed. */
+export function readBooked(bank: Bank, day: Day): Promise<readonly Booked[]> {
+  const amount = column.bigint.transform((sum) => formatAmount(sum, bank.currency));
+  const Row = z.object({ product: z.string(), ledger_account: z.string(), postings: z.number(), amount });
+  return bank.database.pool.any(sql.type(Row)`
+    select product, ledger_account, postings, amount from ${table(bank, 'close_ledger')}
+    where day = ${asDate(day)} order by ledger_account, product`);
+}

@@ -1,0 +1,45 @@
+/** Charts for pages. Only here do amounts and rates become floats, and only to be drawn. */
+
+import type { Trend } from '../bank/reads/trends.js';
+import { formatDay } from '../calendar/day.js';
+import { lineChart, type Chart } from '../simulation/compare/chart.js';
+import { WORDING } from './wording.js';
+
+/** An SVG's words shrink with it, so each chart is drawn twice, and the stylesheet shows the one that fits. */
+const SIZES = { wide: { width: 600, height: 150 }, narrow: { width: 360, height: 150 } };
+
+export type Drawn = Record<keyof typeof SIZES, string>;
+
+const MOST_LINES = 12;
+
+/** Over more days than this, the labels name only months. */
+const DAYS_NAMED = 300;
+
+export function draw(chart: Chart): Drawn {
+  return {
+    wide: lineChart({ ...chart, size: SIZES.wide }),
+    narrow: lineChart({ ...chart, size: SIZES.narrow }),
+  };
+}
+
+/** Nothing where there is no line, or only one day. */
+export function drawTrend(
+  title: string,
+  { days, lines }: Trend,
+  { stepped = false, firstHue = 1 } = {},
+): Drawn[] {
+  if (lines.length === 0 || days.length < 2) return [];
+  const isLong = (days.at(-1) ?? 0) - (days[0] ?? 0) > DAYS_NAMED;
+  const chart = {
+    title: lines.length > MOST_LINES ? `${title} (${MOST_LINES} of ${lines.length})` : title,
+    stepped,
+    fromZero: true,
+    labels: days.map((day) => WORDING.date(formatDay(day)).replace(isLong ? /^\d+ / : / \d+$/, '')),
+    lines: lines.slice(0, MOST_LINES).map(({ name, values }, place) => ({
+      name,
+      hue: firstHue + place,
+      values: values.map((value) => (value === null ? null : Number(value))),
+    })),
+  };
+  return [draw(chart)];
+}

@@ -1,0 +1,81 @@
+/** What a page is. Routing, access and the test of every role all come from these. */
+
+import type { z } from 'zod';
+import type { Bank } from '../bank/bank.js';
+import type { CommandKind } from '../bank/commands/command.js';
+import type { Permission } from '../http/access/roles.js';
+import type { Holder } from '../http/access/tokens.js';
+import type { Web } from '../http/web.js';
+import type { Values } from '../rules/json.js';
+import type { Links } from './links.js';
+
+export type Form = Readonly<Record<string, string>>;
+
+/** A request from someone who has signed in, for a bank that their token reaches. */
+export interface Visit<Asked = unknown> {
+  readonly web: Web;
+  readonly holder: Holder;
+  readonly bank: Bank;
+  readonly to: Links;
+  /** From the path and the query. */
+  readonly asked: Asked;
+}
+
+export interface Submission<Asked = unknown> extends Visit<Asked> {
+  readonly form: Form;
+  /** An idempotency key, the same each time that this copy of the form is sent with these values. */
+  readonly key: string;
+}
+
+export interface Action<Asked = unknown> {
+  readonly permission: Permission;
+  /** Returns where to go next; by default, back to the page. A refusal is shown on the page, above the form. */
+  run(submission: Submission<Asked>): Promise<string | void>;
+}
+
+/** What a page's template is given. */
+export interface View {
+  readonly title: string;
+  /** How often the browser should bring the page up to date, in seconds. */
+  readonly live?: number | undefined;
+  readonly [name: string]: unknown;
+}
+
+export interface Download {
+  readonly filename: string;
+  readonly csv: AsyncGenerator<string>;
+}
+
+export type Section = 'overview' | 'events' | 'accounts' | 'products' | 'inbox' | 'what-if' | 'fleet';
+
+export interface Page<Asked = unknown> {
+  /** Its template's, and its label in metrics and logs. */
+  readonly name: string;
+  /** Under the bank's. */
+  readonly path: string;
+  readonly section: Section;
+  readonly asks?: z.ZodType<Asked>;
+  read(visit: Visit<Asked>): Promise<View | Download>;
+  /** A form posts to its page's own address, and names one of these in the field `do`. */
+  readonly actions?: Readonly<Record<string, Action<Asked>>>;
+}
+
+export function page<Asked>(definition: Page<Asked>): Page {
+  return definition;
+}
+
+/** Seconds between updates, while the fleet is at work on what a page shows and while it is not. */
+export const LIVE = { busy: 1, idle: 5 };
+
+export const PAGE_SIZE = 50;
+
+/** Runs a command as the API does. Returns the page of its root, or of the gate that holds it. */
+export async function submit(
+  { web, bank, holder, to, key }: Submission,
+  kind: CommandKind,
+  input: Values,
+): Promise<string> {
+  const reply = await web.intakeOf(bank).submit({ command: kind.read(bank, input), by: holder.person, key });
+  const { gate, cause_id } = reply as { gate?: { id: number }; cause_id: number };
+  return gate ? to.gate(gate.id) : to.event(cause_id);
+}

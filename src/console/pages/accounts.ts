@@ -1,0 +1,145 @@
+import { z } from 'zod';
+import type { Bank } from '../../bank/bank.js';
+import { readClock } from '../../bank/clock/clock.js';
+import type { CommandKind } from '../../bank/commands/command.js';
+import { COMMANDS } from '../../bank/commands/kinds.js';
+import { accountId, subjectName } from '../../bank/names.js';
+import { readRulebook } from '../../bank/parameters/rulebook.js';
+import { listAccounts, readAccount } from '../../bank/reads/accounts.js';
+import { readScheduled } from '../../bank/reads/agenda.js';
+import { asCsv, type Cell } from '../../bank/reads/exports.js';
+import { withHeadlines } from '../../bank/reads/headlines.js';
+import { listSettings } from '../../bank/reads/settings.js';
+import { readStatement, type Period } from '../../bank/reads/statement.js';
+import { readBalanceTrend } from '../../bank/reads/trends.js';
+import { explainPosting } from '../../bank/reads/why/explanation.js';
+import { addMonths, parseDay } from '../../calendar/day.js';
+import { found } from '../../http/problem.js';
+import { idParams, period, serialId } from '../../http/route.js';
+import { endOf } from '../../rules/parameters/history.js';
+import { drawTrend } from '../charts.js';
+import { page, PAGE_SIZE, submit, type Action, type Page } from '../page.js';
+
+const accounts = page({
+  name: 'accounts',
+  path: '/accounts',
+  section: 'accounts',
+  asks: z.object({
+    prefix: accountId.transform((text) => text.trim()).optional(),
+    product: subjectName.optional(),
+    after: accountId.optional(),
+  }),
+  async read({ bank, asked }) {
+    const { now, revision } = await readClock(bank.database.pool, bank);
+    const { parameters } = await readRulebook(bank.database.pool, bank, revision);
+    return {
+      title: 'Accounts',
+      products: parameters.products(endOf(now)),
+      accounts: await listAccounts(bank, { ...asked, limit: PAGE_SIZE }),
+    };
+  },
+});
+
+const Asked = z.object({ id: accountId, ...period, after: serialId.optional() });
+
+const MONTHS_SHOWN = 3;
+
+function onAccount(kind: CommandKind): Action<z.infer<typeof Asked>> {
+  return {
+    permission: 'transact',
+    run: (submission) => submit(submission, kind, { account: submission.asked.id }),
+  };
+}
+
+const account = page({
+  name: 'account',
+  path: '/account',
+  section: 'accounts',
+  asks: Asked,
+  async read({ bank, asked: { id, from, to, after } }) {
+    const view = found(await readAccount(bank, id), 'account', id);
+    const last =
+      to ?? (view.closed ? parseDay(view.closed) : (await readClock(bank.database.pool, bank)).today);
+    const shown = { from: from ?? addMonths(last, -MONTHS_SHOWN), to, after, limit: 2 * PAGE_SIZE };
+    return {
+      title: id,
+      account: view,
+      charts: drawTrend(`Balance, ${bank.currency.code}`, await readBalanceTrend(bank, id), {
+        stepped: true,
+      }),
+      statement: await readStatement(bank, id, shown),
+      scheduled: await readScheduled(bank, id),
+      settings: await listSettings(bank, { account: id, limit: PAGE_SIZE }),
+    };
+  },
+  actions: {
+    pay: {
+      permission: 'transact',
+      run: (submission) =>
+        submit(submission, COMMANDS.payment, { ...submission.form, from: submission.asked.id }),
+    },
+    freeze: onAccount(COMMANDS.freeze),
+    unfreeze: onAccount(COMMANDS.unfreeze),
+  },
+});
+
+const COLUMNS = {
+  at: 'plain',
+  value_date: 'plain',
+  step: 'text',
+  counterparty: 'text',
+  reference: 'text',
+  amount: 'amount',
+  balance: 'amount',
+  cause_id: 'id',
+  cause_kind: 'plain',
+} as const;
+
+const DOWNLOADED_AT_ONCE = 1000;
+
+const statement = page({
+  name: 'statement',
+  path: '/statement.csv',
+  section: 'accounts',
+  asks: Asked,
+  async read({ web, bank, asked: { id, from, to } }) {
+    const span = found(await readStatement(bank, id, { from, to, limit: 1 }), 'account', id);
+    const chunks = chunksOf(bank, id, { from, to, limit: DOWNLOADED_AT_ONCE }, (read) => web.inTurn(read));
+    return {
+      filename: `${id.replaceAll(/[^\p{L}\p{N}_-]/gu, '_')} ${span.from} to ${span.to}.csv`,
+      csv: asCsv({ columns: COLUMNS, chunks }),
+    };
+  },
+});
+
+async function* chunksOf(
+  bank: Bank,
+  id: string,
+  whole: Period,
+  inTurn: <T>(read: () => Promise<T>) => Promise<T>,
+): AsyncGenerator<Cell[][]> {
+  const names = Object.keys(COLUMNS) as (keyof typeof COLUMNS)[];
+  for (let next: string | null = '0'; next !== null;) {
+    const after: number = Number(next);
+    const part = found(await inTurn(() => readStatement(bank, id, { ...whole, after })), 'account', id);
+    yield part.postings.map((posting) => names.map((name) => posting[name]));
+    next = part.next;
+  }
+}
+
+const posting = page({
+  name: 'posting',
+  path: '/postings/:id',
+  section: 'accounts',
+  asks: idParams,
+  async read({ bank, asked: { id } }) {
+    const explanation = found(await explainPosting(bank, id), 'posting', id);
+    return {
+      title: `Posting ${id}`,
+      posting: explanation,
+      causes: await withHeadlines(bank, explanation.causes),
+    };
+  },
+});
+
+export const ACCOUNT_PAGES: readonly Page[] = [accounts, account, statement, posting];

@@ -1,0 +1,60 @@
+import { z } from 'zod';
+import { accountId } from '../../bank/names.js';
+import { readAgenda } from '../../bank/reads/agenda.js';
+import { readBooked, readClose } from '../../bank/reads/closes.js';
+import { listEvents, readCascade, readLineage } from '../../bank/reads/events.js';
+import { withHeadlines } from '../../bank/reads/headlines.js';
+import { readTree } from '../../bank/reads/tree.js';
+import { found } from '../../http/problem.js';
+import { idParams, serialId } from '../../http/route.js';
+import { LIVE, page, PAGE_SIZE, type Page } from '../page.js';
+
+const events = page({
+  name: 'events',
+  path: '/events',
+  section: 'events',
+  asks: z.object({ kind: accountId.optional(), after: serialId.optional() }),
+  async read({ bank, asked }) {
+    const agenda = await readAgenda(bank);
+    const { data, next } = await listEvents(bank, { ...asked, limit: PAGE_SIZE / 2 });
+    return {
+      title: 'Events',
+      live: agenda.running.length > 0 ? LIVE.busy : LIVE.idle,
+      ...agenda,
+      events: await withHeadlines(bank, data),
+      next,
+    };
+  },
+});
+
+/** A root's totals stop here. Past it, the day's close has the whole. */
+const COUNTED = 100_000;
+
+const event = page({
+  name: 'event',
+  path: '/events/:id',
+  section: 'events',
+  asks: idParams,
+  async read({ bank, asked: { id } }) {
+    const lineage = await withHeadlines(bank, await readLineage(bank, id, 2));
+    const [own, root] = [found(lineage[0], 'event', id), found(lineage.at(-1), 'event', id)];
+    const cascade = found(await readCascade(bank, root.id, COUNTED), 'event', id);
+    const isCut = Object.values(cascade.totals).some(
+      (totals) => totals.reduce((sum, { count }) => sum + count, 0) === COUNTED,
+    );
+    const day =
+      root.kind === 'day' && root.at !== null ? bank.calendar.dayOf(Date.parse(root.at)) : undefined;
+    return {
+      title: `Event ${id}`,
+      live: root.status === 'pending' ? LIVE.idle : undefined,
+      event: own,
+      cascade,
+      tree: await readTree(bank, root),
+      countedTo: isCut && COUNTED,
+      close: day !== undefined && (await readClose(bank, day - 1)),
+      booked: day !== undefined && isCut ? await readBooked(bank, day) : [],
+    };
+  },
+});
+
+export const EVENT_PAGES: readonly Page[] = [events, event];

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { acknowledgeGate, resolveGate, retryGate, type Acting } from '../../bank/approvals/decisions.js';
+import { awaits, listAwaiting, listTroubled } from '../../bank/approvals/inbox.js';
+import { listGates, readGate } from '../../bank/approvals/reads.js';
+import { isSamePerson } from '../../gates/decisions.js';
+import { may, type Permission } from '../../http/access/roles.js';
+import { found } from '../../http/problem.js';
+import { idParams, serialId } from '../../http/route.js';
+import type { Json } from '../../rules/json.js';
+import { readValue } from '../../simulation/scenario/yaml.js';
+import { LIVE, page, PAGE_SIZE, type Action, type Form, type Page, type Submission } from '../page.js';
+
+const CARDS = 10;
+
+/** It is not live: a list that moved would put another gate's button under the pointer. */
+const inbox = page({
+  name: 'inbox',
+  path: '/inbox',
+  section: 'inbox',
+  asks: z.object({ from: serialId.optional(), after: serialId.optional() }),
+  async read({ bank, holder: { person, role }, asked }) {
+    const actor = { by: person, role };
+    const mine = may(role, 'resolve')
+      ? await listAwaiting(bank, actor, { after: asked.from, limit: CARDS })
+      : { data: [], next: null };
+    return {
+      title: 'Inbox',
+      mine: { ...mine, data: mine.data.filter((each) => awaits(each, actor)) },
+      troubled: await listTroubled(bank, CARDS),
+      gates: await listGates(bank, { after: asked.after, limit: PAGE_SIZE / 2 }),
+      isSamePerson,
+    };
+  },
+});
+
+type Asked = z.infer<typeof idParams>;
+
+function decision(
+  permission: Permission,
+  decide: (submission: Submission<Asked>, acting: Acting) => Promise<unknown>,
+): Action<Asked> {
+  return {
+    permission,
+    async run(submission) {
+      const { web, holder, key } = submission;
+      await web.inTurn(() => decide(submission, { by: holder.person, role: holder.role, key }), 'decisions');
+    },
+  };
+}
+
+/** An answer is text, unless it is written as a map or a list. One that was typed is ignored by other intents. */
+function resolutionOf({ answer, ...rest }: Form): Json {
+  if (answer === undefined || rest.intent !== 'answer') return rest;
+  return { ...rest, answer: /^[[{]/.test(answer) ? readValue('answer', answer) : answer };
+}
+
+const gate = page({
+  name: 'gate',
+  path: '/gates/:id',
+  section: 'inbox',
+  asks: idParams,
+  async read({ bank, holder: { person, role }, asked: { id } }) {
+    const view = found(await readGate(bank, id), 'gate', id);
+    return {
+      title: `Gate ${id}`,
+      live: view.status === 'resolved' && view.outcome === null ? LIVE.busy : undefined,
+      gate: view,
+      isMine: may(role, 'resolve') && awaits(view, { by: person, role }),
+      isSamePerson,
+    };
+  },
+  actions: {
+    resolve: decision('resolve', ({ bank, asked, form }, acting) =>
+      resolveGate(bank, asked.id, resolutionOf(form), acting),
+    ),
+    retry: decision('check', ({ bank, asked }, acting) => retryGate(bank, asked.id, acting)),
+    acknowledge: decision('check', ({ bank, asked }, acting) => acknowledgeGate(bank, asked.id, acting)),
+  },
+});
+
+export const INBOX_PAGES: readonly Page[] = [inbox, gate];

@@ -1,0 +1,128 @@
+import { z } from 'zod';
+import { askRetry } from '../../bank/accounts/blocks.js';
+import type { Bank } from '../../bank/bank.js';
+import { controlClock, Pace, type Control } from '../../bank/clock/control.js';
+import { SAMPLED } from '../../bank/clock/owed.js';
+import { fieldsOf } from '../../bank/commands/command.js';
+import { underKey } from '../../bank/commands/keyed.js';
+import { wakeCoordinators } from '../../bank/jobs.js';
+import { readClose } from '../../bank/reads/closes.js';
+import type { WaitingOn } from '../../bank/reads/diagnosis.js';
+import { readIncome } from '../../bank/reads/income.js';
+import { readStatus, type Status } from '../../bank/reads/status.js';
+import { readBookTrends, readRateTrends } from '../../bank/reads/trends.js';
+import { addMonths, formatDay, parseDay, type Day } from '../../calendar/day.js';
+import { parsed } from '../../http/route.js';
+import { beginAdvance } from '../../simulation/fork/advance.js';
+import { originOf } from '../../simulation/fork/origin.js';
+import { drawTrend, type Drawn } from '../charts.js';
+import { LIVE, page, type Action, type Form } from '../page.js';
+
+const WAITING_ON: Record<WaitingOn, [tone: string, words: string]> = {
+  lock: ['bad', 'Waiting on a lock'],
+  blocked_accounts: ['bad', 'Held by blocked accounts'],
+  workers: ['bad', 'Waiting for a worker'],
+  coordinator: ['busy', 'Running'],
+  pass: ['busy', 'Running the pass'],
+  cascade: ['busy', 'Running a cascade'],
+  sequence: ['busy', 'Running the sequence'],
+  gates: ['busy', 'Applying decisions'],
+  resume: ['warn', 'Paused'],
+};
+
+export function stateOf({ waiting_on, at_rest, coordinators, now, target }: Status): {
+  tone: string;
+  words: string;
+} {
+  if (waiting_on === 'coordinator' && at_rest && coordinators === 0)
+    return { tone: 'warn', words: 'Stopped: no coordinator is running' };
+  // A paced clock is at rest between its strides.
+  const isHeading = target !== null && now < target;
+  const [tone, words] = waiting_on
+    ? WAITING_ON[waiting_on]
+    : isHeading
+      ? ['busy', 'Running']
+      : ['good', 'At rest'];
+  return { tone, words };
+}
+
+function control(of: (form: Form) => Control): Action {
+  return {
+    permission: 'operate',
+    run: async ({ web, bank, form, key }) => void (await web.inTurn(() => controlClock(bank, of(form), key))),
+  };
+}
+
+const Paced = z.object({ seconds_per_day: z.coerce.number().optional().pipe(Pace.unwrap().optional()) });
+
+export const overview = page({
+  name: 'overview',
+  path: '',
+  section: 'overview',
+  async read({ bank }) {
+    const status = await readStatus(bank, { isEstimate: true });
+    const state = stateOf(status);
+    const through = status.closed_through === null ? undefined : parseDay(status.closed_through);
+    const year = through === undefined ? undefined : { from: addMonths(through + 1, -12), to: through };
+    return {
+      title: 'Overview',
+      live: state.tone === 'busy' ? LIVE.busy : LIVE.idle,
+      status,
+      state,
+      until: formatDay(suggestedEnd(bank, status)),
+      isEstimate: (status.pass?.accounts ?? 0) > SAMPLED,
+      origin: originOf(bank),
+      close: through !== undefined && (await readClose(bank, through)),
+      income: year && (await readIncome(bank, year)),
+      charts: await chartsOf(bank, through),
+    };
+  },
+  actions: {
+    run: {
+      permission: 'operate',
+      async run({ web, bank, form, key }) {
+        const { until } = parsed(z.object({ until: fieldsOf(bank).instant() }), form);
+        await web.inTurn(() => beginAdvance(bank, until, key));
+        await web.inTurn(() => controlClock(bank, { kind: 'resume' }, `${key}:resume`));
+      },
+    },
+    pause: control(() => ({ kind: 'pause' })),
+    resume: control(() => ({ kind: 'resume' })),
+    step: control(() => ({ kind: 'step' })),
+    pace: control((form) => ({ kind: 'pace', seconds: parsed(Paced, form).seconds_per_day ?? null })),
+    retry_blocks: {
+      permission: 'operate',
+      async run({ web, bank, key }) {
+        await web.inTurn(() =>
+          underKey(bank, key, { kind: 'retry_blocks', input: null }, async (transaction) => {
+            await wakeCoordinators(transaction, bank);
+            return { accounts: await askRetry(transaction, bank) };
+          }),
+        );
+      },
+    },
+  },
+});
+
+/** Where the clock is already heading, or else a month on. */
+function suggestedEnd({ calendar }: Bank, { now, target }: Status): Day {
+  const [today, last] = [calendar.dayOf(Date.parse(now)), calendar.dayOf(Date.parse(target ?? now))];
+  return last > today ? last : addMonths(today, 1);
+}
+
+async function chartsOf(bank: Bank, through: Day | undefined): Promise<Drawn[]> {
+  const { market, policy, product } = await readRateTrends(bank);
+  const sources = { days: market.days, lines: [...market.lines, ...policy.lines] };
+  const rates = [
+    ...drawTrend('Market and policy rates, %', sources, { stepped: true, firstHue: 0 }),
+    ...drawTrend('Product rates, %', product, { stepped: true }),
+  ];
+  if (through === undefined) return rates;
+  const { balances, income } = await readBookTrends(bank, through);
+  const { code } = bank.currency;
+  return [
+    ...rates,
+    ...drawTrend(`Balances, ${code}`, balances),
+    ...drawTrend(`Net interest income a day, ${code}`, income),
+  ];
+}

@@ -1,0 +1,168 @@
+/** The table of pages, on express. Nothing but signing in and the assets is answered without a session. */
+
+import express, { type NextFunction, type Request, type Response, type Router } from 'express';
+import helmet from 'helmet';
+import { countAwaiting } from '../bank/approvals/inbox.js';
+import type { Bank } from '../bank/bank.js';
+import { log } from '../db/log.js';
+import { may } from '../http/access/roles.js';
+import { hashOf, type Holder } from '../http/access/tokens.js';
+import { demand, Problem, problemOf } from '../http/problem.js';
+import { report, type Replier } from '../http/replier.js';
+import { parsed } from '../http/route.js';
+import type { Web } from '../http/web.js';
+import { assets } from './assets.js';
+import { csrfTokenOf, forgetSecret, readForm, secretOf, withoutBlanks } from './browser.js';
+import { CONSOLE_PATH, Links, SIGN_IN_PATH, withQuery } from './links.js';
+import type { Form, Page, View, Visit } from './page.js';
+import { PAGES } from './pages/table.js';
+import { Screen } from './screen.js';
+import { endSession, holderOfSession } from './sessions.js';
+import { signInRoutes } from './sign-in.js';
+
+const securityHeaders = helmet({
+  contentSecurityPolicy: {
+    useDefaults: false,
+    directives: {
+      defaultSrc: "'none'",
+      scriptSrc: "'self'",
+      styleSrc: "'self'",
+      imgSrc: "'self'",
+      connectSrc: "'self'",
+      formAction: "'self'",
+      baseUri: "'none'",
+      frameAncestors: "'none'",
+    },
+  },
+  // With no referrer at all, a browser also withholds a form's origin, which says whether it came over TLS.
+  referrerPolicy: { policy: 'same-origin' },
+  xFrameOptions: { action: 'deny' },
+});
+
+interface SignedIn {
+  readonly holder: Holder;
+  readonly secret: string;
+}
+
+type Reply = Response<unknown, SignedIn>;
+
+export function consoleRouter(web: Web, replier: Replier): Router {
+  const screen = new Screen(replier);
+  const { pool } = web.banks.host.database;
+  const router = express.Router().use(securityHeaders, assets(), signInRoutes(web, screen));
+
+  router.use(async (request, response, next) => {
+    const secret = secretOf(request);
+    const holder = secret && (await web.inTurn(() => holderOfSession(pool, secret)));
+    if (!holder) return screen.redirect(response, withQuery(SIGN_IN_PATH, { next: request.originalUrl }));
+    Object.assign(response.locals, { holder, secret });
+    next();
+  });
+  router.post('/sign-out', async (request, response: Reply) => {
+    await readForm(request, response);
+    await web.inTurn(() => endSession(pool, response.locals.secret));
+    forgetSecret(response);
+    screen.redirect(response, SIGN_IN_PATH);
+  });
+  router.get(['/', '/banks'], async (request, response: Reply) => {
+    const banks = await web.inTurn(() => web.banksOf(response.locals.holder));
+    const [only, another] = banks;
+    if (only && !another && request.path === '/')
+      return screen.redirect(response, new Links(only.name).overview);
+    screen.show(response, 'banks', { ...frameOf(response), title: 'Banks', banks });
+  });
+  for (const page of PAGES) {
+    const server = new PageServer(web, screen, page);
+    router.get(`/banks/:bank${page.path}`, (request, response: Reply) => server.get(request, response));
+    router.post(`/banks/:bank${page.path}`, (request, response: Reply) => server.post(request, response));
+  }
+  router.use(() => {
+    throw new Problem(404, 'unknown_page', 'There is no such page');
+  });
+  router.use((error: unknown, _request: Request, response: Reply, _next: NextFunction) => {
+    const problem = report(error, { route: 'console' });
+    screen.show(response, 'problem', { ...frameOf(response), title: problem.document.title }, problem);
+  });
+  return express
+    .Router()
+    .get('/', (_request, response) => screen.redirect(response, CONSOLE_PATH))
+    .use(CONSOLE_PATH, router);
+}
+
+/** What the layout shows around a page: as much as is known by the time that it, or its failure, is shown. */
+function frameOf({ locals }: Reply): object {
+  const { holder, secret, bank } = locals as Partial<SignedIn & { bank: Bank }>;
+  return { holder, bank, csrf: secret && csrfTokenOf(secret) };
+}
+
+class PageServer {
+  readonly #web: Web;
+  readonly #screen: Screen;
+  readonly #page: Page;
+
+  constructor(web: Web, screen: Screen, page: Page) {
+    this.#web = web;
+    this.#screen = screen;
+    this.#page = page;
+  }
+
+  async get(request: Request, response: Reply): Promise<void> {
+    await this.#show(await this.#visit(request, response), response);
+  }
+
+  async post(request: Request, response: Reply): Promise<void> {
+    const sent = await readForm(request, response);
+    const { do: name = '', copy, ...form } = sent;
+    const visit = await this.#visit(request, response);
+    const { actions = {} } = this.#page;
+    const action = Object.hasOwn(actions, name) ? actions[name] : undefined;
+    if (!action || !copy) throw new Problem(400, 'unknown_form', 'This page has no such form');
+    const { bank, holder } = visit;
+    demand(holder.role, action.permission);
+    const key = `console:${hashOf(JSON.stringify([holder.person, request.originalUrl, sent]))}`;
+    try {
+      const next = await action.run({ ...visit, form, key });
+      log.info({ route: `console_${name}`, bank: bank.name, person: holder.person }, 'request');
+      this.#screen.redirect(response, next ?? request.originalUrl);
+    } catch (error) {
+      const problem = problemOf(error);
+      if (problem.status === 500) await this.#web.failureIn(bank, error);
+      await this.#show(visit, response, { problem, form: sent });
+    }
+  }
+
+  async #visit(request: Request, response: Reply): Promise<Visit> {
+    const { holder } = response.locals;
+    demand(holder.role, 'read');
+    const bank = await this.#web.bankFor(holder, String(request.params.bank));
+    Object.assign(response.locals, { bank });
+    const { asks } = this.#page;
+    const asked = asks && parsed(asks, { ...withoutBlanks(request.query), ...request.params });
+    return { web: this.#web, holder, bank, to: new Links(bank.name), asked };
+  }
+
+  async #show(visit: Visit, response: Reply, refused?: { problem: Problem; form: Form }): Promise<void> {
+    const { web, bank, holder, asked } = visit;
+    const { name, section } = this.#page;
+    const actor = { by: holder.person, role: holder.role };
+    const [view, awaiting] = await web
+      .inTurn(
+        async () =>
+          [
+            await this.#page.read(visit),
+            may(holder.role, 'resolve') ? await countAwaiting(bank, actor) : 0,
+          ] as const,
+      )
+      .catch((error: unknown) => web.failureIn(bank, error));
+    if (!('title' in view)) return this.#screen.download(response, name, view);
+    const whole: View = {
+      ...frameOf(response),
+      section,
+      awaiting,
+      asked,
+      form: refused?.form ?? {},
+      ...view,
+    };
+    this.#screen.show(response, name, whole, refused?.problem);
+  }
+}

@@ -1,0 +1,63 @@
+/** Sessions, and the one-time link. Each is a random secret, stored as a hash, that stands in for a token. */
+
+import { randomBytes } from 'node:crypto';
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { REGISTRY_SCHEMA } from '../db/migrations.js';
+import type { Session } from '../db/pool.js';
+import { createToken, hashOf, Holder } from '../http/access/tokens.js';
+
+const SESSIONS = sql.identifier([REGISTRY_SCHEMA, 'sessions']);
+const LINKS = sql.identifier([REGISTRY_SCHEMA, 'sign_in_links']);
+const TOKENS = sql.identifier([REGISTRY_SCHEMA, 'tokens']);
+
+export const SESSION_HOURS = 12;
+export const LINK_MINUTES = 30;
+
+export function newSecret(): string {
+  return randomBytes(32).toString('base64url');
+}
+
+/** Returns the cookie's value. */
+export async function beginSession(database: Session, holder: Holder): Promise<string> {
+  const secret = newSecret();
+  await database.query(sql.unsafe`
+    with expired as (delete from ${SESSIONS} where expires_at < now())
+    insert into ${SESSIONS}
+    select ${hashOf(secret)}, id, now() + ${sql.interval({ hours: SESSION_HOURS })}
+    from ${TOKENS} where hash = ${holder.hash}`);
+  return secret;
+}
+
+export function holderOfSession(database: Session, secret: string): Promise<Holder | null> {
+  return database.maybeOne(sql.type(Holder)`
+    select t.hash, person, role, bank_id from ${SESSIONS} s join ${TOKENS} t on t.id = token_id
+    where s.hash = ${hashOf(secret)} and expires_at > now() and revoked_at is null`);
+}
+
+export async function endSession(database: Session, secret: string): Promise<void> {
+  await database.query(sql.unsafe`delete from ${SESSIONS} where hash = ${hashOf(secret)}`);
+}
+
+/** A code that signs `person` in as an admin, in place of any before it. None once anyone has made a token. */
+export async function issueLink(database: Session, person: string): Promise<string | undefined> {
+  return database.transaction(async (transaction) => {
+    const madeByHand = sql.unsafe`select from ${TOKENS} where id not in (select token_id from ${LINKS})`;
+    if (await transaction.exists(madeByHand)) return undefined;
+    const standing = await transaction.maybeOneFirst(sql.type(z.object({ id: z.number() }))`
+      select id from ${TOKENS} where person = ${person} and revoked_at is null limit 1`);
+    const id = standing ?? (await createToken(transaction, { person, role: 'admin' })).id;
+    const code = newSecret();
+    await transaction.query(sql.unsafe`
+      insert into ${LINKS} values (${id}, ${hashOf(code)}, now() + ${sql.interval({ minutes: LINK_MINUTES })})
+      on conflict (token_id) do update set hash = excluded.hash, expires_at = excluded.expires_at`);
+    return code;
+  });
+}
+
+export function redeemLink(database: Session, code: string): Promise<Holder | null> {
+  return database.maybeOne(sql.type(Holder)`
+    update ${LINKS} l set hash = null from ${TOKENS} t
+    where l.hash = ${hashOf(code)} and expires_at > now() and t.id = token_id and revoked_at is null
+    returning t.hash, person, role, bank_id`);
+}

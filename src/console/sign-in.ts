@@ -1,0 +1,56 @@
+/** From a token, or the one-time link, to a session. */
+
+import express, { type Request, type Response, type Router } from 'express';
+import { log } from '../db/log.js';
+import type { Holder } from '../http/access/tokens.js';
+import { Problem } from '../http/problem.js';
+import type { Web } from '../http/web.js';
+import { csrfTokenOf, keepSecret, readForm, secretOf } from './browser.js';
+import { pageOrFirst } from './links.js';
+import type { Screen } from './screen.js';
+import { beginSession, endSession, holderOfSession, newSecret, redeemLink } from './sessions.js';
+
+export function signInRoutes(web: Web, screen: Screen): Router {
+  const { pool } = web.banks.host.database;
+
+  /** A browser with no session gets a cookie all the same, for the form to be tied to. */
+  function ask(request: Request, response: Response, problem?: Problem): void {
+    const secret = secretOf(request) ?? newSecret();
+    keepSecret(request, response, secret);
+    const view = { title: 'Sign in', csrf: csrfTokenOf(secret), next: pageOrFirst(request.query.next) };
+    screen.show(response, 'sign-in', view, problem);
+  }
+
+  /** The cookie is always new, so that one planted beforehand is worth nothing. */
+  async function admit(request: Request, response: Response, holder: Holder): Promise<void> {
+    const before = secretOf(request);
+    if (before) await endSession(pool, before);
+    keepSecret(request, response, await beginSession(pool, holder));
+    log.info({ route: 'console_sign_in', person: holder.person }, 'request');
+    screen.redirect(response, pageOrFirst(request.query.next));
+  }
+
+  return express
+    .Router()
+    .get('/sign-in', async (request, response) => {
+      const { code, next } = request.query;
+      const secret = secretOf(request);
+      if (secret && (await web.inTurn(() => holderOfSession(pool, secret))) && code === undefined)
+        return screen.redirect(response, pageOrFirst(next));
+      if (typeof code !== 'string' || request.method !== 'GET') return ask(request, response);
+      const holder = await web.inTurn(() => redeemLink(pool, code));
+      if (holder) return admit(request, response, holder);
+      const spent =
+        'That link has been used, or is too old. Start daybook serve again for another, or use a token';
+      ask(request, response, new Problem(401, 'unauthenticated', spent));
+    })
+    .post('/sign-in', async (request, response) => {
+      try {
+        const { token = '' } = await readForm(request, response);
+        await admit(request, response, await web.signIns.holderOf(token, request.socket.remoteAddress));
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        ask(request, response, error);
+      }
+    });
+}

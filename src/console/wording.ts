@@ -1,0 +1,106 @@
+/** Figures, times and terms as the pages show them. Amounts stay decimal strings throughout. */
+
+import { standingOf } from '../bank/approvals/reads.js';
+import type { Headline } from '../bank/reads/headlines.js';
+import { counted, grouped } from '../bank/reads/wording.js';
+
+const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+
+/** From an ISO day. */
+function date(day: string): string {
+  return `${Number(day.slice(8, 10))} ${MONTHS[Number(day.slice(5, 7)) - 1]} ${day.slice(0, 4)}`;
+}
+
+function money(amount: string): string {
+  return grouped(amount).replace('-', '−');
+}
+
+function signed(amount: string): string {
+  return /^-|^[0.]*$/.test(amount) ? money(amount) : `+${money(amount)}`;
+}
+
+/** With two decimals at least, so that a column of them lines up. */
+function percent(rate: string | null): string {
+  if (rate === null) return '';
+  const [whole = '', fraction = ''] = rate.split('.');
+  return `${money(whole)}.${fraction.padEnd(2, '0')}%`;
+}
+
+function words(name: string): string {
+  return name.replaceAll('_', ' ');
+}
+
+function capital(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** A value as a scenario would write it on one line. */
+function term(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(term).join(', ')}]`;
+  if (typeof value !== 'object') return typeof value === 'string' ? value : (JSON.stringify(value) ?? 'none');
+  if (value === null) return 'none';
+  const entries = Object.entries(value).map(([key, each]) => `${key}: ${term(each)}`);
+  return entries.length === 0 ? '{}' : `{ ${entries.join(', ')} }`;
+}
+
+function duration(seconds: number): string {
+  if (seconds < 120) return `${Number(seconds.toFixed(seconds < 10 ? 1 : 0))} s`;
+  if (seconds < 7200) return `${Math.round(seconds / 60)} min`;
+  return seconds < 172_800 ? `${Math.round(seconds / 3600)} h` : `${Math.round(seconds / 86_400)} days`;
+}
+
+/** What an event is, in a line. */
+export function headline({ kind, step, account, payment, publication, setting, gate }: Headline): string {
+  if (kind === 'day') return 'Start of day';
+  if (kind === 'lag') return 'End of a lag';
+  if (publication) return `${publication.series} published at ${percent(publication.rate)}`;
+  if (payment)
+    return `${capital(kind)} of ${money(payment.amount)} from ${payment.from ?? 'outside'} to ${payment.to ?? 'outside'}`;
+  if (setting && setting.count > 1) return counted(setting.count, 'setting');
+  if (setting) return `${setting.subject || 'treasury'}: ${words(setting.key)} set to ${term(setting.value)}`;
+  if (gate && kind === 'proposal') return `Proposal: ${gate.title}`;
+  return `${capital(words(step ?? kind))}${account ? ` of ${account}` : ''}`;
+}
+
+/** The colour of a status, an outcome or a state. Any other is plain. */
+const TONES = new Map(
+  Object.entries({
+    good: ['open', 'done', 'succeeded', 'effective', 'completed'],
+    busy: ['pending', 'upcoming', 'active', 'running'],
+    warn: ['waiting', 'restricted', 'frozen', 'in_doubt', 'retry'],
+    bad: ['failed', 'blocked'],
+  }).flatMap(([tone, states]) => states.map((state) => [state, tone])),
+);
+
+export const WORDING = {
+  capital,
+  counted,
+  date,
+  duration,
+  grouped,
+  headline,
+  money,
+  percent,
+  signed,
+  standingOf,
+  term,
+  words,
+  toneOf: (state: string): string => TONES.get(state) ?? 'plain',
+};
+
+const formats = new Map<string, Intl.DateTimeFormat>();
+
+/** For ISO instants, as clocks in a zone read. */
+export function timesIn(timeZone: string): Record<'dayOf' | 'time' | 'when', (instant: string) => string> {
+  const format =
+    formats.get(timeZone) ??
+    new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' });
+  formats.set(timeZone, format);
+  // Swedish writes these as ISO 8601 does.
+  const local = (instant: string): string => format.format(new Date(instant));
+  return {
+    dayOf: (instant) => local(instant).slice(0, 10),
+    time: (instant) => local(instant).slice(11),
+    when: (instant) => `${date(local(instant))}, ${local(instant).slice(11)}`,
+  };
+}
