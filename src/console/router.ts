@@ -99,6 +99,8 @@ class PageServer {
   readonly #web: Web;
   readonly #screen: Screen;
   readonly #page: Page;
+  /** By key. A second click shares the first's answer, where the bank's own key would make it wait or refuse. */
+  readonly #running = new Map<string, Promise<string | void>>();
 
   constructor(web: Web, screen: Screen, page: Page) {
     this.#web = web;
@@ -121,7 +123,9 @@ class PageServer {
     demand(holder.role, action.permission);
     const key = `console:${hashOf(JSON.stringify([holder.person, request.originalUrl, sent]))}`;
     try {
-      const next = await action.run({ ...visit, form, key });
+      const running = this.#running.get(key) ?? action.run({ ...visit, form, key });
+      this.#running.set(key, running);
+      const next = await running.finally(() => this.#running.delete(key));
       log.info({ route: `console_${name}`, bank: bank.name, person: holder.person }, 'request');
       this.#screen.redirect(response, next ?? request.originalUrl);
     } catch (error) {

@@ -6,6 +6,9 @@ import { counted, grouped } from '../bank/reads/wording.js';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 
+/** How a gate's title ends if its change lies ahead. That is in UTC, and pages show the bank's own time. */
+const FROM_INSTANT = / from (\d{4}-[\d-]+T[\d:.]+Z)$/;
+
 /** From an ISO day. */
 function date(day: string): string {
   return `${Number(day.slice(8, 10))} ${MONTHS[Number(day.slice(5, 7)) - 1]} ${day.slice(0, 4)}`;
@@ -28,6 +31,11 @@ function percent(rate: string | null): string {
 
 function words(name: string): string {
   return name.replaceAll('_', ' ');
+}
+
+/** `apply` is the step that posts interest. */
+function stepName(step: string): string {
+  return step === 'apply' ? 'interest' : words(step).replaceAll('.', ' ');
 }
 
 function capital(text: string): string {
@@ -58,8 +66,9 @@ export function headline({ kind, step, account, payment, publication, setting, g
     return `${capital(kind)} of ${money(payment.amount)} from ${payment.from ?? 'outside'} to ${payment.to ?? 'outside'}`;
   if (setting && setting.count > 1) return counted(setting.count, 'setting');
   if (setting) return `${setting.subject || 'treasury'}: ${words(setting.key)} set to ${term(setting.value)}`;
-  if (gate && kind === 'proposal') return `Proposal: ${gate.title}`;
-  return `${capital(words(step ?? kind))}${account ? ` of ${account}` : ''}`;
+  if (gate && ['proposal', 'decision'].includes(kind))
+    return `${capital(kind)}: ${gate.title.replace(FROM_INSTANT, '')}`;
+  return `${capital(step ? stepName(step) : words(kind))}${account ? ` of ${account}` : ''}`;
 }
 
 /** The colour of a status, an outcome or a state. Any other is plain. */
@@ -83,6 +92,7 @@ export const WORDING = {
   percent,
   signed,
   standingOf,
+  stepName,
   term,
   words,
   toneOf: (state: string): string => TONES.get(state) ?? 'plain',
@@ -91,16 +101,23 @@ export const WORDING = {
 const formats = new Map<string, Intl.DateTimeFormat>();
 
 /** For ISO instants, as clocks in a zone read. */
-export function timesIn(timeZone: string): Record<'dayOf' | 'time' | 'when', (instant: string) => string> {
+export function timesIn(
+  timeZone: string,
+): Record<'dayOf' | 'time' | 'when' | 'titled', (text: string) => string> {
   const format =
     formats.get(timeZone) ??
     new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' });
   formats.set(timeZone, format);
   // Swedish writes these as ISO 8601 does.
   const local = (instant: string): string => format.format(new Date(instant));
+  const when = (instant: string): string => `${date(local(instant))}, ${local(instant).slice(11)}`;
   return {
     dayOf: (instant) => local(instant).slice(0, 10),
     time: (instant) => local(instant).slice(11),
-    when: (instant) => `${date(local(instant))}, ${local(instant).slice(11)}`,
+    when,
+    titled: (title) =>
+      title.replace(FROM_INSTANT, (whole, at: string) =>
+        Number.isNaN(Date.parse(at)) ? whole : ` from ${when(at)}`,
+      ),
   };
 }

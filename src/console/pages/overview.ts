@@ -49,7 +49,9 @@ export function stateOf({ waiting_on, at_rest, coordinators, now, target }: Stat
 function control(of: (form: Form) => Control): Action {
   return {
     permission: 'operate',
-    run: async ({ web, bank, form, key }) => void (await web.inTurn(() => controlClock(bank, of(form), key))),
+    async run({ web, bank, form, key }) {
+      await web.inTurn(() => controlClock(bank, of(form), key));
+    },
   };
 }
 

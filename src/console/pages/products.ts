@@ -75,10 +75,10 @@ const product = page<{ product: string }>({
     const trends = await readRateTrends(bank);
     const behind = view.rates[0]?.chain ?? [];
     const lines = [
-      ...trends.product.lines.filter((line) => line.name === name),
-      ...[...trends.policy.lines, ...trends.market.lines].filter((line) =>
+      ...[...trends.market.lines, ...trends.policy.lines].filter((line) =>
         behind.some((link) => link.kind !== 'product' && link.name === line.name),
       ),
+      ...trends.product.lines.filter((line) => line.name === name),
     ];
     const settings = await listSettings(bank, { limit: SETTINGS_READ });
     return {

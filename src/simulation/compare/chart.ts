@@ -30,7 +30,7 @@ const HUES = ['#6e7b8b', '#2f7fe0', '#e0662b', '#1f9e77', '#b05fd3', '#c99700'];
 
 const SIZE = { width: 760, height: 230 };
 const MARGINS = { left: 64, right: 36 };
-const LABEL_WIDTH = 84;
+const LABEL_WIDTH = 73;
 const MOST_DOTS = 36;
 const LONGEST_NAME = 40;
 const CHARACTER_WIDTH = 7.2;
@@ -57,7 +57,7 @@ export function lineChart(chart: Chart): string {
         16 +
         (labels.length > 1 ? index / (labels.length - 1) : 0.5) * (plot.right - plot.left - 32),
     );
-  const every = Math.ceil(labels.length / Math.floor(width / LABEL_WIDTH));
+  const every = Math.ceil(labels.length / Math.floor((plot.right - plot.left) / LABEL_WIDTH));
   const tickText = tickFormat(ticks);
   return templates.render('chart', {
     ...chart,
