@@ -26,7 +26,7 @@ describe('forks and comparisons', () => {
         source: bank.name,
         at: '2026-01-30T00:00:00.000Z',
         balance_sheet: 'run_off',
-        changes: ['market base: shifted by +3.65'],
+        changes: ['market base: +365 basis points'],
       },
     ]);
     expect((await api.post('/forks', asked, 'key')).body).to.eql(first.body);

@@ -7,6 +7,7 @@ import { comparePoints } from '../../rules/parameters/history.js';
 import { gateKeyOf, resolutionOf } from '../approvals/batch-gates.js';
 import { answerTo } from '../approvals/conclude.js';
 import type { Bank } from '../bank.js';
+import type { OpeningRow } from '../blueprint.js';
 import { waitsForBlocked, type Timeline } from '../clock/timeline.js';
 import { readDueEvents, type DueEvent } from '../events/continuations.js';
 import { ordinalOf, serialOf } from '../events/order.js';
@@ -156,10 +157,15 @@ function act(batch: Batch, row: StagedRow): Outcome | Promise<Outcome | undefine
       return pay(batch, row, origin);
     case 'opening':
       if (row.topsUp) return topUp(batch, row, origin);
-      return open(batch, { ...row, broughtIn: row.opened <= batch.bank.founded }, origin);
+      return open(batch, { ...row, broughtIn: isBroughtIn(batch, row) }, origin);
     case 'instance':
       return startInstance(batch, row, origin, true);
     case 'publication':
       return publish(batch, row, 'publication', origin);
   }
+}
+
+/** It was opened elsewhere: by the time that the bank began, or before the day on which a fork takes it on. */
+function isBroughtIn({ bank }: Batch, { opened, at }: OpeningRow): boolean {
+  return opened <= bank.founded || opened < bank.calendar.dayOf(at);
 }

@@ -12,7 +12,7 @@ export function comparing(command: Command): Command {
     .option(
       '--output <file>',
       'also write a .html, .svg, .csv or .json file; may be repeated',
-      (file: string, files: string[] = []) => [...files, file],
+      (file: string, files: string[] | undefined) => [...(files ?? []), file],
     );
 }
 

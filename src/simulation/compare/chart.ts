@@ -33,7 +33,8 @@ const MARGINS = { left: 64, right: 36 };
 const LABEL_WIDTH = 73;
 const MOST_DOTS = 36;
 const LONGEST_NAME = 40;
-const CHARACTER_WIDTH = 7.2;
+const LONGEST_TITLE = 75;
+const CHARACTER_WIDTH = 7.6;
 
 export function colourOf(hue: number): string {
   return HUES[hue % HUES.length] ?? '';
@@ -62,6 +63,7 @@ export function lineChart(chart: Chart): string {
   return templates.render('chart', {
     ...chart,
     ...plot,
+    heading: shortened(chart.title, LONGEST_TITLE),
     width,
     height: bottom + 38,
     bottom,
@@ -101,14 +103,17 @@ function legendOf(
 ): { x: number; y: number; text: string }[] {
   let [x, y] = [16, top];
   return lines.map(({ name }) => {
-    const characters = Array.from(name);
-    const text =
-      characters.length > LONGEST_NAME ? `${characters.slice(0, LONGEST_NAME - 1).join('')}…` : name;
+    const text = shortened(name, LONGEST_NAME);
     const width = 44 + text.length * CHARACTER_WIDTH;
     if (x + width > whole) [x, y] = [16, y + 20];
     x += width;
     return { x: tenths(x - width), y, text };
   });
+}
+
+function shortened(text: string, longest: number): string {
+  const characters = Array.from(text);
+  return characters.length > longest ? `${characters.slice(0, longest - 1).join('')}…` : text;
 }
 
 /** About five round values that span the data. */

@@ -24,7 +24,7 @@ export function comparisonSvg(comparison: Comparison): string {
   });
 }
 
-/** Those that have something to show. */
+/** One that would be a single flat line is left out. */
 export function comparisonCharts(comparison: Comparison): Chart[] {
   const first = comparison.banks[0] as Compared;
   const difference = chartOf(comparison, `Running difference from ${first.label}`, ({ total }) =>
@@ -49,14 +49,15 @@ export function comparisonCharts(comparison: Comparison): Chart[] {
   ];
   return [
     incomeChart(comparison),
-    ...others.filter(({ lines }) => lines.some(({ values }) => values.some(Boolean))),
+    ...others.filter(({ lines }) => new Set(lines.flatMap(({ values }) => values)).size > 1),
   ];
 }
 
 function incomeChart(comparison: Comparison): Chart {
-  return chartOf(comparison, 'Net interest income by month', ({ total }) =>
+  const chart = chartOf(comparison, 'Net interest income by month', ({ total }) =>
     Number(total.net_interest_income),
   );
+  return { ...chart, fromZero: true };
 }
 
 /** A bank in another currency than the first cannot share its axis. */

@@ -12,6 +12,7 @@ import type { Transaction } from '../../db/pool.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Changes } from './changes.js';
+import { checkOpenings } from './openings.js';
 import { stageMore } from './staging.js';
 
 export const BY_FORK = 'fork';
@@ -38,6 +39,13 @@ export async function amend(
     for (const row of present) publish(batch, row, 'present', SENDER);
   });
   await inBatch(transaction, fork, (batch) => changeTerms(batch, changes));
+  const openings = changes.accounts.map((row) => ({
+    kind: 'opening' as const,
+    ...row,
+    at: Math.max(row.at, now),
+  }));
+  await inBatch(transaction, fork, (batch) => checkOpenings(batch, openings));
+  await stageMore(transaction, fork, openings);
   const ahead = market.filter(({ at }) => at > now);
   await stageMore(
     transaction,

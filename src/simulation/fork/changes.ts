@@ -2,20 +2,23 @@
 
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
-import type { PaymentRow, PublicationRow } from '../../bank/blueprint.js';
+import type { OpeningRow, PaymentRow, PublicationRow } from '../../bank/blueprint.js';
+import { readClock } from '../../bank/clock/clock.js';
 import { subjectName } from '../../bank/names.js';
+import { readRulebook } from '../../bank/parameters/rulebook.js';
 import { parseRate, type Rate } from '../../money/rate.js';
 import type { Json } from '../../rules/json.js';
 import { kindsFor, readWith } from '../../rules/kinds.js';
-import type { Definitions } from '../../rules/parameters/history.js';
+import { endOf, type Definitions } from '../../rules/parameters/history.js';
 import type { Instant } from '../../calendar/day.js';
 import { Findings } from '../files/findings.js';
+import { Accounts } from '../scenario/accounts.js';
 import { rejectUnknownKeys, section, type Document } from '../scenario/document.js';
 import { MAX_PAYMENTS_PER_DAY } from '../scenario/generate.js';
 import { MAX_SERIES, readSeries } from '../scenario/market.js';
 import { readPayments } from '../scenario/payments.js';
 import { readSettings, type GivenSetting } from '../scenario/settings.js';
-import { sourceAt, type Reading } from '../scenario/sources.js';
+import { sourceAt, type Reading, type Source } from '../scenario/sources.js';
 import { readDefinitions } from '../scenario/terms.js';
 import { isValues } from '../scenario/yaml.js';
 import { BalanceSheet } from './origin.js';
@@ -26,13 +29,14 @@ const KEYS = [
   'products',
   'treasury',
   'settings',
+  'accounts',
   'payments',
   'generate',
   'balance_sheet',
 ];
 
-/** A fork's own payments are held in memory. */
-export const MAX_ADDED_PAYMENTS = 1_000_000;
+/** Of accounts, and of payments: a fork's own are held in memory. */
+export const MAX_ADDED_ROWS = 1_000_000;
 
 export type SeriesChange = { readonly series: string; readonly place: string } & (
   | { readonly shift: Rate }
@@ -43,6 +47,7 @@ export interface Changes {
   readonly market: readonly SeriesChange[];
   readonly definitions: Definitions;
   readonly settings: readonly Omit<GivenSetting, 'row'>[];
+  readonly accounts: readonly OpeningRow[];
   readonly payments: readonly PaymentRow[];
   readonly paymentsPerDay: number | undefined;
   readonly balanceSheet: BalanceSheet | undefined;
@@ -68,6 +73,8 @@ export async function readChanges(document: Document, source: Bank, now: Instant
   rejectUnknownKeys(document, KEYS, findings);
   const generate = z.strictObject({ payments_per_day: kindsFor(currency).count(0, MAX_PAYMENTS_PER_DAY) });
   const definitions = readDefinitions(reading);
+  if (!definitions) throw findings.failure();
+  const accounts = await accountsReader(reading, source, now, definitions);
   const changes = {
     market: await readMarketChanges(reading),
     settings: (await readSettings(reading, 'optional')).map(({ at, scope, subject, key, value }) => ({
@@ -77,11 +84,14 @@ export async function readChanges(document: Document, source: Bank, now: Instant
       key,
       value,
     })),
-    payments: await readAddedPayments(reading, calendar.startOf(calendar.dayOf(now))),
+    accounts: await readAdded(reading, 'accounts', (rows) => accounts.read(rows)),
+    payments: await readAdded(reading, 'payments', (rows) =>
+      readPayments(reading, rows, calendar.startOf(calendar.dayOf(now))),
+    ),
     paymentsPerDay: section(reading, ['generate'], generate.optional())?.payments_per_day,
     balanceSheet: section(reading, ['balance_sheet'], BalanceSheet.optional()),
   };
-  if (!definitions || findings.failed) throw findings.failure();
+  findings.throwIfFailed();
   return { ...changes, definitions, notes: [...findings.notes] };
 }
 
@@ -99,14 +109,31 @@ async function readMarketChanges(reading: Reading): Promise<SeriesChange[]> {
   return changes;
 }
 
-async function readAddedPayments(reading: Reading, from: Instant): Promise<PaymentRow[]> {
+/** It knows the products by name alone. Accounts' own values are checked once the fork has its terms. */
+async function accountsReader(
+  reading: Reading,
+  source: Bank,
+  start: Instant,
+  given: Definitions,
+): Promise<Accounts> {
+  const { pool } = source.database;
+  const { parameters } = await readRulebook(pool, source, (await readClock(pool, source)).revision);
+  const names = [...parameters.products(endOf(start)), ...Object.keys(given.products)];
+  const definitions = { ...given, products: Object.fromEntries(names.map((name) => [name, {}])) };
+  return new Accounts(reading, { start, definitions, publications: [], settings: [] }, undefined);
+}
+
+async function readAdded<Row>(
+  reading: Reading,
+  key: string,
+  read: (source: Source) => AsyncIterable<Row[]>,
+): Promise<Row[]> {
   const { document, findings } = reading;
-  const source = await sourceAt(reading, ['payments'], document.values.payments);
-  const payments: PaymentRow[] = [];
-  for await (const rows of readPayments(reading, source, from)) {
-    if (payments.push(...rows) <= MAX_ADDED_PAYMENTS) continue;
-    findings.error(document.placeOf(['payments']), `is past the limit of ${MAX_ADDED_PAYMENTS} rows`);
+  const added: Row[] = [];
+  for await (const rows of read(await sourceAt(reading, [key], document.values[key]))) {
+    if (added.push(...rows) <= MAX_ADDED_ROWS) continue;
+    findings.error(document.placeOf([key]), `is past the limit of ${MAX_ADDED_ROWS} rows`);
     break;
   }
-  return payments;
+  return added;
 }

@@ -10,7 +10,7 @@ import type { Changes, SeriesChange } from './changes.js';
 const SETTINGS_NAMED = 5;
 
 export function wordChanges(changes: Changes, calendar: Calendar): string[] {
-  const { market, definitions, settings, payments, paymentsPerDay } = changes;
+  const { market, definitions, settings, accounts, payments, paymentsPerDay } = changes;
   const defined = (kind: string, named: Readonly<Record<string, Values>>): string[] =>
     Object.entries(named).map(([name, values]) => `${kind} ${name}: ${pairsIn(values)}`);
   const dated = settings.slice(0, SETTINGS_NAMED).map(({ at, scope, subject, key, value }) => {
@@ -24,6 +24,7 @@ export function wordChanges(changes: Changes, calendar: Calendar): string[] {
     ...(Object.keys(definitions.treasury).length > 0 ? [`treasury: ${pairsIn(definitions.treasury)}`] : []),
     ...dated,
     ...(settings.length > SETTINGS_NAMED ? [`further settings: ${settings.length - SETTINGS_NAMED}`] : []),
+    ...(accounts.length > 0 ? [`added accounts: ${accounts.length}`] : []),
     ...(payments.length > 0 ? [`added payments: ${payments.length}`] : []),
     ...(paymentsPerDay === undefined ? [] : [`generated payments a day: ${paymentsPerDay}`]),
   ];
@@ -31,7 +32,7 @@ export function wordChanges(changes: Changes, calendar: Calendar): string[] {
 
 function wordSeries(change: SeriesChange): string {
   if (!('shift' in change)) return `market ${change.series}: a new path`;
-  return `market ${change.series}: shifted by ${change.shift > 0n ? '+' : ''}${formatRate(change.shift)}`;
+  return `market ${change.series}: ${change.shift > 0n ? '+' : ''}${formatRate(change.shift * 100n)} basis points`;
 }
 
 function pairsIn(values: Values): string {

@@ -26,7 +26,7 @@ describe("a fork's changes", () => {
     runOn(await forkOf(place.banks, source, changes), until);
 
   before(async () => {
-    source = await settledBank(place.banks, { ...SMALL, approvals: { settings: true } });
+    source = await settledBank(place.banks, { ...SMALL, start: '2026-01-28', approvals: { settings: true } });
   });
 
   it("shift a series' present and future, and a lag holds the shift back like any rise", async () => {
@@ -64,6 +64,26 @@ describe("a fork's changes", () => {
     expect(await column(fork, 'select cash_rate::int from bank.closes order by day')).to.eql([0, 1e6, 1e6]);
     expect(await readDigest(source)).to.equal(digest);
     await expectVerified(fork);
+  });
+
+  it('open accounts, paying out a new loan and bringing in an older one', async () => {
+    const loan = { product: 'loan', balance: '100', linked_account: 'q' };
+    const products = { loan: { rules: 'loan', rate: '0', term_months: 12 } };
+    const accounts = [
+      { account: 'new', ...loan },
+      { account: 'old', ...loan, opened: '2026-01-29' },
+    ];
+    const fork = await ran({ products, accounts }, '2026-01-30');
+    expect(await Promise.all(['new', 'old', 'q'].map((name) => balanceOf(fork, name)))).to.eql([
+      -10_000, -10_000, 1_010_000,
+    ]);
+    const unfit = [{ ...loan, account: 's', linked_account: 'nobody', term_months: 0 }];
+    await expectErrors(
+      forkOf(place.banks, source, { products, accounts: unfit }),
+      'already has',
+      'no account "nobody"',
+      'term_months',
+    );
   });
 
   it('that do not fit are named, may name no file, and leave no bank', async () => {

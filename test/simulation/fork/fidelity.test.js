@@ -4,7 +4,7 @@ import { readTimeline } from '#src/bank/clock/timeline.js';
 import { readTrialBalance } from '#src/bank/reads/trial-balance.js';
 import { runShardJob } from '#src/bank/sweep/run.js';
 import { beginBank } from '../../support/bank.js';
-import { column, expectVerified } from '../../support/facts.js';
+import { expectVerified, statusOf } from '../../support/facts.js';
 import { factsFrom, forkOf, runOn } from '../../support/forks.js';
 import { step, useBanks } from '../../support/stepping.js';
 
@@ -62,8 +62,27 @@ const BUSY = {
 
 describe('a fork with no changes', () => {
   const place = useBanks();
+  const [between, halfway] = [[], []];
+  let source;
 
-  async function expectSameEnd(source, fork) {
+  /** Runs the source to its end, forking it between some steps and inside others. */
+  before(async () => {
+    source = await beginBank(place.banks, BUSY);
+    const chosen = fc.sample(fc.noBias(fc.nat(44)), { seed: 6, numRuns: 3 });
+    const sweeps = ['2026-02-01', '2026-02-01T12:00'].map((text) => source.calendar.parseInstant(text));
+    for (let taken = 0, more = true; more; taken += 1) {
+      if (chosen.includes(taken)) between.push(await forkOf(place.banks, source));
+      const { swept, now } = await readTimeline(source.database.pool, source);
+      if (swept?.at === now && now === sweeps[halfway.length]) {
+        await runShardJob(source, swept.id, { first: 1, last: 7 });
+        halfway.push({ sweep: swept.id, fork: await forkOf(place.banks, source) });
+      }
+      more = await step(source);
+    }
+    expect([between.length, halfway.length]).to.eql([new Set(chosen).size, sweeps.length]);
+  });
+
+  async function expectSameEnd(fork) {
     await runOn(fork, END);
     expect(await factsFrom(fork, fork.start)).to.eql(await factsFrom(source, fork.start));
     expect({ ...(await readTrialBalance(fork)), bank: source.name }).to.eql(await readTrialBalance(source));
@@ -71,33 +90,15 @@ describe('a fork with no changes', () => {
   }
 
   it('ends where its source does, from whichever step it was taken at, and so does a fork of it', async () => {
-    const source = await beginBank(place.banks, BUSY);
-    const runs = Number(process.env.FORK_RUNS ?? 3);
-    const chosen = new Set(fc.sample(fc.noBias(fc.nat(44)), { seed: 6, numRuns: runs }));
-    const forks = [];
-    for (let taken = 0, more = true; more; taken += 1) {
-      if (chosen.has(taken)) forks.push(await forkOf(place.banks, source));
-      more = await step(source);
-    }
-    expect(forks).to.have.length(chosen.size);
-    await runOn(forks[0], '2026-02-02T11:00');
-    for (const fork of [await forkOf(place.banks, forks[0]), ...forks]) await expectSameEnd(source, fork);
+    await runOn(between[0], '2026-02-02T11:00');
+    for (const fork of [await forkOf(place.banks, between[0]), ...between]) await expectSameEnd(fork);
   });
 
   it("ends where its source does when taken halfway through a month-end's pass, or through a cascade", async () => {
-    const source = await beginBank(place.banks, BUSY);
-    const halfway = ['2026-02-01', '2026-02-01T12:00'].map((text) => source.calendar.parseInstant(text));
-    const forks = [];
-    while (await step(source)) {
-      const { swept, now } = await readTimeline(source.database.pool, source);
-      if (swept?.at !== now || now !== halfway[forks.length]) continue;
-      await runShardJob(source, swept.id, { first: 1, last: 7 });
-      const fork = await forkOf(place.banks, source);
-      expect(await column(fork, `select status from bank.events where id = ${swept.id}`)).to.eql(['pending']);
+    for (const { sweep, fork } of halfway) {
+      expect(await statusOf(fork, sweep)).to.equal('pending');
       await expectVerified(fork);
-      forks.push(fork);
+      await expectSameEnd(fork);
     }
-    expect(forks).to.have.length(2);
-    for (const fork of forks) await expectSameEnd(source, fork);
   });
 });
