@@ -99,7 +99,7 @@ export async function beginVariantsIn(
     banks,
     source,
     wanted,
-    `${runOf(source, options)} ${digest([given.for, given.until, wanted])}`,
+    `${runOf(source, options)} ${digest([given.for, given.until, wanted.map((each) => undated(each, now))])}`,
     options,
   );
   const until = horizonOf(source, given, document, originOf(forks[0] as Bank)?.at ?? now);
@@ -198,6 +198,12 @@ function forkName(set: string, variant: string): string {
   const { data, error } = bankName.safeParse(`${set}.${variant}`);
   if (error) throw new InvalidInput(`The name ${set}.${variant} ${error.issues[0]?.message}`);
   return data;
+}
+
+/** An account with no date opens at whatever the clock read, which must not make a second reading another set. */
+function undated({ name, changes }: Wanted, now: Instant): unknown {
+  const accounts = changes.accounts.map((row) => (row.at === now ? { ...row, at: null } : row));
+  return [name, { ...changes, accounts }];
 }
 
 function runOf(source: Bank, { run }: SetOptions): string {
