@@ -2,9 +2,10 @@ import { expect } from 'chai';
 import { readDigest } from '#src/bank/audit/digest.js';
 import { controlClock } from '#src/bank/clock/control.js';
 import { readStatus } from '#src/bank/reads/status.js';
-import { beginBank, halt, rows, runBank, useFleet } from '../support/bank.js';
+import { beginBank, halt, rows, runBank } from '../support/bank.js';
 import { settle, settledBank, useBanks } from '../support/stepping.js';
 import { failureOf } from '../support/waiting.js';
+import { outcome, useWeb } from '../support/web.js';
 
 const SCENARIO = {
   start: '2026-01-30',
@@ -82,12 +83,14 @@ describe('control of a simulated clock', () => {
   });
 
   describe('under a fleet', () => {
-    const fleet = useFleet();
+    const { fleet, web } = useWeb();
 
-    it('reaches the same facts at a pace', async () => {
+    it('reaches the same facts at a pace that was set over HTTP', async () => {
       const bank = await runBank(fleet.banks, SCENARIO, { until: SCENARIO.start });
-      await controlClock(bank, { kind: 'pace', seconds: 0.1 });
-      await rows(bank, "update bank.clock set target = '2026-02-02'");
+      const api = await web.as(bank, 'maker');
+      expect(outcome(await api.post('/clock/pace', { seconds_per_day: 0 }))).to.equal('400 invalid_input');
+      expect((await api.post('/clock/pace', { seconds_per_day: '0.10' })).body.seconds_per_day).to.equal(0.1);
+      await api.post('/clock/advance', { until: SCENARIO.end });
       await halt(bank);
       expect(await readDigest(bank)).to.equal(await readDigest(await runBank(fleet.banks, SCENARIO)));
     });

@@ -10,6 +10,7 @@ import { tendSchedule } from '#src/simulation/schedules/tend.js';
 import { beginBank, runBank } from '../../support/bank.js';
 import { queryOnce } from '../../support/database.js';
 import { holdOpen } from '../../support/held-lock.js';
+import { useProcesses } from '../../support/processes.js';
 import { save } from '../../support/scenario-files.js';
 import { seenWith, settle, settledBank, useBanks } from '../../support/stepping.js';
 import { failureOf, until } from '../../support/waiting.js';
@@ -37,6 +38,7 @@ const incomes = ({ comparison }) => comparison.banks.map(({ total }) => total.ne
 
 describe('a schedule', () => {
   const place = useBanks();
+  const start = useProcesses(place);
   const pool = () => place.banks.host.database.pool;
   const view = async ({ id }) => (await listSchedules(pool(), id))[0];
   const bankNames = async (prefix) =>
@@ -114,6 +116,13 @@ describe('a schedule', () => {
     await finish(schedule);
     expect((await place.banks.find('cut.1.base')).id).to.equal(id);
     expect(incomes(await readRun(pool(), schedule))).to.eql(['-2.00', '-4.00']);
+  });
+
+  it("is left alone by a command's own short-lived workers", async () => {
+    const schedule = await add('left', save(SCENARIO));
+    await comeDue(schedule);
+    const { status } = await start(['run', save({ ...SCENARIO, name: 'brief' }), '--workers', '1']).ended;
+    expect([status, (await view(schedule)).runs]).to.eql([0, []]);
   });
 });
 
