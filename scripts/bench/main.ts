@@ -2,12 +2,23 @@
 
 import { availableParallelism, cpus } from 'node:os';
 import { commands } from './commands.js';
+import { consolePages } from './console.js';
 import { cascades, pass, payments, recovery, scale, workers } from './engine.js';
 import { http } from './http.js';
 import { Rig } from './rig.js';
 
 const BENCHMARKS = new Map(
-  Object.entries({ pass, payments, cascades, scale, workers, recovery, http, commands }),
+  Object.entries({
+    pass,
+    payments,
+    cascades,
+    scale,
+    workers,
+    recovery,
+    http,
+    commands,
+    console: consolePages,
+  }),
 );
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : [...BENCHMARKS.keys()];

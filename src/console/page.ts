@@ -42,8 +42,9 @@ export interface View {
 }
 
 export interface Download {
+  /** Its ending gives the media type. */
   readonly filename: string;
-  readonly csv: AsyncGenerator<string>;
+  readonly chunks: AsyncGenerator<string>;
 }
 
 export type Section = 'overview' | 'events' | 'accounts' | 'products' | 'inbox' | 'what-if' | 'fleet';
@@ -54,6 +55,8 @@ export interface Page<Asked = unknown> {
   /** Under the bank's. */
   readonly path: string;
   readonly section: Section;
+  /** It shows other banks too, so a token for one bank is refused. */
+  readonly spansBanks?: boolean;
   readonly asks?: z.ZodType<Asked>;
   read(visit: Visit<Asked>): Promise<View | Download>;
   /** A form posts to its page's own address, and names one of these in the field `do`. */

@@ -140,7 +140,9 @@ class PageServer {
     demand(holder.role, 'read');
     const bank = await this.#web.bankFor(holder, String(request.params.bank));
     Object.assign(response.locals, { bank });
-    const { asks } = this.#page;
+    const { asks, spansBanks } = this.#page;
+    if (spansBanks && holder.bank_id !== null)
+      throw new Problem(403, 'forbidden', 'This page spans every bank, and this token is for one only');
     const asked = asks && parsed(asks, { ...withoutBlanks(request.query), ...request.params });
     return { web: this.#web, holder, bank, to: new Links(bank.name), asked };
   }

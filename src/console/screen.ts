@@ -56,8 +56,8 @@ export class Screen {
     this.#replier.answer(response.location(path), label, { status: 303, body: '' });
   }
 
-  download(response: Response, name: string, { filename, csv }: Download): Promise<void> {
-    const label = { name: `console_${name}`, mediaType: 'text/csv; charset=utf-8' };
-    return this.#replier.stream(response.attachment(filename), label, csv);
+  download(response: Response, name: string, { filename, chunks }: Download): Promise<void> {
+    const label = { name: `console_${name}`, mediaType: response.attachment(filename).get('Content-Type') };
+    return this.#replier.stream(response, label, chunks);
   }
 }

@@ -80,12 +80,12 @@ export function outcome({ status, body }) {
 }
 
 /** A web server with connections of its own: `{ url, token(role, grant), as(bank, role, person), stop() }`. */
-export async function openWeb(databaseUrl, options) {
+export async function openWeb(databaseUrl, { pages, ...options } = {}) {
   const banks = await connect(databaseUrl, { ...options, connections: WEB_CONNECTIONS });
   const stopping = new AbortController();
   const { level } = log;
   log.level = process.env.LOG_LEVEL ?? 'silent';
-  const { url, drained } = await startWeb(banks, { host: '127.0.0.1', port: 0 }, stopping.signal);
+  const { url, drained } = await startWeb(banks, { host: '127.0.0.1', port: 0 }, stopping.signal, pages);
   const token = async (role, grant) =>
     (await createToken(banks.host.database.pool, { person: role, role, ...grant })).token;
   return {

@@ -107,7 +107,7 @@ const statement = page({
     const chunks = chunksOf(bank, id, { from, to, limit: DOWNLOADED_AT_ONCE }, (read) => web.inTurn(read));
     return {
       filename: `${id.replaceAll(/[^\p{L}\p{N}_-]/gu, '_')} ${span.from} to ${span.to}.csv`,
-      csv: asCsv({ columns: COLUMNS, chunks }),
+      chunks: asCsv({ columns: COLUMNS, chunks }),
     };
   },
 });

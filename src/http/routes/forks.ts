@@ -35,12 +35,14 @@ const Question = z.strictObject({
   title: shortText.optional(),
 });
 
+type Making = Pick<BankCall, 'web' | 'holder' | 'bank' | 'body' | 'key'>;
+
 /**
  * Copying may take a while, so it is not done under the key's lock. `make` is given a mark by which to know its
  * own banks again, should it be cut short before the key is stored.
  */
 async function making(
-  call: BankCall,
+  call: Making,
   kind: string,
   make: (mark: string | undefined) => Promise<Reply>,
 ): Promise<Reply> {
@@ -53,6 +55,18 @@ async function making(
   const release = web.claimWholeRead();
   const reply = await make(key && hash('sha256', JSON.stringify([bank.id, key, body]))).finally(release);
   return key ? underKey(bank, key, asked, () => Promise.resolve(reply)) : reply;
+}
+
+export function beginWhatIf(call: Making): Promise<Reply> {
+  return making(call, 'what_if', async (mark) => {
+    const { name: set, ...variants } = parsed(WhatIf, call.body);
+    const run = mark ?? (await readMoment(call.bank));
+    const { forks, until } = await beginVariants(call.web.banks, call.bank, variants as Json, {
+      set,
+      run,
+    });
+    return { banks: forks.map(({ name }) => name), until: formatInstant(until) };
+  });
 }
 
 async function comparisonFor({
@@ -98,18 +112,7 @@ export const FORK_ROUTES: readonly Route[] = [
     summary: 'Fork the bank for each variant, and have the fleet run them all forward',
     body: () => Variants.safeExtend(WhatIf.shape),
     replies: { 202: z.object({ banks: z.array(z.string()), until: shown.instant }) },
-    async handle(call) {
-      const body = await making(call, 'what_if', async (mark) => {
-        const { name: set, ...variants } = parsed(WhatIf, call.body);
-        const run = mark ?? (await readMoment(call.bank));
-        const { forks, until } = await beginVariants(call.web.banks, call.bank, variants as Json, {
-          set,
-          run,
-        });
-        return { banks: forks.map(({ name }) => name), until: formatInstant(until) };
-      });
-      return { status: 202, body };
-    },
+    handle: async (call) => ({ status: 202, body: await beginWhatIf(call) }),
   }),
   rootRoute({
     ...comparing,

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { readProcesses } from '../../bank/reads/processes.js';
+import { listJobs, readJob, readQueues, retryJob } from '../../db/jobs.js';
+import { found } from '../../http/problem.js';
+import { parsed } from '../../http/route.js';
+import { LIVE, page, PAGE_SIZE } from '../page.js';
+
+export const fleet = page({
+  name: 'fleet',
+  path: '/fleet',
+  section: 'fleet',
+  spansBanks: true,
+  async read({ bank }) {
+    const { pool } = bank.database;
+    const { workers, coordinators } = await readProcesses(bank);
+    const active = await listJobs(pool, { states: ['active'], limit: PAGE_SIZE });
+    return {
+      title: 'Fleet',
+      live: active.length > 0 ? LIVE.busy : LIVE.idle,
+      workers,
+      coordinators,
+      queues: await readQueues(pool),
+      active,
+      failed: await listJobs(pool, { states: ['failed'], limit: PAGE_SIZE }),
+    };
+  },
+  actions: {
+    retry_job: {
+      permission: 'operate',
+      async run({ web, bank: { database }, form }) {
+        const { job } = parsed(z.object({ job: z.string() }), form);
+        await web.inTurn(async () =>
+          retryJob(database, found(await readJob(database.pool, job), 'job', job)),
+        );
+      },
+    },
+  },
+});

@@ -1,0 +1,258 @@
+import { expect } from 'chai';
+import { listGates, readGate } from '#src/bank/approvals/reads.js';
+import { countForDay, SAMPLED } from '#src/bank/clock/owed.js';
+import { readAccount } from '#src/bank/reads/accounts.js';
+import { listEvents, readCascade } from '#src/bank/reads/events.js';
+import { readStatus } from '#src/bank/reads/status.js';
+import { Links } from '#src/console/links.js';
+import { consoleRouter } from '#src/console/router.js';
+import { sql } from 'slonik';
+import { beginBank, command, halt, runBank } from '../support/bank.js';
+import { signedIn, wordsOf } from '../support/console.js';
+import { queryOnce } from '../support/database.js';
+import { approve, hold, proposePayment } from '../support/gates.js';
+import { until } from '../support/waiting.js';
+import { client, useWeb } from '../support/web.js';
+
+const BOOK = {
+  start: '2026-03-30',
+  end: '2026-04-02',
+  time_zone: 'Europe/London',
+  approvals: { settings: true, payments_over: '500' },
+  market: { base: { '2026-01-01': '4' } },
+  policy: { savings: { tracks: 'base', spread: '-0.35' } },
+  products: {
+    saver: { rules: 'savings', rate: { tracks: 'savings' } },
+    loan: { rules: 'loan', rate: '5', term_months: 12 },
+  },
+  accounts: [
+    { account: 'a', product: 'saver', balance: '10000' },
+    { account: 'b', product: 'saver' },
+    { account: '..', product: 'saver' },
+    { account: 'owed', product: 'loan', balance: '1200', opened: '2026-03-01' },
+  ],
+  payments: [{ at: '2026-04-01T09:00', to: '..', amount: '5', reference: '=1+1' }],
+  settings: [{ at: '2026-06-01', product: 'loan', key: 'rate', value: '6' }],
+};
+
+describe("the console's pages", () => {
+  const { fleet, web } = useWeb({ pages: consoleRouter });
+  let bank;
+  let to;
+  let maker;
+  let checker;
+  const balance = async (account) => (await readAccount(bank, account)).balance;
+  const newBank = async (more) => {
+    const made = await runBank(fleet.banks, { ...BOOK, ...more });
+    return [made, new Links(made.name)];
+  };
+
+  before(async () => {
+    [bank, to] = await newBank();
+    [maker, checker] = [await signedIn(web, 'maker'), await signedIn(web, 'checker')];
+  });
+
+  it('has no link that leads nowhere, and no page with a hole or an inline style', async () => {
+    await approve(bank, await proposePayment(bank, '600', { by: 'clerk' }));
+    const paths = new Set([to.overview]);
+    for (const path of paths) {
+      const { status, html } = await maker.get(path);
+      expect(status, path).to.equal(200);
+      expect(html, path).not.to.match(/undefined|NaN|\[object|style=|<style/);
+      for (const [, href] of html.matchAll(/href="(\/console[^"]*)"/g))
+        paths.add(href.replaceAll('&amp;', '&'));
+    }
+    expect([...paths]).to.include.members([to.account('..'), to.product('loan'), to.gate(1), to.posting(1)]);
+  });
+
+  it("shows the clock in the bank's own time, and what the closes say", async () => {
+    expect(await maker.read(to.overview))
+      .to.include('2 Apr 2026 00:00 At rest')
+      .and.include('Deposits 10,007.00')
+      .and.include('Closed through 1 Apr 2026');
+  });
+
+  it("shows an interest posting's arithmetic, and its rate back to the market", async () => {
+    const [, day] = (await listEvents(bank, { kind: 'day', limit: 2 })).data;
+    const [posting] = (await readCascade(bank, day.id)).postings;
+    expect(await maker.read(to.posting(posting.id)))
+      .to.include('30 Mar 2026 to 31 Mar 2026 10,000.00 × 3.65% × 2 2.000000')
+      .and.match(/Product saver 3.65%.*Policy savings 3.65%.*Market base 4.00%/);
+  });
+
+  it("shows what lies ahead, and a loan's root as a tree", async () => {
+    expect(await maker.read(to.page('events'))).to.match(
+      /Ahead Instalment 2 of owed 1 May 2026.*loan: rate set to 6 1 Jun/,
+    );
+    expect(await maker.read(to.account('owed'))).to.include('Scheduled Instalment 2 1 May 2026');
+    expect(await maker.read(to.event((await readAccount(bank, 'owed')).cause_id))).to.match(
+      /Cascade Opening of owed.*−1,200.00 Instalment 1 of owed done.*owed interest 1 .*Instalment 2 of owed pending/,
+    );
+  });
+
+  it('downloads a statement whose text no spreadsheet will run', async () => {
+    const { headers, html } = await maker.get(to.page('statement.csv', { id: '..' }));
+    expect(headers.get('content-type')).to.equal('text/csv; charset=utf-8');
+    expect(html.split('\n')[1]).to.include("2026-04-01,payment,,'=1+1,5.00,5.00,");
+  });
+
+  it('acts once on a form that is sent twice, together or later, and again on one that was edited', async () => {
+    const before = Number(await balance('b'));
+    const pay = (amount) => maker.post(to.account('a'), { do: 'pay', copy: 'one', to: 'b', amount });
+    const replies = [...(await Promise.all([pay('10'), pay('10')])), await pay('10')];
+    expect(new Set(replies.map(({ status, location }) => `${status} ${location}`)).size).to.equal(1);
+    await pay('1');
+    expect(Number(await balance('b'))).to.equal(before + 11);
+  });
+
+  it('holds for approval whatever the bank holds from any other route', async () => {
+    const [before, terms] = [await balance('a'), await maker.read(to.page('products'))];
+    const [setting] = (await listEvents(bank, { kind: 'setting', limit: 1 })).data;
+    for (const [path, form] of [
+      [to.account('a'), { do: 'pay', to: 'b', amount: '500.01' }],
+      [to.product('saver'), { do: 'set', key: 'rate', value: '2.5 %' }],
+      [to.product('loan'), { do: 'withdraw', setting: setting.id }],
+      [to.page('products'), { do: 'publish', series: 'base', rate: '5%' }],
+      [to.page('products'), { do: 'set_policy', policy: 'savings', key: 'spread', value: '0' }],
+    ]) {
+      const { location } = await maker.post(path, form);
+      expect(await maker.read(location), form.do).to.include('waits on checker');
+    }
+    expect([await balance('a'), await maker.read(to.page('products'))]).to.eql([before, terms]);
+    expect(await maker.read(to.page('inbox'))).to.include('Nothing is waiting on you');
+    expect(await checker.read(to.page('inbox')))
+      .to.include('Inbox 5')
+      .and.include('market base rate 4 5 On approval');
+  });
+
+  it('keeps what was typed when a form is refused, and says why', async () => {
+    const { status, html } = await maker.post(to.product('saver'), {
+      do: 'set',
+      key: 'rate',
+      value: '"><b>',
+    });
+    expect(status).to.equal(400);
+    expect(html).to.include('value="&quot;&gt;&lt;b&gt;"');
+    expect(wordsOf(html)).to.include('Nothing was done. value:');
+  });
+
+  it('says what to do about an address that is wrong', async () => {
+    const statuses = {
+      [to.account('nobody')]: 404,
+      [to.event(999_999)]: 404,
+      [to.account('\0')]: 400,
+      [to.page('gates/x')]: 400,
+      [to.account('a', { from: 'May' })]: 400,
+      '/console/banks/%E0': 400,
+    };
+    for (const [path, expected] of Object.entries(statuses)) {
+      const { status, html } = await maker.get(path);
+      expect([status, wordsOf(html).includes(' Check ')], path).to.eql([expected, true]);
+    }
+  });
+
+  it('offers a failed consequence to retry, and one in doubt to acknowledge', async () => {
+    const failing = await proposePayment(bank, '20000');
+    await checker.post(to.gate(failing), { do: 'resolve', intent: 'approve' });
+    expect(await checker.read(to.page('inbox'))).to.include('carrying it out failed');
+    await approve(bank, (await command(bank, 'payment', { to: 'a', amount: '20000' })).gate.id);
+    await checker.post(to.gate(failing), { do: 'retry' });
+    expect(await checker.read(to.gate(failing))).to.include('Retried by checker succeeded');
+
+    const doubted = await hold(bank, 'action');
+    await approve(bank, doubted);
+    await queryOnce(fleet.url, `update ${bank.schema}.gates set outcome = 'in_doubt' where id = ${doubted}`);
+    expect(await checker.read(to.page('inbox'))).to.include('may or may not have been made');
+    await checker.post(to.gate(doubted), { do: 'acknowledge' });
+    expect((await readGate(bank, doubted)).acknowledged_by).to.equal('checker');
+    expect(await checker.read(to.page('inbox'))).not.to.include('may or may not');
+  });
+
+  it("takes the answer to a workflow's question as it was typed", async () => {
+    await client(`${web.url}/v1/banks/${bank.name}`, await web.token('maker')).post('/instances', {
+      workflow: 'kyc',
+      account: 'new',
+      product: 'saver',
+    });
+    const [{ id }] = (await listGates(bank, { kind: 'question', limit: 1 })).data;
+    expect((await checker.get(to.gate(id))).html).to.include('name="answer"');
+    await checker.post(to.gate(id), { do: 'resolve', intent: 'answer', answer: 'seen: passport #1' });
+    expect((await readGate(bank, id)).answer).to.equal('seen: passport #1');
+  });
+
+  it('pauses, paces, steps and runs a simulated clock', async () => {
+    const [own, links] = await newBank({ end: '2026-03-31' });
+    const send = async (form) =>
+      expect((await maker.post(links.overview, form)).status, form.do).to.equal(303);
+    await send({ do: 'pace', seconds_per_day: '3600' });
+    await send({ do: 'run', until: '2026-04-02' });
+    await send({ do: 'pause' });
+    expect(await readStatus(own)).to.include({ paused: true, seconds_per_day: 3600 });
+    await send({ do: 'step' });
+    await until(async () => (await maker.read(links.overview)).includes('1 Apr 2026 00:00 Paused'));
+    await send({ do: 'pace' });
+    await send({ do: 'resume' });
+    await until(async () => (await maker.read(links.overview)).includes('2 Apr 2026 00:00 At rest'));
+  });
+
+  it('forks with changes, compares, and never replaces an earlier what-if', async () => {
+    const form = {
+      do: 'fork',
+      copy: 'one',
+      name: 'rise',
+      for: '2d',
+      balance_sheet: 'run_off',
+      series: 'base',
+      shift: '1',
+    };
+    const { location } = await maker.post(to.page('what-if'), form);
+    for (const name of ['rise.base', 'rise.changed']) await halt(await fleet.banks.find(name));
+    expect(await maker.read(location)).to.match(
+      /rise.changed market base: shifted by \+1 run off .* GBP −\d/,
+    );
+    expect((await maker.get(`${location}&download=html`)).headers.get('content-disposition')).to.include(
+      'attachment',
+    );
+    expect((await maker.post(to.page('what-if'), form)).location).to.equal(location);
+    expect((await maker.post(to.page('what-if'), { ...form, shift: '2' })).html).to.include(
+      'already a what-if named rise',
+    );
+  });
+
+  it('runs a schedule, and shows what the run found', async () => {
+    const what_if = { for: '1d', variants: [{ name: 'base' }] };
+    await client(web.url, await web.token('admin')).post('/v1/schedules', {
+      schedule: 'nightly',
+      cron: '0 0 1 1 *',
+      bank: bank.name,
+      what_if,
+    });
+    await maker.post(to.page('what-if'), { do: 'run_schedule', schedule: 'nightly' });
+    await until(async () => /Run 1 .* succeeded/.test(await maker.read(to.page('what-if'))));
+    expect(await maker.read(to.page('schedules/nightly/1'))).to.include(
+      'Net interest income 2 Apr 2026 to 2 Apr 2026',
+    );
+  });
+
+  it("summarises a large day's root, and estimates its pass to within a stride", async () => {
+    const accounts = SAMPLED + 501;
+    const large = await beginBank(fleet.banks, {
+      start: '2026-03-31',
+      end: '2026-04-01',
+      products: { saver: { rules: 'savings', rate: '1000' } },
+      generate: { accounts: { saver: accounts } },
+    });
+    await halt(large);
+    const [day] = (await listEvents(large, { kind: 'day', limit: 1 })).data;
+    const { html } = await maker.get(new Links(large.name).event(day.id));
+    expect(wordsOf(html)).to.include('Interest postings saver 2,501');
+    expect(html).not.to.include('/postings/');
+    expect((await readCascade(large, day.id, 100)).totals.postings[0].count).to.equal(100);
+    for (const rows of ['accounts', 'positions']) {
+      const estimate = await large.database.pool.oneFirst(
+        sql.unsafe`select ${countForDay(large, rows, large.start, true)}`,
+      );
+      expect(Number(estimate)).to.equal(accounts - 1);
+    }
+  });
+});
