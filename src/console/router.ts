@@ -54,7 +54,8 @@ export function consoleRouter(web: Web, replier: Replier): Router {
   router.use(async (request, response, next) => {
     const secret = secretOf(request);
     const holder = secret && (await web.inTurn(() => holderOfSession(pool, secret)));
-    if (!holder) return screen.redirect(response, withQuery(SIGN_IN_PATH, { next: request.originalUrl }));
+    const asked = request.path === '/sign-out' ? undefined : request.originalUrl;
+    if (!holder) return screen.redirect(response, withQuery(SIGN_IN_PATH, { next: asked }));
     Object.assign(response.locals, { holder, secret });
     next();
   });

@@ -143,11 +143,11 @@ describe('access to the console', () => {
   it('limits failed sign-ins, and still admits a good token', async () => {
     const own = await openWeb(fleet.url, { pages: consoleRouter });
     try {
-      const person = visitor(own.url);
+      const [person, token] = [visitor(own.url), await own.token('viewer')];
       const statuses = [];
       while (statuses.length < 21) statuses.push((await person.signIn('daybook_wrong')).status);
       expect(statuses).to.eql([...Array(20).fill(401), 429]);
-      expect((await person.signIn(` ${await own.token('viewer')}\n`)).status).to.equal(303);
+      expect((await person.signIn(` ${token}\n`)).status).to.equal(303);
     } finally {
       await own.stop();
     }

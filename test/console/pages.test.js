@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { sql } from 'slonik';
 import { listGates, readGate } from '#src/bank/approvals/reads.js';
 import { countForDay, SAMPLED } from '#src/bank/clock/owed.js';
 import { readAccount } from '#src/bank/reads/accounts.js';
@@ -6,7 +7,7 @@ import { listEvents, readCascade } from '#src/bank/reads/events.js';
 import { readStatus } from '#src/bank/reads/status.js';
 import { Links } from '#src/console/links.js';
 import { consoleRouter } from '#src/console/router.js';
-import { sql } from 'slonik';
+import { startScheduleJobs } from '#src/simulation/schedules/jobs.js';
 import { beginBank, command, halt, runBank } from '../support/bank.js';
 import { signedIn, wordsOf } from '../support/console.js';
 import { queryOnce } from '../support/database.js';
@@ -47,6 +48,19 @@ describe("the console's pages", () => {
     return [made, new Links(made.name)];
   };
 
+  /** Every page of one bank that links lead to. */
+  async function crawl(overview) {
+    const paths = new Set([overview]);
+    for (const path of paths) {
+      const { status, html } = await maker.get(path);
+      expect(status, path).to.equal(200);
+      expect(html, path).not.to.match(/undefined|NaN|\[object|style=|<style/);
+      for (const [, href] of html.matchAll(/href="(\/console[^"]*)"/g))
+        if (href.startsWith(overview)) paths.add(href.replaceAll('&amp;', '&'));
+    }
+    return [...paths];
+  }
+
   before(async () => {
     [bank, to] = await newBank();
     [maker, checker] = [await signedIn(web, 'maker'), await signedIn(web, 'checker')];
@@ -54,15 +68,12 @@ describe("the console's pages", () => {
 
   it('has no link that leads nowhere, and no page with a hole or an inline style', async () => {
     await approve(bank, await proposePayment(bank, '600', { by: 'clerk' }));
-    const paths = new Set([to.overview]);
-    for (const path of paths) {
-      const { status, html } = await maker.get(path);
-      expect(status, path).to.equal(200);
-      expect(html, path).not.to.match(/undefined|NaN|\[object|style=|<style/);
-      for (const [, href] of html.matchAll(/href="(\/console[^"]*)"/g))
-        paths.add(href.replaceAll('&amp;', '&'));
-    }
-    expect([...paths]).to.include.members([to.account('..'), to.product('loan'), to.gate(1), to.posting(1)]);
+    expect(await crawl(to.overview)).to.include.members([
+      to.account('..'),
+      to.product('loan'),
+      to.gate(1),
+      to.posting(1),
+    ]);
   });
 
   it("shows the clock in the bank's own time, and what the closes say", async () => {
@@ -208,8 +219,9 @@ describe("the console's pages", () => {
     const { location } = await maker.post(to.page('what-if'), form);
     for (const name of ['rise.base', 'rise.changed']) await halt(await fleet.banks.find(name));
     expect(await maker.read(location)).to.match(
-      /rise.changed market base: shifted by \+1 run off .* GBP −\d/,
+      /rise.changed market base: \+100 basis points run off .* GBP −\d/,
     );
+    await crawl(new Links('rise.changed').overview);
     expect((await maker.get(`${location}&download=html`)).headers.get('content-disposition')).to.include(
       'attachment',
     );
@@ -220,6 +232,7 @@ describe("the console's pages", () => {
   });
 
   it('runs a schedule, and shows what the run found', async () => {
+    await startScheduleJobs(fleet.banks);
     const what_if = { for: '1d', variants: [{ name: 'base' }] };
     await client(web.url, await web.token('admin')).post('/v1/schedules', {
       schedule: 'nightly',

@@ -109,11 +109,11 @@ export async function readBalanceTrend(bank: Bank, account: string): Promise<Tre
   )`
     select id, first_day as first, least(last_day, today) as last
     from ${table(bank, 'accounts')}, ${table(bank, 'clock')} where name = ${account}`);
+  const days = spaced(Math.max(first, bank.start), last);
   const kept = await pool.any(sql.type(z.object({ day: column.day, balance: z.bigint() }))`
-    select wanted as day, balance from unnest(${datesOf(spaced(Math.max(first, bank.start), last))}) wanted, lateral (
+    select wanted as day, balance from unnest(${datesOf(days)}) wanted, lateral (
       select balance from ${table(bank, 'positions')} where day = wanted and account_id = ${id} offset 0
     ) p order by day`);
-  const days = kept.map(({ day }) => day);
   return {
     days,
     lines: [lineOf(bank, 'balance', days, new Map(kept.map(({ day, balance }) => [day, balance])))],

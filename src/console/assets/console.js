@@ -28,8 +28,8 @@ const KEEPING = {
 
 async function update() {
   const response = await fetch(location.href);
-  // The session has ended.
-  if (response.redirected) return location.assign(response.url);
+  // The session has ended, or the bank has gone.
+  if (response.redirected || response.status === 404) return location.assign(response.url);
   if (!response.ok) throw new Error(response.statusText);
   const { body } = new DOMParser().parseFromString(await response.text(), 'text/html');
   const refusal = document.querySelector('#refusal');
