@@ -1,0 +1,44 @@
+import { Fraction } from './fraction.js';
+import { DAY_MS, type Book, type Product } from './terms.js';
+
+/** The market, and the rates that follow it. Told of each change as time reaches it. */
+export class Rates {
+  readonly #book: Book;
+  readonly #base: { readonly at: number; readonly rate: Fraction }[] = [];
+  readonly #set = new Map<string, string>();
+
+  constructor(book: Book) {
+    this.#book = book;
+  }
+
+  publish(at: number, rate: string): void {
+    if (this.#base.at(-1)?.at === at) this.#base.pop();
+    this.#base.push({ at, rate: Fraction.of(rate) });
+  }
+
+  set(product: string, rate: string): void {
+    this.#set.set(product, rate);
+  }
+
+  /** Percent a year. */
+  of(product: string, now: number): Fraction {
+    return this.#resolve(this.#set.get(product) ?? this.#book.products[product]?.rate ?? '0', now);
+  }
+
+  #resolve(rate: Product['rate'], now: number): Fraction {
+    if (typeof rate === 'string') return Fraction.of(rate);
+    const { tracks, share = '100', spread = '0', rises_after_days = 0 } = rate;
+    const policy = this.#book.policy[tracks];
+    const source = policy ? this.#resolve(policy, now) : this.#lowestSince(now - rises_after_days * DAY_MS);
+    const exact = source.times(BigInt(share), 100n).plus(Fraction.of(spread));
+    return new Fraction(exact.times(1_000_000n).halfEven(), 1_000_000n);
+  }
+
+  #lowestSince(since: number): Fraction {
+    const inForce = this.#base.findLastIndex(({ at }) => at <= since);
+    return this.#base
+      .slice(Math.max(inForce, 0))
+      .map(({ rate }) => rate)
+      .reduce((lowest, rate) => (rate.isBelow(lowest) ? rate : lowest));
+  }
+}

@@ -1,0 +1,77 @@
+/** Stands between the fleet and Postgres, on the loopback, so that a fault can be aimed at one statement. */
+
+import { once } from 'node:events';
+import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** One connection of one of the fleet's processes. */
+export class Link {
+  role = '';
+  pid = 0;
+  /** Its transaction has asked for a bank's lock or a gate's, and so is there to write. */
+  isWriting = false;
+  readonly #client: Socket;
+  readonly #server: Socket;
+
+  constructor(client: Socket, server: Socket) {
+    this.#client = client;
+    this.#server = server;
+    for (const socket of [client, server]) socket.on('error', () => undefined);
+    server.pipe(client);
+    server.on('close', () => client.end());
+    client.on('close', () => server.end());
+  }
+
+  /** Postgres gets the statement in hand. Its answer ends the connection instead of arriving. */
+  loseReply(): void {
+    this.#server.unpipe(this.#client);
+    this.#server.once('data', () => this.#client.destroy()).resume();
+  }
+
+  /** The statement in hand reaches Postgres late. */
+  async delay(milliseconds: number): Promise<void> {
+    this.#server.cork();
+    await sleep(milliseconds);
+    this.#server.uncork();
+  }
+}
+
+export interface Ambush {
+  readonly awaits: (link: Link, statement: string) => boolean;
+  /** Called before the statement is passed on. */
+  readonly spring: (link: Link) => void;
+}
+
+export class Proxy {
+  /** Each springs once. */
+  readonly ambushes = new Set<Ambush>();
+  readonly #listener = createServer({ noDelay: true });
+
+  /** Gives the database's URL by way of the proxy. */
+  async listen(database: string): Promise<string> {
+    const url = new URL(database);
+    const port = Number(url.port);
+    this.#listener.on('connection', (client) => this.#join(client, connect({ host: '127.0.0.1', port, noDelay: true })));
+    await once(this.#listener.listen(0, '127.0.0.1'), 'listening');
+    url.port = String((this.#listener.address() as AddressInfo).port);
+    return url.href;
+  }
+
+  close(): void {
+    this.#listener.close();
+  }
+
+  #join(client: Socket, server: Socket): void {
+    const link = new Link(client, server);
+    client.on('data', (bytes) => {
+      const text = bytes.toString('latin1');
+      const [, role, pid] = link.pid ? [] : (/daybook (\w+) (\d+)/.exec(text) ?? []);
+      if (role) Object.assign(link, { role, pid: Number(pid) });
+      if (text.includes('advisory_xact_lock')) link.isWriting = true;
+      const ambush = [...this.ambushes].find(({ awaits }) => awaits(link, text));
+      if (ambush && this.ambushes.delete(ambush)) ambush.spring(link);
+      if (/(COMMIT|ROLLBACK)\0/.test(text)) link.isWriting = false;
+      server.write(bytes);
+    });
+  }
+}

@@ -1,0 +1,150 @@
+/** A Postgres of its own, and two of each of the fleet's processes. One rig serves seed after seed. */
+
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import pg from 'pg';
+import { Banks } from '../../../src/bank/banks.js';
+import { throwawayCluster, type ThrowawayCluster } from '../../../src/db/cluster/throwaway.js';
+import { Database } from '../../../src/db/database.js';
+import { createToken } from '../../../src/http/access/tokens.js';
+import { Catalogue } from '../../../src/rules/catalogue.js';
+import { beginRun } from '../../../src/simulation/run.js';
+import { readScenario } from '../../../src/simulation/scenario/read.js';
+import { JOB_TRAPS } from './job-traps.js';
+import { Member, type Observer } from './member.js';
+import { Proxy } from './proxy.js';
+import { Receiver } from './receiver.js';
+import { Wall } from './wall.js';
+
+export const CLOCKS = ['simulated', 'wall'] as const;
+
+/** Each bank is named after its clock. */
+export type Clock = (typeof CLOCKS)[number];
+
+export const FORK = 'fork';
+
+const POLL_MS = 20;
+
+/** Whether it came true in time. */
+export async function within(milliseconds: number, holds: () => boolean | Promise<boolean>): Promise<boolean> {
+  const deadline = performance.now() + milliseconds;
+  for (; performance.now() < deadline; await sleep(POLL_MS)) if (await holds()) return true;
+  return false;
+}
+
+export class Rig implements Observer {
+  readonly cluster: ThrowawayCluster;
+  readonly proxy = new Proxy();
+  readonly receiver = new Receiver();
+  readonly members: Member[] = [];
+  readonly tokens = { maker: '', checker: '' };
+  readonly #folder = mkdtempSync(join(tmpdir(), 'daybook-chaos-'));
+  readonly wall = new Wall(join(this.#folder, 'wall'));
+  /** Of the seed in hand: the faults among the processes' own lines, and any process that died unasked. */
+  lines: string[] = [];
+  deaths: string[] = [];
+  readonly #direct: pg.Pool;
+
+  private constructor(cluster: ThrowawayCluster) {
+    this.cluster = cluster;
+    this.#direct = new pg.Pool({ connectionString: cluster.url, max: 3 });
+    this.#direct.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
+    process.on('exit', this.#discard);
+  }
+
+  static async start(): Promise<Rig> {
+    const rig = new Rig(await throwawayCluster());
+    await rig.#prepareDatabase();
+    await rig.#startFleet();
+    return rig;
+  }
+
+  log(line: string): void {
+    this.lines.push(`${new Date().toISOString()} ${line}`);
+  }
+
+  died(how: string): void {
+    this.deaths.push(how);
+  }
+
+  /** Past the proxy. */
+  async query<Row extends object>(text: string, values?: unknown[]): Promise<Row[]> {
+    return (await this.#direct.query<Row>(text, values)).rows;
+  }
+
+  isWhole(): boolean {
+    return this.members.every(({ state }) => state === 'ready');
+  }
+
+  /** Makes a bank on each clock, in place of all that there were, and stands both at `start`. Gives their schemas. */
+  async replaceBanks(start: number, scenario: object, end: string): Promise<Map<string, string>> {
+    await this.#withBanks(async (banks) => {
+      for (const bank of await banks.list()) await banks.drop(bank);
+      this.wall.set(start);
+      const path = join(this.#folder, 'scenario.json');
+      for (const clock of CLOCKS) {
+        const isWall = clock === 'wall';
+        writeFileSync(path, JSON.stringify({ ...scenario, name: clock, clock, ...(!isWall && { end }) }));
+        await beginRun(banks, await readScenario(path, banks.host.catalogue), isWall ? {} : { until: start });
+      }
+    });
+    return this.schemas();
+  }
+
+  schemas(): Promise<Map<string, string>> {
+    return this.#withBanks(async (banks) => new Map((await banks.list()).map(({ name, schema }) => [name, schema])));
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.members.map((member) => member.retire()));
+    this.proxy.close();
+    this.receiver.close();
+    this.wall.close();
+    await this.cluster.stop();
+    await this.#direct.end();
+    this.#discard();
+  }
+
+  readonly #discard = (): void => {
+    process.off('exit', this.#discard);
+    for (const member of this.members) void member.retire();
+    rmSync(this.#folder, { recursive: true, force: true });
+  };
+
+  async #withBanks<T>(use: (banks: Banks) => Promise<T>): Promise<T> {
+    const database = await Database.open({ url: this.cluster.url, role: 'chaos' });
+    const banks = new Banks({ database, catalogue: new Catalogue(), wall: () => this.wall.now() });
+    return use(banks).finally(() => database.close());
+  }
+
+  async #prepareDatabase(): Promise<void> {
+    await this.#withBanks(async ({ host: { database } }) => {
+      for (const role of ['maker', 'checker'] as const)
+        this.tokens[role] = (await createToken(database.pool, { person: role, role })).token;
+    });
+    await this.query(JOB_TRAPS);
+    // So that a crash takes back as much of what was committed asynchronously as it ever could.
+    await this.query(`alter system set wal_writer_delay = '10s'`);
+    await this.query('select pg_reload_conf()');
+  }
+
+  async #startFleet(): Promise<void> {
+    const endpoints = await this.receiver.listen();
+    const env = {
+      PATH: process.env.PATH,
+      DATABASE_URL: await this.proxy.listen(this.cluster.url),
+      PORT: '0',
+      CHAOS_WALL: this.wall.path,
+      DAYBOOK_PLUGINS: fileURLToPath(new URL('plugin.js', import.meta.url)),
+      DAYBOOK_ENDPOINTS: JSON.stringify(Object.fromEntries([...CLOCKS, FORK].map((bank) => [bank, endpoints]))),
+    };
+    // One of each pair cuts even this small book into shards and batches.
+    for (const sizes of [{}, { DAYBOOK_SHARD_SIZE: '12', DAYBOOK_BATCH_SIZE: '3' }]) {
+      for (const role of ['worker', 'coordinator', 'web'] as const)
+        this.members.push(new Member(role, { ...env, ...sizes }, this));
+    }
+  }
+}
