@@ -6,6 +6,7 @@ import type { JobOrder } from './rig/job-traps.js';
 import type { Member, Role } from './rig/member.js';
 import type { Ambush, Link } from './rig/proxy.js';
 import { within, type Rig } from './rig/rig.js';
+import type { Workload } from './workload.js';
 
 const AIM_MS = 1200;
 
@@ -33,10 +34,12 @@ export class Faults {
   readonly problems: string[] = [];
   readonly #rig: Rig;
   readonly #schemas: readonly string[];
+  readonly #workloads: readonly Workload[];
   readonly #lasting: Promise<unknown>[] = [];
   #isLong = false;
 
-  constructor(rig: Rig, schemas: readonly string[]) {
+  constructor(rig: Rig, schemas: readonly string[], workloads: readonly Workload[]) {
+    this.#workloads = workloads;
     this.#rig = rig;
     this.#schemas = schemas;
   }
@@ -57,12 +60,18 @@ export class Faults {
   }
 
   async #inflict(kind: Kind, draw: Draw): Promise<void> {
-    await sleep(draw.between(50, 350));
+    // The gap is counted in commands, so that a slow machine gets as much done between faults as a fast one.
+    const due = this.#answered() + draw.between(1, 16);
+    await within(AIM_MS, () => this.#answered() >= due);
     for (let tries = 0; tries < 3; tries += 1) {
       if (!(await this.#attempt(kind, draw))) continue;
       this.landed[kind] = (this.landed[kind] ?? 0) + 1;
       return this.#rig.log(`fault ${kind}`);
     }
+  }
+
+  #answered(): number {
+    return this.#workloads.reduce((sum, { journal }) => sum + journal.answered, 0);
   }
 
   #attempt(kind: Kind, draw: Draw): Promise<boolean> {
@@ -78,7 +87,7 @@ export class Faults {
         return this.#strike(draw.oneOf(ROLES), draw, (member) => this.#lasting.push(member.freeze(length)));
       }
       case 'kill_caller':
-        return this.#killCaller();
+        return this.#killCaller(draw);
       case 'crash':
         return this.#crashAfterTick();
       case 'crash_in_replay':
@@ -136,7 +145,7 @@ export class Faults {
   }
 
   /** Kills the process whose once call has arrived and has not been answered. */
-  async #killCaller(): Promise<boolean> {
+  async #killCaller(draw: Draw): Promise<boolean> {
     const { receiver } = this.#rig;
     let hasLanded = false;
     receiver.onOnce = async () => {
@@ -147,7 +156,8 @@ export class Faults {
       member?.end('SIGKILL');
       hasLanded ||= member !== undefined;
     };
-    await within(AIM_MS, () => hasLanded);
+    this.#lasting.push(draw.oneOf(this.#workloads).makeCall(`doomed-${this.#lasting.length}`, draw, 3));
+    await within(2 * AIM_MS, () => hasLanded);
     receiver.onOnce = undefined;
     return hasLanded;
   }

@@ -48,6 +48,7 @@ export class Journal {
   readonly entries = new Map<string, Entry>();
   /** Promises that the bank broke while the faults ran. */
   readonly problems: string[] = [];
+  answered = 0;
   readonly #rig: Rig;
   readonly #attempts = new Set<Promise<unknown>>();
   #turn = 0;
@@ -67,6 +68,7 @@ export class Journal {
       await Promise.race([this.#attempt(entry), sleep(PATIENCE_MS)]);
       if (entry.answers.length === 0) await sleep(RETRY_MS);
     }
+    if (entry.answers.length > 0) this.answered += 1;
     if (repeats) void this.#attempt(entry);
     return entry;
   }

@@ -16,15 +16,16 @@ function readMinutes(text: string): number {
   return Number(text);
 }
 
-const { seed, seeds, minutes, jobs } = new Command('npm run chaos --')
+const { seed, seeds, minutes, jobs, bail } = new Command('npm run chaos --')
   .description('Run a seeded workload under faults, and audit it against an independent model')
   .option('--seed <n>', 'the first seed; by default a random one', wholeNumber(0, 2 ** 31))
   .option('--seeds <count>', 'how many to run, counting up from it', wholeNumber(1, 1_000_000), 1)
   .option('--minutes <m>', "how long each seed's faults go on; 0 is one round of them", readMinutes, 0)
   .option('--jobs <n>', 'how many to run at a time', wholeNumber(1, 64), 1)
+  .option('--bail', 'start no seed after one has failed')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse()
-  .opts<{ seed?: number; seeds: number; minutes: number; jobs: number }>();
+  .opts<{ seed?: number; seeds: number; minutes: number; jobs: number; bail?: true }>();
 
 function sum(tallies: readonly Report['counts'][]): Record<string, number> {
   const sums: Record<string, number> = {};
@@ -60,6 +61,7 @@ const first = seed ?? randomInt(2 ** 30);
 const waiting = Array.from({ length: seeds }, (_, n) => first + n);
 const reports: Report[] = [];
 const failures: number[] = [];
+let passed = 0;
 
 /** A rig on which a seed has failed is trusted with no other. */
 async function runSeeds(): Promise<void> {
@@ -70,11 +72,13 @@ async function runSeeds(): Promise<void> {
     const problems = typeof report === 'string' ? [report] : report.problems;
     if (typeof report !== 'string') reports.push(report);
     if (typeof report !== 'string' && problems.length === 0) {
+      passed += 1;
       console.log(`seed ${next} passed: ${summary([report])}`);
       continue;
     }
     failures.push(next);
     showFailure(next, problems, rig);
+    if (bail) waiting.length = 0;
     await rig.stop();
     rig = undefined;
   }
@@ -84,7 +88,7 @@ async function runSeeds(): Promise<void> {
 // Exiting is what removes the databases and ends the fleets.
 process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
 await Promise.all(Array.from({ length: jobs }, runSeeds));
-console.log(`\n${seeds - failures.length} of ${seeds} passed: ${summary(reports)}`);
+console.log(`\n${passed} passed, ${failures.length} failed: ${summary(reports)}`);
 console.log(`Faults: ${worded(sum(reports.map(({ faults }) => faults)))}`);
 if (failures.length > 0) console.log(`Failed seeds: ${failures.join(', ')}`);
 process.exit(failures.length > 0 ? 1 : 0);

@@ -8,10 +8,9 @@ import { auditCommands } from './audit/commands.js';
 import { auditConsequences } from './audit/consequences.js';
 import { readRecord } from './audit/record.js';
 import { drawBook, HELD_OVER } from './book.js';
-import { COMMANDS, resolution } from './commands.js';
 import { Draw } from './draw.js';
 import { Faults } from './faults.js';
-import { acknowledgementOf, Journal, type Entry } from './journal.js';
+import { Journal, type Entry } from './journal.js';
 import { pence } from './model/fraction.js';
 import { dateOf, DAY_MS, type Book } from './model/terms.js';
 import { CLOCKS, FORK, within, type Rig } from './rig/rig.js';
@@ -42,7 +41,7 @@ export class Trial {
   readonly #draw: Draw;
   readonly #book: Book;
   readonly #workloads: readonly Workload[];
-  readonly #source: Journal;
+  readonly #source: Workload;
   readonly #fork: Journal;
   readonly #problems: string[] = [];
   readonly #counts = { commands: 0, unanswered: 0, days: 0, postings: 0, gates: 0, in_doubt: 0, verifications: 0 };
@@ -54,13 +53,13 @@ export class Trial {
     this.#draw = new Draw(seed, 'trial');
     this.#book = drawBook(seed);
     this.#workloads = CLOCKS.map((clock) => new Workload(rig, seed, clock));
-    this.#source = this.#draw.oneOf(this.#workloads).journal;
+    this.#source = this.#draw.oneOf(this.#workloads);
     this.#fork = new Journal(rig, FORK);
   }
 
   async run(minutes: number): Promise<Report> {
     await this.#begin();
-    const faults = new Faults(this.#rig, [...this.#schemas.values()]);
+    const faults = new Faults(this.#rig, [...this.#schemas.values()], this.#workloads);
     const calm = new AbortController();
     const working = Promise.all([this.#makeFork(minutes), ...this.#workloads.map((each) => each.run(calm.signal))]);
     await faults.run(this.#seed, minutes).finally(() => calm.abort());
@@ -102,7 +101,7 @@ export class Trial {
   async #makeFork(minutes: number): Promise<Entry> {
     const draw = this.#draw;
     await sleep(draw.between(500, 4000 + minutes * 50_000));
-    const asked = await this.#source.send('fork', { path: '/forks', body: { name: FORK } }, draw, MANY_TRIES);
+    const asked = await this.#source.journal.send('fork', { path: '/forks', body: { name: FORK } }, draw, MANY_TRIES);
     const { now } = await this.#insist<Status>(this.#fork, '/status');
     const until = dateOf(Date.parse(now) + draw.between(2, 6) * DAY_MS);
     await this.#fork.send('advance', { path: '/clock/advance', body: { until } }, draw, MANY_TRIES);
@@ -147,15 +146,13 @@ export class Trial {
 
   /** With no fault to excuse a doubt, a call that is only slow must be left alone by the ticks that pass. */
   async #makeSlowCall(): Promise<void> {
-    const [rig, journal, draw] = [this.#rig, this.#source, this.#draw];
+    const [rig, { journal }] = [this.#rig, this.#source];
     await within(START_MS, () => rig.isWhole());
-    const started = await journal.send('slow', COMMANDS.outreach({ key: 'slow' }), draw, MANY_TRIES);
-    const path = `/gates?kind=action&cause_id=${acknowledgementOf(started)?.body.cause_id}`;
-    const id = (await this.#insist<{ data: { id: number }[] }>(journal, path)).data[0]?.id ?? 0;
-    const outcome = async (): Promise<unknown> => (await this.#insist<{ outcome: unknown }>(journal, `/gates/${id}`)).outcome;
+    const outcome = async (): Promise<unknown> =>
+      (await this.#insist<{ data: { outcome: unknown }[] }>(journal, '/gates?kind=action&limit=1')).data[0]?.outcome;
     const outcomes: unknown[] = [];
     rig.receiver.onOnce = async () => outcomes.push(await sleep(SLOW_CALL_MS).then(outcome));
-    await journal.send('approve-slow', resolution(id, 'approve', 'approve-slow'), draw, MANY_TRIES);
+    await this.#source.makeCall('slow', this.#draw, MANY_TRIES);
     await journal.drain();
     await within(REST_MS, async () => (await outcome()) !== null);
     rig.receiver.onOnce = undefined;
@@ -187,7 +184,7 @@ export class Trial {
       const fed = workload.fed.map(({ id, account, amount }) => [id, account, pence(amount)]);
       if (String(fed) !== String(record.postings.map(({ id, account, amount }) => [id, account, amount])))
         this.#note(journal, ['feed: what it gave is not what is posted']);
-      if (journal === this.#source)
+      if (workload === this.#source)
         this.#note(this.#fork, auditFork(book, journal, asked, record, await this.#outcomeOf(this.#fork)));
     }
     if (calls.some(({ bank }) => bank === FORK)) this.#note(this.#fork, ['consequences: it sent a message']);

@@ -10,11 +10,15 @@ import { acknowledgementOf, Journal } from './journal.js';
 import { DAY_MS } from './model/terms.js';
 import type { Clock, Rig } from './rig/rig.js';
 
-const CLIENTS = 2;
+const CLIENTS = 4;
 const HOUR_MS = 3_600_000;
 
 /** A read that a frozen process holds up is given up, so that its loop goes on. */
 const READ_MS = 1500;
+
+interface Gates {
+  readonly data: readonly { readonly id: number }[];
+}
 
 export interface FedPosting {
   readonly id: number;
@@ -49,7 +53,7 @@ export class Workload {
       }
     };
     await Promise.all([
-      ...Array.from({ length: CLIENTS }, (_, n) => repeat(`client${n}`, 150, this.#client())),
+      ...Array.from({ length: CLIENTS }, (_, n) => repeat(`client${n}`, 250, this.#client())),
       repeat('checker', 400, (draw, key) => this.#resolveGates(draw, key)),
       repeat('time', 400, (draw, key) => this.#passTime(draw, key)),
       repeat('feed', 1000, () => this.followFeed(READ_MS)),
@@ -74,6 +78,17 @@ export class Workload {
     return page?.data.length === 0;
   }
 
+  /** Brings about one once call. Gives its gate, unless a fault got in the way. */
+  async makeCall(key: string, draw: Draw, tries: number): Promise<number | undefined> {
+    const { journal } = this;
+    const cause = acknowledgementOf(await journal.send(key, COMMANDS.outreach({ key }), draw, tries))?.body.cause_id;
+    if (cause === undefined) return undefined;
+    const gates = await journal.read<Gates>(`/gates?kind=action&cause_id=${cause}`);
+    const id = gates?.data[0]?.id;
+    if (id !== undefined) await journal.send(`approve-${key}`, resolution(id, 'approve', `approve-${key}`), draw, tries);
+    return id;
+  }
+
   #client(): (draw: Draw, key: string) => Promise<void> {
     const known: Pick<Context, 'opened' | 'paid'> = { opened: [], paid: [] };
     const deck: (keyof typeof COMMANDS)[] = [];
@@ -90,7 +105,7 @@ export class Workload {
 
   /** Now and then a rejection races the approval. */
   async #resolveGates(draw: Draw, turn: string): Promise<void> {
-    const open = await this.journal.read<{ data: { id: number }[] }>('/gates?status=open&limit=4', READ_MS);
+    const open = await this.journal.read<Gates>('/gates?status=open&limit=4', READ_MS);
     const decisions = (open?.data ?? []).flatMap(({ id }) => {
       const intents = draw.percent(80) ? ['approve'] : draw.oneOf([['reject'], ['approve', 'reject']]);
       return intents.map((intent) => ({ id, intent, key: `${turn}-${intent}-${id}` }));

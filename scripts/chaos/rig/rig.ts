@@ -137,6 +137,7 @@ export class Rig implements Observer {
       PATH: process.env.PATH,
       DATABASE_URL: await this.proxy.listen(this.cluster.url),
       PORT: '0',
+      NODE_COMPILE_CACHE: join(this.#folder, 'compiled'),
       CHAOS_WALL: this.wall.path,
       DAYBOOK_PLUGINS: fileURLToPath(new URL('plugin.js', import.meta.url)),
       DAYBOOK_ENDPOINTS: JSON.stringify(Object.fromEntries([...CLOCKS, FORK].map((bank) => [bank, endpoints]))),
