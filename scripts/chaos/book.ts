@@ -9,7 +9,12 @@ const EACH_PRODUCT = 4;
 
 const PRODUCTS: Book['products'] = {
   saver: { rules: 'savings', rate: '3.65' },
-  tracker: { rules: 'savings', rate: { tracks: 'savings', spread: '0.1' }, apply: 'daily', day_count: 'act/360' },
+  tracker: {
+    rules: 'savings',
+    rate: { tracks: 'savings', spread: '0.1' },
+    apply: 'daily',
+    day_count: 'act/360',
+  },
   current: { rules: 'current', rate: '0.5', overdraft_limit: '400', overdraft_rate: '19.9' },
   notice: { rules: 'notice', rate: '4.1', notice_days: 2 },
   bond: { rules: 'term_deposit', rate: '4.5', term_months: 1, at_maturity: 'roll_over' },
@@ -37,7 +42,10 @@ export function drawBook(seed: number): Book {
     start: dateOf(start),
     market: {
       base: Object.fromEntries(
-        [-30, 1, 3, 6, 10].map((after, n) => [dateOf(day(after)), draw.decimal(1 + (n % 2) * 3, 4 + (n % 2) * 3)]),
+        [-30, 1, 3, 6, 10].map((after, n) => [
+          dateOf(day(after)),
+          draw.decimal(1 + (n % 2) * 3, 4 + (n % 2) * 3),
+        ]),
       ),
     },
     policy: { savings: { tracks: 'base', share: '80', rises_after_days: 2 } },

@@ -28,7 +28,11 @@ function drawPayment({ draw, opened }: Context, amount: string): Payment {
 
 function paying(context: Context, amount: string): Command {
   const payment = drawPayment(context, amount);
-  return { path: '/payments', body: { ...payment, reference: context.key }, acts: [{ kind: 'pay', ...payment }] };
+  return {
+    path: '/payments',
+    body: { ...payment, reference: context.key },
+    acts: [{ kind: 'pay', ...payment }],
+  };
 }
 
 /** Now, or on one of the next days. */
@@ -44,7 +48,9 @@ export const COMMANDS = {
 
   batch(context: Context): Command {
     const { draw, key } = context;
-    const payments = Array.from({ length: draw.between(2, 8) }, () => drawPayment(context, draw.decimal(1, 300)));
+    const payments = Array.from({ length: draw.between(2, 8) }, () =>
+      drawPayment(context, draw.decimal(1, 300)),
+    );
     return {
       path: '/payments/batch',
       body: { payments: payments.map((payment, n) => ({ ...payment, reference: `${key}/${n}` })) },
@@ -55,7 +61,11 @@ export const COMMANDS = {
   reversal({ draw, paid }: Context): Command | undefined {
     if (paid.length === 0) return undefined;
     const { id, from, to, amount } = draw.oneOf(paid.slice(-3));
-    return { path: `/payments/${id}/reversal`, body: {}, acts: [{ kind: 'pay', from: to, to: from, amount }] };
+    return {
+      path: `/payments/${id}/reversal`,
+      body: {},
+      acts: [{ kind: 'pay', from: to, to: from, amount }],
+    };
   },
 
   adjustment({ draw }: Context): Command {
@@ -90,12 +100,22 @@ export const COMMANDS = {
 
   promotion({ draw }: Context): Command {
     const input = { account: draw.oneOf(LIQUID), bonus: draw.decimal(0, 2), days: draw.between(1, 4) };
-    return { path: '/instances', body: { workflow: 'promotion', ...input }, acts: [{ kind: 'promote', ...input }] };
+    return {
+      path: '/instances',
+      body: { workflow: 'promotion', ...input },
+      acts: [{ kind: 'promote', ...input }],
+    };
   },
 
   kyc: ({ key }: Context): Command => ({
     path: '/instances',
-    body: { workflow: 'kyc', account: `kyc-${key}`, product: 'saver', remind_after_days: 1, expire_after_days: 365 },
+    body: {
+      workflow: 'kyc',
+      account: `kyc-${key}`,
+      product: 'saver',
+      remind_after_days: 1,
+      expire_after_days: 365,
+    },
   }),
 
   outreach: ({ key }: Pick<Context, 'key'>): Command => ({

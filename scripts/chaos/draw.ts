@@ -33,7 +33,9 @@ export class Draw {
   /** Each name as many times as its count, shuffled. */
   deck<Name extends string>(counts: Readonly<Record<Name, number>>): Name[] {
     return (Object.keys(counts) as Name[])
-      .flatMap((name) => Array.from({ length: counts[name] }, () => ({ name, place: this.between(0, 2 ** 30) })))
+      .flatMap((name) =>
+        Array.from({ length: counts[name] }, () => ({ name, place: this.between(0, 2 ** 30) })),
+      )
       .sort((a, b) => a.place - b.place)
       .map(({ name }) => name);
   }

@@ -23,8 +23,25 @@ const isShardWrite: Ambush['awaits'] = ({ role, isWriting }, text) =>
 
 /** Two decks are dealt at once, so that faults overlap. */
 const DECKS = [
-  { kill_worker: 1, kill_coordinator: 1, kill_web: 1, kill_caller: 1, terminate: 1, freeze: 3, crash: 1, crash_in_replay: 1 },
-  { end_connection: 3, end_listener: 2, lose_commit_reply: 3, late_write: 2, delete_job: 1, duplicate_job: 2, delay_job: 1 },
+  {
+    kill_worker: 1,
+    kill_coordinator: 1,
+    kill_web: 1,
+    kill_caller: 1,
+    terminate: 1,
+    freeze: 3,
+    crash: 1,
+    crash_in_replay: 1,
+  },
+  {
+    end_connection: 3,
+    end_listener: 2,
+    lose_commit_reply: 3,
+    late_write: 2,
+    delete_job: 1,
+    duplicate_job: 2,
+    delay_job: 1,
+  },
 ] as const;
 
 type Kind = keyof (typeof DECKS)[0] | keyof (typeof DECKS)[1];
@@ -136,7 +153,10 @@ export class Faults {
     let spared = draw.between(0, 8);
     return this.#ambush(
       (link, text) =>
-        link.role === role && (link.isWriting || isShardWrite(link, text)) && !!this.#ready(link.pid) && spared-- <= 0,
+        link.role === role &&
+        (link.isWriting || isShardWrite(link, text)) &&
+        !!this.#ready(link.pid) &&
+        spared-- <= 0,
       ({ pid }) => {
         const member = this.#ready(pid);
         if (member) hit(member);
@@ -172,11 +192,16 @@ export class Faults {
   async #crashAfterTick(): Promise<boolean> {
     const first = String(await this.#readDays());
     let seen = await this.#readDays();
-    for (const end = performance.now() + AIM_MS; String(seen) === first && performance.now() < end; await sleep(1))
+    for (
+      const end = performance.now() + AIM_MS;
+      String(seen) === first && performance.now() < end;
+      await sleep(1)
+    )
       seen = await this.#readDays();
     await this.#crash();
     const kept = await this.#readDays();
-    if (kept.some((day, n) => day < (seen[n] ?? 0))) this.problems.push('clock: a crash took back a day that had begun');
+    if (kept.some((day, n) => day < (seen[n] ?? 0)))
+      this.problems.push('clock: a crash took back a day that had begun');
     return true;
   }
 
@@ -212,7 +237,10 @@ export class Faults {
 
   async #tamper(order: JobOrder): Promise<boolean> {
     if (!(await this.#tryQuery(`insert into public.job_orders (what) values ('${order}')`))) return false;
-    const isTaken = await within(AIM_MS, async () => (await this.#tryQuery('select from public.job_orders'))?.length === 0);
+    const isTaken = await within(
+      AIM_MS,
+      async () => (await this.#tryQuery('select from public.job_orders'))?.length === 0,
+    );
     await within(10_000, async () => (await this.#tryQuery('delete from public.job_orders')) !== undefined);
     return isTaken;
   }

@@ -86,7 +86,11 @@ export class Journal {
 
   #attempt(entry: Entry): Promise<unknown> {
     const { path, body, key, as = 'maker' } = entry;
-    const init = { method: 'POST', body: JSON.stringify(body), signal: AbortSignal.timeout(LONGEST_REQUEST_MS) };
+    const init = {
+      method: 'POST',
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(LONGEST_REQUEST_MS),
+    };
     const attempt = this.#request<Reply>(path, as, init, { 'idempotency-key': key }).then((answer) => {
       this.#attempts.delete(attempt);
       if (answer) entry.answers.push(answer);
@@ -97,7 +101,12 @@ export class Journal {
     return attempt;
   }
 
-  async #request<Body>(path: string, as: keyof Rig['tokens'], init: RequestInit, more = {}): Promise<Answer<Body> | undefined> {
+  async #request<Body>(
+    path: string,
+    as: keyof Rig['tokens'],
+    init: RequestInit,
+    more = {},
+  ): Promise<Answer<Body> | undefined> {
     const urls = this.#rig.members.flatMap(({ url }) => url ?? []);
     const url = urls[this.#turn++ % urls.length];
     if (!url) return undefined;
@@ -107,7 +116,8 @@ export class Journal {
       .catch(() => undefined);
     if (!heard) return undefined;
     const { status } = heard.response;
-    if (status === 400 || (status >= 500 && status !== 503)) this.problems.push(`replies: ${path} got ${heard.text}`);
+    if (status === 400 || (status >= 500 && status !== 503))
+      this.problems.push(`replies: ${path} got ${heard.text}`);
     if (status >= 500) return undefined;
     const isJson = heard.response.headers.get('content-type')?.includes('json');
     return { status, body: (isJson ? JSON.parse(heard.text) : heard.text) as Body };

@@ -12,24 +12,25 @@ import { Trial, type Report } from './trial.js';
 const PROBLEMS_SHOWN = 3;
 
 function readMinutes(text: string): number {
-  if (!/^\d+(\.\d+)?$/.test(text) || Number(text) > 60) throw new InvalidArgumentError('Give a number from 0 to 60.');
+  if (!/^\d+(\.\d+)?$/.test(text) || Number(text) > 60)
+    throw new InvalidArgumentError('Give a number from 0 to 60.');
   return Number(text);
 }
 
-const { seed, seeds, minutes, jobs, bail } = new Command('npm run chaos --')
+const { seed, seeds, minutes, jobs } = new Command('npm run chaos --')
   .description('Run a seeded workload under faults, and audit it against an independent model')
   .option('--seed <n>', 'the first seed; by default a random one', wholeNumber(0, 2 ** 31))
   .option('--seeds <count>', 'how many to run, counting up from it', wholeNumber(1, 1_000_000), 1)
   .option('--minutes <m>', "how long each seed's faults go on; 0 is one round of them", readMinutes, 0)
   .option('--jobs <n>', 'how many to run at a time', wholeNumber(1, 64), 1)
-  .option('--bail', 'start no seed after one has failed')
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse()
-  .opts<{ seed?: number; seeds: number; minutes: number; jobs: number; bail?: true }>();
+  .opts<{ seed?: number; seeds: number; minutes: number; jobs: number }>();
 
 function sum(tallies: readonly Report['counts'][]): Record<string, number> {
   const sums: Record<string, number> = {};
-  for (const [name, count] of tallies.flatMap((tally) => Object.entries(tally))) sums[name] = (sums[name] ?? 0) + count;
+  for (const [name, count] of tallies.flatMap((tally) => Object.entries(tally)))
+    sums[name] = (sums[name] ?? 0) + count;
   return sums;
 }
 
@@ -40,7 +41,9 @@ function worded(tally: Report['counts']): string {
 }
 
 function summary(reports: readonly Report[]): string {
-  const faults = reports.flatMap((report) => Object.values(report.faults)).reduce((all, count) => all + count, 0);
+  const faults = reports
+    .flatMap((report) => Object.values(report.faults))
+    .reduce((all, count) => all + count, 0);
   const rest = reports.reduce((longest, { restSeconds }) => Math.max(longest, restSeconds), 0);
   return `${faults} faults, ${worded(sum(reports.map(({ counts }) => counts)))}; rest within ${rest.toFixed(1)} s`;
 }
@@ -48,7 +51,9 @@ function summary(reports: readonly Report[]): string {
 function showFailure(failed: number, problems: readonly string[], { lines }: Rig): void {
   const log = join(mkdtempSync(join(tmpdir(), `daybook-seed-${failed}-`)), 'log');
   writeFileSync(log, [...lines, ...problems].join('\n'));
-  console.log(`seed ${failed} FAILED: npm run chaos -- --seed ${failed} --minutes ${minutes}; the log is ${log}`);
+  console.log(
+    `seed ${failed} FAILED: npm run chaos -- --seed ${failed} --minutes ${minutes}; the log is ${log}`,
+  );
   const shown: string[] = [];
   for (const problem of problems) {
     const [check = ''] = problem.split(':');
@@ -68,7 +73,9 @@ async function runSeeds(): Promise<void> {
   let rig: Rig | undefined;
   for (let next = waiting.shift(); next !== undefined; next = waiting.shift()) {
     rig ??= await Rig.start();
-    const report = await new Trial(rig, next).run(minutes).catch((error: unknown) => `harness: ${String(error)}`);
+    const report = await new Trial(rig, next)
+      .run(minutes)
+      .catch((error: unknown) => `harness: ${String(error)}`);
     const problems = typeof report === 'string' ? [report] : report.problems;
     if (typeof report !== 'string') reports.push(report);
     if (typeof report !== 'string' && problems.length === 0) {
@@ -78,7 +85,6 @@ async function runSeeds(): Promise<void> {
     }
     failures.push(next);
     showFailure(next, problems, rig);
-    if (bail) waiting.length = 0;
     await rig.stop();
     rig = undefined;
   }

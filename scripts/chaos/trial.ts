@@ -44,7 +44,15 @@ export class Trial {
   readonly #source: Workload;
   readonly #fork: Journal;
   readonly #problems: string[] = [];
-  readonly #counts = { commands: 0, unanswered: 0, days: 0, postings: 0, gates: 0, in_doubt: 0, verifications: 0 };
+  readonly #counts = {
+    commands: 0,
+    unanswered: 0,
+    days: 0,
+    postings: 0,
+    gates: 0,
+    in_doubt: 0,
+    verifications: 0,
+  };
   #schemas = new Map<string, string>();
 
   constructor(rig: Rig, seed: number) {
@@ -61,7 +69,10 @@ export class Trial {
     await this.#begin();
     const faults = new Faults(this.#rig, [...this.#schemas.values()], this.#workloads);
     const calm = new AbortController();
-    const working = Promise.all([this.#makeFork(minutes), ...this.#workloads.map((each) => each.run(calm.signal))]);
+    const working = Promise.all([
+      this.#makeFork(minutes),
+      ...this.#workloads.map((each) => each.run(calm.signal)),
+    ]);
     await faults.run(this.#seed, minutes).finally(() => calm.abort());
     const calmAt = performance.now();
     const [asked] = await working;
@@ -95,13 +106,19 @@ export class Trial {
       const statuses = this.#workloads.map(({ journal }) => journal.read<Status>('/status'));
       return (await Promise.all(statuses)).every((status) => status?.at_rest);
     };
-    if (!(await within(START_MS, async () => rig.isWhole() && (await isUp())))) throw new Error('The fleet did not start');
+    if (!(await within(START_MS, async () => rig.isWhole() && (await isUp()))))
+      throw new Error('The fleet did not start');
   }
 
   async #makeFork(minutes: number): Promise<Entry> {
     const draw = this.#draw;
     await sleep(draw.between(500, 4000 + minutes * 50_000));
-    const asked = await this.#source.journal.send('fork', { path: '/forks', body: { name: FORK } }, draw, MANY_TRIES);
+    const asked = await this.#source.journal.send(
+      'fork',
+      { path: '/forks', body: { name: FORK } },
+      draw,
+      MANY_TRIES,
+    );
     const { now } = await this.#insist<Status>(this.#fork, '/status');
     const until = dateOf(Date.parse(now) + draw.between(2, 6) * DAY_MS);
     await this.#fork.send('advance', { path: '/clock/advance', body: { until } }, draw, MANY_TRIES);
@@ -136,7 +153,10 @@ export class Trial {
       return Date.parse(status.now) >= (status.target === null ? settled : Date.parse(status.target));
     };
     for (const journal of this.#journals) {
-      const isInTime = await within(deadline - performance.now(), async () => (await isAtRest(journal)) || sleep(150, false));
+      const isInTime = await within(
+        deadline - performance.now(),
+        async () => (await isAtRest(journal)) || sleep(150, false),
+      );
       if (isInTime) continue;
       this.#problems.push(`rest: ${journal.bank} still has ${waiting}`);
       return false;
@@ -149,7 +169,8 @@ export class Trial {
     const [rig, { journal }] = [this.#rig, this.#source];
     await within(START_MS, () => rig.isWhole());
     const outcome = async (): Promise<unknown> =>
-      (await this.#insist<{ data: { outcome: unknown }[] }>(journal, '/gates?kind=action&limit=1')).data[0]?.outcome;
+      (await this.#insist<{ data: { outcome: unknown }[] }>(journal, '/gates?kind=action&limit=1')).data[0]
+        ?.outcome;
     const outcomes: unknown[] = [];
     rig.receiver.onOnce = async () => outcomes.push(await sleep(SLOW_CALL_MS).then(outcome));
     await this.#source.makeCall('slow', this.#draw, MANY_TRIES);
@@ -164,9 +185,17 @@ export class Trial {
   async #outcomeOf(journal: Journal): Promise<Outcome & { status: Status }> {
     const status = await this.#insist<Status>(journal, '/status');
     const { checks } = await this.#insist<Verdict>(journal, '/verification');
-    this.#note(journal, checks.flatMap(({ ok, name, examples }) => (ok ? [] : `verify: ${name}: ${examples[0]}`)));
+    this.#note(
+      journal,
+      checks.flatMap(({ ok, name, examples }) => (ok ? [] : `verify: ${name}: ${examples[0]}`)),
+    );
     const record = await readRecord(this.#rig, this.#schemas.get(journal.bank) ?? '');
-    return { status, record, now: Date.parse(status.now), balances: await this.#insist(journal, '/exports/balances') };
+    return {
+      status,
+      record,
+      now: Date.parse(status.now),
+      balances: await this.#insist(journal, '/exports/balances'),
+    };
   }
 
   async #audit(asked: Entry, isAtRest: boolean): Promise<void> {
@@ -179,7 +208,14 @@ export class Trial {
       this.#note(journal, auditCommands(journal, record));
       if (!isAtRest) continue;
       this.#note(journal, auditBooks(book, journal, outcome));
-      this.#note(journal, auditConsequences(record, calls.filter(({ bank }) => bank === journal.bank), status));
+      this.#note(
+        journal,
+        auditConsequences(
+          record,
+          calls.filter(({ bank }) => bank === journal.bank),
+          status,
+        ),
+      );
       await within(REST_MS, () => workload.followFeed());
       const fed = workload.fed.map(({ id, account, amount }) => [id, account, pence(amount)]);
       if (String(fed) !== String(record.postings.map(({ id, account, amount }) => [id, account, amount])))

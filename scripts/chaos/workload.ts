@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Verdict } from '../../src/bank/audit/verify.js';
 import type { Status } from '../../src/bank/reads/status.js';
+import { pause } from '../../src/db/listener.js';
 import { LIQUID } from './book.js';
 import { COMMAND_SHARES, COMMANDS, resolution, type Context } from './commands.js';
 import { Draw } from './draw.js';
@@ -45,11 +46,15 @@ export class Workload {
   }
 
   async run(signal: AbortSignal): Promise<void> {
-    const repeat = async (name: string, gap: number, turn: (draw: Draw, key: string) => Promise<unknown>): Promise<void> => {
+    const repeat = async (
+      name: string,
+      gap: number,
+      turn: (draw: Draw, key: string) => Promise<unknown>,
+    ): Promise<void> => {
       const draw = new Draw(this.#seed, `${this.clock} ${name}`);
       for (let n = 0; !signal.aborted; n += 1) {
         await turn(draw, `${name}-${n}`);
-        await sleep(draw.between(0, gap));
+        await pause(draw.between(0, gap), signal);
       }
     };
     await Promise.all([
@@ -57,17 +62,15 @@ export class Workload {
       repeat('checker', 400, (draw, key) => this.#resolveGates(draw, key)),
       repeat('time', 400, (draw, key) => this.#passTime(draw, key)),
       repeat('feed', 1000, () => this.followFeed(READ_MS)),
-      repeat('auditor', 4000, () => this.verify(2 * READ_MS)),
+      repeat('auditor', 6000, () => this.#verify()),
     ]);
   }
 
-  /** Says whether there was an answer. */
-  async verify(patience?: number): Promise<boolean> {
-    const verdict = await this.journal.read<Verdict>('/verification', patience);
+  async #verify(): Promise<void> {
+    const verdict = await this.journal.read<Verdict>('/verification');
     for (const { ok, name, examples } of verdict?.checks ?? [])
       if (!ok) this.journal.problems.push(`verify: ${name}: ${examples[0]}`);
     if (verdict) this.verifications += 1;
-    return verdict !== undefined;
   }
 
   /** Says whether it has reached the end. */
@@ -81,11 +84,13 @@ export class Workload {
   /** Brings about one once call. Gives its gate, unless a fault got in the way. */
   async makeCall(key: string, draw: Draw, tries: number): Promise<number | undefined> {
     const { journal } = this;
-    const cause = acknowledgementOf(await journal.send(key, COMMANDS.outreach({ key }), draw, tries))?.body.cause_id;
+    const cause = acknowledgementOf(await journal.send(key, COMMANDS.outreach({ key }), draw, tries))?.body
+      .cause_id;
     if (cause === undefined) return undefined;
     const gates = await journal.read<Gates>(`/gates?kind=action&cause_id=${cause}`);
     const id = gates?.data[0]?.id;
-    if (id !== undefined) await journal.send(`approve-${key}`, resolution(id, 'approve', `approve-${key}`), draw, tries);
+    if (id !== undefined)
+      await journal.send(`approve-${key}`, resolution(id, 'approve', `approve-${key}`), draw, tries);
     return id;
   }
 
@@ -110,7 +115,9 @@ export class Workload {
       const intents = draw.percent(80) ? ['approve'] : draw.oneOf([['reject'], ['approve', 'reject']]);
       return intents.map((intent) => ({ id, intent, key: `${turn}-${intent}-${id}` }));
     });
-    await Promise.all(decisions.map(({ id, intent, key }) => this.journal.send(key, resolution(id, intent, key), draw)));
+    await Promise.all(
+      decisions.map(({ id, intent, key }) => this.journal.send(key, resolution(id, intent, key), draw)),
+    );
   }
 
   /** Time never gets far ahead of the bank, so that what is owed when the faults stop is a few days at most. */

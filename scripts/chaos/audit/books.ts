@@ -26,7 +26,9 @@ function stepsOf(roots: readonly Root[], { entries }: Journal, source: BankRecor
   return roots.flatMap((root) => {
     const [, key = '', item = '0'] = (proposals.get(root.source) ?? root.source).split(/[:/]/);
     const entry = entries.get(key);
-    return entry ? { ...root, entry, act: root.kind === 'proposal' ? undefined : entry.acts?.[Number(item)] } : [];
+    return entry
+      ? { ...root, entry, act: root.kind === 'proposal' ? undefined : entry.acts?.[Number(item)] }
+      : [];
   });
 }
 
@@ -41,7 +43,11 @@ function replay(book: Book, steps: readonly Step[], until: number): { model: Mod
   return { model, refused };
 }
 
-export function* auditBooks(book: Book, journal: Journal, { record, now, balances }: Outcome): Generator<string> {
+export function* auditBooks(
+  book: Book,
+  journal: Journal,
+  { record, now, balances }: Outcome,
+): Generator<string> {
   const { model, refused } = replay(book, stepsOf(record.roots, journal, record), now);
   for (const { source, act } of refused) yield `model: it refuses ${source}, ${JSON.stringify(act)}`;
   const expected = [...model.accounts].flatMap(([name, { postings }]) =>
@@ -61,7 +67,11 @@ function* compareBalances(model: Model, csv: string): Generator<string> {
   for (const [name, account] of model.accounts) {
     const [status, balance = '0', accrued = '0'] = rows.get(name) ?? [];
     const its = [status, pence(balance), Fraction.of(accrued).times(1_000_000n).towardZero()].join(' ');
-    const ours = [account.isOpen ? 'open' : 'closed', account.balance, account.accrued.times(10_000n).halfEven()].join(' ');
+    const ours = [
+      account.isOpen ? 'open' : 'closed',
+      account.balance,
+      account.accrued.times(10_000n).halfEven(),
+    ].join(' ');
     if (its !== ours) yield `model: ${name} stands at ${its}, and should at ${ours}`;
   }
 }
@@ -70,11 +80,21 @@ function* compareBalances(model: Model, csv: string): Generator<string> {
  * A fork is its source at one moment: after all that was acknowledged before it was asked for, and before all
  * that was sent once it had been made. Some such moment must give its books.
  */
-export function* auditFork(book: Book, journal: Journal, asked: Entry, source: BankRecord, fork: Outcome): Generator<string> {
+export function* auditFork(
+  book: Book,
+  journal: Journal,
+  asked: Entry,
+  source: BankRecord,
+  fork: Outcome,
+): Generator<string> {
   const forked = fork.record.roots.find(({ kind }) => kind === 'fork')?.id ?? 0;
   const steps = stepsOf(source.roots, journal, source);
   // A gate that was resolved and not yet applied is applied by each bank for itself.
-  const own = stepsOf(fork.record.roots.filter(({ id }) => id > forked), journal, source);
+  const own = stepsOf(
+    fork.record.roots.filter(({ id }) => id > forked),
+    journal,
+    source,
+  );
   const isBefore = ({ entry, id }: Step): boolean =>
     (entry.acknowledgedAt ?? Infinity) < asked.sentAt && acknowledgementOf(entry)?.body.cause_id === id;
   const earliest = steps.filter(isBefore).reduce((last, { id }) => Math.max(last, id), 0);

@@ -7,7 +7,11 @@ import { countOf, type BankRecord, type Gate, type Message } from './record.js';
 /** What a command may meet between its proposal and its approval. */
 const REFUSED = /^(insufficient_funds|account_closed|already_running|term_not_ended): /;
 
-export function* auditConsequences(record: BankRecord, calls: readonly Call[], status: Status): Generator<string> {
+export function* auditConsequences(
+  record: BankRecord,
+  calls: readonly Call[],
+  status: Status,
+): Generator<string> {
   const { roots, gates, messages } = record;
   const carriedOut = countOf(roots, ({ source }) => source);
   const told = countOf(messages, ({ cause, type }) => `${cause} ${type}`);
@@ -19,9 +23,15 @@ export function* auditConsequences(record: BankRecord, calls: readonly Call[], s
       const count = carriedOut.get(`gate:${id}`) ?? 0;
       if (count !== Number(intent === 'approve' && outcome === 'succeeded'))
         yield `consequences: ${subject} was carried out ${count} times`;
-      if (outcome === 'failed' && !REFUSED.test(error ?? '')) yield `consequences: ${subject} failed for no good reason`;
+      if (outcome === 'failed' && !REFUSED.test(error ?? ''))
+        yield `consequences: ${subject} failed for no good reason`;
     }
-    for (const [asked, type] of kind === 'question' ? [['approve', 'kyc.approved'], ['reject', 'kyc.rejected']] : []) {
+    for (const [asked, type] of kind === 'question'
+      ? [
+          ['approve', 'kyc.approved'],
+          ['reject', 'kyc.rejected'],
+        ]
+      : []) {
       const count = told.get(`${cause} ${type}`) ?? 0;
       if (count !== Number(intent === asked)) yield `consequences: ${subject} sent ${type} ${count} times`;
     }
@@ -29,7 +39,8 @@ export function* auditConsequences(record: BankRecord, calls: readonly Call[], s
   yield* auditMessages(record, calls);
   const doubts = gates.filter(({ outcome }) => outcome === 'in_doubt').length;
   const warned = status.warnings.filter(({ code }) => code === 'gate_in_doubt').length;
-  if (warned !== Math.min(doubts, DOUBTS_LISTED)) yield `once: ${doubts} gates are in doubt, with ${warned} warnings`;
+  if (warned !== Math.min(doubts, DOUBTS_LISTED))
+    yield `once: ${doubts} gates are in doubt, with ${warned} warnings`;
 }
 
 const DOUBTS_LISTED = 100;

@@ -14,7 +14,8 @@ export interface Observer {
   died(how: string): void;
 }
 
-const PRELOAD = new URL('wall-preload.js', import.meta.url).href;
+/** A process that lives for seconds would spend more on optimising its code than it got back. */
+const FLAGS = ['--no-opt', '--no-maglev', '--import', new URL('wall-preload.js', import.meta.url).href];
 
 export class Member {
   readonly role: Role;
@@ -58,11 +59,16 @@ export class Member {
 
   #start(): ChildProcess {
     const entry = fileURLToPath(new URL(`../../../workers/${this.role}.js`, import.meta.url));
-    const child = fork(entry, { env: this.#env, execArgv: ['--import', PRELOAD], stdio: ['ignore', 'ignore', 'pipe', 'ipc'] });
+    const child = fork(entry, {
+      env: this.#env,
+      execArgv: FLAGS,
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    });
     if (child.stderr) createInterface(child.stderr).on('line', (line) => this.#hear(child, line));
     child.once('exit', (status, signal) => {
       if (this.state === 'retired') return;
-      if (this.state !== 'ending' || status) this.#observer.died(`${this.role} ${child.pid} ended with ${status ?? signal}`);
+      if (this.state !== 'ending' || status)
+        this.#observer.died(`${this.role} ${child.pid} ended with ${status ?? signal}`);
       this.state = 'starting';
       this.url = undefined;
       this.#child = this.#start();
@@ -72,7 +78,8 @@ export class Member {
 
   #hear(child: ChildProcess, line: string): void {
     this.#observer.log(`${this.role} ${line}`);
-    if (child !== this.#child || this.state !== 'starting' || !line.includes(`"${this.role} started"`)) return;
+    if (child !== this.#child || this.state !== 'starting' || !line.includes(`"${this.role} started"`))
+      return;
     this.url = (JSON.parse(line) as { url?: string }).url;
     this.state = 'ready';
   }

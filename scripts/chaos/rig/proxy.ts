@@ -51,7 +51,9 @@ export class Proxy {
   async listen(database: string): Promise<string> {
     const url = new URL(database);
     const port = Number(url.port);
-    this.#listener.on('connection', (client) => this.#join(client, connect({ host: '127.0.0.1', port, noDelay: true })));
+    this.#listener.on('connection', (client) =>
+      this.#join(client, connect({ host: '127.0.0.1', port, noDelay: true })),
+    );
     await once(this.#listener.listen(0, '127.0.0.1'), 'listening');
     url.port = String((this.#listener.address() as AddressInfo).port);
     return url.href;

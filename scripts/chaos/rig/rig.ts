@@ -26,10 +26,13 @@ export type Clock = (typeof CLOCKS)[number];
 
 export const FORK = 'fork';
 
-const POLL_MS = 20;
+const POLL_MS = 50;
 
 /** Whether it came true in time. */
-export async function within(milliseconds: number, holds: () => boolean | Promise<boolean>): Promise<boolean> {
+export async function within(
+  milliseconds: number,
+  holds: () => boolean | Promise<boolean>,
+): Promise<boolean> {
   const deadline = performance.now() + milliseconds;
   for (; performance.now() < deadline; await sleep(POLL_MS)) if (await holds()) return true;
   return false;
@@ -95,7 +98,9 @@ export class Rig implements Observer {
   }
 
   schemas(): Promise<Map<string, string>> {
-    return this.#withBanks(async (banks) => new Map((await banks.list()).map(({ name, schema }) => [name, schema])));
+    return this.#withBanks(
+      async (banks) => new Map((await banks.list()).map(({ name, schema }) => [name, schema])),
+    );
   }
 
   async stop(): Promise<void> {
@@ -140,7 +145,9 @@ export class Rig implements Observer {
       NODE_COMPILE_CACHE: join(this.#folder, 'compiled'),
       CHAOS_WALL: this.wall.path,
       DAYBOOK_PLUGINS: fileURLToPath(new URL('plugin.js', import.meta.url)),
-      DAYBOOK_ENDPOINTS: JSON.stringify(Object.fromEntries([...CLOCKS, FORK].map((bank) => [bank, endpoints]))),
+      DAYBOOK_ENDPOINTS: JSON.stringify(
+        Object.fromEntries([...CLOCKS, FORK].map((bank) => [bank, endpoints])),
+      ),
     };
     // One of each pair cuts even this small book into shards and batches.
     for (const sizes of [{}, { DAYBOOK_SHARD_SIZE: '12', DAYBOOK_BATCH_SIZE: '3' }]) {
