@@ -1,6 +1,6 @@
 /** Many rows in one statement, as one array for each column; and the schemas that read columns back. */
 
-import { sql, type FragmentSqlToken } from 'slonik';
+import { sql, type FragmentSqlToken, type ValueExpression } from 'slonik';
 import { z } from 'zod';
 import type { Day, Instant } from '../calendar/day.js';
 import type { Session } from './pool.js';
@@ -12,34 +12,47 @@ export type ColumnType = 'int2' | 'int4' | 'int8' | 'numeric' | 'text' | 'json' 
 
 export type Columns<Row> = Readonly<Record<string, readonly [ColumnType, (row: Row, index: number) => Cell]>>;
 
-const WIRE_TYPES = {
-  int2: sql.fragment`int2`,
-  int4: sql.fragment`int4`,
-  int8: sql.fragment`int8`,
-  numeric: sql.fragment`numeric`,
-  text: sql.fragment`text`,
-  json: sql.fragment`json`,
-  bool: sql.fragment`bool`,
-  day: sql.fragment`int4`,
-  instant: sql.fragment`int8`,
-};
+/** SQL text before and after a value. */
+type Around = readonly [before: string, after: string];
+
+const AS_IT_IS: Around = ['', ''];
+const AS_DATE: Around = ["(date '1970-01-01' + ", ')'];
+const AS_TIMESTAMP: Around = ["timezone('UTC', timestamp 'epoch' + ", " * interval '1 millisecond')"];
+
+/** From this many rows, a column that never varies is sent once. Below it, a statement's text never varies. */
+const MANY_ROWS = 200;
+
+function wireType(type: ColumnType): string {
+  return type === 'day' ? 'int4' : type === 'instant' ? 'int8' : type;
+}
+
+/**
+ * A template whose text is made here, from this module's constants and the code's column names. Nesting a
+ * fragment for each column instead would have slonik renumber every parameter at every level.
+ */
+function template(parts: string[], values: readonly ValueExpression[]): FragmentSqlToken {
+  return sql.fragment(Object.assign(parts, { raw: Object.freeze([...parts]) }), ...values);
+}
 
 /**
  * One bound parameter that holds an array. `sql.array` checks and quotes each member, which for numbers
  * costs more than the rule that made them.
  */
 export function arrayOf(type: ColumnType, cells: readonly Cell[]): FragmentSqlToken {
+  return template(['', `::${wireType(type)}[]`], [arrayText(type, cells)]);
+}
+
+function arrayText(type: ColumnType, cells: readonly Cell[]): string {
   const isText = type === 'text' || type === 'json';
   // Neighbouring rows often share a value, and spelling it is most of the cost.
   let previous: Cell = null;
   let member = 'NULL';
-  let members = '';
-  for (const cell of cells) {
+  const members = cells.map((cell) => {
     if (cell !== previous) member = cell === null ? 'NULL' : isText ? quoted(`${cell}`) : `${cell}`;
     previous = cell;
-    members += members === '' ? member : `,${member}`;
-  }
-  return sql.fragment`${`{${members}}`}::${WIRE_TYPES[type]}[]`;
+    return member;
+  });
+  return `{${members.join(',')}}`;
 }
 
 function quoted(text: string): string {
@@ -50,25 +63,29 @@ export function arraysOf<Row>(rows: readonly Row[], columns: Columns<Row>): Frag
   return Object.values(columns).map(([type, cellOf]) => arrayOf(type, rows.map(cellOf)));
 }
 
-/** A `select` that gives the rows, with the columns' names. A column that never varies is sent once. */
+/** A `select` that gives the rows, with the columns' names. */
 export function selectRows<Row>(rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken {
-  const outputs = Object.entries(columns).map(([name, [type, cellOf]], index) => {
-    const cells = rows.map(cellOf);
-    const [first = null] = cells;
-    const sent =
-      index > 0 && cells.every((cell) => cell === first)
-        ? sql.fragment`${first}::${WIRE_TYPES[type]}`
-        : sql.fragment`unnest(${arrayOf(type, cells)})`;
-    const value = type === 'day' ? asDate(sent) : type === 'instant' ? asTimestamp(sent) : sent;
-    return sql.fragment`${value} as ${sql.identifier([name])}`;
-  });
-  return sql.fragment`select ${commas(outputs)}`;
+  return rowsAfter('', rows, columns);
 }
 
 /** What follows `insert into TABLE`. */
 export function insertRows<Row>(rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken {
-  const names = Object.keys(columns).map((name) => sql.identifier([name]));
-  return sql.fragment`(${commas(names)}) ${selectRows(rows, columns)}`;
+  return rowsAfter(`("${Object.keys(columns).join('", "')}") `, rows, columns);
+}
+
+function rowsAfter<Row>(opening: string, rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken {
+  const parts: string[] = [];
+  let text = `${opening}select `;
+  const values = Object.entries(columns).map(([name, [type, cellOf]], index) => {
+    const cells = rows.map(cellOf);
+    const [first = null] = cells;
+    const isConstant = index > 0 && rows.length >= MANY_ROWS && cells.every((cell) => cell === first);
+    const [before, after] = type === 'day' ? AS_DATE : type === 'instant' ? AS_TIMESTAMP : AS_IT_IS;
+    parts.push(`${text}${index > 0 ? ', ' : ''}${before}${isConstant ? '' : 'unnest('}`);
+    text = `::${wireType(type)}${isConstant ? '' : '[])'}${after} as "${name}"`;
+    return isConstant ? first : arrayText(type, cells);
+  });
+  return template([...parts, text], values);
 }
 
 export function commas(members: Parameters<typeof sql.join>[0]): ReturnType<typeof sql.join> {
@@ -76,11 +93,11 @@ export function commas(members: Parameters<typeof sql.join>[0]): ReturnType<type
 }
 
 export function asDate(day: Day | null | FragmentSqlToken): FragmentSqlToken {
-  return sql.fragment`(date '1970-01-01' + ${day}::int4)`;
+  return template([AS_DATE[0], `::int4${AS_DATE[1]}`], [day]);
 }
 
 export function asTimestamp(instant: Instant | null | FragmentSqlToken): FragmentSqlToken {
-  return sql.fragment`timezone('UTC', timestamp 'epoch' + ${instant}::int8 * interval '1 millisecond')`;
+  return template([AS_TIMESTAMP[0], `::int8${AS_TIMESTAMP[1]}`], [instant]);
 }
 
 /** Schemas for result columns whose driver type is not the one that the code wants. */

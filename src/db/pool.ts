@@ -51,7 +51,7 @@ const BY_KEY_SETTINGS = { enable_seqscan: 'off' };
 const CONNECT_TIMEOUT_MS = 10_000;
 
 /** A connection holds the plans of every bank it has served, so none lives long. */
-const MAX_CONNECTION_AGE_MS = 10 * 60_000;
+export const MAX_CONNECTION_AGE_MS = 10 * 60_000;
 
 /** `int8` and `numeric` stay exact, a `date` is a Day and a `timestamptz` an Instant. */
 const TYPE_PARSERS: DriverTypeParser[] = [

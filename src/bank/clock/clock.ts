@@ -36,7 +36,9 @@ export function readClock(session: Session, bank: Bank): Promise<Clock> {
 
 /** Waits for the bank's lock. Read the clock in a later statement: this one's snapshot predates the wait. */
 export async function lockBank(transaction: Transaction, bank: Bank): Promise<void> {
-  await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.bank}, ${bank.id})`);
+  // Everything done under the lock is by key, however small the planner believes a table to be.
+  await transaction.query(sql.unsafe`
+    select pg_advisory_xact_lock(${LOCKS.bank}, ${bank.id}), set_config('enable_seqscan', 'off', true)`);
 }
 
 export function updateClock(

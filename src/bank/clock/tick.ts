@@ -4,6 +4,7 @@ import { endsCycle } from '../../calendar/cycle.js';
 import { formatDay, type Day, type Instant } from '../../calendar/day.js';
 import { writeTogether } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
+import { preparing } from '../../db/prepared.js';
 import { comparePoints } from '../../rules/parameters/history.js';
 import { addPositionsPartition } from '../accounts/write.js';
 import type { Bank } from '../bank.js';
@@ -43,7 +44,7 @@ export function planTick(bank: Bank, timeline: Timeline): Plan {
 export function tick(bank: Bank): Promise<readonly Work[]> {
   return bank.database.pool.transaction(async (transaction) => {
     await lockBank(transaction, bank);
-    const timeline = await readTimeline(transaction, bank);
+    const timeline = await readTimeline(preparing(transaction), bank);
     const { move, work } = planTick(bank, timeline);
     if (!move) return [];
     if (move.startsDay) {

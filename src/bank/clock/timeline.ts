@@ -1,6 +1,6 @@
 /** What stands next on a bank's timeline, read from the record, and what may be done about it. */
 
-import { sql, type FragmentSqlToken } from 'slonik';
+import { sql, type FragmentSqlToken, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
 import type { Session } from '../../db/pool.js';
@@ -38,13 +38,22 @@ const Timeline = Clock.extend({
 
 export type Timeline = z.infer<typeof Timeline>;
 
+/** It is asked for at every step, and costs more to build than to run. */
+const queries = new WeakMap<Bank, QuerySqlToken<typeof Timeline>>();
+
 export function readTimeline(session: Session, bank: Bank): Promise<Timeline> {
+  const query = queries.get(bank) ?? timelineQuery(bank);
+  queries.set(bank, query);
+  return session.one(query);
+}
+
+function timelineQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
   const blocks = table(bank, 'blocks');
   const gateHolds =
     bank.clock === 'wall'
       ? sql.fragment`false`
       : sql.fragment`(select id from ${unappliedGates(bank)} order by id limit 1) is not null`;
-  return session.one(sql.type(Timeline)`
+  return sql.type(Timeline)`
     select now, today, target, revision, own_lags, seconds_per_day,
       date_part('epoch', clock_timestamp() - day_began) as day_seconds,
       case when pause_at is not null then
@@ -58,7 +67,7 @@ export function readTimeline(session: Session, bank: Bank): Promise<Timeline> {
       coalesce((select retry_at is null or retry_at <= now() from ${blocks} order by retry_at nulls first limit 1), false)
         as retry_due,
       exists (select from ${blocks} where retry_at is null) as retry_asked
-    from ${table(bank, 'clock')}`);
+    from ${table(bank, 'clock')}`;
 }
 
 function head(rows: FragmentSqlToken): FragmentSqlToken {

@@ -2,6 +2,7 @@
 
 import { pause } from '../../db/listener.js';
 import type { Transaction } from '../../db/pool.js';
+import { preparing } from '../../db/prepared.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { propose } from '../approvals/proposals.js';
@@ -52,7 +53,8 @@ export async function executeAll(bank: Bank, requests: readonly Request[]): Prom
 
 async function executeTogether(bank: Bank, requests: readonly Request[], dryRun: boolean): Promise<Result[]> {
   const commands = requests.map(({ command }) => command);
-  const results = await patiently(bank, async (transaction) => {
+  const results = await patiently(bank, async (plain) => {
+    const transaction = commands.every(({ kind }) => kind === 'payment') ? preparing(plain) : plain;
     const batch = await beginCommands(transaction, bank, commands);
     if (typeof batch === 'string') return batch;
     const keys = await Keys.read(

@@ -29,7 +29,7 @@ export class Keys {
     if (keys.length === 0) return new Keys([]);
     return new Keys(
       await session.any(sql.type(Remembered)`
-        select r.* from unnest(${arrayOf('text', keys)}) wanted,
+        select key, fingerprint, reply from unnest(${arrayOf('text', keys)}) wanted,
           lateral (select * from ${table(bank, 'requests')} where key = wanted offset 0) r`),
     );
   }
