@@ -2,11 +2,15 @@ import type { Bank } from '../bank/bank.js';
 import { isAtRest, readOwed } from '../bank/clock/owed.js';
 import { planTick } from '../bank/clock/tick.js';
 import { readTimeline, type Timeline } from '../bank/clock/timeline.js';
+import { DAY_MS } from '../calendar/day.js';
 import { isUnreachable } from '../db/errors.js';
 import { pause } from '../db/listener.js';
 import { logTrouble } from '../db/log.js';
 
 const POLL_MS = 50;
+
+/** Until its last day a run is watched only for progress, and each look takes time from the fleet. */
+const DISTANT_POLL_MS = 200;
 
 /** Where a bank came to a stop: at rest at its target, or short of it with only blocked accounts left. */
 export type Halt = 'at_rest' | 'blocked';
@@ -19,16 +23,18 @@ export async function awaitHalt(
 ): Promise<Halt> {
   for (;;) {
     signal.throwIfAborted();
+    let isDistant = false;
     try {
       const timeline = await readTimeline(bank.database.pool, bank);
       seen?.(timeline);
       const halt = await haltOf(bank, timeline);
       if (halt) return halt;
+      isDistant = timeline.target - timeline.now > DAY_MS;
     } catch (error) {
       if (!isUnreachable(error)) throw error;
       logTrouble('watching the bank', error);
     }
-    await pause(POLL_MS, signal);
+    await pause(isDistant ? DISTANT_POLL_MS : POLL_MS, signal);
   }
 }
 
