@@ -1,0 +1,187 @@
+/** What stands in for the database under a test's bank: accounts, postings, keys and continuations, in memory. */
+
+import type { Account } from '../bank/runner/account.js';
+import { sameAccount } from '../bank/runner/admission.js';
+import { repeated } from '../bank/runner/draft.js';
+import {
+  cancels,
+  ownerOf,
+  type Effects,
+  type Occasion,
+  type Parked,
+  type Posting,
+} from '../bank/runner/effects.js';
+import type { Rulebook } from '../bank/runner/facts.js';
+import { Runner } from '../bank/runner/runner.js';
+import type { NewAccount } from '../bank/runner/workflow-runner.js';
+import type { Day, Instant } from '../calendar/day.js';
+import type { Amount } from '../money/amount.js';
+import { Refusal } from '../rules/errors.js';
+import type { Json } from '../rules/json.js';
+import type { Point, Setting } from '../rules/parameters/history.js';
+import { Agenda } from './agenda.js';
+import { TestWorkflows, type Work } from './workflows.js';
+
+export class Books {
+  readonly rulebook: Rulebook;
+  readonly agenda = new Agenda();
+  readonly accounts = new Map<string, Account>();
+  readonly postings: Posting[] = [];
+  readonly workflows = new TestWorkflows(this.accounts, (runner, occasion, row) =>
+    this.open(runner, occasion, row),
+  );
+  readonly nextCause: () => number;
+  now: Instant;
+  readonly #accountSettings: readonly Setting[];
+  /** Cause, account and step, which the database would refuse to repeat. */
+  readonly #keys = new Set<string>();
+
+  constructor(
+    rulebook: Rulebook,
+    accountSettings: readonly Setting[],
+    now: Instant,
+    nextCause: () => number,
+  ) {
+    this.rulebook = rulebook;
+    this.#accountSettings = accountSettings;
+    this.now = now;
+    this.nextCause = nextCause;
+  }
+
+  #planContinuation(parked: Parked): void {
+    const {
+      account,
+      occasion: { cause },
+      ordinal,
+      step,
+      data,
+      depth,
+      question,
+    } = parked;
+    const owner = ownerOf(parked);
+    if (owner !== null) this.workflows.parked.add(parked);
+    const at = question ? question.until : parked.at;
+    if (at === null) return;
+    const point = { at, ordinal };
+    const work: Work =
+      owner === null
+        ? (runner, occasion) =>
+            runner.resume(this.find(account), occasion, step, JSON.parse(data ?? 'null') as Json)
+        : this.workflows.resume(
+            parked,
+            question ? { outcome: 'expired', by: 'deadline', value: null } : null,
+          );
+    this.agenda.add({
+      ...point,
+      parked: { account, step, cause, owner },
+      run: () => this.do(point, work, cause, depth),
+    });
+  }
+
+  /** Does `work` whole, or throws why not and leaves nothing. */
+  do({ at, ordinal }: Point, work: Work, cause = this.nextCause(), depth = 0): void {
+    this.now = at;
+    const occasion = {
+      cause,
+      event: cause,
+      at,
+      now: at,
+      today: this.rulebook.calendar.dayOf(at),
+      ordinal,
+      depth,
+    };
+    const runner = new Runner(this.rulebook, (name) => this.find(name));
+    const failure = runner.draft.attempt(() => {
+      work(runner, occasion);
+      this.#claimKeys(runner.draft.effects);
+    });
+    if (failure) throw failure;
+    this.#store(runner.draft.effects);
+  }
+
+  #claimKeys({ postings, parked, messages }: Effects): void {
+    const claim = (
+      table: string,
+      account: string,
+      { occasion, step }: Pick<Parked, 'occasion' | 'step'>,
+    ): void => {
+      const key = JSON.stringify([table, occasion.cause, account, step]);
+      if (this.#keys.has(key)) throw repeated(account, step);
+      this.#keys.add(key);
+    };
+    for (const posting of postings) claim('postings', posting.account.name, posting);
+    for (const continuation of parked) claim('events', continuation.account, continuation);
+    for (const message of messages) claim('outbox', message.account, message);
+  }
+
+  #store({ postings, parked, cancellations, messages }: Effects): void {
+    this.workflows.messages.push(...messages);
+    for (const posting of postings) this.postings.push(posting);
+    let planned = 0;
+    for (const cancellation of cancellations) {
+      parked.slice(planned, cancellation.parkedBefore).forEach((each) => this.#planContinuation(each));
+      planned = cancellation.parkedBefore;
+      this.agenda.remove(
+        (item) =>
+          item.parked?.account === cancellation.account &&
+          cancels(cancellation, item.parked.step, item.parked.owner),
+      );
+      this.workflows.withdraw(cancellation);
+    }
+    parked.slice(planned).forEach((each) => this.#planContinuation(each));
+  }
+
+  open(runner: Runner, occasion: Occasion, row: NewAccount): Account {
+    const { account: name, product, opened, linkedAccount, balance, accrued, broughtIn, status } = row;
+    if (this.accounts.has(name)) throw new Refusal('account_exists', `${name} already exists`);
+    const settings = this.#accountSettings.filter(({ subject }) => subject === name);
+    const own =
+      row.own || settings.length > 0 ? { opening: row.own && JSON.stringify(row.own), settings } : null;
+    const appliedTo = { at: occasion.at, ordinal: occasion.ordinal };
+    const rules = this.rulebook.parameters.rulesOf(product, appliedTo, own);
+    if (rules === undefined) throw new Refusal('unknown_product', `there is no product ${product}`);
+    const account: Account = {
+      id: this.accounts.size + 1,
+      name,
+      product,
+      opened,
+      linkedAccount,
+      rules,
+      status,
+      frozen: false,
+      own,
+      appliedTo,
+      balance: 0n,
+      accrued: 0n,
+      earned: null,
+      arrears: 0n,
+      state: null,
+    };
+    runner.open(account, occasion, { balance, accrued, broughtIn });
+    this.workflows.noteActive(account, occasion.today);
+    return account;
+  }
+
+  payment(
+    from: string | null,
+    to: string | null,
+    amount: Amount,
+    kind: 'payment' | 'reversal',
+    madeOn?: Day,
+  ): Work {
+    return (runner, occasion) => {
+      if (from === to) throw sameAccount(from ?? 'the outside');
+      const [payer, payee] = [from === null ? null : this.find(from), to === null ? null : this.find(to)];
+      const moved = runner.pay(payer, payee, amount, occasion, kind, madeOn);
+      if (kind === 'reversal') return;
+      for (const account of moved ? [payer, payee] : [payer])
+        this.workflows.noteActive(account, occasion.today);
+    };
+  }
+
+  find(name: string): Account {
+    const account = this.accounts.get(name);
+    if (!account) throw new Refusal('unknown_account', `there is no account ${name}`);
+    return account;
+  }
+}
