@@ -31,6 +31,8 @@ export interface OpeningRow {
   readonly balance: Amount;
   readonly accrued: Accrual;
   readonly linkedAccount: string | null;
+  /** It is new business, and its linked account comes later in the file, yet may open at the same instant. */
+  readonly awaitsLink?: true;
   /** The holder's name. */
   readonly name: string | null;
   readonly own: Values | null;

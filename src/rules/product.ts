@@ -33,6 +33,8 @@ export interface Facts<T = Terms, S = unknown> {
   readonly terms: T;
   /** What the rules last kept, or their schema's defaults. Parsed when first read. */
   readonly state: S;
+  /** Today's terms, with each tracking rate as it stood when an earlier day began. */
+  termsOn(day: Day): T;
 }
 
 export interface Opening {

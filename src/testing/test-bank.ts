@@ -1,3 +1,4 @@
+import { AFTER_ITS_LINK } from '../bank/events/order.js';
 import type { Account } from '../bank/runner/account.js';
 import type { Occasion } from '../bank/runner/effects.js';
 import { answerOf } from '../bank/runner/instance.js';
@@ -52,11 +53,17 @@ export class TestBank {
     for (const change of changes) {
       this.#planForAll(change, (runner, occasion, account) => runner.applyChange(account, occasion, change));
     }
+    const seen = new Set<string | null>([null]);
     for (const [index, row] of scenario.openings.entries()) {
-      this.#planRow(pointAt(row.at, 'opening', index), (runner, occasion) => {
-        const opening = { ...row, broughtIn: row.opened <= start, status: 'open' } as const;
-        this.#books.accounts.set(row.account, this.#books.open(runner, occasion, opening));
-      });
+      const awaitsLink = row.opened > start && !seen.has(row.linkedAccount);
+      seen.add(row.account);
+      this.#planRow(
+        pointAt(row.at, 'opening', index + (awaitsLink ? AFTER_ITS_LINK : 0)),
+        (runner, occasion) => {
+          const opening = { ...row, broughtIn: row.opened <= start, status: 'open' } as const;
+          this.#books.accounts.set(row.account, this.#books.open(runner, occasion, opening));
+        },
+      );
     }
     for (const [index, { at, from, to, amount }] of scenario.payments.entries()) {
       this.#planRow(pointAt(at, 'payment', index), this.#books.payment(from, to, amount, 'payment'));

@@ -69,7 +69,7 @@ export const opening = defineCommand({
     const { parameters } = batch.rulebook;
     const point = endOf(batch.now);
     const isKnown = parameters.rulesOf(input.product, point, null) !== undefined;
-    const problems = isKnown && input.own ? parameters.ownProblems(input.product, point, input.own) : [];
+    const problems = isKnown ? parameters.ownProblems(input.product, point, input.own ?? {}) : [];
     if (problems.length > 0) throw InvalidInput.of(problems);
     if (input.linkedAccount !== null) stillOpen(batch, input.linkedAccount);
     await batch.books.prepareOpenings([input.account]);

@@ -17,6 +17,9 @@ export type Rank = keyof typeof RANKS;
 
 const SERIALS = 2 ** 40;
 
+/** Added to the serial of an opening that must follow the others at its instant. No book has this many rows. */
+export const AFTER_ITS_LINK = 2 ** 27;
+
 export function ordinalOf(rank: Rank, serial = 0): number {
   return RANKS[rank] * SERIALS + serial;
 }

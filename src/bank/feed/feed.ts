@@ -10,7 +10,7 @@ import { toJsonText, type Values } from '../../rules/json.js';
 import type { Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
 import type { InstanceRow, OpeningRow, PaymentRow, PublicationRow } from '../blueprint.js';
-import { ordinalOf } from '../events/order.js';
+import { AFTER_ITS_LINK, ordinalOf } from '../events/order.js';
 
 export type FeedRow =
   | ({ readonly kind: 'publication' } & PublicationRow)
@@ -45,7 +45,10 @@ export async function stage(
   await writeTogether(session, [
     sql.fragment`insert into ${table(bank, 'feed')} ${insertRows(rows, {
       at: ['instant', (row) => row.at],
-      ordinal: ['int8', (row, index) => ordinalOf(row.kind, firstSerial + index)],
+      ordinal: [
+        'int8',
+        (row, index) => ordinalOf(row.kind, firstSerial + index + ('awaitsLink' in row ? AFTER_ITS_LINK : 0)),
+      ],
       kind: ['text', (row) => row.kind],
       amount: ['int8', amountOf],
       generated: ['bool', (row) => 'generated' in row || 'topsUp' in row],

@@ -111,7 +111,7 @@ function outlook(
 function ratesAt({ parameters }: StoredRulebook, product: string, at: Instant): RateView[] {
   const point = endOf(at);
   const rules = parameters.rulesOf(product, point, null) ?? '';
-  return Object.entries(parameters.terms(product, rules, point, null)).flatMap(([key, value]) => {
+  return Object.entries(parameters.productTerms(product, point)).flatMap(([key, value]) => {
     if (!RATE_KEY.test(key) || typeof value !== 'bigint') return [];
     const chain = parameters.explain(product, rules, point, null, key).map(linkView);
     return [{ key, rate: formatRate(value), chain }];

@@ -55,7 +55,7 @@ export async function readRateTrends(bank: Bank): Promise<Record<'market' | 'pol
     ),
     product: trendOf(
       parameters.products(endOf(now)),
-      (name, point) => parameters.terms(name, parameters.rulesOf(name, point, null) ?? '', point, null).rate,
+      (name, point) => parameters.productTerms(name, point).rate,
     ),
   };
 }

@@ -2,6 +2,7 @@ import type { Calendar } from '../../calendar/calendar.js';
 import type { Day, Instant } from '../../calendar/day.js';
 import type { Currency } from '../../money/amount.js';
 import type { Catalogue } from '../../rules/catalogue.js';
+import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
 import type { AccountFacts, Facts, Product, Terms } from '../../rules/product.js';
 import type { Account } from './account.js';
@@ -34,6 +35,8 @@ export class RuleFacts implements Facts {
   readonly currency: Currency;
   readonly account: AccountFacts;
   readonly terms: Terms;
+  readonly #parameters: Parameters;
+  readonly #account: Account;
   readonly #product: Product;
   readonly #stateText: string | null;
   #state: unknown;
@@ -45,8 +48,16 @@ export class RuleFacts implements Facts {
     this.currency = rulebook.currency;
     this.account = accountFacts(account);
     this.terms = terms;
+    this.#parameters = rulebook.parameters;
+    this.#account = account;
     this.#product = product;
     this.#stateText = account.state;
+  }
+
+  termsOn(day: Day): Terms {
+    const { product, rules, own } = this.#account;
+    const then = Math.min(this.calendar.startOf(day), this.at);
+    return this.#parameters.terms(product, rules, endOf(this.at), own, endOf(then));
   }
 
   get state(): unknown {

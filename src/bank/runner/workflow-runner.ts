@@ -217,7 +217,7 @@ export class WorkflowRunner {
     if (this.opened) throw new Error('it opens its account twice');
     const own = Object.keys(values).length > 0 ? (JSON.parse(JSON.stringify(values)) as Values) : null;
     const isKnown = parameters.rulesOf(product, endOf(now), null) !== undefined;
-    const problems = own && isKnown ? parameters.ownProblems(product, endOf(now), own) : [];
+    const problems = isKnown ? parameters.ownProblems(product, endOf(now), own ?? {}) : [];
     if (problems.length > 0) throw new Refusal('invalid_terms', InvalidInput.of(problems).message);
     const linked = linkedAccount === undefined ? null : accountId.parse(linkedAccount);
     if (linked !== null && linked !== account && (this.#desk.peek(linked)?.status ?? 'closed') === 'closed') {

@@ -48,7 +48,7 @@ export async function prepareItems(batch: Batch, items: readonly Item[]): Promis
     else if (item.kind === 'instance') starting.push(item);
     else if (item.kind === 'opening') {
       openings.push(item.account);
-      if (item.opened > batch.bank.founded) names.push(item.linkedAccount);
+      if (!isBroughtIn(batch, item)) names.push(item.linkedAccount);
     } else if (item.kind !== 'publication') {
       resumed.push(item.account);
       if (item.workflow !== null) stepping.push(item.account);
@@ -167,5 +167,5 @@ function act(batch: Batch, row: StagedRow): Outcome | Promise<Outcome | undefine
 
 /** It was opened elsewhere: by the time that the bank began, or before the day on which a fork takes it on. */
 function isBroughtIn({ bank }: Batch, { opened, at }: OpeningRow): boolean {
-  return opened <= bank.founded || opened < bank.calendar.dayOf(at);
+  return at <= bank.calendar.startOf(bank.founded) || opened < bank.calendar.dayOf(at);
 }

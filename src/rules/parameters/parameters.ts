@@ -7,6 +7,7 @@ import { explain, type Link } from './explain.js';
 import type { OwnHistory, Point, Problem, Scope } from './history.js';
 import { Lags } from './lags.js';
 import { Checks } from './problems.js';
+import type { TermsHistory } from './terms.js';
 import { stepAt } from './timeline.js';
 
 export type { Link, ParametersInput };
@@ -30,12 +31,15 @@ export class Parameters {
 
   /**
    * The terms as one version reads them. With no own values, it is the same frozen object until something
-   * changes. Throws where this build lacks the rules or the values do not parse.
+   * changes. Throws where this build lacks the rules or the values do not parse. Tracking rates are looked up at `ratesAt`.
    */
-  terms(product: string, rules: string, point: Point, own: OwnHistory | null): Terms {
-    const epoch = epochAt(this.#derivation.subjects.product.get(product), point);
-    if (!epoch) throw new Error(`there is no product "${product}"`);
-    return this.#derivation.productTerms(epoch, rules).at(point, own && ownValuesAt(own, point));
+  terms(product: string, rules: string, point: Point, own: OwnHistory | null, ratesAt = point): Terms {
+    return this.#history(product, rules, point).at(ratesAt, own && ownValuesAt(own, point));
+  }
+
+  /** A product's own terms, without any that it leaves to its accounts. */
+  productTerms(product: string, point: Point): Terms {
+    return this.#history(product, this.rulesOf(product, point, null) ?? '', point).given(point);
   }
 
   /** What the bank's own net cash earns or costs. */
@@ -71,7 +75,9 @@ export class Parameters {
 
   /** The chain from a rate in force back to what decided it. Empty where the terms have no such rate. */
   explain(product: string, rules: string, point: Point, own: OwnHistory | null, key = 'rate'): Link[] {
-    const rate = this.terms(product, rules, point, own)[key];
+    const rate = (
+      own ? this.terms(product, rules, point, own) : this.#history(product, rules, point).given(point)
+    )[key];
     return typeof rate === 'bigint' ? explain(this.#derivation, { product, point, own, key, rate }) : [];
   }
 
@@ -83,5 +89,11 @@ export class Parameters {
   /** What is wrong with an account's own values, over its product's at that point. */
   ownProblems(product: string, point: Point, own: Values): Problem[] {
     return this.#checks.own(product, point, own);
+  }
+
+  #history(product: string, rules: string, point: Point): TermsHistory {
+    const epoch = epochAt(this.#derivation.subjects.product.get(product), point);
+    if (!epoch) throw new Error(`there is no product "${product}"`);
+    return this.#derivation.productTerms(epoch, rules);
   }
 }

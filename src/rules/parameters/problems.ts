@@ -30,12 +30,7 @@ export class Checks {
         ['treasury'],
         this.#across(treasury.get('') ?? [], (epoch) => this.#treasury(epoch)),
       ),
-      ...[...product].flatMap(([name, epochs]) =>
-        under(
-          ['products', name],
-          this.#across(epochs, (epoch) => this.#product(name, epoch)),
-        ),
-      ),
+      ...[...product].flatMap(([name, epochs]) => under(['products', name], this.#product(name, epochs))),
     ];
   }
 
@@ -113,17 +108,27 @@ export class Checks {
     return [...unknownKeys(epoch.values, ['cash_rate']), ...values];
   }
 
-  #product(name: string, epoch: Epoch): readonly Problem[] {
-    const { rules, values } = epoch;
-    if (rules === undefined || !this.#derivation.input.catalogue.product(rules)) {
-      return [this.#unknownRules(rules, 'product')];
-    }
-    const epochs = this.#derivation.subjects.product.get(name) ?? [];
-    return [
-      ...this.#move(epochs[indexAt(epochs, epoch) - 1]?.rules ?? rules, rules),
-      ...unknownKeys(values, this.#keysOf(name)),
-      ...this.#terms(epoch, rules, epoch, null),
-    ];
+  /** A product may leave a value to its accounts only if it always has, since only then must each have its own. */
+  #product(name: string, epochs: readonly Epoch[]): Problem[] {
+    let left: readonly string[] | undefined;
+    return this.#across(epochs, (epoch) => {
+      const { rules, values } = epoch;
+      if (rules === undefined || !this.#derivation.input.catalogue.product(rules)) {
+        return [this.#unknownRules(rules, 'product')];
+      }
+      const problems = this.#terms(epoch, rules, epoch, null);
+      const lacking = problems.flatMap(({ path: [key] }) =>
+        typeof key === 'string' && values[key] === undefined ? key : [],
+      );
+      left = lacking.filter((key) => left?.includes(key) ?? true);
+      const wrong = problems.filter(({ path }) => !left?.includes(String(path[0])));
+      const terms = wrong.length === 0 && left.length > 0 ? this.#tracked(values, epoch) : wrong;
+      return [
+        ...this.#move(epochs[indexAt(epochs, epoch) - 1]?.rules ?? rules, rules),
+        ...unknownKeys(values, this.#keysOf(name)),
+        ...terms,
+      ];
+    });
   }
 
   /** Unrelated rules cannot answer an account's continuations, nor start their own, unless written to. */

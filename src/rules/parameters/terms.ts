@@ -87,7 +87,7 @@ export class TermsHistory {
 
   /** Throws BadValues. */
   at(point: Point, own: Values | null): Terms {
-    const parsed = (this.#byMove[indexAt(this.#moves, point) + 1] ??= this.#parse(point));
+    const parsed = this.#parsedAt(point);
     if (parsed.problems.length > 0) {
       const left = parsed.problems.filter(({ path }) => (own?.[path[0] ?? ''] ?? null) === null);
       if (left.length > 0) throw new BadValues(left);
@@ -96,6 +96,18 @@ export class TermsHistory {
     const terms = { ...parsed.template };
     this.#declared.overlay(terms, own, point);
     return terms;
+  }
+
+  /** Without any that has neither a value here nor a default. Throws BadValues. */
+  given(point: Point): Terms {
+    const { terms, problems } = this.#parsedAt(point);
+    const wrong = problems.filter(({ path }) => this.#values[path[0] ?? ''] !== undefined);
+    if (wrong.length > 0) throw new BadValues(wrong);
+    return terms;
+  }
+
+  #parsedAt(point: Point): Parsed {
+    return (this.#byMove[indexAt(this.#moves, point) + 1] ??= this.#parse(point));
   }
 
   #parse(point: Point): Parsed {

@@ -54,7 +54,9 @@ export const termDeposit = defineProduct({
     // A maturity on the day of a takeover is still to run if it has left interest unapplied.
     const months = Math.max(monthsSince(account.opened, opening.accrued === 0n ? day : day - 1), 0);
     const ended = terms.at_maturity === 'pay_out' ? 0 : Math.floor(months / terms.term_months);
-    return [...bringIn(opening), ...startTerm(facts, ended + 1, ended * terms.term_months)];
+    const from = ended * terms.term_months;
+    const { rate } = opening.broughtIn ? facts.termsOn(addMonths(account.opened, from)) : terms;
+    return [...bringIn(opening), ...startTerm(facts, ended + 1, from, rate)];
   },
 
   prePosting(facts, { amount, kind }) {
@@ -77,7 +79,7 @@ export const termDeposit = defineProduct({
 
   resume(facts, { name }) {
     const { at, account, terms, state } = facts;
-    if (name === 'roll_over') return startTerm(facts, state.term + 1, state.to);
+    if (name === 'roll_over') return startTerm(facts, state.term + 1, state.to, terms.rate);
     if (name === 'pay_out') return payOut(facts, account.balance);
     const applied = roundAccrual(account.accrued, 'toward_zero');
     const apply = applyInterest(numbered('apply', state.term), account.accrued, state.rate);
@@ -103,10 +105,15 @@ export const termDeposit = defineProduct({
   },
 });
 
-function startTerm({ at, calendar, account, terms }: TermFacts, term: number, from: number): Intent[] {
+function startTerm(
+  { at, calendar, account, terms }: TermFacts,
+  term: number,
+  from: number,
+  rate: Rate,
+): Intent[] {
   const to = from + terms.term_months;
   const maturity = calendar.startOf(addMonths(account.opened, to));
-  return [keep({ term, from, to, rate: terms.rate }), continueAt(Math.max(maturity, at), `maturity.${term}`)];
+  return [keep({ term, from, to, rate }), continueAt(Math.max(maturity, at), `maturity.${term}`)];
 }
 
 function applyInTerm({ state }: TermFacts, accrual: Accrual): Intent[] {

@@ -30,7 +30,7 @@ export async function checkOpenings(
     if (known.has(account)) report('the bank already has this account');
     if (linkedAccount !== null && !known.has(linkedAccount) && !added.has(linkedAccount))
       report(`linked_account: there is no account "${linkedAccount}"`);
-    for (const { path, message } of own ? rulebook.parameters.ownProblems(product, endOf(at), own) : [])
+    for (const { path, message } of rulebook.parameters.ownProblems(product, endOf(at), own ?? {}))
       report([...path, message].join(': '));
   }
   findings.throwIfFailed();

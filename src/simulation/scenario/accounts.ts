@@ -4,6 +4,7 @@ import type { Instant } from '../../calendar/day.js';
 import { parseAccrual } from '../../money/accrual.js';
 import { parseAmount } from '../../money/amount.js';
 import type { Json, Values } from '../../rules/json.js';
+import { Memo } from '../../rules/memo.js';
 import { endOf, type Problem } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
 import type { CellKind, Layout, Row } from '../files/rows.js';
@@ -36,6 +37,7 @@ export class Accounts {
   /** The first line or index that links to each account not yet seen. */
   readonly #awaited = new Map<string, number>();
   readonly #settings = new Map<string, DatedSetting[]>();
+  readonly #leaving = new Memo<string, boolean>();
   #anyRow: Row | undefined;
 
   constructor(reading: Reading, terms: Terms, parameters: Parameters | undefined) {
@@ -115,12 +117,12 @@ export class Accounts {
     checkCurrency(row, currency);
     if (account === undefined || product === undefined) return undefined;
     const at = Math.max(opened, start);
-    for (const problem of own ? this.#problems(product, at, own) : []) {
+    for (const problem of own || this.#leavesValues(product) ? this.#problems(product, at, own ?? {}) : []) {
       const [key = '', ...within] = problem.path;
-      const ownsIt = own && Object.hasOwn(own, key);
+      const ownsIt = (own && Object.hasOwn(own, key)) || row.has(String(key));
       row.reject(ownsIt ? String(key) : 'product', describe(ownsIt ? { ...problem, path: within } : problem));
     }
-    const opening = {
+    const opening: OpeningRow = {
       at,
       account,
       product,
@@ -132,7 +134,8 @@ export class Accounts {
       own,
     };
     if (!row.bad) this.admit(opening);
-    return opening;
+    const awaitsLink = at > start && linkedAccount !== null && !this.#seen.has(linkedAccount);
+    return awaitsLink ? { ...opening, awaitsLink } : opening;
   }
 
   #id(row: Row, inFile: boolean): string | undefined {
@@ -170,6 +173,11 @@ export class Accounts {
       if (value !== null) (own ??= {})[key] = value;
     }
     return own;
+  }
+
+  /** Whether each of a product's accounts must give some value of its own. Asked once, since most do not. */
+  #leavesValues(product: string): boolean {
+    return this.#leaving.get(product, () => this.#problems(product, this.#terms.start, {}).length > 0);
   }
 
   #problems(product: string, at: Instant, own: Values): readonly Problem[] {

@@ -40,7 +40,11 @@ export async function readPlan(reading: Reading, book: Book): Promise<Plan | und
     .sort()
     .map((product): Group => {
       const count = asked.accounts[product] ?? 0;
-      const { term_months: months } = parameters.terms(product, rulesOf(product), point, null);
+      const { term_months: months } = parameters.productTerms(product, point);
+      for (const { path } of count > 0 ? parameters.ownProblems(product, point, {}) : []) {
+        const place = reading.document.placeOf(['generate', 'accounts', product]);
+        reading.findings.error(place, `needs ${path.join('.')} on the product`);
+      }
       const group = { product, role: roleOf(rulesOf(product)), first, count };
       first += count;
       return { ...group, term_months: typeof months === 'number' ? months : null };

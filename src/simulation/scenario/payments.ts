@@ -96,11 +96,8 @@ class Movements {
     }
     const amount = from === to && from === null ? undefined : row.required('amount', this.#amount);
     if (amount === undefined) return undefined;
-    if (amount > 0n) return { from, to, amount };
-    return row.reject(
-      'amount',
-      `must be more than zero${amount < 0n ? '; to pay the other way, swap from and to' : ''}`,
-    );
+    if (amount >= 0n) return { from, to, amount };
+    return row.reject('amount', 'is negative; to pay the other way, swap from and to');
   }
 
   #signedAmount(row: Row): Amount | undefined {

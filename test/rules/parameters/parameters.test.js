@@ -250,7 +250,20 @@ describe('problems', () => {
     [{ products: { p: { rules: 'saving' } } }, 'products.p.rules: "saving" is not a version'],
     [{ products: saver(1, { rte: 1 }) }, 'products.p.rte: is not a parameter'],
     [{ products: saver(1, { constructor: 1 }) }, 'products.p.constructor: is not a parameter'],
-    [{ products: { p: { rules: 'loan', rate: 1 } } }, 'products.p.term_months: is required'],
+    [
+      { products: { p: { rules: 'loan', rate: { tracks: 'bass' } } } },
+      'products.p.rate: there is no market series',
+    ],
+    [
+      {
+        products: { p: { rules: 'loan' } },
+        dated: [
+          [1, 'product', 'p', 'rate', '1'],
+          [2, 'product', 'p', 'rate', null],
+        ],
+      },
+      'products.p.rate: is required (from 1970-01-03)',
+    ],
     [{ products: saver('high') }, 'products.p.rate: "high" is not a decimal number'],
     [{ products: saver(1, { allowance: -1 }) }, 'products.p.allowance: "-1" is below zero'],
     [{ products: saver(1, { tiers: deep }) }, 'is nested more than 16 deep'],

@@ -16,6 +16,13 @@ describe('term_deposit', () => {
     expect([bank.account('a').status, bank.account('pot').balance]).to.deep.equal(['closed', '10030.00']);
   });
 
+  it('is brought in at what its tracking rate came to when its term began', () => {
+    const market = { base: { '2024-01-01': '1', '2025-04-01': '3.65', '2026-01-01': '9' } };
+    const bond = { ...BOND, rate: { tracks: 'base' }, term_months: 12, at_maturity: 'roll_over' };
+    const bank = bankWith(bond, { ...HELD, opened: '2024-06-01' }, { market }).runUntil('2026-04-02');
+    expect(bank.account('a').accrued).to.equal('1.000000');
+  });
+
   it('lets nothing out in a term, except a deposit that is reversed', () => {
     const bank = bankWith(BOND, HELD).pay({ to: 'a', amount: '5' }).reverse({ to: 'a', amount: '5' });
     expectRefusal(() => bank.pay({ from: 'a', amount: '1' }), 'term_not_ended');

@@ -132,13 +132,12 @@ describe("a scenario's payments", () => {
     });
   }
 
-  it('must be from the start on, for some money, and touch the bank', () =>
+  it('must be from the start on, not negative, and touch the bank', () =>
     expectErrors(
       moves(
         'at,from,to,amount\n2025-12-31T23:59,a,b,1\n2026-01-01,a,b,0\n2026-01-01,a,b,-1\n2026-01-01,,,1\n',
       ),
       'line 2, column 1 (at): 2025-12-31T23:59 is before the start',
-      'line 3, column 4 (amount): must be more than zero',
       'swap from and to',
       'line 5, column 3 (to): a payment needs from, to or both',
     ));
