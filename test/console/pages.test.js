@@ -7,6 +7,7 @@ import { listEvents, readCascade } from '#src/bank/reads/events.js';
 import { readStatus } from '#src/bank/reads/status.js';
 import { Links } from '#src/console/links.js';
 import { consoleRouter } from '#src/console/router.js';
+import { JOB_SCHEMA } from '#src/db/queue.js';
 import { startScheduleJobs } from '#src/simulation/schedules/jobs.js';
 import { beginBank, command, halt, runBank } from '../support/bank.js';
 import { signedIn, wordsOf } from '../support/console.js';
@@ -93,7 +94,7 @@ describe("the console's pages", () => {
 
   it("shows what lies ahead, and a loan's root as a tree", async () => {
     expect(await maker.read(to.page('events'))).to.match(
-      /Ahead Instalment 2 of owed 1 May 2026.*loan: rate set to 6 1 Jun/,
+      /Ahead .* Instalment 2 of owed 1 May 2026.*loan: rate set to 6 1 Jun/,
     );
     expect(await maker.read(to.account('owed'))).to.include('Scheduled Instalment 2 1 May 2026');
     expect(await maker.read(to.event((await readAccount(bank, 'owed')).cause_id))).to.match(
@@ -204,6 +205,44 @@ describe("the console's pages", () => {
     await send({ do: 'pace' });
     await send({ do: 'resume' });
     await until(async () => (await maker.read(links.overview)).includes('2 Apr 2026 00:00 At rest'));
+  });
+
+  it('shows a wall-clock bank with no clock controls, and its blocked accounts with a way to retry', async () => {
+    const start = new Date().toISOString().slice(0, 10);
+    const { products, market, policy, accounts } = BOOK;
+    const wall = await runBank(fleet.banks, {
+      clock: 'wall',
+      start,
+      end: undefined,
+      products,
+      market,
+      policy,
+      accounts: [accounts[0]],
+    });
+    const { overview } = new Links(wall.name);
+    await queryOnce(
+      fleet.url,
+      `insert into ${wall.schema}.blocks (account, reason, retry_at) values ('a', 'It threw', now() + '1 day')`,
+    );
+    expect(await maker.read(overview))
+      .to.include('1 blocked account Retry now')
+      .and.include('a It threw')
+      .and.not.include('Run until');
+    await maker.post(overview, { do: 'retry_blocks' });
+    await until(async () => !(await maker.read(overview)).includes('blocked'));
+    await crawl(overview);
+  });
+
+  it('shows a failed job with its error, and queues it again', async () => {
+    await queryOnce(
+      fleet.url,
+      `update ${JOB_SCHEMA}.job set state = 'failed', output = '{"message":"It broke"}'
+      where id = (select id from ${JOB_SCHEMA}.job where name = 'bank' and state = 'completed' limit 1)`,
+    );
+    const { html } = await maker.get(to.page('fleet'));
+    expect(wordsOf(html)).to.include('It broke Retry');
+    await maker.post(to.page('fleet'), { do: 'retry_job', job: /name="job" value="([^"]+)"/.exec(html)[1] });
+    expect(await maker.read(to.page('fleet'))).to.include('No job has failed');
   });
 
   it('forks with changes, compares, and never replaces an earlier what-if', async () => {

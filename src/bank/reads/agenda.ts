@@ -45,6 +45,7 @@ export async function readAgenda(bank: Bank): Promise<Agenda> {
 
 /** The account's continuations that have yet to run; those that wait on a person come last. */
 export async function readScheduled(bank: Bank, account: string): Promise<Headline[]> {
+  // Adding nothing keeps the planner from walking every pending event in order of time.
   const parked = sql.fragment`where account = ${account} and parent_id is not null and status in ('pending', 'waiting')
     order by at + interval '0', id limit ${LISTED}`;
   return withHeadlines(bank, await selectEvents(bank, parked));

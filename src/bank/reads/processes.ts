@@ -49,5 +49,6 @@ export function readProcesses(bank: Bank): Promise<Processes> {
     select count(*) filter (where application_name like 'daybook worker %')::int4 as workers,
       count(*) filter (where application_name like 'daybook coordinator %')::int4 as coordinators,
       (select coalesce(json_agg(holders order by seconds desc), '[]') from holders) as holders
-    from (select distinct client_addr, application_name from sessions) processes`);
+    -- A serve is one process, though its coordinator's connections have a name of their own.
+    from (select distinct client_addr, replace(application_name, ' and web', '') as application_name from sessions) processes`);
 }

@@ -1,11 +1,9 @@
 import { z } from 'zod';
-import { askRetry } from '../../bank/accounts/blocks.js';
+import { retryBlocks } from '../../bank/accounts/retry.js';
 import type { Bank } from '../../bank/bank.js';
 import { controlClock, Pace, type Control } from '../../bank/clock/control.js';
 import { SAMPLED } from '../../bank/clock/owed.js';
 import { fieldsOf } from '../../bank/commands/command.js';
-import { underKey } from '../../bank/commands/keyed.js';
-import { wakeCoordinators } from '../../bank/jobs.js';
 import { readClose } from '../../bank/reads/closes.js';
 import type { WaitingOn } from '../../bank/reads/diagnosis.js';
 import { readIncome } from '../../bank/reads/income.js';
@@ -95,12 +93,7 @@ export const overview = page({
     retry_blocks: {
       permission: 'operate',
       async run({ web, bank, key }) {
-        await web.inTurn(() =>
-          underKey(bank, key, { kind: 'retry_blocks', input: null }, async (transaction) => {
-            await wakeCoordinators(transaction, bank);
-            return { accounts: await askRetry(transaction, bank) };
-          }),
-        );
+        await web.inTurn(() => retryBlocks(bank, undefined, key));
       },
     },
   },

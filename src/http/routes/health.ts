@@ -1,9 +1,8 @@
 import { Registry } from 'prom-client';
 import { z } from 'zod';
-import { askRetry, readBlocks } from '../../bank/accounts/blocks.js';
+import { readBlocks } from '../../bank/accounts/blocks.js';
+import { retryBlocks } from '../../bank/accounts/retry.js';
 import type { Bank } from '../../bank/bank.js';
-import { underKey } from '../../bank/commands/keyed.js';
-import { wakeCoordinators } from '../../bank/jobs.js';
 import { accountId } from '../../bank/names.js';
 import { countGates } from '../../bank/reads/gate-counts.js';
 import { pageOf, pageSchema } from '../../bank/reads/page.js';
@@ -82,12 +81,7 @@ export const HEALTH_ROUTES: readonly Route[] = [
     replies: { 202: z.object({ accounts: z.int() }) },
     async handle({ web, bank, body, key }) {
       const { accounts } = parsed(Retry, body);
-      const reply = await web.inTurn(() =>
-        underKey(bank, key, { kind: 'retry_blocks', input: body }, async (transaction) => {
-          await wakeCoordinators(transaction, bank);
-          return { accounts: await askRetry(transaction, bank, accounts) };
-        }),
-      );
+      const reply = await web.inTurn(() => retryBlocks(bank, accounts, key));
       return { status: 202, body: reply };
     },
   }),

@@ -40,10 +40,12 @@ export async function readSubject(bank: Bank, which: FragmentSqlToken): Promise<
     select id, name, product, first_day, own::text as opening, ${ownSettingsOf(bank, sql.fragment`a.name`)} as settings,
       (select revision from ${table(bank, 'clock')}),
       to_json(array(
-        select (extract(epoch from at) * 1000)::int8 from ${events}
-        where id = a.cause_id
-          or (root_id = a.cause_id and account = a.name and parent_id is not null and status = 'done')
-        order by at desc)) as milestones
+        select (extract(epoch from at) * 1000)::int8 from (
+          select at from ${events} where id = a.cause_id
+          union all
+          select at from ${events}
+          where root_id = a.cause_id and account = a.name and parent_id is not null and status = 'done'
+        ) reached order by at desc)) as milestones
     from ${table(bank, 'accounts')} a where ${which}`);
   if (!row) return undefined;
   const { opening, settings, revision, ...account } = row;

@@ -1,0 +1,17 @@
+import type { Bank } from '../bank.js';
+import type { Reply } from '../commands/command.js';
+import { underKey } from '../commands/keyed.js';
+import { wakeCoordinators } from '../jobs.js';
+import { askRetry } from './blocks.js';
+
+/** Has the fleet try blocked accounts again now: by default, all of them. */
+export function retryBlocks(
+  bank: Bank,
+  accounts: readonly string[] | undefined,
+  key?: string,
+): Promise<Reply> {
+  return underKey(bank, key, { kind: 'retry_blocks', input: accounts ?? null }, async (transaction) => {
+    await wakeCoordinators(transaction, bank);
+    return { accounts: await askRetry(transaction, bank, accounts) };
+  });
+}
