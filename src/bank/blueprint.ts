@@ -8,6 +8,9 @@ import type { Rate } from '../money/rate.js';
 import type { Json, Values } from '../rules/json.js';
 import type { Definitions, Scope } from '../rules/parameters/history.js';
 
+/** The local time of a publication that gives only its date: noon. */
+export const PUBLISHED_AT = 12 * 3_600_000;
+
 export interface PublicationRow {
   readonly at: Instant;
   readonly series: string;

@@ -1,6 +1,6 @@
 /** What stands in for the database under a test's bank: accounts, postings, keys and continuations, in memory. */
 
-import type { Account } from '../bank/runner/account.js';
+import { emptyAccount, type Account } from '../bank/runner/account.js';
 import { sameAccount } from '../bank/runner/admission.js';
 import { repeated } from '../bank/runner/draft.js';
 import {
@@ -140,7 +140,7 @@ export class Books {
     const appliedTo = { at: occasion.at, ordinal: occasion.ordinal };
     const rules = this.rulebook.parameters.rulesOf(product, appliedTo, own);
     if (rules === undefined) throw new Refusal('unknown_product', `there is no product ${product}`);
-    const account: Account = {
+    const account = emptyAccount({
       id: this.accounts.size + 1,
       name,
       product,
@@ -148,15 +148,9 @@ export class Books {
       linkedAccount,
       rules,
       status,
-      frozen: false,
       own,
       appliedTo,
-      balance: 0n,
-      accrued: 0n,
-      earned: null,
-      arrears: 0n,
-      state: null,
-    };
+    });
     runner.open(account, occasion, { balance, accrued, broughtIn });
     this.workflows.noteActive(account, occasion.today);
     return account;

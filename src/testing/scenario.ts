@@ -6,13 +6,17 @@ import type { Day, Instant } from '../calendar/day.js';
 import { parseAccrual } from '../money/accrual.js';
 import { currencyOf, parseAmount, type Amount, type Currency } from '../money/amount.js';
 import { parseRate } from '../money/rate.js';
-import type { OpeningRow, PaymentRow, PublicationRow, SettingRow } from '../bank/blueprint.js';
+import {
+  PUBLISHED_AT,
+  type OpeningRow,
+  type PaymentRow,
+  type PublicationRow,
+  type SettingRow,
+} from '../bank/blueprint.js';
 import { InvalidInput } from '../rules/errors.js';
 import type { Json, Values } from '../rules/json.js';
 import { kindsFor, readWith } from '../rules/kinds.js';
 import type { Definitions } from '../rules/parameters/history.js';
-
-const NOON = 12 * 3_600_000;
 
 type Decimal = string | number;
 
@@ -79,7 +83,11 @@ export function readScenario(given: TestScenario): Scenario {
     start,
     definitions: { treasury, policy, products },
     publications: Object.entries(market).flatMap(([series, rates]) =>
-      Object.entries(rates).map(([at, rate]) => ({ series, rate, at: calendar.parseInstant(at, NOON) })),
+      Object.entries(rates).map(([at, rate]) => ({
+        series,
+        rate,
+        at: calendar.parseInstant(at, PUBLISHED_AT),
+      })),
     ),
     settings: data.settings.map(({ product, policy, account, ...setting }) => ({
       ...setting,

@@ -4,7 +4,8 @@ import { join, sep } from 'node:path';
 import { expect } from 'chai';
 import { Catalogue } from '#src/rules/catalogue.js';
 import { InvalidInput } from '#src/rules/errors.js';
-import { readScenario } from '#src/simulation/scenario/read.js';
+import { documentOf } from '#src/simulation/scenario/document.js';
+import { readScenario, soundBlueprint } from '#src/simulation/scenario/read.js';
 
 export const catalogue = new Catalogue();
 
@@ -45,6 +46,11 @@ export async function load(scenario, files) {
     openings: await all(blueprint.openings()),
     payments: await all(blueprint.payments()),
   };
+}
+
+/** A scenario as a request brings it: parsed JSON. */
+export async function scenarioOf(json) {
+  return soundBlueprint(documentOf(json), 'bank', catalogue);
 }
 
 /** Loads one section from a CSV file. */

@@ -11,6 +11,7 @@ import { pinned, type UndatedSetting } from '../../rules/parameters/definitions.
 import { comparePoints, endOf, type Publication, type Setting } from '../../rules/parameters/history.js';
 import { markHasSettings } from '../accounts/write.js';
 import { table } from '../bank.js';
+import { PUBLISHED_AT } from '../blueprint.js';
 import type { Rank } from '../events/order.js';
 import { cancelRoot, type Origin, type Root } from '../events/roots.js';
 import { accountId, subjectName } from '../names.js';
@@ -20,8 +21,6 @@ import { publish, raiseChange, underRoot } from '../sequence/acts.js';
 import type { Batch } from '../sequence/batch.js';
 import { dated, proposalOf, valueBefore } from './changes.js';
 import { accepted, defineCommand, type Fields, type Sender } from './command.js';
-
-const NOON_MS = 12 * 3_600_000;
 
 export function changesTerms({ bank }: Batch): boolean {
   return bank.approvals.settings;
@@ -61,7 +60,7 @@ export const publication = defineCommand({
     z.strictObject({
       series: subjectName,
       rate: fields.rate,
-      at: fields.instant(NOON_MS).optional(),
+      at: fields.instant(PUBLISHED_AT).optional(),
       /** Asked for in so many words, so that a misspelt name does not start a series that nothing tracks. */
       new_series: z.boolean().default(false),
     }),

@@ -4,8 +4,6 @@ import type { Amount } from '../../money/amount.js';
 import type { Status } from '../../rules/intents.js';
 import type { OwnHistory, Point } from '../../rules/parameters/history.js';
 
-export const STATUSES = ['pending', 'open', 'restricted', 'closed'] as const;
-
 export type { Status };
 
 /** An account with its position, as the runner reads and changes it in memory. */
@@ -31,4 +29,31 @@ export interface Account {
   arrears: Amount;
   /** JSON text. */
   state: string | null;
+}
+
+/** An account as it stands before its rules have opened it. */
+export function emptyAccount(
+  given: Pick<
+    Account,
+    'id' | 'name' | 'product' | 'opened' | 'linkedAccount' | 'rules' | 'status' | 'own' | 'appliedTo'
+  >,
+): Account {
+  const { id, name, product, opened, linkedAccount, rules, status, own, appliedTo } = given;
+  return {
+    id,
+    name,
+    product,
+    opened,
+    linkedAccount,
+    rules,
+    status,
+    frozen: false,
+    own,
+    appliedTo,
+    balance: 0n,
+    accrued: 0n,
+    earned: null,
+    arrears: 0n,
+    state: null,
+  };
 }

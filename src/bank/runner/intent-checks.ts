@@ -107,7 +107,7 @@ export function boundedJson(value: unknown, what: string): string {
   return text;
 }
 
-export function checkStep(step: unknown): void {
+function checkStep(step: unknown): void {
   if (typeof step !== 'string' || !STEP.test(step)) fail('it needs a step such as fee or instalment.7', step);
 }
 

@@ -1,7 +1,6 @@
 /** What a feed row or a command does in a batch. Each writes its root only if it is accepted. */
 
-import type { Day } from '../../calendar/day.js';
-import type { Instant } from '../../calendar/day.js';
+import type { Day, Instant } from '../../calendar/day.js';
 import { Refusal } from '../../rules/errors.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
 import { ownHistory } from '../accounts/read.js';
@@ -9,7 +8,7 @@ import type { OpeningRow, PaymentRow, PublicationRow } from '../blueprint.js';
 import { ordinalOf, type Rank } from '../events/order.js';
 import type { Origin, Root } from '../events/roots.js';
 import { insertPublications } from '../parameters/store.js';
-import type { Account, Status } from '../runner/account.js';
+import { emptyAccount, type Account, type Status } from '../runner/account.js';
 import { sameAccount } from '../runner/admission.js';
 import { pointOf, type Occasion } from '../runner/effects.js';
 import type { Fault } from '../runner/fault.js';
@@ -90,7 +89,7 @@ export function newAccount(
   const own = ownHistory(opening.own && JSON.stringify(opening.own), settings);
   const rules = batch.rulebook.parameters.rulesOf(product, endOf(occasion.now), own);
   if (rules === undefined) throw new Refusal('unknown_product', `There is no product ${product}`);
-  const account: Account = {
+  const account = emptyAccount({
     id,
     name,
     product,
@@ -98,15 +97,9 @@ export function newAccount(
     linkedAccount: opening.linkedAccount,
     rules,
     status: opening.status ?? 'open',
-    frozen: false,
     own,
     appliedTo: pointOf(occasion),
-    balance: 0n,
-    accrued: 0n,
-    earned: null,
-    arrears: 0n,
-    state: null,
-  };
+  });
   batch.runner.open(account, occasion, { balance, accrued, broughtIn });
   const accruedIn = account.accrued;
   const admit = (): void => {

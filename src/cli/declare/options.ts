@@ -11,7 +11,7 @@ export interface BankOptions {
   readonly json?: boolean;
 }
 
-export function bankOption(): Option {
+function bankOption(): Option {
   return new Option('--bank <name>', 'which bank, where there is more than one');
 }
 

@@ -21,7 +21,7 @@ export function under(path: Problem['path'], problems: readonly Problem[]): Prob
   return problems.map((problem) => ({ ...problem, path: [...path, ...problem.path] }));
 }
 
-export function problemsIn(thrown: unknown): readonly Problem[] {
+function problemsIn(thrown: unknown): readonly Problem[] {
   return thrown instanceof BadValues ? thrown.problems : [{ path: [], message: reasonOf(thrown) }];
 }
 

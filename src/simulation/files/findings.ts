@@ -1,6 +1,6 @@
 import { InvalidInput } from '../../rules/errors.js';
 
-export const MAX_ERRORS = 100;
+const MAX_ERRORS = 100;
 
 const MAX_LINE_LENGTH = 600;
 

@@ -6,7 +6,7 @@ import { MAX_COLUMNS, readRecords, type CsvRecord } from './records.js';
 import type { FileSource, Layout } from './rows.js';
 
 /** The header must be among this many rows. */
-export const MAX_TITLE_ROWS = 50;
+const MAX_TITLE_ROWS = 50;
 
 const DELIMITERS = [',', ';', '\t', '|'];
 

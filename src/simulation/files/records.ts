@@ -6,7 +6,7 @@ import { CsvError, Parser } from 'csv-parse';
 import iconv from 'iconv-lite';
 import { placeIn, Unreadable } from './findings.js';
 
-export const MAX_ROW_BYTES = 65_536;
+const MAX_ROW_BYTES = 65_536;
 export const MAX_COLUMNS = 500;
 /** A little more than a spreadsheet has, since one may save all its empty rows. */
 const MAX_BLANK_ROWS = 1_100_000;

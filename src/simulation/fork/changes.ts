@@ -4,10 +4,8 @@ import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
 import type { OpeningRow, PaymentRow, PublicationRow } from '../../bank/blueprint.js';
 import { readClock } from '../../bank/clock/clock.js';
-import { subjectName } from '../../bank/names.js';
 import { readRulebook } from '../../bank/parameters/rulebook.js';
 import { parseRate, type Rate } from '../../money/rate.js';
-import type { Json } from '../../rules/json.js';
 import { kindsFor, readWith } from '../../rules/kinds.js';
 import { endOf, type Definitions } from '../../rules/parameters/history.js';
 import type { Instant } from '../../calendar/day.js';
@@ -15,7 +13,7 @@ import { Findings } from '../files/findings.js';
 import { Accounts } from '../scenario/accounts.js';
 import { rejectUnknownKeys, section, type Document } from '../scenario/document.js';
 import { MAX_PAYMENTS_PER_DAY } from '../scenario/generate.js';
-import { MAX_SERIES, readSeries } from '../scenario/market.js';
+import { MARKET, readSeries } from '../scenario/market.js';
 import { readPayments } from '../scenario/payments.js';
 import { readSettings, type GivenSetting } from '../scenario/settings.js';
 import { sourceAt, type Reading, type Source } from '../scenario/sources.js';
@@ -54,14 +52,6 @@ export interface Changes {
   /** What was passed over, such as a file's unknown column. */
   readonly notes: readonly string[];
 }
-
-const MARKET = z
-  .record(subjectName as z.ZodType<string, string>, z.custom<Json>())
-  .refine(
-    (market) => Object.keys(market).length <= MAX_SERIES,
-    `has more than the limit of ${MAX_SERIES} series`,
-  )
-  .default({});
 
 const SHIFT = z.strictObject({ shift: readWith(parseRate) });
 

@@ -9,7 +9,7 @@ import type { Json, Values } from '../../rules/json.js';
 import { Findings, placeIn } from '../files/findings.js';
 import { isValues, Malformed, MAX_DEPTH, parseYaml, type Path } from './yaml.js';
 
-export const MAX_DOCUMENT_BYTES = 8 * 2 ** 20;
+const MAX_DOCUMENT_BYTES = 8 * 2 ** 20;
 
 export interface Document {
   readonly values: Values;

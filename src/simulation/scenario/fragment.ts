@@ -4,7 +4,7 @@ import { formatInstant } from '../../calendar/day.js';
 import type { Json } from '../../rules/json.js';
 import type { Definitions, Scope } from '../../rules/parameters/history.js';
 import { Findings } from '../files/findings.js';
-import { documentOf, readDocument, rejectUnknownKeys, type Document } from './document.js';
+import { readDocument, rejectUnknownKeys } from './document.js';
 import { readSettings } from './settings.js';
 import type { Reading } from './sources.js';
 import { readDefinitions } from './terms.js';
@@ -28,16 +28,11 @@ export interface Fragment {
 /** The bank that a fragment is for, whose zone and currency its dates and amounts are in. */
 export type Target = Pick<Reading, 'currency' | 'calendar' | 'catalogue'>;
 
-export async function readFragment(path: string, target: Target): Promise<Fragment> {
-  return fragmentIn(await readDocument(path), target);
-}
-
-/** A fragment that came as parsed JSON, and so may name no file. */
-export async function fragmentOf(json: unknown, target: Target): Promise<Fragment> {
-  return fragmentIn(documentOf(json), target);
-}
-
-async function fragmentIn(document: Document, { currency, calendar, catalogue }: Target): Promise<Fragment> {
+export async function readFragment(
+  path: string,
+  { currency, calendar, catalogue }: Target,
+): Promise<Fragment> {
+  const document = await readDocument(path);
   const findings = new Findings();
   const reading = { document, findings, currency, calendar, catalogue };
   rejectUnknownKeys(document, KEYS, findings);

@@ -1,4 +1,4 @@
-import type { PublicationRow } from '../../bank/blueprint.js';
+import { PUBLISHED_AT, type PublicationRow } from '../../bank/blueprint.js';
 import { subjectName } from '../../bank/names.js';
 import { formatInstant } from '../../calendar/day.js';
 import { formatRate, parseRate } from '../../money/rate.js';
@@ -10,10 +10,8 @@ import { section } from './document.js';
 import { ListRow, needs, readAllRows, sourceAt, type Reading } from './sources.js';
 import { isValues } from './yaml.js';
 
-export const MAX_SERIES = 100;
-export const MAX_SERIES_ROWS = 100_000;
-
-const NOON = 12 * 3_600_000;
+const MAX_SERIES = 100;
+const MAX_SERIES_ROWS = 100_000;
 
 const LAYOUT: Layout = {
   fields: new Map([
@@ -24,7 +22,7 @@ const LAYOUT: Layout = {
   lacks: needs('date', 'rate'),
 };
 
-const MARKET = z
+export const MARKET = z
   .record(subjectName as z.ZodType<string, string>, z.custom<Json>())
   .refine(
     (market) => Object.keys(market).length <= MAX_SERIES,
@@ -54,7 +52,7 @@ export async function readSeries(
   const observe = (row: Row): Observation | undefined => {
     const written = row.value('rate', 'verbatim') ?? '';
     if (row.bad || (typeof written === 'string' && MISSING.test(written))) return undefined;
-    const at = row.required('date', (text) => calendar.parseInstant(text, NOON));
+    const at = row.required('date', (text) => calendar.parseInstant(text, PUBLISHED_AT));
     const rate = row.required('rate', parseRate);
     return at === undefined || rate === undefined ? undefined : { at, series, rate, row };
   };

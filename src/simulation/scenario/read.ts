@@ -11,7 +11,7 @@ import { generatedOpenings } from '../generator/accounts.js';
 import { generatedPayments } from '../generator/payments.js';
 import type { Plan } from '../generator/plan.js';
 import { Accounts } from './accounts.js';
-import { documentOf, readDocument, rejectUnknownKeys, type Document } from './document.js';
+import { readDocument, rejectUnknownKeys, type Document } from './document.js';
 import { contentOf, fingerprintOf, withPlainFigures } from './fingerprint.js';
 import { FRAME_KEYS, readFrame, type Frame } from './frame.js';
 import { readPlan } from './generate.js';
@@ -40,15 +40,6 @@ const KEYS = [
 /** Throws `InvalidInput`. The accounts and payments are not read until the blueprint is asked for them. */
 export async function readScenario(path: string, catalogue: Catalogue): Promise<Blueprint> {
   return soundBlueprint(await readDocument(path), nameFrom(path), catalogue);
-}
-
-/** A scenario that came as parsed JSON, and so may name no file. */
-export async function scenarioOf(
-  json: unknown,
-  defaultName: string,
-  catalogue: Catalogue,
-): Promise<Blueprint> {
-  return soundBlueprint(documentOf(json), defaultName, catalogue);
 }
 
 export function nameFrom(path: string): string {

@@ -12,7 +12,7 @@ import type { GivenSetting } from './settings.js';
 import { values, type Reading } from './sources.js';
 import { isValues } from './yaml.js';
 
-export const MAX_SUBJECTS = 2000;
+const MAX_SUBJECTS = 2000;
 
 export type DatedSetting = GivenSetting & { readonly at: Instant };
 

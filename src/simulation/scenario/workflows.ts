@@ -9,7 +9,7 @@ import type { CellKind, Layout, Row } from '../files/rows.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
 import { needs, readAllRows, sourceAt, type Reading } from './sources.js';
 
-export const MAX_INSTANCES = 1_000_000;
+const MAX_INSTANCES = 1_000_000;
 
 export async function readInstances(reading: Reading, start: Instant): Promise<InstanceRow[]> {
   const { document, catalogue, currency } = reading;

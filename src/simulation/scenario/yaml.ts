@@ -8,9 +8,9 @@ import { withoutExponent } from '../files/numbers.js';
 
 export const MAX_DEPTH = 32;
 /** Every word, space and mark is a token, and the parser's memory follows their number. */
-export const MAX_TOKENS = 1_000_000;
+const MAX_TOKENS = 1_000_000;
 const MAX_TOKEN_LENGTH = 65_536;
-export const MAX_ALIASED_VALUES = 200_000;
+const MAX_ALIASED_VALUES = 200_000;
 const MAX_ALIASED_CHARACTERS = 50 * MAX_ALIASED_VALUES;
 
 export type Path = readonly PropertyKey[];

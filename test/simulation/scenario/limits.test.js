@@ -1,8 +1,7 @@
 import { expect } from 'chai';
 import * as fc from 'fast-check';
 import { InvalidInput } from '#src/rules/errors.js';
-import { scenarioOf } from '#src/simulation/scenario/read.js';
-import { all, BASE, catalogue, expectErrors, load, loadFile } from '../../support/scenario-files.js';
+import { all, BASE, expectErrors, load, loadFile, scenarioOf } from '../../support/scenario-files.js';
 
 const HEADER = 'account,product,balance\n';
 
@@ -47,7 +46,7 @@ describe('input past a limit', () => {
 
   it('is refused for deep JSON that was already parsed', () => {
     const deep = JSON.parse(`{"name":${'['.repeat(20_000)}${']'.repeat(20_000)}}`);
-    return expectErrors(scenarioOf(deep, 'bank', catalogue), 'nested more than 32 deep');
+    return expectErrors(scenarioOf(deep), 'nested more than 32 deep');
   });
 });
 
@@ -114,7 +113,7 @@ describe('malformed input', () => {
     const read = async ([path, value]) => {
       const scenario = structuredClone(SOUND);
       path.slice(0, -1).reduce((outer, key) => outer[key], scenario)[path.at(-1)] = value;
-      const blueprint = await scenarioOf(scenario, 'bank', catalogue);
+      const blueprint = await scenarioOf(scenario);
       await all(blueprint.openings());
       await all(blueprint.payments());
     };

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import { Calendar } from '#src/calendar/calendar.js';
 import { currencyOf } from '#src/money/amount.js';
-import { fragmentOf, readFragment } from '#src/simulation/scenario/fragment.js';
-import { readScenario, scenarioOf } from '#src/simulation/scenario/read.js';
-import { all, BASE, catalogue, expectErrors, load, save } from '../../support/scenario-files.js';
+import { readFragment } from '#src/simulation/scenario/fragment.js';
+import { readScenario } from '#src/simulation/scenario/read.js';
+import { all, BASE, catalogue, expectErrors, load, save, scenarioOf } from '../../support/scenario-files.js';
 
 const HEAD = 'start: 2026-01-01\nend: 2027-01-01\n';
 const SAVER = `${HEAD}products:\n  saver: { rules: savings, rate: 1.5 }\n`;
@@ -78,12 +78,8 @@ describe('a scenario', () => {
   it('that came as JSON may name no file, in any section', async () => {
     const file = save('date,rate\n2025-01-01,1\n');
     const naming = { ...BASE, market: { base: file }, settings: file, accounts: { file }, payments: file };
-    await expectErrors(scenarioOf(naming, 'bank', catalogue), ...Array(4).fill('no file may be named'));
-    const blueprint = await scenarioOf(
-      { ...BASE, accounts: [{ account: 'a', product: 'saver' }] },
-      'bank',
-      catalogue,
-    );
+    await expectErrors(scenarioOf(naming), ...Array(4).fill('no file may be named'));
+    const blueprint = await scenarioOf({ ...BASE, accounts: [{ account: 'a', product: 'saver' }] });
     expect(await all(blueprint.openings())).to.have.length(1);
   });
 });
@@ -138,10 +134,6 @@ settings:
     });
   });
 
-  it('holds only what can be applied, and names no file if it came as JSON', () =>
-    expectErrors(
-      fragmentOf({ accounts: [], settings: 'a.csv' }, target),
-      'accounts: is an unknown key',
-      'no file may be named',
-    ));
+  it('holds only what can be applied', () =>
+    expectErrors(readFragment(save('accounts: []'), target), '(accounts): is an unknown key'));
 });
