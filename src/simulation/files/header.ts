@@ -13,6 +13,10 @@ const DELIMITERS = [',', ';', '\t', '|'];
 /** Losing one of these changes no figure, so a column that merely mentions one is left alone. */
 const DESCRIPTIVE = new Set(['name', 'reference', 'currency']);
 
+/** Columns that people keep beside the figures, and that never hold a balance or a side of a payment. */
+const REMARK =
+  /^(?:(?:memo|note|comment|remark|detail)s?|description|narrative|category|type|status|branch|region|email|phone|sortcode|(?:payment|transaction)?id)$/;
+
 export interface Header {
   readonly delimiter: string;
   /** Rows are the records after this line. */
@@ -152,7 +156,8 @@ function bindColumns(
 
   const absent = [...layout.fields.keys()].filter((field) => !columns.has(field));
   for (const [place, name] of lacking.size > 0 ? [] : unknown) {
-    const meant = absent.find((field) => resembles(name, field)) ?? layout.expects?.(has)[0];
+    const expected = REMARK.test(keyOf(name)) ? undefined : layout.expects?.(has)[0];
+    const meant = absent.find((field) => resembles(name, field)) ?? expected;
     const fixes = `give columns: { ${meant}: ${name} } if so, or ignore: [${name}] if not`;
     if (meant === undefined) findings.note(place, 'is not a known column, and is ignored');
     else errors.push([place, `is not a known column, and may be meant as ${meant}; ${fixes}`]);

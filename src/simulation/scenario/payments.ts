@@ -100,10 +100,16 @@ class Movements {
     return row.reject('amount', 'is negative; to pay the other way, swap from and to');
   }
 
+  /** A statement may put a dash on the side that it does not use. */
+  #side(row: Row, field: 'debit' | 'credit'): Amount | undefined {
+    const written = row.value(field, 'verbatim');
+    return written === '-' || written === '–' ? undefined : row.optional(field, this.#amount);
+  }
+
   #signedAmount(row: Row): Amount | undefined {
     const amount = row.optional('amount', this.#amount);
-    const debit = row.optional('debit', this.#amount);
-    const credit = row.optional('credit', this.#amount);
+    const debit = this.#side(row, 'debit');
+    const credit = this.#side(row, 'credit');
     if (debit === undefined && credit === undefined) {
       if (amount !== undefined || row.bad) return amount;
       return row.has('amount')

@@ -132,6 +132,15 @@ describe("a scenario's payments", () => {
     });
   }
 
+  it('may leave out a side beside a column of remarks, but not beside one that could be that side', async () => {
+    expect(await moves('at,to,amount,Memo\n2026-01-01,a,5,rent\n')).to.deep.equal([[null, 'a', 500n]]);
+    await expectErrors(moves('at,to,amount,Payer\n2026-01-01,a,5,b\n'), 'may be meant as from');
+  });
+
+  it("may have a dash on a statement's unused side", async () => {
+    expect(await moves('at,account,debit,credit\n2026-01-01,a,-,5\n')).to.deep.equal([[null, 'a', 500n]]);
+  });
+
   it('must be from the start on, not negative, and touch the bank', () =>
     expectErrors(
       moves(
