@@ -12,14 +12,24 @@ const MAX_DEPTH = 16;
 
 const UNSTORABLE = /\0|\p{Surrogate}/u;
 
+const TOO_LONG = Symbol('too long');
+
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Whatever its content type: a browser cannot be tricked into sending a bearer token. No body is `{}`. */
 export function bodyReader(limit: number): (request: Request, response: Response) => Promise<Json> {
   const read = express.raw({ type: () => true, limit });
   return async (request, response) => {
-    const error = await new Promise<unknown>((resolve) => read(request, response, resolve));
-    if (error instanceof Error && 'limit' in error) {
+    const error = await new Promise<unknown>((resolve) => {
+      read(request, response, resolve);
+      // Express reads a long body to its end before it refuses it, however far away that is.
+      let length = 0;
+      request.on('data', (chunk: Buffer) => {
+        length += chunk.length;
+        if (length > limit) resolve(TOO_LONG);
+      });
+    });
+    if (error === TOO_LONG || (error instanceof Error && 'limit' in error)) {
       throw new Problem(413, 'body_too_large', `The body is longer than the limit of ${limit} bytes`);
     }
     if (error) throw error;
