@@ -7,27 +7,17 @@ import { openClient } from '#src/db/pool.js';
 import { beginBank, halt } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { column, expectSameFacts } from '../support/facts.js';
+import { MONTH_END } from '../support/month-end.js';
 import { useProcesses } from '../support/processes.js';
 import { save } from '../support/scenario-files.js';
 import { settle, settledBank, useBanks } from '../support/stepping.js';
 import { until } from '../support/waiting.js';
 
-const SCENARIO = {
-  start: '2026-01-29',
-  end: '2026-02-04',
-  market: { base: { '2026-01-01': '4', '2026-02-02': '5' } },
-  products: {
-    saver: { rules: 'savings', rate: { tracks: 'base' } },
-    mortgage: { rules: 'loan', rate: { tracks: 'base', spread: '1' }, term_months: 300 },
-  },
-  generate: { accounts: { saver: 40, mortgage: 20 }, payments_per_day: 10 },
-};
-
 describe('SIGKILL', () => {
   const place = useBanks();
   const start = useProcesses(place);
   let undisturbed;
-  before(async () => (undisturbed = await settledBank(place.banks, SCENARIO)));
+  before(async () => (undisturbed = await settledBank(place.banks, MONTH_END)));
 
   /** Takes a lock, and gives a function that kills a process once something waits for it, then lets it go. */
   async function trap(statement) {
@@ -45,12 +35,12 @@ describe('SIGKILL', () => {
   }
 
   it('of workers in a pass and in a batch, and of a coordinator in a tick, changes no fact', async () => {
-    const bank = await settle(await beginBank(place.banks, SCENARIO, { until: '2026-01-31T23:59' }));
+    const bank = await settle(await beginBank(place.banks, MONTH_END, { until: '2026-01-31T23:59' }));
     const worker = (size) => start(['worker'], { DAYBOOK_SHARD_SIZE: size });
     const inTick = await trap(`lock table ${bank.schema}.positions in share update exclusive mode`);
     const inPass = await trap(`lock table ${bank.schema}.postings in share mode`);
     const inBatch = await trap(`lock table ${bank.schema}.payments in share mode`);
-    await setTarget(bank, bank.calendar.parseInstant(SCENARIO.end));
+    await setTarget(bank, bank.calendar.parseInstant(MONTH_END.end));
     const first = worker('7');
     await inTick(start(['coordinator']));
     start(['coordinator']);
@@ -66,7 +56,7 @@ describe('SIGKILL', () => {
   });
 
   it('of daybook run leaves no bank while it loads, and no worker; run again, it ends with the same facts', async () => {
-    const run = (workers) => start(['run', save({ ...SCENARIO, name: 'killed' }), '--workers', workers]);
+    const run = (workers) => start(['run', save({ ...MONTH_END, name: 'killed' }), '--workers', workers]);
     const schemas = async () =>
       (await queryOnce(place.url, "select from pg_namespace where nspname ~ '^daybook_bank_'")).length;
     const before = await schemas();
@@ -75,7 +65,7 @@ describe('SIGKILL', () => {
     expect(await place.banks.find('killed')).to.equal(undefined);
     expect(await schemas()).to.equal(before + 1);
 
-    const bank = await beginBank(place.banks, { ...SCENARIO, name: 'killed' }, { until: SCENARIO.start });
+    const bank = await beginBank(place.banks, { ...MONTH_END, name: 'killed' }, { until: MONTH_END.start });
     expect(await schemas(), 'the orphan went as the next bank came').to.equal(before + 1);
     const inClose = await trap(`lock table ${bank.schema}.closes in share mode`);
     await inClose(run('1'));

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 const MAIN = fileURLToPath(new URL('../../dist/src/cli/main.js', import.meta.url));
 
 /**
- * Within a `describe`: gives `start(args, env)`, which runs `daybook` on `place.url` as `{ ended, kill() }`.
+ * Within a `describe`: gives `start(args, env)`, which runs `daybook` on `place.url` as `{ ended, kill(signal) }`.
  * `ended` gives `{ status, stdout, stderr }` once the process and every child that shares its output have gone.
  */
 export function useProcesses(place) {
@@ -22,8 +22,8 @@ export function useProcesses(place) {
     const ended = Promise.all([once(child, 'exit'), text(child.stdout), text(child.stderr)]).then(
       ([[status], stdout, stderr]) => ({ status, stdout, stderr }),
     );
-    const kill = () => {
-      child.kill('SIGKILL');
+    const kill = (signal = 'SIGKILL') => {
+      child.kill(signal);
       return ended;
     };
     started.push({ kill });
