@@ -21,30 +21,30 @@ const ROLES: readonly Role[] = ['worker', 'coordinator', 'web'];
 const isShardWrite: Ambush['awaits'] = ({ role, isWriting }, text) =>
   role === 'worker' && !isWriting && text.includes('commit_accounts');
 
-/** Two decks are dealt at once, so that faults overlap. */
+/** Each costs a second or more of processor time to recover from, so a short seed takes only a few. */
+const HEAVY = {
+  kill_worker: 1,
+  kill_coordinator: 1,
+  kill_web: 1,
+  kill_caller: 1,
+  terminate: 1,
+  crash: 1,
+  crash_in_replay: 1,
+};
+
+const HEAVY_IN_SHORT_SEED = 3;
+
+/** The decks are dealt side by side, so that faults overlap. */
 const DECKS = [
-  {
-    kill_worker: 1,
-    kill_coordinator: 1,
-    kill_web: 1,
-    kill_caller: 1,
-    terminate: 1,
-    freeze: 3,
-    crash: 1,
-    crash_in_replay: 1,
-  },
-  {
-    end_connection: 3,
-    end_listener: 2,
-    lose_commit_reply: 3,
-    late_write: 2,
-    delete_job: 1,
-    duplicate_job: 2,
-    delay_job: 1,
-  },
+  HEAVY,
+  { freeze: 3, end_connection: 4, end_listener: 2 },
+  { lose_commit_reply: 4, late_write: 2 },
+  { delete_job: 2, duplicate_job: 3, delay_job: 1 },
 ] as const;
 
-type Kind = keyof (typeof DECKS)[0] | keyof (typeof DECKS)[1];
+type KeysOfAny<T> = T extends unknown ? keyof T : never;
+
+type Kind = KeysOfAny<(typeof DECKS)[number]>;
 
 export class Faults {
   readonly landed: Partial<Record<Kind, number>> = {};
@@ -64,12 +64,14 @@ export class Faults {
   /** Deals each deck once, and again until `minutes` have passed. Nothing is frozen or held back when it ends. */
   async run(seed: number, minutes: number): Promise<void> {
     const end = performance.now() + minutes * 60_000;
-    this.#isLong = minutes > 0;
+    this.#isLong = minutes >= 1;
     await Promise.all(
       DECKS.map(async (counts, n) => {
         const draw = new Draw(seed, `faults ${n}`);
+        const most = counts === HEAVY && minutes === 0 ? HEAVY_IN_SHORT_SEED : Infinity;
         do {
-          for (const kind of draw.deck(counts as Record<Kind, number>)) await this.#inflict(kind, draw);
+          for (const kind of draw.deck(counts as Record<Kind, number>).slice(0, most))
+            await this.#inflict(kind, draw);
         } while (performance.now() < end);
       }),
     );
@@ -129,7 +131,7 @@ export class Faults {
     }
   }
 
-  async #ambush(awaits: Ambush['awaits'], spring: Ambush['spring']): Promise<boolean> {
+  async #ambush(awaits: Ambush['awaits'], spring: Ambush['spring'], patience = AIM_MS): Promise<boolean> {
     const sprung = Promise.withResolvers<void>();
     const ambush = {
       awaits,
@@ -140,7 +142,7 @@ export class Faults {
     };
     const { ambushes } = this.#rig.proxy;
     ambushes.add(ambush);
-    await Promise.race([sprung.promise, sleep(AIM_MS)]);
+    await Promise.race([sprung.promise, sleep(patience)]);
     return !ambushes.delete(ambush);
   }
 
@@ -188,16 +190,20 @@ export class Faults {
     return row?.days ?? [];
   }
 
-  /** Crashes Postgres as soon as a new day can be seen, and requires that the day is still there afterwards. */
+  /**
+   * Crashes Postgres as a tick starts a day, and requires that the day is still there afterwards. Other statements
+   * are held back meanwhile, since any synchronous commit would save the tick's too.
+   */
   async #crashAfterTick(): Promise<boolean> {
-    const first = String(await this.#readDays());
-    let seen = await this.#readDays();
-    for (
-      const end = performance.now() + AIM_MS;
-      String(seen) === first && performance.now() < end;
-      await sleep(1)
-    )
-      seen = await this.#readDays();
+    const { proxy } = this.#rig;
+    const starting = new WeakSet<Link>();
+    const isTickCommit: Ambush['awaits'] = (link, text) => {
+      if (link.role === 'coordinator' && text.includes('day:')) starting.add(link);
+      return starting.has(link) && text.includes('COMMIT\0');
+    };
+    await this.#ambush(isTickCommit, (link) => proxy.holdAllBut(link), 3 * AIM_MS);
+    await sleep(50);
+    const seen = await this.#readDays();
     await this.#crash();
     const kept = await this.#readDays();
     if (kept.some((day, n) => day < (seen[n] ?? 0)))
@@ -208,7 +214,7 @@ export class Faults {
   /** One crash in a shard's write, and another in the first write after it. */
   async #crashInReplay(): Promise<boolean> {
     for (let crashes = 0; crashes < 2; crashes += 1) {
-      for (let tries = 0; tries < 3; tries += 1) if (await this.#ambush(isShardWrite, () => undefined)) break;
+      await this.#ambush(isShardWrite, () => undefined, 3 * AIM_MS);
       await this.#crash();
     }
     return true;
@@ -220,7 +226,7 @@ export class Faults {
     await within(10_000, async () => (await this.#tryQuery('select')) !== undefined);
   }
 
-  /** The other deck may have crashed Postgres. */
+  /** Another deck may have crashed Postgres. */
   #tryQuery(text: string): Promise<object[] | undefined> {
     return this.#rig.query(text).catch(() => undefined);
   }

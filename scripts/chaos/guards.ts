@@ -14,6 +14,9 @@ const ROOT = fileURLToPath(new URL('../../../', import.meta.url));
 
 const MOST_SEEDS = 10;
 
+/** Long enough for one round of every kind. */
+const EVERY_FAULT = ['--minutes', '0.05'];
+
 type Edit = readonly [file: string, from: string | RegExp, to: string];
 
 interface Guard {
@@ -104,13 +107,15 @@ async function isCaught(name: string, guard: Guard): Promise<boolean> {
   try {
     copyWithout(guard, folder);
     for (let seed = 1; seed <= MOST_SEEDS; seed += 1) {
-      const words = [join(folder, 'dist/scripts/chaos/main.js'), '--seed', String(seed)];
+      const words = [join(folder, 'dist/scripts/chaos/main.js'), '--seed', String(seed), ...EVERY_FAULT];
       // The failure's log goes with the copy.
       const env = { ...process.env, TMPDIR: folder };
       const run = spawn(process.execPath, words, { env, stdio: ['ignore', 'pipe', 'inherit'] });
       const lines = (await text(run.stdout)).split('\n').map((line) => line.trim());
       const harm = lines.find((line) => guard.harm.test(line));
-      console.log(`${name}, seed ${seed}: ${harm ? `caught by ${harm}` : `not caught. ${lines[1]}`}`);
+      console.log(
+        `${name}, seed ${seed}: ${harm ? `caught by ${harm}` : `not caught. ${lines[1] || 'It passed.'}`}`,
+      );
       if (harm) return true;
     }
     return false;

@@ -15,7 +15,7 @@ const CLIENTS = 4;
 const HOUR_MS = 3_600_000;
 
 /** A read that a frozen process holds up is given up, so that its loop goes on. */
-const READ_MS = 1500;
+const READ_MS = 3000;
 
 interface Gates {
   readonly data: readonly { readonly id: number }[];

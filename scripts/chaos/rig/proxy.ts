@@ -28,9 +28,13 @@ export class Link {
     this.#server.once('data', () => this.#client.destroy()).resume();
   }
 
+  hold(): void {
+    this.#server.cork();
+  }
+
   /** The statement in hand reaches Postgres late. */
   async delay(milliseconds: number): Promise<void> {
-    this.#server.cork();
+    this.hold();
     await sleep(milliseconds);
     this.#server.uncork();
   }
@@ -45,6 +49,7 @@ export interface Ambush {
 export class Proxy {
   /** Each springs once. */
   readonly ambushes = new Set<Ambush>();
+  readonly #links = new Set<Link>();
   readonly #listener = createServer({ noDelay: true });
 
   /** Gives the database's URL by way of the proxy. */
@@ -59,12 +64,19 @@ export class Proxy {
     return url.href;
   }
 
+  /** Nothing more reaches Postgres on any other connection that is open now. */
+  holdAllBut(spared: Link): void {
+    for (const link of this.#links) if (link !== spared) link.hold();
+  }
+
   close(): void {
     this.#listener.close();
   }
 
   #join(client: Socket, server: Socket): void {
     const link = new Link(client, server);
+    this.#links.add(link);
+    client.on('close', () => this.#links.delete(link));
     client.on('data', (bytes) => {
       const text = bytes.toString('latin1');
       const [, role, pid] = link.pid ? [] : (/daybook (\w+) (\d+)/.exec(text) ?? []);
