@@ -4,6 +4,7 @@
  */
 
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -24,6 +25,9 @@ interface Guard {
   /** The line of a failure that shows the harm. */
   readonly harm: RegExp;
 }
+
+const stopping = new AbortController();
+process.once('SIGINT', () => stopping.abort()).once('SIGTERM', () => stopping.abort());
 
 const ROUTINES = 'migrations/bank/003_routines.sql';
 const CONSEQUENCE = 'dist/src/gates/consequence.js';
@@ -110,8 +114,13 @@ async function isCaught(name: string, guard: Guard): Promise<boolean> {
       const words = [join(folder, 'dist/scripts/chaos/main.js'), '--seed', String(seed), ...EVERY_FAULT];
       // The failure's log goes with the copy.
       const env = { ...process.env, TMPDIR: folder };
-      const run = spawn(process.execPath, words, { env, stdio: ['ignore', 'pipe', 'inherit'] });
-      const lines = (await text(run.stdout)).split('\n').map((line) => line.trim());
+      const run = spawn(process.execPath, words, {
+        env,
+        signal: stopping.signal,
+        stdio: ['ignore', 'pipe', 'inherit'],
+      });
+      const [output] = await Promise.all([text(run.stdout), once(run, 'exit')]);
+      const lines = output.split('\n').map((line) => line.trim());
       const harm = lines.find((line) => guard.harm.test(line));
       console.log(
         `${name}, seed ${seed}: ${harm ? `caught by ${harm}` : `not caught. ${lines[1] || 'It passed.'}`}`,

@@ -73,13 +73,13 @@ describe('seeded bad input over HTTP', () => {
     function* endless() {
       for (;;) yield Buffer.alloc(65_536, ' ');
     }
-    for (const [body, headers] of [
-      [endless(), {}],
-      [[gzipSync(Buffer.alloc(2 ** 23, ' '))], { 'content-encoding': 'gzip' }],
+    for (const [body, encoding] of [
+      [endless(), 'identity'],
+      [[gzipSync(Buffer.alloc(2 ** 23, ' '))], 'gzip'],
     ]) {
       const sending = request(`${web.url}/v1/banks/${bank.name}/payments`, {
         method: 'POST',
-        headers: { authorization, 'idempotency-key': 'long', ...headers },
+        headers: { authorization, 'idempotency-key': 'long', 'content-encoding': encoding },
       });
       const source = Readable.from(body);
       source.pipe(sending);
