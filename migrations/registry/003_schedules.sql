@@ -7,7 +7,7 @@ create table schedules (
   time_zone text not null,
   keep integer not null check (keep > 0),
   -- The bank to fork, by name so that it may be replaced. Null where the document is a scenario.
-  source text,
+  bank text,
   document json not null,
   -- The firing that is owed next; null while it is paused. pg-boss's cron only wakes a worker to look.
   next_at timestamptz,
