@@ -6,14 +6,20 @@ import { Calendar } from '../calendar/calendar.js';
 import { column } from '../db/columns.js';
 import { LOCKS } from '../db/locks.js';
 import { logTrouble } from '../db/log.js';
-import { migrateSchema, missingMigrations, REGISTRY_SCHEMA, UnusableSchema } from '../db/migrations.js';
+import {
+  migrateSchema,
+  missingMigrations,
+  inRegistry,
+  REGISTRY_SCHEMA,
+  UnusableSchema,
+} from '../db/migrations.js';
 import { openClient, type Session, type Transaction } from '../db/pool.js';
 import { currencyOf } from '../money/amount.js';
 import { InvalidInput, Refusal } from '../rules/errors.js';
 import type { Values } from '../rules/json.js';
 import { schemaOf, table, type Bank, type Host } from './bank.js';
 
-const BANKS = sql.identifier([REGISTRY_SCHEMA, 'banks']);
+const BANKS = inRegistry('banks');
 
 const Id = z.object({ id: z.number() });
 const Entry = Id.extend({ name: z.string() });

@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { migrateSchema, missingMigrations, REGISTRY_SCHEMA } from '../db/migrations.js';
+import { migrateSchema, missingMigrations, inRegistry, REGISTRY_SCHEMA } from '../db/migrations.js';
 import { openPool, type ConnectionSpec, type Session } from '../db/pool.js';
 import { refusePooler } from '../db/pooler.js';
 import { Queue } from '../db/queue.js';
@@ -57,5 +57,5 @@ async function readEntries(session: Session): Promise<readonly { id: number; nam
     return [];
   }
   return session.any(sql.type(z.object({ id: z.number(), name: z.string() }))`
-    select id, name from ${sql.identifier([REGISTRY_SCHEMA, 'banks'])} where name is not null order by name`);
+    select id, name from ${inRegistry('banks')} where name is not null order by name`);
 }

@@ -1,11 +1,15 @@
 import { readdirSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { sql } from 'slonik';
+import { sql, type IdentifierSqlToken } from 'slonik';
 import { z } from 'zod';
 import { openClient, type ConnectionSpec, type Session } from './pool.js';
 
 /** The schema that lists the banks. */
 export const REGISTRY_SCHEMA = 'daybook';
+
+export function inRegistry(name: string): IdentifierSqlToken {
+  return sql.identifier([REGISTRY_SCHEMA, name]);
+}
 
 /** `registry` migrations run once in a database, and `bank` migrations in each bank's schema. */
 export type MigrationSet = 'registry' | 'bank';

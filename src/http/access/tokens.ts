@@ -6,12 +6,12 @@ import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
 import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
-import { REGISTRY_SCHEMA } from '../../db/migrations.js';
+import { inRegistry } from '../../db/migrations.js';
 import type { Session } from '../../db/pool.js';
 import { ROLES, type Role } from './roles.js';
 
-const TOKENS = sql.identifier([REGISTRY_SCHEMA, 'tokens']);
-const BANKS = sql.identifier([REGISTRY_SCHEMA, 'banks']);
+const TOKENS = inRegistry('tokens');
+const BANKS = inRegistry('banks');
 
 export const Holder = z.object({
   hash: z.string(),

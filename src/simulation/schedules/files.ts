@@ -1,6 +1,6 @@
 /** A schedule keeps a copy of each file that its document names, so no worker reads a path that someone gave. */
 
-import { mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { sql } from 'slonik';
@@ -50,7 +50,7 @@ export async function insertFiles(session: Session, scheduleId: number, files: F
     );
 }
 
-/** The stored files are laid out in a private folder, under numbers, for as long as `use` runs. */
+/** The stored files are laid out in a private folder, under numbers, while `use` runs. Wants the schedule's lock. */
 export async function withStoredDocument<T>(
   session: Session,
   schedule: Schedule,
@@ -60,7 +60,7 @@ export async function withStoredDocument<T>(
   const files = await session.any(sql.type(z.object({ name: z.string(), content: z.instanceof(Buffer) }))`
     select name, content from ${FILES} where schedule_id = ${schedule.id} order by name`);
   if (files.length === 0) return use(document);
-  const folder = await mkdtemp(join(tmpdir(), 'daybook-schedule-'));
+  const folder = await freshFolder(schedule);
   const locate = (name: string): string =>
     join(folder, `file-${files.findIndex((file) => file.name === name) + 1}`);
   try {
@@ -69,4 +69,12 @@ export async function withStoredDocument<T>(
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** Any other folder of this schedule's was left by a worker that was killed. Another user's is theirs to remove. */
+async function freshFolder({ id, created_at }: Schedule): Promise<string> {
+  const prefix = `daybook-schedule-${id}-${created_at}-`;
+  const left = (await readdir(tmpdir())).filter((name) => name.startsWith(prefix));
+  await Promise.allSettled(left.map((name) => rm(join(tmpdir(), name), { recursive: true })));
+  return mkdtemp(join(tmpdir(), prefix));
 }

@@ -1,16 +1,14 @@
 /** Schedules and their runs, as they are stored and as they are shown. */
 
-import { sql, type FragmentSqlToken, type IdentifierSqlToken } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { shown } from '../../bank/reads/shown.js';
 import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
-import { REGISTRY_SCHEMA } from '../../db/migrations.js';
+import { inRegistry } from '../../db/migrations.js';
 import type { Session } from '../../db/pool.js';
 import type { Values } from '../../rules/json.js';
 import { Comparison } from '../compare/comparison.js';
-
-const inRegistry = (name: string): IdentifierSqlToken => sql.identifier([REGISTRY_SCHEMA, name]);
 
 export const SCHEDULES = inRegistry('schedules');
 export const FILES = inRegistry('schedule_files');
@@ -23,9 +21,10 @@ const Schedule = z.object({
   cron: z.string(),
   time_zone: z.string(),
   keep: z.int(),
-  source: z.string().nullable(),
+  bank: z.string().nullable(),
   next_at: column.instant.nullable(),
   removed: z.boolean(),
+  created_at: column.instant,
 });
 
 export type Schedule = z.infer<typeof Schedule>;
@@ -72,7 +71,7 @@ const RunRow = RunView.extend({ started_at: instant, ended_at: instant.nullable(
 const ScheduleRow = ScheduleView.omit({ runs: true }).extend({ id: z.int(), next_at: instant.nullable() });
 
 function selectSchedule(where: FragmentSqlToken): FragmentSqlToken {
-  return sql.fragment`select id, name, cron, time_zone, keep, source, next_at, removed from ${SCHEDULES} where ${where}`;
+  return sql.fragment`select id, name, cron, time_zone, keep, bank, next_at, removed, created_at from ${SCHEDULES} where ${where}`;
 }
 
 export function findSchedule(session: Session, name: string): Promise<Schedule | null> {
@@ -98,7 +97,7 @@ export async function listSchedules(session: Session, onlyId?: number): Promise<
   const chosen = (id: string): FragmentSqlToken =>
     onlyId === undefined ? sql.fragment`true` : sql.fragment`${sql.identifier([id])} = ${onlyId}`;
   const schedules = await session.any(sql.type(ScheduleRow)`
-    select id, name as schedule, cron, time_zone, keep, source as bank, next_at is null as paused, next_at, skipped, created_by
+    select id, name as schedule, cron, time_zone, keep, bank, next_at is null as paused, next_at, skipped, created_by
     from ${SCHEDULES} where not removed and ${chosen('id')} order by name`);
   const runs = await session.any(sql.type(RunRow)`
     select ${RUN_COLUMNS} from ${RUNS} r where ${chosen('schedule_id')} order by number desc`);

@@ -11,9 +11,7 @@ import type { Banks } from '../../bank/banks.js';
 import { setTarget } from '../../bank/clock/tick.js';
 import { createBank } from '../../bank/create.js';
 import { isTransient } from '../../db/errors.js';
-import { LOCKS } from '../../db/locks.js';
 import { log } from '../../db/log.js';
-import { openClient } from '../../db/pool.js';
 import { readHalt } from '../../fleet/rest.js';
 import { reasonOf } from '../../rules/errors.js';
 import { compareBanks, type Comparison } from '../compare/comparison.js';
@@ -23,6 +21,7 @@ import { soundBlueprint } from '../scenario/read.js';
 import { fireIfDue } from './commands.js';
 import { runName } from './definition.js';
 import { withStoredDocument } from './files.js';
+import { whileLocked, type Confirm } from './lock.js';
 import { RUNS, SCHEDULES, type Schedule } from './record.js';
 import { RunBanks } from './run-banks.js';
 
@@ -40,20 +39,12 @@ const Run = z.object({ number: z.int(), plan: Plan.nullable() });
 export async function tendSchedule(banks: Banks, id: number): Promise<readonly Bank[]> {
   const schedule = await fireIfDue(banks, id);
   if (!schedule) return [];
-  // A session's lock, so that it ends with a worker that is killed.
-  const guard = await openClient(banks.host.database.spec);
-  try {
-    const { rowCount } = await guard.query('select where pg_try_advisory_lock($1, $2)', [
-      LOCKS.scheduling,
-      id,
-    ]);
-    if (!rowCount) return [];
-    const awaited = schedule.removed ? [] : await continueRun(banks, schedule);
+  const awaited = await whileLocked(banks.host.database.spec, id, async (confirm) => {
+    const running = schedule.removed ? [] : await continueRun(banks, schedule, confirm);
     await cleanUp(banks, schedule);
-    return awaited;
-  } finally {
-    await guard.end();
-  }
+    return running;
+  });
+  return awaited ?? [];
 }
 
 /** The runs that are no longer kept. Failures never push out the last success. */
@@ -65,13 +56,15 @@ export const EXPIRED_RUNS = sql.fragment`
   ) ended join ${SCHEDULES} on id = schedule_id
   where age > keep and number is distinct from last_success`;
 
-async function continueRun(banks: Banks, schedule: Schedule): Promise<readonly Bank[]> {
+async function continueRun(banks: Banks, schedule: Schedule, confirm: Confirm): Promise<readonly Bank[]> {
   const { pool } = banks.host.database;
   const running = sql.fragment`schedule_id = ${schedule.id} and status = 'running'`;
   const run = await pool.maybeOne(sql.type(Run)`select number, plan from ${RUNS} where ${running}`);
   if (!run) return [];
-  const note = (changes: FragmentSqlToken): Promise<unknown> =>
-    pool.query(sql.unsafe`update ${RUNS} set ${changes} where ${running} and number = ${run.number}`);
+  const note = async (changes: FragmentSqlToken): Promise<void> => {
+    await confirm();
+    await pool.query(sql.unsafe`update ${RUNS} set ${changes} where ${running} and number = ${run.number}`);
+  };
   const own = new RunBanks(banks, schedule.id, run.number);
   try {
     const plan =
@@ -91,11 +84,11 @@ async function continueRun(banks: Banks, schedule: Schedule): Promise<readonly B
 
 async function begin(banks: RunBanks, schedule: Schedule, number: number, document: Document): Promise<Plan> {
   const name = runName(schedule.name, number);
-  if (schedule.source !== null) {
+  if (schedule.bank !== null) {
     const options = { set: name, run: `schedule ${schedule.id}` };
     const { forks, labels, title } = await beginVariantsIn(
       banks,
-      await banks.choose(schedule.source),
+      await banks.choose(schedule.bank),
       document,
       options,
     );

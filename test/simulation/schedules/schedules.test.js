@@ -1,5 +1,6 @@
-import { rmSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { expect } from 'chai';
 import { readDocument } from '#src/simulation/scenario/document.js';
 import { addSchedule, changeSchedule } from '#src/simulation/schedules/commands.js';
@@ -116,6 +117,28 @@ describe('a schedule', () => {
     await finish(schedule);
     expect((await place.banks.find('cut.1.base')).id).to.equal(id);
     expect(incomes(await readRun(pool(), schedule))).to.eql(['-2.00', '-4.00']);
+  });
+
+  it('is not failed by a worker that has lost its lock, and clears the files that a killed one left', async () => {
+    const files = { 'book.csv': 'account,product,balance\na,saver,10000\n' };
+    const schedule = await add('lost', save({ ...SCENARIO, accounts: 'book.csv' }, files));
+    const left = mkdtempSync(join(tmpdir(), `daybook-schedule-${schedule.id}-${schedule.created_at}-`));
+    await changeSchedule(place.banks, 'lost', 'run', asker);
+    const held = await holdOpen(place.url, 'lock table daybook.schedule_banks');
+    const lost = failureOf(tendSchedule(place.banks, schedule.id));
+    const sessions = (call, which) =>
+      queryOnce(
+        place.url,
+        `select ${call} from pg_stat_activity where datname = current_database() and ${which}`,
+      );
+    await until(async () => (await sessions('', "wait_event_type = 'Lock'")).length);
+    const guards = "pid in (select pid from pg_locks where locktype = 'advisory') and state = 'idle'";
+    await sessions('pg_terminate_backend(pid, 5000)', guards);
+    await held.release();
+    await lost;
+    expect([(await view(schedule)).runs[0].status, existsSync(left)]).to.eql(['running', false]);
+    await finish(schedule);
+    expect(incomes(await readRun(pool(), schedule))).to.eql(['-1.00']);
   });
 
   it("is left alone by a command's own short-lived workers", async () => {
