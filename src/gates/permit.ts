@@ -6,7 +6,7 @@ import type { Owner } from './gate.js';
 export const HOLD_MS = 10_000;
 
 /** Shorter, so that a call is given up before anyone else can take it to have been cut short. */
-export const CALL_TIMEOUT_MS = HOLD_MS - 2000;
+const CALL_TIMEOUT_MS = HOLD_MS - 2000;
 
 /** What a stopping process gives the calls in hand. */
 const GRACE_MS = 1000;

@@ -312,6 +312,17 @@ describe("a gate's consequence", () => {
     expect(receiver.calls.map(({ id }) => id)).to.eql([receiver.calls[0].id, receiver.calls[0].id]);
   });
 
+  it('that is once is left to a worker by a resolver that has no endpoints', async () => {
+    const { bank, receiver } = await sendingBank();
+    const gate = await hold(bank, 'action');
+    receiver.answer = (response) => response.writeHead(503).end();
+    const approving = approve({ ...bank, endpoints: undefined }, gate);
+    const woken = "select from daybook_jobs.job where name = 'gate-tick' and singleton_key = $1";
+    await until(async () => (await queryOnce(place.url, woken, [String(bank.id)])).length);
+    await tick(bank);
+    expect(await approving).to.include({ outcome: 'failed', error: 'HTTP 503' });
+  });
+
   it('is ordinary where the endpoint deduplicates', async () => {
     const { bank, receiver } = await sendingBank({ deduplicates: true });
     expect((await approve(bank, await hold(bank, 'action'))).messages).to.eql({ queued: 1 });

@@ -7,6 +7,7 @@ import { applyGate, applyOnce } from '../../gates/consequence.js';
 import { recordAcknowledgement, recordResolution, recordRetry, type Actor } from '../../gates/decisions.js';
 import { findGate, GATE_INTENTS } from '../../gates/gate.js';
 import { inLane } from '../../gates/lanes.js';
+import { onceEndpointOf } from '../../gates/outbox/release.js';
 import { HOLD_MS } from '../../gates/permit.js';
 import { writeTogether } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
@@ -20,7 +21,9 @@ import { settleRoots } from '../events/roots.js';
 import { isStorable, shortText, UNSTORABLE } from '../names.js';
 import { cancelDeadlines, endDecisions } from './conclude.js';
 import { consequencesOf } from './consequences.js';
+import { endpointsOf, wakeGateTick } from './jobs.js';
 import { readGate, type GateDetail } from './reads.js';
+import { supersedeIfStale } from './superseding.js';
 
 export interface Acting extends Actor {
   /** An idempotency key. A repeat is answered with the gate as it then stands. */
@@ -50,6 +53,7 @@ export async function resolveGate(bank: Bank, id: number, input: Json, acting: A
   const { data, error } = ResolutionInput.safeParse(input);
   if (error) throw InvalidInput.of(error.issues);
   const { by, role } = acting;
+  if (data.intent === 'approve') await supersedeIfStale(bank, id);
   await decide(bank, { id, kind: 'resolution', input }, acting, async (transaction, now) => {
     await recordResolution(transaction, bank, id, { ...data, by, role }, now);
     await cancelDeadlines(transaction, bank, [id]);
@@ -102,21 +106,13 @@ const POLL_MS = 20;
 
 /** The decision is durable by now, so whatever goes wrong here is the tick's to finish. */
 async function applyAndRead(bank: Bank, id: number): Promise<GateDetail> {
-  const consequences = consequencesOf(bank);
-  const answered = new AbortController();
   try {
+    const isLeft = await isLeftToWorker(bank, id);
+    if (isLeft) await wakeGateTick(bank.database.pool, bank);
     // A tick may have got there first, or events may have fallen due in between.
-    for (
-      const deadline = performance.now() + ORDINARY_WAIT_MS;
-      performance.now() < deadline;
-      await pause(POLL_MS)
-    ) {
-      const applied = await applyGate(bank, id, consequences);
-      if (applied === 'postponed') await catchUp(bank);
-      else if (applied !== 'done') {
-        const calling = inLane(bank, applied.lane, id, () => applyOnce(bank, id, applied, consequences));
-        await Promise.race([calling, pause(HOLD_MS, answered.signal)]);
-      }
+    const deadline = performance.now() + ORDINARY_WAIT_MS;
+    for (; performance.now() < deadline; await pause(POLL_MS)) {
+      if (!isLeft) await applyHere(bank, id);
       const gate = await detailOf(bank, id);
       if (gate.outcome === null) continue;
       // Its step is now due, and whoever answered expects to see what it did.
@@ -125,10 +121,30 @@ async function applyAndRead(bank: Bank, id: number): Promise<GateDetail> {
     }
   } catch (error) {
     logTrouble("a gate's consequence", error, { bank: bank.name, gate: id });
-  } finally {
-    answered.abort();
   }
   return detailOf(bank, id);
+}
+
+/**
+ * A process with no endpoints, as an operator's shell usually is, could only queue an outside call, and the gate
+ * would read `succeeded` whatever became of it.
+ */
+async function isLeftToWorker(bank: Bank, id: number): Promise<boolean> {
+  if (bank.inert || endpointsOf(bank).size > 0) return false;
+  const { pool } = bank.database;
+  const gate = await findGate(pool, bank, id);
+  return gate !== undefined && (await onceEndpointOf(pool, bank, gate)) !== null;
+}
+
+async function applyHere(bank: Bank, id: number): Promise<void> {
+  const consequences = consequencesOf(bank);
+  const applied = await applyGate(bank, id, consequences);
+  if (applied === 'postponed') await catchUp(bank);
+  if (typeof applied === 'string') return;
+  const answered = new AbortController();
+  const calling = inLane(bank, applied.lane, id, () => applyOnce(bank, id, applied, consequences));
+  await Promise.race([calling, pause(HOLD_MS, answered.signal)]);
+  answered.abort();
 }
 
 async function detailOf(bank: Bank, id: number): Promise<GateDetail> {

@@ -35,7 +35,8 @@ export async function propose(batch: Batch, command: Command, sender: Sender): P
   return { gate: { id } };
 }
 
-async function preview(batch: Batch, command: Command, sender: Sender): Promise<Proposal> {
+/** What the command would do now, by a trial run. */
+export async function preview(batch: Batch, command: Command, sender: Sender): Promise<Proposal> {
   const trial = batch.trial(command.accounts);
   let reply: Reply | null = null;
   try {

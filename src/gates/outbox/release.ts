@@ -22,15 +22,20 @@ export async function onceFor(
   gate: Gate,
   endpoints: ReadonlyMap<string, Endpoint>,
 ): Promise<Once | undefined> {
-  if (gate.intent !== 'approve' || endpoints.size === 0) return undefined;
-  const name = await session.maybeOneFirst(sql.type(z.object({ endpoint: z.string() }))`
-    select endpoint from ${tableOf(owner, 'outbox')} where ${isHeldBy([gate.id])} and once limit 1`);
+  const name = endpoints.size === 0 ? null : await onceEndpointOf(session, owner, gate);
   const endpoint = name === null ? undefined : endpoints.get(name);
   if (!endpoint || endpoint.deduplicates) return undefined;
   return {
     lane: `once:${endpoint.name}`,
     run: (stillRunning) => sendHeld(owner, gate, endpoint, stillRunning),
   };
+}
+
+/** The endpoint of what an approved gate holds, if that must not be sent twice. */
+export async function onceEndpointOf(session: Session, owner: Owner, gate: Gate): Promise<string | null> {
+  if (gate.intent !== 'approve' || gate.kind === 'proposal') return null;
+  return session.maybeOneFirst(sql.type(z.object({ endpoint: z.string() }))`
+    select endpoint from ${tableOf(owner, 'outbox')} where ${isHeldBy([gate.id])} and once limit 1`);
 }
 
 async function sendHeld(

@@ -143,6 +143,29 @@ describe('approvals', () => {
     expect(await unfinished(await settle(bank))).to.have.members(['proposal', 'decision', 'deadline']);
   });
 
+  it('supersede at its approval a proposal whose subject anything else has changed', async () => {
+    const bank = await gatedBank(place.banks);
+    const stale = [
+      await propose(bank, 'setting', rate('1')),
+      await propose(bank, 'apply', { products: { saver: { rate: '0', apply: 'daily' } } }),
+      await propose(bank, 'closing', { account: 'a' }),
+    ];
+    const standing = [
+      await proposePayment(bank),
+      await propose(bank, 'setting', rate('3', '2026-06-01')),
+      await propose(bank, 'publication', { series: 'base', rate: '5', at: '2026-04-01T13:00' }),
+    ];
+    await approve(bank, await propose(bank, 'setting', rate('2', '2026-04-02')));
+    await command(bank, 'payment', { to: 'a', amount: '500' });
+    await settle(bank, '2026-04-03');
+    for (const gate of stale) {
+      expect(await codeOf(approve(bank, gate))).to.equal('already_resolved');
+      expect((await readGate(bank, gate)).status).to.equal('superseded');
+    }
+    for (const gate of standing) expect((await approve(bank, gate)).outcome).to.equal('succeeded');
+    expect(await unfinished(await settle(bank))).to.eql(['setting']);
+  });
+
   it('reject at a deadline in bank time, with the same digest whatever ids the gates had', async () => {
     const digests = [];
     for (const firstId of [1, 50]) {
