@@ -198,6 +198,17 @@ describe('a bank on the wall clock', () => {
     expect([await balanceOf(bank, 'a'), await balanceOf(bank, 'b')]).to.eql([1_000_000, 1_000_000]);
   });
 
+  it('refuses a later opening whose rules fail, with their reason, and blocks no account that is not there', async () => {
+    const broken = { ...listener, open: () => null };
+    const products = { saver, late: { rules: 'listener' } };
+    const accounts = [standard('b', { product: 'late', opened: '2026-04-01T13:00' })];
+    const bank = await begin('2026-04-01', { products, accounts }, [broken]);
+    turnTo('2026-04-01T14:00Z');
+    expect(await blocksOf(await settle(bank))).to.eql({});
+    const [refusal] = await column(bank, "select reason || ': ' || detail from bank.refusals");
+    expect(refusal).to.match(/^rules_failed: .*listener/);
+  });
+
   it('pays a withdrawal whose notice ends while its payee is blocked once the payee is freed', async () => {
     const broken = { ...listener, day: () => null };
     const products = { saver: { ...saver, rules: 'notice', notice_days: 1 }, payee: { rules: 'listener' } };

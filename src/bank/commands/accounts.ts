@@ -75,10 +75,7 @@ export const opening = defineCommand({
     await batch.books.prepareOpenings([input.account]);
     const empty = { opened: batch.today, balance: 0n, accrued: 0n, broughtIn: false };
     const outcome = await open(batch, { ...input, ...empty }, sender);
-    if (outcome instanceof Fault) {
-      batch.books.blocks.delete(input.account);
-      throw new Refusal('rules_failed', outcome.message);
-    }
+    if (outcome instanceof Fault) throw batch.books.refuseFor(outcome);
     if (outcome instanceof Refusal) throw outcome;
     return replyOf(batch, input.account, outcome);
   },

@@ -60,11 +60,8 @@ function isHeld(bank: Bank, { workflow: version, input }: Starting): boolean {
   }
 }
 
-/** Nothing waits on a command, so rules that fail refuse it, and block nothing. */
 function refusalOf(batch: Batch, failure: Refusal | Fault): Refusal {
-  if (failure instanceof Refusal) return failure;
-  batch.books.blocks.delete(failure.account);
-  return new Refusal('rules_failed', failure.message);
+  return failure instanceof Fault ? batch.books.refuseFor(failure) : failure;
 }
 
 export const instance = defineCommand({

@@ -1,6 +1,7 @@
 /** The things that fall due for the sequence, and how each is run. */
 
 import type { Instant } from '../../calendar/day.js';
+import { log } from '../../db/log.js';
 import type { Session } from '../../db/pool.js';
 import { Refusal } from '../../rules/errors.js';
 import { comparePoints } from '../../rules/parameters/history.js';
@@ -145,9 +146,16 @@ export async function runRow(batch: Batch, row: StagedRow, refused: RefusedRow[]
   if (outcome instanceof Error && batch.books.blocks.size > 0 && waitsForBlocked(batch.bank, row)) {
     return batch.stopAt(BEFORE_ALL);
   }
-  if (outcome instanceof Fault) refused.push({ row, refusal: blockedRefusal(outcome.account) });
+  if (outcome instanceof Fault) refused.push({ row, refusal: refusalFor(batch, outcome) });
   if (outcome instanceof Refusal) refused.push({ row, refusal: outcome });
   batch.feedCursor = row;
+}
+
+/** An account that never opened has nothing to catch up, so no block stands for it and the refusal keeps the reason. */
+function refusalFor({ bank, books }: Batch, fault: Fault): Refusal {
+  if (books.peek(fault.account)) return blockedRefusal(fault.account);
+  log.warn({ bank: bank.name, account: fault.account, reason: fault.message }, 'an opening was refused');
+  return books.refuseFor(fault);
 }
 
 function act(batch: Batch, row: StagedRow): Outcome | Promise<Outcome | undefined> {

@@ -16,7 +16,7 @@ import {
 import type { Bank } from '../bank.js';
 import { readOwnSettings } from '../parameters/store.js';
 import type { Account } from '../runner/account.js';
-import { NotLoaded } from '../runner/fault.js';
+import { NotLoaded, type Fault } from '../runner/fault.js';
 import { blocksForRepeats, commitAccounts, decide, type Decided } from '../sweep/shard.js';
 import type { Sweep } from '../sweep/sweep.js';
 
@@ -105,6 +105,12 @@ export class OpenBooks {
 
   block(block: Block): void {
     if (!this.blocks.has(block.account)) this.blocks.set(block.account, block);
+  }
+
+  /** For failed rules that nothing waits on: they refuse what was asked, and block nothing. */
+  refuseFor({ account, message }: Fault): Refusal {
+    this.blocks.delete(account);
+    return new Refusal('rules_failed', message);
   }
 
   /** The id and the settings for the next account to be opened under this name. */
