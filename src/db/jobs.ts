@@ -6,7 +6,7 @@ import { formatInstant } from '../calendar/day.js';
 import { Refusal } from '../rules/errors.js';
 import { column } from './columns.js';
 import type { Database } from './database.js';
-import { REGISTRY_SCHEMA } from './migrations.js';
+import { inRegistry } from './migrations.js';
 import type { Session } from './pool.js';
 import { JOB_SCHEMA } from './queue.js';
 
@@ -102,10 +102,14 @@ export async function readJob(session: Session, id: string): Promise<JobView | u
 }
 
 /** Queues a failed job again. The coordinator sends whatever is still owed anyway, so this is never needed for the books. */
-export async function retryJob(database: Database, { id, queue, state }: JobView): Promise<void> {
+export async function retryJob(
+  database: Database,
+  { id, queue, state }: JobView,
+  session: Session = database.pool,
+): Promise<void> {
   if (state !== 'failed')
     throw new Refusal('not_failed', `Only a failed job is retried, and this one is ${state}`);
-  await (await database.queue()).retry(queue, id);
+  await (await database.queue()).retry(session, queue, id);
 }
 
 function selectJobs(session: Session, where: FragmentSqlToken, limit: number): Promise<readonly JobView[]> {
@@ -117,6 +121,6 @@ function selectJobs(session: Session, where: FragmentSqlToken, limit: number): P
       case when data ? 'first' then jsonb_build_object('first', data -> 'first', 'last', data -> 'last') end as accounts,
       case when state = 'failed' then coalesce(output ->> 'message', output #>> '{value,message}', output::text) end as error,
       priority, retry_count as retries, data, created_on as created_at, started_on as started_at, completed_on as ended_at
-    from ${JOBS} j left join ${sql.identifier([REGISTRY_SCHEMA, 'banks'])} b on b.id::text = data ->> 'bank'
+    from ${JOBS} j left join ${inRegistry('banks')} b on b.id::text = data ->> 'bank'
     where not starts_with(j.name, '__') and ${where} order by j.state, created_on desc, j.id limit ${limit}`);
 }

@@ -134,8 +134,8 @@ export class Queue {
     return next.getTime();
   }
 
-  async retry(name: string, id: string): Promise<void> {
-    await this.#boss.retry(name, id);
+  async retry(session: Session, name: string, id: string): Promise<void> {
+    await this.#boss.retry(name, id, { db: within(session) });
   }
 
   /** Lets the jobs in hand end, for a few seconds at most. */

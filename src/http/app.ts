@@ -8,17 +8,14 @@ import express, {
   type Response,
 } from 'express';
 import helmet from 'helmet';
-import { z } from 'zod';
 import { log } from '../db/log.js';
 import { InvalidInput } from '../rules/errors.js';
 import type { Holder } from './access/tokens.js';
 import { BODY_BYTES, bodyReader } from './body.js';
 import { demand, Problem } from './problem.js';
 import { Replier } from './replier.js';
-import { idempotencyKey, parsed, type Answer, type Call, type Route } from './route.js';
+import { idempotencyKey, NOTHING, parsed, type Answer, type Call, type Route } from './route.js';
 import type { Web } from './web.js';
-
-const NO_QUERY = z.strictObject({});
 
 const securityHeaders = helmet({
   contentSecurityPolicy: {
@@ -82,7 +79,7 @@ function answerer(web: Web, route: Route): (request: Request, response: Response
     web,
     holder,
     params: route.params && parsed(route.params, request.params),
-    query: route.query || request.url.includes('?') ? parsed(route.query ?? NO_QUERY, request.query) : {},
+    query: route.query || request.url.includes('?') ? parsed(route.query ?? NOTHING, queryOf(request)) : {},
     key: isPost ? keyOf(request, route) : undefined,
     body: isPost ? await readBody(request, response) : null,
   });
@@ -102,6 +99,11 @@ function answerer(web: Web, route: Route): (request: Request, response: Response
 function signIn(web: Web, request: Request): Promise<Holder> {
   const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
   return web.signIns.holderOf(token, request.socket.remoteAddress);
+}
+
+/** An empty value is none, so that a client may begin a list with `?after=`. */
+function queryOf({ query }: Request): object {
+  return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ''));
 }
 
 function keyOf(request: Request, { requiresKey }: Route): string | undefined {

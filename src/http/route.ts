@@ -13,7 +13,7 @@ import type { Holder } from './access/tokens.js';
 import { Problem } from './problem.js';
 import type { Web } from './web.js';
 
-export const BANK_PATH = '/v1/banks/:bank';
+const BANK_PATH = '/v1/banks/:bank';
 
 export interface Description {
   /** The operation's id in the OpenAPI document, and its label in metrics and logs. */
@@ -124,6 +124,9 @@ export function wholeNumber(min: number, max: number): z.ZodType<number, string>
     .transform(Number)
     .refine((number) => number >= min && number <= max, { error, when: ({ issues }) => issues.length === 0 });
 }
+
+/** A body or a query with no fields. */
+export const NOTHING = z.strictObject({});
 
 export const serialId = wholeNumber(0, Number.MAX_SAFE_INTEGER);
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
-import { readFeed } from '#src/bank/reads/posting-feed.js';
+import { readPostingFeed } from '#src/bank/reads/posting-feed.js';
 import { findBinaries } from '#src/db/cluster/binaries.js';
 import { command, connect, runBank, useFleet } from '../support/bank.js';
 import { freshDatabase } from '../support/database.js';
@@ -16,7 +16,7 @@ describe('the feed', () => {
   /** Each call gives the amounts that are new since the last. */
   function follow(bank, after = 0) {
     return async () => {
-      const { data, next } = await readFeed(bank, { after, limit: 100 });
+      const { data, next } = await readPostingFeed(bank, { after, limit: 100 });
       after = Number(next);
       return data.map(({ amount }) => amount);
     };
@@ -41,7 +41,7 @@ describe('the feed', () => {
 
   it('goes on from the same cursor after a dump and a restore', async () => {
     const bank = await runBank(fleet.banks, SHOP);
-    const { next } = await readFeed(bank, { limit: 100 });
+    const { next } = await readPostingFeed(bank, { limit: 100 });
     await deposit(bank, '2');
     const copy = await freshDatabase();
     const tool = (name) => join(dirname(realpathSync(join(findBinaries(), 'postgres'))), name);

@@ -41,6 +41,17 @@ describe('health and whole reads over HTTP', () => {
     expect((await api.post('/blocks/retry', undefined, 'retry')).body).to.eql({ accounts: 1 });
   });
 
+  it("retries a failed job, and gives its key's first reply again", async () => {
+    const [{ id }] = await rows(
+      bank,
+      `insert into daybook_jobs.job (name, state, data, policy, completed_on)
+        values ('schedule', 'failed', '{}', 'short', now()) returning id`,
+    );
+    const admin = client(`${web.url}/v1/jobs/${id}`, await web.token('admin'));
+    const retry = async (key) => outcome(await admin.post('/retry', undefined, key));
+    expect([await retry('a'), await retry('a'), await retry('b')]).to.eql(['202', '202', '409 not_failed']);
+  });
+
   it('reads two whole banks at a time, while payments go on', async () => {
     const slow = await holdOpen(fleet.url, `lock table ${bank.schema}.refusals`);
     const download = async () => {

@@ -39,7 +39,8 @@ describe('payments over HTTP', () => {
     );
     expect(await api.balance(ten.from)).to.equal('90.00');
     const stored = { ...replies[0].body, reversed_by: null, raised_by: 'the app' };
-    expect((await api.get('/payments/by-key/one%2Fkey')).body).to.eql(stored);
+    for (const path of ['/payments/by-key/one%2Fkey', '/payments/one%2Fkey'])
+      expect((await api.get(path)).body).to.eql(stored);
     expect((await api.get(`/payments/${stored.id}`)).body).to.eql(stored);
   });
 

@@ -10,7 +10,7 @@ describe('commands and reads over HTTP', () => {
   async function everyPage(api, path, field = 'data') {
     const all = [];
     for (let after = ''; after !== null;) {
-      const { body } = await api.get(`${path}${after && `&after=${encodeURIComponent(after)}`}`);
+      const { body } = await api.get(`${path}&after=${encodeURIComponent(after)}`);
       all.push(...body[field]);
       after = body.next;
     }
@@ -143,6 +143,8 @@ describe('commands and reads over HTTP', () => {
       expect(await coming('tracker')).to.eql(['2026-02-16T12:00:00.000Z 4']);
       expect(await coming('saver')).to.eql(['2026-03-01T00:00:00.000Z 2.5']);
       expect((await api.get(`/events/${set.body.cause_id}`)).body.settings).to.have.length(1);
+      const settings = (await api.get('/settings')).body.data;
+      expect([settings[0].value, await everyPage(api, '/settings?limit=2')]).to.eql([2.5, settings]);
       expect((await api.get('/settings?upcoming=true')).body.data.map(({ value }) => value)).to.eql([2.5]);
       expect(outcome(await api.post(`/settings/${set.body.cause_id}/withdrawal`))).to.equal('201');
       expect(await coming('saver')).to.eql([]);

@@ -20,7 +20,10 @@ export const FeedPage = z.object({
 const PATIENCE_MS = 500;
 const POLL_MS = 5;
 
-export async function readFeed(bank: Bank, { after = 0, limit }: Paging): Promise<z.infer<typeof FeedPage>> {
+export async function readPostingFeed(
+  bank: Bank,
+  { after = 0, limit }: Paging,
+): Promise<z.infer<typeof FeedPage>> {
   const horizon = await advanceHorizon(bank, after + limit);
   const data = await readPostings(
     bank,

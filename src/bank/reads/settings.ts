@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
 import { table, type Bank } from '../bank.js';
+import { pageOf, type Page, type Paging } from './page.js';
 import { shown } from './shown.js';
 
 export const SettingView = z.object({
@@ -22,31 +23,47 @@ export const SettingView = z.object({
 export type SettingView = z.infer<typeof SettingView>;
 
 const instant = column.instant.transform(formatInstant);
-const Row = SettingView.extend({ cause_id: column.number.nullable(), at: instant, decided_at: instant });
+const Row = SettingView.extend({
+  id: column.number,
+  cause_id: column.number.nullable(),
+  at: instant,
+  decided_at: instant,
+});
 
-export interface SettingFilter {
+export interface SettingFilter extends Paging {
   /** One account's own, in place of those that accounts share. */
   readonly account?: string | undefined;
   /** Only those that can still be withdrawn, accounts' own among them. */
   readonly upcoming?: boolean | undefined;
-  readonly limit: number;
 }
 
 /** The latest, in the order that they take effect. */
-export async function listSettings(
+export async function listSettings(bank: Bank, filter: SettingFilter): Promise<SettingView[]> {
+  return (await pageOfSettings(bank, filter)).data.toReversed();
+}
+
+/** The last to take effect first. */
+export async function pageOfSettings(
   bank: Bank,
-  { account, upcoming = false, limit }: SettingFilter,
-): Promise<SettingView[]> {
+  { account, upcoming = false, after, limit }: SettingFilter,
+): Promise<Page<SettingView>> {
+  const settings = table(bank, 'settings');
+  const isOnPage =
+    after === undefined
+      ? sql.fragment`true`
+      : sql.fragment`(effective_at, ordinal, id) < (select effective_at, ordinal, id from ${settings} where id = ${after})`;
   const whose =
     account === undefined
       ? sql.fragment`(${upcoming} or scope <> 'account')`
       : sql.fragment`scope = 'account' and subject = ${account}`;
   const rows = await bank.database.pool.any(sql.type(Row)`
-    select cause_id, effective_at as at, scope, subject, key, value, status, decided_at, decided_by from (
+    select id, cause_id, effective_at as at, scope, subject, key, value, status, decided_at, decided_by from (
       select s.*, case
         when (select status from ${table(bank, 'events')} where id = s.cause_id) = 'cancelled' then 'withdrawn'
         when effective_at > now then 'upcoming' else 'effective' end as status
-      from ${table(bank, 'settings')} s, ${table(bank, 'clock')} where ${whose} and (not ${upcoming} or effective_at > now)
-    ) s where not ${upcoming} or status = 'upcoming' order by effective_at desc, ordinal desc, id desc limit ${limit}`);
-  return rows.toReversed();
+      from ${settings} s, ${table(bank, 'clock')} where ${whose} and (not ${upcoming} or effective_at > now)
+    ) s where (not ${upcoming} or status = 'upcoming') and ${isOnPage}
+    order by effective_at desc, ordinal desc, id desc limit ${limit + 1}`);
+  const { data, next } = pageOf(rows, limit, ({ id }) => id);
+  return { data: data.map((row) => SettingView.parse(row)), next };
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { ClockView, controlClock, Pace, type Control } from '../../bank/clock/control.js';
-import { bankRoute, parsed, type Route } from '../route.js';
+import { bankRoute, NOTHING, parsed, type Route } from '../route.js';
 
 function controlRoute(kind: Control['kind'], summary: string, body: z.ZodType<Control>): Route {
   return bankRoute({
@@ -18,8 +18,7 @@ function controlRoute(kind: Control['kind'], summary: string, body: z.ZodType<Co
   });
 }
 
-const bare = (kind: 'pause' | 'resume' | 'step'): z.ZodType<Control> =>
-  z.strictObject({}).transform(() => ({ kind }));
+const bare = (kind: 'pause' | 'resume' | 'step'): z.ZodType<Control> => NOTHING.transform(() => ({ kind }));
 
 export const CLOCK_ROUTES: readonly Route[] = [
   controlRoute('pause', 'Hold a simulated clock at its instant', bare('pause')),

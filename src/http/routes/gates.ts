@@ -27,6 +27,7 @@ import { found } from '../problem.js';
 import {
   bankRoute,
   idParams,
+  NOTHING,
   paging,
   parsed,
   readRoute,
@@ -34,8 +35,6 @@ import {
   type BankCall,
   type Route,
 } from '../route.js';
-
-const NOTHING = z.strictObject({});
 
 const MessageView = Message.extend({
   id: shown.id,

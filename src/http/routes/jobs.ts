@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { underRegistryKey } from '../../bank/commands/keyed.js';
 import { JobState, JobView, listJobs, QueueView, readJob, readQueues, retryJob } from '../../db/jobs.js';
 import { found } from '../problem.js';
-import { forEveryBank, pageLimit, rootRoute, type Route } from '../route.js';
+import { forEveryBank, NOTHING, pageLimit, parsed, rootRoute, type Route } from '../route.js';
 
 const params = z.object({ id: z.string() });
 
@@ -46,8 +47,13 @@ export const JOB_ROUTES: readonly Route[] = [
     handle: (call) =>
       forEveryBank(call, async ({ host: { database } }) => {
         const { id } = call.params;
-        await retryJob(database, found(await readJob(database.pool, id), 'job', id));
-        return { status: 202, body: { retried: id } };
+        parsed(NOTHING, call.body);
+        const asked = { kind: 'retry_job', input: id };
+        const body = await underRegistryKey(database, call.key, asked, async (transaction) => {
+          await retryJob(database, found(await readJob(transaction, id), 'job', id), transaction);
+          return { retried: id };
+        });
+        return { status: 202, body };
       }),
   }),
 ];

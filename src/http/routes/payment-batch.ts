@@ -12,7 +12,7 @@ import { problemOf, ProblemDocument } from '../problem.js';
 import { parsed } from '../route.js';
 import { Paid } from './replies.js';
 
-export const MAX_BATCH = 1000;
+const MAX_BATCH = 1000;
 
 /** Postgres stores this many while the next are decided. */
 const SENT_AHEAD = 250;

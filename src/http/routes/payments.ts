@@ -1,29 +1,25 @@
 import { z } from 'zod';
+import type { Bank } from '../../bank/bank.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
 import { Keys } from '../../bank/commands/keys.js';
 import { pageSchema } from '../../bank/reads/page.js';
 import { listPayments, PaymentView, readPayment, readPaymentOf } from '../../bank/reads/payments.js';
 import { answerOf, commandRoute, Held, submit } from '../command-route.js';
 import { found } from '../problem.js';
-import {
-  bankRoute,
-  idempotencyKey,
-  paging,
-  readRoute,
-  serialId,
-  type BankCall,
-  type Route,
-} from '../route.js';
+import { bankRoute, idempotencyKey, paging, readRoute, serialId, type Answer, type Route } from '../route.js';
 import { BatchBody, BatchReply, readBatch } from './payment-batch.js';
 import { Paid } from './replies.js';
 
-const params = z.object({ payment: serialId });
+async function findPayment(bank: Bank, id: number): Promise<PaymentView> {
+  return found(await readPayment(bank, id), 'payment', id);
+}
 
-async function findPayment({
-  bank,
-  params: { payment },
-}: BankCall<{ payment: number }>): Promise<PaymentView> {
-  return found(await readPayment(bank, payment), 'payment', payment);
+async function findByKey(bank: Bank, key: string): Promise<Answer> {
+  const first = (await Keys.read(bank.database.pool, bank, [key])).replyTo(key);
+  const held = Held.safeParse(first).data;
+  const payment = await readPaymentOf(bank, held ? `gate:${held.gate.id}` : `key:${key}`);
+  if (held && !payment) return { status: 202, body: held };
+  return { status: 200, body: found(payment, 'payment', `with the key ${key}`) };
 }
 
 export const PAYMENT_ROUTES: readonly Route[] = [
@@ -77,30 +73,30 @@ export const PAYMENT_ROUTES: readonly Route[] = [
     permission: 'read',
     params: z.object({ key: idempotencyKey }),
     replies: { 200: PaymentView, 202: Held },
-    handle: ({ web, bank, params: { key } }) =>
-      web.inTurn(async () => {
-        const first = (await Keys.read(bank.database.pool, bank, [key])).replyTo(key);
-        const held = Held.safeParse(first).data;
-        const payment = await readPaymentOf(bank, held ? `gate:${held.gate.id}` : `key:${key}`);
-        if (held && !payment) return { status: 202, body: held };
-        return { status: 200, body: found(payment, 'payment', `with the key ${key}`) };
-      }),
+    handle: ({ web, bank, params: { key } }) => web.inTurn(() => findByKey(bank, key)),
   }),
-  readRoute({
+  bankRoute({
     name: 'get_payment',
+    method: 'get',
     path: '/payments/:payment',
-    summary: 'A payment',
-    params,
-    reply: PaymentView,
-    read: findPayment,
+    summary: 'A payment, by its id or by a key that is no number',
+    permission: 'read',
+    params: z.object({ payment: z.union([serialId, idempotencyKey]) }),
+    replies: { 200: PaymentView, 202: Held },
+    handle: ({ web, bank, params: { payment } }) =>
+      web.inTurn(async () =>
+        typeof payment === 'string'
+          ? findByKey(bank, payment)
+          : { status: 200, body: await findPayment(bank, payment) },
+      ),
   }),
   commandRoute({
     name: 'reverse_payment',
     path: '/payments/:payment/reversal',
     summary: 'Reverse a payment, once only',
     permission: 'transact',
-    params,
-    find: findPayment,
+    params: z.object({ payment: serialId }),
+    find: ({ bank, params }) => findPayment(bank, params.payment),
     command: COMMANDS.reversal,
     reply: Paid,
   }),

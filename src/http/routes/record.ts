@@ -3,7 +3,7 @@ import { fieldsOf, type Fields } from '../../bank/commands/command.js';
 import { accountId } from '../../bank/names.js';
 import { Cascade, EventView, listEvents, readCascade } from '../../bank/reads/events.js';
 import { pageSchema } from '../../bank/reads/page.js';
-import { FeedPage, readFeed } from '../../bank/reads/posting-feed.js';
+import { FeedPage, readPostingFeed } from '../../bank/reads/posting-feed.js';
 import { shown } from '../../bank/reads/shown.js';
 import type { Instant } from '../../calendar/day.js';
 import { beginAdvance } from '../../simulation/fork/advance.js';
@@ -36,7 +36,7 @@ export const RECORD_ROUTES: readonly Route[] = [
     summary: 'Every posting, once, in order',
     query: z.strictObject(paging),
     reply: FeedPage,
-    read: ({ bank, query }) => readFeed(bank, query),
+    read: ({ bank, query }) => readPostingFeed(bank, query),
   }),
   bankRoute({
     name: 'advance_clock',

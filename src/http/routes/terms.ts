@@ -4,11 +4,11 @@ import { COMMANDS } from '../../bank/commands/kinds.js';
 import { accountId, subjectName } from '../../bank/names.js';
 import { pageSchema } from '../../bank/reads/page.js';
 import { ProductView, readProducts } from '../../bank/reads/products.js';
-import { listSettings, SettingView } from '../../bank/reads/settings.js';
+import { pageOfSettings, SettingView } from '../../bank/reads/settings.js';
 import { shown } from '../../bank/reads/shown.js';
 import { commandRoute } from '../command-route.js';
 import { found } from '../problem.js';
-import { bankRoute, pageLimit, readRoute, serialId, type Route } from '../route.js';
+import { bankRoute, paging, readRoute, serialId, type Route } from '../route.js';
 import { Caused } from './replies.js';
 
 const place = { scope: z.string(), subject: z.string(), key: z.string() };
@@ -53,15 +53,14 @@ export const TERMS_ROUTES: readonly Route[] = [
   readRoute({
     name: 'list_settings',
     path: '/settings',
-    summary:
-      "The latest settings that accounts share, or one account's own, in the order that they take effect",
+    summary: "The settings that accounts share, or one account's own; the last to take effect first",
     query: z.strictObject({
       account: accountId.optional(),
       upcoming: z.stringbool().optional(),
-      limit: pageLimit,
+      ...paging,
     }),
-    reply: z.object({ data: z.array(SettingView) }),
-    read: async ({ bank, query }) => ({ data: await listSettings(bank, query) }),
+    reply: pageSchema(SettingView),
+    read: ({ bank, query }) => pageOfSettings(bank, query),
   }),
   commandRoute({
     name: 'withdraw_setting',

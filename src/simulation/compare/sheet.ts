@@ -7,7 +7,7 @@ import { MEASURES, type Comparison, type Figures, type Span } from './comparison
 export const TREASURY = '(treasury)';
 
 /** The treasury as a line beside the products, so that the lines sum to the bank. */
-export function treasuryOf({ total }: Span): Figures & { product: string } {
+function treasuryOf({ total }: Span): Figures & { product: string } {
   const alone = ({ treasury }: { treasury: string }): Omit<Figures, 'margin' | 'difference'> => {
     const zero = treasury.replace(/^-?\d+/, '0').replaceAll(/\d/g, '0');
     const balances = { average_balance: zero, closing_balance: zero, arrears: zero };

@@ -34,7 +34,7 @@ const KEYS = [
 ];
 
 /** Of accounts, and of payments: a fork's own are held in memory. */
-export const MAX_ADDED_ROWS = 1_000_000;
+const MAX_ADDED_ROWS = 1_000_000;
 
 export type SeriesChange = { readonly series: string; readonly place: string } & (
   | { readonly shift: Rate }

@@ -20,7 +20,7 @@ import { readChanges, type Changes } from './changes.js';
 import { forkWith, hasFingerprint } from './fork.js';
 import { BalanceSheet, originOf } from './origin.js';
 
-export const MAX_VARIANTS = 12;
+const MAX_VARIANTS = 12;
 
 const text = readWith((given) => given);
 
