@@ -41,7 +41,7 @@ describe('checking a scenario', () => {
 
   it('lists the errors of the scenario and of all its files at once', () => {
     const scenario = {
-      products: { saver: { rules: 'savings' } },
+      products: { saver: { rules: 'savings', rate: 'high' } },
       market: { base: 'm.csv' },
       accounts: 'a.csv',
       payments: 'p.csv',
