@@ -48,12 +48,12 @@ export function overdue({ unpaid }: Plan): Amount {
   return unpaid.reduce((sum, [, amount]) => sum + amount, 0n);
 }
 
-/** Sets the instalment again. Arrears are collected apart, so they are not spread over the term as well. */
+/** Sets the instalment again, on the whole balance. If arrears in it are then paid, the loan ends that much sooner. */
 export function replan(before: Plan, terms: LoanTerms, day: Day, owed: Amount): Plan {
   const rate = rateOn(terms, day);
   if (terms.repayment === 'interest_only') return { ...before, rate, instalment: 0n };
   const months = Math.max(terms.term_months - before.charged, 1);
-  return { ...before, rate, instalment: annuity(max(owed - overdue(before), 0n), rate, months) };
+  return { ...before, rate, instalment: annuity(max(owed, 0n), rate, months) };
 }
 
 /** Arrears that come with a loan are its latest instalments; the oldest takes whatever is left over. */

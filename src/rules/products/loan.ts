@@ -50,7 +50,7 @@ export const loan = defineProduct({
     const charged = Math.max(monthsSince(account.opened, accrued === 0n ? day : day - 1), 0);
     const refusal = refuseOpening(facts, owed, charged);
     if (refusal) return [refusal];
-    const level = replan({ ...facts.state, charged }, terms, day, owed - terms.arrears);
+    const level = replan({ ...facts.state, charged }, terms, day, owed);
     const agreed = { ...level, instalment: terms.instalment || level.instalment };
     return [
       broughtIn
@@ -68,7 +68,7 @@ export const loan = defineProduct({
       terms.day_count === '30/360' ? addMonths(account.opened, monthsSince(account.opened, day)) : day;
     const share = dayShare(terms.day_count, day, since);
     const interest = accrue(interestOn(min(account.balance, 0n), rateOn(terms, day), share));
-    if (day + 1 !== terms.fixed_until || terms.rate === facts.state.rate) return [interest];
+    if (day + 1 !== terms.fixed_until) return [interest];
     return [interest, keep(replan(facts.state, terms, day + 1, -account.balance))];
   },
 

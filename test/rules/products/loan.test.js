@@ -122,6 +122,11 @@ describe('loan', () => {
     });
   }
 
+  it('gives up an agreed instalment when its fixed period ends, even at the same rate', () => {
+    const fixed = { ...OWED, instalment: '100', fixed_rate: '0', fixed_until: '2026-05-15' };
+    expect(instalments(bankWith(FREE, fixed))).to.deep.equal(['100.00', '300.00', '300.00', '300.00']);
+  });
+
   describe('when paid directly', () => {
     it('lowers the instalment, and raises it again if the payment is reversed', () => {
       const bank = bankWith(FREE, OWED).pay({ to: 'a', amount: '600' }).runUntil('2026-05-02');
@@ -165,9 +170,10 @@ describe('loan', () => {
       expect([bank.account('a').arrears, bank.account('pot').balance]).to.deep.equal(['250.00', '249.99']);
     });
 
-    it('does not count them twice when the instalment is set again', () => {
+    it('sets the instalment again on the whole balance, and never collects more than is owed', () => {
       const bank = twoMissed(setting('2026-06-05', 'term_months', 7)).pay({ to: 'pot', amount: '1000' });
-      expect(instalments(bank).slice(0, 3)).to.deep.equal(['250.00', '250.00', '100.00']);
+      expect(instalments(bank)).to.deep.equal(['250.00', '250.00', '200.00', '200.00', '100.00']);
+      expect(bank.account('a')).to.include(ENDED);
     });
 
     it('puts a direct payment to them first, and restores them if it is reversed', () => {
