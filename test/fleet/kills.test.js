@@ -22,7 +22,7 @@ describe('SIGKILL', () => {
   /** Takes a lock, and gives a function that kills a process once something waits for it, then lets it go. */
   async function trap(statement) {
     const holder = await openClient(place.banks.host.database.spec);
-    await holder.query(`begin; ${statement}`);
+    await holder.query(`begin; set local idle_in_transaction_session_timeout = 0; ${statement}`);
     const waiting = `select from pg_locks where not granted and ${holder.processID} = any (pg_blocking_pids(pid))`;
     return async (victim) => {
       await until(async () => (await queryOnce(place.url, waiting)).length > 0);
