@@ -34,7 +34,11 @@ export const lending = defineWorkflow({
     expire_after_days: kinds.count(1, 365).default(30),
     drawdown_after_days: kinds.count(0, 365).default(0),
   }),
-  unchecked: () => ({}),
+  // Its maker may name anyone as the reviewer, so that person's word is not a checker's.
+  unchecked: (input) =>
+    input.reviewer === undefined
+      ? {}
+      : { amount: input.amount, terms: Object.keys(ownValues(input)).length > 0 },
 
   start(facts) {
     const { at, calendar, input } = facts;

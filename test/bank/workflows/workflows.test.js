@@ -186,6 +186,14 @@ describe('workflows in a bank', () => {
   describe('under approvals', () => {
     const approvals = { settings: true, payments_over: '1' };
 
+    it('holds a large loan whose maker has chosen who is to approve it', async () => {
+      const bank = await bankWith({ approvals });
+      expect(await command(bank, 'instance', { ...LENDING, reviewer: 'maker-2' })).to.have.keys('gate');
+      const small = { ...LENDING, account: 'm', amount: '1', reviewer: 'maker-2' };
+      expect(await command(bank, 'instance', { ...small, rate: '0' })).to.have.keys('gate');
+      expect(await command(bank, 'instance', small)).to.include({ status: 'running' });
+    });
+
     it('holds an instance that could change terms unasked, and its cancellation', async () => {
       const bank = await bankWith({ approvals });
       const { gate } = await command(bank, 'instance', PROMOTION);
