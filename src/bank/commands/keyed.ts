@@ -57,10 +57,7 @@ async function once(
   return reply;
 }
 
-/**
- * Keeps the reply of an act that spans transactions, and that guards itself against a repeat. The act may
- * store the key as it is; the reply goes under a name that no key can have.
- */
+/** Keeps the reply of an act that spans transactions, and that guards itself against a repeat. */
 export async function rememberAfter(
   bank: Bank,
   key: string | undefined,
@@ -68,9 +65,8 @@ export async function rememberAfter(
   act: () => Promise<Reply>,
 ): Promise<Reply> {
   if (key === undefined) return act();
-  const beside = `${key}\nreply`;
-  const first = (await Keys.read(bank.database.pool, bank, [beside])).recall(beside, asked);
+  const first = (await Keys.read(bank.database.pool, bank, [key])).recall(key, asked);
   if (first) return first;
   const reply = await act();
-  return underKey(bank, beside, asked, () => Promise.resolve(reply));
+  return underKey(bank, key, asked, () => Promise.resolve(reply));
 }

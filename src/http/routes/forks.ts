@@ -4,8 +4,7 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
 import type { Reply } from '../../bank/commands/command.js';
-import { underKey } from '../../bank/commands/keyed.js';
-import { Keys } from '../../bank/commands/keys.js';
+import { rememberAfter } from '../../bank/commands/keyed.js';
 import { bankName, shortText } from '../../bank/names.js';
 import { asCsv } from '../../bank/reads/exports.js';
 import { shown } from '../../bank/reads/shown.js';
@@ -49,12 +48,10 @@ async function making(
   const { web, holder, bank, body, key } = call;
   if (holder.bank_id !== null)
     throw new Problem(403, 'forbidden', 'This token is for one bank only, and a fork is another');
-  const asked = { kind, input: body };
-  const first = key && (await Keys.read(bank.database.pool, bank, [key])).recall(key, asked);
-  if (first) return first;
-  const release = web.claimWholeRead();
-  const reply = await make(key && hash('sha256', JSON.stringify([bank.id, key, body]))).finally(release);
-  return key ? underKey(bank, key, asked, () => Promise.resolve(reply)) : reply;
+  return rememberAfter(bank, key, { kind, input: body }, () => {
+    const release = web.claimWholeRead();
+    return make(key && hash('sha256', JSON.stringify([bank.id, key, body]))).finally(release);
+  });
 }
 
 export function beginWhatIf(call: Making): Promise<Reply> {

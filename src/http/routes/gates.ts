@@ -54,7 +54,7 @@ interface Deciding {
   decide(call: BankCall<{ id: number }>, acting: Acting): Promise<GateDetail>;
 }
 
-/** The key commits with the decision. The reply is known only after the consequence, so it is kept beside that. */
+/** The key commits with the decision. The reply is known only after the consequence, so it goes under a name that no key can have. */
 function decisionRoute(deciding: Deciding): Route {
   const { name, path, summary, permission, body = NOTHING } = deciding;
   return bankRoute({
@@ -74,7 +74,7 @@ function decisionRoute(deciding: Deciding): Route {
       const decide = async (): Promise<Values> => (await deciding.decide(call, acting)) as Values;
       return {
         status: 200,
-        body: await web.inTurn(() => rememberAfter(bank, key, asked, decide), 'decisions'),
+        body: await web.inTurn(() => rememberAfter(bank, key && `${key}\nreply`, asked, decide), 'decisions'),
       };
     },
   });
