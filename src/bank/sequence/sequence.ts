@@ -24,7 +24,7 @@ const PART_SIZE = 1000;
 const LONGEST_BATCH_MS = 1000;
 
 /** After this long a job hands back its slot, so that one long feed cannot keep other banks waiting. */
-const TIME_SLICE_MS = 2000;
+const TIME_SLICE_MS = 4000;
 
 interface Progress {
   readonly ran: number;
