@@ -29,7 +29,8 @@ export interface Tree extends Branch {
   readonly is_cut: boolean;
 }
 
-export async function readTree(bank: Bank, root: EventView): Promise<Tree> {
+/** `asked` is in the tree, however long ago it ran. */
+export async function readTree(bank: Bank, root: EventView, asked = root): Promise<Tree> {
   const latest = await selectEvents(
     bank,
     sql.fragment`where id = any (array(
@@ -38,7 +39,11 @@ export async function readTree(bank: Bank, root: EventView): Promise<Tree> {
         order by account, step limit ${LOOKED_AT}
       ) parked order by id desc limit ${BRANCHES + 1})) order by id`,
   );
-  const events = await withHeadlines(bank, [root, ...latest.slice(-BRANCHES)]);
+  const byId = new Map([root, asked, ...latest.slice(-BRANCHES)].map((event) => [event.id, event]));
+  const events = await withHeadlines(
+    bank,
+    [...byId.values()].sort((a, b) => a.id - b.id),
+  );
   const postings = await readPostingsByEvent(bank, root.id, events);
   const branches = new Map<number | null, Branch>();
   for (const event of events) {
@@ -50,16 +55,22 @@ export async function readTree(bank: Bank, root: EventView): Promise<Tree> {
   return { ...(branches.get(root.id) as Branch), is_cut: latest.length > BRANCHES };
 }
 
+/** Past the postings that are looked at, a continuation's are still found by its account. */
 async function readPostingsByEvent(
   bank: Bank,
   root: number,
   events: readonly EventView[],
 ): Promise<Map<number, PostingView[] | null>> {
   const Made = z.object({ event_id: column.number, ids: z.array(z.number()).nullable() });
+  const caused = sql.fragment`select id, event_id from ${table(bank, 'postings')} where cause_id = ${root}`;
+  const accounts = arrayOf('text', [...new Set(events.flatMap(({ account }) => account ?? []))]);
   const made = await bank.database.pool.any(sql.type(Made)`
     select event_id, case when count(*) <= ${POSTINGS_EACH} then json_agg(id) end as ids from (
-      select id, event_id from ${table(bank, 'postings')} where cause_id = ${root}
-      order by account_id, step limit ${LOOKED_AT}
+      (${caused} order by account_id, step limit ${LOOKED_AT})
+      union
+      select own.* from ${table(bank, 'accounts')} a,
+        lateral (${caused} and account_id = a.id order by account_id, step limit ${LOOKED_AT}) own
+      where a.name = any (${accounts})
     ) p where event_id = any (${arrayOf(
       'int8',
       events.map(({ id }) => id),

@@ -49,7 +49,7 @@ const event = page({
       live: root.status === 'pending' ? LIVE.idle : undefined,
       event: own,
       cascade,
-      tree: await readTree(bank, root),
+      tree: await readTree(bank, root, own),
       countedTo: isCut && COUNTED,
       close: day !== undefined && (await readClose(bank, day - 1)),
       booked: day !== undefined && isCut ? await readBooked(bank, day) : [],
