@@ -33,6 +33,8 @@ const Row = SettingView.extend({
 export interface SettingFilter extends Paging {
   /** One account's own, in place of those that accounts share. */
   readonly account?: string | undefined;
+  /** Of those that accounts share: one product's, or with null, those of no product. */
+  readonly product?: string | null | undefined;
   /** Only those that can still be withdrawn, accounts' own among them. */
   readonly upcoming?: boolean | undefined;
 }
@@ -45,7 +47,7 @@ export async function listSettings(bank: Bank, filter: SettingFilter): Promise<S
 /** The last to take effect first. */
 export async function pageOfSettings(
   bank: Bank,
-  { account, upcoming = false, after, limit }: SettingFilter,
+  { account, product, upcoming = false, after, limit }: SettingFilter,
 ): Promise<Page<SettingView>> {
   const settings = table(bank, 'settings');
   const isOnPage =
@@ -56,12 +58,17 @@ export async function pageOfSettings(
     account === undefined
       ? sql.fragment`(${upcoming} or scope <> 'account')`
       : sql.fragment`scope = 'account' and subject = ${account}`;
+  const isOfProduct =
+    product === undefined
+      ? sql.fragment`true`
+      : sql.fragment`case when scope = 'product' then subject end is not distinct from ${product}::text`;
   const rows = await bank.database.pool.any(sql.type(Row)`
     select id, cause_id, effective_at as at, scope, subject, key, value, status, decided_at, decided_by from (
       select s.*, case
         when (select status from ${table(bank, 'events')} where id = s.cause_id) = 'cancelled' then 'withdrawn'
         when effective_at > now then 'upcoming' else 'effective' end as status
-      from ${settings} s, ${table(bank, 'clock')} where ${whose} and (not ${upcoming} or effective_at > now)
+      from ${settings} s, ${table(bank, 'clock')} where ${whose} and ${isOfProduct}
+        and (not ${upcoming} or effective_at > now)
     ) s where (not ${upcoming} or status = 'upcoming') and ${isOnPage}
     order by effective_at desc, ordinal desc, id desc limit ${limit + 1}`);
   const { data, next } = pageOf(rows, limit, ({ id }) => id);

@@ -10,9 +10,6 @@ import { readValue } from '../../simulation/scenario/yaml.js';
 import { drawTrend } from '../charts.js';
 import { page, submit, type Action, type Page, type Submission } from '../page.js';
 
-/** How many of the latest settings are looked through. */
-const SETTINGS_READ = 1000;
-
 const SETTINGS_SHOWN = 20;
 
 /** A rate is often typed with its sign. */
@@ -39,13 +36,12 @@ const products = page({
     const { market, policy } = await readRateTrends(bank);
     const standing = ({ lines }: typeof market): object[] =>
       lines.map(({ name, values }) => ({ name, rate: values.at(-1) }));
-    const settings = await listSettings(bank, { limit: SETTINGS_READ });
     return {
       title: 'Products',
       products: await readProducts(bank),
       series: standing(market),
       policies: standing(policy),
-      settings: settings.filter(({ scope }) => scope !== 'product').slice(-SETTINGS_SHOWN),
+      settings: await listSettings(bank, { product: null, limit: SETTINGS_SHOWN }),
     };
   },
   actions: {
@@ -80,14 +76,11 @@ const product = page<{ product: string }>({
       ),
       ...trends.product.lines.filter((line) => line.name === name),
     ];
-    const settings = await listSettings(bank, { limit: SETTINGS_READ });
     return {
       title: name,
       product: view,
       charts: drawTrend('Rate, %', { days: trends.product.days, lines }, { stepped: true }),
-      settings: settings
-        .filter(({ scope, subject }) => scope === 'product' && subject === name)
-        .slice(-SETTINGS_SHOWN),
+      settings: await listSettings(bank, { product: name, limit: SETTINGS_SHOWN }),
     };
   },
   actions: {
