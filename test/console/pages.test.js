@@ -1,7 +1,9 @@
 import { expect } from 'chai';
 import { sql } from 'slonik';
+import { listTroubled } from '#src/bank/approvals/inbox.js';
 import { listGates, readGate } from '#src/bank/approvals/reads.js';
-import { countForDay, SAMPLED } from '#src/bank/clock/owed.js';
+import { readClock } from '#src/bank/clock/clock.js';
+import { countForDay, DUE_COUNTED, readOwed, SAMPLED } from '#src/bank/clock/owed.js';
 import { readAccount } from '#src/bank/reads/accounts.js';
 import { listEvents, readCascade } from '#src/bank/reads/events.js';
 import { readStatus } from '#src/bank/reads/status.js';
@@ -102,6 +104,54 @@ describe("the console's pages", () => {
     );
   });
 
+  it("shows a continuation's own postings, however many of its root's come before or after", async () => {
+    const [own, links] = await newBank();
+    const root = (await readAccount(own, 'owed')).cause_id;
+    const first = (await readCascade(own, root)).continuations[0].id;
+    await queryOnce(
+      fleet.url,
+      `insert into ${own.schema}.events (root_id, parent_id, ordinal, kind, status, raised_by, account, step)
+      select ${root}, ${root}, 0, 'continuation', 'done', 'rules', 'a', 'later.' || n from generate_series(1, 50) n;
+      insert into ${own.schema}.postings (cause_id, event_id, at, amount, balance, account_id, booked_on,
+        value_date, step, product, ledger_account, rules)
+      select ${root}, ${root}, now(), 0, 0, a.id, '2026-03-30', '2026-03-30', 'other.' || n, 'loan', 'cash', 'loan@1'
+      from generate_series(1, 2000) n, ${own.schema}.accounts a where name = 'a'`,
+    );
+    expect(await maker.read(links.event(first))).to.match(
+      /Cascade .*Instalment 1 of owed done.*owed interest 1 /,
+    );
+  });
+
+  it("shows a product's settings, however many the others have", async () => {
+    const [own, links] = await newBank();
+    await queryOnce(
+      fleet.url,
+      `insert into ${own.schema}.settings (effective_at, decided_at, decided_by, scope, subject, key, value)
+      select '2027-01-01', now(), 'other', 'product', 'saver', 'rate', '"1"' from generate_series(1, 1000)`,
+    );
+    expect(await maker.read(links.product('loan')))
+      .to.match(/Latest settings .*1 Jun 2026, 00:00 rate 6/)
+      .and.not.include('1 Jan 2027');
+    expect(await maker.read(links.page('products'))).to.match(/Settings of policies .*savings spread/);
+  });
+
+  it('counts a backlog only so far', async () => {
+    const [own] = await newBank();
+    const clock = await readClock(own.database.pool, own);
+    const undone = new Error('rolled back, so that the fleet never sees these');
+    const counts = [];
+    const counting = own.database.pool.transaction(async (session) => {
+      await session.query(sql.unsafe`
+        insert into ${sql.identifier([own.schema, 'feed'])} (at, ordinal, amount, generated, kind)
+        select '2026-04-01T20:00Z', n, 1, false, 'payment' from generate_series(0, ${DUE_COUNTED}::int) n`);
+      for (const isEstimate of [false, true])
+        counts.push((await readOwed(session, own, clock, isEstimate)).events);
+      throw undone;
+    });
+    expect(await counting.catch((error) => error)).to.equal(undone);
+    expect(counts).to.eql([DUE_COUNTED + 1, DUE_COUNTED]);
+  });
+
   it('downloads a statement whose text no spreadsheet will run', async () => {
     const { headers, html } = await maker.get(to.page('statement.csv', { id: '..' }));
     expect(headers.get('content-type')).to.equal('text/csv; charset=utf-8');
@@ -174,6 +224,8 @@ describe("the console's pages", () => {
     const doubted = await hold(bank, 'action');
     await approve(bank, doubted);
     await queryOnce(fleet.url, `update ${bank.schema}.gates set outcome = 'in_doubt' where id = ${doubted}`);
+    await approve(bank, await proposePayment(bank, '90000'));
+    expect((await listTroubled(bank, 1)).map(({ id }) => id)).to.eql([doubted]);
     expect(await checker.read(to.page('inbox'))).to.include('may or may not have been made');
     await checker.post(to.gate(doubted), { do: 'acknowledge' });
     expect((await readGate(bank, doubted)).acknowledged_by).to.equal('checker');

@@ -42,9 +42,12 @@ export async function listAwaiting(
   return pageOf(gates.map(viewOf).reverse(), limit, ({ id }) => id);
 }
 
-/** Those whose consequence failed, or is in doubt and not yet acknowledged; the newest first. */
+/**
+ * Those whose consequence failed, or is in doubt and not yet acknowledged; the newest first. A failure may stand
+ * for ever, so failures never take the place of a doubt.
+ */
 export async function listTroubled(bank: Bank, limit: number): Promise<GateView[]> {
   const choice = sql.fragment`where outcome in ('failed', 'in_doubt') and acknowledged_by is null
-    order by id desc limit ${limit}`;
+    order by outcome = 'failed', id desc limit ${limit}`;
   return (await selectGates(bank.database.pool, bank, choice)).map(viewOf);
 }

@@ -26,6 +26,9 @@ export type Owed = z.infer<typeof Owed>;
 /** An estimate looks at this many accounts, evenly spaced. In a book of fewer it is exact. */
 export const SAMPLED = 2000;
 
+/** An estimate counts no more than this of the events that are due, and as many rows of the feed. */
+export const DUE_COUNTED = 10_000;
+
 /** A subquery: how many accounts should have a position for a day, or how many have one. */
 export function countForDay(
   bank: Bank,
@@ -53,13 +56,17 @@ export function readOwed(
 ): Promise<Owed> {
   const present = bank.clock === 'wall' ? Math.max(now, bank.wall()) : now;
   const [events, by] = [table(bank, 'events'), asTimestamp(present)];
+  const due = (rows: FragmentSqlToken): FragmentSqlToken => sql.fragment`(
+    select count(*) from (
+      select from ${rows} and at <= ${by} ${isEstimate ? sql.fragment`order by at, ordinal limit ${DUE_COUNTED}` : sql.fragment``}
+    ) due)`;
   return session.one(sql.type(Owed)`
     select days + ${bank.calendar.dayOf(present) - today} as days,
       case when days = 0 then 0 else
         ${countForDay(bank, 'accounts', today, isEstimate)} - ${countForDay(bank, 'positions', today, isEstimate)}
       end as unprojected,
-      changes + (select count(*) from ${events} where status = 'pending' and not swept and at <= ${by})
-        + (select count(*) from ${feedAhead(bank)} and at <= ${by}) as events,
+      changes + ${due(sql.fragment`${events} where status = 'pending' and not swept`)}
+        + ${due(feedAhead(bank))} as events,
       (select count(*) from ${unappliedGates(bank)}) as gates
     from (
       select count(*) filter (where kind = 'day') as days, count(*) filter (where kind <> 'day') as changes

@@ -101,7 +101,7 @@ async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
   }
 }
 
-/** With `isEstimate`, a pass's progress comes from a sample, and so costs the same in a book of any size. */
+/** With `isEstimate`, a pass's progress is sampled and a backlog is counted only so far, whatever the book's size. */
 export async function readStatus(bank: Bank, { isEstimate = false } = {}): Promise<Status> {
   const { timeline, owed, progress, blocks, outside } = await readRecord(bank, isEstimate);
   const { workers, coordinators, holders } = await readProcesses(bank);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { retryBlocks } from '../../bank/accounts/retry.js';
 import type { Bank } from '../../bank/bank.js';
 import { controlClock, Pace, type Control } from '../../bank/clock/control.js';
-import { SAMPLED } from '../../bank/clock/owed.js';
+import { DUE_COUNTED, SAMPLED } from '../../bank/clock/owed.js';
 import { fieldsOf } from '../../bank/commands/command.js';
 import { readClose } from '../../bank/reads/closes.js';
 import type { WaitingOn } from '../../bank/reads/diagnosis.js';
@@ -71,6 +71,7 @@ export const overview = page({
       state,
       until: formatDay(suggestedEnd(bank, status)),
       isEstimate: (status.pass?.accounts ?? 0) > SAMPLED,
+      mayOweMore: status.owed.events >= DUE_COUNTED,
       origin: originOf(bank),
       close: through !== undefined && (await readClose(bank, through)),
       income: year && (await readIncome(bank, year)),
