@@ -108,8 +108,10 @@ export async function explainAccount(
 async function explainAll(subject: Subject, { posting, from, to, limit }: Narrowing): Promise<Explanations> {
   const { bank, id } = subject;
   const conditions = [
-    sql.fragment`(account_id, id) >= (${id}, ${posting ?? 0}::int8)`,
-    sql.fragment`(account_id, id) <= (${id}, ${posting ?? Number.MAX_SAFE_INTEGER}::int8)`,
+    // As a range on the pair, one posting would cost a scan of all the account's earlier ones.
+    posting === undefined
+      ? sql.fragment`(account_id, id) >= (${id}, 0) and (account_id, id) <= (${id}, ${Number.MAX_SAFE_INTEGER}::int8)`
+      : sql.fragment`account_id = ${id} and id = ${posting}`,
     ...(from === undefined ? [] : [sql.fragment`value_date >= ${asDate(from)}`]),
     ...(to === undefined ? [] : [sql.fragment`value_date <= ${asDate(to)}`]),
   ];
