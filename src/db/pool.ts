@@ -61,6 +61,14 @@ const TYPE_PARSERS: DriverTypeParser[] = [
   { name: 'timestamptz', parse: Date.parse },
 ];
 
+// A lost connection fails its next query. It is also an event, which ends the process if nobody hears it, and
+// libraries open clients that nobody else can reach: slonik does, to read the types as a pool opens.
+const connect = Reflect.get(pg.Client.prototype, 'connect');
+pg.Client.prototype.connect = function (this: pg.Client, ...callback: []) {
+  this.on('error', () => undefined);
+  return Reflect.apply(connect, this, callback) as Promise<pg.Client>;
+};
+
 const checkRows: Interceptor = {
   name: 'check-rows',
   transformRow({ resultParser }, query, row) {
@@ -121,8 +129,6 @@ export function openPool(spec: ConnectionSpec, size: number): Promise<DatabasePo
 /** A lone connection, for what needs a session of its own: `LISTEN`, session locks, migrations. */
 export async function openClient(spec: ConnectionSpec): Promise<pg.Client> {
   const client = new pg.Client(clientConfig(spec));
-  // A lost connection fails the next query; unheard, it would end the process.
-  client.on('error', () => undefined);
   await client.connect();
   return client;
 }

@@ -2,13 +2,16 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect } from 'chai';
 import { setTarget } from '#src/bank/clock/tick.js';
+import { isUnreachable } from '#src/db/errors.js';
 import { listen } from '#src/db/listener.js';
 import { log } from '#src/db/log.js';
+import { openPool } from '#src/db/pool.js';
+import { Proxy } from '../../dist/scripts/chaos/rig/proxy.js';
 import { beginBank, connect, halt, startFleet } from '../support/bank.js';
 import { queryOnce, throwawayCluster } from '../support/database.js';
 import { expectSameFacts } from '../support/facts.js';
 import { MONTH_END } from '../support/month-end.js';
-import { until } from '../support/waiting.js';
+import { failureOf, until } from '../support/waiting.js';
 
 describe('a fleet whose Postgres fails', () => {
   const warn = log.warn;
@@ -82,6 +85,14 @@ describe('a fleet whose Postgres fails', () => {
     }
     expect(await halt(bank)).to.equal('at_rest');
     await expectSameFacts(bank, undisturbed);
+  });
+
+  it('gets an error that can be retried, and no crash, when it is lost as a pool opens', async () => {
+    const proxy = new Proxy();
+    proxy.ambushes.add({ awaits: (_, text) => text.includes('pg_type'), spring: (link) => link.loseReply() });
+    const url = await proxy.listen(cluster.url);
+    const error = await failureOf(openPool({ url, role: 'test' }, 1)).finally(() => proxy.close());
+    expect(error).to.satisfy(isUnreachable);
   });
 
   it('listens again after a restart, and after only the listening sessions are ended', async () => {
