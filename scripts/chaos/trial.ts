@@ -1,5 +1,6 @@
 /** One seed: a bank on each clock and a fork, under faults; then calm, and the audit. */
 
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Verdict } from '../../src/bank/audit/verify.js';
 import type { Status } from '../../src/bank/reads/status.js';
@@ -69,6 +70,7 @@ export class Trial {
     await this.#begin();
     const faults = new Faults(this.#rig, [...this.#schemas.values()], this.#workloads);
     const calm = new AbortController();
+    setMaxListeners(0, calm.signal);
     const working = Promise.all([
       this.#makeFork(minutes),
       ...this.#workloads.map((each) => each.run(calm.signal)),
