@@ -15,6 +15,7 @@ import { scheduleLags } from './events/lags.js';
 import { ordinalOf } from './events/order.js';
 import { insertRoots, settleRoots, takeEventId, takeEventIds, type Root } from './events/roots.js';
 import { stage, type FeedRow } from './feed/feed.js';
+import { sendWork } from './jobs.js';
 import { readRulebook } from './parameters/rulebook.js';
 import { insertPublications, insertSettings } from './parameters/store.js';
 
@@ -42,7 +43,7 @@ export function createBank(
     }
     await addPositionsPartition(transaction, bank, bank.start);
     await stageFeed(transaction, bank, blueprint, staged);
-    await startDay(transaction, bank, bank.start);
+    await sendWork(transaction, bank, [await startDay(transaction, bank, bank.start)]);
   };
   return banks.create(blueprint.name, fill, replaces);
 }

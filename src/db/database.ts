@@ -9,6 +9,7 @@ import {
 } from './migrations.js';
 import { openPool, type ConnectionSpec } from './pool.js';
 import { refusePooler } from './pooler.js';
+import { preparing } from './prepared.js';
 import type { Queue } from './queue.js';
 
 export interface DatabaseOptions extends Pick<ConnectionSpec, 'url' | 'role'> {
@@ -33,8 +34,8 @@ export class Database {
   readonly #unfinished = new Set<Promise<void>>();
   readonly #slots: number;
   readonly #cron: boolean;
-  readonly #replayable = new Lazy(() =>
-    openPool({ ...this.spec, asynchronous: true, byKey: true }, this.#slots || 1),
+  readonly #replayable = new Lazy(async () =>
+    preparing(await openPool({ ...this.spec, asynchronous: true, byKey: true }, this.#slots || 1)),
   );
   readonly #queue = new Lazy(async () =>
     (await import('./queue.js')).Queue.open(this.spec, this.#slots > 0, this.#cron),

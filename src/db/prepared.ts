@@ -1,10 +1,10 @@
-/** Prepared statements, for short transactions that come by the hundred each second and are mostly planning. */
+/** Prepared statements, for those that come by the hundred each second and are mostly planning. */
 
 import type { QuerySqlToken } from 'slonik';
-import { MAX_CONNECTION_AGE_MS, type Transaction } from './pool.js';
+import { MAX_CONNECTION_AGE_MS, type Session } from './pool.js';
 
 /** A connection keeps each plan until it is recycled, so only so many are named in one connection's lifetime. */
-const MAX_NAMES = 100;
+const MAX_NAMES = 200;
 
 const METHODS = ['query', 'any', 'anyFirst', 'one', 'oneFirst', 'maybeOne', 'maybeOneFirst'] as const;
 
@@ -12,22 +12,23 @@ const names = new Map<string, string>();
 let namedSince = 0;
 let serial = 0;
 
-function named(query: QuerySqlToken): QuerySqlToken {
+/** Undefined once there are too many. */
+function statementName(text: string): string | undefined {
   if (names.size === MAX_NAMES && performance.now() - namedSince > MAX_CONNECTION_AGE_MS) names.clear();
   if (names.size === 0) namedSince = performance.now();
-  if (names.size < MAX_NAMES && !names.has(query.sql)) names.set(query.sql, `daybook_${(serial += 1)}`);
-  return Object.freeze({ ...query, name: names.get(query.sql) });
+  if (names.size < MAX_NAMES && !names.has(text)) names.set(text, `daybook_${(serial += 1)}`);
+  return names.get(text);
 }
 
 /**
- * The same transaction, with its statements prepared. A plan outlives the size of the table that it was made
- * for, so the transaction must have turned sequential scans off. Its statements must name the columns that they
- * return, since a migration that added one would break a prepared `select *`.
+ * The same session, with its statements prepared. A plan outlives the size of the table that it was made for,
+ * so the session must have turned sequential scans off. Its statements must name the columns that they return,
+ * since a migration that added one would break a prepared `select *`.
  */
-export function preparing(transaction: Transaction): Transaction {
+export function preparing<S extends Session>(session: S): S {
   const methods = METHODS.map((method) => [
     method,
-    (query: QuerySqlToken) => transaction[method](named(query)),
+    (query: QuerySqlToken) => session[method](Object.freeze({ ...query, name: statementName(query.sql) })),
   ]);
-  return Object.assign(Object.create(transaction) as Transaction, Object.fromEntries(methods) as object);
+  return Object.assign(Object.create(session) as S, Object.fromEntries(methods) as object);
 }

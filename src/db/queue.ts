@@ -37,6 +37,8 @@ export interface Cron {
 
 const POLL_SECONDS = 0.5;
 const STOP_TIMEOUT_MS = 7000;
+const LONG_JOB_MS = 60;
+const SPARES_LINGER_MS = 500;
 
 export class Queue {
   readonly #boss: PgBoss;
@@ -101,16 +103,39 @@ export class Queue {
     await this.#boss.insert(name, inserts, { db: within(session) });
   }
 
-  /** Takes jobs, up to `slots` at a time. */
+  /**
+   * Takes jobs, up to `slots` at a time. Every notification costs each open slot a fetch, which would double
+   * the cost of a short job, so all but the first are open only while jobs are long.
+   */
   async work(name: QueueName, slots: number, handle: (data: unknown) => Promise<void>): Promise<void> {
+    let spares: Promise<string[]> | undefined;
+    let lastLongAt = 0;
+    const openSpares = (): void => {
+      lastLongAt = performance.now();
+      // Opening fails only once the queue is closing.
+      spares ??= Promise.all(Array.from({ length: slots - 1 }, () => this.#openSlot(name, run))).catch(
+        () => [],
+      );
+    };
+    const run = async (data: unknown): Promise<void> => {
+      const timer = setInterval(openSpares, LONG_JOB_MS);
+      await handle(data).finally(() => clearInterval(timer));
+      if (!spares || performance.now() - lastLongAt < SPARES_LINGER_MS) return;
+      const closing = spares;
+      spares = undefined;
+      for (const id of await closing) await this.#boss.offWork(name, { id, wait: false });
+    };
+    await this.#openSlot(name, run);
+  }
+
+  async #openSlot(name: QueueName, handle: (data: unknown) => Promise<void>): Promise<string> {
     const options = { pollingIntervalSeconds: POLL_SECONDS, notifyPollingIntervalSeconds: POLL_SECONDS };
-    for (let slot = 0; slot < slots; slot += 1) {
-      const id: string = await this.#boss.work(name, options, async (jobs) => {
-        // One notification buys one fetch, however many jobs it stood for.
-        this.#boss.notifyWorker(id);
-        for (const job of jobs) await handle(job.data);
-      });
-    }
+    const id: string = await this.#boss.work(name, options, async (jobs) => {
+      // One notification buys one fetch, however many jobs it stood for.
+      this.#boss.notifyWorker(id);
+      for (const job of jobs) await handle(job.data);
+    });
+    return id;
   }
 
   /** Has pg-boss send a job at each of a cron's times. It commits with `session`. */

@@ -90,7 +90,7 @@ class Watch {
     this.#isWoken = false;
     if (!this.#isAdopted) await adopt(bank);
     this.#isAdopted = true;
-    const timeline = await readTimeline(pool, bank);
+    const timeline = await readTimeline(await bank.database.replayable(), bank);
     this.#setAlarm(timeline);
     const { work, move } = planTick(bank, timeline);
     const sent = move ? await tick(bank) : [];

@@ -3,6 +3,7 @@
 import { askRetry } from '../bank/accounts/blocks.js';
 import type { Bank } from '../bank/bank.js';
 import type { Banks } from '../bank/banks.js';
+import { tickForSelf } from '../bank/clock/tick.js';
 import { BankJob, wakeCoordinators, type Work } from '../bank/jobs.js';
 import { runSequenceJob } from '../bank/sequence/sequence.js';
 import { runRootJob, runShardJob } from '../bank/sweep/run.js';
@@ -12,6 +13,8 @@ import { startGateJobs } from './gate-jobs.js';
 
 /** Jobs that one worker runs at once: while one waits for Postgres, the other runs rules. */
 export const WORKER_SLOTS = 2;
+
+const RUN_AHEAD_MS = 1000;
 
 /** Resolves once the worker is taking jobs. Closing its database stops it. */
 export async function startWorker(banks: Banks): Promise<void> {
@@ -31,7 +34,7 @@ async function handleJob(banks: Banks, data: unknown): Promise<void> {
   try {
     const bank = await banks.byId(bankId);
     log.debug({ bank: bank?.name, ...work }, 'job');
-    if (bank) await runWork(bank, work);
+    if (bank && (await runWork(bank, work))) await moveOn(bank, work);
   } catch (error) {
     if (!(await banks.exists(bankId).catch(() => true))) return;
     logTrouble(`a ${work.kind} job`, error, {
@@ -42,7 +45,23 @@ async function handleJob(banks: Banks, data: unknown): Promise<void> {
   }
 }
 
-export function runWork(bank: Bank, work: Work): Promise<void> {
+/**
+ * A small book's day costs less than the hop through the coordinator and the queue to the next. So the worker
+ * that ends one piece of a simulation takes the coordinator's next steps itself, briefly, then hands back. If it
+ * dies meanwhile, the coordinator finds the work owed, as it would after any lost job.
+ */
+async function moveOn(bank: Bank, ended: Work): Promise<void> {
+  const deadline =
+    performance.now() + (bank.clock === 'simulated' && ended.kind !== 'shard' ? RUN_AHEAD_MS : 0);
+  while (performance.now() < deadline) {
+    const [next, ...others] = await tickForSelf(bank);
+    if (!next || others.length > 0 || !(await runWork(bank, next))) break;
+  }
+  await wakeCoordinators(bank.database.pool, bank);
+}
+
+/** True if the work has ended, so that something else may now be due. */
+export function runWork(bank: Bank, work: Work): Promise<boolean> {
   switch (work.kind) {
     case 'root':
       return runRootJob(bank, work.event);

@@ -43,22 +43,33 @@ export function planTick(bank: Bank, timeline: Timeline): Plan {
  */
 export function tick(bank: Bank): Promise<readonly Work[]> {
   return bank.database.pool.transaction(async (transaction) => {
-    await lockBank(transaction, bank);
-    const timeline = await readTimeline(preparing(transaction), bank);
-    const { move, work } = planTick(bank, timeline);
+    const { move, work } = await moveClock(transaction, bank);
     if (!move) return [];
-    if (move.startsDay) {
-      if (endsCycle('monthly', timeline.today))
-        await addPositionsPartition(transaction, bank, timeline.today + 1);
-      return [await startDay(transaction, bank, timeline.today + 1)];
-    }
-    await writeTogether(transaction, [updateClock(bank, { now: move.to })]);
-    await sendWork(transaction, bank, work);
+    await sendWork(preparing(transaction), bank, work);
     return work;
   });
 }
 
-/** Puts the clock at a day's first instant, with the day's root and its job. */
+/** As `tick`, for a worker that will do the work itself. A sweep that was due already has a job of its own. */
+export async function tickForSelf(bank: Bank): Promise<readonly Work[]> {
+  const { move, work } = await bank.database.pool.transaction((transaction) => moveClock(transaction, bank));
+  return move ? work : work.filter(({ kind }) => kind === 'sequence');
+}
+
+async function moveClock(plain: Transaction, bank: Bank): Promise<Plan> {
+  const transaction = preparing(plain);
+  await lockBank(transaction, bank);
+  const timeline = await readTimeline(transaction, bank);
+  const { move, work } = planTick(bank, timeline);
+  if (move?.startsDay) {
+    if (endsCycle('monthly', timeline.today)) await addPositionsPartition(plain, bank, timeline.today + 1);
+    return { move, work: [await startDay(transaction, bank, timeline.today + 1)] };
+  }
+  if (move) await writeTogether(transaction, [updateClock(bank, { now: move.to })]);
+  return { move, work };
+}
+
+/** Puts the clock at a day's first instant, with the day's root. Returns the root's work. */
 export async function startDay(transaction: Transaction, bank: Bank, day: Day): Promise<Work> {
   const [id, at] = [await takeEventId(transaction, bank), bank.calendar.startOf(day)];
   const origin = { raisedBy: 'clock', source: `day:${formatDay(day)}` };
@@ -68,9 +79,7 @@ export async function startDay(transaction: Transaction, bank: Bank, day: Day): 
       { id, kind: 'day', at, ordinal: ordinalOf('day'), status: 'pending', swept: true, ...origin },
     ]),
   ]);
-  const work: Work = { kind: 'root', event: id };
-  await sendWork(transaction, bank, [work]);
-  return work;
+  return { kind: 'root', event: id };
 }
 
 /** Tells a simulated clock how far to go. It never goes back: an instant behind it makes it stand. */

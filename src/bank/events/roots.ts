@@ -44,17 +44,19 @@ const ROOT_COLUMNS: Columns<Root> = {
   workflow: ['text', (root) => root.workflow ?? null],
 };
 
+const Ids = z.object({ ids: z.array(z.number()) });
+
 /** Ids in rising order. One that goes unused leaves a gap, and nothing else. */
 export async function takeEventIds(session: Session, bank: Bank, count: number): Promise<number[]> {
   if (count === 0) return [];
-  return session.oneFirst(sql.type(z.object({ ids: z.array(z.number()) }))`
+  return session.oneFirst(sql.type(Ids)`
     select json_agg(nextval(${`${bank.schema}.events_id_seq`})) as ids from generate_series(1, ${count})`);
 }
 
+const Id = z.object({ id: column.number });
+
 export async function takeEventId(session: Session, bank: Bank): Promise<number> {
-  return session.oneFirst(
-    sql.type(z.object({ id: column.number }))`select nextval(${`${bank.schema}.events_id_seq`}) as id`,
-  );
+  return session.oneFirst(sql.type(Id)`select nextval(${`${bank.schema}.events_id_seq`}) as id`);
 }
 
 export function insertRoots(bank: Bank, roots: readonly Root[]): Write | null {

@@ -1,6 +1,7 @@
 /** The sequence: work that can touch two accounts, run in order, in batches, by one writer for each bank. */
 
 import type { Transaction } from '../../db/pool.js';
+import { preparing } from '../../db/prepared.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { liftDueBlocks } from '../accounts/blocks.js';
 import type { Bank } from '../bank.js';
@@ -32,15 +33,18 @@ interface Progress {
   readonly more: boolean;
 }
 
-/** The `sequence` job: runs batches until nothing more is due. */
-export async function runSequenceJob(bank: Bank): Promise<void> {
+/** The `sequence` job: runs batches until nothing more is due. True if it ran any, and none is left. */
+export async function runSequenceJob(bank: Bank): Promise<boolean> {
   const largest = batchSizeOf(bank);
   const deadline = performance.now() + TIME_SLICE_MS;
   // A batch that was cut short suggests that the next will be too, and reading far ahead would be wasted.
-  for (let size = largest; ;) {
+  for (let size = largest, hasRun = false; ; hasRun = true) {
     const { ran, more } = await runBatch(bank, size);
-    if (!more) return;
-    if (performance.now() > deadline) return sendWork(bank.database.pool, bank, [{ kind: 'sequence' }]);
+    if (!more) return hasRun || ran > 0;
+    if (performance.now() > deadline) {
+      await sendWork(bank.database.pool, bank, [{ kind: 'sequence' }]);
+      return false;
+    }
     size = Math.min(largest, 2 * ran + 16);
   }
 }
@@ -82,7 +86,7 @@ async function decideAndStore(
   begun: (batch: Batch) => void,
 ): Promise<Progress> {
   await lockBank(transaction, bank);
-  let timeline = await readTimeline(transaction, bank);
+  let timeline = await readTimeline(preparing(transaction), bank);
   const lifted = timeline.retry_due && !forCommand ? await liftDueBlocks(transaction, bank, size) : [];
   if (lifted.length > 0) timeline = await readTimeline(transaction, bank);
   const outlook = outlookOf(bank, timeline, forCommand);
@@ -131,6 +135,6 @@ async function decideAndStore(
   await batch.store.flush(lifted);
 
   const more = ran < items.length || ran === size || lifted.length === size || !batch.reaches(endOf(horizon));
-  if (!more) await wakeCoordinators(transaction, bank);
+  if (!more && (forCommand || ran === 0)) await wakeCoordinators(transaction, bank);
   return { ran, more };
 }

@@ -5,38 +5,41 @@ import { z } from 'zod';
 import { writeTogether, type Write } from '../../db/columns.js';
 import { LOCKS } from '../../db/locks.js';
 import type { Transaction } from '../../db/pool.js';
+import { preparing } from '../../db/prepared.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { table } from '../bank.js';
 import { lockBank, readClock } from '../clock/clock.js';
 import { scheduleLags } from '../events/lags.js';
 import { endEvents, settleRoots } from '../events/roots.js';
 import { holdEvent, readSwept } from '../events/swept.js';
-import { wakeCoordinators } from '../jobs.js';
 import { closeDay, tallyDay } from '../ledger/close.js';
 import type { Sweep } from './sweep.js';
 
 /**
  * The commit is synchronous, so it also makes durable the accounts' asynchronous commits before it. An event
- * that only blocked accounts keep from ending is marked as held, and stays pending.
+ * that only blocked accounts keep from ending is marked as held, and stays pending. False if it is
+ * neither, or another has got there first.
  */
-export async function finishSweep(sweep: Sweep): Promise<void> {
+export function finishSweep(sweep: Sweep): Promise<boolean> {
   const { bank, event } = sweep;
-  await bank.database.pool.transaction(async (transaction) => {
+  return bank.database.pool.transaction(async (plain) => {
+    const transaction = preparing(plain);
     // The planner takes a new day for one row, and would sort the whole book to sum it by product.
     await transaction.query(sql.unsafe`
-      select pg_advisory_xact_lock(${LOCKS.finishing}, ${bank.id}), set_config('enable_sort', 'off', true)`);
+      select pg_advisory_xact_lock(${LOCKS.finishing}, ${bank.id}), set_config('enable_sort', 'off', true),
+        set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)`);
     const pending = await readSwept(transaction, bank, event.at);
-    if (!pending.some(({ id }) => id === event.id)) return;
+    if (!pending.some(({ id }) => id === event.id)) return false;
     const isFirstDay = pending.find(({ kind }) => kind === 'day')?.id === event.id;
     const isDone =
       sweep.kind === 'pass'
         ? isFirstDay && (await closeIfProjected(transaction, sweep))
         : (await readOwing(transaction, sweep)) === 'none';
-    if (!isDone && !(await isHeld(transaction, sweep, isFirstDay))) return;
+    if (!isDone && !(await isHeld(transaction, sweep, isFirstDay))) return false;
     const ending = isDone ? endEvents(bank, [event.id]) : holdEvent(bank, event.id);
     await writeTogether(transaction, [ending, await lagsAfter(transaction, sweep)]);
     if (isDone) await settleRoots(transaction, bank, [event.root_id]);
-    await wakeCoordinators(transaction, bank);
+    return true;
   });
 }
 

@@ -15,6 +15,8 @@ const FEWEST_SHARDS = 4;
 
 const Range = z.object({ first: z.number(), last: z.number() });
 
+const Count = z.object({ count: z.number() });
+
 /** The ranges that hold an account which is owed the work and is not blocked. */
 export async function unfinishedRanges(sweep: Sweep): Promise<readonly AccountRange[]> {
   const session = await sweep.bank.database.replayable();
@@ -29,7 +31,7 @@ export async function unfinishedRanges(sweep: Sweep): Promise<readonly AccountRa
  */
 export async function countRangesLeft(sweep: Sweep): Promise<number> {
   const session = await sweep.bank.database.replayable();
-  return session.oneFirst(sql.type(z.object({ count: z.number() }))`
+  return session.oneFirst(sql.type(Count)`
     select count(*)::int4 from (${ranges(sweep.bank)}) r
     where (select ${sweep.lacksFact} from (${lastConcerned(sweep, sql.fragment`a.*`)} order by id desc limit 1) a)`);
 }

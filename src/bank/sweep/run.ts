@@ -5,44 +5,48 @@ import { column } from '../../db/columns.js';
 import type { AccountRange } from '../accounts/read.js';
 import { table, type Bank } from '../bank.js';
 import { selectSwept, SweptEvent } from '../events/swept.js';
-import { sendWork } from '../jobs.js';
+import { sendWork, type Work } from '../jobs.js';
 import { readRulebook } from '../parameters/rulebook.js';
 import { finishSweep } from './finish.js';
 import { countRangesLeft, unfinishedRanges } from './ranges.js';
 import { runShard } from './shard.js';
 import { sweepOf, type Sweep } from './sweep.js';
 
-/** Raises an event, or replays it: fans out the ranges that are unfinished. */
-export async function runRootJob(bank: Bank, eventId: number): Promise<void> {
+/** Raises an event, or replays it: fans out the ranges that are unfinished. True if this ended the sweep. */
+export async function runRootJob(bank: Bank, eventId: number): Promise<boolean> {
   const sweep = await readSweep(bank, eventId);
-  if (!sweep) return;
-  const { pool } = bank.database;
+  if (!sweep) return false;
   const ranges = await unfinishedRanges(sweep);
   if (ranges.length > 1) {
-    return sendWork(
-      pool,
-      bank,
-      ranges.map((range) => ({ kind: 'shard', event: eventId, ...range })),
-    );
+    const shards = ranges.map((range): Work => ({ kind: 'shard', event: eventId, ...range }));
+    await sendWork(bank.database.pool, bank, shards);
+    return false;
   }
   // A small book is bound by hops between jobs, so its lone shard runs here.
   for (const range of ranges) await runShard(sweep, range);
-  await finishSweep(sweep);
+  return finishSweep(sweep);
 }
 
-export async function runShardJob(bank: Bank, eventId: number, { first, last }: AccountRange): Promise<void> {
+/** True if this ended the sweep. */
+export async function runShardJob(
+  bank: Bank,
+  eventId: number,
+  { first, last }: AccountRange,
+): Promise<boolean> {
   const sweep = await readSweep(bank, eventId);
-  if (!sweep) return;
+  if (!sweep) return false;
   await runShard(sweep, { first, last });
-  if ((await countRangesLeft(sweep)) === 0) await finishSweep(sweep);
+  return (await countRangesLeft(sweep)) === 0 && finishSweep(sweep);
 }
+
+const Due = SweptEvent.extend({ revision: column.number });
 
 /** The event's sweep, if it is pending, due, and has no earlier one still under way. */
 export async function readSweep(bank: Bank, eventId: number): Promise<Sweep | undefined> {
-  const { pool } = bank.database;
-  const found = await pool.maybeOne(sql.type(SweptEvent.extend({ revision: column.number }))`
-    select e.*, revision from (${selectSwept(bank)} and id = ${eventId}) e, ${table(bank, 'clock')}
-    where e.at <= clock.now and not exists (
+  const pool = await bank.database.replayable();
+  const found = await pool.maybeOne(sql.type(Due)`
+    select e.*, (select revision from ${table(bank, 'clock')}) from (${selectSwept(bank)} and id = ${eventId}) e
+    where e.at <= (select now from ${table(bank, 'clock')}) and not exists (
       ${selectSwept(bank)} and not held and (at, ordinal) < (e.at, e.ordinal))`);
   return found ? sweepOf(bank, found, await readRulebook(pool, bank, found.revision)) : undefined;
 }
