@@ -151,7 +151,8 @@ describe('the outbox', () => {
       await approve(other, await hold(other, 'action', { endpoint }));
       await deliver(other);
     }
-    expect([await states(), receiver.calls]).to.eql([['queued', 'queued', 'queued'], []]);
+    // A process that knows no endpoint for the bank leaves the approved call for a worker that may.
+    expect([await states(), receiver.calls]).to.eql([['queued', 'held', 'queued'], []]);
   });
 
   it('lets no endpoint that hangs delay another, a gate or a stop', async () => {
