@@ -1,15 +1,14 @@
 /** The tick: moves a bank's clock when nothing due is unfinished, and raises what is due where it lands. */
 
 import { endsCycle } from '../../calendar/cycle.js';
-import { formatDay, type Day, type Instant } from '../../calendar/day.js';
+import { type Day, type Instant } from '../../calendar/day.js';
 import { writeTogether } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
 import { preparing } from '../../db/prepared.js';
 import { comparePoints } from '../../rules/parameters/history.js';
 import { addPositionsPartition } from '../accounts/write.js';
 import type { Bank } from '../bank.js';
-import { ordinalOf } from '../events/order.js';
-import { insertRoots, takeEventId } from '../events/roots.js';
+import { raiseDay } from '../events/roots.js';
 import { sendWork, wakeCoordinators, type Work } from '../jobs.js';
 import { lockBank, updateClock } from './clock.js';
 import { outlookOf, readTimeline, sequenceMayRun, type Timeline } from './timeline.js';
@@ -71,14 +70,8 @@ async function moveClock(plain: Transaction, bank: Bank): Promise<Plan> {
 
 /** Puts the clock at a day's first instant, with the day's root. Returns the root's work. */
 export async function startDay(transaction: Transaction, bank: Bank, day: Day): Promise<Work> {
-  const [id, at] = [await takeEventId(transaction, bank), bank.calendar.startOf(day)];
-  const origin = { raisedBy: 'clock', source: `day:${formatDay(day)}` };
-  await writeTogether(transaction, [
-    updateClock(bank, { now: at, today: day }),
-    insertRoots(bank, [
-      { id, kind: 'day', at, ordinal: ordinalOf('day'), status: 'pending', swept: true, ...origin },
-    ]),
-  ]);
+  const at = bank.calendar.startOf(day);
+  const id = await raiseDay(transaction, bank, day, updateClock(bank, { now: at, today: day }));
   return { kind: 'root', event: id };
 }
 

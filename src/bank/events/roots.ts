@@ -2,10 +2,12 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { arrayOf, column, insertRows, type Columns, type Write } from '../../db/columns.js';
+import { formatDay, type Day } from '../../calendar/day.js';
+import { arrayOf, asTimestamp, column, insertRows, type Columns, type Write } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import type { Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
+import { ordinalOf } from './order.js';
 
 export type EventStatus = 'pending' | 'waiting' | 'done' | 'cancelled';
 
@@ -66,6 +68,17 @@ export function insertRoots(bank: Bank, roots: readonly Root[]): Write | null {
     ...ROOT_COLUMNS,
     done_at: ['instant', (root) => (root.status === 'done' ? wall : null)],
   })}`;
+}
+
+/** Writes a day's root, in one statement with the move of the clock. Returns its id. */
+export function raiseDay(session: Session, bank: Bank, day: Day, move: Write | null): Promise<number> {
+  return session.oneFirst(sql.type(Id)`
+    with moved as (${move})
+    insert into ${table(bank, 'events')} (id, root_id, kind, at, ordinal, status, swept, raised_by, source)
+    select id, id, 'day', ${asTimestamp(bank.calendar.startOf(day))}, ${ordinalOf('day')}, 'pending', true, 'clock',
+      ${`day:${formatDay(day)}`}
+    from nextval(${`${bank.schema}.events_id_seq`}) id
+    returning id`);
 }
 
 /** Ends pending events' own work. A root then waits, until `settleRoots` finds nothing parked under it. */
