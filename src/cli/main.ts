@@ -13,17 +13,17 @@ import { declareGates } from './declare/gates.js';
 import { declareOperating } from './declare/operating.js';
 import { declareRunning } from './declare/running.js';
 import { declareScheduling } from './declare/scheduling.js';
-import { failureOf } from './failure.js';
 import { declareWorkflows } from './declare/workflows.js';
+import { failureOf } from './failure.js';
 
-const { version, description } = createRequire(import.meta.url)('../../../package.json') as Record<
-  string,
-  string
->;
+const { version, description } = createRequire(import.meta.url)('../../../package.json') as {
+  version: string;
+  description: string;
+};
 
 const program = new Command('daybook')
-  .description(description ?? '')
-  .version(version ?? '')
+  .description(description)
+  .version(version)
   .showHelpAfterError('(add --help for usage)')
   .exitOverride();
 

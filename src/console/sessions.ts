@@ -11,7 +11,7 @@ const SESSIONS = sql.identifier([REGISTRY_SCHEMA, 'sessions']);
 const LINKS = sql.identifier([REGISTRY_SCHEMA, 'sign_in_links']);
 const TOKENS = sql.identifier([REGISTRY_SCHEMA, 'tokens']);
 
-export const SESSION_HOURS = 12;
+const SESSION_HOURS = 12;
 export const LINK_MINUTES = 30;
 
 export function newSecret(): string {

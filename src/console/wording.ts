@@ -58,7 +58,7 @@ function duration(seconds: number): string {
 }
 
 /** What an event is, in a line. */
-export function headline({ kind, step, account, payment, publication, setting, gate }: Headline): string {
+function headline({ kind, step, account, payment, publication, setting, gate }: Headline): string {
   if (kind === 'day') return 'Start of day';
   if (kind === 'lag') return 'End of a lag';
   if (publication) return `${publication.series} published at ${percent(publication.rate)}`;

@@ -122,10 +122,6 @@ export class Catalogue {
     return newest && versionName(newest);
   }
 
-  pinPolicy(name: string): string | undefined {
-    return this.pin(name, 'policy');
-  }
-
   /** The name of every version of a kind. */
   names(kind: Kind): string[] {
     return [...this.#versions[kind].keys()].sort();

@@ -8,7 +8,7 @@ describe('the catalogue', () => {
     const catalogue = new Catalogue([10, 9].map((version) => ({ ...savings, version })));
     const pins = ['savings', 'savings@1', 'savings@2', 'tracking'].map((name) => catalogue.pin(name));
     expect(pins).to.deep.equal(['savings@10', 'savings@1', undefined, undefined]);
-    expect(catalogue.pinPolicy('tracking')).to.equal('tracking@1');
+    expect(catalogue.pin('tracking', 'policy')).to.equal('tracking@1');
   });
 
   for (const [change, message] of [

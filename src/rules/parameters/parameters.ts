@@ -10,7 +10,7 @@ import { Checks } from './problems.js';
 import type { TermsHistory } from './terms.js';
 import { stepAt } from './timeline.js';
 
-export type { Link, ParametersInput };
+export type { Link };
 
 /** Every parameter's value at any point, derived from the settings and publications at or before it. */
 export class Parameters {

@@ -78,9 +78,7 @@ export function cleanNumber(text: string, mark: DecimalMark, units: readonly str
       return `${NEGATIVE.has(sign) ? '-' : ''}${whole.replaceAll(/\D/g, '') || '0'}${fraction && `.${fraction}`}`;
     }
     if (sound && /\p{Sc}|^[a-z]{3}$/u.test(sign)) {
-      throw new RangeError(
-        `"${text}" is not in ${units.length > 0 ? units[0]?.toUpperCase() : 'plain digits'}`,
-      );
+      throw new RangeError(`"${text}" is not in ${units[0]?.toUpperCase()}`);
     }
   }
   const [, , , fraction = '', exponent] = EXPONENT.exec(text) ?? [];

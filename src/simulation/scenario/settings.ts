@@ -7,7 +7,7 @@ import type { Layout, Row } from '../files/rows.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
 import { needs, readAllRows, sourceAt, type Reading } from './sources.js';
 
-export const MAX_SETTINGS = 250_000;
+const MAX_SETTINGS = 250_000;
 
 const SCOPES = ['product', 'policy', 'account'] as const;
 

@@ -29,7 +29,7 @@ const Schedule = z.object({
 
 export type Schedule = z.infer<typeof Schedule>;
 
-export const RunView = z
+const RunView = z
   .object({
     number: z.int(),
     status: z.enum(['running', 'succeeded', 'failed']),
@@ -40,8 +40,6 @@ export const RunView = z
     error: z.string().nullable(),
   })
   .meta({ id: 'ScheduleRun' });
-
-export type RunView = z.infer<typeof RunView>;
 
 export const RunResult = RunView.extend({ comparison: Comparison.nullable() });
 
