@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { currencyOf } from '../money/amount.js';
-import { InvalidInput, reasonOf } from './errors.js';
+import { InvalidInput, reasonOf, wordProblem } from './errors.js';
 import { kindsFor } from './kinds.js';
 import { tracking } from './policies/tracking.js';
 import type { Policy } from './policy.js';
@@ -127,6 +127,11 @@ export class Catalogue {
     return [...this.#versions[kind].keys()].sort();
   }
 
+  /** Every version of a kind, in the order of their names. */
+  all<K extends Kind>(kind: K): DefinitionOf[K][] {
+    return this.names(kind).flatMap((name) => this.#versions[kind].get(name) ?? []);
+  }
+
   #add<K extends Kind>(kind: K, definition: DefinitionOf[K]): void {
     const name = versionName(definition);
     if (this.#versions[kind].has(name)) throw new InvalidInput(`the ${kind} ${name} is defined twice`);
@@ -146,7 +151,7 @@ function checkForm(definition: unknown): void {
     throw new InvalidInput('rules must come from defineProduct, definePolicy or defineWorkflow');
   const place = `the ${definition.kind} ${versionName(definition)}`;
   const { error } = FORMS[definition.kind].safeParse(definition);
-  const lines = error ? InvalidInput.of(error.issues).lines : parameterFaults(definition);
+  const lines = error ? error.issues.map(wordProblem) : parameterFaults(definition);
   if (lines.length > 0) throw new InvalidInput(...lines.map((line) => `${place}: ${line}`));
 }
 
@@ -156,7 +161,7 @@ function parameterFaults(definition: Definition): readonly string[] {
     const taken = definition.kind === 'workflow' && INSTANCE_KEYS.find((key) => Object.hasOwn(shape, key));
     if (taken) return [`parameters: ${taken}: is reserved`];
     const { error } = PARAMETERS.safeParse(shape);
-    return error ? InvalidInput.of(error.issues).lines.map((line) => `parameters: ${line}`) : [];
+    return error ? error.issues.map((issue) => `parameters: ${wordProblem(issue)}`) : [];
   } catch (error) {
     return [`parameters: ${reasonOf(error)}`];
   }

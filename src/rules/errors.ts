@@ -1,5 +1,4 @@
 import { inspect } from 'node:util';
-import type { Problem } from './parameters/history.js';
 
 /** The bank says no, as it should. A refusal leaves no event and no posting. */
 export class Refusal extends Error {
@@ -12,6 +11,20 @@ export class Refusal extends Error {
   }
 }
 
+export interface Problem {
+  /** The place, such as `['products', 'saver', 'rate']`. */
+  readonly path: readonly (string | number)[];
+  readonly message: string;
+}
+
+/** One of zod's issues, or one of Daybook's own problems. */
+type Issue = Omit<Problem, 'path'> & { readonly path: readonly PropertyKey[] };
+
+/** Such as `products.saver.rate: is required`. */
+export function wordProblem({ path, message }: Issue): string {
+  return path.length > 0 ? `${path.map(String).join('.')}: ${message}` : message;
+}
+
 /** What someone gave cannot be used. Each line names a place and its cause. */
 export class InvalidInput extends Error {
   readonly lines: readonly string[];
@@ -21,11 +34,8 @@ export class InvalidInput extends Error {
     this.lines = lines;
   }
 
-  /** From zod's issues or Daybook's own problems. */
-  static of(problems: readonly (Omit<Problem, 'path'> & { path: readonly PropertyKey[] })[]): InvalidInput {
-    const place = (path: readonly PropertyKey[]): string =>
-      path.length ? `${path.map(String).join('.')}: ` : '';
-    return new InvalidInput(...problems.map(({ path, message }) => place(path) + message));
+  static of(problems: readonly Issue[]): InvalidInput {
+    return new InvalidInput(...problems.map(wordProblem));
   }
 }
 

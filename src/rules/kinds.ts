@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { parseDay, type Day } from '../calendar/day.js';
+import type { Calendar } from '../calendar/calendar.js';
+import { parseDay, type Day, type Instant } from '../calendar/day.js';
 import { parseAmount, type Amount, type Currency } from '../money/amount.js';
 import { parseRate, type Rate } from '../money/rate.js';
 
@@ -29,6 +30,14 @@ export function readWith<T>(read: (text: string) => T): z.ZodType<T> {
       return z.NEVER;
     }
   });
+}
+
+/** Any single value, as trimmed text. */
+export const anyText = readWith(String);
+
+/** ISO 8601. A time with no offset is local, and a bare date is its first instant. */
+export function instantIn(calendar: Calendar): z.ZodType<Instant> {
+  return readWith((text) => calendar.parseInstant(text));
 }
 
 export function kindsFor(currency: Currency): Kinds {

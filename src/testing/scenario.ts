@@ -15,7 +15,7 @@ import {
 } from '../bank/blueprint.js';
 import { InvalidInput } from '../rules/errors.js';
 import type { Json, Values } from '../rules/json.js';
-import { kindsFor, readWith } from '../rules/kinds.js';
+import { instantIn, kindsFor, readWith } from '../rules/kinds.js';
 import type { Definitions } from '../rules/parameters/history.js';
 
 type Decimal = string | number;
@@ -121,7 +121,7 @@ export function parsePaymentAmount(text: string, currency: Currency): Amount {
 // oxlint-disable-next-line typescript/explicit-function-return-type -- the schema is its own type
 function formOf(currency: Currency, calendar: Calendar) {
   const kinds = kindsFor(currency);
-  const at = readWith<Instant>((text) => calendar.parseInstant(text));
+  const at = instantIn(calendar);
   const value = z.custom<Json>();
   const values: z.ZodType<Values> = z.record(z.string(), value);
   const text = z.string().nullable().default(null);

@@ -1,9 +1,9 @@
 import { bankName } from '../../bank/names.js';
-import { readArgument } from '../arguments.js';
-import { readWith } from '../../rules/kinds.js';
+import { instantIn } from '../../rules/kinds.js';
 import { loadCatalogue } from '../../rules/plugins.js';
 import { beginRun } from '../../simulation/run.js';
 import { readScenario } from '../../simulation/scenario/read.js';
+import { readArgument } from '../arguments.js';
 import { drive, type DriveOptions } from '../drive.js';
 import { grouped } from '../output.js';
 import { withRegistry } from '../with-bank.js';
@@ -19,8 +19,7 @@ const REPORT_MS = 3000;
 export async function run(path: string, options: Options): Promise<void> {
   const scenario = await readScenario(path, await loadCatalogue());
   const name = readArgument('--bank', bankName.optional(), options.bank) ?? scenario.name;
-  const instant = readWith((text) => scenario.calendar.parseInstant(text));
-  const until = readArgument('--until', instant.optional(), options.until);
+  const until = readArgument('--until', instantIn(scenario.calendar).optional(), options.until);
   let reportedAt = performance.now();
   const staged = (kind: string, rows: number): void => {
     if (performance.now() - reportedAt < REPORT_MS) return;

@@ -47,12 +47,6 @@ export interface Definitions {
   readonly products: Readonly<Record<string, Values>>;
 }
 
-export interface Problem {
-  /** The place, such as `['products', 'saver', 'rate']`. */
-  readonly path: readonly (string | number)[];
-  readonly message: string;
-}
-
 export function comparePoints(a: Point, b: Point): number {
   return a.at - b.at || a.ordinal - b.ordinal;
 }

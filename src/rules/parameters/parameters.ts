@@ -1,10 +1,11 @@
 import type { Rate } from '../../money/rate.js';
+import type { Problem } from '../errors.js';
 import type { Values } from '../json.js';
 import type { Terms } from '../product.js';
 import { Derivation, type ParametersInput } from './derivation.js';
 import { epochAt, NO_VALUES, ownRulesAt, ownValuesAt } from './epochs.js';
 import { explain, type Link } from './explain.js';
-import type { OwnHistory, Point, Problem, Scope } from './history.js';
+import type { OwnHistory, Point, Scope } from './history.js';
 import { Lags } from './lags.js';
 import { Checks } from './problems.js';
 import type { TermsHistory } from './terms.js';

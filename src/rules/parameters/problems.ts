@@ -2,13 +2,14 @@
 
 import { formatDay } from '../../calendar/day.js';
 import type { Kind } from '../catalogue.js';
+import type { Problem } from '../errors.js';
 import type { Values } from '../json.js';
 import { Memo } from '../memo.js';
 import { tracking } from '../policies/tracking.js';
 import type { Policy } from '../policy.js';
 import type { Derivation } from './derivation.js';
 import { epochAt, rulesIn, type Epoch } from './epochs.js';
-import type { Point, Problem } from './history.js';
+import type { Point } from './history.js';
 import type { Formula } from './rates.js';
 import { indexAt } from './timeline.js';
 import { BadValues, placed, problemsFrom, replaceTracking, under, unknownKeys } from './values.js';

@@ -2,10 +2,11 @@
 
 import type { z } from 'zod';
 import { formatRate } from '../../money/rate.js';
+import type { Problem } from '../errors.js';
 import type { Json, Values } from '../json.js';
 import { Memo } from '../memo.js';
 import type { Terms } from '../product.js';
-import type { Point, Problem } from './history.js';
+import type { Point } from './history.js';
 import { rateBy, type Formula, type Rates } from './rates.js';
 import { indexAt, movesOf } from './timeline.js';
 import { BadValues, parseEach, parseValue, placed, problemsFrom, replaceTracking } from './values.js';

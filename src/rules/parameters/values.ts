@@ -1,9 +1,8 @@
 /** Reading the values that people write: tracking rates within them, and what is wrong with them. */
 
 import { z } from 'zod';
-import { InvalidInput, reasonOf } from '../errors.js';
-import type { Json, Values } from '../json.js';
-import type { Problem } from './history.js';
+import { reasonOf, wordProblem, type Problem } from '../errors.js';
+import { isValues, type Json, type Values } from '../json.js';
 
 const MAX_DEPTH = 16;
 
@@ -12,7 +11,7 @@ export class BadValues extends Error {
   readonly problems: readonly Problem[];
 
   constructor(problems: readonly Problem[]) {
-    super(InvalidInput.of(problems).lines.join('; '));
+    super(problems.map(wordProblem).join('; '));
     this.problems = problems;
   }
 }
@@ -45,7 +44,7 @@ export function placed<T>(path: Problem['path'], read: () => T): T {
 }
 
 export function isTracking(value: Json | undefined): value is Values {
-  return typeof value === 'object' && value !== null && Object.hasOwn(value, 'tracks');
+  return isValues(value) && Object.hasOwn(value, 'tracks');
 }
 
 /** A copy of a value with each tracking rate in it, at any depth, replaced. */

@@ -1,6 +1,6 @@
 import { divideHalfEven } from '../../money/decimal.js';
 import { formatRate, HUNDRED_PERCENT } from '../../money/rate.js';
-import { readWith } from '../kinds.js';
+import { anyText } from '../kinds.js';
 import { definePolicy, MAX_LAG_DAYS } from '../policy.js';
 
 /** A share of another rate plus a spread, between a floor and a cap. Every `{ tracks }` value is one. */
@@ -8,7 +8,7 @@ export const tracking = definePolicy({
   name: 'tracking',
   version: 1,
   parameters: (kinds) => ({
-    tracks: readWith(String),
+    tracks: anyText,
     share: kinds.rate.default(HUNDRED_PERCENT),
     spread: kinds.rate.default(0n),
     floor: kinds.rate.optional(),

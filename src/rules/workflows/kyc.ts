@@ -1,6 +1,7 @@
 import { ask, cancel, close, continueAt, open, send, setStatus, type Intent } from '../intents.js';
+import { anyText } from '../kinds.js';
 import { defineWorkflow, type WorkflowFacts } from '../workflow.js';
-import { id, roundOf, text } from './steps.js';
+import { id, roundOf } from './steps.js';
 
 /** Opens an account that takes no payments until someone has checked who its holder is. */
 export const kyc = defineWorkflow({
@@ -8,7 +9,7 @@ export const kyc = defineWorkflow({
   version: 1,
   parameters: (kinds) => ({
     product: id,
-    name: text.optional(),
+    name: anyText.optional(),
     linked_account: id.optional(),
     reviewer: id.optional(),
     remind_after_days: kinds.count(1, 365).default(7),

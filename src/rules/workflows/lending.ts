@@ -4,8 +4,9 @@ import { formatAmount, type Amount } from '../../money/amount.js';
 import { formatRate, type Rate } from '../../money/rate.js';
 import { ask, continueAt, open, refuse, send, type Intent } from '../intents.js';
 import type { Values } from '../json.js';
+import { anyText } from '../kinds.js';
 import { defineWorkflow, type WorkflowFacts } from '../workflow.js';
-import { id, roundOf, text, unusable } from './steps.js';
+import { id, roundOf, unusable } from './steps.js';
 
 interface Proposal {
   readonly product: string;
@@ -26,7 +27,7 @@ export const lending = defineWorkflow({
   parameters: (kinds) => ({
     product: id,
     amount: kinds.amount.refine((amount) => amount > 0n, 'must be more than zero'),
-    name: text.optional(),
+    name: anyText.optional(),
     linked_account: id.optional(),
     term_months: kinds.count(1, 600).optional(),
     rate: kinds.rate.optional(),

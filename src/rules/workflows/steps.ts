@@ -1,14 +1,15 @@
 /** The clauses that the built-in workflows share. */
 
 import { refuse, type Intent } from '../intents.js';
-import { readWith } from '../kinds.js';
+import { anyText } from '../kinds.js';
 import type { Continuation } from '../product.js';
 import type { Standing } from '../workflow.js';
 
-export const text = readWith((value) => value);
-
 /** The name of an account, a product or a person. */
-export const id = text.refine((name) => name.length > 0 && name.length <= 100, 'must be 1 to 100 characters');
+export const id = anyText.refine(
+  (name) => name.length > 0 && name.length <= 100,
+  'must be 1 to 100 characters',
+);
 
 /** 3 for the step `review.3`. */
 export function roundOf({ step }: Continuation): number {

@@ -6,6 +6,7 @@ import type { OpeningRow, PaymentRow, PublicationRow } from '../../bank/blueprin
 import { readClock } from '../../bank/clock/clock.js';
 import { readRulebook } from '../../bank/parameters/rulebook.js';
 import { parseRate, type Rate } from '../../money/rate.js';
+import { isValues } from '../../rules/json.js';
 import { kindsFor, readWith } from '../../rules/kinds.js';
 import { endOf, type Definitions } from '../../rules/parameters/history.js';
 import type { Instant } from '../../calendar/day.js';
@@ -18,7 +19,6 @@ import { readPayments } from '../scenario/payments.js';
 import { readSettings, type GivenSetting } from '../scenario/settings.js';
 import { sourceAt, type Reading, type Source } from '../scenario/sources.js';
 import { readDefinitions } from '../scenario/terms.js';
-import { isValues } from '../scenario/yaml.js';
 import { BalanceSheet } from './origin.js';
 
 const KEYS = [

@@ -11,7 +11,7 @@ import { bankName, shortText } from '../../bank/names.js';
 import { formatInstant, type Instant } from '../../calendar/day.js';
 import { InvalidInput } from '../../rules/errors.js';
 import type { Json, Values } from '../../rules/json.js';
-import { readWith } from '../../rules/kinds.js';
+import { anyText, instantIn } from '../../rules/kinds.js';
 import { Findings } from '../files/findings.js';
 import { documentOf, section, type Document } from '../scenario/document.js';
 import { values } from '../scenario/sources.js';
@@ -22,14 +22,12 @@ import { BalanceSheet, originOf } from './origin.js';
 
 const MAX_VARIANTS = 12;
 
-const text = readWith((given) => given);
-
 /** It leaves each value as it was written, so that what it gives can be stored and read again. */
 export const Variants = z
   .strictObject({
     title: shortText.optional(),
-    for: text.optional().describe('How far to run, such as 12m; or give `until`'),
-    until: text.optional(),
+    for: anyText.optional().describe('How far to run, such as 12m; or give `until`'),
+    until: anyText.optional(),
     balance_sheet: BalanceSheet.optional().describe('For each variant that does not say'),
     variants: z
       .array(z.object({ name: bankName }).catchall(z.unknown()))
@@ -228,9 +226,7 @@ function variantIn(document: Document, index: number, { balance_sheet }: Variant
 function horizonOf({ calendar }: Bank, given: Variants, document: Document, now: Instant): Instant {
   const findings = new Findings();
   const isSpan = given.for !== undefined;
-  const schema = isSpan
-    ? span.transform((length) => after(calendar, now, length))
-    : readWith((date) => calendar.parseInstant(date));
+  const schema = isSpan ? span.transform((length) => after(calendar, now, length)) : instantIn(calendar);
   const closesDay = (at: Instant): boolean => calendar.dayOf(at) > calendar.dayOf(now);
   const until = section(
     { document, findings },

@@ -3,8 +3,7 @@
 import { formatDay } from '../../calendar/day.js';
 import type { Calendar } from '../../calendar/calendar.js';
 import { formatRate } from '../../money/rate.js';
-import type { Json, Values } from '../../rules/json.js';
-import { isValues } from '../scenario/yaml.js';
+import { isValues, type Json, type Values } from '../../rules/json.js';
 import type { Changes, SeriesChange } from './changes.js';
 
 const SETTINGS_NAMED = 5;

@@ -3,9 +3,10 @@ import { parseAccountId, parseShortText } from '../../bank/names.js';
 import type { Instant } from '../../calendar/day.js';
 import { parseAccrual } from '../../money/accrual.js';
 import { parseAmount } from '../../money/amount.js';
+import { wordProblem, type Problem } from '../../rules/errors.js';
 import type { Json, Values } from '../../rules/json.js';
 import { Memo } from '../../rules/memo.js';
-import { endOf, type Problem } from '../../rules/parameters/history.js';
+import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
 import type { CellKind, Layout, Row } from '../files/rows.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
@@ -79,7 +80,7 @@ export class Accounts {
     for (const { at: effective, key, value, row } of settings) {
       const next = { ...values, [key]: value };
       const [problem] = this.#problems(product, Math.max(at, effective), next);
-      if (problem) this.#reading.findings.error(row.placeOf('value'), describe(problem));
+      if (problem) this.#reading.findings.error(row.placeOf('value'), wordProblem(problem));
       else values = next;
     }
   }
@@ -120,7 +121,10 @@ export class Accounts {
     for (const problem of own || this.#leavesValues(product) ? this.#problems(product, at, own ?? {}) : []) {
       const [key = '', ...within] = problem.path;
       const ownsIt = (own && Object.hasOwn(own, key)) || row.has(String(key));
-      row.reject(ownsIt ? String(key) : 'product', describe(ownsIt ? { ...problem, path: within } : problem));
+      row.reject(
+        ownsIt ? String(key) : 'product',
+        wordProblem(ownsIt ? { ...problem, path: within } : problem),
+      );
     }
     const opening: OpeningRow = {
       at,
@@ -183,8 +187,4 @@ export class Accounts {
   #problems(product: string, at: Instant, own: Values): readonly Problem[] {
     return this.#parameters?.ownProblems(product, endOf(at), own) ?? [];
   }
-}
-
-function describe({ path, message }: Problem): string {
-  return path.length > 0 ? `${path.join('.')}: ${message}` : message;
 }

@@ -5,9 +5,9 @@ import { dirname, isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { parseShortText } from '../../bank/names.js';
 import { InvalidInput } from '../../rules/errors.js';
-import type { Json, Values } from '../../rules/json.js';
+import { isValues, type Json, type Values } from '../../rules/json.js';
 import { Findings, placeIn } from '../files/findings.js';
-import { isValues, Malformed, MAX_DEPTH, parseYaml, type Path } from './yaml.js';
+import { Malformed, MAX_DEPTH, parseYaml, type Path } from './yaml.js';
 
 const MAX_DOCUMENT_BYTES = 8 * 2 ** 20;
 

@@ -3,9 +3,9 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { InvalidInput } from '../../rules/errors.js';
+import { isValues } from '../../rules/json.js';
 import { causeOf } from './document.js';
 import type { Source } from './sources.js';
-import { isValues } from './yaml.js';
 
 const PIECE_BYTES = 2 ** 20;
 

@@ -6,7 +6,7 @@ import { bankName } from '../../bank/names.js';
 import { Calendar } from '../../calendar/calendar.js';
 import { addMonths, type Day, type Instant } from '../../calendar/day.js';
 import { currencyOf, type Currency } from '../../money/amount.js';
-import { kindsFor, readWith } from '../../rules/kinds.js';
+import { instantIn, kindsFor, readWith } from '../../rules/kinds.js';
 import { section } from './document.js';
 import type { Reading } from './sources.js';
 
@@ -98,7 +98,7 @@ function readEnd(
     section(context, ['end'], z.undefined('a bank on the wall clock has no end'));
     return null;
   }
-  const end = readWith((text) => calendar.parseInstant(text))
+  const end = instantIn(calendar)
     .refine((at) => at >= calendar.startOf(start), 'is before the start')
     .refine((at) => at <= latest, `is past the limit of ${MAX_YEARS} years from the start`);
   return section(context, ['end'], end) ?? calendar.startOf(start);

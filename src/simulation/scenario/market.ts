@@ -2,13 +2,12 @@ import { PUBLISHED_AT, type PublicationRow } from '../../bank/blueprint.js';
 import { subjectName } from '../../bank/names.js';
 import { formatInstant } from '../../calendar/day.js';
 import { formatRate, parseRate } from '../../money/rate.js';
-import type { Json } from '../../rules/json.js';
+import { isValues, type Json } from '../../rules/json.js';
 import { z } from 'zod';
 import type { Layout, Row } from '../files/rows.js';
 import { MISSING } from '../files/series-header.js';
 import { section } from './document.js';
 import { ListRow, needs, readAllRows, sourceAt, type Reading } from './sources.js';
-import { isValues } from './yaml.js';
 
 const MAX_SERIES = 100;
 const MAX_SERIES_ROWS = 100_000;

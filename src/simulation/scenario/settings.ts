@@ -1,7 +1,6 @@
 import type { SettingRow } from '../../bank/blueprint.js';
 import { parseAccountId } from '../../bank/names.js';
 import type { Instant } from '../../calendar/day.js';
-import type { Definition } from '../../rules/catalogue.js';
 import type { Scope } from '../../rules/parameters/history.js';
 import type { Layout, Row } from '../files/rows.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
@@ -32,10 +31,7 @@ export async function readSettings(reading: Reading, at: 'required' | 'optional'
     lacks: at === 'required' ? needs('at', 'key', 'value') : needs('key', 'value'),
     expects: needs('at'),
   };
-  const definitions: Definition[] = [
-    ...catalogue.names('product').flatMap((name) => catalogue.product(name) ?? []),
-    ...catalogue.names('policy').flatMap((name) => catalogue.policy(name) ?? []),
-  ];
+  const definitions = [...catalogue.all('product'), ...catalogue.all('policy')];
   const kinds = kindsOfParameters(definitions, currency).set(TREASURY_KEY, 'rate');
   const source = await sourceAt(reading, ['settings'], document.values.settings);
   return readAllRows(reading, source, layout, MAX_SETTINGS, (row) => {

@@ -5,14 +5,14 @@ import { z } from 'zod';
 import type { Calendar } from '../../calendar/calendar.js';
 import type { Currency } from '../../money/amount.js';
 import type { Catalogue } from '../../rules/catalogue.js';
-import type { Json, Values } from '../../rules/json.js';
-import { readWith } from '../../rules/kinds.js';
+import { isValues, type Json, type Values } from '../../rules/json.js';
+import { anyText, readWith } from '../../rules/kinds.js';
 import { parseDateFormat } from '../files/dates.js';
 import type { Findings } from '../files/findings.js';
 import { givenValue, Row, type FileSource, type Layout } from '../files/rows.js';
 import { readTable } from '../files/table.js';
 import { faultOfFile, locateIn, section, unknownKey, type Document } from './document.js';
-import { isValues, type Path } from './yaml.js';
+import type { Path } from './yaml.js';
 
 /** What every section is read with. */
 export interface Reading {
@@ -27,18 +27,16 @@ export type Source = { readonly file: FileSource } | { readonly list: readonly J
 
 const CHUNK_ROWS = 5000;
 
-const text = readWith((value) => value);
-
 export const values = z.custom<Values>(isValues, 'must be a map of keys');
 
 const FILE = z.strictObject({
-  file: text,
-  columns: z.record(z.string(), text).default({}),
+  file: anyText,
+  columns: z.record(z.string(), anyText).default({}),
   defaults: values.default({}),
-  ignore: z.array(text).default([]),
+  ignore: z.array(anyText).default([]),
   date_format: readWith(parseDateFormat).optional(),
   decimal_mark: z.enum(['.', ',']).optional(),
-  encoding: text
+  encoding: anyText
     .refine((name) => iconv.encodingExists(name), 'is not a known encoding, such as windows-1252 or utf-16')
     .optional(),
 });

@@ -4,13 +4,14 @@ import { z } from 'zod';
 import type { PublicationRow } from '../../bank/blueprint.js';
 import { subjectName } from '../../bank/names.js';
 import { parseDay, type Instant } from '../../calendar/day.js';
+import type { Problem } from '../../rules/errors.js';
+import { isValues } from '../../rules/json.js';
 import { pinned, settingsOf } from '../../rules/parameters/definitions.js';
-import type { Definitions, Problem, Setting } from '../../rules/parameters/history.js';
+import type { Definitions, Setting } from '../../rules/parameters/history.js';
 import { Parameters } from '../../rules/parameters/parameters.js';
 import { section, type Document } from './document.js';
 import type { GivenSetting } from './settings.js';
 import { values, type Reading } from './sources.js';
-import { isValues } from './yaml.js';
 
 const MAX_SUBJECTS = 2000;
 

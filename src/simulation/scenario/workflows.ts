@@ -13,8 +13,7 @@ const MAX_INSTANCES = 1_000_000;
 
 export async function readInstances(reading: Reading, start: Instant): Promise<InstanceRow[]> {
   const { document, catalogue, currency } = reading;
-  const workflows = catalogue.names('workflow').flatMap((name) => catalogue.workflow(name) ?? []);
-  const kinds = kindsOfParameters(workflows, currency);
+  const kinds = kindsOfParameters(catalogue.all('workflow'), currency);
   const layout: Layout = {
     fields: new Map<string, CellKind>([['at', 'date'], ['workflow', 'word'], ['account', 'text'], ...kinds]),
     lacks: needs('at', 'workflow', 'account'),

@@ -3,7 +3,7 @@
 import { Composer, isAlias, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, Parser } from 'yaml';
 import type { CST, Node, Scalar, YAMLMap } from 'yaml';
 import { InvalidInput } from '../../rules/errors.js';
-import type { Json, Values } from '../../rules/json.js';
+import { isValues, type Json, type Values } from '../../rules/json.js';
 import { withoutExponent } from '../files/numbers.js';
 
 export const MAX_DEPTH = 32;
@@ -189,8 +189,4 @@ class Conversion {
     }
     return anchor.value;
   }
-}
-
-export function isValues(value: unknown): value is Values {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
