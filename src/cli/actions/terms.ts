@@ -1,12 +1,10 @@
-import type { Bank } from '../../bank/bank.js';
 import type { Reply } from '../../bank/commands/command.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
 import { listSettings, type SettingFilter } from '../../bank/reads/settings.js';
-import type { Json } from '../../rules/json.js';
 import { readFragment } from '../../simulation/scenario/fragment.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
 import { counted, show, tabulate, worded } from '../output.js';
-import { readValue, send, stamp, type Input } from '../send.js';
+import { readValue, send, stamp } from '../send.js';
 import { withBank } from '../with-bank.js';
 
 function whose({ scope, subject }: { scope?: unknown; subject?: unknown }): string {
@@ -72,15 +70,12 @@ export function withdraw(setting: string, options: SendOptions): Promise<void> {
 }
 
 export function apply(path: string, options: SendOptions): Promise<void> {
-  const input = async (bank: Bank): Promise<Input> => {
-    const { definitions, settings } = await readFragment(path, bank);
-    const asked = settings.map(({ scope, subject, ...setting }): Json => ({
-      ...setting,
-      [scope]: scope === 'treasury' || subject,
-    }));
-    return { ...definitions, settings: asked };
-  };
-  return send(COMMANDS.apply, input, options, (reply) => changeLines(reply.changes as Reply[], options));
+  return send(
+    COMMANDS.apply,
+    (bank) => readFragment(path, bank),
+    options,
+    (reply) => changeLines(reply.changes as Reply[], options),
+  );
 }
 
 function changeLines(changes: readonly Reply[], { dryRun }: SendOptions): string[] {

@@ -7,10 +7,12 @@ import { apply } from '../../bank/commands/apply.js';
 import { checkTerms } from '../../bank/commands/terms.js';
 import { publish } from '../../bank/sequence/acts.js';
 import { Batch } from '../../bank/sequence/batch.js';
-import { formatInstant, type Instant } from '../../calendar/day.js';
+import type { Instant } from '../../calendar/day.js';
 import type { Transaction } from '../../db/pool.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import { endOf } from '../../rules/parameters/history.js';
+import { inputToApply } from '../scenario/fragment.js';
+import { settingsFrom } from '../scenario/terms.js';
 import type { Changes } from './changes.js';
 import { checkOpenings } from './openings.js';
 import { stageMore } from './staging.js';
@@ -60,16 +62,9 @@ export async function amend(
 }
 
 async function changeTerms(batch: Batch, { definitions, settings }: Changes): Promise<void> {
-  const dated = settings
-    .toSorted((a, b) => (a.at ?? batch.now) - (b.at ?? batch.now))
-    .map(({ at = batch.now, scope, subject, key, value }) => ({
-      [scope]: scope === 'treasury' || subject,
-      at: formatInstant(Math.max(at, batch.now)),
-      key,
-      value,
-    }));
+  const input = inputToApply({ definitions, settings: settingsFrom(batch.now, settings) });
   try {
-    await apply.read(batch.bank, { ...definitions, settings: dated }).run(batch, SENDER);
+    await apply.read(batch.bank, input).run(batch, SENDER);
   } catch (error) {
     throw error instanceof Refusal ? new InvalidInput(`settings: ${error.message}`) : error;
   }

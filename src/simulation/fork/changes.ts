@@ -13,10 +13,11 @@ import type { Instant } from '../../calendar/day.js';
 import { Findings } from '../files/findings.js';
 import { Accounts } from '../scenario/accounts.js';
 import { rejectUnknownKeys, section, type Document } from '../scenario/document.js';
+import type { Fragment } from '../scenario/fragment.js';
 import { MAX_PAYMENTS_PER_DAY } from '../scenario/generate.js';
 import { MARKET, readSeries } from '../scenario/market.js';
 import { readPayments } from '../scenario/payments.js';
-import { readSettings, type GivenSetting } from '../scenario/settings.js';
+import { readSettings } from '../scenario/settings.js';
 import { sourceAt, type Reading, type Source } from '../scenario/sources.js';
 import { readDefinitions } from '../scenario/terms.js';
 import { BalanceSheet } from './origin.js';
@@ -41,10 +42,8 @@ export type SeriesChange = { readonly series: string; readonly place: string } &
   | { readonly publications: readonly PublicationRow[] }
 );
 
-export interface Changes {
+export interface Changes extends Fragment {
   readonly market: readonly SeriesChange[];
-  readonly definitions: Definitions;
-  readonly settings: readonly Omit<GivenSetting, 'row'>[];
   readonly accounts: readonly OpeningRow[];
   readonly payments: readonly PaymentRow[];
   readonly paymentsPerDay: number | undefined;
@@ -67,13 +66,7 @@ export async function readChanges(document: Document, source: Bank, now: Instant
   const accounts = await accountsReader(reading, source, now, definitions);
   const changes = {
     market: await readMarketChanges(reading),
-    settings: (await readSettings(reading, 'optional')).map(({ at, scope, subject, key, value }) => ({
-      at,
-      scope,
-      subject,
-      key,
-      value,
-    })),
+    settings: (await readSettings(reading, 'optional')).map(({ row: _row, ...setting }) => setting),
     accounts: await readAdded(reading, 'accounts', (rows) => accounts.read(rows)),
     payments: await readAdded(reading, 'payments', (rows) =>
       readPayments(reading, rows, calendar.startOf(calendar.dayOf(now))),

@@ -112,13 +112,7 @@ export async function draftBlueprint(
 async function blueprintOf(parts: Parts): Promise<Blueprint> {
   const { frame, reading, terms, accounts, payments, plan, instances, staff } = parts;
   const { definitions, publications } = terms;
-  const settings = terms.settings.map(({ at, scope, subject, key, value }) => ({
-    at,
-    scope,
-    subject,
-    key,
-    value,
-  }));
+  const settings = terms.settings.map(({ row: _row, ...setting }) => setting);
   const { currency, calendar, clock, start, end, seed, approvals } = frame;
   const { values } = reading.document;
   const fingerprint = fingerprintOf({

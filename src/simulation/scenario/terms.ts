@@ -38,7 +38,10 @@ export function readDefinitions(reading: Pick<Reading, 'document' | 'findings'>)
 }
 
 /** In the order that they take effect, with none before `start`: the last from before then is in force at it. */
-export function settingsFrom(start: Instant, settings: readonly GivenSetting[]): DatedSetting[] {
+export function settingsFrom<S extends Pick<GivenSetting, 'at'>>(
+  start: Instant,
+  settings: readonly S[],
+): (S & { readonly at: Instant })[] {
   const inOrder = settings.toSorted((a, b) => (a.at ?? start) - (b.at ?? start));
   return inOrder.map((setting) => ({ ...setting, at: Math.max(setting.at ?? start, start) }));
 }

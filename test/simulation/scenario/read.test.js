@@ -126,10 +126,12 @@ settings:
   - { at: 2026-06-01, product: saver, key: rate, value: 2 }
   - { account: a, key: rate, value: null }`;
     expect(await readFragment(save(text), target)).to.deep.equal({
-      definitions: { treasury: {}, policy: {}, products: { isa: { rules: 'savings', rate: '2.50' } } },
+      treasury: {},
+      policy: {},
+      products: { isa: { rules: 'savings', rate: '2.50' } },
       settings: [
-        { at: '2026-05-31T23:00:00.000Z', scope: 'product', subject: 'saver', key: 'rate', value: 2 },
-        { scope: 'account', subject: 'a', key: 'rate', value: null },
+        { at: '2026-05-31T23:00:00.000Z', product: 'saver', key: 'rate', value: 2 },
+        { account: 'a', key: 'rate', value: null },
       ],
     });
   });
