@@ -72,17 +72,6 @@ function wordsOf(name: string): string[] {
   );
 }
 
-/** Reports options that name no field, and says whether all were sound. */
-export function checkOptions(source: FileSource, fields: readonly string[], findings: Findings): boolean {
-  const unknown = (['columns', 'defaults'] as const).flatMap((option) =>
-    Object.keys(source[option])
-      .filter((field) => !fields.includes(field))
-      .map((field) => source.placeOf(option, field)),
-  );
-  for (const place of unknown) findings.error(place, `is not one of the fields: ${fields.join(', ')}`);
-  return unknown.length === 0;
-}
-
 export function checkWidth(source: FileSource, { line, cells }: CsvRecord): void {
   if (cells.length <= MAX_COLUMNS) return;
   throw new Unreadable(placeIn(source.name, line), `has more than the limit of ${MAX_COLUMNS} columns`);
@@ -94,7 +83,6 @@ export async function findHeader(
   layout: Layout,
   findings: Findings,
 ): Promise<Header | undefined> {
-  if (!checkOptions(source, [...layout.fields.keys()], findings)) return undefined;
   const fieldOf = fieldFinder(source, layout);
   const heads = await readHeads(source);
   let best: { delimiter: string; record: CsvRecord; score: number } | undefined;

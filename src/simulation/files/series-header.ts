@@ -1,11 +1,11 @@
 /** A market series names its columns as it likes, so they are found by what they hold. */
 
 import { looksLikeDate } from './dates.js';
-import { placeIn, Unreadable, type Findings } from './findings.js';
-import { checkOptions, checkWidth, keyOf, readHeads, type Head, type Header } from './header.js';
+import { placeIn, Unreadable } from './findings.js';
+import { checkWidth, keyOf, readHeads, type Head, type Header } from './header.js';
 import { looksLikeRate } from './numbers.js';
 import { MAX_COLUMNS, type CsvRecord } from './records.js';
-import type { FileSource, Layout } from './rows.js';
+import type { FileSource } from './rows.js';
 
 const USUAL_NAMES = { date: /date|period|^at$/, rate: /rate|value|percent/ };
 
@@ -26,12 +26,7 @@ function isGap({ cells }: CsvRecord): boolean {
   return cells.length > 1 && looksLikeDate(cells[0] ?? '') && MISSING.test(cells[1] ?? '');
 }
 
-export async function findSeriesHeader(
-  source: FileSource,
-  layout: Layout,
-  findings: Findings,
-): Promise<Header | undefined> {
-  if (!checkOptions(source, [...layout.fields.keys()], findings)) return undefined;
+export async function findSeriesHeader(source: FileSource): Promise<Header> {
   const heads = await readHeads(source);
   for (const test of [isObservation, isGap]) {
     for (const head of heads) {

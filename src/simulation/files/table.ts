@@ -61,7 +61,8 @@ export async function* readTable(
   { currency, findings }: { readonly currency: Currency; readonly findings: Findings },
 ): AsyncGenerator<Iterable<Row>> {
   try {
-    const header = await (layout.byContent ? findSeriesHeader : findHeader)(source, layout, findings);
+    if (!checkOptions(source, [...layout.fields.keys()], findings)) return;
+    const header = await (layout.byContent ? findSeriesHeader(source) : findHeader(source, layout, findings));
     if (!header) return;
     const kinds = new Map(
       [...header.columns].map(([field, index]) => [index, layout.fields.get(field) ?? 'text']),
@@ -78,6 +79,17 @@ export async function* readTable(
     if (!(error instanceof Unreadable)) throw error;
     findings.error(error.place, error.message);
   }
+}
+
+/** Reports options that name no field, and says whether all were sound. */
+function checkOptions(source: FileSource, fields: readonly string[], findings: Findings): boolean {
+  const unknown = (['columns', 'defaults'] as const).flatMap((option) =>
+    Object.keys(source[option])
+      .filter((field) => !fields.includes(field))
+      .map((field) => source.placeOf(option, field)),
+  );
+  for (const place of unknown) findings.error(place, `is not one of the fields: ${fields.join(', ')}`);
+  return unknown.length === 0;
 }
 
 async function* recordsBelow(source: FileSource, header: Header): AsyncGenerator<readonly CsvRecord[]> {

@@ -7,8 +7,8 @@ import type { Instant } from '../../calendar/day.js';
 import { arrayOf, asDate, asTimestamp, column, writeTogether } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
 import { InvalidInput } from '../../rules/errors.js';
-import { canPay, planIn, roleOf, type Payer, type Plan } from '../generator/plan.js';
-import { MAX_GIVEN_PAYERS } from '../scenario/generate.js';
+import { anyCanPay, canPay, planIn, roleOf, type Payer, type Plan } from '../generator/plan.js';
+import { MAX_GIVEN_PAYERS, NEEDS_PAYERS } from '../scenario/generate.js';
 
 /** A wall-clock bank generates nothing once it is loaded, so neither does its fork, unless asked. */
 export async function planFor(
@@ -19,14 +19,10 @@ export async function planFor(
 ): Promise<Plan | undefined> {
   const known = planIn(source.simulation);
   const payments_per_day = paymentsPerDay ?? (source.clock === 'wall' ? 0 : (known?.payments_per_day ?? 0));
-  const hasPayers =
-    known?.payers.length || known?.groups.some(({ role, count }) => canPay(role) && count > 0);
+  const hasPayers = known && (known.payers.length > 0 || anyCanPay(known.groups));
   if (hasPayers || payments_per_day === 0) return known && { ...known, payments_per_day };
   const payers = await readPayers(transaction, fork);
-  if (payers.length === 0)
-    throw new InvalidInput(
-      'generate.payments_per_day: needs accounts that can make payments, such as savings or current accounts',
-    );
+  if (payers.length === 0) throw new InvalidInput(`generate.payments_per_day: ${NEEDS_PAYERS}`);
   return { prefix: '', start: fork.start, until: fork.start, groups: [], payers, payments_per_day };
 }
 

@@ -1,21 +1,17 @@
 /** The constant balance sheet: each product with a term is topped up, at every day's end, to its balance at the fork. */
 
 import { sql } from 'slonik';
-import { z } from 'zod';
 import { table, type Bank } from '../../bank/bank.js';
 import type { FeedRow } from '../../bank/feed/feed.js';
 import { formatDay, type Day, type Instant } from '../../calendar/day.js';
 import type { Session } from '../../db/pool.js';
-import type { Values } from '../../rules/json.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
 import { canPay, roleOf } from '../generator/plan.js';
-import type { Level } from './origin.js';
+import { Level } from './origin.js';
 
 /** Leaves room in an account's id for the rest. */
 const PRODUCT_CHARACTERS = 80;
-
-const Product = z.object({ product: z.string(), balance: z.string(), own: z.custom<Values>().nullable() });
 
 /** Of a fork that has just been copied, whose postings therefore sum to its balances. */
 export async function readLevels(
@@ -24,7 +20,7 @@ export async function readLevels(
   parameters: Parameters,
   now: Instant,
 ): Promise<Level[]> {
-  const products = await session.any(sql.type(Product)`
+  const products = await session.any(sql.type(Level)`
     select product, balance::text, (
         select own from ${table(fork, 'accounts')} where product = p.product order by opened desc, name limit 1)
     from (select product, sum(amount) as balance from ${table(fork, 'postings')} group by 1) p

@@ -5,11 +5,11 @@ import type { Bank } from '../../bank/bank.js';
 import type { OpeningRow, PaymentRow, PublicationRow } from '../../bank/blueprint.js';
 import { readClock } from '../../bank/clock/clock.js';
 import { readRulebook } from '../../bank/parameters/rulebook.js';
+import type { Instant } from '../../calendar/day.js';
 import { parseRate, type Rate } from '../../money/rate.js';
 import { isValues } from '../../rules/json.js';
 import { kindsFor, readWith } from '../../rules/kinds.js';
 import { endOf, type Definitions } from '../../rules/parameters/history.js';
-import type { Instant } from '../../calendar/day.js';
 import { Findings } from '../files/findings.js';
 import { Accounts } from '../scenario/accounts.js';
 import { rejectUnknownKeys, section, type Document } from '../scenario/document.js';
@@ -51,6 +51,17 @@ export interface Changes extends Fragment {
   /** What was passed over, such as a file's unknown column. */
   readonly notes: readonly string[];
 }
+
+export const NO_CHANGES: Changes = {
+  market: [],
+  definitions: { treasury: {}, policy: {}, products: {} },
+  settings: [],
+  accounts: [],
+  payments: [],
+  paymentsPerDay: undefined,
+  balanceSheet: undefined,
+  notes: [],
+};
 
 const SHIFT = z.strictObject({ shift: readWith(parseRate) });
 

@@ -10,7 +10,7 @@ export const BalanceSheet = z.enum(['run_off', 'constant']);
 
 export type BalanceSheet = z.infer<typeof BalanceSheet>;
 
-const Level = z.object({
+export const Level = z.object({
   product: z.string(),
   /** In minor units, with a loan's sign. */
   balance: z.string(),

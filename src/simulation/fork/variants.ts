@@ -12,11 +12,10 @@ import { formatInstant, type Instant } from '../../calendar/day.js';
 import { InvalidInput } from '../../rules/errors.js';
 import type { Json, Values } from '../../rules/json.js';
 import { anyText, instantIn } from '../../rules/kinds.js';
-import { Findings } from '../files/findings.js';
-import { documentOf, section, type Document } from '../scenario/document.js';
+import { documentOf, soundSection, type Document } from '../scenario/document.js';
 import { values } from '../scenario/sources.js';
 import { after, beginAdvance, span } from './advance.js';
-import { readChanges, type Changes } from './changes.js';
+import { NO_CHANGES, readChanges, type Changes } from './changes.js';
 import { forkWith, hasFingerprint } from './fork.js';
 import { BalanceSheet, originOf } from './origin.js';
 
@@ -86,13 +85,8 @@ export async function beginVariantsIn(
   const begun = await banks.find(forkName(options.set, given.variants[0]?.name ?? ''));
   const begunAt = begun?.fingerprint.includes(runOf(source, options)) ? originOf(begun)?.at : undefined;
   const now = begunAt ?? (await readClock(source.database.pool, source)).now;
-  horizonOf(source, given, document, now);
-  const wanted: Wanted[] = [];
-  for (const [index, { name }] of given.variants.entries()) {
-    const changes = await readChanges(variantIn(document, index, given), source, now);
-    for (const note of changes.notes) options.told?.(`Note: ${note}`);
-    wanted.push({ name: forkName(options.set, name), changes });
-  }
+  const wanted = await readWanted(source, document, options.set, now);
+  for (const note of wanted.flatMap(({ changes }) => changes.notes)) options.told?.(`Note: ${note}`);
   const forks = await forkAll(
     banks,
     source,
@@ -110,10 +104,7 @@ export async function beginVariantsIn(
 
 /** Throws InvalidInput. Each variant's changes are read later, against its bank. */
 export function variantsIn(document: Document): Variants {
-  const findings = new Findings();
-  const given = section({ document, findings }, [], Variants);
-  if (!given) throw findings.failure();
-  return given;
+  return soundSection(document, [], Variants);
 }
 
 /** A `run` that stays the same until anything happens in the bank. */
@@ -126,13 +117,7 @@ export function readMoment(bank: Bank): Promise<string> {
 
 /** Reads a set against its bank as that stands, and forks nothing. Throws InvalidInput. */
 export async function checkVariants(source: Bank, document: Document, set: string): Promise<void> {
-  const given = variantsIn(document);
-  const { now } = await readClock(source.database.pool, source);
-  horizonOf(source, given, document, now);
-  for (const [index, { name }] of given.variants.entries()) {
-    forkName(set, name);
-    await readChanges(variantIn(document, index, given), source, now);
-  }
+  await readWanted(source, document, set, (await readClock(source.database.pool, source)).now);
 }
 
 /** The set's banks that exist, with any snapshot that a crash left. */
@@ -143,6 +128,20 @@ export async function banksOfSet(banks: Banks, set: string): Promise<Bank[]> {
 interface Wanted {
   readonly name: string;
   readonly changes: Changes;
+}
+
+/** Each variant's fork and changes, as of `now`. Throws InvalidInput, also for a horizon that it has passed. */
+async function readWanted(source: Bank, document: Document, set: string, now: Instant): Promise<Wanted[]> {
+  const given = variantsIn(document);
+  horizonOf(source, given, document, now);
+  const wanted: Wanted[] = [];
+  for (const [index, { name }] of given.variants.entries()) {
+    wanted.push({
+      name: forkName(set, name),
+      changes: await readChanges(variantIn(document, index, given), source, now),
+    });
+  }
+  return wanted;
 }
 
 /** The source may be moving, so every variant is forked from one snapshot of it, which is then dropped. */
@@ -168,13 +167,7 @@ async function forkAll(
   if (!current(snapshotName) && !wanted.every(({ name }) => current(name))) {
     for (const stale of owned.values()) if (stale.id !== source.id) await banks.drop(stale);
     owned.clear();
-    owned.set(
-      snapshotName,
-      await make(source, {
-        name: snapshotName,
-        changes: await readChanges(documentOf({}), source, Date.now()),
-      }),
-    );
+    owned.set(snapshotName, await make(source, { name: snapshotName, changes: NO_CHANGES }));
   }
   const snapshot = current(snapshotName);
   const forks: Bank[] = [];
@@ -224,15 +217,12 @@ function variantIn(document: Document, index: number, { balance_sheet }: Variant
 }
 
 function horizonOf({ calendar }: Bank, given: Variants, document: Document, now: Instant): Instant {
-  const findings = new Findings();
   const isSpan = given.for !== undefined;
   const schema = isSpan ? span.transform((length) => after(calendar, now, length)) : instantIn(calendar);
   const closesDay = (at: Instant): boolean => calendar.dayOf(at) > calendar.dayOf(now);
-  const until = section(
-    { document, findings },
+  return soundSection(
+    document,
     [isSpan ? 'for' : 'until'],
     schema.refine(closesDay, `must reach a day after the bank's clock, ${formatInstant(now)}`),
   );
-  if (until === undefined) throw findings.failure();
-  return until;
 }

@@ -8,7 +8,7 @@ const ROLES = ['current', 'savings', 'notice', 'term_deposit', 'loan'] as const;
 /** How an account is used. */
 export type Role = (typeof ROLES)[number];
 
-const GROUP = z.object({
+const Group = z.object({
   product: z.string(),
   role: z.enum(ROLES),
   /** The number of its first account. Numbers run on through the groups. */
@@ -18,26 +18,26 @@ const GROUP = z.object({
 });
 
 /** Its balance, in minor units, only sets the scale of its payments. */
-const PAYER = z.object({ account: z.string(), balance: z.number() });
+const Payer = z.object({ account: z.string(), balance: z.number() });
 
-const PLAN = z.object({
+const Plan = z.object({
   prefix: z.string(),
   start: z.number(),
   /** The first day whose payments were not loaded with the bank. */
   until: z.number(),
-  groups: z.array(GROUP),
+  groups: z.array(Group),
   /** Given accounts that make the payments, where no generated one can. */
-  payers: z.array(PAYER),
+  payers: z.array(Payer),
   payments_per_day: z.number(),
 });
 
-export type Group = z.infer<typeof GROUP>;
-export type Payer = z.infer<typeof PAYER>;
-export type Plan = z.infer<typeof PLAN>;
+export type Group = z.infer<typeof Group>;
+export type Payer = z.infer<typeof Payer>;
+export type Plan = z.infer<typeof Plan>;
 
 /** The plan in a blueprint's `simulation`, if its scenario generates anything. */
 export function planIn(simulation: Values): Plan | undefined {
-  return PLAN.optional().parse(simulation.generate);
+  return Plan.optional().parse(simulation.generate);
 }
 
 /** From a version's name. A plugin's accounts are taken to be savings. */
@@ -47,6 +47,11 @@ export function roleOf(rules: string): Role {
 
 export function canPay(role: Role): boolean {
   return role !== 'term_deposit' && role !== 'loan';
+}
+
+/** Where this is not so, given accounts must make the payments. */
+export function anyCanPay(groups: readonly Group[]): boolean {
+  return groups.some(({ role, count }) => canPay(role) && count > 0);
 }
 
 export function idOf({ prefix }: Plan, { product }: Group, number: number): string {

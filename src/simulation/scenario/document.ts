@@ -138,6 +138,14 @@ export function section<T>(
   return data;
 }
 
+/** A value that must be there, for a reader with nothing else to check. Throws InvalidInput. */
+export function soundSection<T>(document: Document, path: Path, schema: z.ZodType<T>): T {
+  const findings = new Findings();
+  const value = section({ document, findings }, path, schema);
+  if (value === undefined) throw findings.failure();
+  return value;
+}
+
 const SHAPES: Readonly<Record<string, string>> = {
   object: 'a map of keys',
   record: 'a map of keys',

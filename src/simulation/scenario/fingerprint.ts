@@ -1,6 +1,6 @@
 /** Tells one scenario from another by what it means, so that moving or reformatting it changes nothing. */
 
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { InvalidInput } from '../../rules/errors.js';
 import { isValues } from '../../rules/json.js';
@@ -21,9 +21,9 @@ export async function* bytesOf(path: string): AsyncGenerator<Buffer> {
 export async function contentOf(source: Source): Promise<unknown> {
   if ('list' in source) return source.list.map(withPlainFigures);
   const { path, columns, defaults, ignore, dateOrder, decimalMark, encoding } = source.file;
-  const hash = createHash('sha256');
-  for await (const piece of bytesOf(path)) hash.update(piece);
-  return { bytes: hash.digest('hex'), columns, defaults, ignore, dateOrder, decimalMark, encoding };
+  const bytes = createHash('sha256');
+  for await (const piece of bytesOf(path)) bytes.update(piece);
+  return { bytes: bytes.digest('hex'), columns, defaults, ignore, dateOrder, decimalMark, encoding };
 }
 
 /** In these, `1.50` and `1.5` are different text. */
@@ -57,5 +57,5 @@ export function fingerprintOf(meaning: unknown): string {
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
       : value;
   });
-  return createHash('sha256').update(text).digest('hex');
+  return hash('sha256', text);
 }

@@ -6,7 +6,7 @@ import type { Day } from '../../calendar/day.js';
 import { kindsFor } from '../../rules/kinds.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
-import { canPay, roleOf, type Group, type Payer, type Plan } from '../generator/plan.js';
+import { anyCanPay, canPay, roleOf, type Group, type Payer, type Plan } from '../generator/plan.js';
 import { MAX_ACCOUNTS } from './accounts.js';
 import { section } from './document.js';
 import { bytesOf } from './fingerprint.js';
@@ -17,6 +17,8 @@ export const MAX_GENERATED_PAYMENTS = 100_000_000;
 
 /** How many given accounts make the generated payments, where no generated account can. */
 export const MAX_GIVEN_PAYERS = 5000;
+
+export const NEEDS_PAYERS = 'needs accounts that can make payments, such as savings or current accounts';
 
 export interface Book {
   readonly start: Day;
@@ -49,17 +51,13 @@ export async function readPlan(reading: Reading, book: Book): Promise<Plan | und
       first += count;
       return { ...group, term_months: typeof months === 'number' ? months : null };
     });
-  const needsPayers =
-    asked.payments_per_day > 0 && !groups.some(({ role, count }) => canPay(role) && count > 0);
+  const needsPayers = asked.payments_per_day > 0 && !anyCanPay(groups);
   const payers = needsPayers
     ? await givenPayers(book, (row) => row.at === point.at && canPay(roleOf(rulesOf(row.product))))
     : [];
   if (needsPayers && payers.length === 0 && !reading.findings.failed) {
     const place = reading.document.placeOf(['generate', 'payments_per_day']);
-    reading.findings.error(
-      place,
-      'needs accounts that can make payments, such as savings or current accounts',
-    );
+    reading.findings.error(place, NEEDS_PAYERS);
   }
   const prefix = first > 1 ? await unusedPrefix(book.accounts) : '';
   return { prefix, start, until, groups, payers, payments_per_day: asked.payments_per_day };

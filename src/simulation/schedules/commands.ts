@@ -95,8 +95,11 @@ export function fireIfDue(banks: Banks, id: number): Promise<Schedule | null> {
 }
 
 export async function wakeSchedules(session: Session, banks: Banks, ids: readonly number[]): Promise<void> {
-  const jobs = ids.map((id) => ({ key: String(id), data: { schedule: id } }));
-  await (await banks.host.database.queue()).send(session, 'schedule', jobs);
+  await (await banks.host.database.queue()).send(session, 'schedule', ids.map(jobFor));
+}
+
+function jobFor(id: number): { key: string; data: { schedule: number } } {
+  return { key: String(id), data: { schedule: id } };
 }
 
 /** False if a run is under way. The newest run is always kept, so no number comes twice. */
@@ -119,17 +122,12 @@ async function arm(
     sql.unsafe`update ${SCHEDULES} set next_at = ${asTimestamp(next)} where id = ${id}`,
   );
   const queue = await banks.host.database.queue();
-  await queue.schedule(
-    transaction,
-    'schedule',
-    { key: String(id), data: { schedule: id } },
-    { cron, timeZone },
-  );
+  await queue.schedule(transaction, 'schedule', jobFor(id), { cron, timeZone });
 }
 
 async function disarm(transaction: Transaction, banks: Banks, { id }: Schedule): Promise<void> {
   await transaction.query(sql.unsafe`update ${SCHEDULES} set next_at = null where id = ${id}`);
-  await (await banks.host.database.queue()).unschedule(transaction, 'schedule', String(id));
+  await (await banks.host.database.queue()).unschedule(transaction, 'schedule', jobFor(id).key);
 }
 
 /** The database's, which pg-boss's cron also follows. */
