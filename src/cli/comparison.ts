@@ -6,8 +6,8 @@ import { asCsv } from '../bank/reads/exports.js';
 import { InvalidInput } from '../rules/errors.js';
 import { BALANCE_SHEETS, comparisonSvg } from '../simulation/compare/charts.js';
 import type { Compared, Comparison, Figures, Measure, Span } from '../simulation/compare/comparison.js';
-import { comparisonPage, shareOfFirst } from '../simulation/compare/page.js';
-import { comparisonSheet, linesOf } from '../simulation/compare/sheet.js';
+import { comparisonPage } from '../simulation/compare/page.js';
+import { comparisonSheet, linesIn, shareOfFirst, showsArrears } from '../simulation/compare/sheet.js';
 import type { FORMATS } from './declare/forking.js';
 import { grouped, pour, show, tabulate } from './output.js';
 import { printable } from './printable.js';
@@ -66,7 +66,7 @@ function describe(comparison: Comparison, { monthly }: ComparisonOptions): strin
     shareOfFirst(comparison, bank),
     bank.fork?.changes.join('; ') ?? '',
   ]);
-  const hasArrears = banks.some(({ months }) => months.some(({ total }) => /[1-9]/.test(total.arrears)));
+  const hasArrears = showsArrears(comparison);
   const measures: [string, Measure][] = [
     ['Net interest income', 'net_interest_income'],
     ['Closing balance', 'closing_balance'],
@@ -104,7 +104,7 @@ function byProduct(
   prefix = '',
 ): Row[] {
   const spans = banks.flatMap((bank) => spanOf(bank) ?? []);
-  const lines = spans.map((each) => (measure === 'net_interest_income' ? linesOf(each) : each.products));
+  const lines = spans.map((each) => linesIn(each, measure));
   return [
     ...(lines[0] ?? []).map(({ product }, index): Row => [
       prefix + product,

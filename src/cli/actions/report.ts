@@ -7,6 +7,7 @@ import {
   type IncomeSpan,
 } from '../../bank/reads/income.js';
 import { readTrialBalance, type TrialBalance } from '../../bank/reads/trial-balance.js';
+import { TREASURY } from '../../simulation/compare/sheet.js';
 import { readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
 import { grouped, pour, show, tabulate } from '../output.js';
@@ -15,9 +16,6 @@ import { withBank } from '../with-bank.js';
 interface Options extends BankOptions {
   readonly format: 'table' | 'csv' | 'json';
 }
-
-/** No product's name can start with a bracket. */
-const TREASURY = '(treasury)';
 
 async function print<T>(
   options: Options,

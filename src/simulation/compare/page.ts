@@ -1,11 +1,10 @@
 /** A comparison as one HTML page that loads nothing and runs nothing, so it can be mailed or printed. */
 
 import { currencyOf } from '../../money/amount.js';
-import { abs, divideHalfEven, formatDecimal, parseDecimal } from '../../money/decimal.js';
 import { colourOf, lineChart } from './chart.js';
 import { BALANCE_SHEETS, comparisonCharts, monthName } from './charts.js';
 import type { Compared, Comparison, Figures, Measure, Span } from './comparison.js';
-import { linesOf, TREASURY } from './sheet.js';
+import { linesIn, shareOfFirst, showsArrears, TREASURY } from './sheet.js';
 import { templates } from './templates.js';
 
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
@@ -23,22 +22,11 @@ interface Table {
   }[];
 }
 
-/** The difference in net interest income as a share of the first bank's, such as `+4.2%`; empty where there is none. */
-export function shareOfFirst({ banks }: Comparison, { total, currency }: Compared): string {
-  const { decimals } = currencyOf(currency);
-  const base = total.difference
-    ? abs(parseDecimal(banks[0]?.total.net_interest_income ?? '0', decimals))
-    : 0n;
-  if (!total.difference || base === 0n) return '';
-  const share = divideHalfEven(parseDecimal(total.difference.net_interest_income, decimals) * 1000n, base);
-  return `${share > 0n ? '+' : ''}${formatDecimal(share, 1)}%`;
-}
-
 export function comparisonPage(comparison: Comparison): string {
   const { title, from, to, notes, banks } = comparison;
   const tables = new Tables(comparison);
   const first = banks[0] as Compared;
-  const hasArrears = banks.some(({ months }) => months.some(({ total }) => Number(total.arrears) !== 0));
+  const hasArrears = showsArrears(comparison);
   const sources = new Set(banks.map(({ fork }) => fork?.source));
   return templates.render('comparison', {
     title,
@@ -117,7 +105,7 @@ class Tables {
 
   byProduct(caption: string, measure: Measure): Table {
     const { banks } = this.#comparison;
-    const lines = banks.map((bank) => (measure === 'net_interest_income' ? linesOf(bank) : bank.products));
+    const lines = banks.map((bank) => linesIn(bank, measure));
     const rows = (lines[0] ?? []).map(({ product }, index) => ({
       name: product === TREASURY ? 'Treasury (net cash)' : product,
       cells: banks.map((bank, place) => this.cell(bank, lines[place]?.[index], measure)),

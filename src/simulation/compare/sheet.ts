@@ -1,7 +1,16 @@
-/** A comparison as rows, for a spreadsheet or a terminal. */
+/** A comparison's rows and figures, as a spreadsheet, a terminal and a page all show them. */
 
 import type { Cell, Sheet } from '../../bank/reads/exports.js';
-import { MEASURES, type Comparison, type Figures, type Span } from './comparison.js';
+import { currencyOf } from '../../money/amount.js';
+import { abs, divideHalfEven, formatDecimal, parseDecimal } from '../../money/decimal.js';
+import {
+  MEASURES,
+  type Compared,
+  type Comparison,
+  type Figures,
+  type Measure,
+  type Span,
+} from './comparison.js';
 
 /** No product's name can start with a bracket. */
 export const TREASURY = '(treasury)';
@@ -29,6 +38,25 @@ function treasuryOf({ total }: Span): Figures & { product: string } {
 
 export function linesOf(span: Span): (Figures & { product: string })[] {
   return [...span.products, treasuryOf(span)];
+}
+
+/** The treasury has income, but no balance and no arrears. */
+export function linesIn(span: Span, measure: Measure): Span['products'] {
+  return measure === 'net_interest_income' ? linesOf(span) : span.products;
+}
+
+export function showsArrears({ banks }: Comparison): boolean {
+  return banks.some(({ months }) => months.some(({ total }) => Number(total.arrears) !== 0));
+}
+
+/** The difference in net interest income as a share of the first bank's, such as `+4.2%`; empty where there is none. */
+export function shareOfFirst({ banks }: Comparison, { total: { difference }, currency }: Compared): string {
+  if (!difference) return '';
+  const { decimals } = currencyOf(currency);
+  const base = abs(parseDecimal(banks[0]?.total.net_interest_income ?? '0', decimals));
+  if (base === 0n) return '';
+  const share = divideHalfEven(parseDecimal(difference.net_interest_income, decimals) * 1000n, base);
+  return `${share > 0n ? '+' : ''}${formatDecimal(share, 1)}%`;
 }
 
 /** A row for each bank, month and product. It has no totals, so that it can be summed or pivoted. */
