@@ -36,8 +36,8 @@ export interface Policy<T = Terms, Key extends string = string> extends PolicyRu
 }
 
 /** Declares a policy version, and types its rules from its parameters and sources. */
-export function definePolicy<Shape extends z.ZodRawShape, Key extends string>(
-  policy: { readonly parameters: (kinds: Kinds) => Shape } & PolicyRules<TermsOf<Shape>, Key>,
-): Policy<TermsOf<Shape>, Key> {
+export function definePolicy<Declared extends z.ZodRawShape, Key extends string>(
+  policy: { readonly parameters: (kinds: Kinds) => Declared } & PolicyRules<TermsOf<Declared>, Key>,
+): Policy<TermsOf<Declared>, Key> {
   return { kind: 'policy', ...policy };
 }

@@ -8,7 +8,7 @@ import { askRetry } from '../../bank/accounts/blocks.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import { compareBanks } from '../../simulation/compare/comparison.js';
 import { Findings } from '../../simulation/files/findings.js';
-import { beginAdvance, endOfSpan, span } from '../../simulation/fork/advance.js';
+import { beginAdvance, duration, endOfDuration } from '../../simulation/fork/advance.js';
 import { readChanges } from '../../simulation/fork/changes.js';
 import { forkWith } from '../../simulation/fork/fork.js';
 import { forkView, originOf } from '../../simulation/fork/origin.js';
@@ -49,10 +49,10 @@ export async function fork(
 export async function advance(options: DriveOptions & { until?: string; for?: string }): Promise<void> {
   if (options.until === undefined && options.for === undefined)
     throw new InvalidInput('Say how far, with --until DATE or --for 12m');
-  const length = readArgument('--for', span.optional(), options.for);
+  const length = readArgument('--for', duration.optional(), options.for);
   await withBank(options, async (bank, banks) => {
     const until = length
-      ? await endOfSpan(bank, length)
+      ? await endOfDuration(bank, length)
       : readArgument('--until', fieldsOf(bank).instant(), options.until);
     await drive(banks, options, async () => {
       await beginAdvance(bank, until).catch(asBadInput);

@@ -58,7 +58,7 @@ function rowOf({ id, state, seconds, bank, kind, queue, event_id, accounts, erro
   return [id, state, seconds, bank, kind ?? queue, event_id, range, error].map(worded);
 }
 
-export function showJob(id: string, options: BankOptions): Promise<void> {
+export function showOne(id: string, options: BankOptions): Promise<void> {
   return withRegistry(async (banks) => {
     const job = await jobOf(banks, id);
     show(options, job, () =>

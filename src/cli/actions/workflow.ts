@@ -62,7 +62,7 @@ export async function list(options: BankOptions & InstanceFilter): Promise<void>
   ]);
 }
 
-export async function detail(id: number, options: BankOptions): Promise<void> {
+export async function showOne(id: number, options: BankOptions): Promise<void> {
   const instance = await withBank(options, (bank) => readInstance(bank, id));
   if (!instance) throw new InvalidInput(`There is no instance ${id}. daybook workflow list shows them.`);
   const { workflow, account, status, at, started_by, input, steps } = instance;

@@ -43,7 +43,7 @@ function declareQueue(queue: Command): void {
     .command('show <job>')
     .description('one job in full')
     .addOption(jsonOption())
-    .action(lazy(actions, 'showJob'));
+    .action(lazy(actions, 'showOne'));
   queue
     .command('retry <job>')
     .description('queue a failed job again')

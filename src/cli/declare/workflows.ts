@@ -21,7 +21,7 @@ export function declareWorkflows(program: Command): void {
     .action(lazy(actions, 'list'));
   bankCommand(workflow, 'show', 'show an instance and its steps')
     .argument('<id>', 'the instance', id)
-    .action(lazy(actions, 'detail'));
+    .action(lazy(actions, 'showOne'));
   sendingCommand(workflow, 'cancel', 'end an instance, and withdraw its questions')
     .argument('<id>', 'the instance', id)
     .option('--reason <text>', 'for the record')

@@ -23,14 +23,14 @@ import { originOf } from './origin.js';
 import { stageMore } from './staging.js';
 
 /** A length of time on the calendar. */
-export interface Span {
+export interface Duration {
   readonly months: number;
   readonly days: number;
 }
 
 const UNITS = { d: [0, 1], w: [0, 7], m: [1, 0], y: [12, 0] } as const;
 
-export const span = readWith((text): Span => {
+export const duration = readWith((text): Duration => {
   const match = /^(\d{1,5}) ?(?:(d)(?:ays?)?|(w)(?:eeks?)?|(m)(?:onths?)?|(y)(?:ears?)?)$/i.exec(text);
   if (!match) throw new RangeError(`"${text}" is not a length such as 30d, 6w, 12m or 5y`);
   const [months, days] = UNITS[match.slice(2).join('').toLowerCase() as keyof typeof UNITS];
@@ -41,14 +41,14 @@ export const span = readWith((text): Span => {
 });
 
 /** Keeps the time of day. */
-export function after(calendar: Calendar, at: Instant, { months, days }: Span): Instant {
+export function after(calendar: Calendar, at: Instant, { months, days }: Duration): Instant {
   const day = calendar.dayOf(at);
   const end = addMonths(day, months) + days;
   return at === calendar.startOf(day) ? calendar.startOf(end) : calendar.addDays(at, end - day);
 }
 
 /** From the clock; but an unfinished advance of this same length keeps its end, so asking again resumes it. */
-export async function endOfSpan(bank: Bank, length: Span): Promise<Instant> {
+export async function endOfDuration(bank: Bank, length: Duration): Promise<Instant> {
   const { pool } = bank.database;
   const clock = await readClock(pool, bank);
   const setOut = await pool.oneFirst(

@@ -14,7 +14,7 @@ import type { Json, Values } from '../../rules/json.js';
 import { anyText, instantIn } from '../../rules/kinds.js';
 import { documentOf, soundSection, type Document } from '../scenario/document.js';
 import { values } from '../scenario/sources.js';
-import { after, beginAdvance, span } from './advance.js';
+import { after, beginAdvance, duration } from './advance.js';
 import { NO_CHANGES, readChanges, type Changes } from './changes.js';
 import { forkWith, hasFingerprint } from './fork.js';
 import { BalanceSheet, originOf } from './origin.js';
@@ -38,7 +38,8 @@ export const Variants = z
     const report = (message: string, ...path: (string | number)[]): void =>
       context.addIssue({ code: 'custom', path, message });
     if ((set.for === undefined) === (set.until === undefined)) report('give one of for and until', 'for');
-    for (const { message } of span.optional().safeParse(set.for).error?.issues ?? []) report(message, 'for');
+    for (const { message } of duration.optional().safeParse(set.for).error?.issues ?? [])
+      report(message, 'for');
     for (const [index, { name }] of set.variants.entries())
       if (set.variants.findIndex((each) => each.name === name) < index)
         report('is given twice', 'variants', index, 'name');
@@ -217,12 +218,14 @@ function variantIn(document: Document, index: number, { balance_sheet }: Variant
 }
 
 function horizonOf({ calendar }: Bank, given: Variants, document: Document, now: Instant): Instant {
-  const isSpan = given.for !== undefined;
-  const schema = isSpan ? span.transform((length) => after(calendar, now, length)) : instantIn(calendar);
+  const isDuration = given.for !== undefined;
+  const schema = isDuration
+    ? duration.transform((length) => after(calendar, now, length))
+    : instantIn(calendar);
   const closesDay = (at: Instant): boolean => calendar.dayOf(at) > calendar.dayOf(now);
   return soundSection(
     document,
-    [isSpan ? 'for' : 'until'],
+    [isDuration ? 'for' : 'until'],
     schema.refine(closesDay, `must reach a day after the bank's clock, ${formatInstant(now)}`),
   );
 }

@@ -11,7 +11,7 @@ import type { Parameters } from '../../rules/parameters/parameters.js';
 import type { CellKind, Layout, Row } from '../files/rows.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
 import { checkCurrency, needs, readRows, type Reading, type Source } from './sources.js';
-import type { DatedSetting, Terms } from './terms.js';
+import type { DatedSetting, GivenTerms } from './terms.js';
 
 export const MAX_ACCOUNTS = 10_000_000;
 
@@ -29,7 +29,7 @@ const FIELDS: ReadonlyMap<string, CellKind> = new Map([
 /** One reading of a scenario's accounts, with what can be checked only across them. */
 export class Accounts {
   readonly #reading: Reading;
-  readonly #terms: Terms;
+  readonly #terms: GivenTerms;
   /** Absent where the products are in error, which would only be repeated for each account. */
   readonly #parameters: Parameters | undefined;
   readonly #ownKinds: readonly (readonly [string, CellKind])[];
@@ -41,7 +41,7 @@ export class Accounts {
   readonly #leaving = new Memo<string, boolean>();
   #anyRow: Row | undefined;
 
-  constructor(reading: Reading, terms: Terms, parameters: Parameters | undefined) {
+  constructor(reading: Reading, terms: GivenTerms, parameters: Parameters | undefined) {
     this.#reading = reading;
     this.#terms = terms;
     this.#parameters = parameters;

@@ -20,7 +20,7 @@ import { readPayments } from './payments.js';
 import { readSettings } from './settings.js';
 import { inChunks, sourceAt, type Reading, type Source } from './sources.js';
 import { readStaff } from './staff.js';
-import { parametersOf, readDefinitions, reportProblems, settingsFrom, type Terms } from './terms.js';
+import { parametersOf, readDefinitions, reportProblems, settingsFrom, type GivenTerms } from './terms.js';
 import { readInstances } from './workflows.js';
 
 const KEYS = [
@@ -63,7 +63,7 @@ export async function soundBlueprint(
 interface Parts {
   readonly frame: Frame;
   readonly reading: Reading;
-  readonly terms: Terms;
+  readonly terms: GivenTerms;
   readonly parameters: Parameters | undefined;
   readonly accounts: Source;
   readonly payments: Source;

@@ -46,7 +46,7 @@ export function settingsFrom<S extends Pick<GivenSetting, 'at'>>(
   return inOrder.map((setting) => ({ ...setting, at: Math.max(setting.at ?? start, start) }));
 }
 
-export interface Terms {
+export interface GivenTerms {
   readonly start: Instant;
   readonly definitions: Definitions;
   readonly publications: readonly PublicationRow[];
@@ -56,7 +56,7 @@ export interface Terms {
 /** The parameters as the new bank will derive them. Reports settings whose subject does not exist. */
 export function parametersOf(
   reading: Reading,
-  { start, definitions, publications, settings }: Terms,
+  { start, definitions, publications, settings }: GivenTerms,
 ): Parameters {
   const { currency, calendar, catalogue } = reading;
   const shared = settings.filter(({ scope, subject, row }) => {
@@ -86,7 +86,7 @@ export function parametersOf(
 export function reportProblems(
   reading: Reading,
   parameters: Parameters,
-  { settings }: Terms,
+  { settings }: GivenTerms,
   marketIsSound: boolean,
 ): number {
   const { document, findings, calendar } = reading;

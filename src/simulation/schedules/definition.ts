@@ -56,7 +56,7 @@ export async function define(
   let zone = 'UTC';
   const files = await filesReadBy(document, async (noting) => {
     if (timing.bank === undefined) {
-      zone = (await checkScenario(banks, noting)).calendar.timeZone;
+      zone = (await schedulableBlueprint(banks, noting)).calendar.timeZone;
     } else {
       const source = await banks.choose(timing.bank);
       await checkVariants(source, noting, runName(timing.schedule, LONGEST_NUMBER));
@@ -84,7 +84,7 @@ export async function nextFiring(
   }
 }
 
-async function checkScenario(banks: Banks, document: Document): Promise<Blueprint> {
+async function schedulableBlueprint(banks: Banks, document: Document): Promise<Blueprint> {
   const blueprint = await soundBlueprint(document, 'scheduled', banks.host.catalogue);
   if (blueprint.end === null)
     throw new InvalidInput(`${document.placeOf(['clock'])}: a scheduled scenario must be simulated, and end`);

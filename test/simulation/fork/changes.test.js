@@ -3,7 +3,7 @@ import { readDigest } from '#src/bank/audit/digest.js';
 import { readClock } from '#src/bank/clock/clock.js';
 import { formatInstant } from '#src/calendar/day.js';
 import { MINOR_UNIT } from '#src/money/accrual.js';
-import { beginAdvance, endOfSpan, span } from '#src/simulation/fork/advance.js';
+import { beginAdvance, endOfDuration, duration } from '#src/simulation/fork/advance.js';
 import { command } from '../../support/bank.js';
 import { balanceOf, column, expectVerified } from '../../support/facts.js';
 import { forkOf, runOn, SMALL } from '../../support/forks.js';
@@ -185,8 +185,8 @@ describe("a fork's changes", () => {
 
   it('leave an advance by a length with its end until it is finished, so that asking again resumes it', async () => {
     const fork = await forkOf(place.banks, source);
-    const end = async () => formatInstant(await endOfSpan(fork, span.parse('2d'))).slice(0, 10);
-    await beginAdvance(fork, await endOfSpan(fork, span.parse('2d')));
+    const end = async () => formatInstant(await endOfDuration(fork, duration.parse('2d'))).slice(0, 10);
+    await beginAdvance(fork, await endOfDuration(fork, duration.parse('2d')));
     while ((await readClock(fork.database.pool, fork)).today === fork.start) await step(fork);
     expect(await end()).to.equal('2026-02-01');
     await settle(fork);
