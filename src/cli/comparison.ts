@@ -9,7 +9,7 @@ import type { Compared, Comparison, Figures, Measure, Span } from '../simulation
 import { comparisonPage } from '../simulation/compare/page.js';
 import { comparisonSheet, linesIn, shareOfFirst, showsArrears } from '../simulation/compare/sheet.js';
 import type { FORMATS } from './declare/forking.js';
-import { grouped, pour, show, tabulate } from './output.js';
+import { grouped, pour, show, tabulate, tell } from './output.js';
 import { printable } from './printable.js';
 
 export interface ComparisonOptions {
@@ -47,11 +47,10 @@ export async function showComparison(comparison: Comparison, options: Comparison
   const json = options.json || options.format === 'json';
   if (json || options.format === 'table') show({ json }, comparison, () => describe(comparison, options));
   else await pour(rendered(options.format));
-  if (!json && options.format === 'csv')
-    for (const note of comparison.notes) console.error(printable(`Note: ${note}`));
+  if (!json && options.format === 'csv') for (const note of comparison.notes) tell(`Note: ${note}`);
   for (const file of options.output ?? []) {
     await writeFile(file, rendered(formatOf(file)));
-    console.error(printable(`Wrote ${file}`));
+    tell(`Wrote ${file}`);
   }
 }
 

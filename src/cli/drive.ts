@@ -11,7 +11,7 @@ import { LocalFleet } from '../fleet/local-fleet.js';
 import { stopSignal } from '../fleet/process.js';
 import { awaitHalt, type Halt } from '../fleet/rest.js';
 import type { BankOptions } from './declare/options.js';
-import { counted, grouped, show } from './output.js';
+import { counted, grouped, show, tell } from './output.js';
 
 const BLOCKS_SHOWN = 20;
 
@@ -102,9 +102,9 @@ async function report(bank: Bank, halt: Halt, options: BankOptions): Promise<voi
   const blocks = halt === 'blocked' ? await readBlocks(bank.database.pool, bank, BLOCKS_SHOWN) : [];
   const blocked = blocks.map(({ account, reason }) => ({ account, reason }));
   show(options, { ...summary, at_rest: halt === 'at_rest', blocked }, () => describe(summary, halt));
-  for (const { account, reason } of blocked) console.error(`Account ${account} is blocked: ${reason}`);
-  if (blocked.length === BLOCKS_SHOWN) console.error('daybook accounts blocked lists them all.');
-  if (halt === 'blocked') console.error('Once the rules are fixed, run the same command again to resume.');
+  for (const { account, reason } of blocked) tell(`Account ${account} is blocked: ${reason}`);
+  if (blocked.length === BLOCKS_SHOWN) tell('daybook accounts blocked lists them all.');
+  if (halt === 'blocked') tell('Once the rules are fixed, run the same command again to resume.');
   if (halt === 'blocked' || summary.days_broken > 0) process.exitCode = 1;
 }
 

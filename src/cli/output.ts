@@ -2,6 +2,7 @@
 
 import { once } from 'node:events';
 import Table from 'cli-table3';
+import type { Page } from '../bank/reads/page.js';
 import type { BankOptions } from './declare/options.js';
 import { printable, printableJson, printableLines } from './printable.js';
 
@@ -12,8 +13,14 @@ export function show<T>(options: BankOptions, result: T, lines: (result: T) => r
   console.log(options.json ? printableJson(result, 2) : lines(result).map(printable).join('\n'));
 }
 
+/** Progress, a note or a warning. */
+export function tell(line: string): void {
+  console.error(printable(line));
+}
+
 /** Columns with no borders. One that holds only figures is aligned to the right. */
-export function tabulate(head: readonly string[], rows: readonly (readonly string[])[]): string[] {
+export function tabulate(head: readonly string[], values: readonly (readonly unknown[])[]): string[] {
+  const rows = values.map((row) => row.map(worded));
   const borders = ['top', 'bottom'].flatMap((edge) => [edge, `${edge}-mid`, `${edge}-left`, `${edge}-right`]);
   const lines = [...borders, 'left', 'left-mid', 'mid', 'mid-mid', 'right', 'right-mid'];
   const table = new Table({
@@ -31,6 +38,20 @@ export function tabulate(head: readonly string[], rows: readonly (readonly strin
     .map((line) => line.trimEnd());
 }
 
+/** A page as a table, with how to ask for the next; or `none`. */
+export function pageLines<Row>(
+  { data, next }: Page<Row>,
+  head: readonly string[],
+  cellsOf: (row: Row) => readonly unknown[],
+  none: string,
+): string[] {
+  if (data.length === 0) return [none];
+  return [
+    ...tabulate(head, data.map(cellsOf)),
+    ...(next === null ? [] : ['', `For more, add --after ${next}`]),
+  ];
+}
+
 /** Writes no faster than the reader takes it. A file or a pipe gets the text as it is. */
 export async function pour(chunks: AsyncIterable<string>): Promise<void> {
   const { stdout } = process;
@@ -41,9 +62,11 @@ export async function pour(chunks: AsyncIterable<string>): Promise<void> {
 
 /** Any JSON value within a line: text as it is, and nothing for null. */
 export function worded(value: unknown): string {
-  return typeof value === 'string'
-    ? value
-    : value === null || value === undefined
-      ? ''
-      : JSON.stringify(value);
+  if (value === null || value === undefined) return '';
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** Of a decimal string. */
+export function isZero(amount: string): boolean {
+  return !/[1-9]/.test(amount);
 }

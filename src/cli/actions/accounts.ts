@@ -3,30 +3,17 @@ import type { Reply } from '../../bank/commands/command.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
 import { wakeCoordinators } from '../../bank/jobs.js';
 import { listAccounts, readAccount, type AccountFilter } from '../../bank/reads/accounts.js';
-import { pageOf, type Page, type Paging } from '../../bank/reads/page.js';
+import { pageOf, type Paging } from '../../bank/reads/page.js';
 import { blockView } from '../../bank/reads/status.js';
 import { InvalidInput } from '../../rules/errors.js';
 import type { Json } from '../../rules/json.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
-import { counted, grouped, show, tabulate, worded } from '../output.js';
+import { counted, grouped, pageLines, show, worded } from '../output.js';
 import { readValue, send, stamp } from '../send.js';
 import { withBank } from '../with-bank.js';
 
 export function noSuchAccount(name: string): InvalidInput {
   return new InvalidInput(`There is no account ${name}. daybook accounts list shows them.`);
-}
-
-function pageLines<Row>(
-  { data, next }: Page<Row>,
-  head: string[],
-  cellsOf: (row: Row) => string[],
-  none: string,
-): string[] {
-  if (data.length === 0) return [none];
-  return [
-    ...tabulate(head, data.map(cellsOf)),
-    ...(next === null ? [] : ['', `For more, add --after ${next}`]),
-  ];
 }
 
 export async function list(options: BankOptions & AccountFilter): Promise<void> {
@@ -40,7 +27,7 @@ export async function list(options: BankOptions & AccountFilter): Promise<void> 
         each.blocked ? `${each.status}, blocked` : each.status,
         grouped(each.balance),
         grouped(each.accrued),
-        each.name ?? '',
+        each.name,
       ],
       'No account matches.',
     ),
@@ -70,22 +57,21 @@ export async function blocked(options: BankOptions & Paging<string>): Promise<vo
   );
 }
 
-export function retry(names: string[], options: BankOptions): Promise<void> {
-  return withBank(options, (bank) =>
+export async function retry(names: string[], options: BankOptions): Promise<void> {
+  const retrying = await withBank(options, (bank) =>
     bank.database.pool.transaction(async (transaction) => {
-      const retrying = await askRetry(transaction, bank, names.length > 0 ? names : undefined);
-      if (retrying < new Set(names).size)
+      const asked = await askRetry(transaction, bank, names.length > 0 ? names : undefined);
+      if (asked < new Set(names).size)
         throw new InvalidInput('Name only blocked accounts. daybook accounts blocked lists them.');
       await wakeCoordinators(transaction, bank);
-      return retrying;
+      return asked;
     }),
-  ).then((retrying) =>
-    show(options, { retrying }, () => [
-      retrying === 0
-        ? 'No account is blocked.'
-        : `The workers will try ${counted(retrying, 'account')} again. See daybook status.`,
-    ]),
   );
+  show(options, { retrying }, () => [
+    retrying === 0
+      ? 'No account is blocked.'
+      : `The workers will try ${counted(retrying, 'account')} again. See daybook status.`,
+  ]);
 }
 
 function standing(reply: Reply): string {

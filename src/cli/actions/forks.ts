@@ -1,10 +1,10 @@
 import { dirname, resolve } from 'node:path';
+import { askRetry } from '../../bank/accounts/blocks.js';
 import type { Bank } from '../../bank/bank.js';
 import type { Banks } from '../../bank/banks.js';
 import { readClock } from '../../bank/clock/clock.js';
 import { fieldsOf } from '../../bank/commands/command.js';
 import { bankName, shortText } from '../../bank/names.js';
-import { askRetry } from '../../bank/accounts/blocks.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import { compareBanks } from '../../simulation/compare/comparison.js';
 import { Findings } from '../../simulation/files/findings.js';
@@ -20,8 +20,7 @@ import { readArgument, readDay } from '../arguments.js';
 import { checkOutputs, showComparison, type ComparisonOptions } from '../comparison.js';
 import type { BankOptions } from '../declare/options.js';
 import { drive, withFleet, type DriveOptions } from '../drive.js';
-import { show } from '../output.js';
-import { printable } from '../printable.js';
+import { show, tell } from '../output.js';
 import { withBank, withRegistry } from '../with-bank.js';
 
 export async function fork(
@@ -38,7 +37,7 @@ export async function fork(
     if (replaces && !options.replace)
       throw new InvalidInput(`There is already a fork named ${name}. Add --replace, or choose another name.`);
     const changes = await readChanges(document, source, (await readClock(source.database.pool, source)).now);
-    for (const note of changes.notes) console.error(`Note: ${note}`);
+    for (const note of changes.notes) tell(`Note: ${note}`);
     show(options, forkView(await forkWith(banks, source, name, changes, { replaces })), (view) => [
       `${name} is a fork of ${view.source} at ${view.at}. Its balance sheet ${view.balance_sheet === 'constant' ? 'is constant' : 'runs off'}.`,
       ...view.changes.map((change) => `  ${change}`),
@@ -98,11 +97,10 @@ export async function whatIf(
           ? await banks.choose(named.bank)
           : await begin(banks, resolve(dirname(path), named.scenario));
       if (named.scenario !== undefined) await runAll([source]);
-      const told = (text: string): void => console.error(printable(text));
       const { forks, ...wording } = await beginVariantsIn(banks, source, document, {
         set,
         run: await readMoment(source),
-        told,
+        told: tell,
       }).catch(asBadInput);
       await runAll(forks);
       return compareBanks(forks, { ...wording, to: source.calendar.dayOf(wording.until) - 1 });
@@ -130,7 +128,7 @@ async function begin(banks: Banks, path: string): Promise<Bank> {
       `${scenario.name} was made from a different scenario. Start it again with: daybook run ${path} --replace`,
     );
   }
-  console.error(printable(`Running ${scenario.name}`));
+  tell(`Running ${scenario.name}`);
   return beginRun(banks, scenario);
 }
 

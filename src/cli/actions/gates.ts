@@ -13,7 +13,7 @@ import { ADMIN } from '../../gates/gate.js';
 import { Refusal } from '../../rules/errors.js';
 import type { Values } from '../../rules/json.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
-import { show, tabulate, worded } from '../output.js';
+import { pageLines, show, tabulate, worded } from '../output.js';
 import { readValue, senderOf, showingRefusals } from '../send.js';
 import { withBank } from '../with-bank.js';
 
@@ -21,16 +21,13 @@ type ResolveOptions = SendOptions & { readonly note?: string };
 
 export async function list(options: BankOptions & GateFilter): Promise<void> {
   const page = await withBank(options, (bank) => listGates(bank, options));
-  show(options, page, ({ data, next }) =>
-    data.length === 0
-      ? ['No gate matches.']
-      : [
-          ...tabulate(
-            ['Gate', 'Kind', 'Maker', 'Standing', 'Title'],
-            data.map((gate) => [String(gate.id), gate.kind, gate.maker ?? '', standingOf(gate), gate.title]),
-          ),
-          ...(next === null ? [] : ['', `For more: --after ${next}`]),
-        ],
+  show(options, page, () =>
+    pageLines(
+      page,
+      ['Gate', 'Kind', 'Maker', 'Standing', 'Title'],
+      (gate) => [gate.id, gate.kind, gate.maker, standingOf(gate), gate.title],
+      'No gate matches.',
+    ),
   );
 }
 
@@ -58,15 +55,7 @@ function linesOf(gate: GateDetail): string[] {
     Acknowledged: gate.acknowledged_by && `by ${gate.acknowledged_by}`,
   };
   const section = (head: string[], rows: unknown[][]): string[] =>
-    rows.length === 0
-      ? []
-      : [
-          '',
-          ...tabulate(
-            head,
-            rows.map((row) => row.map(worded)),
-          ),
-        ];
+    rows.length === 0 ? [] : ['', ...tabulate(head, rows)];
   return [
     `Gate ${gate.id}, ${gate.kind}: ${gate.title}`,
     ...Object.entries(facts).flatMap(([name, value]) => (worded(value) ? [`${name}: ${worded(value)}`] : [])),

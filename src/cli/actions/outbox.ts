@@ -2,24 +2,29 @@ import { wakeOutbox } from '../../bank/approvals/jobs.js';
 import { listMessages, messageViewOf, type MessageFilter } from '../../bank/approvals/reads.js';
 import { handleMessage } from '../../gates/outbox/messages.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
-import { show, tabulate, worded } from '../output.js';
+import { pageLines, show } from '../output.js';
 import { senderOf, showingRefusals } from '../send.js';
 import { withBank } from '../with-bank.js';
 
 export async function list(options: BankOptions & MessageFilter & { gate?: number }): Promise<void> {
   const page = await withBank(options, (bank) => listMessages(bank, { ...options, gate_id: options.gate }));
-  show(options, page, ({ data, next }) =>
-    data.length === 0
-      ? ['No message matches.']
-      : [
-          ...tabulate(
-            ['Message', 'At', 'Account', 'Type', 'Endpoint', 'State', 'Gate', 'Attempts', 'Error'],
-            data.map(({ id, at, account, type, endpoint, state, gate_id, attempts, error }) =>
-              [id, at, account, type, endpoint, state, gate_id, attempts, error].map(worded),
-            ),
-          ),
-          ...(next === null ? [] : ['', `For more: --after ${next}`]),
-        ],
+  show(options, page, () =>
+    pageLines(
+      page,
+      ['Message', 'At', 'Account', 'Type', 'Endpoint', 'State', 'Gate', 'Attempts', 'Error'],
+      ({ id, at, account, type, endpoint, state, gate_id, attempts, error }) => [
+        id,
+        at,
+        account,
+        type,
+        endpoint,
+        state,
+        gate_id,
+        attempts,
+        error,
+      ],
+      'No message matches.',
+    ),
   );
 }
 

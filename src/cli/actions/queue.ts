@@ -37,9 +37,9 @@ async function showQueues(banks: Banks, options: Options): Promise<void> {
       queues.map(({ queue, queued, active, failed, ...oldest }) => [
         queue,
         grouped(queued),
-        worded(oldest.oldest_queued_seconds),
+        oldest.oldest_queued_seconds,
         grouped(active),
-        worded(oldest.oldest_active_seconds),
+        oldest.oldest_active_seconds,
         grouped(failed),
       ]),
     ),
@@ -53,9 +53,9 @@ async function showQueues(banks: Banks, options: Options): Promise<void> {
   ]);
 }
 
-function rowOf({ id, state, seconds, bank, kind, queue, event_id, accounts, error }: JobView): string[] {
+function rowOf({ id, state, seconds, bank, kind, queue, event_id, accounts, error }: JobView): unknown[] {
   const range = accounts && `${accounts.first}-${accounts.last}`;
-  return [id, state, seconds, bank, kind ?? queue, event_id, range, error].map(worded);
+  return [id, state, seconds, bank, kind ?? queue, event_id, range, error];
 }
 
 export function showOne(id: string, options: BankOptions): Promise<void> {

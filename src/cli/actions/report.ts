@@ -10,7 +10,7 @@ import { readTrialBalance, type TrialBalance } from '../../bank/reads/trial-bala
 import { TREASURY } from '../../simulation/compare/sheet.js';
 import { readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
-import { grouped, pour, show, tabulate } from '../output.js';
+import { grouped, isZero, pour, show, tabulate, tell } from '../output.js';
 import { withBank } from '../with-bank.js';
 
 interface Options extends BankOptions {
@@ -86,7 +86,7 @@ export async function trialBalance(options: Options & { day?: string }): Promise
   const report = await withBank(options, (bank) => readTrialBalance(bank, day));
   await print(options, report, trialSheet, trialLines);
   if (report.balanced) return;
-  console.error('The ledger does not balance. daybook verify shows why.');
+  tell('The ledger does not balance. daybook verify shows why.');
   process.exitCode = 1;
 }
 
@@ -108,7 +108,7 @@ function trialSheet({ day, lines }: TrialBalance): Sheet {
 function trialLines({ bank, currency, day, lines, debit, credit }: TrialBalance): string[] {
   const rows = lines.map((line) => [
     line.ledger_account,
-    line.product ?? '',
+    line.product,
     unlessZero(line.debit),
     unlessZero(line.credit),
   ]);
@@ -120,10 +120,6 @@ function trialLines({ bank, currency, day, lines, debit, credit }: TrialBalance)
       [...rows, ['Total', '', grouped(debit), grouped(credit)]],
     ),
   ];
-}
-
-function isZero(amount: string): boolean {
-  return !/[1-9]/.test(amount);
 }
 
 function unlessZero(amount: string): string {

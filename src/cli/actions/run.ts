@@ -5,7 +5,7 @@ import { beginRun } from '../../simulation/run.js';
 import { readScenario } from '../../simulation/scenario/read.js';
 import { readArgument } from '../arguments.js';
 import { drive, type DriveOptions } from '../drive.js';
-import { grouped } from '../output.js';
+import { grouped, tell } from '../output.js';
 import { withRegistry } from '../with-bank.js';
 
 interface Options extends DriveOptions {
@@ -24,12 +24,12 @@ export async function run(path: string, options: Options): Promise<void> {
   const staged = (kind: string, rows: number): void => {
     if (performance.now() - reportedAt < REPORT_MS) return;
     reportedAt = performance.now();
-    console.error(`Loaded ${grouped(rows)} ${kind}s`);
+    tell(`Loaded ${grouped(rows)} ${kind}s`);
   };
   await withRegistry((banks) =>
     drive(banks, options, async () => {
       const begun = await beginRun(banks, { ...scenario, name }, { until, replace: options.replace, staged });
-      for (const note of scenario.notes) console.error(`Note: ${note}`);
+      for (const note of scenario.notes) tell(`Note: ${note}`);
       return begun;
     }),
   );

@@ -16,7 +16,7 @@ import { tendSchedule } from '../../simulation/schedules/tend.js';
 import { checkOutputs, showComparison, type ComparisonOptions } from '../comparison.js';
 import type { BankOptions } from '../declare/options.js';
 import { BlockedBank, withFleet, type DriveOptions } from '../drive.js';
-import { show, tabulate, worded } from '../output.js';
+import { show, tabulate, tell } from '../output.js';
 import { senderOf } from '../send.js';
 import { withRegistry } from '../with-bank.js';
 
@@ -65,7 +65,7 @@ export async function run(name: string, options: ComparisonOptions & DriveOption
     const { pool } = banks.host.database;
     await changeSchedule(banks, name, 'run', senderOf({})).catch((error: unknown) => {
       if (!(error instanceof Refusal && error.code === 'run_under_way')) throw error;
-      console.error('A run is under way. Waiting for that one.');
+      tell('A run is under way. Waiting for that one.');
     });
     const number = (await listSchedules(pool, schedule.id))[0]?.runs[0]?.number ?? 0;
     const result = await withFleet(banks, options, async (runAll) => {
@@ -131,16 +131,14 @@ function showResult(name: string, result: RunResult | null, options: ComparisonO
 }
 
 function describe({ schedule, bank, cron, time_zone, keep, next_at, skipped, runs }: ScheduleView): string[] {
-  const rows = runs.map((each) =>
-    [
-      each.number,
-      each.status,
-      each.started_at,
-      each.ended_at,
-      each.started_by ?? 'cron',
-      each.error ?? each.banks.join(', '),
-    ].map(worded),
-  );
+  const rows = runs.map((each) => [
+    each.number,
+    each.status,
+    each.started_at,
+    each.ended_at,
+    each.started_by ?? 'cron',
+    each.error ?? each.banks.join(', '),
+  ]);
   return [
     `${schedule} ${bank === null ? 'runs a scenario' : `forks ${bank}`} at "${cron}" in ${time_zone}, and keeps ${keep}. ` +
       (next_at === null ? 'It is paused.' : `It fires next at ${next_at}.`),

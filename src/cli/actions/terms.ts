@@ -51,11 +51,15 @@ export async function list(options: BankOptions & SettingFilter): Promise<void> 
       ? ['No setting matches.']
       : tabulate(
           ['Event', 'Effective', 'Status', 'By', 'Of', 'Key', 'Value'],
-          settings.map((each) =>
-            [each.cause_id, each.at, each.status, each.decided_by, whose(each), each.key, each.value].map(
-              worded,
-            ),
-          ),
+          settings.map((each) => [
+            each.cause_id,
+            each.at,
+            each.status,
+            each.decided_by,
+            whose(each),
+            each.key,
+            each.value,
+          ]),
         ),
   );
 }
@@ -83,7 +87,7 @@ function changeLines(changes: readonly Reply[], { dryRun }: SendOptions): string
   return [
     ...tabulate(
       ['Effective', 'Of', 'Key', 'Before', 'After'],
-      changes.map((each) => [each.at, whose(each), each.key, each.before, each.after].map(worded)),
+      changes.map((each) => [each.at, whose(each), each.key, each.before, each.after]),
     ),
     '',
     `${dryRun ? 'Would make' : 'Made'} ${counted(changes.length, 'change')}.`,

@@ -27,12 +27,12 @@ export async function list(options: BankOptions): Promise<void> {
       : tabulate(
           ['Id', 'Person', 'Role', 'Bank', 'Created', 'Revoked'],
           tokens.map(({ id, person, role, bank, created_at, revoked_at }) => [
-            String(id),
+            id,
             person,
             role,
             bank ?? '(all)',
             created_at,
-            revoked_at ?? '',
+            revoked_at,
           ]),
         ),
   );

@@ -3,7 +3,7 @@ import { explainAccount, type Explanation } from '../../bank/reads/why/explanati
 import { InvalidInput } from '../../rules/errors.js';
 import { readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
-import { counted, grouped, show } from '../output.js';
+import { counted, grouped, isZero, show } from '../output.js';
 import { withBank } from '../with-bank.js';
 import { noSuchAccount } from './accounts.js';
 
@@ -72,7 +72,7 @@ function arithmetic({ interest }: Explanation): string[] {
   const { runs, brought_forward, pruned_before, accrual, rounding } = interest;
   const earlier = pruned_before ? `from before ${pruned_before}, whose days were pruned` : 'brought forward';
   const sums = [
-    ...(/[1-9]/.test(brought_forward) ? [{ sum: brought_forward, words: earlier }] : []),
+    ...(isZero(brought_forward) ? [] : [{ sum: brought_forward, words: earlier }]),
     ...runs.map(({ from, to, days, balance, rate, day_count, interest: sum }) => ({
       sum,
       words: `${grouped(balance)} at ${rate}% for ${counted(days, 'day')} ${day_count}, ${days > 1 ? `${from} to ${to}` : from}`,

@@ -8,7 +8,7 @@ import {
 import { InvalidInput } from '../../rules/errors.js';
 import type { Json } from '../../rules/json.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
-import { show, tabulate, worded } from '../output.js';
+import { pageLines, show, tabulate, worded } from '../output.js';
 import { readValue, send, stamp } from '../send.js';
 import { withBank } from '../with-bank.js';
 
@@ -50,28 +50,31 @@ export async function cancel(instance: number, options: SendOptions & { reason?:
 
 export async function list(options: BankOptions & InstanceFilter): Promise<void> {
   const page = await withBank(options, (bank) => listInstances(bank, options));
-  const rows = page.data.map(({ id, workflow, account, status, at, steps }) => {
-    const next = steps.filter((step) => step.status === 'pending' || step.status === 'waiting');
-    return [String(id), workflow, account, status, at, next.map(({ step }) => step).join(', ')];
-  });
-  show(options, page, () => [
-    ...(rows.length > 0
-      ? tabulate(['Id', 'Workflow', 'Account', 'Status', 'Started', 'Next'], rows)
-      : ['There are no instances.']),
-    ...(page.next === null ? [] : [`There are more: add --after ${page.next}`]),
-  ]);
+  show(options, page, () =>
+    pageLines(
+      page,
+      ['Id', 'Workflow', 'Account', 'Status', 'Started', 'Next'],
+      ({ id, workflow, account, status, at, steps }) => [id, workflow, account, status, at, nextOf(steps)],
+      'There are no instances.',
+    ),
+  );
 }
 
 export async function showOne(id: number, options: BankOptions): Promise<void> {
   const instance = await withBank(options, (bank) => readInstance(bank, id));
   if (!instance) throw new InvalidInput(`There is no instance ${id}. daybook workflow list shows them.`);
   const { workflow, account, status, at, started_by, input, steps } = instance;
-  const rows = steps.map((step) => [step.step, step.status, step.at ?? '', personOf(step)]);
+  const rows = steps.map((step) => [step.step, step.status, step.at, personOf(step)]);
   show(options, instance, () => [
     `Instance ${id}: ${workflow} on ${account}, ${status}`,
     `Started ${at} by ${started_by}, with ${JSON.stringify(input)}`,
     ...(rows.length > 0 ? ['', ...tabulate(['Step', 'Status', 'At', 'Who'], rows)] : []),
   ]);
+}
+
+function nextOf(steps: readonly Step[]): string {
+  const parked = steps.filter(({ status }) => status === 'pending' || status === 'waiting');
+  return parked.map(({ step }) => step).join(', ');
 }
 
 function personOf({ answer, waiting_on }: Step): string {

@@ -1,5 +1,5 @@
 import { Argument, Option, type Command } from 'commander';
-import { bankCommand, lazy, limitOption, wholeNumber } from './options.js';
+import { bankCommand, lazy, limitOption, serialId } from './options.js';
 
 export function declareBooks(program: Command): void {
   program.commandsGroup('Reading the books:');
@@ -16,7 +16,7 @@ export function declareBooks(program: Command): void {
     .action(lazy(() => import('../actions/export.js'), 'exportTable'));
   bankCommand(program, 'why', "an account's postings, each with its arithmetic and its chain of causes")
     .argument('<account>')
-    .option('--posting <id>', 'this posting alone', wholeNumber(1, Number.MAX_SAFE_INTEGER))
+    .option('--posting <id>', 'this posting alone', serialId)
     .option('--from <date>', 'with this value date or later')
     .option('--to <date>', 'with this value date or earlier')
     .addOption(limitOption())

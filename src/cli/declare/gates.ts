@@ -1,7 +1,5 @@
 import { Option, type Command } from 'commander';
-import { bankCommand, byOption, lazy, limitOption, sendingCommand, wholeNumber } from './options.js';
-
-const id = wholeNumber(1, Number.MAX_SAFE_INTEGER);
+import { bankCommand, byOption, lazy, limitOption, sendingCommand, serialId } from './options.js';
 
 export function declareGates(program: Command): void {
   program.commandsGroup('Approvals and messages:');
@@ -13,7 +11,7 @@ export function declareGates(program: Command): void {
 
 function listing(parent: Command, description: string): Command {
   return bankCommand(parent, 'list', description, { isDefault: true })
-    .option('--after <id>', 'start below this one', id)
+    .option('--after <id>', 'start below this one', serialId)
     .addOption(limitOption());
 }
 
@@ -26,10 +24,10 @@ function declareDecisions(gates: Command): void {
     .option('--account <account>', 'about this account')
     .action(lazy(actions, 'list'));
   bankCommand(gates, 'show', 'show a gate, with what it would change and each attempt')
-    .argument('<gate>', 'its id', id)
+    .argument('<gate>', 'its id', serialId)
     .action(lazy(actions, 'showOne'));
   const deciding = (name: string, description: string): Command =>
-    sendingCommand(gates, name, description).argument('<gate>', 'its id', id);
+    sendingCommand(gates, name, description).argument('<gate>', 'its id', serialId);
   const resolving = (name: string, description: string): Command =>
     deciding(name, description).option('--note <text>', 'why, for the record');
   resolving('approve', 'agree, and run the consequence').action(lazy(actions, 'resolve'));
@@ -50,10 +48,10 @@ function declareOutbox(outbox: Command): void {
   listing(outbox, 'list messages, the newest first')
     .addOption(new Option('--state <state>').choices(states))
     .option('--endpoint <name>', 'for this endpoint')
-    .option('--gate <id>', 'that this gate holds, or held', id)
+    .option('--gate <id>', 'that this gate holds, or held', serialId)
     .action(lazy(actions, 'list'));
   const handling = (name: string, description: string): Command =>
-    bankCommand(outbox, name, description).argument('<message>', 'its id', id).addOption(byOption());
+    bankCommand(outbox, name, description).argument('<message>', 'its id', serialId).addOption(byOption());
   handling('redeliver', 'send a message that failed or is in doubt again').action(lazy(actions, 'redeliver'));
   handling('discard', 'give up a message that failed or is in doubt').action(lazy(actions, 'discard'));
 }

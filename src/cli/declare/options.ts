@@ -32,6 +32,9 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
+/** The id of a row, such as a gate or a posting. */
+export const serialId = wholeNumber(1, Number.MAX_SAFE_INTEGER);
+
 /** An action that loads its module, then calls the named export with commander's arguments. */
 export function lazy<Name extends string, Arguments extends unknown[]>(
   load: () => Promise<Record<NoInfer<Name>, (...given: Arguments) => Promise<void>>>,

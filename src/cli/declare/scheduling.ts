@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { comparing } from './forking.js';
-import { jsonOption, lazy, wholeNumber, workersOption } from './options.js';
+import { jsonOption, lazy, serialId, wholeNumber, workersOption } from './options.js';
 
 const actions = (): Promise<typeof import('../actions/schedule.js')> => import('../actions/schedule.js');
 
@@ -21,7 +21,7 @@ export function declareScheduling(program: Command): void {
     .addOption(workersOption())
     .action(lazy(actions, 'run'));
   comparing(command('show <name>', "a run's stored comparison"))
-    .option('--run <number>', 'by default, the last that succeeded', wholeNumber(1, Number.MAX_SAFE_INTEGER))
+    .option('--run <number>', 'by default, the last that succeeded', serialId)
     .action(lazy(actions, 'showRun'));
   command('pause <name>', 'stop its firings').action(lazy(actions, 'pause'));
   command('resume <name>', 'fire again, from now on').action(lazy(actions, 'resume'));

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import { bankCommand, lazy, limitOption, sendingCommand, wholeNumber } from './options.js';
+import { bankCommand, lazy, limitOption, sendingCommand, serialId } from './options.js';
 
 export function declareWorkflows(program: Command): void {
   const actions = (): Promise<typeof import('../actions/workflow.js')> => import('../actions/workflow.js');
-  const id = wholeNumber(1, Number.MAX_SAFE_INTEGER);
   const workflow = program
     .command('workflow')
     .description('start, list, show and cancel instances of workflows');
@@ -17,13 +16,13 @@ export function declareWorkflows(program: Command): void {
     .option('--account <account>', 'about this account')
     .option('--running', 'that have not ended')
     .addOption(limitOption())
-    .option('--after <id>', 'go on from this instance', id)
+    .option('--after <id>', 'go on from this instance', serialId)
     .action(lazy(actions, 'list'));
   bankCommand(workflow, 'show', 'show an instance and its steps')
-    .argument('<id>', 'the instance', id)
+    .argument('<id>', 'the instance', serialId)
     .action(lazy(actions, 'showOne'));
   sendingCommand(workflow, 'cancel', 'end an instance, and withdraw its questions')
-    .argument('<id>', 'the instance', id)
+    .argument('<id>', 'the instance', serialId)
     .option('--reason <text>', 'for the record')
     .action(lazy(actions, 'cancel'));
 }
