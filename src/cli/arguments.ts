@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { parseDay, type Day } from '../calendar/day.js';
 import { InvalidInput } from '../rules/errors.js';
+import type { Json, Values } from '../rules/json.js';
 import { readWith } from '../rules/kinds.js';
 
 /** Reads one argument or option, or throws InvalidInput that names it. */
@@ -12,4 +13,23 @@ export function readArgument<T>(name: string, schema: z.ZodType<T>, given: unkno
 
 export function readDay(name: string, given: string | undefined): Day | undefined {
   return readArgument(name, readWith(parseDay).optional(), given);
+}
+
+/** Arguments such as `rate=2.5`. The keys in `taken` are given some other way. */
+export function readPairs(
+  pairs: readonly string[],
+  taken: readonly string[],
+  read: (key: string, text: string) => Json,
+): Values {
+  const values = new Map<string, Json>();
+  for (const pair of pairs) {
+    const [, key, text] = /^([a-z]\w*)=(.+)$/is.exec(pair) ?? [];
+    if (key === undefined || text === undefined)
+      throw new InvalidInput(`"${pair}" is not KEY=VALUE, such as rate=2.5`);
+    if (taken.includes(key))
+      throw new InvalidInput(`${key}: has an argument or option of its own; see --help`);
+    if (values.has(key)) throw new InvalidInput(`${key}: is given twice`);
+    values.set(key, read(key, text));
+  }
+  return Object.fromEntries(values);
 }

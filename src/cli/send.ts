@@ -12,10 +12,8 @@ import type { SendOptions } from './declare/options.js';
 import { show, worded } from './output.js';
 import { withBank } from './with-bank.js';
 
-export { readValue } from '../simulation/scenario/yaml.js';
-
 /** A command's input. A field that is undefined was not given. */
-export type Input = Readonly<Record<string, Json | undefined>>;
+type Input = Readonly<Record<string, Json | undefined>>;
 
 export function send(
   kind: CommandKind,

@@ -48,6 +48,14 @@ describe('the banking commands', () => {
     expect(kinds).to.eql(['opening', 'payment', 'reversal', 'adjustment', 'freeze', 'unfreeze', 'closing']);
   });
 
+  it("say what is wrong with an account's own values", async () => {
+    const fault = async (...values) =>
+      (await failureOf(printed(accounts.open, 'other', values, { product: 'saver' }))).message;
+    expect(await fault('rate')).to.include('"rate" is not KEY=VALUE');
+    expect(await fault('rate=1', 'rate=2')).to.equal('rate: is given twice');
+    expect(await fault('name=Ann')).to.include('name: has an argument or option of its own');
+  });
+
   it('set, list and withdraw a setting', async () => {
     const set = await printed(terms.set, 'rate', '1.10', { product: 'saver', at: '2026-03-01', json: true });
     expect(await printed(terms.list, { upcoming: true })).to.match(

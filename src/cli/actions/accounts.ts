@@ -6,10 +6,11 @@ import { listAccounts, readAccount, type AccountFilter } from '../../bank/reads/
 import { pageOf, type Paging } from '../../bank/reads/page.js';
 import { blockView } from '../../bank/reads/status.js';
 import { InvalidInput } from '../../rules/errors.js';
-import type { Json } from '../../rules/json.js';
+import { readValue } from '../../simulation/scenario/yaml.js';
+import { readPairs } from '../arguments.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
 import { counted, grouped, pageLines, show, worded } from '../output.js';
-import { readValue, send, stamp } from '../send.js';
+import { send, stamp } from '../send.js';
 import { withBank } from '../with-bank.js';
 
 export function noSuchAccount(name: string): InvalidInput {
@@ -85,13 +86,8 @@ export function open(
 ): Promise<void> {
   const { product, name, linkedAccount } = options;
   const fixed = { account, product, name, linked_account: linkedAccount };
-  const own = values.map((pair): [string, Json] => {
-    const [, key, text] = /^([a-z]\w*)=(.+)$/is.exec(pair) ?? [];
-    if (key === undefined || text === undefined || Object.hasOwn(fixed, key))
-      throw new InvalidInput(`${pair}: give a parameter as KEY=VALUE, such as rate=2.5`);
-    return [key, readValue(key, text)];
-  });
-  return send(COMMANDS.opening, { ...Object.fromEntries(own), ...fixed }, options, standing);
+  const own = readPairs(values, Object.keys(fixed), readValue);
+  return send(COMMANDS.opening, { ...own, ...fixed }, options, standing);
 }
 
 export function close(account: string, options: SendOptions & { to?: string }): Promise<void> {

@@ -12,9 +12,10 @@ import type { Change } from '../../bank/commands/command.js';
 import { ADMIN } from '../../gates/gate.js';
 import { Refusal } from '../../rules/errors.js';
 import type { Values } from '../../rules/json.js';
+import { readValue } from '../../simulation/scenario/yaml.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
 import { pageLines, show, tabulate, worded } from '../output.js';
-import { readValue, senderOf, showingRefusals } from '../send.js';
+import { senderOf, showingRefusals } from '../send.js';
 import { withBank } from '../with-bank.js';
 
 type ResolveOptions = SendOptions & { readonly note?: string };

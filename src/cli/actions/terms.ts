@@ -2,9 +2,10 @@ import type { Reply } from '../../bank/commands/command.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
 import { listSettings, type SettingFilter } from '../../bank/reads/settings.js';
 import { readFragment } from '../../simulation/scenario/fragment.js';
+import { readValue } from '../../simulation/scenario/yaml.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
 import { counted, show, tabulate, worded } from '../output.js';
-import { readValue, send, stamp } from '../send.js';
+import { send, stamp } from '../send.js';
 import { withBank } from '../with-bank.js';
 
 function whose({ scope, subject }: { scope?: unknown; subject?: unknown }): string {

@@ -6,10 +6,11 @@ import {
   type InstanceView,
 } from '../../bank/reads/instances.js';
 import { InvalidInput } from '../../rules/errors.js';
-import type { Json } from '../../rules/json.js';
+import { readTextOrNested } from '../../simulation/scenario/yaml.js';
+import { readPairs } from '../arguments.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
 import { pageLines, show, tabulate, worded } from '../output.js';
-import { readValue, send, stamp } from '../send.js';
+import { send, stamp } from '../send.js';
 import { withBank } from '../with-bank.js';
 
 type Step = InstanceView['steps'][number];
@@ -20,19 +21,10 @@ export async function start(
   pairs: string[],
   options: SendOptions,
 ): Promise<void> {
-  const input = new Map<string, Json>([
-    ['workflow', workflow],
-    ['account', account],
-  ]);
-  for (const pair of pairs) {
-    const [, key, value = ''] = /^([a-z][a-z0-9_]*)=(.*)$/s.exec(pair) ?? [];
-    if (key === undefined) throw new InvalidInput(`"${pair}" is not key=value`);
-    if (input.has(key)) throw new InvalidInput(`${key}: is given twice`);
-    input.set(key, /^[[{]/.test(value) ? readValue(key, value) : value);
-  }
+  const input = readPairs(pairs, ['workflow', 'account'], readTextOrNested);
   await send(
     COMMANDS.instance,
-    Object.fromEntries(input),
+    { workflow, account, ...input },
     options,
     (reply) => `Started instance ${worded(reply.cause_id)} of ${worded(reply.workflow)} on ${account}.`,
   );

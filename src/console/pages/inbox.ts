@@ -7,7 +7,7 @@ import { may, type Permission } from '../../http/access/roles.js';
 import { found } from '../../http/problem.js';
 import { idParams, serialId } from '../../http/route.js';
 import type { Json } from '../../rules/json.js';
-import { readValue } from '../../simulation/scenario/yaml.js';
+import { readTextOrNested } from '../../simulation/scenario/yaml.js';
 import { LIVE, page, PAGE_SIZE, type Action, type Form, type Page, type Submission } from '../page.js';
 
 const CARDS = 10;
@@ -48,10 +48,10 @@ function decision(
   };
 }
 
-/** An answer is text, unless it is written as a map or a list. One that was typed is ignored by other intents. */
+/** An answer that was typed is ignored by other intents. */
 function resolutionOf({ answer, ...rest }: Form): Json {
   if (answer === undefined || rest.intent !== 'answer') return rest;
-  return { ...rest, answer: /^[[{]/.test(answer) ? readValue('answer', answer) : answer };
+  return { ...rest, answer: readTextOrNested('answer', answer) };
 }
 
 const gate = page({

@@ -8,7 +8,7 @@ import { kindsFor, type Kinds } from '../../rules/kinds.js';
 import { Memo } from '../../rules/memo.js';
 import type { CellKind, Row } from '../files/rows.js';
 import { findFaults } from './document.js';
-import { parseYaml } from './yaml.js';
+import { isNested, parseYaml } from './yaml.js';
 
 const MAX_NESTED_LENGTH = 5000;
 
@@ -74,6 +74,6 @@ function checked(value: Json): Json {
 export function parameterIn(row: Row, field: string, kind: CellKind): Json | undefined {
   const written = row.value(field, 'verbatim');
   if (typeof written !== 'string') return written;
-  if (/^[[{]/.test(written)) return row.optional(field, (text) => nested.get(text, parseNested), 'verbatim');
+  if (isNested(written)) return row.optional(field, (text) => nested.get(text, parseNested), 'verbatim');
   return row.optional(field, checked, kind);
 }

@@ -68,6 +68,15 @@ export function readValue(name: string, text: string): Json {
   }
 }
 
+/** Text as it is, unless it is written as a map or a list. */
+export function readTextOrNested(name: string, text: string): Json {
+  return isNested(text) ? readValue(name, text) : text;
+}
+
+export function isNested(text: string): boolean {
+  return /^[[{]/.test(text);
+}
+
 /** Left alone, the composer keeps an Error for every fault: a gigabyte, for a megabyte of commas. */
 function stopAtFirstFault(composer: Composer, fail: Fail): void {
   let first: Parameters<Fail> | undefined;
