@@ -3,6 +3,7 @@
 import type { z } from 'zod';
 import type { Bank } from '../bank/bank.js';
 import type { CommandKind } from '../bank/commands/command.js';
+import type { Actor } from '../gates/decisions.js';
 import type { Permission } from '../http/access/roles.js';
 import type { Holder } from '../http/access/tokens.js';
 import type { Web } from '../http/web.js';
@@ -15,6 +16,8 @@ export type Form = Readonly<Record<string, string>>;
 export interface Visit<Asked = unknown> {
   readonly web: Web;
   readonly holder: Holder;
+  /** The holder, as gates know them. */
+  readonly actor: Actor & Pick<Holder, 'role'>;
   readonly bank: Bank;
   readonly to: Links;
   /** From the path and the query. */

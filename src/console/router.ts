@@ -145,19 +145,19 @@ class PageServer {
     if (spansBanks && holder.bank_id !== null)
       throw new Problem(403, 'forbidden', 'This page spans every bank, and this token is for one only');
     const asked = asks && parsed(asks, { ...withoutBlanks(request.query), ...request.params });
-    return { web: this.#web, holder, bank, to: new Links(bank.name), asked };
+    const actor = { by: holder.person, role: holder.role };
+    return { web: this.#web, holder, actor, bank, to: new Links(bank.name), asked };
   }
 
   async #show(visit: Visit, response: Reply, refused?: { problem: Problem; form: Form }): Promise<void> {
-    const { web, bank, holder, asked } = visit;
+    const { web, bank, actor, asked } = visit;
     const { name, section } = this.#page;
-    const actor = { by: holder.person, role: holder.role };
     const [view, awaiting] = await web
       .inTurn(
         async () =>
           [
             await this.#page.read(visit),
-            may(holder.role, 'resolve') ? await countAwaiting(bank, actor) : 0,
+            may(actor.role, 'resolve') ? await countAwaiting(bank, actor) : 0,
           ] as const,
       )
       .catch((error: unknown) => web.failureIn(bank, error));

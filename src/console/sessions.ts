@@ -3,13 +3,13 @@
 import { randomBytes } from 'node:crypto';
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { REGISTRY_SCHEMA } from '../db/migrations.js';
+import { inRegistry } from '../db/migrations.js';
 import type { Session } from '../db/pool.js';
 import { createToken, hashOf, Holder } from '../http/access/tokens.js';
 
-const SESSIONS = sql.identifier([REGISTRY_SCHEMA, 'sessions']);
-const LINKS = sql.identifier([REGISTRY_SCHEMA, 'sign_in_links']);
-const TOKENS = sql.identifier([REGISTRY_SCHEMA, 'tokens']);
+const SESSIONS = inRegistry('sessions');
+const LINKS = inRegistry('sign_in_links');
+const TOKENS = inRegistry('tokens');
 
 const SESSION_HOURS = 12;
 export const LINK_MINUTES = 30;

@@ -3,6 +3,7 @@
 import { standingOf } from '../bank/approvals/reads.js';
 import type { Headline } from '../bank/reads/headlines.js';
 import { counted, grouped } from '../bank/reads/wording.js';
+import { Memo } from '../rules/memo.js';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 
@@ -98,16 +99,16 @@ export const WORDING = {
   toneOf: (state: string): string => TONES.get(state) ?? 'plain',
 };
 
-const formats = new Map<string, Intl.DateTimeFormat>();
+const formats = new Memo<string, Intl.DateTimeFormat>();
 
 /** For ISO instants, as clocks in a zone read. */
 export function timesIn(
   timeZone: string,
 ): Record<'dayOf' | 'time' | 'when' | 'titled', (text: string) => string> {
-  const format =
-    formats.get(timeZone) ??
-    new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' });
-  formats.set(timeZone, format);
+  const format = formats.get(
+    timeZone,
+    () => new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' }),
+  );
   // Swedish writes these as ISO 8601 does.
   const local = (instant: string): string => format.format(new Date(instant));
   const when = (instant: string): string => `${date(local(instant))}, ${local(instant).slice(11)}`;

@@ -18,9 +18,8 @@ const inbox = page({
   path: '/inbox',
   section: 'inbox',
   asks: z.object({ from: serialId.optional(), after: serialId.optional() }),
-  async read({ bank, holder: { person, role }, asked }) {
-    const actor = { by: person, role };
-    const mine = may(role, 'resolve')
+  async read({ bank, actor, asked }) {
+    const mine = may(actor.role, 'resolve')
       ? await listAwaiting(bank, actor, { after: asked.from, limit: CARDS })
       : { data: [], next: null };
     return {
@@ -42,8 +41,8 @@ function decision(
   return {
     permission,
     async run(submission) {
-      const { web, holder, key } = submission;
-      await web.inTurn(() => decide(submission, { by: holder.person, role: holder.role, key }), 'decisions');
+      const { web, actor, key } = submission;
+      await web.inTurn(() => decide(submission, { ...actor, key }), 'decisions');
     },
   };
 }
@@ -59,13 +58,13 @@ const gate = page({
   path: '/gates/:id',
   section: 'inbox',
   asks: idParams,
-  async read({ bank, holder: { person, role }, asked: { id } }) {
+  async read({ bank, actor, asked: { id } }) {
     const view = found(await readGate(bank, id), 'gate', id);
     return {
       title: `Gate ${id}`,
       live: view.status === 'resolved' && view.outcome === null ? LIVE.busy : undefined,
       gate: view,
-      isMine: may(role, 'resolve') && awaits(view, { by: person, role }),
+      isMine: may(actor.role, 'resolve') && awaits(view, actor),
       isSamePerson,
     };
   },
