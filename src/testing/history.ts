@@ -49,7 +49,7 @@ export function historyOf(scenario: Scenario, catalogue: Catalogue, nextCause: (
         : [{ path: ['settings'], message: `there is no account "${subject}"` }],
     ),
   ];
-  const lags = new Set<number>();
+  const lags = new Set(parameters.lagDays());
   for (const { account, product, at, own } of openings) {
     let values: Values = {};
     const later = accountSettings.filter(({ subject }) => subject === account);

@@ -41,7 +41,12 @@ export interface TestInstance {
   readonly [key: string]: Json;
 }
 
-type Subject = { readonly product: string } | { readonly policy: string } | { readonly account: string };
+/** The treasury has no name, so its one key is enough to tell it by. */
+type Subject =
+  | { readonly product: string }
+  | { readonly policy: string }
+  | { readonly account: string }
+  | { readonly key: 'cash_rate' };
 
 export interface TestScenario extends Partial<Definitions> {
   readonly start: string;
@@ -91,7 +96,7 @@ export function readScenario(given: TestScenario): Scenario {
     ),
     settings: data.settings.map(({ product, policy, account, ...setting }) => ({
       ...setting,
-      scope: product ? 'product' : policy ? 'policy' : 'account',
+      scope: product ? 'product' : policy ? 'policy' : account ? 'account' : 'treasury',
       subject: product ?? policy ?? account ?? '',
     })),
     openings: data.accounts.map(
@@ -136,6 +141,12 @@ function formOf(currency: Currency, calendar: Calendar) {
     name: text,
   });
   const amount = readWith((each) => parsePaymentAmount(each, currency));
+  const setting = z
+    .strictObject({ at, product: name, policy: name, account: name, key: z.string(), value })
+    .refine((each) => {
+      const subjects = [each.product, each.policy, each.account].filter(Boolean).length;
+      return subjects === 1 || (subjects === 0 && each.key === 'cash_rate');
+    }, 'a setting needs exactly one of product, policy and account');
   return z.strictObject({
     start: kinds.day,
     currency: name,
@@ -149,8 +160,6 @@ function formOf(currency: Currency, calendar: Calendar) {
     workflows: z
       .array(z.object({ at, workflow: z.string(), account: z.string() }).catchall(value))
       .default([]),
-    settings: z
-      .array(z.strictObject({ at, product: name, policy: name, account: name, key: z.string(), value }))
-      .default([]),
+    settings: z.array(setting).default([]),
   });
 }

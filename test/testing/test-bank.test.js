@@ -51,6 +51,27 @@ describe('a test bank', () => {
     });
   });
 
+  it('ends lags for an account that a workflow opened, where the scenario lists none', () => {
+    const told = { ...savings, name: 'told', state: undefined, parameterChange: ({ at }) => [keep({ at })] };
+    const market = { base: { '2026-01-01': 1, '2026-03-25': 2 } };
+    const product = { rules: 'told', rate: { tracks: 'base', rises_after_days: 14 } };
+    const bank = bankWith(product, {}, { market, accounts: [] }, [told]);
+    bank.start({ workflow: 'kyc', account: 'a', product: 'p' }).answer('a', 'approve');
+    expect(bank.runUntil('2026-05-01').account('a').state).to.deep.equal({
+      at: Date.parse('2026-04-08T12:00Z'),
+    });
+  });
+
+  it("takes a setting of the treasury's rate, and no other without exactly one subject", () => {
+    const setting = (given) => () =>
+      bankWith({ rules: 'current' }, {}, { settings: [{ at: '2026-04-02', value: 1, ...given }] }).runUntil(
+        '2026-04-03',
+      );
+    expect(setting({ key: 'cash_rate' })).to.not.throw();
+    expect(setting({ key: 'rate' })).to.throw('settings.0: a setting needs exactly one of');
+    expect(setting({ key: 'rate', product: 'p', account: 'a' })).to.throw('needs exactly one of');
+  });
+
   it('moves accounts to a new version on a dated setting, closing the old cycle', () => {
     const settings = [{ at: '2026-04-11', product: 'p', key: 'rules', value: 'savings' }];
     const bank = bankWith({ rules: 'savings@1', rate: '3.65' }, { balance: '10000' }, { settings }, [
