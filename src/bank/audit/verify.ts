@@ -9,8 +9,9 @@ import { CAUSE_CHECKS } from './cause-checks.js';
 import { runCheck, type CheckResult } from './check.js';
 import { DAY_CHECKS } from './day-checks.js';
 import { digestOf } from './digest.js';
+import { INTEREST_CHECKS } from './interest-checks.js';
 import { MONEY_CHECKS } from './money-checks.js';
-import { INTEREST_CHECKS, replayDays } from './recompute.js';
+import { replayDays } from './recompute.js';
 
 export interface Verdict {
   readonly ok: boolean;
