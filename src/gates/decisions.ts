@@ -69,22 +69,24 @@ export function isSamePerson(a: string | null, b: string): boolean {
   return a !== null && folded(a) === folded(b);
 }
 
+/** Whether a gate that waits on this person or role will take the actor's word. */
+export function isAwaited(
+  waitsOn: { person: string | null; role: string | null },
+  { by, role }: Actor,
+): boolean {
+  return role === ADMIN || role === waitsOn.role || isSamePerson(waitsOn.person, by);
+}
+
 function refuseMaker({ id, maker }: Gate, { by }: Actor): void {
   if (isSamePerson(maker, by))
     throw new Refusal('own_request', `${by} made gate ${id}, so another must check it`);
 }
 
 /** An open gate is for whoever it waits on. What comes after its resolution, any checker may see to as well. */
-async function gateFor(
-  transaction: Transaction,
-  owner: Owner,
-  id: number,
-  { by, role }: Actor,
-): Promise<Gate> {
+async function gateFor(transaction: Transaction, owner: Owner, id: number, actor: Actor): Promise<Gate> {
   const gate = await findGate(transaction, owner, id);
   if (!gate) throw new Refusal('unknown_gate', `There is no gate ${id}`);
-  const { waits_on_person: person, waits_on_role: awaited } = gate;
-  const isEntitled = role === ADMIN || role === awaited || (gate.status !== 'open' && role === CHECKER);
-  if (isEntitled || isSamePerson(person, by)) return gate;
-  throw new Refusal('not_awaited', `Gate ${id} waits on ${person ?? `the role ${awaited}`}`);
+  const { waits_on_person: person, waits_on_role: role } = gate;
+  if (isAwaited({ person, role }, actor) || (gate.status !== 'open' && actor.role === CHECKER)) return gate;
+  throw new Refusal('not_awaited', `Gate ${id} waits on ${person ?? `the role ${role}`}`);
 }

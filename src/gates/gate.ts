@@ -91,6 +91,10 @@ export async function findGate(session: Session, owner: Owner, id: number): Prom
   return (await selectGates(session, owner, sql.fragment`where id = ${id}`))[0];
 }
 
+export function idsOf(gates: readonly { readonly id: number }[]): number[] {
+  return gates.map(({ id }) => id);
+}
+
 /** The gates whose consequence is owed or under way. */
 export function unsettledGates(owner: Owner): FragmentSqlToken {
   return sql.fragment`${tableOf(owner, 'gates')} where status = 'resolved' and outcome is null`;

@@ -3,13 +3,13 @@
  * that fails does not undo any of it, so call these once the attempt has succeeded.
  */
 
+import type { Instant } from '../../calendar/day.js';
 import type { Content, NewMessage } from '../../gates/outbox/messages.js';
 import type { Closing, NewGate, Resolution } from '../../gates/store.js';
-import type { Instant } from '../../calendar/day.js';
 import type { Point } from '../../rules/parameters/history.js';
 import type { DueEvent } from '../events/continuations.js';
 import { ordinalOf } from '../events/order.js';
-import { type Occasion } from '../runner/effects.js';
+import type { Occasion } from '../runner/effects.js';
 
 /** A gate has the key of the event that waits on it. */
 export interface GateKey {
@@ -70,7 +70,8 @@ export function resolutionOf({ kind, data }: DueEvent): Resolution | null {
   return data === null ? { intent: 'reject', by: 'deadline', role: null } : null;
 }
 
-interface Host {
+/** What the gates need of their batch. */
+interface BatchClock {
   readonly now: Instant;
   stopAt(point: Point): void;
 }
@@ -87,12 +88,12 @@ export class BatchGates {
   readonly closings = new Map<string, Instant>();
   readonly resolutions = new Map<string, GateKey & Resolution & { readonly at: Instant }>();
   readonly escalations: GateKey[] = [];
-  readonly #batch: Host;
+  readonly #batch: BatchClock;
   readonly #byAccount = new Map<string, OpenedGate[]>();
   readonly #bySubject = new Map<string, OpenedGate>();
   readonly #byPlace = new Map<string, { opened: OpenedGate[]; withdrawals: Withdrawal[] }>();
 
-  constructor(batch: Host) {
+  constructor(batch: BatchClock) {
     this.#batch = batch;
   }
 
@@ -101,7 +102,7 @@ export class BatchGates {
     const gate: OpenedGate = { ...opening };
     const { subject, occasion, account } = gate;
     if (subject) {
-      this.supersede(subject);
+      this.#supersede(subject);
       this.#bySubject.set(subject, gate);
     }
     this.opened.push(gate);
@@ -117,7 +118,7 @@ export class BatchGates {
     this.messages.push({ ...content, cause, at: now, account, step });
   }
 
-  supersede(subject: string): void {
+  #supersede(subject: string): void {
     const at = this.#batch.now;
     const earlier = this.#bySubject.get(subject);
     if (earlier) earlier.closed ??= { status: 'superseded', at };

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { arrayOf, asTimestamp, column, selectRows, writeTogether, type Write } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
 import { discardHeld, queueHeld } from '../../gates/outbox/messages.js';
-import { selectGates, type Gate } from '../../gates/gate.js';
+import { idsOf, selectGates, type Gate } from '../../gates/gate.js';
 import { markDecided, type Resolution } from '../../gates/store.js';
 import type { Answer } from '../../rules/workflow.js';
 import { table, type Bank } from '../bank.js';
@@ -24,24 +24,16 @@ export async function conclude(
 ): Promise<number[]> {
   if (ids.length === 0) return [];
   const gates = await selectGates(transaction, bank, sql.fragment`where id = any (${arrayOf('int8', ids)})`);
+  const questions = gates.filter(({ kind }) => kind === 'question');
   const others = gates.filter(({ kind }) => kind !== 'question');
-  const approved = others.filter(({ intent }) => intent === 'approve').map(({ id }) => id);
+  const approved = idsOf(others.filter(({ intent }) => intent === 'approve'));
   const declined = others.filter(({ intent }) => intent !== 'approve');
   await writeTogether(transaction, [
-    wakeSteps(
-      bank,
-      gates.filter(({ kind }) => kind === 'question'),
-    ),
+    wakeSteps(bank, questions),
     endDecisions(bank, others),
     queueHeld(bank, approved),
-    discardHeld(
-      bank,
-      declined.map(({ id }) => id),
-    ),
-    markDecided(
-      bank,
-      declined.filter(({ kind }) => kind === 'proposal').map(({ id }) => id),
-    ),
+    discardHeld(bank, idsOf(declined)),
+    markDecided(bank, idsOf(declined.filter(({ kind }) => kind === 'proposal'))),
   ]);
   if (approved.length > 0) await wakeOutbox(transaction, bank);
   return others.flatMap(({ cause_id }) => cause_id ?? []);
@@ -95,10 +87,8 @@ export function endDecisions(bank: Bank, gates: readonly Gate[]): Write | null {
 
 /** Beside a join, this keeps the planner to the primary key. */
 function isEventOf(gates: readonly Gate[]): FragmentSqlToken {
-  return sql.fragment`e.id = any (${arrayOf(
-    'int8',
-    gates.map(({ event_id }) => event_id),
-  )})`;
+  const events = gates.map(({ event_id }) => event_id);
+  return sql.fragment`e.id = any (${arrayOf('int8', events)})`;
 }
 
 export async function cancelDeadlines(

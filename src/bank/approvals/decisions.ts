@@ -1,17 +1,17 @@
 /** What people do to a bank's gates. Each decision is one transaction, and its consequence another, at once. */
 
 import { z } from 'zod';
+import type { Instant } from '../../calendar/day.js';
+import { writeTogether } from '../../db/columns.js';
 import { pause } from '../../db/listener.js';
 import { logTrouble } from '../../db/log.js';
+import type { Transaction } from '../../db/pool.js';
 import { applyGate, applyOnce } from '../../gates/consequence.js';
 import { recordAcknowledgement, recordResolution, recordRetry, type Actor } from '../../gates/decisions.js';
 import { findGate, GATE_INTENTS } from '../../gates/gate.js';
 import { inLane } from '../../gates/lanes.js';
 import { onceEndpointOf } from '../../gates/outbox/release.js';
 import { HOLD_MS } from '../../gates/permit.js';
-import { writeTogether } from '../../db/columns.js';
-import type { Transaction } from '../../db/pool.js';
-import type { Instant } from '../../calendar/day.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import type { Json } from '../../rules/json.js';
 import type { Bank } from '../bank.js';

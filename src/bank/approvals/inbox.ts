@@ -3,19 +3,18 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { column } from '../../db/columns.js';
-import { isSamePerson, type Actor } from '../../gates/decisions.js';
+import { isAwaited, isSamePerson, type Actor } from '../../gates/decisions.js';
 import { ADMIN, selectGates } from '../../gates/gate.js';
 import { table, type Bank } from '../bank.js';
 import { pageOf, type Page, type Paging } from '../reads/page.js';
-import { viewOf, type GateView } from './reads.js';
+import { gateViewOf, type GateView } from './reads.js';
 
 /** The count is on every page of the console, so it looks at only the latest open gates. */
 const COUNTED_AMONG = 2000;
 
 /** Whether to offer this person the decision. Making it checks again. */
-export function awaits({ status, maker, waits_on }: GateView, { by, role }: Actor): boolean {
-  const isEntitled = role === ADMIN || role === waits_on.role || isSamePerson(waits_on.person, by);
-  return status === 'open' && isEntitled && !isSamePerson(maker, by);
+export function awaits({ status, maker, waits_on }: GateView, actor: Actor): boolean {
+  return status === 'open' && isAwaited(waits_on, actor) && !isSamePerson(maker, actor.by);
 }
 
 /** The same, short of the rarer ways to spell one name. */
@@ -39,7 +38,7 @@ export async function listAwaiting(
 ): Promise<Page<GateView>> {
   const choice = sql.fragment`where ${awaiting(actor)} and id > ${after} order by id limit ${limit + 1}`;
   const gates = await selectGates(bank.database.pool, bank, choice);
-  return pageOf(gates.map(viewOf).reverse(), limit, ({ id }) => id);
+  return pageOf(gates.map(gateViewOf).reverse(), limit, ({ id }) => id);
 }
 
 /**
@@ -49,5 +48,5 @@ export async function listAwaiting(
 export async function listTroubled(bank: Bank, limit: number): Promise<GateView[]> {
   const choice = sql.fragment`where outcome in ('failed', 'in_doubt') and acknowledged_by is null
     order by outcome = 'failed', id desc limit ${limit}`;
-  return (await selectGates(bank.database.pool, bank, choice)).map(viewOf);
+  return (await selectGates(bank.database.pool, bank, choice)).map(gateViewOf);
 }

@@ -12,14 +12,16 @@ export function endpointsOf(bank: Bank): ReadonlyMap<string, Endpoint> {
 }
 
 export async function wakeGateTick(session: Session, bank: Bank): Promise<void> {
-  const job = { key: String(bank.id), data: { bank: bank.id }, priority: bank.clock === 'wall' ? 1 : 0 };
+  const job = { ...jobFor(bank), priority: bank.clock === 'wall' ? 1 : 0 };
   await (await bank.database.queue()).send(session, 'gate-tick', [job]);
 }
 
 /** A process with no endpoints leaves it to the next tick of one that has. */
 export async function wakeOutbox(session: Session, bank: Bank): Promise<void> {
   if (endpointsOf(bank).size === 0) return;
-  await (
-    await bank.database.queue()
-  ).send(session, 'outbox', [{ key: String(bank.id), data: { bank: bank.id } }]);
+  await (await bank.database.queue()).send(session, 'outbox', [jobFor(bank)]);
+}
+
+function jobFor({ id }: Bank): { key: string; data: { bank: number } } {
+  return { key: String(id), data: { bank: id } };
 }

@@ -2,13 +2,13 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { formatInstant, type Instant } from '../../calendar/day.js';
+import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
 import { findGate, Gate, selectGates, type GateKind } from '../../gates/gate.js';
-import { selectMessages, type Message } from '../../gates/outbox/messages.js';
+import { selectMessages, webhookIdOf, type Message } from '../../gates/outbox/messages.js';
 import { table, type Bank } from '../bank.js';
 import { pageOf, type Page, type Paging } from '../reads/page.js';
-import { shown } from '../reads/shown.js';
+import { shown, shownInstant } from '../reads/shown.js';
 
 const [instant, text] = [shown.instant.nullable(), z.string().nullable()];
 
@@ -59,11 +59,7 @@ export const GateDetail = GateView.extend({
 
 export type GateDetail = z.infer<typeof GateDetail>;
 
-function shownInstant(at: Instant | null): string | null {
-  return at === null ? null : formatInstant(at);
-}
-
-export function viewOf(gate: Gate): GateView {
+export function gateViewOf(gate: Gate): GateView {
   const { id, kind, status, title, cause_id, maker, payload, deadline_at, escalate_to } = gate;
   const { intent, resolved_by, answer, note, outcome, error, result, acknowledged_by } = gate;
   return {
@@ -115,7 +111,7 @@ export async function readGate(bank: Bank, id: number): Promise<GateDetail | und
   const states = await pool.any(sql.type(z.object({ state: z.string(), count: column.number }))`
     select state, count(*) from ${table(bank, 'outbox')} where gate_id = ${id} group by state order by state`);
   const messages = Object.fromEntries(states.map(({ state, count }) => [state, count]));
-  return { ...viewOf(gate), attempts: [...attempts], messages };
+  return { ...gateViewOf(gate), attempts: [...attempts], messages };
 }
 
 export interface GateFilter extends Paging {
@@ -130,11 +126,8 @@ export interface GateFilter extends Paging {
 export async function listGates(bank: Bank, filter: GateFilter): Promise<Page<GateView>> {
   const { status, kind, outcome, account, cause_id } = filter;
   const choice = pageWhere(filter, { status, kind, outcome, account, cause_id });
-  return pageOf(
-    (await selectGates(bank.database.pool, bank, choice)).map(viewOf),
-    filter.limit,
-    ({ id }) => id,
-  );
+  const gates = await selectGates(bank.database.pool, bank, choice);
+  return pageOf(gates.map(gateViewOf), filter.limit, ({ id }) => id);
 }
 
 export interface MessageFilter extends Paging {
@@ -146,10 +139,10 @@ export interface MessageFilter extends Paging {
 export type MessageView = Omit<Message, 'at' | 'delivered_at'> & { at: string; delivered_at: string | null };
 
 export function messageViewOf(message: Message): MessageView {
-  const { webhook_id, at, delivered_at } = message;
+  const { at, delivered_at } = message;
   return {
     ...message,
-    webhook_id: `msg_${webhook_id}`,
+    webhook_id: webhookIdOf(message),
     at: formatInstant(at),
     delivered_at: shownInstant(delivered_at),
   };
@@ -158,11 +151,8 @@ export function messageViewOf(message: Message): MessageView {
 /** The newest first. */
 export async function listMessages(bank: Bank, filter: MessageFilter): Promise<Page<MessageView>> {
   const { state, endpoint, gate_id } = filter;
-  const messages = await selectMessages(
-    bank.database.pool,
-    bank,
-    pageWhere(filter, { state, endpoint, gate_id }),
-  );
+  const choice = pageWhere(filter, { state, endpoint, gate_id });
+  const messages = await selectMessages(bank.database.pool, bank, choice);
   return pageOf(messages.map(messageViewOf), filter.limit, ({ id }) => id);
 }
 

@@ -2,9 +2,11 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { Instant } from '../../calendar/day.js';
 import { column, insertRows, selectRows, writeTogether, type Columns, type Write } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
 import { isSamePerson } from '../../gates/decisions.js';
+import { idsOf } from '../../gates/gate.js';
 import { insertMessages, type NewMessage } from '../../gates/outbox/messages.js';
 import {
   closeGates,
@@ -29,22 +31,17 @@ const KEY_COLUMNS: Columns<Omit<GateKey, 'step'> & { readonly step: string | nul
 
 /** Returns the roots that may now have nothing parked. A batch that touched no gate costs no statement. */
 export async function storeGates(transaction: Transaction, bank: Bank, gates: BatchGates): Promise<number[]> {
-  const closed = await supersede(transaction, bank, gates);
+  const superseded = await supersede(transaction, bank, gates);
   const orphaned = await withdrawClosed(transaction, bank, gates);
   const opened = await insertOpened(transaction, bank, gates);
   const escalated = await findGates(transaction, bank, gates.escalations);
-  await writeTogether(transaction, [
-    escalateGates(
-      bank,
-      escalated.map(({ id }) => id),
-    ),
-  ]);
+  await writeTogether(transaction, [escalateGates(bank, idsOf(escalated))]);
   const concluded = await resolve(transaction, bank, gates);
   const abandoned = [
-    ...closed,
+    ...superseded,
     ...orphaned,
-    ...opened.filter((gate) => gate.closed).map(({ id }) => id),
-    ...(await withdraw(transaction, bank, gates, new Set(opened.map(({ id }) => id)))),
+    ...idsOf(opened.filter((gate) => gate.closed)),
+    ...(await withdraw(transaction, bank, gates, new Set(idsOf(opened)))),
   ];
   if (gates.messages.length > 0) await wakeOutbox(transaction, bank);
   return [...concluded, ...(await abandon(transaction, bank, abandoned))];
@@ -66,6 +63,14 @@ async function supersede(
   return closeGates(transaction, bank, 'superseded', which);
 }
 
+const OnClosedAccount = z.object({
+  id: column.number,
+  cause: column.number,
+  account: z.string(),
+  step: z.string(),
+  at: column.instant,
+});
+
 /** Leaves alone the gates that the batch resolved before their account closed, as by the answer that closed it. */
 async function withdrawClosed(
   transaction: Transaction,
@@ -82,23 +87,24 @@ async function withdrawClosed(
       select id, cause_id as cause, step from ${table(bank, 'gates')} where account = given.account and status = 'open' offset 0
     ) g`);
   const unresolved = open.filter((gate) => !resolutions.has(nameOf(gate)));
-  if (unresolved.length === 0) return [];
-  const which = selectRows(unresolved, { id: ['int8', ({ id }) => id], at: ['instant', ({ at }) => at] });
-  return closeGates(transaction, bank, 'withdrawn', which);
+  return markWithdrawn(transaction, bank, unresolved);
 }
 
-const OnClosedAccount = z.object({
-  id: column.number,
-  cause: column.number,
-  account: z.string(),
-  step: z.string(),
-  at: column.instant,
-});
+/** Returns those that were still open. */
+async function markWithdrawn(
+  transaction: Transaction,
+  bank: Bank,
+  gates: readonly { readonly id: number; readonly at: Instant }[],
+): Promise<readonly number[]> {
+  if (gates.length === 0) return [];
+  const which = selectRows(gates, { id: ['int8', ({ id }) => id], at: ['instant', ({ at }) => at] });
+  return closeGates(transaction, bank, 'withdrawn', which);
+}
 
 type NumberedGate = OpenedGate & {
   id: number;
   cause: number;
-  at: number;
+  at: Instant;
   event: number;
   deadlineEvent: number | undefined;
 };
@@ -255,8 +261,6 @@ async function withdraw(
       offset 0
     ) g`);
   const stored = found.filter(({ id }) => !opened.has(id));
-  if (stored.length === 0) return [];
-  const which = selectRows(stored, { id: ['int8', ({ id }) => id], at: ['instant', ({ at }) => at] });
-  await closeGates(transaction, bank, 'withdrawn', which);
-  return stored.map(({ id }) => id);
+  await markWithdrawn(transaction, bank, stored);
+  return idsOf(stored);
 }

@@ -87,13 +87,11 @@ async function isOwed(session: Session, bank: Bank, { now, revision }: Clock): P
   );
   const hearing = versions.filter((rules) => bank.catalogue.product(rules)?.parameterChange !== undefined);
   if (hearing.length === 0) return false;
+  const causes = [...settings, ...publications].flatMap(({ cause }) => cause ?? []);
   const lastLag = await session.maybeOne(sql.type(z.object({ at: column.instant, ordinal: column.number }))`
     select at, ordinal from ${table(bank, 'events')}
     where parent_id is not null and account = '' and kind = 'lag' and at <= ${asTimestamp(now)}
-      and root_id = any (${arrayOf(
-        'int8',
-        [...settings, ...publications].flatMap(({ cause }) => cause ?? []),
-      )})
+      and root_id = any (${arrayOf('int8', causes)})
     order by at desc limit 1`);
   const lastChanges = [settings, publications].map((changes) =>
     changes.findLast((each: Point) => each.at <= now),

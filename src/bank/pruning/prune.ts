@@ -13,6 +13,7 @@ import { openClient } from '../../db/pool.js';
 import { Refusal } from '../../rules/errors.js';
 import { positionFacts, summed } from '../audit/digest.js';
 import { table, type Bank } from '../bank.js';
+import { shownDay } from '../reads/shown.js';
 import { keptFrom, readPrunedBefore } from './kept.js';
 
 const Partition = z.object({
@@ -55,7 +56,7 @@ export async function prune(bank: Bank, before: Day, { dryRun = false } = {}): P
     return {
       months: due.map((each) => ({ month: monthOf(each), bytes: each.bytes })),
       held: old.filter(({ is_settled }) => !is_settled).map(monthOf),
-      pruned_before: prunedBefore === null ? null : formatDay(prunedBefore),
+      pruned_before: shownDay(prunedBefore),
     };
   } finally {
     await client.end();

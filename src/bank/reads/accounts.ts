@@ -9,7 +9,7 @@ import { formatAmount } from '../../money/amount.js';
 import { table, type Bank } from '../bank.js';
 import { firstKeptDay } from '../pruning/kept.js';
 import { pageOf, type Page, type Paging } from './page.js';
-import { shown } from './shown.js';
+import { shown, shownDay } from './shown.js';
 
 export const AccountView = z
   .object({
@@ -92,6 +92,6 @@ async function select(bank: Bank, where: FragmentSqlToken, limit: number): Promi
     accrued: formatAccrual(row.accrued, bank.currency),
     arrears: formatAmount(row.arrears, bank.currency),
     opened: formatDay(row.opened),
-    closed: row.closed === null ? null : formatDay(row.closed),
+    closed: shownDay(row.closed),
   }));
 }

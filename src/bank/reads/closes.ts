@@ -4,9 +4,10 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatDay, type Day } from '../../calendar/day.js';
 import { asDate, column } from '../../db/columns.js';
-import { roundAccrual } from '../../money/accrual.js';
 import { formatAmount } from '../../money/amount.js';
+import { max } from '../../money/decimal.js';
 import { table, type Bank } from '../bank.js';
+import { shownInterest } from './shown.js';
 
 type Figures<Name extends string> = { readonly product: string } & Readonly<Record<Name, string>>;
 
@@ -39,9 +40,12 @@ export async function readClose(bank: Bank, day: Day): Promise<CloseView | undef
     from ${table(bank, 'closes')} join ${table(bank, 'close_products')} using (day)
     where day = ${asDate(day)} order by product`);
   if (!rows[0]) return undefined;
-  const shown = (amount: bigint): string => formatAmount(amount, bank.currency);
+  const { currency } = bank;
   const side = (sign: bigint): string =>
-    shown(rows.reduce((sum, { balance }) => (balance * sign > 0n ? sum + balance * sign : sum), 0n));
+    formatAmount(
+      rows.reduce((sum, { balance }) => sum + max(balance * sign, 0n), 0n),
+      currency,
+    );
   return {
     day: formatDay(day),
     reconciled: rows[0].reconciled,
@@ -51,9 +55,9 @@ export async function readClose(bank: Bank, day: Day): Promise<CloseView | undef
     products: rows.map(({ product, accounts, balance, interest_paid, interest_earned }) => ({
       product,
       accounts,
-      balance: shown(balance),
-      interest_paid: shown(roundAccrual(interest_paid, 'half_even')),
-      interest_earned: shown(roundAccrual(interest_earned, 'half_even')),
+      balance: formatAmount(balance, currency),
+      interest_paid: shownInterest(interest_paid, currency),
+      interest_earned: shownInterest(interest_earned, currency),
     })),
   };
 }

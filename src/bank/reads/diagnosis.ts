@@ -46,17 +46,18 @@ const BUSY_SECONDS = 60;
 const OVERDUE_SECONDS = 600;
 
 export function diagnose(symptoms: Symptoms): Pick<Status, 'waiting_on' | 'warnings'> {
-  const warnings = [heldLock, noWorkers, noCoordinator, blockedAccounts, overdue, brokenCloses];
   // What a pause withholds is no fault of the fleet's.
   const { paused, plan, timeline, owed } = symptoms;
   if (paused && !plan.move && plan.work.length === 0 && !timeline.blocked && owed.gates === 0) {
     const idle = { ...symptoms, at_rest: true, oldest_owed_seconds: null };
-    return { waiting_on: 'resume', warnings: warnings.flatMap((warning) => warning(idle) ?? []) };
+    return { waiting_on: 'resume', warnings: warningsOf(idle) };
   }
-  return {
-    waiting_on: waitingOn(symptoms),
-    warnings: warnings.flatMap((warning) => warning(symptoms) ?? []),
-  };
+  return { waiting_on: waitingOn(symptoms), warnings: warningsOf(symptoms) };
+}
+
+function warningsOf(symptoms: Symptoms): Warning[] {
+  const checks = [heldLock, noWorkers, noCoordinator, blockedAccounts, overdue, brokenCloses];
+  return checks.flatMap((check) => check(symptoms) ?? []);
 }
 
 function waitingOn(symptoms: Symptoms): WaitingOn | null {

@@ -2,7 +2,6 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
 import { formatAmount } from '../../money/amount.js';
 import { formatRate } from '../../money/rate.js';
@@ -11,7 +10,7 @@ import { table, type Bank } from '../bank.js';
 import { pageOf, type Page, type Paging } from './page.js';
 import { PaymentView, readPayment } from './payments.js';
 import { PostingView, readPostings } from './postings.js';
-import { shown } from './shown.js';
+import { shown, shownInstant } from './shown.js';
 
 /** How many of a cascade's postings, continuations and settings are listed. The totals count them all. */
 const LISTED = 100;
@@ -178,6 +177,6 @@ export async function selectEvents(bank: Bank, choice: FragmentSqlToken): Promis
   return rows.map(({ approval, ...row }) => ({
     ...row,
     ...(approval && { approval }),
-    at: row.at === null ? null : formatInstant(row.at),
+    at: shownInstant(row.at),
   }));
 }

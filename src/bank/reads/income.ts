@@ -5,12 +5,11 @@ import { z } from 'zod';
 import { dayShare } from '../../calendar/day-count.js';
 import { civil, formatDay, type Day } from '../../calendar/day.js';
 import { asDate, column } from '../../db/columns.js';
-import { roundAccrual } from '../../money/accrual.js';
 import { formatAmount } from '../../money/amount.js';
 import { abs, divideHalfEven, formatDecimal } from '../../money/decimal.js';
 import { InvalidInput } from '../../rules/errors.js';
 import { table, type Bank } from '../bank.js';
-import { shown } from './shown.js';
+import { shown, shownDay, shownInterest } from './shown.js';
 
 export const IncomeFigures = z.object({
   average_balance: shown.amount,
@@ -87,12 +86,11 @@ export async function readIncome(bank: Bank, question: IncomeQuestion = {}): Pro
     const name = PERIODS[period](month.first);
     periods.set(name, [...(periods.get(name) ?? []), month]);
   }
-  const [first, last] = [months[0]?.first, months.at(-1)?.last];
   return {
     bank: bank.name,
     currency: bank.currency.code,
-    from: first === undefined ? null : formatDay(first),
-    to: last === undefined ? null : formatDay(last),
+    from: shownDay(months[0]?.first ?? null),
+    to: shownDay(months.at(-1)?.last ?? null),
     periods: [...periods].map(([name, within]) => ({ period: name, ...spanOf(bank, within) })),
     ...spanOf(bank, months),
   };
@@ -141,16 +139,15 @@ function figuresOf(
   days: number,
   last: Day,
 ): Omit<IncomeFigures, 'margin'> {
-  const rounded = (accrual: bigint): string => formatAmount(roundAccrual(accrual, 'half_even'), currency);
   const atClose = months.filter((month) => month.last === last);
   return {
     average_balance: formatAmount(divideHalfEven(sum(months, 'balance_days'), BigInt(days || 1)), currency),
     closing_balance: formatAmount(sum(atClose, 'closing'), currency),
     arrears: formatAmount(sum(atClose, 'arrears'), currency),
-    interest_earned: rounded(sum(months, 'earned')),
-    interest_paid: rounded(sum(months, 'paid')),
-    treasury: rounded(sum(months, 'treasury')),
-    net_interest_income: rounded(net(months)),
+    interest_earned: shownInterest(sum(months, 'earned'), currency),
+    interest_paid: shownInterest(sum(months, 'paid'), currency),
+    treasury: shownInterest(sum(months, 'treasury'), currency),
+    net_interest_income: shownInterest(net(months), currency),
   };
 }
 

@@ -5,14 +5,14 @@ import { z } from 'zod';
 import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
 import { table, type Bank } from '../bank.js';
-import { AnswerView } from './events.js';
+import { AnswerView, EventView } from './events.js';
 import { pageOf, type Page, type Paging } from './page.js';
 import { shown } from './shown.js';
 
 const StepView = z.object({
   id: shown.id,
   step: z.string(),
-  status: z.enum(['pending', 'waiting', 'done', 'cancelled']),
+  status: EventView.shape.status,
   at: shown.instant.nullable().describe('Null until a question is answered'),
   waiting_on: z.string().nullable().describe('The person or role that a question was put to'),
   answer: AnswerView.nullable(),

@@ -9,7 +9,7 @@ import type { Link } from '../../rules/parameters/parameters.js';
 import type { Bank } from '../bank.js';
 import { readClock } from '../clock/clock.js';
 import { readRulebook, type StoredRulebook } from '../parameters/rulebook.js';
-import { shown } from './shown.js';
+import { shown, shownInstant } from './shown.js';
 
 export const RATE_KEY = /(^|_)rate$/;
 
@@ -23,8 +23,7 @@ export const LinkView = z.object({
 });
 
 export function linkView({ cause, ...link }: Link): z.infer<typeof LinkView> {
-  const at = link.at === null ? null : formatInstant(link.at);
-  return { ...link, rate: formatRate(link.rate), at, cause_id: cause };
+  return { ...link, rate: formatRate(link.rate), at: shownInstant(link.at), cause_id: cause };
 }
 
 const RateView = z.object({

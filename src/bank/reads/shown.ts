@@ -1,6 +1,9 @@
-/** How values look in what users read. The API's document and its tests use these; no read is parsed by them. */
+/** How values look in what users read. */
 
 import { z } from 'zod';
+import { formatDay, formatInstant, type Day, type Instant } from '../../calendar/day.js';
+import { roundAccrual, type Accrual } from '../../money/accrual.js';
+import { formatAmount, type Currency } from '../../money/amount.js';
 
 const decimal = z.string().regex(/^-?\d+(\.\d+)?$/);
 
@@ -11,3 +14,16 @@ export const shown = {
   day: z.iso.date(),
   instant: z.iso.datetime().meta({ id: 'Instant' }),
 };
+
+export function shownDay(day: Day | null): string | null {
+  return day === null ? null : formatDay(day);
+}
+
+export function shownInstant(at: Instant | null): string | null {
+  return at === null ? null : formatInstant(at);
+}
+
+/** Accrued interest as a report gives it: an amount, half-even. */
+export function shownInterest(accrual: Accrual, currency: Currency): string {
+  return formatAmount(roundAccrual(accrual, 'half_even'), currency);
+}

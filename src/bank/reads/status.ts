@@ -1,6 +1,6 @@
 /** Where a bank stands, what it owes, and what keeps it from rest. */
 
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatDay, formatInstant } from '../../calendar/day.js';
 import { asTimestamp, column } from '../../db/columns.js';
@@ -15,7 +15,7 @@ import { planTick } from '../clock/tick.js';
 import { readTimeline, type Timeline } from '../clock/timeline.js';
 import { diagnose, lockWarning, WaitingOn, Warning } from './diagnosis.js';
 import { readProcesses } from './processes.js';
-import { shown } from './shown.js';
+import { shown, shownDay, shownInstant } from './shown.js';
 
 const BLOCKS_LISTED = 20;
 
@@ -76,7 +76,7 @@ interface Seen {
   readonly owed: Owed;
   readonly progress: z.infer<typeof Progress>;
   readonly blocks: readonly BlockedAccount[];
-  readonly outside: readonly Warning[];
+  readonly gateWarnings: readonly Warning[];
 }
 
 /** A lock on a whole table stops this read too, which then says who holds it and does not join the queue. */
@@ -90,7 +90,7 @@ async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
         owed: await readOwed(snapshot, bank, timeline, isEstimate),
         progress: await readProgress(snapshot, bank, timeline, isEstimate),
         blocks: await readBlocks(snapshot, bank, BLOCKS_LISTED),
-        outside: await readGateWarnings(snapshot, bank),
+        gateWarnings: await readGateWarnings(snapshot, bank),
       };
     });
   } catch (error) {
@@ -103,7 +103,7 @@ async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
 
 /** With `isEstimate`, a pass's progress is sampled and a backlog is counted only so far, whatever the book's size. */
 export async function readStatus(bank: Bank, { isEstimate = false } = {}): Promise<Status> {
-  const { timeline, owed, progress, blocks, outside } = await readRecord(bank, isEstimate);
+  const { timeline, owed, progress, blocks, gateWarnings } = await readRecord(bank, isEstimate);
   const { workers, coordinators, holders } = await readProcesses(bank);
   const standing = {
     bank: bank.name,
@@ -116,7 +116,7 @@ export async function readStatus(bank: Bank, { isEstimate = false } = {}): Promi
     owed,
     oldest_owed_seconds: isAtRest(owed) ? null : oldestOwed(bank, timeline, progress.oldest),
     pass: passOf(timeline, owed, progress),
-    closed_through: progress.closed_through === null ? null : formatDay(progress.closed_through),
+    closed_through: shownDay(progress.closed_through),
     workers,
     coordinators,
     blocked: blocks.map(blockView),
@@ -125,7 +125,7 @@ export async function readStatus(bank: Bank, { isEstimate = false } = {}): Promi
   const plan = planTick(bank, timeline);
   const broken = { count: progress.broken, first: progress.first_broken };
   const { waiting_on, warnings } = diagnose({ ...standing, timeline, plan, holders, broken });
-  warnings.push(...outside);
+  warnings.push(...gateWarnings);
   return { ...standing, waiting_on, healthy: warnings.length === 0, warnings };
 }
 
@@ -137,8 +137,14 @@ export function blockView({
   since,
   retry_at,
 }: BlockedAccount): BlockView {
-  const retry = retry_at === null ? null : formatInstant(retry_at);
-  return { account, reason, cause_id, attempts, since: formatInstant(since), retry_at: retry };
+  return {
+    account,
+    reason,
+    cause_id,
+    attempts,
+    since: formatInstant(since),
+    retry_at: shownInstant(retry_at),
+  };
 }
 
 /**
@@ -153,7 +159,7 @@ function readProgress(
 ): Promise<z.infer<typeof Progress>> {
   const [events, closes] = [table(bank, 'events'), table(bank, 'closes')];
   const reached = bank.clock === 'wall' ? sql.fragment`at` : sql.fragment`(select raised_at from today)`;
-  const firstDue = (swept: boolean): ReturnType<typeof sql.fragment> => sql.fragment`(
+  const firstDue = (swept: boolean): FragmentSqlToken => sql.fragment`(
     select greatest(raised_at, ${reached}) from ${events}
     where status = 'pending' and swept = ${swept} and at <= ${asTimestamp(now)} order by at, ordinal limit 1)`;
   return snapshot.one(sql.type(Progress)`

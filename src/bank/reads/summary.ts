@@ -4,9 +4,8 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatDay, formatInstant } from '../../calendar/day.js';
 import { asDate, column } from '../../db/columns.js';
-import { roundAccrual } from '../../money/accrual.js';
-import { formatAmount } from '../../money/amount.js';
 import { table, type Bank } from '../bank.js';
+import { shownInterest } from './shown.js';
 
 const Totals = z.object({
   now: column.instant,
@@ -38,14 +37,13 @@ export async function readSummary(bank: Bank): Promise<Summary> {
         from ${table(bank, 'closes')} where day >= ${asDate(bank.start)}) closes,
       (select coalesce(sum(interest_paid), 0) as paid, coalesce(sum(interest_earned), 0) as earned
         from ${table(bank, 'close_products')} where day >= ${asDate(bank.start)}) interest`);
-  const shown = (accrual: bigint): string => formatAmount(roundAccrual(accrual, 'half_even'), bank.currency);
   return {
     bank: bank.name,
     currency: bank.currency.code,
     start: formatDay(bank.start),
     now: formatInstant(now),
-    interest_paid: shown(paid),
-    interest_earned: shown(earned),
+    interest_paid: shownInterest(paid, bank.currency),
+    interest_earned: shownInterest(earned, bank.currency),
     ...counts,
   };
 }

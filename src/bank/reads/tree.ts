@@ -64,6 +64,7 @@ async function readPostingsByEvent(
   const Made = z.object({ event_id: column.number, ids: z.array(z.number()).nullable() });
   const caused = sql.fragment`select id, event_id from ${table(bank, 'postings')} where cause_id = ${root}`;
   const accounts = arrayOf('text', [...new Set(events.flatMap(({ account }) => account ?? []))]);
+  const eventIds = events.map(({ id }) => id);
   const made = await bank.database.pool.any(sql.type(Made)`
     select event_id, case when count(*) <= ${POSTINGS_EACH} then json_agg(id) end as ids from (
       (${caused} order by account_id, step limit ${LOOKED_AT})
@@ -71,10 +72,7 @@ async function readPostingsByEvent(
       select own.* from ${table(bank, 'accounts')} a,
         lateral (${caused} and account_id = a.id order by account_id, step limit ${LOOKED_AT}) own
       where a.name = any (${accounts})
-    ) p where event_id = any (${arrayOf(
-      'int8',
-      events.map(({ id }) => id),
-    )}) group by event_id`);
+    ) p where event_id = any (${arrayOf('int8', eventIds)}) group by event_id`);
   const listed = arrayOf(
     'int8',
     made.flatMap(({ ids }) => ids ?? []),

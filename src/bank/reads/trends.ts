@@ -1,6 +1,6 @@
 /** Rates, balances and income through time, on so many evenly spaced days however long the bank has run. */
 
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Day } from '../../calendar/day.js';
 import { asDate, column } from '../../db/columns.js';
@@ -120,7 +120,7 @@ export async function readBalanceTrend(bank: Bank, account: string): Promise<Tre
   };
 }
 
-function datesOf(days: readonly Day[]): ReturnType<typeof sql.fragment> {
+function datesOf(days: readonly Day[]): FragmentSqlToken {
   return sql.fragment`array(select ${asDate(0)} + unnest(${sql.array(days, 'int4')}))`;
 }
 

@@ -1,5 +1,6 @@
 /** Turns what rules asked for into gates and messages: questions, drafts, actions, and their withdrawal. */
 
+import { CHECKER } from '../../gates/gate.js';
 import type { BatchGates, GateOpening } from '../approvals/batch-gates.js';
 import type { Bank } from '../bank.js';
 import type { Effects, Mark, Outgoing, Parked } from '../runner/effects.js';
@@ -65,7 +66,7 @@ function openStaffed(
   gate: GateOpening & Pick<Matter, 'kind'>,
 ): void {
   const { kind, account, step, occasion, person = null, maker = null, deadline } = gate;
-  const role = gate.role ?? 'checker';
+  const role = gate.role ?? CHECKER;
   const verdict = verdictOn(bank, { kind, workflow, account, step, at: occasion.now, person, role, maker });
   gates.open(verdict && verdict.at < (deadline?.at ?? Infinity) ? { ...gate, verdict } : gate);
 }

@@ -58,6 +58,11 @@ export const Message = z.object({
 
 export type Message = z.infer<typeof Message>;
 
+/** As the receiver sees it, on every attempt. */
+export function webhookIdOf({ webhook_id }: Message): string {
+  return `msg_${webhook_id}`;
+}
+
 export function insertMessages(owner: Owner, messages: readonly NewMessage[]): Write | null {
   if (messages.length === 0) return null;
   return sql.fragment`insert into ${tableOf(owner, 'outbox')} ${insertRows(messages, {

@@ -4,7 +4,7 @@ import { formatInstant } from '../../calendar/day.js';
 import { reasonOf } from '../../rules/errors.js';
 import type { Permit } from '../permit.js';
 import type { Endpoint } from './endpoints.js';
-import type { Message } from './messages.js';
+import { webhookIdOf, type Message } from './messages.js';
 
 /** `refused` is known not to have been accepted. After `unknown`, the receiver may have acted. */
 export type Delivery =
@@ -31,7 +31,7 @@ export async function postWebhook(
     cause_id,
     data,
   });
-  const [id, now] = [`msg_${message.webhook_id}`, new Date()];
+  const [id, now] = [webhookIdOf(message), new Date()];
   const headers = {
     'content-type': 'application/json',
     'webhook-id': id,
