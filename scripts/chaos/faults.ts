@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Draw } from './draw.js';
 import type { JobOrder } from './rig/job-traps.js';
-import type { Member, Role } from './rig/member.js';
+import { ROLES, type Member } from './rig/member.js';
 import type { Ambush, Link } from './rig/proxy.js';
 import { within, type Rig } from './rig/rig.js';
 import type { Workload } from './workload.js';
@@ -15,8 +15,6 @@ const LONG_FREEZE_MS = 12_000;
 
 /** Longer than a coordinator waits before it replays. */
 const LATE_WRITE_MS = 2500;
-
-const ROLES: readonly Role[] = ['worker', 'coordinator', 'web'];
 
 const isShardWrite: Ambush['awaits'] = ({ role, isWriting }, text) =>
   role === 'worker' && !isWriting && text.includes('commit_accounts');
@@ -198,10 +196,10 @@ export class Faults {
     const { proxy } = this.#rig;
     const starting = new WeakSet<Link>();
     const isTickCommit: Ambush['awaits'] = (link, text) => {
-      if (link.role === 'coordinator' && text.includes('day:')) starting.add(link);
+      if (link.role !== 'web' && link.isWriting && text.includes('day:')) starting.add(link);
       return starting.has(link) && text.includes('COMMIT\0');
     };
-    await this.#ambush(isTickCommit, (link) => proxy.holdAllBut(link), 3 * AIM_MS);
+    if (!(await this.#ambush(isTickCommit, (link) => proxy.holdAllBut(link), 3 * AIM_MS))) return false;
     await sleep(50);
     const seen = await this.#readDays();
     await this.#crash();
@@ -214,7 +212,7 @@ export class Faults {
   /** One crash in a shard's write, and another in the first write after it. */
   async #crashInReplay(): Promise<boolean> {
     for (let crashes = 0; crashes < 2; crashes += 1) {
-      await this.#ambush(isShardWrite, () => undefined, 3 * AIM_MS);
+      if (!(await this.#ambush(isShardWrite, () => undefined, 3 * AIM_MS))) return false;
       await this.#crash();
     }
     return true;

@@ -6,7 +6,9 @@ import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
-export type Role = 'worker' | 'coordinator' | 'web';
+export const ROLES = ['worker', 'coordinator', 'web'] as const;
+
+export type Role = (typeof ROLES)[number];
 
 export interface Observer {
   log(line: string): void;

@@ -4,6 +4,9 @@ import { once } from 'node:events';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 
+/** A prepared statement's name. Its text follows where it is parsed, and nothing where it is run. */
+const PREPARED = /(daybook_\d+)\0([^\0]*)/g;
+
 /** One connection of one of the fleet's processes. */
 export class Link {
   role = '';
@@ -12,6 +15,7 @@ export class Link {
   isWriting = false;
   readonly #client: Socket;
   readonly #server: Socket;
+  readonly #prepared = new Map<string, string>();
 
   constructor(client: Socket, server: Socket) {
     this.#client = client;
@@ -20,6 +24,16 @@ export class Link {
     server.pipe(client);
     server.on('close', () => client.end());
     client.on('close', () => server.end());
+  }
+
+  /** What the client has sent, and the text of the prepared statements in it, which travels only the first time. */
+  spell(bytes: Buffer): string {
+    const sent = bytes.toString('latin1');
+    const texts = [...sent.matchAll(PREPARED)].map(([, name = '', text = '']) => {
+      if (!this.#prepared.has(name)) this.#prepared.set(name, text);
+      return this.#prepared.get(name);
+    });
+    return [sent, ...texts].join('\n');
   }
 
   /** Postgres gets the statement in hand. Its answer ends the connection instead of arriving. */
@@ -78,7 +92,7 @@ export class Proxy {
     this.#links.add(link);
     client.on('close', () => this.#links.delete(link));
     client.on('data', (bytes) => {
-      const text = bytes.toString('latin1');
+      const text = link.spell(bytes);
       const [, role, pid] = link.pid ? [] : (/daybook (\w+) (\d+)/.exec(text) ?? []);
       if (role) Object.assign(link, { role, pid: Number(pid) });
       if (text.includes('advisory_xact_lock')) link.isWriting = true;

@@ -14,7 +14,7 @@ import { Catalogue } from '../../../src/rules/catalogue.js';
 import { beginRun } from '../../../src/simulation/run.js';
 import { readScenario } from '../../../src/simulation/scenario/read.js';
 import { JOB_TRAPS } from './job-traps.js';
-import { Member, type Observer } from './member.js';
+import { Member, ROLES, type Observer } from './member.js';
 import { Proxy } from './proxy.js';
 import { Receiver } from './receiver.js';
 import { Wall } from './wall.js';
@@ -151,8 +151,7 @@ export class Rig implements Observer {
     };
     // One of each pair cuts even this small book into shards and batches.
     for (const sizes of [{}, { DAYBOOK_SHARD_SIZE: '12', DAYBOOK_BATCH_SIZE: '3' }]) {
-      for (const role of ['worker', 'coordinator', 'web'] as const)
-        this.members.push(new Member(role, { ...env, ...sizes }, this));
+      for (const role of ROLES) this.members.push(new Member(role, { ...env, ...sizes }, this));
     }
   }
 }
