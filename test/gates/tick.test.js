@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { consequencesOf } from '#src/bank/approvals/consequences.js';
 import { executeAll } from '#src/bank/commands/execute.js';
 import { COMMANDS } from '#src/bank/commands/kinds.js';
+import { applyGate } from '#src/gates/consequence.js';
 import { selectUnsettled, tickGates } from '#src/gates/tick.js';
 import { connect, rows } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
@@ -58,6 +59,25 @@ describe('the gate tick', () => {
     ).to.eql(['succeeded 1000']);
     expect(await balanceOf(bank, 'b')).to.equal(50_00);
     expect([ran.length, new Set(ran).size]).to.eql([900, 900]);
+  });
+
+  it('leaves alone a gate that was finished elsewhere after it was listed', async () => {
+    const bank = await gatedBank(place.banks);
+    const [first, second] = await column(
+      bank,
+      `insert into bank.gates (kind, status, opened_at, title, payload)
+      select 'round', 'resolved', now(), '', '{}' from generate_series(1, 2) returning id::int`,
+    );
+    const ran = [];
+    const consequences = {
+      ...consequencesOf(bank),
+      async ordinary(_transaction, { id }) {
+        ran.push(id);
+        if (id === first) await applyGate(bank, second, consequences);
+      },
+    };
+    await tickGates(bank, consequences);
+    expect(ran).to.eql([first, second]);
   });
 
   it('reads no more pages beside many settled gates than beside none', async () => {
