@@ -1,6 +1,7 @@
 /** A client of one bank, which remembers every command that it sent and all that it heard back. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Verdict } from '../../src/bank/audit/verify.js';
 import type { Draw } from './draw.js';
 import type { Act } from './model/terms.js';
 import type { Rig } from './rig/rig.js';
@@ -46,7 +47,7 @@ export function acknowledgementOf({ answers }: Entry): Answer | undefined {
 export class Journal {
   readonly bank: string;
   readonly entries = new Map<string, Entry>();
-  /** Promises that the bank broke while the faults ran. */
+  /** Promises that the bank broke. Each begins with the name of its check. */
   readonly problems: string[] = [];
   answered = 0;
   readonly #rig: Rig;
@@ -71,6 +72,14 @@ export class Journal {
     if (entry.answers.length > 0) this.answered += 1;
     if (repeats) void this.#attempt(entry);
     return entry;
+  }
+
+  /** Has the bank verify itself, and notes what fails. False if no web process answered. */
+  async verify(): Promise<boolean> {
+    const verdict = await this.read<Verdict>('/verification');
+    for (const { ok, name, examples } of verdict?.checks ?? [])
+      if (!ok) this.problems.push(`verify: ${name}: ${examples[0]}`);
+    return verdict !== undefined;
   }
 
   /** Waits until nothing that was sent can still take effect. */

@@ -2,7 +2,6 @@
 
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Verdict } from '../../src/bank/audit/verify.js';
 import type { Status } from '../../src/bank/reads/status.js';
 import { auditBooks, auditFork, type Outcome } from './audit/books.js';
 import { auditCommands } from './audit/commands.js';
@@ -11,13 +10,13 @@ import { readRecord } from './audit/record.js';
 import { drawBook, HELD_OVER } from './book.js';
 import { Draw } from './draw.js';
 import { Faults } from './faults.js';
-import { Journal, type Entry } from './journal.js';
+import { acknowledgementOf, Journal, type Entry } from './journal.js';
 import { pence } from './model/fraction.js';
 import { dateOf, DAY_MS, type Book } from './model/terms.js';
 import { CLOCKS, FORK, within, type Rig } from './rig/rig.js';
 import { Workload } from './workload.js';
 
-export const REST_MS = 30_000;
+const REST_MS = 30_000;
 
 const START_MS = 60_000;
 
@@ -28,7 +27,6 @@ const SLOW_CALL_MS = 2300;
 const MANY_TRIES = 200;
 
 export interface Report {
-  readonly seed: number;
   readonly faults: Readonly<Record<string, number>>;
   readonly counts: Readonly<Record<string, number>>;
   readonly restSeconds: number;
@@ -75,12 +73,15 @@ export class Trial {
       this.#makeFork(minutes),
       ...this.#workloads.map((each) => each.run(calm.signal)),
     ]);
+    // It is awaited after the faults. Until then its failure would end the process, with no seed printed.
+    working.catch(() => undefined);
     await faults.run(this.#seed, minutes).finally(() => calm.abort());
     const calmAt = performance.now();
     const [asked] = await working;
     this.#counts.verifications = this.#workloads.reduce((sum, { verifications }) => sum + verifications, 0);
     const isAtRest = await this.#awaitRest(calmAt + REST_MS);
     const restSeconds = (performance.now() - calmAt) / 1000;
+    await this.#awaitFleet();
     if (isAtRest) await this.#makeSlowCall();
     await this.#audit(asked, isAtRest);
     const problems = [
@@ -89,7 +90,7 @@ export class Trial {
       ...this.#journals.flatMap((journal) => journal.problems.map((each) => `${each} [${journal.bank}]`)),
       ...this.#problems,
     ];
-    return { seed: this.#seed, faults: faults.landed, counts: this.#counts, restSeconds, problems };
+    return { faults: faults.landed, counts: this.#counts, restSeconds, problems };
   }
 
   get #journals(): Journal[] {
@@ -123,7 +124,9 @@ export class Trial {
     );
     const { now } = await this.#insist<Status>(this.#fork, '/status');
     const until = dateOf(Date.parse(now) + draw.between(2, 6) * DAY_MS);
-    await this.#fork.send('advance', { path: '/clock/advance', body: { until } }, draw, MANY_TRIES);
+    const advance = { path: '/clock/advance', body: { until } };
+    if (!acknowledgementOf(await this.#fork.send('advance', advance, draw, MANY_TRIES)))
+      throw new Error('The fork could not be advanced');
     return asked;
   }
 
@@ -166,10 +169,17 @@ export class Trial {
     return true;
   }
 
+  /** A process that hangs as it stops or starts leaves its twin to do the work, so no other check would notice. */
+  async #awaitFleet(): Promise<void> {
+    const rig = this.#rig;
+    await within(START_MS, () => rig.isWhole());
+    for (const { role, pid, state } of rig.members)
+      if (state !== 'ready') this.#problems.push(`processes: ${role} ${pid} is still ${state}`);
+  }
+
   /** With no fault to excuse a doubt, a call that is only slow must be left alone by the ticks that pass. */
   async #makeSlowCall(): Promise<void> {
     const [rig, { journal }] = [this.#rig, this.#source];
-    await within(START_MS, () => rig.isWhole());
     const outcome = async (): Promise<unknown> =>
       (await this.#insist<{ data: { outcome: unknown }[] }>(journal, '/gates?kind=action&limit=1')).data[0]
         ?.outcome;
@@ -186,11 +196,8 @@ export class Trial {
 
   async #outcomeOf(journal: Journal): Promise<Outcome & { status: Status }> {
     const status = await this.#insist<Status>(journal, '/status');
-    const { checks } = await this.#insist<Verdict>(journal, '/verification');
-    this.#note(
-      journal,
-      checks.flatMap(({ ok, name, examples }) => (ok ? [] : `verify: ${name}: ${examples[0]}`)),
-    );
+    if (!(await within(START_MS, () => journal.verify())))
+      throw new Error(`${journal.bank} gave no verification`);
     const record = await readRecord(this.#rig, this.#schemas.get(journal.bank) ?? '');
     return {
       status,
@@ -210,14 +217,8 @@ export class Trial {
       this.#note(journal, auditCommands(journal, record));
       if (!isAtRest) continue;
       this.#note(journal, auditBooks(book, journal, outcome));
-      this.#note(
-        journal,
-        auditConsequences(
-          record,
-          calls.filter(({ bank }) => bank === journal.bank),
-          status,
-        ),
-      );
+      const ownCalls = calls.filter(({ bank }) => bank === journal.bank);
+      this.#note(journal, auditConsequences(record, ownCalls, status));
       await within(REST_MS, () => workload.followFeed());
       const fed = workload.fed.map(({ id, account, amount }) => [id, account, pence(amount)]);
       if (String(fed) !== String(record.postings.map(({ id, account, amount }) => [id, account, amount])))
@@ -226,10 +227,14 @@ export class Trial {
         this.#note(this.#fork, auditFork(book, journal, asked, record, await this.#outcomeOf(this.#fork)));
     }
     if (calls.some(({ bank }) => bank === FORK)) this.#note(this.#fork, ['consequences: it sent a message']);
+    // A bank that refused everything would pass every other check.
+    const sent = this.#journals.flatMap(({ entries }) => [...entries.values()]);
+    if (!sent.some((entry) => entry.path === '/payments' && acknowledgementOf(entry)?.status === 201))
+      this.#problems.push('replies: no payment was accepted');
   }
 
-  #note({ bank }: Journal, problems: Iterable<string>): void {
-    for (const problem of problems) this.#problems.push(`${problem} [${bank}]`);
+  #note(journal: Journal, problems: Iterable<string>): void {
+    journal.problems.push(...problems);
   }
 
   #count({ entries }: Journal, { record, now }: Outcome): void {

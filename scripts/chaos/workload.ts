@@ -1,7 +1,6 @@
 /** What goes on at one bank while the faults run: clients, a checker, the passing of time, and an auditor. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Verdict } from '../../src/bank/audit/verify.js';
 import type { Status } from '../../src/bank/reads/status.js';
 import { pause } from '../../src/db/listener.js';
 import { LIQUID } from './book.js';
@@ -67,10 +66,7 @@ export class Workload {
   }
 
   async #verify(): Promise<void> {
-    const verdict = await this.journal.read<Verdict>('/verification');
-    for (const { ok, name, examples } of verdict?.checks ?? [])
-      if (!ok) this.journal.problems.push(`verify: ${name}: ${examples[0]}`);
-    if (verdict) this.verifications += 1;
+    if (await this.journal.verify()) this.verifications += 1;
   }
 
   /** Says whether it has reached the end. */
@@ -81,17 +77,16 @@ export class Workload {
     return page?.data.length === 0;
   }
 
-  /** Brings about one once call. Gives its gate, unless a fault got in the way. */
-  async makeCall(key: string, draw: Draw, tries: number): Promise<number | undefined> {
+  /** Brings about one once call. A fault may get in the way. */
+  async makeCall(key: string, draw: Draw, tries: number): Promise<void> {
     const { journal } = this;
     const cause = acknowledgementOf(await journal.send(key, COMMANDS.outreach({ key }), draw, tries))?.body
       .cause_id;
-    if (cause === undefined) return undefined;
+    if (cause === undefined) return;
     const gates = await journal.read<Gates>(`/gates?kind=action&cause_id=${cause}`);
     const id = gates?.data[0]?.id;
     if (id !== undefined)
       await journal.send(`approve-${key}`, resolution(id, 'approve', `approve-${key}`), draw, tries);
-    return id;
   }
 
   #client(): (draw: Draw, key: string) => Promise<void> {

@@ -7,6 +7,12 @@ import { countOf, type BankRecord, type Gate, type Message } from './record.js';
 /** What a command may meet between its proposal and its approval. */
 const REFUSED = /^(insufficient_funds|account_closed|already_running|term_not_ended): /;
 
+/** The message that the `kyc` workflow sends on each answer to its question. */
+const TOLD_ON = { approve: 'kyc.approved', reject: 'kyc.rejected' };
+
+/** A bank's status warns of no more. */
+const DOUBTS_LISTED = 100;
+
 export function* auditConsequences(
   record: BankRecord,
   calls: readonly Call[],
@@ -15,6 +21,7 @@ export function* auditConsequences(
   const { roots, gates, messages } = record;
   const carriedOut = countOf(roots, ({ source }) => source);
   const told = countOf(messages, ({ cause, type }) => `${cause} ${type}`);
+  const held = countOf(messages, ({ gate }) => String(gate));
   for (const gate of gates) {
     const { id, kind, cause, intent, outcome, error } = gate;
     const subject = `${kind} ${id} (${intent}, ${outcome}, ${error})`;
@@ -26,12 +33,9 @@ export function* auditConsequences(
       if (outcome === 'failed' && !REFUSED.test(error ?? ''))
         yield `consequences: ${subject} failed for no good reason`;
     }
-    for (const [asked, type] of kind === 'question'
-      ? [
-          ['approve', 'kyc.approved'],
-          ['reject', 'kyc.rejected'],
-        ]
-      : []) {
+    if ((kind === 'draft' || kind === 'action') && held.get(String(id)) !== 1)
+      yield `consequences: ${subject} holds ${held.get(String(id)) ?? 0} messages`;
+    for (const [asked, type] of kind === 'question' ? Object.entries(TOLD_ON) : []) {
       const count = told.get(`${cause} ${type}`) ?? 0;
       if (count !== Number(intent === asked)) yield `consequences: ${subject} sent ${type} ${count} times`;
     }
@@ -42,8 +46,6 @@ export function* auditConsequences(
   if (warned !== Math.min(doubts, DOUBTS_LISTED))
     yield `once: ${doubts} gates are in doubt, with ${warned} warnings`;
 }
-
-const DOUBTS_LISTED = 100;
 
 function* auditMessages({ gates, messages }: BankRecord, calls: readonly Call[]): Generator<string> {
   const arrivals = countOf(calls, ({ id }) => id);
