@@ -91,7 +91,13 @@ create table postings (
 );
 
 create index postings_of_account on postings (account_id, id);
-create index postings_of_day on postings (booked_on);
+
+-- The last id issued before each day began. A day's postings are found from here, since an index of them would
+-- add a tenth to the cost of each.
+create table postings_before (
+  day date primary key,
+  id bigint not null
+);
 
 -- No posting at or below this id can still appear, or be taken back by a crash.
 create table postings_horizon (
@@ -172,6 +178,7 @@ create table close_ledger (
 create trigger append_only before update or delete or truncate on prunings execute function refuse_change();
 create trigger append_only before update or delete or truncate on month_end_positions execute function refuse_change();
 create trigger append_only before update or delete or truncate on postings execute function refuse_change();
+create trigger append_only before update or delete or truncate on postings_before execute function refuse_change();
 create trigger append_only before update or delete or truncate on payments execute function refuse_change();
 create trigger append_only before update or delete or truncate on closes execute function refuse_change();
 create trigger append_only before update or delete or truncate on close_products execute function refuse_change();

@@ -40,88 +40,88 @@ begin
 end $$;
 
 -- Stores what the pass or a cascade decided: for each account its fact first, then its other effects only
--- if that fact was new, then a commit. Each effect names its account by its place in the first arrays.
+-- if that fact was new, then a commit. The arrays are the columns of a list of lines, and a short one ends in
+-- nulls. A line has at most one effect. An account's first line also has its fact, which is one of:
+--   position      The day's position, unless it is there.
+--   new_position  The same, where nobody else should be writing. It is a fifth cheaper, and fails if it is there.
+--   applied_to    A cascade's: the applied-to point, with the position if its version is still as given.
 create procedure commit_accounts(
-  commit_each boolean, cause bigint, event bigint, instant timestamptz, today date,
-  -- Null for the pass, whose fact is the position. A cascade's fact is the applied-to point.
-  change_ordinal bigint,
+  fact text, commit_each boolean, cause bigint, event bigint, instant timestamptz, today date, change_ordinal bigint,
+  follows boolean[], is_followed boolean[],
   ids integer[], products text[], balances bigint[], overdue bigint[], accruals numeric[], earnings numeric[],
   states text[],
   -- A cascade's alone. A null version means that the position has not changed.
   versions integer[], new_rules text[],
-  posting_places integer[], posting_steps text[], posting_amounts bigint[], posting_balances bigint[],
-  posting_value_dates integer[], posting_ledger_accounts text[], posting_rules text[], posting_accruals numeric[],
-  posting_roundings text[], posting_rates bigint[], posting_bases json[],
-  cancel_places integer[], cancel_accounts text[], cancel_steps text[],
-  park_places integer[], park_accounts text[], park_instants bigint[], park_ordinals bigint[], park_steps text[],
-  park_data json[], park_depths smallint[], park_statuses text[]
+  posting_steps text[], posting_amounts bigint[], posting_balances bigint[], posting_value_dates integer[],
+  posting_ledger_accounts text[], posting_rules text[], posting_accruals numeric[], posting_roundings text[],
+  posting_rates bigint[], posting_bases json[],
+  cancel_accounts text[], cancel_steps text[],
+  park_accounts text[], park_instants bigint[], park_ordinals bigint[], park_steps text[], park_data json[],
+  park_depths smallint[], park_statuses text[]
 ) language plpgsql as $$
 declare
-  a record;
-  is_new boolean;
-  posting integer := 1;
-  cancel integer := 1;
-  park integer := 1;
-  next_with_effects integer := least(posting_places[1], cancel_places[1], park_places[1]);
+  line record;
 begin
-  -- Each commit discards every compiled expression, so an account with no effects meets as few as can be.
-  for a in
-    select * from unnest(ids, products, balances, overdue, accruals, earnings, states, versions, new_rules)
-    with ordinality as given (id, product, balance, arrears, accrued, earned, state, version, rules, place)
+  -- Each commit discards every compiled expression. So whatever can be is worked out in this one query, and the
+  -- commonest lines meet the fewest tests. Until the next fact, `found` says whether the last one was new.
+  for line in
+    select *, date '1970-01-01' + days as value_date,
+      follows_fact is null and fact = 'new_position' as is_sure,
+      step is not null as posts,
+      coalesce(cancel_account, park_account) is not null as schedules,
+      commit_each and has_more is null as commits
+    from unnest(
+      follows, is_followed, ids, products, balances, overdue, accruals, earnings, states, versions, new_rules,
+      posting_steps, posting_amounts, posting_balances, posting_value_dates, posting_ledger_accounts, posting_rules,
+      posting_accruals, posting_roundings, posting_rates, posting_bases, cancel_accounts, cancel_steps,
+      park_accounts, park_instants, park_ordinals, park_steps, park_data, park_depths, park_statuses
+    ) as given (
+      follows_fact, has_more, id, product, balance, arrears, accrued, earned, state, version, next_rules,
+      step, amount, balance_after, days, ledger_account, rules,
+      accrual, rounding, rate, basis, cancel_account, cancel_step,
+      park_account, park_instant, park_ordinal, park_step, data, depth, status
+    )
   loop
-    if change_ordinal is null then
+    if line.is_sure then
       insert into %1$I.positions (day, account_id, product, balance, arrears, accrued, earned, state)
-      values (today, a.id, a.product, a.balance, a.arrears, a.accrued, a.earned, a.state)
+      values (today, line.id, line.product, line.balance, line.arrears, line.accrued, line.earned, line.state);
+    elsif line.follows_fact is null and fact = 'position' then
+      insert into %1$I.positions (day, account_id, product, balance, arrears, accrued, earned, state)
+      values (today, line.id, line.product, line.balance, line.arrears, line.accrued, line.earned, line.state)
       on conflict do nothing;
-    else
-      if a.version is not null then
+    elsif line.follows_fact is null then
+      if line.version is not null then
         -- The row exists. An upsert goes straight to its partition, where an update would lock every one.
         insert into %1$I.positions as p (day, account_id, product, balance, arrears, accrued, state)
-        values (today, a.id, a.product, a.balance, a.arrears, a.accrued, a.state)
+        values (today, line.id, line.product, line.balance, line.arrears, line.accrued, line.state)
         on conflict (day, account_id) do update
-        set balance = a.balance, arrears = a.arrears, accrued = a.accrued, state = a.state, version = p.version + 1
-        where p.version = a.version;
+        set balance = line.balance, arrears = line.arrears, accrued = line.accrued, state = line.state,
+          version = p.version + 1
+        where p.version = line.version;
       end if;
-      if a.version is null or found then
-        update %1$I.accounts set applied_at = instant, applied_ordinal = change_ordinal, rules = a.rules
-        where id = a.id and (applied_at, applied_ordinal) < (instant, change_ordinal);
+      if line.version is null or found then
+        update %1$I.accounts set applied_at = instant, applied_ordinal = change_ordinal, rules = line.next_rules
+        where id = line.id and (applied_at, applied_ordinal) < (instant, change_ordinal);
       end if;
     end if;
 
-    if a.place = next_with_effects then
-      is_new := found;
-
-      while posting_places[posting] = a.place loop
-        insert into %1$I.postings (cause_id, event_id, at, booked_on, account_id, product, step, amount, balance,
-          value_date, ledger_account, rules, accrual, rounding, rate, basis)
-        select cause, event, instant, today, a.id, a.product, posting_steps[posting],
-          posting_amounts[posting], posting_balances[posting], date '1970-01-01' + posting_value_dates[posting],
-          posting_ledger_accounts[posting], posting_rules[posting], posting_accruals[posting],
-          posting_roundings[posting], posting_rates[posting], posting_bases[posting]
-        where is_new;
-        posting := posting + 1;
-      end loop;
-
-      while cancel_places[cancel] = a.place loop
-        perform %1$I.settle_roots(
-          %1$I.cancel_continuations(array[cancel_accounts[cancel]], array[cancel_steps[cancel]]))
-        where is_new;
-        cancel := cancel + 1;
-      end loop;
-
-      while park_places[park] = a.place loop
+    if line.posts and found then
+      insert into %1$I.postings (cause_id, event_id, at, booked_on, account_id, product, step, amount, balance,
+        value_date, ledger_account, rules, accrual, rounding, rate, basis)
+      values (cause, event, instant, today, line.id, line.product, line.step, line.amount, line.balance_after,
+        line.value_date, line.ledger_account, line.rules, line.accrual, line.rounding, line.rate, line.basis);
+    elsif line.schedules and found then
+      if line.cancel_account is not null then
+        perform %1$I.settle_roots(%1$I.cancel_continuations(array[line.cancel_account], array[line.cancel_step]));
+      else
         insert into %1$I.events (kind, raised_by, root_id, parent_id, account, at, ordinal, step, data, depth, status)
-        select 'continuation', 'rules', cause, event, park_accounts[park],
-          timezone('UTC', timestamp 'epoch' + park_instants[park] * interval '1 millisecond'), park_ordinals[park],
-          park_steps[park], park_data[park], park_depths[park], park_statuses[park]
-        where is_new;
-        park := park + 1;
-      end loop;
-
-      next_with_effects := least(posting_places[posting], cancel_places[cancel], park_places[park]);
+        values ('continuation', 'rules', cause, event, line.park_account,
+          timezone('UTC', timestamp 'epoch' + line.park_instant * interval '1 millisecond'), line.park_ordinal,
+          line.park_step, line.data, line.depth, line.status);
+      end if;
     end if;
 
-    if commit_each then
+    if line.commits then
       commit;
     end if;
   end loop;

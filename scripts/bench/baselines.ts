@@ -5,7 +5,8 @@ import { dirname, join } from 'node:path';
 import type { Bank } from '../../src/bank/bank.js';
 import { readClock } from '../../src/bank/clock/clock.js';
 import { readRulebook } from '../../src/bank/parameters/rulebook.js';
-import { commitAccounts, decide } from '../../src/bank/sweep/shard.js';
+import { commitAccounts } from '../../src/bank/sweep/commit.js';
+import { decide } from '../../src/bank/sweep/shard.js';
 import { unfinishedRanges } from '../../src/bank/sweep/ranges.js';
 import { sweepOf } from '../../src/bank/sweep/sweep.js';
 import { findBinaries, serverOwner } from '../../src/db/cluster/binaries.js';
@@ -134,7 +135,7 @@ export async function bareProcedure(rig: Rig, bank: Bank): Promise<number> {
   for (const range of await unfinishedRanges(sweep)) shards.push(await decide(pool, sweep, range));
   const committers = await openPool({ url: rig.url, role: 'bench', asynchronous: true, byKey: true }, 4);
   const seconds = await secondsOf(() =>
-    Promise.all(shards.map((shard) => commitAccounts(committers, sweep, shard, true))),
+    Promise.all(shards.map((shard) => commitAccounts(committers, sweep, shard, 'alone'))),
   );
   await committers.end();
   return shards.reduce((sum, { accounts }) => sum + accounts.length, 0) / seconds;

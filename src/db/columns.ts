@@ -44,6 +44,12 @@ export function arrayOf(type: ColumnType, cells: readonly Cell[]): FragmentSqlTo
 
 function arrayText(type: ColumnType, cells: readonly Cell[]): string {
   const isText = type === 'text' || type === 'json';
+  const [first = null] = cells;
+  if (cells.length > 1 && cells.every((cell) => cell === first)) {
+    const only = arrayText(type, [first]).slice(1, -1);
+    return `{${`${only},`.repeat(cells.length - 1)}${only}}`;
+  }
+  if (!isText && !cells.includes(null)) return `{${cells.join(',')}}`;
   // Neighbouring rows often share a value, and spelling it is most of the cost.
   let previous: Cell = null;
   let member = 'NULL';
@@ -59,8 +65,13 @@ function quoted(text: string): string {
   return text.includes('"') || text.includes('\\') ? `"${text.replaceAll(/["\\]/g, '\\$&')}"` : `"${text}"`;
 }
 
-export function arraysOf<Row>(rows: readonly Row[], columns: Columns<Row>): FragmentSqlToken[] {
-  return Object.values(columns).map(([type, cellOf]) => arrayOf(type, rows.map(cellOf)));
+/** The arguments of one `unnest`, which fills short arrays with nulls. A null row is null in every column. */
+export function arraysOf<Row>(rows: readonly (Row | null)[], columns: Columns<Row>): FragmentSqlToken[] {
+  return Object.values(columns).map(([type, cellOf]) => {
+    const cells = rows.map((row, index) => (row === null ? null : cellOf(row, index)));
+    cells.length = cells.findLastIndex((cell) => cell !== null) + 1;
+    return arrayOf(type, cells);
+  });
 }
 
 /** A `select` that gives the rows, with the columns' names. */
@@ -112,10 +123,14 @@ export const column = {
 
 /** Runs statements that change different rows as one, in one round trip. None sees another's rows. */
 export async function writeTogether(session: Session, writes: readonly (Write | null)[]): Promise<void> {
-  const steps = writes
-    .filter((write) => write !== null)
-    .map((write, index) => sql.fragment`${sql.identifier([`write_${index}`])} as (${write})`);
-  if (steps.length > 0) await session.query(sql.unsafe`with ${commas(steps)} select`);
+  if (writes.some((write) => write !== null)) await session.query(sql.unsafe`${withWrites(writes)} select`);
+}
+
+/** A `with` clause that runs one or more writes beside the statement that follows it. */
+export function withWrites(writes: readonly (Write | null)[]): FragmentSqlToken {
+  const present = writes.filter((write) => write !== null);
+  const parts = present.map((_, index) => `${index === 0 ? 'with' : '),'} write_${index} as (`);
+  return template([...parts, ')'], present);
 }
 
 /** An `insert`, `update` or `delete`, for `writeTogether`. */

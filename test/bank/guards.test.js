@@ -3,7 +3,8 @@ import { setTarget, tick } from '#src/bank/clock/tick.js';
 import { readSummary } from '#src/bank/reads/summary.js';
 import { runBatch } from '#src/bank/sequence/sequence.js';
 import { readSweep, runRootJob } from '#src/bank/sweep/run.js';
-import { commitAccounts, decide } from '#src/bank/sweep/shard.js';
+import { commitAccounts } from '#src/bank/sweep/commit.js';
+import { decide } from '#src/bank/sweep/shard.js';
 import { openClient } from '#src/db/pool.js';
 import { continueAt, transfer } from '#src/rules/index.js';
 import { beginBank, command, rows } from '../support/bank.js';
@@ -40,7 +41,7 @@ describe('what the database guards', () => {
     const sweep = await readSweep(bank, event);
     const decided = await decide(bank.database.pool, sweep, EVERYONE);
     expect(decided.effects.postings).not.to.be.empty;
-    return async () => commitAccounts(await bank.database.replayable(), sweep, decided, true);
+    return async () => commitAccounts(await bank.database.replayable(), sweep, decided, 'beside_others');
   }
 
   async function nextDay(bank) {

@@ -1,6 +1,6 @@
 /** The sequence's writes to accounts and positions. */
 
-import { sql } from 'slonik';
+import { sql, UniqueIntegrityConstraintViolationError } from 'slonik';
 import { z } from 'zod';
 import { addMonths, formatDay, type Day } from '../../calendar/day.js';
 import { cycleStart } from '../../calendar/cycle.js';
@@ -60,6 +60,12 @@ export function positionChanged(before: Account, after: Account): boolean {
     arrears !== after.arrears ||
     state !== after.state
   );
+}
+
+/** Whether the database refused a position because its account has one for that day. */
+export function isPositionTaken(error: unknown): boolean {
+  const isRepeat = error instanceof UniqueIntegrityConstraintViolationError;
+  return isRepeat && (error.constraint ?? '').startsWith('positions_');
 }
 
 export async function lastAccountId(session: Session, bank: Bank): Promise<number> {

@@ -10,6 +10,7 @@ import { addPositionsPartition } from '../accounts/write.js';
 import type { Bank } from '../bank.js';
 import { raiseDay } from '../events/roots.js';
 import { sendWork, wakeCoordinators, type Work } from '../jobs.js';
+import { markPostingsBefore } from '../ledger/postings.js';
 import { lockBank, updateClock } from './clock.js';
 import { outlookOf, readTimeline, sequenceMayRun, type Timeline } from './timeline.js';
 
@@ -71,7 +72,8 @@ async function moveClock(plain: Transaction, bank: Bank): Promise<Plan> {
 /** Puts the clock at a day's first instant, with the day's root. Returns the root's work. */
 export async function startDay(transaction: Transaction, bank: Bank, day: Day): Promise<Work> {
   const at = bank.calendar.startOf(day);
-  const id = await raiseDay(transaction, bank, day, updateClock(bank, { now: at, today: day }));
+  const writes = [updateClock(bank, { now: at, today: day }), markPostingsBefore(bank, day)];
+  const id = await raiseDay(transaction, bank, day, writes);
   return { kind: 'root', event: id };
 }
 

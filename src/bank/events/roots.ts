@@ -3,7 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatDay, type Day } from '../../calendar/day.js';
-import { arrayOf, asTimestamp, column, insertRows, type Columns, type Write } from '../../db/columns.js';
+import { arrayOf, asTimestamp, column, insertRows, withWrites, type Columns, type Write } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import type { Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
@@ -70,10 +70,10 @@ export function insertRoots(bank: Bank, roots: readonly Root[]): Write | null {
   })}`;
 }
 
-/** Writes a day's root, in one statement with the move of the clock. Returns its id. */
-export function raiseDay(session: Session, bank: Bank, day: Day, move: Write | null): Promise<number> {
+/** Writes a day's root, in one statement with the other writes that start the day. Returns its id. */
+export function raiseDay(session: Session, bank: Bank, day: Day, writes: readonly (Write | null)[]): Promise<number> {
   return session.oneFirst(sql.type(Id)`
-    with moved as (${move})
+    ${withWrites(writes)}
     insert into ${table(bank, 'events')} (id, root_id, kind, at, ordinal, status, swept, raised_by, source)
     select id, id, 'day', ${asTimestamp(bank.calendar.startOf(day))}, ${ordinalOf('day')}, 'pending', true, 'clock',
       ${`day:${formatDay(day)}`}

@@ -9,6 +9,7 @@ import type { Session } from '../../db/pool.js';
 import type { Rate } from '../../money/rate.js';
 import { table, type Bank } from '../bank.js';
 import { LEDGER } from '../runner/effects.js';
+import { postingsSince } from './postings.js';
 
 const Tally = z.object({
   /** Accounts that should have a position for the day, and have none. */
@@ -63,7 +64,7 @@ export async function closeDay(
       insert into ${table(bank, 'close_ledger')}
       select booked_on, product, ledger_account, count(*), sum(amount),
         coalesce(sum(amount) filter (where accrual is not null), 0)
-      from ${table(bank, 'postings')} where booked_on = ${asDate(day)} group by 1, 2, 3
+      from ${postingsSince(bank, day)} p where booked_on = ${asDate(day)} group by 1, 2, 3
       returning *
     ), parts (product, accounts, balance, control, arrears, accrued, paid, earned) as (
       select product, count(*), sum(balance), 0::numeric, sum(arrears), sum(accrued), 0::numeric, 0::numeric

@@ -1,5 +1,6 @@
-import { sql } from 'slonik';
-import { insertRows, type Columns, type Write } from '../../db/columns.js';
+import { sql, type FragmentSqlToken } from 'slonik';
+import type { Day } from '../../calendar/day.js';
+import { asDate, insertRows, type Columns, type Write } from '../../db/columns.js';
 import { table, type Bank } from '../bank.js';
 import type { Posting } from '../runner/effects.js';
 
@@ -29,4 +30,25 @@ export function insertPostings(bank: Bank, postings: readonly Posting[]): Write 
     product: ['text', ({ account }) => account.product],
     counterparty_id: ['int4', ({ counterparty }) => counterparty?.id ?? null],
   })}`;
+}
+
+/** The last posting id issued, whether or not it has committed. The sequence caches none, so all later are higher. */
+export function lastPostingId(bank: Bank): FragmentSqlToken {
+  return sql.fragment`(select case when is_called then last_value else 0 end from ${table(bank, 'postings_id_seq')})`;
+}
+
+/** For the transaction that starts a day, before which nothing can be booked on it. */
+export function markPostingsBefore(bank: Bank, day: Day): Write {
+  return sql.fragment`insert into ${table(bank, 'postings_before')} values (${asDate(day)}, ${lastPostingId(bank)})`;
+}
+
+/**
+ * A subquery: the postings booked on a day or later. A day that a fork took over from its source has no mark.
+ * The upper bound excludes nothing, and makes the planner take the range for a short one.
+ */
+export function postingsSince(bank: Bank, day: Day): FragmentSqlToken {
+  return sql.fragment`(
+    select * from ${table(bank, 'postings')} where booked_on >= ${asDate(day)}
+      and id > coalesce((select id from ${table(bank, 'postings_before')} where day = ${asDate(day)}), 0)
+      and id <= ${lastPostingId(bank)})`;
 }

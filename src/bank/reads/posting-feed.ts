@@ -8,6 +8,7 @@ import { z } from 'zod';
 import { arrayOf, column } from '../../db/columns.js';
 import { pause } from '../../db/listener.js';
 import { table, type Bank } from '../bank.js';
+import { lastPostingId } from '../ledger/postings.js';
 import type { Paging } from './page.js';
 import { PostingView, readPostings } from './postings.js';
 
@@ -37,12 +38,11 @@ const Marks = z.object({ horizon: column.number, issued: column.number, holds_pa
 async function advanceHorizon(bank: Bank, wanted: number): Promise<number> {
   const { pool } = bank.database;
   const stored = table(bank, 'postings_horizon');
-  // The sequence caches no ids, so every one issued later is higher than this.
   const { horizon, issued, holds_page } = await pool.one(sql.type(Marks)`
-    select horizon, case when is_called then last_value else 0 end as issued,
+    select horizon, ${lastPostingId(bank)} as issued,
       (select id from ${table(bank, 'postings')} where id > ${wanted} order by id limit 1) <= horizon is true
         as holds_page
-    from ${table(bank, 'postings_id_seq')}, (select coalesce(max(id), 0) as horizon from ${stored}) h`);
+    from (select coalesce(max(id), 0) as horizon from ${stored}) h`);
   if (issued <= horizon || holds_page || !(await outwaitWriters(bank))) return horizon;
   // This commit is synchronous, and so puts on disk every asynchronous one before it.
   return pool.oneFirst(sql.type(z.object({ id: column.number }))`

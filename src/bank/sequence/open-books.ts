@@ -17,7 +17,8 @@ import type { Bank } from '../bank.js';
 import { readOwnSettings } from '../parameters/store.js';
 import type { Account } from '../runner/account.js';
 import { NotLoaded, type Fault } from '../runner/fault.js';
-import { blocksForRepeats, commitAccounts, decide, type Decided } from '../sweep/shard.js';
+import { commitAccounts } from '../sweep/commit.js';
+import { blocksForRepeats, decide, type Decided } from '../sweep/shard.js';
 import type { Sweep } from '../sweep/sweep.js';
 
 export interface DueSweeps {
@@ -143,7 +144,7 @@ export class OpenBooks {
     for (const sweep of this.#due.sweeps) {
       if (sweep.kind === 'cascade') await lock();
       const decided = await this.#decide(sweep, names);
-      if (decided.accounts.length > 0) await commitAccounts(this.#transaction, sweep, decided, false);
+      await commitAccounts(this.#transaction, sweep, decided, 'in_transaction');
     }
     if (this.#due.cascadeFollows) await lock();
   }

@@ -1,24 +1,15 @@
 /** Runs a sweep for some accounts: read them, ask their rules, and commit each with its fact first. */
 
-import { sql } from 'slonik';
-import { arrayOf, arraysOf, asDate, asTimestamp, commas, type Columns } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import { recordBlocks, type Block } from '../accounts/blocks.js';
 import { readAccounts, type AccountRange, type Selection, type StoredAccount } from '../accounts/read.js';
-import { POSITION_COLUMNS, positionChanged } from '../accounts/write.js';
-import { table } from '../bank.js';
-import { PARKED_COLUMNS, parkedRows } from '../events/continuations.js';
+import { isPositionTaken, positionChanged } from '../accounts/write.js';
 import { findRepeats, isRepeatedStep } from '../events/repeats.js';
-import { POSTING_COLUMNS } from '../ledger/postings.js';
-import type { Effects } from '../runner/effects.js';
 import { Runner } from '../runner/runner.js';
+import { commitAccounts, type Decisions, type Manner } from './commit.js';
 import type { Sweep } from './sweep.js';
 
-export interface Decided {
-  readonly accounts: readonly StoredAccount[];
-  /** For a cascade: the version of each position to replace, or null where it has not changed. */
-  readonly versions: readonly (number | null)[];
-  readonly effects: Effects;
+export interface Decided extends Decisions {
   readonly blocks: readonly Block[];
 }
 
@@ -26,20 +17,37 @@ export interface Decided {
 export async function runShard(sweep: Sweep, range: AccountRange): Promise<void> {
   const { bank } = sweep;
   const session = await bank.database.replayable();
+  // A simulation's payments wait for its pass, so only a replay or a command can get to a position first.
+  let manner: Manner = bank.clock === 'simulated' ? 'alone' : 'beside_others';
   for (;;) {
-    const decided = await decide(session, sweep, range);
-    await recordBlocks(bank.database.pool, bank, decided.blocks);
-    if (decided.accounts.length === 0) return;
     try {
-      await commitAccounts(session, sweep, decided, true);
+      const count = await decideAndCommit(session, sweep, range, manner);
       // A cascade goes round again for any account that a payment changed under it.
-      if (sweep.kind === 'pass') return;
+      if (count === 0 || sweep.kind === 'pass') return;
     } catch (error) {
-      const blocks = isRepeatedStep(error) ? await blocksForRepeats(session, sweep, decided) : [];
+      if (manner === 'alone' && isPositionTaken(error)) {
+        manner = 'beside_others';
+        continue;
+      }
+      if (!isRepeatedStep(error)) throw error;
+      const decided = await decide(session, sweep, range);
+      const blocks = await blocksForRepeats(session, sweep, decided);
       if (blocks.length === 0) throw error;
       await recordBlocks(bank.database.pool, bank, blocks);
     }
   }
+}
+
+/** Returns how many accounts there were. It keeps none in memory while Postgres works, which spares the collector. */
+async function decideAndCommit(
+  session: Session,
+  sweep: Sweep,
+  range: AccountRange,
+  manner: Manner,
+): Promise<number> {
+  const decided = await decide(session, sweep, range);
+  await recordBlocks(sweep.bank.database.pool, sweep.bank, decided.blocks);
+  return commitAccounts(session, sweep, decided, manner);
 }
 
 /** Only a continuation, such as the end of a lag, shares its cause with what an account has already posted. */
@@ -91,42 +99,4 @@ export async function decide(session: Session, sweep: Sweep, selection: Selectio
 
 function touchesAnother(): never {
   throw new Error('a sweep touches only its own account');
-}
-
-/** One round trip. Without `commitEach`, the writes join the session's transaction. */
-export async function commitAccounts(
-  session: Session,
-  { bank, kind, occasion }: Sweep,
-  { accounts, versions, effects }: Decided,
-  commitEach: boolean,
-): Promise<void> {
-  const places = new Map(effects.count > 0 ? accounts.map(({ name }, index) => [name, index + 1]) : []);
-  const placed = <Row>(nameOf: (row: Row) => string, columns: Columns<Row>): Columns<Row> => ({
-    place: ['int4', (row) => places.get(nameOf(row)) ?? null],
-    ...columns,
-  });
-  const arrays = [
-    ...arraysOf(accounts, POSITION_COLUMNS),
-    arrayOf('int4', versions),
-    arrayOf('text', kind === 'cascade' ? accounts.map(({ rules }) => rules) : []),
-    ...arraysOf(
-      effects.postings,
-      placed(({ account }) => account.name, POSTING_COLUMNS),
-    ),
-    ...arraysOf(
-      effects.cancellations,
-      placed(({ account }) => account, {
-        account: ['text', ({ account }) => account],
-        step: ['text', ({ step }) => step],
-      }),
-    ),
-    ...arraysOf(
-      parkedRows(effects),
-      placed(({ account }) => account, PARKED_COLUMNS),
-    ),
-  ];
-  const { cause, event, at, today, ordinal } = occasion;
-  await session.query(sql.unsafe`
-    call ${table(bank, 'commit_accounts')}(${commitEach}, ${cause}, ${event}, ${asTimestamp(at)}, ${asDate(today)},
-      ${kind === 'cascade' ? ordinal : null}, ${commas(arrays)})`);
 }

@@ -3,6 +3,7 @@
 import { sql } from 'slonik';
 import { addPositionsPartition } from '../../bank/accounts/write.js';
 import type { Bank } from '../../bank/bank.js';
+import { postingsSince } from '../../bank/ledger/postings.js';
 import { selectActivity } from '../../bank/workflows/instances.js';
 import { cycleStart } from '../../calendar/cycle.js';
 import { addMonths, type Day } from '../../calendar/day.js';
@@ -29,7 +30,7 @@ export async function copyBooks(copy: Copy, fork: Bank, today: Day, root: number
     await bringForward(copy, fork, root);
     await copy.rows(
       'postings',
-      fragment`${copy.from('postings')} r where booked_on >= ${start} order by id`,
+      fragment`${postingsSince(copy.source, fork.start)} r order by id`,
       { id: null },
     );
   });
@@ -49,7 +50,7 @@ function bringForward(copy: Copy, { start, calendar }: Bank, root: number): Prom
       select account_id as id, sum(amount) as amount from (
         select account_id, balance as amount from ${copy.to('positions')} where day = ${day}
         union all
-        select account_id, -amount from ${copy.from('postings')} where booked_on = ${day}
+        select account_id, -amount from ${postingsSince(copy.source, start)} p where booked_on = ${day}
       ) parts group by 1 having sum(amount) <> 0
     ) opening join ${copy.to('accounts')} using (id) order by id`);
 }

@@ -2,6 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import type { Bank } from '../../bank/bank.js';
+import { postingsSince } from '../../bank/ledger/postings.js';
 import { feedAhead } from '../../bank/feed/feed.js';
 import type { Instant } from '../../calendar/day.js';
 import { arrayOf, asDate, asTimestamp } from '../../db/columns.js';
@@ -92,7 +93,7 @@ async function chooseEvents(copy: Copy, { start, calendar }: Bank): Promise<void
     union all select id from ${events} where status = 'pending' and not swept
     union all select id from ${events} where parent_id is not null and status in ('pending', 'waiting')
     union all select id from ${events} where kind = 'day' and at >= ${asTimestamp(calendar.startOf(start))}
-    union all select event_id from ${copy.from('postings')} where booked_on >= ${asDate(start)}
+    union all select event_id from ${postingsSince(copy.source, start)} p
     union all select cause_id from ${copy.from('accounts')} where first_day >= ${asDate(start)}
     union all select cause_id from ${copy.to('settings')}
     union all select cause_id from ${copy.to('publications')}
