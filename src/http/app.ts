@@ -7,42 +7,26 @@ import express, {
   type RequestHandler,
   type Response,
 } from 'express';
-import helmet from 'helmet';
 import { log } from '../db/log.js';
 import { InvalidInput } from '../rules/errors.js';
 import type { Holder } from './access/tokens.js';
-import { BODY_BYTES, bodyReader } from './body.js';
+import { BODY_BYTES, readBody } from './body.js';
+import { API_HEADERS } from './headers.js';
 import { demand, Problem } from './problem.js';
 import { Replier } from './replier.js';
-import { idempotencyKey, NOTHING, parsed, type Answer, type Call, type Route } from './route.js';
+import { idempotencyKey, NOTHING, parsed, type Answer, type BankCall, type Route } from './route.js';
 import type { Web } from './web.js';
-
-const securityHeaders = helmet({
-  contentSecurityPolicy: {
-    useDefaults: false,
-    directives: { defaultSrc: "'none'", frameAncestors: "'none'" },
-  },
-  // These govern only pages, or browsers long gone, and each costs every reply.
-  crossOriginOpenerPolicy: false,
-  originAgentCluster: false,
-  xDnsPrefetchControl: false,
-  xDownloadOptions: false,
-  xFrameOptions: false,
-  xPermittedCrossDomainPolicies: false,
-  xXssProtection: false,
-});
 
 /** Pages that are served beside the API, and guard themselves. */
 export type Pages = (web: Web, replier: Replier) => RequestHandler;
 
 export function createApp(web: Web, routes: readonly Route[], stopping: AbortSignal, pages?: Pages): Express {
-  const replier = new Replier(web.metrics, stopping);
-  const app = express().disable('x-powered-by').use(securityHeaders);
+  const replier = new Replier(web.metrics, stopping, API_HEADERS);
+  const app = express().disable('x-powered-by');
   for (const route of routes) {
-    const answerTo = answerer(web, route);
     app[route.method](route.path, async (request, response) => {
       try {
-        const answer = await answerTo(request, response);
+        const answer = await answerTo(web, route, request);
         if (answer.stream) await replier.stream(response, route, answer.stream);
         else replier.answer(response, route, answer);
       } catch (error) {
@@ -54,7 +38,7 @@ export function createApp(web: Web, routes: readonly Route[], stopping: AbortSig
     replier.answer(response, { name: 'health' }, { status: 200, body: { ok: true } }),
   );
   // After the API's routes, so that a payment never passes through them.
-  if (pages) app.use(pages(web, replier));
+  if (pages) app.use(pages(web, new Replier(web.metrics, stopping)));
   for (const [path, methods] of methodsByPath(routes)) {
     app.all(path, async (request, response) => {
       await signIn(web, request);
@@ -72,28 +56,29 @@ export function createApp(web: Web, routes: readonly Route[], stopping: AbortSig
 }
 
 /** Who, whether they may, and in which bank; only then is anything that they sent read. */
-function answerer(web: Web, route: Route): (request: Request, response: Response) => Promise<Answer> {
-  const readBody = bodyReader(route.hasLargeBody ? BODY_BYTES.large : BODY_BYTES.ordinary);
+async function answerTo(web: Web, route: Route, request: Request): Promise<Answer> {
+  const holder = await signIn(web, request);
+  demand(holder.role, route.permission);
+  const bank = route.scope === 'bank' ? await web.bankFor(holder, String(request.params.bank)) : undefined;
   const isPost = route.method === 'post';
-  const read = async (holder: Holder, request: Request, response: Response): Promise<Call> => ({
+  const call = {
     web,
     holder,
+    bank,
     params: route.params && parsed(route.params, request.params),
     query: route.query || request.url.includes('?') ? parsed(route.query ?? NOTHING, queryOf(request)) : {},
     key: isPost ? keyOf(request, route) : undefined,
-    body: isPost ? await readBody(request, response) : null,
-  });
-  return async (request, response) => {
-    const holder = await signIn(web, request);
-    demand(holder.role, route.permission);
-    if (route.scope === 'root') return route.handle(await read(holder, request, response));
-    const bank = await web.bankFor(holder, String(request.params.bank));
-    const call = { bank, ...(await read(holder, request, response)) };
-    const answer = await route.handle(call).catch((error: unknown) => web.failureIn(bank, error));
+    body: isPost ? await readBody(request, route.hasLargeBody ? BODY_BYTES.large : BODY_BYTES.ordinary) : null,
+  };
+  if (!bank) return route.handle(call as BankCall);
+  try {
+    const answer = await route.handle(call as BankCall);
     // Payments come by the thousand, and the record already has each with its person.
     if (isPost) logChange(route.requiresKey ? 'debug' : 'info', route.name, bank.name, holder, answer);
     return answer;
-  };
+  } catch (error) {
+    return web.failureIn(bank, error);
+  }
 }
 
 function signIn(web: Web, request: Request): Promise<Holder> {

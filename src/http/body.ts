@@ -1,6 +1,6 @@
 /** A request's body, as JSON that is safe to hand to a command. */
 
-import express, { type Request, type Response } from 'express';
+import type { IncomingMessage } from 'node:http';
 import { parse } from 'lossless-json';
 import { InvalidInput, reasonOf } from '../rules/errors.js';
 import type { Json } from '../rules/json.js';
@@ -12,30 +12,30 @@ const MAX_DEPTH = 16;
 
 const UNSTORABLE = /\0|\p{Surrogate}/u;
 
-const TOO_LONG = Symbol('too long');
-
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Whatever its content type: a browser cannot be tricked into sending a bearer token. No body is `{}`. */
-export function bodyReader(limit: number): (request: Request, response: Response) => Promise<Json> {
-  const read = express.raw({ type: () => true, limit });
-  return async (request, response) => {
-    const error = await new Promise<unknown>((resolve) => {
-      read(request, response, resolve);
-      // Express reads a long body to its end before it refuses it, however far away that is.
-      let length = 0;
-      request.on('data', (chunk: Buffer) => {
-        length += chunk.length;
-        if (length > limit) resolve(TOO_LONG);
-      });
+export function readBody(request: IncomingMessage, limit: number): Promise<Json> {
+  if ((request.headers['content-encoding'] ?? 'identity').toLowerCase() !== 'identity')
+    throw new Problem(415, 'unsupported_encoding', 'Content-Encoding: send the body uncompressed');
+  return bytesOf(request, limit).then((bytes) => (bytes.length > 0 ? jsonOf(bytes) : {}));
+}
+
+/** Express's own reader would take a long body to its end before refusing it, however far away that is. */
+function bytesOf(request: IncomingMessage, limit: number): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    const cutShort = (): void => reject(new Problem(400, 'bad_request', 'The body was cut short'));
+    if (request.destroyed) return cutShort();
+    const chunks: Buffer[] = [];
+    let room = limit;
+    request.on('error', cutShort).on('end', () => resolve(Buffer.concat(chunks)));
+    request.on('data', (chunk: Buffer) => {
+      if (room < 0) return;
+      room -= chunk.length;
+      if (room >= 0) chunks.push(chunk);
+      else reject(new Problem(413, 'body_too_large', `The body is longer than the limit of ${limit} bytes`));
     });
-    if (error === TOO_LONG || (error instanceof Error && 'limit' in error)) {
-      throw new Problem(413, 'body_too_large', `The body is longer than the limit of ${limit} bytes`);
-    }
-    if (error) throw error;
-    const bytes = request.body as Buffer | undefined;
-    return bytes?.length ? jsonOf(bytes) : {};
-  };
+  });
 }
 
 function jsonOf(bytes: Buffer): Json {

@@ -95,7 +95,7 @@ const REFUSAL_STATUSES = new Map([
   ['already_effective', 409],
 ]);
 
-/** The client's faults that express and its body reader find. */
+/** The client's faults that express finds. */
 const CODES_BY_STATUS = new Map([
   [400, 'bad_request'],
   [413, 'body_too_large'],

@@ -20,17 +20,18 @@ export interface Label {
 export class Replier {
   readonly #metrics: Metrics;
   readonly #stopping: AbortSignal;
+  readonly #headers: readonly string[];
 
-  /** Once `stopping` aborts, each reply closes its connection. */
-  constructor(metrics: Metrics, stopping: AbortSignal) {
+  /** Once `stopping` aborts, each reply closes its connection. `headers` are names and values, for every reply. */
+  constructor(metrics: Metrics, stopping: AbortSignal, headers: readonly string[] = []) {
+    this.#headers = [...headers, 'Cache-Control', 'no-store'];
     this.#metrics = metrics;
     this.#stopping = stopping;
   }
 
   answer(response: ServerResponse, { name, mediaType }: Label, { status, body }: Answer): void {
     const text = mediaType ? String(body) : JSON.stringify(body);
-    response.setHeader('Content-Length', Buffer.byteLength(text));
-    this.#begin(response, { name, mediaType }, status).end(text);
+    this.#begin(response, { name, mediaType }, status, Buffer.byteLength(text)).end(text);
   }
 
   /** A failure before the first chunk is still a problem document. A later one cuts the reply short. */
@@ -55,13 +56,12 @@ export class Replier {
     this.answer(response, label, { status, body: JSON.stringify(document) });
   }
 
-  #begin(response: ServerResponse, { name, mediaType }: Label, status: number): ServerResponse {
+  #begin(response: ServerResponse, { name, mediaType }: Label, status: number, length?: number): ServerResponse {
     this.#metrics.replies.inc({ route: name, status });
     if (this.#stopping.aborted) response.setHeader('Connection', 'close');
-    return response.writeHead(status, {
-      'Cache-Control': 'no-store',
-      'Content-Type': mediaType ?? 'application/json',
-    });
+    const headers = [...this.#headers, 'Content-Type', mediaType ?? 'application/json'];
+    if (length !== undefined) headers.push('Content-Length', String(length));
+    return response.writeHead(status, headers);
   }
 }
 

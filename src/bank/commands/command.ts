@@ -1,6 +1,6 @@
 /** What a command is. The command line, the API, the console and gates all build them here. */
 
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
 import { InvalidInput } from '../../rules/errors.js';
 import type { Json, Values } from '../../rules/json.js';
@@ -84,7 +84,7 @@ export function defineCommand<Input>(definition: Definition<Input>): CommandKind
     kind,
     schema,
     read(bank, input) {
-      const known = schemas.get(bank) ?? schema(fieldsOf(bank));
+      const known = schemas.get(bank) ?? z.compile(schema(fieldsOf(bank)));
       schemas.set(bank, known);
       const parsed = known.safeParse(input);
       if (!parsed.success) throw InvalidInput.of(parsed.error.issues);
