@@ -1,8 +1,9 @@
 /** Makes a bank from a blueprint, standing at its first instant with its feed staged. */
 
 import { sql } from 'slonik';
-import { asDate, asTimestamp, writeTogether } from '../db/columns.js';
+import { asDate, asTimestamp } from '../db/columns.js';
 import type { Transaction } from '../db/pool.js';
+import { writeTogether } from '../db/together.js';
 import { pinned, settingsOf } from '../rules/parameters/definitions.js';
 import type { Publication } from '../rules/parameters/history.js';
 import { addPositionsPartition } from './accounts/write.js';

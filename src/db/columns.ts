@@ -3,7 +3,6 @@
 import { sql, type FragmentSqlToken, type ValueExpression } from 'slonik';
 import { z } from 'zod';
 import type { Day, Instant } from '../calendar/day.js';
-import type { Session } from './pool.js';
 
 type Cell = string | number | bigint | boolean | null;
 
@@ -30,7 +29,7 @@ function wireType(type: ColumnType): string {
  * A template whose text is made here, from this module's constants and the code's column names. Nesting a
  * fragment for each column instead would have slonik renumber every parameter at every level.
  */
-function template(parts: string[], values: readonly ValueExpression[]): FragmentSqlToken {
+export function template(parts: string[], values: readonly ValueExpression[]): FragmentSqlToken {
   return sql.fragment(Object.assign(parts, { raw: Object.freeze([...parts]) }), ...values);
 }
 
@@ -120,18 +119,6 @@ export const column = {
   day: z.number() as z.ZodType<Day>,
   instant: z.number() as z.ZodType<Instant>,
 };
-
-/** Runs statements that change different rows as one, in one round trip. None sees another's rows. */
-export async function writeTogether(session: Session, writes: readonly (Write | null)[]): Promise<void> {
-  if (writes.some((write) => write !== null)) await session.query(sql.unsafe`${withWrites(writes)} select`);
-}
-
-/** A `with` clause that runs one or more writes beside the statement that follows it. */
-export function withWrites(writes: readonly (Write | null)[]): FragmentSqlToken {
-  const present = writes.filter((write) => write !== null);
-  const parts = present.map((_, index) => `${index === 0 ? 'with' : '),'} write_${index} as (`);
-  return template([...parts, ')'], present);
-}
 
 /** An `insert`, `update` or `delete`, for `writeTogether`. */
 export type Write = FragmentSqlToken;

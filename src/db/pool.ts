@@ -114,6 +114,8 @@ export function openPool(spec: ConnectionSpec, size: number): Promise<DatabasePo
     ssl: ssl === true ? {} : ssl || undefined,
     maxPoolSize: size,
     connectionRetryLimit: 0,
+    // A statement that met a deadlock is not sent again as it stands: its work starts again from the read.
+    queryRetryLimit: 0,
     connectionTimeout: CONNECT_TIMEOUT_MS,
     idleTimeout: 30_000,
     maximumConnectionAge: MAX_CONNECTION_AGE_MS,

@@ -1,7 +1,7 @@
 /** Prepared statements, for those that come by the hundred each second and are mostly planning. */
 
-import type { QuerySqlToken } from 'slonik';
-import { MAX_CONNECTION_AGE_MS, type Session } from './pool.js';
+import { sql, type DatabasePool, type QuerySqlToken } from 'slonik';
+import { MAX_CONNECTION_AGE_MS, type Session, type Transaction } from './pool.js';
 
 /** A connection keeps each plan until it is recycled, so only so many are named in one connection's lifetime. */
 const MAX_NAMES = 200;
@@ -31,4 +31,22 @@ export function preparing<S extends Session>(session: S): S {
     (query: QuerySqlToken) => session[method](Object.freeze({ ...query, name: statementName(query.sql) })),
   ]);
   return Object.assign(Object.create(session) as S, Object.fromEntries(methods) as object);
+}
+
+const [BEGIN, COMMIT] = [sql.unsafe`start transaction`, sql.unsafe`commit`];
+
+/**
+ * A transaction of prepared statements, with no savepoints and no retry. slonik's own tracks its async context,
+ * which before Node 24 slows every promise in the process. An error closes the connection, and so rolls back.
+ */
+export function preparedTransaction<T>(
+  pool: DatabasePool,
+  work: (transaction: Transaction) => Promise<T>,
+): Promise<T> {
+  return pool.connect(async (connection) => {
+    await connection.query(BEGIN);
+    const result = await work(preparing(connection) as Session as Transaction);
+    await connection.query(COMMIT);
+    return result;
+  });
 }

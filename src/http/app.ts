@@ -68,7 +68,9 @@ async function answerTo(web: Web, route: Route, request: Request): Promise<Answe
     params: route.params && parsed(route.params, request.params),
     query: route.query || request.url.includes('?') ? parsed(route.query ?? NOTHING, queryOf(request)) : {},
     key: isPost ? keyOf(request, route) : undefined,
-    body: isPost ? await readBody(request, route.hasLargeBody ? BODY_BYTES.large : BODY_BYTES.ordinary) : null,
+    body: isPost
+      ? await readBody(request, route.hasLargeBody ? BODY_BYTES.large : BODY_BYTES.ordinary)
+      : null,
   };
   if (!bank) return route.handle(call as BankCall);
   try {

@@ -56,7 +56,12 @@ export class Replier {
     this.answer(response, label, { status, body: JSON.stringify(document) });
   }
 
-  #begin(response: ServerResponse, { name, mediaType }: Label, status: number, length?: number): ServerResponse {
+  #begin(
+    response: ServerResponse,
+    { name, mediaType }: Label,
+    status: number,
+    length?: number,
+  ): ServerResponse {
     this.#metrics.replies.inc({ route: name, status });
     if (this.#stopping.aborted) response.setHeader('Connection', 'close');
     const headers = [...this.#headers, 'Content-Type', mediaType ?? 'application/json'];

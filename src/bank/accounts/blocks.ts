@@ -2,9 +2,10 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { arrayOf, column, selectRows, writeTogether } from '../../db/columns.js';
+import { arrayOf, column, selectRows } from '../../db/columns.js';
 import { log } from '../../db/log.js';
 import type { Session } from '../../db/pool.js';
+import { writeTogether } from '../../db/together.js';
 import { table, type Bank } from '../bank.js';
 
 export interface Block {

@@ -2,8 +2,9 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { arrayOf, asTimestamp, column, selectRows, writeTogether, type Write } from '../../db/columns.js';
+import { arrayOf, asTimestamp, column, selectRows, type Write } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
+import { writeTogether } from '../../db/together.js';
 import { discardHeld, queueHeld } from '../../gates/outbox/messages.js';
 import { idsOf, selectGates, type Gate } from '../../gates/gate.js';
 import { markDecided, type Resolution } from '../../gates/store.js';

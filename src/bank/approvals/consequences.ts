@@ -1,7 +1,7 @@
 /** What each of a bank's gates does once it is resolved. */
 
-import { writeTogether } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
+import { writeTogether } from '../../db/together.js';
 import { Postponed, type Consequences } from '../../gates/consequence.js';
 import type { Gate } from '../../gates/gate.js';
 import { onceFor, strandHeld } from '../../gates/outbox/release.js';
@@ -35,8 +35,9 @@ export function consequencesOf(bank: Bank): Consequences {
 async function carryOut(transaction: Transaction, bank: Bank, gate: Gate): Promise<Json> {
   if (gate.decided_at !== null) return gate.result;
   const command = commandOf(bank, gate);
-  const batch = await beginCommands(transaction, bank, [command]);
-  if (typeof batch === 'string') throw new Postponed();
+  const begun = await beginCommands(transaction, bank, [command]);
+  if (typeof begun === 'string') throw new Postponed();
+  const { batch } = begun;
   const reply = await command.run(batch, senderOf(gate));
   batch.writes.push(markDecided(bank, [gate.id], batch.now));
   await flushCommands(batch);

@@ -2,10 +2,10 @@
 
 import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
-import { writeTogether } from '../../db/columns.js';
 import { pause } from '../../db/listener.js';
 import { logTrouble } from '../../db/log.js';
 import type { Transaction } from '../../db/pool.js';
+import { writeTogether } from '../../db/together.js';
 import { applyGate, applyOnce } from '../../gates/consequence.js';
 import { recordAcknowledgement, recordResolution, recordRetry, type Actor } from '../../gates/decisions.js';
 import { findGate, GATE_INTENTS } from '../../gates/gate.js';

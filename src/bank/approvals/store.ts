@@ -3,8 +3,9 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
-import { column, insertRows, selectRows, writeTogether, type Columns, type Write } from '../../db/columns.js';
+import { column, insertRows, selectRows, type Columns, type Write } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
+import { writeTogether } from '../../db/together.js';
 import { isSamePerson } from '../../gates/decisions.js';
 import { idsOf } from '../../gates/gate.js';
 import { insertMessages, type NewMessage } from '../../gates/outbox/messages.js';

@@ -45,8 +45,9 @@ export async function supersedeIfStale(bank: Bank, id: number): Promise<void> {
   const isChecked = await patiently(bank, async (transaction) => {
     try {
       const command = commandOf(bank, gate);
-      const batch = await beginCommands(transaction, bank, [command]);
-      if (typeof batch === 'string') return batch;
+      const begun = await beginCommands(transaction, bank, [command]);
+      if (typeof begun === 'string') return begun;
+      const { batch } = begun;
       const { changes } = await preview(batch, command, senderOf(gate));
       if (standing(changes, batch.now) !== standing(changesOf(gate), batch.now))
         await supersede(

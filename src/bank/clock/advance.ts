@@ -1,8 +1,8 @@
 /** Asks the fleet to run a simulated bank forward. */
 
 import { formatInstant, type Instant } from '../../calendar/day.js';
-import { writeTogether } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
+import { writeTogether } from '../../db/together.js';
 import { Refusal } from '../../rules/errors.js';
 import type { Bank } from '../bank.js';
 import type { Reply } from '../commands/command.js';

@@ -2,9 +2,9 @@
 
 import { endsCycle } from '../../calendar/cycle.js';
 import { type Day, type Instant } from '../../calendar/day.js';
-import { writeTogether } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
 import { preparing } from '../../db/prepared.js';
+import { writeTogether } from '../../db/together.js';
 import { comparePoints } from '../../rules/parameters/history.js';
 import { addPositionsPartition } from '../accounts/write.js';
 import type { Bank } from '../bank.js';

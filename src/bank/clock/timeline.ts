@@ -42,12 +42,16 @@ export type Timeline = z.infer<typeof Timeline>;
 const queries = new WeakMap<Bank, QuerySqlToken<typeof Timeline>>();
 
 export function readTimeline(session: Session, bank: Bank): Promise<Timeline> {
-  const query = queries.get(bank) ?? timelineQuery(bank);
-  queries.set(bank, query);
-  return session.one(query);
+  return session.one(timelineQuery(bank));
 }
 
-function timelineQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
+export function timelineQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
+  const query = queries.get(bank) ?? buildQuery(bank);
+  queries.set(bank, query);
+  return query;
+}
+
+function buildQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
   const blocks = table(bank, 'blocks');
   const gateHolds =
     bank.clock === 'wall'

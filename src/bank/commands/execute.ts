@@ -2,17 +2,19 @@
 
 import { pause } from '../../db/listener.js';
 import type { Transaction } from '../../db/pool.js';
-import { preparing } from '../../db/prepared.js';
+import { preparedTransaction } from '../../db/prepared.js';
+import { readTogether } from '../../db/together.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { propose } from '../approvals/proposals.js';
 import type { Bank } from '../bank.js';
 import { lockBank } from '../clock/clock.js';
-import { outlookOf, readTimeline } from '../clock/timeline.js';
+import { outlookOf, readTimeline, timelineQuery, type Timeline } from '../clock/timeline.js';
+import { eventIdsQuery } from '../events/roots.js';
 import { Batch, type BatchPlan } from '../sequence/batch.js';
 import { runBatch } from '../sequence/sequence.js';
 import type { Command, Reply } from './command.js';
-import { Keys } from './keys.js';
+import { Keys, keysQuery } from './keys.js';
 
 export interface Request {
   readonly command: Command;
@@ -53,21 +55,26 @@ export async function executeAll(bank: Bank, requests: readonly Request[]): Prom
 
 async function executeTogether(bank: Bank, requests: readonly Request[], dryRun: boolean): Promise<Result[]> {
   const commands = requests.map(({ command }) => command);
-  const results = await patiently(bank, async (plain) => {
-    const transaction = commands.every(({ kind }) => kind === 'payment') ? preparing(plain) : plain;
-    const batch = await beginCommands(transaction, bank, commands);
-    if (typeof batch === 'string') return batch;
-    const keys = await Keys.read(
+  const attempt = async (transaction: Transaction): Promise<Result[] | Behind> => {
+    const begun = await beginCommands(
       transaction,
       bank,
+      commands,
       requests.flatMap(({ key }) => key ?? []),
     );
+    if (typeof begun === 'string') return begun;
+    const { batch, keys } = begun;
     const decided: Result[] = [];
     for (const request of requests) decided.push(await resultOf(batch, keys, request, dryRun));
     batch.writes.push(keys.write(bank));
     if (!dryRun) await flushCommands(batch);
     return decided;
-  });
+  };
+  const results = await patiently(
+    bank,
+    attempt,
+    commands.every(({ kind }) => kind === 'payment'),
+  );
   return results ?? requests.map(clockBehind);
 }
 
@@ -82,10 +89,12 @@ type Behind = 'items_due' | 'day_due';
 export async function patiently<T extends object | true>(
   bank: Bank,
   attempt: (transaction: Transaction) => Promise<T | Behind>,
+  isPrepared = false,
 ): Promise<T | undefined> {
+  const { pool } = bank.database;
   const deadline = performance.now() + PATIENCE_MS;
   do {
-    const result = await bank.database.pool.transaction(attempt);
+    const result = await (isPrepared ? preparedTransaction(pool, attempt) : pool.transaction(attempt));
     if (result === 'items_due') await runBatch(bank, undefined, true);
     else if (result === 'day_due') await pause(RETRY_MS);
     else return result;
@@ -101,7 +110,10 @@ export async function catchUp(bank: Bank): Promise<boolean> {
 /** Takes the bank's lock. The plan's horizon is the present. */
 export async function presentFor(transaction: Transaction, bank: Bank): Promise<BatchPlan | Behind> {
   await lockBank(transaction, bank);
-  const timeline = await readTimeline(transaction, bank);
+  return planFor(bank, await readTimeline(transaction, bank));
+}
+
+function planFor(bank: Bank, timeline: Timeline): BatchPlan | Behind {
   const { overtakes, item, horizon } = outlookOf(bank, timeline, true);
   if (!overtakes) return 'day_due';
   if (item) return 'items_due';
@@ -109,17 +121,26 @@ export async function presentFor(transaction: Transaction, bank: Bank): Promise<
   return { clock: timeline, from: endOf(horizon), horizon, hasSweeps };
 }
 
+/** Takes the bank's lock, and reads all that the commands and their idempotency keys will need. */
 export async function beginCommands(
   transaction: Transaction,
   bank: Bank,
   commands: readonly Command[],
-): Promise<Batch | Behind> {
-  const plan = await presentFor(transaction, bank);
+  keys: readonly string[] = [],
+): Promise<{ batch: Batch; keys: Keys } | Behind> {
+  await lockBank(transaction, bank);
+  const [timeline, { ids }, { known }] = await readTogether(
+    transaction,
+    timelineQuery(bank),
+    eventIdsQuery(bank, commands.length),
+    keysQuery(bank, keys),
+  );
+  const plan = planFor(bank, timeline);
   if (typeof plan === 'string') return plan;
   const batch = await Batch.begin(transaction, bank, plan);
+  batch.addIds(ids);
   await batch.books.load(commands.flatMap(({ accounts }) => accounts));
-  await batch.reserveIds(commands.length);
-  return batch;
+  return { batch, keys: new Keys(known) };
 }
 
 export function flushCommands(batch: Batch): Promise<void> {

@@ -1,11 +1,11 @@
 /** An idempotency key for a request that writes no root, and so is no command. */
 
 import { sql } from 'slonik';
-import { writeTogether } from '../../db/columns.js';
 import type { Database } from '../../db/database.js';
 import { LOCKS } from '../../db/locks.js';
 import { REGISTRY_SCHEMA } from '../../db/migrations.js';
 import type { Transaction } from '../../db/pool.js';
+import { writeTogether } from '../../db/together.js';
 import type { Bank } from '../bank.js';
 import { lockBank } from '../clock/clock.js';
 import type { Reply } from './command.js';

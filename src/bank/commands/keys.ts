@@ -1,7 +1,7 @@
 /** Idempotency keys: the same key and input get the first reply again. A refusal is not remembered. */
 
 import { hash } from 'node:crypto';
-import { sql } from 'slonik';
+import { sql, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
 import { arrayOf, insertRows, type Write } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
@@ -16,6 +16,15 @@ type Remembered = z.infer<typeof Remembered>;
 
 export type Asked = Pick<Command, 'kind' | 'input'>;
 
+const Known = z.object({ known: z.array(Remembered) });
+
+/** What is remembered of these keys. */
+export function keysQuery(bank: Pick<Bank, 'schema'>, keys: readonly string[]): QuerySqlToken<typeof Known> {
+  return sql.type(Known)`
+    select coalesce(json_agg(r), '[]') as known from unnest(${arrayOf('text', keys)}) wanted,
+      lateral (select key, fingerprint, reply from ${table(bank, 'requests')} where key = wanted offset 0) r`;
+}
+
 export class Keys {
   readonly #known: Map<string, Remembered>;
   readonly #added: Remembered[] = [];
@@ -27,11 +36,7 @@ export class Keys {
   /** Under the bank's lock, no one else can be using these keys. */
   static async read(session: Session, bank: Pick<Bank, 'schema'>, keys: readonly string[]): Promise<Keys> {
     if (keys.length === 0) return new Keys([]);
-    return new Keys(
-      await session.any(sql.type(Remembered)`
-        select key, fingerprint, reply from unnest(${arrayOf('text', keys)}) wanted,
-          lateral (select * from ${table(bank, 'requests')} where key = wanted offset 0) r`),
-    );
+    return new Keys(await session.oneFirst(keysQuery(bank, keys)));
   }
 
   /** The first reply to this key, if there was one. */

@@ -1,10 +1,11 @@
 /** Writing roots, and ending events. */
 
-import { sql } from 'slonik';
+import { sql, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatDay, type Day } from '../../calendar/day.js';
-import { arrayOf, asTimestamp, column, insertRows, withWrites, type Columns, type Write } from '../../db/columns.js';
+import { arrayOf, asTimestamp, column, insertRows, type Columns, type Write } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
+import { withWrites } from '../../db/together.js';
 import type { Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
 import { ordinalOf } from './order.js';
@@ -49,10 +50,14 @@ const ROOT_COLUMNS: Columns<Root> = {
 const Ids = z.object({ ids: z.array(z.number()) });
 
 /** Ids in rising order. One that goes unused leaves a gap, and nothing else. */
+export function eventIdsQuery(bank: Bank, count: number): QuerySqlToken<typeof Ids> {
+  return sql.type(Ids)`
+    select coalesce(json_agg(nextval(${`${bank.schema}.events_id_seq`})), '[]') as ids
+    from generate_series(1, ${count})`;
+}
+
 export async function takeEventIds(session: Session, bank: Bank, count: number): Promise<number[]> {
-  if (count === 0) return [];
-  return session.oneFirst(sql.type(Ids)`
-    select json_agg(nextval(${`${bank.schema}.events_id_seq`})) as ids from generate_series(1, ${count})`);
+  return count === 0 ? [] : session.oneFirst(eventIdsQuery(bank, count));
 }
 
 const Id = z.object({ id: column.number });
@@ -71,7 +76,12 @@ export function insertRoots(bank: Bank, roots: readonly Root[]): Write | null {
 }
 
 /** Writes a day's root, in one statement with the other writes that start the day. Returns its id. */
-export function raiseDay(session: Session, bank: Bank, day: Day, writes: readonly (Write | null)[]): Promise<number> {
+export function raiseDay(
+  session: Session,
+  bank: Bank,
+  day: Day,
+  writes: readonly (Write | null)[],
+): Promise<number> {
   return session.oneFirst(sql.type(Id)`
     ${withWrites(writes)}
     insert into ${table(bank, 'events')} (id, root_id, kind, at, ordinal, status, swept, raised_by, source)

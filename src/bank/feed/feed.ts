@@ -3,8 +3,9 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
-import { asTimestamp, insertRows, packed, unpack, writeTogether, type Write } from '../../db/columns.js';
+import { asTimestamp, insertRows, packed, unpack, type Write } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
+import { writeTogether } from '../../db/together.js';
 import type { Refusal } from '../../rules/errors.js';
 import { toJsonText, type Values } from '../../rules/json.js';
 import type { Point } from '../../rules/parameters/history.js';

@@ -2,8 +2,9 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { arrayOf, asTimestamp, column, selectRows, writeTogether } from '../../db/columns.js';
+import { arrayOf, asTimestamp, column, selectRows } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
+import { writeTogether } from '../../db/together.js';
 import type { Point } from '../../rules/parameters/history.js';
 import { markHasSettings } from '../accounts/write.js';
 import { table, type Bank } from '../bank.js';

@@ -128,8 +128,12 @@ export class Batch {
   }
 
   async reserveIds(count: number): Promise<void> {
-    const ids = await takeEventIds(this.transaction, this.bank, count - Math.min(count, this.#ids.length));
-    this.#ids = [...ids.reverse(), ...this.#ids];
+    this.addIds(await takeEventIds(this.transaction, this.bank, count - Math.min(count, this.#ids.length)));
+  }
+
+  /** Ids that were taken under the bank's lock, in rising order. */
+  addIds(ids: readonly number[]): void {
+    this.#ids = [...ids.toReversed(), ...this.#ids];
   }
 
   /** The occasion of a new root at the clock's instant, with one of the reserved ids. */

@@ -1,7 +1,8 @@
 /** Stores what a batch has decided, in as few statements as can be. */
 
 import { setImmediate } from 'node:timers/promises';
-import { writeTogether, type Write } from '../../db/columns.js';
+import type { Write } from '../../db/columns.js';
+import { writeTogether } from '../../db/together.js';
 import { recordBlocks, type Lifted } from '../accounts/blocks.js';
 import { insertAccounts, updateAccounts, upsertPositions } from '../accounts/write.js';
 import { storeGates } from '../approvals/store.js';

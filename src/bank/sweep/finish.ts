@@ -2,10 +2,11 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { writeTogether, type Write } from '../../db/columns.js';
+import type { Write } from '../../db/columns.js';
 import { LOCKS } from '../../db/locks.js';
 import type { Transaction } from '../../db/pool.js';
 import { preparing } from '../../db/prepared.js';
+import { writeTogether } from '../../db/together.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { table } from '../bank.js';
 import { lockBank, readClock } from '../clock/clock.js';

@@ -2,8 +2,9 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { column, writeTogether } from '../../db/columns.js';
+import { column } from '../../db/columns.js';
 import type { Transaction } from '../../db/pool.js';
+import { writeTogether } from '../../db/together.js';
 import { tableOf, type Owner } from '../gate.js';
 import { insertGates, takeGateIds } from '../store.js';
 import type { Endpoint } from './endpoints.js';

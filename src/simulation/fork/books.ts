@@ -28,11 +28,9 @@ export async function copyBooks(copy: Copy, fork: Bank, today: Day, root: number
       { cause_id: fragment`coalesce(e.id, ${root})`, active_on: null },
     );
     await bringForward(copy, fork, root);
-    await copy.rows(
-      'postings',
-      fragment`${postingsSince(copy.source, fork.start)} r order by id`,
-      { id: null },
-    );
+    await copy.rows('postings', fragment`${postingsSince(copy.source, fork.start)} r order by id`, {
+      id: null,
+    });
   });
   await bringLedgerForward(copy, fork);
   await noteActivity(copy, fork);
