@@ -1,6 +1,7 @@
 -- Up Migration
 
 -- A procedure that sets search_path cannot commit, so the bank's schema is written into each body as %1$I.
+-- %2$s inserts a line's position and %3$s its posting; both are spelled out at the end.
 do $migration$ begin execute format($routines$
 
 -- Marks as done each waiting root that has nothing parked. The lock comes first, so that of two
@@ -41,12 +42,15 @@ end $$;
 
 -- Stores what the pass or a cascade decided: for each account its fact first, then its other effects only
 -- if that fact was new, then a commit. The arrays are the columns of a list of lines, and a short one ends in
--- nulls. A line has at most one effect. An account's first line also has its fact, which is one of:
---   position      The day's position, unless it is there.
---   new_position  The same, where nobody else should be writing. It is a fifth cheaper, and fails if it is there.
---   applied_to    A cascade's: the applied-to point, with the position if its version is still as given.
+-- nulls. A line has at most one effect. An account's first line also has its fact: the day's position, or for a
+-- cascade the applied-to point, with the position if its version is still as given.
 create procedure commit_accounts(
-  fact text, commit_each boolean, cause bigint, event bigint, instant timestamptz, today date, change_ordinal bigint,
+  commit_each boolean,
+  -- Nobody else should be writing these positions, and meeting one that is there is an error.
+  alone boolean,
+  cause bigint, event bigint, instant timestamptz, today date,
+  -- Null for the pass.
+  change_ordinal bigint,
   follows boolean[], is_followed boolean[],
   ids integer[], products text[], balances bigint[], overdue bigint[], accruals numeric[], earnings numeric[],
   states text[],
@@ -62,13 +66,10 @@ create procedure commit_accounts(
 declare
   line record;
 begin
-  -- Each commit discards every compiled expression. So whatever can be is worked out in this one query, and the
-  -- commonest lines meet the fewest tests. Until the next fact, `found` says whether the last one was new.
+  -- Each commit discards every compiled expression, so whatever can be is worked out in this one query.
   for line in
     select *, date '1970-01-01' + days as value_date,
-      follows_fact is null and fact = 'new_position' as is_sure,
-      step is not null as posts,
-      coalesce(cancel_account, park_account) is not null as schedules,
+      is_short and step is null as is_position_only,
       commit_each and has_more is null as commits
     from unnest(
       follows, is_followed, ids, products, balances, overdue, accruals, earnings, states, versions, new_rules,
@@ -80,15 +81,23 @@ begin
       step, amount, balance_after, days, ledger_account, rules,
       accrual, rounding, rate, basis, cancel_account, cancel_step,
       park_account, park_instant, park_ordinal, park_step, data, depth, status
-    )
+    ), lateral (
+      select alone and coalesce(follows_fact, has_more) is null and coalesce(cancel_account, park_account) is null
+    ) shape (is_short)
   loop
-    if line.is_sure then
-      insert into %1$I.positions (day, account_id, product, balance, arrears, accrued, earned, state)
-      values (today, line.id, line.product, line.balance, line.arrears, line.accrued, line.earned, line.state);
-    elsif line.follows_fact is null and fact = 'position' then
-      insert into %1$I.positions (day, account_id, product, balance, arrears, accrued, earned, state)
-      values (today, line.id, line.product, line.balance, line.arrears, line.accrued, line.earned, line.state)
-      on conflict do nothing;
+    -- Most accounts take one of these two ways, which cost a quarter less than the general one below.
+    if line.is_position_only then
+      %2$s;
+      commit;
+      continue;
+    elsif line.is_short then
+      with posting as (%3$s) %2$s;
+      commit;
+      continue;
+    end if;
+
+    if line.follows_fact is null and change_ordinal is null then
+      %2$s on conflict do nothing;
     elsif line.follows_fact is null then
       if line.version is not null then
         -- The row exists. An upsert goes straight to its partition, where an update would lock every one.
@@ -105,12 +114,10 @@ begin
       end if;
     end if;
 
-    if line.posts and found then
-      insert into %1$I.postings (cause_id, event_id, at, booked_on, account_id, product, step, amount, balance,
-        value_date, ledger_account, rules, accrual, rounding, rate, basis)
-      values (cause, event, instant, today, line.id, line.product, line.step, line.amount, line.balance_after,
-        line.value_date, line.ledger_account, line.rules, line.accrual, line.rounding, line.rate, line.basis);
-    elsif line.schedules and found then
+    -- Until the next fact, `found` says whether this one was new.
+    if found and line.step is not null then
+      %3$s;
+    elsif found and coalesce(line.cancel_account, line.park_account) is not null then
       if line.cancel_account is not null then
         perform %1$I.settle_roots(%1$I.cancel_continuations(array[line.cancel_account], array[line.cancel_step]));
       else
@@ -127,4 +134,12 @@ begin
   end loop;
 end $$;
 
-$routines$, current_schema()); end $migration$;
+$routines$, current_schema(), format($$
+  insert into %I.positions (day, account_id, product, balance, arrears, accrued, earned, state)
+  values (today, line.id, line.product, line.balance, line.arrears, line.accrued, line.earned, line.state)
+$$, current_schema()), format($$
+  insert into %I.postings (cause_id, event_id, at, booked_on, account_id, product, step, amount, balance,
+    value_date, ledger_account, rules, accrual, rounding, rate, basis)
+  values (cause, event, instant, today, line.id, line.product, line.step, line.amount, line.balance_after,
+    line.value_date, line.ledger_account, line.rules, line.accrual, line.rounding, line.rate, line.basis)
+$$, current_schema())); end $migration$;

@@ -20,7 +20,7 @@ export interface Decisions {
 }
 
 /**
- * `alone` and `beside_others` commit after each account. `alone` is the quicker, and throws at the first position
+ * `alone` and `beside_others` commit after each account. `alone` is the quicker, and may throw at a position
  * that someone else has written. `in_transaction` joins the session's own.
  */
 export type Manner = 'alone' | 'beside_others' | 'in_transaction';
@@ -40,21 +40,21 @@ export function commitAccounts(
   const count = decisions.accounts.length;
   if (count === 0) return Promise.resolve(0);
   const lines = linesOf(decisions);
-  const fact = kind === 'cascade' ? 'applied_to' : manner === 'alone' ? 'new_position' : 'position';
+  const isPass = kind === 'pass';
   const arrays = [
     arrayOf('bool', lines.follows),
     arrayOf('bool', lines.follows.slice(1)),
     ...arraysOf(lines.accounts, POSITION_COLUMNS),
     arrayOf('int4', lines.versions),
-    arrayOf('text', kind === 'cascade' ? lines.accounts.map(({ rules }) => rules) : []),
+    arrayOf('text', isPass ? [] : lines.accounts.map(({ rules }) => rules)),
     ...arraysOf(lines.postings, POSTING_COLUMNS),
     ...arraysOf(lines.cancellations, CANCELLATION_COLUMNS),
     ...arraysOf(lines.parked, PARKED_COLUMNS),
   ];
   const { cause, event, at, today, ordinal } = occasion;
   const call = sql.unsafe`
-    call ${table(bank, 'commit_accounts')}(${fact}, ${manner !== 'in_transaction'}, ${cause}, ${event},
-      ${asTimestamp(at)}, ${asDate(today)}, ${ordinal}, ${commas(arrays)})`;
+    call ${table(bank, 'commit_accounts')}(${manner !== 'in_transaction'}, ${isPass && manner === 'alone'},
+      ${cause}, ${event}, ${asTimestamp(at)}, ${asDate(today)}, ${isPass ? null : ordinal}, ${commas(arrays)})`;
   return session.query(call).then(() => count);
 }
 
