@@ -16,6 +16,8 @@ const LONG_FREEZE_MS = 12_000;
 /** Longer than a coordinator waits before it replays. */
 const LATE_WRITE_MS = 2500;
 
+const COMMIT = /\bcommit\0/i;
+
 const isShardWrite: Ambush['awaits'] = ({ role, isWriting }, text) =>
   role === 'worker' && !isWriting && text.includes('commit_accounts');
 
@@ -116,7 +118,7 @@ export class Faults {
       case 'lose_commit_reply': {
         const role = draw.oneOf([...ROLES, 'web']);
         return this.#ambush(
-          (link, text) => link.role === role && link.isWriting && text.includes('COMMIT\0'),
+          (link, text) => link.role === role && link.isWriting && COMMIT.test(text),
           (link) => link.loseReply(),
         );
       }
@@ -197,7 +199,7 @@ export class Faults {
     const starting = new WeakSet<Link>();
     const isTickCommit: Ambush['awaits'] = (link, text) => {
       if (link.role !== 'web' && link.isWriting && text.includes('day:')) starting.add(link);
-      return starting.has(link) && text.includes('COMMIT\0');
+      return starting.has(link) && COMMIT.test(text);
     };
     if (!(await this.#ambush(isTickCommit, (link) => proxy.holdAllBut(link), 3 * AIM_MS))) return false;
     await sleep(50);

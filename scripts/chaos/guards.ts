@@ -32,10 +32,14 @@ process.once('SIGINT', () => stopping.abort()).once('SIGTERM', () => stopping.ab
 const ROUTINES = 'migrations/bank/003_routines.sql';
 const CONSEQUENCE = 'dist/src/gates/consequence.js';
 
+/** Otherwise a simulation's pass would meet the position key as an error. */
+const NEVER_ALONE: Edit = [ROUTINES, 'select alone and', 'select false and'];
+
 const GUARDS: Record<string, Guard> = {
   // The key itself must stay for payments to find their rows by, so a second position replaces the first.
   position_key: {
     edits: [
+      NEVER_ALONE,
       [
         ROUTINES,
         'on conflict do nothing;',
@@ -49,7 +53,8 @@ const GUARDS: Record<string, Guard> = {
   posting_key: {
     edits: [
       ['migrations/bank/002_books.sql', /,\s+constraint postings_effect unique \(.*\)/, ''],
-      [ROUTINES, 'is_new := found;', 'is_new := true;'],
+      NEVER_ALONE,
+      [ROUTINES, 'if found and line.step', 'if line.step'],
     ],
     harm: /^model: .* is posted [2-9] times/,
   },

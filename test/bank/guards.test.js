@@ -4,7 +4,7 @@ import { readSummary } from '#src/bank/reads/summary.js';
 import { runBatch } from '#src/bank/sequence/sequence.js';
 import { readSweep, runRootJob } from '#src/bank/sweep/run.js';
 import { commitAccounts } from '#src/bank/sweep/commit.js';
-import { decide } from '#src/bank/sweep/shard.js';
+import { decide, runShard } from '#src/bank/sweep/shard.js';
 import { openClient } from '#src/db/pool.js';
 import { continueAt, transfer } from '#src/rules/index.js';
 import { beginBank, command, rows } from '../support/bank.js';
@@ -15,6 +15,9 @@ import { settle, useBanks } from '../support/stepping.js';
 import { failureOf, until } from '../support/waiting.js';
 
 const EVERYONE = { first: 1, last: 100 };
+
+const WAITING =
+  "select from pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()";
 
 /** Passes each deposit on to `a`, by a continuation at the same instant. */
 const relay = custom({
@@ -66,6 +69,26 @@ describe('what the database guards', () => {
     });
   }
 
+  it('goes on past a position that someone else writes while the pass is writing it', async () => {
+    const others = ['b', 'c'].map((account) => ({ account, product: 'p', balance: '10000' }));
+    const [calm, raced] = [await begin('savings', others), await begin('savings', others)];
+    await settle(calm, '2026-02-01');
+    const event = await nextDay(raced);
+    const sweep = await readSweep(raced, event);
+    const { pool } = raced.database;
+    const second = await decide(pool, sweep, { first: 2, last: 2 });
+    const written = Promise.withResolvers();
+    const rival = pool.transaction(async (transaction) => {
+      written.resolve(await commitAccounts(transaction, sweep, second, 'in_transaction'));
+      await until(async () => (await queryOnce(place.url, WAITING)).length === 1);
+    });
+    await Promise.all([rival, written.promise.then(() => runShard(sweep, EVERYONE))]);
+    expect(
+      await column(raced, "select account_id from bank.positions where day = '2026-02-01'"),
+    ).to.have.length(3);
+    expect(await factsOf(await settle(raced))).to.eql(await factsOf(calm));
+  });
+
   it("does not let a cascade's write undo a payment that came after its read", async () => {
     const bank = await begin('listener', [{ account: 'r', product: 'relay' }]);
     const wake = await stalledAttempt(bank, await change(bank));
@@ -83,13 +106,11 @@ describe('what the database guards', () => {
   it('starts a day once when coordinators tick together', async () => {
     const bank = await begin('savings');
     await setTarget(bank, bank.calendar.parseInstant('2026-02-05'));
-    const waiting =
-      "select from pg_stat_activity where wait_event_type = 'Lock' and datname = current_database()";
     // Each tick gets as far as it can before either may move the clock.
     const holder = await openClient(bank.database.spec);
     await holder.query(`begin; select from ${bank.schema}.clock for update`);
     const ticks = Promise.all([tick(bank), tick(bank)]);
-    await until(async () => (await rows(bank, waiting)).length === 2);
+    await until(async () => (await rows(bank, WAITING)).length === 2);
     await holder.end();
     expect((await ticks).flat()).to.have.length(1);
     expect(await column(bank, "select source from bank.events where status = 'pending'")).to.eql([
@@ -115,6 +136,7 @@ describe('what the database guards', () => {
       expect((await refusalOf(text)).constraint).to.equal(key);
     const changed = {
       postings: 'amount',
+      postings_before: 'id',
       payments: 'amount',
       settings: 'key',
       publications: 'rate',

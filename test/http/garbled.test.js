@@ -68,14 +68,14 @@ describe('seeded bad input over HTTP', () => {
     await expectVerified(bank);
   });
 
-  it('refuses a body that never ends, and one that unpacks past the limit', async () => {
+  it('refuses a body that never ends, and a compressed one', async () => {
     const authorization = `Bearer ${await web.token('admin')}`;
     function* endless() {
       for (;;) yield Buffer.alloc(65_536, ' ');
     }
-    for (const [body, encoding] of [
-      [endless(), 'identity'],
-      [[gzipSync(Buffer.alloc(2 ** 23, ' '))], 'gzip'],
+    for (const [body, encoding, status] of [
+      [endless(), 'identity', 413],
+      [[gzipSync(Buffer.alloc(2 ** 23, ' '))], 'gzip', 415],
     ]) {
       const sending = request(`${web.url}/v1/banks/${bank.name}/payments`, {
         method: 'POST',
@@ -85,7 +85,7 @@ describe('seeded bad input over HTTP', () => {
       source.pipe(sending);
       const [{ statusCode }] = await once(sending, 'response').finally(() => source.destroy());
       sending.on('error', () => undefined).destroy();
-      expect(statusCode).to.equal(413);
+      expect(statusCode).to.equal(status);
     }
   });
 });

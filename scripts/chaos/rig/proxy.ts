@@ -98,7 +98,7 @@ export class Proxy {
       if (text.includes('advisory_xact_lock')) link.isWriting = true;
       const ambush = [...this.ambushes].find(({ awaits }) => awaits(link, text));
       if (ambush && this.ambushes.delete(ambush)) ambush.spring(link);
-      if (/(COMMIT|ROLLBACK)\0/.test(text)) link.isWriting = false;
+      if (/\b(commit|rollback)\0/i.test(text)) link.isWriting = false;
       server.write(bytes);
     });
   }
