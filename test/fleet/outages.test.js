@@ -48,12 +48,12 @@ describe('a fleet whose Postgres fails', () => {
         socket.destroy();
       });
     }).listen(new URL(cluster.url).port, '127.0.0.1');
-    await until(() => knocks.length >= 4);
+    // The warning may be up to ten seconds late, if an earlier test in this process caused the same one.
+    await until(() => knocks.length >= 4 && warnings.includes('the coordinator was interrupted'));
     await once(closedDoor.close(), 'close');
     await cluster.start();
     // Only a least time is asked for, which no slow machine can break. Without a backoff it would be 100.
     expect(knocks[3] - knocks[2]).to.be.above(350);
-    expect(warnings).to.include('the coordinator was interrupted');
     const mostRepeats = Math.max(
       ...warnings.map((each) => warnings.filter((other) => other === each).length),
     );
