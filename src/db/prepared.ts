@@ -30,7 +30,14 @@ export function preparing<S extends Session>(session: S): S {
     method,
     (query: QuerySqlToken) => session[method](Object.freeze({ ...query, name: statementName(query.sql) })),
   ]);
-  return Object.assign(Object.create(session) as S, Object.fromEntries(methods) as object);
+  return Object.assign(Object.create(session) as S, Object.fromEntries(methods) as object, {
+    isPreparing: true,
+  });
+}
+
+/** Left to itself, Postgres plans a prepared statement afresh whenever its arrays are short. */
+export function planModeOf(session: Session): 'force_generic_plan' | 'auto' {
+  return 'isPreparing' in session ? 'force_generic_plan' : 'auto';
 }
 
 const [BEGIN, COMMIT] = [sql.unsafe`start transaction`, sql.unsafe`commit`];

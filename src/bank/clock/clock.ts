@@ -6,6 +6,7 @@ import type { Day, Instant } from '../../calendar/day.js';
 import { arrayOf, asDate, asTimestamp, column, commas, type Write } from '../../db/columns.js';
 import { LOCKS } from '../../db/locks.js';
 import type { Session, Transaction } from '../../db/pool.js';
+import { planModeOf } from '../../db/prepared.js';
 import type { Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
 
@@ -38,7 +39,8 @@ export function readClock(session: Session, bank: Bank): Promise<Clock> {
 export async function lockBank(transaction: Transaction, bank: Bank): Promise<void> {
   // Everything done under the lock is by key, however small the planner believes a table to be.
   await transaction.query(sql.unsafe`
-    select pg_advisory_xact_lock(${LOCKS.bank}, ${bank.id}), set_config('enable_seqscan', 'off', true)`);
+    select pg_advisory_xact_lock(${LOCKS.bank}, ${bank.id}), set_config('enable_seqscan', 'off', true),
+      set_config('plan_cache_mode', ${planModeOf(transaction)}, true)`);
 }
 
 export function updateClock(

@@ -8,6 +8,7 @@ import { selectSwept, SweptEvent } from '../events/swept.js';
 import { sendWork, type Work } from '../jobs.js';
 import { readRulebook } from '../parameters/rulebook.js';
 import { finishSweep } from './finish.js';
+import { giveWay } from './give-way.js';
 import { countRangesLeft, unfinishedRanges } from './ranges.js';
 import { runShard } from './shard.js';
 import { sweepOf, type Sweep } from './sweep.js';
@@ -35,8 +36,11 @@ export async function runShardJob(
 ): Promise<boolean> {
   const sweep = await readSweep(bank, eventId);
   if (!sweep) return false;
+  const began = performance.now();
   await runShard(sweep, { first, last });
-  return (await countRangesLeft(sweep)) === 0 && finishSweep(sweep);
+  if ((await countRangesLeft(sweep)) === 0) return finishSweep(sweep);
+  await giveWay(bank, performance.now() - began);
+  return false;
 }
 
 const Due = SweptEvent.extend({ revision: column.number });
