@@ -106,7 +106,7 @@ create table feed (
   payee text,
   reference text,
   -- An opening's other fields, or an instance's workflow and input.
-  opening json,
+  details json,
   primary key (at, ordinal)
 );
 

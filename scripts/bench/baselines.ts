@@ -3,8 +3,7 @@
 import { realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Bank } from '../../src/bank/bank.js';
-import { readClock } from '../../src/bank/clock/clock.js';
-import { readRulebook } from '../../src/bank/parameters/rulebook.js';
+import { readPresent } from '../../src/bank/parameters/rulebook.js';
 import { commitAccounts } from '../../src/bank/sweep/commit.js';
 import { decide } from '../../src/bank/sweep/shard.js';
 import { unfinishedRanges } from '../../src/bank/sweep/ranges.js';
@@ -121,7 +120,7 @@ export async function durableSteps(rig: Rig): Promise<number> {
  */
 export async function bareProcedure(rig: Rig, bank: Bank): Promise<number> {
   const { pool } = bank.database;
-  const { today, revision } = await readClock(pool, bank);
+  const { today, rulebook } = await readPresent(pool, bank);
   const event = {
     id: 0,
     root_id: 0,
@@ -130,7 +129,7 @@ export async function bareProcedure(rig: Rig, bank: Bank): Promise<number> {
     ordinal: 0,
     held: false,
   };
-  const sweep = sweepOf(bank, event, await readRulebook(pool, bank, revision));
+  const sweep = sweepOf(bank, event, rulebook);
   const shards: Awaited<ReturnType<typeof decide>>[] = [];
   for (const range of await unfinishedRanges(sweep)) shards.push(await decide(pool, sweep, range));
   const committers = await openPool({ url: rig.url, role: 'bench', asynchronous: true, byKey: true }, 4);

@@ -2,7 +2,7 @@
 
 import { sql, type FragmentSqlToken, type ValueExpression } from 'slonik';
 import { z } from 'zod';
-import type { Day, Instant } from '../calendar/day.js';
+import { formatInstant, type Day, type Instant } from '../calendar/day.js';
 
 type Cell = string | number | bigint | boolean | null;
 
@@ -110,6 +110,11 @@ export function asTimestamp(instant: Instant | null | FragmentSqlToken): Fragmen
   return template([AS_TIMESTAMP[0], `::int8${AS_TIMESTAMP[1]}`], [instant]);
 }
 
+/** A `timestamptz` as an Instant, for JSON and packed columns, which the driver does not parse. */
+export function millisecondsOf(timestamp: FragmentSqlToken): FragmentSqlToken {
+  return sql.fragment`(date_part('epoch', ${timestamp}) * 1000)::int8`;
+}
+
 /** Schemas for result columns whose driver type is not the one that the code wants. */
 export const column = {
   /** An `int8` id or count. */
@@ -118,6 +123,8 @@ export const column = {
   bigint: z.coerce.bigint(),
   day: z.number() as z.ZodType<Day>,
   instant: z.number() as z.ZodType<Instant>,
+  /** A `timestamptz`, as users read it. */
+  instantText: z.number().transform(formatInstant),
 };
 
 /** An `insert`, `update` or `delete`, for `writeTogether`. */

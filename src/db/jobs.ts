@@ -2,7 +2,6 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { formatInstant } from '../calendar/day.js';
 import { Refusal } from '../rules/errors.js';
 import { column } from './columns.js';
 import type { Database } from './database.js';
@@ -54,12 +53,10 @@ export const JobView = z
 
 export type JobView = z.infer<typeof JobView>;
 
-const instant = column.instant.transform(formatInstant);
-
 const JobRow = JobView.extend({
-  created_at: instant,
-  started_at: instant.nullable(),
-  ended_at: instant.nullable(),
+  created_at: column.instantText,
+  started_at: column.instantText.nullable(),
+  ended_at: column.instantText.nullable(),
 });
 
 function secondsSince(then: FragmentSqlToken): FragmentSqlToken {

@@ -6,7 +6,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Day } from '../../calendar/day.js';
-import { arrayOf, asDate, packed, unpack } from '../../db/columns.js';
+import { arrayOf, asDate, millisecondsOf, packed, unpack } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import type { KeyChange, OwnHistory } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
@@ -79,7 +79,7 @@ export async function readAccounts(
     when linked_account is not null or status <> 'open' or frozen or blocked or own is not null or has_settings
     then translate(json_build_array(linked_account, status, frozen, blocked, own::text,
       case when has_settings then ${ownSettingsOf(bank, fragment`a.name`)} end)::text, E'\\n', ' ') end`;
-  const applied = fragment`(date_part('epoch', applied_at) * 1000)::int8 || ' ' || applied_ordinal`;
+  const applied = fragment`${millisecondsOf(fragment`applied_at`)} || ' ' || applied_ordinal`;
   const nextDay = fragment`select ${packed(fragment`account_id`)} from (${positionRows(bank, selection, day + 1)}) p`;
   const columns = await session.one(sql.type(Columns)`
     with a as (select * from (${accountRows(bank, selection)}) a where ${where})

@@ -104,9 +104,7 @@ export async function readGate(bank: Bank, id: number): Promise<GateDetail | und
   const { pool } = bank.database;
   const gate = await findGate(pool, bank, id);
   if (!gate) return undefined;
-  const attempts = await pool.any(sql.type(
-    Attempt.extend({ ended_at: column.instant.transform(formatInstant) }),
-  )`
+  const attempts = await pool.any(sql.type(Attempt.extend({ ended_at: column.instantText }))`
     select * from ${table(bank, 'gate_attempts')} where gate_id = ${id} order by attempt`);
   const states = await pool.any(sql.type(z.object({ state: z.string(), count: column.number }))`
     select state, count(*) from ${table(bank, 'outbox')} where gate_id = ${id} group by state order by state`);

@@ -9,9 +9,8 @@ import { endOf } from '../../rules/parameters/history.js';
 import { readAccounts, type AccountRange } from '../accounts/read.js';
 import { lastAccountId } from '../accounts/write.js';
 import { table, type Bank } from '../bank.js';
-import { readClock } from '../clock/clock.js';
 import { SweptEvent } from '../events/swept.js';
-import { readRulebook } from '../parameters/rulebook.js';
+import { readPresent } from '../parameters/rulebook.js';
 import type { Account } from '../runner/account.js';
 import { Runner } from '../runner/runner.js';
 import { sweepOf, type Sweep } from '../sweep/sweep.js';
@@ -31,7 +30,7 @@ export async function replayDays(
   prunedBefore: Day | null,
 ): Promise<CheckResult> {
   await snapshot.query(sql.unsafe`set local enable_seqscan = off`);
-  const rulebook = await readRulebook(snapshot, bank, (await readClock(snapshot, bank)).revision);
+  const { rulebook } = await readPresent(snapshot, bank);
   const accounts = await lastAccountId(snapshot, bank);
   const days = await snapshot.any(sql.type(SweptEvent)`
     select id, root_id, kind, at, ordinal, held from ${table(bank, 'events')}

@@ -3,6 +3,7 @@
 import { sql, type FragmentSqlToken, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
+import { millisecondsOf } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import { unappliedGates } from '../../gates/gate.js';
 import { comparePoints, type Point } from '../../rules/parameters/history.js';
@@ -61,7 +62,7 @@ function buildQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
     select now, today, target, revision, own_lags, seconds_per_day,
       date_part('epoch', clock_timestamp() - day_began) as day_seconds,
       case when pause_at is not null then
-        json_build_object('at', (extract(epoch from pause_at) * 1000)::int8, 'ordinal', pause_ordinal)
+        json_build_object('at', ${millisecondsOf(sql.fragment`pause_at`)}, 'ordinal', pause_ordinal)
       end as pause,
       ${head(sql.fragment`${selectSwept(bank)}`)} as swept,
       ${head(sql.fragment`${selectSwept(bank)} and not held`)} as unheld,
@@ -76,7 +77,7 @@ function buildQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
 
 function head(rows: FragmentSqlToken): FragmentSqlToken {
   return sql.fragment`(
-    select to_jsonb(head) || jsonb_build_object('at', (extract(epoch from at) * 1000)::int8)
+    select to_jsonb(head) || jsonb_build_object('at', ${millisecondsOf(sql.fragment`at`)})
     from (${rows} order by at, ordinal limit 1) head)`;
 }
 

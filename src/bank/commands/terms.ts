@@ -202,7 +202,7 @@ export const withdrawal = defineCommand({
   needsApproval: changesTerms,
   async describe({ transaction, bank }, { setting: id }) {
     const Stored = z.object({
-      at: column.instant.transform(formatInstant),
+      at: column.instantText,
       scope: z.string(),
       subject: z.string(),
       key: z.string(),

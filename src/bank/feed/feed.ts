@@ -3,7 +3,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
-import { asTimestamp, insertRows, packed, unpack, type Write } from '../../db/columns.js';
+import { asTimestamp, insertRows, millisecondsOf, packed, unpack, type Write } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import { writeTogether } from '../../db/together.js';
 import type { Refusal } from '../../rules/errors.js';
@@ -21,7 +21,7 @@ export type FeedRow =
 
 export type StagedRow = FeedRow & Point;
 
-/** An opening's other fields, in the `opening` column. */
+/** An opening's other fields, in the `details` column. */
 type OpeningFields = [
   product: string,
   opened: number,
@@ -59,7 +59,7 @@ export async function stage(
       ],
       payee: ['text', (row) => (row.kind === 'payment' ? row.to : null)],
       reference: ['text', (row) => (row.kind === 'payment' ? row.reference : null)],
-      opening: ['json', detailsOf],
+      details: ['json', detailsOf],
     })}`,
   ]);
 }
@@ -87,7 +87,7 @@ export function feedAhead(bank: Bank): FragmentSqlToken {
 }
 
 const Stored = z.record(
-  z.enum(['ats', 'ordinals', 'kinds', 'amounts', 'subjects', 'payees', 'refs', 'openings']),
+  z.enum(['ats', 'ordinals', 'kinds', 'amounts', 'subjects', 'payees', 'refs', 'details']),
   z.string().nullable(),
 );
 
@@ -99,22 +99,22 @@ export async function readFeed(
 ): Promise<StagedRow[]> {
   const { fragment } = sql;
   const stored = await session.one(sql.type(Stored)`
-    select ${packed(fragment`(date_part('epoch', at) * 1000)::int8`)} as ats, ${packed(fragment`ordinal`)} as ordinals,
+    select ${packed(millisecondsOf(fragment`at`))} as ats, ${packed(fragment`ordinal`)} as ordinals,
       ${packed(fragment`kind`)} as kinds, ${packed(fragment`amount`)} as amounts,
       ${packed(fragment`subject`)} as subjects, ${packed(fragment`payee`)} as payees,
-      ${packed(fragment`reference`)} as refs, ${packed(fragment`opening`)} as openings
+      ${packed(fragment`reference`)} as refs, ${packed(fragment`details`)} as details
     from (select * from ${feedAhead(bank)} and at <= ${asTimestamp(by)} order by at, ordinal limit ${limit}) f`);
   const [ats, ordinals, amounts] = [unpack(stored.ats), unpack(stored.ordinals), unpack(stored.amounts)];
   const [subjects, payees] = [unpack(stored.subjects), unpack(stored.payees)];
-  const [references, openings] = [unpack(stored.refs), unpack(stored.openings)];
+  const [references, details] = [unpack(stored.refs), unpack(stored.details)];
   return unpack(stored.kinds).map((kind, index): StagedRow => {
     const [at, ordinal, amount] = [Number(ats[index]), Number(ordinals[index]), BigInt(amounts[index] ?? 0)];
     const subject = subjects[index] ?? '';
     if (kind === 'publication') return { kind: 'publication', at, ordinal, series: subject, rate: amount };
-    if (kind === 'opening') return { at, ordinal, ...openingOf(subject, amount, openings[index] ?? '') };
+    if (kind === 'opening') return { at, ordinal, ...openingOf(subject, amount, details[index] ?? '') };
     if (kind === 'instance') {
-      const details = JSON.parse(openings[index] ?? '') as Pick<InstanceRow, 'workflow' | 'input'>;
-      return { kind: 'instance', at, ordinal, account: subject, ...details };
+      const instance = JSON.parse(details[index] ?? '') as Pick<InstanceRow, 'workflow' | 'input'>;
+      return { kind: 'instance', at, ordinal, account: subject, ...instance };
     }
     const [from, to, reference] = [subject || null, payees[index] || null, references[index] || null];
     return { kind: 'payment', at, ordinal, from, to, amount, reference };

@@ -7,6 +7,7 @@ import type { Json } from '../../rules/json.js';
 import type { Publication, Setting } from '../../rules/parameters/history.js';
 import { Parameters } from '../../rules/parameters/parameters.js';
 import { table, type Bank } from '../bank.js';
+import { readClock, type Clock } from '../clock/clock.js';
 import type { Rulebook } from '../runner/facts.js';
 
 export interface StoredRulebook extends Rulebook {
@@ -41,6 +42,15 @@ export async function readRulebook(session: Session, bank: Bank, revision: numbe
   const rulebook = rulebookOf(bank, revision, settings, publications);
   latest.set(bank, rulebook);
   return rulebook;
+}
+
+/** The clock, and the rulebook as it stands there. */
+export async function readPresent(
+  session: Session,
+  bank: Bank,
+): Promise<Clock & { rulebook: StoredRulebook }> {
+  const clock = await readClock(session, bank);
+  return { ...clock, rulebook: await readRulebook(session, bank, clock.revision) };
 }
 
 export function rulebookOf(

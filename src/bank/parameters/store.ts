@@ -3,7 +3,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
-import { arrayOf, insertRows, type Write } from '../../db/columns.js';
+import { arrayOf, insertRows, millisecondsOf, type Write } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import type { KeyChange, Publication, Setting } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
@@ -42,7 +42,7 @@ export function insertPublications(bank: Bank, publications: readonly Publicatio
 /** A subquery: the named account's settings in order, as a JSON array of `KeyChange`, or null. */
 export function ownSettingsOf(bank: Bank, name: FragmentSqlToken): FragmentSqlToken {
   return sql.fragment`(
-    select json_agg(json_build_object('at', (extract(epoch from effective_at) * 1000)::int8, 'ordinal', ordinal,
+    select json_agg(json_build_object('at', ${millisecondsOf(sql.fragment`effective_at`)}, 'ordinal', ordinal,
       'cause', cause_id, 'key', key, 'value', value) order by effective_at, ordinal, id)
     from ${table(bank, 'settings_standing')} where scope = 'account' and subject = ${name})`;
 }

@@ -2,8 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { formatInstant } from '../../calendar/day.js';
-import { column } from '../../db/columns.js';
+import { column, millisecondsOf } from '../../db/columns.js';
 import { table, type Bank } from '../bank.js';
 import { AnswerView, EventView } from './events.js';
 import { pageOf, type Page, type Paging } from './page.js';
@@ -61,19 +60,17 @@ function stepsOfRoot(bank: Bank): FragmentSqlToken {
     where root_id = root.id and parent_id is not null and workflow is not null and kind || '' = 'continuation'`;
 }
 
-const instant = column.instant.transform(formatInstant);
-
 const Row = InstanceView.omit({ status: true }).extend({
   id: column.number,
-  at: instant,
-  steps: z.array(StepView.extend({ at: instant.nullable() })),
+  at: column.instantText,
+  steps: z.array(StepView.extend({ at: column.instantText.nullable() })),
 });
 
 async function select(bank: Bank, choice: FragmentSqlToken): Promise<InstanceView[]> {
   const rows = await bank.database.pool.any(sql.type(Row)`
     select id, workflow, account, at, raised_by as started_by, data -> 'input' as input, (
       select coalesce(json_agg(json_build_object(
-        'id', id, 'step', step, 'status', status, 'at', (extract(epoch from at) * 1000)::int8,
+        'id', id, 'step', step, 'status', status, 'at', ${millisecondsOf(sql.fragment`at`)},
         'waiting_on', waiting_on, 'answer', answer) order by id), '[]')
       ${stepsOfRoot(bank)}) as steps
     from ${table(bank, 'events')} root where kind = 'instance' and ${choice}`);

@@ -7,8 +7,7 @@ import { reasonOf } from '../../rules/errors.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Link } from '../../rules/parameters/parameters.js';
 import type { Bank } from '../bank.js';
-import { readClock } from '../clock/clock.js';
-import { readRulebook, type StoredRulebook } from '../parameters/rulebook.js';
+import { readPresent, type StoredRulebook } from '../parameters/rulebook.js';
 import { shown, shownInstant } from './shown.js';
 
 export const RATE_KEY = /(^|_)rate$/;
@@ -52,8 +51,7 @@ export const ProductView = z
 export type ProductView = z.infer<typeof ProductView>;
 
 export async function readProducts(bank: Bank): Promise<ProductView[]> {
-  const { now, revision } = await readClock(bank.database.pool, bank);
-  const rulebook = await readRulebook(bank.database.pool, bank, revision);
+  const { now, rulebook } = await readPresent(bank.database.pool, bank);
   const { parameters, settings } = rulebook;
   const ahead = movesAhead(rulebook, now);
   return parameters.products(endOf(now)).map((product) => {

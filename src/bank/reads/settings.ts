@@ -2,7 +2,6 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
 import { table, type Bank } from '../bank.js';
 import { pageOf, type Page, type Paging } from './page.js';
@@ -22,7 +21,7 @@ export const SettingView = z.object({
 
 export type SettingView = z.infer<typeof SettingView>;
 
-const instant = column.instant.transform(formatInstant);
+const instant = column.instantText;
 const Row = SettingView.extend({
   id: column.number,
   cause_id: column.number.nullable(),

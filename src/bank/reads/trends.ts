@@ -9,8 +9,7 @@ import { formatAmount } from '../../money/amount.js';
 import { formatRate, type Rate } from '../../money/rate.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
-import { readClock } from '../clock/clock.js';
-import { readRulebook } from '../parameters/rulebook.js';
+import { readPresent } from '../parameters/rulebook.js';
 
 const DAYS_SHOWN = 180;
 
@@ -31,8 +30,8 @@ function spaced(first: Day, last: Day): Day[] {
 
 /** At the end of each day, and today as they stand. */
 export async function readRateTrends(bank: Bank): Promise<Record<'market' | 'policy' | 'product', Trend>> {
-  const { now, today, revision } = await readClock(bank.database.pool, bank);
-  const { parameters, publications, settings } = await readRulebook(bank.database.pool, bank, revision);
+  const { now, today, rulebook } = await readPresent(bank.database.pool, bank);
+  const { parameters, publications, settings } = rulebook;
   const days = spaced(bank.start, today);
   const points = days.map((day) => endOf(Math.min(now, bank.calendar.startOf(day + 1) - 1)));
   const trendOf = (names: readonly string[], rateAt: (name: string, point: Point) => unknown): Trend => ({

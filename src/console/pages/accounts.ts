@@ -4,7 +4,7 @@ import { readClock } from '../../bank/clock/clock.js';
 import type { CommandKind } from '../../bank/commands/command.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
 import { accountId, subjectName } from '../../bank/names.js';
-import { readRulebook } from '../../bank/parameters/rulebook.js';
+import { readPresent } from '../../bank/parameters/rulebook.js';
 import { listAccounts, readAccount } from '../../bank/reads/accounts.js';
 import { readScheduled } from '../../bank/reads/agenda.js';
 import { asCsv, type Cell } from '../../bank/reads/exports.js';
@@ -30,8 +30,8 @@ const accounts = page({
     after: accountId.optional(),
   }),
   async read({ bank, asked }) {
-    const { now, revision } = await readClock(bank.database.pool, bank);
-    const { parameters } = await readRulebook(bank.database.pool, bank, revision);
+    const { now, rulebook } = await readPresent(bank.database.pool, bank);
+    const { parameters } = rulebook;
     return {
       title: 'Accounts',
       products: parameters.products(endOf(now)),

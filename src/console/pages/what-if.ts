@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
-import { readClock } from '../../bank/clock/clock.js';
 import { Keys } from '../../bank/commands/keys.js';
 import { bankName } from '../../bank/names.js';
-import { readRulebook } from '../../bank/parameters/rulebook.js';
+import { readPresent } from '../../bank/parameters/rulebook.js';
 import { asCsv } from '../../bank/reads/exports.js';
 import { readStatus } from '../../bank/reads/status.js';
 import { found } from '../../http/problem.js';
@@ -71,7 +70,7 @@ const whatIf = page({
   spansBanks: true,
   async read({ web, bank }) {
     const { pool } = bank.database;
-    const { publications } = await readRulebook(pool, bank, (await readClock(pool, bank)).revision);
+    const { publications } = (await readPresent(pool, bank)).rulebook;
     const banks = await web.banks.list();
     const schedules = (await listSchedules(pool)).filter((each) => (each.bank ?? bank.name) === bank.name);
     const scheduled = new Set(schedules.flatMap(({ runs }) => runs.flatMap((run) => run.banks)));

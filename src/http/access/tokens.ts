@@ -4,7 +4,6 @@ import { hash, randomBytes } from 'node:crypto';
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
-import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
 import { inRegistry } from '../../db/migrations.js';
 import type { Session } from '../../db/pool.js';
@@ -24,15 +23,13 @@ export const Holder = z.object({
 /** Whoever a token stands for. */
 export type Holder = z.infer<typeof Holder>;
 
-const instant = column.instant.transform(formatInstant);
-
 const Listed = z.object({
   id: z.number(),
   person: z.string(),
   role: z.enum(ROLES),
   bank: z.string().nullable(),
-  created_at: instant,
-  revoked_at: instant.nullable(),
+  created_at: column.instantText,
+  revoked_at: column.instantText.nullable(),
 });
 
 export type ListedToken = z.infer<typeof Listed>;

@@ -3,8 +3,7 @@
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
 import type { OpeningRow, PaymentRow, PublicationRow } from '../../bank/blueprint.js';
-import { readClock } from '../../bank/clock/clock.js';
-import { readRulebook } from '../../bank/parameters/rulebook.js';
+import { readPresent } from '../../bank/parameters/rulebook.js';
 import type { Instant } from '../../calendar/day.js';
 import { parseRate, type Rate } from '../../money/rate.js';
 import { isValues } from '../../rules/json.js';
@@ -111,7 +110,7 @@ async function accountsReader(
   given: Definitions,
 ): Promise<Accounts> {
   const { pool } = source.database;
-  const { parameters } = await readRulebook(pool, source, (await readClock(pool, source)).revision);
+  const { parameters } = (await readPresent(pool, source)).rulebook;
   const names = [...parameters.products(endOf(start)), ...Object.keys(given.products)];
   const definitions = { ...given, products: Object.fromEntries(names.map((name) => [name, {}])) };
   return new Accounts(reading, { start, definitions, publications: [], settings: [] }, undefined);

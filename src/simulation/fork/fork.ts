@@ -8,7 +8,7 @@ import { readClock } from '../../bank/clock/clock.js';
 import { ordinalOf } from '../../bank/events/order.js';
 import { insertRoots, takeEventId } from '../../bank/events/roots.js';
 import { wakeCoordinators } from '../../bank/jobs.js';
-import { readRulebook } from '../../bank/parameters/rulebook.js';
+import { readPresent } from '../../bank/parameters/rulebook.js';
 import type { Instant } from '../../calendar/day.js';
 import { asDate, column } from '../../db/columns.js';
 import { writeTogether } from '../../db/together.js';
@@ -131,8 +131,8 @@ async function settleSimulation(
   { variant }: Forking,
 ): Promise<void> {
   const { transaction, source } = copy;
-  const { now, revision } = await readClock(transaction, fork);
-  const { parameters } = await readRulebook(transaction, fork, revision);
+  const { now, rulebook } = await readPresent(transaction, fork);
+  const { parameters } = rulebook;
   const inherited = originOf(source);
   const { balanceSheet = inherited?.levels ? 'constant' : 'run_off', paymentsPerDay } = changes;
   const origin: Origin = {

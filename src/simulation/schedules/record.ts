@@ -3,7 +3,6 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { shown } from '../../bank/reads/shown.js';
-import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
 import { inRegistry } from '../../db/migrations.js';
 import type { Session } from '../../db/pool.js';
@@ -62,11 +61,16 @@ export const ScheduleView = z
 
 export type ScheduleView = z.infer<typeof ScheduleView>;
 
-const instant = column.instant.transform(formatInstant);
+const RunRow = RunView.extend({
+  started_at: column.instantText,
+  ended_at: column.instantText.nullable(),
+  schedule_id: z.int(),
+});
 
-const RunRow = RunView.extend({ started_at: instant, ended_at: instant.nullable(), schedule_id: z.int() });
-
-const ScheduleRow = ScheduleView.omit({ runs: true }).extend({ id: z.int(), next_at: instant.nullable() });
+const ScheduleRow = ScheduleView.omit({ runs: true }).extend({
+  id: z.int(),
+  next_at: column.instantText.nullable(),
+});
 
 function selectSchedule(where: FragmentSqlToken): FragmentSqlToken {
   return sql.fragment`select id, name, cron, time_zone, keep, bank, next_at, removed, created_at from ${SCHEDULES} where ${where}`;

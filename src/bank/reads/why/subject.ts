@@ -3,7 +3,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Day } from '../../../calendar/day.js';
-import { column } from '../../../db/columns.js';
+import { column, millisecondsOf } from '../../../db/columns.js';
 import type { KeyChange, OwnHistory, Point } from '../../../rules/parameters/history.js';
 import type { Terms } from '../../../rules/product.js';
 import { ownHistory } from '../../accounts/read.js';
@@ -40,7 +40,7 @@ export async function readSubject(bank: Bank, which: FragmentSqlToken): Promise<
     select id, name, product, first_day, own::text as opening, ${ownSettingsOf(bank, sql.fragment`a.name`)} as settings,
       (select revision from ${table(bank, 'clock')}),
       to_json(array(
-        select (extract(epoch from at) * 1000)::int8 from (
+        select ${millisecondsOf(sql.fragment`at`)} from (
           select at from ${events} where id = a.cause_id
           union all
           select at from ${events}
