@@ -5,15 +5,16 @@ import { dirname, join } from 'node:path';
 import type { Bank } from '../../src/bank/bank.js';
 import { readPresent } from '../../src/bank/parameters/rulebook.js';
 import { commitAccounts } from '../../src/bank/sweep/commit.js';
-import { decide } from '../../src/bank/sweep/shard.js';
+import { decide, type Decided } from '../../src/bank/sweep/shard.js';
 import { unfinishedRanges } from '../../src/bank/sweep/ranges.js';
 import { sweepOf } from '../../src/bank/sweep/sweep.js';
 import { findBinaries, serverOwner } from '../../src/db/cluster/binaries.js';
 import { openClient, openPool } from '../../src/db/pool.js';
 import { runFile, secondsOf, type Rig } from './rig.js';
+import type { Measure } from './rounds.js';
 
 const CONNECTIONS = 8;
-const SECONDS = 6;
+const SECONDS = 4;
 const ACCOUNTS = 100_000;
 
 async function runSql({ url }: Rig, text: string): Promise<void> {
@@ -115,27 +116,23 @@ export async function durableSteps(rig: Rig): Promise<number> {
 }
 
 /**
- * The limit: the pass's own procedure on four connections, with the next day decided beforehand. That day has
- * no root, so the bank is of no further use.
+ * The limit: the pass's own procedure on four connections. Each call commits one more day, decided beforehand.
+ * Those days have no roots, so the bank is of no other use.
  */
-export async function bareProcedure(rig: Rig, bank: Bank): Promise<number> {
+export async function bareProcedure(rig: Rig, bank: Bank): Promise<Measure> {
   const { pool } = bank.database;
   const { today, rulebook } = await readPresent(pool, bank);
-  const event = {
-    id: 0,
-    root_id: 0,
-    kind: 'day',
-    at: bank.calendar.startOf(today + 1),
-    ordinal: 0,
-    held: false,
+  let day = today;
+  return async () => {
+    const at = bank.calendar.startOf((day += 1));
+    const sweep = sweepOf(bank, { id: 0, root_id: 0, kind: 'day', at, ordinal: 0, held: false }, rulebook);
+    const shards: Decided[] = [];
+    for (const range of await unfinishedRanges(sweep)) shards.push(await decide(pool, sweep, range));
+    const committers = await openPool({ url: rig.url, role: 'bench', asynchronous: true, byKey: true }, 4);
+    const seconds = await secondsOf(() =>
+      Promise.all(shards.map((shard) => commitAccounts(committers, sweep, shard, 'alone'))),
+    );
+    await committers.end();
+    return shards.reduce((sum, { accounts }) => sum + accounts.length, 0) / seconds;
   };
-  const sweep = sweepOf(bank, event, rulebook);
-  const shards: Awaited<ReturnType<typeof decide>>[] = [];
-  for (const range of await unfinishedRanges(sweep)) shards.push(await decide(pool, sweep, range));
-  const committers = await openPool({ url: rig.url, role: 'bench', asynchronous: true, byKey: true }, 4);
-  const seconds = await secondsOf(() =>
-    Promise.all(shards.map((shard) => commitAccounts(committers, sweep, shard, 'alone'))),
-  );
-  await committers.end();
-  return shards.reduce((sum, { accounts }) => sum + accounts.length, 0) / seconds;
 }

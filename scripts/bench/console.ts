@@ -13,6 +13,7 @@ import { createToken, hashOf } from '../../src/http/access/tokens.js';
 import { mixedBook } from './books.js';
 import { duration, figure, heading, whole } from './report.js';
 import { secondsOf, type Rig } from './rig.js';
+import { median } from './rounds.js';
 
 const LOADS = 5;
 
@@ -43,8 +44,7 @@ export async function consolePages(rig: Rig, accounts = 1_000_000): Promise<void
 }
 
 function report(name: string, seconds: readonly number[]): void {
-  const median = seconds.toSorted((a, b) => a - b)[seconds.length >> 1] ?? NaN;
-  figure(name, duration(median), `the slowest ${duration(Math.max(...seconds))}`);
+  figure(name, duration(median(seconds)), `the slowest ${duration(Math.max(...seconds))}`);
 }
 
 /** Each page about once a second, as an open tab would ask. */

@@ -2,11 +2,13 @@
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { formatDay, parseDay } from '../../src/calendar/day.js';
 import { pause } from '../../src/db/listener.js';
 import { bareProcedure, durableSteps, plainLedger, textbookLoop } from './baselines.js';
 import { book, mixedBook, postingBook, RATE_RISE, savingsBook } from './books.js';
 import { duration, figure, heading, percent, times, whole } from './report.js';
 import { WORKERS, type Rig } from './rig.js';
+import { inRounds, type Measure } from './rounds.js';
 
 const BOOK = 100_000;
 const TWELVE_HOURS = 12 * 3600;
@@ -15,22 +17,31 @@ function january(date: number): string {
   return `2022-01-${String(date).padStart(2, '0')}`;
 }
 
-/** Account-days a second over ordinary days, after one to warm up. */
-async function passRate(rig: Rig, scenario: object, accounts: number, days: number): Promise<number> {
-  const bank = await rig.load(scenario, '2022-01-02');
-  return (accounts * days) / (await rig.advance(bank, january(2 + days)));
+/** Loads a book and runs it to `since`. Each call then runs some more days, and gives their account-days a second. */
+async function passOver(
+  rig: Rig,
+  scenario: object,
+  { accounts = BOOK, days = 3, since = '2022-01-02' } = {},
+): Promise<Measure> {
+  const bank = await rig.load(scenario, since);
+  let day = parseDay(since);
+  return async () => (accounts * days) / (await rig.advance(bank, formatDay((day += days))));
 }
 
 export async function pass(rig: Rig): Promise<void> {
   heading('The daily pass, in account-days a second (100,000 accounts)');
-  const textbook = await textbookLoop(rig);
+  const { textbook, limit, savings, mixed, posting, small } = await inRounds({
+    textbook: () => textbookLoop(rig),
+    limit: await bareProcedure(rig, await rig.load(savingsBook(BOOK), '2022-01-02')),
+    savings: await passOver(rig, savingsBook(BOOK)),
+    mixed: await passOver(rig, mixedBook(BOOK)),
+    posting: await passOver(rig, postingBook(BOOK), { days: 2 }),
+    small: await passOver(rig, savingsBook(100), { accounts: 100, days: 100 }),
+  });
+  const dbos = await durableSteps(rig);
   const beside = (rate: number): string => `${times(rate / textbook)} the textbook loop`;
   figure('textbook loop', whole(textbook));
-  const dbos = await durableSteps(rig);
   figure('DBOS Transact, a durable step for each account', whole(dbos));
-  const bank = await rig.load(savingsBook(BOOK), '2022-01-02');
-  const savings = (BOOK * 8) / (await rig.advance(bank, '2022-01-10'));
-  const limit = await bareProcedure(rig, bank);
   figure('the commit procedure alone', whole(limit), beside(limit));
   figure(
     'Daybook, savings',
@@ -40,16 +51,13 @@ export async function pass(rig: Rig): Promise<void> {
     `${percent(savings / limit)} of the procedure`,
   );
   figure('  the same, for each 12 hours', `${whole((savings * TWELVE_HOURS) / 1e6)}M`);
-  const mixed = await passRate(rig, mixedBook(BOOK), BOOK, 8);
   figure(
     'Daybook, a mixed book with its instalments',
     whole(mixed),
     `${percent(mixed / savings)} of savings`,
   );
-  const posting = await passRate(rig, postingBook(BOOK), BOOK, 4);
   figure('Daybook, every account posting', whole(posting), beside(posting));
-  const small = await rig.load(savingsBook(100), '2022-01-02');
-  figure('100 accounts, in days a second', whole(365 / (await rig.advance(small, '2023-01-02'))));
+  figure('100 accounts, in days a second', whole(small / 100));
 }
 
 export async function payments(rig: Rig): Promise<void> {
@@ -80,16 +88,17 @@ export async function cascades(rig: Rig): Promise<void> {
 export async function scale(rig: Rig): Promise<void> {
   heading('The pass as the book grows and ages, in account-days a second');
   rig.peakMegabytes = 0;
-  const base = await passRate(rig, savingsBook(BOOK), BOOK, 5);
-  const row = (what: string, rate: number, against: number): void =>
-    figure(what, whole(rate), percent(rate / against));
-  const young = await rig.load(savingsBook(10_000), '2022-01-02');
-  const early = (10_000 * 25) / (await rig.advance(young, '2022-01-27'));
-  row('10,000 accounts', early, base);
-  row('100,000 accounts', base, base);
-  row('1,000,000 accounts', await passRate(rig, savingsBook(1_000_000), 1_000_000, 2), base);
-  await rig.advance(young, '2023-02-04');
-  row('10,000 accounts, from day 400', (10_000 * 23) / (await rig.advance(young, '2023-02-27')), early);
+  const few = { accounts: 10_000, days: 5 };
+  const { young, old, base, large } = await inRounds({
+    young: await passOver(rig, savingsBook(few.accounts), few),
+    old: await passOver(rig, savingsBook(few.accounts), { ...few, since: '2023-03-02' }),
+    base: await passOver(rig, savingsBook(BOOK)),
+    large: await passOver(rig, savingsBook(1_000_000), { accounts: 1_000_000, days: 1 }),
+  });
+  figure('10,000 accounts', whole(young), percent(young / base));
+  figure('100,000 accounts', whole(base));
+  figure('1,000,000 accounts', whole(large), percent(large / base));
+  figure('10,000 accounts, from day 426', whole(old), `${percent(old / young)} of its first month`);
   figure('largest process', `${whole(rig.peakMegabytes)} MB`);
 }
 
