@@ -50,6 +50,10 @@ export class OpenBooks {
     this.#due = due;
   }
 
+  get size(): number {
+    return this.#accounts.size;
+  }
+
   async load(wanted: Iterable<string>, withAppliedTo = false): Promise<void> {
     const names = [...new Set(wanted)].filter((name) => !this.#accounts.has(name));
     if (names.length === 0) return;

@@ -18,6 +18,9 @@ import { prepareItems, readItems, runEvent, runRow } from './items.js';
 /** A live bank's payments wait for the batch in hand, so its batches are the shorter. */
 const BATCH_SIZES = { simulated: 20_000, wall: 1000 };
 
+/** Accounts take most of a batch's memory. Where few come up again and again, a longer one saves reading them anew. */
+const LONGER_WITH_FEW_ACCOUNTS = 3;
+
 /** How many items are decided while Postgres stores those before them. */
 const PART_SIZE = 1000;
 
@@ -31,6 +34,8 @@ interface Progress {
   readonly ran: number;
   /** More may be due at once. */
   readonly more: boolean;
+  /** How many accounts it read or opened. */
+  readonly accounts: number;
 }
 
 /** The `sequence` job: runs batches until nothing more is due. True if it ran any, and none is left. */
@@ -39,13 +44,14 @@ export async function runSequenceJob(bank: Bank): Promise<boolean> {
   const deadline = performance.now() + TIME_SLICE_MS;
   // A batch that was cut short suggests that the next will be too, and reading far ahead would be wasted.
   for (let size = largest, hasRun = false; ; hasRun = true) {
-    const { ran, more } = await runBatch(bank, size);
+    const { ran, more, accounts } = await runBatch(bank, size);
     if (!more) return hasRun || ran > 0;
     if (performance.now() > deadline) {
       await sendWork(bank.database.pool, bank, [{ kind: 'sequence' }]);
       return false;
     }
-    size = Math.min(largest, 2 * ran + 16);
+    const mayGrow = ran >= BATCH_SIZES.simulated && accounts < ran && bank.batchSize === undefined;
+    size = mayGrow ? LONGER_WITH_FEW_ACCOUNTS * largest : Math.min(largest, 2 * ran + 16);
   }
 }
 
@@ -97,7 +103,7 @@ async function decideAndStore(
   const [first] = items;
   if (!first && lifted.length === 0) {
     await wakeCoordinators(transaction, bank);
-    return { ran: 0, more: false };
+    return { ran: 0, more: false, accounts: 0 };
   }
 
   // Overdue work posts today, after everything that its account has missed. A freed account with nothing to run
@@ -136,5 +142,5 @@ async function decideAndStore(
 
   const more = ran < items.length || ran === size || lifted.length === size || !batch.reaches(endOf(horizon));
   if (!more && (forCommand || ran === 0)) await wakeCoordinators(transaction, bank);
-  return { ran, more };
+  return { ran, more, accounts: batch.books.size };
 }
