@@ -16,6 +16,7 @@ const SECONDS = 8;
 const PAYERS = 10_000;
 const STEADY_RATE = 500;
 const CONNECTIONS = 64;
+const WARM_UP_MS = 3000;
 
 export async function http(rig: Rig): Promise<void> {
   heading('Payments over HTTP');
@@ -33,9 +34,12 @@ export async function http(rig: Rig): Promise<void> {
 
   const bank = await rig.load(savingsBook(1_000_000), '2022-01-01');
   const large = await App.for(bank, port);
-  const passing = rig.advance(bank, '2022-01-02');
   const pool = pLimit(CONNECTIONS);
-  const latencies = await latenciesDuring(passing, () => pool(() => large.pay()));
+  const pay = (): Promise<void> => pool(() => large.pay());
+  // A live bank is already taking payments when its day starts.
+  await latenciesDuring(sleep(WARM_UP_MS), pay);
+  const passing = rig.advance(bank, '2022-01-02');
+  const latencies = await latenciesDuring(passing, pay);
   const at = (share: number): string => duration(latencies[Math.floor(share * latencies.length)] ?? NaN);
   const beside = [`median ${at(0.5)}`, `the pass took ${duration(await passing)}`];
   figure(`p99 at ${STEADY_RATE} a second, in a pass of 1,000,000`, at(0.99), ...beside);
