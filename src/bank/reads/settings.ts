@@ -21,12 +21,11 @@ export const SettingView = z.object({
 
 export type SettingView = z.infer<typeof SettingView>;
 
-const instant = column.instantText;
 const Row = SettingView.extend({
   id: column.number,
   cause_id: column.number.nullable(),
-  at: instant,
-  decided_at: instant,
+  at: column.instantText,
+  decided_at: column.instantText,
 });
 
 export interface SettingFilter extends Paging {
