@@ -58,11 +58,11 @@ const GUARDS: Record<string, Guard> = {
     ],
     harm: /^model: .* is posted [2-9] times/,
   },
-  // Likewise: no repeat reaches it until the bank forgets its replies.
+  // Likewise: no repeat reaches it until the bank forgets which keys have paid.
   source_key: {
     edits: [
       ['migrations/bank/001_record.sql', 'create unique index events_source', 'create index events_source'],
-      ['dist/src/bank/commands/keys.js', 'this.#added.push(remembered);', ''],
+      ['dist/src/bank/commands/keys.js', 'new Keys([...stored, ...made])', 'new Keys(stored)'],
     ],
     harm: /^exactly once: .* took effect [2-9] times/,
   },

@@ -1,6 +1,6 @@
 /** The registry: which banks a database holds. */
 
-import { sql, UniqueIntegrityConstraintViolationError } from 'slonik';
+import { sql, UniqueIntegrityConstraintViolationError, type DatabasePool } from 'slonik';
 import { z } from 'zod';
 import { Calendar } from '../calendar/calendar.js';
 import { column } from '../db/columns.js';
@@ -146,7 +146,7 @@ export class Banks {
     await this.#sweep();
   }
 
-  get #pool(): Session {
+  get #pool(): DatabasePool {
     return this.host.database.pool;
   }
 

@@ -1,7 +1,7 @@
 /** Sessions, and the one-time link. Each is a random secret, stored as a hash, that stands in for a token. */
 
 import { randomBytes } from 'node:crypto';
-import { sql } from 'slonik';
+import { sql, type DatabasePool } from 'slonik';
 import { z } from 'zod';
 import { inRegistry } from '../db/migrations.js';
 import type { Session } from '../db/pool.js';
@@ -40,7 +40,7 @@ export async function endSession(database: Session, secret: string): Promise<voi
 }
 
 /** A code that signs `person` in as an admin, in place of any before it. None once anyone has made a token. */
-export async function issueLink(database: Session, person: string): Promise<string | undefined> {
+export async function issueLink(database: DatabasePool, person: string): Promise<string | undefined> {
   return database.transaction(async (transaction) => {
     const madeByHand = sql.unsafe`select from ${TOKENS} where id not in (select token_id from ${LINKS})`;
     if (await transaction.exists(madeByHand)) return undefined;

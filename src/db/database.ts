@@ -8,6 +8,7 @@ import {
   UnusableSchema,
 } from './migrations.js';
 import { openPool, type ConnectionSpec } from './pool.js';
+import { Pipelines } from './pipeline.js';
 import { refusePooler } from './pooler.js';
 import { preparing } from './prepared.js';
 import type { Queue } from './queue.js';
@@ -28,6 +29,8 @@ export class Database {
   readonly spec: ConnectionSpec;
   /** Every commit here is on disk before it returns. */
   readonly pool: DatabasePool;
+  /** So is every commit here. */
+  readonly pipelines: Pipelines;
   readonly #closing = new AbortController();
   /** Aborts as `close` begins. */
   readonly closing: AbortSignal = this.#closing.signal;
@@ -44,6 +47,7 @@ export class Database {
   private constructor({ slots = 0, cron = false, ...spec }: DatabaseOptions, pool: DatabasePool) {
     this.spec = spec;
     this.pool = pool;
+    this.pipelines = new Pipelines(spec);
     this.#slots = slots;
     this.#cron = cron;
     setMaxListeners(0, this.closing);
@@ -93,6 +97,7 @@ export class Database {
     await Promise.all(this.#unfinished);
     await (await this.#queue.ifOpen())?.close();
     await (await this.#replayable.ifOpen())?.end();
+    await this.pipelines.end();
     await this.pool.end();
   }
 }

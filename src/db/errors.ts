@@ -4,7 +4,7 @@ const UNREACHABLE_CODES =
 
 /** pg and slonik report these with no code. */
 const UNREACHABLE_MESSAGES =
-  /connection terminated|timeout expired|not queryable|backend has been terminated|client is (pending destroy|destroyed)|released connection/i;
+  /connection terminated|timeout (expired|exceeded)|not queryable|backend has been terminated|client is (pending destroy|destroyed)|released connection/i;
 
 /** Whether the database went away, so that the same call may work in a moment. It may have committed. */
 export function isUnreachable(error: unknown): boolean {

@@ -18,7 +18,10 @@ import { z } from 'zod';
 import { DAY_MS } from '../calendar/day.js';
 
 /** Anything that runs a query: a pool or a transaction. */
-export type Session = CommonQueryMethods;
+export type Session = Pick<
+  CommonQueryMethods,
+  'query' | 'exists' | 'any' | 'anyFirst' | 'one' | 'oneFirst' | 'maybeOne' | 'maybeOneFirst'
+>;
 
 export type Transaction = DatabaseTransactionConnection;
 
@@ -50,15 +53,19 @@ const BY_KEY_SETTINGS = { enable_seqscan: 'off', plan_cache_mode: 'force_generic
 
 const CONNECT_TIMEOUT_MS = 10_000;
 
+export const IDLE_CONNECTION_MS = 30_000;
+
 /** A connection holds the plans of every bank it has served, so none lives long. */
 export const MAX_CONNECTION_AGE_MS = 10 * 60_000;
 
+const { builtins } = pg.types;
+
 /** `int8` and `numeric` stay exact, a `date` is a Day and a `timestamptz` an Instant. */
-const TYPE_PARSERS: DriverTypeParser[] = [
-  { name: 'int8', parse: BigInt },
-  { name: 'numeric', parse: String },
-  { name: 'date', parse: (text) => Date.parse(text) / DAY_MS },
-  { name: 'timestamptz', parse: Date.parse },
+export const TYPE_PARSERS: (DriverTypeParser & { oid: number })[] = [
+  { name: 'int8', oid: builtins.INT8, parse: BigInt },
+  { name: 'numeric', oid: builtins.NUMERIC, parse: String },
+  { name: 'date', oid: builtins.DATE, parse: (text) => Date.parse(text) / DAY_MS },
+  { name: 'timestamptz', oid: builtins.TIMESTAMPTZ, parse: Date.parse },
 ];
 
 // A lost connection fails its next query. It is also an event, which ends the process if nobody hears it, and
@@ -117,7 +124,7 @@ export function openPool(spec: ConnectionSpec, size: number): Promise<DatabasePo
     // A statement that met a deadlock is not sent again as it stands: its work starts again from the read.
     queryRetryLimit: 0,
     connectionTimeout: CONNECT_TIMEOUT_MS,
-    idleTimeout: 30_000,
+    idleTimeout: IDLE_CONNECTION_MS,
     maximumConnectionAge: MAX_CONNECTION_AGE_MS,
     statementTimeout: 'DISABLE_TIMEOUT',
     idleInTransactionSessionTimeout: 'DISABLE_TIMEOUT',

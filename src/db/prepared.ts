@@ -1,7 +1,7 @@
 /** Prepared statements, for those that come by the hundred each second and are mostly planning. */
 
-import { sql, type DatabasePool, type QuerySqlToken } from 'slonik';
-import { MAX_CONNECTION_AGE_MS, type Session, type Transaction } from './pool.js';
+import type { QuerySqlToken } from 'slonik';
+import { MAX_CONNECTION_AGE_MS, type Session } from './pool.js';
 
 /** A connection keeps each plan until it is recycled, so only so many are named in one connection's lifetime. */
 const MAX_NAMES = 200;
@@ -13,7 +13,7 @@ let namedSince = 0;
 let serial = 0;
 
 /** Undefined once there are too many. */
-function statementName(text: string): string | undefined {
+export function statementName(text: string): string | undefined {
   if (names.size === MAX_NAMES && performance.now() - namedSince > MAX_CONNECTION_AGE_MS) names.clear();
   if (names.size === 0) namedSince = performance.now();
   if (names.size < MAX_NAMES && !names.has(text)) names.set(text, `daybook_${(serial += 1)}`);
@@ -38,22 +38,4 @@ export function preparing<S extends Session>(session: S): S {
 /** Left to itself, Postgres plans a prepared statement afresh whenever its arrays are short. */
 export function planModeOf(session: Session): 'force_generic_plan' | 'auto' {
   return 'isPreparing' in session ? 'force_generic_plan' : 'auto';
-}
-
-const [BEGIN, COMMIT] = [sql.unsafe`start transaction`, sql.unsafe`commit`];
-
-/**
- * A transaction of prepared statements, with no savepoints and no retry. slonik's own tracks its async context,
- * which before Node 24 slows every promise in the process. An error closes the connection, and so rolls back.
- */
-export function preparedTransaction<T>(
-  pool: DatabasePool,
-  work: (transaction: Transaction) => Promise<T>,
-): Promise<T> {
-  return pool.connect(async (connection) => {
-    await connection.query(BEGIN);
-    const result = await work(preparing(connection) as Session as Transaction);
-    await connection.query(COMMIT);
-    return result;
-  });
 }

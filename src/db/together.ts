@@ -3,11 +3,13 @@
 import { sql, type FragmentSqlToken, type QuerySqlToken } from 'slonik';
 import type { z } from 'zod';
 import { template, type Write } from './columns.js';
+import { dispatch } from './pipeline.js';
 import type { Session } from './pool.js';
 
 /** Runs statements that change different rows as one. None sees another's rows. */
 export async function writeTogether(session: Session, writes: readonly (Write | null)[]): Promise<void> {
-  if (writes.some((write) => write !== null)) await session.query(sql.unsafe`${withWrites(writes)} select`);
+  if (writes.some((write) => write !== null))
+    await dispatch(session, sql.unsafe`${withWrites(writes)} select`);
 }
 
 /** A `with` clause that runs one or more writes beside the statement that follows it. */
@@ -17,13 +19,18 @@ export function withWrites(writes: readonly (Write | null)[]): FragmentSqlToken 
   return template([...parts, ')'], present);
 }
 
+type Results<Queries extends readonly QuerySqlToken<z.ZodType>[]> = {
+  [Index in keyof Queries]: z.infer<Queries[Index]['parser']>;
+};
+
 /** Each query gives one row, and no two have a column's name in common. */
-export async function readTogether<A extends z.ZodType, B extends z.ZodType, C extends z.ZodType>(
+export async function readTogether<Queries extends readonly QuerySqlToken<z.ZodType>[]>(
   session: Session,
-  a: QuerySqlToken<A>,
-  b: QuerySqlToken<B>,
-  c: QuerySqlToken<C>,
-): Promise<[z.infer<A>, z.infer<B>, z.infer<C>]> {
-  const row: unknown = await session.one(sql.unsafe`select * from (${a}) a, (${b}) b, (${c}) c`);
-  return [a.parser.parse(row), b.parser.parse(row), c.parser.parse(row)];
+  ...queries: Queries
+): Promise<Results<Queries>> {
+  const parts = queries.map((_, index) => (index === 0 ? '(' : `) read_${index}, (`));
+  const row: unknown = await session.one(
+    sql.unsafe`select * from ${template([...parts, ') last'], queries)}`,
+  );
+  return queries.map(({ parser }) => parser.parse(row)) as Results<Queries>;
 }

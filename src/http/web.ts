@@ -11,10 +11,10 @@ import { Metrics } from './metrics.js';
 import { found, overloaded, Problem, problemOf, unavailable } from './problem.js';
 import { Recent } from './recent.js';
 
-/** The size of a web process's pool. */
+/** The size of a web process's main pool. Single payments have connections of their own. */
 export const WEB_CONNECTIONS = 8;
 
-/** Half the pool, so that slow reads never keep a payment from a connection. */
+/** Half the pool, so that slow reads never keep a command from a connection. */
 const TURNS_AT_ONCE = WEB_CONNECTIONS / 2;
 
 const TURNS_WAITING = 1000;

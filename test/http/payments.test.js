@@ -44,6 +44,26 @@ describe('payments over HTTP', () => {
     expect((await api.get(`/payments/${stored.id}`)).body).to.eql(stored);
   });
 
+  it("keeps a payment's key for that payment alone, and gives its first reply even once it is reversed", async () => {
+    const sent = { ...(await funded()), reference: 'rent "März"' };
+    const first = await api.pay(sent, 'kept');
+    await api.post(`/payments/${first.body.id}/reversal`);
+    for (const same of [sent, { ...sent, amount: 10 }])
+      expect(JSON.stringify((await api.pay(same, 'kept')).body)).to.equal(JSON.stringify(first.body));
+    const changes = [{ from: 'a' }, { from: null }, { to: 'a' }, { amount: '10.01' }, { reference: null }];
+    await api.post('/accounts', { account: 'keyed', product: 'saver' }, 'opened');
+    const admin = await web.as(bank, 'admin', 'root');
+    const others = await Promise.all([
+      ...changes.map((change) => api.pay({ ...sent, ...change }, 'kept')),
+      api.post('/payments/batch', [sent], 'kept'),
+      api.post('/accounts', { account: 'never', product: 'saver' }, 'kept'),
+      admin.post('/clock/advance', { until: '2026-01-03' }, 'kept'),
+      api.pay(sent, 'opened'),
+    ]);
+    expect(others.map(outcome)).to.eql(Array(others.length).fill('422 idempotency_key_reused'));
+    expect(await api.balance(sent.from)).to.equal('100.00');
+  });
+
   it('lets exactly ten of twenty concurrent debits through', async () => {
     const ten = await funded();
     const outcomes = (await times(20, () => api.pay(ten))).map(outcome).sort();

@@ -43,7 +43,7 @@ describe('web processes', () => {
       fleet.url,
       `create function wait() returns trigger language plpgsql
          as 'begin perform pg_advisory_xact_lock(7); return null; end';
-       create constraint trigger wait after insert on ${bank.schema}.requests initially deferred
+       create constraint trigger wait after insert on ${bank.schema}.payments initially deferred
          for each row execute function wait()`,
     );
     const commit = await holdOpen(fleet.url, 'select pg_advisory_xact_lock(7)');

@@ -1,10 +1,11 @@
 /** The bank's clock, and the lock that its one writer holds. */
 
-import { sql } from 'slonik';
+import { sql, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Day, Instant } from '../../calendar/day.js';
 import { arrayOf, asDate, asTimestamp, column, commas, type Write } from '../../db/columns.js';
 import { LOCKS } from '../../db/locks.js';
+import { dispatch } from '../../db/pipeline.js';
 import type { Session, Transaction } from '../../db/pool.js';
 import { planModeOf } from '../../db/prepared.js';
 import type { Point } from '../../rules/parameters/history.js';
@@ -38,9 +39,27 @@ export function readClock(session: Session, bank: Bank): Promise<Clock> {
 /** Waits for the bank's lock. Read the clock in a later statement: this one's snapshot predates the wait. */
 export async function lockBank(transaction: Transaction, bank: Bank): Promise<void> {
   // Everything done under the lock is by key, however small the planner believes a table to be.
-  await transaction.query(sql.unsafe`
-    select pg_advisory_xact_lock(${LOCKS.bank}, ${bank.id}), set_config('enable_seqscan', 'off', true),
-      set_config('plan_cache_mode', ${planModeOf(transaction)}, true)`);
+  const lock = sql.unsafe`
+    select nextval(${`${bank.schema}.holdings`}), set_config('enable_seqscan', 'off', true),
+      set_config('plan_cache_mode', ${planModeOf(transaction)}, true)
+    from pg_advisory_xact_lock(${LOCKS.bank}, ${bank.id})`;
+  await dispatch(transaction, lock);
+}
+
+const Holding = z.object({
+  /** How many times the lock has been taken, with this one. */
+  holding: column.number,
+  /** It differs after a failover or a restore, either of which may set the count back. */
+  counter: z.string(),
+});
+
+export type Holding = z.infer<typeof Holding>;
+
+/** For a transaction that holds the bank's lock. */
+export function holdingQuery(bank: Bank): QuerySqlToken<typeof Holding> {
+  return sql.type(Holding)`
+    select currval(holdings) as holding, concat(pg_postmaster_start_time(), holdings::oid) as counter
+    from cast(${`${bank.schema}.holdings`} as regclass) holdings`;
 }
 
 export function updateClock(

@@ -54,6 +54,8 @@ interface Definition<Input> {
   readonly needsApproval?: (batch: Batch, input: Input) => boolean | Promise<boolean>;
   /** Asked of one that needs approval, with the reply of a trial run; that is null where funds were lacking. */
   readonly describe?: (batch: Batch, input: Input, reply: Reply | null) => Proposal | Promise<Proposal>;
+  /** For one whose reply can be read back from the record: whether this is the reply to this input. */
+  readonly isAnsweredBy?: (bank: Bank, input: Input, reply: Reply) => boolean;
   /** Throws a Refusal or InvalidInput before it adds anything to the batch, or not at all. */
   readonly run: (batch: Batch, input: Input, sender: Sender) => Reply | Promise<Reply>;
 }
@@ -67,6 +69,7 @@ export interface Command {
   readonly accounts: readonly string[];
   needsApproval(batch: Batch): boolean | Promise<boolean>;
   describe?(batch: Batch, reply: Reply | null): Proposal | Promise<Proposal>;
+  isAnsweredBy?(reply: Reply): boolean;
   run(batch: Batch, sender: Sender): Reply | Promise<Reply>;
 }
 
@@ -78,7 +81,7 @@ export interface CommandKind {
 }
 
 export function defineCommand<Input>(definition: Definition<Input>): CommandKind {
-  const { kind, schema, gathers = false, accounts, needsApproval, describe, run } = definition;
+  const { kind, schema, gathers = false, accounts, needsApproval, describe, isAnsweredBy, run } = definition;
   const schemas = new WeakMap<Bank, z.ZodType<Input>>();
   return {
     kind,
@@ -96,6 +99,7 @@ export function defineCommand<Input>(definition: Definition<Input>): CommandKind
         accounts: accounts?.(data).filter((name) => typeof name === 'string') ?? [],
         needsApproval: (batch) => needsApproval?.(batch, data) ?? false,
         describe: describe && ((batch, reply) => describe(batch, data, reply)),
+        isAnsweredBy: isAnsweredBy && ((reply) => isAnsweredBy(bank, data, reply)),
         run: (batch, sender) => run(batch, data, sender),
       };
     },

@@ -2,19 +2,19 @@
 
 import { pause } from '../../db/listener.js';
 import type { Transaction } from '../../db/pool.js';
-import { preparedTransaction } from '../../db/prepared.js';
 import { readTogether } from '../../db/together.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { propose } from '../approvals/proposals.js';
 import type { Bank } from '../bank.js';
-import { lockBank } from '../clock/clock.js';
+import { holdingQuery, lockBank } from '../clock/clock.js';
 import { outlookOf, readTimeline, timelineQuery, type Timeline } from '../clock/timeline.js';
 import { eventIdsQuery } from '../events/roots.js';
 import { Batch, type BatchPlan } from '../sequence/batch.js';
+import { CarryOver } from '../sequence/carry-over.js';
 import { runBatch } from '../sequence/sequence.js';
 import type { Command, Reply } from './command.js';
-import { Keys, keysQuery } from './keys.js';
+import { Keys, keysQuery, sourceOfKey } from './keys.js';
 
 export interface Request {
   readonly command: Command;
@@ -55,27 +55,21 @@ export async function executeAll(bank: Bank, requests: readonly Request[]): Prom
 
 async function executeTogether(bank: Bank, requests: readonly Request[], dryRun: boolean): Promise<Result[]> {
   const commands = requests.map(({ command }) => command);
-  const attempt = async (transaction: Transaction): Promise<Result[] | Behind> => {
-    const begun = await beginCommands(
-      transaction,
-      bank,
-      commands,
-      requests.flatMap(({ key }) => key ?? []),
-    );
+  const wanted = requests.flatMap(({ key }) => key ?? []);
+  const arePayments = !dryRun && commands.every(({ kind }) => kind === 'payment');
+  const attempt = async (transaction: Transaction): Promise<(Begun & { results: Result[] }) | Behind> => {
+    const begun = await beginCommands(transaction, bank, commands, { keys: wanted, carries: arePayments });
     if (typeof begun === 'string') return begun;
     const { batch, keys } = begun;
-    const decided: Result[] = [];
-    for (const request of requests) decided.push(await resultOf(batch, keys, request, dryRun));
+    const results: Result[] = [];
+    for (const request of requests) results.push(await resultOf(batch, keys, request, dryRun));
     batch.writes.push(keys.write(bank));
     if (!dryRun) await flushCommands(batch);
-    return decided;
+    return { ...begun, results };
   };
-  const results = await patiently(
-    bank,
-    attempt,
-    commands.every(({ kind }) => kind === 'payment'),
-  );
-  return results ?? requests.map(clockBehind);
+  const committed = await patiently(bank, attempt, arePayments);
+  committed?.carryOver?.leave();
+  return committed?.results ?? requests.map(clockBehind);
 }
 
 export function clockBehind(): Refusal {
@@ -89,12 +83,12 @@ type Behind = 'items_due' | 'day_due';
 export async function patiently<T extends object | true>(
   bank: Bank,
   attempt: (transaction: Transaction) => Promise<T | Behind>,
-  isPrepared = false,
+  isPipelined = false,
 ): Promise<T | undefined> {
-  const { pool } = bank.database;
+  const { pool, pipelines } = bank.database;
   const deadline = performance.now() + PATIENCE_MS;
   do {
-    const result = await (isPrepared ? preparedTransaction(pool, attempt) : pool.transaction(attempt));
+    const result = await (isPipelined ? pipelines.transaction(attempt) : pool.transaction(attempt));
     if (result === 'items_due') await runBatch(bank, undefined, true);
     else if (result === 'day_due') await pause(RETRY_MS);
     else return result;
@@ -121,17 +115,27 @@ function planFor(bank: Bank, timeline: Timeline): BatchPlan | Behind {
   return { clock: timeline, from: endOf(horizon), horizon, hasSweeps };
 }
 
-/** Takes the bank's lock, and reads all that the commands and their idempotency keys will need. */
+interface Begun {
+  readonly batch: Batch;
+  readonly keys: Keys;
+  readonly carryOver: CarryOver | null;
+}
+
+/**
+ * Takes the bank's lock, and reads all that the commands and their idempotency keys will need. `carries` is for
+ * commands that change accounts only through the batch's books, and that will be stored.
+ */
 export async function beginCommands(
   transaction: Transaction,
   bank: Bank,
   commands: readonly Command[],
-  keys: readonly string[] = [],
-): Promise<{ batch: Batch; keys: Keys } | Behind> {
+  { keys = [] as readonly string[], carries = false } = {},
+): Promise<Begun | Behind> {
   await lockBank(transaction, bank);
-  const [timeline, { ids }, { known }] = await readTogether(
+  const [timeline, holding, { ids }, used] = await readTogether(
     transaction,
     timelineQuery(bank),
+    holdingQuery(bank),
     eventIdsQuery(bank, commands.length),
     keysQuery(bank, keys),
   );
@@ -139,8 +143,11 @@ export async function beginCommands(
   if (typeof plan === 'string') return plan;
   const batch = await Batch.begin(transaction, bank, plan);
   batch.addIds(ids);
-  await batch.books.load(commands.flatMap(({ accounts }) => accounts));
-  return { batch, keys: new Keys(known) };
+  const names = commands.flatMap(({ accounts }) => accounts);
+  const isQuiet = !plan.hasSweeps && !timeline.blocked;
+  const carryOver = carries && isQuiet ? new CarryOver(bank, batch.books, holding, names) : null;
+  await batch.books.load(names);
+  return { batch, keys: await Keys.of(transaction, bank, used), carryOver };
 }
 
 export function flushCommands(batch: Batch): Promise<void> {
@@ -164,7 +171,7 @@ async function resultOf(
   try {
     const first = key === undefined ? undefined : keys.recall(key, command);
     if (first) return first;
-    const source = key === undefined ? null : `key:${key}`;
+    const source = key === undefined ? null : sourceOfKey(key);
     const sender = { raisedBy: by, source, approved: false };
     const isHeld = !dryRun && (await command.needsApproval(batch));
     const reply = await (isHeld ? propose(batch, command, sender) : command.run(batch, sender));

@@ -9,7 +9,7 @@ import { writeTogether } from '../../db/together.js';
 import type { Bank } from '../bank.js';
 import { lockBank } from '../clock/clock.js';
 import type { Reply } from './command.js';
-import { Keys, type Asked } from './keys.js';
+import { Keys, type Asked, type Keeper } from './keys.js';
 
 /** Runs `act` under the bank's lock, and commits its reply with it; or gives the key's first reply. */
 export function underKey(
@@ -42,7 +42,7 @@ export function underRegistryKey(
 
 async function once(
   transaction: Transaction,
-  keeper: Pick<Bank, 'schema'>,
+  keeper: Keeper,
   key: string | undefined,
   asked: Asked,
   act: (transaction: Transaction) => Promise<Reply>,

@@ -8,44 +8,76 @@ import type { Session } from '../../db/pool.js';
 import { Refusal } from '../../rules/errors.js';
 import type { Json, Values } from '../../rules/json.js';
 import { table, type Bank } from '../bank.js';
+import { Paid, readPayments } from '../reads/payments.js';
 import type { Command, Reply } from './command.js';
 
-const Remembered = z.object({ key: z.string(), fingerprint: z.string(), reply: z.custom<Reply>() });
+const Stored = z.object({ key: z.string(), fingerprint: z.string(), reply: z.custom<Reply>() });
 
-type Remembered = z.infer<typeof Remembered>;
+type Stored = z.infer<typeof Stored>;
 
-export type Asked = Pick<Command, 'kind' | 'input'>;
+/** A payment that was made has no row in `requests`, and so no fingerprint. Its reply says what was asked. */
+type Remembered = Pick<Stored, 'key' | 'reply'> & Partial<Stored>;
 
-const Known = z.object({ known: z.array(Remembered) });
+export type Asked = Pick<Command, 'kind' | 'input' | 'isAnsweredBy'>;
 
-/** What is remembered of these keys. */
-export function keysQuery(bank: Pick<Bank, 'schema'>, keys: readonly string[]): QuerySqlToken<typeof Known> {
-  return sql.type(Known)`
-    select coalesce(json_agg(r), '[]') as known from unnest(${arrayOf('text', keys)}) wanted,
-      lateral (select key, fingerprint, reply from ${table(bank, 'requests')} where key = wanted offset 0) r`;
+/** The registry keeps the keys of requests that belong to no one bank. */
+export type Keeper = Bank | Pick<Bank, 'schema'>;
+
+const Used = z.object({
+  stored: z.array(Stored),
+  paid: z.array(z.object({ key: z.string(), id: z.number() })),
+});
+
+/** The source of a root that was asked for with this key. */
+export function sourceOfKey(key: string): string {
+  return `key:${key}`;
+}
+
+/** Which of these keys have been used, for `Keys.of`. */
+export function keysQuery(keeper: Keeper, keys: readonly string[]): QuerySqlToken<typeof Used> {
+  const wanted = sql.fragment`unnest(${arrayOf('text', keys)}) wanted`;
+  const paid = sql.fragment`
+    select json_agg(e) from ${wanted}, lateral (
+      select wanted as key, id from ${table(keeper, 'events')}
+      where source = ${sourceOfKey('')} || wanted and kind = 'payment' offset 0) e`;
+  return sql.type(Used)`
+    select coalesce(json_agg(r), '[]') as stored, coalesce((${'id' in keeper ? paid : sql.fragment`null::json`}), '[]') as paid
+    from ${wanted},
+      lateral (select key, fingerprint, reply from ${table(keeper, 'requests')} where key = wanted offset 0) r`;
 }
 
 export class Keys {
   readonly #known: Map<string, Remembered>;
-  readonly #added: Remembered[] = [];
+  readonly #added: Stored[] = [];
 
   constructor(known: readonly Remembered[] = []) {
     this.#known = new Map(known.map((each) => [each.key, each]));
   }
 
   /** Under the bank's lock, no one else can be using these keys. */
-  static async read(session: Session, bank: Pick<Bank, 'schema'>, keys: readonly string[]): Promise<Keys> {
-    if (keys.length === 0) return new Keys([]);
-    return new Keys(await session.oneFirst(keysQuery(bank, keys)));
+  static async read(session: Session, keeper: Keeper, keys: readonly string[]): Promise<Keys> {
+    if (keys.length === 0) return new Keys();
+    return Keys.of(session, keeper, await session.one(keysQuery(keeper, keys)));
+  }
+
+  static async of(session: Session, keeper: Keeper, { stored, paid }: z.infer<typeof Used>): Promise<Keys> {
+    if (paid.length === 0 || !('id' in keeper)) return new Keys(stored);
+    const keyOf = new Map(paid.map(({ id, key }) => [id, key]));
+    const payments = await readPayments(session, keeper, [...keyOf.keys()]);
+    const made = payments.map((payment) => ({
+      key: keyOf.get(payment.id) ?? '',
+      reply: Paid.parse(payment),
+    }));
+    return new Keys([...stored, ...made]);
   }
 
   /** The first reply to this key, if there was one. */
-  recall(key: string, command: Asked): Reply | undefined {
+  recall(key: string, asked: Asked): Reply | undefined {
     const known = this.#known.get(key);
-    if (known && known.fingerprint !== fingerprintOf(command)) {
-      throw new Refusal('idempotency_key_reused', 'This key was first used for a different request');
-    }
-    return known?.reply;
+    if (!known) return undefined;
+    const { fingerprint, reply } = known;
+    if (fingerprint ? fingerprint === fingerprintOf(asked) : asked.isAnsweredBy?.(reply)) return reply;
+    throw new Refusal('idempotency_key_reused', 'This key was first used for a different request');
   }
 
   /** The same, whatever was asked. */
@@ -53,15 +85,15 @@ export class Keys {
     return this.#known.get(key)?.reply;
   }
 
-  remember(key: string, command: Asked, reply: Reply): void {
-    const remembered = { key, fingerprint: fingerprintOf(command), reply };
-    this.#known.set(key, remembered);
-    this.#added.push(remembered);
+  remember(key: string, asked: Asked, reply: Reply): void {
+    const stored = asked.isAnsweredBy?.(reply) ? null : { key, fingerprint: fingerprintOf(asked), reply };
+    this.#known.set(key, stored ?? { key, reply });
+    if (stored) this.#added.push(stored);
   }
 
-  write(bank: Pick<Bank, 'schema'>): Write | null {
+  write(keeper: Keeper): Write | null {
     if (this.#added.length === 0) return null;
-    return sql.fragment`insert into ${table(bank, 'requests')} ${insertRows(this.#added, {
+    return sql.fragment`insert into ${table(keeper, 'requests')} ${insertRows(this.#added, {
       key: ['text', (each) => each.key],
       fingerprint: ['text', (each) => each.fingerprint],
       reply: ['json', (each) => JSON.stringify(each.reply)],

@@ -42,6 +42,11 @@ export const payment = defineCommand({
   accounts: ({ from, to }) => [from, to],
   needsApproval: ({ bank }, { amount }) => isLarge(bank, amount),
   describe: (batch, row) => ({ title: `Pay ${worded(batch, row)}`, changes: movements(batch, row) }),
+  isAnsweredBy: ({ currency }, { from, to, amount, reference }, reply) =>
+    reply.from === from &&
+    reply.to === to &&
+    reply.reference === reference &&
+    reply.amount === formatAmount(amount, currency),
   run: (batch, row, sender) => makePayment(batch, row, sender, null),
 });
 

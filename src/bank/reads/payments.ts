@@ -3,7 +3,8 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatInstant } from '../../calendar/day.js';
-import { column } from '../../db/columns.js';
+import { arrayOf, column } from '../../db/columns.js';
+import type { Session } from '../../db/pool.js';
 import { formatAmount } from '../../money/amount.js';
 import { table, type Bank } from '../bank.js';
 import { pageOf, type Page, type Paging } from './page.js';
@@ -27,6 +28,9 @@ export const PaymentView = z
 
 export type PaymentView = z.infer<typeof PaymentView>;
 
+/** As the command that made it answered. */
+export const Paid = PaymentView.omit({ reversed_by: true, raised_by: true }).meta({ id: 'Paid' });
+
 const Row = PaymentView.extend({
   id: column.number,
   cause_id: column.number,
@@ -46,15 +50,25 @@ export async function readPaymentOf(bank: Bank, source: string): Promise<Payment
   return (await select(bank, sql.fragment`cause_id = (${root})`, 1))[0];
 }
 
+/** The payments of these roots, the newest first. */
+export function readPayments(session: Session, bank: Bank, ids: readonly number[]): Promise<PaymentView[]> {
+  return select(bank, sql.fragment`cause_id = any (${arrayOf('int8', ids)})`, ids.length, session);
+}
+
 /** The newest first. */
 export async function listPayments(bank: Bank, { after, limit }: Paging): Promise<Page<PaymentView>> {
   const where = after === undefined ? sql.fragment`true` : sql.fragment`cause_id < ${after}`;
   return pageOf(await select(bank, where, limit + 1), limit, ({ id }) => id);
 }
 
-async function select(bank: Bank, where: FragmentSqlToken, limit: number): Promise<PaymentView[]> {
+async function select(
+  bank: Bank,
+  where: FragmentSqlToken,
+  limit: number,
+  session: Session = bank.database.pool,
+): Promise<PaymentView[]> {
   const [payments, accounts] = [table(bank, 'payments'), table(bank, 'accounts')];
-  const rows = await bank.database.pool.any(sql.type(Row)`
+  const rows = await session.any(sql.type(Row)`
     select cause_id as id, cause_id, at, (select name from ${accounts} where id = p.payer_id) as "from",
       (select name from ${accounts} where id = p.payee_id) as "to", amount, reference, deferred, reverses,
       (select cause_id from ${payments} where reverses = p.cause_id) as reversed_by, raised_by

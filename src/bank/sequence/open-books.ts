@@ -61,13 +61,24 @@ export class OpenBooks {
     for (const name of names) this.#accounts.set(name, null);
     const reading = { day: this.#today, withAppliedTo };
     for (const account of await readAccounts(this.#transaction, this.#bank, { names }, reading)) {
-      this.#accounts.set(account.name, account);
-      this.#asRead.set(account, { ...account });
+      this.hold(account);
       if (account.blocked) this.#blockedBefore.add(account.name);
       else if (account.version === null && account.status !== 'closed' && !this.blocks.has(account.name)) {
         this.block({ account: account.name, reason: 'its position for today is missing', cause: null });
       }
     }
+  }
+
+  /** Takes in hand an account that is known to stand as it is stored. */
+  hold(account: Account): void {
+    if (this.#accounts.get(account.name)) return;
+    this.#accounts.set(account.name, account);
+    this.#asRead.set(account, { ...account });
+  }
+
+  /** Those that were there before the batch, as they stand now. */
+  held(): Iterable<Account> {
+    return this.#asRead.keys();
   }
 
   /** Books with copies of these accounts as they stand here, on which anything may be tried. */

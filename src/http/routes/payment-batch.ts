@@ -5,12 +5,12 @@ import type { Bank } from '../../bank/bank.js';
 import type { Command, Fields, Reply } from '../../bank/commands/command.js';
 import { runPart } from '../../bank/commands/execute.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
+import { Paid } from '../../bank/reads/payments.js';
 import { InvalidInput } from '../../rules/errors.js';
 import type { Json } from '../../rules/json.js';
 import { Held } from '../command-route.js';
 import { problemOf, ProblemDocument } from '../problem.js';
 import { parsed } from '../route.js';
-import { Paid } from './replies.js';
 
 const MAX_BATCH = 1000;
 

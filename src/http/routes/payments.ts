@@ -1,14 +1,13 @@
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
-import { Keys } from '../../bank/commands/keys.js';
+import { Keys, sourceOfKey } from '../../bank/commands/keys.js';
 import { pageSchema } from '../../bank/reads/page.js';
-import { listPayments, PaymentView, readPayment, readPaymentOf } from '../../bank/reads/payments.js';
+import { listPayments, Paid, PaymentView, readPayment, readPaymentOf } from '../../bank/reads/payments.js';
 import { answerOf, commandRoute, Held, submit } from '../command-route.js';
 import { found } from '../problem.js';
 import { bankRoute, idempotencyKey, paging, readRoute, serialId, type Answer, type Route } from '../route.js';
 import { BatchBody, BatchReply, readBatch } from './payment-batch.js';
-import { Paid } from './replies.js';
 
 async function findPayment(bank: Bank, id: number): Promise<PaymentView> {
   return found(await readPayment(bank, id), 'payment', id);
@@ -17,7 +16,7 @@ async function findPayment(bank: Bank, id: number): Promise<PaymentView> {
 async function findByKey(bank: Bank, key: string): Promise<Answer> {
   const first = (await Keys.read(bank.database.pool, bank, [key])).replyTo(key);
   const held = Held.safeParse(first).data;
-  const payment = await readPaymentOf(bank, held ? `gate:${held.gate.id}` : `key:${key}`);
+  const payment = await readPaymentOf(bank, held ? `gate:${held.gate.id}` : sourceOfKey(key));
   if (held && !payment) return { status: 202, body: held };
   return { status: 200, body: found(payment, 'payment', `with the key ${key}`) };
 }

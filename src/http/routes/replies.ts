@@ -2,13 +2,10 @@
 
 import { z } from 'zod';
 import { AccountView } from '../../bank/reads/accounts.js';
-import { PaymentView } from '../../bank/reads/payments.js';
 import { shown } from '../../bank/reads/shown.js';
 
 /** What every command answers: its root, and the instant at which that stands. */
 export const Caused = z.object({ cause_id: shown.id, at: shown.instant });
-
-export const Paid = PaymentView.omit({ reversed_by: true, raised_by: true }).meta({ id: 'Paid' });
 
 export const AccountChanged = Caused.extend(
   AccountView.pick({ account: true, product: true, status: true, balance: true, accrued: true }).shape,

@@ -1,0 +1,58 @@
+/**
+ * Accounts that one transaction of payments leaves for the next, so that a busy bank's are not read again and
+ * again. An account changes only under the bank's lock or by a sweep. So they stand for as long as nobody else
+ * has had the lock, no sweep is due and no account is blocked.
+ */
+
+import type { Bank } from '../bank.js';
+import type { Holding } from '../clock/clock.js';
+import type { Account } from '../runner/account.js';
+import type { OpenBooks } from './open-books.js';
+
+/** As many as a long batch has in hand. */
+const MAX_CARRIED = 20_000;
+
+/** A bank that is paid less often than this gains nothing, and gives its memory back. */
+const KEPT_MS = 5000;
+
+interface Left extends Holding {
+  readonly accounts: Map<string, Account>;
+  readonly expiry: NodeJS.Timeout;
+}
+
+/** Only ever what has committed. A transaction takes its bank's away, since it changes them in place. */
+const left = new Map<Bank, Left>();
+
+/** One transaction's part in it. */
+export class CarryOver {
+  readonly #bank: Bank;
+  readonly #books: OpenBooks;
+  readonly #holding: Holding;
+  readonly #accounts: Map<string, Account>;
+
+  /** Gives the books those of the named accounts that the holding just before this one left. */
+  constructor(bank: Bank, books: OpenBooks, holding: Holding, names: readonly string[]) {
+    const last = left.get(bank);
+    left.delete(bank);
+    clearTimeout(last?.expiry);
+    const follows = last?.counter === holding.counter && last.holding + 1 === holding.holding;
+    this.#bank = bank;
+    this.#books = books;
+    this.#holding = holding;
+    this.#accounts = follows ? last.accounts : new Map<string, Account>();
+    for (const name of names) {
+      const account = this.#accounts.get(name);
+      if (account) books.hold(account);
+    }
+  }
+
+  /** Call once the transaction has committed. */
+  leave(): void {
+    const [bank, accounts] = [this.#bank, this.#accounts];
+    for (const account of this.#books.held()) {
+      if (accounts.size < MAX_CARRIED || accounts.has(account.name)) accounts.set(account.name, account);
+    }
+    const expiry = setTimeout(() => left.delete(bank), KEPT_MS).unref();
+    left.set(bank, { ...this.#holding, accounts, expiry });
+  }
+}

@@ -1,0 +1,81 @@
+import { expect } from 'chai';
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { isTransient } from '#src/db/errors.js';
+import { dispatch } from '#src/db/pipeline.js';
+import { holdOpen } from '../support/held-lock.js';
+import { useBanks } from '../support/stepping.js';
+import { failureOf } from '../support/waiting.js';
+
+describe('a pipelined transaction', () => {
+  const place = useBanks();
+  let pool;
+  let pipelines;
+
+  beforeEach(async () => {
+    ({ pool, pipelines } = place.banks.host.database);
+    await pool.query(sql.unsafe`drop table if exists notes`);
+    await pool.query(sql.unsafe`create table notes (id int primary key)`);
+  });
+
+  const note = (transaction, id) => dispatch(transaction, sql.unsafe`insert into notes values (${id})`);
+  const notes = (session = pool) => session.anyFirst(sql.unsafe`select id from notes order by id`);
+
+  it('answers every kind of read as the pool does', async () => {
+    const wide = sql.unsafe`
+      select ${2n ** 62n + 1n}::int8 as big, 1e30::numeric as exact, date '2026-01-31' as day,
+        timestamptz '2026-01-31 10:00:00.123Z' as at, '{1,2}'::int4[] as list, ${'$1 $slonik_1'}::text as text`;
+    const Doubled = z.object({ n: z.number().transform((n) => 2 * n) });
+    const counted = (last) => sql.type(Doubled)`select generate_series(1, ${last}::int4) as n`;
+    const methods = ['any', 'anyFirst', 'one', 'oneFirst', 'maybeOne', 'maybeOneFirst', 'exists'];
+    const asks = methods.flatMap((method) => [0, 1, 2].map((last) => (each) => each[method](counted(last))));
+    const outcome = (answer) => answer.catch(() => 'an error');
+    for (const ask of [(session) => session.one(wide), ...asks])
+      expect(await outcome(pipelines.transaction(ask))).to.eql(await outcome(ask(pool)));
+  });
+
+  it('goes on without waiting for a write, and commits only after it', async () => {
+    const rival = await holdOpen(place.url, 'insert into notes values (1)');
+    const order = [];
+    const committed = pipelines.transaction(async (transaction) => {
+      await note(transaction, 1);
+      order.push('went on');
+    });
+    await rival.awaited();
+    order.push('released');
+    await rival.release('rollback');
+    await committed;
+    expect([order, await notes()]).to.eql([['went on', 'released'], [1]]);
+  });
+
+  it("fails with the error of a write that it did not wait for, and keeps none of the others'", async () => {
+    for (const lastly of [() => undefined, notes]) {
+      const failed = pipelines.transaction(async (transaction) => {
+        for (const id of [1, 1, 2]) await note(transaction, id);
+        return lastly(transaction);
+      });
+      expect((await failureOf(failed)).constraint).to.equal('notes_pkey');
+      expect(await notes()).to.eql([]);
+    }
+  });
+
+  it('leaves nothing of work that throws for the next to commit', async () => {
+    const failed = pipelines.transaction(async (transaction) => {
+      await note(transaction, 1);
+      throw new Error('changed its mind');
+    });
+    expect((await failureOf(failed)).message).to.equal('changed its mind');
+    await pipelines.transaction((transaction) => note(transaction, 2));
+    expect(await notes()).to.eql([2]);
+  });
+
+  it('reports a lost connection as transient, and opens another', async () => {
+    const failed = pipelines.transaction(async (transaction) => {
+      await note(transaction, 1);
+      await dispatch(transaction, sql.unsafe`select pg_terminate_backend(pg_backend_pid())`);
+    });
+    expect(isTransient(await failureOf(failed))).to.equal(true);
+    await pipelines.transaction((transaction) => note(transaction, 2));
+    expect(await notes()).to.eql([2]);
+  });
+});
