@@ -4,6 +4,7 @@
  * send its queries down pg's pipeline.
  */
 
+import { setImmediate } from 'node:timers/promises';
 import pg from 'pg';
 import { sql, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
@@ -18,16 +19,27 @@ import {
 } from './pool.js';
 import { statementName } from './prepared.js';
 
-/** One for each bank that is being paid at the moment. */
+/** A bank that is being paid keeps one busy, also while it waits for its lock. */
 const POOL_SIZE = 4;
+
+/** As long as slonik gives a connection that is in use. */
+const CLOSING_MS = 5000;
+
+const TEXT_ARRAY: number = 1009;
 
 /** Connections that open as they are needed. */
 export class Pipelines {
   readonly #pool: pg.Pool;
+  readonly #busy = new Set<pg.PoolClient>();
+  #transactions = 0;
 
   constructor(spec: ConnectionSpec) {
     const types = new pg.TypeOverrides();
-    for (const { oid, parse } of TYPE_PARSERS) types.setTypeParser(oid, parse);
+    const membersOf = pg.types.getTypeParser(TEXT_ARRAY) as (text: string) => string[];
+    for (const { oid, arrayOid, parse } of TYPE_PARSERS) {
+      types.setTypeParser(oid, parse);
+      types.setTypeParser(arrayOid, (text) => membersOf(text).map((member) => parse(member)));
+    }
     this.#pool = new pg.Pool({
       ...clientConfig(spec),
       pipeline: true,
@@ -38,26 +50,40 @@ export class Pipelines {
     });
     // An idle connection was lost, and the pool has already let it go.
     this.#pool.on('error', () => undefined);
+    this.#pool.on('acquire', (client) => this.#busy.add(client));
+    this.#pool.on('release', (_error, client) => this.#busy.delete(client));
   }
 
-  /** Its statements are prepared, and it has no savepoints and no retry. An error closes the connection. */
+  /** Whether a transaction would have a connection without waiting for another's. */
+  get hasRoom(): boolean {
+    return this.#transactions < POOL_SIZE;
+  }
+
+  /** Its statements are prepared, it is never retried, and its errors are pg's own. An error closes the connection. */
   async transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
-    const client = await this.#pool.connect();
-    const pipeline = new Pipeline(client);
+    this.#transactions += 1;
+    let client: pg.PoolClient | undefined;
     try {
-      void pipeline.send({ text: 'start transaction' });
-      const result = await work(pipeline as unknown as Transaction);
-      await pipeline.send({ text: 'commit' });
+      client = await this.#pool.connect();
+      const result = await new Pipeline(client).run(work);
       client.release();
       return result;
     } catch (error) {
-      client.release(true);
+      client?.release(true);
       throw error;
+    } finally {
+      this.#transactions -= 1;
     }
   }
 
-  end(): Promise<void> {
-    return this.#pool.end();
+  async end(): Promise<void> {
+    if (this.#pool.ending) return;
+    const cutOff = setTimeout(
+      () => this.#busy.forEach(({ connection }) => connection.stream.destroy()),
+      CLOSING_MS,
+    );
+    await this.#pool.end();
+    clearTimeout(cutOff);
   }
 }
 
@@ -75,27 +101,38 @@ type Row = Record<string, unknown>;
 class Pipeline implements Record<keyof Session, (query: QuerySqlToken) => Promise<unknown>> {
   readonly isPreparing = true;
   readonly #client: pg.PoolClient;
+  readonly #failure = Promise.withResolvers<never>();
   #last: Promise<unknown> = Promise.resolve();
 
   constructor(client: pg.PoolClient) {
     this.#client = client;
+    this.#failure.promise.catch(() => undefined);
+  }
+
+  async run<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    void this.#send({ text: 'start transaction' });
+    const result = await work(this as unknown as Transaction);
+    // A statement that pg could not send has aborted nothing. By the next turn of the event loop, pg has said so.
+    await Promise.race([this.#failure.promise, setImmediate()]);
+    await this.#send({ text: 'commit' });
+    return result;
   }
 
   /** Statements sent in one turn of the event loop go as one write. */
-  send(statement: pg.QueryConfig): Promise<pg.QueryResult<Row>> {
+  #send(statement: pg.QueryConfig): Promise<pg.QueryResult<Row>> {
     const { stream } = this.#client.connection;
     stream.cork();
     process.nextTick(() => stream.uncork());
     const own = this.#client.query<Row>(statement);
     // An earlier failure comes first. Postgres answers a failed transaction's commit with a rollback, and no error.
     const answer = this.#last.then(() => own);
-    for (const unheard of [own, answer]) unheard.catch(() => undefined);
+    for (const each of [own, answer]) each.catch(this.#failure.reject);
     return (this.#last = answer);
   }
 
   query({ sql: marked, values }: QuerySqlToken): Promise<pg.QueryResult<Row>> {
     const text = marked.replaceAll('$slonik_', '$');
-    return this.send({ name: statementName(marked), text, values: [...values] });
+    return this.#send({ name: statementName(marked), text, values: [...values] });
   }
 
   async any(query: QuerySqlToken): Promise<Row[]> {

@@ -23,7 +23,7 @@ export type Session = Pick<
   'query' | 'exists' | 'any' | 'anyFirst' | 'one' | 'oneFirst' | 'maybeOne' | 'maybeOneFirst'
 >;
 
-export type Transaction = DatabaseTransactionConnection;
+export type Transaction = Session & Pick<DatabaseTransactionConnection, 'transactionId'>;
 
 export interface ConnectionSpec {
   readonly url: string;
@@ -61,11 +61,11 @@ export const MAX_CONNECTION_AGE_MS = 10 * 60_000;
 const { builtins } = pg.types;
 
 /** `int8` and `numeric` stay exact, a `date` is a Day and a `timestamptz` an Instant. */
-export const TYPE_PARSERS: (DriverTypeParser & { oid: number })[] = [
-  { name: 'int8', oid: builtins.INT8, parse: BigInt },
-  { name: 'numeric', oid: builtins.NUMERIC, parse: String },
-  { name: 'date', oid: builtins.DATE, parse: (text) => Date.parse(text) / DAY_MS },
-  { name: 'timestamptz', oid: builtins.TIMESTAMPTZ, parse: Date.parse },
+export const TYPE_PARSERS: (DriverTypeParser & { oid: number; arrayOid: number })[] = [
+  { name: 'int8', oid: builtins.INT8, arrayOid: 1016, parse: BigInt },
+  { name: 'numeric', oid: builtins.NUMERIC, arrayOid: 1231, parse: String },
+  { name: 'date', oid: builtins.DATE, arrayOid: 1182, parse: (text) => Date.parse(text) / DAY_MS },
+  { name: 'timestamptz', oid: builtins.TIMESTAMPTZ, arrayOid: 1185, parse: Date.parse },
 ];
 
 // A lost connection fails its next query. It is also an event, which ends the process if nobody hears it, and

@@ -1,6 +1,6 @@
 /** Runs a resolved gate's consequence. "Running" is a database lock, and the gate is read again under it. */
 
-import { sql } from 'slonik';
+import { sql, type DatabaseTransactionConnection } from 'slonik';
 import { isTransient } from '../db/errors.js';
 import { logTrouble } from '../db/log.js';
 import { openClient, type Transaction } from '../db/pool.js';
@@ -69,7 +69,7 @@ export async function applyGate(owner: Owner, id: number, consequences: Conseque
 }
 
 async function runOrdinary(
-  transaction: Transaction,
+  transaction: DatabaseTransactionConnection,
   gate: Gate,
   consequences: Consequences,
 ): Promise<Ending> {

@@ -82,6 +82,13 @@ describe('accounts carried from one payment to the next', () => {
     expect(await refusalOf(withdraw('70'))).to.equal('insufficient_funds');
   });
 
+  it('give way when a crash has ended the session and set the count back', async () => {
+    await withdraw('70', elsewhere);
+    await rows(bank, `select setval('bank.holdings', last_value - 1) from bank.holdings`);
+    await failureOf(bank.database.pipelines.transaction(() => expect.fail('this closes the connection')));
+    expect(await refusalOf(withdraw('70'))).to.equal('insufficient_funds');
+  });
+
   it('are caught up with a change that has fallen due meanwhile', async () => {
     await command(bank, 'setting', { product: 'told', key: 'rate', value: '3', at: '2026-01-01T13:00' });
     await deposit('told', '10');

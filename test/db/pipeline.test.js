@@ -3,6 +3,7 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { isTransient } from '#src/db/errors.js';
 import { dispatch } from '#src/db/pipeline.js';
+import { connect } from '../support/bank.js';
 import { holdOpen } from '../support/held-lock.js';
 import { useBanks } from '../support/stepping.js';
 import { failureOf } from '../support/waiting.js';
@@ -24,7 +25,9 @@ describe('a pipelined transaction', () => {
   it('answers every kind of read as the pool does', async () => {
     const wide = sql.unsafe`
       select ${2n ** 62n + 1n}::int8 as big, 1e30::numeric as exact, date '2026-01-31' as day,
-        timestamptz '2026-01-31 10:00:00.123Z' as at, '{1,2}'::int4[] as list, ${'$1 $slonik_1'}::text as text`;
+        timestamptz '2026-01-31 10:00:00.123Z' as at, '{1,2}'::int4[] as list, '{1,2}'::int8[] as bigs,
+        '{1e30}'::numeric[] as exacts, array[current_date] as days, '{2026-01-31Z}'::timestamptz[] as ats,
+        ${'$1 $slonik_1'}::text as text`;
     const Doubled = z.object({ n: z.number().transform((n) => 2 * n) });
     const counted = (last) => sql.type(Doubled)`select generate_series(1, ${last}::int4) as n`;
     const methods = ['any', 'anyFirst', 'one', 'oneFirst', 'maybeOne', 'maybeOneFirst', 'exists'];
@@ -57,6 +60,26 @@ describe('a pipelined transaction', () => {
       expect((await failureOf(failed)).constraint).to.equal('notes_pkey');
       expect(await notes()).to.eql([]);
     }
+  });
+
+  it('commits nothing if a write could not even be sent', async () => {
+    const unsendable = { toPostgres: () => expect.fail('it has no spelling') };
+    const failed = pipelines.transaction(async (transaction) => {
+      await note(transaction, 1);
+      await dispatch(transaction, { ...sql.unsafe`insert into notes values (${2})`, values: [unsendable] });
+    });
+    expect((await failureOf(failed)).message).to.equal('it has no spelling');
+    expect(await notes()).to.eql([]);
+  });
+
+  it('does not keep its database from closing while it waits for a lock', async () => {
+    const { database } = (await connect(place.url)).host;
+    const rival = await holdOpen(place.url, 'insert into notes values (1)');
+    const failed = failureOf(database.pipelines.transaction((transaction) => note(transaction, 1)));
+    await rival.awaited();
+    await database.close();
+    expect(isTransient(await failed)).to.equal(true);
+    await rival.release();
   });
 
   it('leaves nothing of work that throws for the next to commit', async () => {

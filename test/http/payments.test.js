@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { COMMANDS } from '#src/bank/commands/kinds.js';
 import { Intake, INTAKE_LIMIT } from '#src/http/intake.js';
-import { rows, runBank } from '../support/bank.js';
+import { command, rows, runBank } from '../support/bank.js';
 import { holdBank } from '../support/held-lock.js';
 import { failureOf } from '../support/waiting.js';
 import { outcome, SHOP, useWeb } from '../support/web.js';
@@ -128,6 +128,15 @@ describe('payments over HTTP', () => {
     expect(refused.body.errors).to.eql(['payments: must hold 1 to 1000 payments']);
     await api.post('/payments/batch', payments, 'long');
     expect(await api.balance(payments[0].from)).to.equal('0.00');
+  });
+
+  it('go on in one bank while those of several others wait for their locks', async () => {
+    const others = await times(5, () => runBank(fleet.banks, SHOP));
+    const locks = await Promise.all(others.map((other) => holdBank(fleet.url, other)));
+    const waiting = others.map((other) => command(other, 'payment', PENNY));
+    await Promise.all(locks.map((lock) => lock.awaited()));
+    expect(outcome(await api.pay(PENNY))).to.equal('201');
+    await Promise.all([...locks.map((lock) => lock.release()), ...waiting]);
   });
 
   describe('the intake', () => {

@@ -36,7 +36,11 @@ export function readClock(session: Session, bank: Bank): Promise<Clock> {
   );
 }
 
-/** Waits for the bank's lock. Read the clock in a later statement: this one's snapshot predates the wait. */
+/**
+ * Waits for the bank's lock, and counts the holding. Whatever changes an account outside a sweep must come through
+ * here, or a process that has carried the account over will not know. Read the clock in a later statement: this
+ * one's snapshot predates the wait.
+ */
 export async function lockBank(transaction: Transaction, bank: Bank): Promise<void> {
   // Everything done under the lock is by key, however small the planner believes a table to be.
   const lock = sql.unsafe`
@@ -49,8 +53,8 @@ export async function lockBank(transaction: Transaction, bank: Bank): Promise<vo
 const Holding = z.object({
   /** How many times the lock has been taken, with this one. */
   holding: column.number,
-  /** It differs after a failover or a restore, either of which may set the count back. */
-  counter: z.string(),
+  /** Who did the counting. It differs after a crash, a failover or a restore, which may set the count back. */
+  witness: z.string(),
 });
 
 export type Holding = z.infer<typeof Holding>;
@@ -58,7 +62,8 @@ export type Holding = z.infer<typeof Holding>;
 /** For a transaction that holds the bank's lock. */
 export function holdingQuery(bank: Bank): QuerySqlToken<typeof Holding> {
   return sql.type(Holding)`
-    select currval(holdings) as holding, concat(pg_postmaster_start_time(), holdings::oid) as counter
+    select currval(holdings) as holding, 
+      concat_ws(' ', pg_postmaster_start_time(), pg_backend_pid(), holdings::oid) as witness
     from cast(${`${bank.schema}.holdings`} as regclass) holdings`;
 }
 

@@ -54,7 +54,7 @@ interface Definition<Input> {
   readonly needsApproval?: (batch: Batch, input: Input) => boolean | Promise<boolean>;
   /** Asked of one that needs approval, with the reply of a trial run; that is null where funds were lacking. */
   readonly describe?: (batch: Batch, input: Input, reply: Reply | null) => Proposal | Promise<Proposal>;
-  /** For one whose reply can be read back from the record: whether this is the reply to this input. */
+  /** Whether this is the reply to this input. For a payment alone, whose reply `Keys` rebuilds and does not store. */
   readonly isAnsweredBy?: (bank: Bank, input: Input, reply: Reply) => boolean;
   /** Throws a Refusal or InvalidInput before it adds anything to the batch, or not at all. */
   readonly run: (batch: Batch, input: Input, sender: Sender) => Reply | Promise<Reply>;

@@ -88,7 +88,8 @@ export async function patiently<T extends object | true>(
   const { pool, pipelines } = bank.database;
   const deadline = performance.now() + PATIENCE_MS;
   do {
-    const result = await (isPipelined ? pipelines.transaction(attempt) : pool.transaction(attempt));
+    // Banks whose locks are held elsewhere may have taken every pipeline, and must keep no other bank waiting.
+    const result = await (isPipelined && pipelines.hasRoom ? pipelines : pool).transaction(attempt);
     if (result === 'items_due') await runBatch(bank, undefined, true);
     else if (result === 'day_due') await pause(RETRY_MS);
     else return result;
@@ -145,7 +146,7 @@ export async function beginCommands(
   batch.addIds(ids);
   const names = commands.flatMap(({ accounts }) => accounts);
   const isQuiet = !plan.hasSweeps && !timeline.blocked;
-  const carryOver = carries && isQuiet ? new CarryOver(bank, batch.books, holding, names) : null;
+  const carryOver = carries && isQuiet ? CarryOver.into(bank, batch.books, holding, names) : null;
   await batch.books.load(names);
   return { batch, keys: await Keys.of(transaction, bank, used), carryOver };
 }

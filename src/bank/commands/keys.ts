@@ -23,6 +23,10 @@ export type Asked = Pick<Command, 'kind' | 'input' | 'isAnsweredBy'>;
 /** The registry keeps the keys of requests that belong to no one bank. */
 export type Keeper = Bank | Pick<Bank, 'schema'>;
 
+function isBank(keeper: Keeper): keeper is Bank {
+  return 'id' in keeper;
+}
+
 const Used = z.object({
   stored: z.array(Stored),
   paid: z.array(z.object({ key: z.string(), id: z.number() })),
@@ -41,7 +45,7 @@ export function keysQuery(keeper: Keeper, keys: readonly string[]): QuerySqlToke
       select wanted as key, id from ${table(keeper, 'events')}
       where source = ${sourceOfKey('')} || wanted and kind = 'payment' offset 0) e`;
   return sql.type(Used)`
-    select coalesce(json_agg(r), '[]') as stored, coalesce((${'id' in keeper ? paid : sql.fragment`null::json`}), '[]') as paid
+    select coalesce(json_agg(r), '[]') as stored, coalesce((${isBank(keeper) ? paid : sql.fragment`null::json`}), '[]') as paid
     from ${wanted},
       lateral (select key, fingerprint, reply from ${table(keeper, 'requests')} where key = wanted offset 0) r`;
 }
@@ -61,7 +65,7 @@ export class Keys {
   }
 
   static async of(session: Session, keeper: Keeper, { stored, paid }: z.infer<typeof Used>): Promise<Keys> {
-    if (paid.length === 0 || !('id' in keeper)) return new Keys(stored);
+    if (paid.length === 0 || !isBank(keeper)) return new Keys(stored);
     const keyOf = new Map(paid.map(({ id, key }) => [id, key]));
     const payments = await readPayments(session, keeper, [...keyOf.keys()]);
     const made = payments.map((payment) => ({

@@ -30,20 +30,25 @@ export class CarryOver {
   readonly #holding: Holding;
   readonly #accounts: Map<string, Account>;
 
-  /** Gives the books those of the named accounts that the holding just before this one left. */
-  constructor(bank: Bank, books: OpenBooks, holding: Holding, names: readonly string[]) {
-    const last = left.get(bank);
-    left.delete(bank);
-    clearTimeout(last?.expiry);
-    const follows = last?.counter === holding.counter && last.holding + 1 === holding.holding;
+  private constructor(bank: Bank, books: OpenBooks, holding: Holding, accounts: Map<string, Account>) {
     this.#bank = bank;
     this.#books = books;
     this.#holding = holding;
-    this.#accounts = follows ? last.accounts : new Map<string, Account>();
+    this.#accounts = accounts;
+  }
+
+  /** Gives the books those of the named accounts that the holding just before this one left. */
+  static into(bank: Bank, books: OpenBooks, holding: Holding, names: readonly string[]): CarryOver {
+    const last = left.get(bank);
+    left.delete(bank);
+    clearTimeout(last?.expiry);
+    const follows = last?.witness === holding.witness && last.holding + 1 === holding.holding;
+    const accounts = follows ? last.accounts : new Map<string, Account>();
     for (const name of names) {
-      const account = this.#accounts.get(name);
+      const account = accounts.get(name);
       if (account) books.hold(account);
     }
+    return new CarryOver(bank, books, holding, accounts);
   }
 
   /** Call once the transaction has committed. */
