@@ -68,20 +68,22 @@ declare
 begin
   -- Each commit discards every compiled expression, so whatever can be is worked out in this one query.
   for line in
-    select *, date '1970-01-01' + days as value_date,
-      is_short and step is null as is_position_only,
-      commit_each and has_more is null as commits
-    from unnest(
-      follows, is_followed, ids, products, balances, overdue, accruals, earnings, states, versions, new_rules,
-      posting_steps, posting_amounts, posting_balances, posting_value_dates, posting_ledger_accounts, posting_rules,
-      posting_accruals, posting_roundings, posting_rates, posting_bases, cancel_accounts, cancel_steps,
-      park_accounts, park_instants, park_ordinals, park_steps, park_data, park_depths, park_statuses
-    ) as given (
-      follows_fact, has_more, id, product, balance, arrears, accrued, earned, state, version, next_rules,
-      step, amount, balance_after, days, ledger_account, rules,
-      accrual, rounding, rate, basis, cancel_account, cancel_step,
-      park_account, park_instant, park_ordinal, park_step, data, depth, status
-    ), lateral (
+    select *, is_short and step is null as is_position_only, commit_each and has_more is null as commits
+    from (
+      -- In a `from` list, each array would first be copied to a store of its own.
+      select unnest(follows) as follows_fact, unnest(is_followed) as has_more,
+        unnest(ids) as id, unnest(products) as product, unnest(balances) as balance, unnest(overdue) as arrears,
+        unnest(accruals) as accrued, unnest(earnings) as earned, unnest(states) as state,
+        unnest(versions) as version, unnest(new_rules) as next_rules,
+        unnest(posting_steps) as step, unnest(posting_amounts) as amount, unnest(posting_balances) as balance_after,
+        date '1970-01-01' + unnest(posting_value_dates) as value_date,
+        unnest(posting_ledger_accounts) as ledger_account, unnest(posting_rules) as rules,
+        unnest(posting_accruals) as accrual, unnest(posting_roundings) as rounding, unnest(posting_rates) as rate,
+        unnest(posting_bases) as basis, unnest(cancel_accounts) as cancel_account, unnest(cancel_steps) as cancel_step,
+        unnest(park_accounts) as park_account, unnest(park_instants) as park_instant,
+        unnest(park_ordinals) as park_ordinal, unnest(park_steps) as park_step, unnest(park_data) as data,
+        unnest(park_depths) as depth, unnest(park_statuses) as status
+    ) given, lateral (
       select alone and coalesce(follows_fact, has_more) is null and coalesce(cancel_account, park_account) is null
     ) shape (is_short)
   loop

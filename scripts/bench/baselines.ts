@@ -130,9 +130,9 @@ export async function bareProcedure(rig: Rig, bank: Bank): Promise<Measure> {
     for (const range of await unfinishedRanges(sweep)) shards.push(await decide(pool, sweep, range));
     const committers = await openPool({ url: rig.url, role: 'bench', asynchronous: true, byKey: true }, 4);
     const seconds = await secondsOf(() =>
-      Promise.all(shards.map((shard) => commitAccounts(committers, sweep, shard, 'alone'))),
+      Promise.all(shards.map(({ lines }) => commitAccounts(committers, sweep, lines, 'alone'))),
     );
     await committers.end();
-    return shards.reduce((sum, { accounts }) => sum + accounts.length, 0) / seconds;
+    return shards.reduce((sum, { lines }) => sum + lines.accounts, 0) / seconds;
   };
 }

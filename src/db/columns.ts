@@ -3,11 +3,10 @@
 import { sql, type FragmentSqlToken, type ValueExpression } from 'slonik';
 import { z } from 'zod';
 import { formatInstant, type Day, type Instant } from '../calendar/day.js';
-
-type Cell = string | number | bigint | boolean | null;
+import { BinaryArray, type Cell, type MemberType } from './binary-array.js';
 
 /** `day` and `instant` travel as numbers, and become `date` and `timestamptz`. */
-export type ColumnType = 'int2' | 'int4' | 'int8' | 'numeric' | 'text' | 'json' | 'bool' | 'day' | 'instant';
+export type ColumnType = MemberType | 'day' | 'instant';
 
 export type Columns<Row> = Readonly<Record<string, readonly [ColumnType, (row: Row, index: number) => Cell]>>;
 
@@ -21,7 +20,7 @@ const AS_TIMESTAMP: Around = ["timezone('UTC', timestamp 'epoch' + ", " * interv
 /** From this many rows, a column that never varies is sent once. Below it, a statement's text never varies. */
 const MANY_ROWS = 200;
 
-function wireType(type: ColumnType): string {
+function wireType(type: ColumnType): MemberType {
   return type === 'day' ? 'int4' : type === 'instant' ? 'int8' : type;
 }
 
@@ -33,44 +32,45 @@ export function template(parts: string[], values: readonly ValueExpression[]): F
   return sql.fragment(Object.assign(parts, { raw: Object.freeze([...parts]) }), ...values);
 }
 
-/**
- * One bound parameter that holds an array. `sql.array` checks and quotes each member, which for numbers
- * costs more than the rule that made them.
- */
+/** One bound parameter that holds an array. `sql.array` costs more for each member than the rule that made it. */
 export function arrayOf(type: ColumnType, cells: readonly Cell[]): FragmentSqlToken {
-  return template(['', `::${wireType(type)}[]`], [arrayText(type, cells)]);
+  return bound(arrayWith(type, cells));
 }
 
-function arrayText(type: ColumnType, cells: readonly Cell[]): string {
-  const isText = type === 'text' || type === 'json';
-  const [first = null] = cells;
-  if (cells.length > 1 && cells.every((cell) => cell === first)) {
-    const only = arrayText(type, [first]).slice(1, -1);
-    return `{${`${only},`.repeat(cells.length - 1)}${only}}`;
+function arrayWith(type: ColumnType, cells: readonly Cell[]): BinaryArray {
+  const array = new BinaryArray(wireType(type), cells.length);
+  for (const cell of cells) array.push(cell);
+  return array;
+}
+
+function bound(array: BinaryArray): FragmentSqlToken {
+  return template(['', `::${array.type}[]`], [sql.binary(array.toBuffer())]);
+}
+
+/** An array for each column, filled a row at a time. Each stops at its last value, since `unnest` adds the nulls. */
+export class ColumnArrays<Row> {
+  readonly #columns: { array: BinaryArray; cellOf: Columns<Row>[string][1] }[];
+
+  constructor(columns: Columns<Row>) {
+    this.#columns = Object.values(columns).map(([type, cellOf]) => ({
+      array: new BinaryArray(wireType(type)),
+      cellOf,
+    }));
   }
-  if (!isText && !cells.includes(null)) return `{${cells.join(',')}}`;
-  // Neighbouring rows often share a value, and spelling it is most of the cost.
-  let previous: Cell = null;
-  let member = 'NULL';
-  const members = cells.map((cell) => {
-    if (cell !== previous) member = cell === null ? 'NULL' : isText ? quoted(`${cell}`) : `${cell}`;
-    previous = cell;
-    return member;
-  });
-  return `{${members.join(',')}}`;
-}
 
-function quoted(text: string): string {
-  return text.includes('"') || text.includes('\\') ? `"${text.replaceAll(/["\\]/g, '\\$&')}"` : `"${text}"`;
-}
+  /** Indexes must rise. Those that are passed over are null in every column. */
+  put(index: number, row: Row): void {
+    for (const { array, cellOf } of this.#columns) {
+      const cell = cellOf(row, index);
+      if (cell === null) continue;
+      while (array.length < index) array.push(null);
+      array.push(cell);
+    }
+  }
 
-/** The arguments of one `unnest`, which fills short arrays with nulls. A null row is null in every column. */
-export function arraysOf<Row>(rows: readonly (Row | null)[], columns: Columns<Row>): FragmentSqlToken[] {
-  return Object.values(columns).map(([type, cellOf]) => {
-    const cells = rows.map((row, index) => (row === null ? null : cellOf(row, index)));
-    cells.length = cells.findLastIndex((cell) => cell !== null) + 1;
-    return arrayOf(type, cells);
-  });
+  arrays(): FragmentSqlToken[] {
+    return this.#columns.map(({ array }) => bound(array));
+  }
 }
 
 /** A `select` that gives the rows, with the columns' names. */
@@ -93,7 +93,7 @@ function rowsAfter<Row>(opening: string, rows: readonly Row[], columns: Columns<
     const [before, after] = type === 'day' ? AS_DATE : type === 'instant' ? AS_TIMESTAMP : AS_IT_IS;
     parts.push(`${text}${index > 0 ? ', ' : ''}${before}${isConstant ? '' : 'unnest('}`);
     text = `::${wireType(type)}${isConstant ? '' : '[])'}${after} as "${name}"`;
-    return isConstant ? first : arrayText(type, cells);
+    return isConstant ? first : sql.binary(arrayWith(type, cells).toBuffer());
   });
   return template([...parts, text], values);
 }
@@ -140,4 +140,17 @@ export function packed(expression: FragmentSqlToken): FragmentSqlToken {
 
 export function unpack(text: string | null): string[] {
   return text === null ? [] : text.split('\n');
+}
+
+/** A function that gives a packed column's values in turn, and empty text after the last. */
+export function unpacker(text: string | null): () => string {
+  const values = text ?? '';
+  let start = 0;
+  return () => {
+    const found = values.indexOf('\n', start);
+    const end = found < 0 ? values.length : found;
+    const value = values.slice(start, end);
+    start = end + 1;
+    return value;
+  };
 }

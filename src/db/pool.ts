@@ -49,7 +49,7 @@ const SESSION_SETTINGS = {
 };
 
 /** For work on rows too new to have statistics, and for procedures, which keep a plan as their tables grow. */
-const BY_KEY_SETTINGS = { enable_seqscan: 'off', plan_cache_mode: 'force_generic_plan' };
+const BY_KEY_SETTINGS = { enable_seqscan: 'off', enable_sort: 'off', plan_cache_mode: 'force_generic_plan' };
 
 const CONNECT_TIMEOUT_MS = 10_000;
 

@@ -42,9 +42,9 @@ describe('what the database guards', () => {
   /** What a worker has decided, as a function that writes it whenever that worker wakes. */
   async function stalledAttempt(bank, event) {
     const sweep = await readSweep(bank, event);
-    const decided = await decide(bank.database.pool, sweep, EVERYONE);
-    expect(decided.effects.postings).not.to.be.empty;
-    return async () => commitAccounts(await bank.database.replayable(), sweep, decided, 'beside_others');
+    const { lines } = await decide(bank.database.pool, sweep, EVERYONE);
+    expect(lines.accounts).to.be.above(0);
+    return async () => commitAccounts(await bank.database.replayable(), sweep, lines, 'beside_others');
   }
 
   async function nextDay(bank) {
@@ -79,7 +79,7 @@ describe('what the database guards', () => {
     const second = await decide(pool, sweep, { first: 2, last: 2 });
     const written = Promise.withResolvers();
     const rival = pool.transaction(async (transaction) => {
-      written.resolve(await commitAccounts(transaction, sweep, second, 'in_transaction'));
+      written.resolve(await commitAccounts(transaction, sweep, second.lines, 'in_transaction'));
       await until(async () => (await queryOnce(place.url, WAITING)).length === 1);
     });
     await Promise.all([rival, written.promise.then(() => runShard(sweep, EVERYONE))]);

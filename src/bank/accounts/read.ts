@@ -1,14 +1,14 @@
 /**
  * Reads accounts with their positions. A new day's rows have no statistics, so the planner is never given a
- * join: each table is read by its key, as columns, and they are matched here.
+ * join: each table is read in order of its key, as columns, and they are matched here.
  */
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Day } from '../../calendar/day.js';
-import { arrayOf, asDate, millisecondsOf, packed, unpack } from '../../db/columns.js';
+import { arrayOf, asDate, millisecondsOf, packed, unpacker } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
-import type { KeyChange, OwnHistory } from '../../rules/parameters/history.js';
+import type { KeyChange, OwnHistory, Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
 import { ownSettingsOf } from '../parameters/store.js';
 import type { Account, Status } from '../runner/account.js';
@@ -68,13 +68,13 @@ const Columns = z.object({
 
 const { fragment } = sql;
 
-/** In order of id. */
+/** In order of id. Each is made only as it is asked for. */
 export async function readAccounts(
   session: Session,
   bank: Bank,
   selection: Selection,
   { day, where = fragment`true`, withoutNextDay = false, withAppliedTo = false }: Reading,
-): Promise<StoredAccount[]> {
+): Promise<Iterable<StoredAccount>> {
   const rare = fragment`case
     when linked_account is not null or status <> 'open' or frozen or blocked or own is not null or has_settings
     then translate(json_build_array(linked_account, status, frozen, blocked, own::text,
@@ -82,7 +82,7 @@ export async function readAccounts(
   const applied = fragment`${millisecondsOf(fragment`applied_at`)} || ' ' || applied_ordinal`;
   const nextDay = fragment`select ${packed(fragment`account_id`)} from (${positionRows(bank, selection, day + 1)}) p`;
   const columns = await session.one(sql.type(Columns)`
-    with a as (select * from (${accountRows(bank, selection)}) a where ${where})
+    with a as (select * from (${accountRows(bank, selection)}) a where ${where} order by id)
     select *, (${withoutNextDay ? nextDay : fragment`null`}) as next_ids from (
       select ${packed(fragment`id`)} as ids, ${packed(fragment`name`)} as names,
         ${packed(fragment`product`)} as products, ${packed(fragment`rules`)} as rules,
@@ -110,49 +110,83 @@ function positionRows(bank: Bank, selection: Selection, day: Day): FragmentSqlTo
   const ofDay = fragment`select * from ${table(bank, 'positions')} where day = ${asDate(day)}`;
   return 'names' in selection
     ? fragment`select p.* from a, lateral (${ofDay} and account_id = a.id offset 0) p`
-    : fragment`${ofDay} and account_id between ${selection.first} and ${selection.last}`;
+    : fragment`${ofDay} and account_id between ${selection.first} and ${selection.last} order by account_id`;
 }
 
-function assemble(columns: z.infer<typeof Columns>): StoredAccount[] {
-  const [names, products, rules] = [unpack(columns.names), unpack(columns.products), unpack(columns.rules)];
-  const [opened, rares, applied] = [unpack(columns.opened), unpack(columns.rare), unpack(columns.applied)];
-  const [balances, accruals] = [unpack(columns.balances), unpack(columns.accruals)];
-  const [arrears, states, versions] = [
-    unpack(columns.arrears),
-    unpack(columns.states),
-    unpack(columns.versions),
-  ];
-  const places = new Map<number, number>();
-  unpack(columns.position_ids).forEach((id, place) => places.set(Number(id), place));
-  const started = new Set(unpack(columns.next_ids));
-  const accounts: StoredAccount[] = [];
-  unpack(columns.ids).forEach((id, index) => {
-    if (started.size > 0 && started.has(id)) return;
-    const place = places.get(Number(id));
-    const rare = rares[index] ? (JSON.parse(rares[index]) as Rare) : ORDINARY;
-    const point = applied[index]?.split(' ');
-    const has = place !== undefined;
-    accounts.push({
-      id: Number(id),
-      name: names[index] ?? '',
-      product: products[index] ?? '',
-      opened: Number(opened[index]),
+/** Every column is in order of id, so the two tables are matched in one pass. */
+function* assemble(columns: z.infer<typeof Columns>): Generator<StoredAccount> {
+  const [ids, names, products] = [unpacker(columns.ids), unpacker(columns.names), unpacker(columns.products)];
+  const [rules, opened] = [unpacker(columns.rules), unpacker(columns.opened)];
+  const [rares, applied] = [unpacker(columns.rare), unpacker(columns.applied)];
+  const positionOf = finder(columns.position_ids, positionsIn(columns));
+  const hasNextDay = finder(columns.next_ids, () => true);
+  for (let id = Number(ids()); id !== 0; id = Number(ids())) {
+    const [rareText, point] = [rares(), applied()];
+    const rare = rareText ? (JSON.parse(rareText) as Rare) : ORDINARY;
+    const position = positionOf(id) ?? NO_POSITION;
+    const account: StoredAccount = {
+      id,
+      name: names(),
+      product: products(),
+      opened: Number(opened()),
       linkedAccount: rare[0],
-      rules: rules[index] ?? '',
+      rules: rules(),
       status: rare[1],
       frozen: rare[2],
       own: ownHistory(rare[4], rare[5]),
-      appliedTo: point ? { at: Number(point[0]), ordinal: Number(point[1]) } : null,
-      balance: has ? BigInt(balances[place] ?? 0) : 0n,
-      accrued: has ? BigInt(accruals[place] ?? 0) : 0n,
+      appliedTo: point ? pointIn(point) : null,
+      balance: position.balance,
+      accrued: position.accrued,
       earned: null,
-      arrears: has && arrears[place] ? BigInt(arrears[place]) : 0n,
-      state: (has && states[place]) || null,
+      arrears: position.arrears,
+      state: position.state,
       blocked: rare[3],
-      version: has ? Number(versions[place]) : null,
-    });
-  });
-  return accounts.sort((a, b) => a.id - b.id);
+      version: position.version,
+    };
+    if (!hasNextDay(id)) yield account;
+  }
+}
+
+type Position = Pick<StoredAccount, 'balance' | 'accrued' | 'arrears' | 'state' | 'version'>;
+
+const NO_POSITION: Position = { balance: 0n, accrued: 0n, arrears: 0n, state: null, version: null };
+
+function positionsIn(columns: z.infer<typeof Columns>): () => Position {
+  const [balances, accruals] = [unpacker(columns.balances), unpacker(columns.accruals)];
+  const [arrears, states, versions] = [
+    unpacker(columns.arrears),
+    unpacker(columns.states),
+    unpacker(columns.versions),
+  ];
+  return () => {
+    const overdue = arrears();
+    return {
+      balance: BigInt(balances()),
+      accrued: BigInt(accruals()),
+      arrears: overdue ? BigInt(overdue) : 0n,
+      state: states() || null,
+      version: Number(versions()),
+    };
+  };
+}
+
+/** A function that finds the row with an id, when asked for ids that rise. */
+function finder<Row>(packedIds: string | null, nextRow: () => Row): (id: number) => Row | undefined {
+  const ids = unpacker(packedIds);
+  let next = Number(ids());
+  return (id) => {
+    while (next !== 0 && next <= id) {
+      const [isIt, row] = [next === id, nextRow()];
+      next = Number(ids());
+      if (isIt) return row;
+    }
+    return undefined;
+  };
+}
+
+function pointIn(text: string): Point {
+  const [at, ordinal] = text.split(' ');
+  return { at: Number(at), ordinal: Number(ordinal) };
 }
 
 export function ownHistory(opening: string | null, settings: readonly KeyChange[] | null): OwnHistory | null {

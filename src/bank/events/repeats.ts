@@ -24,13 +24,25 @@ export function isRepeatedStep(error: unknown): boolean {
   return error instanceof UniqueIntegrityConstraintViolationError && STEP_KEYS.has(error.constraint ?? '');
 }
 
-/** After `isRepeatedStep`: the effects whose step some other event has taken, in the books or among these. */
-export async function findRepeats(session: Session, bank: Bank, effects: Effects): Promise<Repeat[]> {
-  const steps: { account: string; accountId: number | null; step: string; occasion: Occasion }[] = [
+/** An effect, by what its key is made of. */
+export interface Step {
+  readonly account: string;
+  readonly accountId: number | null;
+  readonly step: string;
+  readonly occasion: Occasion;
+}
+
+export function stepsOf(effects: Effects): Step[] {
+  return [
     ...effects.postings.map((each) => ({ ...each, account: each.account.name, accountId: each.account.id })),
     ...effects.parked.map((each) => ({ ...each, accountId: null })),
     ...effects.messages.map((each) => ({ ...each, accountId: MESSAGE })),
   ];
+}
+
+/** After `isRepeatedStep`: those that some other event has taken, in the books or among these. */
+export async function findRepeats(session: Session, bank: Bank, steps: readonly Step[]): Promise<Repeat[]> {
+  if (steps.length === 0) return [];
   const rows = selectRows([...steps.entries()], {
     place: ['int4', ([place]) => place],
     cause: ['int8', ([, each]) => each.occasion.cause],

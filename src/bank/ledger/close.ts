@@ -4,7 +4,7 @@ import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { dayShare } from '../../calendar/day-count.js';
 import type { Day } from '../../calendar/day.js';
-import { asDate, selectRows } from '../../db/columns.js';
+import { asDate, insertRows, selectRows } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import type { Rate } from '../../money/rate.js';
 import { table, type Bank } from '../bank.js';
@@ -37,11 +37,49 @@ export function tallyDay(session: Session, bank: Bank, day: Day): Promise<Tally>
     ) p`);
 }
 
+const Held = z.object({
+  product: z.string(),
+  accounts: z.string(),
+  balance: z.string(),
+  arrears: z.string(),
+  accrued: z.string(),
+});
+
+const Posted = z.object({
+  product: z.string(),
+  ledger_account: z.string(),
+  postings: z.string(),
+  amount: z.string(),
+  from_accruals: z.string(),
+});
+
+/** A day's positions by product, and its postings by product and ledger account. */
+export interface Sums {
+  readonly held: readonly z.infer<typeof Held>[];
+  readonly posted: readonly z.infer<typeof Posted>[];
+}
+
+/** For a day whose rows can no longer change. A pool sums the two tables at once. */
+export async function sumDay(session: Session, bank: Bank, day: Day): Promise<Sums> {
+  const [held, posted] = await Promise.all([
+    session.any(sql.type(Held)`
+      select product, count(*)::text as accounts, sum(balance) as balance, sum(arrears) as arrears,
+        sum(accrued) as accrued
+      from ${table(bank, 'positions')} where day = ${asDate(day)} group by product`),
+    session.any(sql.type(Posted)`
+      select product, ledger_account, count(*)::text as postings, sum(amount) as amount,
+        coalesce(sum(amount) filter (where accrual is not null), 0) as from_accruals
+      from ${postingsSince(bank, day)} p where booked_on = ${asDate(day)} group by product, ledger_account`),
+  ]);
+  return { held, posted };
+}
+
 export interface Close {
   readonly day: Day;
   readonly cause: number;
   /** The next day's. */
   readonly tally: Tally;
+  readonly sums: Sums;
   readonly cashRate: Rate;
 }
 
@@ -52,23 +90,33 @@ export interface Close {
 export async function closeDay(
   session: Session,
   bank: Bank,
-  { day, cause, tally, cashRate }: Close,
+  { day, cause, tally, sums, cashRate }: Close,
 ): Promise<void> {
   const interest = selectRows(tally.interest, {
     product: ['text', (row) => row.product],
     paid: ['numeric', (row) => row.paid],
     earned: ['numeric', (row) => row.earned],
   });
+  const held = selectRows(sums.held, {
+    product: ['text', (row) => row.product],
+    accounts: ['int4', (row) => row.accounts],
+    balance: ['numeric', (row) => row.balance],
+    arrears: ['numeric', (row) => row.arrears],
+    accrued: ['numeric', (row) => row.accrued],
+  });
+  const posted = insertRows(sums.posted, {
+    product: ['text', (row) => row.product],
+    day: ['day', () => day],
+    ledger_account: ['text', (row) => row.ledger_account],
+    postings: ['int4', (row) => row.postings],
+    amount: ['numeric', (row) => row.amount],
+    from_accruals: ['numeric', (row) => row.from_accruals],
+  });
   await session.query(sql.unsafe`
     with ledger as (
-      insert into ${table(bank, 'close_ledger')}
-      select booked_on, product, ledger_account, count(*), sum(amount),
-        coalesce(sum(amount) filter (where accrual is not null), 0)
-      from ${postingsSince(bank, day)} p where booked_on = ${asDate(day)} group by 1, 2, 3
-      returning *
+      insert into ${table(bank, 'close_ledger')} ${posted} returning *
     ), parts (product, accounts, balance, control, arrears, accrued, paid, earned) as (
-      select product, count(*), sum(balance), 0::numeric, sum(arrears), sum(accrued), 0::numeric, 0::numeric
-      from ${table(bank, 'positions')} where day = ${asDate(day)} group by product
+      select product, accounts, balance, 0::numeric, arrears, accrued, 0::numeric, 0::numeric from (${held}) held
       union all
       select product, 0, 0, control, 0, 0, 0, 0 from ${table(bank, 'close_products')} where day = ${asDate(day - 1)}
       union all

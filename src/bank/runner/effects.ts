@@ -129,12 +129,17 @@ export class Effects {
   }
 
   rewind(mark: Mark): void {
-    this.postings.length = mark.postings;
-    this.parked.length = mark.parked;
-    this.cancellations.length = mark.cancellations;
-    this.settings.length = mark.settings;
-    this.messages.length = mark.messages;
+    shorten(this.postings, mark.postings);
+    shorten(this.parked, mark.parked);
+    shorten(this.cancellations, mark.cancellations);
+    shorten(this.settings, mark.settings);
+    shorten(this.messages, mark.messages);
   }
+}
+
+/** Setting `length` is a call out of compiled code, and a sweep rewinds for every account. */
+function shorten(list: unknown[], length: number): void {
+  while (list.length > length) list.pop();
 }
 
 export type Mark = Record<'postings' | 'parked' | 'cancellations' | 'settings' | 'messages', number>;

@@ -159,7 +159,7 @@ export class OpenBooks {
     for (const sweep of this.#due.sweeps) {
       if (sweep.kind === 'cascade') await lock();
       const decided = await this.#decide(sweep, names);
-      await commitAccounts(this.#transaction, sweep, decided, 'in_transaction');
+      await commitAccounts(this.#transaction, sweep, decided.lines, 'in_transaction');
     }
     if (this.#due.cascadeFollows) await lock();
   }

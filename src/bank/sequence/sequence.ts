@@ -7,7 +7,7 @@ import { liftDueBlocks } from '../accounts/blocks.js';
 import type { Bank } from '../bank.js';
 import { lockBank } from '../clock/clock.js';
 import { isWithheld, outlookOf, readTimeline, sequenceMayRun } from '../clock/timeline.js';
-import { findRepeats, isRepeatedStep } from '../events/repeats.js';
+import { findRepeats, isRepeatedStep, stepsOf } from '../events/repeats.js';
 import { releaseHeld } from '../events/swept.js';
 import { insertRefusals, type RefusedRow } from '../feed/feed.js';
 import { sendWork, wakeCoordinators } from '../jobs.js';
@@ -72,7 +72,7 @@ export async function runBatch(bank: Bank, size = batchSizeOf(bank), forCommand 
     } catch (error) {
       // Only the database knows every step that a root has used. Its refusal is turned into a fault.
       const effects = isRepeatedStep(error) ? batch?.runner.draft.effects : undefined;
-      const repeats = effects ? await findRepeats(pool, bank, effects) : [];
+      const repeats = effects ? await findRepeats(pool, bank, stepsOf(effects)) : [];
       if (repeats.every(({ event }) => knownFaults.has(event))) throw error;
       for (const { event, fault } of repeats) knownFaults.set(event, fault);
     }

@@ -1,7 +1,9 @@
 /** Ends a swept event, if its facts say that every account has been done. */
 
+import { AsyncResource } from 'node:async_hooks';
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { Day } from '../../calendar/day.js';
 import type { Write } from '../../db/columns.js';
 import { LOCKS } from '../../db/locks.js';
 import type { Transaction } from '../../db/pool.js';
@@ -13,7 +15,7 @@ import { lockBank, readClock } from '../clock/clock.js';
 import { scheduleLags } from '../events/lags.js';
 import { endEvents, settleRoots } from '../events/roots.js';
 import { holdEvent, readSwept } from '../events/swept.js';
-import { closeDay, tallyDay } from '../ledger/close.js';
+import { closeDay, sumDay, tallyDay, type Sums } from '../ledger/close.js';
 import type { Sweep } from './sweep.js';
 
 /**
@@ -23,6 +25,10 @@ import type { Sweep } from './sweep.js';
  */
 export function finishSweep(sweep: Sweep): Promise<boolean> {
   const { bank, event } = sweep;
+  // Bound here, since slonik refuses another connection to whatever is called from within a transaction.
+  const sumBeside = AsyncResource.bind(async (day: Day) =>
+    sumDay(await bank.database.replayable(), bank, day),
+  );
   return bank.database.pool.transaction(async (plain) => {
     const transaction = preparing(plain);
     // The planner takes a new day for one row, and would sort the whole book to sum it by product.
@@ -34,7 +40,7 @@ export function finishSweep(sweep: Sweep): Promise<boolean> {
     const isFirstDay = pending.find(({ kind }) => kind === 'day')?.id === event.id;
     const isDone =
       sweep.kind === 'pass'
-        ? isFirstDay && (await closeIfProjected(transaction, sweep))
+        ? isFirstDay && (await closeIfProjected(transaction, sweep, sumBeside, pending[0]?.id === event.id))
         : (await readOwing(transaction, sweep)) === 'none';
     if (!isDone && !(await isHeld(transaction, sweep, isFirstDay))) return false;
     const ending = isDone ? endEvents(bank, [event.id]) : holdEvent(bank, event.id);
@@ -44,15 +50,26 @@ export function finishSweep(sweep: Sweep): Promise<boolean> {
   });
 }
 
+/**
+ * With no earlier sweep pending, the day before can no longer change, and is summed while today is counted.
+ * Otherwise a freed account may yet write to it, until it has today's position.
+ */
 async function closeIfProjected(
   transaction: Transaction,
   { bank, occasion, rulebook }: Sweep,
+  sum: (day: Day) => Promise<Sums>,
+  isEarliest: boolean,
 ): Promise<boolean> {
-  const tally = await tallyDay(transaction, bank, occasion.today);
+  const { today, cause } = occasion;
+  const day = today - 1;
+  const [tally, early] = await Promise.all([
+    tallyDay(transaction, bank, today),
+    isEarliest && day >= bank.start ? sum(day) : null,
+  ]);
   if (tally.unprojected > 0) return false;
-  if (occasion.today > bank.start) {
+  if (day >= bank.start) {
     const cashRate = rulebook.parameters.treasuryRate(endOf(occasion.at - 1));
-    await closeDay(transaction, bank, { day: occasion.today - 1, cause: occasion.cause, tally, cashRate });
+    await closeDay(transaction, bank, { day, cause, tally, sums: early ?? (await sum(day)), cashRate });
   }
   return true;
 }

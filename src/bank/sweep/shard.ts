@@ -4,12 +4,17 @@ import type { Session } from '../../db/pool.js';
 import { recordBlocks, type Block } from '../accounts/blocks.js';
 import { readAccounts, type AccountRange, type Selection, type StoredAccount } from '../accounts/read.js';
 import { isPositionTaken, positionChanged } from '../accounts/write.js';
-import { findRepeats, isRepeatedStep } from '../events/repeats.js';
+import { findRepeats, isRepeatedStep, stepsOf, type Step } from '../events/repeats.js';
+import type { Effects } from '../runner/effects.js';
 import { Runner } from '../runner/runner.js';
-import { commitAccounts, type Decisions, type Manner } from './commit.js';
+import { commitAccounts, type Manner } from './commit.js';
+import { Lines, type Applied } from './lines.js';
 import type { Sweep } from './sweep.js';
 
-export interface Decided extends Decisions {
+export interface Decided {
+  readonly lines: Lines;
+  /** The effects that may repeat a step. */
+  readonly steps: readonly Step[];
   readonly blocks: readonly Block[];
 }
 
@@ -21,9 +26,11 @@ export async function runShard(sweep: Sweep, range: AccountRange): Promise<void>
   let manner: Manner = bank.clock === 'simulated' ? 'alone' : 'beside_others';
   for (;;) {
     try {
-      const count = await decideAndCommit(session, sweep, range, manner);
+      const { lines, blocks } = await decide(session, sweep, range);
+      await recordBlocks(bank.database.pool, bank, blocks);
+      await commitAccounts(session, sweep, lines, manner);
       // A cascade goes round again for any account that a payment changed under it.
-      if (count === 0 || sweep.kind === 'pass') return;
+      if (lines.accounts === 0 || sweep.kind === 'pass') return;
     } catch (error) {
       if (manner === 'alone' && isPositionTaken(error)) {
         manner = 'beside_others';
@@ -38,26 +45,12 @@ export async function runShard(sweep: Sweep, range: AccountRange): Promise<void>
   }
 }
 
-/** Returns how many accounts there were. It keeps none in memory while Postgres works, which spares the collector. */
-async function decideAndCommit(
-  session: Session,
-  sweep: Sweep,
-  range: AccountRange,
-  manner: Manner,
-): Promise<number> {
-  const decided = await decide(session, sweep, range);
-  await recordBlocks(sweep.bank.database.pool, sweep.bank, decided.blocks);
-  return commitAccounts(session, sweep, decided, manner);
-}
-
-/** Only a continuation, such as the end of a lag, shares its cause with what an account has already posted. */
 export async function blocksForRepeats(
   session: Session,
-  { bank, occasion }: Sweep,
-  { effects }: Decided,
+  { bank, occasion: { cause } }: Sweep,
+  { steps }: Decided,
 ): Promise<Block[]> {
-  const { cause, event } = occasion;
-  const repeats = event === cause || effects.count === 0 ? [] : await findRepeats(session, bank, effects);
+  const repeats = await findRepeats(session, bank, steps);
   return repeats.map(({ account, fault }) => ({ account, reason: fault.message, cause }));
 }
 
@@ -65,36 +58,31 @@ export async function blocksForRepeats(
 export async function decide(session: Session, sweep: Sweep, selection: Selection): Promise<Decided> {
   const runner = new Runner(sweep.rulebook, touchesAnother);
   const { effects } = runner.draft;
-  const decided = {
-    accounts: [] as StoredAccount[],
-    versions: [] as (number | null)[],
-    blocks: [] as Block[],
-  };
-  const { cause } = sweep.occasion;
+  const empty = effects.mark();
+  const [lines, steps, blocks] = [new Lines(), [] as Step[], [] as Block[]];
+  const { cause, event } = sweep.occasion;
   for (const account of await readAccounts(session, sweep.bank, selection, sweep.reading)) {
     if (account.blocked) continue;
-    if (account.version === null) {
-      decided.blocks.push({
-        account: account.name,
-        reason: 'its position for an earlier day is missing',
-        cause,
-      });
-      continue;
-    }
     const before = sweep.kind === 'cascade' ? { ...account } : null;
-    const effectsBefore = effects.count;
-    const failure = runner.draft.attempt(() => sweep.visit(runner, account));
-    if (failure) {
-      decided.blocks.push({ account: account.name, reason: failure.message, cause });
+    const reason =
+      account.version === null
+        ? 'its position for an earlier day is missing'
+        : runner.draft.attempt(() => sweep.visit(runner, account))?.message;
+    if (reason !== undefined) {
+      blocks.push({ account: account.name, reason, cause });
       continue;
     }
-    decided.accounts.push(account);
-    if (!before) continue;
-    const changed =
-      effects.count > effectsBefore || positionChanged(before, account) || before.rules !== account.rules;
-    decided.versions.push(changed ? account.version : null);
+    lines.add(account, effects, before && appliedOf(before, account, effects));
+    // Only a continuation, such as the end of a lag, shares its cause with what an account has already posted.
+    if (event !== cause) steps.push(...stepsOf(effects));
+    effects.rewind(empty);
   }
-  return { ...decided, effects };
+  return { lines, steps, blocks };
+}
+
+function appliedOf(before: StoredAccount, after: StoredAccount, effects: Effects): Applied {
+  const hasChanged = effects.count > 0 || positionChanged(before, after) || before.rules !== after.rules;
+  return { version: hasChanged ? after.version : null, rules: after.rules };
 }
 
 function touchesAnother(): never {
