@@ -35,7 +35,7 @@ export type Server = z.infer<typeof Server>;
 const OLDEST_POSTGRES = 140_000;
 
 /** What one more web process, worker and coordinator can open between them, as during an upgrade. */
-const FLEET_CONNECTIONS = 34;
+const FLEET_CONNECTIONS = 36;
 
 /** Postgres stops taking writes a little short of 2^31. */
 const DANGEROUS_AGE = 1_500_000_000;

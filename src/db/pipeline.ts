@@ -1,7 +1,7 @@
 /**
- * Transactions that wait for Postgres only when they need an answer. Payments come by the thousand under one
- * lock, where each round trip is time in which nobody is paid. slonik sends one statement at a time, so these
- * send its queries down pg's pipeline.
+ * Transactions that wait for Postgres only when they need an answer, for payments and the ends of sweeps: there
+ * each round trip is time in which a bank stands still. slonik sends one statement at a time, so these send its
+ * queries down pg's pipeline.
  */
 
 import { setImmediate } from 'node:timers/promises';

@@ -4,6 +4,7 @@ import { sql, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatDay, type Day } from '../../calendar/day.js';
 import { arrayOf, asTimestamp, column, insertRows, type Columns, type Write } from '../../db/columns.js';
+import { dispatch } from '../../db/pipeline.js';
 import type { Session } from '../../db/pool.js';
 import { withWrites } from '../../db/together.js';
 import type { Point } from '../../rules/parameters/history.js';
@@ -103,7 +104,7 @@ export function endEvents(bank: Bank, ids: readonly number[]): Write | null {
 
 export async function settleRoots(session: Session, bank: Bank, roots: readonly number[]): Promise<void> {
   if (roots.length === 0) return;
-  await session.query(sql.unsafe`select ${table(bank, 'settle_roots')}(${arrayOf('int8', roots)})`);
+  await dispatch(session, sql.unsafe`select ${table(bank, 'settle_roots')}(${arrayOf('int8', roots)})`);
 }
 
 /** Withdraws a root whose instant has not come. */

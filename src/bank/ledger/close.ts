@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { dayShare } from '../../calendar/day-count.js';
 import type { Day } from '../../calendar/day.js';
 import { asDate, insertRows, selectRows } from '../../db/columns.js';
+import { dispatch } from '../../db/pipeline.js';
 import type { Session } from '../../db/pool.js';
 import type { Rate } from '../../money/rate.js';
 import { table, type Bank } from '../bank.js';
@@ -112,7 +113,7 @@ export async function closeDay(
     amount: ['numeric', (row) => row.amount],
     from_accruals: ['numeric', (row) => row.from_accruals],
   });
-  await session.query(sql.unsafe`
+  const close = sql.unsafe`
     with ledger as (
       insert into ${table(bank, 'close_ledger')} ${posted} returning *
     ), parts (product, accounts, balance, control, arrears, accrued, paid, earned) as (
@@ -139,7 +140,8 @@ export async function closeDay(
         coalesce(sum(amount) filter (where ledger_account = ${LEDGER.cash}), 0)
           + coalesce((select net_cash from ${table(bank, 'closes')} where day = ${asDate(day - 1)}), 0) as net_cash
       from ledger
-    ) totals`);
+    ) totals`;
+  await dispatch(session, close);
 }
 
 /** Ids follow the order of opening, so a day's new accounts are found without reading the rest. */

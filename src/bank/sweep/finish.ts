@@ -1,13 +1,11 @@
 /** Ends a swept event, if its facts say that every account has been done. */
 
-import { AsyncResource } from 'node:async_hooks';
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Day } from '../../calendar/day.js';
 import type { Write } from '../../db/columns.js';
 import { LOCKS } from '../../db/locks.js';
+import { dispatch } from '../../db/pipeline.js';
 import type { Transaction } from '../../db/pool.js';
-import { preparing } from '../../db/prepared.js';
 import { writeTogether } from '../../db/together.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { table } from '../bank.js';
@@ -15,7 +13,7 @@ import { lockBank, readClock } from '../clock/clock.js';
 import { scheduleLags } from '../events/lags.js';
 import { endEvents, settleRoots } from '../events/roots.js';
 import { holdEvent, readSwept } from '../events/swept.js';
-import { closeDay, sumDay, tallyDay, type Sums } from '../ledger/close.js';
+import { closeDay, sumDay, tallyDay } from '../ledger/close.js';
 import type { Sweep } from './sweep.js';
 
 /**
@@ -25,22 +23,18 @@ import type { Sweep } from './sweep.js';
  */
 export function finishSweep(sweep: Sweep): Promise<boolean> {
   const { bank, event } = sweep;
-  // Bound here, since slonik refuses another connection to whatever is called from within a transaction.
-  const sumBeside = AsyncResource.bind(async (day: Day) =>
-    sumDay(await bank.database.replayable(), bank, day),
-  );
-  return bank.database.pool.transaction(async (plain) => {
-    const transaction = preparing(plain);
+  return bank.database.pipelines.transaction(async (transaction) => {
     // The planner takes a new day for one row, and would sort the whole book to sum it by product.
-    await transaction.query(sql.unsafe`
+    const lock = sql.unsafe`
       select pg_advisory_xact_lock(${LOCKS.finishing}, ${bank.id}), set_config('enable_sort', 'off', true),
-        set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)`);
+        set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)`;
+    await dispatch(transaction, lock);
     const pending = await readSwept(transaction, bank, event.at);
     if (!pending.some(({ id }) => id === event.id)) return false;
     const isFirstDay = pending.find(({ kind }) => kind === 'day')?.id === event.id;
     const isDone =
       sweep.kind === 'pass'
-        ? isFirstDay && (await closeIfProjected(transaction, sweep, sumBeside, pending[0]?.id === event.id))
+        ? isFirstDay && (await closeIfProjected(transaction, sweep, pending[0]?.id === event.id))
         : (await readOwing(transaction, sweep)) === 'none';
     if (!isDone && !(await isHeld(transaction, sweep, isFirstDay))) return false;
     const ending = isDone ? endEvents(bank, [event.id]) : holdEvent(bank, event.id);
@@ -57,19 +51,20 @@ export function finishSweep(sweep: Sweep): Promise<boolean> {
 async function closeIfProjected(
   transaction: Transaction,
   { bank, occasion, rulebook }: Sweep,
-  sum: (day: Day) => Promise<Sums>,
   isEarliest: boolean,
 ): Promise<boolean> {
   const { today, cause } = occasion;
   const day = today - 1;
+  const beside = isEarliest && day >= bank.start ? await bank.database.replayable() : null;
   const [tally, early] = await Promise.all([
     tallyDay(transaction, bank, today),
-    isEarliest && day >= bank.start ? sum(day) : null,
+    beside && sumDay(beside, bank, day),
   ]);
   if (tally.unprojected > 0) return false;
   if (day >= bank.start) {
     const cashRate = rulebook.parameters.treasuryRate(endOf(occasion.at - 1));
-    await closeDay(transaction, bank, { day, cause, tally, sums: early ?? (await sum(day)), cashRate });
+    const sums = early ?? (await sumDay(transaction, bank, day));
+    await closeDay(transaction, bank, { day, cause, tally, sums, cashRate });
   }
   return true;
 }
