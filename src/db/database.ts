@@ -76,7 +76,7 @@ export class Database {
 
   /**
    * Connections whose commits are asynchronous, for the per-account transactions that replay would write
-   * again. They are a pool apart so that the setting can never reach another transaction.
+   * again, and for a sweep's reads. They are a pool apart so that the setting can never reach another transaction.
    */
   replayable(): Promise<DatabasePool> {
     return this.#replayable.get();

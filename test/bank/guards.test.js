@@ -4,6 +4,7 @@ import { readSummary } from '#src/bank/reads/summary.js';
 import { runBatch } from '#src/bank/sequence/sequence.js';
 import { readSweep, runRootJob } from '#src/bank/sweep/run.js';
 import { commitAccounts } from '#src/bank/sweep/commit.js';
+import { finishSweep } from '#src/bank/sweep/finish.js';
 import { decide, runShard } from '#src/bank/sweep/shard.js';
 import { openClient } from '#src/db/pool.js';
 import { continueAt, transfer } from '#src/rules/index.js';
@@ -152,6 +153,15 @@ describe('what the database guards', () => {
     ]);
     for (const text of [...changes, 'delete from events'])
       expect((await refusalOf(text)).message, text).to.include('append-only');
+  });
+
+  it('closes a day although the connections that would sum it are never free', async () => {
+    const bank = await begin('savings');
+    const sweep = await readSweep(bank, await nextDay(bank));
+    await runShard(sweep, EVERYONE);
+    const others = await bank.database.replayable();
+    expect(await others.connect(() => others.connect(() => finishSweep(sweep)))).to.equal(true);
+    expect(await column(bank, "select reconciled from bank.closes where day = '2026-01-31'")).to.eql([true]);
   });
 
   it('shows a break in the close, on its day and every day after', async () => {

@@ -68,13 +68,13 @@ const Columns = z.object({
 
 const { fragment } = sql;
 
-/** In order of id. Each is made only as it is asked for. */
+/** In order of id. Each is made only as it is asked for, and only once. */
 export async function readAccounts(
   session: Session,
   bank: Bank,
   selection: Selection,
   { day, where = fragment`true`, withoutNextDay = false, withAppliedTo = false }: Reading,
-): Promise<Iterable<StoredAccount>> {
+): Promise<IterableIterator<StoredAccount>> {
   const rare = fragment`case
     when linked_account is not null or status <> 'open' or frozen or blocked or own is not null or has_settings
     then translate(json_build_array(linked_account, status, frozen, blocked, own::text,
@@ -113,14 +113,27 @@ function positionRows(bank: Bank, selection: Selection, day: Day): FragmentSqlTo
     : fragment`${ofDay} and account_id between ${selection.first} and ${selection.last} order by account_id`;
 }
 
+/** What a column of ids gives after its last, since ids begin at 1. */
+const END = 0;
+
+function idsIn(packedIds: string | null): () => number {
+  const texts = unpacker(packedIds);
+  let last = END;
+  return () => {
+    const id = Number(texts());
+    if (id !== END && id < last) throw new Error('accounts were read out of order');
+    return (last = id);
+  };
+}
+
 /** Every column is in order of id, so the two tables are matched in one pass. */
 function* assemble(columns: z.infer<typeof Columns>): Generator<StoredAccount> {
-  const [ids, names, products] = [unpacker(columns.ids), unpacker(columns.names), unpacker(columns.products)];
+  const [ids, names, products] = [idsIn(columns.ids), unpacker(columns.names), unpacker(columns.products)];
   const [rules, opened] = [unpacker(columns.rules), unpacker(columns.opened)];
   const [rares, applied] = [unpacker(columns.rare), unpacker(columns.applied)];
   const positionOf = finder(columns.position_ids, positionsIn(columns));
   const hasNextDay = finder(columns.next_ids, () => true);
-  for (let id = Number(ids()); id !== 0; id = Number(ids())) {
+  for (let id = ids(); id !== END; id = ids()) {
     const [rareText, point] = [rares(), applied()];
     const rare = rareText ? (JSON.parse(rareText) as Rare) : ORDINARY;
     const position = positionOf(id) ?? NO_POSITION;
@@ -172,12 +185,12 @@ function positionsIn(columns: z.infer<typeof Columns>): () => Position {
 
 /** A function that finds the row with an id, when asked for ids that rise. */
 function finder<Row>(packedIds: string | null, nextRow: () => Row): (id: number) => Row | undefined {
-  const ids = unpacker(packedIds);
-  let next = Number(ids());
+  const ids = idsIn(packedIds);
+  let next = ids();
   return (id) => {
-    while (next !== 0 && next <= id) {
+    while (next !== END && next <= id) {
       const [isIt, row] = [next === id, nextRow()];
-      next = Number(ids());
+      next = ids();
       if (isIt) return row;
     }
     return undefined;

@@ -62,7 +62,7 @@ export type Holding = z.infer<typeof Holding>;
 /** For a transaction that holds the bank's lock. */
 export function holdingQuery(bank: Bank): QuerySqlToken<typeof Holding> {
   return sql.type(Holding)`
-    select currval(holdings) as holding, 
+    select currval(holdings) as holding,
       concat_ws(' ', pg_postmaster_start_time(), pg_backend_pid(), holdings::oid) as witness
     from cast(${`${bank.schema}.holdings`} as regclass) holdings`;
 }

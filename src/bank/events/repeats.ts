@@ -25,14 +25,14 @@ export function isRepeatedStep(error: unknown): boolean {
 }
 
 /** An effect, by what its key is made of. */
-export interface Step {
+export interface UsedStep {
   readonly account: string;
   readonly accountId: number | null;
   readonly step: string;
   readonly occasion: Occasion;
 }
 
-export function stepsOf(effects: Effects): Step[] {
+export function stepsOf(effects: Effects): UsedStep[] {
   return [
     ...effects.postings.map((each) => ({ ...each, account: each.account.name, accountId: each.account.id })),
     ...effects.parked.map((each) => ({ ...each, accountId: null })),
@@ -41,7 +41,11 @@ export function stepsOf(effects: Effects): Step[] {
 }
 
 /** After `isRepeatedStep`: those that some other event has taken, in the books or among these. */
-export async function findRepeats(session: Session, bank: Bank, steps: readonly Step[]): Promise<Repeat[]> {
+export async function findRepeats(
+  session: Session,
+  bank: Bank,
+  steps: readonly UsedStep[],
+): Promise<Repeat[]> {
   if (steps.length === 0) return [];
   const rows = selectRows([...steps.entries()], {
     place: ['int4', ([place]) => place],

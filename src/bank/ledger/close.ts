@@ -38,7 +38,7 @@ export function tallyDay(session: Session, bank: Bank, day: Day): Promise<Tally>
     ) p`);
 }
 
-const Held = z.object({
+const Standing = z.object({
   product: z.string(),
   accounts: z.string(),
   balance: z.string(),
@@ -56,14 +56,14 @@ const Posted = z.object({
 
 /** A day's positions by product, and its postings by product and ledger account. */
 export interface Sums {
-  readonly held: readonly z.infer<typeof Held>[];
+  readonly standing: readonly z.infer<typeof Standing>[];
   readonly posted: readonly z.infer<typeof Posted>[];
 }
 
 /** For a day whose rows can no longer change. A pool sums the two tables at once. */
 export async function sumDay(session: Session, bank: Bank, day: Day): Promise<Sums> {
-  const [held, posted] = await Promise.all([
-    session.any(sql.type(Held)`
+  const [standing, posted] = await Promise.all([
+    session.any(sql.type(Standing)`
       select product, count(*)::text as accounts, sum(balance) as balance, sum(arrears) as arrears,
         sum(accrued) as accrued
       from ${table(bank, 'positions')} where day = ${asDate(day)} group by product`),
@@ -72,7 +72,7 @@ export async function sumDay(session: Session, bank: Bank, day: Day): Promise<Su
         coalesce(sum(amount) filter (where accrual is not null), 0) as from_accruals
       from ${postingsSince(bank, day)} p where booked_on = ${asDate(day)} group by product, ledger_account`),
   ]);
-  return { held, posted };
+  return { standing, posted };
 }
 
 export interface Close {
@@ -98,7 +98,7 @@ export async function closeDay(
     paid: ['numeric', (row) => row.paid],
     earned: ['numeric', (row) => row.earned],
   });
-  const held = selectRows(sums.held, {
+  const standing = selectRows(sums.standing, {
     product: ['text', (row) => row.product],
     accounts: ['int4', (row) => row.accounts],
     balance: ['numeric', (row) => row.balance],
@@ -117,7 +117,7 @@ export async function closeDay(
     with ledger as (
       insert into ${table(bank, 'close_ledger')} ${posted} returning *
     ), parts (product, accounts, balance, control, arrears, accrued, paid, earned) as (
-      select product, accounts, balance, 0::numeric, arrears, accrued, 0::numeric, 0::numeric from (${held}) held
+      select product, accounts, balance, 0::numeric, arrears, accrued, 0::numeric, 0::numeric from (${standing}) standing
       union all
       select product, 0, 0, control, 0, 0, 0, 0 from ${table(bank, 'close_products')} where day = ${asDate(day - 1)}
       union all

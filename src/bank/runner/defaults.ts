@@ -1,21 +1,17 @@
-/** What a product does where it says nothing. */
+/** What a product does where it says nothing: the same as a plain deposit account. */
 
-import { accrue, post, postInterest, refuse, type Intent } from '../../rules/intents.js';
+import type { Intent } from '../../rules/intents.js';
 import type { Facts, Movement, Opening } from '../../rules/product.js';
-import { LEDGER } from './effects.js';
+import { applyInterest, bringIn, insufficientFunds } from '../../rules/products/deposits.js';
 
-export function openByDefault(_facts: Facts, { balance, accrued }: Opening): Intent[] {
-  return [post({ step: 'open', amount: balance, ledgerAccount: LEDGER.cash }), accrue(accrued)];
+export function openByDefault(_facts: Facts, opening: Opening): Intent[] {
+  return bringIn(opening);
 }
 
 export function prePostingByDefault({ account }: Facts, { amount }: Movement): Intent[] {
-  return amount < 0n && account.balance + amount < 0n
-    ? [refuse('insufficient_funds', `${account.id} does not hold that much`)]
-    : [];
+  return amount < 0n && account.balance + amount < 0n ? [insufficientFunds(account)] : [];
 }
 
 export function closeCycleByDefault({ account }: Facts): Intent[] {
-  return [
-    postInterest({ step: 'apply', accrual: account.accrued, rounding: 'toward_zero', remainder: 'carry' }),
-  ];
+  return [applyInterest('apply', account.accrued)];
 }

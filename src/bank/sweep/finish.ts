@@ -1,20 +1,25 @@
 /** Ends a swept event, if its facts say that every account has been done. */
 
+import { setTimeout } from 'node:timers/promises';
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { Day } from '../../calendar/day.js';
 import type { Write } from '../../db/columns.js';
 import { LOCKS } from '../../db/locks.js';
 import { dispatch } from '../../db/pipeline.js';
 import type { Transaction } from '../../db/pool.js';
 import { writeTogether } from '../../db/together.js';
 import { endOf } from '../../rules/parameters/history.js';
-import { table } from '../bank.js';
+import { table, type Bank } from '../bank.js';
 import { lockBank, readClock } from '../clock/clock.js';
 import { scheduleLags } from '../events/lags.js';
 import { endEvents, settleRoots } from '../events/roots.js';
 import { holdEvent, readSwept } from '../events/swept.js';
-import { closeDay, sumDay, tallyDay } from '../ledger/close.js';
+import { closeDay, sumDay, tallyDay, type Sums } from '../ledger/close.js';
 import type { Sweep } from './sweep.js';
+
+/** How long the transaction may idle before it sums for itself. Postgres would end it after ten seconds. */
+const SUMS_PATIENCE_MS = 4000;
 
 /**
  * The commit is synchronous, so it also makes durable the accounts' asynchronous commits before it. An event
@@ -32,9 +37,10 @@ export function finishSweep(sweep: Sweep): Promise<boolean> {
     const pending = await readSwept(transaction, bank, event.at);
     if (!pending.some(({ id }) => id === event.id)) return false;
     const isFirstDay = pending.find(({ kind }) => kind === 'day')?.id === event.id;
+    const followsNoSweep = pending[0]?.id === event.id;
     const isDone =
       sweep.kind === 'pass'
-        ? isFirstDay && (await closeIfProjected(transaction, sweep, pending[0]?.id === event.id))
+        ? isFirstDay && (await closeIfProjected(transaction, sweep, followsNoSweep))
         : (await readOwing(transaction, sweep)) === 'none';
     if (!isDone && !(await isHeld(transaction, sweep, isFirstDay))) return false;
     const ending = isDone ? endEvents(bank, [event.id]) : holdEvent(bank, event.id);
@@ -45,28 +51,33 @@ export function finishSweep(sweep: Sweep): Promise<boolean> {
 }
 
 /**
- * With no earlier sweep pending, the day before can no longer change, and is summed while today is counted.
- * Otherwise a freed account may yet write to it, until it has today's position.
+ * With no earlier sweep pending, the day before can no longer change, so other connections sum it while today is
+ * counted. Otherwise a freed account may yet write to it, until it has today's position.
  */
 async function closeIfProjected(
   transaction: Transaction,
   { bank, occasion, rulebook }: Sweep,
-  isEarliest: boolean,
+  followsNoSweep: boolean,
 ): Promise<boolean> {
   const { today, cause } = occasion;
   const day = today - 1;
-  const beside = isEarliest && day >= bank.start ? await bank.database.replayable() : null;
-  const [tally, early] = await Promise.all([
-    tallyDay(transaction, bank, today),
-    beside && sumDay(beside, bank, day),
-  ]);
+  const summing = followsNoSweep && day >= bank.start ? sumBeside(bank, day) : null;
+  const tally = await tallyDay(transaction, bank, today);
   if (tally.unprojected > 0) return false;
-  if (day >= bank.start) {
-    const cashRate = rulebook.parameters.treasuryRate(endOf(occasion.at - 1));
-    const sums = early ?? (await sumDay(transaction, bank, day));
-    await closeDay(transaction, bank, { day, cause, tally, sums, cashRate });
-  }
+  if (day < bank.start) return true;
+  const early = await Promise.race([summing, setTimeout(SUMS_PATIENCE_MS, null, { ref: false })]);
+  const sums = early ?? (await sumDay(transaction, bank, day));
+  const cashRate = rulebook.parameters.treasuryRate(endOf(occasion.at - 1));
+  await closeDay(transaction, bank, { day, cause, tally, sums, cashRate });
   return true;
+}
+
+/** Null if it fails, since the transaction can sum for itself, and will meet any fault that lasts. */
+function sumBeside(bank: Bank, day: Day): Promise<Sums | null> {
+  return bank.database
+    .replayable()
+    .then((pool) => sumDay(pool, bank, day))
+    .catch(() => null);
 }
 
 /** Days close in order, so one that is whole is still held by an earlier one that is not. */

@@ -4,7 +4,7 @@ import type { Session } from '../../db/pool.js';
 import { recordBlocks, type Block } from '../accounts/blocks.js';
 import { readAccounts, type AccountRange, type Selection, type StoredAccount } from '../accounts/read.js';
 import { isPositionTaken, positionChanged } from '../accounts/write.js';
-import { findRepeats, isRepeatedStep, stepsOf, type Step } from '../events/repeats.js';
+import { findRepeats, isRepeatedStep, stepsOf, type UsedStep } from '../events/repeats.js';
 import type { Effects } from '../runner/effects.js';
 import { Runner } from '../runner/runner.js';
 import { commitAccounts, type Manner } from './commit.js';
@@ -14,7 +14,7 @@ import type { Sweep } from './sweep.js';
 export interface Decided {
   readonly lines: Lines;
   /** The effects that may repeat a step. */
-  readonly steps: readonly Step[];
+  readonly steps: readonly UsedStep[];
   readonly blocks: readonly Block[];
 }
 
@@ -59,7 +59,7 @@ export async function decide(session: Session, sweep: Sweep, selection: Selectio
   const runner = new Runner(sweep.rulebook, touchesAnother);
   const { effects } = runner.draft;
   const empty = effects.mark();
-  const [lines, steps, blocks] = [new Lines(), [] as Step[], [] as Block[]];
+  const [lines, steps, blocks] = [new Lines(), [] as UsedStep[], [] as Block[]];
   const { cause, event } = sweep.occasion;
   for (const account of await readAccounts(session, sweep.bank, selection, sweep.reading)) {
     if (account.blocked) continue;
