@@ -31,7 +31,6 @@ const TEXT_ARRAY: number = 1009;
 export class Pipelines {
   readonly #pool: pg.Pool;
   readonly #busy = new Set<pg.PoolClient>();
-  #transactions = 0;
 
   constructor(spec: ConnectionSpec) {
     const types = new pg.TypeOverrides();
@@ -56,23 +55,20 @@ export class Pipelines {
 
   /** Whether a transaction would have a connection without waiting for another's. */
   get hasRoom(): boolean {
-    return this.#transactions < POOL_SIZE;
+    const { totalCount, idleCount, waitingCount } = this.#pool;
+    return totalCount - idleCount + waitingCount < POOL_SIZE;
   }
 
   /** Its statements are prepared, it is never retried, and its errors are pg's own. An error closes the connection. */
   async transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
-    this.#transactions += 1;
-    let client: pg.PoolClient | undefined;
+    const client = await this.#pool.connect();
     try {
-      client = await this.#pool.connect();
       const result = await new Pipeline(client).run(work);
       client.release();
       return result;
     } catch (error) {
-      client?.release(true);
+      client.release(true);
       throw error;
-    } finally {
-      this.#transactions -= 1;
     }
   }
 

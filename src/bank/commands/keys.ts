@@ -40,12 +40,14 @@ export function sourceOfKey(key: string): string {
 /** Which of these keys have been used, for `Keys.of`. */
 export function keysQuery(keeper: Keeper, keys: readonly string[]): QuerySqlToken<typeof Used> {
   const wanted = sql.fragment`unnest(${arrayOf('text', keys)}) wanted`;
-  const paid = sql.fragment`
-    select json_agg(e) from ${wanted}, lateral (
-      select wanted as key, id from ${table(keeper, 'events')}
-      where source = ${sourceOfKey('')} || wanted and kind = 'payment' offset 0) e`;
+  const paid = isBank(keeper)
+    ? sql.fragment`
+      select json_agg(e) from ${wanted}, lateral (
+        select wanted as key, id from ${table(keeper, 'events')}
+        where source = ${sourceOfKey('')} || wanted and kind = 'payment' offset 0) e`
+    : sql.fragment`null::json`;
   return sql.type(Used)`
-    select coalesce(json_agg(r), '[]') as stored, coalesce((${isBank(keeper) ? paid : sql.fragment`null::json`}), '[]') as paid
+    select coalesce(json_agg(r), '[]') as stored, coalesce((${paid}), '[]') as paid
     from ${wanted},
       lateral (select key, fingerprint, reply from ${table(keeper, 'requests')} where key = wanted offset 0) r`;
 }

@@ -1,12 +1,8 @@
 /** What a product does where it says nothing: the same as a plain deposit account. */
 
 import type { Intent } from '../../rules/intents.js';
-import type { Facts, Movement, Opening } from '../../rules/product.js';
-import { applyInterest, bringIn, insufficientFunds } from '../../rules/products/deposits.js';
-
-export function openByDefault(_facts: Facts, opening: Opening): Intent[] {
-  return bringIn(opening);
-}
+import type { Facts, Movement } from '../../rules/product.js';
+import { applyInterest, insufficientFunds } from '../../rules/products/deposits.js';
 
 export function prePostingByDefault({ account }: Facts, { amount }: Movement): Intent[] {
   return amount < 0n && account.balance + amount < 0n ? [insufficientFunds(account)] : [];

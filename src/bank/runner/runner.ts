@@ -10,11 +10,12 @@ import type { Intent } from '../../rules/intents.js';
 import type { Json } from '../../rules/json.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
 import type { Facts, Opening, Product } from '../../rules/product.js';
+import { bringIn } from '../../rules/products/deposits.js';
 import type { Account } from './account.js';
 import { admit } from './admission.js';
 import { callOn, NO_INTENTS, termsOf, type Call } from './call.js';
 import { Clerk, type FindAccount, type Side } from './clerk.js';
-import { closeCycleByDefault, openByDefault } from './defaults.js';
+import { closeCycleByDefault } from './defaults.js';
 import { Draft } from './draft.js';
 import type { Occasion } from './effects.js';
 import type { Rulebook } from './facts.js';
@@ -70,7 +71,7 @@ export class Runner {
 
   open(account: Account, occasion: Occasion, opening: Opening): void {
     this.#clerk.run(callOn(this.rulebook, 'open', account, occasion), (product, facts) =>
-      product.open ? product.open(facts, opening) : openByDefault(facts, opening),
+      product.open ? product.open(facts, opening) : bringIn(opening),
     );
   }
 

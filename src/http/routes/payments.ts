@@ -14,9 +14,10 @@ async function findPayment(bank: Bank, id: number): Promise<PaymentView> {
 }
 
 async function findByKey(bank: Bank, key: string): Promise<Answer> {
-  const first = (await Keys.read(bank.database.pool, bank, [key])).replyTo(key);
-  const held = Held.safeParse(first).data;
-  const payment = await readPaymentOf(bank, held ? `gate:${held.gate.id}` : sourceOfKey(key));
+  const made = await readPaymentOf(bank, sourceOfKey(key));
+  if (made) return { status: 200, body: made };
+  const held = Held.safeParse((await Keys.read(bank.database.pool, bank, [key])).replyTo(key)).data;
+  const payment = held && (await readPaymentOf(bank, `gate:${held.gate.id}`));
   if (held && !payment) return { status: 202, body: held };
   return { status: 200, body: found(payment, 'payment', `with the key ${key}`) };
 }
