@@ -1,9 +1,10 @@
 /** The registry: which banks a database holds. */
 
-import { sql, UniqueIntegrityConstraintViolationError, type DatabasePool } from 'slonik';
+import { sql, type DatabasePool } from 'slonik';
 import { z } from 'zod';
 import { Calendar } from '../calendar/calendar.js';
 import { column } from '../db/columns.js';
+import { refusingKey } from '../db/errors.js';
 import { LOCKS } from '../db/locks.js';
 import { logTrouble } from '../db/log.js';
 import {
@@ -158,7 +159,7 @@ export class Banks {
     await transaction
       .query(sql.unsafe`update ${BANKS} set name = ${name} where id = ${id}`)
       .catch((error: unknown) => {
-        throw error instanceof UniqueIntegrityConstraintViolationError ? bankExists(name) : error;
+        throw refusingKey(error) ? bankExists(name) : error;
       });
   }
 

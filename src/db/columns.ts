@@ -39,7 +39,7 @@ export function arrayOf(type: ColumnType, cells: readonly Cell[]): FragmentSqlTo
 
 function arrayWith(type: ColumnType, cells: readonly Cell[]): BinaryArray {
   const array = new BinaryArray(wireType(type), cells.length);
-  for (const cell of cells) array.push(cell);
+  cells.forEach((cell) => array.push(cell));
   return array;
 }
 

@@ -8,7 +8,7 @@ import {
   UnusableSchema,
 } from './migrations.js';
 import { openPool, type ConnectionSpec } from './pool.js';
-import { Pipelines } from './pipeline.js';
+import { Pipelines } from './pipelines.js';
 import { refusePooler } from './pooler.js';
 import { preparing } from './prepared.js';
 import type { Queue } from './queue.js';

@@ -19,6 +19,13 @@ export function isUnreachable(error: unknown): boolean {
   );
 }
 
+/** The name of the unique key that refused a row, if that is what the error is. slonik wraps pg's own. */
+export function refusingKey(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  const isRepeat = 'code' in error && error.code === '23505' && 'constraint' in error;
+  return isRepeat ? String(error.constraint) : refusingKey(error.cause);
+}
+
 /** Postgres's for a conflict, a lack of resources, a cancelled statement, and a standby during a failover. */
 const TRANSIENT_CODES = /^(40...|53...|55P03|57014|25006)$/;
 

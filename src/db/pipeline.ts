@@ -1,118 +1,80 @@
 /**
- * Transactions that wait for Postgres only when they need an answer, for payments and the ends of sweeps: there
- * each round trip is time in which a bank stands still. slonik sends one statement at a time, so these send its
+ * Transactions that wait for Postgres only when they need an answer, for work in which each round trip is time
+ * that a bank stands still. slonik sends one statement at a time, so these send its
  * queries down pg's pipeline.
  */
 
 import { setImmediate } from 'node:timers/promises';
-import pg from 'pg';
+import type pg from 'pg';
 import { sql, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
-import {
-  clientConfig,
-  IDLE_CONNECTION_MS,
-  MAX_CONNECTION_AGE_MS,
-  TYPE_PARSERS,
-  type ConnectionSpec,
-  type Session,
-  type Transaction,
-} from './pool.js';
-import { statementName } from './prepared.js';
-
-/** A bank that is being paid keeps one busy, also while it waits for its lock. */
-const POOL_SIZE = 4;
-
-/** As long as slonik gives a connection that is in use. */
-const CLOSING_MS = 5000;
-
-const TEXT_ARRAY: number = 1009;
-
-/** Connections that open as they are needed. */
-export class Pipelines {
-  readonly #pool: pg.Pool;
-  readonly #busy = new Set<pg.PoolClient>();
-
-  constructor(spec: ConnectionSpec) {
-    const types = new pg.TypeOverrides();
-    const membersOf = pg.types.getTypeParser(TEXT_ARRAY) as (text: string) => string[];
-    for (const { oid, arrayOid, parse } of TYPE_PARSERS) {
-      types.setTypeParser(oid, parse);
-      types.setTypeParser(arrayOid, (text) => membersOf(text).map((member) => parse(member)));
-    }
-    this.#pool = new pg.Pool({
-      ...clientConfig(spec),
-      pipeline: true,
-      types,
-      max: POOL_SIZE,
-      idleTimeoutMillis: IDLE_CONNECTION_MS,
-      maxLifetimeSeconds: MAX_CONNECTION_AGE_MS / 1000,
-    });
-    // An idle connection was lost, and the pool has already let it go.
-    this.#pool.on('error', () => undefined);
-    this.#pool.on('acquire', (client) => this.#busy.add(client));
-    this.#pool.on('release', (_error, client) => this.#busy.delete(client));
-  }
-
-  /** Whether a transaction would have a connection without waiting for another's. */
-  get hasRoom(): boolean {
-    const { totalCount, idleCount, waitingCount } = this.#pool;
-    return totalCount - idleCount + waitingCount < POOL_SIZE;
-  }
-
-  /** Its statements are prepared, it is never retried, and its errors are pg's own. An error closes the connection. */
-  async transaction<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
-    const client = await this.#pool.connect();
-    try {
-      const result = await new Pipeline(client).run(work);
-      client.release();
-      return result;
-    } catch (error) {
-      client.release(true);
-      throw error;
-    }
-  }
-
-  async end(): Promise<void> {
-    if (this.#pool.ending) return;
-    const cutOff = setTimeout(
-      () => this.#busy.forEach(({ connection }) => connection.stream.destroy()),
-      CLOSING_MS,
-    );
-    await this.#pool.end();
-    clearTimeout(cutOff);
-  }
-}
+import type { Session, Transaction } from './pool.js';
 
 /**
  * Runs a statement whose result nobody reads. A pipeline does not wait for it: if it fails, so does every later
  * statement of the transaction, with its error.
  */
 export async function dispatch(session: Session, query: QuerySqlToken): Promise<void> {
-  if (session instanceof Pipeline) void session.query(query);
-  else await session.query(query);
+  const answer = session.query(query);
+  await (session instanceof Pipeline ? session.room() : answer);
 }
+
+/** Enough that Postgres always has the next statement to hand. */
+const MAX_UNANSWERED = 8;
 
 type Row = Record<string, unknown>;
 
-class Pipeline implements Record<keyof Session, (query: QuerySqlToken) => Promise<unknown>> {
-  readonly isPreparing = true;
+interface Stages<T> {
+  /** From here another transaction may be run. */
+  readonly committing: (result: T) => void;
+  /** From here none may. */
+  readonly releasing: () => void;
+}
+
+export class Pipeline implements Record<keyof Session, (query: QuerySqlToken) => Promise<unknown>> {
   readonly #client: pg.PoolClient;
   readonly #failure = Promise.withResolvers<never>();
   #last: Promise<unknown> = Promise.resolve();
+  readonly #latest: Promise<unknown>[] = [];
+  #running = 0;
+  #hasFailed = false;
 
   constructor(client: pg.PoolClient) {
     this.#client = client;
     this.#failure.promise.catch(() => undefined);
   }
 
-  async run<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
-    void this.#send({ text: 'start transaction' });
-    const result = await work(this as unknown as Transaction);
-    // A statement that pg could not send has aborted nothing. By the next turn of the event loop, pg has said so.
-    await Promise.race([this.#failure.promise, setImmediate()]);
-    await this.#send({ text: 'commit' });
-    return result;
+  /** Runs a transaction, and gives the client back unless another has begun meanwhile. */
+  async run<T>(
+    work: (transaction: Transaction) => Promise<T>,
+    { committing, releasing }: Stages<T>,
+  ): Promise<T> {
+    const predecessor = this.#last;
+    this.#running += 1;
+    try {
+      void this.#send({ text: 'start transaction' });
+      const result = await work(this as unknown as Transaction);
+      await predecessor;
+      // A statement that pg could not send has aborted nothing. By the next turn of the event loop, pg has said so.
+      await Promise.race([this.#failure.promise, setImmediate()]);
+      const commit = this.#send({ text: 'commit' });
+      committing(result);
+      await commit;
+      return result;
+    } catch (error) {
+      this.#hasFailed = true;
+      throw error;
+    } finally {
+      this.#running -= 1;
+      if (this.#running === 0) {
+        releasing();
+        this.#client.release(this.#hasFailed);
+      }
+    }
   }
+
+  /** Resolves once Postgres is not too far behind. */
+  readonly room = (): Promise<unknown> | undefined => this.#latest.at(-MAX_UNANSWERED);
 
   /** Statements sent in one turn of the event loop go as one write. */
   #send(statement: pg.QueryConfig): Promise<pg.QueryResult<Row>> {
@@ -123,12 +85,14 @@ class Pipeline implements Record<keyof Session, (query: QuerySqlToken) => Promis
     // An earlier failure comes first. Postgres answers a failed transaction's commit with a rollback, and no error.
     const answer = this.#last.then(() => own);
     for (const each of [own, answer]) each.catch(this.#failure.reject);
+    this.#latest.push(answer);
+    if (this.#latest.length > MAX_UNANSWERED) void this.#latest.shift();
     return (this.#last = answer);
   }
 
-  query({ sql: marked, values }: QuerySqlToken): Promise<pg.QueryResult<Row>> {
+  query({ sql: marked, values, name }: QuerySqlToken): Promise<pg.QueryResult<Row>> {
     const text = marked.replaceAll('$slonik_', '$');
-    return this.#send({ name: statementName(marked), text, values: [...values] });
+    return this.#send({ name, text, values: [...values] });
   }
 
   async any(query: QuerySqlToken): Promise<Row[]> {

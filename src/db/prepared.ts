@@ -13,7 +13,7 @@ let namedSince = 0;
 let serial = 0;
 
 /** Undefined once there are too many. */
-export function statementName(text: string): string | undefined {
+function statementName(text: string): string | undefined {
   if (names.size === MAX_NAMES && performance.now() - namedSince > MAX_CONNECTION_AGE_MS) names.clear();
   if (names.size === 0) namedSince = performance.now();
   if (names.size < MAX_NAMES && !names.has(text)) names.set(text, `daybook_${(serial += 1)}`);

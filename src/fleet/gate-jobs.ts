@@ -5,7 +5,7 @@ import { consequencesOf } from '../bank/approvals/consequences.js';
 import { endpointsOf, wakeGateTick, wakeOutbox } from '../bank/approvals/jobs.js';
 import type { Bank } from '../bank/bank.js';
 import type { Banks } from '../bank/banks.js';
-import { catchUp } from '../bank/commands/execute.js';
+import { catchUp } from '../bank/commands/present.js';
 import { pause } from '../db/listener.js';
 import { logTrouble } from '../db/log.js';
 import { deliverDue, hasDueMessages } from '../gates/outbox/delivery.js';

@@ -3,7 +3,9 @@
 import { setImmediate as afterArrivals } from 'node:timers/promises';
 import type { Bank } from '../bank/bank.js';
 import type { Reply } from '../bank/commands/command.js';
-import { executeAll, type Request } from '../bank/commands/execute.js';
+import type { Request } from '../bank/commands/decide.js';
+import { executeTogether } from '../bank/commands/execute.js';
+import { Forecast } from '../bank/commands/forecast.js';
 import { isTransient } from '../db/errors.js';
 import { overloaded } from './problem.js';
 
@@ -11,6 +13,9 @@ import { overloaded } from './problem.js';
 export const INTAKE_LIMIT = 10_000;
 
 const MAX_GATHERED = 1000;
+
+/** From this many in hand, deciding half while Postgres stores the rest is worth a second transaction. */
+const BUSY = 32;
 
 /** By now the caller has probably given up, so the work is better left undone. */
 const MAX_WAIT_MS = 10_000;
@@ -52,7 +57,9 @@ export class Intake {
     this.#isRunning = true;
     while (this.#waiting.length > 0) {
       await this.#gather();
-      await this.#settle(this.#take());
+      const overlaps = this.#load >= BUSY && Forecast.of(this.#bank).isTrusted;
+      const entries = this.#take(Math.min(MAX_GATHERED, overlaps ? Math.ceil(this.#load / 2) : Infinity));
+      await new Promise<void>((goOn) => void this.#settle(entries, overlaps ? goOn : undefined).then(goOn));
     }
     this.#isRunning = false;
   }
@@ -75,19 +82,18 @@ export class Intake {
   }
 
   /** Never more than one transaction's worth, so that a failure has undone all of it. */
-  #take(): Entry[] {
+  #take(most: number): Entry[] {
     const waiting = this.#waiting;
     this.#expire(performance.now());
-    const end = waiting.findIndex(({ request }, index) => index === MAX_GATHERED || !request.command.gathers);
+    const end = waiting.findIndex(({ request }, index) => index === most || !request.command.gathers);
     return waiting.splice(0, end < 0 ? waiting.length : Math.max(end, 1));
   }
 
-  async #settle(entries: readonly Entry[]): Promise<void> {
+  async #settle(entries: readonly Entry[], handOver?: () => void): Promise<void> {
+    if (entries.length === 0) return;
+    const requests = entries.map(({ request }) => request);
     try {
-      const results = await executeAll(
-        this.#bank,
-        entries.map(({ request }) => request),
-      );
+      const results = await executeTogether(this.#bank, requests, { handOver });
       results.forEach((result, index) => {
         if (result instanceof Error) entries[index]?.reject(result);
         else entries[index]?.resolve(result);

@@ -2,7 +2,7 @@
 
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
-import { CLOCK_BEHIND } from '../bank/commands/execute.js';
+import { CLOCK_BEHIND } from '../bank/commands/present.js';
 import { isTransient } from '../db/errors.js';
 import { UnusableSchema } from '../db/migrations.js';
 import { InvalidInput, reasonOf, Refusal } from '../rules/errors.js';

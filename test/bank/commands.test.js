@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { execute, executeAll } from '#src/bank/commands/execute.js';
+import { execute, executeTogether } from '#src/bank/commands/execute.js';
 import { COMMANDS } from '#src/bank/commands/kinds.js';
 import { InvalidInput } from '#src/rules/errors.js';
 import { beginBank, command, rows } from '../support/bank.js';
@@ -198,7 +198,7 @@ describe('commands', () => {
       'insufficient_funds',
     );
     const deposit = pay({ to: 'a', amount: '30' }, 'in');
-    const [first, second, reused] = await executeAll(bank, [
+    const [first, second, reused] = await executeTogether(bank, [
       deposit,
       deposit,
       pay({ to: 'a', amount: '20' }, 'in'),

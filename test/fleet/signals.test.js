@@ -21,11 +21,11 @@ describe('a worker that is signalled', () => {
   let undisturbed;
   before(async () => (undisturbed = await settledBank(place.banks, MONTH_END)));
 
-  /** A bank whose next job will stop where it first writes to `table`, and the lock that stops it. */
-  async function trapped(at, table) {
+  /** A bank whose next job will stop where the lock on `table` is first in its way, and that lock. */
+  async function trapped(at, table, mode = 'share') {
     const bank = await settle(await beginBank(place.banks, MONTH_END, { until: at }));
     await queryOnce(place.url, 'delete from daybook_jobs.job where data ->> $1 = $2', ['bank', bank.id]);
-    const lock = await holdOpen(place.url, `lock table ${bank.schema}.${table} in share mode`);
+    const lock = await holdOpen(place.url, `lock table ${bank.schema}.${table} in ${mode} mode`);
     await setTarget(bank, bank.calendar.parseInstant(MONTH_END.end));
     await tick(bank);
     return { bank, lock };
@@ -39,16 +39,16 @@ describe('a worker that is signalled', () => {
     expect(halts).to.eql(banks.map(() => 'at_rest'));
   }
 
-  it('with SIGSTOP, with row locks or without, is overtaken, and changes nothing when it wakes', async () => {
-    const [pass, batch] = [await inPass(), await trapped('2026-02-01', 'payments')];
+  it('with SIGSTOP, with the bank lock or without, is overtaken, and changes nothing when it wakes', async () => {
+    const [pass, batch] = [await inPass(), await trapped('2026-02-01', 'accounts', 'access exclusive')];
     await sendWork(batch.bank.database.pool, batch.bank, [{ kind: 'sequence' }]);
     const zombie = start(['worker']);
     await Promise.all([pass.lock.awaited(), batch.lock.awaited()]);
     void zombie.kill('SIGSTOP');
     await Promise.all([pass.lock.release(), batch.lock.release()]);
-    const holdingRows = `select from pg_stat_activity
-      where datname = current_database() and state = 'idle in transaction' and backend_xid is not null`;
-    await until(async () => (await queryOnce(place.url, holdingRows)).length > 0);
+    const holdingLock = `select from pg_stat_activity join pg_locks using (pid)
+      where datname = current_database() and state = 'idle in transaction' and locktype = 'advisory'`;
+    await until(async () => (await queryOnce(place.url, holdingLock)).length > 0);
     await finishElsewhere(pass.bank, batch.bank);
 
     void zombie.kill('SIGCONT');

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { consequencesOf } from '#src/bank/approvals/consequences.js';
-import { executeAll } from '#src/bank/commands/execute.js';
+import { executeTogether } from '#src/bank/commands/execute.js';
 import { COMMANDS } from '#src/bank/commands/kinds.js';
 import { applyGate } from '#src/gates/consequence.js';
 import { selectUnsettled, tickGates } from '#src/gates/tick.js';
@@ -19,7 +19,7 @@ describe('the gate tick', () => {
       command: COMMANDS.payment.read(bank, { from: 'a', to: 'b', amount: '0.50' }),
       by: 'maker',
     };
-    const held = await executeAll(
+    const held = await executeTogether(
       bank,
       Array.from({ length: 100 }, () => request),
     );

@@ -1,10 +1,11 @@
 /** The sequence's writes to accounts and positions. */
 
-import { sql, UniqueIntegrityConstraintViolationError } from 'slonik';
+import { sql } from 'slonik';
 import { z } from 'zod';
 import { addMonths, formatDay, type Day } from '../../calendar/day.js';
 import { cycleStart } from '../../calendar/cycle.js';
 import { arrayOf, insertRows, selectRows, type Columns, type Write } from '../../db/columns.js';
+import { refusingKey } from '../../db/errors.js';
 import type { Session } from '../../db/pool.js';
 import type { Accrual } from '../../money/accrual.js';
 import { table, type Bank } from '../bank.js';
@@ -64,8 +65,7 @@ export function positionChanged(before: Account, after: Account): boolean {
 
 /** Whether the database refused a position because its account has one for that day. */
 export function isPositionTaken(error: unknown): boolean {
-  const isRepeat = error instanceof UniqueIntegrityConstraintViolationError;
-  return isRepeat && (error.constraint ?? '').startsWith('positions_');
+  return refusingKey(error)?.startsWith('positions_') ?? false;
 }
 
 export async function lastAccountId(session: Session, bank: Bank): Promise<number> {

@@ -9,7 +9,7 @@ import { markDecided } from '../../gates/store.js';
 import type { Json } from '../../rules/json.js';
 import type { Bank } from '../bank.js';
 import { lockBank } from '../clock/clock.js';
-import { beginCommands, flushCommands } from '../commands/execute.js';
+import { beginCommand, flushCommands } from '../commands/decide.js';
 import { settleRoots } from '../events/roots.js';
 import { wakeCoordinators } from '../jobs.js';
 import { conclude } from './conclude.js';
@@ -35,9 +35,8 @@ export function consequencesOf(bank: Bank): Consequences {
 async function carryOut(transaction: Transaction, bank: Bank, gate: Gate): Promise<Json> {
   if (gate.decided_at !== null) return gate.result;
   const command = commandOf(bank, gate);
-  const begun = await beginCommands(transaction, bank, [command]);
-  if (typeof begun === 'string') throw new Postponed();
-  const { batch } = begun;
+  const batch = await beginCommand(transaction, bank, command);
+  if (typeof batch === 'string') throw new Postponed();
   const reply = await command.run(batch, senderOf(gate));
   batch.writes.push(markDecided(bank, [gate.id], batch.now));
   await flushCommands(batch);

@@ -15,7 +15,7 @@ import { HOLD_MS } from '../../gates/permit.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import type { Json } from '../../rules/json.js';
 import type { Bank } from '../bank.js';
-import { catchUp, clockBehind, patiently, presentFor } from '../commands/execute.js';
+import { catchUp, clockBehind, patiently, presentFor } from '../commands/present.js';
 import { Keys } from '../commands/keys.js';
 import { settleRoots } from '../events/roots.js';
 import { isStorable, shortText, UNSTORABLE } from '../names.js';

@@ -9,7 +9,8 @@ import { closeGates } from '../../gates/store.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import { table, type Bank } from '../bank.js';
 import type { Change } from '../commands/command.js';
-import { beginCommands, clockBehind, patiently } from '../commands/execute.js';
+import { beginCommand } from '../commands/decide.js';
+import { clockBehind, patiently } from '../commands/present.js';
 import { settleRoots } from '../events/roots.js';
 import { abandon } from './conclude.js';
 import { commandOf, senderOf } from './held.js';
@@ -45,9 +46,8 @@ export async function supersedeIfStale(bank: Bank, id: number): Promise<void> {
   const isChecked = await patiently(bank, async (transaction) => {
     try {
       const command = commandOf(bank, gate);
-      const begun = await beginCommands(transaction, bank, [command]);
-      if (typeof begun === 'string') return begun;
-      const { batch } = begun;
+      const batch = await beginCommand(transaction, bank, command);
+      if (typeof batch === 'string') return batch;
       const { changes } = await preview(batch, command, senderOf(gate));
       if (standing(changes, batch.now) !== standing(changesOf(gate), batch.now))
         await supersede(

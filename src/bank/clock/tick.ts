@@ -52,7 +52,9 @@ export function tick(bank: Bank): Promise<readonly Work[]> {
 
 /** As `tick`, for a worker that will do the work itself. A sweep that was due already has a job of its own. */
 export async function tickForSelf(bank: Bank): Promise<readonly Work[]> {
-  const { move, work } = await bank.database.pool.transaction((transaction) => moveClock(transaction, bank));
+  const { move, work } = await bank.database.pipelines.transaction((transaction) =>
+    moveClock(transaction, bank),
+  );
   return move ? work : work.filter(({ kind }) => kind === 'sequence');
 }
 

@@ -32,6 +32,8 @@ const Used = z.object({
   paid: z.array(z.object({ key: z.string(), id: z.number() })),
 });
 
+export type UsedKeys = z.infer<typeof Used>;
+
 /** The source of a root that was asked for with this key. */
 export function sourceOfKey(key: string): string {
   return `key:${key}`;
@@ -66,7 +68,7 @@ export class Keys {
     return Keys.of(session, keeper, await session.one(keysQuery(keeper, keys)));
   }
 
-  static async of(session: Session, keeper: Keeper, { stored, paid }: z.infer<typeof Used>): Promise<Keys> {
+  static async of(session: Session, keeper: Keeper, { stored, paid }: UsedKeys): Promise<Keys> {
     if (paid.length === 0 || !isBank(keeper)) return new Keys(stored);
     const keyOf = new Map(paid.map(({ id, key }) => [id, key]));
     const payments = await readPayments(session, keeper, [...keyOf.keys()]);

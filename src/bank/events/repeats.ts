@@ -1,6 +1,7 @@
-import { sql, UniqueIntegrityConstraintViolationError } from 'slonik';
+import { sql } from 'slonik';
 import { z } from 'zod';
 import { column, selectRows } from '../../db/columns.js';
+import { refusingKey } from '../../db/errors.js';
 import type { Session } from '../../db/pool.js';
 import { table, type Bank } from '../bank.js';
 import { repeated } from '../runner/draft.js';
@@ -21,7 +22,7 @@ export interface Repeat {
 
 /** Whether the database refused a write because a rule used a step twice under one cause. */
 export function isRepeatedStep(error: unknown): boolean {
-  return error instanceof UniqueIntegrityConstraintViolationError && STEP_KEYS.has(error.constraint ?? '');
+  return STEP_KEYS.has(refusingKey(error) ?? '');
 }
 
 /** An effect, by what its key is made of. */

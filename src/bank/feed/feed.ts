@@ -80,10 +80,12 @@ function openingText({ product, opened, accrued, linkedAccount, name, own, topsU
 }
 
 /** The rows that have not run, in order; to be narrowed with `and`. */
-export function feedAhead(bank: Bank): FragmentSqlToken {
+export function feedAhead(bank: Bank, after?: Point): FragmentSqlToken {
   const clock = table(bank, 'clock');
-  return sql.fragment`${table(bank, 'feed')}
-    where (at, ordinal) > ((select feed_at from ${clock}), (select feed_ordinal from ${clock}))`;
+  const cursor = after
+    ? sql.fragment`${asTimestamp(after.at)}, ${after.ordinal}::int8`
+    : sql.fragment`(select feed_at from ${clock}), (select feed_ordinal from ${clock})`;
+  return sql.fragment`${table(bank, 'feed')} where (at, ordinal) > (${cursor})`;
 }
 
 const Stored = z.record(
@@ -91,11 +93,13 @@ const Stored = z.record(
   z.string().nullable(),
 );
 
+/** The next rows that are due by an instant: those after the feed's cursor, or after a point beyond it. */
 export async function readFeed(
   session: Session,
   bank: Bank,
   by: Instant,
   limit: number,
+  after?: Point,
 ): Promise<StagedRow[]> {
   const { fragment } = sql;
   const stored = await session.one(sql.type(Stored)`
@@ -103,7 +107,7 @@ export async function readFeed(
       ${packed(fragment`kind`)} as kinds, ${packed(fragment`amount`)} as amounts,
       ${packed(fragment`subject`)} as subjects, ${packed(fragment`payee`)} as payees,
       ${packed(fragment`reference`)} as refs, ${packed(fragment`details`)} as details
-    from (select * from ${feedAhead(bank)} and at <= ${asTimestamp(by)} order by at, ordinal limit ${limit}) f`);
+    from (select * from ${feedAhead(bank, after)} and at <= ${asTimestamp(by)} order by at, ordinal limit ${limit}) f`);
   const [ats, ordinals, amounts] = [unpack(stored.ats), unpack(stored.ordinals), unpack(stored.amounts)];
   const [subjects, payees] = [unpack(stored.subjects), unpack(stored.payees)];
   const [references, details] = [unpack(stored.refs), unpack(stored.details)];

@@ -166,7 +166,6 @@ export class Batch {
       if (failure) return failure;
     } catch (error) {
       if (!(error instanceof NotLoaded)) throw error;
-      await this.store.settle();
       await this.books.load([error.account]);
       return this.attempt(cause, work);
     }

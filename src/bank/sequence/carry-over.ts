@@ -20,7 +20,7 @@ interface Left extends Holding {
   readonly expiry: NodeJS.Timeout;
 }
 
-/** Only ever what has committed. A transaction takes its bank's away, since it changes them in place. */
+/** A transaction takes its bank's away, since it changes them in place. */
 const left = new Map<Bank, Left>();
 
 /** One transaction's part in it. */
@@ -40,8 +40,7 @@ export class CarryOver {
   /** Gives the books those of the named accounts that the holding just before this one left. */
   static into(bank: Bank, books: OpenBooks, holding: Holding, names: readonly string[]): CarryOver {
     const last = left.get(bank);
-    left.delete(bank);
-    clearTimeout(last?.expiry);
+    CarryOver.drop(bank);
     const follows = last?.witness === holding.witness && last.holding + 1 === holding.holding;
     const accounts = follows ? last.accounts : new Map<string, Account>();
     for (const name of names) {
@@ -51,12 +50,18 @@ export class CarryOver {
     return new CarryOver(bank, books, holding, accounts);
   }
 
-  /** Call once the transaction has committed. */
+  static drop(bank: Bank): void {
+    clearTimeout(left.get(bank)?.expiry);
+    left.delete(bank);
+  }
+
+  /** Call as the transaction commits, and `drop` if that fails. */
   leave(): void {
     const [bank, accounts] = [this.#bank, this.#accounts];
     for (const account of this.#books.held()) {
       if (accounts.size < MAX_CARRIED || accounts.has(account.name)) accounts.set(account.name, account);
     }
+    CarryOver.drop(bank);
     const expiry = setTimeout(() => left.delete(bank), KEPT_MS).unref();
     left.set(bank, { ...this.#holding, accounts, expiry });
   }

@@ -25,6 +25,10 @@ import { namesIn } from './turns.js';
 
 export type Item = DueEvent | StagedRow;
 
+export function isRow(item: Item): item is StagedRow {
+  return !('id' in item);
+}
+
 /** The first `limit` items due by an instant, in the order that they run. */
 export async function readItems(
   session: Session,

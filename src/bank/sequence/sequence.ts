@@ -13,13 +13,11 @@ import { insertRefusals, type RefusedRow } from '../feed/feed.js';
 import { sendWork, wakeCoordinators } from '../jobs.js';
 import type { Fault } from '../runner/fault.js';
 import { Batch } from './batch.js';
-import { prepareItems, readItems, runEvent, runRow } from './items.js';
+import { isRow, prepareItems, readItems, runEvent, runRow, type Item } from './items.js';
+import { longRun } from './long-run.js';
 
 /** A live bank's payments wait for the batch in hand, so its batches are the shorter. */
 const BATCH_SIZES = { simulated: 20_000, wall: 1000 };
-
-/** Accounts take most of a batch's memory. Where few come up again and again, a longer one saves reading them anew. */
-const LONGER_WITH_FEW_ACCOUNTS = 3;
 
 /** How many items are decided while Postgres stores those before them. */
 const PART_SIZE = 1000;
@@ -34,8 +32,6 @@ interface Progress {
   readonly ran: number;
   /** More may be due at once. */
   readonly more: boolean;
-  /** How many accounts it read or opened. */
-  readonly accounts: number;
 }
 
 /** The `sequence` job: runs batches until nothing more is due. True if it ran any, and none is left. */
@@ -44,14 +40,13 @@ export async function runSequenceJob(bank: Bank): Promise<boolean> {
   const deadline = performance.now() + TIME_SLICE_MS;
   // A batch that was cut short suggests that the next will be too, and reading far ahead would be wasted.
   for (let size = largest, hasRun = false; ; hasRun = true) {
-    const { ran, more, accounts } = await runBatch(bank, size);
+    const { ran, more } = await runBatch(bank, size);
     if (!more) return hasRun || ran > 0;
     if (performance.now() > deadline) {
       await sendWork(bank.database.pool, bank, [{ kind: 'sequence' }]);
       return false;
     }
-    const mayGrow = ran >= BATCH_SIZES.simulated && accounts < ran && bank.batchSize === undefined;
-    size = mayGrow ? LONGER_WITH_FEW_ACCOUNTS * largest : Math.min(largest, 2 * ran + 16);
+    size = Math.min(largest, 2 * ran + 16);
   }
 }
 
@@ -61,12 +56,13 @@ function batchSizeOf(bank: Bank): number {
 
 /** Retries the blocked accounts that are due it, then runs up to `size` due items, in one transaction. */
 export async function runBatch(bank: Bank, size = batchSizeOf(bank), forCommand = false): Promise<Progress> {
-  const { pool } = bank.database;
+  const { pool, pipelines } = bank.database;
   const knownFaults = new Map<number, Fault>();
   for (;;) {
     let batch: Batch | undefined;
     try {
-      return await pool.transaction((transaction) =>
+      // A web process's few pipelines are for payments.
+      return await (forCommand ? pool : pipelines).transaction((transaction) =>
         decideAndStore(transaction, bank, { size, forCommand, knownFaults }, (begun) => (batch = begun)),
       );
     } catch (error) {
@@ -103,7 +99,7 @@ async function decideAndStore(
   const [first] = items;
   if (!first && lifted.length === 0) {
     await wakeCoordinators(transaction, bank);
-    return { ran: 0, more: false, accounts: 0 };
+    return { ran: 0, more: false };
   }
 
   // Overdue work posts today, after everything that its account has missed. A freed account with nothing to run
@@ -123,24 +119,40 @@ async function decideAndStore(
   const reachable = items.filter((item) => batch.reaches(item));
   await prepareItems(batch, reachable);
   await batch.books.load(lifted.map(({ account }) => account));
-  const refused: RefusedRow[] = [];
-  const deadline = performance.now() + LONGEST_BATCH_MS;
-  let ran = 0;
-  for (const item of reachable) {
-    if (!batch.reaches(item)) break;
-    if (ran > 0 && ran % PART_SIZE === 0) {
-      if (performance.now() > deadline) break;
-      await batch.store.sendAhead();
-    }
-    batch.now = Math.max(batch.now, item.at);
-    await ('id' in item ? runEvent(batch, item, knownFaults) : runRow(batch, item, refused));
-    ran += 1;
-  }
-  batch.writes.push(insertRefusals(bank, refused));
+  const rows = reachable.filter(isRow);
+  const isLong = rows.length === size && size >= BATCH_SIZES.simulated && !timeline.pause && !forCommand;
+  // No event came before these rows, but one may come before the next.
+  if (isLong && timeline.event) batch.stopAt(timeline.event);
+  const ran = await runItems(batch, isLong ? longRun(batch, rows, horizon) : [reachable], knownFaults);
   if (lifted.some(({ account }) => !batch.books.blocks.has(account))) batch.writes.push(releaseHeld(bank));
   await batch.store.flush(lifted);
 
-  const more = ran < items.length || ran === size || lifted.length === size || !batch.reaches(endOf(horizon));
+  const more = ran < items.length || ran >= size || lifted.length === size || !batch.reaches(endOf(horizon));
   if (!more && (forCommand || ran === 0)) await wakeCoordinators(transaction, bank);
-  return { ran, more, accounts: batch.books.size };
+  return { ran, more };
+}
+
+/** Runs items until one is out of the batch's reach, or it has run for long enough. Returns how many it ran. */
+async function runItems(
+  batch: Batch,
+  stretches: Iterable<readonly Item[]> | AsyncIterable<readonly Item[]>,
+  knownFaults: ReadonlyMap<number, Fault>,
+): Promise<number> {
+  const refused: RefusedRow[] = [];
+  const deadline = performance.now() + LONGEST_BATCH_MS;
+  let ran = 0;
+  running: for await (const items of stretches) {
+    for (const item of items) {
+      if (!batch.reaches(item)) break running;
+      if (ran > 0 && ran % PART_SIZE === 0) {
+        if (performance.now() > deadline) break running;
+        await batch.store.sendAhead();
+      }
+      batch.now = Math.max(batch.now, item.at);
+      await (isRow(item) ? runRow(batch, item, refused) : runEvent(batch, item, knownFaults));
+      ran += 1;
+    }
+  }
+  batch.writes.push(insertRefusals(batch.bank, refused));
+  return ran;
 }

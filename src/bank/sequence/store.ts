@@ -25,29 +25,21 @@ import type { Batch } from './batch.js';
 export class BatchStore {
   readonly #batch: Batch;
   #sent = { roots: 0, postings: 0, payments: 0, parked: 0 };
-  #sending: Promise<void> | undefined;
 
   constructor(batch: Batch) {
     this.#batch = batch;
   }
 
   /**
-   * Sends the roots, postings and payments so far, and does not wait for them, so that Postgres stores one
+   * Sends the roots, postings and payments so far. A pipeline does not wait for them, so Postgres stores one
    * part of a long batch while the next is decided.
    */
   async sendAhead(): Promise<void> {
     const parked = this.#batch.runner.draft.effects.parked.slice(this.#sent.parked);
     const writes = this.#unsent(new Set(parked.map(({ occasion }) => occasion.cause)));
-    await this.settle();
-    this.#sending = writeTogether(this.#batch.transaction, writes);
-    this.#sending.catch(() => undefined);
+    await writeTogether(this.#batch.transaction, writes);
     // The driver reaches the socket only once this turn of the event loop ends.
     await setImmediate();
-  }
-
-  /** Waits for what was sent ahead, after which the transaction is free for a read. */
-  async settle(): Promise<void> {
-    await this.#sending;
   }
 
   /** Stores all that is left. `lifted` are the blocks that the batch began by lifting. */
@@ -66,7 +58,6 @@ export class BatchStore {
     let ending = endEvents(bank, endedIds);
     if (effects.cancellations.length > 0) {
       // A cancellation reaches neither what has just run nor what is about to be parked.
-      await this.settle();
       await writeTogether(transaction, [ending]);
       ending = null;
       for (const root of await cancelContinuations(transaction, bank, effects.cancellations))
@@ -81,7 +72,6 @@ export class BatchStore {
       ...clockWrites(batch),
       ...batch.writes,
     ];
-    await this.settle();
     await writeTogether(transaction, writes);
     const released = await storeGates(transaction, bank, batch.gates);
     const emptied = [...unsettled].filter((root) => !waiting.has(root));

@@ -12,7 +12,6 @@ import type { Batch } from './batch.js';
 /** It stands at a day's last instant, so the pass is over and every account has its position. */
 export async function topUp(batch: Batch, row: OpeningRow, { source }: Origin): Promise<Outcome | undefined> {
   const { transaction, bank, today, runner } = batch;
-  await batch.store.settle();
   let standing = await transaction.oneFirst(sql.type(z.object({ sum: column.bigint }))`
     select coalesce(sum(balance), 0) as sum from ${table(bank, 'positions')}
     where day = ${asDate(today)} and product = ${row.product}`);

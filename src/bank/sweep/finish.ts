@@ -8,6 +8,7 @@ import type { Write } from '../../db/columns.js';
 import { LOCKS } from '../../db/locks.js';
 import { dispatch } from '../../db/pipeline.js';
 import type { Transaction } from '../../db/pool.js';
+import { preparing } from '../../db/prepared.js';
 import { writeTogether } from '../../db/together.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
@@ -28,7 +29,8 @@ const SUMS_PATIENCE_MS = 4000;
  */
 export function finishSweep(sweep: Sweep): Promise<boolean> {
   const { bank, event } = sweep;
-  return bank.database.pipelines.transaction(async (transaction) => {
+  return bank.database.pipelines.transaction(async (plain) => {
+    const transaction = preparing(plain);
     // The planner takes a new day for one row, and would sort the whole book to sum it by product.
     const lock = sql.unsafe`
       select pg_advisory_xact_lock(${LOCKS.finishing}, ${bank.id}), set_config('enable_sort', 'off', true),

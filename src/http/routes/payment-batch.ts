@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
 import type { Command, Fields, Reply } from '../../bank/commands/command.js';
-import { runPart } from '../../bank/commands/execute.js';
+import { runPart } from '../../bank/commands/decide.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
 import { Paid } from '../../bank/reads/payments.js';
 import { InvalidInput } from '../../rules/errors.js';

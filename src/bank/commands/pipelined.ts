@@ -1,0 +1,81 @@
+/**
+ * The quick way for single payments. A busy bank's next transaction is decided while Postgres stores this one, on a
+ * forecast of what it will read. It still takes the lock and reads, and commits only if the forecast was true.
+ */
+
+import { log } from '../../db/log.js';
+import type { Transaction } from '../../db/pool.js';
+import { preparing } from '../../db/prepared.js';
+import { reasonOf } from '../../rules/errors.js';
+import type { Bank } from '../bank.js';
+import { lockBank } from '../clock/clock.js';
+import type { Batch } from '../sequence/batch.js';
+import { CarryOver } from '../sequence/carry-over.js';
+import { accountsOf, beginAt, decideAll, type Request, type Result } from './decide.js';
+import { Forecast } from './forecast.js';
+import { isQuiet, readStart, type Start } from './start.js';
+
+interface Decided {
+  readonly results: Result[];
+  readonly batch: Batch;
+  /** As it was read. */
+  readonly start: Start;
+  readonly carryOver: CarryOver | null;
+}
+
+/** Undefined if they are still to be run: the bank is behind, a forecast failed, or no pipeline is free. */
+export async function payPipelined(
+  bank: Bank,
+  requests: readonly Request[],
+  handOver?: () => void,
+): Promise<Result[] | undefined> {
+  const { pipelines } = bank.database;
+  // Banks whose locks are held elsewhere may have taken every pipeline, and must keep no other bank waiting.
+  if (!pipelines.hasRoomFor(bank)) return undefined;
+  const forecast = Forecast.of(bank);
+  // After any failure they are run again, and if it had committed after all, only their keys would say so.
+  const isAhead = handOver !== undefined && forecast.isTrusted && requests.every(({ key }) => key);
+  const committing = (decided: Decided | undefined): void => {
+    if (!decided?.carryOver) return;
+    decided.carryOver.leave();
+    forecast.follow(decided.start, decided.batch);
+    if (forecast.isTrusted) handOver?.();
+  };
+  try {
+    const work = (transaction: Transaction): Promise<Decided | undefined> =>
+      decide(preparing(transaction), bank, requests, isAhead);
+    return (await pipelines.transaction(work, { line: bank, committing }))?.results;
+  } catch (error) {
+    CarryOver.drop(bank);
+    forecast.distrust();
+    if (!isAhead) throw error;
+    log.debug({ bank: bank.name, reason: reasonOf(error) }, 'payments are being decided again');
+    return undefined;
+  }
+}
+
+async function decide(
+  transaction: Transaction,
+  bank: Bank,
+  requests: readonly Request[],
+  isAhead: boolean,
+): Promise<Decided | undefined> {
+  const forecast = Forecast.of(bank);
+  const foreseen = forecast.take(requests.length);
+  await lockBank(transaction, bank);
+  const reading = readStart(transaction, bank, requests);
+  // If a forecast's batch throws, nobody waits for this.
+  reading.catch(() => undefined);
+  const presumed = isAhead && foreseen ? foreseen : await reading;
+  if (typeof presumed === 'string') return undefined;
+
+  const batch = await beginAt(transaction, bank, presumed);
+  const names = accountsOf(requests);
+  const carryOver = isQuiet(presumed) ? CarryOver.into(bank, batch.books, presumed.holding, names) : null;
+  const results = await decideAll(batch, presumed, requests);
+
+  const start = await reading;
+  if (typeof start === 'string') throw new Error('the bank fell behind');
+  if (!forecast.score(foreseen, start) && start !== presumed) throw new Error('the forecast was false');
+  return { results, batch, start, carryOver };
+}

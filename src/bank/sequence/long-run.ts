@@ -1,0 +1,53 @@
+/**
+ * A long run of the feed's payments among few accounts. Each batch reads and stores all of its accounts, so one that
+ * is full goes on with the payments that follow, which it reads while Postgres stores those before them.
+ */
+
+import type { Instant } from '../../calendar/day.js';
+import type { Point } from '../../rules/parameters/history.js';
+import { takeEventIds } from '../events/roots.js';
+import { readFeed, type StagedRow } from '../feed/feed.js';
+import type { Batch } from './batch.js';
+import { prepareItems } from './items.js';
+
+const STRETCH = 5000;
+
+/** These bound a batch's memory, of which accounts take the most. */
+const MAX_STRETCHES = 16;
+const MAX_ACCOUNTS = 20_000;
+
+/** The batch's first rows, which are ready to run, and then each stretch of payments after them, made ready. */
+export async function* longRun(
+  batch: Batch,
+  first: readonly StagedRow[],
+  by: Instant,
+): AsyncGenerator<readonly StagedRow[]> {
+  let rows = first;
+  for (let stretches = 0, isFull = true; ; stretches += 1) {
+    const last = rows.at(-1);
+    const goesOn = isFull && last && stretches < MAX_STRETCHES && batch.books.size <= MAX_ACCOUNTS;
+    const reading = goesOn ? readAhead(batch, last, by) : null;
+    yield rows;
+    if (!reading) return;
+    const [next, ids] = await reading;
+    const other = next.findIndex(({ kind }) => kind !== 'payment');
+    rows = other < 0 ? next : next.slice(0, other);
+    isFull = rows.length === STRETCH;
+    batch.addIds(ids);
+    await prepareItems(batch, rows);
+  }
+}
+
+function readAhead(
+  { transaction, bank }: Batch,
+  after: Point,
+  by: Instant,
+): Promise<[StagedRow[], number[]]> {
+  const reading = Promise.all([
+    readFeed(transaction, bank, by, STRETCH, after),
+    takeEventIds(transaction, bank, STRETCH),
+  ]);
+  // The batch may end without it, and then any failure is its commit's too.
+  reading.catch(() => undefined);
+  return reading;
+}

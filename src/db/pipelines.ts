@@ -1,0 +1,92 @@
+/** The connections that pipelined transactions run on. They open as they are needed. */
+
+import pg from 'pg';
+import { Pipeline } from './pipeline.js';
+import {
+  clientConfig,
+  IDLE_CONNECTION_MS,
+  MAX_CONNECTION_AGE_MS,
+  TYPE_PARSERS,
+  type ConnectionSpec,
+  type Transaction,
+} from './pool.js';
+
+/** A bank that is being paid keeps one busy, also while it waits for its lock. */
+const POOL_SIZE = 4;
+
+/** As long as slonik gives a connection that is in use. */
+const CLOSING_MS = 5000;
+
+const TEXT_ARRAY: number = 1009;
+
+/** Transactions that may follow each other down one connection, each beginning as the last one's commit is sent. */
+interface Succession<T> {
+  /** Whatever they have in common. */
+  readonly line: object;
+  /** Called as the commit is sent. If the commit fails, so does any transaction that has followed. */
+  readonly committing: (result: T) => void;
+}
+
+export class Pipelines {
+  readonly #pool: pg.Pool;
+  readonly #busy = new Set<pg.PoolClient>();
+  /** By line: a pipeline whose last transaction has sent its commit, and has no answer yet. */
+  readonly #committing = new Map<object | undefined, Pipeline>();
+
+  constructor(spec: ConnectionSpec) {
+    const types = new pg.TypeOverrides();
+    const membersOf = pg.types.getTypeParser(TEXT_ARRAY) as (text: string) => string[];
+    for (const { oid, arrayOid, parse } of TYPE_PARSERS) {
+      types.setTypeParser(oid, parse);
+      types.setTypeParser(arrayOid, (text) => membersOf(text).map((member) => parse(member)));
+    }
+    this.#pool = new pg.Pool({
+      ...clientConfig(spec),
+      pipeline: true,
+      types,
+      max: POOL_SIZE,
+      idleTimeoutMillis: IDLE_CONNECTION_MS,
+      maxLifetimeSeconds: MAX_CONNECTION_AGE_MS / 1000,
+    });
+    // An idle connection was lost, and the pool has already let it go.
+    this.#pool.on('error', () => undefined);
+    this.#pool.on('acquire', (client) => this.#busy.add(client));
+    this.#pool.on('release', (_error, client) => this.#busy.delete(client));
+  }
+
+  /** Whether a line's transaction would have a connection without waiting for another's. */
+  hasRoomFor(line: object): boolean {
+    const { totalCount, idleCount, waitingCount } = this.#pool;
+    return this.#committing.has(line) || totalCount - idleCount + waitingCount < POOL_SIZE;
+  }
+
+  /** It is never retried, and its errors are pg's own. An error closes the connection. */
+  async transaction<T>(
+    work: (transaction: Transaction) => Promise<T>,
+    succession?: Succession<T>,
+  ): Promise<T> {
+    const line = succession?.line;
+    const followed = this.#committing.get(line);
+    this.#committing.delete(line);
+    const pipeline = followed ?? new Pipeline(await this.#pool.connect());
+    return pipeline.run(work, {
+      committing: (result) => {
+        if (line) this.#committing.set(line, pipeline);
+        succession?.committing(result);
+      },
+      releasing: () => {
+        if (this.#committing.get(line) === pipeline) this.#committing.delete(line);
+      },
+    });
+  }
+
+  async end(): Promise<void> {
+    if (this.#pool.ending) return;
+    const cutOff = setTimeout(
+      () => this.#busy.forEach(({ connection }) => connection.stream.destroy()),
+      CLOSING_MS,
+    );
+    await this.#pool.end();
+    clearTimeout(cutOff);
+  }
+}
