@@ -42,8 +42,9 @@ end $$;
 
 -- Stores what the pass or a cascade decided: for each account its fact first, then its other effects only
 -- if that fact was new, then a commit. The arrays are the columns of a list of lines, and a short one ends in
--- nulls. A line has at most one effect. An account's first line also has its fact: the day's position, or for a
--- cascade the applied-to point, with the position if its version is still as given.
+-- nulls. Where a column has a usual value, null stands for that. A line has at most one effect. An account's first
+-- line also has its fact: the day's position, or for a cascade the applied-to point, with the position if its
+-- version is still as given.
 create procedure commit_accounts(
   commit_each boolean,
   -- Nobody else should be writing these positions, and meeting one that is there is an error.
@@ -52,12 +53,13 @@ create procedure commit_accounts(
   -- Null for the pass.
   change_ordinal bigint,
   follows boolean[], is_followed boolean[],
-  ids integer[], products text[], balances bigint[], overdue bigint[], accruals numeric[], earnings numeric[],
-  states text[],
+  ids integer[], usual_product text, products text[], balances bigint[], usual_overdue bigint, overdue bigint[],
+  accruals numeric[], earnings numeric[], states text[],
   -- A cascade's alone. A null version means that the position has not changed.
   versions integer[], new_rules text[],
-  posting_steps text[], posting_amounts bigint[], posting_balances bigint[], posting_value_dates integer[],
-  posting_ledger_accounts text[], posting_rules text[], posting_accruals numeric[], posting_roundings text[],
+  usual_step text, posting_steps text[], posting_amounts bigint[], posting_balances bigint[],
+  usual_value_date integer, posting_value_dates integer[], usual_ledger_account text, posting_ledger_accounts text[],
+  usual_rules text, posting_rules text[], posting_accruals numeric[], usual_rounding text, posting_roundings text[],
   posting_rates bigint[], posting_bases json[],
   cancel_accounts text[], cancel_steps text[],
   park_accounts text[], park_instants bigint[], park_ordinals bigint[], park_steps text[], park_data json[],
@@ -68,18 +70,23 @@ declare
 begin
   -- Each commit discards every compiled expression, so whatever can be is worked out in this one query.
   for line in
-    select *, is_short and step is null as is_position_only, commit_each and has_more is null as commits
+    select *, is_short and amount is null as is_position_only, commit_each and has_more is null as commits,
+      coalesce(own_product, usual_product) as product, coalesce(own_arrears, usual_overdue) as arrears,
+      coalesce(own_step, usual_step) as step, coalesce(own_rules, usual_rules) as rules,
+      coalesce(own_ledger_account, usual_ledger_account) as ledger_account,
+      date '1970-01-01' + coalesce(own_value_date, usual_value_date) as value_date,
+      case when accrual is not null then coalesce(own_rounding, usual_rounding) end as rounding
     from (
       -- In a `from` list, each array would first be copied to a store of its own.
       select unnest(follows) as follows_fact, unnest(is_followed) as has_more,
-        unnest(ids) as id, unnest(products) as product, unnest(balances) as balance, unnest(overdue) as arrears,
+        unnest(ids) as id, unnest(products) as own_product, unnest(balances) as balance, unnest(overdue) as own_arrears,
         unnest(accruals) as accrued, unnest(earnings) as earned, unnest(states) as state,
         unnest(versions) as version, unnest(new_rules) as next_rules,
-        unnest(posting_steps) as step, unnest(posting_amounts) as amount, unnest(posting_balances) as balance_after,
-        date '1970-01-01' + unnest(posting_value_dates) as value_date,
-        unnest(posting_ledger_accounts) as ledger_account, unnest(posting_rules) as rules,
-        unnest(posting_accruals) as accrual, unnest(posting_roundings) as rounding, unnest(posting_rates) as rate,
-        unnest(posting_bases) as basis, unnest(cancel_accounts) as cancel_account, unnest(cancel_steps) as cancel_step,
+        unnest(posting_steps) as own_step, unnest(posting_amounts) as amount, unnest(posting_balances) as balance_after,
+        unnest(posting_value_dates) as own_value_date, unnest(posting_ledger_accounts) as own_ledger_account,
+        unnest(posting_rules) as own_rules, unnest(posting_accruals) as accrual,
+        unnest(posting_roundings) as own_rounding, unnest(posting_rates) as rate, unnest(posting_bases) as basis,
+        unnest(cancel_accounts) as cancel_account, unnest(cancel_steps) as cancel_step,
         unnest(park_accounts) as park_account, unnest(park_instants) as park_instant,
         unnest(park_ordinals) as park_ordinal, unnest(park_steps) as park_step, unnest(park_data) as data,
         unnest(park_depths) as depth, unnest(park_statuses) as status
@@ -117,7 +124,7 @@ begin
     end if;
 
     -- Until the next fact, `found` says whether this one was new.
-    if found and line.step is not null then
+    if found and line.amount is not null then
       %3$s;
     elsif found and coalesce(line.cancel_account, line.park_account) is not null then
       if line.cancel_account is not null then

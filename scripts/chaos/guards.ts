@@ -54,7 +54,7 @@ const GUARDS: Record<string, Guard> = {
     edits: [
       ['migrations/bank/002_books.sql', /,\s+constraint postings_effect unique \(.*\)/, ''],
       NEVER_ALONE,
-      [ROUTINES, 'if found and line.step', 'if line.step'],
+      [ROUTINES, 'if found and line.amount', 'if line.amount'],
     ],
     harm: /^model: .* is posted [2-9] times/,
   },

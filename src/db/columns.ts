@@ -47,29 +47,43 @@ function bound(array: BinaryArray): FragmentSqlToken {
   return template(['', `::${array.type}[]`], [sql.binary(array.toBuffer())]);
 }
 
+interface Filling<Row> {
+  readonly array: BinaryArray;
+  readonly cellOf: Columns<Row>[string][1];
+  /** Null until there is one, and undefined for a column that has none. */
+  usual: Cell | undefined;
+}
+
 /** An array for each column, filled a row at a time. Each stops at its last value, since `unnest` adds the nulls. */
 export class ColumnArrays<Row> {
-  readonly #columns: { array: BinaryArray; cellOf: Columns<Row>[string][1] }[];
+  readonly #columns: Filling<Row>[];
 
-  constructor(columns: Columns<Row>) {
-    this.#columns = Object.values(columns).map(([type, cellOf]) => ({
+  /** A column that `repeats` takes its first value for its usual one, and has null in the place of that. */
+  constructor(columns: Columns<Row>, repeats: readonly string[] = []) {
+    this.#columns = Object.entries(columns).map(([name, [type, cellOf]]) => ({
       array: new BinaryArray(wireType(type)),
       cellOf,
+      usual: repeats.includes(name) ? null : undefined,
     }));
   }
 
   /** Indexes must rise. Those that are passed over are null in every column. */
   put(index: number, row: Row): void {
-    for (const { array, cellOf } of this.#columns) {
+    for (const filling of this.#columns) {
+      const { array, cellOf } = filling;
       const cell = cellOf(row, index);
-      if (cell === null) continue;
+      if (filling.usual === null) filling.usual = cell;
+      if (cell === null || cell === filling.usual) continue;
       while (array.length < index) array.push(null);
       array.push(cell);
     }
   }
 
-  arrays(): FragmentSqlToken[] {
-    return this.#columns.map(({ array }) => bound(array));
+  /** Each column's array, after its usual value if it repeats. */
+  values(): ValueExpression[] {
+    return this.#columns.flatMap(({ array, usual }) =>
+      usual === undefined ? [bound(array)] : [usual, bound(array)],
+    );
   }
 }
 

@@ -120,7 +120,9 @@ export function post(posting: Post): Intent {
 
 /** Moves accrued interest into the balance, against interest expense or income. */
 export function postInterest(posting: PostInterest): Intent {
-  return { kind: 'post_interest', ...posting };
+  // Spelled out, since a spread would be the dearest step of a month's end.
+  const { step, valueDate, basis, accrual, rounding, remainder, rate } = posting;
+  return { kind: 'post_interest', step, valueDate, basis, accrual, rounding, remainder, rate };
 }
 
 /** Moves money between the account and another, or the outside. */

@@ -56,7 +56,7 @@ describe('arrays sent in binary', () => {
     columns.put(1, [1, null]);
     columns.put(2, [null, 'two']);
     columns.put(4, [4, null]);
-    const rows = await read(sql.unsafe`select * from unnest(${commas(columns.arrays())}) given (a, b)`);
+    const rows = await read(sql.unsafe`select * from unnest(${commas(columns.values())}) given (a, b)`);
     expect(rows.map(({ a, b }) => `${a} ${b}`)).to.eql([
       'null null',
       '1 null',

@@ -24,5 +24,5 @@ export async function commitAccounts(
   const { cause, event, at, today, ordinal } = occasion;
   await session.query(sql.unsafe`
     call ${table(bank, 'commit_accounts')}(${manner !== 'in_transaction'}, ${isPass && manner === 'alone'},
-      ${cause}, ${event}, ${asTimestamp(at)}, ${asDate(today)}, ${isPass ? null : ordinal}, ${commas(lines.arrays())})`);
+      ${cause}, ${event}, ${asTimestamp(at)}, ${asDate(today)}, ${isPass ? null : ordinal}, ${commas(lines.values())})`);
 }

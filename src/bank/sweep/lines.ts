@@ -3,7 +3,7 @@
  * effects, or one if it has none. Each is written as it is decided, so that the collector never meets a whole shard.
  */
 
-import type { FragmentSqlToken } from 'slonik';
+import type { ValueExpression } from 'slonik';
 import { ColumnArrays, type Columns } from '../../db/columns.js';
 import { POSITION_COLUMNS } from '../accounts/write.js';
 import { PARKED_COLUMNS, parkedRows } from '../events/continuations.js';
@@ -35,9 +35,15 @@ export class Lines {
   #next = 0;
   readonly #follows = new ColumnArrays(FLAG);
   readonly #isFollowed = new ColumnArrays(FLAG);
-  readonly #positions = new ColumnArrays(POSITION_COLUMNS);
+  readonly #positions = new ColumnArrays(POSITION_COLUMNS, ['product', 'arrears']);
   readonly #applied = new ColumnArrays(APPLIED_COLUMNS);
-  readonly #postings = new ColumnArrays(POSTING_COLUMNS);
+  readonly #postings = new ColumnArrays(POSTING_COLUMNS, [
+    'step',
+    'value_date',
+    'ledger_account',
+    'rules',
+    'rounding',
+  ]);
   readonly #cancellations = new ColumnArrays(CANCELLATION_COLUMNS);
   readonly #parked = new ColumnArrays(PARKED_COLUMNS);
 
@@ -59,8 +65,8 @@ export class Lines {
   }
 
   /** In the procedure's order. */
-  arrays(): FragmentSqlToken[] {
+  values(): ValueExpression[] {
     const groups = [this.#follows, this.#isFollowed, this.#positions, this.#applied, this.#postings];
-    return [...groups, this.#cancellations, this.#parked].flatMap((group) => group.arrays());
+    return [...groups, this.#cancellations, this.#parked].flatMap((group) => group.values());
   }
 }
