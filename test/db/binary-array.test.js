@@ -65,4 +65,14 @@ describe('arrays sent in binary', () => {
       '4 null',
     ]);
   });
+
+  it('send the usual value of a column once', async () => {
+    const columns = new ColumnArrays({ a: ['text', (a) => a] }, ['a']);
+    ['usual', 'other', 'usual', 'usual'].forEach((row, index) => columns.put(index, row));
+    const [usual, array] = columns.values();
+    expect([usual, await read(sql.unsafe`select unnest(${array}) as a`)]).to.eql([
+      'usual',
+      [{ a: null }, { a: 'other' }],
+    ]);
+  });
 });

@@ -62,6 +62,45 @@ describe('a pipelined transaction', () => {
     }
   });
 
+  it('may follow another down its connection, and commits only if that one does', async () => {
+    const line = {};
+    const backend = (transaction) => transaction.oneFirst(sql.unsafe`select pg_backend_pid()`);
+    let next;
+    const followedBy = (work) => ({
+      line,
+      committing: () => (next = pipelines.transaction(work, { line, committing: () => undefined })),
+    });
+    const first = await pipelines.transaction(backend, followedBy(backend));
+    expect(await next).to.equal(first);
+
+    const rival = await holdOpen(place.url, 'insert into notes values (1)');
+    const failed = failureOf(
+      pipelines.transaction(
+        (transaction) => note(transaction, 1),
+        followedBy((transaction) => note(transaction, 2)),
+      ),
+    );
+    await rival.awaited();
+    const alsoFailed = failureOf(next);
+    await rival.release();
+    expect([(await failed).constraint, (await alsoFailed).constraint]).to.eql(['notes_pkey', 'notes_pkey']);
+    await pipelines.transaction((transaction) => dispatch(transaction, sql.unsafe`lock table notes`));
+    expect(await notes()).to.eql([1]);
+  });
+
+  it('gets only a few statements ahead of Postgres', async () => {
+    const rival = await holdOpen(place.url, 'insert into notes values (1)');
+    let sent = 0;
+    const committed = pipelines.transaction(async (transaction) => {
+      while (sent < 50) await note(transaction, ++sent);
+    });
+    await rival.awaited();
+    expect(sent).to.be.within(2, 10);
+    await rival.release('rollback');
+    await committed;
+    expect(await notes()).to.have.length(50);
+  });
+
   it('commits nothing if a write could not even be sent', async () => {
     const unsendable = { toPostgres: () => expect.fail('it has no spelling') };
     const failed = pipelines.transaction(async (transaction) => {

@@ -78,12 +78,11 @@ export class Forecast {
 
 /** The clock is written only under the lock, so the holding vouches for it. */
 function bearsOut(found: Start, foreseen: Start): boolean {
-  const { holding, plan, ids, used } = found;
+  const { holding, ids, used } = found;
   return (
     holding.witness === foreseen.holding.witness &&
     holding.holding === foreseen.holding.holding &&
     isQuiet(found) &&
-    plan.horizon >= foreseen.plan.horizon &&
     ids.every((id, index) => id === foreseen.ids[index]) &&
     used.stored.length + used.paid.length === 0
   );
