@@ -58,7 +58,10 @@ interface Filling<Row> {
 export class ColumnArrays<Row> {
   readonly #columns: Filling<Row>[];
 
-  /** A column that `repeats` takes its first value for its usual one, and has null in the place of that. */
+  /**
+   * A column that `repeats` takes its first value for its usual one, and has null in its place. So a null of
+   * its own can be told only from another column.
+   */
   constructor(columns: Columns<Row>, repeats: readonly string[] = []) {
     this.#columns = Object.entries(columns).map(([name, [type, cellOf]]) => ({
       array: new BinaryArray(wireType(type)),

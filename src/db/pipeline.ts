@@ -22,58 +22,61 @@ export async function dispatch(session: Session, query: QuerySqlToken): Promise<
 /** Enough that Postgres always has the next statement to hand. */
 const MAX_UNANSWERED = 8;
 
+/** The pool can recycle a connection only while it has it. */
+const MAX_TRANSACTIONS = 1000;
+
 type Row = Record<string, unknown>;
 
-interface Stages<T> {
-  /** From here another transaction may be run. */
-  readonly committing: (result: T) => void;
-  /** From here none may. */
-  readonly releasing: () => void;
-}
-
+/** One use of a client, from the pool and back: a transaction, and those that follow it without a pause. */
 export class Pipeline implements Record<keyof Session, (query: QuerySqlToken) => Promise<unknown>> {
   readonly #client: pg.PoolClient;
-  readonly #failure = Promise.withResolvers<never>();
-  #last: Promise<unknown> = Promise.resolve();
+  /** The answers to the last few statements. Each comes after those before it, and fails if they did. */
   readonly #latest: Promise<unknown>[] = [];
-  #running = 0;
-  #hasFailed = false;
+  #failure: { readonly error: unknown } | undefined;
+  #begun = 0;
+  #ended = 0;
+  #isCommitting = false;
 
   constructor(client: pg.PoolClient) {
     this.#client = client;
-    this.#failure.promise.catch(() => undefined);
   }
 
-  /** Runs a transaction, and gives the client back unless another has begun meanwhile. */
-  async run<T>(
-    work: (transaction: Transaction) => Promise<T>,
-    { committing, releasing }: Stages<T>,
-  ): Promise<T> {
-    const predecessor = this.#last;
-    this.#running += 1;
+  /** Whether another transaction may be run: the last has sent its commit, and has no answer yet. */
+  get isOpenToFollow(): boolean {
+    return (
+      this.#isCommitting && this.#ended < this.#begun && this.#begun < MAX_TRANSACTIONS && !this.#failure
+    );
+  }
+
+  /** Calls `committing` as the commit is sent. Gives the client back, unless another transaction has followed. */
+  async run<T>(work: (transaction: Transaction) => Promise<T>, committing: (result: T) => void): Promise<T> {
+    const predecessor = this.#latest.at(-1);
+    this.#begun += 1;
+    this.#isCommitting = false;
     try {
       void this.#send({ text: 'start transaction' });
       const result = await work(this as unknown as Transaction);
       await predecessor;
       // A statement that pg could not send has aborted nothing. By the next turn of the event loop, pg has said so.
-      await Promise.race([this.#failure.promise, setImmediate()]);
+      await setImmediate();
+      if (this.#failure) throw this.#failure.error;
       const commit = this.#send({ text: 'commit' });
+      this.#isCommitting = true;
       committing(result);
       await commit;
       return result;
     } catch (error) {
-      this.#hasFailed = true;
+      this.#fail(error);
       throw error;
     } finally {
-      this.#running -= 1;
-      if (this.#running === 0) {
-        releasing();
-        this.#client.release(this.#hasFailed);
-      }
+      this.#ended += 1;
+      if (this.#ended === this.#begun) this.#client.release(this.#failure !== undefined);
     }
   }
 
-  /** Resolves once Postgres is not too far behind. */
+  readonly #fail = (error: unknown): void => void (this.#failure ??= { error });
+
+  /** Resolves once Postgres is not too far behind. It is bound, since `preparing` gives it another `this`. */
   readonly room = (): Promise<unknown> | undefined => this.#latest.at(-MAX_UNANSWERED);
 
   /** Statements sent in one turn of the event loop go as one write. */
@@ -83,11 +86,11 @@ export class Pipeline implements Record<keyof Session, (query: QuerySqlToken) =>
     process.nextTick(() => stream.uncork());
     const own = this.#client.query<Row>(statement);
     // An earlier failure comes first. Postgres answers a failed transaction's commit with a rollback, and no error.
-    const answer = this.#last.then(() => own);
-    for (const each of [own, answer]) each.catch(this.#failure.reject);
+    const answer = this.#latest.at(-1)?.then(() => own) ?? own;
+    for (const each of [own, answer]) each.catch(this.#fail);
     this.#latest.push(answer);
     if (this.#latest.length > MAX_UNANSWERED) void this.#latest.shift();
-    return (this.#last = answer);
+    return answer;
   }
 
   query({ sql: marked, values, name }: QuerySqlToken): Promise<pg.QueryResult<Row>> {

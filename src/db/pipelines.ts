@@ -30,8 +30,8 @@ interface Succession<T> {
 export class Pipelines {
   readonly #pool: pg.Pool;
   readonly #busy = new Set<pg.PoolClient>();
-  /** By line: a pipeline whose last transaction has sent its commit, and has no answer yet. */
-  readonly #committing = new Map<object | undefined, Pipeline>();
+  /** By line, the pipeline that last sent a commit. */
+  readonly #lines = new WeakMap<object, Pipeline>();
 
   constructor(spec: ConnectionSpec) {
     const types = new pg.TypeOverrides();
@@ -54,10 +54,15 @@ export class Pipelines {
     this.#pool.on('release', (_error, client) => this.#busy.delete(client));
   }
 
+  /** Whether a line's next transaction would follow its last, were it to begin now. */
+  isOpenToFollow(line: object): boolean {
+    return this.#lines.get(line)?.isOpenToFollow ?? false;
+  }
+
   /** Whether a line's transaction would have a connection without waiting for another's. */
   hasRoomFor(line: object): boolean {
     const { totalCount, idleCount, waitingCount } = this.#pool;
-    return this.#committing.has(line) || totalCount - idleCount + waitingCount < POOL_SIZE;
+    return this.isOpenToFollow(line) || totalCount - idleCount + waitingCount < POOL_SIZE;
   }
 
   /** It is never retried, and its errors are pg's own. An error closes the connection. */
@@ -65,18 +70,12 @@ export class Pipelines {
     work: (transaction: Transaction) => Promise<T>,
     succession?: Succession<T>,
   ): Promise<T> {
-    const line = succession?.line;
-    const followed = this.#committing.get(line);
-    this.#committing.delete(line);
-    const pipeline = followed ?? new Pipeline(await this.#pool.connect());
-    return pipeline.run(work, {
-      committing: (result) => {
-        if (line) this.#committing.set(line, pipeline);
-        succession?.committing(result);
-      },
-      releasing: () => {
-        if (this.#committing.get(line) === pipeline) this.#committing.delete(line);
-      },
+    const last = succession && this.#lines.get(succession.line);
+    const pipeline = last?.isOpenToFollow ? last : new Pipeline(await this.#pool.connect());
+    return pipeline.run(work, (result) => {
+      if (!succession) return;
+      this.#lines.set(succession.line, pipeline);
+      succession.committing(result);
     });
   }
 

@@ -35,10 +35,12 @@ export interface ConnectionSpec {
   readonly byKey?: boolean;
 }
 
+export const SILENCE_ALLOWED = '10s';
+
 const SESSION_SETTINGS = {
   // A frozen process gives up its locks, and a dead one's statement stops.
-  idle_in_transaction_session_timeout: '10s',
-  tcp_user_timeout: '10s',
+  idle_in_transaction_session_timeout: SILENCE_ALLOWED,
+  tcp_user_timeout: SILENCE_ALLOWED,
   client_connection_check_interval: '1s',
   // New rows have no statistics. The planner's guesses must not buy compilation, or have it fetch and sort a
   // whole queue to find its head.

@@ -11,11 +11,14 @@ import { COORDINATOR_CHANNEL, sendWork } from '../bank/jobs.js';
 import { adopt } from '../bank/parameters/adoption.js';
 import { listen } from '../db/listener.js';
 import { logTrouble } from '../db/log.js';
+import { endStuckSessions } from '../db/stuck-sessions.js';
 import { untilAborted } from './process.js';
 import { Recovery } from './recovery.js';
 
 /** Notifications wake the coordinator. This is how long it takes to notice without one. */
 const POLL_MS = 500;
+
+const STUCK_POLL_MS = 2000;
 
 /** Runs until `signal` aborts, for every bank in the database or for `only` one. */
 export async function runCoordinator(banks: Banks, signal: AbortSignal, only?: Bank): Promise<void> {
@@ -41,11 +44,16 @@ export async function runCoordinator(banks: Banks, signal: AbortSignal, only?: B
     hear,
     signal,
   );
-  const timer = setInterval(() => discovery.request(), POLL_MS);
+  // Not on the main pool, whose every connection may be waiting for the lock that such a session holds.
+  const unsticking = new Serial(async () => endStuckSessions(await banks.host.database.replayable()));
+  const timers = [
+    setInterval(() => discovery.request(), POLL_MS),
+    setInterval(() => unsticking.request(), STUCK_POLL_MS),
+  ];
   discovery.request();
   await untilAborted(signal);
-  clearInterval(timer);
-  await Promise.all([listening, discovery.stop()]);
+  timers.forEach(clearInterval);
+  await Promise.all([listening, discovery.stop(), unsticking.stop()]);
   await Promise.all([...watches.values()].map((watch) => watch.stop()));
 }
 

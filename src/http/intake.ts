@@ -59,7 +59,11 @@ export class Intake {
       await this.#gather();
       const overlaps = this.#load >= BUSY && Forecast.of(this.#bank).isTrusted;
       const entries = this.#take(Math.min(MAX_GATHERED, overlaps ? Math.ceil(this.#load / 2) : Infinity));
-      await new Promise<void>((goOn) => void this.#settle(entries, overlaps ? goOn : undefined).then(goOn));
+      const handedOver = Promise.withResolvers<void>();
+      await Promise.race([
+        handedOver.promise,
+        this.#settle(entries, overlaps ? handedOver.resolve : undefined),
+      ]);
     }
     this.#isRunning = false;
   }

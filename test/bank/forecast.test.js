@@ -1,10 +1,11 @@
+import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
 import { recordBlocks } from '#src/bank/accounts/blocks.js';
 import { executeTogether } from '#src/bank/commands/execute.js';
 import { Forecast } from '#src/bank/commands/forecast.js';
 import { COMMANDS } from '#src/bank/commands/kinds.js';
 import { Intake } from '#src/http/intake.js';
-import { refuse } from '#src/rules/index.js';
+import { refuse, set } from '#src/rules/index.js';
 import { beginBank, command, rows } from '../support/bank.js';
 import { balanceOf, column, expectVerified, postingsOf } from '../support/facts.js';
 import { holdBank } from '../support/held-lock.js';
@@ -21,6 +22,7 @@ const watched = custom({
     asked.push(Number(amount) / 100);
     return account.balance + amount < 0n ? [refuse('insufficient_funds', 'too much')] : [];
   },
+  postPosting: (_, { amount }) => (amount === 1300n ? [set('rate', '1')] : []),
 });
 
 describe('payments decided on a forecast', () => {
@@ -51,7 +53,7 @@ describe('payments decided on a forecast', () => {
     key,
   });
 
-  async function pay(input, { key, handOver = () => undefined } = {}) {
+  async function pay(input, { key, isBusy = true, handOver = isBusy ? () => undefined : undefined } = {}) {
     const [result] = await executeTogether(bank, [request(input, key)], { handOver });
     return result;
   }
@@ -67,9 +69,10 @@ describe('payments decided on a forecast', () => {
   }
 
   /** Whether the rules hear of a payment while someone else has the lock. */
-  async function isDecidedAhead(options) {
+  async function isDecidedAhead() {
+    asked.length = 0;
     const lock = await holdBank(place.url, bank);
-    const paying = pay({ from: 'a', amount: '7' }, options);
+    const paying = pay({ from: 'a', amount: '7' });
     await lock.awaited();
     const isAhead = asked.includes(-7);
     await lock.release();
@@ -83,8 +86,12 @@ describe('payments decided on a forecast', () => {
     await expectVerified(bank);
   });
 
-  it('all have keys, since they may be run twice', async () => {
-    expect(await isDecidedAhead({ key: '' })).to.equal(false);
+  it('are not those that follow a pause, or a payment that set a value', async () => {
+    await pay({ to: 'a', amount: '13' });
+    expect(await isDecidedAhead()).to.equal(false);
+    await earnTrust();
+    await setTimeout(1000);
+    expect(await isDecidedAhead()).to.equal(false);
   });
 
   it('are decided again if another process has had the lock, and then wait for it for a while', async () => {
@@ -137,7 +144,7 @@ describe('payments decided on a forecast', () => {
   });
 
   it('follow one another, each on the balances that the last will leave', async () => {
-    let next;
+    let next = Promise.resolve();
     const first = await pay(
       { to: 'a', amount: '900' },
       { handOver: () => (next = pay({ from: 'a', amount: '1000' })) },
@@ -147,18 +154,23 @@ describe('payments decided on a forecast', () => {
     await expectVerified(bank);
   });
 
-  it('never stand on one that fails to commit', async () => {
-    await rows(
-      bank,
-      `create constraint trigger poison after insert on bank.payments initially deferred
+  for (const [manner, options] of [
+    ['if decided ahead', {}],
+    ['if they only follow it', { isBusy: false }],
+  ]) {
+    it(`never stand on one that fails to commit, nor take its error, ${manner}`, async () => {
+      await rows(
+        bank,
+        `create constraint trigger poison after insert on bank.payments initially deferred
       for each row when (new.reference = 'poison') execute function bank.refuse_change()`,
-    );
-    let next;
-    const handOver = () => (next = pay({ from: 'a', amount: '1000' }));
-    await failureOf(pay({ to: 'a', amount: '900', reference: 'poison' }, { handOver }));
-    expect((await next).code).to.equal('insufficient_funds');
-    expect(await balanceOf(bank, 'a')).to.equal(10_000);
-  });
+      );
+      let next = Promise.resolve();
+      const handOver = () => (next = pay({ from: 'a', amount: '1000' }, options));
+      await failureOf(pay({ to: 'a', amount: '900', reference: 'poison' }, { handOver }));
+      expect((await next).code).to.equal('insufficient_funds');
+      expect(await balanceOf(bank, 'a')).to.equal(10_000);
+    });
+  }
 
   it('wait for what this process has parked, or has done to an account, with no false forecast', async () => {
     await pay({ from: 'slow', to: 'b', amount: '5' });

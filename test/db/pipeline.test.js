@@ -65,7 +65,7 @@ describe('a pipelined transaction', () => {
   it('may follow another down its connection, and commits only if that one does', async () => {
     const line = {};
     const backend = (transaction) => transaction.oneFirst(sql.unsafe`select pg_backend_pid()`);
-    let next;
+    let next = Promise.resolve();
     const followedBy = (work) => ({
       line,
       committing: () => (next = pipelines.transaction(work, { line, committing: () => undefined })),
@@ -86,6 +86,18 @@ describe('a pipelined transaction', () => {
     expect([(await failed).constraint, (await alsoFailed).constraint]).to.eql(['notes_pkey', 'notes_pkey']);
     await pipelines.transaction((transaction) => dispatch(transaction, sql.unsafe`lock table notes`));
     expect(await notes()).to.eql([1]);
+  });
+
+  it('gives its connection back now and then, however closely it is followed', async () => {
+    const line = {};
+    const run = [];
+    const committing = () => {
+      if (run.length < 2000 && pipelines.isOpenToFollow(line)) begin();
+    };
+    const begin = () => run.push(pipelines.transaction(async () => undefined, { line, committing }));
+    begin();
+    for (const each of run) await each;
+    expect(run).to.have.length(1000);
   });
 
   it('gets only a few statements ahead of Postgres', async () => {

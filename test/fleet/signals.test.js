@@ -3,6 +3,8 @@ import { readGate } from '#src/bank/approvals/reads.js';
 import { setTarget, tick } from '#src/bank/clock/tick.js';
 import { sendWork } from '#src/bank/jobs.js';
 import { readStatus } from '#src/bank/reads/status.js';
+import { LOCKS } from '#src/db/locks.js';
+import { openClient } from '#src/db/pool.js';
 import { recordResolution } from '#src/gates/decisions.js';
 import { beginBank, connect, halt, startFleet } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
@@ -55,6 +57,26 @@ describe('a worker that is signalled', () => {
     expect(await zombie.kill('SIGTERM')).to.include({ status: 0 });
     await expectSameFacts(pass.bank, undisturbed);
     await expectSameFacts(batch.bank, undisturbed);
+  });
+
+  it('with SIGSTOP part-way through a statement or its answer loses the bank lock too', async () => {
+    const banks = [await beginBank(place.banks, MONTH_END), await beginBank(place.banks, MONTH_END)];
+    const [sending, reading] = await Promise.all(
+      banks.map(async ({ id }) => {
+        const client = await openClient({ url: place.url, role: 'worker' });
+        await client.query(
+          `begin; set tcp_user_timeout = 0; select pg_advisory_xact_lock(${LOCKS.bank}, ${id})`,
+        );
+        return client;
+      }),
+    );
+    sending.connection.parse({ text: 'select' });
+    reading.connection.stream.pause();
+    reading.connection.query(`select repeat('x', 50000000)`);
+    await finishElsewhere(...banks).finally(() =>
+      [sending, reading].forEach(({ connection }) => connection.stream.destroy()),
+    );
+    for (const bank of banks) await expectSameFacts(bank, undisturbed);
   });
 
   it('with SIGTERM hands over its pass, and reports in doubt a once call that gets no answer', async () => {

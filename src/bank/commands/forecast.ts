@@ -13,11 +13,15 @@ const TRUSTED_AFTER = 16;
 /** A false one costs a connection and the accounts that were carried over, so the next is put off for this long. */
 const DISTRUSTED_MS = 5000;
 
+/** A coordinator takes the lock to move a wall clock that has stood for a second. */
+const FRESH_MS = 800;
+
 const forecasts = new WeakMap<Bank, Forecast>();
 
 export class Forecast {
   readonly #bank: Bank;
   #last: Start | null = null;
+  #followedAt = 0;
   #streak = 0;
   #distrustedUntil = 0;
 
@@ -37,15 +41,17 @@ export class Forecast {
 
   /** Notes where a transaction has left the bank. One that did more than move money leaves no forecast. */
   follow(start: Start, { now, runner, gates, books }: Batch): void {
-    const isPlain = runner.draft.effects.parked.length + gates.opened.length + books.blocks.size === 0;
+    const { count, postings } = runner.draft.effects;
+    const isPlain = count === postings.length && gates.opened.length + books.blocks.size === 0;
     this.#last = isPlain ? { ...start, timeline: { ...start.timeline, now } } : null;
+    this.#followedAt = performance.now();
   }
 
   /** The forecast for so many payments, if there is one. There is no other until a transaction is followed. */
   take(payments: number): Start | null {
     const last = this.#last;
     this.forget();
-    if (!last) return null;
+    if (!last || performance.now() - this.#followedAt > FRESH_MS) return null;
     const { timeline, holding } = last;
     const plan = planFor(this.#bank, timeline);
     if (typeof plan === 'string' || plan.hasSweeps) return null;
@@ -76,7 +82,7 @@ export class Forecast {
   }
 }
 
-/** The clock is written only under the lock, so the holding vouches for it. */
+/** The clock is written only under the lock, and the last holder changed no more of it than its instant. */
 function bearsOut(found: Start, foreseen: Start): boolean {
   const { holding, ids, used } = found;
   return (

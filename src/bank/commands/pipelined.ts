@@ -23,7 +23,7 @@ interface Decided {
   readonly carryOver: CarryOver | null;
 }
 
-/** Undefined if they are still to be run: the bank is behind, a forecast failed, or no pipeline is free. */
+/** Undefined if they are still to be run: no pipeline is free, the bank is behind, or it failed short of its commit. */
 export async function payPipelined(
   bank: Bank,
   requests: readonly Request[],
@@ -33,22 +33,25 @@ export async function payPipelined(
   // Banks whose locks are held elsewhere may have taken every pipeline, and must keep no other bank waiting.
   if (!pipelines.hasRoomFor(bank)) return undefined;
   const forecast = Forecast.of(bank);
-  // After any failure they are run again, and if it had committed after all, only their keys would say so.
-  const isAhead = handOver !== undefined && forecast.isTrusted && requests.every(({ key }) => key);
+  // Until the commit, a failure may be that of a false forecast, or of the transaction that this one follows.
+  let isWorthRepeating = false;
+  const work = (transaction: Transaction): Promise<Decided | undefined> => {
+    isWorthRepeating = true;
+    return decide(preparing(transaction), bank, requests, handOver !== undefined && forecast.isTrusted);
+  };
   const committing = (decided: Decided | undefined): void => {
+    isWorthRepeating = false;
     if (!decided?.carryOver) return;
     decided.carryOver.leave();
     forecast.follow(decided.start, decided.batch);
-    if (forecast.isTrusted) handOver?.();
+    if (forecast.isTrusted && pipelines.isOpenToFollow(bank)) handOver?.();
   };
   try {
-    const work = (transaction: Transaction): Promise<Decided | undefined> =>
-      decide(preparing(transaction), bank, requests, isAhead);
     return (await pipelines.transaction(work, { line: bank, committing }))?.results;
   } catch (error) {
     CarryOver.drop(bank);
     forecast.distrust();
-    if (!isAhead) throw error;
+    if (!isWorthRepeating) throw error;
     log.debug({ bank: bank.name, reason: reasonOf(error) }, 'payments are being decided again');
     return undefined;
   }
@@ -76,6 +79,7 @@ async function decide(
 
   const start = await reading;
   if (typeof start === 'string') throw new Error('the bank fell behind');
-  if (!forecast.score(foreseen, start) && start !== presumed) throw new Error('the forecast was false');
+  const cameTrue = forecast.score(foreseen, start);
+  if (presumed === foreseen && !cameTrue) throw new Error('the forecast was false');
   return { results, batch, start, carryOver };
 }

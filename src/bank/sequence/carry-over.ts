@@ -55,7 +55,7 @@ export class CarryOver {
     left.delete(bank);
   }
 
-  /** Call as the transaction commits, and `drop` if that fails. */
+  /** Call as the transaction commits, and `drop` if that fails: a witness's process id may be used again. */
   leave(): void {
     const [bank, accounts] = [this.#bank, this.#accounts];
     for (const account of this.#books.held()) {

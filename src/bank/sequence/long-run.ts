@@ -25,12 +25,13 @@ export async function* longRun(
   let rows = first;
   for (let stretches = 0, isFull = true; ; stretches += 1) {
     const last = rows.at(-1);
-    const goesOn = isFull && last && stretches < MAX_STRETCHES && batch.books.size <= MAX_ACCOUNTS;
+    const goesOn =
+      isFull && last?.kind === 'payment' && stretches < MAX_STRETCHES && batch.books.size <= MAX_ACCOUNTS;
     const reading = goesOn ? readAhead(batch, last, by) : null;
     yield rows;
     if (!reading) return;
     const [next, ids] = await reading;
-    const other = next.findIndex(({ kind }) => kind !== 'payment');
+    const other = next.findIndex((row) => row.kind !== 'payment' || !batch.reaches(row));
     rows = other < 0 ? next : next.slice(0, other);
     isFull = rows.length === STRETCH;
     batch.addIds(ids);

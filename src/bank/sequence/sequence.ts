@@ -120,7 +120,8 @@ async function decideAndStore(
   await prepareItems(batch, reachable);
   await batch.books.load(lifted.map(({ account }) => account));
   const rows = reachable.filter(isRow);
-  const isLong = rows.length === size && size >= BATCH_SIZES.simulated && !timeline.pause && !forCommand;
+  const isFull = rows.length === BATCH_SIZES.simulated && bank.batchSize === undefined;
+  const isLong = isFull && !timeline.pause && !forCommand;
   // No event came before these rows, but one may come before the next.
   if (isLong && timeline.event) batch.stopAt(timeline.event);
   const ran = await runItems(batch, isLong ? longRun(batch, rows, horizon) : [reachable], knownFaults);
