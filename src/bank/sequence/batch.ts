@@ -51,7 +51,7 @@ export class Batch {
   readonly turns: Turns;
   readonly gates = new BatchGates(this);
   readonly store = new BatchStore(this);
-  /** What has been accepted, and is to be stored. */
+  /** What has been accepted, and is to be stored. A root is let go as it is sent. */
   readonly roots: Root[] = [];
   readonly payments: Payment[] = [];
   readonly ended: { readonly id: number; readonly root_id: number }[] = [];

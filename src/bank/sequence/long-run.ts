@@ -13,7 +13,7 @@ import { prepareItems } from './items.js';
 const STRETCH = 5000;
 
 /** These bound a batch's memory, of which accounts take the most. */
-const MAX_STRETCHES = 16;
+const MAX_STRETCHES = 12;
 const MAX_ACCOUNTS = 20_000;
 
 /** The batch's first rows, which are ready to run, and then each stretch of payments after them, made ready. */

@@ -24,7 +24,7 @@ import type { Batch } from './batch.js';
 
 export class BatchStore {
   readonly #batch: Batch;
-  #sent = { roots: 0, postings: 0, payments: 0, parked: 0 };
+  #sent = { postings: 0, payments: 0, parked: 0 };
 
   constructor(batch: Batch) {
     this.#batch = batch;
@@ -86,7 +86,6 @@ export class BatchStore {
     const { postings, parked } = runner.draft.effects;
     const sent = this.#sent;
     this.#sent = {
-      roots: roots.length,
       postings: postings.length,
       payments: payments.length,
       parked: parked.length,
@@ -95,7 +94,7 @@ export class BatchStore {
       status === 'done' && (unfinished.has(id) || gates.roots.has(id));
     const asStored = (root: Root): Root => (waits(root) ? { ...root, status: 'waiting' } : root);
     return [
-      insertRoots(bank, roots.slice(sent.roots).map(asStored)),
+      insertRoots(bank, roots.splice(0).map(asStored)),
       insertPostings(bank, postings.slice(sent.postings)),
       insertPayments(bank, payments.slice(sent.payments)),
     ];
