@@ -23,7 +23,7 @@ const BATCH_SIZES = { simulated: 20_000, wall: 1000 };
 const PART_SIZE = 1000;
 
 /** A batch that has been deciding for this long is stored, so that its progress shows and its lock is let go. */
-const LONGEST_BATCH_MS = 1000;
+const LONGEST_BATCH_MS = 1500;
 
 /** After this long a job hands back its slot, so that one long feed cannot keep other banks waiting. */
 const TIME_SLICE_MS = 4000;
