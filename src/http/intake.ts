@@ -15,7 +15,7 @@ export const INTAKE_LIMIT = 10_000;
 const MAX_GATHERED = 1000;
 
 /** From this many in hand, deciding half while Postgres stores the rest is worth a second transaction. */
-const BUSY = 48;
+const BUSY = 32;
 
 /** By now the caller has probably given up, so the work is better left undone. */
 const MAX_WAIT_MS = 10_000;
