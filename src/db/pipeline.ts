@@ -1,7 +1,6 @@
 /**
  * Transactions that wait for Postgres only when they need an answer, for work in which each round trip is time
- * that a bank stands still. slonik sends one statement at a time, so these send its
- * queries down pg's pipeline.
+ * that a bank stands still. slonik sends one statement at a time, so these send its queries down pg's pipeline.
  */
 
 import { setImmediate } from 'node:timers/promises';

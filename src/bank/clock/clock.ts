@@ -59,6 +59,15 @@ const Holding = z.object({
 
 export type Holding = z.infer<typeof Holding>;
 
+/** The one that follows, if nobody else has the lock in between. */
+export function nextHolding({ holding, witness }: Holding): Holding {
+  return { holding: holding + 1, witness };
+}
+
+export function isSameHolding(a: Holding, b: Holding): boolean {
+  return a.witness === b.witness && a.holding === b.holding;
+}
+
 /** For a transaction that holds the bank's lock. */
 export function holdingQuery(bank: Bank): QuerySqlToken<typeof Holding> {
   return sql.type(Holding)`

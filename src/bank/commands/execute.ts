@@ -9,15 +9,15 @@ import { payPipelined } from './pipelined.js';
 import { clockBehind, patiently } from './present.js';
 import { readStart } from './start.js';
 
-interface Manner {
+interface Options {
   readonly dryRun?: boolean;
   /** From a caller with more to run. It is called if the next may begin before these have their results. */
   readonly handOver?: () => void;
 }
 
 /** Runs one command. Throws its Refusal or InvalidInput. */
-export async function execute(bank: Bank, request: Request, manner?: Manner): Promise<Reply> {
-  const [result] = await executeTogether(bank, [request], manner);
+export async function execute(bank: Bank, request: Request, options?: Options): Promise<Reply> {
+  const [result] = await executeTogether(bank, [request], options);
   if (result instanceof Error || !result) throw result;
   return result;
 }
@@ -26,7 +26,7 @@ export async function execute(bank: Bank, request: Request, manner?: Manner): Pr
 export async function executeTogether(
   bank: Bank,
   requests: readonly Request[],
-  { dryRun = false, handOver }: Manner = {},
+  { dryRun = false, handOver }: Options = {},
 ): Promise<Result[]> {
   const arePayments = !dryRun && requests.every(({ command }) => command.kind === 'payment');
   const paid = arePayments ? await payPipelined(bank, requests, handOver) : undefined;

@@ -4,10 +4,11 @@
  */
 
 import type { Bank } from '../bank.js';
+import { isSameHolding, nextHolding } from '../clock/clock.js';
 import type { Batch } from '../sequence/batch.js';
 import { isQuiet, planFor, type Start } from './start.js';
 
-/** How many in a row must come true before one is acted on. Where several processes pay, that never happens. */
+/** How many in a row must come true before one is acted on. Where several processes pay, that seldom happens. */
 const TRUSTED_AFTER = 16;
 
 /** A false one costs a connection and the accounts that were carried over, so the next is put off for this long. */
@@ -59,7 +60,7 @@ export class Forecast {
     return {
       timeline,
       plan,
-      holding: { ...holding, holding: holding.holding + 1 },
+      holding: nextHolding(holding),
       ids: Array.from({ length: payments }, (_, index) => nextId + index),
       used: { stored: [], paid: [] },
     };
@@ -86,8 +87,7 @@ export class Forecast {
 function bearsOut(found: Start, foreseen: Start): boolean {
   const { holding, ids, used } = found;
   return (
-    holding.witness === foreseen.holding.witness &&
-    holding.holding === foreseen.holding.holding &&
+    isSameHolding(holding, foreseen.holding) &&
     isQuiet(found) &&
     ids.every((id, index) => id === foreseen.ids[index]) &&
     used.stored.length + used.paid.length === 0

@@ -5,7 +5,7 @@
  */
 
 import type { Bank } from '../bank.js';
-import type { Holding } from '../clock/clock.js';
+import { isSameHolding, nextHolding, type Holding } from '../clock/clock.js';
 import type { Account } from '../runner/account.js';
 import type { OpenBooks } from './open-books.js';
 
@@ -41,7 +41,7 @@ export class CarryOver {
   static into(bank: Bank, books: OpenBooks, holding: Holding, names: readonly string[]): CarryOver {
     const last = left.get(bank);
     CarryOver.drop(bank);
-    const follows = last?.witness === holding.witness && last.holding + 1 === holding.holding;
+    const follows = last && isSameHolding(nextHolding(last), holding);
     const accounts = follows ? last.accounts : new Map<string, Account>();
     for (const name of names) {
       const account = accounts.get(name);

@@ -23,8 +23,9 @@ export async function* longRun(
   by: Instant,
 ): AsyncGenerator<readonly StagedRow[]> {
   let rows = first;
-  for (let stretches = 0, isFull = true; ; stretches += 1) {
+  for (let stretches = 0; ; stretches += 1) {
     const last = rows.at(-1);
+    const isFull = rows.length >= STRETCH;
     const goesOn =
       isFull && last?.kind === 'payment' && stretches < MAX_STRETCHES && batch.books.size <= MAX_ACCOUNTS;
     const reading = goesOn ? readAhead(batch, last, by) : null;
@@ -33,7 +34,6 @@ export async function* longRun(
     const [next, ids] = await reading;
     const other = next.findIndex((row) => row.kind !== 'payment' || !batch.reaches(row));
     rows = other < 0 ? next : next.slice(0, other);
-    isFull = rows.length === STRETCH;
     batch.addIds(ids);
     await prepareItems(batch, rows);
   }
