@@ -1,0 +1,179 @@
+/** The words that banks and core systems put in their files: names of columns, directions, statuses and codes. */
+
+/** A header or a word without its case, accents, spacing or punctuation: `Linked Account` is `linked_account`. */
+export function keyOf(name: string): string {
+  return wordsOf(name).join('');
+}
+
+export function wordsOf(name: string): string[] {
+  return (
+    name
+      .normalize('NFKD')
+      .replaceAll(/\p{M}/gu, '')
+      .replaceAll(/(?<=[a-z])(?=[A-Z])/g, ' ')
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  );
+}
+
+/** The keys of a list of names. One that is only a sign, such as `-`, stands for itself. */
+function keys(names: string): readonly string[] {
+  return names.split(',').map((name) => keyOf(name) || name.trim());
+}
+
+export function isAmong(words: readonly string[], text: string): boolean {
+  return words.includes(keyOf(text) || text);
+}
+
+/** What files call the fields of one kind of row, besides the fields' own names. */
+export interface Headers {
+  /** Names that can mean nothing else, and so are read. */
+  readonly usual: Readonly<Record<string, readonly string[]>>;
+  /** A header whose words match may be that field, so someone must say whether it is. The first match counts. */
+  readonly hints: Readonly<Record<string, RegExp>>;
+}
+
+const ACCOUNT =
+  keys(`account no, account number, account num, account nbr, account id, account ref, acct, acct no,
+  acct num, acct nbr, acct number, acct id, acc no, a/c no, kontonummer, numero de compte`);
+
+const CURRENCY = keys('ccy, currency code, währung, waehrung, devise, moneda, divisa, munt');
+
+export const ACCOUNT_HEADERS: Headers = {
+  usual: {
+    account: [...ACCOUNT, ...keys('loan id, loan no, loan number, loan nbr, mortgage no, mortgage number')],
+    product: keys('product code, product id, product cd, prod code, prod cd, produkt, produit'),
+    opened: keys(`start date, open date, opened date, opening date, date opened, opened on, open dt,
+      account open date, origination date, orig date, completion date, drawdown date`),
+    balance:
+      keys(`current balance, curr balance, curr bal, cur bal, current bal, account balance, ledger balance,
+      closing balance, outstanding balance, balance outstanding, principal balance, current principal balance,
+      unpaid principal balance, current upb, upb`),
+    accrued: keys('accrued interest, interest accrued, accrued int, accr int'),
+    linked_account: keys('linked account no, linked account number, linked acct'),
+    currency: CURRENCY,
+    matures: keys('maturity, maturity date, maturity dt, mat date, mat dt, matures on'),
+    term_months: keys('term in months, term mths, original term months, orig term months, loan term months'),
+    repayment: keys('repay type, repayment type, repayment method, repay method'),
+    fixed_until:
+      keys(`deal end date, deal end, fix end date, fixed end date, fixed rate end date, fixed rate end,
+      fixed rate expiry, fixed rate expiry date`),
+    instalment: keys(
+      'installment, monthly instalment, monthly installment, monthly payment, monthly repayment',
+    ),
+    arrears: keys('arrears balance, arrears amount, arrears amt, amount past due, past due amount'),
+    days_past_due: keys('dpd, days in arrears, days delinquent, days overdue'),
+    current_rate: keys('current interest rate, current int rate, curr rate'),
+    overdraft_limit: keys('od limit, arranged overdraft'),
+  },
+  hints: {
+    fixed_until: /\b(?:deal|fix|fixed|product|rate) .*(?:end|expir|until)|\breversion date|zinsbindung/,
+    matures: /matur|\b(?:end|expiry|final|redemption) (?:date|dt)\b|fallig|echeance|laufzeitende|vencimiento/,
+    opened:
+      /\b(?:start|started|open|originat\w*|inception|drawdown|disburs\w*|beginn)\b|\b(?:issue|advance|orig|funding|note) (?:date|dt|d)\b|eroffnung|ouverture/,
+    days_past_due: /\bdays? .*(?:due|arrears|late|delinq)|\bdpd\b/,
+    arrears: /arrear|past due|overdue|ruckstand|impaye/,
+    accrued: /\baccr/,
+    current_rate: /\b(?:interest|int|note|pay|gross|annual) rate\b|\bcoupon\b|zinssatz|\btaux\b/,
+    term_months: /\b(?:term|tenor|laufzeit|duree)\b/,
+    repayment:
+      /\brepay\w* (?:type|method|basis|code)|\binterest only\b|\bio (?:flag|ind)|\bamorti[sz]ation type/,
+    instalment: /\binstall?ment|\b(?:monthly|regular|scheduled) (?:payment|pmt)|\bp i\b/,
+    overdraft_limit: /\b(?:overdraft|od|credit) lim/,
+    name: /\b(?:name|holder|borrower)\b/,
+  },
+};
+
+export const PAYMENT_HEADERS: Headers = {
+  usual: {
+    // A statement often has several dates. The first of these that it has is taken.
+    at: keys(`date, booking date, posting date, post date, posted date, completed date, date completed, buchungstag,
+      buchungsdatum, buchung, date opération, date de l'opération, date comptable, boekdatum, transaction date,
+      trans date, txn date, payment date, datum, fecha, fecha operación, data, date time, timestamp, value date`),
+    account: ACCOUNT,
+    from: keys('from account'),
+    to: keys('to account'),
+    amount: keys(
+      'transaction amount, txn amount, payment amount, amt, betrag, montant, bedrag, importe, importo',
+    ),
+    debit: keys(`money out, paid out, out, debits, debit amount, amount debited, withdrawal, withdrawals,
+      withdrawal amount, withdrawal amt, dr, soll`),
+    credit: keys(`money in, paid in, in, credits, credit amount, amount credited, deposit, deposits,
+      deposit amount, deposit amt, cr, haben`),
+    balance: keys(`running balance, running bal, balance after, balance after transaction, closing balance,
+      account balance, ledger balance, saldo, saldo nach buchung, saldo na mutatie, solde, kontostand`),
+    currency: CURRENCY,
+  },
+  hints: { reference: /\b(?:description|narrative|memo|details|verwendungszweck|libelle)\b/ },
+};
+
+/** For settings and workflows. */
+export const DATED_HEADERS: Headers = {
+  usual: {
+    at: keys('date, effective date, effective from'),
+    account: ACCOUNT,
+    product: keys('product code'),
+  },
+  hints: {},
+};
+
+/** The field that a header usually stands for. */
+export function usualField({ usual }: Headers, header: string): string | undefined {
+  const key = keyOf(header);
+  return Object.keys(usual).find((field) => usual[field]?.includes(key));
+}
+
+/** The fields that a header may stand for, likeliest first. */
+export function hintedFields({ hints }: Headers, header: string): string[] {
+  const words = wordsOf(header).join(' ');
+  return Object.keys(hints).filter((field) => hints[field]?.test(words));
+}
+
+/** Codes that mean the same in every system, by field and then by the code's key. */
+export const USUAL_CODES: Readonly<Record<string, Readonly<Record<string, string>>>> = {
+  repayment: {
+    repayment: 'level',
+    annuity: 'level',
+    capitalandinterest: 'level',
+    capitalinterest: 'level',
+    principalandinterest: 'level',
+    interestonly: 'interest_only',
+    io: 'interest_only',
+  },
+};
+
+/** A column that has only these words gives a statement's direction. */
+export const DEBIT_WORDS = keys('debit, dr, d, db, dbit, -');
+export const CREDIT_WORDS = keys('credit, cr, c, crdt, +');
+
+/** These often mean money going out, but not surely enough to act on. An error suggests them for `sign`. */
+export const LIKELY_DEBIT_WORDS = [
+  ...DEBIT_WORDS,
+  ...keys(`out, money out, paid out, outgoing, outflow, withdrawal, expense, purchase, sent, soll, s, ausgang,
+    belastung, lastschrift, af, debet, cargo, addebito, uscita`),
+];
+
+/** Headers, by key. Text under one of the first is for people to read, and changes no figure. */
+export const DESCRIPTIVE_HEADER =
+  /(?:memo|note|comment|remark|detail|description|desc|narrative|narration|particular|name|payee|merchant|reference|ref|address|verwendungszweck|libelle|omschrijving|concepto)s?$|^(?:branch|region|email|phone|sortcode|time|(?:payment|transaction)?id)$/;
+export const STATUS_HEADER = /status$|^(?:state|result|statut|etat|estado)$/;
+export const FEE_HEADER = /(?:fee|commission|charge|gebuhr|gebuhren|frais)s?(?:amount|amt)?$/;
+
+/** Headers that people keep beside the figures, and that never name a balance or a side of a payment. */
+export const REMARK_HEADER =
+  /^(?:(?:memo|note|comment|remark|detail)s?|description|narrative|category|type|status|branch|region|email|phone|sortcode|(?:payment|transaction)?id)$/;
+
+/** The statuses of a payment that was made, of one that was not, and of an account that is off the books. */
+export const MADE_WORDS =
+  keys(`completed, complete, cleared, posted, booked, book, settled, success, successful,
+  succeeded, paid, ok, done, executed, processed, approved, accepted, reconciled, gebucht, umsatz gebucht`);
+export const UNMADE_WORDS =
+  keys(`declined, reverted, reversed, failed, rejected, refused, denied, cancelled, canceled,
+  void, voided, expired, pending, pdng, vorgemerkt, umsatz vorgemerkt, storniert, abgelehnt`);
+export const CLOSED_WORDS = keys('closed, redeemed, paid off, fully paid, repaid, written off, charged off');
+
+/** The label of a row of totals, and of a line that only states the balance at a statement's end. */
+export const TOTALS_LABEL =
+  /^(?:(?:grand|sub|report|overall)[ -]?)?(?:totals?|totaal|totale|totaux|sum|summe|gesamt|gesamtsumme)(?:$|[ :(])|^\S.* totals?:?$/i;
+export const CLOSING_LABEL =
+  /^(?:(?:closing|ending) balance|balance (?:carried forward|c\/f)|endsaldo|neuer kontostand|nouveau solde|solde final)(?:$|:| (?:as|at|on|au|am) )/i;
