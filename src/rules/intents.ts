@@ -23,6 +23,9 @@ export interface Post extends Stepped {
   readonly amount: Amount;
   /** The other side, such as `cash` or `fee_income`. */
   readonly ledgerAccount: string;
+  /** In a workflow, whose posting the account's own rules may refuse: as for a transfer. */
+  readonly accepted?: Transfer['accepted'];
+  readonly refused?: Transfer['refused'];
 }
 
 export interface PostInterest extends Stepped {
@@ -42,7 +45,7 @@ export interface Transfer extends Stepped {
   readonly counterparty: string | null;
   readonly accepted?: () => readonly Intent[];
   /** Without this, a refusal refuses the command under way, or blocks the account where there is none. */
-  readonly refused?: (code: string) => readonly Intent[];
+  readonly refused?: (code: string, detail: string) => readonly Intent[];
 }
 
 export interface Ask {
@@ -101,12 +104,13 @@ export type Intent =
   | ({ readonly kind: 'transfer' } & Transfer)
   | { readonly kind: 'refuse'; readonly code: string; readonly detail: string }
   | { readonly kind: 'defer' }
+  | { readonly kind: 'fail_payment'; readonly code: string; readonly detail: string }
   | { readonly kind: 'keep'; readonly state: object }
   | { readonly kind: 'arrears'; readonly amount: Amount }
   | { readonly kind: 'set'; readonly key: string; readonly value: Json }
   | { readonly kind: 'continue'; readonly at: Instant; readonly step: string; readonly data: object | null }
   | { readonly kind: 'cancel'; readonly step: string }
-  | { readonly kind: 'close' };
+  | { readonly kind: 'close'; readonly payee?: string | null };
 
 /** Adds to the account's accrual. From the day rule, it is that day's interest. */
 export function accrue(accrual: Accrual): Intent {
@@ -140,6 +144,11 @@ export function defer(): Intent {
   return { kind: 'defer' };
 }
 
+/** Records that the deferred payment which parked this continuation will never be paid, and why. */
+export function failPayment(code: string, detail: string): Intent {
+  return { kind: 'fail_payment', code, detail };
+}
+
 /** Replaces the account's state. It is stored as JSON, with bigints as text. */
 export function keep(state: object): Intent {
   return { kind: 'keep', state };
@@ -165,9 +174,13 @@ export function cancel(step: string): Intent {
   return { kind: 'cancel', step };
 }
 
-/** Closes an account whose balance is zero, drops its accrual and cancels its continuations. */
-export function close(): Intent {
-  return { kind: 'close' };
+/**
+ * Closes an account whose balance is zero, and cancels its continuations. From a product it drops the accrual.
+ * From a workflow it asks the account's rules, and the interest that they post goes to `payee`: by default the
+ * linked account, and with null, outside the bank.
+ */
+export function close(payee?: string | null): Intent {
+  return payee === undefined ? { kind: 'close' } : { kind: 'close', payee };
 }
 
 /** Puts a question to a person or a role. The workflow's `resume` gets the answer, once. */

@@ -1,8 +1,10 @@
 import { sql } from 'slonik';
-import { insertRows, type Write } from '../../db/columns.js';
+import { insertRows, selectRows, type Write } from '../../db/columns.js';
 import type { Amount } from '../../money/amount.js';
 import { table, type Bank } from '../bank.js';
+import { ordinalOf } from '../events/order.js';
 import type { Account } from '../runner/account.js';
+import type { FailedPayment } from '../runner/effects.js';
 
 export interface Payment {
   /** Its root, whose id is also the payment's. */
@@ -26,4 +28,24 @@ export function insertPayments(bank: Bank, payments: readonly Payment[]): Write 
     deferred: ['bool', (payment) => payment.deferred],
     reverses: ['int8', (payment) => payment.reverses],
   })}`;
+}
+
+/** Each becomes a refusal, with the sides and the amount that the payment was accepted with. */
+export function insertFailures(bank: Bank, failures: readonly FailedPayment[]): Write | null {
+  if (failures.length === 0) return null;
+  const rows = selectRows(failures, {
+    payment_id: ['int8', ({ payment }) => payment],
+    payer: ['text', ({ payer }) => payer.name],
+    at: ['instant', ({ at }) => at],
+    ordinal: ['int8', ({ payment }) => ordinalOf('continuation', payment)],
+    reason: ['text', ({ code }) => code],
+    detail: ['text', ({ detail }) => detail],
+  });
+  return sql.fragment`
+    insert into ${table(bank, 'refusals')} (payment_id, payer, at, ordinal, reason, detail, kind, amount, payee)
+    select payment_id, payer, at, ordinal, reason, detail, 'payment', amount,
+      (select name from ${table(bank, 'accounts')} where id = payee_id)
+    from (${rows}) failed,
+      lateral (select * from ${table(bank, 'payments')} where cause_id = payment_id and deferred offset 0) p
+    on conflict do nothing`;
 }

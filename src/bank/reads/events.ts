@@ -30,7 +30,7 @@ export const EventView = z
     at: shown.instant.nullable().describe('Null while it waits on a person'),
     parent_id: shown.id.nullable(),
     root_id: shown.id,
-    status: z.enum(['pending', 'waiting', 'done', 'cancelled']),
+    status: z.enum(['pending', 'waiting', 'done', 'cancelled', 'failed']),
     raised_by: z.string(),
     approval: Approval.optional(),
     account: z.string().nullable(),
@@ -171,7 +171,8 @@ async function readTotals(
 /** `choice` is what follows `from events`. */
 export async function selectEvents(bank: Bank, choice: FragmentSqlToken): Promise<EventView[]> {
   const rows = await bank.database.pool.any(sql.type(Row)`
-    select id, kind, at, parent_id, root_id, status, raised_by, account, step, data, workflow, answer,
+    select id, kind, at, parent_id, root_id, raised_by, account, step, data, workflow, answer,
+      coalesce((select 'failed' from ${table(bank, 'refusals')} where payment_id = id), status) as status,
       ${approvalOf(bank)} as approval
     from ${table(bank, 'events')} ${choice}`);
   return rows.map(({ approval, ...row }) => ({

@@ -23,13 +23,20 @@ export const PaymentView = z
     reverses: shown.id.nullable(),
     reversed_by: shown.id.nullable(),
     raised_by: z.string(),
+    status: z.enum(['waiting', 'done', 'failed']).describe('Only a deferred payment can wait, or fail'),
+    failure: z.object({ code: z.string(), detail: z.string() }).nullable().describe('Why it was never paid'),
   })
   .meta({ id: 'Payment' });
 
 export type PaymentView = z.infer<typeof PaymentView>;
 
 /** As the command that made it answered. */
-export const Paid = PaymentView.omit({ reversed_by: true, raised_by: true }).meta({ id: 'Paid' });
+export const Paid = PaymentView.omit({
+  reversed_by: true,
+  raised_by: true,
+  status: true,
+  failure: true,
+}).meta({ id: 'Paid' });
 
 const Row = PaymentView.extend({
   id: column.number,
@@ -71,9 +78,15 @@ async function select(
   const rows = await session.any(sql.type(Row)`
     select cause_id as id, cause_id, at, (select name from ${accounts} where id = p.payer_id) as "from",
       (select name from ${accounts} where id = p.payee_id) as "to", amount, reference, deferred, reverses,
-      (select cause_id from ${payments} where reverses = p.cause_id) as reversed_by, raised_by
+      (select cause_id from ${payments} where reverses = p.cause_id) as reversed_by, raised_by, failure,
+      case when failure is not null then 'failed' when deferred and status = 'waiting' then 'waiting' else 'done' end
+        as status
     from (select * from ${payments} where ${where} order by cause_id desc limit ${limit}) p,
-      lateral (select at, raised_by from ${table(bank, 'events')} where id = p.cause_id offset 0) root
+      lateral (select at, raised_by, status from ${table(bank, 'events')} where id = p.cause_id offset 0) root
+      left join lateral (
+        select json_build_object('code', reason, 'detail', detail) as failure from ${table(bank, 'refusals')}
+        where deferred and payment_id = p.cause_id offset 0
+      ) refusal on true
     order by cause_id desc`);
   return rows.map((row) => ({
     ...row,

@@ -39,6 +39,8 @@ export interface Side {
   readonly entry: Entry;
   readonly amount: Amount;
   readonly other: Account | null;
+  /** The other side, where that is neither an account nor cash. */
+  readonly ledgerAccount?: string;
 }
 
 /** How deep one rule's intents may call on others. A long run of arrears takes a level for each month. */
@@ -107,6 +109,16 @@ export class Clerk {
         throw new Refusal(intent.code, reasonOf(intent.detail));
       case 'defer':
         return;
+      case 'fail_payment': {
+        const why = { code: intent.code, detail: reasonOf(intent.detail) };
+        this.#draft.effects.failures.push({
+          payment: occasion.cause,
+          payer: account,
+          at: occasion.now,
+          ...why,
+        });
+        return;
+      }
       case 'keep':
         account.state = boundedJson(intent.state, 'its state');
         parseState(productOf(this.#rulebook, account), account.state);
@@ -170,15 +182,20 @@ export class Clerk {
       if (amount < 0n && call.hook !== 'open') admit(account, amount);
       const other = counterparty === null ? null : this.#find(counterparty, account.name);
       const entry = entryOf(call, intent);
-      this.#draft.move(account, occasion, entry, amount, other);
-      if (!other) return;
-      // One cause may bring money to an account from several others, so its step names the source.
-      const mirrored = { step: `${entry.step}.${account.name}`, valueDate: entry.valueDate };
-      this.move([{ account: other, entry: mirrored, amount: -amount, other: account }], occasion, 'transfer');
+      const sides: Side[] = [];
+      // An account's rules have already agreed to a transfer of their own, but not to anyone else's.
+      if (call.hook === 'instruction') sides.push({ account, entry, amount, other });
+      else this.#draft.move(account, occasion, entry, amount, other);
+      if (other) {
+        // One cause may bring money to an account from several others, so its step names the source.
+        const mirrored = { step: `${entry.step}.${account.name}`, valueDate: entry.valueDate };
+        sides.push({ account: other, entry: mirrored, amount: -amount, other: account });
+      }
+      this.move(sides, occasion, 'transfer');
     });
     if (failure instanceof Fault) throw failure;
     const { accepted, refused } = intent;
-    const next = failure ? refused && (() => refused(failure.code)) : accepted;
+    const next = failure ? refused && (() => refused(failure.code, failure.message)) : accepted;
     if (next) return this.carryOut(call, answer(call, next));
     if (!failure) return;
     throw call.hook === 'resume' ? new Error(`step ${intent.step} was refused: ${failure.message}`) : failure;
@@ -203,8 +220,10 @@ export class Clerk {
       if (kind === 'payment' && side.amount < 0n) return false;
       throw faultOf(call, new Error('only a payment out of the account can be deferred'));
     }
-    for (const { account, entry, amount, other } of sides)
-      this.#draft.move(account, occasion, entry, amount, other);
+    for (const { account, entry, amount, other, ledgerAccount } of sides) {
+      if (ledgerAccount === undefined) this.#draft.move(account, occasion, entry, amount, other);
+      else this.#draft.post(account, occasion, entry, amount, ledgerAccount);
+    }
     for (const side of sides) {
       if (!productOf(this.#rulebook, side.account).postPosting) continue;
       this.run(callOn(this.#rulebook, 'postPosting', side.account, occasion), (product, facts) =>

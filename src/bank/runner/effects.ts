@@ -106,6 +106,15 @@ export interface OwnSetting extends KeyChange {
   readonly occasion: Occasion;
 }
 
+/** A deferred payment that will never be paid. */
+export interface FailedPayment {
+  readonly payment: number;
+  readonly payer: Account;
+  readonly at: Instant;
+  readonly code: string;
+  readonly detail: string;
+}
+
 /** What the runner has decided and nobody has yet stored. */
 export class Effects {
   readonly postings: Posting[] = [];
@@ -113,6 +122,7 @@ export class Effects {
   readonly cancellations: Cancellation[] = [];
   readonly settings: OwnSetting[] = [];
   readonly messages: Outgoing[] = [];
+  readonly failures: FailedPayment[] = [];
 
   get count(): number {
     return this.postings.length + this.parked.length + this.cancellations.length + this.settings.length;
@@ -125,6 +135,7 @@ export class Effects {
       cancellations: this.cancellations.length,
       settings: this.settings.length,
       messages: this.messages.length,
+      failures: this.failures.length,
     };
   }
 
@@ -134,6 +145,7 @@ export class Effects {
     shorten(this.cancellations, mark.cancellations);
     shorten(this.settings, mark.settings);
     shorten(this.messages, mark.messages);
+    shorten(this.failures, mark.failures);
   }
 }
 
@@ -142,7 +154,10 @@ function shorten(list: unknown[], length: number): void {
   while (list.length > length) list.pop();
 }
 
-export type Mark = Record<'postings' | 'parked' | 'cancellations' | 'settings' | 'messages', number>;
+export type Mark = Record<
+  'postings' | 'parked' | 'cancellations' | 'settings' | 'messages' | 'failures',
+  number
+>;
 
 /** Whose step a continuation is: an instance's, by its root, or with null, the product's. */
 export function ownerOf({ workflow, occasion }: Parked): number | null {

@@ -16,7 +16,7 @@ export const ALLOWED = {
   open: new Set<Kind>([...IN_SEQUENCE, 'refuse']),
   prePosting: new Set<Kind>([...OWN_ACCOUNT, 'refuse', 'defer']),
   postPosting: new Set(IN_SEQUENCE),
-  resume: new Set(IN_SEQUENCE),
+  resume: new Set<Kind>([...IN_SEQUENCE, 'fail_payment']),
   close: new Set<Kind>([...IN_SEQUENCE, 'refuse']),
   instruction: new Set(IN_SEQUENCE),
 };

@@ -85,15 +85,19 @@ function checkIntent(intent: Intent): void {
     case 'cancel':
       return checkStep(intent.step);
     case 'refuse':
+    case 'fail_payment':
       if (!isWord(intent.code)) fail('a refusal needs a snake_case code', intent.code);
       return;
     case 'set':
       if (typeof intent.key !== 'string' || !KEY.test(intent.key))
         fail('a key must be snake_case', intent.key);
       return;
+    case 'close':
+      if ((intent.payee ?? null) !== null && !isAccountId(intent.payee))
+        fail('a payee must be an account or null', intent.payee);
+      return;
     case 'keep':
     case 'defer':
-    case 'close':
       return;
     default:
       fail('a rule must return a list of intents', intent);

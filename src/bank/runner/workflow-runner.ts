@@ -208,7 +208,7 @@ export class WorkflowRunner {
     const failure = this.#desk.runner.draft.attempt(work);
     if (!failure) return this.#carryOut(accepted ? accepted() : []);
     if (failure instanceof Fault || !refused) throw failure;
-    this.#carryOut(refused(failure.code));
+    this.#carryOut(refused(failure.code, failure.message));
   }
 
   #open({ product, name, linkedAccount, balance = 0n, values = {}, status = 'open' }: Open): void {

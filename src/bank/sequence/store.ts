@@ -16,7 +16,7 @@ import {
 import { scheduleLags } from '../events/lags.js';
 import { endEvents, insertRoots, settleRoots, type Root } from '../events/roots.js';
 import { sendWork } from '../jobs.js';
-import { insertPayments } from '../ledger/payments.js';
+import { insertFailures, insertPayments } from '../ledger/payments.js';
 import { insertPostings } from '../ledger/postings.js';
 import { insertSettings, type DecidedSetting } from '../parameters/store.js';
 import type { OwnSetting } from '../runner/effects.js';
@@ -68,6 +68,7 @@ export class BatchStore {
       ...this.#unsent(new Set([...waiting, ...unsettled])),
       insertContinuations(bank, parked),
       insertSettings(bank, effects.settings.map(decidedByRules)),
+      insertFailures(bank, effects.failures),
       ...accountWrites(batch),
       ...clockWrites(batch),
       ...batch.writes,

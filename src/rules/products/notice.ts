@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { formatDay } from '../../calendar/day.js';
-import { max, min } from '../../money/decimal.js';
-import { continueAt, defer, keep, refuse, transfer, type Intent } from '../intents.js';
+import { min } from '../../money/decimal.js';
+import { continueAt, defer, failPayment, keep, refuse, transfer, type Intent } from '../intents.js';
 import { defineProduct, type AccountFacts } from '../product.js';
 import { allowanceState, checkAllowance, countDeposit } from './allowance.js';
 import { applyInterest, insufficientFunds } from './deposits.js';
@@ -9,7 +9,7 @@ import { openSavings, savingsDay, savingsParameters } from './savings.js';
 
 const withdrawal = z.object({ amount: z.coerce.bigint(), to: z.string().nullable() });
 
-/** Refusals that someone can lift, so the payment waits. After any other, the money stays in the account. */
+/** Refusals that someone can lift, so the payment waits. After any other it fails, and the money stays. */
 const PASSING = new Set(['account_frozen', 'account_restricted', 'account_pending', 'account_blocked']);
 
 /** As savings, but a withdrawal is paid only when its notice ends. */
@@ -51,17 +51,23 @@ export const notice = defineProduct({
   resume({ day, calendar, account, state }, { data }) {
     const { amount, to } = withdrawal.parse(data);
     const released = { ...state, reserved: state.reserved - amount };
+    const fail = (code: string, detail: string): Intent[] => [
+      keep({ ...released, emptied: false }),
+      failPayment(code, detail),
+    ];
+    if (account.balance <= 0n)
+      return fail('insufficient_funds', `${account.id} has nothing left to pay it with`);
     return [
       transfer({
         step: 'withdrawal',
         // Negative interest or an adjustment may have taken some of it.
-        amount: -min(amount, max(account.balance, 0n)),
+        amount: -min(amount, account.balance),
         counterparty: to,
         accepted: () => [keep(released)],
-        refused: (code) =>
+        refused: (code, detail) =>
           PASSING.has(code)
             ? [continueAt(calendar.startOf(day + 1), `withdrawal.${formatDay(day + 1)}`, { amount, to })]
-            : [keep({ ...released, emptied: false })],
+            : fail(code, detail),
       }),
     ];
   },

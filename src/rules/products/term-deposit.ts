@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { cycleStart, CYCLES, endsCycle } from '../../calendar/cycle.js';
-import { dayShare } from '../../calendar/day-count.js';
-import { addMonths, formatDay, monthsSince } from '../../calendar/day.js';
+import { cycleStart, CYCLES, endsCycle, type Cycle } from '../../calendar/cycle.js';
+import { dayShare, type DayCount } from '../../calendar/day-count.js';
+import { addMonths, formatDay, monthsSince, type Day } from '../../calendar/day.js';
 import { interestOn, roundAccrual, type Accrual } from '../../money/accrual.js';
 import type { Amount } from '../../money/amount.js';
 import { max, min } from '../../money/decimal.js';
@@ -17,7 +17,7 @@ import {
   type Intent,
   type Transfer,
 } from '../intents.js';
-import { defineProduct, type Facts } from '../product.js';
+import { defineProduct, type Facts, type Opening } from '../product.js';
 import { applyInterest, bringIn, dayCount, insufficientFunds, negativeOpening } from './deposits.js';
 
 const state = z.object({
@@ -31,9 +31,19 @@ const state = z.object({
   interest: z.coerce.bigint().default(0n),
   /** The last term has ended, and the money is waiting to be paid out. */
   matured: z.boolean().default(false),
+  /** `funding_days` applies. A term that began before there was such a limit takes money throughout. */
+  limited: z.literal(true).optional(),
 });
 
-type TermFacts = Facts<{ readonly rate: Rate; readonly term_months: number }, z.output<typeof state>>;
+interface BondTerms {
+  readonly rate: Rate;
+  readonly day_count: DayCount;
+  readonly term_months: number;
+  readonly apply: Cycle | 'maturity';
+  readonly funding_days: number | 'term';
+}
+
+type TermFacts = Facts<BondTerms, z.output<typeof state>>;
 
 /** Money locked in for a term, at the rate in force when the term starts. */
 export const termDeposit = defineProduct({
@@ -45,6 +55,9 @@ export const termDeposit = defineProduct({
     term_months: kinds.count(1, 600),
     apply: z.enum([...CYCLES, 'maturity']).default('monthly'),
     at_maturity: z.enum(['pay_out', 'roll_over', 'roll_over_principal']).default('pay_out'),
+    funding_days: z
+      .union([z.literal('term'), kinds.count(0, 3660)], { error: 'must be term, or from 0 to 3660 days' })
+      .default(14),
   }),
   state,
 
@@ -56,13 +69,13 @@ export const termDeposit = defineProduct({
     const ended = terms.at_maturity === 'pay_out' ? 0 : Math.floor(months / terms.term_months);
     const from = ended * terms.term_months;
     const { rate } = opening.broughtIn ? facts.termsOn(addMonths(account.opened, from)) : terms;
-    return [...bringIn(opening), ...startTerm(facts, ended + 1, from, rate)];
+    const accrued = opening.accrued === 0n ? earnedElsewhere(facts, opening, from, rate) : opening.accrued;
+    return [...bringIn({ ...opening, accrued }), ...startTerm(facts, ended + 1, from, rate)];
   },
 
   prePosting(facts, { amount, kind }) {
     const { account, state } = facts;
-    if (amount > 0n)
-      return state.matured && kind !== 'reversal' ? [refuse('term_ended', `${account.id} has matured`)] : [];
+    if (amount > 0n) return kind === 'reversal' ? [] : checkDeposit(facts);
     if (!state.matured && kind !== 'reversal') return [lockedIn(facts)];
     return account.balance + amount < 0n ? [insufficientFunds(account)] : [];
   },
@@ -70,8 +83,7 @@ export const termDeposit = defineProduct({
   day(facts) {
     const { day, account, terms, state } = facts;
     if (state.matured) return [];
-    const since =
-      terms.apply === 'maturity' ? addMonths(account.opened, state.from) : cycleStart(terms.apply, day);
+    const since = periodStart(facts, state.from, day);
     const earned = interestOn(max(account.balance, 0n), state.rate, dayShare(terms.day_count, day, since));
     if (terms.apply === 'maturity' || !endsCycle(terms.apply, day)) return [accrue(earned)];
     return [accrue(earned), ...applyInTerm(facts, account.accrued + earned)];
@@ -105,6 +117,36 @@ export const termDeposit = defineProduct({
   },
 });
 
+/** The first day of the period in which `day` earns, for the term that starts `from` months after the opening. */
+function periodStart({ account, terms }: TermFacts, from: number, day: Day): Day {
+  return terms.apply === 'maturity' ? addMonths(account.opened, from) : cycleStart(terms.apply, day);
+}
+
+/** What a balance that is brought in has earned in its term, since its interest was last applied. */
+function earnedElsewhere(
+  facts: TermFacts,
+  { balance, broughtIn }: Opening,
+  from: number,
+  rate: Rate,
+): Accrual {
+  const { day: today, account, terms } = facts;
+  // The balance of one that matured before today already has its interest.
+  if (!broughtIn || addMonths(account.opened, from + terms.term_months) < today) return 0n;
+  const since = periodStart(facts, from, today);
+  let share = 0n;
+  for (let day = Math.max(since, addMonths(account.opened, from)); day < today; day += 1)
+    share += dayShare(terms.day_count, day, since);
+  return interestOn(balance, rate, share);
+}
+
+function checkDeposit({ day, account, terms, state }: TermFacts): Intent[] {
+  if (state.matured) return [refuse('term_ended', `${account.id} has matured`)];
+  if (!state.limited || terms.funding_days === 'term') return [];
+  const closed = addMonths(account.opened, state.from) + terms.funding_days;
+  if (day < closed) return [];
+  return [refuse('term_not_open', `${account.id} has taken no deposits since ${formatDay(closed)}`)];
+}
+
 function startTerm(
   { at, calendar, account, terms }: TermFacts,
   term: number,
@@ -113,7 +155,10 @@ function startTerm(
 ): Intent[] {
   const to = from + terms.term_months;
   const maturity = calendar.startOf(addMonths(account.opened, to));
-  return [keep({ term, from, to, rate }), continueAt(Math.max(maturity, at), `maturity.${term}`)];
+  return [
+    keep({ term, from, to, rate, limited: true }),
+    continueAt(Math.max(maturity, at), `maturity.${term}`),
+  ];
 }
 
 function applyInTerm({ state }: TermFacts, accrual: Accrual): Intent[] {

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { keep, termDeposit } from '#src/rules/index.js';
 import { amounts, bankWith, expectRefusal, rows } from '../../support/rules.js';
 
 const BOND = { rules: 'term_deposit', rate: '3.65', term_months: 1, apply: 'maturity' };
@@ -20,7 +21,7 @@ describe('term_deposit', () => {
     const market = { base: { '2024-01-01': '1', '2025-04-01': '3.65', '2026-01-01': '9' } };
     const bond = { ...BOND, rate: { tracks: 'base' }, term_months: 12, at_maturity: 'roll_over' };
     const bank = bankWith(bond, { ...HELD, opened: '2024-06-01' }, { market }).runUntil('2026-04-02');
-    expect(bank.account('a').accrued).to.equal('1.000000');
+    expect(bank.account('a').accrued).to.equal('305.000000');
   });
 
   it('lets nothing out in a term, except a deposit that is reversed', () => {
@@ -28,6 +29,54 @@ describe('term_deposit', () => {
     expectRefusal(() => bank.pay({ from: 'a', amount: '1' }), 'term_not_ended');
     expectRefusal(() => bank.close('a'), 'term_not_ended');
   });
+
+  it('takes deposits for the first 14 days of each term', () => {
+    const bank = bankWith({ ...BOND, at_maturity: 'roll_over' }, HELD);
+    const deposit = () => bank.pay({ to: 'a', amount: '1000000' });
+    for (const month of ['04', '05']) {
+      bank.runUntil(`2026-${month}-14T23:59`);
+      deposit().runUntil(`2026-${month}-15`);
+      expectRefusal(deposit, 'term_not_open');
+    }
+    expect(amounts(bank, 'payment')).to.have.length(2);
+  });
+
+  it('takes deposits for as long as its funding_days say', () => {
+    const deposit = (funding_days) =>
+      bankWith({ ...BOND, funding_days }, HELD)
+        .runUntil('2026-04-30')
+        .pay({ to: 'a', amount: '1' });
+    expectRefusal(() => deposit('29'), 'term_not_open');
+    for (const days of [30, 'term']) expect(deposit(days).account('a').balance).to.equal('10001.00');
+    expect(() => deposit('ever')).to.throw('funding_days: must be term');
+  });
+
+  it('sets no limit on a term that began before there was one, and limits the next', () => {
+    const withoutLimit = (intent) =>
+      intent.kind === 'keep' ? keep({ ...intent.state, limited: undefined }) : intent;
+    const old = {
+      ...termDeposit,
+      name: 'old',
+      open: (...given) => termDeposit.open(...given).map(withoutLimit),
+    };
+    const bank = bankWith({ ...BOND, rules: 'old', at_maturity: 'roll_over' }, HELD, {}, [old]);
+    bank.runUntil('2026-04-30').pay({ to: 'a', amount: '1' }).runUntil('2026-05-30');
+    expectRefusal(() => bank.pay({ to: 'a', amount: '1' }), 'term_not_open');
+  });
+
+  for (const [what, terms, opened, applied] of [
+    ['from the start of its term', {}, '2025-05-01', '2026-05-01 4500.00'],
+    ['on 30/360', { day_count: '30/360' }, '2025-05-31', '2026-05-31 4500.00'],
+    ['from the start of a later term', { at_maturity: 'roll_over' }, '2020-05-01', '2026-05-01 4500.00'],
+    ['for a whole term that ends today', {}, '2025-04-01', '2026-04-01 4500.00'],
+    ['from when it was last applied', { apply: 'annually' }, '2025-05-01', '2026-05-01 1479.45'],
+  ]) {
+    it(`works out an accrual that was not brought in with it, ${what}`, () => {
+      const bond = { ...BOND, rate: '4.5', term_months: 12, ...terms };
+      const bank = bankWith(bond, { ...HELD, balance: '100000', opened });
+      expect(rows(bank.runUntil(applied.slice(0, 10)), 'apply')).to.deep.equal([applied]);
+    });
+  }
 
   it("rolls over at the product's rate, even from a rate of its own", () => {
     const bank = bankWith({ ...BOND, at_maturity: 'roll_over' }, { ...HELD, rate: '36.5' }, DOUBLED);
