@@ -80,8 +80,12 @@ export function consoleRouter(web: Web, replier: Replier): Router {
   router.use(() => {
     throw new Problem(404, 'unknown_page', 'There is no such page');
   });
-  router.use((error: unknown, _request: Request, response: Reply, _next: NextFunction) => {
+  router.use(async (error: unknown, request: Request, response: Reply, _next: NextFunction) => {
     const problem = report(error, { route: 'console' });
+    const mayHaveActed = request.method === 'POST' && problem.status >= 500;
+    const sent = mayHaveActed && (await readForm(request, response).catch(() => undefined));
+    if (sent)
+      return screen.show(response, 'unknown', unknownOutcome(request, response, sent, problem), problem);
     screen.show(response, 'problem', { ...frameOf(response), title: problem.document.title }, problem);
   });
   return express
@@ -94,6 +98,18 @@ export function consoleRouter(web: Web, replier: Replier): Router {
 function frameOf({ locals }: Reply): object {
   const { holder, secret, bank } = locals as Partial<SignedIn & { bank: Bank }>;
   return { holder, bank, csrf: secret && csrfTokenOf(secret) };
+}
+
+/** The page that offers the same copy of a form again. It reads nothing, since the database may be away. */
+function unknownOutcome(request: Request, response: Reply, sent: Form, problem: Problem): View {
+  return {
+    ...frameOf(response),
+    title: 'The outcome is unknown',
+    cause: problem.status === 500 ? 'The server failed part-way' : 'The bank did not answer',
+    csrf: csrfTokenOf(secretOf(request) ?? ''),
+    address: request.originalUrl,
+    sent,
+  };
 }
 
 class PageServer {
@@ -122,7 +138,8 @@ class PageServer {
     if (!action || !copy) throw new Problem(400, 'unknown_form', 'This page has no such form');
     const { bank, holder } = visit;
     demand(holder.role, action.permission);
-    const key = `console:${hashOf(JSON.stringify([holder.person, request.originalUrl, sent]))}`;
+    const fields = Object.entries(sent).sort(([a], [b]) => (a < b ? -1 : 1));
+    const key = `console:${hashOf(JSON.stringify([holder.person, request.originalUrl, fields]))}`;
     try {
       const running = this.#running.get(key) ?? action.run({ ...visit, form, key });
       this.#running.set(key, running);
@@ -131,7 +148,8 @@ class PageServer {
       this.#screen.redirect(response, next ?? request.originalUrl);
     } catch (error) {
       const problem = problemOf(error);
-      if (problem.status === 500) await this.#web.failureIn(bank, error);
+      // Only a refusal is known to have done nothing.
+      if (problem.status >= 500) await this.#web.failureIn(bank, error);
       await this.#show(visit, response, { problem, form: sent });
     }
   }

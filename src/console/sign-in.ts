@@ -4,6 +4,7 @@ import express, { type Request, type Response, type Router } from 'express';
 import { log } from '../db/log.js';
 import type { Holder } from '../http/access/tokens.js';
 import { Problem } from '../http/problem.js';
+import { report } from '../http/replier.js';
 import type { Web } from '../http/web.js';
 import { csrfTokenOf, keepSecret, readForm, secretOf } from './browser.js';
 import { pageOrFirst } from './links.js';
@@ -49,8 +50,8 @@ export function signInRoutes(web: Web, screen: Screen): Router {
         const { token = '' } = await readForm(request, response);
         await admit(request, response, await web.signIns.holderOf(token, request.socket.remoteAddress));
       } catch (error) {
-        if (!(error instanceof Problem)) throw error;
-        ask(request, response, error);
+        // Whatever the database did, this browser got no cookie, so it is known not to be signed in.
+        ask(request, response, report(error, { route: 'console_sign_in' }));
       }
     });
 }

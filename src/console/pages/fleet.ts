@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { underRegistryKey } from '../../bank/commands/keyed.js';
 import { readProcesses } from '../../bank/reads/processes.js';
 import { listJobs, readJob, readQueues, retryJob } from '../../db/jobs.js';
 import { found } from '../../http/problem.js';
@@ -27,10 +28,13 @@ export const fleet = page({
   actions: {
     retry_job: {
       permission: 'operate',
-      async run({ web, bank: { database }, form }) {
+      async run({ web, bank: { database }, form, key }) {
         const { job } = parsed(z.object({ job: z.string() }), form);
-        await web.inTurn(async () =>
-          retryJob(database, found(await readJob(database.pool, job), 'job', job)),
+        await web.inTurn(() =>
+          underRegistryKey(database, key, { kind: 'retry_job', input: job }, async (transaction) => {
+            await retryJob(database, found(await readJob(transaction, job), 'job', job), transaction);
+            return {};
+          }),
         );
       },
     },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
-import { Keys } from '../../bank/commands/keys.js';
+import { rememberAfter } from '../../bank/commands/keyed.js';
 import { bankName } from '../../bank/names.js';
 import { readPresent } from '../../bank/parameters/rulebook.js';
 import { asCsv } from '../../bank/reads/exports.js';
@@ -44,10 +44,12 @@ const fork: Action = {
       form,
     );
     const variants = [{ name: 'base' }, { ...changesOf(form), name: 'changed' }];
-    // The API replaces a set of the same name. On a form, that is more likely a slip.
-    const isRepeat = (await Keys.read(bank.database.pool, bank, [key])).replyTo(key) !== undefined;
-    if (!isRepeat && (await banksOfSet(web.banks, name)).length > 0)
+    // The API replaces a set of the same name. On a form, that is more likely a slip. That the name was free is
+    // remembered, so that a form sent again is not refused for the banks that it made the first time.
+    await rememberAfter(bank, `${key}:name`, { kind: 'what_if_name', input: name }, async () => {
+      if ((await banksOfSet(web.banks, name)).length === 0) return {};
       throw new Refusal('bank_exists', `There is already a what-if named ${name}. Choose another name`);
+    });
     const { banks } = await beginWhatIf({ ...submission, body: { name, ...set, variants } });
     return to.page('comparison', { of: banks as string[] });
   },
