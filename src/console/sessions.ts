@@ -5,7 +5,7 @@ import { sql, type DatabasePool } from 'slonik';
 import { z } from 'zod';
 import { inRegistry } from '../db/migrations.js';
 import type { Session } from '../db/pool.js';
-import { createToken, hashOf, Holder } from '../http/access/tokens.js';
+import { createToken, hashOf, Holder, isTokenOf } from '../http/access/tokens.js';
 
 const SESSIONS = inRegistry('sessions');
 const LINKS = inRegistry('sign_in_links');
@@ -45,7 +45,7 @@ export async function issueLink(database: DatabasePool, person: string): Promise
     const madeByHand = sql.unsafe`select from ${TOKENS} where id not in (select token_id from ${LINKS})`;
     if (await transaction.exists(madeByHand)) return undefined;
     const standing = await transaction.maybeOneFirst(sql.type(z.object({ id: z.number() }))`
-      select id from ${TOKENS} where person = ${person} and revoked_at is null limit 1`);
+      select id from ${TOKENS} where ${await isTokenOf(transaction, person)} and revoked_at is null limit 1`);
     const id = standing ?? (await createToken(transaction, { person, role: 'admin' })).id;
     const code = newSecret();
     await transaction.query(sql.unsafe`

@@ -3,8 +3,11 @@
 import { sql } from 'slonik';
 import type { Instant } from '../calendar/day.js';
 import type { Transaction } from '../db/pool.js';
+import { writeTogether } from '../db/together.js';
+import { checkAgreement } from '../rules/answers.js';
 import { InvalidInput, Refusal } from '../rules/errors.js';
 import { ADMIN, CHECKER, findGate, tableOf, type Gate, type Owner } from './gate.js';
+import { discardHeld } from './outbox/messages.js';
 import { storeResolutions, type Resolution } from './store.js';
 
 export interface Actor {
@@ -26,10 +29,12 @@ export async function recordResolution(
     throw new Refusal('already_resolved', `Gate ${id} has been ${gate.status}${how}`);
   }
   const isAnswer = resolution.intent === 'answer';
-  if (isAnswer && gate.kind !== 'question') {
+  const hasAnswer = (resolution.answer ?? null) !== null;
+  if ((isAnswer || hasAnswer) && gate.kind !== 'question') {
     throw new Refusal('not_a_question', `Gate ${id} asks no question. Approve or reject it`);
   }
-  if (isAnswer && (resolution.answer ?? null) === null) throw new InvalidInput('answer: is required');
+  if (isAnswer && !hasAnswer) throw new InvalidInput('answer: is required');
+  checkAgreement(resolution.intent, resolution.answer, resolution.note);
   await storeResolutions(transaction, owner, [{ ...resolution, gate: id, at }]);
 }
 
@@ -43,10 +48,34 @@ export async function recordRetry(
   const gate = await gateFor(transaction, owner, id, actor);
   refuseMaker(gate, actor);
   if (gate.outcome !== 'failed') throw new Refusal('not_failed', `Gate ${id} has no failure to retry`);
+  if (gate.given_up_by !== null)
+    throw new Refusal('already_resolved', `Gate ${id} has been given up by ${gate.given_up_by}`);
   await transaction.query(sql.unsafe`
     update ${tableOf(owner, 'gates')}
     set applied_at = null, outcome = null, error = null, attempt = attempt + 1, retried_by = ${actor.by}
     where id = ${id}`);
+}
+
+/**
+ * Ends a failed gate for good, and discards the messages that it had not sent. Nothing is carried out, so its maker
+ * may do this too. The first person to do so stays on record.
+ */
+export async function recordGivingUp(
+  transaction: Transaction,
+  owner: Owner,
+  id: number,
+  actor: Actor,
+): Promise<void> {
+  const found = await findGate(transaction, owner, id);
+  const gate =
+    found && isSamePerson(found.maker, actor.by) ? found : await gateFor(transaction, owner, id, actor);
+  if (gate.outcome !== 'failed') throw new Refusal('not_failed', `Gate ${id} has no failure to give up`);
+  await writeTogether(transaction, [
+    sql.fragment`
+      update ${tableOf(owner, 'gates')} set given_up_by = ${actor.by}, given_up_at = now()
+      where id = ${id} and given_up_by is null`,
+    discardHeld(owner, [id]),
+  ]);
 }
 
 /** Ends the warning about a gate in doubt. The first person to do so stays on record. */
@@ -63,10 +92,24 @@ export async function recordAcknowledgement(
     where id = ${id} and acknowledged_by is null`);
 }
 
-/** Whether two spellings name one person, so that a capital letter does not make a maker into a checker. */
+/**
+ * Whether two spellings name one person, so that a capital letter or an invisible character does not make a maker
+ * into a checker. Names are never compared in SQL, where the result would depend on the database's locale.
+ */
 export function isSamePerson(a: string | null, b: string): boolean {
-  const folded = (name: string): string => name.normalize('NFKC').trim().toLowerCase();
-  return a !== null && folded(a) === folded(b);
+  return a !== null && (a === b || plainSpelling(a) === plainSpelling(b));
+}
+
+/** U+2800 is the blank cell of Braille. The turn through capitals joins such pairs as ß and ss. */
+function plainSpelling(name: string): string {
+  return name
+    .normalize('NFKC')
+    .replaceAll(/[\p{Default_Ignorable_Code_Point}\p{Format}]/gu, '')
+    .toLowerCase()
+    .toUpperCase()
+    .normalize('NFKC')
+    .replaceAll(/[\s\u2800]+/g, ' ')
+    .trim();
 }
 
 /** Whether a gate that waits on this person or role will take the actor's word. */

@@ -17,7 +17,7 @@ export interface Owner {
 
 export function tableOf(
   { schema }: Owner,
-  name: 'gates' | 'resolutions' | 'gate_attempts' | 'outbox' | 'outbox_quotas',
+  name: 'gates' | 'resolutions' | 'gate_attempts' | 'outbox' | 'outbox_quotas' | 'outbox_endpoints',
 ): IdentifierSqlToken {
   return sql.identifier([schema, name]);
 }
@@ -70,6 +70,8 @@ export const Gate = z.object({
   result: z.custom<Json>(),
   acknowledged_by: text,
   acknowledged_at: instant,
+  given_up_by: text,
+  given_up_at: instant,
 });
 
 export type Gate = z.infer<typeof Gate>;
@@ -94,6 +96,10 @@ export async function findGate(session: Session, owner: Owner, id: number): Prom
 export function idsOf(gates: readonly { readonly id: number }[]): number[] {
   return gates.map(({ id }) => id);
 }
+
+/** The gates whose consequence failed or is in doubt, and that nobody has given up or acknowledged. */
+export const IS_TROUBLED = sql.fragment`
+  outcome in ('failed', 'in_doubt') and acknowledged_by is null and given_up_by is null`;
 
 /** The gates whose consequence is owed or under way. */
 export function unsettledGates(owner: Owner): FragmentSqlToken {

@@ -59,7 +59,7 @@ export interface WorkflowRules<I = Terms> {
   readonly version: number;
   /** What is wrong with this input taken together, if anything. */
   check?(input: I): string | undefined;
-  /** What it does before any of its own questions is answered. Default: anything, so `approvals` hold it. */
+  /** What it does before any of its own questions is approved. Default: anything, so `approvals` hold it. */
   unchecked?(input: I): Reach;
   /** The one place to refuse. */
   start(facts: WorkflowFacts<I>): readonly Intent[];

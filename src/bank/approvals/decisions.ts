@@ -7,7 +7,13 @@ import { logTrouble } from '../../db/log.js';
 import type { Transaction } from '../../db/pool.js';
 import { writeTogether } from '../../db/together.js';
 import { applyGate, applyOnce } from '../../gates/consequence.js';
-import { recordAcknowledgement, recordResolution, recordRetry, type Actor } from '../../gates/decisions.js';
+import {
+  recordAcknowledgement,
+  recordGivingUp,
+  recordResolution,
+  recordRetry,
+  type Actor,
+} from '../../gates/decisions.js';
 import { findGate, GATE_INTENTS } from '../../gates/gate.js';
 import { inLane } from '../../gates/lanes.js';
 import { onceEndpointOf } from '../../gates/outbox/release.js';
@@ -72,6 +78,14 @@ export async function retryGate(bank: Bank, id: number, acting: Acting): Promise
     recordRetry(transaction, bank, id, acting),
   );
   return applyAndRead(bank, id);
+}
+
+/** Ends a failed gate, so that nobody can retry it. Refuses with `unknown_gate`, `not_awaited` or `not_failed`. */
+export async function giveUpGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
+  await decide(bank, { id, kind: 'giving_up' }, acting, (transaction) =>
+    recordGivingUp(transaction, bank, id, acting),
+  );
+  return detailOf(bank, id);
 }
 
 /** Refuses with `unknown_gate`, `not_awaited` or `not_in_doubt`. */

@@ -39,6 +39,8 @@ export const GateView = z
     result: z.unknown().describe("An approved command's reply"),
     acknowledged_by: text,
     acknowledged_at: instant,
+    given_up_by: text.describe('Set once a failed gate can no longer be retried'),
+    given_up_at: instant.describe('On the wall clock'),
   })
   .meta({ id: 'Gate' });
 
@@ -88,16 +90,26 @@ export function gateViewOf(gate: Gate): GateView {
     result,
     acknowledged_by,
     acknowledged_at: shownInstant(gate.acknowledged_at),
+    given_up_by: gate.given_up_by,
+    given_up_at: shownInstant(gate.given_up_at),
   };
 }
 
 const PAST = { approve: 'approved', reject: 'rejected', answer: 'answered', dismiss: 'dismissed' };
 
 /** In a few words. */
-export function standingOf({ status, waits_on, intent, resolved_by, outcome }: GateView): string {
+export function standingOf({
+  status,
+  waits_on,
+  intent,
+  resolved_by,
+  outcome,
+  given_up_by,
+}: GateView): string {
   if (status === 'open') return `waits on ${waits_on.person ?? waits_on.role}`;
   if (intent === null) return status;
-  return `${PAST[intent]} by ${resolved_by}, ${outcome?.replace('_', ' ') ?? 'not yet applied'}`;
+  const ending = given_up_by === null ? '' : `, given up by ${given_up_by}`;
+  return `${PAST[intent]} by ${resolved_by}, ${outcome?.replace('_', ' ') ?? 'not yet applied'}${ending}`;
 }
 
 export async function readGate(bank: Bank, id: number): Promise<GateDetail | undefined> {

@@ -4,13 +4,26 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { column } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
+import { listDisabled } from '../../gates/outbox/pauses.js';
 import { table, type Bank } from '../bank.js';
 import type { Warning } from '../reads/diagnosis.js';
 
 const DOUBTS_LISTED = 100;
 
 export async function readGateWarnings(session: Session, bank: Bank): Promise<Warning[]> {
-  return [...(await readDoubts(session, bank)), ...(await readUndelivered(session, bank))];
+  return [
+    ...(await readDoubts(session, bank)),
+    ...(await listDisabled(session, bank)).map(disabledWarning),
+    ...(await readUndelivered(session, bank)),
+  ];
+}
+
+function disabledWarning(endpoint: string): Warning {
+  return {
+    code: 'delivery_failed',
+    message: `The endpoint ${endpoint} answered 410 Gone, so nothing more is sent to it. Its messages stay queued.`,
+    next: `Put its address right, then run daybook outbox enable ${endpoint}.`,
+  };
 }
 
 async function readDoubts(session: Session, bank: Bank): Promise<Warning[]> {

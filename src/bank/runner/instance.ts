@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import type { Currency } from '../../money/amount.js';
+import { decisionIn } from '../../rules/answers.js';
 import { InvalidInput, reasonOf, Refusal } from '../../rules/errors.js';
 import type { Json, Values } from '../../rules/json.js';
 import { kindsFor } from '../../rules/kinds.js';
@@ -18,7 +19,7 @@ export interface Instance {
   /** As it was given. */
   readonly input: Values;
   readonly startedBy: string;
-  /** A second person has agreed to it, or has answered one of its questions with other than a no. */
+  /** A second person has agreed to it, or has approved one of its questions. */
   readonly checked: boolean;
 }
 
@@ -79,7 +80,5 @@ export function alreadyRunning({ workflow, account }: Starting): Refusal {
 
 /** What someone wrote in reply. A plain yes or no is an approval or a rejection. */
 export function answerOf(value: Json, by: string): Answer {
-  const word = typeof value === 'object' ? '' : String(value).trim().toLowerCase();
-  if (/^(yes|true|approved?)$/.test(word)) return { outcome: 'approved', by, value };
-  return { outcome: /^(no|false|reject(ed)?)$/.test(word) ? 'rejected' : 'answered', by, value };
+  return { outcome: decisionIn(value) ?? 'answered', by, value };
 }

@@ -74,7 +74,7 @@ export async function runStep(
   const parked = running?.steps.find((each) => each.step === event.step);
   if (!running || !parked) throw new Error(`step ${event.step} of instance ${event.root_id} was not read`);
   const [{ instance }, { step, data }] = [running, parked];
-  const checked = instance.checked || answer?.outcome === 'approved' || answer?.outcome === 'answered';
+  const checked = instance.checked || answer?.outcome === 'approved';
   return takeTurn(batch, { ...instance, checked }, occasion, step, (turn) =>
     turn.resume({ name: stepName(step), step, data, answer }),
   );

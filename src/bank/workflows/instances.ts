@@ -37,7 +37,7 @@ const Stored = z.object({
   account: z.string(),
   raised_by: z.string(),
   data: z.custom<InstanceData>(),
-  answered: z.boolean(),
+  has_approval: z.boolean(),
   steps: z.custom<ParkedStep[]>(),
 });
 
@@ -63,8 +63,8 @@ export class Instances {
     if (names.length === 0) return;
     for (const name of names) this.#byAccount.set(name, new Map());
     for (const row of await readRunning(this.#session, this.#bank, names)) {
-      const { id, workflow, account, raised_by: startedBy, data, answered, steps } = row;
-      const checked = data.approved || answered;
+      const { id, workflow, account, raised_by: startedBy, data, has_approval, steps } = row;
+      const checked = data.approved || has_approval;
       const instance = { id, workflow, account, input: data.input, startedBy, checked };
       this.#byAccount.get(account)?.set(id, { instance, steps });
     }
@@ -126,7 +126,7 @@ function readRunning(
   return session.any(sql.type(Stored)`
     select root.*, live.steps, coalesce((
       select true from ${events} where root_id = root.id and parent_id is not null and status = 'done'
-        and answer ->> 'outcome' in ('approved', 'answered') limit 1), false) as answered
+        and answer ->> 'outcome' = 'approved' limit 1), false) as has_approval
     from unnest(${arrayOf('text', names)}) wanted, lateral (
       select root_id, json_agg(json_build_object('id', id, 'step', step, 'data', data)
         order by step) as steps

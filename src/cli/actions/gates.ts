@@ -1,5 +1,11 @@
 import type { Command } from 'commander';
-import { acknowledgeGate, resolveGate, retryGate, type Acting } from '../../bank/approvals/decisions.js';
+import {
+  acknowledgeGate,
+  giveUpGate,
+  resolveGate,
+  retryGate,
+  type Acting,
+} from '../../bank/approvals/decisions.js';
 import {
   listGates,
   readGate,
@@ -18,7 +24,7 @@ import { pageLines, show, tabulate, worded } from '../output.js';
 import { senderOf, showingRefusals } from '../send.js';
 import { withBank } from '../with-bank.js';
 
-type ResolveOptions = SendOptions & { readonly note?: string };
+type ResolveOptions = SendOptions & { readonly note?: string; readonly answer?: string };
 
 export async function list(options: BankOptions & GateFilter): Promise<void> {
   const page = await withBank(options, (bank) => listGates(bank, options));
@@ -85,7 +91,8 @@ function linesOf(gate: GateDetail): string[] {
 
 /** The subcommand's name is the intent. */
 export function resolve(id: number, options: ResolveOptions, command: Command): Promise<void> {
-  return resolveWith(id, { intent: command.name() }, options);
+  const given: Values = options.answer === undefined ? {} : { answer: readValue('--answer', options.answer) };
+  return resolveWith(id, { intent: command.name(), ...given }, options);
 }
 
 export function answer(id: number, text: string, options: ResolveOptions): Promise<void> {
@@ -100,6 +107,10 @@ async function resolveWith(id: number, input: Values, options: ResolveOptions): 
 
 export async function retry(id: number, options: SendOptions): Promise<void> {
   failUnlessSound(await act(options, (bank, acting) => retryGate(bank, id, acting)));
+}
+
+export async function giveUp(id: number, options: SendOptions): Promise<void> {
+  await act(options, (bank, acting) => giveUpGate(bank, id, acting));
 }
 
 export async function acknowledge(id: number, options: SendOptions): Promise<void> {

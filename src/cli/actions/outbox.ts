@@ -1,6 +1,7 @@
 import { wakeOutbox } from '../../bank/approvals/jobs.js';
 import { listMessages, messageViewOf, type MessageFilter } from '../../bank/approvals/reads.js';
 import { handleMessage } from '../../gates/outbox/messages.js';
+import { enableEndpoint } from '../../gates/outbox/pauses.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
 import { pageLines, show } from '../output.js';
 import { senderOf, showingRefusals } from '../send.js';
@@ -34,6 +35,15 @@ export function redeliver(id: number, options: SendOptions): Promise<void> {
 
 export function discard(id: number, options: SendOptions): Promise<void> {
   return handle(id, 'discarded', options);
+}
+
+export function enable(endpoint: string, options: BankOptions): Promise<void> {
+  return withBank(options, async (bank) => {
+    const { pool } = bank.database;
+    await showingRefusals(options, enableEndpoint(pool, bank, endpoint));
+    await wakeOutbox(pool, bank);
+    show(options, { enabled: endpoint }, () => [`The endpoint ${endpoint} is enabled.`]);
+  });
 }
 
 function handle(id: number, state: 'queued' | 'discarded', options: SendOptions): Promise<void> {

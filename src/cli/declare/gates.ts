@@ -30,7 +30,9 @@ function declareDecisions(gates: Command): void {
     sendingCommand(gates, name, description).argument('<gate>', 'its id', serialId);
   const resolving = (name: string, description: string): Command =>
     deciding(name, description).option('--note <text>', 'why, for the record');
-  resolving('approve', 'agree, and run the consequence').action(lazy(actions, 'resolve'));
+  resolving('approve', 'agree, and run the consequence')
+    .option('--answer <value>', "a figure or a map, for a question's workflow")
+    .action(lazy(actions, 'resolve'));
   resolving('reject', 'refuse').action(lazy(actions, 'resolve'));
   resolving('dismiss', 'close it as needing no decision; nothing is carried out').action(
     lazy(actions, 'resolve'),
@@ -39,6 +41,7 @@ function declareDecisions(gates: Command): void {
     .argument('<answer>', 'a value, as a scenario would have it')
     .action(lazy(actions, 'answer'));
   deciding('retry', 'run a failed consequence again').action(lazy(actions, 'retry'));
+  deciding('give-up', 'end a failed gate, so that nobody can retry it').action(lazy(actions, 'giveUp'));
   deciding('acknowledge', 'end the warning about a gate in doubt').action(lazy(actions, 'acknowledge'));
 }
 
@@ -54,4 +57,7 @@ function declareOutbox(outbox: Command): void {
     bankCommand(outbox, name, description).argument('<message>', 'its id', serialId).addOption(byOption());
   handling('redeliver', 'send a message that failed or is in doubt again').action(lazy(actions, 'redeliver'));
   handling('discard', 'give up a message that failed or is in doubt').action(lazy(actions, 'discard'));
+  bankCommand(outbox, 'enable', 'send again to an endpoint that answered 410, or that asked for a pause')
+    .argument('<endpoint>', 'its name')
+    .action(lazy(actions, 'enable'));
 }

@@ -1,5 +1,11 @@
 import { z } from 'zod';
-import { acknowledgeGate, resolveGate, retryGate, type Acting } from '../../bank/approvals/decisions.js';
+import {
+  acknowledgeGate,
+  giveUpGate,
+  resolveGate,
+  retryGate,
+  type Acting,
+} from '../../bank/approvals/decisions.js';
 import { awaits, listAwaiting, listTroubled } from '../../bank/approvals/inbox.js';
 import { listGates, readGate } from '../../bank/approvals/reads.js';
 import { isSamePerson } from '../../gates/decisions.js';
@@ -24,7 +30,7 @@ const inbox = page({
       : { data: [], next: null };
     return {
       title: 'Inbox',
-      mine: { ...mine, data: mine.data.filter((each) => awaits(each, actor)) },
+      mine,
       troubled: await listTroubled(bank, CARDS),
       gates: await listGates(bank, { after: asked.after, limit: PAGE_SIZE / 2 }),
       isSamePerson,
@@ -47,9 +53,8 @@ function decision(
   };
 }
 
-/** An answer that was typed is ignored by other intents. */
 function resolutionOf({ answer, ...rest }: Form): Json {
-  if (answer === undefined || rest.intent !== 'answer') return rest;
+  if (answer === undefined) return rest;
   return { ...rest, answer: readTextOrNested('answer', answer) };
 }
 
@@ -73,6 +78,7 @@ const gate = page({
       resolveGate(bank, asked.id, resolutionOf(form), acting),
     ),
     retry: decision('check', ({ bank, asked }, acting) => retryGate(bank, asked.id, acting)),
+    give_up: decision('resolve', ({ bank, asked }, acting) => giveUpGate(bank, asked.id, acting)),
     acknowledge: decision('check', ({ bank, asked }, acting) => acknowledgeGate(bank, asked.id, acting)),
   },
 });

@@ -6,6 +6,7 @@ import { inLane } from '../lanes.js';
 import { HOLD_MS, takePermit } from '../permit.js';
 import type { Endpoint } from './endpoints.js';
 import { Message } from './messages.js';
+import { isAccepting, recordPause } from './pauses.js';
 import { admitMessages } from './rounds.js';
 import { postWebhook, type Delivery } from './webhook.js';
 
@@ -20,7 +21,7 @@ const LEASE_SECONDS = HOLD_MS / 1000;
 
 function dueFor(owner: Owner, { name }: Endpoint): FragmentSqlToken {
   return sql.fragment`${tableOf(owner, 'outbox')}
-    where endpoint = ${name} and state in ('queued', 'sending') and due_at <= now()`;
+    where endpoint = ${name} and state in ('queued', 'sending') and due_at <= now() and ${isAccepting(owner, name)}`;
 }
 
 export function hasDueMessages(owner: Owner, endpoint: Endpoint): Promise<boolean> {
@@ -66,6 +67,7 @@ function claimDue(owner: Owner, endpoint: Endpoint): Promise<readonly Message[]>
 }
 
 async function record(owner: Owner, endpoint: Endpoint, message: Message, delivery: Delivery): Promise<void> {
+  await recordPause(owner.database.pool, owner, endpoint.name, delivery);
   const wait = BACKOFF[message.attempts - 1];
   const isDoubtful = delivery.result === 'unknown' && message.once && !endpoint.deduplicates;
   const error = delivery.result === 'delivered' ? null : delivery.error;

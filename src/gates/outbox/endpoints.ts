@@ -6,7 +6,8 @@ import { InvalidInput } from '../../rules/errors.js';
 export interface Endpoint {
   readonly name: string;
   readonly url: string;
-  readonly secret: string;
+  /** Each signs every request, so that a receiver can change from one to another at any time. */
+  readonly secrets: readonly string[];
   readonly dailyCap: number | null;
   readonly deduplicates: boolean;
 }
@@ -16,19 +17,29 @@ export type Endpoints = ReadonlyMap<string, ReadonlyMap<string, Endpoint>>;
 
 const VARIABLE = 'DAYBOOK_ENDPOINTS';
 
-/** Standard Webhooks asks for 24 bytes at least, which is this many in base64. */
-const MIN_SECRET_LENGTH = 32;
+/** The sizes that Standard Webhooks allows a secret. */
+const SECRET_BYTES = { min: 24, max: 64 };
+
+const MAX_OLD_SECRETS = 3;
+
+const bytesIn = (base64: string): number => Buffer.from(base64, 'base64').length;
+
+const Secret = z
+  .string()
+  .transform((secret) => secret.trim().replace(/^whsec_/, ''))
+  .pipe(
+    z
+      .base64({ error: 'must be base64, with or without whsec_', abort: true })
+      .refine((secret) => bytesIn(secret) >= SECRET_BYTES.min, `must be ${SECRET_BYTES.min} bytes or more`)
+      .refine((secret) => bytesIn(secret) <= SECRET_BYTES.max, `must be ${SECRET_BYTES.max} bytes or fewer`),
+  );
 
 const Given = z.strictObject({
   url: z
     .url({ protocol: /^https?$/, error: 'must be an http or https URL', abort: true })
     .refine((url) => !new URL(url).username && !new URL(url).password, 'may not hold a user or a password'),
-  secret: z
-    .string()
-    .transform((secret) => secret.trim().replace(/^whsec_/, ''))
-    .pipe(
-      z.base64('must be base64, with or without whsec_').min(MIN_SECRET_LENGTH, 'must be 24 bytes or more'),
-    ),
+  secret: Secret,
+  old_secrets: z.array(Secret).max(MAX_OLD_SECRETS).default([]),
   daily_cap: z.int32().min(0).nullish(),
   deduplicates: z.boolean().default(false),
 });
@@ -53,9 +64,9 @@ export function readEndpoints(text = process.env[VARIABLE]): Endpoints {
     throw InvalidInput.of(error.issues.map(({ path, message }) => ({ path: [VARIABLE, ...path], message })));
   const endpointsOf = (named: (typeof data)[string]): Map<string, Endpoint> =>
     new Map(
-      Object.entries(named).map(([name, { daily_cap, ...rest }]) => [
+      Object.entries(named).map(([name, { daily_cap, secret, old_secrets, ...rest }]) => [
         name,
-        { ...rest, name, dailyCap: daily_cap ?? null },
+        { ...rest, name, secrets: [secret, ...old_secrets], dailyCap: daily_cap ?? null },
       ]),
     );
   return new Map(Object.entries(data).map(([bank, named]) => [bank, endpointsOf(named)]));

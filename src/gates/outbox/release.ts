@@ -10,6 +10,7 @@ import type { Permit } from '../permit.js';
 import type { Ending } from '../store.js';
 import type { Endpoint } from './endpoints.js';
 import { isHeldBy, Message } from './messages.js';
+import { listDisabled, recordPause } from './pauses.js';
 import { postWebhook } from './webhook.js';
 
 /** A message goes back to its gate if it was refused, so that a retry sends only what has not gone. */
@@ -46,6 +47,8 @@ async function sendHeld(
 ): Promise<Ending> {
   const { pool } = owner.database;
   const outbox = tableOf(owner, 'outbox');
+  if ((await listDisabled(pool, owner)).includes(endpoint.name))
+    return { outcome: 'failed', error: `The endpoint ${endpoint.name} answered 410 Gone. Enable it first` };
   for (let sent = 0; ; sent += 1) {
     const message = await pool.maybeOne(sql.type(Message)`
       update ${outbox} set state = 'sending', due_at = 'infinity', attempts = attempts + 1
@@ -59,6 +62,7 @@ async function sendHeld(
       set state = ${STATES[delivery.result]}, error = ${error}, delivered_at = case when ${error === null} then now() end
       where id = ${message.id} and state = 'sending'`);
     if (error === null) continue;
+    await recordPause(pool, owner, endpoint.name, delivery);
     if (delivery.result === 'refused') return { outcome: 'failed', error };
     await pool.query(sql.unsafe`${strandHeld(owner, gate.id)}`);
     return { outcome: 'in_doubt', error };

@@ -1,12 +1,13 @@
 /** Tokens: random, stored only as a hash, and tied to a person, a role and perhaps a bank. */
 
 import { hash, randomBytes } from 'node:crypto';
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
-import { column } from '../../db/columns.js';
+import { arrayOf, column } from '../../db/columns.js';
 import { inRegistry } from '../../db/migrations.js';
 import type { Session } from '../../db/pool.js';
+import { isSamePerson } from '../../gates/decisions.js';
 import { ROLES, type Role } from './roles.js';
 
 const TOKENS = inRegistry('tokens');
@@ -67,8 +68,17 @@ export function listTokens(session: Session): Promise<readonly ListedToken[]> {
     from ${TOKENS} order by id`);
 }
 
+/** A condition on tokens: that they are this person's, however the name was spelt. */
+export async function isTokenOf(session: Session, person: string): Promise<FragmentSqlToken> {
+  const names = await session.anyFirst(
+    sql.type(Holder.pick({ person: true }))`select distinct person from ${TOKENS}`,
+  );
+  const spellings = names.filter((name) => isSamePerson(name, person));
+  return sql.fragment`person = any (${arrayOf('text', spellings)})`;
+}
+
 /** Revokes one token, or all of a person's. Returns the ids of those that match, revoked before or now. */
-export function revokeTokens(
+export async function revokeTokens(
   session: Session,
   which: { id: number } | { person: string } | { token: string },
 ): Promise<readonly number[]> {
@@ -76,7 +86,7 @@ export function revokeTokens(
     'id' in which
       ? sql.fragment`id = ${which.id}`
       : 'person' in which
-        ? sql.fragment`person = ${which.person}`
+        ? await isTokenOf(session, which.person)
         : sql.fragment`hash = ${hashOf(which.token)}`;
   return session.anyFirst(sql.type(z.object({ id: z.number() }))`
     update ${TOKENS} set revoked_at = coalesce(revoked_at, now()) where ${matches} returning id`);

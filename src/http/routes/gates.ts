@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import {
   acknowledgeGate,
+  giveUpGate,
   ResolutionInput,
   resolveGate,
   retryGate,
@@ -21,6 +22,7 @@ import { pageSchema } from '../../bank/reads/page.js';
 import { shown } from '../../bank/reads/shown.js';
 import { GATE_KINDS, GATE_OUTCOMES, GATE_STATUSES } from '../../gates/gate.js';
 import { handleMessage, Message, MESSAGE_STATES } from '../../gates/outbox/messages.js';
+import { enableEndpoint } from '../../gates/outbox/pauses.js';
 import type { Values } from '../../rules/json.js';
 import type { Permission } from '../access/roles.js';
 import { found } from '../problem.js';
@@ -143,6 +145,13 @@ export const GATE_ROUTES: readonly Route[] = [
     decide: ({ bank, params }, acting) => retryGate(bank, params.id, acting),
   }),
   decisionRoute({
+    name: 'give_up_gate',
+    path: '/gates/:id/give-up',
+    summary: 'End a failed gate, so that nobody can retry it',
+    permission: 'resolve',
+    decide: ({ bank, params }, acting) => giveUpGate(bank, params.id, acting),
+  }),
+  decisionRoute({
     name: 'acknowledge_gate',
     path: '/gates/:id/acknowledge',
     summary: 'End the warning about a gate in doubt',
@@ -164,4 +173,24 @@ export const GATE_ROUTES: readonly Route[] = [
   }),
   messageRoute('redeliver', 'Send again, under the same id, a message that failed or is in doubt', 'queued'),
   messageRoute('discard', 'Give up a message that failed or is in doubt', 'discarded'),
+  bankRoute({
+    name: 'enable_endpoint',
+    method: 'post',
+    path: '/endpoints/:endpoint/enable',
+    summary: 'Send messages again to an endpoint that answered 410, or that asked for a pause',
+    permission: 'check',
+    params: z.object({ endpoint: accountId }),
+    replies: { 200: z.object({ enabled: z.string() }) },
+    async handle({ web, bank, params: { endpoint }, body, key }) {
+      parsed(NOTHING, body);
+      const reply = await web.inTurn(() =>
+        underKey(bank, key, { kind: 'enable_endpoint', input: endpoint }, async (transaction) => {
+          await enableEndpoint(transaction, bank, endpoint);
+          await wakeOutbox(transaction, bank);
+          return { enabled: endpoint };
+        }),
+      );
+      return { status: 200, body: reply };
+    },
+  }),
 ];
