@@ -42,6 +42,7 @@ export {
   type Facts,
   type Movement,
   type Opening,
+  type Particulars,
   type Product,
   type ProductRules,
   type Shape,

@@ -5,6 +5,7 @@ import type { Calendar } from '../calendar/calendar.js';
 import type { Day, Instant } from '../calendar/day.js';
 import type { Accrual } from '../money/accrual.js';
 import type { Amount, Currency } from '../money/amount.js';
+import type { Rate } from '../money/rate.js';
 import type { Intent } from './intents.js';
 import type { Json } from './json.js';
 import type { Kinds } from './kinds.js';
@@ -63,6 +64,16 @@ export interface Continuation {
   readonly data: Json;
 }
 
+/** What an account's terms come to today, for `check` and `export balances`. Leave out what does not apply. */
+export interface Particulars {
+  /** What its present balance earns or is charged, taken as a whole. */
+  readonly rate?: Rate | undefined;
+  /** The day on which its term ends. */
+  readonly matures?: Day | undefined;
+  /** The regular repayment, as a positive amount. */
+  readonly instalment?: Amount | undefined;
+}
+
 type Intents = readonly Intent[];
 
 export interface ProductRules<T = Terms, S = unknown> {
@@ -91,6 +102,8 @@ export interface ProductRules<T = Terms, S = unknown> {
   changeVersion?(facts: Facts<T, S>, from: { rules: string; state: Json }): Intents;
   /** When someone closes the account, before its balance is paid out. Default: as `closeCycle`'s default. */
   close?(facts: Facts<T, S>): Intents;
+  /** For reports; it changes nothing. Default: nothing is shown. */
+  particulars?(facts: Facts<T, S>): Particulars;
 }
 
 export interface Product<T = Terms, S = unknown> extends ProductRules<T, S> {
