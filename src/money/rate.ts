@@ -7,10 +7,16 @@ const RATE_DECIMALS = 6;
 
 export const HUNDRED_PERCENT: Rate = 100_000_000n;
 
-const MAX_RATE: Rate = 1000n * HUNDRED_PERCENT;
+/** Either side of zero. */
+export const MAX_RATE: Rate = 20n * HUNDRED_PERCENT;
+
+/** With no limit, since a bank may have stored a rate before there was this one. */
+export function parseStoredRate(text: string): Rate {
+  return parseDecimal(text, RATE_DECIMALS);
+}
 
 export function parseRate(text: string): Rate {
-  const rate = parseDecimal(text, RATE_DECIMALS);
+  const rate = parseStoredRate(text);
   if (abs(rate) > MAX_RATE) throw new RangeError(`"${text}" is beyond the limit of ${formatRate(MAX_RATE)}%`);
   return rate;
 }

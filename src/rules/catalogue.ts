@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { currencyOf } from '../money/amount.js';
 import { InvalidInput, reasonOf, wordProblem } from './errors.js';
+import { guarded } from './guard.js';
 import { kindsFor } from './kinds.js';
 import { tracking } from './policies/tracking.js';
 import type { Policy } from './policy.js';
@@ -87,6 +88,7 @@ const INSTANCE_KEYS = ['workflow', 'account', 'at'];
 
 /** The rules that this process can run: the built-in ones and its plugins'. */
 export class Catalogue {
+  readonly hasPlugins: boolean;
   readonly #versions: { [K in Kind]: Map<string, DefinitionOf[K]> } = {
     product: new Map(),
     policy: new Map(),
@@ -94,9 +96,11 @@ export class Catalogue {
   };
 
   constructor(extra: readonly Definition[] = []) {
+    this.hasPlugins = extra.length > 0;
     for (const definition of [...BUILT_IN, ...extra]) {
       checkForm(definition);
-      this.#add(definition.kind, definition);
+      const isBuiltIn = BUILT_IN.includes(definition);
+      this.#add(definition.kind, isBuiltIn ? definition : guarded(definition, versionName(definition)));
     }
   }
 

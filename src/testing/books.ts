@@ -134,6 +134,7 @@ export class Books {
   open(runner: Runner, occasion: Occasion, row: NewAccount): Account {
     const { account: name, product, opened, linkedAccount, balance, accrued, broughtIn, status } = row;
     if (this.accounts.has(name)) throw new Refusal('account_exists', `${name} already exists`);
+    if (linkedAccount === name) throw new Refusal('same_account', `${name} cannot be linked to itself`);
     const settings = this.#accountSettings.filter(({ subject }) => subject === name);
     const own =
       row.own || settings.length > 0 ? { opening: row.own && JSON.stringify(row.own), settings } : null;

@@ -1,6 +1,7 @@
 /** Runs a sweep for some accounts: read them, ask their rules, and commit each with its fact first. */
 
 import type { Session } from '../../db/pool.js';
+import { underOneTimer } from '../../rules/guard.js';
 import { recordBlocks, type Block } from '../accounts/blocks.js';
 import { readAccounts, type AccountRange, type Selection, type StoredAccount } from '../accounts/read.js';
 import { isPositionTaken, positionChanged } from '../accounts/write.js';
@@ -56,12 +57,20 @@ export async function blocksForRepeats(
 
 /** Asks the rules of each selected account that is owed the sweep's work and is not blocked. */
 export async function decide(session: Session, sweep: Sweep, selection: Selection): Promise<Decided> {
+  const read = (): Promise<Iterable<StoredAccount>> =>
+    readAccounts(session, sweep.bank, selection, sweep.reading);
+  const accounts = await read();
+  if (!sweep.rulebook.catalogue.hasPlugins) return visitAll(sweep, accounts);
+  return underOneTimer(() => visitAll(sweep, accounts)) ?? visitAll(sweep, await read());
+}
+
+function visitAll(sweep: Sweep, accounts: Iterable<StoredAccount>): Decided {
   const runner = new Runner(sweep.rulebook, touchesAnother);
   const { effects } = runner.draft;
   const empty = effects.mark();
   const [lines, steps, blocks] = [new Lines(), [] as UsedStep[], [] as Block[]];
   const { cause, event } = sweep.occasion;
-  for (const account of await readAccounts(session, sweep.bank, selection, sweep.reading)) {
+  for (const account of accounts) {
     if (account.blocked) continue;
     const before = sweep.kind === 'cascade' ? { ...account } : null;
     const reason =

@@ -5,6 +5,7 @@ import { consoleRouter } from '../../console/router.js';
 import { issueLink, LINK_MINUTES } from '../../console/sessions.js';
 import { LocalFleet } from '../../fleet/local-fleet.js';
 import { runProcess } from '../../fleet/process.js';
+import { startWatchdog } from '../../fleet/watchdog.js';
 import { addressFrom, startWeb } from '../../http/server.js';
 import { WEB_CONNECTIONS } from '../../http/web.js';
 
@@ -13,7 +14,7 @@ export async function serve({ workers }: { workers: number }): Promise<void> {
   await runProcess({ role: 'coordinator and web', connections: WEB_CONNECTIONS }, async (banks, signal) => {
     const fleet = new LocalFleet(banks, workers, { lasts: true });
     try {
-      await fleet.coordinate();
+      await Promise.all([fleet.coordinate(), startWatchdog(banks.host)]);
       const code = await linkFor(banks, address.host);
       const stopping = AbortSignal.any([signal, fleet.failed]);
       const { url, drained } = await startWeb(banks, address, stopping, consoleRouter);

@@ -3,7 +3,7 @@
 import type { Calendar } from '../../calendar/calendar.js';
 import type { Currency } from '../../money/amount.js';
 import type { Catalogue } from '../catalogue.js';
-import { kindsFor, type Kinds } from '../kinds.js';
+import type { Kinds } from '../kinds.js';
 import { Memo } from '../memo.js';
 import { epochsOf, type Epoch } from './epochs.js';
 import type { Publication, Scope, Setting } from './history.js';
@@ -30,13 +30,13 @@ export class Derivation {
   readonly #histories = new Map<Epoch, Map<string, TermsHistory>>();
   readonly #treasury = new Memo<Epoch, TermsHistory>();
 
-  constructor(input: ParametersInput) {
+  constructor(input: ParametersInput, kinds: Kinds) {
     const epochsIn = (scope: Scope): Map<string, Epoch[]> => {
       const settings = input.settings.filter((setting) => setting.scope === scope);
       return new Map([...groupBy(settings, 'subject')].map(([subject, each]) => [subject, epochsOf(each)]));
     };
     this.input = input;
-    this.#kinds = kindsFor(input.currency);
+    this.#kinds = kinds;
     this.series = groupBy(input.publications, 'series');
     this.subjects = {
       treasury: epochsIn('treasury'),

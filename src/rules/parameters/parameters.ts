@@ -1,6 +1,7 @@
-import type { Rate } from '../../money/rate.js';
+import { parseStoredRate, type Rate } from '../../money/rate.js';
 import type { Problem } from '../errors.js';
 import type { Values } from '../json.js';
+import { kindsFor, readWith } from '../kinds.js';
 import type { Terms } from '../product.js';
 import { Derivation, type ParametersInput } from './derivation.js';
 import { epochAt, NO_VALUES, ownRulesAt, ownValuesAt } from './epochs.js';
@@ -8,6 +9,7 @@ import { explain, type Link } from './explain.js';
 import type { OwnHistory, Point, Scope } from './history.js';
 import { Lags } from './lags.js';
 import { Checks } from './problems.js';
+import { RateLimit } from './rate-limit.js';
 import type { TermsHistory } from './terms.js';
 import { stepAt } from './timeline.js';
 
@@ -17,11 +19,15 @@ export type { Link };
 export class Parameters {
   readonly #derivation: Derivation;
   readonly #checks: Checks;
+  readonly #rateLimit: RateLimit;
   #lags: Lags | undefined;
 
   constructor(input: ParametersInput) {
-    this.#derivation = new Derivation(input);
-    this.#checks = new Checks(this.#derivation);
+    const kinds = kindsFor(input.currency);
+    // The limit on rates is for what is being proposed. What a bank has already accepted must go on running.
+    this.#derivation = new Derivation(input, { ...kinds, rate: readWith(parseStoredRate) });
+    this.#checks = new Checks(new Derivation(input, kinds));
+    this.#rateLimit = new RateLimit(this.#derivation);
   }
 
   /** The version that an account should be on. Undefined where there is no such product yet. */
@@ -84,12 +90,12 @@ export class Parameters {
 
   /** What is wrong at any point where settings change. */
   problems(): Problem[] {
-    return this.#checks.all();
+    return [...this.#checks.all(), ...this.#rateLimit.all()];
   }
 
   /** What is wrong with an account's own values, over its product's at that point. */
   ownProblems(product: string, point: Point, own: Values): Problem[] {
-    return this.#checks.own(product, point, own);
+    return [...this.#checks.own(product, point, own), ...this.#rateLimit.of(own, point)];
   }
 
   #history(product: string, rules: string, point: Point): TermsHistory {

@@ -18,6 +18,9 @@ import { BadValues, parseEach, unknownKeys } from './values.js';
 
 const MAX_CHAIN = 32;
 
+/** The policies being derived, outermost first. It is passed along, since a derivation may be stopped part-way. */
+type Chain = readonly string[];
+
 /** A policy version with one set of terms. */
 export interface Formula {
   readonly policy: Policy;
@@ -40,17 +43,15 @@ export class Rates {
   readonly #readings = new Memo<string, Timeline>(256);
   readonly #formulas = new Memo<Epoch, Formula>();
   readonly #trackers = new Memo<string, Formula>(10_000);
-  /** The policies being derived, outermost first. */
-  readonly #chain: string[] = [];
 
   constructor(input: RatesInput) {
     this.#input = input;
   }
 
-  timeline(name: string): Timeline {
+  timeline(name: string, chain: Chain = []): Timeline {
     return this.#timelines.get(name, () => {
       const epochs = this.#input.policies.get(name);
-      if (epochs) return this.#derive(name, epochs);
+      if (epochs) return this.#derive(name, epochs, chain);
       const publications = this.#input.series.get(name);
       if (publications) return { steps: withoutRepeats(publications) };
       throw new Error(`there is no market series or policy named "${name}"`);
@@ -58,11 +59,11 @@ export class Rates {
   }
 
   /** Of a named policy, while one set of its values holds. */
-  formula(epoch: Epoch): Formula {
+  formula(epoch: Epoch, chain: Chain = []): Formula {
     return this.#formulas.get(epoch, ({ rules = versionName(tracking), values }) => {
       const policy = this.#input.catalogue.policy(rules);
       if (!policy) throw new Error(`this build has no policy rules "${rules}"`);
-      return this.#formulaOf(policy, values);
+      return this.#formulaOf(policy, values, chain);
     });
   }
 
@@ -71,7 +72,7 @@ export class Rates {
     return this.#trackers.get(JSON.stringify(values), () => {
       const unknown = unknownKeys(values, Object.keys(this.shape(tracking)));
       if (unknown.length > 0) throw new BadValues(unknown);
-      return this.#formulaOf(tracking, values);
+      return this.#formulaOf(tracking, values, []);
     });
   }
 
@@ -79,7 +80,7 @@ export class Rates {
     return this.#shapes.get(policy, () => policy.parameters(this.#input.kinds));
   }
 
-  #formulaOf(policy: Policy, values: Values): Formula {
+  #formulaOf(policy: Policy, values: Values, chain: Chain): Formula {
     const { terms, problems } = parseEach(this.shape(policy), (key) => values[key]);
     if (problems.length > 0) throw new BadValues(problems);
     const fault = policy.check?.(Object.freeze(terms));
@@ -88,11 +89,14 @@ export class Rates {
     return {
       policy,
       terms,
-      sources: sources.map(([key, source]) => ({ key, source, timeline: this.#read(source) })),
+      sources: sources.map(([key, source]) => ({ key, source, timeline: this.#read(source, chain) })),
     };
   }
 
-  #read({ name, risesAfterDays: rises = 0, cutsAfterDays: cuts = 0, daysAgo = 0 }: Source): Timeline {
+  #read(
+    { name, risesAfterDays: rises = 0, cutsAfterDays: cuts = 0, daysAgo = 0 }: Source,
+    chain: Chain,
+  ): Timeline {
     if (
       ![rises, cuts, daysAgo].every((days) => Number.isInteger(days) && days >= 0 && days <= MAX_LAG_DAYS)
     ) {
@@ -100,27 +104,25 @@ export class Rates {
     }
     return this.#readings.get(`${rises} ${cuts} ${daysAgo} ${name}`, () => {
       const { calendar } = this.#input;
-      const source = this.timeline(name);
+      const source = this.timeline(name, chain);
       const held = rises > 0 || cuts > 0 ? lagged(source, rises, cuts, calendar) : source;
       return daysAgo > 0 ? delayed(held, daysAgo, calendar) : held;
     });
   }
 
-  #derive(name: string, epochs: readonly Epoch[]): Timeline {
-    const chain = this.#chain;
+  #derive(name: string, epochs: readonly Epoch[], chain: Chain): Timeline {
     if (chain.includes(name)) {
       throw new Error(
         `policies track each other in a cycle: ${[...chain.slice(chain.indexOf(name)), name].join(' > ')}`,
       );
     }
     if (chain.length >= MAX_CHAIN) throw new Error(`policies are chained more than ${MAX_CHAIN} deep`);
-    chain.push(name);
     const steps: Step[] = [];
     let reached: Point = { at: 0, ordinal: 0 };
     try {
       for (const [index, epoch] of epochs.entries()) {
         reached = epoch;
-        const formula = this.formula(epoch);
+        const formula = this.formula(epoch, [...chain, name]);
         for (const move of movesWithin(formula, epoch, index === 0, epochs[index + 1])) {
           reached = move;
           steps.push({ at: move.at, ordinal: move.ordinal, cause: move.cause, rate: rateBy(formula, move) });
@@ -134,8 +136,6 @@ export class Rates {
         reason: `policy ${name}: ${reasonOf(error)}`,
       };
       return { steps: withoutRepeats(steps), failure };
-    } finally {
-      chain.pop();
     }
   }
 }

@@ -6,7 +6,7 @@ import { formatDay, type Day, type Instant } from '../../../calendar/day.js';
 import { arrayOf, asDate, column } from '../../../db/columns.js';
 import { formatAccrual } from '../../../money/accrual.js';
 import { formatAmount } from '../../../money/amount.js';
-import { formatRate, parseRate, type Rate } from '../../../money/rate.js';
+import { formatRate, parseStoredRate, type Rate } from '../../../money/rate.js';
 import { Approval, approvalOf } from '../../approvals/approval.js';
 import { table, type Bank } from '../../bank.js';
 import { EventView, readLineage } from '../events.js';
@@ -177,7 +177,7 @@ function ratesUsed(
   const earning = runs.filter(({ interest }) => interest !== 0n);
   if (earning.length > 0) return new Map(earning.map((run) => [run.rate, calendar.startOf(run.to + 1) - 1]));
   const stated = /^-?\d{1,4}(\.\d{1,6})?$/.exec(String(basis?.rate))?.[0];
-  const used = rate ?? (stated === undefined ? null : parseRate(stated));
+  const used = rate ?? (stated === undefined ? null : parseStoredRate(stated));
   return new Map(used === null ? [] : [[used, at]]);
 }
 

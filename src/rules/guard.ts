@@ -1,0 +1,99 @@
+/**
+ * Keeps a plugin's rule that never returns, or that fills the memory, from stopping anything but its own account.
+ * Built-in rules are called directly, and pay nothing for this.
+ */
+
+import { createContext, Script } from 'node:vm';
+import { runningRule } from './running-rule.js';
+
+const LONGEST_MS = 1000;
+const SHORTEST_MS = 50;
+
+/** Each time that code is stopped it gets half as long, so that many failing accounts do not add up to an outage. */
+function limitAfter(stops: number): number {
+  return Math.max(LONGEST_MS / 2 ** stops, SHORTEST_MS);
+}
+
+const STOPPED = Symbol('stopped');
+
+const script = new Script('work()');
+let context: { work?: () => unknown } | undefined;
+let isTimed = false;
+let allStops = 0;
+
+/** A stop is no exception: no `catch` or `finally` inside `work` runs. */
+function within<T>(timeout: number, work: () => T): T | typeof STOPPED {
+  context ??= createContext({});
+  context.work = work;
+  isTimed = true;
+  try {
+    return script.runInContext(context, { timeout, displayErrors: false }) as T;
+  } catch (error) {
+    if ((error as { code?: unknown } | null)?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return STOPPED;
+    throw error;
+  } finally {
+    isTimed = false;
+    context.work = undefined;
+    runningRule.end();
+  }
+}
+
+/**
+ * Runs synchronous work that calls many rules under one timer, since a timer costs far more than a rule. Undefined
+ * means that it was stopped at an arbitrary point: discard whatever it was changing, and do it again without this
+ * function. Each call is then timed alone, and the one at fault throws.
+ */
+export function underOneTimer<T extends object>(work: () => T): T | undefined {
+  const result = within(limitAfter(allStops), work);
+  return result === STOPPED ? undefined : result;
+}
+
+type Rule = (...given: never[]) => unknown;
+
+/** A copy of a plugin's definition, whose rules throw if they run away. `version` is such as `club@1`. */
+export function guarded<Definition extends object>(definition: Definition, version: string): Definition {
+  const entries = Object.entries(definition).map(([name, value]: [string, unknown]) => [
+    name,
+    typeof value === 'function' ? guardedRule(`${version} ${name}`, value.bind(definition) as Rule) : value,
+  ]);
+  return Object.fromEntries(entries) as Definition;
+}
+
+function guardedRule(name: string, rule: Rule): Rule {
+  let stops = 0;
+
+  function call(account: string, code: () => unknown): unknown {
+    if (runningRule.hasCrashed(name, account))
+      throw new Error(
+        'processes died while it ran, probably out of memory; once it is fixed, retry the account',
+      );
+    const noted = (): unknown => runningRule.during(name, account, code);
+    let answer = isTimed ? noted() : within(limitAfter(stops), noted);
+    // A process that was merely paused must not block an account, and a rule may always be run again.
+    if (answer === STOPPED) answer = within(limitAfter(stops), noted);
+    if (answer === STOPPED) {
+      stops += 1;
+      allStops += 1;
+      throw new Error('it did not return in time, and was stopped');
+    }
+    if (!Array.isArray(answer) || !answer.some(hasCallback)) return answer;
+    const later = (callback: unknown): unknown =>
+      typeof callback === 'function'
+        ? (...given: never[]) => call(account, () => (callback as Rule)(...given))
+        : callback;
+    return answer.map((each: unknown) =>
+      hasCallback(each) ? { ...each, accepted: later(each.accepted), refused: later(each.refused) } : each,
+    );
+  }
+
+  return (...given) => call(accountIn(given[0]), () => rule(...given));
+}
+
+function hasCallback(intent: unknown): intent is { accepted?: unknown; refused?: unknown } {
+  return typeof intent === 'object' && intent !== null && ('accepted' in intent || 'refused' in intent);
+}
+
+/** From a workflow's or a product's facts. Other rules, such as `check`, are about no one account. */
+function accountIn(facts: { accountId?: string; account?: { id?: string } } | undefined): string {
+  return facts?.accountId ?? facts?.account?.id ?? '';
+}
