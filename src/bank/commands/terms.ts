@@ -78,12 +78,10 @@ export const publication = defineCommand({
   run(batch, { series, rate, new_series, ...input }, sender) {
     const at = effectiveAt(batch, input.at, sender);
     const { settings, publications } = batch.rulebook;
-    if (!publications.some((each) => each.series === series)) {
-      if (!new_series)
-        throw new Refusal('unknown_series', `There is no series ${series}; new_series starts one`);
-      const first: Publication = { ...endOf(at), cause: null, series, rate };
-      checkTerms(batch, settings, [...publications, first]);
-    }
+    if (!new_series && !publications.some((each) => each.series === series))
+      throw new Refusal('unknown_series', `There is no series ${series}; new_series starts one`);
+    const added: Publication = { ...endOf(at), cause: null, series, rate };
+    checkTerms(batch, settings, [...publications, added]);
     const { id } = publish(batch, { at, series, rate }, rankAt(batch, at, 'publication'), sender);
     return { cause_id: id, at: formatInstant(at), series, rate: formatRate(rate) };
   },
