@@ -51,6 +51,11 @@ export const COMMANDS = {
     const payments = Array.from({ length: draw.between(2, 8) }, () =>
       drawPayment(context, draw.decimal(1, 300)),
     );
+    // Together, these two need approval.
+    if (draw.percent(25)) {
+      const half = drawPayment(context, draw.decimal(HELD_OVER / 2 + 1, HELD_OVER));
+      payments.push(half, half);
+    }
     return {
       path: '/payments/batch',
       body: { payments: payments.map((payment, n) => ({ ...payment, reference: `${key}/${n}` })) },

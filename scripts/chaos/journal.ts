@@ -14,6 +14,7 @@ export interface Answer<Body = Reply> {
 /** The fields that are read of any command's reply. */
 export interface Reply {
   readonly cause_id?: number;
+  readonly code?: string;
   readonly gate?: { readonly id: number };
   readonly data?: readonly (Reply & { readonly status: number })[];
 }
@@ -42,6 +43,14 @@ const RETRY_MS = 100;
 
 export function acknowledgementOf({ answers }: Entry): Answer | undefined {
   return answers.find(({ status }) => status < 300);
+}
+
+/** A refusal to move money that its key remembers, so that no other attempt can have taken effect. */
+export function finalRefusalOf({ path, answers }: Entry): Answer | undefined {
+  if (!/^\/(payments|adjustments)$|\/(reversal|close)$/.test(path)) return undefined;
+  return answers.find(
+    ({ status, body }) => status === 422 && body.code !== 'account_blocked' && body.code !== 'rules_failed',
+  );
 }
 
 export class Journal {

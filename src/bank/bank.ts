@@ -38,6 +38,8 @@ export interface Bank extends Host {
   readonly approvals: Approvals;
   /** A fork: it sends nothing outside, whatever the environment says. */
   readonly inert: boolean;
+  /** Some of its idempotency keys were stored in quotes, as the first format did. */
+  readonly hasQuotedKeys: boolean;
   readonly simulation: Values;
   readonly fingerprint: string;
 }

@@ -37,6 +37,7 @@ const BankRow = z.object({
   approve_within_hours: z.number().nullable(),
   approve_escalate_to: z.string().nullable(),
   inert: z.boolean(),
+  has_quoted_keys: z.boolean(),
   simulation: z.custom<Values>(),
   fingerprint: z.string(),
 });
@@ -208,6 +209,7 @@ export class Banks {
         ...(hours !== null && { deadline: { hours, escalateTo } }),
       },
       inert: row.inert,
+      hasQuotedKeys: row.has_quoted_keys,
       simulation: row.simulation,
       fingerprint: row.fingerprint,
     };

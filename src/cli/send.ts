@@ -4,6 +4,7 @@ import { userInfo } from 'node:os';
 import type { Bank } from '../bank/bank.js';
 import type { CommandKind, Reply } from '../bank/commands/command.js';
 import { execute } from '../bank/commands/execute.js';
+import { ReplayedRefusal } from '../bank/commands/keys.js';
 import { accountId } from '../bank/names.js';
 import { Refusal } from '../rules/errors.js';
 import { isValues, type Json } from '../rules/json.js';
@@ -52,7 +53,15 @@ export async function showingRefusals<T>(options: SendOptions, work: Promise<T>)
     return await work;
   } catch (error) {
     if (error instanceof Refusal && options.json)
-      show(options, { code: error.code, detail: error.message }, () => []);
+      show(
+        options,
+        {
+          code: error.code,
+          detail: error.message,
+          ...(error instanceof ReplayedRefusal && { replayed: true }),
+        },
+        () => [],
+      );
     throw error;
   }
 }

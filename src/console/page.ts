@@ -81,7 +81,12 @@ export async function submit(
   kind: CommandKind,
   input: Values,
 ): Promise<string> {
-  const reply = await web.intakeOf(bank).submit({ command: kind.read(bank, input), by: holder.person, key });
+  const reply = await web.intakeOf(bank).submit({
+    command: kind.read(bank, input),
+    by: holder.person,
+    key,
+    isService: holder.role === 'service',
+  });
   const { gate, cause_id } = reply as { gate?: { id: number }; cause_id: number };
   return gate ? to.gate(gate.id) : to.event(cause_id);
 }

@@ -36,7 +36,9 @@ export function commandRoute<Params extends Values>(route: Commanding<Params>): 
 }
 
 export function submit({ web, bank, holder, key }: BankCall, command: Command, weight = 1): Promise<Reply> {
-  return web.intakeOf(bank).submit({ command, by: holder.person, key }, weight);
+  return web
+    .intakeOf(bank)
+    .submit({ command, by: holder.person, key, isService: holder.role === 'service' }, weight);
 }
 
 export function answerOf(reply: Reply, status = 201): Answer {

@@ -2,6 +2,7 @@
 
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
+import { ReplayedRefusal } from '../bank/commands/keys.js';
 import { CLOCK_BEHIND } from '../bank/commands/present.js';
 import { isTransient } from '../db/errors.js';
 import { UnusableSchema } from '../db/migrations.js';
@@ -16,6 +17,7 @@ export const ProblemDocument = z
     code: z.string().describe('Stable, for programs'),
     detail: z.string(),
     errors: z.array(z.string()).optional().describe('Each names a field and what is wrong with it'),
+    replayed: z.literal(true).optional().describe('It was decided when this key was first sent'),
   })
   .meta({ id: 'Problem' });
 
@@ -23,6 +25,7 @@ interface Extras {
   /** Seconds. */
   readonly retryAfter?: number;
   readonly errors?: string[];
+  readonly replayed?: boolean;
 }
 
 export class Problem extends Refusal {
@@ -45,6 +48,7 @@ export class Problem extends Refusal {
       code,
       detail,
       ...(extras.errors && { errors: extras.errors }),
+      ...(extras.replayed && { replayed: true }),
     };
   }
 }
@@ -77,6 +81,7 @@ const ERRORS_SHOWN = 20;
 
 /** Any other refusal is a 422. */
 const REFUSAL_STATUSES = new Map([
+  ['forbidden', 403],
   ['own_request', 403],
   ['not_awaited', 403],
   ['unknown_gate', 404],
@@ -107,7 +112,9 @@ export function problemOf(error: unknown): Problem {
   if (error instanceof Problem) return error;
   if (error instanceof Refusal) {
     if (error.code === CLOCK_BEHIND) return unavailable(error.code, error.message);
-    return new Problem(REFUSAL_STATUSES.get(error.code) ?? 422, error.code, error.message);
+    return new Problem(REFUSAL_STATUSES.get(error.code) ?? 422, error.code, error.message, {
+      replayed: error instanceof ReplayedRefusal,
+    });
   }
   if (error instanceof InvalidInput) {
     const errors = error.lines.slice(0, ERRORS_SHOWN).map(reasonOf);

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import type { Bank } from '../bank/bank.js';
 import type { Banks } from '../bank/banks.js';
 import type { Fields } from '../bank/commands/command.js';
+import { bareKey } from '../bank/commands/keys.js';
 import { parseDay } from '../calendar/day.js';
 import { InvalidInput } from '../rules/errors.js';
 import type { Json } from '../rules/json.js';
@@ -143,4 +144,5 @@ export const period = { from: day.optional(), to: day.optional() };
 
 export const idempotencyKey = z
   .string()
-  .regex(/^[ -~]{1,255}$/, 'must be 1 to 255 printable ASCII characters');
+  .refine((key) => /^[ -~]{1,255}$/.test(bareKey(key)), 'must be 1 to 255 printable ASCII characters')
+  .describe('1 to 255 printable ASCII characters, in double quotes or not');

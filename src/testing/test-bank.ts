@@ -1,7 +1,16 @@
 import { AFTER_ITS_LINK } from '../bank/events/order.js';
 import type { Account } from '../bank/runner/account.js';
+import { sameAccount } from '../bank/runner/admission.js';
 import type { Occasion } from '../bank/runner/effects.js';
 import { answerOf } from '../bank/runner/instance.js';
+import {
+  dependsOn,
+  payeeOf,
+  refuseIfClosed,
+  relink,
+  stillLinked,
+  type Settlement,
+} from '../bank/runner/links.js';
 import type { Runner } from '../bank/runner/runner.js';
 import { formatInstant, type Day } from '../calendar/day.js';
 import type { Amount } from '../money/amount.js';
@@ -98,9 +107,23 @@ export class TestBank {
     );
   }
 
-  /** Closes an account, and pays what is left to `payee`, or outside the bank. */
-  close(account: string, payee: string | null = null): this {
-    return this.#command((runner, occasion) => runner.close(this.#books.find(account), occasion, payee));
+  /** Closes an account. What is left goes to `payee`, which may be `{ outside: true }`, or else to its linked account. */
+  close(name: string, payee: string | Settlement | null = {}): this {
+    const settlement = typeof payee === 'string' ? { to: payee } : (payee ?? { outside: true });
+    return this.#command((runner, occasion) => {
+      const account = this.#books.find(name);
+      if (settlement.to === name) throw sameAccount(name);
+      if (settlement.to !== undefined) refuseIfClosed(this.#books.find(settlement.to));
+      const dependant = [...this.#books.accounts.values()].find((each) => dependsOn(each, name));
+      if (dependant) throw stillLinked(name, dependant.name);
+      runner.close(account, occasion, payeeOf(account, settlement));
+    });
+  }
+
+  /** Names the account that this one collects from and pays out to; null is none. */
+  link(account: string, linkedAccount: string | null): this {
+    relink(this.#books.find(account), linkedAccount === null ? null : this.#books.find(linkedAccount));
+    return this;
   }
 
   /** Starts an instance of a workflow now. */

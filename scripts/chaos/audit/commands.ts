@@ -1,7 +1,7 @@
 /** Every acknowledged command took effect exactly once, an unanswered one at most once, and a refused one never. */
 
 import { isDeepStrictEqual } from 'node:util';
-import { acknowledgementOf, type Entry, type Journal } from '../journal.js';
+import { acknowledgementOf, finalRefusalOf, type Entry, type Journal } from '../journal.js';
 import { countOf, type BankRecord } from './record.js';
 
 /** Neither raises a root in the bank that it is sent to. */
@@ -38,7 +38,7 @@ interface Claim {
 
 function claimsOf(entry: Entry): Claim[] {
   const { key, path, acts = [], answers, isUnsure } = entry;
-  const { status, body } = acknowledgementOf(entry) ?? (isUnsure ? undefined : answers[0]) ?? {};
+  const { status, body } = acknowledgementOf(entry) ?? (isUnsure ? finalRefusalOf(entry) : answers[0]) ?? {};
   if (ROOTLESS.includes(path)) return [];
   if (path !== '/payments/batch') return [{ source: `key:${key}`, status, id: body?.cause_id }];
   return acts.map((_, n) => ({
@@ -48,7 +48,11 @@ function claimsOf(entry: Entry): Claim[] {
   }));
 }
 
-function* auditReplies({ key, answers }: Entry): Generator<string> {
+function* auditReplies(entry: Entry): Generator<string> {
+  const { key, answers } = entry;
+  const refusal = finalRefusalOf(entry);
+  if (refusal && acknowledgementOf(entry))
+    yield `replies: ${key} was refused as ${refusal.body.code}, and also accepted`;
   const [first, ...repeats] = answers.filter(({ status }) => status < 300);
   for (const repeat of repeats) {
     if (!isDeepStrictEqual(repeat, first))

@@ -7,7 +7,7 @@ export interface Root {
   /** Of a dated change, when it takes effect. */
   readonly at: number;
   readonly kind: string;
-  /** `key:…` or `gate:…`; for a payment of a batch, `item:` and its reference. */
+  /** `key:…` or `gate:…`; for a payment of a batch or its proposal, `item:` and its reference. */
   readonly source: string;
 }
 
@@ -49,7 +49,9 @@ export async function readRecord(rig: Rig, schema: string): Promise<BankRecord> 
   return {
     roots: await rig.query<Root>(`
       select id::int, (extract(epoch from at) * 1000)::float8 as at, kind,
-        coalesce(source, 'item:' || reference, '') as source
+        coalesce(source, 'item:' || coalesce(reference, (
+          select payload -> 'input' ->> 'reference' from ${schema}.gates g where g.cause_id = events.id limit 1
+        )), '') as source
       from ${schema}.events left join ${schema}.payments on cause_id = id
       where parent_id is null and (raised_by = 'maker' or kind = 'fork') order by at, ordinal`),
     gates: await rig.query<Gate>(`

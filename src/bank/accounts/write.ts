@@ -35,6 +35,7 @@ function standingColumns<Row>(today: Day, accountOf: (row: Row) => Account): Col
     rules: ['text', (row) => accountOf(row).rules],
     status: ['text', (row) => accountOf(row).status],
     frozen: ['bool', (row) => accountOf(row).frozen],
+    linked_account: ['text', (row) => accountOf(row).linkedAccount],
     last_day: ['day', (row) => (accountOf(row).status === 'closed' ? today : null)],
     has_settings: ['bool', (row) => Boolean(accountOf(row).own?.settings.length)],
     applied_at: ['instant', (row) => accountOf(row).appliedTo?.at ?? null],
@@ -43,11 +44,12 @@ function standingColumns<Row>(today: Day, accountOf: (row: Row) => Account): Col
 }
 
 export function standingChanged(before: Account, after: Account): boolean {
-  const { rules, status, frozen, own, appliedTo } = before;
+  const { rules, status, frozen, linkedAccount, own, appliedTo } = before;
   return (
     rules !== after.rules ||
     status !== after.status ||
     frozen !== after.frozen ||
+    linkedAccount !== after.linkedAccount ||
     own !== after.own ||
     appliedTo !== after.appliedTo
   );
@@ -83,7 +85,6 @@ export function insertAccounts(bank: Bank, today: Day, opened: readonly Opened[]
     product: ['text', ({ account }) => account.product],
     opened: ['day', ({ account }) => account.opened],
     first_day: ['day', () => today],
-    linked_account: ['text', ({ account }) => account.linkedAccount],
     holder: ['text', ({ holder }) => holder],
     own: ['json', ({ account }) => account.own?.opening ?? null],
     accrued_in: ['numeric', ({ accruedIn }) => accruedIn],
@@ -95,7 +96,7 @@ export function updateAccounts(bank: Bank, today: Day, accounts: readonly Accoun
   return sql.fragment`
     update ${table(bank, 'accounts')} a
     set rules = u.rules, status = u.status, frozen = u.frozen, last_day = coalesce(a.last_day, u.last_day),
-      has_settings = u.has_settings, applied_at = coalesce(u.applied_at, a.applied_at),
+      linked_account = u.linked_account, has_settings = u.has_settings, applied_at = coalesce(u.applied_at, a.applied_at),
       applied_ordinal = coalesce(u.applied_ordinal, a.applied_ordinal)
     from (${selectRows(
       accounts,

@@ -11,8 +11,8 @@ const HOUR_MS = 3_600_000;
 /** Throws whatever the command would be refused for now, unless that is a lack of funds. */
 export async function propose(batch: Batch, command: Command, sender: Sender): Promise<Reply> {
   const { bank, transaction } = batch;
-  const { title, subject, changes } = await preview(batch, command, sender);
-  const payload = { command: command.kind, input: command.input, changes };
+  const { title, subject, changes, input = command.input } = await preview(batch, command, sender);
+  const payload = { command: command.kind, input, changes };
   if (!isStorable(payload)) throw new InvalidInput(`The request ${UNSTORABLE}`);
   const [id = 0] = await takeGateIds(transaction, bank, 1);
   const occasion = batch.newOccasion();

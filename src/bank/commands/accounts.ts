@@ -1,18 +1,23 @@
-/** Commands that open, freeze and close accounts. */
+/** Commands that open, freeze, link and close accounts. */
 
 import { z } from 'zod';
 import { formatInstant } from '../../calendar/day.js';
 import { formatAccrual, roundAccrual } from '../../money/accrual.js';
 import { formatAmount } from '../../money/amount.js';
+import { abs } from '../../money/decimal.js';
 import { InvalidInput, Refusal } from '../../rules/errors.js';
 import type { Values } from '../../rules/json.js';
 import { endOf } from '../../rules/parameters/history.js';
+import { keysBeyondLimits, SERVICE_MAY_SET } from '../../rules/parameters/service-limits.js';
+import { findDependant, isFrozenByService, markFrozenByService } from '../accounts/standing.js';
 import type { Root } from '../events/roots.js';
 import { accountId, shortText, subjectName } from '../names.js';
 import { Fault } from '../runner/fault.js';
+import { sameAccount } from '../runner/admission.js';
+import { payeeOf, relink, stillLinked } from '../runner/links.js';
 import { open, underRoot } from '../sequence/acts.js';
 import type { Batch } from '../sequence/batch.js';
-import { accepted, defineCommand, type CommandKind, type Reply } from './command.js';
+import { accepted, defineCommand, type Reply, type Sender } from './command.js';
 import { balanceChange, isLarge, stillOpen } from './payments.js';
 
 function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
@@ -53,6 +58,12 @@ export const opening = defineCommand({
   gathers: true,
   schema: () => Opening,
   accounts: ({ account, linkedAccount }) => [account, linkedAccount],
+  beyondService({ rulebook: { parameters }, now }, { product, own }) {
+    if (own === null || parameters.rulesOf(product, endOf(now), null) === undefined) return null;
+    const keys = keysBeyondLimits(parameters.valuesOf('product', product, endOf(now)), own);
+    if (keys.length === 0) return null;
+    return `${keys.join(', ')}: a service token may give only what ${product} allows in ${SERVICE_MAY_SET}`;
+  },
   needsApproval: ({ bank }, { own }) => bank.approvals.settings && own !== null,
   describe: (_batch, { account: subject, product, own }) => ({
     title: `Open ${subject} as ${product}, with values of its own`,
@@ -81,53 +92,111 @@ export const opening = defineCommand({
   },
 });
 
-function freezing(kind: string, frozen: boolean): CommandKind {
-  return defineCommand({
-    kind,
-    schema: () => z.strictObject({ account: accountId, reason: shortText.optional() }),
-    accounts: ({ account }) => [account],
-    async run(batch, { account: name, reason }, sender) {
-      const fields = { kind, account: name, data: reason ? JSON.stringify({ reason }) : null };
-      const root = await accepted(
-        underRoot(batch, fields, sender, () => {
-          stillOpen(batch, name).frozen = frozen;
-        }),
-      );
-      return replyOf(batch, name, root);
-    },
-  });
+const Freezing = z.strictObject({ account: accountId, reason: shortText.optional() });
+
+async function setFrozen(
+  batch: Batch,
+  kind: 'freeze' | 'unfreeze',
+  { account: name, reason }: z.infer<typeof Freezing>,
+  sender: Sender,
+): Promise<Reply> {
+  const { id, frozen: wasFrozen } = stillOpen(batch, name);
+  const frozen = kind === 'freeze';
+  const fields = { kind, account: name, data: reason ? JSON.stringify({ reason }) : null };
+  const root = await accepted(
+    underRoot(batch, fields, sender, () => {
+      stillOpen(batch, name).frozen = frozen;
+    }),
+  );
+  // A service that freezes what is frozen already must not make a person's freeze its own.
+  const byService = frozen && sender.isService === true;
+  if (!(byService && wasFrozen)) batch.writes.push(markFrozenByService(batch.bank, id, byService));
+  return replyOf(batch, name, root);
 }
 
-export const freeze = freezing('freeze', true);
+export const freeze = defineCommand({
+  kind: 'freeze',
+  schema: () => Freezing,
+  accounts: ({ account }) => [account],
+  run: (batch, input, sender) => setFrozen(batch, 'freeze', input, sender),
+});
 
-export const unfreeze = freezing('unfreeze', false);
-
-/** What is left goes to `to`, or else the linked account, or else outside the bank. */
-export const closing = defineCommand({
-  kind: 'closing',
-  schema: () => z.strictObject({ account: accountId, to: accountId.optional() }),
-  accounts: ({ account, to }) => [account, to],
-  needsApproval(batch, { account }) {
-    const { balance, accrued } = stillOpen(batch, account);
-    const moved = balance + roundAccrual(accrued, 'toward_zero');
-    return isLarge(batch.bank, moved < 0n ? -moved : moved);
+export const unfreeze = defineCommand({
+  kind: 'unfreeze',
+  schema: () => Freezing,
+  accounts: ({ account }) => [account],
+  async beyondService({ books, transaction, bank }, { account: name }) {
+    const account = books.peek(name);
+    if (!account?.frozen || (await isFrozenByService(transaction, bank, account.id))) return null;
+    return `A person froze ${name}, so only a maker or an admin may unfreeze it`;
   },
-  describe(batch, { account: subject, to }) {
-    const { status, balance, linkedAccount } = batch.books.get(subject);
+  run: (batch, input, sender) => setFrozen(batch, 'unfreeze', input, sender),
+});
+
+/** Whether all that the account has or owes is more than may move without approval. */
+function hasLargeBalance(batch: Batch, name: string): boolean {
+  const { balance, accrued } = stillOpen(batch, name);
+  return isLarge(batch.bank, abs(balance + roundAccrual(accrued, 'toward_zero')));
+}
+
+/** The whole balance will move through the link, so changing it needs the approval that such a payment would. */
+export const link = defineCommand({
+  kind: 'link',
+  schema: () => z.strictObject({ account: accountId, linked_account: accountId.nullable() }),
+  accounts: ({ account, linked_account }) => [account, linked_account],
+  needsApproval: (batch, { account }) => hasLargeBalance(batch, account),
+  describe(batch, { account: subject, linked_account: after }) {
+    const before = batch.books.get(subject).linkedAccount;
     return {
-      title: `Close ${subject}, settling with ${to ?? linkedAccount ?? 'outside'}`,
-      subject: ['closing', subject],
-      changes: [
-        { scope: 'account', subject, key: 'status', before: status, after: 'closed' },
-        balanceChange(batch, subject, -balance),
-      ],
+      title: after === null ? `Unlink ${subject}` : `Link ${subject} to ${after}`,
+      subject: ['link', subject],
+      changes: [{ scope: 'account', subject, key: 'linked_account', before, after }],
     };
   },
-  async run(batch, { account: name, to }, sender) {
+  async run(batch, { account: name, linked_account }, sender) {
+    const account = batch.books.get(name);
+    const data = JSON.stringify({ linked_account, before: account.linkedAccount });
+    const root = await accepted(
+      underRoot(batch, { kind: 'link', account: name, data }, sender, () => {
+        relink(account, linked_account === null ? null : batch.books.get(linked_account));
+      }),
+    );
+    return { ...replyOf(batch, name, root), linked_account };
+  },
+});
+
+/** What is left goes to `to`, or with `outside` out of the bank, or else to the linked account. */
+export const closing = defineCommand({
+  kind: 'closing',
+  schema: () =>
+    z.strictObject({ account: accountId, to: accountId.optional(), outside: z.boolean().optional() }),
+  accounts: ({ account, to }) => [account, to],
+  movesMoney: true,
+  needsApproval: (batch, { account }) => hasLargeBalance(batch, account),
+  describe(batch, input) {
+    const [subject, account] = [input.account, batch.books.get(input.account)];
+    const payee = payeeOf(account, input);
+    return {
+      title: `Close ${subject}, settling with ${payee === undefined ? 'nobody' : (payee ?? 'outside')}`,
+      subject: ['closing', subject],
+      changes: [
+        { scope: 'account', subject, key: 'status', before: account.status, after: 'closed' },
+        balanceChange(batch, subject, -account.balance),
+      ],
+      ...(payee && { input: { account: subject, to: payee } }),
+    };
+  },
+  async run(batch, input, sender) {
+    const { account: name, to } = input;
+    const account = stillOpen(batch, name);
+    const payee = payeeOf(account, input);
+    if (to === name) throw sameAccount(name);
+    if (to !== undefined) stillOpen(batch, to);
+    const dependant = await findDependant(batch.transaction, batch.bank, name);
+    if (dependant !== null) throw stillLinked(name, dependant);
     const root = await accepted(
       underRoot(batch, { kind: 'closing', account: name }, sender, (occasion) => {
-        const account = stillOpen(batch, name);
-        batch.runner.close(account, occasion, to ?? account.linkedAccount);
+        batch.runner.close(account, occasion, payee);
       }),
     );
     return replyOf(batch, name, root);

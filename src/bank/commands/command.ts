@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
+import type { Amount } from '../../money/amount.js';
 import { InvalidInput } from '../../rules/errors.js';
 import type { Json, Values } from '../../rules/json.js';
 import { kindsFor, readWith, type Kinds } from '../../rules/kinds.js';
@@ -21,6 +22,8 @@ export interface Fields extends Kinds {
 export interface Sender extends Origin {
   /** A checker has agreed to it. */
   readonly approved: boolean;
+  /** It came with a `service` token. */
+  readonly isService?: boolean | undefined;
 }
 
 /** A command's reply, as users read it. */
@@ -36,12 +39,21 @@ export type Change = Readonly<{
   after: Json;
 }>;
 
+/** Money from one account to another. Null is outside the bank. */
+export interface Movement {
+  readonly from: string | null;
+  readonly to: string | null;
+  readonly amount: Amount;
+}
+
 /** What a checker is shown of a command. */
 export interface Proposal {
   readonly title: string;
   /** A later proposal with the same subject supersedes it. */
   readonly subject?: readonly Json[];
   readonly changes: readonly Change[];
+  /** What to keep in place of the input as given, where that left something to a default that could change. */
+  readonly input?: Json;
 }
 
 interface Definition<Input> {
@@ -51,6 +63,14 @@ interface Definition<Input> {
   readonly gathers?: boolean;
   /** The accounts to read beforehand. */
   readonly accounts?: (input: Input) => readonly (string | null | undefined)[];
+  /** Why a `service` token may not send this, if it may not. */
+  readonly beyondService?: (batch: Batch, input: Input) => string | null | Promise<string | null>;
+  /** It can move money, so its key remembers a refusal. */
+  readonly movesMoney?: boolean;
+  /** The payment that it would make, to list if it is refused. */
+  readonly movement?: (batch: Batch, input: Input) => Movement | Promise<Movement>;
+  /** The input in one spelling, where a key should match any other. */
+  readonly meaning?: (bank: Bank, input: Input) => Json;
   readonly needsApproval?: (batch: Batch, input: Input) => boolean | Promise<boolean>;
   /** Asked of one that needs approval, with the reply of a trial run; that is null where funds were lacking. */
   readonly describe?: (batch: Batch, input: Input, reply: Reply | null) => Proposal | Promise<Proposal>;
@@ -67,6 +87,10 @@ export interface Command {
   readonly input: Json;
   readonly gathers: boolean;
   readonly accounts: readonly string[];
+  readonly movesMoney?: boolean;
+  movement?(batch: Batch): Movement | Promise<Movement>;
+  meaning?(): Json;
+  beyondService?(batch: Batch): string | null | Promise<string | null>;
   needsApproval(batch: Batch): boolean | Promise<boolean>;
   describe?(batch: Batch, reply: Reply | null): Proposal | Promise<Proposal>;
   isAnsweredBy?(reply: Reply): boolean;
@@ -82,6 +106,7 @@ export interface CommandKind {
 
 export function defineCommand<Input>(definition: Definition<Input>): CommandKind {
   const { kind, schema, gathers = false, accounts, needsApproval, describe, isAnsweredBy, run } = definition;
+  const { movesMoney, movement, meaning, beyondService } = definition;
   const schemas = new WeakMap<Bank, z.ZodType<Input>>();
   return {
     kind,
@@ -97,6 +122,10 @@ export function defineCommand<Input>(definition: Definition<Input>): CommandKind
         input,
         gathers,
         accounts: accounts?.(data).filter((name) => typeof name === 'string') ?? [],
+        movesMoney,
+        movement: movement && ((batch) => movement(batch, data)),
+        meaning: meaning && (() => meaning(bank, data)),
+        beyondService: beyondService && ((batch) => beyondService(batch, data)),
         needsApproval: (batch) => needsApproval?.(batch, data) ?? false,
         describe: describe && ((batch, reply) => describe(batch, data, reply)),
         isAnsweredBy: isAnsweredBy && ((reply) => isAnsweredBy(bank, data, reply)),

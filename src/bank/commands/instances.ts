@@ -6,6 +6,7 @@ import { formatInstant } from '../../calendar/day.js';
 import { InvalidInput, reasonOf, Refusal } from '../../rules/errors.js';
 import type { Values } from '../../rules/json.js';
 import { versionName } from '../../rules/product.js';
+import type { Reach } from '../../rules/workflow.js';
 import { table, type Bank } from '../bank.js';
 import { accountId, shortText } from '../names.js';
 import { Fault } from '../runner/fault.js';
@@ -47,17 +48,22 @@ function pinned({ catalogue, currency }: Bank, { workflow: name, account, input 
   }
 }
 
-/** Whether it could do, before anyone has answered it, what the bank's approvals cover. */
-function isHeld(bank: Bank, { workflow: version, input }: Starting): boolean {
-  const { catalogue, currency, approvals } = bank;
-  if (!approvals.settings && approvals.paymentsOver === null) return false;
+/** What it could do before anyone has answered it. Undefined where the workflow does not say, and so anything. */
+function reachOf({ catalogue, currency }: Bank, { workflow: version, input }: Starting): Reach | undefined {
   const workflow = catalogue.workflow(version);
-  if (!workflow?.unchecked) return true;
   try {
-    return exceeds(workflow.unchecked(readInput(workflow, currency, input)), approvals);
+    return workflow?.unchecked?.(readInput(workflow, currency, input));
   } catch (error) {
     throw new Refusal('rules_failed', `${version} unchecked: ${reasonOf(error)}`);
   }
+}
+
+/** Whether that reaches what the bank's approvals cover. */
+function isHeld(bank: Bank, starting: Starting): boolean {
+  const { approvals } = bank;
+  if (!approvals.settings && approvals.paymentsOver === null) return false;
+  const reach = reachOf(bank, starting);
+  return !reach || exceeds(reach, approvals);
 }
 
 function refusalOf(batch: Batch, failure: Refusal | Fault): Refusal {
@@ -68,6 +74,11 @@ export const instance = defineCommand({
   kind: 'instance',
   schema: () => Given,
   accounts: ({ account }) => [account],
+  beyondService({ bank }, given) {
+    const reach = reachOf(bank, pinned(bank, given));
+    if (reach && !reach.terms) return null;
+    return `${given.workflow} may change terms before anyone is asked, so a service token may not start it`;
+  },
   needsApproval: ({ bank }, given) => isHeld(bank, pinned(bank, given)),
   describe({ bank }, given) {
     const { workflow, account: subject, input } = pinned(bank, given);

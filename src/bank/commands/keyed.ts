@@ -9,7 +9,7 @@ import { writeTogether } from '../../db/together.js';
 import type { Bank } from '../bank.js';
 import { lockBank } from '../clock/clock.js';
 import type { Reply } from './command.js';
-import { Keys, type Asked, type Keeper } from './keys.js';
+import { bareKey, Keys, type Asked, type Keeper } from './keys.js';
 
 /** Runs `act` under the bank's lock, and commits its reply with it; or gives the key's first reply. */
 export function underKey(
@@ -34,7 +34,7 @@ export function underRegistryKey(
   return pool.transaction(async (transaction) => {
     if (key !== undefined)
       await transaction.query(
-        sql.unsafe`select pg_advisory_xact_lock(${LOCKS.requesting}, hashtext(${key}))`,
+        sql.unsafe`select pg_advisory_xact_lock(${LOCKS.requesting}, hashtext(${bareKey(key)}))`,
       );
     return once(transaction, { schema: REGISTRY_SCHEMA }, key, asked, act);
   });

@@ -1,4 +1,4 @@
-import { closing, freeze, opening, unfreeze } from './accounts.js';
+import { closing, freeze, link, opening, unfreeze } from './accounts.js';
 import { apply } from './apply.js';
 import { cancellation, instance } from './instances.js';
 import { adjustment, payment, reversal } from './payments.js';
@@ -12,6 +12,7 @@ export const COMMANDS = {
   opening,
   freeze,
   unfreeze,
+  link,
   closing,
   publication,
   setting,

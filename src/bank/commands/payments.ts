@@ -13,15 +13,45 @@ import { accountId, shortText } from '../names.js';
 import type { Account } from '../runner/account.js';
 import { LEDGER } from '../runner/effects.js';
 import { WORD } from '../runner/intent-checks.js';
+import { refuseIfClosed } from '../runner/links.js';
 import { pay, underRoot, type Reversed } from '../sequence/acts.js';
 import type { Batch } from '../sequence/batch.js';
-import { accepted, defineCommand, type Change, type Reply, type Sender } from './command.js';
+import {
+  accepted,
+  defineCommand,
+  type Change,
+  type Command,
+  type Movement,
+  type Reply,
+  type Sender,
+} from './command.js';
 
-/** An account, or with nothing there, the outside. */
-const party = z.union([accountId, z.literal('').transform(() => null), z.null()]).default(null);
+/** Only an absent or null side is outside the bank, since an empty one is most likely a variable left unset. */
+const party = accountId.nullable().default(null);
 
 export function isLarge({ approvals }: Bank, amount: Amount): boolean {
   return approvals.paymentsOver !== null && amount > approvals.paymentsOver;
+}
+
+/**
+ * Those of one request's payments that need approval, so that splitting a large one gains nothing. A payer's count
+ * together. The outside is many payers, so what comes from there counts by its payee.
+ */
+export async function largeTogether(batch: Batch, payments: readonly Command[]): Promise<Set<Command>> {
+  if (batch.bank.approvals.paymentsOver === null) return new Set();
+  const groups = new Map<string, { total: Amount; members: Command[] }>();
+  for (const each of payments) {
+    if (!each.movement) continue;
+    const { from, to, amount } = await each.movement(batch);
+    const name = from === null ? `to ${to}` : `from ${from}`;
+    const group = groups.get(name) ?? { total: 0n, members: [] as Command[] };
+    group.total += amount;
+    group.members.push(each);
+    groups.set(name, group);
+  }
+  return new Set(
+    [...groups.values()].flatMap(({ total, members }) => (isLarge(batch.bank, total) ? members : [])),
+  );
 }
 
 export const payment = defineCommand({
@@ -40,6 +70,9 @@ export const payment = defineCommand({
         error: 'is required without from',
       }),
   accounts: ({ from, to }) => [from, to],
+  movesMoney: true,
+  movement: (_batch, row) => row,
+  meaning: ({ currency }, row) => ({ ...row, amount: formatAmount(row.amount, currency) }),
   needsApproval: ({ bank }, { amount }) => isLarge(bank, amount),
   describe: (batch, row) => ({ title: `Pay ${worded(batch, row)}`, changes: movements(batch, row) }),
   isAnsweredBy: ({ currency }, { from, to, amount, reference }, reply) =>
@@ -49,8 +82,6 @@ export const payment = defineCommand({
     reply.amount === formatAmount(amount, currency),
   run: (batch, row, sender) => makePayment(batch, row, sender, null),
 });
-
-type Movement = Pick<PaymentRow, 'from' | 'to' | 'amount'>;
 
 function worded({ bank }: Batch, { from, to, amount }: Movement): string {
   return `${formatAmount(amount, bank.currency)} from ${from ?? 'outside'} to ${to ?? 'outside'}`;
@@ -93,7 +124,7 @@ const Original = z.object({
   reversed_by: column.number.nullable(),
 });
 
-async function readOriginal({ transaction, bank }: Batch, id: number): Promise<z.infer<typeof Original>> {
+async function findOriginal({ transaction, bank }: Batch, id: number): Promise<z.infer<typeof Original>> {
   const [payments, accounts] = [table(bank, 'payments'), table(bank, 'accounts')];
   const original = await transaction.maybeOne(sql.type(Original)`
     select (select name from ${accounts} where id = p.payer_id) as payer,
@@ -103,6 +134,11 @@ async function readOriginal({ transaction, bank }: Batch, id: number): Promise<z
       (select cause_id from ${payments} where reverses = p.cause_id) as reversed_by
     from ${payments} p where cause_id = ${id}`);
   if (!original) throw new Refusal('unknown_payment', `There is no payment ${id}`);
+  return original;
+}
+
+async function readOriginal(batch: Batch, id: number): Promise<z.infer<typeof Original>> {
+  const original = await findOriginal(batch, id);
   if (original.reversed_by !== null) {
     throw new Refusal('already_reversed', `Payment ${id} was reversed by ${original.reversed_by}`);
   }
@@ -114,6 +150,11 @@ async function readOriginal({ transaction, bank }: Batch, id: number): Promise<z
 export const reversal = defineCommand({
   kind: 'reversal',
   schema: (fields) => z.strictObject({ payment: fields.count(1, Number.MAX_SAFE_INTEGER) }),
+  movesMoney: true,
+  async movement(batch, input) {
+    const { payer: to, payee: from, amount } = await findOriginal(batch, input.payment);
+    return { from, to, amount };
+  },
   needsApproval: async (batch, input) =>
     isLarge(batch.bank, (await readOriginal(batch, input.payment)).amount),
   async describe(batch, { payment: id }) {
@@ -146,6 +187,7 @@ export const adjustment = defineCommand({
       reason: shortText.refine((text) => text !== '', 'is required'),
     }),
   accounts: ({ account }) => [account],
+  movesMoney: true,
   needsApproval: ({ bank }, { amount }) =>
     bank.approvals.settings || isLarge(bank, amount < 0n ? -amount : amount),
   describe: (batch, { account, amount, ledger_account }) => ({
@@ -167,6 +209,6 @@ export const adjustment = defineCommand({
 
 export function stillOpen(batch: Batch, name: string): Account {
   const account = batch.books.get(name);
-  if (account.status === 'closed') throw new Refusal('account_closed', `${name} is closed`);
+  refuseIfClosed(account);
   return account;
 }

@@ -13,7 +13,7 @@ export interface Account {
   readonly name: string;
   readonly product: string;
   readonly opened: Day;
-  readonly linkedAccount: string | null;
+  linkedAccount: string | null;
   /** The version that runs it, such as `savings@1`. */
   rules: string;
   status: Status;

@@ -99,8 +99,8 @@ export class Runner {
     return this.#clerk.move(sides, occasion, kind, madeOn);
   }
 
-  /** Closes an account at someone's request, paying what is left to `payee`; null is outside the bank. */
-  close(account: Account, occasion: Occasion, payee: string | null): void {
+  /** Closes an account at someone's request, paying what is left to `payee`, as `payeeOf` gives it. */
+  close(account: Account, occasion: Occasion, payee: string | null | undefined): void {
     admit(account, -1n);
     const call = callOn(this.rulebook, 'close', account, occasion);
     this.#clerk.run(call, (product, facts) =>
@@ -108,11 +108,17 @@ export class Runner {
     );
     if (account.status === 'closed') return;
     if (account.balance < 0n) throw new Refusal('balance_owed', `${account.name} must be repaid first`);
+    if (account.balance > 0n && payee === undefined) {
+      throw new Refusal(
+        'payee_required',
+        `${account.name} has money: say which account it goes to, or outside`,
+      );
+    }
     const payOut = {
       kind: 'transfer',
       step: 'pay_out',
       amount: -account.balance,
-      counterparty: payee,
+      counterparty: payee ?? null,
     } as const;
     this.#clerk.carryOut(call, [payOut, { kind: 'close' }]);
   }

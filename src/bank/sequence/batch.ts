@@ -9,6 +9,7 @@ import { comparePoints, type Point } from '../../rules/parameters/history.js';
 import { BatchGates } from '../approvals/batch-gates.js';
 import type { Bank } from '../bank.js';
 import type { Clock } from '../clock/clock.js';
+import type { Declined } from '../commands/refusals.js';
 import type { DueEvent } from '../events/continuations.js';
 import { ordinalOf } from '../events/order.js';
 import { takeEventIds, type Root } from '../events/roots.js';
@@ -54,6 +55,7 @@ export class Batch {
   /** What has been accepted, and is to be stored. A root is let go as it is sent. */
   readonly roots: Root[] = [];
   readonly payments: Payment[] = [];
+  readonly declined: Declined[] = [];
   readonly ended: { readonly id: number; readonly root_id: number }[] = [];
   readonly writes: (Write | null)[] = [];
   readonly work: Work[] = [];
@@ -136,10 +138,22 @@ export class Batch {
     this.#ids = [...ids.toReversed(), ...this.#ids];
   }
 
+  /** The id that the next root will have. */
+  get nextId(): number {
+    const id = this.#ids.at(-1);
+    if (id === undefined) throw new Error('no event id was reserved');
+    return id;
+  }
+
+  /** Keeps an id from any later root, if none has taken it. */
+  useUpId(id: number): void {
+    if (this.#ids.at(-1) === id) this.#ids.pop();
+  }
+
   /** The occasion of a new root at the clock's instant, with one of the reserved ids. */
   newOccasion(): Occasion {
-    const id = this.#ids.pop();
-    if (id === undefined) throw new Error('no event id was reserved');
+    const id = this.nextId;
+    this.#ids.pop();
     const { now, today } = this;
     return { cause: id, event: id, at: now, now, today, ordinal: ordinalOf('present', id), depth: 0 };
   }
@@ -149,10 +163,8 @@ export class Batch {
    * the next reserved id instead, and among equals by the order of writing.
    */
   occasionOf({ id, root_id, at, depth }: Pick<DueEvent, 'id' | 'root_id' | 'at' | 'depth'>): Occasion {
-    const next = this.#ids.at(-1);
-    if (next === undefined) throw new Error('no event id was reserved');
     const { now, today } = this;
-    return { cause: root_id, event: id, at, now, today, ordinal: ordinalOf('present', next), depth };
+    return { cause: root_id, event: id, at, now, today, ordinal: ordinalOf('present', this.nextId), depth };
   }
 
   /** Runs `work` on the accounts in memory, all or nothing. A fault blocks its account. */

@@ -90,8 +90,26 @@ export function open(
   return send(COMMANDS.opening, { ...own, ...fixed }, options, standing);
 }
 
-export function close(account: string, options: SendOptions & { to?: string }): Promise<void> {
-  return send(COMMANDS.closing, { account, to: options.to }, options, standing);
+export function close(
+  account: string,
+  options: SendOptions & { to?: string; outside?: boolean },
+): Promise<void> {
+  return send(COMMANDS.closing, { account, to: options.to, outside: options.outside }, options, standing);
+}
+
+export function link(
+  account: string,
+  linked: string | undefined,
+  options: SendOptions & { none?: boolean },
+): Promise<void> {
+  if ((linked === undefined) !== (options.none === true))
+    throw new InvalidInput('Name the account to link to, or else give --none');
+  return send(
+    COMMANDS.link,
+    { account, linked_account: linked ?? null },
+    options,
+    (reply) => `${account} is linked to ${linked ?? 'no account'} ${stamp(reply)}.`,
+  );
 }
 
 export function freeze(account: string, options: SendOptions & { reason?: string }): Promise<void> {

@@ -5,7 +5,7 @@ export function declareBanking(program: Command): void {
   program.commandsGroup('Banks, accounts and payments:');
   declareBanks(program.command('banks').description('list and drop banks'));
   declareAccounts(
-    program.command('accounts').description('list, show, open, close, freeze and retry accounts'),
+    program.command('accounts').description('list, show, open, link, close, freeze and retry accounts'),
   );
   declarePayments(program);
   program.commandsGroup('Rates and terms:');
@@ -52,9 +52,15 @@ function declareAccounts(accounts: Command): void {
     .option('--name <holder>', "the holder's name")
     .option('--linked-account <account>', 'where it pays out to, and collects from')
     .action(lazy(() => import('../actions/accounts.js'), 'open'));
+  sendingCommand(accounts, 'link', 'name the account that it collects from, and pays out to')
+    .argument('<account>')
+    .argument('[linked-account]')
+    .option('--none', 'remove its link')
+    .action(lazy(() => import('../actions/accounts.js'), 'link'));
   sendingCommand(accounts, 'close', 'post its interest, pay out what is left, and close it')
     .argument('<account>')
-    .option('--to <account>', 'by default its linked account, or else outside the bank')
+    .option('--to <account>', 'by default, its linked account')
+    .option('--outside', 'pay what is left out of the bank')
     .action(lazy(() => import('../actions/accounts.js'), 'close'));
   for (const [name, description] of [
     ['freeze', "stop an account's payments; it goes on earning"],

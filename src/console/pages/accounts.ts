@@ -16,6 +16,7 @@ import { explainPosting } from '../../bank/reads/why/explanation.js';
 import { addMonths, parseDay } from '../../calendar/day.js';
 import { found } from '../../http/problem.js';
 import { idParams, period, serialId } from '../../http/route.js';
+import { InvalidInput } from '../../rules/errors.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { drawTrend } from '../charts.js';
 import { page, PAGE_SIZE, submit, type Action, type Page } from '../page.js';
@@ -75,8 +76,13 @@ const account = page({
   actions: {
     pay: {
       permission: 'transact',
-      run: (submission) =>
-        submit(submission, COMMANDS.payment, { ...submission.form, from: submission.asked.id }),
+      run(submission) {
+        const { outside, ...fields } = submission.form;
+        // A box left empty by mistake must not send the money out of the bank.
+        if ((outside === undefined) === (fields.to === undefined))
+          throw new InvalidInput('to: name an account, or else tick "Outside the bank"');
+        return submit(submission, COMMANDS.payment, { ...fields, from: submission.asked.id });
+      },
     },
     freeze: onAccount(COMMANDS.freeze),
     unfreeze: onAccount(COMMANDS.unfreeze),

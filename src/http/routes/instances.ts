@@ -17,8 +17,9 @@ export const INSTANCE_ROUTES: readonly Route[] = [
   commandRoute({
     name: 'start_instance',
     path: '/instances',
-    summary: "Start an instance of a workflow; any other key is the workflow's input",
-    permission: 'propose',
+    summary:
+      "Start an instance of a workflow; any other key is the workflow's input. A service may start one that changes no terms unasked",
+    permission: 'transact',
     command: COMMANDS.instance,
     reply: Acted.extend({ status: InstanceView.shape.status }),
   }),

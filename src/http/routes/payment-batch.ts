@@ -5,6 +5,7 @@ import type { Bank } from '../../bank/bank.js';
 import type { Command, Fields, Reply } from '../../bank/commands/command.js';
 import { runPart } from '../../bank/commands/decide.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
+import { largeTogether } from '../../bank/commands/payments.js';
 import { Paid } from '../../bank/reads/payments.js';
 import { InvalidInput } from '../../rules/errors.js';
 import type { Json } from '../../rules/json.js';
@@ -42,23 +43,26 @@ const Unread = listing(z.custom<Json>());
 export function readBatch(bank: Bank, body: Json): { command: Command; size: number } {
   const input = parsed(Unread, Array.isArray(body) ? { payments: body } : body);
   const parts = input.payments.map((each) => readPart(bank, each));
+  const valid = parts.filter((part): part is Command => !(part instanceof InvalidInput));
   const command: Command = {
     kind: 'payments',
     input,
     gathers: false,
-    accounts: parts.flatMap((part) => (part instanceof InvalidInput ? [] : part.accounts)),
-    // Each part is asked for itself.
+    accounts: valid.flatMap(({ accounts }) => accounts),
+    // Its parts are held one by one.
     needsApproval: () => false,
     async run(batch, { raisedBy: by }) {
       await batch.reserveIds(parts.length);
+      const large = await largeTogether(batch, valid);
       // Holding a payment takes a query, and a connection runs one at a time.
-      const mayOverlap = parts.every(
-        (part) => part instanceof InvalidInput || part.needsApproval(batch) === false,
-      );
+      const mayOverlap = large.size === 0;
       const data: Reply[] = [];
       for (const part of parts) {
         if (mayOverlap && data.length > 0 && data.length % SENT_AHEAD === 0) await batch.store.sendAhead();
-        const result = part instanceof InvalidInput ? part : await runPart(batch, { command: part, by });
+        const result =
+          part instanceof InvalidInput
+            ? part
+            : await runPart(batch, { command: part, by, isLarge: large.has(part) });
         data.push(
           result instanceof Error
             ? problemOf(result).document

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
-import { Keys, sourceOfKey } from '../../bank/commands/keys.js';
+import { Keys, refusalIn, sourcesOfKey } from '../../bank/commands/keys.js';
 import { pageSchema } from '../../bank/reads/page.js';
 import { listPayments, Paid, PaymentView, readPayment, readPaymentOf } from '../../bank/reads/payments.js';
 import { answerOf, commandRoute, Held, submit } from '../command-route.js';
@@ -14,9 +14,14 @@ async function findPayment(bank: Bank, id: number): Promise<PaymentView> {
 }
 
 async function findByKey(bank: Bank, key: string): Promise<Answer> {
-  const made = await readPaymentOf(bank, sourceOfKey(key));
-  if (made) return { status: 200, body: made };
-  const held = Held.safeParse((await Keys.read(bank.database.pool, bank, [key])).replyTo(key)).data;
+  for (const source of sourcesOfKey(key)) {
+    const made = await readPaymentOf(bank, source);
+    if (made) return { status: 200, body: made };
+  }
+  const reply = (await Keys.read(bank.database.pool, bank, [key])).replyTo(key);
+  const refusal = refusalIn(reply);
+  if (refusal && ['payment', 'reversal'].includes(refusal.kind)) throw refusal;
+  const held = Held.safeParse(reply).data;
   const payment = held && (await readPaymentOf(bank, `gate:${held.gate.id}`));
   if (held && !payment) return { status: 202, body: held };
   return { status: 200, body: found(payment, 'payment', `with the key ${key}`) };
@@ -69,7 +74,8 @@ export const PAYMENT_ROUTES: readonly Route[] = [
     name: 'get_payment_by_key',
     method: 'get',
     path: '/payments/by-key/:key',
-    summary: 'The payment that an Idempotency-Key made, or the gate that it was held at',
+    summary:
+      'The payment that an Idempotency-Key made, the gate that it was held at, or the refusal that it met',
     permission: 'read',
     params: z.object({ key: idempotencyKey }),
     replies: { 200: PaymentView, 202: Held },

@@ -11,6 +11,7 @@ import type { Derivation } from './derivation.js';
 import { epochAt, rulesIn, type Epoch } from './epochs.js';
 import type { Point } from './history.js';
 import type { Formula } from './rates.js';
+import { SERVICE_MAY_SET, serviceLimitProblems } from './service-limits.js';
 import { indexAt } from './timeline.js';
 import { BadValues, placed, problemsFrom, replaceTracking, under, unknownKeys } from './values.js';
 
@@ -126,7 +127,8 @@ export class Checks {
       const terms = wrong.length === 0 && left.length > 0 ? this.#tracked(values, epoch) : wrong;
       return [
         ...this.#move(epochs[indexAt(epochs, epoch) - 1]?.rules ?? rules, rules),
-        ...unknownKeys(values, this.#keysOf(name)),
+        ...unknownKeys(values, [...this.#keysOf(name), SERVICE_MAY_SET]),
+        ...serviceLimitProblems(values, this.#keysOf(name)),
         ...terms,
       ];
     });
