@@ -189,7 +189,7 @@ describe('the parameter-change cascade', () => {
       'custom@1',
     ]);
     await settle(bank, '2026-01-05');
-    for (const account of ['a', 'b']) await command(bank, 'closing', { account });
+    for (const account of ['a', 'b']) await command(bank, 'closing', { account, outside: true });
     expect(await postingsOf(bank, 'a')).to.eql([
       '2026-01-02 apply 1',
       '2026-01-05 apply 30',

@@ -46,7 +46,7 @@ describe('commands', () => {
   it('refuses each command that it should, and leaves the facts untouched', async () => {
     const bank = await begin({ a: '10', frozen: '10', closed: '0', notice: '10', current: '-5', spent: '0' });
     await command(bank, 'freeze', { account: 'frozen' });
-    await command(bank, 'closing', { account: 'closed' });
+    await command(bank, 'closing', { account: 'closed', outside: true });
     const pay = async (from, to) => (await command(bank, 'payment', { from, to, amount: '1' })).id;
     const [deferred, spent, reversed] = [
       await pay('notice', 'a'),
@@ -185,13 +185,13 @@ describe('commands', () => {
     await command(bank, 'payment', { to: 'b', amount: '36500' });
     await settle(bank, '2026-04-03');
     expect(await command(bank, 'apply', input)).to.eql({ cause_id: null, changes: [] });
-    for (const account of ['a', 'b']) await command(bank, 'closing', { account });
+    for (const account of ['a', 'b']) await command(bank, 'closing', { account, outside: true });
     expect(
       await column(bank, "select amount::int from bank.postings where step = 'apply' order by id"),
     ).to.eql([300, 400]);
   });
 
-  it('gives a key its first reply again, refuses it for another request, and forgets a refusal', async () => {
+  it('gives a key its first reply again, refuses it for another request, and pays once for repeats at once', async () => {
     const bank = await begin({ a: '0' });
     const pay = (input, key) => ({ command: COMMANDS.payment.read(bank, input), by: 'tester', key });
     expect((await failureOf(execute(bank, pay({ from: 'a', amount: '10' }, 'out')))).code).to.equal(
@@ -206,7 +206,9 @@ describe('commands', () => {
     expect(second).to.eql(first);
     expect(reused.code).to.equal('idempotency_key_reused');
     expect(await execute(bank, pay({ amount: '30', to: 'a' }, 'in'))).to.eql(first);
-    const retries = await Promise.all(many(4, () => execute(bank, pay({ from: 'a', amount: '10' }, 'out'))));
+    const retries = await Promise.all(
+      many(4, () => execute(bank, pay({ from: 'a', amount: '10' }, 'again'))),
+    );
     expect(new Set(retries.map(({ id }) => id)).size).to.equal(1);
     expect(await balanceOf(bank, 'a')).to.equal(2000);
   });
@@ -230,7 +232,7 @@ describe('commands', () => {
 
   it('pays out accrued interest on closing, and accrues nothing after', async () => {
     const bank = await settle(await begin({ a: '10000' }), '2026-04-11');
-    expect(await command(bank, 'closing', { account: 'a' })).to.include({
+    expect(await command(bank, 'closing', { account: 'a', outside: true })).to.include({
       status: 'closed',
       accrued: '0.000000',
     });

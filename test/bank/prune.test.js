@@ -35,7 +35,7 @@ describe('pruning', () => {
 
   it('keeps month-ends, and changes no digest, balance or statement', async () => {
     const bank = await settledBank(place.banks, SCENARIO, { until: '2026-01-30' });
-    await command(bank, 'closing', { account: 'gone' });
+    await command(bank, 'closing', { account: 'gone', outside: true });
     const before = await shown(await settle(bank, SCENARIO.end));
     expect((await prune(bank, parseDay('2026-01-31'))).months).to.eql([]);
     expect(await prune(bank, ALL, { dryRun: true })).to.deep.include({

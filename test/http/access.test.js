@@ -17,7 +17,9 @@ const POSTS_BY_ROLES = {
     'open_account',
     'freeze_account',
     'unfreeze_account',
+    'link_account',
     'close_account',
+    'start_instance',
   ],
   'maker checker admin': ['resolve_gate'],
   'checker admin': ['retry_gate', 'acknowledge_gate', 'redeliver_message', 'discard_message'],
@@ -42,7 +44,6 @@ const POSTS_BY_ROLES = {
     'resume_schedule',
     'remove_schedule',
     'retry_blocks',
-    'start_instance',
     'cancel_instance',
   ],
 };

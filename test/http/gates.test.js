@@ -54,16 +54,20 @@ describe('gates over HTTP', () => {
   });
 
   it('holds the large payments of a batch, and makes the rest', async () => {
-    const payments = ['51', '5', '52'].map((amount) => ({ to: 'a', amount }));
+    const payments = [
+      { to: 'a', amount: '51' },
+      { to: 'b', amount: '5' },
+      { to: 'a', amount: '52' },
+    ];
     const { data } = (await maker.post('/payments/batch', { payments }, 'mixed')).body;
     expect(data.map(({ status }) => status)).to.eql([202, 201, 202]);
-    expect(await maker.balance('a')).to.equal('5.00');
+    expect(await maker.balance('a')).to.equal('0.00');
     await checker.post(`/gates/${data[2].gate.id}/resolution`, APPROVE);
-    expect(await maker.balance('a')).to.equal('57.00');
+    expect(await maker.balance('a')).to.equal('52.00');
   });
 
   it('holds one payment far into a long batch', async () => {
-    const payments = Array(300).fill({ to: 'b', amount: '0.01' }).with(250, { to: 'b', amount: '51' });
+    const payments = Array(300).fill({ to: 'b', amount: '0.01' }).with(250, { to: 'a', amount: '51' });
     const { data } = (await maker.post('/payments/batch', { payments }, 'long')).body;
     expect(data.map(({ status }) => status)).to.eql(Array(300).fill(201).with(250, 202));
   });
@@ -76,7 +80,8 @@ describe('gates over HTTP', () => {
       ['/apply', { products: { extra: { rules: 'savings', rate: '9' } } }],
       ['/adjustments', { account: 'a', amount: '1', ledger_account: 'goodwill', reason: 'sorry' }],
       ['/accounts', { account: 'special', product: 'saver', rate: '9' }],
-      ['/accounts/b/close'],
+      ['/accounts/b/close', { outside: true }],
+      ['/accounts/b/link', { linked_account: 'a' }],
       [`/payments/${id}/reversal`],
     ]) {
       expect(outcome(await maker.post(path, body)), path).to.equal('202');

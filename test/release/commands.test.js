@@ -52,7 +52,11 @@ describe("the first release's requests", () => {
 
   it('pay from outside where a proposal has an empty side', () =>
     withProposal(
-      { command: 'payment', input: { from: '', to: 'b', amount: '6000' } },
+      {
+        command: 'payment',
+        input: { from: '', to: 'b', amount: '6000' },
+        changes: [{ scope: 'account', subject: 'b', key: 'balance', before: '0.000', after: '6000.000' }],
+      },
       async (api, approve) => {
         expect(await approve()).to.equal('succeeded');
         expect(await api.balance('b')).to.equal('6000.000');

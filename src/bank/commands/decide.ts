@@ -78,7 +78,12 @@ export function runPart(batch: Batch, request: Omit<Request, 'key'>): Promise<Re
 }
 
 /** Each key gets its first answer again. */
-async function resultOf(batch: Batch, keys: Keys, request: Request, { dryRun = false, isPart = false }): Promise<Result> {
+async function resultOf(
+  batch: Batch,
+  keys: Keys,
+  request: Request,
+  { dryRun = false, isPart = false },
+): Promise<Result> {
   const { command, by, key, isService, isLarge } = request;
   const id = batch.nextId;
   let isNew = false;
@@ -99,7 +104,8 @@ async function resultOf(batch: Batch, keys: Keys, request: Request, { dryRun = f
     if (error instanceof InvalidInput) return error;
     if (!(error instanceof Refusal)) throw error;
     const isKeyed = isPart || key !== undefined;
-    if (isNew && isKeyed && command.movesMoney && isFinal(error)) await noteRefusal(batch, keys, request, error, id);
+    if (isNew && isKeyed && command.movesMoney && isFinal(error))
+      await noteRefusal(batch, keys, request, error, id);
     return error;
   }
 }

@@ -62,7 +62,7 @@ describe('approvals', () => {
       ['c', 'product', null, 'saver'],
       ['c', 'rate', null, '9'],
     ]);
-    await held('closing', { account: 'a' }, [
+    await held('closing', { account: 'a', outside: true }, [
       ['a', 'status', 'open', 'closed'],
       ['a', 'balance', '1000.00', '0.00'],
     ]);
@@ -148,7 +148,7 @@ describe('approvals', () => {
     const stale = [
       await propose(bank, 'setting', rate('1')),
       await propose(bank, 'apply', { products: { saver: { rate: '0', apply: 'daily' } } }),
-      await propose(bank, 'closing', { account: 'a' }),
+      await propose(bank, 'closing', { account: 'a', outside: true }),
     ];
     const standing = [
       await proposePayment(bank),

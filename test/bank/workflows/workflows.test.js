@@ -125,7 +125,7 @@ describe('workflows in a bank', () => {
     await command(bank, 'payment', { to: 'b', amount: '1' });
     await settle(bank, '2026-04-01T02:00');
     expect((await openGates(bank)).map(({ kind }) => kind)).to.eql(['action', 'draft', 'question']);
-    await command(bank, 'closing', { account: 'b' });
+    await command(bank, 'closing', { account: 'b', outside: true });
     expect(await openGates(bank)).to.eql([]);
     for (const id of ids) expect(await statusOf(bank, id)).to.equal('done');
     expect(await sent(bank)).to.eql([

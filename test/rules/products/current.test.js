@@ -42,7 +42,7 @@ describe('current', () => {
       .runUntil('2026-04-02')
       .pay({ to: 'a', amount: '10000' });
     expectRefusal(() => bank.close('a'), 'balance_owed');
-    bank.pay({ to: 'a', amount: '3' }).close('a');
+    bank.pay({ to: 'a', amount: '3' }).close('a', { outside: true });
     expect([amounts(bank, 'charge'), amounts(bank, 'pay_out')]).to.deep.equal([['-2.73'], ['-0.27']]);
   });
 

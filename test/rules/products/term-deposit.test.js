@@ -103,7 +103,7 @@ describe('term_deposit', () => {
 
   it('rolls the interest too, if it cannot be paid out', () => {
     const bank = bankWith({ ...BOND, at_maturity: 'roll_over_principal' }, HELD)
-      .close('pot')
+      .freeze('pot')
       .runUntil('2026-05-02');
     expect(bank.account('a').balance).to.equal('10030.00');
   });
