@@ -43,6 +43,14 @@ export interface OpeningRow {
   readonly topsUp?: true;
 }
 
+/** It was opened elsewhere: by the time that the bank began, or before the day on which a fork takes it on. */
+export function isBroughtIn(
+  { calendar, founded }: { readonly calendar: Calendar; readonly founded: Day },
+  { opened, at }: OpeningRow,
+): boolean {
+  return at <= calendar.startOf(founded) || opened < calendar.dayOf(at);
+}
+
 export interface PaymentRow {
   readonly at: Instant;
   /** Null is outside the bank. */

@@ -1,14 +1,12 @@
 /** A comparison on the terminal, and in files. */
 
-import { access, constants, writeFile } from 'node:fs/promises';
-import { dirname, extname } from 'node:path';
 import { asCsv } from '../bank/reads/exports.js';
-import { InvalidInput } from '../rules/errors.js';
 import { BALANCE_SHEETS, comparisonSvg } from '../simulation/compare/charts.js';
 import type { Compared, Comparison, Figures, Measure, Span } from '../simulation/compare/comparison.js';
 import { comparisonPage } from '../simulation/compare/page.js';
 import { comparisonSheet, linesIn, shareOfFirst, showsArrears } from '../simulation/compare/sheet.js';
 import type { FORMATS } from './declare/forking.js';
+import { jsonText, prepareOutput, sheetRenderers } from './files.js';
 import { grouped, pour, show, tabulate, tell } from './output.js';
 import { printable } from './printable.js';
 
@@ -19,39 +17,27 @@ export interface ComparisonOptions {
   readonly output?: readonly string[];
 }
 
-const RENDERERS = new Map<string, (comparison: Comparison) => AsyncIterable<string> | string>([
-  ['csv', (comparison) => asCsv(comparisonSheet(comparison))],
-  ['json', (comparison) => `${JSON.stringify(comparison, null, 2)}\n`],
-  ['html', comparisonPage],
-  ['svg', comparisonSvg],
-]);
-
-const formatOf = (file: string): string => extname(file).slice(1).toLowerCase();
+const RENDERERS = {
+  html: comparisonPage,
+  svg: comparisonSvg,
+  ...sheetRenderers('comparison', comparisonSheet),
+  json: jsonText,
+};
 
 /** Before the work, so that a long run is not lost to a mistyped name. */
 export async function checkOutputs({ output = [] }: ComparisonOptions): Promise<void> {
-  for (const file of output) {
-    if (!RENDERERS.has(formatOf(file)))
-      throw new InvalidInput(`--output: ${file} must end in .html, .svg, .csv or .json`);
-    await access(dirname(file), constants.W_OK).catch(() => {
-      throw new InvalidInput(`--output: ${dirname(file)} is not a folder that can be written to`);
-    });
-  }
+  for (const file of output) await prepareOutput(file, RENDERERS);
 }
 
 export async function showComparison(comparison: Comparison, options: ComparisonOptions): Promise<void> {
-  async function* rendered(format: string): AsyncGenerator<string> {
-    const made = RENDERERS.get(format)?.(comparison) ?? '';
-    yield* typeof made === 'string' ? [made] : made;
-  }
-  const json = options.json || options.format === 'json';
-  if (json || options.format === 'table') show({ json }, comparison, () => describe(comparison, options));
-  else await pour(rendered(options.format));
-  if (!json && options.format === 'csv') for (const note of comparison.notes) tell(`Note: ${note}`);
-  for (const file of options.output ?? []) {
-    await writeFile(file, rendered(formatOf(file)));
-    tell(`Wrote ${file}`);
-  }
+  const format = options.json ? 'json' : options.format;
+  if (format === 'json' || format === 'table') {
+    show({ json: format === 'json' }, comparison, () => describe(comparison, options));
+  } else if (format === 'csv') {
+    await pour(asCsv(comparisonSheet(comparison)));
+    for (const note of comparison.notes) tell(`Note: ${note}`);
+  } else await pour([RENDERERS[format](comparison)]);
+  for (const file of options.output ?? []) await (await prepareOutput(file, RENDERERS))(comparison);
 }
 
 function describe(comparison: Comparison, { monthly }: ComparisonOptions): string[] {

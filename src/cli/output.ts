@@ -53,7 +53,7 @@ export function pageLines<Row>(
 }
 
 /** Writes no faster than the reader takes it. A file or a pipe gets the text as it is. */
-export async function pour(chunks: AsyncIterable<string>): Promise<void> {
+export async function pour(chunks: AsyncIterable<string> | Iterable<string>): Promise<void> {
   const { stdout } = process;
   for await (const chunk of chunks) {
     if (!stdout.write(stdout.isTTY ? printableLines(chunk) : chunk)) await once(stdout, 'drain');

@@ -30,8 +30,8 @@ export class Replier {
   }
 
   answer(response: ServerResponse, { name, mediaType }: Label, { status, body }: Answer): void {
-    const text = mediaType ? String(body) : JSON.stringify(body);
-    this.#begin(response, { name, mediaType }, status, Buffer.byteLength(text)).end(text);
+    const content = mediaType ? (body as string | Buffer) : JSON.stringify(body);
+    this.#begin(response, { name, mediaType }, status, Buffer.byteLength(content)).end(content);
   }
 
   /** A failure before the first chunk is still a problem document. A later one cuts the reply short. */

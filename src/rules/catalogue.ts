@@ -66,6 +66,7 @@ const FORMS: Record<Kind, z.ZodType> = {
     closeCycle: rule.optional(),
     changeVersion: rule.optional(),
     close: rule.optional(),
+    particulars: rule.optional(),
   }),
   policy: z.strictObject({ ...common, sources: rule, rate: rule, describe: rule.optional() }),
   workflow: z.strictObject({

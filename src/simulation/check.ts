@@ -3,21 +3,13 @@
 import type { Blueprint } from '../bank/blueprint.js';
 import { formatDay, formatInstant } from '../calendar/day.js';
 import { formatAmount } from '../money/amount.js';
-import { abs } from '../money/decimal.js';
 import { formatRate } from '../money/rate.js';
 import type { Catalogue } from '../rules/catalogue.js';
 import { InvalidInput } from '../rules/errors.js';
 import { Findings } from './files/findings.js';
-import { roleOf } from './generator/plan.js';
+import { tryOpenings, type BookTotals } from './openings.js';
 import { readDocument } from './scenario/document.js';
 import { draftBlueprint, nameFrom } from './scenario/read.js';
-
-export interface ProductTotals {
-  readonly product: string;
-  readonly rules: string;
-  readonly accounts: number;
-  readonly balance: string;
-}
 
 export interface PaymentTotals {
   readonly count: number;
@@ -34,12 +26,11 @@ export interface SeriesTotals {
   readonly last_rate: string;
 }
 
-export interface ScenarioTotals {
+export interface ScenarioTotals extends BookTotals {
   readonly name: string;
   readonly currency: string;
   readonly start: string;
   readonly end: string | null;
-  readonly products: readonly ProductTotals[];
   readonly payments: PaymentTotals;
   readonly series: readonly SeriesTotals[];
   readonly settings: number;
@@ -58,9 +49,9 @@ export async function checkScenario(path: string, catalogue: Catalogue): Promise
     if (!(error instanceof InvalidInput)) throw error;
     rowErrors.push(...error.lines);
   };
-  const products = await productTotals(blueprint, catalogue).catch(keepErrors);
+  const book = await tryOpenings(blueprint, catalogue).catch(keepErrors);
   const payments = await paymentTotals(blueprint).catch(keepErrors);
-  if (findings.failed || !products || !payments) {
+  if (findings.failed || !book || !payments) {
     throw new InvalidInput(...new Set([...findings.failure().lines, ...rowErrors]));
   }
   return {
@@ -68,35 +59,12 @@ export async function checkScenario(path: string, catalogue: Catalogue): Promise
     currency: blueprint.currency.code,
     start: formatDay(blueprint.start),
     end: blueprint.end === null ? null : formatInstant(blueprint.end),
-    products,
+    ...book,
     payments,
     series: seriesTotals(blueprint),
     settings: blueprint.settings.length,
     notes: [...blueprint.notes],
   };
-}
-
-async function productTotals(blueprint: Blueprint, catalogue: Catalogue): Promise<ProductTotals[]> {
-  const totals = new Map(
-    Object.entries(blueprint.definitions.products).map(([product, values]) => {
-      const rules = (typeof values.rules === 'string' && catalogue.pin(values.rules)) || '';
-      return [product, { product, rules, owed: roleOf(rules) === 'loan', accounts: 0, balance: 0n }];
-    }),
-  );
-  for await (const rows of blueprint.openings()) {
-    for (const { product, balance } of rows) {
-      const total = totals.get(product);
-      if (!total) continue;
-      total.accounts += 1;
-      total.balance += total.owed ? -abs(balance) : balance;
-    }
-  }
-  return [...totals.values()].map(({ product, rules, accounts, balance }) => ({
-    product,
-    rules,
-    accounts,
-    balance: formatAmount(balance, blueprint.currency),
-  }));
 }
 
 async function paymentTotals(blueprint: Blueprint): Promise<PaymentTotals> {

@@ -15,7 +15,13 @@ describe('daybook check', () => {
   it('prints totals by product, with no database', () => {
     const { status, stdout } = check('1234.5');
     expect(status).to.equal(0);
-    expect(stdout).to.match(/^saver +savings@1 +1 +1,234\.50$/m);
+    expect(stdout).to.match(/^saver +savings@1 +1 +1,234\.50 +1\.5%$/m);
+  });
+
+  it('exits 1 and names each account that would be refused', () => {
+    const { status, stdout } = check('-5');
+    expect(status).to.equal(1);
+    expect(stdout).to.include('a (saver), negative_balance: a cannot open overdrawn');
   });
 
   it('exits 2 with the errors, as JSON too if asked', () => {

@@ -1,6 +1,10 @@
 import { expect } from 'chai';
+import { Catalogue } from '#src/rules/catalogue.js';
+import { defineProduct, refuse } from '#src/rules/index.js';
 import { checkScenario } from '#src/simulation/check.js';
-import { catalogue, expectErrors, save } from '../support/scenario-files.js';
+import { BASE, catalogue, expectErrors, save } from '../support/scenario-files.js';
+
+const NONE_REFUSED = { refused: 0, refused_balance: '0.00' };
 
 describe('checking a scenario', () => {
   it('totals its products, payments and series', async () => {
@@ -18,8 +22,24 @@ describe('checking a scenario', () => {
     });
     expect(await checkScenario(path, catalogue)).to.deep.include({
       products: [
-        { product: 'saver', rules: 'savings@1', accounts: 1, balance: '10.50' },
-        { product: 'mortgage', rules: 'loan@1', accounts: 2, balance: '-300.00' },
+        {
+          product: 'saver',
+          rules: 'savings@1',
+          accounts: 1,
+          balance: '10.50',
+          rate: '1.5',
+          months_left: null,
+          ...NONE_REFUSED,
+        },
+        {
+          product: 'mortgage',
+          rules: 'loan@1',
+          accounts: 2,
+          balance: '-300.00',
+          rate: null,
+          months_left: null,
+          ...NONE_REFUSED,
+        },
       ],
       payments: {
         count: 2,
@@ -36,6 +56,61 @@ describe('checking a scenario', () => {
           last_rate: '2.5',
         },
       ],
+    });
+  });
+
+  it("weights each product's rate and remaining term by balance, as its rules give them", async () => {
+    const path = save({
+      products: {
+        banded: { rules: 'savings', rate: 1, tiering: 'banded', tiers: [{ from: 1000, rate: 5 }] },
+        bond: { rules: 'term_deposit', rate: 4, term_months: 24 },
+      },
+      accounts: [
+        { account: 'a', product: 'banded', balance: 4000 },
+        { account: 'b', product: 'bond', balance: 3000, opened: '2025-01-01' },
+        { account: 'c', product: 'bond', balance: 1000 },
+      ],
+      settings: [{ at: '2026-01-01', account: 'c', key: 'rate', value: 2 }],
+    });
+    const { products } = await checkScenario(path, catalogue);
+    expect(products.map(({ rate, months_left }) => [rate, months_left])).to.eql([
+      ['4', null],
+      ['3.5', '15.0'],
+    ]);
+  });
+
+  it('lists each opening that its rules would refuse or fail on, apart from the totals', async () => {
+    const picky = defineProduct({
+      name: 'picky',
+      version: 1,
+      parameters: () => ({}),
+      day: () => [],
+      open: ({ account }) => (account.id === 'refused' ? [refuse('not_today', 'No')] : []),
+      particulars: () => ({ rate: 1.5 }),
+    });
+    const path = save({
+      products: { ...BASE.products, picky: { rules: 'picky' } },
+      accounts: [
+        { account: 'overdrawn', product: 'saver', balance: -5 },
+        { account: 'ended', product: 'mortgage', balance: 700, opened: '1999-01-01' },
+        { account: 'new', product: 'mortgage', balance: 200, opened: '2026-02-01', linked_account: 'pot' },
+        { account: 'pot', product: 'saver' },
+        { account: 'refused', product: 'picky' },
+        { account: 'faulty', product: 'picky' },
+      ],
+    });
+    const { products, refusals } = await checkScenario(path, new Catalogue([picky]));
+    expect(refusals.map(({ account, code }) => `${account} ${code}`)).to.eql([
+      'overdrawn negative_balance',
+      'ended term_ended',
+      'refused not_today',
+      'faulty fault',
+    ]);
+    expect(products[1]).to.include({
+      accounts: 1,
+      balance: '-200.00',
+      refused: 1,
+      refused_balance: '-700.00',
     });
   });
 

@@ -63,21 +63,25 @@ export async function listAccounts(bank: Bank, filter: AccountFilter): Promise<P
 }
 
 /**
- * Accounts with their latest positions; `choice` is what follows `from accounts`. One that the pass has not
- * reached, or that is blocked, has its figures on an earlier day.
+ * Accounts with their latest positions; `choice` is what follows `from accounts`, and `more` adds columns.
+ * One that the pass has not reached, or that is blocked, has its figures on an earlier day.
  */
-export function accountsAsTheyStand(bank: Bank, choice: FragmentSqlToken): FragmentSqlToken {
+export function accountsAsTheyStand(
+  bank: Bank,
+  choice: FragmentSqlToken,
+  more = sql.fragment``,
+): FragmentSqlToken {
   return sql.fragment`
     select a.name as account, a.product,
       case when frozen and status <> 'closed' then 'frozen' else status end as status,
       coalesce(balance, 0) as balance, coalesce(accrued, 0) as accrued, coalesce(arrears, 0) as arrears,
-      holder as name, linked_account, opened, last_day as closed, rules, blocked, cause_id
+      holder as name, linked_account, opened, last_day as closed, rules, blocked, cause_id ${more}
     from (
       select *, least(last_day, (select today from ${table(bank, 'clock')})) as latest
       from ${table(bank, 'accounts')} ${choice}
     ) a left join lateral (
       select p.* from (select latest - generate_series(0, latest - greatest(first_day, ${firstKeptDay(bank)})) as day) back, lateral (
-        select balance, accrued, arrears from ${table(bank, 'positions')}
+        select balance, accrued, arrears, state from ${table(bank, 'positions')}
         where day = back.day and account_id = a.id offset 0
       ) p limit 1
     ) p on true`;

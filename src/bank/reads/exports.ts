@@ -2,25 +2,32 @@
 
 import { stringify } from 'csv-stringify/sync';
 import { sql, type FragmentSqlToken } from 'slonik';
-import { streamRows } from '../../db/snapshot.js';
+import { z } from 'zod';
+import { streamRows, type TextRow } from '../../db/snapshot.js';
 import { formatAccrual } from '../../money/accrual.js';
 import { formatAmount } from '../../money/amount.js';
+import { formatRate } from '../../money/rate.js';
 import { table, type Bank } from '../bank.js';
-import { accountsAsTheyStand } from './accounts.js';
+import { balancesQuery, withParticulars } from './balances.js';
 
-/** `plain` is text that Daybook made, such as a date. `text` may have come from anyone. */
-type ColumnKind = 'plain' | 'text' | 'id' | 'amount' | 'accrual';
+/** `plain` is text that Daybook made, such as a status. `text` may have come from anyone. */
+export type ColumnKind = 'plain' | 'text' | 'id' | 'amount' | 'accrual' | 'rate' | 'day' | 'instant';
 
 export type Cell = string | number | null;
 
 export interface Sheet {
   readonly columns: Readonly<Record<string, ColumnKind>>;
   readonly chunks: AsyncIterable<Cell[][]> | Iterable<Cell[][]>;
+  /** A quick answer, where reading the rows to count them would be slow. */
+  isLongerThan?(rows: number): Promise<boolean>;
 }
 
 interface Export extends Pick<Sheet, 'columns'> {
-  /** Gives the columns in order. */
+  /** The table that has one row for each of its rows. */
+  readonly from: Parameters<typeof table>[1];
+  /** Gives the columns in order, or else what `complete` makes them from. */
   query(bank: Bank): FragmentSqlToken;
+  complete?(bank: Bank, rows: readonly TextRow[]): Promise<TextRow[]>;
 }
 
 function instant(...name: string[]): FragmentSqlToken {
@@ -29,9 +36,10 @@ function instant(...name: string[]): FragmentSqlToken {
 
 const EXPORTS = {
   postings: {
+    from: 'postings',
     columns: {
-      at: 'plain',
-      value_date: 'plain',
+      at: 'instant',
+      value_date: 'day',
       account: 'text',
       amount: 'amount',
       balance: 'amount',
@@ -39,26 +47,43 @@ const EXPORTS = {
       cause_id: 'id',
       cause_kind: 'plain',
       reference: 'text',
+      id: 'id',
+      booked_on: 'day',
+      ledger_account: 'text',
+      counterparty: 'text',
     },
     query: (bank) => sql.fragment`
-      select ${instant('p', 'at')}, value_date, a.name, p.amount, balance, p.step, p.cause_id, kind, reference
+      select ${instant('p', 'at')}, value_date, a.name, p.amount, balance, p.step, p.cause_id, kind, reference,
+        p.id, booked_on, p.ledger_account, other.name
       from ${table(bank, 'postings')} p
         left join ${table(bank, 'accounts')} a on a.id = p.account_id
+        left join ${table(bank, 'accounts')} other on other.id = p.counterparty_id
         left join ${table(bank, 'events')} e on e.id = p.cause_id
         left join ${table(bank, 'payments')} paid on paid.cause_id = p.cause_id
       order by a.name, p.id`,
   },
   balances: {
-    columns: { account: 'text', product: 'text', status: 'plain', balance: 'amount', accrued: 'accrual' },
-    query: (bank) => sql.fragment`
-      select account, product, status, balance, accrued
-      from (${accountsAsTheyStand(bank, sql.fragment``)}) a order by account`,
+    from: 'accounts',
+    columns: {
+      account: 'text',
+      product: 'text',
+      status: 'plain',
+      balance: 'amount',
+      accrued: 'accrual',
+      rate: 'rate',
+      matures: 'day',
+      arrears: 'amount',
+      instalment: 'amount',
+    },
+    query: balancesQuery,
+    complete: withParticulars,
   },
   events: {
+    from: 'events',
     columns: {
       id: 'id',
       kind: 'plain',
-      at: 'plain',
+      at: 'instant',
       parent_id: 'id',
       root_id: 'id',
       status: 'plain',
@@ -68,7 +93,8 @@ const EXPORTS = {
       select id, kind, ${instant('at')}, parent_id, root_id, status, raised_by from ${table(bank, 'events')} order by id`,
   },
   refusals: {
-    columns: { at: 'plain', from: 'text', to: 'text', amount: 'amount', reason: 'text' },
+    from: 'refusals',
+    columns: { at: 'instant', from: 'text', to: 'text', amount: 'amount', reason: 'text' },
     query: (bank) => sql.fragment`
       select ${instant('at')}, payer, payee, amount, reason from ${table(bank, 'refusals')} order by at, ordinal`,
   },
@@ -77,20 +103,30 @@ const EXPORTS = {
 export type ExportName = keyof typeof EXPORTS;
 
 export function readExport(bank: Bank, name: ExportName): Sheet {
-  return { columns: EXPORTS[name].columns, chunks: readChunks(bank, EXPORTS[name]) };
+  const wanted: Export = EXPORTS[name];
+  return {
+    columns: wanted.columns,
+    chunks: readChunks(bank, wanted),
+    isLongerThan: (rows) =>
+      bank.database.pool.oneFirst(sql.type(z.object({ exists: z.boolean() }))`
+        select exists (select from ${table(bank, wanted.from)} offset ${rows})`),
+  };
 }
 
 async function* readChunks(bank: Bank, wanted: Export): AsyncGenerator<Cell[][]> {
   const formats: Record<ColumnKind, (text: string) => Cell> = {
     plain: String,
     text: String,
+    day: String,
+    instant: String,
     id: Number,
+    rate: (text) => formatRate(BigInt(text)),
     amount: (text) => formatAmount(BigInt(text), bank.currency),
     accrual: (text) => formatAccrual(BigInt(text), bank.currency),
   };
   const byColumn = Object.values(wanted.columns).map((kind) => formats[kind]);
   for await (const rows of streamRows(bank.database.spec, sql.unsafe`${wanted.query(bank)}`)) {
-    yield rows.map((row) =>
+    yield ((await wanted.complete?.(bank, rows)) ?? rows).map((row) =>
       byColumn.map((format, index) => (typeof row[index] === 'string' ? format(row[index]) : null)),
     );
   }

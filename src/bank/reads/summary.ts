@@ -3,8 +3,9 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatDay, formatInstant } from '../../calendar/day.js';
-import { asDate, column } from '../../db/columns.js';
+import { asDate, asTimestamp, column } from '../../db/columns.js';
 import { table, type Bank } from '../bank.js';
+import { ordinalOf } from '../events/order.js';
 import { shownInterest } from './shown.js';
 
 const Totals = z.object({
@@ -46,4 +47,11 @@ export async function readSummary(bank: Bank): Promise<Summary> {
     interest_earned: shownInterest(earned, bank.currency),
     ...counts,
   };
+}
+
+/** How many accounts of the book that the bank started with were refused. */
+export function countDropped(bank: Bank): Promise<number> {
+  return bank.database.pool.oneFirst(sql.type(z.object({ count: column.number }))`
+    select count(*) from ${table(bank, 'refusals')}
+    where kind = 'opening' and at = ${asTimestamp(bank.calendar.startOf(bank.start))} and ordinal < ${ordinalOf('payment')}`);
 }

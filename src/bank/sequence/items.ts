@@ -8,7 +8,7 @@ import { comparePoints } from '../../rules/parameters/history.js';
 import { gateKeyOf, resolutionOf } from '../approvals/batch-gates.js';
 import { answerTo } from '../approvals/conclude.js';
 import type { Bank } from '../bank.js';
-import type { OpeningRow } from '../blueprint.js';
+import { isBroughtIn } from '../blueprint.js';
 import { waitsForBlocked, type Timeline } from '../clock/timeline.js';
 import { readDueEvents, type DueEvent } from '../events/continuations.js';
 import { ordinalOf, serialOf } from '../events/order.js';
@@ -53,7 +53,7 @@ export async function prepareItems(batch: Batch, items: readonly Item[]): Promis
     else if (item.kind === 'instance') starting.push(item);
     else if (item.kind === 'opening') {
       openings.push(item.account);
-      if (!isBroughtIn(batch, item)) names.push(item.linkedAccount);
+      if (!isBroughtIn(batch.bank, item)) names.push(item.linkedAccount);
     } else if (item.kind !== 'publication') {
       resumed.push(item.account);
       if (item.workflow !== null) stepping.push(item.account);
@@ -169,15 +169,10 @@ function act(batch: Batch, row: StagedRow): Outcome | Promise<Outcome | undefine
       return pay(batch, row, origin);
     case 'opening':
       if (row.topsUp) return topUp(batch, row, origin);
-      return open(batch, { ...row, broughtIn: isBroughtIn(batch, row) }, origin);
+      return open(batch, { ...row, broughtIn: isBroughtIn(batch.bank, row) }, origin);
     case 'instance':
       return startInstance(batch, row, origin, true);
     case 'publication':
       return publish(batch, row, 'publication', origin);
   }
-}
-
-/** It was opened elsewhere: by the time that the bank began, or before the day on which a fork takes it on. */
-function isBroughtIn({ bank }: Batch, { opened, at }: OpeningRow): boolean {
-  return at <= bank.calendar.startOf(bank.founded) || opened < bank.calendar.dayOf(at);
 }

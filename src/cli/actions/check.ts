@@ -6,7 +6,9 @@ import { counted, grouped, show, tabulate } from '../output.js';
 
 export async function check(path: string, options: BankOptions): Promise<void> {
   try {
-    show(options, { ok: true, ...(await checkScenario(path, await loadCatalogue())) }, linesOf);
+    const totals = await checkScenario(path, await loadCatalogue());
+    show(options, { ok: totals.refused === 0, ...totals }, linesOf);
+    if (totals.refused > 0) process.exitCode = 1;
   } catch (error) {
     if (options.json && error instanceof InvalidInput)
       show(options, { ok: false, errors: error.lines }, () => []);
@@ -14,21 +16,16 @@ export async function check(path: string, options: BankOptions): Promise<void> {
   }
 }
 
-function linesOf({ name, currency, products, payments, series, settings, notes }: ScenarioTotals): string[] {
+function linesOf(totals: ScenarioTotals): string[] {
+  const { name, payments, series, settings, notes, refused, refusals } = totals;
   const span =
     payments.count > 0 ? ` of ${grouped(payments.amount)} in all, ${payments.first} to ${payments.last}` : '';
   return [
-    `${name} has no errors.`,
+    refused === 0 ? `${name} has no errors.` : `${name} would refuse to open ${counted(refused, 'account')}:`,
+    ...refusals.map(({ account, product, code, detail }) => `  ${account} (${product}), ${code}: ${detail}`),
+    ...(refused > refusals.length ? [`  and ${grouped(refused - refusals.length)} more`] : []),
     '',
-    ...tabulate(
-      ['Product', 'Rules', 'Accounts', `Balance (${currency})`],
-      products.map(({ product, rules, accounts, balance }) => [
-        product,
-        rules,
-        grouped(accounts),
-        grouped(balance),
-      ]),
-    ),
+    ...productLines(totals),
     '',
     counted(payments.count, 'payment') + span,
     counted(settings, 'setting'),
@@ -38,4 +35,20 @@ function linesOf({ name, currency, products, payments, series, settings, notes }
     ),
     ...notes.map((note) => `Note: ${note}`),
   ];
+}
+
+function productLines({ products, currency, refused }: ScenarioTotals): string[] {
+  const head = ['Product', 'Rules', 'Accounts', `Balance (${currency})`, 'Avg rate', 'Avg months left'];
+  return tabulate(
+    refused > 0 ? [...head, 'Refused', 'Their balance'] : head,
+    products.map((each) => [
+      each.product,
+      each.rules,
+      grouped(each.accounts),
+      grouped(each.balance),
+      each.rate && `${each.rate}%`,
+      each.months_left,
+      ...(refused > 0 ? [grouped(each.refused), grouped(each.refused_balance)] : []),
+    ]),
+  );
 }

@@ -1,29 +1,35 @@
-import { asCsv, type Cell, type Sheet } from '../../bank/reads/exports.js';
+import { asCsv, type Sheet } from '../../bank/reads/exports.js';
 import {
-  IncomeFigures,
   readIncome,
   type Income,
+  type IncomeFigures,
   type IncomeQuestion,
   type IncomeSpan,
 } from '../../bank/reads/income.js';
+import { incomeSheet, TREASURY, trialSheet } from '../../bank/reads/report-sheets.js';
 import { readTrialBalance, type TrialBalance } from '../../bank/reads/trial-balance.js';
-import { TREASURY } from '../../simulation/compare/sheet.js';
 import { readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
+import { jsonText, prepareOutput, sheetRenderers } from '../files.js';
 import { grouped, isZero, pour, show, tabulate, tell } from '../output.js';
 import { withBank } from '../with-bank.js';
 
 interface Options extends BankOptions {
   readonly format: 'table' | 'csv' | 'json';
+  readonly output?: string;
 }
 
 async function print<T>(
   options: Options,
+  name: string,
   report: T,
   sheetOf: (report: T) => Sheet,
   linesOf: (report: T) => string[],
 ): Promise<void> {
-  if (options.format === 'csv') await pour(asCsv(sheetOf(report)));
+  if (options.output !== undefined) {
+    const write = await prepareOutput(options.output, { ...sheetRenderers(name, sheetOf), json: jsonText });
+    await write(report);
+  } else if (options.format === 'csv') await pour(asCsv(sheetOf(report)));
   else show({ json: options.json || options.format === 'json' }, report, linesOf);
 }
 
@@ -33,22 +39,7 @@ export async function income(
   const { period = 'month' } = options;
   const question = { from: readDay('--from', options.from), to: readDay('--to', options.to), period };
   const report = await withBank(options, (bank) => readIncome(bank, question));
-  await print(options, report, () => incomeSheet(report, period), incomeLines);
-}
-
-/** It has no totals, so that a column sums to the bank's figure. */
-function incomeSheet({ periods }: Income, periodName: string): Sheet {
-  const figures = IncomeFigures.keyof().options;
-  const rows = periods.flatMap(({ period, products, total: { treasury } }): Cell[][] => {
-    const own: Partial<IncomeFigures> = { treasury, net_interest_income: treasury };
-    return [...products, { product: TREASURY, ...own }].map((line) => [
-      period,
-      line.product,
-      ...figures.map((key) => line[key] ?? null),
-    ]);
-  });
-  const amounts = Object.fromEntries(figures.map((key) => [key, 'amount' as const]));
-  return { columns: { [periodName]: 'plain', product: 'text', ...amounts }, chunks: [rows] };
+  await print(options, 'income', report, () => incomeSheet(report, period), incomeLines);
 }
 
 function incomeLines(report: Income): string[] {
@@ -84,25 +75,10 @@ function spanRows(period: string, { products, total }: IncomeSpan): string[][] {
 export async function trialBalance(options: Options & { day?: string }): Promise<void> {
   const day = readDay('--day', options.day);
   const report = await withBank(options, (bank) => readTrialBalance(bank, day));
-  await print(options, report, trialSheet, trialLines);
+  await print(options, 'trial balance', report, trialSheet, trialLines);
   if (report.balanced) return;
   tell('The ledger does not balance. daybook verify shows why.');
   process.exitCode = 1;
-}
-
-function trialSheet({ day, lines }: TrialBalance): Sheet {
-  return {
-    columns: { day: 'plain', ledger_account: 'text', product: 'text', debit: 'amount', credit: 'amount' },
-    chunks: [
-      lines.map(({ ledger_account, product, debit, credit }) => [
-        day,
-        ledger_account,
-        product,
-        debit,
-        credit,
-      ]),
-    ],
-  };
 }
 
 function trialLines({ bank, currency, day, lines, debit, credit }: TrialBalance): string[] {

@@ -1,11 +1,12 @@
 import { bankName } from '../../bank/names.js';
+import { countDropped } from '../../bank/reads/summary.js';
 import { instantIn } from '../../rules/kinds.js';
 import { loadCatalogue } from '../../rules/plugins.js';
 import { beginRun } from '../../simulation/run.js';
 import { readScenario } from '../../simulation/scenario/read.js';
 import { readArgument } from '../arguments.js';
 import { drive, type DriveOptions } from '../drive.js';
-import { grouped, tell } from '../output.js';
+import { counted, grouped, tell } from '../output.js';
 import { withRegistry } from '../with-bank.js';
 
 interface Options extends DriveOptions {
@@ -26,11 +27,17 @@ export async function run(path: string, options: Options): Promise<void> {
     reportedAt = performance.now();
     tell(`Loaded ${grouped(rows)} ${kind}s`);
   };
-  await withRegistry((banks) =>
-    drive(banks, options, async () => {
+  await withRegistry(async (banks) => {
+    await drive(banks, options, async () => {
       const begun = await beginRun(banks, { ...scenario, name }, { until, replace: options.replace, staged });
       for (const note of scenario.notes) tell(`Note: ${note}`);
       return begun;
-    }),
-  );
+    });
+    const dropped = await countDropped(await banks.choose(name));
+    if (dropped === 0) return;
+    tell(
+      `${name} lacks ${counted(dropped, 'account')} of its opening book. To see why: daybook check ${path}`,
+    );
+    process.exitCode = 1;
+  });
 }

@@ -9,10 +9,11 @@ export function declareBooks(program: Command): void {
   bankCommand(program, 'verify', 'audit the books from the stored facts, and print their digest')
     .option('--recompute', 'also work out all interest again')
     .action(lazy(() => import('../actions/verify.js'), 'verify'));
-  bankCommand(program, 'export', 'write a whole table as CSV')
+  bankCommand(program, 'export', 'write a whole table, as CSV by default')
     .addArgument(
       new Argument('<table>', 'what to write').choices(['postings', 'balances', 'events', 'refusals']),
     )
+    .addOption(outputOption())
     .action(lazy(() => import('../actions/export.js'), 'exportTable'));
   bankCommand(program, 'why', "an account's postings, each with its arithmetic and its chain of causes")
     .argument('<account>')
@@ -24,14 +25,21 @@ export function declareBooks(program: Command): void {
   declareReports(program.command('report').description('income, and the trial balance'));
 }
 
+function outputOption(): Option {
+  const description = 'write a .xlsx, .csv or .json file, in place of printing';
+  return new Option('--output <file>', description).conflicts(['json', 'format']);
+}
+
 function declareReports(report: Command): void {
   const formatted = (name: string, description: string): Command =>
-    bankCommand(report, name, description).addOption(
-      new Option('--format <format>', 'how to print it')
-        .choices(['table', 'csv', 'json'])
-        .default('table')
-        .conflicts('json'),
-    );
+    bankCommand(report, name, description)
+      .addOption(
+        new Option('--format <format>', 'how to print it')
+          .choices(['table', 'csv', 'json'])
+          .default('table')
+          .conflicts('json'),
+      )
+      .addOption(outputOption());
   formatted('income', 'net interest income as accrued, by month and product')
     .option('--from <date>', 'the first day to count')
     .option('--to <date>', 'the last day to count')

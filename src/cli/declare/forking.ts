@@ -11,7 +11,7 @@ export function comparing(command: Command): Command {
     .option('--monthly', "in the table, each product's figures for each month")
     .option(
       '--output <file>',
-      'also write a .html, .svg, .csv or .json file; may be repeated',
+      'also write a .html, .svg, .xlsx, .csv or .json file; may be repeated',
       (file: string, files: string[] | undefined) => [...(files ?? []), file],
     );
 }

@@ -2,8 +2,10 @@ import { z } from 'zod';
 import { verify } from '../../bank/audit/verify.js';
 import { asCsv, readExport } from '../../bank/reads/exports.js';
 import { Income, readIncome } from '../../bank/reads/income.js';
+import { incomeSheet, trialSheet } from '../../bank/reads/report-sheets.js';
 import { readTrialBalance, TrialBalance } from '../../bank/reads/trial-balance.js';
 import { explainPosting, Explanation } from '../../bank/reads/why/explanation.js';
+import { asWorkbook, XLSX_MEDIA_TYPE } from '../../bank/reads/xlsx.js';
 import { found } from '../problem.js';
 import { bankRoute, day, idParams, period, readRoute, type Route } from '../route.js';
 
@@ -22,6 +24,20 @@ const Verdict = z.object({
   ),
 });
 
+const incomeQuery = z.strictObject({ ...period, period: z.enum(['month', 'quarter', 'year']).optional() });
+
+const trialQuery = z.strictObject({ day: day.optional() });
+
+const tableParams = z.object({ table: z.enum(['postings', 'balances', 'events', 'refusals']) });
+
+/** What every route that answers with a workbook has in common. */
+export const WORKBOOK = {
+  method: 'get',
+  permission: 'read',
+  mediaType: XLSX_MEDIA_TYPE,
+  replies: { 200: z.string().meta({ format: 'binary' }) },
+} as const;
+
 export const BOOKS_ROUTES: readonly Route[] = [
   readRoute({
     name: 'explain_posting',
@@ -35,7 +51,7 @@ export const BOOKS_ROUTES: readonly Route[] = [
     name: 'report_income',
     path: '/reports/income',
     summary: 'Balances, interest and margin, by period and product',
-    query: z.strictObject({ ...period, period: z.enum(['month', 'quarter', 'year']).optional() }),
+    query: incomeQuery,
     reply: Income,
     read: ({ bank, query }) => readIncome(bank, query),
   }),
@@ -43,9 +59,31 @@ export const BOOKS_ROUTES: readonly Route[] = [
     name: 'report_trial_balance',
     path: '/reports/trial-balance',
     summary: 'The ledger at the close of a day, by default the last',
-    query: z.strictObject({ day: day.optional() }),
+    query: trialQuery,
     reply: TrialBalance,
     read: ({ bank, query }) => readTrialBalance(bank, query.day),
+  }),
+  bankRoute({
+    ...WORKBOOK,
+    name: 'report_income_xlsx',
+    path: '/reports/income.xlsx',
+    summary: 'The income report as a workbook, with a row for each period and product',
+    query: incomeQuery,
+    async handle({ web, bank, query }) {
+      const income = incomeSheet(await web.inTurn(() => readIncome(bank, query)), query.period);
+      return { status: 200, body: await asWorkbook({ income }) };
+    },
+  }),
+  bankRoute({
+    ...WORKBOOK,
+    name: 'report_trial_balance_xlsx',
+    path: '/reports/trial-balance.xlsx',
+    summary: 'The trial balance as a workbook',
+    query: trialQuery,
+    async handle({ web, bank, query }) {
+      const sheet = trialSheet(await web.inTurn(() => readTrialBalance(bank, query.day)));
+      return { status: 200, body: await asWorkbook({ 'trial balance': sheet }) };
+    },
   }),
   bankRoute({
     name: 'verify',
@@ -59,13 +97,25 @@ export const BOOKS_ROUTES: readonly Route[] = [
       return { status: 200, body: await verify(bank).finally(release) };
     },
   }),
+  // Before the CSV's route, whose path would match this one's too.
+  bankRoute({
+    ...WORKBOOK,
+    name: 'export_xlsx',
+    path: '/exports/:table.xlsx',
+    summary: 'A whole table as a workbook, from one snapshot',
+    params: tableParams,
+    async handle({ web, bank, params: { table } }) {
+      const release = web.claimWholeRead();
+      return { status: 200, body: await asWorkbook({ [table]: readExport(bank, table) }).finally(release) };
+    },
+  }),
   bankRoute({
     name: 'export',
     method: 'get',
     path: '/exports/:table',
     summary: 'A whole table as CSV, from one snapshot',
     permission: 'read',
-    params: z.object({ table: z.enum(['postings', 'balances', 'events', 'refusals']) }),
+    params: tableParams,
     mediaType: 'text/csv; charset=utf-8',
     replies: { 200: z.string() },
     handle({ web, bank, params: { table } }) {

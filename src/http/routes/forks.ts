@@ -7,6 +7,7 @@ import type { Reply } from '../../bank/commands/command.js';
 import { rememberAfter } from '../../bank/commands/keyed.js';
 import { bankName, shortText } from '../../bank/names.js';
 import { asCsv } from '../../bank/reads/exports.js';
+import { asWorkbook } from '../../bank/reads/xlsx.js';
 import { shown } from '../../bank/reads/shown.js';
 import { formatInstant } from '../../calendar/day.js';
 import type { Json } from '../../rules/json.js';
@@ -18,6 +19,7 @@ import { forkView, ForkView } from '../../simulation/fork/origin.js';
 import { beginVariants, readMoment, Variants } from '../../simulation/fork/variants.js';
 import { Problem } from '../problem.js';
 import { bankRoute, parsed, period, rootRoute, type BankCall, type Call, type Route } from '../route.js';
+import { WORKBOOK } from './books.js';
 
 const Fork = z.strictObject({
   name: bankName,
@@ -131,6 +133,17 @@ export const FORK_ROUTES: readonly Route[] = [
       status: 200,
       body: null,
       stream: asCsv(comparisonSheet(await comparisonFor(call))),
+    }),
+  }),
+  rootRoute({
+    ...comparing,
+    ...WORKBOOK,
+    name: 'compare_xlsx',
+    path: '/v1/comparison.xlsx',
+    summary: 'The comparison as a workbook, with the same rows as its CSV',
+    handle: async (call) => ({
+      status: 200,
+      body: await asWorkbook({ comparison: comparisonSheet(await comparisonFor(call)) }),
     }),
   }),
   rootRoute({

@@ -7,7 +7,7 @@ import { defineProduct, type Facts } from '../product.js';
 import { allowanceState, checkAllowance, countDeposit, openAllowance } from './allowance.js';
 import { applyInterest, bringIn, insufficientFunds } from './deposits.js';
 import { savingsParameters, type SavingsTerms } from './savings.js';
-import { earnedOn, shareOf, topRate } from './tiers.js';
+import { earnedOn, overallRate, shareOf, topRate } from './tiers.js';
 
 const state = allowanceState.extend({
   /** The part of the account's accrual that is overdraft interest. */
@@ -56,6 +56,10 @@ export const current = defineProduct({
     if (charged === 0n) return [accrue(earned)];
     return [accrue(charged), keep({ ...facts.state, overdraft: facts.state.overdraft + charged })];
   },
+
+  particulars: ({ terms, account: { balance } }) => ({
+    rate: balance < 0n ? terms.overdraft_rate : overallRate(terms, balance),
+  }),
 
   closeCycle: (facts) => settle(facts, 0n, 0n),
   close: (facts) => settle(facts, 0n, 0n),

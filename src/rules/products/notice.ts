@@ -6,6 +6,7 @@ import { defineProduct, type AccountFacts } from '../product.js';
 import { allowanceState, checkAllowance, countDeposit } from './allowance.js';
 import { applyInterest, insufficientFunds } from './deposits.js';
 import { openSavings, savingsDay, savingsParameters } from './savings.js';
+import { overallRate } from './tiers.js';
 
 const withdrawal = z.object({ amount: z.coerce.bigint(), to: z.string().nullable() });
 
@@ -24,6 +25,7 @@ export const notice = defineProduct({
   }),
   open: (facts, opening) => openSavings(facts, opening),
   day: (facts) => savingsDay(facts),
+  particulars: ({ terms, account }) => ({ rate: overallRate(terms, account.balance) }),
 
   prePosting(facts, movement) {
     if (movement.amount > 0n) return checkAllowance(facts, movement);

@@ -11,7 +11,7 @@ import {
   type AllowanceTerms,
 } from './allowance.js';
 import { applyInterest, bringIn, insufficientFunds, negativeOpening } from './deposits.js';
-import { earnedOn, interestParameters, topRate, type InterestTerms } from './tiers.js';
+import { earnedOn, interestParameters, overallRate, topRate, type InterestTerms } from './tiers.js';
 
 export type SavingsTerms = InterestTerms & AllowanceTerms;
 
@@ -39,6 +39,7 @@ export const savings = defineProduct({
   state: allowanceState,
   open: (facts, opening) => openSavings(facts, opening),
   day: (facts) => savingsDay(facts),
+  particulars: ({ terms, account }) => ({ rate: overallRate(terms, account.balance) }),
 
   prePosting(facts, movement) {
     if (movement.amount > 0n) return checkAllowance(facts, movement);

@@ -107,6 +107,11 @@ export const termDeposit = defineProduct({
     ];
   },
 
+  particulars: ({ account, state }) => ({
+    rate: state.matured ? 0n : state.rate,
+    matures: addMonths(account.opened, state.to),
+  }),
+
   closeCycle: (facts) => applyInTerm(facts, facts.account.accrued),
 
   close(facts) {

@@ -4,8 +4,9 @@ import { z } from 'zod';
 import { cycleStart, CYCLES, type Cycle } from '../../calendar/cycle.js';
 import { dayShare, type DayCount } from '../../calendar/day-count.js';
 import type { Day } from '../../calendar/day.js';
-import { interestOn, type Accrual, type YearShare } from '../../money/accrual.js';
+import { interestOn, YEAR, type Accrual, type YearShare } from '../../money/accrual.js';
 import type { Amount } from '../../money/amount.js';
+import { divideHalfEven } from '../../money/decimal.js';
 import type { Rate } from '../../money/rate.js';
 import type { Kinds } from '../kinds.js';
 import type { Shape } from '../product.js';
@@ -52,11 +53,21 @@ export function topRate(terms: InterestTerms, balance: Amount): Rate {
   return (tier ?? terms).rate + terms.bonus_rate;
 }
 
+/** The rate on a balance as a whole, which for bands is their blend. */
+export function overallRate(terms: InterestTerms, balance: Amount): Rate {
+  if (terms.tiering === 'whole' || balance <= 0n) return topRate(terms, balance);
+  return divideHalfEven(interestInBands(terms, balance, YEAR), interestOn(balance, 1n, YEAR));
+}
+
 /** One day's interest. A balance below zero earns none. */
 export function earnedOn(terms: InterestTerms, balance: Amount, day: Day): Accrual {
   if (balance <= 0n) return 0n;
   const share = shareOf(terms, day);
   if (terms.tiering === 'whole') return interestOn(balance, topRate(terms, balance), share);
+  return interestInBands(terms, balance, share);
+}
+
+function interestInBands(terms: InterestTerms, balance: Amount, share: YearShare): Accrual {
   let earned = 0n;
   let below = balance;
   for (const { from, rate } of terms.tiers) {

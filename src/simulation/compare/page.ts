@@ -1,10 +1,11 @@
 /** A comparison as one HTML page that loads nothing and runs nothing, so it can be mailed or printed. */
 
+import { TREASURY } from '../../bank/reads/report-sheets.js';
 import { currencyOf } from '../../money/amount.js';
 import { colourOf, lineChart } from './chart.js';
 import { BALANCE_SHEETS, comparisonCharts, monthName } from './charts.js';
 import type { Compared, Comparison, Figures, Measure, Span } from './comparison.js';
-import { linesIn, shareOfFirst, showsArrears, TREASURY } from './sheet.js';
+import { linesIn, shareOfFirst, showsArrears } from './sheet.js';
 import { templates } from './templates.js';
 
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });

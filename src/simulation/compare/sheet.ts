@@ -1,6 +1,7 @@
 /** A comparison's rows and figures, as a spreadsheet, a terminal and a page all show them. */
 
 import type { Cell, Sheet } from '../../bank/reads/exports.js';
+import { TREASURY } from '../../bank/reads/report-sheets.js';
 import { currencyOf } from '../../money/amount.js';
 import { abs, divideHalfEven, formatDecimal, parseDecimal } from '../../money/decimal.js';
 import {
@@ -11,9 +12,6 @@ import {
   type Measure,
   type Span,
 } from './comparison.js';
-
-/** No product's name can start with a bracket. */
-export const TREASURY = '(treasury)';
 
 /** The treasury as a line beside the products, so that the lines sum to the bank. */
 function treasuryOf({ total }: Span): Figures & { product: string } {

@@ -26,7 +26,7 @@ export function builtInFormat(id: number): string {
 export function spellingOf(code: string, system: DateSystem): Spelling {
   if (!isValidFormat(code)) return plain;
   const { isDate, isPercent, type } = getFormatInfo(code);
-  if (isDate) return (stored) => dateText(stored, system, type === 'time');
+  if (isDate) return (stored) => dateText(stored, system, type === 'time', code.includes('UTC'));
   if (isPercent) return (stored) => `${decimalText(Number(stored) * 100)}%`;
   // Account numbers and codes keep their leading zeros this way.
   if (/^00+$/.test(code))
@@ -55,15 +55,16 @@ function decimalText(value: number): string {
 }
 
 /** A number that no date has stays a number, which a column of dates then refuses. */
-function dateText(stored: string, system: DateSystem, timeOnly: boolean): string {
+function dateText(stored: string, system: DateSystem, timeOnly: boolean, isUtc: boolean): string {
   const serial = Number(stored);
   const ms = Math.round((serial - EPOCH[system]) * DAY_MS);
   if (timeOnly && serial >= 0 && serial < 1) return new Date(ms).toISOString().slice(11, 19);
   if (!(serial >= FIRST_TRUE_SERIAL[system] && ms < LAST_MS)) return plain(stored);
-  return withoutMidnight(new Date(ms).toISOString());
+  const iso = new Date(ms).toISOString();
+  return isUtc ? iso : withoutMidnight(iso);
 }
 
-/** A workbook's times have no zone, whatever their text ends with. */
+/** Unless its format names one, a cell's time has no zone, whatever its text ends with. */
 export function withoutMidnight(iso: string): string {
   return iso.replace(/(?:T00:00:00)?(?:\.0+)?Z?$/, '');
 }

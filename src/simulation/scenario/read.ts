@@ -72,11 +72,16 @@ interface Parts {
   readonly staff: Staff;
 }
 
+export interface DraftBlueprint extends Blueprint {
+  /** As the new bank will derive them. Absent where the products are in error. */
+  readonly parameters: Parameters | undefined;
+}
+
 /** Leaves errors in the findings for as long as it can go on, so that a check can read the rows as well. */
 export async function draftBlueprint(
   context: Pick<Reading, 'document' | 'findings' | 'catalogue'>,
   defaultName: string,
-): Promise<Blueprint> {
+): Promise<DraftBlueprint> {
   const { document, findings } = context;
   rejectUnknownKeys(document, KEYS, findings);
   const frame = readFrame(context, defaultName);
@@ -109,7 +114,7 @@ export async function draftBlueprint(
   return blueprintOf({ frame, reading, terms, parameters, accounts, payments, plan, instances, staff });
 }
 
-async function blueprintOf(parts: Parts): Promise<Blueprint> {
+async function blueprintOf(parts: Parts): Promise<DraftBlueprint> {
   const { frame, reading, terms, accounts, payments, plan, instances, staff } = parts;
   const { definitions, publications } = terms;
   const settings = terms.settings.map(({ row: _row, ...setting }) => setting);
@@ -139,6 +144,7 @@ async function blueprintOf(parts: Parts): Promise<Blueprint> {
     instances,
     simulation: { ...(plan && { generate: plan }), ...(staff.length > 0 && { staff }) },
     fingerprint,
+    parameters: parts.parameters,
     notes: reading.findings.notes,
     openings: () => openingsOf(parts),
     payments: () => paymentsOf(parts),

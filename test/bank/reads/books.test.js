@@ -23,13 +23,13 @@ describe('reading the books', () => {
 
   describe('export', () => {
     it('keeps text from being a formula, and a negative amount a number', async () => {
-      const lines = (await csvOf(bank, 'postings')).map((line) =>
-        line.replace(/,\d+,payment,/, ',ID,payment,'),
+      const lines = (await csvOf(bank, 'postings')).map((line) => line.replaceAll(/,\d+,/g, ',ID,'));
+      expect(lines[0]).to.equal(
+        'at,value_date,account,amount,balance,step,cause_id,cause_kind,reference,id,booked_on,ledger_account,counterparty',
       );
-      expect(lines[0]).to.equal('at,value_date,account,amount,balance,step,cause_id,cause_kind,reference');
       expect(lines).to.include.members([
-        "2026-01-30T09:00:00.000Z,2026-01-30,current,-10000.00,0.00,payment,ID,payment,'=SUM(A1:A9)",
-        '2026-01-30T10:00:00.000Z,2026-01-30,current,-1000.00,-1000.00,payment,ID,payment,"rent, ""flat 2"""',
+        "2026-01-30T09:00:00.000Z,2026-01-30,current,-10000.00,0.00,payment,ID,payment,'=SUM(A1:A9),ID,2026-01-30,transfers,saver",
+        '2026-01-30T10:00:00.000Z,2026-01-30,current,-1000.00,-1000.00,payment,ID,payment,"rent, ""flat 2""",ID,2026-01-30,cash,',
       ]);
       expect(await csvOf(bank, 'refusals')).to.eql([
         'at,from,to,amount,reason',
@@ -56,10 +56,10 @@ describe('reading the books', () => {
       await tick(small);
       await command(small, 'payment', { to: 'paid', amount: '1' });
       expect((await csvOf(small, 'balances')).slice(1)).to.eql([
-        'closed,saver,closed,0.00,0.000000',
-        'frozen,saver,frozen,10000.00,1.000000',
-        'paid,saver,open,10001.00,2.000000',
-        'waiting,saver,open,10000.00,1.000000',
+        'closed,saver,closed,0.00,0.000000,,,0.00,',
+        'frozen,saver,frozen,10000.00,1.000000,3.65,,0.00,',
+        'paid,saver,open,10001.00,2.000000,3.65,,0.00,',
+        'waiting,saver,open,10000.00,1.000000,3.65,,0.00,',
       ]);
       expect(await jsonOf(small, 'refusals')).to.eql([]);
     });
