@@ -1,0 +1,249 @@
+import { randomUUID } from 'node:crypto';
+import { expect } from 'chai';
+import { readGate } from '#src/bank/approvals/reads.js';
+import { Links } from '#src/console/links.js';
+import { PAGES } from '#src/console/pages/table.js';
+import { consoleRouter } from '#src/console/router.js';
+import { JOB_SCHEMA } from '#src/db/queue.js';
+import { command, rows } from '../support/bank.js';
+import { signedIn, visitor, wordsOf } from '../support/console.js';
+import { balanceOf } from '../support/facts.js';
+import { approve, hold, proposePayment } from '../support/gates.js';
+import { openLosingProxy } from '../support/lost-reply.js';
+import { settle, settledBank, useBanks } from '../support/stepping.js';
+import { client, daybook, openWeb, outcome } from '../support/web.js';
+
+const BOOK = {
+  start: '2026-04-01',
+  approvals: { payments_over: '500' },
+  market: { base: { '2026-01-01': '4' } },
+  policy: { savings: { tracks: 'base' } },
+  products: { saver: { rules: 'savings', rate: '0' } },
+  accounts: [
+    { account: 'a', product: 'saver', balance: '100000' },
+    { account: 'b', product: 'saver' },
+    { account: 'c', product: 'saver' },
+  ],
+};
+
+const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
+const unescaped = (html) => html.replaceAll(/&(amp|lt|gt|quot|#39);/g, (_, name) => ENTITIES[name]);
+
+/** What a browser would send on pressing the page's own button: `[path, fields]`. */
+function formOn(html) {
+  const [, path, body] = /<main.*?<form method="post" action="([^"]+)">(.*?)<\/form>/s.exec(html);
+  const fields = [...body.matchAll(/name="([^"]+)" value="([^"]*)"/g)];
+  return [unescaped(path), Object.fromEntries(fields.map(([, name, value]) => [name, unescaped(value)]))];
+}
+
+describe('a connection that drops as a change commits', () => {
+  let proxy;
+  let web;
+  let admin;
+  let bank;
+  let to;
+  let made = 0;
+  after(async () => {
+    await web.stop();
+    proxy.close();
+  });
+  const place = useBanks();
+  before(async () => {
+    proxy = await openLosingProxy(place.url);
+    web = await openWeb(proxy.url, { pages: consoleRouter });
+    bank = await settledBank(place.banks, BOOK, { until: '2026-04-01' });
+    to = new Links(bank.name);
+    admin = await signedIn(web, 'admin');
+  });
+
+  const losing = (...given) => proxy.losing(...given);
+  const valueOf = async (text) => Number(Object.values((await rows(bank, text))[0])[0]);
+  const roots = (kind) => () => valueOf(`select count(*) from bank.events where kind = '${kind}'`);
+  const keyed = (schema) => () => valueOf(`select count(*) from ${schema}.requests`);
+  const gatesWhere = (test) => () => valueOf(`select count(*) from bank.gates where ${test}`);
+  const onClock = (fields = {}) => ({ path: to.overview, fields, count: keyed('bank') });
+
+  async function failedGate() {
+    const gate = await proposePayment(bank);
+    await command(bank, 'freeze', { account: 'b' });
+    await approve(bank, gate);
+    await command(bank, 'unfreeze', { account: 'b' });
+    expect((await readGate(bank, gate)).outcome).to.equal('failed');
+    return to.gate(gate);
+  }
+
+  async function onSchedule(count) {
+    const schedule = `nightly-${++made}`;
+    const what_if = { for: '1d', variants: [{ name: 'base' }] };
+    const api = client(web.url, await web.token('admin'));
+    await api.post('/v1/schedules', { schedule, cron: '0 0 1 1 *', bank: bank.name, what_if });
+    return { path: to.page('what-if'), fields: { schedule }, count };
+  }
+
+  /** Each makes its form ready to send. `count` rises by one each time that the form acts. */
+  const FORMS = {
+    pay: () => ({
+      path: to.account('a'),
+      fields: { to: 'b', amount: '1', reference: `"Rent" & <more>` },
+      count: async () => (await balanceOf(bank, 'b')) / 100,
+    }),
+    freeze: () => ({
+      path: to.account('c'),
+      count: roots('freeze'),
+      undo: () => command(bank, 'unfreeze', { account: 'c' }),
+    }),
+    async unfreeze() {
+      await command(bank, 'freeze', { account: 'c' });
+      return { path: to.account('c'), count: roots('unfreeze') };
+    },
+    publish: () => ({
+      path: to.page('products'),
+      fields: { series: 'base', rate: `4.${++made}` },
+      count: roots('publication'),
+    }),
+    set_policy: () => ({
+      path: to.page('products'),
+      fields: { policy: 'savings', key: 'spread', value: `0.${++made}` },
+      count: roots('setting'),
+    }),
+    set: () => ({
+      path: to.product('saver'),
+      fields: { key: 'rate', value: `0.${++made}` },
+      count: roots('setting'),
+    }),
+    async withdraw() {
+      const { cause_id } = await command(bank, 'setting', {
+        product: 'saver',
+        key: 'rate',
+        value: '2',
+        at: '2027-01-01',
+      });
+      return { path: to.page('products'), fields: { setting: cause_id }, count: roots('withdrawal') };
+    },
+    resolve: async () => ({
+      path: to.gate(await proposePayment(bank)),
+      fields: { intent: 'approve' },
+      count: roots('payment'),
+    }),
+    retry: async () => ({ path: await failedGate(), count: roots('payment') }),
+    give_up: async () => ({ path: await failedGate(), count: gatesWhere('given_up_by is not null') }),
+    async acknowledge() {
+      const gate = await hold(bank, 'action');
+      await rows(
+        bank,
+        `update bank.gates set status = 'resolved', applied_at = now(), outcome = 'in_doubt' where id = ${gate}`,
+      );
+      return { path: to.gate(gate), count: gatesWhere('acknowledged_by is not null') };
+    },
+    async retry_job() {
+      const [{ id }] = await rows(
+        bank,
+        `insert into ${JOB_SCHEMA}.job (name, state, data, singleton_key) values ('bank', 'failed', '{}', 'lost ${++made}') returning id`,
+      );
+      const count = () =>
+        valueOf(`select count(*) from ${JOB_SCHEMA}.job where id = '${id}' and state <> 'failed'`);
+      return { path: to.page('fleet'), fields: { job: id }, count };
+    },
+    run_schedule: () => onSchedule(() => valueOf('select count(*) from daybook.schedule_runs')),
+    pause_schedule: () => onSchedule(keyed('daybook')),
+    resume_schedule: () => onSchedule(keyed('daybook')),
+    fork() {
+      const name = `rise-${++made}`;
+      return {
+        path: to.page('what-if'),
+        fields: { name, for: '1d', balance_sheet: 'run_off', changes: 'products:\r\n  saver: { rate: 3 }' },
+        count: async () =>
+          (await valueOf(`select count(*) from daybook.banks where name like '${name}.%'`)) / 2,
+      };
+    },
+    retry_blocks: () => onClock(),
+    pace: () => onClock(),
+    resume: () => onClock(),
+    pause: () => onClock(),
+    async step() {
+      await settle(bank, '2026-05-01');
+      return onClock();
+    },
+    // It sets the target and then resumes, each under a key.
+    run: () => ({ ...onClock({ until: '2026-06-01' }), count: async () => (await keyed('bank')()) / 2 }),
+  };
+
+  it('is tried below for every form that the console has', () => {
+    const names = new Set(PAGES.flatMap(({ actions = {} }) => Object.keys(actions)));
+    expect(Object.keys(FORMS)).to.have.members([...names]);
+  });
+
+  for (const [name, prepare] of Object.entries(FORMS)) {
+    it(`has the form ${name} say that the outcome is unknown, and act once when it is sent again`, async () => {
+      let unknown = 0;
+      // A form may commit several times, and each of its commits is lost in turn.
+      for (let nth = 1, isLost = true; isLost; nth += 1) {
+        const { path, fields, count, undo } = await prepare();
+        const before = await count();
+        let reply = await losing(() => admin.post(path, { do: name, ...fields }), nth);
+        ({ isLost } = reply);
+        if (isLost && reply.status !== 303) {
+          expect(wordsOf(reply.html))
+            .to.include('The outcome is unknown')
+            .and.not.include('Nothing was done');
+          unknown += 1;
+          const form = formOn(reply.html);
+          await admin.post(...form);
+          reply = await admin.post(...form);
+        }
+        expect(reply.status, wordsOf(reply.html)).to.equal(303);
+        expect((await count()) - before, `commit ${nth}`).to.equal(1);
+        await undo?.();
+        await settle(bank);
+      }
+      expect(unknown).to.be.above(0);
+    });
+  }
+
+  it('keeps offering the same form while the database stays away', async () => {
+    const { path, fields, count } = FORMS.pay();
+    const before = await count();
+    const first = await losing(() => admin.post(path, { do: 'pay', ...fields }));
+    const second = await losing(() => admin.post(...formOn(first.html)), 1, /"sessions"/);
+    expect([second.isLost, formOn(second.html)]).to.eql([true, formOn(first.html)]);
+    expect((await admin.post(...formOn(second.html))).status).to.equal(303);
+    expect((await count()) - before).to.equal(1);
+  });
+
+  it('offers signing out again, and signing in again without showing the token', async () => {
+    const [person, token] = [visitor(web.url), await web.token('viewer')];
+    const signingIn = await losing(() => person.signIn(token), 1, /insert into \S+sessions/);
+    expect(signingIn.status).to.equal(503);
+    expect(signingIn.html).to.include('name="token"').and.not.include(token);
+    await person.signIn(token);
+    const signingOut = await losing(() => person.post('/console/sign-out'), 1, /delete from \S+sessions/);
+    expect(wordsOf(signingOut.html)).to.include('The outcome is unknown');
+    expect((await person.post(...formOn(signingOut.html))).location).to.equal('/console/sign-in');
+  });
+
+  it('has the API and the command line say so too, and a repeat under the key act once', async () => {
+    const [api, key, before] = [await web.as(bank), randomUUID(), await balanceOf(bank, 'b')];
+    const payment = { from: 'a', to: 'b', amount: '1' };
+    const lost = await losing(() => api.pay(payment, key));
+    expect(outcome(lost)).to.equal('503 database_unavailable');
+    expect(lost.body.detail).to.include('unknown');
+    expect(outcome(await api.pay(payment, key))).to.equal('201');
+    const pay = (...more) =>
+      daybook(
+        { DATABASE_URL: proxy.url },
+        'pay',
+        '1',
+        '--from',
+        'a',
+        '--to',
+        'b',
+        '--bank',
+        bank.name,
+        ...more,
+      );
+    expect((await losing(() => pay('--key', 'k'))).stderr).to.match(/outcome is unknown.*same --key/);
+    expect((await pay('--key', 'k')).code).to.equal(0);
+    expect((await losing(pay)).stderr).to.match(/outcome is unknown.*see whether it did/);
+    expect((await balanceOf(bank, 'b')) - before).to.equal(300);
+  });
+});
