@@ -122,11 +122,16 @@ export function problemOf(error: unknown): Problem {
   }
   if (error instanceof UnusableSchema) return unavailable('schema_unusable', error.message);
   if (isTransient(error)) {
-    const detail = 'The database did not answer. Send the request again with the same Idempotency-Key';
+    const detail =
+      'The database did not answer, so the outcome is unknown. A change that had an Idempotency-Key is safe to send again with it';
     return unavailable('database_unavailable', detail);
   }
   const status = error instanceof Error && 'status' in error ? Number(error.status) : 500;
   const code = CODES_BY_STATUS.get(status);
   if (code) return new Problem(status, code, reasonOf(error));
-  return new Problem(500, 'internal_error', "The request failed. The server's log has the reason");
+  return new Problem(
+    500,
+    'internal_error',
+    "The request failed, and its outcome is unknown. The server's log has the reason",
+  );
 }
