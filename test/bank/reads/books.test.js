@@ -50,7 +50,7 @@ describe('reading the books', () => {
       }));
       const scenario = { products: { saver: MIXED_BOOK.products.saver }, accounts };
       const small = await settledBank(place.banks, scenario, { until: '2026-01-02' });
-      await command(small, 'closing', { account: 'closed' });
+      await command(small, 'closing', { account: 'closed', outside: true });
       await command(small, 'freeze', { account: 'frozen' });
       await rows(small, "update bank.clock set target = '2026-01-03'");
       await tick(small);
