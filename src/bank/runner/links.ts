@@ -38,5 +38,8 @@ export function relink(account: Account, linked: Account | null): void {
   if (account.frozen) throw new Refusal('account_frozen', `${name} is frozen`);
   if (linked === account) throw new Refusal('same_account', `${name} cannot be linked to itself`);
   if (linked) refuseIfClosed(linked);
+  // It closes by itself if it is not approved.
+  if (linked?.status === 'pending')
+    throw new Refusal('account_pending', `${linked.name} is not yet approved`);
   account.linkedAccount = linked?.name ?? null;
 }
