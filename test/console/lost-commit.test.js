@@ -138,7 +138,8 @@ describe('a connection that drops as a change commits', () => {
     async retry_job() {
       const [{ id }] = await rows(
         bank,
-        `insert into ${JOB_SCHEMA}.job (name, state, data, singleton_key) values ('bank', 'failed', '{}', 'lost ${++made}') returning id`,
+        `insert into ${JOB_SCHEMA}.job (name, state, data, completed_on, singleton_key)
+        values ('bank', 'failed', '{}', now(), 'lost ${++made}') returning id`,
       );
       const count = () =>
         valueOf(`select count(*) from ${JOB_SCHEMA}.job where id = '${id}' and state <> 'failed'`);

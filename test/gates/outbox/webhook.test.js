@@ -40,7 +40,7 @@ describe('a webhook', () => {
       receiver,
       bank,
       endpoint,
-      async send(content) {
+      send: async (content) => {
         await queue(bank, 1, { endpoint, ...content });
         await rows(bank, "update bank.outbox set due_at = now() where state = 'queued'");
         await deliverDue(bank, endpointsOf(bank).get(endpoint));
