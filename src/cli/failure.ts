@@ -2,8 +2,8 @@ import { isUnreachable } from '../db/errors.js';
 import { InvalidInput, reasonOf, Refusal } from '../rules/errors.js';
 import { printableLines } from './printable.js';
 
-/** An unknown host, a login that is turned down, and a database that is not there. */
-const MISADDRESSED = /^(ENOTFOUND|28...|3D000)$/;
+/** A login that is turned down, and a database that is not there. */
+const MISADDRESSED = /^(28...|3D000)$/;
 
 /** What to tell someone of an error that ended their command. It never quotes DATABASE_URL, which holds a password. */
 export function failureOf(error: unknown): string {

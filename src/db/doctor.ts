@@ -58,11 +58,11 @@ export async function readServer(spec: ConnectionSpec): Promise<Server> {
         current_setting('server_encoding') as encoding, current_user::text as role,
         has_database_privilege(current_database(), 'create') as may_create,
         (select string_agg(nspname, ', ' order by nspname) from pg_namespace
-          where nspname ~ '^daybook(_jobs|_bank_[0-9]+)?$' and not pg_has_role(nspowner, 'usage')) as foreign_schemas,
+          where nspname ~ '^daybook(_jobs|_jobs_[0-9]+|_bank_[0-9]+)?$' and not pg_has_role(nspowner, 'usage')) as foreign_schemas,
         current_setting('transaction_read_only')::bool as is_read_only,
         used::int4 as connections, allowed as connection_limit, (allowed - used)::int4 as free_connections,
         (select string_agg(name, ', ' order by name) from pg_settings
-          where name in ('fsync', 'full_page_writes', 'synchronous_commit') and setting = 'off') as unsafe_settings,
+          where name in ('fsync', 'full_page_writes') and setting = 'off') as unsafe_settings,
         current_setting('autovacuum')::bool as autovacuum,
         (select max(age(datfrozenxid)) from pg_database) as transaction_age,
         current_setting('autovacuum_freeze_max_age')::int4 as freeze_age
@@ -102,7 +102,7 @@ export function examine(server: Server): Finding[] {
     ),
     finding(
       'durability',
-      unsafe_settings ? `off: ${unsafe_settings}` : 'fsync, full_page_writes and synchronous_commit are on',
+      unsafe_settings ? `off: ${unsafe_settings}` : 'fsync and full_page_writes are on',
       unsafe_settings !== null && ['failed', 'Turn each on, or a power cut can lose acknowledged payments.'],
     ),
     transactionIds(server),

@@ -1,6 +1,6 @@
-/** Socket errors, and Postgres's for a lost connection, a shutdown, a start-up and no room. */
+/** Socket errors, a name that does not resolve, and Postgres's for a lost connection, a shutdown, a start-up and no room. */
 const UNREACHABLE_CODES =
-  /^(ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|EHOSTUNREACH|EAI_AGAIN|08...|57P0[123]|53300|25P03)$/;
+  /^(ECONNREFUSED|ECONNRESET|ECONNABORTED|EPIPE|ETIMEDOUT|E(HOST|NET)(UNREACH|DOWN)|EADDRNOTAVAIL|ENOTFOUND|EAI_AGAIN|08...|57P0[1235]|53300|25P03)$/;
 
 /** pg and slonik report these with no code. */
 const UNREACHABLE_MESSAGES =
@@ -19,11 +19,11 @@ export function isUnreachable(error: unknown): boolean {
   );
 }
 
-/** The name of the unique key that refused a row, if that is what the error is. slonik wraps pg's own. */
+/** The name of the unique key that refused a row, if that is what the error is. */
 export function refusingKey(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   const isRepeat = 'code' in error && error.code === '23505' && 'constraint' in error;
-  return isRepeat ? String(error.constraint) : refusingKey(error.cause);
+  return isRepeat ? String(error.constraint) : undefined;
 }
 
 /** Postgres's for a conflict, a lack of resources, a cancelled statement, and a standby during a failover. */

@@ -14,11 +14,11 @@ const troubles = new Map<string, { loggedAt: number; skipped: number }>();
  */
 export function logTrouble(what: string, error: unknown, fields: object = {}): void {
   const last = troubles.get(what);
-  if (last && Date.now() - last.loggedAt < QUIET_MS) {
+  if (last && performance.now() - last.loggedAt < QUIET_MS) {
     last.skipped += 1;
     return;
   }
-  troubles.set(what, { loggedAt: Date.now(), skipped: 0 });
+  troubles.set(what, { loggedAt: performance.now(), skipped: 0 });
   const reason = typeof error === 'object' && error && 'message' in error ? error.message : error;
   log.warn({ ...fields, reason: reasonOf(reason), repeats: last?.skipped ?? 0 }, `${what} was interrupted`);
 }

@@ -1,23 +1,15 @@
 /** The connections that pipelined transactions run on. They open as they are needed. */
 
 import pg from 'pg';
+import { poolConfig } from './connection.js';
 import { Pipeline } from './pipeline.js';
-import {
-  clientConfig,
-  IDLE_CONNECTION_MS,
-  MAX_CONNECTION_AGE_MS,
-  TYPE_PARSERS,
-  type ConnectionSpec,
-  type Transaction,
-} from './pool.js';
+import { IDLE_CONNECTION_MS, MAX_CONNECTION_AGE_MS, TYPES, type ConnectionSpec, type Transaction } from './pool.js';
 
 /** A bank that is being paid keeps one busy, also while it waits for its lock. */
 const POOL_SIZE = 4;
 
 /** As long as slonik gives a connection that is in use. */
 const CLOSING_MS = 5000;
-
-const TEXT_ARRAY: number = 1009;
 
 /** Transactions that may follow each other down one connection, each beginning as the last one's commit is sent. */
 interface Succession<T> {
@@ -34,16 +26,10 @@ export class Pipelines {
   readonly #lines = new WeakMap<object, Pipeline>();
 
   constructor(spec: ConnectionSpec) {
-    const types = new pg.TypeOverrides();
-    const membersOf = pg.types.getTypeParser(TEXT_ARRAY) as (text: string) => string[];
-    for (const { oid, arrayOid, parse } of TYPE_PARSERS) {
-      types.setTypeParser(oid, parse);
-      types.setTypeParser(arrayOid, (text) => membersOf(text).map((member) => parse(member)));
-    }
     this.#pool = new pg.Pool({
-      ...clientConfig(spec),
+      ...poolConfig(spec),
       pipeline: true,
-      types,
+      types: TYPES,
       max: POOL_SIZE,
       idleTimeoutMillis: IDLE_CONNECTION_MS,
       maxLifetimeSeconds: MAX_CONNECTION_AGE_MS / 1000,

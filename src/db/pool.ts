@@ -1,21 +1,27 @@
-/** Connections: one set of session settings for slonik's pools, pg-boss's and the lone pg clients. */
+/** slonik's pools, on Daybook's own connections. */
 
 import './shim.js';
 import pg from 'pg';
-import { parseIntoClientConfig } from 'pg-connection-string';
 import {
+  BackendTerminatedError,
+  createDriverFactory,
   createPool,
   SchemaValidationError,
-  stringifyDsn,
+  sql,
   type CommonQueryMethods,
   type DatabasePool,
   type DatabaseTransactionConnection,
-  type DriverTypeParser,
   type Interceptor,
   type QueryResultRow,
 } from 'slonik';
 import { z } from 'zod';
 import { DAY_MS } from '../calendar/day.js';
+import { Connection } from './connection.js';
+import { isUnreachable } from './errors.js';
+import type { ConnectionSpec } from './settings.js';
+
+export { openClient } from './connection.js';
+export type { ConnectionSpec } from './settings.js';
 
 /** Anything that runs a query: a pool or a transaction. */
 export type Session = Pick<
@@ -25,36 +31,6 @@ export type Session = Pick<
 
 export type Transaction = Session & Pick<DatabaseTransactionConnection, 'transactionId'>;
 
-export interface ConnectionSpec {
-  readonly url: string;
-  /** The part that the process plays, such as `worker`. Shown in `pg_stat_activity`. */
-  readonly role: string;
-  /** Commits return before they are on disk. Only for work that is done again if lost. */
-  readonly asynchronous?: boolean;
-  /** Every query walks an index in order, whatever the planner estimates. */
-  readonly byKey?: boolean;
-}
-
-export const SILENCE_ALLOWED = '10s';
-
-const SESSION_SETTINGS = {
-  // A frozen process gives up its locks, and a dead one's statement stops.
-  idle_in_transaction_session_timeout: SILENCE_ALLOWED,
-  tcp_user_timeout: SILENCE_ALLOWED,
-  client_connection_check_interval: '1s',
-  // New rows have no statistics. The planner's guesses must not buy compilation, or have it fetch and sort a
-  // whole queue to find its head.
-  jit: 'off',
-  enable_bitmapscan: 'off',
-  timezone: 'UTC',
-  datestyle: 'ISO',
-};
-
-/** For work on rows too new to have statistics, and for procedures, which keep a plan as their tables grow. */
-const BY_KEY_SETTINGS = { enable_seqscan: 'off', enable_sort: 'off', plan_cache_mode: 'force_generic_plan' };
-
-const CONNECT_TIMEOUT_MS = 10_000;
-
 export const IDLE_CONNECTION_MS = 30_000;
 
 /** A connection holds the plans of every bank it has served, so none lives long. */
@@ -62,21 +38,21 @@ export const MAX_CONNECTION_AGE_MS = 10 * 60_000;
 
 const { builtins } = pg.types;
 
-/** `int8` and `numeric` stay exact, a `date` is a Day and a `timestamptz` an Instant. */
-export const TYPE_PARSERS: (DriverTypeParser & { oid: number; arrayOid: number })[] = [
-  { name: 'int8', oid: builtins.INT8, arrayOid: 1016, parse: BigInt },
-  { name: 'numeric', oid: builtins.NUMERIC, arrayOid: 1231, parse: String },
-  { name: 'date', oid: builtins.DATE, arrayOid: 1182, parse: (text) => Date.parse(text) / DAY_MS },
-  { name: 'timestamptz', oid: builtins.TIMESTAMPTZ, arrayOid: 1185, parse: Date.parse },
-];
+const TEXT_ARRAY: number = 1009;
 
-// A lost connection fails its next query. It is also an event, which ends the process if nobody hears it, and
-// libraries open clients that nobody else can reach: slonik does, to read the types as a pool opens.
-const connect = Reflect.get(pg.Client.prototype, 'connect');
-pg.Client.prototype.connect = function (this: pg.Client, ...callback: []) {
-  this.on('error', () => undefined);
-  return Reflect.apply(connect, this, callback) as Promise<pg.Client>;
-};
+/** `int8` and `numeric` stay exact, a `date` is a Day and a `timestamptz` an Instant. */
+export const TYPES = new pg.TypeOverrides();
+
+for (const { oid, arrayOid, parse } of [
+  { oid: builtins.INT8, arrayOid: 1016, parse: BigInt },
+  { oid: builtins.NUMERIC, arrayOid: 1231, parse: String },
+  { oid: builtins.DATE, arrayOid: 1182, parse: (text: string) => Date.parse(text) / DAY_MS },
+  { oid: builtins.TIMESTAMPTZ, arrayOid: 1185, parse: Date.parse },
+]) {
+  const membersOf = pg.types.getTypeParser(TEXT_ARRAY) as (text: string) => string[];
+  TYPES.setTypeParser(oid, parse);
+  TYPES.setTypeParser(arrayOid, (text) => membersOf(text).map((member) => parse(member)));
+}
 
 const checkRows: Interceptor = {
   name: 'check-rows',
@@ -88,58 +64,55 @@ const checkRows: Interceptor = {
   },
 };
 
-export function clientConfig({ url, role, asynchronous, byKey }: ConnectionSpec): pg.ClientConfig {
-  const config = parseIntoClientConfig(url);
-  const settings = {
-    ...SESSION_SETTINGS,
-    ...(asynchronous && { synchronous_commit: 'off' }),
-    ...(byKey && BY_KEY_SETTINGS),
-  };
-  const options = Object.entries(settings).map(([name, value]) => `-c ${name}=${value}`);
-  return {
-    ...config,
-    application_name: `daybook ${role} ${process.pid}`,
-    options: [config.options ?? '', ...options].join(' ').trim(),
-    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-  };
-}
-
-export function openPool(spec: ConnectionSpec, size: number): Promise<DatabasePool> {
-  // pg reads the URL, since it knows more of libpq's spellings than slonik does.
-  const config = clientConfig(spec);
-  const { host, port, user, password, database, options, application_name } = config;
-  // As pg settles it, with PGSSLMODE, so that no connection of a process is in the clear while others are not.
-  const ssl = new pg.Client(config).ssl as pg.ClientConfig['ssl'];
-  const address = stringifyDsn({
-    host: encodeURIComponent(host || 'localhost'),
-    port,
-    username: user,
-    databaseName: database,
-    applicationName: application_name,
-    options,
-  });
-  return createPool(address, {
-    password: password || undefined,
-    ssl: ssl === true ? {} : ssl || undefined,
+/** Throws if the database is out of reach. A statement's errors are pg's own. */
+export async function openPool(spec: ConnectionSpec, size: number): Promise<DatabasePool> {
+  // The driver has the address, so slonik's goes unread.
+  const pool = await createPool('postgres://', {
+    driverFactory: driverFor(spec),
     maxPoolSize: size,
     connectionRetryLimit: 0,
     // A statement that met a deadlock is not sent again as it stands: its work starts again from the read.
     queryRetryLimit: 0,
-    connectionTimeout: CONNECT_TIMEOUT_MS,
     idleTimeout: IDLE_CONNECTION_MS,
     maximumConnectionAge: MAX_CONNECTION_AGE_MS,
-    statementTimeout: 'DISABLE_TIMEOUT',
-    idleInTransactionSessionTimeout: 'DISABLE_TIMEOUT',
     // No pooled session keeps state, so there is nothing to discard.
     resetConnection: () => Promise.resolve(),
-    typeParsers: TYPE_PARSERS,
     interceptors: [checkRows],
   });
+  await pool.query(sql.unsafe`select`);
+  return pool;
 }
 
-/** A lone connection, for what needs a session of its own: `LISTEN`, session locks, migrations. */
-export async function openClient(spec: ConnectionSpec): Promise<pg.Client> {
-  const client = new pg.Client(clientConfig(spec));
-  await client.connect();
-  return client;
+function driverFor(spec: ConnectionSpec): ReturnType<typeof createDriverFactory> {
+  return createDriverFactory(async () => ({
+    async createPoolClient({ clientEventEmitter }) {
+      const client = new Connection(spec, { types: TYPES });
+      const lost = (error: Error): void => void clientEventEmitter.emit('error', error);
+      client.on('error', lost);
+      let opening: Promise<unknown> | undefined;
+      return {
+        // The first query connects. slonik forgets those who wait for a full pool when a connection fails to open,
+        // but serves the next of them when an open one is lost.
+        connect: async () => undefined,
+        end: () => client.off('error', lost).end(),
+        async query(text, values, options) {
+          await (opening ??= client.connect().catch((error: Error) => {
+            lost(error);
+            throw error;
+          }));
+          try {
+            const { command, fields, rowCount, rows } = await client.query({ name: options?.name, text, values });
+            const described = fields.map(({ name, dataTypeID }) => ({ name, dataTypeId: dataTypeID }));
+            return { command: command as 'SELECT', fields: described, rowCount, rows };
+          } catch (error) {
+            // This tells slonik that there is no transaction left to roll back.
+            throw isUnreachable(error) ? new BackendTerminatedError(error as Error) : error;
+          }
+        },
+        stream() {
+          throw new Error('A pool does not stream rows: streamRows does');
+        },
+      };
+    },
+  }));
 }

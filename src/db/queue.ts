@@ -5,8 +5,9 @@ import { PgBoss, type Db, type Queue as QueueOptions } from 'pg-boss';
 import { sql, type PrimitiveValueExpression } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../calendar/day.js';
+import { poolConfig } from './connection.js';
 import { log, logTrouble } from './log.js';
-import { clientConfig, type ConnectionSpec, type Session } from './pool.js';
+import type { ConnectionSpec, Session } from './pool.js';
 
 export const JOB_SCHEMA = 'daybook_jobs';
 
@@ -49,7 +50,7 @@ export class Queue {
 
   /** With `works`, the process can take jobs, and shares in pg-boss's upkeep; with `cron`, in its cron too. */
   static async open(spec: ConnectionSpec, works: boolean, cron = false): Promise<Queue> {
-    const { password, ...config } = clientConfig({ ...spec, asynchronous: true });
+    const { password, ...config } = poolConfig({ ...spec, asynchronous: true });
     const boss = new PgBoss({
       ...config,
       password,
@@ -68,7 +69,7 @@ export class Queue {
 
   /** Creates or migrates pg-boss's schema and Daybook's queues. */
   static async install(spec: ConnectionSpec): Promise<void> {
-    const config = { ...clientConfig(spec), schema: JOB_SCHEMA, max: 1, supervise: false, schedule: false };
+    const config = { ...poolConfig(spec), schema: JOB_SCHEMA, max: 1, supervise: false, schedule: false };
     const boss = await new PgBoss(config).on('error', (error) => logTrouble('the job queue', error)).start();
     try {
       for (const [name, options] of Object.entries(QUEUES)) await boss.createQueue(name, options);

@@ -5,7 +5,8 @@
 
 import { sql } from 'slonik';
 import { log } from './log.js';
-import { SILENCE_ALLOWED, type Session } from './pool.js';
+import type { Session } from './pool.js';
+import { SILENCE_ALLOWED } from './settings.js';
 
 /** Ends this role's Daybook sessions that hold an advisory lock, and have been stuck like that for too long. */
 export async function endStuckSessions(session: Session): Promise<void> {

@@ -73,16 +73,11 @@ describe('examining a database', () => {
     }
   });
 
-  it("exits 1 on the database's own unsafe setting, and sees its connection limit", async () => {
+  it("sees the database's connection limit", async () => {
     const name = new pg.Client(place.url).database;
-    await queryOnce(
-      place.url,
-      `alter database ${name} set synchronous_commit = off; alter database ${name} connection limit 9`,
-    );
-    const { status, stdout } = await start(['doctor', '--json']).ended;
+    await queryOnce(place.url, `alter database ${name} connection limit 9`);
+    const { stdout } = await start(['doctor', '--json']).ended;
     const found = Object.fromEntries(JSON.parse(stdout).checks.map((check) => [check.name, check.found]));
-    expect(status).to.equal(1);
-    expect(found.durability).to.include('synchronous_commit');
     expect(found.connections).to.match(/of 9 in use/);
   });
 });

@@ -80,11 +80,11 @@ export class Server {
     if (!fs.existsSync(this.#data)) await this.#create(binaries);
     this.#handOver(this.#data);
     if (this.#logSize() > MAX_LOG_BYTES) fs.renameSync(this.#log, `${this.#log}.old`);
-    const deadline = Date.now() + ORPHANS_LIMIT_MS;
+    const deadline = performance.now() + ORPHANS_LIMIT_MS;
     for (;;) {
       const failure = await this.#launch(binaries);
       if (failure === undefined) return;
-      if (!failure.includes('pre-existing shared memory block') || Date.now() > deadline) {
+      if (!failure.includes('pre-existing shared memory block') || performance.now() > deadline) {
         throw new Error(`Postgres did not start:\n${failure}`);
       }
       await sleep(100);
