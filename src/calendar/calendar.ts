@@ -23,6 +23,11 @@ export class Calendar {
     return start;
   }
 
+  /** Overrules this process's zone data for one day. */
+  fixStart(day: Day, start: Instant): void {
+    this.#starts.set(day, start);
+  }
+
   dayOf(instant: Instant): Day {
     let day = Math.floor(instant / DAY_MS) + 1;
     while (this.startOf(day) > instant) day -= 1;

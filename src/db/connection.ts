@@ -72,9 +72,14 @@ export class Connection extends pg.Client implements Watched {
   }
 }
 
-/** A lone connection, for what needs a session of its own: `LISTEN`, session locks, migrations. */
+/** Its owner may set `idle_session_timeout` as the deadline of a lock, which a ping would put off. */
+class LoneConnection extends Connection {
+  override ping(): void {}
+}
+
+/** For what needs a session of its own, such as a session lock or a migration. */
 export function openClient(spec: ConnectionSpec): Promise<pg.Client> {
-  return new Connection(spec).connect();
+  return new LoneConnection(spec).connect();
 }
 
 /** For a `pg.Pool`, ours or pg-boss's. */

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { DatabasePool } from 'slonik';
+import { Alarms } from './alarms.js';
 import {
   migrateSchema,
   migrationNames,
@@ -12,6 +13,7 @@ import { Pipelines } from './pipelines.js';
 import { refusePooler } from './pooler.js';
 import { preparing } from './prepared.js';
 import type { Queue } from './queue.js';
+import { Wall } from './wall.js';
 
 export interface DatabaseOptions extends Pick<ConnectionSpec, 'url' | 'role'> {
   /** How many jobs the process takes at once; none unless it is a worker. */
@@ -20,6 +22,10 @@ export interface DatabaseOptions extends Pick<ConnectionSpec, 'url' | 'role'> {
   readonly cron?: boolean;
   /** The size of its main pool. */
   readonly connections?: number;
+}
+
+interface Opened extends Pick<Database, 'spec' | 'pool' | 'alarms'> {
+  readonly closing: AbortController;
 }
 
 const POOL_SIZE = 4;
@@ -31,9 +37,11 @@ export class Database {
   readonly pool: DatabasePool;
   /** So is every commit here. */
   readonly pipelines: Pipelines;
-  readonly #closing = new AbortController();
+  readonly wall = new Wall();
+  readonly alarms: Alarms;
+  readonly #closing: AbortController;
   /** Aborts as `close` begins. */
-  readonly closing: AbortSignal = this.#closing.signal;
+  readonly closing: AbortSignal;
   readonly #unfinished = new Set<Promise<void>>();
   readonly #slots: number;
   readonly #cron: boolean;
@@ -44,20 +52,28 @@ export class Database {
     (await import('./queue.js')).Queue.open(this.spec, this.#slots > 0, this.#cron),
   );
 
-  private constructor({ slots = 0, cron = false, ...spec }: DatabaseOptions, pool: DatabasePool) {
+  private constructor({ slots = 0, cron = false }: DatabaseOptions, { spec, pool, alarms, closing }: Opened) {
     this.spec = spec;
     this.pool = pool;
     this.pipelines = new Pipelines(spec);
+    this.alarms = alarms;
+    this.#closing = closing;
+    this.closing = closing.signal;
     this.#slots = slots;
     this.#cron = cron;
     setMaxListeners(0, this.closing);
   }
 
   /** Connects, and sets the database up if it is new to Daybook. To upgrade one is a person's decision. */
-  static async open({ connections = POOL_SIZE, ...options }: DatabaseOptions): Promise<Database> {
-    await refusePooler(options);
-    const database = new Database(options, await openPool(options, connections));
+  static async open(options: DatabaseOptions): Promise<Database> {
+    const { url, role, connections = POOL_SIZE } = options;
+    const closing = new AbortController();
+    const alarms = new Alarms({ url, role }, closing.signal);
+    const spec = { url, role, onDiskFull: () => alarms.raise('diskFull') };
+    await refusePooler(spec);
+    const database = new Database(options, { spec, pool: await openPool(spec, connections), alarms, closing });
     try {
+      await database.wall.measureGap(database.pool);
       const missing = await missingMigrations(database.pool, 'registry', REGISTRY_SCHEMA);
       if (missing.length === migrationNames('registry').length) await database.migrate();
       else if (missing.length > 0) throw UnusableSchema.behind('The database', missing);
@@ -94,7 +110,7 @@ export class Database {
 
   async close(): Promise<void> {
     this.#closing.abort();
-    await Promise.all(this.#unfinished);
+    await Promise.all([...this.#unfinished, this.alarms.ended()]);
     await (await this.#queue.ifOpen())?.close();
     await (await this.#replayable.ifOpen())?.end();
     await this.pipelines.end();

@@ -3,6 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { openPool, type ConnectionSpec } from './pool.js';
+import { gapInWords, Wall } from './wall.js';
 
 export interface Finding {
   readonly name: string;
@@ -30,7 +31,10 @@ const Server = z.object({
   freeze_age: z.int(),
 });
 
-export type Server = z.infer<typeof Server>;
+export interface Server extends z.infer<typeof Server> {
+  /** As `Wall.measureGap` gives it. */
+  readonly clock_gap: number;
+}
 
 const OLDEST_POSTGRES = 140_000;
 
@@ -43,7 +47,7 @@ const DANGEROUS_AGE = 1_500_000_000;
 export async function readServer(spec: ConnectionSpec): Promise<Server> {
   const pool = await openPool(spec, 1);
   try {
-    return await pool.one(sql.type(Server)`
+    const server = await pool.one(sql.type(Server)`
       with limits (allowed, used) as (
         select current_setting('max_connections')::int4 - current_setting('superuser_reserved_connections')::int4,
           (select sum(numbackends) from pg_stat_database)
@@ -67,6 +71,7 @@ export async function readServer(spec: ConnectionSpec): Promise<Server> {
         (select max(age(datfrozenxid)) from pg_database) as transaction_age,
         current_setting('autovacuum_freeze_max_age')::int4 as freeze_age
       from limits order by allowed - used limit 1`);
+    return { ...server, clock_gap: await new Wall().measureGap(pool) };
   } finally {
     await pool.end();
   }
@@ -82,7 +87,7 @@ export function finding(
 }
 
 export function examine(server: Server): Finding[] {
-  const { version, encoding, connections, connection_limit, unsafe_settings } = server;
+  const { version, encoding, connections, connection_limit, unsafe_settings, clock_gap } = server;
   return [
     finding(
       'postgres',
@@ -106,6 +111,11 @@ export function examine(server: Server): Finding[] {
       unsafe_settings !== null && ['failed', 'Turn each on, or a power cut can lose acknowledged payments.'],
     ),
     transactionIds(server),
+    finding(
+      'clock',
+      clock_gap === 0 ? "this machine's agrees with Postgres's" : `this machine's is ${gapInWords(clock_gap)}`,
+      clock_gap !== 0 && ['warning', 'Set the wrong clock right. A wall-clock bank goes by the earlier of the two.'],
+    ),
   ];
 }
 

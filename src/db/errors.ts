@@ -26,6 +26,12 @@ export function refusingKey(error: unknown): string | undefined {
   return isRepeat ? String(error.constraint) : undefined;
 }
 
+/** Whether work that met this error is failing, and was not merely cut off or beaten to a row. */
+export function isFailure(error: unknown): boolean {
+  const code = error instanceof Error && 'code' in error ? String(error.code) : '';
+  return !isUnreachable(error) && !code.startsWith('40');
+}
+
 /** Postgres's for a conflict, a lack of resources, a cancelled statement, and a standby during a failover. */
 const TRANSIENT_CODES = /^(40...|53...|55P03|57014|25006)$/;
 

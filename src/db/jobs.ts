@@ -5,11 +5,9 @@ import { z } from 'zod';
 import { Refusal } from '../rules/errors.js';
 import { column } from './columns.js';
 import type { Database } from './database.js';
+import { readJobSchema } from './job-schema.js';
 import { inRegistry } from './migrations.js';
 import type { Session } from './pool.js';
-import { JOB_SCHEMA } from './queue.js';
-
-const JOBS = sql.identifier([JOB_SCHEMA, 'job']);
 
 export const JobState = z.enum(['queued', 'active', 'failed', 'completed', 'cancelled']);
 
@@ -63,13 +61,15 @@ function secondsSince(then: FragmentSqlToken): FragmentSqlToken {
   return sql.fragment`round(extract(epoch from now() - ${then}), 1)::float8`;
 }
 
-export function readQueues(session: Session): Promise<readonly QueueView[]> {
+export async function readQueues(session: Session): Promise<readonly QueueView[]> {
+  const schema = await readJobSchema(session);
   return session.any(sql.type(QueueView)`
     select name as queue, count(*) filter (where state < 'active')::int4 as queued,
       count(*) filter (where state = 'active')::int4 as active, count(*) filter (where state = 'failed')::int4 as failed,
       ${secondsSince(sql.fragment`min(start_after) filter (where state < 'active')`)} as oldest_queued_seconds,
       ${secondsSince(sql.fragment`min(started_on) filter (where state = 'active')`)} as oldest_active_seconds
-    from ${sql.identifier([JOB_SCHEMA, 'queue'])} left join (select * from ${JOBS} where state <> 'completed') j using (name)
+    from ${sql.identifier([schema, 'queue'])}
+      left join (select * from ${sql.identifier([schema, 'job'])} where state <> 'completed') j using (name)
     where not starts_with(name, '__') group by name order by name`);
 }
 
@@ -109,7 +109,8 @@ export async function retryJob(
   await (await database.queue()).retry(session, queue, id);
 }
 
-function selectJobs(session: Session, where: FragmentSqlToken, limit: number): Promise<readonly JobView[]> {
+async function selectJobs(session: Session, where: FragmentSqlToken, limit: number): Promise<readonly JobView[]> {
+  const schema = await readJobSchema(session);
   return session.any(sql.type(JobRow)`
     select j.id, j.name as queue, ${STATE} as state, b.name as bank, data ->> 'kind' as kind,
       ${secondsSince(sql.fragment`case when state < 'active' then start_after else coalesce(completed_on, started_on) end`)}
@@ -118,6 +119,6 @@ function selectJobs(session: Session, where: FragmentSqlToken, limit: number): P
       case when data ? 'first' then jsonb_build_object('first', data -> 'first', 'last', data -> 'last') end as accounts,
       case when state = 'failed' then coalesce(output ->> 'message', output #>> '{value,message}', output::text) end as error,
       priority, retry_count as retries, data, created_on as created_at, started_on as started_at, completed_on as ended_at
-    from ${JOBS} j left join ${inRegistry('banks')} b on b.id::text = data ->> 'bank'
+    from ${sql.identifier([schema, 'job'])} j left join ${inRegistry('banks')} b on b.id::text = data ->> 'bank'
     where not starts_with(j.name, '__') and ${where} order by j.state, created_on desc, j.id limit ${limit}`);
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type pg from 'pg';
+import { Connection } from './connection.js';
 import { logTrouble } from './log.js';
-import { openClient, type ConnectionSpec } from './pool.js';
+import type { ConnectionSpec } from './settings.js';
 
 const FIRST_DELAY_MS = 100;
 const LONGEST_DELAY_MS = 2000;
@@ -18,7 +19,7 @@ export async function listen(
   let delay = FIRST_DELAY_MS;
   while (!signal.aborted) {
     try {
-      const opened = (client = await openClient(spec));
+      const opened = (client = await new Connection(spec).connect());
       const ended = new Promise((resolve) => opened.once('end', resolve));
       opened.on('notification', ({ payload = '' }) => hear(payload));
       await opened.query(`listen ${opened.escapeIdentifier(channel)}`);

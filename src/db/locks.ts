@@ -14,4 +14,8 @@ export const LOCKS = {
   scheduling: 0x44_42_00_11,
   /** Whoever uses one of the registry's idempotency keys; the second key is its hash. */
   requesting: 0x44_42_00_12,
+  /** Shared by the processes that have raised each alarm; the second key is 0 where it bears on every bank. */
+  diskFull: 0x44_42_00_21,
+  clockGap: 0x44_42_00_22,
+  workFailing: 0x44_42_00_23,
 } as const;

@@ -50,7 +50,7 @@ for (const { oid, arrayOid, parse } of [
   { oid: builtins.TIMESTAMPTZ, arrayOid: 1185, parse: Date.parse },
 ]) {
   const membersOf = pg.types.getTypeParser(TEXT_ARRAY) as (text: string) => string[];
-  TYPES.setTypeParser(oid, parse);
+  TYPES.setTypeParser<unknown>(oid, parse);
   TYPES.setTypeParser(arrayOid, (text) => membersOf(text).map((member) => parse(member)));
 }
 

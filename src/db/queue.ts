@@ -1,15 +1,13 @@
 /** The job queue. A job is only a wake-up: losing, repeating or delaying one never changes the books. */
 
-import { createRequire } from 'node:module';
-import { PgBoss, type Db, type Queue as QueueOptions } from 'pg-boss';
+import { PgBoss, type ConstructorOptions, type Db, type Queue as QueueOptions } from 'pg-boss';
 import { sql, type PrimitiveValueExpression } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../calendar/day.js';
 import { poolConfig } from './connection.js';
+import { isInstalled, JOB_SCHEMA_VERSION, readJobSchema } from './job-schema.js';
 import { log, logTrouble } from './log.js';
-import type { ConnectionSpec, Session } from './pool.js';
-
-export const JOB_SCHEMA = 'daybook_jobs';
+import { openPool, type ConnectionSpec, type Session } from './pool.js';
 
 /** The record, not the queue, decides what is tried again, so no job is retried. */
 const COMMON = { notify: true, retryLimit: 0, expireInSeconds: 900, deleteAfterSeconds: 3600 };
@@ -48,13 +46,13 @@ export class Queue {
     this.#boss = boss;
   }
 
-  /** With `works`, the process can take jobs, and shares in pg-boss's upkeep; with `cron`, in its cron too. */
+  /**
+   * With `works`, the process can take jobs, and shares in pg-boss's upkeep; with `cron`, in its cron too. pg-boss
+   * listens on a plain client, with a heartbeat of its own, and polls besides.
+   */
   static async open(spec: ConnectionSpec, works: boolean, cron = false): Promise<Queue> {
-    const { password, ...config } = poolConfig({ ...spec, asynchronous: true });
     const boss = new PgBoss({
-      ...config,
-      password,
-      schema: JOB_SCHEMA,
+      ...bossConfig({ ...spec, asynchronous: true }, await Queue.install(spec)),
       max: works ? 2 : 1,
       migrate: false,
       supervise: works,
@@ -67,12 +65,17 @@ export class Queue {
     return new Queue(boss);
   }
 
-  /** Creates or migrates pg-boss's schema and Daybook's queues. */
-  static async install(spec: ConnectionSpec): Promise<void> {
-    const config = { ...poolConfig(spec), schema: JOB_SCHEMA, max: 1, supervise: false, schedule: false };
-    const boss = await new PgBoss(config).on('error', (error) => logTrouble('the job queue', error)).start();
+  /** Makes this build's schema and Daybook's queues, where they are missing. Returns the schema's name. */
+  static async install(spec: ConnectionSpec): Promise<string> {
+    const pool = await openPool(spec, 1);
+    const [schema, missing] = await Promise.all([readJobSchema(pool), Queue.missing(pool)]).finally(() => pool.end());
+    if (missing.length === 0) return schema;
+    const boss = new PgBoss({ ...bossConfig(spec, schema), max: 1, supervise: false, schedule: false });
+    boss.on('error', (error) => logTrouble('the job queue', error));
     try {
+      await boss.start();
       for (const [name, options] of Object.entries(QUEUES)) await boss.createQueue(name, options);
+      return schema;
     } finally {
       await boss.stop();
     }
@@ -80,17 +83,10 @@ export class Queue {
 
   /** What `install` has yet to do. */
   static async missing(session: Session): Promise<string[]> {
-    const { schema } = (
-      createRequire(import.meta.url)('pg-boss/package.json') as { pgboss: { schema: number } }
-    ).pgboss;
-    const isCurrent =
-      (await session.exists(sql.unsafe`select where to_regclass(${`${JOB_SCHEMA}.version`}) is not null`)) &&
-      (await session.exists(
-        sql.unsafe`select from ${sql.identifier([JOB_SCHEMA, 'version'])} where version >= ${schema}`,
-      ));
-    if (!isCurrent) return [`schema ${schema}`];
+    const schema = await readJobSchema(session);
+    if (!(await isInstalled(session, schema))) return [`schema ${JOB_SCHEMA_VERSION}`];
     const made = await session.anyFirst(
-      sql.type(z.object({ name: z.string() }))`select name from ${sql.identifier([JOB_SCHEMA, 'queue'])}`,
+      sql.type(z.object({ name: z.string() }))`select name from ${sql.identifier([schema, 'queue'])}`,
     );
     return Object.keys(QUEUES)
       .filter((name) => !made.includes(name))
@@ -168,6 +164,11 @@ export class Queue {
   async close(): Promise<void> {
     await this.#boss.stop({ graceful: true, timeout: STOP_TIMEOUT_MS });
   }
+}
+
+/** pg-boss hands the options that it does not know to its `pg.Pool`. */
+function bossConfig(spec: ConnectionSpec, schema: string): ConstructorOptions {
+  return { ...(poolConfig(spec) as ConstructorOptions), schema };
 }
 
 const AnyRow = z.record(z.string(), z.unknown());

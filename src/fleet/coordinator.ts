@@ -61,7 +61,7 @@ export async function runCoordinator(banks: Banks, signal: AbortSignal, only?: B
 class Watch {
   readonly #bank: Bank;
   readonly #recovery: Recovery;
-  readonly #steps = new Serial(() => this.#step());
+  readonly #steps = new Serial(() => this.#step().catch((error: unknown) => this.#report(error)));
   #isAdopted = false;
   #isWoken = false;
   #alarm: NodeJS.Timeout | undefined;
@@ -82,6 +82,10 @@ class Watch {
 
   stop(): Promise<void> {
     return this.#steps.stop();
+  }
+
+  #report(error: unknown): void {
+    this.#bank.database.alarms.reportError('the coordinator', error, { bank: this.#bank.id });
   }
 
   /** A paced day may end between two polls. */

@@ -27,7 +27,7 @@ export async function startGateJobs(banks: Banks): Promise<void> {
       if (bank) await handle(bank);
     } catch (error) {
       if (id === undefined || (await banks.exists(id).catch(() => true)))
-        logTrouble(`a ${name} job`, error, { bank: id });
+        database.alarms.reportError(`a ${name} job`, error, { bank: id });
     }
   };
   await queue.work('gate-tick', 1, handling('gate-tick', runGateTick));

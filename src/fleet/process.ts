@@ -7,6 +7,7 @@ import { Database } from '../db/database.js';
 import { pause } from '../db/listener.js';
 import { log, logTrouble } from '../db/log.js';
 import { isUnreachable } from '../db/errors.js';
+import { gapInWords } from '../db/wall.js';
 import { readEndpoints } from '../gates/outbox/endpoints.js';
 import { InvalidInput } from '../rules/errors.js';
 import { loadCatalogue } from '../rules/plugins.js';
@@ -28,7 +29,7 @@ export async function withBanks<T>(options: ProcessOptions, use: (banks: Banks) 
   try {
     const database = await Database.open({ ...options, url: address.url });
     try {
-      return await use(new Banks({ database, catalogue, endpoints, wall: () => Date.now(), ...sizes }));
+      return await use(new Banks({ database, catalogue, endpoints, wall: database.wall.now, ...sizes }));
     } finally {
       await database.close();
     }
@@ -70,6 +71,18 @@ export async function untilAborted(signal: AbortSignal): Promise<void> {
   if (!signal.aborted) await once(signal, 'abort');
 }
 
+const CLOCK_CHECK_MS = 5000;
+
+async function watchClock({ wall, pool, alarms, closing }: Database): Promise<void> {
+  for (let hadGap = false; !closing.aborted; await pause(CLOCK_CHECK_MS, closing)) {
+    // Whatever else the process does will report a database that is away.
+    const gap = await wall.measureGap(pool).catch(() => 0);
+    if (gap !== 0) alarms.raise('clockGap');
+    if (gap !== 0 && !hadGap) log.warn({ gap_ms: gap }, `this machine's clock is ${gapInWords(gap)}`);
+    hadGap = gap !== 0;
+  }
+}
+
 /** Runs one of the fleet's processes until it is told to stop. It may start before the database does. */
 export async function runProcess(
   options: ProcessOptions,
@@ -81,6 +94,7 @@ export async function runProcess(
       await withBanks(options, async (banks) => {
         // A deploy that skipped its migration fails here, and does not quietly serve only some banks.
         await banks.list({ strict: true });
+        banks.host.database.finishBeforeClosing(watchClock(banks.host.database));
         await serve(banks, signal);
       });
     } catch (error) {

@@ -7,7 +7,7 @@ import { tickForSelf } from '../bank/clock/tick.js';
 import { BankJob, wakeCoordinators, type Work } from '../bank/jobs.js';
 import { runSequenceJob } from '../bank/sequence/sequence.js';
 import { runRootJob, runShardJob } from '../bank/sweep/run.js';
-import { log, logTrouble } from '../db/log.js';
+import { log } from '../db/log.js';
 import { reasonOf } from '../rules/errors.js';
 import { startGateJobs } from './gate-jobs.js';
 
@@ -37,7 +37,7 @@ async function handleJob(banks: Banks, data: unknown): Promise<void> {
     if (bank && (await runWork(bank, work))) await moveOn(bank, work);
   } catch (error) {
     if (!(await banks.exists(bankId).catch(() => true))) return;
-    logTrouble(`a ${work.kind} job`, error, {
+    banks.host.database.alarms.reportError(`a ${work.kind} job`, error, {
       bank: bankId,
       cause: 'event' in work ? work.event : undefined,
     });

@@ -7,7 +7,7 @@ import type { Request } from '../bank/commands/decide.js';
 import { executeTogether } from '../bank/commands/execute.js';
 import { Forecast } from '../bank/commands/forecast.js';
 import { isTransient } from '../db/errors.js';
-import { overloaded } from './problem.js';
+import { overloaded, unavailable } from './problem.js';
 
 /** Payments that may be waiting or running for one bank, a batch counting for each of its own. */
 export const INTAKE_LIMIT = 10_000;
@@ -20,6 +20,11 @@ const BUSY = 32;
 /** By now the caller has probably given up, so the work is better left undone. */
 const MAX_WAIT_MS = 10_000;
 
+/** A single payment is answered by now, whatever its transaction is waiting for. */
+const MAX_UNANSWERED_MS = 15_000;
+
+const OVERDUE_CHECK_MS = 1000;
+
 interface Entry {
   readonly request: Request;
   readonly arrivedAt: number;
@@ -30,6 +35,9 @@ interface Entry {
 export class Intake {
   readonly #bank: Bank;
   readonly #waiting: Entry[] = [];
+  /** The entries of each transaction that is under way. */
+  readonly #running = new Set<readonly Entry[]>();
+  #overdueCheck: NodeJS.Timeout | undefined;
   #load = 0;
   #isRunning = false;
 
@@ -43,6 +51,7 @@ export class Intake {
     this.#expire(arrivedAt);
     if (this.#load + weight > INTAKE_LIMIT) throw overloaded();
     this.#load += weight;
+    this.#overdueCheck ??= setInterval(() => this.#answerOverdue(), OVERDUE_CHECK_MS).unref();
     try {
       return await new Promise((resolve, reject) => {
         this.#waiting.push({ request, arrivedAt, resolve, reject });
@@ -60,9 +69,10 @@ export class Intake {
       const overlaps = this.#load >= BUSY && Forecast.of(this.#bank).isTrusted;
       const entries = this.#take(Math.min(MAX_GATHERED, overlaps ? Math.ceil(this.#load / 2) : Infinity));
       const handedOver = Promise.withResolvers<void>();
+      this.#running.add(entries);
       await Promise.race([
         handedOver.promise,
-        this.#settle(entries, overlaps ? handedOver.resolve : undefined),
+        this.#settle(entries, overlaps ? handedOver.resolve : undefined).then(() => this.#running.delete(entries)),
       ]);
     }
     this.#isRunning = false;
@@ -78,6 +88,20 @@ export class Intake {
       seen = this.#waiting.length;
       await afterArrivals();
     }
+  }
+
+  /** A transaction may yet commit, so its payments are told only that the outcome is not known. */
+  #answerOverdue(): void {
+    const now = performance.now();
+    this.#expire(now);
+    for (const { request, arrivedAt, reject } of [...this.#running].flat()) {
+      if (!request.command.gathers || now - arrivedAt < MAX_UNANSWERED_MS) continue;
+      const detail = 'The database has not answered yet. Send the request again with the same Idempotency-Key';
+      reject(unavailable('database_unavailable', detail));
+    }
+    if (this.#load > 0) return;
+    clearInterval(this.#overdueCheck);
+    this.#overdueCheck = undefined;
   }
 
   #expire(now: number): void {

@@ -7,6 +7,7 @@ import type { Blueprint } from '../bank/blueprint.js';
 import { setTarget } from '../bank/clock/tick.js';
 import { createBank, type Creation } from '../bank/create.js';
 import { formatInstant, type Instant } from '../calendar/day.js';
+import { gapInWords } from '../db/wall.js';
 import { InvalidInput } from '../rules/errors.js';
 
 export interface RunOptions extends Pick<Creation, 'staged'> {
@@ -40,8 +41,16 @@ export async function beginRun(banks: Banks, blueprint: Blueprint, options: RunO
     );
   }
   const resumes = existing && isSame && (!replace || existing.clock === 'wall');
+  if (!resumes && blueprint.clock === 'wall') await refuseDoubtfulToday(banks, blueprint);
   const bank = resumes ? existing : await createBank(banks, blueprint, { replaces: existing, staged });
   await askRetry(bank.database.pool, bank);
   if (end !== null) await setTarget(bank, until ?? end);
   return bank;
+}
+
+/** A scenario with no `start` begins on this machine's today, and a bank's start is for good. */
+async function refuseDoubtfulToday({ host: { database } }: Banks, { calendar, start }: Blueprint): Promise<void> {
+  const [gap, now] = [await database.wall.measureGap(database.pool), Date.now()];
+  if (calendar.dayOf(now) === start && calendar.dayOf(now - gap) !== start)
+    throw new InvalidInput(`This machine's clock is ${gapInWords(gap)}, so today's date is in doubt. Set the wrong clock right.`);
 }

@@ -9,7 +9,6 @@ import { listEvents, readCascade } from '#src/bank/reads/events.js';
 import { readStatus } from '#src/bank/reads/status.js';
 import { Links } from '#src/console/links.js';
 import { consoleRouter } from '#src/console/router.js';
-import { JOB_SCHEMA } from '#src/db/queue.js';
 import { startScheduleJobs } from '#src/simulation/schedules/jobs.js';
 import { beginBank, command, halt, runBank } from '../support/bank.js';
 import { signedIn, wordsOf } from '../support/console.js';
@@ -288,8 +287,8 @@ describe("the console's pages", () => {
   it('shows a failed job with its error, and queues it again', async () => {
     await queryOnce(
       fleet.url,
-      `update ${JOB_SCHEMA}.job set state = 'failed', output = '{"message":"It broke"}'
-      where id = (select id from ${JOB_SCHEMA}.job where name = 'bank' and state = 'completed' limit 1)`,
+      `update daybook_jobs.job set state = 'failed', output = '{"message":"It broke"}'
+      where id = (select id from daybook_jobs.job where name = 'bank' and state = 'completed' limit 1)`,
     );
     const { html } = await maker.get(to.page('fleet'));
     expect(wordsOf(html)).to.include('It broke Retry');

@@ -15,12 +15,12 @@ describe('a pipelined transaction', () => {
 
   beforeEach(async () => {
     ({ pool, pipelines } = place.banks.host.database);
-    await pool.query(sql.unsafe`drop table if exists notes`);
-    await pool.query(sql.unsafe`create table notes (id int primary key)`);
+    await pool.query(sql.unsafe`drop table if exists public.notes`);
+    await pool.query(sql.unsafe`create table public.notes (id int primary key)`);
   });
 
-  const note = (transaction, id) => dispatch(transaction, sql.unsafe`insert into notes values (${id})`);
-  const notes = (session = pool) => session.anyFirst(sql.unsafe`select id from notes order by id`);
+  const note = (transaction, id) => dispatch(transaction, sql.unsafe`insert into public.notes values (${id})`);
+  const notes = (session = pool) => session.anyFirst(sql.unsafe`select id from public.notes order by id`);
 
   it('answers every kind of read as the pool does', async () => {
     const wide = sql.unsafe`
@@ -38,7 +38,7 @@ describe('a pipelined transaction', () => {
   });
 
   it('goes on without waiting for a write, and commits only after it', async () => {
-    const rival = await holdOpen(place.url, 'insert into notes values (1)');
+    const rival = await holdOpen(place.url, 'insert into public.notes values (1)');
     const order = [];
     const committed = pipelines.transaction(async (transaction) => {
       await note(transaction, 1);
@@ -73,7 +73,7 @@ describe('a pipelined transaction', () => {
     const first = await pipelines.transaction(backend, followedBy(backend));
     expect(await next).to.equal(first);
 
-    const rival = await holdOpen(place.url, 'insert into notes values (1)');
+    const rival = await holdOpen(place.url, 'insert into public.notes values (1)');
     const failed = failureOf(
       pipelines.transaction(
         (transaction) => note(transaction, 1),
@@ -84,7 +84,7 @@ describe('a pipelined transaction', () => {
     const alsoFailed = failureOf(next);
     await rival.release();
     expect([(await failed).constraint, (await alsoFailed).constraint]).to.eql(['notes_pkey', 'notes_pkey']);
-    await pipelines.transaction((transaction) => dispatch(transaction, sql.unsafe`lock table notes`));
+    await pipelines.transaction((transaction) => dispatch(transaction, sql.unsafe`lock table public.notes`));
     expect(await notes()).to.eql([1]);
   });
 
@@ -101,7 +101,7 @@ describe('a pipelined transaction', () => {
   });
 
   it('gets only a few statements ahead of Postgres', async () => {
-    const rival = await holdOpen(place.url, 'insert into notes values (1)');
+    const rival = await holdOpen(place.url, 'insert into public.notes values (1)');
     let sent = 0;
     const committed = pipelines.transaction(async (transaction) => {
       while (sent < 50) await note(transaction, ++sent);
@@ -117,7 +117,7 @@ describe('a pipelined transaction', () => {
     const unsendable = { toPostgres: () => expect.fail('it has no spelling') };
     const failed = pipelines.transaction(async (transaction) => {
       await note(transaction, 1);
-      await dispatch(transaction, { ...sql.unsafe`insert into notes values (${2})`, values: [unsendable] });
+      await dispatch(transaction, { ...sql.unsafe`insert into public.notes values (${2})`, values: [unsendable] });
     });
     expect((await failureOf(failed)).message).to.equal('it has no spelling');
     expect(await notes()).to.eql([]);
@@ -125,7 +125,7 @@ describe('a pipelined transaction', () => {
 
   it('does not keep its database from closing while it waits for a lock', async () => {
     const { database } = (await connect(place.url)).host;
-    const rival = await holdOpen(place.url, 'insert into notes values (1)');
+    const rival = await holdOpen(place.url, 'insert into public.notes values (1)');
     const failed = failureOf(database.pipelines.transaction((transaction) => note(transaction, 1)));
     await rival.awaited();
     await database.close();

@@ -3,7 +3,7 @@
  * meets the next job as it is sent, and carries out an order that was left for it.
  */
 
-import { JOB_SCHEMA } from '../../../src/db/queue.js';
+import { FIRST_JOB_SCHEMA } from '../../../src/db/job-schema.js';
 
 export type JobOrder = 'delete' | 'duplicate' | 'delay';
 
@@ -25,13 +25,13 @@ export const JOB_TRAPS = `
       new.start_after := now() + interval '2 seconds';
     elsif ordered = 'duplicate' then
       -- Two twins, and the jobs before it, which have probably run.
-      insert into ${JOB_SCHEMA}.job (name, data, policy, retry_limit, singleton_key)
+      insert into ${FIRST_JOB_SCHEMA}.job (name, data, policy, retry_limit, singleton_key)
       select name, data, policy, 0, gen_random_uuid() from (
         select new.name, new.data, new.policy from generate_series(1, 2)
-        union all (select name, data, policy from ${JOB_SCHEMA}.job order by created_on desc limit 6)
+        union all (select name, data, policy from ${FIRST_JOB_SCHEMA}.job order by created_on desc limit 6)
       ) copies;
     end if;
     return new;
   end $$;
 
-  create trigger trap before insert on ${JOB_SCHEMA}.job for each row execute function public.trap_job()`;
+  create trigger trap before insert on ${FIRST_JOB_SCHEMA}.job for each row execute function public.trap_job()`;

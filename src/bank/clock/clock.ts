@@ -23,6 +23,7 @@ export type Clock = z.infer<typeof Clock>;
 
 export interface ClockChange {
   readonly now?: Instant;
+  /** The day that starts, at the instant that the bank's calendar gives it. */
   readonly today?: Day;
   readonly target?: Instant;
   readonly revision?: number;
@@ -82,7 +83,9 @@ export function updateClock(
 ): Write | null {
   const assignments = [
     now !== undefined && sql.fragment`now = ${asTimestamp(now)}`,
-    today !== undefined && sql.fragment`today = ${asDate(today)}, day_began = now()`,
+    today !== undefined && sql.fragment`
+      today = ${asDate(today)}, day_began = now(), bounds_of = ${asDate(today)},
+      day_start = ${asTimestamp(bank.calendar.startOf(today))}, day_end = ${asTimestamp(bank.calendar.startOf(today + 1))}`,
     target !== undefined && sql.fragment`target = ${asTimestamp(target)}`,
     revision !== undefined && sql.fragment`revision = ${revision}`,
     feedCursor && sql.fragment`feed_at = ${asTimestamp(feedCursor.at)}, feed_ordinal = ${feedCursor.ordinal}`,

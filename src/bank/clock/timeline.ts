@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { Instant } from '../../calendar/day.js';
 import { millisecondsOf } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
+import { DATABASE_NOW } from '../../db/wall.js';
 import { unappliedGates } from '../../gates/gate.js';
 import { comparePoints, type Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
@@ -13,11 +14,14 @@ import { ordinalOf } from '../events/order.js';
 import { selectSwept } from '../events/swept.js';
 import { feedAhead } from '../feed/feed.js';
 import { Clock } from './clock.js';
+import { BOUNDS, learnToday, Today } from './day-starts.js';
 
 const Head = z.object({ at: z.number(), ordinal: z.number() });
 const SweptHead = Head.extend({ id: z.number(), held: z.boolean() });
 
 const Timeline = Clock.extend({
+  bounds: Today.shape.bounds,
+  database_now: z.number(),
   /** The first pending swept event; and the first that blocked accounts do not hold. */
   swept: SweptHead.nullable(),
   unheld: SweptHead.nullable(),
@@ -42,10 +46,19 @@ export type Timeline = z.infer<typeof Timeline>;
 /** It is asked for at every step, and costs more to build than to run. */
 const queries = new WeakMap<Bank, QuerySqlToken<typeof Timeline>>();
 
-export function readTimeline(session: Session, bank: Bank): Promise<Timeline> {
-  return session.one(timelineQuery(bank));
+export async function readTimeline(session: Session, bank: Bank): Promise<Timeline> {
+  const timeline = await session.one(timelineQuery(bank));
+  await keepTimeBy(session, bank, timeline);
+  return timeline;
 }
 
+/** Sets the process's wall and the bank's calendar by a timeline that has just been read. */
+export function keepTimeBy(session: Session, bank: Bank, timeline: Timeline): Promise<void> {
+  bank.database.wall.observe(timeline.database_now);
+  return learnToday(session, bank, timeline);
+}
+
+/** Whoever runs it passes the result to `keepTimeBy`. */
 export function timelineQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
   const query = queries.get(bank) ?? buildQuery(bank);
   queries.set(bank, query);
@@ -60,6 +73,7 @@ function buildQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
       : sql.fragment`(select id from ${unappliedGates(bank)} order by id limit 1) is not null`;
   return sql.type(Timeline)`
     select now, today, target, revision, own_lags, seconds_per_day,
+      ${BOUNDS} as bounds, ${DATABASE_NOW} as database_now,
       date_part('epoch', clock_timestamp() - day_began) as day_seconds,
       case when pause_at is not null then
         json_build_object('at', ${millisecondsOf(sql.fragment`pause_at`)}, 'ordinal', pause_ordinal)

@@ -5,7 +5,7 @@ import { readTogether } from '../../db/together.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Bank } from '../bank.js';
 import { holdingQuery, type Holding } from '../clock/clock.js';
-import { outlookOf, timelineQuery, type Timeline } from '../clock/timeline.js';
+import { keepTimeBy, outlookOf, timelineQuery, type Timeline } from '../clock/timeline.js';
 import { eventIdsQuery } from '../events/roots.js';
 import type { BatchPlan } from '../sequence/batch.js';
 import { keysQuery, type UsedKeys } from './keys.js';
@@ -36,6 +36,7 @@ export async function readStart(
     eventIdsQuery(bank, commands.length),
     keysQuery(bank, keys),
   );
+  await keepTimeBy(transaction, bank, timeline);
   const plan = planFor(bank, timeline);
   return typeof plan === 'string' ? plan : { timeline, plan, holding, ids, used };
 }

@@ -69,7 +69,7 @@ export async function takeEventId(session: Session, bank: Bank): Promise<number>
 
 export function insertRoots(bank: Bank, roots: readonly Root[]): Write | null {
   if (roots.length === 0) return null;
-  const wall = Date.now();
+  const wall = bank.database.wall.now();
   return sql.fragment`insert into ${table(bank, 'events')} ${insertRows(roots, {
     ...ROOT_COLUMNS,
     done_at: ['instant', (root) => (root.status === 'done' ? wall : null)],

@@ -13,6 +13,7 @@ import { table, type Bank } from '../bank.js';
 import { countForDay, isAtRest, readOwed, type Owed } from '../clock/owed.js';
 import { planTick } from '../clock/tick.js';
 import { readTimeline, type Timeline } from '../clock/timeline.js';
+import { readAlarmWarnings } from './alarm-warnings.js';
 import { diagnose, lockWarning, WaitingOn, Warning } from './diagnosis.js';
 import { readProcesses } from './processes.js';
 import { shown, shownDay, shownInstant } from './shown.js';
@@ -125,7 +126,7 @@ export async function readStatus(bank: Bank, { isEstimate = false } = {}): Promi
   const plan = planTick(bank, timeline);
   const broken = { count: progress.broken, first: progress.first_broken };
   const { waiting_on, warnings } = diagnose({ ...standing, timeline, plan, holders, broken });
-  warnings.push(...gateWarnings);
+  warnings.push(...(await readAlarmWarnings(bank)), ...gateWarnings);
   return { ...standing, waiting_on, healthy: warnings.length === 0, warnings };
 }
 

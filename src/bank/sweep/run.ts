@@ -4,6 +4,7 @@ import { sql } from 'slonik';
 import { column } from '../../db/columns.js';
 import type { AccountRange } from '../accounts/read.js';
 import { table, type Bank } from '../bank.js';
+import { BOUNDS, learnToday, Today } from '../clock/day-starts.js';
 import { selectSwept, SweptEvent } from '../events/swept.js';
 import { sendWork, type Work } from '../jobs.js';
 import { readRulebook } from '../parameters/rulebook.js';
@@ -43,14 +44,18 @@ export async function runShardJob(
   return false;
 }
 
-const Due = SweptEvent.extend({ revision: column.number });
+const Due = SweptEvent.extend({ revision: column.number, ...Today.shape });
 
 /** The event's sweep, if it is pending, due, and has no earlier one still under way. */
 export async function readSweep(bank: Bank, eventId: number): Promise<Sweep | undefined> {
   const pool = await bank.database.replayable();
   const found = await pool.maybeOne(sql.type(Due)`
-    select e.*, (select revision from ${table(bank, 'clock')}) from (${selectSwept(bank)} and id = ${eventId}) e
-    where e.at <= (select now from ${table(bank, 'clock')}) and not exists (
+    select e.*, c.revision, c.today, c.bounds
+    from (${selectSwept(bank)} and id = ${eventId}) e,
+      (select now, revision, today, ${BOUNDS} as bounds from ${table(bank, 'clock')} limit 1) c
+    where e.at <= c.now and not exists (
       ${selectSwept(bank)} and not held and (at, ordinal) < (e.at, e.ordinal))`);
-  return found ? sweepOf(bank, found, await readRulebook(pool, bank, found.revision)) : undefined;
+  if (!found) return undefined;
+  await learnToday(pool, bank, found);
+  return sweepOf(bank, found, await readRulebook(pool, bank, found.revision));
 }

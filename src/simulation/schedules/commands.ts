@@ -125,6 +125,19 @@ async function arm(
   await queue.schedule(transaction, 'schedule', jobFor(id), { cron, timeZone });
 }
 
+/** Gives pg-boss every schedule that is not paused, since a job schema that is new has none. */
+export async function restoreCrons(banks: Banks): Promise<void> {
+  const { database } = banks.host;
+  const queue = await database.queue();
+  const Armed = z.object({ id: z.int(), cron: z.string(), time_zone: z.string() });
+  await database.pool.transaction(async (transaction) => {
+    const armed = await transaction.any(sql.type(Armed)`
+      select id, cron, time_zone from ${SCHEDULES} where next_at is not null order by id for no key update`);
+    for (const { id, cron, time_zone: timeZone } of armed)
+      await queue.schedule(transaction, 'schedule', jobFor(id), { cron, timeZone });
+  });
+}
+
 async function disarm(transaction: Transaction, banks: Banks, { id }: Schedule): Promise<void> {
   await transaction.query(sql.unsafe`update ${SCHEDULES} set next_at = null where id = ${id}`);
   await (await banks.host.database.queue()).unschedule(transaction, 'schedule', jobFor(id).key);

@@ -6,7 +6,7 @@ import type { Banks } from '../../bank/banks.js';
 import { pause } from '../../db/listener.js';
 import { logTrouble } from '../../db/log.js';
 import { reasonOf } from '../../rules/errors.js';
-import { wakeSchedules } from './commands.js';
+import { restoreCrons, wakeSchedules } from './commands.js';
 import { RUNS, SCHEDULES } from './record.js';
 import { EXPIRED_RUNS, tendSchedule } from './tend.js';
 
@@ -21,6 +21,7 @@ const Job = z.object({ schedule: z.int() });
 export async function startScheduleJobs(banks: Banks): Promise<void> {
   const { database } = banks.host;
   const queue = await database.queue();
+  await restoreCrons(banks);
   await queue.work('schedule', 1, async (data) => {
     const { schedule } = Job.parse(data);
     await tendSchedule(banks, schedule).catch((error: unknown) => {
