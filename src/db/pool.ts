@@ -7,7 +7,6 @@ import {
   createDriverFactory,
   createPool,
   SchemaValidationError,
-  sql,
   type CommonQueryMethods,
   type DatabasePool,
   type DatabaseTransactionConnection,
@@ -64,12 +63,16 @@ const checkRows: Interceptor = {
   },
 };
 
-/** Throws if the database is out of reach. A statement's errors are pg's own. */
-export async function openPool(spec: ConnectionSpec, size: number): Promise<DatabasePool> {
+/**
+ * It connects as it is used, and a statement's errors are pg's own. A query on one connection from inside another's
+ * transaction is refused as a mistake, unless the pool is `independent`.
+ */
+export function openPool(spec: ConnectionSpec, size: number, { independent = false } = {}): Promise<DatabasePool> {
   // The driver has the address, so slonik's goes unread.
-  const pool = await createPool('postgres://', {
+  return createPool('postgres://', {
     driverFactory: driverFor(spec),
     maxPoolSize: size,
+    dangerouslyAllowForeignConnections: independent,
     connectionRetryLimit: 0,
     // A statement that met a deadlock is not sent again as it stands: its work starts again from the read.
     queryRetryLimit: 0,
@@ -79,8 +82,6 @@ export async function openPool(spec: ConnectionSpec, size: number): Promise<Data
     resetConnection: () => Promise.resolve(),
     interceptors: [checkRows],
   });
-  await pool.query(sql.unsafe`select`);
-  return pool;
 }
 
 function driverFor(spec: ConnectionSpec): ReturnType<typeof createDriverFactory> {

@@ -67,7 +67,8 @@ export class Queue {
 
   /** Makes this build's schema and Daybook's queues, where they are missing. Returns the schema's name. */
   static async install(spec: ConnectionSpec): Promise<string> {
-    const pool = await openPool(spec, 1);
+    // The queue is opened by its first use, which may be inside a transaction.
+    const pool = await openPool(spec, 1, { independent: true });
     const [schema, missing] = await Promise.all([readJobSchema(pool), Queue.missing(pool)]).finally(() => pool.end());
     if (missing.length === 0) return schema;
     const boss = new PgBoss({ ...bossConfig(spec, schema), max: 1, supervise: false, schedule: false });

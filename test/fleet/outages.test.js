@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect } from 'chai';
+import { sql } from 'slonik';
 import { setTarget } from '#src/bank/clock/tick.js';
 import { isUnreachable } from '#src/db/errors.js';
 import { listen } from '#src/db/listener.js';
@@ -91,7 +92,8 @@ describe('a fleet whose Postgres fails', () => {
     const proxy = new Proxy();
     proxy.ambushes.add({ awaits: (_, text) => text.includes('pg_backend_pid'), spring: (link) => link.loseReply() });
     const url = await proxy.listen(cluster.url);
-    const error = await failureOf(openPool({ url, role: 'test' }, 1)).finally(() => proxy.close());
+    const pool = await openPool({ url, role: 'test' }, 1);
+    const error = await failureOf(pool.query(sql.unsafe`select`)).finally(() => proxy.close());
     expect(error).to.satisfy(isUnreachable);
   });
 

@@ -76,6 +76,17 @@ describe('on a managed database', () => {
     expect(await isEncrypted(address).finally(() => delete process.env.PGSSLMODE)).to.equal(true);
   });
 
+  it('is in the clear for no spelling that asks for TLS, and takes its authority from PGSSLROOTCERT', async () => {
+    expect(await isEncrypted(`${address}?ssl=no-verify`)).to.equal(true);
+    expect(await isEncrypted(`${address}?ssl=false`)).to.equal(false);
+    for (const value of ['true', '1', 'require'])
+      expect((await failureOf(isEncrypted(`${address}?ssl=${value}`))).message).to.match(/self.signed/);
+    process.env.PGSSLROOTCERT = join(folder, 'server.crt');
+    const urls = ['', '?ssl=true', '?sslmode=verify-full', '?sslmode=disable'].map((query) => address + query);
+    const found = await Promise.all(urls.map(isEncrypted)).finally(() => delete process.env.PGSSLROOTCERT);
+    expect(found).to.eql([true, true, true, false]);
+  });
+
   it('migrates, serves, runs a bank and takes payments, all over TLS', async () => {
     expect((await daybook(env, 'migrate', '--check')).code).to.equal(1);
     expect((await daybook(env, 'migrate')).stdout).to.match(/^jobs: ran .*\nregistry: ran 001_banks/);

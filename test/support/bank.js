@@ -22,7 +22,7 @@ let made = 0;
 /** One process's view of a database. `host` may give `wall`, `shardSize` and `batchSize`. */
 export async function connect(url, { plugins = [], connections, ...host } = {}) {
   const database = await Database.open({ url, role: 'test', slots: WORKER_SLOTS, connections });
-  return new Banks({ database, catalogue: new Catalogue(plugins), wall: () => Date.now(), ...host });
+  return new Banks({ database, catalogue: new Catalogue(plugins), wall: database.wall.now, ...host });
 }
 
 /** A worker and a coordinator. Stopping them closes the connections that `banks` has. */
