@@ -1,7 +1,7 @@
 /** The one kind of connection, which every pool and every lone client is made of. */
 
 import pg from 'pg';
-import { clientConfig, firstStatement, type ConnectionSpec } from './settings.js';
+import { clientConfig, CONNECT_TIMEOUT_MS, firstStatement, type ConnectionSpec } from './settings.js';
 import { watchForSilence, type Watched } from './silence.js';
 
 const DISK_FULL = '53100';
@@ -82,12 +82,12 @@ export function openClient(spec: ConnectionSpec): Promise<pg.Client> {
   return new LoneConnection(spec).connect();
 }
 
-/** For a `pg.Pool`, ours or pg-boss's. */
+/** For a `pg.Pool`. */
 export function poolConfig(spec: ConnectionSpec): pg.PoolConfig {
   class Client extends Connection {
     constructor({ pipeline, types }: pg.ClientConfig = {}) {
       super(spec, { pipeline, types });
     }
   }
-  return { ...clientConfig(spec), Client };
+  return { Client, connectionTimeoutMillis: CONNECT_TIMEOUT_MS };
 }

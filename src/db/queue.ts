@@ -1,11 +1,13 @@
 /** The job queue. A job is only a wake-up: losing, repeating or delaying one never changes the books. */
 
+import pg from 'pg';
 import { PgBoss, type ConstructorOptions, type Db, type Queue as QueueOptions } from 'pg-boss';
 import { sql, type PrimitiveValueExpression } from 'slonik';
 import { z } from 'zod';
 import type { Instant } from '../calendar/day.js';
 import { poolConfig } from './connection.js';
 import { isInstalled, JOB_SCHEMA_VERSION, readJobSchema } from './job-schema.js';
+import { listen } from './listener.js';
 import { log, logTrouble } from './log.js';
 import { openPool, type ConnectionSpec, type Session } from './pool.js';
 
@@ -41,28 +43,45 @@ const SPARES_LINGER_MS = 500;
 
 export class Queue {
   readonly #boss: PgBoss;
+  readonly #pool: pg.Pool;
 
-  private constructor(boss: PgBoss) {
-    this.#boss = boss;
+  /** pg-boss is given Daybook's connections, since its own have neither the settings nor the watch for silence. */
+  private constructor(spec: ConnectionSpec, connections: number, options: ConstructorOptions) {
+    // When an idle connection is lost, the pool lets it go.
+    this.#pool = new pg.Pool({ ...poolConfig(spec), max: connections }).on('error', () => undefined);
+    const db: Db = {
+      executeSql: (text, values) => this.#pool.query(text, values),
+      async listen(channel, hear) {
+        const closing = new AbortController();
+        const listening = listen(spec, channel, hear, closing.signal);
+        const close = (): Promise<void> => {
+          closing.abort();
+          return listening;
+        };
+        return { close };
+      },
+    };
+    this.#boss = new PgBoss({ ...options, db });
+    this.#boss.on('error', (error) => logTrouble('the job queue', error));
+    this.#boss.on('warning', ({ message }) => log.debug(message));
   }
 
-  /**
-   * With `works`, the process can take jobs, and shares in pg-boss's upkeep; with `cron`, in its cron too. pg-boss
-   * listens on a plain client, with a heartbeat of its own, and polls besides.
-   */
+  /** With `works`, the process can take jobs, and shares in pg-boss's upkeep; with `cron`, in its cron too. */
   static async open(spec: ConnectionSpec, works: boolean, cron = false): Promise<Queue> {
-    const boss = new PgBoss({
-      ...bossConfig({ ...spec, asynchronous: true }, await Queue.install(spec)),
-      max: works ? 2 : 1,
+    const queue = new Queue({ ...spec, asynchronous: true }, works ? 2 : 1, {
+      schema: await Queue.install(spec),
       migrate: false,
       supervise: works,
       schedule: cron,
       useListenNotify: works,
     });
-    boss.on('error', (error) => logTrouble('the job queue', error));
-    boss.on('warning', ({ message }) => log.debug(message));
-    await boss.start();
-    return new Queue(boss);
+    try {
+      await queue.#boss.start();
+      return queue;
+    } catch (error) {
+      await queue.close();
+      throw error;
+    }
   }
 
   /** Makes this build's schema and Daybook's queues, where they are missing. Returns the schema's name. */
@@ -71,14 +90,13 @@ export class Queue {
     const pool = await openPool(spec, 1, { independent: true });
     const [schema, missing] = await Promise.all([readJobSchema(pool), Queue.missing(pool)]).finally(() => pool.end());
     if (missing.length === 0) return schema;
-    const boss = new PgBoss({ ...bossConfig(spec, schema), max: 1, supervise: false, schedule: false });
-    boss.on('error', (error) => logTrouble('the job queue', error));
+    const queue = new Queue(spec, 1, { schema, supervise: false, schedule: false });
     try {
-      await boss.start();
-      for (const [name, options] of Object.entries(QUEUES)) await boss.createQueue(name, options);
+      await queue.#boss.start();
+      for (const [name, options] of Object.entries(QUEUES)) await queue.#boss.createQueue(name, options);
       return schema;
     } finally {
-      await boss.stop();
+      await queue.close();
     }
   }
 
@@ -164,12 +182,8 @@ export class Queue {
   /** Lets the jobs in hand end, for a few seconds at most. */
   async close(): Promise<void> {
     await this.#boss.stop({ graceful: true, timeout: STOP_TIMEOUT_MS });
+    if (!this.#pool.ending) await this.#pool.end();
   }
-}
-
-/** pg-boss hands the options that it does not know to its `pg.Pool`. */
-function bossConfig(spec: ConnectionSpec, schema: string): ConstructorOptions {
-  return { ...(poolConfig(spec) as ConstructorOptions), schema };
 }
 
 const AnyRow = z.record(z.string(), z.unknown());
