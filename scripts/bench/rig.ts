@@ -53,7 +53,10 @@ export class Rig {
   static async start(): Promise<Rig> {
     const cluster = await throwawayCluster({ durable: true });
     const database = await Database.open({ url: cluster.url, role: 'bench' });
-    const rig = new Rig(cluster, new Banks({ database, catalogue: new Catalogue(), wall: database.wall.now }));
+    const rig = new Rig(
+      cluster,
+      new Banks({ database, catalogue: new Catalogue(), wall: database.wall.now }),
+    );
     rig.spawn('coordinator');
     await rig.setWorkers(WORKERS);
     return rig;

@@ -54,7 +54,11 @@ export class Alarms {
   }
 
   /** Logs that some of a bank's work ended in an error, and raises the alarm unless it was only interrupted. */
-  reportError(what: string, error: unknown, fields: { readonly bank?: number; readonly cause?: number }): void {
+  reportError(
+    what: string,
+    error: unknown,
+    fields: { readonly bank?: number; readonly cause?: number },
+  ): void {
     logTrouble(what, error, fields);
     if (isFailure(error)) this.raise('workFailing', fields.bank);
   }
@@ -109,5 +113,9 @@ export async function readAlarms(session: Session, bankId: number): Promise<Reco
     order by process`);
   const raisers = (alarm: Alarm): string[] =>
     rows.filter(({ lock }) => lock === LOCKS[alarm]).map(({ process }) => process);
-  return { diskFull: raisers('diskFull'), clockGap: raisers('clockGap'), workFailing: raisers('workFailing') };
+  return {
+    diskFull: raisers('diskFull'),
+    clockGap: raisers('clockGap'),
+    workFailing: raisers('workFailing'),
+  };
 }

@@ -71,7 +71,12 @@ export class Database {
     const alarms = new Alarms({ url, role }, closing.signal);
     const spec = { url, role, onDiskFull: () => alarms.raise('diskFull') };
     await refusePooler(spec);
-    const database = new Database(options, { spec, pool: await openPool(spec, connections), alarms, closing });
+    const database = new Database(options, {
+      spec,
+      pool: await openPool(spec, connections),
+      alarms,
+      closing,
+    });
     try {
       await database.wall.measureGap(database.pool);
       const missing = await missingMigrations(database.pool, 'registry', REGISTRY_SCHEMA);

@@ -113,8 +113,13 @@ export function examine(server: Server): Finding[] {
     transactionIds(server),
     finding(
       'clock',
-      clock_gap === 0 ? "this machine's agrees with Postgres's" : `this machine's is ${gapInWords(clock_gap)}`,
-      clock_gap !== 0 && ['warning', 'Set the wrong clock right. A wall-clock bank goes by the earlier of the two.'],
+      clock_gap === 0
+        ? "this machine's agrees with Postgres's"
+        : `this machine's is ${gapInWords(clock_gap)}`,
+      clock_gap !== 0 && [
+        'warning',
+        'Set the wrong clock right. A wall-clock bank goes by the earlier of the two.',
+      ],
     ),
   ];
 }

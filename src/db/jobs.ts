@@ -109,7 +109,11 @@ export async function retryJob(
   await (await database.queue()).retry(session, queue, id);
 }
 
-async function selectJobs(session: Session, where: FragmentSqlToken, limit: number): Promise<readonly JobView[]> {
+async function selectJobs(
+  session: Session,
+  where: FragmentSqlToken,
+  limit: number,
+): Promise<readonly JobView[]> {
   const schema = await readJobSchema(session);
   return session.any(sql.type(JobRow)`
     select j.id, j.name as queue, ${STATE} as state, b.name as bank, data ->> 'kind' as kind,

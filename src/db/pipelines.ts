@@ -3,7 +3,13 @@
 import pg from 'pg';
 import { poolConfig } from './connection.js';
 import { Pipeline } from './pipeline.js';
-import { IDLE_CONNECTION_MS, MAX_CONNECTION_AGE_MS, TYPES, type ConnectionSpec, type Transaction } from './pool.js';
+import {
+  IDLE_CONNECTION_MS,
+  MAX_CONNECTION_AGE_MS,
+  TYPES,
+  type ConnectionSpec,
+  type Transaction,
+} from './pool.js';
 
 /** A bank that is being paid keeps one busy, also while it waits for its lock. */
 const POOL_SIZE = 4;

@@ -67,7 +67,11 @@ const checkRows: Interceptor = {
  * It connects as it is used, and a statement's errors are pg's own. A query on one connection from inside another's
  * transaction is refused as a mistake, unless the pool is `independent`.
  */
-export function openPool(spec: ConnectionSpec, size: number, { independent = false } = {}): Promise<DatabasePool> {
+export function openPool(
+  spec: ConnectionSpec,
+  size: number,
+  { independent = false } = {},
+): Promise<DatabasePool> {
   // The driver has the address, so slonik's goes unread.
   return createPool('postgres://', {
     driverFactory: driverFor(spec),
@@ -102,7 +106,11 @@ function driverFor(spec: ConnectionSpec): ReturnType<typeof createDriverFactory>
             throw error;
           }));
           try {
-            const { command, fields, rowCount, rows } = await client.query({ name: options?.name, text, values });
+            const { command, fields, rowCount, rows } = await client.query({
+              name: options?.name,
+              text,
+              values,
+            });
             const described = fields.map(({ name, dataTypeID }) => ({ name, dataTypeId: dataTypeID }));
             return { command: command as 'SELECT', fields: described, rowCount, rows };
           } catch (error) {

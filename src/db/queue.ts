@@ -88,7 +88,9 @@ export class Queue {
   static async install(spec: ConnectionSpec): Promise<string> {
     // The queue is opened by its first use, which may be inside a transaction.
     const pool = await openPool(spec, 1, { independent: true });
-    const [schema, missing] = await Promise.all([readJobSchema(pool), Queue.missing(pool)]).finally(() => pool.end());
+    const [schema, missing] = await Promise.all([readJobSchema(pool), Queue.missing(pool)]).finally(() =>
+      pool.end(),
+    );
     if (missing.length === 0) return schema;
     const queue = new Queue(spec, 1, { schema, supervise: false, schedule: false });
     try {

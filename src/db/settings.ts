@@ -106,7 +106,9 @@ function tlsOf({ host, ssl }: ConnectionOptions): pg.ClientConfig['ssl'] {
   const mode = ssl ?? (env.PGSSLMODE || files.length > 0);
   if (mode === false || mode === 'false' || mode === 'disable') return false;
   // `system` is libpq's word for the authorities that the machine trusts, which is Node's default.
-  const read = files.filter(({ path }) => path !== 'system').map(({ name, path }) => [name, readFileSync(path)]);
+  const read = files
+    .filter(({ path }) => path !== 'system')
+    .map(({ name, path }) => [name, readFileSync(path)]);
   return {
     ...(Object.fromEntries(read) as object),
     ...(mode === 'no-verify' && { rejectUnauthorized: false }),

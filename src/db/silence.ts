@@ -103,7 +103,8 @@ class Watch {
         const error = new Error('the connection to the database went silent');
         socketOf(watched).destroy(Object.assign(error, { code: 'ETIMEDOUT' }));
       }
-      if (silent.length > 0) await client.query(`select pg_terminate_backend(pid) from ${SESSIONS}`, [silent]);
+      if (silent.length > 0)
+        await client.query(`select pg_terminate_backend(pid) from ${SESSIONS}`, [silent]);
     } finally {
       await client.end();
       this.#inquiry = undefined;

@@ -36,7 +36,9 @@ export class Wall {
   /** Reads Postgres's clock. Gives the milliseconds that this process's is ahead of it, or 0 if they nearly agree. */
   async measureGap(session: Session): Promise<number> {
     const before = Date.now();
-    const now = await session.oneFirst(sql.type(z.object({ now: z.number() }))`select ${DATABASE_NOW} as now`);
+    const now = await session.oneFirst(
+      sql.type(z.object({ now: z.number() }))`select ${DATABASE_NOW} as now`,
+    );
     this.observe(now);
     // The reading was taken at some time during the round trip, however slow that was.
     const gap = before > now ? before - now : Math.min(Date.now() - now, 0);

@@ -72,7 +72,9 @@ export class Intake {
       this.#running.add(entries);
       await Promise.race([
         handedOver.promise,
-        this.#settle(entries, overlaps ? handedOver.resolve : undefined).then(() => this.#running.delete(entries)),
+        this.#settle(entries, overlaps ? handedOver.resolve : undefined).then(() =>
+          this.#running.delete(entries),
+        ),
       ]);
     }
     this.#isRunning = false;
@@ -96,7 +98,8 @@ export class Intake {
     this.#expire(now);
     for (const { request, arrivedAt, reject } of [...this.#running].flat()) {
       if (!request.command.gathers || now - arrivedAt < MAX_UNANSWERED_MS) continue;
-      const detail = 'The database has not answered yet. Send the request again with the same Idempotency-Key';
+      const detail =
+        'The database has not answered yet. Send the request again with the same Idempotency-Key';
       reject(unavailable('database_unavailable', detail));
     }
     if (this.#load > 0) return;

@@ -49,8 +49,13 @@ export async function beginRun(banks: Banks, blueprint: Blueprint, options: RunO
 }
 
 /** A scenario with no `start` begins on this machine's today, and a bank's start is for good. */
-async function refuseDoubtfulToday({ host: { database } }: Banks, { calendar, start }: Blueprint): Promise<void> {
+async function refuseDoubtfulToday(
+  { host: { database } }: Banks,
+  { calendar, start }: Blueprint,
+): Promise<void> {
   const [gap, now] = [await database.wall.measureGap(database.pool), Date.now()];
   if (calendar.dayOf(now) === start && calendar.dayOf(now - gap) !== start)
-    throw new InvalidInput(`This machine's clock is ${gapInWords(gap)}, so today's date is in doubt. Set the wrong clock right.`);
+    throw new InvalidInput(
+      `This machine's clock is ${gapInWords(gap)}, so today's date is in doubt. Set the wrong clock right.`,
+    );
 }

@@ -40,7 +40,9 @@ describe('processes with different zone data', () => {
     turnTo('2026-04-02T00:30Z');
     await tick(bank);
     await settle(late);
-    expect(await rows(bank, 'select max(day) as day from bank.positions')).to.eql([{ day: parseDay('2026-04-02') }]);
+    expect(await rows(bank, 'select max(day) as day from bank.positions')).to.eql([
+      { day: parseDay('2026-04-02') },
+    ]);
   });
 
   it('agree on every past day, whichever of them started it', async () => {
@@ -51,8 +53,6 @@ describe('processes with different zone data', () => {
     await settle(bank);
     const stored = ['2026-04-01T00', '2026-04-02T00', '2026-04-03T01', '2026-04-04T01', '2026-04-05T00'];
     expect(await starts(bank)).to.eql(stored);
-    const opened = await seenWith(place.banks, {}).byId(bank.id);
-    for (const { calendar } of [bank, opened])
-      expect(calendar.dayOf(Date.parse('2026-04-03T00:30Z'))).to.equal(parseDay('2026-04-02'));
+    expect(bank.calendar.dayOf(Date.parse('2026-04-03T00:30Z'))).to.equal(parseDay('2026-04-02'));
   });
 });

@@ -17,10 +17,14 @@ describe('trouble that the record cannot show', () => {
       `create function ${schema}.refuse() returns trigger language plpgsql as 'begin raise ${condition}; end';
       create trigger refuse before insert on ${schema}.${table} for each row execute function ${schema}.refuse()`,
     );
-    return () => queryOnce(fleet.url, `create or replace function ${schema}.refuse() returns trigger language plpgsql as 'begin return new; end'`);
+    return () =>
+      queryOnce(
+        fleet.url,
+        `create or replace function ${schema}.refuse() returns trigger language plpgsql as 'begin return new; end'`,
+      );
   }
 
-  it("is a warning for the bank whose every job fails, until they stop failing", async () => {
+  it('is a warning for the bank whose every job fails, until they stop failing', async () => {
     const [bank, other] = await Promise.all([runBank(fleet.banks, SHOP), runBank(fleet.banks, SHOP)]);
     const mend = await refuseRows(bank, 'positions', 'data_corrupted');
     await setTarget(bank, Date.parse('2026-01-03'));

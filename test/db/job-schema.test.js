@@ -36,7 +36,10 @@ describe("another version's job schema", () => {
 
       expect(await dueMigrations(spec)).to.eql([]);
       expect(await queryOnce(url, `select cron from ${OWN}.schedule`)).to.eql([{ cron: '0 3 29 2 *' }]);
-      expect(await queryOnce(url, `select from ${OWN}.bam where status <> 'completed'`), 'indexes to build').to.eql([]);
+      expect(
+        await queryOnce(url, `select from ${OWN}.bam where status <> 'completed'`),
+        'indexes to build',
+      ).to.eql([]);
       expect(await queryOnce(url, 'select version from daybook_jobs.version')).to.eql([{ version }]);
       expect(await queryOnce(url, 'select from daybook_jobs.job')).to.eql([]);
       await drop();

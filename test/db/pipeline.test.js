@@ -19,7 +19,8 @@ describe('a pipelined transaction', () => {
     await pool.query(sql.unsafe`create table public.notes (id int primary key)`);
   });
 
-  const note = (transaction, id) => dispatch(transaction, sql.unsafe`insert into public.notes values (${id})`);
+  const note = (transaction, id) =>
+    dispatch(transaction, sql.unsafe`insert into public.notes values (${id})`);
   const notes = (session = pool) => session.anyFirst(sql.unsafe`select id from public.notes order by id`);
 
   it('answers every kind of read as the pool does', async () => {
@@ -117,7 +118,10 @@ describe('a pipelined transaction', () => {
     const unsendable = { toPostgres: () => expect.fail('it has no spelling') };
     const failed = pipelines.transaction(async (transaction) => {
       await note(transaction, 1);
-      await dispatch(transaction, { ...sql.unsafe`insert into public.notes values (${2})`, values: [unsendable] });
+      await dispatch(transaction, {
+        ...sql.unsafe`insert into public.notes values (${2})`,
+        values: [unsendable],
+      });
     });
     expect((await failureOf(failed)).message).to.equal('it has no spelling');
     expect(await notes()).to.eql([]);

@@ -35,19 +35,27 @@ const ODD_DEFAULTS = {
 async function databaseWith(defaults) {
   const database = await freshDatabase();
   const name = new pg.Client(database.url).database;
-  const alterations = Object.entries(defaults).map(([key, value]) => `alter database ${name} set ${key} = '${value}'`);
+  const alterations = Object.entries(defaults).map(
+    ([key, value]) => `alter database ${name} set ${key} = '${value}'`,
+  );
   await queryOnce(database.url, alterations.join(';'));
   return database;
 }
 
 async function settingOn(spec, name) {
   const client = await openClient({ role: 'test', ...spec });
-  return (await client.query('select current_setting($1) as value', [name]).finally(() => client.end())).rows[0].value;
+  return (await client.query('select current_setting($1) as value', [name]).finally(() => client.end()))
+    .rows[0].value;
 }
 
 describe("a session's settings", () => {
   it('give a bank the same facts whatever the defaults', async () => {
-    const scenario = { ...SHOP, name: 'shop', end: '2026-02-02', products: { saver: { rules: 'savings', rate: '3' } } };
+    const scenario = {
+      ...SHOP,
+      name: 'shop',
+      end: '2026-02-02',
+      products: { saver: { rules: 'savings', rate: '3' } },
+    };
     const [odd, plain] = await Promise.all(
       [ODD_DEFAULTS, {}].map(async (defaults) => {
         const { url, drop } = await databaseWith(defaults);
@@ -57,7 +65,9 @@ describe("a session's settings", () => {
     );
     await expectSameFacts(odd.bank, plain.bank);
     for (const name of Object.keys(ODD_DEFAULTS))
-      expect(await settingOn({ url: odd.url }, name), name).to.equal(await settingOn({ url: plain.url }, name));
+      expect(await settingOn({ url: odd.url }, name), name).to.equal(
+        await settingOn({ url: plain.url }, name),
+      );
     for (const { stop, drop } of [odd, plain]) await stop().then(drop);
   });
 
@@ -71,7 +81,8 @@ describe("a session's settings", () => {
     const apis = await Promise.all(webs.map((web) => web.as(bank)));
     const holder = await holdBank(url, bank);
     const paying = Promise.all(apis.map((api) => api.pay({ from: 'a', to: 'b', amount: '100' })));
-    const waiting = 'select from pg_locks join pg_database d on d.oid = database where not granted and datname = current_database()';
+    const waiting =
+      'select from pg_locks join pg_database d on d.oid = database where not granted and datname = current_database()';
     await until(async () => (await queryOnce(url, waiting)).length === 2);
     await holder.release();
     expect((await paying).map(outcome)).to.have.members(['201', '422 insufficient_funds']);
@@ -101,7 +112,13 @@ describe("a database's address", () => {
 
   it('takes what the URL leaves out from PGHOST and the like', async () => {
     const { host, port, user, password, database } = new pg.Client(place.url);
-    const env = { DATABASE_URL: `postgres:///${database}`, PGHOST: host, PGPORT: port, PGUSER: user, PGPASSWORD: password ?? '' };
+    const env = {
+      DATABASE_URL: `postgres:///${database}`,
+      PGHOST: host,
+      PGPORT: port,
+      PGUSER: user,
+      PGPASSWORD: password ?? '',
+    };
     const { status, stderr } = await start(['migrate'], env).ended;
     expect(status, stderr).to.equal(0);
   });

@@ -85,8 +85,14 @@ describe('a connection that goes silent', () => {
 
   together('is replaced by a listener, which has nothing to ask', async (network) => {
     const [heard, stopping] = [new Set(), new AbortController()];
-    const listening = listen({ url: network.url, role: 'test' }, 'probe', (word) => heard.add(word), stopping.signal);
-    const hears = (word) => until(async () => (await queryOnce(place.url, `notify probe, '${word}'`)) && heard.has(word));
+    const listening = listen(
+      { url: network.url, role: 'test' },
+      'probe',
+      (word) => heard.add(word),
+      stopping.signal,
+    );
+    const hears = (word) =>
+      until(async () => (await queryOnce(place.url, `notify probe, '${word}'`)) && heard.has(word));
     await hears('before');
     network.silence();
     await hears('after');
@@ -96,7 +102,9 @@ describe('a connection that goes silent', () => {
 
   together('is told from one whose statement is long, or waits for a lock', async (network) => {
     const pool = await openPool({ url: network.url, role: 'test' }, 1);
-    const [sleeper, waiter] = await Promise.all([0, 1].map(() => openClient({ url: network.url, role: 'test' })));
+    const [sleeper, waiter] = await Promise.all(
+      [0, 1].map(() => openClient({ url: network.url, role: 'test' })),
+    );
     await sleeper.query('select pg_advisory_lock(2)');
     const answers = await Promise.all([
       pool.query(sql.unsafe`select pg_sleep(12)`),

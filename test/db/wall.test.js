@@ -27,7 +27,9 @@ describe('one wrong clock', () => {
     const coordinator = start(['coordinator'], clockOffBy(40));
     const { now, warnings } = await until(async () => {
       const status = await readStatus(bank);
-      return Date.parse(status.now) > began && status.warnings.some(({ code }) => code === 'clock_gap') && status;
+      return (
+        Date.parse(status.now) > began && status.warnings.some(({ code }) => code === 'clock_gap') && status
+      );
     });
     expect(Date.parse(now)).to.be.at.most(Date.now());
     expect(warnings.find(({ code }) => code === 'clock_gap').message).to.include('daybook coordinator');

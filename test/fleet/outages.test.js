@@ -90,7 +90,10 @@ describe('a fleet whose Postgres fails', () => {
 
   it('gets an error that can be retried, and no crash, when it is lost as a pool opens', async () => {
     const proxy = new Proxy();
-    proxy.ambushes.add({ awaits: (_, text) => text.includes('pg_backend_pid'), spring: (link) => link.loseReply() });
+    proxy.ambushes.add({
+      awaits: (_, text) => text.includes('pg_backend_pid'),
+      spring: (link) => link.loseReply(),
+    });
     const url = await proxy.listen(cluster.url);
     const pool = await openPool({ url, role: 'test' }, 1);
     const error = await failureOf(pool.query(sql.unsafe`select`)).finally(() => proxy.close());

@@ -82,7 +82,9 @@ describe('on a managed database', () => {
     for (const value of ['true', '1', 'require'])
       expect((await failureOf(isEncrypted(`${address}?ssl=${value}`))).message).to.match(/self.signed/);
     process.env.PGSSLROOTCERT = join(folder, 'server.crt');
-    const urls = ['', '?ssl=true', '?sslmode=verify-full', '?sslmode=disable'].map((query) => address + query);
+    const urls = ['', '?ssl=true', '?sslmode=verify-full', '?sslmode=disable'].map(
+      (query) => address + query,
+    );
     const found = await Promise.all(urls.map(isEncrypted)).finally(() => delete process.env.PGSSLROOTCERT);
     expect(found).to.eql([true, true, true, false]);
   });

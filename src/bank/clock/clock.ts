@@ -83,7 +83,8 @@ export function updateClock(
 ): Write | null {
   const assignments = [
     now !== undefined && sql.fragment`now = ${asTimestamp(now)}`,
-    today !== undefined && sql.fragment`
+    today !== undefined &&
+      sql.fragment`
       today = ${asDate(today)}, day_began = now(), bounds_of = ${asDate(today)},
       day_start = ${asTimestamp(bank.calendar.startOf(today))}, day_end = ${asTimestamp(bank.calendar.startOf(today + 1))}`,
     target !== undefined && sql.fragment`target = ${asTimestamp(target)}`,

@@ -27,7 +27,11 @@ export const BOUNDS = sql.fragment`
 const learnt = new WeakMap<Calendar, Day>();
 
 /** Brings the bank's calendar up to a clock that has just been read. It queries only for days that it has missed. */
-export async function learnToday(session: Session, bank: Bank, { today, bounds }: z.infer<typeof Today>): Promise<void> {
+export async function learnToday(
+  session: Session,
+  bank: Bank,
+  { today, bounds }: z.infer<typeof Today>,
+): Promise<void> {
   const { calendar } = bank;
   if ((learnt.get(calendar) ?? -Infinity) < (bounds ? today - 1 : today)) await learnDayStarts(session, bank);
   if (!bounds) return;
@@ -39,7 +43,10 @@ export async function learnToday(session: Session, bank: Bank, { today, bounds }
 const Starts = z.object({ starts: z.array(z.tuple([z.string(), z.number()])) });
 
 /** Gives the bank's calendar the start of each day that has begun since it last looked. */
-export async function learnDayStarts(session: Session, bank: Pick<Bank, 'schema' | 'calendar'>): Promise<void> {
+export async function learnDayStarts(
+  session: Session,
+  bank: Pick<Bank, 'schema' | 'calendar'>,
+): Promise<void> {
   const { calendar } = bank;
   const known = learnt.get(calendar);
   // A day's root has the source `day:DATE`, and `;` is the character after `:`.

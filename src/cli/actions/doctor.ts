@@ -12,7 +12,11 @@ export async function doctor(options: BankOptions): Promise<void> {
   const ofDatabase = await examineDatabase({ url: address.url, role: 'doctor' }).finally(() =>
     address.release(),
   );
-  const checks = [node(), finding('time_zones', `zone data ${process.versions.tz ?? 'of unknown version'}, from Node`), ...ofDatabase];
+  const checks = [
+    node(),
+    finding('time_zones', `zone data ${process.versions.tz ?? 'of unknown version'}, from Node`),
+    ...ofDatabase,
+  ];
   const ok = checks.every(({ status }) => status !== 'failed');
   show(options, { ok, checks }, () =>
     checks.flatMap(({ name, status, found, next }) => [
