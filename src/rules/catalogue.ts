@@ -57,6 +57,7 @@ const FORMS: Record<Kind, z.ZodType> = {
   product: z.strictObject({
     ...common,
     state: schema.refine((state) => state.safeParse({}).success, 'must parse {}').optional(),
+    checkSetting: rule.optional(),
     open: rule.optional(),
     prePosting: rule.optional(),
     postPosting: rule.optional(),

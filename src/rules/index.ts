@@ -33,7 +33,7 @@ export { formatRate, HUNDRED_PERCENT, parseRate, type Rate } from '../money/rate
 
 export * from './intents.js';
 export type { Json } from './json.js';
-export { readWith, type Kinds } from './kinds.js';
+export { readWith, type Kinds, type ProductKinds } from './kinds.js';
 export { definePolicy, type Policy, type PolicyRules, type Source } from './policy.js';
 export {
   defineProduct,

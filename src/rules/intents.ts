@@ -9,13 +9,15 @@ import type { Json, Values } from './json.js';
 /** A pending account takes no payments, and a restricted one makes none. */
 export type Status = 'pending' | 'open' | 'restricted' | 'closed';
 
+/** The values behind an amount, recorded on its posting and shown by `why`. */
+export type Basis = Readonly<Record<string, string | number>>;
+
 interface Stepped {
   /** Names the effect under its cause, so it must not repeat there. Number a recurring one: `instalment.7`. */
   readonly step: string;
   /** Default: the day that the rule was given. */
   readonly valueDate?: Day;
-  /** The values behind the amount, recorded on the posting and shown by `why`. */
-  readonly basis?: Readonly<Record<string, string | number>>;
+  readonly basis?: Basis;
 }
 
 export interface Post extends Stepped {
@@ -104,6 +106,7 @@ export type Intent =
   | ({ readonly kind: 'transfer' } & Transfer)
   | { readonly kind: 'refuse'; readonly code: string; readonly detail: string }
   | { readonly kind: 'defer' }
+  | { readonly kind: 'note'; readonly basis: Basis }
   | { readonly kind: 'fail_payment'; readonly code: string; readonly detail: string }
   | { readonly kind: 'keep'; readonly state: object }
   | { readonly kind: 'arrears'; readonly amount: Amount }
@@ -147,6 +150,11 @@ export function defer(): Intent {
 /** Records that the deferred payment which parked this continuation will never be paid, and why. */
 export function failPayment(code: string, detail: string): Intent {
   return { kind: 'fail_payment', code, detail };
+}
+
+/** Adds to the basis of the movement's own posting. If a payment is reversed, its rules get this back as `noted`. */
+export function note(basis: Basis): Intent {
+  return { kind: 'note', basis };
 }
 
 /** Replaces the account's state. It is stored as JSON, with bigints as text. */

@@ -4,6 +4,9 @@ import { parseDay, type Day, type Instant } from '../calendar/day.js';
 import { parseAmount, type Amount, type Currency } from '../money/amount.js';
 import { parseRate, type Rate } from '../money/rate.js';
 
+/** A live bank is one on the wall clock. */
+export type BankKind = 'live' | 'simulation' | 'fork';
+
 /** Schemas for declaring parameters. Each takes text too, since that is all a CSV cell holds. */
 export interface Kinds {
   readonly amount: z.ZodType<Amount>;
@@ -14,6 +17,11 @@ export interface Kinds {
   readonly day: z.ZodType<Day>;
   /** A whole number from `min` to `max`. */
   count(min: number, max: number): z.ZodType<number>;
+}
+
+export interface ProductKinds extends Kinds {
+  /** Where the rules run, for a default that differs between real money and a model of it. */
+  readonly bank: BankKind;
 }
 
 /** A schema from a function that reads text, and throws a RangeError to say what is wrong with it. */
@@ -40,8 +48,9 @@ export function instantIn(calendar: Calendar): z.ZodType<Instant> {
   return readWith((text) => calendar.parseInstant(text));
 }
 
-export function kindsFor(currency: Currency): Kinds {
+export function kindsFor(currency: Currency, bank: BankKind = 'simulation'): ProductKinds {
   return {
+    bank,
     amount: readWith((text) => parseAmount(text, currency)),
     limit: readWith((text) => parseLimit(text, currency)),
     rate: readWith(parseRate),

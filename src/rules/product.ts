@@ -6,9 +6,9 @@ import type { Day, Instant } from '../calendar/day.js';
 import type { Accrual } from '../money/accrual.js';
 import type { Amount, Currency } from '../money/amount.js';
 import type { Rate } from '../money/rate.js';
-import type { Intent } from './intents.js';
+import type { Basis, Intent } from './intents.js';
 import type { Json } from './json.js';
-import type { Kinds } from './kinds.js';
+import type { ProductKinds } from './kinds.js';
 
 export interface AccountFacts {
   readonly id: string;
@@ -52,9 +52,13 @@ export interface Movement {
   /** The other account; null is outside the bank. */
   readonly counterparty: string | null;
   /** Only a `payment` can be deferred. A `transfer` comes from another account's rules, or its closing. */
-  readonly kind: 'payment' | 'transfer' | 'reversal';
+  readonly kind: 'payment' | 'transfer' | 'reversal' | 'adjustment';
   /** Today; for a reversal, the day of the payment that it takes back. */
   readonly madeOn: Day;
+  /** For a reversal, what the account's rules noted on the payment that it takes back. */
+  readonly noted?: Basis | undefined;
+  /** The other side, where that is neither an account nor the outside. */
+  readonly ledgerAccount?: string | undefined;
 }
 
 export interface Continuation {
@@ -84,16 +88,21 @@ export interface ProductRules<T = Terms, S = unknown> {
   readonly state?: z.ZodType<S>;
   /** What is wrong with these terms taken together, if anything. */
   check?(terms: T): string | undefined;
+  /** Why an open account's own `key` cannot be set, if that could take no effect. `terms` are as they would be. */
+  checkSetting?(key: string, terms: T): string | undefined;
   /** Default: posts the balance from cash as step `open`, and takes over the accrual. */
   open?(facts: Facts<T, S>, opening: Opening): Intents;
   /** Before money moves; the place to refuse. Default: refuses to go below zero. */
   prePosting?(facts: Facts<T, S>, movement: Movement): Intents;
-  /** After it has moved. */
+  /** After it has moved, and after an adjustment, which `prePosting` is not asked about. */
   postPosting?(facts: Facts<T, S>, movement: Movement): Intents;
   /** Once for each day, on its closing balance and the terms in force at its end. Touches only its account. */
   day(facts: Facts<T, S>): Intents;
-  /** When a publication or setting changes the account's terms. Touches only its account. */
-  parameterChange?(facts: Facts<T, S>, before: T): Intents;
+  /**
+   * When a publication or setting changes the account's terms. `own` names the values of its own that have just
+   * been set, even to what they were. Touches only its account.
+   */
+  parameterChange?(facts: Facts<T, S>, before: T, own: readonly string[]): Intents;
   /** When one of the account's continuations falls due. */
   resume?(facts: Facts<T, S>, continuation: Continuation): Intents;
   /** As the account leaves this version. Default: posts the accrual's whole minor units as step `apply`. */
@@ -108,14 +117,14 @@ export interface ProductRules<T = Terms, S = unknown> {
 
 export interface Product<T = Terms, S = unknown> extends ProductRules<T, S> {
   readonly kind: 'product';
-  readonly parameters: (kinds: Kinds) => z.ZodRawShape;
+  readonly parameters: (kinds: ProductKinds) => z.ZodRawShape;
 }
 
 export type TermsOf<Declared extends z.ZodRawShape> = z.output<z.ZodObject<Declared>>;
 
 /** Declares a product version, and types its rules from its parameters and state. */
 export function defineProduct<Declared extends z.ZodRawShape, S = unknown>(
-  product: { readonly parameters: (kinds: Kinds) => Declared } & ProductRules<TermsOf<Declared>, S>,
+  product: { readonly parameters: (kinds: ProductKinds) => Declared } & ProductRules<TermsOf<Declared>, S>,
 ): Product<TermsOf<Declared>, S> {
   return { kind: 'product', ...product };
 }

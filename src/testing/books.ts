@@ -12,11 +12,12 @@ import {
   type Posting,
 } from '../bank/runner/effects.js';
 import type { Rulebook } from '../bank/runner/facts.js';
-import { Runner } from '../bank/runner/runner.js';
+import { Runner, type TakenBack } from '../bank/runner/runner.js';
 import type { NewAccount } from '../bank/runner/workflow-runner.js';
 import type { Day, Instant } from '../calendar/day.js';
 import type { Amount } from '../money/amount.js';
 import { Refusal } from '../rules/errors.js';
+import type { Basis } from '../rules/intents.js';
 import type { Json } from '../rules/json.js';
 import type { Point, Setting } from '../rules/parameters/history.js';
 import { Agenda } from './agenda.js';
@@ -35,6 +36,8 @@ export class Books {
   readonly #accountSettings: readonly Setting[];
   /** Cause, account and step, which the database would refuse to repeat. */
   readonly #keys = new Set<string>();
+  /** The causes of payments that have been reversed. */
+  readonly #reversed = new Set<number | undefined>();
 
   constructor(
     rulebook: Rulebook,
@@ -162,15 +165,42 @@ export class Books {
     to: string | null,
     amount: Amount,
     kind: 'payment' | 'reversal',
-    madeOn?: Day,
+    original?: TakenBack,
   ): Work {
     return (runner, occasion) => {
       if (from === to) throw sameAccount(from ?? 'the outside');
       const [payer, payee] = [from === null ? null : this.find(from), to === null ? null : this.find(to)];
-      const moved = runner.pay(payer, payee, amount, occasion, kind, madeOn);
+      const moved = runner.pay(payer, payee, amount, occasion, kind, original);
       if (kind === 'reversal') return;
       for (const account of moved ? [payer, payee] : [payer])
         this.workflows.noteActive(account, occasion.today);
+    };
+  }
+
+  /** Takes back the latest such payment that stands, of those made on `day` if one is given. */
+  reversal(from: string | null, to: string | null, amount: Amount, day?: Day): Work {
+    const sides = this.postings.filter(({ step }) => step === 'payment');
+    const made = sides.findLast(
+      (each) =>
+        each.account.name === (to ?? from) &&
+        (each.counterparty?.name ?? null) === (to === null ? null : from) &&
+        each.amount === (to === null ? -amount : amount) &&
+        each.valueDate === (day ?? each.valueDate) &&
+        !this.#reversed.has(each.occasion.cause),
+    );
+    const cause = made?.occasion.cause;
+    const notedBy = (name: string | null): Basis | undefined => {
+      const side = sides.find(({ occasion, account }) => occasion.cause === cause && account.name === name);
+      return side?.basis ? (JSON.parse(side.basis) as Basis) : undefined;
+    };
+    return (runner, occasion) => {
+      const original = {
+        day: day ?? made?.valueDate ?? occasion.today,
+        notedByPayer: notedBy(from),
+        notedByPayee: notedBy(to),
+      };
+      this.payment(to, from, amount, 'reversal', original)(runner, occasion);
+      this.#reversed.add(cause);
     };
   }
 

@@ -54,13 +54,16 @@ export function historyOf(scenario: Scenario, catalogue: Catalogue, nextCause: (
     let values: Values = {};
     const later = accountSettings.filter(({ subject }) => subject === account);
     for (const change of [
-      { at, given: own },
-      ...later.map((each) => ({ at: each.at, given: { [each.key]: each.value } })),
+      { at, given: own, key: '' },
+      ...later.map((each) => ({ at: each.at, given: { [each.key]: each.value }, key: each.key })),
     ]) {
       values = { ...values, ...change.given };
-      problems.push(
-        ...under(['accounts', account], parameters.ownProblems(product, endOf(change.at), values)),
-      );
+      const point = endOf(change.at);
+      const found =
+        change.at > at
+          ? parameters.settingProblems(product, point, values, change.key)
+          : parameters.ownProblems(product, point, values);
+      problems.push(...under(['accounts', account], found));
       for (const days of parameters.lagDays(values)) lags.add(days);
     }
   }

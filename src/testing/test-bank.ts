@@ -13,10 +13,11 @@ import {
 } from '../bank/runner/links.js';
 import type { Runner } from '../bank/runner/runner.js';
 import { formatInstant, type Day } from '../calendar/day.js';
-import type { Amount } from '../money/amount.js';
+import { parseAmount, type Amount } from '../money/amount.js';
 import { formatRate } from '../money/rate.js';
 import { Catalogue, type Definition } from '../rules/catalogue.js';
 import { Refusal } from '../rules/errors.js';
+import { post } from '../rules/intents.js';
 import type { Json } from '../rules/json.js';
 import { endOf, type Point } from '../rules/parameters/history.js';
 import { pointAt } from './agenda.js';
@@ -98,13 +99,33 @@ export class TestBank {
     return this.#command(this.#books.payment(from ?? null, to ?? null, this.#amount(amount), 'payment'));
   }
 
-  /** Takes back a payment, given as it was made. Without `at`, it was made today. */
+  /** Takes back a payment, given as it was made. It is the latest such one, of the day of `at` if that is given. */
   reverse({ from, to, amount, at }: TestPayment & { readonly at?: string }): this {
     const { calendar } = this.#books.rulebook;
-    const madeOn = calendar.dayOf(at === undefined ? this.#books.now : calendar.parseInstant(at));
-    return this.#command(
-      this.#books.payment(to ?? null, from ?? null, this.#amount(amount), 'reversal', madeOn),
-    );
+    const madeOn = at === undefined ? undefined : calendar.dayOf(calendar.parseInstant(at));
+    return this.#command(this.#books.reversal(from ?? null, to ?? null, this.#amount(amount), madeOn));
+  }
+
+  /** Posts against a ledger account, whatever the account's rules would say. Positive credits the account. */
+  adjust({
+    account,
+    amount,
+    ledger_account: ledgerAccount,
+  }: {
+    account: string;
+    amount: string | number;
+    ledger_account: string;
+  }): this {
+    const posting = post({
+      step: 'adjustment',
+      amount: parseAmount(String(amount), this.#books.rulebook.currency),
+      ledgerAccount,
+    });
+    return this.#command((runner, occasion) => {
+      const adjusted = this.#books.find(account);
+      refuseIfClosed(adjusted);
+      runner.instruct(adjusted, occasion, [posting]);
+    });
   }
 
   /** Closes an account. What is left goes to `payee`, which may be `{ outside: true }`, or else to its linked account. */

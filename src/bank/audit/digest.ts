@@ -9,6 +9,7 @@ import { z } from 'zod';
 import type { Session } from '../../db/pool.js';
 import { inSnapshot } from '../../db/snapshot.js';
 import { table, type Bank } from '../bank.js';
+import { IS_BY_MIGRATION } from '../parameters/collection.js';
 import { keptPositions } from '../pruning/kept.js';
 
 export function readDigest(bank: Bank): Promise<string> {
@@ -82,7 +83,8 @@ function factsOf(bank: Bank): Record<string, FragmentSqlToken> {
       from ${of('payments')} p left join ${named} cause on cause.id = p.cause_id
         left join ${of('accounts')} payer on payer.id = payer_id left join ${of('accounts')} payee on payee.id = payee_id`,
     settings: sql.fragment`
-      select ${itsCause}, effective_at, decided_at, decided_by, scope, subject, key, value from ${of('settings')}`,
+      select ${itsCause}, effective_at, decided_at, decided_by, scope, subject, key, value from ${of('settings')}
+      where not ${IS_BY_MIGRATION}`,
     publications: sql.fragment`select ${itsCause}, at, series, rate from ${of('publications')}`,
     // A round, and what became of a message, follow from the wall and the outside. A payload may hold ids.
     gates: sql.fragment`

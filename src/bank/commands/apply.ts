@@ -7,6 +7,7 @@ import type { Json } from '../../rules/json.js';
 import { pinned, settingsOf, type UndatedSetting } from '../../rules/parameters/definitions.js';
 import { type Definitions } from '../../rules/parameters/history.js';
 import { subjectName } from '../names.js';
+import { readUnchosen } from '../parameters/collection.js';
 import type { Batch } from '../sequence/batch.js';
 import { dated as datedChange, valueBefore } from './changes.js';
 import { defineCommand, type Change } from './command.js';
@@ -42,10 +43,13 @@ export const apply = defineCommand({
     return { title: `Apply changes to terms: ${changes.length}`, changes };
   },
   async run(batch, { settings, ...definitions }, sender) {
-    const defined = newDefinitions(batch, definitions).map((each) => ({ ...each, at: batch.now }));
+    const unchosen = await readUnchosen(batch.transaction, batch.bank);
+    const isChoice: IsChoice = ({ scope, subject, key }) =>
+      scope === 'product' && key === 'collection' && unchosen.includes(subject);
+    const defined = newDefinitions(batch, definitions, isChoice).map((each) => ({ ...each, at: batch.now }));
     await batch.books.load(settings.filter(({ scope }) => scope === 'account').map(({ subject }) => subject));
     const asked = settings.map((each) => pinned(each, batch.bank.catalogue));
-    const dated = newSettings(batch, asked, defined).map((each) => ({
+    const dated = newSettings(batch, asked, defined, isChoice).map((each) => ({
       ...each,
       at: effectiveAt(batch, each.at, sender),
     }));
@@ -64,18 +68,22 @@ export const apply = defineCommand({
   },
 });
 
+/** Whether a setting decides what only a migration has recorded, and so is new even with the same value. */
+type IsChoice = (setting: UndatedSetting) => boolean;
+
 /** Leaves out each setting whose value stands already, unless an earlier one of these changes its key. */
 function newSettings(
   batch: Batch,
   asked: readonly AskedSetting[],
   defined: readonly UndatedSetting[],
+  isChoice: IsChoice,
 ): AskedSetting[] {
   const placeOf = ({ scope, subject, key }: UndatedSetting): string => JSON.stringify([scope, subject, key]);
   const changed = new Set(defined.map(placeOf));
   const inOrder = asked.toSorted((a, b) => (a.at ?? batch.now) - (b.at ?? batch.now));
   return inOrder.filter((setting) => {
     const at = setting.at ?? batch.now;
-    const stands = isDeepStrictEqual(valueBefore(batch, setting, at), setting.value);
+    const stands = !isChoice(setting) && isDeepStrictEqual(valueBefore(batch, setting, at), setting.value);
     if (stands && (at < batch.now || !changed.has(placeOf(setting)))) return false;
     changed.add(placeOf(setting));
     return true;
@@ -83,8 +91,9 @@ function newSettings(
 }
 
 /** The values that differ from the bank's. Rules named without a version keep the one that they are on. */
-function newDefinitions(batch: Batch, definitions: Definitions): UndatedSetting[] {
+function newDefinitions(batch: Batch, definitions: Definitions, isChoice: IsChoice): UndatedSetting[] {
   return settingsOf(definitions, batch.bank.catalogue).filter((setting) => {
+    if (isChoice(setting)) return true;
     const { scope, subject, key, value } = setting;
     const before = valueBefore(batch, setting, batch.now);
     if (key !== 'rules' || typeof before !== 'string') return !isDeepStrictEqual(before, value);

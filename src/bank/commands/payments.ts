@@ -1,12 +1,12 @@
 /** Commands that move money. */
 
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatInstant } from '../../calendar/day.js';
 import { column } from '../../db/columns.js';
 import { formatAmount, type Amount } from '../../money/amount.js';
 import { Refusal } from '../../rules/errors.js';
-import { post } from '../../rules/intents.js';
+import { post, type Basis } from '../../rules/intents.js';
 import { table, type Bank } from '../bank.js';
 import type { PaymentRow } from '../blueprint.js';
 import { accountId, shortText } from '../names.js';
@@ -122,16 +122,21 @@ const Original = z.object({
   reference: z.string().nullable(),
   reversible: z.boolean(),
   reversed_by: column.number.nullable(),
+  noted_by_payer: z.custom<Basis>().nullable(),
+  noted_by_payee: z.custom<Basis>().nullable(),
 });
 
 async function findOriginal({ transaction, bank }: Batch, id: number): Promise<z.infer<typeof Original>> {
   const [payments, accounts] = [table(bank, 'payments'), table(bank, 'accounts')];
+  const notedBy = (account: FragmentSqlToken): FragmentSqlToken => sql.fragment`(
+    select basis from ${table(bank, 'postings')} where cause_id = p.cause_id and account_id = ${account} and step = 'payment')`;
   const original = await transaction.maybeOne(sql.type(Original)`
     select (select name from ${accounts} where id = p.payer_id) as payer,
       (select name from ${accounts} where id = p.payee_id) as payee,
       (select at from ${table(bank, 'events')} where id = p.cause_id) as at,
       amount, reference, not deferred and reverses is null as reversible,
-      (select cause_id from ${payments} where reverses = p.cause_id) as reversed_by
+      (select cause_id from ${payments} where reverses = p.cause_id) as reversed_by,
+      ${notedBy(sql.fragment`p.payer_id`)} as noted_by_payer, ${notedBy(sql.fragment`p.payee_id`)} as noted_by_payee
     from ${payments} p where cause_id = ${id}`);
   if (!original) throw new Refusal('unknown_payment', `There is no payment ${id}`);
   return original;
@@ -168,8 +173,13 @@ export const reversal = defineCommand({
     };
   },
   async run(batch, input, sender) {
-    const { at, payer, payee, amount, reference } = await readOriginal(batch, input.payment);
-    const reversed = { id: input.payment, day: batch.bank.calendar.dayOf(at) };
+    const { at, payer, payee, amount, reference, ...original } = await readOriginal(batch, input.payment);
+    const reversed = {
+      id: input.payment,
+      day: batch.bank.calendar.dayOf(at),
+      notedByPayer: original.noted_by_payer ?? undefined,
+      notedByPayee: original.noted_by_payee ?? undefined,
+    };
     return makePayment(batch, { from: payee, to: payer, amount, reference }, sender, reversed);
   },
 });

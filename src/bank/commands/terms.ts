@@ -122,12 +122,14 @@ export type DatedSetting = UndatedSetting & { readonly at: Instant };
 
 /** Refuses settings that would leave anything unusable. They are taken together, so one may rest on another. */
 export async function checkSettings(batch: Batch, settings: readonly DatedSetting[]): Promise<void> {
+  if (batch.bank.inert && settings.some(({ key, value }) => key === 'collection' && value === 'awaited'))
+    throw new InvalidInput('collection: a fork always assumes future instalments');
   const shared = settings.filter(({ scope }) => scope !== 'account');
   const added = shared.map((each) => ({ ...each, ...endOf(each.at), cause: null }));
   if (added.length > 0) checkTerms(batch, [...batch.rulebook.settings, ...added]);
   const own = settings.filter(({ scope }) => scope === 'account');
   await batch.books.load(own.map(({ subject }) => subject));
-  for (const { subject, at } of own) {
+  for (const { subject, key, at } of own) {
     const account = batch.books.peek(subject);
     if (!account) throw new Refusal('unknown_account', `There is no account ${subject}`);
     if (account.status === 'closed') throw new Refusal('account_closed', `${subject} is closed`);
@@ -136,7 +138,7 @@ export async function checkSettings(batch: Batch, settings: readonly DatedSettin
     for (const change of changes.toSorted((a, b) => a.at - b.at))
       if (change.at <= at) values[change.key] = change.value;
     const standing = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
-    const problems = batch.rulebook.parameters.ownProblems(account.product, endOf(at), standing);
+    const problems = batch.rulebook.parameters.settingProblems(account.product, endOf(at), standing, key);
     if (problems.length > 0) throw InvalidInput.of(problems);
   }
 }

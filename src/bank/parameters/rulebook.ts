@@ -54,7 +54,7 @@ export async function readPresent(
 }
 
 export function rulebookOf(
-  { currency, calendar, catalogue }: Bank,
+  { currency, calendar, catalogue, clock, inert }: Bank,
   revision: number,
   settings: readonly Setting[],
   publications: readonly Publication[],
@@ -64,7 +64,7 @@ export function rulebookOf(
   return {
     ...given,
     revision,
-    parameters: new Parameters(given),
+    parameters: new Parameters({ ...given, bank: inert ? 'fork' : clock === 'wall' ? 'live' : 'simulation' }),
     sourceChanges: sources.map(({ at }) => at),
   };
 }

@@ -19,15 +19,23 @@ export interface Call {
   /** Where its terms are read. */
   readonly point: Point;
   readonly day: Day;
+  /** For `postPosting`, the step of the posting that it is told of. */
+  readonly posted?: string;
 }
 
 export type Question = (product: Product, facts: Facts) => readonly Intent[];
 
 export const NO_INTENTS: readonly Intent[] = [];
 
-export function callOn({ calendar }: Rulebook, hook: Hook, account: Account, occasion: Occasion): Call {
+export function callOn(
+  { calendar }: Rulebook,
+  hook: Hook,
+  account: Account,
+  occasion: Occasion,
+  posted?: string,
+): Call {
   const day = occasion.at === occasion.now ? occasion.today : calendar.dayOf(occasion.at);
-  return { hook, account, occasion, point: endOf(occasion.at), day };
+  return { hook, account, occasion, point: endOf(occasion.at), day, posted };
 }
 
 export function ask(rulebook: Rulebook, call: Call, question: Question): readonly Intent[] {

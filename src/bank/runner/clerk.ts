@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Day } from '../../calendar/day.js';
 import type { Amount } from '../../money/amount.js';
 import { reasonOf, Refusal } from '../../rules/errors.js';
-import type { Intent, Transfer } from '../../rules/intents.js';
+import type { Basis, Intent, Post, Transfer } from '../../rules/intents.js';
 import type { Json } from '../../rules/json.js';
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf } from '../../rules/parameters/history.js';
@@ -41,6 +41,8 @@ export interface Side {
   readonly other: Account | null;
   /** The other side, where that is neither an account nor cash. */
   readonly ledgerAccount?: string;
+  /** In a reversal, what the account's rules noted on the payment. */
+  readonly noted?: Basis | undefined;
 }
 
 /** How deep one rule's intents may call on others. A long run of arrears takes a level for each month. */
@@ -62,11 +64,11 @@ export class Clerk {
     this.carryOut(call, ask(this.#rulebook, call, question));
   }
 
-  tellChange(call: Call, before: Terms): void {
+  tellChange(call: Call, before: Terms, own: readonly string[]): void {
     const after = termsOf(this.#rulebook, call);
-    if (after === before || isDeepStrictEqual(after, before)) return;
+    if (own.length === 0 && (after === before || isDeepStrictEqual(after, before))) return;
     this.run(call, (product, facts) =>
-      product.parameterChange ? product.parameterChange(facts, before) : NO_INTENTS,
+      product.parameterChange ? product.parameterChange(facts, before, own) : NO_INTENTS,
     );
   }
 
@@ -94,13 +96,7 @@ export class Clerk {
         if (hook === 'day') account.earned = (account.earned ?? 0n) + intent.accrual;
         return;
       case 'post':
-        return this.#draft.post(
-          account,
-          occasion,
-          entryOf(call, intent),
-          intent.amount,
-          intent.ledgerAccount,
-        );
+        return this.#post(call, intent);
       case 'post_interest':
         return this.#draft.postInterest(account, occasion, entryOf(call, intent), intent);
       case 'transfer':
@@ -119,6 +115,8 @@ export class Clerk {
         });
         return;
       }
+      case 'note':
+        return this.#draft.note(account, call.posted, intent.basis);
       case 'keep':
         account.state = boundedJson(intent.state, 'its state');
         parseState(productOf(this.#rulebook, account), account.state);
@@ -146,16 +144,35 @@ export class Clerk {
     }
   }
 
-  #set({ account, occasion }: Call, key: string, given: Json): void {
+  /** A posting that the account's own rules did not ask for is an adjustment, and they are told of it. */
+  #post(call: Call, intent: Post): void {
+    const { account, occasion } = call;
+    const [entry, { amount, ledgerAccount }] = [entryOf(call, intent), intent];
+    this.#draft.post(account, occasion, entry, amount, ledgerAccount);
+    if (call.hook !== 'instruction' || amount === 0n) return;
+    this.#tell(
+      { account, entry, amount, other: null, ledgerAccount },
+      occasion,
+      'adjustment',
+      occasion.today,
+    );
+  }
+
+  #set({ account, occasion, hook }: Call, key: string, given: Json): void {
     const point = pointOf(occasion);
     const value = JSON.parse(boundedJson(given, `the value of ${key}`)) as Json;
     // Giving up a value that the account does not have is no change, and leaves no setting.
     const held = account.own ? ownValuesAt(account.own, endOf(point.at)) : {};
     if (value === null && (held[key] ?? null) === null) return;
+    const { parameters } = this.#rulebook;
+    const values = { ...held, [key]: value };
+    // The account's own rules know what a value of theirs is for; anyone else's must be one that takes effect.
     const [problem] =
-      value === null
-        ? []
-        : this.#rulebook.parameters.ownProblems(account.product, point, { ...held, [key]: value });
+      hook === 'instruction'
+        ? parameters.settingProblems(account.product, point, values, key)
+        : value === null
+          ? []
+          : parameters.ownProblems(account.product, point, values);
     if (problem?.path[0] === key || key === 'rules') {
       throw new Error(
         `it cannot set ${key}: ${problem?.message ?? 'only a dated setting changes a version'}`,
@@ -170,7 +187,7 @@ export class Clerk {
     account.own = { opening: account.own?.opening ?? null, settings: inOrder };
     account.appliedTo = point;
     this.#draft.effects.settings.push({ ...setting, account, occasion });
-    this.tellChange(call, before);
+    this.tellChange(call, before, [key]);
   }
 
   #transfer(call: Call, intent: Transfer): void {
@@ -224,13 +241,17 @@ export class Clerk {
       if (ledgerAccount === undefined) this.#draft.move(account, occasion, entry, amount, other);
       else this.#draft.post(account, occasion, entry, amount, ledgerAccount);
     }
-    for (const side of sides) {
-      if (!productOf(this.#rulebook, side.account).postPosting) continue;
-      this.run(callOn(this.#rulebook, 'postPosting', side.account, occasion), (product, facts) =>
-        product.postPosting ? product.postPosting(facts, movementOf(side, kind, madeOn)) : NO_INTENTS,
-      );
-    }
+    for (const side of sides) this.#tell(side, occasion, kind, madeOn);
     return true;
+  }
+
+  /** Tells an account's rules of money that has moved. */
+  #tell(side: Side, occasion: Occasion, kind: Movement['kind'], madeOn: Day): void {
+    if (!productOf(this.#rulebook, side.account).postPosting) return;
+    const call = callOn(this.#rulebook, 'postPosting', side.account, occasion, side.entry.step);
+    this.run(call, (product, facts) =>
+      product.postPosting ? product.postPosting(facts, movementOf(side, kind, madeOn)) : NO_INTENTS,
+    );
   }
 }
 
@@ -238,6 +259,10 @@ function entryOf({ day }: Call, { step, valueDate = day, basis }: Partial<Entry>
   return { step, valueDate, basis };
 }
 
-function movementOf({ amount, other }: Side, kind: Movement['kind'], madeOn: Day): Movement {
-  return { amount, counterparty: other?.name ?? null, kind, madeOn };
+function movementOf(
+  { amount, other, noted, ledgerAccount }: Side,
+  kind: Movement['kind'],
+  madeOn: Day,
+): Movement {
+  return { amount, counterparty: other?.name ?? null, kind, madeOn, noted, ledgerAccount };
 }

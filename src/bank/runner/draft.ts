@@ -3,7 +3,7 @@ import { accrualOf, roundAccrual } from '../../money/accrual.js';
 import type { Amount } from '../../money/amount.js';
 import { abs } from '../../money/decimal.js';
 import { Refusal } from '../../rules/errors.js';
-import type { Ask, Post, PostInterest, Send } from '../../rules/intents.js';
+import type { Ask, Basis, Post, PostInterest, Send } from '../../rules/intents.js';
 import type { Json, Values } from '../../rules/json.js';
 import { ordinalOf } from '../events/order.js';
 import type { Account } from './account.js';
@@ -74,6 +74,16 @@ export class Draft {
     account.accrued -= intent.remainder === 'drop' ? accrual : accrualOf(amount);
     const ledgerAccount = amount > 0n ? LEDGER.interestExpense : LEDGER.interestIncome;
     this.#write(account, occasion, entry, amount, ledgerAccount, null, { accrual, rounding, rate });
+  }
+
+  /** Adds to the basis of a posting that the present attempt has made. */
+  note(account: Account, step: string | undefined, more: Basis): void {
+    const { postings } = this.effects;
+    const index = postings.findLastIndex((each) => each.account === account && each.step === step);
+    const posting = postings[index];
+    if (!posting) throw new Error('there is no posting to note it on');
+    const basis = { ...(JSON.parse(posting.basis ?? '{}') as Basis), ...more };
+    postings[index] = { ...posting, basis: boundedJson(basis, `the basis of step ${step}`) };
   }
 
   park(

@@ -15,7 +15,7 @@ export const ALLOWED = {
   changeVersion: new Set(OWN_ACCOUNT),
   open: new Set<Kind>([...IN_SEQUENCE, 'refuse']),
   prePosting: new Set<Kind>([...OWN_ACCOUNT, 'refuse', 'defer']),
-  postPosting: new Set(IN_SEQUENCE),
+  postPosting: new Set<Kind>([...IN_SEQUENCE, 'note']),
   resume: new Set<Kind>([...IN_SEQUENCE, 'fail_payment']),
   close: new Set<Kind>([...IN_SEQUENCE, 'refuse']),
   instruction: new Set(IN_SEQUENCE),

@@ -96,6 +96,9 @@ function checkIntent(intent: Intent): void {
       if ((intent.payee ?? null) !== null && !isAccountId(intent.payee))
         fail('a payee must be an account or null', intent.payee);
       return;
+    case 'note':
+      if (typeof intent.basis !== 'object' || !intent.basis) fail('a note must be a map', intent.basis);
+      return;
     case 'keep':
     case 'defer':
       return;

@@ -6,8 +6,9 @@
 import type { Day } from '../../calendar/day.js';
 import type { Amount } from '../../money/amount.js';
 import { Refusal } from '../../rules/errors.js';
-import type { Intent } from '../../rules/intents.js';
+import type { Basis, Intent } from '../../rules/intents.js';
 import type { Json } from '../../rules/json.js';
+import { keysSetBetween } from '../../rules/parameters/epochs.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
 import type { Facts, Opening, Product } from '../../rules/product.js';
 import { bringIn } from '../../rules/products/deposits.js';
@@ -20,6 +21,13 @@ import { Draft } from './draft.js';
 import type { Occasion } from './effects.js';
 import type { Rulebook } from './facts.js';
 import { stepName } from './instance.js';
+
+/** The payment that a reversal takes back: its day, and what each side's rules noted on it. */
+export interface TakenBack {
+  readonly day: Day;
+  readonly notedByPayer: Basis | undefined;
+  readonly notedByPayee: Basis | undefined;
+}
 
 export class Runner {
   readonly draft = new Draft();
@@ -54,8 +62,10 @@ export class Runner {
     this.draft.touch(account);
     account.appliedTo = point;
     const rules = this.rulebook.parameters.rulesOf(account.product, point, account.own) ?? account.rules;
-    if (rules === account.rules)
-      return this.#clerk.tellChange({ ...since, point }, termsOf(this.rulebook, since));
+    if (rules === account.rules) {
+      const own = keysSetBetween(account.own, since.point, point);
+      return this.#clerk.tellChange({ ...since, point }, termsOf(this.rulebook, since), own);
+    }
     const from = account.rules;
     const justBefore = { at: point.at, ordinal: point.ordinal - 1 };
     this.#clerk.run({ ...since, hook: 'closeCycle', point: justBefore }, (product, facts) =>
@@ -90,13 +100,13 @@ export class Runner {
     amount: Amount,
     occasion: Occasion,
     kind: 'payment' | 'reversal',
-    madeOn: Day = occasion.today,
+    original?: TakenBack,
   ): boolean {
     const entry = { step: kind, valueDate: occasion.today };
     const sides: Side[] = [];
-    if (from) sides.push({ account: from, entry, amount: -amount, other: to });
-    if (to) sides.push({ account: to, entry, amount, other: from });
-    return this.#clerk.move(sides, occasion, kind, madeOn);
+    if (from) sides.push({ account: from, entry, amount: -amount, other: to, noted: original?.notedByPayee });
+    if (to) sides.push({ account: to, entry, amount, other: from, noted: original?.notedByPayer });
+    return this.#clerk.move(sides, occasion, kind, original?.day);
   }
 
   /** Closes an account at someone's request, paying what is left to `payee`, as `payeeOf` gives it. */

@@ -1,6 +1,6 @@
 /** What a feed row or a command does in a batch. Each writes its root only if it is accepted. */
 
-import type { Day, Instant } from '../../calendar/day.js';
+import type { Instant } from '../../calendar/day.js';
 import { Refusal } from '../../rules/errors.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
 import { ownHistory } from '../accounts/read.js';
@@ -12,6 +12,7 @@ import { emptyAccount, type Account, type Status } from '../runner/account.js';
 import { sameAccount } from '../runner/admission.js';
 import { pointOf, type Occasion } from '../runner/effects.js';
 import type { Fault } from '../runner/fault.js';
+import type { TakenBack } from '../runner/runner.js';
 import type { Batch } from './batch.js';
 
 /** The root of an act that was accepted, or why it was not. */
@@ -37,9 +38,8 @@ export async function underRoot(
 }
 
 /** The payment that a reversal takes back. */
-export interface Reversed {
+export interface Reversed extends TakenBack {
   readonly id: number;
-  readonly day: Day;
 }
 
 export function pay(
@@ -57,7 +57,7 @@ export function pay(
     const payer = from === null ? null : batch.books.get(from);
     const payee = to === null ? null : batch.books.get(to);
     if (payer && payer === payee) throw sameAccount(payer.name);
-    const deferred = !batch.runner.pay(payer, payee, amount, occasion, kind, reversed?.day);
+    const deferred = !batch.runner.pay(payer, payee, amount, occasion, kind, reversed ?? undefined);
     batch.payments.push({ cause: occasion.cause, payer, payee, amount, reference, deferred, reverses });
   });
 }

@@ -3,7 +3,7 @@
 import type { Calendar } from '../../calendar/calendar.js';
 import type { Currency } from '../../money/amount.js';
 import type { Catalogue } from '../catalogue.js';
-import type { Kinds } from '../kinds.js';
+import type { BankKind, ProductKinds } from '../kinds.js';
 import { Memo } from '../memo.js';
 import { epochsOf, type Epoch } from './epochs.js';
 import type { Publication, Scope, Setting } from './history.js';
@@ -14,6 +14,8 @@ export interface ParametersInput {
   readonly currency: Currency;
   readonly calendar: Calendar;
   readonly catalogue: Catalogue;
+  /** Default: a simulation. */
+  readonly bank?: BankKind;
   /** Of treasury, policy and product scope, in point order. */
   readonly settings: readonly Setting[];
   /** In point order. */
@@ -25,12 +27,12 @@ export class Derivation {
   readonly series: ReadonlyMap<string, readonly Publication[]>;
   readonly subjects: Readonly<Record<Scope, ReadonlyMap<string, readonly Epoch[]>>>;
   readonly rates: Rates;
-  readonly #kinds: Kinds;
+  readonly #kinds: ProductKinds;
   readonly #declared = new Memo<string, Declared>();
   readonly #histories = new Map<Epoch, Map<string, TermsHistory>>();
   readonly #treasury = new Memo<Epoch, TermsHistory>();
 
-  constructor(input: ParametersInput, kinds: Kinds) {
+  constructor(input: ParametersInput, kinds: ProductKinds) {
     const epochsIn = (scope: Scope): Map<string, Epoch[]> => {
       const settings = input.settings.filter((setting) => setting.scope === scope);
       return new Map([...groupBy(settings, 'subject')].map(([subject, each]) => [subject, epochsOf(each)]));

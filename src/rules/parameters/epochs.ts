@@ -49,6 +49,13 @@ export function ownValuesAt({ opening, settings }: OwnHistory, point: Point): Va
   return values;
 }
 
+/** The keys of an account's own settings after one point, up to and including another. */
+export function keysSetBetween(own: OwnHistory | null, after: Point, until: Point): string[] {
+  return (own?.settings ?? [])
+    .filter((each) => comparePoints(each, after) > 0 && comparePoints(each, until) <= 0)
+    .map(({ key }) => key);
+}
+
 export function ownRulesAt(own: OwnHistory, point: Point): string | undefined {
   // Few accounts have their own, and searching the text costs far less than parsing it.
   const mayHave = own.opening?.includes('"rules"') || own.settings.some(({ key }) => key === 'rules');

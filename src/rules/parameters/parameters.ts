@@ -4,7 +4,7 @@ import type { Values } from '../json.js';
 import { kindsFor, readWith } from '../kinds.js';
 import type { Terms } from '../product.js';
 import { Derivation, type ParametersInput } from './derivation.js';
-import { epochAt, NO_VALUES, ownRulesAt, ownValuesAt } from './epochs.js';
+import { epochAt, NO_VALUES, ownRulesAt, ownValuesAt, rulesIn } from './epochs.js';
 import { explain, type Link } from './explain.js';
 import type { OwnHistory, Point, Scope } from './history.js';
 import { Lags } from './lags.js';
@@ -23,7 +23,7 @@ export class Parameters {
   #lags: Lags | undefined;
 
   constructor(input: ParametersInput) {
-    const kinds = kindsFor(input.currency);
+    const kinds = kindsFor(input.currency, input.bank);
     // The limit on rates is for what is being proposed. What a bank has already accepted must go on running.
     this.#derivation = new Derivation(input, { ...kinds, rate: readWith(parseStoredRate) });
     this.#checks = new Checks(new Derivation(input, kinds));
@@ -96,6 +96,16 @@ export class Parameters {
   /** What is wrong with an account's own values, over its product's at that point. */
   ownProblems(product: string, point: Point, own: Values): Problem[] {
     return [...this.#checks.own(product, point, own), ...this.#rateLimit.of(own, point)];
+  }
+
+  /** The same for an account that is already open and has just had `key` set, which must also be able to take effect. */
+  settingProblems(product: string, point: Point, own: Values, key: string): Problem[] {
+    const problems = this.ownProblems(product, point, own);
+    if (problems.length > 0) return problems;
+    const rules = rulesIn(own.rules) ?? this.rulesOf(product, point, null) ?? '';
+    const terms = this.#history(product, rules, point).at(point, own);
+    const message = this.#derivation.input.catalogue.product(rules)?.checkSetting?.(key, terms);
+    return message ? [{ path: [key], message }] : [];
   }
 
   #history(product: string, rules: string, point: Point): TermsHistory {

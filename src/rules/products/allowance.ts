@@ -31,6 +31,10 @@ export function allowanceParameters(kinds: Kinds): Shape<AllowanceTerms> {
   };
 }
 
+export function checkAllowanceSetting(key: string): string | undefined {
+  return key === 'allowance_used' ? 'is read only at the opening' : undefined;
+}
+
 /**
  * A balance that is brought in is already counted in `allowance_used`; a new account's is a deposit.
  * `keep` replaces the whole state, so a product that has more to keep passes it as `state`.
@@ -55,10 +59,12 @@ export function checkAllowance(facts: AllowanceFacts, { amount, kind }: Movement
 /** Counts a deposit, or the reversal of one of this tax year's. `state` is as for `openAllowance`. */
 export function countDeposit(
   facts: AllowanceFacts,
-  { amount, kind, madeOn }: Movement,
+  { amount, kind, madeOn, ledgerAccount }: Movement,
   state?: object,
 ): Intent[] {
-  const counts = facts.terms.allowance !== undefined && (kind === 'reversal' ? amount < 0n : amount > 0n);
+  const isInterest = ledgerAccount === 'interest_expense' || ledgerAccount === 'interest_income';
+  const counts =
+    facts.terms.allowance !== undefined && !isInterest && (kind === 'reversal' ? amount < 0n : amount > 0n);
   if (!counts || taxYear(facts, madeOn) !== taxYear(facts)) return state ? [keep(state)] : [];
   const deposits = { year: taxYear(facts), total: max(deposited(facts) + amount, 0n) };
   return [keep({ ...(state ?? facts.state), deposits })];

@@ -4,7 +4,13 @@ import { interestOn, MINOR_UNIT, type Accrual } from '../../money/accrual.js';
 import type { Rate } from '../../money/rate.js';
 import { accrue, keep, type Intent } from '../intents.js';
 import { defineProduct, type Facts } from '../product.js';
-import { allowanceState, checkAllowance, countDeposit, openAllowance } from './allowance.js';
+import {
+  allowanceState,
+  checkAllowance,
+  checkAllowanceSetting,
+  countDeposit,
+  openAllowance,
+} from './allowance.js';
 import { applyInterest, bringIn, insufficientFunds } from './deposits.js';
 import { savingsParameters, type SavingsTerms } from './savings.js';
 import { earnedOn, overallRate, shareOf, topRate } from './tiers.js';
@@ -27,6 +33,7 @@ export const current = defineProduct({
     overdraft_rate: kinds.rate.default(0n),
   }),
   state,
+  checkSetting: checkAllowanceSetting,
 
   open(facts, opening) {
     const { balance, accrued, broughtIn } = opening;

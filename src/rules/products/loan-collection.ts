@@ -1,80 +1,160 @@
-/** How a loan's instalments fall due, are collected, and are chased. */
+/** How a loan's instalments fall due, are collected or awaited, and are chased. */
 
-import { addMonths, formatDay } from '../../calendar/day.js';
+import { formatDay } from '../../calendar/day.js';
 import { roundAccrual, type Accrual } from '../../money/accrual.js';
 import type { Amount } from '../../money/amount.js';
 import { max, min } from '../../money/decimal.js';
 import { formatRate } from '../../money/rate.js';
-import { arrears, close, continueAt, keep, postInterest, transfer, type Intent } from '../intents.js';
-import { overdue, rateOn, replan, type LoanFacts, type Plan } from './loan-plan.js';
+import { close, continueAt, postInterest, transfer, type Intent } from '../intents.js';
+import {
+  afterPaying,
+  agree,
+  fallenDue,
+  isAwaited,
+  nextAnniversary,
+  priced,
+  rateOn,
+  record,
+  replan,
+  upToDate,
+  type Instalment,
+  type LoanFacts,
+  type Plan,
+} from './loan-plan.js';
 
-export function awaitAnniversary({ calendar, account }: LoanFacts, { charged }: Plan): Intent {
-  return continueAt(calendar.startOf(addMonths(account.opened, charged + 1)), `instalment.${charged + 1}`);
+/** Where a loan stands part-way through a list of intents, which its facts do not yet show. */
+interface Standing {
+  readonly plan: Plan;
+  readonly owed: Amount;
+  readonly accrued: Accrual;
 }
 
-/** Keeps the plan, and has any arrears tried again tomorrow, unless tomorrow's anniversary will try them. */
-export function chase({ day, calendar, account }: LoanFacts, plan: Plan): Intent[] {
-  const kept = [keep(plan), arrears(overdue(plan))];
-  if (plan.unpaid.length === 0 || addMonths(account.opened, plan.charged + 1) <= day + 1) return kept;
-  return [...kept, continueAt(calendar.startOf(day + 1), `retry.${formatDay(day + 1)}`)];
+/** What follows a collection, unless that ends the loan. */
+type GoOn = (standing: Standing) => Intent[];
+
+export function awaitAnniversary(facts: LoanFacts, plan: Plan): Intent {
+  return continueAt(facts.calendar.startOf(nextAnniversary(facts, plan)), `instalment.${plan.charged + 1}`);
 }
 
-/** Charges the month's interest, and adds an instalment to those that are due. */
+/** Records the plan, and has a linked account tried again tomorrow, unless tomorrow's anniversary will try it. */
+export function chase(facts: LoanFacts, plan: Plan, owed: Amount): Intent[] {
+  const { day, calendar, account } = facts;
+  const recorded = record(facts, plan, owed);
+  const isChased = account.linkedAccount !== null && plan.unpaid.length > 0;
+  if (!isChased || nextAnniversary(facts, plan) <= day + 1) return recorded;
+  return [...recorded, continueAt(calendar.startOf(day + 1), `retry.${formatDay(day + 1)}`)];
+}
+
+/** Charges the month's interest, has an instalment fall due, and sets the next one. */
 export function anniversary(facts: LoanFacts): Intent[] {
   const { day, account, terms, state } = facts;
-  const before = rateOn(terms, day) === state.rate ? state : replan(state, terms, day, -account.balance);
+  const before = upToDate(state, terms, day - 1, -account.balance);
+  const { term_months, repayment } = before.changed ?? terms;
   const charged = before.charged + 1;
   const interest = -roundAccrual(account.accrued, 'half_even');
   const owed = interest - account.balance;
-  const notYetDue = owed - overdue(before);
-  const isLast = charged >= terms.term_months || account.balance + overdue(before) >= 0n;
-  const regular = terms.repayment === 'level' ? before.instalment : max(interest, 0n);
-  const due = isLast ? notYetDue : min(regular, notYetDue);
-  // After the term, further interest joins the last instalment.
-  const joined = charged > terms.term_months ? before.unpaid.at(-1) : undefined;
-  const unpaid: Plan['unpaid'] = joined
-    ? before.unpaid.with(-1, [joined[0], joined[1] + due])
-    : [...before.unpaid, [String(charged), due]];
-  const plan = { ...before, charged, unpaid };
-  const rate = rateOn(terms, day - 1);
+  const notYetDue = owed - fallenDue(before);
+  const lastMonth = Math.max(term_months, terms.term_months);
+  const onlyInterestIsLeft = notYetDue <= interest;
+  const regular = (repayment === 'level' ? before.instalment : max(interest, 0n)) - (before.early ?? 0n);
+  const due = charged >= lastMonth || onlyInterestIsLeft ? notYetDue : min(max(regular, 0n), notYetDue);
+
+  const plan = { ...before, charged, early: undefined, behind: before.unpaid.length > 0 || before.behind };
+  const standing = { plan, owed, accrued: 0n };
+  const goOn: GoOn = (after) => [
+    ...chase(facts, forNextMonth(facts, after, regular < 0n), after.owed),
+    awaitAnniversary(facts, plan),
+  ];
+  const charge = postInterest({
+    step: `interest.${charged}`,
+    accrual: account.accrued,
+    rounding: 'half_even',
+    remainder: 'drop',
+    rate: before.rate,
+  });
+  // After the term, further interest joins the last of the arrears.
+  const last = charged > lastMonth && onlyInterestIsLeft && due >= 0n ? plan.unpaid.at(-1) : undefined;
+  if (!last) return [charge, ...fallDue(facts, standing, due, goOn)];
+  const unpaid = plan.unpaid.with(-1, [last[0], last[1] + due]);
+  return [charge, ...collect(facts, { ...standing, plan: { ...plan, unpaid } }, goOn)];
+}
+
+/** Whatever changed on the anniversary applies from here. A loan in arrears is also set again each year. */
+function forNextMonth({ day, terms }: LoanFacts, { plan, owed }: Standing, wasOverpaid: boolean): Plan {
+  const { changed, ...rest } = plan;
+  if (changed?.agreed) return agree(priced(rest, terms, day), changed.agreed);
+  const isReviewed = plan.charged % 12 === 0 && plan.unpaid.length > 0;
+  return changed || wasOverpaid || isReviewed
+    ? replan(priced(rest, terms, day), terms, owed)
+    : upToDate(rest, terms, day, owed);
+}
+
+/** The month's instalment is collected from the linked account, awaited, or assumed to have been paid. */
+function fallDue(facts: LoanFacts, standing: Standing, amount: Amount, goOn: GoOn): Intent[] {
+  const { day, calendar, account, terms } = facts;
+  const { owed } = standing;
+  // Interest at a negative rate can leave less owed than has already fallen due.
+  const plan = amount < 0n ? afterPaying(standing.plan, -amount) : standing.plan;
+  const [number, due] = [String(plan.charged), amount < 0n ? min(owed, 0n) : amount];
+  const having = (more: Partial<Plan>): Standing => ({ ...standing, plan: { ...plan, ...more } });
+  const asArrears = having({ unpaid: [...plan.unpaid, [number, due]] });
+  if (account.linkedAccount !== null) return collect(facts, asArrears, goOn);
+  if (!isAwaited(facts) || owed === 0n) return [take(facts, having({}), [number, due], goOn)];
+  if (terms.grace_days === 0) return goOn(due > 0n ? asArrears : having({}));
   return [
-    postInterest({
-      step: `interest.${charged}`,
-      accrual: account.accrued,
-      rounding: 'half_even',
-      remainder: 'drop',
-      rate,
-    }),
-    ...collect(facts, plan, owed, 0n, () => [awaitAnniversary(facts, plan)]),
+    ...goOn(having({ inGrace: [...(plan.inGrace ?? []), [number, max(due, 0n)]] })),
+    continueAt(calendar.startOf(day + terms.grace_days), `grace.${number}`),
   ];
 }
 
-/** Collects what is due, oldest first, each whole or not at all. `goOn` follows unless that ends the loan. */
-export function collect(
+/** What is left of an awaited instalment becomes arrears, unless instalments have since come to be assumed. */
+export function endGrace(facts: LoanFacts, step: string): Intent[] {
+  const { account, terms, state } = facts;
+  const ended = state.inGrace?.find(([number]) => step === `grace.${number}`);
+  const others = state.inGrace?.filter((each) => each !== ended);
+  const plan = { ...state, inGrace: others?.length ? others : undefined };
+  const owed = -account.balance;
+  if (!ended || ended[1] === 0n) return record(facts, plan, owed);
+  if (account.linkedAccount !== null || terms.collection === 'awaited')
+    return record(facts, { ...plan, unpaid: [...plan.unpaid, ended] }, owed);
+  const standing = { plan, owed, accrued: account.accrued };
+  return [take(facts, standing, ended, (after) => record(facts, after.plan, after.owed))];
+}
+
+export function retry(facts: LoanFacts): Intent[] {
+  const { account, state } = facts;
+  const standing = { plan: state, owed: -account.balance, accrued: account.accrued };
+  return collect(facts, standing, ({ plan, owed }) => chase(facts, plan, owed));
+}
+
+/** Collects arrears from the linked account, oldest first, each whole or not at all. With no such account they stay. */
+function collect(facts: LoanFacts, standing: Standing, goOn: GoOn): Intent[] {
+  const [oldest, ...unpaid] = standing.plan.unpaid;
+  if (!oldest || facts.account.linkedAccount === null) return goOn(standing);
+  const without = { ...standing, plan: { ...standing.plan, unpaid } };
+  const collectRest: GoOn = (after) => collect(facts, after, goOn);
+  return [take(facts, without, oldest, collectRest, () => goOn(standing))];
+}
+
+/** Takes one instalment from the linked account, or else from outside. One that covers all that is owed ends the loan. */
+function take(
   facts: LoanFacts,
-  plan: Plan,
-  owed: Amount,
-  accrued: Accrual,
-  goOn: () => Intent[],
-): Intent[] {
-  const [oldest, ...later] = plan.unpaid;
-  const stop = (): Intent[] => [...chase(facts, plan), ...goOn()];
-  if (!oldest) return stop();
-  const [number, due] = oldest;
+  { plan, owed, accrued }: Standing,
+  [number, due]: Instalment,
+  paid: GoOn,
+  refused?: () => Intent[],
+): Intent {
   const settles = due >= owed;
-  return [
-    transfer({
-      step: `instalment.${number}`,
-      amount: settles ? settlement(owed, accrued) : due,
-      counterparty: facts.account.linkedAccount,
-      basis: { rate: formatRate(plan.rate), repayment: settles ? 'final' : facts.terms.repayment },
-      accepted: () =>
-        settles
-          ? [closingInterest(facts, accrued), close()]
-          : collect(facts, { ...plan, unpaid: later }, owed - due, accrued, goOn),
-      refused: stop,
-    }),
-  ];
+  const { repayment } = plan.changed ?? facts.terms;
+  return transfer({
+    step: `instalment.${number}`,
+    amount: settles ? settlement(owed, accrued) : due,
+    counterparty: facts.account.linkedAccount,
+    basis: { rate: formatRate(plan.rate), repayment: settles ? 'final' : repayment },
+    accepted: () =>
+      settles ? [closingInterest(facts, accrued), close()] : paid({ plan, owed: owed - due, accrued }),
+    refused,
+  });
 }
 
 /** What it takes to end the loan now. */
@@ -82,13 +162,12 @@ export function settlement(owed: Amount, accrued: Accrual): Amount {
   return owed - roundAccrual(accrued, 'toward_zero');
 }
 
-export function closingInterest({ day, terms }: LoanFacts, accrual: Accrual): Intent {
-  const rate = rateOn(terms, day);
+export function closingInterest(facts: LoanFacts, accrual: Accrual): Intent {
   return postInterest({
     step: 'interest.closing',
     accrual,
     rounding: 'toward_zero',
     remainder: 'drop',
-    rate,
+    rate: rateOn(facts, facts.day),
   });
 }

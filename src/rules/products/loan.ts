@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { dayShare } from '../../calendar/day-count.js';
 import { addMonths, formatDay, monthsSince } from '../../calendar/day.js';
-import { interestOn } from '../../money/accrual.js';
 import { formatAmount, type Amount } from '../../money/amount.js';
-import { abs, min } from '../../money/decimal.js';
-import { accrue, arrears, cancel, close, keep, post, refuse, transfer, type Intent } from '../intents.js';
+import { abs } from '../../money/decimal.js';
+import { accrue, keep, post, refuse, transfer, type Intent } from '../intents.js';
+import type { ProductKinds } from '../kinds.js';
 import { defineProduct } from '../product.js';
 import { dayCount } from './deposits.js';
 import {
@@ -12,18 +11,25 @@ import {
   awaitAnniversary,
   chase,
   closingInterest,
-  collect,
+  endGrace,
+  retry,
   settlement,
 } from './loan-collection.js';
+import { credited, debited } from './loan-payments.js';
 import {
-  afterPaying,
+  agree,
   asInstalments,
-  overdue,
+  interestFor,
   plan,
+  priced,
+  pricingDay,
   rateOn,
+  repayment,
   replan,
+  underNewTerms,
+  upToDate,
   type LoanFacts,
-  type Plan,
+  type LoanTerms,
 } from './loan-plan.js';
 
 /** Repaid monthly, on the anniversaries of its opening. */
@@ -34,14 +40,23 @@ export const loan = defineProduct({
     rate: kinds.rate,
     day_count: dayCount,
     term_months: kinds.count(1, 600),
-    repayment: z.enum(['level', 'interest_only']).default('level'),
+    repayment: repayment.default('level'),
     fixed_rate: kinds.rate.optional(),
     fixed_until: kinds.day.optional(),
     // Like a loan's balance, these are amounts owed, whichever sign a file gives them.
     instalment: kinds.amount.transform(abs).optional(),
     arrears: kinds.amount.transform(abs).default(0n),
+    collection: collectionIn(kinds),
+    grace_days: kinds.count(0, 90).default(5),
   }),
   state: plan,
+
+  checkSetting(key, terms) {
+    if (key === 'arrears') return 'is read only at the opening; a payment or an adjustment clears arrears';
+    if (key !== 'instalment' || terms.instalment === undefined) return undefined;
+    if (terms.instalment === 0n) return 'must be more than zero; null returns to the annuity';
+    return terms.repayment === 'level' ? undefined : 'is not used while repayment is interest_only';
+  },
 
   open(facts, { balance, accrued, broughtIn }) {
     const { day, account, terms } = facts;
@@ -50,45 +65,30 @@ export const loan = defineProduct({
     const charged = Math.max(monthsSince(account.opened, accrued === 0n ? day : day - 1), 0);
     const refusal = refuseOpening(facts, owed, charged);
     if (refusal) return [refusal];
-    const level = replan({ ...facts.state, charged }, terms, day, owed);
-    const agreed = { ...level, instalment: terms.instalment || level.instalment };
+    const { fixed_rate: fixed } = broughtIn && terms.fixed_until ? facts.termsOn(account.opened) : terms;
+    const begun = { ...facts.state, charged, fixed };
+    const level = replan(priced(begun, terms, pricingDay(facts, begun)), terms, owed - terms.arrears);
+    const agreed = terms.instalment ? agree(level, terms.instalment) : level;
     return [
       broughtIn
         ? post({ step: 'open', amount: -owed, ledgerAccount: 'cash' })
         : transfer({ step: 'advance', amount: -owed, counterparty: account.linkedAccount }),
       accrue(-abs(accrued)),
-      ...chase(facts, { ...agreed, unpaid: asInstalments(terms.arrears, agreed) }),
+      ...chase(facts, { ...agreed, unpaid: asInstalments(terms.arrears, agreed) }, owed),
       awaitAnniversary(facts, agreed),
     ];
   },
 
-  day(facts) {
-    const { day, account, terms } = facts;
-    const since =
-      terms.day_count === '30/360' ? addMonths(account.opened, monthsSince(account.opened, day)) : day;
-    const share = dayShare(terms.day_count, day, since);
-    const interest = accrue(interestOn(min(account.balance, 0n), rateOn(terms, day), share));
-    if (day + 1 !== terms.fixed_until) return [interest];
-    return [interest, keep(replan(facts.state, terms, day + 1, -account.balance))];
+  day: (facts) => [accrue(interestFor(facts, facts.day, facts.account.balance))],
+
+  parameterChange(facts, before, own) {
+    const after = underNewTerms(facts, before, own);
+    return after === facts.state ? [] : [keep(after)];
   },
 
-  parameterChange({ day, account, terms, state }, before) {
-    if (terms.instalment && terms.instalment !== before.instalment) {
-      return [keep({ ...state, instalment: terms.instalment, rate: rateOn(terms, day) })];
-    }
-    const holds =
-      rateOn(terms, day) === state.rate &&
-      terms.term_months === before.term_months &&
-      terms.repayment === before.repayment &&
-      terms.instalment === before.instalment;
-    return holds ? [] : [keep(replan(state, terms, day, -account.balance))];
-  },
-
-  resume(facts, { name }) {
-    const { account, state } = facts;
-    return name === 'retry'
-      ? collect(facts, state, -account.balance, account.accrued, () => [])
-      : anniversary(facts);
+  resume(facts, { name, step }) {
+    if (name === 'retry') return retry(facts);
+    return name === 'grace' ? endGrace(facts, step) : anniversary(facts);
   },
 
   prePosting({ account, currency }, { amount, kind }) {
@@ -99,12 +99,29 @@ export const loan = defineProduct({
     return [refuse('more_than_owed', `${formatAmount(most, currency)} settles ${account.id}`)];
   },
 
-  postPosting: (facts, { amount }) => (amount > 0n ? repaid(facts, amount) : reversed(facts, -amount)),
+  postPosting: (facts, movement) =>
+    movement.amount > 0n ? credited(facts, movement.amount) : debited(facts, movement),
+
+  particulars(facts) {
+    const { day, account, terms, state } = facts;
+    const { instalment } = upToDate(state, terms, pricingDay(facts, state), -account.balance);
+    return {
+      rate: rateOn(facts, day),
+      matures: addMonths(account.opened, terms.term_months),
+      instalment: terms.repayment === 'level' ? instalment : undefined,
+    };
+  },
 
   // Interest is charged on anniversaries, whichever version is running then.
   closeCycle: () => [],
   close: (facts) => [closingInterest(facts, facts.account.accrued)],
 });
+
+/** A live bank waits for real money. Nobody will send any to a fork, so it assumes whatever its source chose. */
+function collectionIn({ bank }: ProductKinds): z.ZodType<LoanTerms['collection']> {
+  const chosen = z.enum(['awaited', 'assumed']).default(bank === 'live' ? 'awaited' : 'assumed');
+  return bank === 'fork' ? chosen.transform(() => 'assumed') : chosen;
+}
 
 function refuseOpening(
   { day, account, terms }: LoanFacts,
@@ -125,31 +142,4 @@ function refuseOpening(
     'term_ended',
     `${account.id} was due by ${formatDay(addMonths(account.opened, terms.term_months))}`,
   );
-}
-
-/** A payment clears arrears first. The rest is an overpayment, which lowers the instalment or ends the loan. */
-function repaid(facts: LoanFacts, amount: Amount): Intent[] {
-  const { day, account, terms, state } = facts;
-  const owed = -account.balance;
-  if (settlement(owed, account.accrued) === 0n) return [closingInterest(facts, account.accrued), close()];
-  const toArrears = min(amount, overdue(state));
-  const cleared = toArrears > 0n ? { by: amount, amount: toArrears } : state.cleared;
-  const after = { ...state, unpaid: afterPaying(state, amount), cleared };
-  return [keep(amount > toArrears ? replan(after, terms, day, owed) : after), arrears(overdue(after))];
-}
-
-/** Arrears that the payment had cleared are owed again, and the rest is spread over the term. */
-function reversed(facts: LoanFacts, amount: Amount): Intent[] {
-  const { at, day, account, terms, state } = facts;
-  const owed = -account.balance;
-  if (state.cleared?.by !== amount) return [keep(replan(state, terms, day, owed))];
-  const unpaid: Plan['unpaid'] = [
-    [`reversed.${at}-${state.unpaid.length}`, state.cleared.amount],
-    ...state.unpaid,
-  ];
-  const after = { ...state, unpaid, cleared: undefined };
-  return [
-    cancel('retry'),
-    ...chase(facts, amount > state.cleared.amount ? replan(after, terms, day, owed) : after),
-  ];
 }

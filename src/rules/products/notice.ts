@@ -3,7 +3,7 @@ import { formatDay } from '../../calendar/day.js';
 import { min } from '../../money/decimal.js';
 import { continueAt, defer, failPayment, keep, refuse, transfer, type Intent } from '../intents.js';
 import { defineProduct, type AccountFacts } from '../product.js';
-import { allowanceState, checkAllowance, countDeposit } from './allowance.js';
+import { allowanceState, checkAllowance, checkAllowanceSetting, countDeposit } from './allowance.js';
 import { applyInterest, insufficientFunds } from './deposits.js';
 import { openSavings, savingsDay, savingsParameters } from './savings.js';
 import { overallRate } from './tiers.js';
@@ -23,6 +23,7 @@ export const notice = defineProduct({
     /** Notice was given on the whole balance, so all that has come since is interest. */
     emptied: z.boolean().default(false),
   }),
+  checkSetting: checkAllowanceSetting,
   open: (facts, opening) => openSavings(facts, opening),
   day: (facts) => savingsDay(facts),
   particulars: ({ terms, account }) => ({ rate: overallRate(terms, account.balance) }),

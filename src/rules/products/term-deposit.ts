@@ -61,6 +61,12 @@ export const termDeposit = defineProduct({
   }),
   state,
 
+  checkSetting(key, terms) {
+    if (key === 'rate') return "is fixed for the term, and the next term takes the product's";
+    const isLastTerm = terms.at_maturity === 'pay_out';
+    return key === 'term_months' && isLastTerm ? 'is fixed for the term, and no other follows it' : undefined;
+  },
+
   open(facts, opening) {
     const { day, account, terms } = facts;
     if (opening.balance < 0n) return [negativeOpening(account)];

@@ -57,13 +57,6 @@ describe('loan', () => {
       '250.00 250.00 253.76 253.75',
     ],
     [
-      'reset first by a change at its very instant',
-      FREE,
-      {},
-      setting('2026-06-01', 'rate', '12'),
-      '250.00 255.02 255.02 247.36',
-    ],
-    [
       'reset when a fixed period ends',
       LOAN,
       { fixed_rate: '0', fixed_until: '2026-06-16' },
@@ -170,9 +163,9 @@ describe('loan', () => {
       expect([bank.account('a').arrears, bank.account('pot').balance]).to.deep.equal(['250.00', '249.99']);
     });
 
-    it('sets the instalment again on the whole balance, and never collects more than is owed', () => {
+    it('spreads only what has not fallen due over a longer term', () => {
       const bank = twoMissed(setting('2026-06-05', 'term_months', 7)).pay({ to: 'pot', amount: '1000' });
-      expect(instalments(bank)).to.deep.equal(['250.00', '250.00', '200.00', '200.00', '100.00']);
+      expect(instalments(bank)).to.deep.equal(['250.00', '250.00', ...Array(5).fill('100.00')]);
       expect(bank.account('a')).to.include(ENDED);
     });
 
