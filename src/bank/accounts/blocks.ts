@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { arrayOf, column, selectRows } from '../../db/columns.js';
+import { arrayOf, column, selectRows, type Write } from '../../db/columns.js';
 import { log } from '../../db/log.js';
 import type { Session } from '../../db/pool.js';
 import { writeTogether } from '../../db/together.js';
@@ -65,9 +65,12 @@ export async function liftDueBlocks(session: Session, bank: Bank, limit: number)
 
 /** Has blocked accounts tried again without waiting: those named, or all. Returns how many. */
 export async function askRetry(session: Session, bank: Bank, names?: readonly string[]): Promise<number> {
+  return (await session.query(sql.unsafe`${retrying(bank, names)}`)).rowCount;
+}
+
+export function retrying(bank: Bank, names?: readonly string[]): Write {
   const which = names ? sql.fragment`account = any (${arrayOf('text', names)})` : sql.fragment`true`;
-  return (await session.query(sql.unsafe`update ${table(bank, 'blocks')} set retry_at = null where ${which}`))
-    .rowCount;
+  return sql.fragment`update ${table(bank, 'blocks')} set retry_at = null where ${which}`;
 }
 
 function markBlocked(

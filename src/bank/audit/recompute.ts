@@ -3,7 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatDay, type Day } from '../../calendar/day.js';
-import { asDate, asTimestamp, packed, unpack } from '../../db/columns.js';
+import { asDate, asTimestamp, column, packed, unpack } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { readAccounts, type AccountRange } from '../accounts/read.js';
@@ -35,12 +35,13 @@ export async function replayDays(
   const days = await snapshot.any(sql.type(SweptEvent)`
     select id, root_id, kind, at, ordinal, held from ${table(bank, 'events')}
     where kind = 'day' and at > ${asTimestamp(bank.calendar.startOf(bank.start))} order by id`);
+  const setAside = await readSetAside(snapshot, bank);
   const findings: Findings = { problems: 0, examples: [], lacking: new Set() };
   for (const event of days) {
     const sweep = sweepOf(bank, event, rulebook);
     if (prunedBefore !== null && sweep.occasion.today <= prunedBefore) continue;
     for (let first = 1; first <= accounts; first += RANGE)
-      await replayRange(snapshot, sweep, { first, last: first + RANGE - 1 }, findings);
+      await replayRange(snapshot, sweep, { first, last: first + RANGE - 1 }, setAside, findings);
   }
   const { problems, examples, lacking } = findings;
   return {
@@ -55,10 +56,18 @@ export async function replayDays(
   };
 }
 
+/** For each account that was set aside, the last day that its rules began. */
+async function readSetAside(snapshot: Session, bank: Bank): Promise<Map<string, Day>> {
+  const rows = await snapshot.any(sql.type(z.object({ account: z.string(), day: column.day }))`
+    select account, (data ->> 'rules_ran_until')::date as day from ${table(bank, 'events')} where kind = 'set_aside'`);
+  return new Map(rows.map(({ account, day }) => [account, day]));
+}
+
 async function replayRange(
   snapshot: Session,
   sweep: Sweep,
   range: AccountRange,
+  setAside: ReadonlyMap<string, Day>,
   findings: Findings,
 ): Promise<void> {
   const { bank, rulebook, occasion } = sweep;
@@ -71,7 +80,7 @@ async function replayRange(
     where: sweep.concerns,
   })) {
     const fact = stored.get(account.id);
-    if (fact === undefined) continue;
+    if (fact === undefined || occasion.today > (setAside.get(account.name) ?? Infinity)) continue;
     // The row has the account's version and status of today, and the day ran with those of its own time.
     account.rules =
       rulebook.parameters.rulesOf(account.product, endOf(occasion.at - 1), account.own) ?? account.rules;

@@ -9,19 +9,20 @@ import { InvalidInput, Refusal } from '../../rules/errors.js';
 import type { Values } from '../../rules/json.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { keysBeyondLimits, SERVICE_MAY_SET } from '../../rules/parameters/service-limits.js';
+import { readLastPosition } from '../accounts/last-position.js';
 import { findDependant, isFrozenByService, markFrozenByService } from '../accounts/standing.js';
 import type { Root } from '../events/roots.js';
 import { accountId, shortText, subjectName } from '../names.js';
 import { Fault } from '../runner/fault.js';
 import { sameAccount } from '../runner/admission.js';
-import { payeeOf, relink, stillLinked } from '../runner/links.js';
+import { payeeOf, refuseIfClosed, relink, stillLinked } from '../runner/links.js';
 import { open, underRoot } from '../sequence/acts.js';
 import type { Batch } from '../sequence/batch.js';
 import { accepted, defineCommand, type Reply, type Sender } from './command.js';
 import { balanceChange, isLarge, stillOpen } from './payments.js';
 
 function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
-  const { product, status, frozen, balance, accrued } = batch.books.get(name);
+  const { product, status, frozen, balance, accrued } = batch.books.getEvenIfBlocked(name);
   const { currency } = batch.bank;
   return {
     cause_id: id,
@@ -100,12 +101,19 @@ async function setFrozen(
   { account: name, reason }: z.infer<typeof Freezing>,
   sender: Sender,
 ): Promise<Reply> {
-  const { id, frozen: wasFrozen } = stillOpen(batch, name);
+  const account = batch.books.getEvenIfBlocked(name);
+  refuseIfClosed(account);
+  if (batch.books.isBlocked(name)) {
+    // For the reply, since it may have no figures for today.
+    const { balance, accrued } = await readLastPosition(batch.transaction, batch.bank, account);
+    Object.assign(account, { balance, accrued });
+  }
+  const { id, frozen: wasFrozen } = account;
   const frozen = kind === 'freeze';
   const fields = { kind, account: name, data: reason ? JSON.stringify({ reason }) : null };
   const root = await accepted(
     underRoot(batch, fields, sender, () => {
-      stillOpen(batch, name).frozen = frozen;
+      account.frozen = frozen;
     }),
   );
   // A service that freezes what is frozen already must not make a person's freeze its own.

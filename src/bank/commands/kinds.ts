@@ -2,6 +2,7 @@ import { closing, freeze, link, opening, unfreeze } from './accounts.js';
 import { apply } from './apply.js';
 import { cancellation, instance } from './instances.js';
 import { adjustment, payment, reversal } from './payments.js';
+import { setAside } from './set-aside.js';
 import { publication, setting, withdrawal } from './terms.js';
 
 /** Every command, by the kind of root that it writes. */
@@ -14,6 +15,7 @@ export const COMMANDS = {
   unfreeze,
   link,
   closing,
+  set_aside: setAside,
   publication,
   setting,
   withdrawal,

@@ -90,7 +90,10 @@ const EXPORTS = {
       raised_by: 'text',
     },
     query: (bank) => sql.fragment`
-      select id, kind, ${instant('at')}, parent_id, root_id, status, raised_by from ${table(bank, 'events')} order by id`,
+      select id, kind, ${instant('at')}, parent_id, root_id,
+        case when id in (select payment_id from ${table(bank, 'refusals')} where payment_id is not null)
+          then 'failed' else status end, raised_by
+      from ${table(bank, 'events')} order by id`,
   },
   refusals: {
     from: 'refusals',

@@ -14,6 +14,8 @@ export const LEDGER = {
   transfers: 'transfers',
   interestExpense: 'interest_expense',
   interestIncome: 'interest_income',
+  /** Where the money of an account that was set aside waits for someone to settle it. */
+  suspense: 'suspense',
 } as const;
 
 /** The circumstances in which a piece of work runs. */

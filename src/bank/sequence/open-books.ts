@@ -40,6 +40,8 @@ export class OpenBooks {
   readonly #accounts = new Map<string, Account | null>();
   readonly #asRead = new Map<Account, Account>();
   readonly #blockedBefore = new Set<string>();
+  /** Blocked before their day began. A position written for one would claim that its rules had run. */
+  readonly #withoutPosition = new Set<Account>();
   #earlySettings = new Map<string, KeyChange[]>();
   #lastId: number | undefined;
 
@@ -62,6 +64,7 @@ export class OpenBooks {
     const reading = { day: this.#today, withAppliedTo };
     for (const account of await readAccounts(this.#transaction, this.#bank, { names }, reading)) {
       this.hold(account);
+      if (account.version === null) this.#withoutPosition.add(account);
       if (account.blocked) this.#blockedBefore.add(account.name);
       else if (account.version === null && account.status !== 'closed' && !this.blocks.has(account.name)) {
         this.block({ account: account.name, reason: 'its position for today is missing', cause: null });
@@ -108,9 +111,14 @@ export class OpenBooks {
     return account;
   }
 
-  get(name: string): Account {
+  getEvenIfBlocked(name: string): Account {
     const account = this.peek(name);
     if (!account) throw new Refusal('unknown_account', `There is no account ${name}`);
+    return account;
+  }
+
+  get(name: string): Account {
+    const account = this.getEvenIfBlocked(name);
     if (this.isBlocked(name)) throw blockedRefusal(name);
     return account;
   }
@@ -146,6 +154,7 @@ export class OpenBooks {
     for (const [account, before] of this.#asRead) {
       const isStandingChanged = standingChanged(before, account);
       if (isStandingChanged) standings.push(account);
+      if (this.#withoutPosition.has(account)) continue;
       // Any change raises the position's version, which is all that a cascade checks.
       if (isStandingChanged || positionChanged(before, account)) positions.push(account);
     }

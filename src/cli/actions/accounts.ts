@@ -1,4 +1,5 @@
 import { askRetry, readBlocks } from '../../bank/accounts/blocks.js';
+import { forgetCrashes } from '../../bank/accounts/crashes.js';
 import type { Reply } from '../../bank/commands/command.js';
 import { COMMANDS } from '../../bank/commands/kinds.js';
 import { wakeCoordinators } from '../../bank/jobs.js';
@@ -61,7 +62,9 @@ export async function blocked(options: BankOptions & Paging<string>): Promise<vo
 export async function retry(names: string[], options: BankOptions): Promise<void> {
   const retrying = await withBank(options, (bank) =>
     bank.database.pool.transaction(async (transaction) => {
-      const asked = await askRetry(transaction, bank, names.length > 0 ? names : undefined);
+      const which = names.length > 0 ? names : undefined;
+      await forgetCrashes(transaction, which);
+      const asked = await askRetry(transaction, bank, which);
       if (asked < new Set(names).size)
         throw new InvalidInput('Name only blocked accounts. daybook accounts blocked lists them.');
       await wakeCoordinators(transaction, bank);
@@ -110,6 +113,12 @@ export function link(
     options,
     (reply) => `${account} is linked to ${linked ?? 'no account'} ${stamp(reply)}.`,
   );
+}
+
+export function setAside(account: string, options: SendOptions & { reason: string }): Promise<void> {
+  const done = (reply: Reply): string =>
+    `${account} is closed ${stamp(reply)}, with ${grouped(worded(reply.amount))} in suspense.`;
+  return send(COMMANDS.set_aside, { account, reason: options.reason }, options, done);
 }
 
 export function freeze(account: string, options: SendOptions & { reason?: string }): Promise<void> {

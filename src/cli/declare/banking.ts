@@ -62,6 +62,10 @@ function declareAccounts(accounts: Command): void {
     .option('--to <account>', 'by default, its linked account')
     .option('--outside', 'pay what is left out of the bank')
     .action(lazy(() => import('../actions/accounts.js'), 'close'));
+  sendingCommand(accounts, 'set-aside', 'close a blocked account without its rules, into suspense')
+    .argument('<account>')
+    .requiredOption('--reason <text>', 'for the record')
+    .action(lazy(() => import('../actions/accounts.js'), 'setAside'));
   for (const [name, description] of [
     ['freeze', "stop an account's payments; it goes on earning"],
     ['unfreeze', 'lift a freeze'],

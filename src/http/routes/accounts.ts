@@ -27,6 +27,13 @@ const changing = {
   reply: AccountChanged,
 } as const;
 
+const Adjusted = Caused.extend({
+  account: z.string(),
+  amount: shown.amount,
+  ledger_account: z.string(),
+  reason: z.string(),
+});
+
 export const ACCOUNT_ROUTES: readonly Route[] = [
   commandRoute({
     name: 'open_account',
@@ -97,16 +104,21 @@ export const ACCOUNT_ROUTES: readonly Route[] = [
     command: COMMANDS.closing,
   }),
   commandRoute({
+    ...changing,
+    name: 'set_account_aside',
+    path: '/accounts/:account/set-aside',
+    summary:
+      'Close a blocked account without its rules, and move what it has to the ledger account `suspense`',
+    permission: 'propose',
+    command: COMMANDS.set_aside,
+    reply: Adjusted,
+  }),
+  commandRoute({
     name: 'adjust',
     path: '/adjustments',
     summary: 'Post to an account against a ledger account',
     permission: 'propose',
     command: COMMANDS.adjustment,
-    reply: Caused.extend({
-      account: z.string(),
-      amount: shown.amount,
-      ledger_account: z.string(),
-      reason: z.string(),
-    }),
+    reply: Adjusted,
   }),
 ];
