@@ -14,6 +14,7 @@ import { countForDay, isAtRest, readOwed, type Owed } from '../clock/owed.js';
 import { planTick } from '../clock/tick.js';
 import { readTimeline, type Timeline } from '../clock/timeline.js';
 import { readAlarmWarnings } from './alarm-warnings.js';
+import { readCollectionWarnings } from '../parameters/collection.js';
 import { diagnose, lockWarning, WaitingOn, Warning } from './diagnosis.js';
 import { readProcesses } from './processes.js';
 import { shown, shownDay, shownInstant } from './shown.js';
@@ -78,6 +79,7 @@ interface Seen {
   readonly progress: z.infer<typeof Progress>;
   readonly blocks: readonly BlockedAccount[];
   readonly gateWarnings: readonly Warning[];
+  readonly termsWarnings: readonly Warning[];
 }
 
 /** A lock on a whole table stops this read too, which then says who holds it and does not join the queue. */
@@ -92,6 +94,7 @@ async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
         progress: await readProgress(snapshot, bank, timeline, isEstimate),
         blocks: await readBlocks(snapshot, bank, BLOCKS_LISTED),
         gateWarnings: await readGateWarnings(snapshot, bank),
+        termsWarnings: await readCollectionWarnings(snapshot, bank),
       };
     });
   } catch (error) {
@@ -104,7 +107,10 @@ async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
 
 /** With `isEstimate`, a pass's progress is sampled and a backlog is counted only so far, whatever the book's size. */
 export async function readStatus(bank: Bank, { isEstimate = false } = {}): Promise<Status> {
-  const { timeline, owed, progress, blocks, gateWarnings } = await readRecord(bank, isEstimate);
+  const { timeline, owed, progress, blocks, termsWarnings, gateWarnings } = await readRecord(
+    bank,
+    isEstimate,
+  );
   const { workers, coordinators, holders } = await readProcesses(bank);
   const standing = {
     bank: bank.name,
@@ -126,7 +132,7 @@ export async function readStatus(bank: Bank, { isEstimate = false } = {}): Promi
   const plan = planTick(bank, timeline);
   const broken = { count: progress.broken, first: progress.first_broken };
   const { waiting_on, warnings } = diagnose({ ...standing, timeline, plan, holders, broken });
-  warnings.push(...(await readAlarmWarnings(bank)), ...gateWarnings);
+  warnings.push(...(await readAlarmWarnings(bank)), ...termsWarnings, ...gateWarnings);
   return { ...standing, waiting_on, healthy: warnings.length === 0, warnings };
 }
 
