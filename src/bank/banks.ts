@@ -3,8 +3,8 @@
 import { sql, type DatabasePool } from 'slonik';
 import { z } from 'zod';
 import { Calendar } from '../calendar/calendar.js';
-import { column } from '../db/columns.js';
-import { refusingKey } from '../db/errors.js';
+import { column, commas } from '../db/columns.js';
+import { isTransient, refusingKey } from '../db/errors.js';
 import { LOCKS } from '../db/locks.js';
 import { logTrouble } from '../db/log.js';
 import {
@@ -15,18 +15,21 @@ import {
   UnusableSchema,
 } from '../db/migrations.js';
 import { openClient, type Session, type Transaction } from '../db/pool.js';
-import { currencyOf } from '../money/amount.js';
 import { InvalidInput, Refusal } from '../rules/errors.js';
 import type { Values } from '../rules/json.js';
 import { schemaOf, table, type Bank, type Host } from './bank.js';
 
 const BANKS = inRegistry('banks');
 
+/** A transaction locks all that it drops, and by default Postgres has room for only 64 locks for each connection. */
+const TABLES_DROPPED_AT_ONCE = 8;
+
 const Id = z.object({ id: z.number() });
 const Entry = Id.extend({ name: z.string() });
 
 const BankRow = z.object({
   currency: z.string(),
+  decimals: z.number(),
   time_zone: z.string(),
   clock: z.enum(['simulated', 'wall']),
   start: column.day,
@@ -58,13 +61,11 @@ export class Banks {
   }
 
   /**
-   * Leaves out, and logs, a bank whose schema this build cannot use, such as one that the previous build has just
-   * made, so that it stops no other. With `strict`, throws instead.
+   * Leaves out, and logs, a bank that cannot be opened, so that it stops no other. With `strict`, throws at one that
+   * needs a migration or a newer build.
    */
   async list({ strict = false } = {}): Promise<Bank[]> {
-    const entries = await this.#pool.any(
-      sql.type(Entry)`select id, name from ${BANKS} where name is not null order by name`,
-    );
+    const entries = await this.#entries();
     const ids = new Set(entries.map(({ id }) => id));
     for (const id of this.#known.keys()) if (!ids.has(id)) this.#known.delete(id);
     const banks: Bank[] = [];
@@ -73,7 +74,7 @@ export class Banks {
         banks.push(await this.#open(entry));
       } catch (error) {
         if (!(await this.exists(entry.id))) continue;
-        if (strict || !(error instanceof UnusableSchema)) throw error;
+        if (isTransient(error) || (strict && error instanceof UnusableSchema)) throw error;
         logTrouble('serving a bank', error, { bank: entry.name });
       }
     }
@@ -109,9 +110,9 @@ export class Banks {
   async choose(name: string | undefined): Promise<Bank> {
     const found = name === undefined ? undefined : await this.find(name);
     if (found) return found;
-    const banks = await this.list({ strict: true });
+    const banks = await this.#entries();
     const [only, another] = banks;
-    if (name === undefined && only && !another) return only;
+    if (name === undefined && only && !another) return this.#open(only);
     if (!only) throw new InvalidInput('There is no bank yet. Make one with: daybook run SCENARIO');
     const problem = name === undefined ? 'Name a bank with --bank' : `There is no bank named ${name}`;
     throw new InvalidInput(`${problem}. The banks are: ${banks.map((bank) => bank.name).join(', ')}`);
@@ -145,11 +146,18 @@ export class Banks {
 
   async drop(bank: Pick<Bank, 'id'>): Promise<void> {
     await this.#pool.query(sql.unsafe`update ${BANKS} set name = null where id = ${bank.id}`);
+    await this.#remove(bank.id);
     await this.#sweep();
   }
 
   get #pool(): DatabasePool {
     return this.host.database.pool;
+  }
+
+  #entries(): Promise<readonly z.infer<typeof Entry>[]> {
+    return this.#pool.any(
+      sql.type(Entry)`select id, name from ${BANKS} where name is not null order by name`,
+    );
   }
 
   async #name(transaction: Transaction, id: number, name: string, replaces?: Bank): Promise<void> {
@@ -164,20 +172,35 @@ export class Banks {
       });
   }
 
-  /** Removes the schema of each bank that has no name and that nobody is making. */
+  /** Removes each bank that has no name. One that cannot be removed is left for next time, and stops nothing. */
   async #sweep(): Promise<void> {
     for (const id of await this.#pool.anyFirst(sql.type(Id)`select id from ${BANKS} where name is null`)) {
-      this.#known.delete(id);
-      await this.#pool.transaction(async (transaction) => {
-        const isFree = sql.unsafe`select where pg_try_advisory_xact_lock(${LOCKS.making}, ${id})`;
-        if (!(await transaction.exists(isFree))) return;
-        const removed = await transaction.query(
-          sql.unsafe`delete from ${BANKS} where id = ${id} and name is null`,
-        );
-        if (removed.rowCount === 0) return;
-        await transaction.query(sql.unsafe`drop schema if exists ${sql.identifier([schemaOf(id)])} cascade`);
-      });
+      await this.#remove(id).catch((error: unknown) => logTrouble('removing a bank', error, { bank: id }));
     }
+  }
+
+  /** Removes a nameless bank's schema, unless someone is making it. Its months go first, a few in each commit. */
+  async #remove(id: number): Promise<void> {
+    this.#known.delete(id);
+    const schema = schemaOf(id);
+    const removeSome = async (transaction: Transaction): Promise<'more' | 'done'> => {
+      const isFree = sql.unsafe`select where pg_try_advisory_xact_lock(${LOCKS.making}, ${id})`;
+      const isNameless = sql.unsafe`select from ${BANKS} where id = ${id} and name is null`;
+      if (!(await transaction.exists(isFree)) || !(await transaction.exists(isNameless))) return 'done';
+      const months = await transaction.anyFirst(sql.type(z.object({ name: z.string() }))`
+        select relname::text as name from pg_inherits join pg_class on oid = inhrelid
+        where inhparent = to_regclass(${`${schema}.positions`}) limit ${TABLES_DROPPED_AT_ONCE}`);
+      if (months.length > 0) {
+        await transaction.query(
+          sql.unsafe`drop table ${commas(months.map((name) => table({ schema }, name)))}`,
+        );
+        return 'more';
+      }
+      await transaction.query(sql.unsafe`delete from ${BANKS} where id = ${id}`);
+      await transaction.query(sql.unsafe`drop schema if exists ${sql.identifier([schema])} cascade`);
+      return 'done';
+    };
+    while ((await this.#pool.transaction(removeSome)) === 'more');
   }
 
   async #open(entry: z.infer<typeof Entry>): Promise<Bank> {
@@ -197,7 +220,7 @@ export class Banks {
       id,
       name,
       schema,
-      currency: currencyOf(row.currency),
+      currency: { code: row.currency, decimals: row.decimals },
       calendar: new Calendar(row.time_zone),
       clock: row.clock,
       start: row.start,

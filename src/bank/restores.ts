@@ -8,6 +8,7 @@ import { z } from 'zod';
 import { column } from '../db/columns.js';
 import { LOCKS } from '../db/locks.js';
 import type { Session } from '../db/pool.js';
+import { maySend } from '../gates/gate.js';
 import { table, type Bank } from './bank.js';
 import type { Warning } from './reads/diagnosis.js';
 
@@ -43,7 +44,7 @@ export async function readRestoreWarnings(session: Session, bank: Bank): Promise
     !bank.inert &&
     (await session.exists(sql.unsafe`
       select from ${table(bank, 'outbox')}
-      where state in ('queued', 'sending') and not (select ${table(bank, 'may_send')}())`));
+      where state in ('queued', 'sending') and not ${maySend(bank)}`));
   if (!isWaiting) return [];
   return [
     {

@@ -110,3 +110,8 @@ export function unsettledGates(owner: Owner): FragmentSqlToken {
 export function unappliedGates(owner: Owner): FragmentSqlToken {
   return sql.fragment`${unsettledGates(owner)} and applied_at is null`;
 }
+
+/** False in a restored database, which may be only a copy, until someone confirms it. Worked out once for a statement. */
+export function maySend(owner: Owner): FragmentSqlToken {
+  return sql.fragment`(select ${sql.identifier([owner.schema, 'may_send'])}())`;
+}

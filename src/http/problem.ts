@@ -4,6 +4,7 @@ import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import { ReplayedRefusal } from '../bank/commands/keys.js';
 import { CLOCK_BEHIND } from '../bank/commands/present.js';
+import { CursorLost } from '../bank/reads/posting-feed.js';
 import { isTransient } from '../db/errors.js';
 import { UnusableSchema } from '../db/migrations.js';
 import { InvalidInput, reasonOf, Refusal } from '../rules/errors.js';
@@ -18,6 +19,7 @@ export const ProblemDocument = z
     detail: z.string(),
     errors: z.array(z.string()).optional().describe('Each names a field and what is wrong with it'),
     replayed: z.literal(true).optional().describe('It was decided when this key was first sent'),
+    resume_after: z.string().optional().describe('With `cursor_lost`: the cursor to go on from'),
   })
   .meta({ id: 'Problem' });
 
@@ -25,6 +27,7 @@ interface Extras {
   /** Seconds. */
   readonly retryAfter?: number;
   readonly errors?: string[];
+  readonly resumeAfter?: string;
   readonly replayed?: boolean;
 }
 
@@ -48,6 +51,7 @@ export class Problem extends Refusal {
       code,
       detail,
       ...(extras.errors && { errors: extras.errors }),
+      ...(extras.resumeAfter && { resume_after: extras.resumeAfter }),
       ...(extras.replayed && { replayed: true }),
     };
   }
@@ -110,6 +114,8 @@ const CODES_BY_STATUS = new Map([
 /** A failure's own words reach the client only if they were written for it. */
 export function problemOf(error: unknown): Problem {
   if (error instanceof Problem) return error;
+  if (error instanceof CursorLost)
+    return new Problem(409, error.code, error.message, { resumeAfter: error.resumeAfter });
   if (error instanceof Refusal) {
     if (error.code === CLOCK_BEHIND) return unavailable(error.code, error.message);
     return new Problem(REFUSAL_STATUSES.get(error.code) ?? 422, error.code, error.message, {

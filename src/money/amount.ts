@@ -15,10 +15,19 @@ export interface Currency {
 /** The largest size of an amount or a balance. */
 export const MAX_AMOUNT: Amount = 10n ** 15n;
 
-export function currencyOf(code: string): Currency {
-  const record = currencyCodes.code(code);
-  if (!record) throw new RangeError(`"${code}" is not an ISO 4217 currency`);
-  return { code: record.code, decimals: record.digits };
+/** The most that ISO 4217 gives any currency. */
+export const MAX_DECIMALS = 4;
+
+/** For a new bank. A stored one has its own decimals, since the list gains and loses currencies. */
+export function currencyOf(given: string, decimals = currencyCodes.code(given)?.digits): Currency {
+  const code = given.toUpperCase();
+  if (!/^[A-Z]{3}$/.test(code)) throw new RangeError(`"${code}" is not an ISO 4217 currency`);
+  if (decimals === undefined) {
+    throw new RangeError(
+      `"${code}" is not an ISO 4217 currency in use. If it is meant, give its decimals too`,
+    );
+  }
+  return { code, decimals };
 }
 
 export function parseAmount(text: string, currency: Currency): Amount {

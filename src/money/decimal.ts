@@ -35,3 +35,8 @@ export function divideHalfEven(numerator: bigint, denominator: bigint): bigint {
   if (excess < 0n || (excess === 0n && quotient % 2n === 0n)) return quotient;
   return numerator < 0n === denominator < 0n ? quotient + 1n : quotient - 1n;
 }
+
+/** How many decimals a formatted number was written with. */
+export function decimalsIn(text: string): number {
+  return text.split('.')[1]?.length ?? 0;
+}

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { Calendar } from '../calendar/calendar.js';
 import type { Day, Instant } from '../calendar/day.js';
 import { parseAccrual } from '../money/accrual.js';
-import { currencyOf, parseAmount, type Amount, type Currency } from '../money/amount.js';
+import { currencyOf, MAX_DECIMALS, parseAmount, type Amount, type Currency } from '../money/amount.js';
 import { parseRate } from '../money/rate.js';
 import {
   PUBLISHED_AT,
@@ -51,6 +51,7 @@ type Subject =
 export interface TestScenario extends Partial<Definitions> {
   readonly start: string;
   readonly currency?: string;
+  readonly decimals?: number;
   readonly time_zone?: string;
   /** Each series maps a date or time to a percent. */
   readonly market?: Readonly<Record<string, Readonly<Record<string, Decimal>>>>;
@@ -77,7 +78,7 @@ export interface Scenario {
 }
 
 export function readScenario(given: TestScenario): Scenario {
-  const currency = currencyOf(given.currency ?? 'GBP');
+  const currency = currencyOf(given.currency ?? 'GBP', given.decimals);
   const calendar = new Calendar(given.time_zone ?? 'UTC');
   const { data, error } = formOf(currency, calendar).safeParse(given);
   if (error) throw InvalidInput.of(error.issues);
@@ -150,6 +151,7 @@ function formOf(currency: Currency, calendar: Calendar) {
   return z.strictObject({
     start: kinds.day,
     currency: name,
+    decimals: z.int().min(0).max(MAX_DECIMALS).optional(),
     time_zone: name,
     market: z.record(z.string(), z.record(z.string(), readWith(parseRate))).default({}),
     treasury: values.default({}),

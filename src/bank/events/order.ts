@@ -24,6 +24,14 @@ export function ordinalOf(rank: Rank, serial = 0): number {
   return RANKS[rank] * SERIALS + serial;
 }
 
+/**
+ * Orders a root among its kind by when it was raised. Ids jump after a restore, far beyond the room between two
+ * ranks, so the ids that were skipped are left out. The last rank has room for any id.
+ */
+export function ordinalOfRoot(rank: Rank, id: number, idsSkipped: number): number {
+  return ordinalOf(rank, rank === 'present' ? id : id - idsSkipped);
+}
+
 export function serialOf(ordinal: number): number {
   return ordinal % SERIALS;
 }

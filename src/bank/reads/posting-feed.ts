@@ -7,8 +7,10 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { arrayOf, column } from '../../db/columns.js';
 import { pause } from '../../db/listener.js';
+import { Refusal } from '../../rules/errors.js';
 import { table, type Bank } from '../bank.js';
 import { lastPostingId } from '../ledger/postings.js';
+import { noticeMove } from '../restores.js';
 import type { Paging } from './page.js';
 import { PostingView, readPostings } from './postings.js';
 
@@ -25,12 +27,48 @@ export async function readPostingFeed(
   bank: Bank,
   { after = 0, limit }: Paging,
 ): Promise<z.infer<typeof FeedPage>> {
+  await bank.database.pool.query(sql.unsafe`select ${noticeMove(bank)}`);
+  await refuseLostCursor(bank, after);
   const horizon = await advanceHorizon(bank, after + limit);
   const data = await readPostings(
     bank,
     sql.fragment`where id > ${after} and id <= ${horizon} order by id limit ${limit}`,
   );
   return { data, next: String(data.at(-1)?.id ?? after) };
+}
+
+/** The cursor is from a future that a restore or a failover lost. */
+export class CursorLost extends Refusal {
+  readonly resumeAfter: string;
+
+  constructor(cursor: number, resumeAfter: number) {
+    super(
+      'cursor_lost',
+      `The bank has no posting ${cursor}, as happens after a restore or a failover. ` +
+        `Discard the postings that you read after ${resumeAfter}, and go on from there`,
+    );
+    this.resumeAfter = String(resumeAfter);
+  }
+}
+
+/**
+ * A cursor is a posting's id, so it is lost if that posting is missing from ids that a move passed over, or that have
+ * not been given. Nothing was lost up to the horizon at the move, nor in the unbroken run of ids that follows it.
+ */
+async function refuseLostCursor(bank: Bank, cursor: number): Promise<void> {
+  const { pool } = bank.database;
+  const postings = table(bank, 'postings');
+  const kept = await pool.maybeOneFirst(sql.type(z.object({ kept: column.number.nullable() }))`
+    select coalesce(
+      (select min(postings_kept) from ${table(bank, 'locations')} where postings_kept < ${cursor} and ${cursor} < id_floor),
+      (select coalesce(max(id), 0) from ${table(bank, 'postings_horizon')} having ${cursor} > ${lastPostingId(bank)})
+    ) as kept
+    where not exists (select from ${postings} where id = ${cursor})`);
+  if (kept === null) return;
+  const resumeAfter = await pool.oneFirst(sql.type(z.object({ id: column.number }))`
+    with recursive run (id) as (select ${kept}::int8 union all select p.id from run join ${postings} p on p.id = run.id + 1)
+    select max(id) as id from run`);
+  throw new CursorLost(cursor, resumeAfter);
 }
 
 const Marks = z.object({ horizon: column.number, issued: column.number, holds_page: z.boolean() });

@@ -32,13 +32,14 @@ const schemas = new WeakMap<Workflow, Map<string, z.ZodType<Terms>>>();
 export function inputSchema(workflow: Workflow, currency: Currency): z.ZodType<Terms> {
   const known = schemas.get(workflow) ?? new Map<string, z.ZodType<Terms>>();
   schemas.set(workflow, known);
-  const found = known.get(currency.code);
+  const key = `${currency.code} ${currency.decimals}`;
+  const found = known.get(key);
   if (found) return found;
   const schema = z.strictObject(workflow.parameters(kindsFor(currency))).superRefine((input, context) => {
     const message = problemOf(workflow, input);
     if (message) context.addIssue({ code: 'custom', message });
   });
-  known.set(currency.code, schema);
+  known.set(key, schema);
   return schema;
 }
 

@@ -4,6 +4,7 @@ import { sql } from 'slonik';
 import { asDate, asTimestamp, commas } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import { table } from '../bank.js';
+import { assertUnmoved } from '../restores.js';
 import type { Lines } from './lines.js';
 import type { Sweep } from './sweep.js';
 
@@ -15,14 +16,16 @@ export type Manner = 'alone' | 'beside_others' | 'in_transaction';
 
 export async function commitAccounts(
   session: Session,
-  { bank, kind, occasion }: Sweep,
+  { bank, kind, occasion, idsSkipped }: Sweep,
   lines: Lines,
   manner: Manner,
 ): Promise<void> {
   if (lines.accounts === 0) return;
   const isPass = kind === 'pass';
   const { cause, event, at, today, ordinal } = occasion;
+  const commitsEach =
+    manner !== 'in_transaction' && (idsSkipped === undefined || assertUnmoved(bank, idsSkipped));
   await session.query(sql.unsafe`
-    call ${table(bank, 'commit_accounts')}(${manner !== 'in_transaction'}, ${isPass && manner === 'alone'},
+    call ${table(bank, 'commit_accounts')}(${commitsEach}, ${isPass && manner === 'alone'},
       ${cause}, ${event}, ${asTimestamp(at)}, ${asDate(today)}, ${isPass ? null : ordinal}, ${commas(lines.values())})`);
 }

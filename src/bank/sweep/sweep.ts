@@ -24,6 +24,8 @@ export interface Sweep {
   readonly lacksFact: FragmentSqlToken;
   /** How to read the accounts that are owed the work. */
   readonly reading: Reading;
+  /** The clock's, as a job read it. Its commits fail if a restore or a failover has come since. */
+  readonly idsSkipped?: number;
   visit(runner: Runner, account: Account): void;
 }
 

@@ -1,5 +1,13 @@
 import { Option, type Command } from 'commander';
-import { bankCommand, jsonOption, lazy, limitOption, wholeNumber, workersOption } from './options.js';
+import {
+  bankCommand,
+  byOption,
+  jsonOption,
+  lazy,
+  limitOption,
+  wholeNumber,
+  workersOption,
+} from './options.js';
 
 export function declareOperating(program: Command): void {
   program.commandsGroup('Operating:');
@@ -18,6 +26,10 @@ export function declareOperating(program: Command): void {
     )
     .option('--dry-run', 'only list the months')
     .action(lazy(() => import('../actions/prune.js'), 'prune'));
+  bankCommand(program, 'restored', 'after a restore: take every bank, or one, past the ids that were lost')
+    .option('--confirm', 'this database is now the bank, so let it send messages')
+    .addOption(byOption())
+    .action(lazy(() => import('../actions/restored.js'), 'restored'));
   declareClock(program.command('clock').description('pause, resume, step or pace a simulated clock'));
 }
 

@@ -1,7 +1,7 @@
 /** Delivers an endpoint's queued messages. No connection is held while the endpoint is waited for. */
 
 import { sql, type FragmentSqlToken } from 'slonik';
-import { tableOf, type Owner } from '../gate.js';
+import { maySend, tableOf, type Owner } from '../gate.js';
 import { inLane } from '../lanes.js';
 import { HOLD_MS, takePermit } from '../permit.js';
 import type { Endpoint } from './endpoints.js';
@@ -21,7 +21,8 @@ const LEASE_SECONDS = HOLD_MS / 1000;
 
 function dueFor(owner: Owner, { name }: Endpoint): FragmentSqlToken {
   return sql.fragment`${tableOf(owner, 'outbox')}
-    where endpoint = ${name} and state in ('queued', 'sending') and due_at <= now() and ${isAccepting(owner, name)}`;
+    where endpoint = ${name} and state in ('queued', 'sending') and due_at <= now() and ${isAccepting(owner, name)}
+      and ${maySend(owner)}`;
 }
 
 export function hasDueMessages(owner: Owner, endpoint: Endpoint): Promise<boolean> {

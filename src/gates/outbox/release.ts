@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Write } from '../../db/columns.js';
 import type { Session } from '../../db/pool.js';
 import type { Once } from '../consequence.js';
-import { tableOf, type Gate, type Owner } from '../gate.js';
+import { maySend, tableOf, type Gate, type Owner } from '../gate.js';
 import type { Permit } from '../permit.js';
 import type { Ending } from '../store.js';
 import type { Endpoint } from './endpoints.js';
@@ -32,11 +32,11 @@ export async function onceFor(
   };
 }
 
-/** The endpoint of what an approved gate holds, if that must not be sent twice. */
+/** The endpoint of what an approved gate holds, if that must not be sent twice and may be sent now. */
 export async function onceEndpointOf(session: Session, owner: Owner, gate: Gate): Promise<string | null> {
   if (gate.intent !== 'approve' || gate.kind === 'proposal') return null;
   return session.maybeOneFirst(sql.type(z.object({ endpoint: z.string() }))`
-    select endpoint from ${tableOf(owner, 'outbox')} where ${isHeldBy([gate.id])} and once limit 1`);
+    select endpoint from ${tableOf(owner, 'outbox')} where ${isHeldBy([gate.id])} and once and ${maySend(owner)} limit 1`);
 }
 
 async function sendHeld(

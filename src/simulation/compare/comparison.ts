@@ -1,5 +1,6 @@
 /** Banks side by side over the days that all of them have closed. It is plain JSON, so it can be stored and shown later. */
 
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Bank } from '../../bank/bank.js';
 import {
@@ -83,7 +84,7 @@ export async function compareBanks(
   ].sort();
   const compared = banks.map((bank, index): Compared => {
     const income = incomes[index] as Income;
-    const isComparable = index > 0 && bank.currency.code === first.currency.code;
+    const isComparable = index > 0 && isDeepStrictEqual(bank.currency, first.currency);
     const beside = (own: IncomeSpan, other?: IncomeSpan): Span =>
       spanOf(bank, products, own, isComparable ? other : undefined);
     const origin = originOf(bank);
@@ -180,10 +181,11 @@ function notesOn(
         ]
       : []),
     ...banks
-      .filter(({ currency }) => currency !== first.currency)
-      .map(
-        ({ label, currency }) =>
-          `${label} is in ${currency} and ${first.label} in ${first.currency}, so no difference is given.`,
+      .filter(({ total }, index) => index > 0 && total.difference === null)
+      .map(({ label, currency }) =>
+        currency === first.currency
+          ? `${label} and ${first.label} give ${currency} different decimals, so no difference is given.`
+          : `${label} is in ${currency} and ${first.label} in ${first.currency}, so no difference is given.`,
       ),
     ...(banks.some((each) => each.balance_sheet !== first.balance_sheet)
       ? ['Some balance sheets are constant and some run off, which is part of the difference.']

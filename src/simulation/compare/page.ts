@@ -1,7 +1,7 @@
 /** A comparison as one HTML page that loads nothing and runs nothing, so it can be mailed or printed. */
 
 import { TREASURY } from '../../bank/reads/report-sheets.js';
-import { currencyOf } from '../../money/amount.js';
+import { decimalsIn } from '../../money/decimal.js';
 import { colourOf, lineChart } from './chart.js';
 import { BALANCE_SHEETS, comparisonCharts, monthName } from './charts.js';
 import type { Compared, Comparison, Figures, Measure, Span } from './comparison.js';
@@ -75,10 +75,10 @@ class Tables {
     const isLarge = comparison.banks.some(
       ({ total }) => Math.abs(Number(total.net_interest_income)) >= WHOLE_UNITS_FROM,
     );
-    for (const { currency } of comparison.banks) {
-      const decimals = isLarge ? 0 : currencyOf(currency).decimals;
+    for (const { bank, total } of comparison.banks) {
+      const decimals = isLarge ? 0 : decimalsIn(total.net_interest_income);
       const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-      this.#formats.set(currency, {
+      this.#formats.set(bank, {
         value: new Intl.NumberFormat('en', { ...digits, signDisplay: 'negative' }),
         difference: new Intl.NumberFormat('en', { ...digits, signDisplay: 'exceptZero' }),
       });
@@ -87,7 +87,7 @@ class Tables {
 
   /** `Intl` reads decimal text exactly. */
   cell(
-    { currency }: Compared,
+    { bank }: Compared,
     figures: Figures | undefined,
     measure: Measure,
   ): { value: string; difference: string } {
@@ -95,7 +95,7 @@ class Tables {
       amount === undefined
         ? ''
         : (this.#formats
-            .get(currency)
+            .get(bank)
             ?.[kind].format(amount as `${number}`)
             .replace('-', '−') ?? '');
     return {

@@ -2,8 +2,7 @@
 
 import type { Cell, Sheet } from '../../bank/reads/exports.js';
 import { TREASURY } from '../../bank/reads/report-sheets.js';
-import { currencyOf } from '../../money/amount.js';
-import { abs, divideHalfEven, formatDecimal, parseDecimal } from '../../money/decimal.js';
+import { abs, decimalsIn, divideHalfEven, formatDecimal, parseDecimal } from '../../money/decimal.js';
 import {
   MEASURES,
   type Compared,
@@ -48,9 +47,9 @@ export function showsArrears({ banks }: Comparison): boolean {
 }
 
 /** The difference in net interest income as a share of the first bank's, such as `+4.2%`; empty where there is none. */
-export function shareOfFirst({ banks }: Comparison, { total: { difference }, currency }: Compared): string {
+export function shareOfFirst({ banks }: Comparison, { total: { difference } }: Compared): string {
   if (!difference) return '';
-  const { decimals } = currencyOf(currency);
+  const decimals = decimalsIn(difference.net_interest_income);
   const base = abs(parseDecimal(banks[0]?.total.net_interest_income ?? '0', decimals));
   if (base === 0n) return '';
   const share = divideHalfEven(parseDecimal(difference.net_interest_income, decimals) * 1000n, base);

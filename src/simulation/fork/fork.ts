@@ -107,8 +107,8 @@ async function copyFrame(copy: Copy, { fingerprint = '' }: Forking): Promise<voi
     fingerprint: fragment`${`fork ${fingerprint}`}`,
   });
   await copy.run(fragment`
-    insert into ${copy.to('clock')} (now, today, target, revision, own_lags, generated_until)
-    select now, today, now, revision, own_lags, generated_until from ${copy.from('clock')}`);
+    insert into ${copy.to('clock')} (now, today, target, revision, own_lags, ids_skipped, generated_until)
+    select now, today, now, revision, own_lags, ids_skipped, generated_until from ${copy.from('clock')}`);
 }
 
 /** The cause of what is brought forward. */

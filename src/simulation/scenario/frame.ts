@@ -5,14 +5,24 @@ import type { Blueprint } from '../../bank/blueprint.js';
 import { bankName } from '../../bank/names.js';
 import { Calendar } from '../../calendar/calendar.js';
 import { addMonths, type Day, type Instant } from '../../calendar/day.js';
-import { currencyOf, type Currency } from '../../money/amount.js';
+import { currencyOf, MAX_DECIMALS, type Currency } from '../../money/amount.js';
 import { instantIn, kindsFor, readWith } from '../../rules/kinds.js';
 import { section } from './document.js';
 import type { Reading } from './sources.js';
 
 export const MAX_YEARS = 100;
 
-export const FRAME_KEYS = ['name', 'currency', 'time_zone', 'clock', 'start', 'end', 'seed', 'approvals'];
+export const FRAME_KEYS = [
+  'name',
+  'currency',
+  'decimals',
+  'time_zone',
+  'clock',
+  'start',
+  'end',
+  'seed',
+  'approvals',
+];
 
 export type Frame = Pick<
   Blueprint,
@@ -21,7 +31,7 @@ export type Frame = Pick<
 
 type Context = Pick<Reading, 'document' | 'findings'>;
 
-const CURRENCY = readWith((code) => currencyOf(code.toUpperCase())).prefault('GBP');
+const DECIMALS = kindsFor(currencyOf('GBP')).count(0, MAX_DECIMALS).optional();
 
 const CALENDAR = readWith((zone) => {
   try {
@@ -57,7 +67,12 @@ function approvalsIn(currency: Currency): z.ZodType<Blueprint['approvals']> {
 /** Undefined if it is so wrong that nothing else can be read; a lesser error is reported, and stood in for. */
 export function readFrame(context: Context, defaultName: string): Frame | undefined {
   const name = section(context, ['name'], bankName.prefault(defaultName)) ?? '';
-  const currency = section(context, ['currency'], CURRENCY);
+  const decimals = section(context, ['decimals'], DECIMALS);
+  const currency = section(
+    context,
+    ['currency'],
+    readWith((code) => currencyOf(code, decimals)).prefault('GBP'),
+  );
   const calendar = section(context, ['time_zone'], CALENDAR);
   const clock = section(context, ['clock'], z.enum(['simulated', 'wall']).default('simulated'));
   if (!currency || !calendar || !clock) return undefined;
