@@ -49,6 +49,8 @@ describe('closing and linking accounts', () => {
     expect(await link({ linked_account: 'bond' })).to.equal('422 same_account');
     expect(await link({ linked_account: 'nobody' })).to.equal('422 unknown_account');
     expect([await link({ linked_account: '' }), await link({})]).to.eql(Array(2).fill('400 invalid_input'));
+    await api.post('/instances', { workflow: 'kyc', account: 'new', product: 'saver' });
+    expect(await link({ linked_account: 'new' })).to.equal('422 account_pending');
     await api.post('/accounts/bond/freeze');
     expect(await link({ linked_account: 'b' })).to.equal('422 account_frozen');
     expect((await api.get('/accounts/bond')).body.linked_account).to.equal('a');
