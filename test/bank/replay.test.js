@@ -6,7 +6,6 @@ import { queryOnce } from '../support/database.js';
 import { column, expectSameFacts, factsOf } from '../support/facts.js';
 import { restless } from '../support/products.js';
 import { settle, settledBank, useBanks } from '../support/stepping.js';
-import { failureOf } from '../support/waiting.js';
 
 const account = (name, product, more) => ({ account: name, product, balance: '10000', ...more });
 
@@ -235,6 +234,7 @@ describe('kill and replay', () => {
       ['opening', { account: 'c', product: 'saver' }],
       ['freeze', { account: 'a' }],
       ['unfreeze', { account: 'a' }],
+      ['link', { account: 'b', linked_account: 'a' }],
       ['closing', { account: 'b', to: 'a' }],
       ['publication', { series: 'base', rate: '6' }],
       ['setting', later],
@@ -249,10 +249,13 @@ describe('kill and replay', () => {
       expect(await factsOf(bank)).not.to.eql(before);
     }
     const before = await factsOf(bank);
-    const refusal = await failureOf(
-      command(bank, 'payment', { from: 'c', to: 'a', amount: '1' }, { key: 'k' }),
-    );
-    expect(refusal.code).to.equal('insufficient_funds');
-    expect(await factsOf(bank)).to.eql(before);
+    const decline = () =>
+      command(bank, 'payment', { from: 'c', to: 'a', amount: '1' }, { key: 'k' }).catch((error) => {
+        if (error.code !== 'insufficient_funds') throw error;
+      });
+    await replay(decline, async () => expect(await factsOf(bank)).to.eql(before));
+    const { refusals, requests } = await factsOf(bank);
+    expect([refusals.length, requests.length]).to.eql([1, before.requests.length + 1]);
+    expect(await factsOf(bank)).to.eql({ ...before, refusals, requests });
   });
 });
