@@ -32,8 +32,13 @@ function stepsOf(roots: readonly Root[], { entries }: Journal, source: BankRecor
   });
 }
 
-function replay(book: Book, steps: readonly Step[], until: number): { model: Model; refused: Step[] } {
-  const model = new Model(book);
+function replay(
+  book: Book,
+  steps: readonly Step[],
+  until: number,
+  liveUntil: number,
+): { model: Model; refused: Step[] } {
+  const model = new Model(book, liveUntil);
   const refused = steps.filter(({ at, act }) => {
     if (!act || at > until) return false;
     model.runTo(at);
@@ -48,7 +53,8 @@ export function* auditBooks(
   journal: Journal,
   { record, now, balances }: Outcome,
 ): Generator<string> {
-  const { model, refused } = replay(book, stepsOf(record.roots, journal, record), now);
+  const liveUntil = journal.bank === 'wall' ? Infinity : -Infinity;
+  const { model, refused } = replay(book, stepsOf(record.roots, journal, record), now, liveUntil);
   for (const { source, act } of refused) yield `model: it refuses ${source}, ${JSON.stringify(act)}`;
   const expected = [...model.accounts].flatMap(([name, { postings }]) =>
     postings.map(({ at, amount }) => `${dateOf(at)} ${name} ${amount}`),
@@ -87,7 +93,9 @@ export function* auditFork(
   source: BankRecord,
   fork: Outcome,
 ): Generator<string> {
-  const forked = fork.record.roots.find(({ kind }) => kind === 'fork')?.id ?? 0;
+  const { id: forked = 0, at = 0 } = fork.record.roots.find(({ kind }) => kind === 'fork') ?? {};
+  // What fell due at the fork's own instant may have been run by either bank.
+  const endsOfLive = journal.bank === 'wall' ? [at, at - 1] : [-Infinity];
   const steps = stepsOf(source.roots, journal, source);
   // A gate that was resolved and not yet applied is applied by each bank for itself.
   const own = stepsOf(
@@ -102,9 +110,13 @@ export function* auditFork(
   let nearest: string[] | undefined;
   for (const cut of cuts.sort((a, b) => b - a)) {
     const copied = [...steps.filter(({ id }) => id <= cut), ...own].sort((a, b) => a.at - b.at);
-    const differences = [...compareBalances(replay(book, copied, fork.now).model, fork.balances)];
-    if (differences.length === 0) return;
-    if (differences.length < (nearest?.length ?? Infinity)) nearest = differences;
+    for (const liveUntil of endsOfLive) {
+      const differences = [
+        ...compareBalances(replay(book, copied, fork.now, liveUntil).model, fork.balances),
+      ];
+      if (differences.length === 0) return;
+      if (differences.length < (nearest?.length ?? Infinity)) nearest = differences;
+    }
   }
   yield* nearest ?? [];
 }

@@ -8,6 +8,8 @@ import { DAY_MS, monthsAfter, type Opening, type Product } from './terms.js';
 export interface Ledger {
   readonly now: number;
   readonly rates: Rates;
+  /** The last instant at which the bank is live, and so awaits the instalments of loans with no linked account. */
+  readonly liveUntil: number;
   /** Undefined is outside the bank. */
   find(name: string | undefined): Account | undefined;
   later(at: number, account: string, step: () => void): void;
@@ -139,13 +141,17 @@ class TermDeposit extends Account {
   }
 }
 
-/** One that is far from its last instalment. */
+const GRACE_DAYS = 5;
+
+/** One that is far from its last instalment, and whose rate never moves at an anniversary's first instant. */
 class Loan extends Account {
   #charged = 0;
   #instalment = 0n;
   #pricedAt = Fraction.ZERO;
-  /** The oldest first. */
-  readonly #unpaid: bigint[] = [];
+  /** What is left of each instalment that has fallen due, and when that is arrears. The oldest first. */
+  readonly #due: { left: bigint; readonly lateFrom: number }[] = [];
+  #early = 0n;
+  #hasChargedOnArrears = false;
 
   override begin(): void {
     this.post(-pence(this.opening.balance ?? '0'));
@@ -159,19 +165,27 @@ class Loan extends Account {
 
   override receive(amount: bigint): void {
     this.post(amount);
-    let left = amount;
-    for (let oldest = this.#unpaid.shift(); oldest !== undefined; oldest = this.#unpaid.shift()) {
-      if (oldest > left) return void this.#unpaid.unshift(oldest - left);
-      left -= oldest;
+    let spare = amount;
+    for (const due of this.#due) {
+      const paid = least(due.left, spare);
+      due.left -= paid;
+      spare -= paid;
     }
-    if (left > 0n) this.#price();
+    const early = this.#isAwaited ? least(spare, beyond(this.#instalment, this.#early)) : 0n;
+    this.#early += early;
+    if (spare > early) this.#price();
+    this.#noticeCleared();
   }
 
   override endDay(): void {
     super.endDay();
     this.later(this.ledger.now, () => {
-      if (this.anniversary(this.#charged + 1) === this.ledger.now) this.#charge();
+      const isAnniversary = this.anniversary(this.#charged + 1) === this.ledger.now;
+      const wasOverpaid = isAnniversary && this.#early > this.#instalment;
+      if (isAnniversary) this.#charge();
       this.#collect();
+      if (wasOverpaid || (isAnniversary && this.#charged % 12 === 0 && this.#isInArrears)) this.#price();
+      this.#noticeCleared();
     });
   }
 
@@ -183,32 +197,59 @@ class Loan extends Account {
   /** Its interest waits for the anniversary. */
   protected override applyInterest(): void {}
 
+  get #isAwaited(): boolean {
+    return !this.opening.linked_account && this.ledger.now <= this.ledger.liveUntil;
+  }
+
+  get #isInArrears(): boolean {
+    return this.#due.some(({ left, lateFrom }) => left > 0n && lateFrom <= this.ledger.now);
+  }
+
   #charge(): void {
+    this.#hasChargedOnArrears ||= this.#isInArrears;
     this.post(this.debit.halfEven());
     this.debit = Fraction.ZERO;
     this.#charged += 1;
-    this.#unpaid.push(this.#instalment);
+    const lateFrom = this.ledger.now + (this.#isAwaited ? GRACE_DAYS * DAY_MS : 0);
+    this.#due.push({ left: beyond(this.#instalment, this.#early), lateFrom });
+    this.#early = 0n;
   }
 
+  /** With no linked account, an instalment is assumed at the moment when it would become arrears, or never. */
   #collect(): void {
     const payer = this.ledger.find(this.opening.linked_account);
-    for (let oldest = this.#unpaid[0]; oldest !== undefined; oldest = this.#unpaid[0]) {
-      if (payer && !payer.canPay(oldest)) return;
-      payer?.post(-oldest);
-      this.post(oldest);
-      this.#unpaid.shift();
+    for (const due of this.#due.filter(({ left }) => left > 0n)) {
+      if (payer && !payer.canPay(due.left)) return;
+      if (!payer && (this.#isAwaited || due.lateFrom !== this.ledger.now)) continue;
+      payer?.post(-due.left);
+      this.post(due.left);
+      due.left = 0n;
     }
+  }
+
+  #noticeCleared(): void {
+    if (this.#hasChargedOnArrears && !this.#isInArrears) this.#price();
   }
 
   /** principal × r × (1 + r)^n / ((1 + r)^n − 1) */
   #price(): void {
     this.#pricedAt = this.rate(this.ledger.now);
+    this.#hasChargedOnArrears = false;
     const { top, bottom } = this.#pricedAt.times(1n, 1200n);
-    const left = BigInt((this.terms.term_months ?? 0) - this.#charged);
-    const principal = this.#unpaid.reduce((owed, arrears) => owed - arrears, -this.balance);
-    const grown = (bottom + top) ** left;
-    this.#instalment = new Fraction(principal * top * grown, bottom * (grown - bottom ** left)).halfEven();
+    const months = BigInt((this.terms.term_months ?? 0) - this.#charged);
+    const principal = this.#due.reduce((owed, { left }) => owed - left, this.#early - this.balance);
+    const grown = (bottom + top) ** months;
+    this.#instalment = new Fraction(principal * top * grown, bottom * (grown - bottom ** months)).halfEven();
   }
+}
+
+function least(a: bigint, b: bigint): bigint {
+  return a < b ? a : b;
+}
+
+/** How far `amount` passes `part`, if it does. */
+function beyond(amount: bigint, part: bigint): bigint {
+  return amount - least(amount, part);
 }
 
 export const RULES = {

@@ -18,12 +18,14 @@ interface Due {
 export class Model implements Ledger {
   now: number;
   readonly rates: Rates;
+  readonly liveUntil: number;
   readonly accounts = new Map<string, Account>();
   readonly #book: Book;
   /** In order. */
   readonly #agenda: Due[] = [];
 
-  constructor(book: Book) {
+  constructor(book: Book, liveUntil: number) {
+    this.liveUntil = liveUntil;
     this.#book = book;
     this.now = Date.parse(book.start);
     this.rates = new Rates(book);
