@@ -54,7 +54,7 @@ async function openRound(
   const title = `Send the messages over the daily cap of ${name}`;
   const payload = { endpoint: name, daily_cap: cap };
   await writeTogether(transaction, [
-    insertGates(owner, [{ id, kind: 'round', at: Date.now(), subject, title, payload }]),
+    insertGates(owner, [{ id, kind: 'round', at: owner.database.wall.now(), subject, title, payload }]),
   ]);
   return id;
 }

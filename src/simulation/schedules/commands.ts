@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Banks } from '../../bank/banks.js';
 import { underRegistryKey } from '../../bank/commands/keyed.js';
 import type { Instant } from '../../calendar/day.js';
-import { asTimestamp, column } from '../../db/columns.js';
+import { asTimestamp } from '../../db/columns.js';
 import type { Session, Transaction } from '../../db/pool.js';
 import { Refusal } from '../../rules/errors.js';
 import { nextFiring, type Definition } from './definition.js';
@@ -84,7 +84,7 @@ export function unknownSchedule(name: string): Refusal {
 export function fireIfDue(banks: Banks, id: number): Promise<Schedule | null> {
   return banks.host.database.pool.transaction(async (transaction) => {
     const schedule = await lockSchedule(transaction, id);
-    const now = await readNow(transaction);
+    const now = await readNow(transaction, banks);
     if (!schedule || schedule.next_at === null || schedule.next_at > now) return schedule;
     const skipped = (await startRun(transaction, schedule, null)) ? 0 : 1;
     await transaction.query(sql.unsafe`
@@ -117,7 +117,7 @@ async function arm(
   schedule: Pick<Schedule, 'id' | 'cron' | 'time_zone'>,
 ): Promise<void> {
   const { id, cron, time_zone: timeZone } = schedule;
-  const next = await nextFiring(banks, schedule, await readNow(transaction));
+  const next = await nextFiring(banks, schedule, await readNow(transaction, banks));
   await transaction.query(
     sql.unsafe`update ${SCHEDULES} set next_at = ${asTimestamp(next)} where id = ${id}`,
   );
@@ -143,9 +143,10 @@ async function disarm(transaction: Transaction, banks: Banks, { id }: Schedule):
   await (await banks.host.database.queue()).unschedule(transaction, 'schedule', jobFor(id).key);
 }
 
-/** The database's, which pg-boss's cron also follows. */
-function readNow(session: Session): Promise<Instant> {
-  return session.oneFirst(sql.type(z.object({ now: column.instant }))`select clock_timestamp() as now`);
+/** A firing that was set by a clock that is ahead would put off every one until then. */
+async function readNow(session: Session, { host: { database } }: Banks): Promise<Instant> {
+  await database.wall.measureGap(session);
+  return database.wall.now();
 }
 
 async function viewOf(session: Session, id: number): Promise<ScheduleView> {
