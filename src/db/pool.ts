@@ -106,7 +106,7 @@ function driverFor(spec: ConnectionSpec): ReturnType<typeof createDriverFactory>
             throw error;
           }));
           try {
-            const { command, fields, rowCount, rows } = await client.query({
+            const { command, fields, rowCount, rows } = await client.query<Record<string, unknown>>({
               name: options?.name,
               text,
               values,

@@ -41,7 +41,7 @@ export async function openNetwork(databaseUrl) {
       isCutOff = true;
     },
     mend: () => void (isCutOff = false),
-    close() {
+    close: () => {
       server.close();
       for (const socket of sockets) socket.destroy();
     },
