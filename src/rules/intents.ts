@@ -94,6 +94,12 @@ export interface Open extends Pick<Transfer, 'accepted' | 'refused'> {
   readonly status?: Exclude<Status, 'closed'>;
 }
 
+/** What a workflow may say of a closing. */
+export interface Close extends Pick<Transfer, 'accepted' | 'refused'> {
+  /** Where the interest that the closing posts goes; null is outside the bank. Default: the linked account. */
+  readonly payee?: string | null;
+}
+
 export type Intent =
   | ({ readonly kind: 'ask' } & Ask)
   | ({ readonly kind: 'send' } & Send)
@@ -113,7 +119,7 @@ export type Intent =
   | { readonly kind: 'set'; readonly key: string; readonly value: Json }
   | { readonly kind: 'continue'; readonly at: Instant; readonly step: string; readonly data: object | null }
   | { readonly kind: 'cancel'; readonly step: string }
-  | { readonly kind: 'close'; readonly payee?: string | null };
+  | ({ readonly kind: 'close' } & Close);
 
 /** Adds to the account's accrual. From the day rule, it is that day's interest. */
 export function accrue(accrual: Accrual): Intent {
@@ -184,11 +190,10 @@ export function cancel(step: string): Intent {
 
 /**
  * Closes an account whose balance is zero, and cancels its continuations. From a product it drops the accrual.
- * From a workflow it asks the account's rules, and the interest that they post goes to `payee`: by default the
- * linked account, and with null, outside the bank.
+ * From a workflow it asks the account's rules, which post their interest and may refuse.
  */
-export function close(payee?: string | null): Intent {
-  return payee === undefined ? { kind: 'close' } : { kind: 'close', payee };
+export function close(closing: Close = {}): Intent {
+  return { kind: 'close', ...closing };
 }
 
 /** Puts a question to a person or a role. The workflow's `resume` gets the answer, once. */

@@ -219,12 +219,17 @@ export class TestBank {
     this.#books.agenda.add({ ...point, run: () => this.#planDay(day + 1) });
   }
 
-  #planForAll(point: Point, visit: (runner: Runner, occasion: Occasion, account: Account) => void): void {
+  #planForAll(
+    point: Point & { readonly cause?: number | null },
+    visit: (runner: Runner, occasion: Occasion, account: Account) => void,
+  ): void {
     const work: Work = (runner, occasion) => {
       for (const account of this.#books.accounts.values())
         if (account.status !== 'closed') visit(runner, occasion, account);
     };
-    this.#books.agenda.add({ at: point.at, ordinal: point.ordinal, run: () => this.#books.do(point, work) });
+    // The end of a lag shares the cause of the change that began it, and so may not repeat that change's steps.
+    const run = (): void => this.#books.do(point, work, point.cause ?? undefined);
+    this.#books.agenda.add({ at: point.at, ordinal: point.ordinal, run });
   }
 
   #planRow(point: Point, work: Work): void {

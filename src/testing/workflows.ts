@@ -18,6 +18,7 @@ import {
   stepName,
   type Instance,
 } from '../bank/runner/instance.js';
+import { dependsOn } from '../bank/runner/links.js';
 import type { Runner } from '../bank/runner/runner.js';
 import { WorkflowRunner, type Desk, type NewAccount } from '../bank/runner/workflow-runner.js';
 import type { Day } from '../calendar/day.js';
@@ -104,6 +105,8 @@ export class TestWorkflows {
         approvals: { settings: false, paymentsOver: null },
         peek: (name) => this.#accounts.get(name) ?? null,
         lastActive: (account) => this.#lastActive.get(account) ?? occasion.today,
+        dependantOf: (name) =>
+          [...this.#accounts.values()].find((each) => dependsOn(each, name))?.name ?? null,
         open: (opening) => this.#open(runner, occasion, opening),
       };
       const instance = this.#instances.get(id);

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { cancel, continueAt, defineProduct, keep, post, savings } from '#src/rules/index.js';
+import { custom } from '../support/products.js';
 import { amounts, bankWith, refusalCodes, rows } from '../support/rules.js';
 
 const DAY = 86_400_000;
@@ -99,5 +100,23 @@ describe('a test bank', () => {
     expect(() => bankWith(current, { limit: 5 })).to.throw('accounts.a.limit: is not a parameter');
     expect(() => bankWith(current, {}, { acounts: [] })).to.throw('acounts');
     expect(() => bankWith(current).runUntil('2026-03-31')).to.throw('before the clock');
+  });
+
+  it("throws, as a bank would block, when the end of a lag repeats its publication's step", () => {
+    const parameters = ({ rate }) => ({ rate, other: rate });
+    const repeating = custom({ parameters, parameterChange: () => [fee('moved')] });
+    const product = {
+      rules: 'custom',
+      rate: { tracks: 'base' },
+      other: { tracks: 'base', rises_after_days: 2 },
+    };
+    const market = { base: { '2026-01-01': '1', '2026-04-02': '2' } };
+    const bank = bankWith(product, { balance: '1' }, { market }, [repeating]).runUntil('2026-04-03');
+    expect(() => bank.runUntil('2026-04-05')).to.throw('step moved is repeated');
+  });
+
+  it('refuses an account that is linked to itself', () => {
+    const bank = bankWith({ rules: 'savings', rate: '1' }, { linked_account: 'a' });
+    expect(bank.refusals.map(({ code }) => code)).to.eql(['same_account']);
   });
 });

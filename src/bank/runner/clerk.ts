@@ -138,6 +138,8 @@ export class Clerk {
       case 'status':
         throw new Error(`only a workflow may return a ${intent.kind} intent`);
       case 'close':
+        if (intent.payee !== undefined) throw new Error('only a workflow may give a closing a payee');
+        refuseCallbacks(intent);
         if (account.balance !== 0n) throw new Error('it would close an account that has a balance');
         Object.assign(account, { status: 'closed', accrued: 0n, arrears: 0n });
         return this.#draft.cancel(account.name, null);
@@ -146,6 +148,7 @@ export class Clerk {
 
   /** A posting that the account's own rules did not ask for is an adjustment, and they are told of it. */
   #post(call: Call, intent: Post): void {
+    refuseCallbacks(intent);
     const { account, occasion } = call;
     const [entry, { amount, ledgerAccount }] = [entryOf(call, intent), intent];
     this.#draft.post(account, occasion, entry, amount, ledgerAccount);
@@ -253,6 +256,12 @@ export class Clerk {
       product.postPosting ? product.postPosting(facts, movementOf(side, kind, madeOn)) : NO_INTENTS,
     );
   }
+}
+
+/** Nothing judges what an account's own rules post or close, so these would never be called. */
+function refuseCallbacks({ accepted, refused }: Pick<Transfer, 'accepted' | 'refused'>): void {
+  if (accepted ?? refused)
+    throw new Error('only a workflow may give accepted or refused to a post or a close');
 }
 
 function entryOf({ day }: Call, { step, valueDate = day, basis }: Partial<Entry> & { step: string }): Entry {

@@ -5,8 +5,8 @@
 
 import type { Day } from '../../calendar/day.js';
 import type { Amount } from '../../money/amount.js';
-import { Refusal } from '../../rules/errors.js';
-import type { Basis, Intent } from '../../rules/intents.js';
+import { reasonOf, Refusal } from '../../rules/errors.js';
+import type { Basis, Intent, Post } from '../../rules/intents.js';
 import type { Json } from '../../rules/json.js';
 import { keysSetBetween } from '../../rules/parameters/epochs.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
@@ -14,11 +14,11 @@ import type { Facts, Opening, Product } from '../../rules/product.js';
 import { bringIn } from '../../rules/products/deposits.js';
 import type { Account } from './account.js';
 import { admit } from './admission.js';
-import { callOn, NO_INTENTS, termsOf, type Call } from './call.js';
+import { ask, callOn, NO_INTENTS, termsOf, type Call } from './call.js';
 import { Clerk, type FindAccount, type Side } from './clerk.js';
 import { closeCycleByDefault } from './defaults.js';
 import { Draft } from './draft.js';
-import type { Occasion } from './effects.js';
+import { LEDGER, type Occasion } from './effects.js';
 import type { Rulebook } from './facts.js';
 import { stepName } from './instance.js';
 
@@ -112,6 +112,11 @@ export class Runner {
   /** Closes an account at someone's request, paying what is left to `payee`, as `payeeOf` gives it. */
   close(account: Account, occasion: Occasion, payee: string | null | undefined): void {
     admit(account, -1n);
+    this.windUp(account, occasion, payee);
+  }
+
+  /** As `close`, whatever the account's standing. Money still cannot leave one that may not pay. */
+  windUp(account: Account, occasion: Occasion, payee: string | null | undefined): void {
     const call = callOn(this.rulebook, 'close', account, occasion);
     this.#clerk.run(call, (product, facts) =>
       product.close ? product.close(facts) : closeCycleByDefault(facts),
@@ -130,7 +135,47 @@ export class Runner {
       amount: -account.balance,
       counterparty: payee ?? null,
     } as const;
+    this.#checkPayOut(account, occasion, payOut.counterparty);
     this.#clerk.carryOut(call, [payOut, { kind: 'close' }]);
+  }
+
+  /** Rules with no `close` of their own may still refuse to let the money go. Nothing else that they ask is done. */
+  #checkPayOut(account: Account, occasion: Occasion, counterparty: string | null): void {
+    if (account.balance === 0n) return;
+    const movement = {
+      amount: -account.balance,
+      counterparty,
+      kind: 'transfer',
+      madeOn: occasion.today,
+    } as const;
+    const intents = ask(
+      this.rulebook,
+      callOn(this.rulebook, 'prePosting', account, occasion),
+      (product, facts) =>
+        !product.close && product.prePosting ? product.prePosting(facts, movement) : NO_INTENTS,
+    );
+    for (const intent of intents) {
+      if (intent.kind === 'refuse') throw new Refusal(intent.code, reasonOf(intent.detail));
+      if (intent.kind === 'defer')
+        throw new Refusal('notice_required', `money cannot leave ${account.name} at once`);
+    }
+  }
+
+  /** A workflow's posting. Only a credit at the bank's own expense is beyond the say of the account's rules. */
+  post(account: Account, occasion: Occasion, posting: Post): void {
+    const { step, amount, ledgerAccount, basis } = posting;
+    const { valueDate = this.rulebook.calendar.dayOf(occasion.at) } = posting;
+    if (amount === 0n) return;
+    if (amount > 0n && ledgerAccount !== LEDGER.cash)
+      return this.instruct(account, occasion, [
+        { kind: 'post', step, amount, ledgerAccount, valueDate, basis },
+      ]);
+    const side = { account, entry: { step, valueDate, basis }, amount, other: null };
+    this.#clerk.move(
+      [ledgerAccount === LEDGER.cash ? side : { ...side, ledgerAccount }],
+      occasion,
+      'transfer',
+    );
   }
 
   /** Carries out intents that come from elsewhere than the account's rules, such as an adjustment. */

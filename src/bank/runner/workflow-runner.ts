@@ -4,7 +4,7 @@ import type { Day } from '../../calendar/day.js';
 import { isSamePerson } from '../../gates/decisions.js';
 import { abs } from '../../money/decimal.js';
 import { InvalidInput, reasonOf, Refusal } from '../../rules/errors.js';
-import type { Ask, Intent, Open, Transfer } from '../../rules/intents.js';
+import type { Ask, Close, Intent, Open, Transfer } from '../../rules/intents.js';
 import type { Values } from '../../rules/json.js';
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf } from '../../rules/parameters/history.js';
@@ -19,6 +19,7 @@ import { Fault, NotLoaded } from './fault.js';
 import { ALLOWED_IN_WORKFLOW } from './hooks.js';
 import { readInput, type Instance } from './instance.js';
 import { checkIntents } from './intent-checks.js';
+import { stillLinked } from './links.js';
 import type { Runner } from './runner.js';
 
 export type NewAccount = Omit<OpeningRow, 'at'> & { readonly broughtIn: boolean; readonly status: Status };
@@ -29,9 +30,14 @@ export interface Desk {
   readonly approvals: Approvals;
   peek(name: string): Account | null;
   lastActive(account: Account): Day;
+  /** An account that moves money through its link to this one. */
+  dependantOf(name: string): string | null;
   /** Runs the product's opening. The caller adds the account to its books once the attempt has succeeded. */
   open(opening: NewAccount, occasion: Occasion): Account;
 }
+
+/** Only a closing needs to know, so the desk reads it on demand. The turn is undone, to be taken again. */
+export class DependantNotRead extends Error {}
 
 type Hook = keyof typeof ALLOWED_IN_WORKFLOW;
 
@@ -88,7 +94,12 @@ export class WorkflowRunner {
       this.#carryOut(question(workflow, this.#facts(readInput(workflow, currency, input))));
     } catch (error) {
       // Only a step has nobody to hear a refusal.
-      if (error instanceof NotLoaded || (error instanceof Refusal && hook !== 'resume')) throw error;
+      if (
+        error instanceof NotLoaded ||
+        error instanceof DependantNotRead ||
+        (error instanceof Refusal && hook !== 'resume')
+      )
+        throw error;
       if (error instanceof Fault && error.account !== account) throw error;
       throw new Fault(account, `${version} ${hook}: ${reasonOf(error)}`);
     }
@@ -174,6 +185,10 @@ export class WorkflowRunner {
             { ...intent, accepted: undefined, refused: undefined },
           ]),
         );
+      case 'post':
+        return this.#tentatively(intent, () => runner.post(this.#account(), occasion, intent));
+      case 'close':
+        return this.#tentatively(intent, () => this.#close(intent));
       case 'status':
         draft.touch(this.#account());
         this.#account().status = intent.status;
@@ -209,6 +224,23 @@ export class WorkflowRunner {
     if (!failure) return this.#carryOut(accepted ? accepted() : []);
     if (failure instanceof Fault || !refused) throw failure;
     this.#carryOut(refused(failure.code, failure.message));
+  }
+
+  #close({ payee }: Close): void {
+    const account = this.#account();
+    const { name, status, frozen, balance, linkedAccount } = account;
+    if (balance !== 0n) throw new Refusal('balance_remains', `${name} must be emptied first`);
+    // An account that was never approved can always be turned down.
+    if (status !== 'pending') {
+      if (frozen) throw new Refusal('account_frozen', `${name} is frozen`);
+      const dependant = this.#desk.dependantOf(name);
+      if (dependant !== null) throw stillLinked(name, dependant);
+    }
+    this.#desk.runner.windUp(
+      account,
+      this.#occasion,
+      payee === undefined ? (linkedAccount ?? undefined) : payee,
+    );
   }
 
   #open({ product, name, linkedAccount, balance = 0n, values = {}, status = 'open' }: Open): void {

@@ -1,12 +1,14 @@
 /** What an instance does in a batch: it starts, takes a step, or is cancelled. */
 
 import { Refusal } from '../../rules/errors.js';
+import { findDependant } from '../accounts/standing.js';
 import type { DueEvent } from '../events/continuations.js';
 import type { Origin, Root } from '../events/roots.js';
 import type { Occasion } from '../runner/effects.js';
 import { Fault } from '../runner/fault.js';
 import { alreadyRunning, stepName, type Instance, type Starting } from '../runner/instance.js';
-import { WorkflowRunner, type Desk } from '../runner/workflow-runner.js';
+import { dependsOn } from '../runner/links.js';
+import { DependantNotRead, WorkflowRunner, type Desk } from '../runner/workflow-runner.js';
 import { newAccount, type Outcome } from '../sequence/acts.js';
 import type { Batch } from '../sequence/batch.js';
 import { blockedRefusal } from '../sequence/open-books.js';
@@ -102,7 +104,8 @@ async function takeTurn(
 ): Promise<Failure> {
   const { effects } = batch.runner.draft;
   const mark = effects.mark();
-  const failure = await batch.attempt(step === null ? null : instance.id, () => {
+  let stored: string | null | undefined;
+  const work = (): void => {
     batch.turns.check(instance.account, instance.account);
     let admit: (() => void) | undefined;
     const desk: Desk = {
@@ -110,6 +113,15 @@ async function takeTurn(
       approvals: batch.bank.approvals,
       peek: (name) => batch.books.peek(name),
       lastActive: (account) => batch.instances.lastActive(account, batch.payments),
+      dependantOf(name) {
+        if (stored === undefined) throw new DependantNotRead();
+        // What this batch has opened or closed is not stored yet.
+        const inHand = [
+          stored === null ? null : batch.books.peek(stored),
+          ...batch.books.opened.map(({ account }) => account),
+        ];
+        return inHand.find((each) => each && dependsOn(each, name))?.name ?? null;
+      },
       open(opening) {
         const made = newAccount(batch, opening, occasion);
         admit = made.admit;
@@ -118,6 +130,12 @@ async function takeTurn(
     };
     take(new WorkflowRunner(desk, instance, occasion));
     admit?.();
+  };
+  const cause = step === null ? null : instance.id;
+  const failure = await batch.attempt(cause, work).catch(async (error: unknown) => {
+    if (!(error instanceof DependantNotRead)) throw error;
+    stored = await findDependant(batch.transaction, batch.bank, instance.account);
+    return batch.attempt(cause, work);
   });
   if (!failure) batch.instances.note(instance, step, effects, mark);
   return failure;
