@@ -8,6 +8,7 @@ import { readClock } from '../../bank/clock/clock.js';
 import { ordinalOf } from '../../bank/events/order.js';
 import { insertRoots, takeEventId } from '../../bank/events/roots.js';
 import { wakeCoordinators } from '../../bank/jobs.js';
+import { awaitsInstalments } from '../../bank/parameters/collection.js';
 import { readPresent } from '../../bank/parameters/rulebook.js';
 import type { Instant } from '../../calendar/day.js';
 import { asDate, column } from '../../db/columns.js';
@@ -27,6 +28,8 @@ import { copyRecord } from './record.js';
 import { wordChanges } from './wording.js';
 
 const { fragment } = sql;
+
+const ASSUMING = 'awaited loans: future instalments are assumed to be paid';
 
 export interface Forking {
   /** A bank that the fork takes the place of, once it is whole. */
@@ -135,6 +138,7 @@ async function settleSimulation(
   const { parameters } = rulebook;
   const inherited = originOf(source);
   const { balanceSheet = inherited?.levels ? 'constant' : 'run_off', paymentsPerDay } = changes;
+  const isAssuming = inherited?.changes.includes(ASSUMING) || (await awaitsInstalments(transaction, source));
   const origin: Origin = {
     source: variant?.source ?? source.name,
     at: now,
@@ -142,7 +146,7 @@ async function settleSimulation(
       balanceSheet === 'constant'
         ? (inherited?.levels ?? (await readLevels(transaction, fork, parameters, now)))
         : null,
-    changes: wordChanges(changes, fork.calendar),
+    changes: [...wordChanges(changes, fork.calendar), ...(isAssuming ? [ASSUMING] : [])],
     set: variant?.set ?? null,
   };
   const generate = await planFor(transaction, source, fork, paymentsPerDay);
