@@ -76,12 +76,15 @@ begin
   update clock set ids_skipped = ids_skipped + new_floor
     - greatest((select max(id) from events), (select max(id_floor) from locations));
 
+  -- Confirming a copy that has sent nothing casts no doubt on what it has queued since it was restored.
+  if has_moved() or may_send() then
+    update outbox set state = 'in_doubt', error = 'It may have been sent before the restore or failover'
+    where state = 'queued' and once and not (select inert from bank);
+  end if;
+
   insert into locations (id_floor, postings_kept, database, timeline, may_send)
   values (new_floor, coalesce((select id from postings_horizon), 0), database_identity(), current_timeline(),
     is_same_database and may_send());
-
-  update outbox set state = 'in_doubt', error = 'It may have been sent before the restore or failover'
-  where state = 'queued' and once and not (select inert from bank);
 end $$;
 
 -- Called before ids are taken, within a statement that is sent anyway. Returns the clock's ids_skipped.

@@ -99,10 +99,13 @@ export class Banks {
     return found;
   }
 
+  /** Without opening the bank, which may be damaged. */
+  entryOf(name: string): Promise<z.infer<typeof Entry> | null> {
+    return this.#pool.maybeOne(sql.type(Entry)`select id, name from ${BANKS} where name = ${name}`);
+  }
+
   async find(name: string): Promise<Bank | undefined> {
-    const entry = await this.#pool.maybeOne(
-      sql.type(Entry)`select id, name from ${BANKS} where name = ${name}`,
-    );
+    const entry = await this.entryOf(name);
     return entry ? this.#open(entry) : undefined;
   }
 

@@ -2,10 +2,12 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import { isTransient } from '../db/errors.js';
 import { migrateSchema, missingMigrations, inRegistry, REGISTRY_SCHEMA } from '../db/migrations.js';
 import { openPool, type ConnectionSpec, type Session } from '../db/pool.js';
 import { refusePooler } from '../db/pooler.js';
 import { Queue } from '../db/queue.js';
+import { reasonOf } from '../rules/errors.js';
 import { schemaOf } from './bank.js';
 
 export interface SchemaMigrations {
@@ -26,7 +28,15 @@ export async function dueMigrations(spec: ConnectionSpec): Promise<SchemaMigrati
 /** Each schema in a transaction of its own, so one that was cut short is simply run again. */
 export async function migrateAll(spec: ConnectionSpec): Promise<SchemaMigrations[]> {
   const due = await readDue(spec);
-  for (const each of due) await each.run();
+  const failures: string[] = [];
+  for (const each of due) {
+    await each.run().catch((error: unknown) => {
+      // A damaged bank keeps no other behind.
+      if (!each.part.startsWith('bank ') || isTransient(error)) throw error;
+      failures.push(`${each.part} (${reasonOf(error)})`);
+    });
+  }
+  if (failures.length > 0) throw new Error(`All was migrated except: ${failures.join('; ')}`);
   return due.map(({ part, migrations }) => ({ part, migrations }));
 }
 

@@ -7,7 +7,7 @@ import { tickForSelf } from '../bank/clock/tick.js';
 import { BankJob, wakeCoordinators, type Work } from '../bank/jobs.js';
 import { runSequenceJob } from '../bank/sequence/sequence.js';
 import { runRootJob, runShardJob } from '../bank/sweep/run.js';
-import { log } from '../db/log.js';
+import { log, logTrouble } from '../db/log.js';
 import { reasonOf } from '../rules/errors.js';
 import { startGateJobs } from './gate-jobs.js';
 
@@ -21,7 +21,12 @@ export async function startWorker(banks: Banks): Promise<void> {
   const { database } = banks.host;
   // This build may have the rules that an account was blocked for want of.
   for (const bank of await banks.list()) {
-    if ((await askRetry(database.pool, bank)) > 0) await wakeCoordinators(database.pool, bank);
+    try {
+      if ((await askRetry(database.pool, bank)) > 0) await wakeCoordinators(database.pool, bank);
+    } catch (error) {
+      // A bank that is damaged, or has just been dropped, must not keep the worker from the others.
+      logTrouble('retrying blocked accounts', error, { bank: bank.name });
+    }
   }
   const queue = await database.queue();
   await queue.work('bank', WORKER_SLOTS, (data) => handleJob(banks, data));

@@ -29,7 +29,10 @@ export async function beginRun(banks: Banks, blueprint: Blueprint, options: RunO
     );
   }
   const existing = await banks.find(name);
-  const isSame = existing?.fingerprint === blueprint.fingerprint;
+  // The decimals are no part of the fingerprint, so that a scenario may come to state them.
+  const isSame =
+    existing?.fingerprint === blueprint.fingerprint &&
+    existing.currency.decimals === blueprint.currency.decimals;
   if (existing?.clock === 'wall' && !isSame) {
     throw new InvalidInput(
       `${name} is a wall-clock bank from a different scenario, and is never replaced. Change it with daybook apply.`,

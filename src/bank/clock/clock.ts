@@ -10,6 +10,7 @@ import type { Session, Transaction } from '../../db/pool.js';
 import { planModeOf } from '../../db/prepared.js';
 import type { Point } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
+import { noticeMove } from '../restores.js';
 
 export const Clock = z.object({
   now: column.instant,
@@ -17,6 +18,7 @@ export const Clock = z.object({
   target: column.instant,
   revision: column.number,
   own_lags: z.array(z.number()),
+  ids_skipped: column.number,
 });
 
 export type Clock = z.infer<typeof Clock>;
@@ -33,7 +35,7 @@ export interface ClockChange {
 
 export function readClock(session: Session, bank: Bank): Promise<Clock> {
   return session.one(
-    sql.type(Clock)`select now, today, target, revision, own_lags from ${table(bank, 'clock')}`,
+    sql.type(Clock)`select now, today, target, revision, own_lags, ids_skipped from ${table(bank, 'clock')}`,
   );
 }
 
@@ -46,7 +48,7 @@ export async function lockBank(transaction: Transaction, bank: Bank): Promise<vo
   // Everything done under the lock is by key, however small the planner believes a table to be.
   const lock = sql.unsafe`
     select nextval(${`${bank.schema}.holdings`}), set_config('enable_seqscan', 'off', true),
-      set_config('plan_cache_mode', ${planModeOf(transaction)}, true)
+      set_config('plan_cache_mode', ${planModeOf(transaction)}, true), ${noticeMove(bank)}
     from pg_advisory_xact_lock(${LOCKS.bank}, ${bank.id})`;
   await dispatch(transaction, lock);
 }

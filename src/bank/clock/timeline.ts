@@ -72,7 +72,7 @@ function buildQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
       ? sql.fragment`false`
       : sql.fragment`(select id from ${unappliedGates(bank)} order by id limit 1) is not null`;
   return sql.type(Timeline)`
-    select now, today, target, revision, own_lags, seconds_per_day,
+    select now, today, target, revision, own_lags, ids_skipped, seconds_per_day,
       ${BOUNDS} as bounds, ${DATABASE_NOW} as database_now,
       date_part('epoch', clock_timestamp() - day_began) as day_seconds,
       case when pause_at is not null then

@@ -9,7 +9,7 @@ import type { Point } from '../../rules/parameters/history.js';
 import { markHasSettings } from '../accounts/write.js';
 import { table, type Bank } from '../bank.js';
 import { lockBank, readClock, updateClock, type Clock } from '../clock/clock.js';
-import { ordinalOf } from '../events/order.js';
+import { ordinalOf, ordinalOfRoot } from '../events/order.js';
 import { insertRoots, takeEventIds, type Root } from '../events/roots.js';
 import { readSwept } from '../events/swept.js';
 import { wakeCoordinators } from '../jobs.js';
@@ -48,7 +48,8 @@ export async function adopt(bank: Bank): Promise<void> {
     };
     const adoptions = orphans.map((orphan, index) => {
       const [id, { at, account }] = [ids[index] ?? 0, orphan];
-      const own = { ...ADOPTED, id, at, ordinal: ordinalOf('setting', id), swept: account === null, account };
+      const ordinal = ordinalOfRoot('setting', id, clock.ids_skipped);
+      const own = { ...ADOPTED, id, at, ordinal, swept: account === null, account };
       return { orphan, root: at > clock.now ? own : due };
     });
     const roots = new Set(adoptions.map(({ root }) => root));

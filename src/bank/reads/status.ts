@@ -15,6 +15,7 @@ import { planTick } from '../clock/tick.js';
 import { readTimeline, type Timeline } from '../clock/timeline.js';
 import { readAlarmWarnings } from './alarm-warnings.js';
 import { readCollectionWarnings } from '../parameters/collection.js';
+import { readRestoreWarnings } from '../restores.js';
 import { diagnose, lockWarning, WaitingOn, Warning } from './diagnosis.js';
 import { readProcesses } from './processes.js';
 import { shown, shownDay, shownInstant } from './shown.js';
@@ -93,7 +94,10 @@ async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
         owed: await readOwed(snapshot, bank, timeline, isEstimate),
         progress: await readProgress(snapshot, bank, timeline, isEstimate),
         blocks: await readBlocks(snapshot, bank, BLOCKS_LISTED),
-        gateWarnings: await readGateWarnings(snapshot, bank),
+        gateWarnings: [
+          ...(await readGateWarnings(snapshot, bank)),
+          ...(await readRestoreWarnings(snapshot, bank)),
+        ],
         termsWarnings: await readCollectionWarnings(snapshot, bank),
       };
     });

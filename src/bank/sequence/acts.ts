@@ -5,7 +5,7 @@ import { Refusal } from '../../rules/errors.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
 import { ownHistory } from '../accounts/read.js';
 import type { OpeningRow, PaymentRow, PublicationRow } from '../blueprint.js';
-import { ordinalOf, type Rank } from '../events/order.js';
+import { ordinalOfRoot, type Rank } from '../events/order.js';
 import type { Origin, Root } from '../events/roots.js';
 import { insertPublications } from '../parameters/store.js';
 import { emptyAccount, type Account, type Status } from '../runner/account.js';
@@ -122,7 +122,8 @@ export function raiseChange(
   const { rank, ...fields } = change;
   const id = batch.newOccasion().cause;
   const swept = !change.account;
-  const root: Root = { ...fields, ...origin, id, ordinal: ordinalOf(rank, id), status: 'pending', swept };
+  const ordinal = ordinalOfRoot(rank, id, batch.clock.ids_skipped);
+  const root: Root = { ...fields, ...origin, id, ordinal, status: 'pending', swept };
   batch.roots.push(root);
   if (swept) batch.revision = id;
   if (root.at <= batch.now) batch.work.push(swept ? { kind: 'root', event: id } : { kind: 'sequence' });

@@ -8,6 +8,7 @@ import { BOUNDS, learnToday, Today } from '../clock/day-starts.js';
 import { selectSwept, SweptEvent } from '../events/swept.js';
 import { sendWork, type Work } from '../jobs.js';
 import { readRulebook } from '../parameters/rulebook.js';
+import { noticeMove } from '../restores.js';
 import { finishSweep } from './finish.js';
 import { giveWay } from './give-way.js';
 import { countRangesLeft, unfinishedRanges } from './ranges.js';
@@ -44,18 +45,19 @@ export async function runShardJob(
   return false;
 }
 
-const Due = SweptEvent.extend({ revision: column.number, ...Today.shape });
+const Due = SweptEvent.extend({ revision: column.number, skipped: column.number, ...Today.shape });
 
 /** The event's sweep, if it is pending, due, and has no earlier one still under way. */
 export async function readSweep(bank: Bank, eventId: number): Promise<Sweep | undefined> {
   const pool = await bank.database.replayable();
   const found = await pool.maybeOne(sql.type(Due)`
-    select e.*, c.revision, c.today, c.bounds
+    select e.*, c.revision, c.today, c.bounds, ${noticeMove(bank)} as skipped
     from (${selectSwept(bank)} and id = ${eventId}) e,
       (select now, revision, today, ${BOUNDS} as bounds from ${table(bank, 'clock')} limit 1) c
     where e.at <= c.now and not exists (
       ${selectSwept(bank)} and not held and (at, ordinal) < (e.at, e.ordinal))`);
   if (!found) return undefined;
   await learnToday(pool, bank, found);
-  return sweepOf(bank, found, await readRulebook(pool, bank, found.revision));
+  const sweep = sweepOf(bank, found, await readRulebook(pool, bank, found.revision));
+  return { ...sweep, idsSkipped: found.skipped };
 }

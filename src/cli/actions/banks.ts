@@ -4,7 +4,7 @@ import { formatInstant } from '../../calendar/day.js';
 import { InvalidInput } from '../../rules/errors.js';
 import type { BankOptions } from '../declare/options.js';
 import { grouped, show, tabulate } from '../output.js';
-import { withBank, withRegistry } from '../with-bank.js';
+import { withRegistry } from '../with-bank.js';
 
 export function list(options: BankOptions): Promise<void> {
   return withRegistry(async (banks) => {
@@ -39,8 +39,10 @@ export function list(options: BankOptions): Promise<void> {
 }
 
 export function drop(name: string, options: BankOptions & { live?: boolean }): Promise<void> {
-  return withBank({ bank: name }, async (bank, banks) => {
-    if (bank.clock === 'wall' && !options.live) {
+  return withRegistry(async (banks) => {
+    // With --live nothing need be known of the bank, so even one that cannot be opened can go.
+    const bank = (options.live && (await banks.entryOf(name))) || (await banks.choose(name));
+    if ('clock' in bank && bank.clock === 'wall' && !options.live) {
       throw new InvalidInput(
         `${name} runs on the wall clock, so its books may be real. To delete them for good, add --live.`,
       );
