@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { commands } from './commands.js';
 import { consolePages } from './console.js';
 import { cascades, pass, payments, recovery, scale, workers } from './engine.js';
+import { files } from './files.js';
 import { http } from './http.js';
 import { Rig } from './rig.js';
 
@@ -17,6 +18,7 @@ const BENCHMARKS = new Map(
     recovery,
     http,
     commands,
+    files,
     console: consolePages,
   }),
 );

@@ -19,7 +19,7 @@ import { readScenario } from '../../src/simulation/scenario/read.js';
 
 export const runFile = promisify(execFile);
 
-const CLI = fileURLToPath(new URL('../../src/cli/main.js', import.meta.url));
+export const CLI = fileURLToPath(new URL('../../src/cli/main.js', import.meta.url));
 const LONGEST_RUN_MS = 30 * 60_000;
 const SAMPLE_MS = 1000;
 
