@@ -18,6 +18,7 @@ import { openClient, type Session, type Transaction } from '../db/pool.js';
 import { InvalidInput, Refusal } from '../rules/errors.js';
 import type { Values } from '../rules/json.js';
 import { schemaOf, table, type Bank, type Host } from './bank.js';
+import { learnDayStarts } from './clock/day-starts.js';
 
 const BANKS = inRegistry('banks');
 
@@ -217,6 +218,8 @@ export class Banks {
     const missing = await missingMigrations(session, 'bank', schema);
     if (missing.length > 0) throw UnusableSchema.behind(`The bank ${name}`, missing);
     const row = await session.one(sql.type(BankRow)`select * from ${table({ schema }, 'bank')}`);
+    const calendar = new Calendar(row.time_zone);
+    await learnDayStarts(session, { schema, calendar });
     const { approve_within_hours: hours, approve_escalate_to: escalateTo } = row;
     return {
       ...this.host,
@@ -224,7 +227,7 @@ export class Banks {
       name,
       schema,
       currency: { code: row.currency, decimals: row.decimals },
-      calendar: new Calendar(row.time_zone),
+      calendar,
       clock: row.clock,
       start: row.start,
       founded: row.founded,

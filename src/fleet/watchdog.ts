@@ -32,7 +32,10 @@ export async function startWatchdog({ catalogue, database }: Host): Promise<void
   const refresh = async (): Promise<void> => {
     runningRule.crashed = await readCrashes(database.pool);
   };
-  const watching: Watching = { spec: { ...database.spec, role: 'watchdog' }, memory: runningRule.memory };
+  const watching: Watching = {
+    spec: { url: database.spec.url, role: 'watchdog' },
+    memory: runningRule.memory,
+  };
   await refresh();
   const thread = new Worker(new URL(import.meta.url), { workerData: watching });
   await once(thread, 'message');

@@ -53,6 +53,8 @@ describe('processes with different zone data', () => {
     await settle(bank);
     const stored = ['2026-04-01T00', '2026-04-02T00', '2026-04-03T01', '2026-04-04T01', '2026-04-05T00'];
     expect(await starts(bank)).to.eql(stored);
-    expect(bank.calendar.dayOf(Date.parse('2026-04-03T00:30Z'))).to.equal(parseDay('2026-04-02'));
+    const opened = await seenWith(place.banks, {}).byId(bank.id);
+    for (const { calendar } of [bank, opened])
+      expect(calendar.dayOf(Date.parse('2026-04-03T00:30Z'))).to.equal(parseDay('2026-04-02'));
   });
 });
