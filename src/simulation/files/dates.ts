@@ -14,6 +14,11 @@ const NUMERIC = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?=$|[T, ])/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? /i;
 const DAY_THEN_NAME = /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,9})\.?,?[-/ ]?(\d{4}|\d\d)$/i;
 const NAME_THEN_DAY = /^([a-z]{3,9})\.?[-/ ](\d\d?)(?:st|nd|rd|th)?(?:, ?|[-/ ])(\d{4}|\d\d)$/i;
+const NAME_THEN_YEAR = /^([a-z]{3,9})\.?,?[-/ ]?(\d{4})$/i;
+const YEAR_AND_MONTH = /^(?:(\d{4})[-/M](\d\d)|(\d\d?)[-/](\d{4}))$/;
+/** A spreadsheet drops the first zero of `05012026`. */
+const DIGITS = /^\d{6,8}$/;
+const ORDERS = ['ymd', 'dmy', 'mdy'] as const;
 const MAX_LENGTH = 60;
 
 /** The order that a `date_format` such as `DD/MM/YYYY`, `%m/%d/%y` or `day-first` stands for. */
@@ -29,6 +34,12 @@ export function parseDateFormat(format: string): DateOrder {
 
 /** What one cell says of its column's order: `either` if it needs to be told. */
 export function orderShownBy(text: string): DateOrder | 'either' | undefined {
+  if (DIGITS.test(text)) {
+    const orders = ordersThatFit(text);
+    // Eight digits that start with their year are plain, and say nothing of the cells around them.
+    if (text.length === 8 && orders.includes('ymd')) return undefined;
+    return orders.length > 1 ? 'either' : orders[0];
+  }
   const [, first, separator, second, year] = NUMERIC.exec(text) ?? [];
   if (first === undefined || mayStartWithYear(separator, year)) return undefined;
   if (Number(first) > 12) return Number(second) > 12 ? undefined : 'dmy';
@@ -43,6 +54,11 @@ function mayStartWithYear(separator: string | undefined, last: string | undefine
 
 export function isIso(text: string): boolean {
   return ISO.test(text);
+}
+
+/** Whether it has no separators, so that how other columns are written says nothing of it. */
+export function isAllDigits(text: string): boolean {
+  return DIGITS.test(text);
 }
 
 /** Whether only a `date_format` can say how to read it. */
@@ -67,6 +83,7 @@ export function cleanDate(written: string, order: DateOrder | undefined): string
 }
 
 export function looksLikeDate(text: string): boolean {
+  if (DIGITS.test(text)) return ordersThatFit(text).length > 0;
   try {
     return cleanDate(text, 'dmy') !== '';
   } catch {
@@ -79,15 +96,42 @@ type Parts = readonly [year: string, month: string, date: string];
 function partsOf(text: string, order: DateOrder | undefined): Parts | undefined {
   const numeric = NUMERIC.exec(text);
   if (numeric?.[0] === text) return numericParts(numeric, order);
-  const compact = /^(\d{4})(\d\d)(\d\d)$/.exec(text);
-  const [, year, month = '', date = ''] = YEAR_FIRST.exec(text) ?? compact ?? [];
+  if (DIGITS.test(text)) return digitParts(text, order);
+  // A month with no day stands for its first.
+  const [, year, month = '', date = ''] =
+    YEAR_FIRST.exec(text.replace(YEAR_AND_MONTH, '$1$4-$2$3-1')) ?? [];
   if (year !== undefined) return [year, month, date];
-  const named = DAY_THEN_NAME.exec(text.replace(NAME_THEN_DAY, '$2 $1 $3'));
+  const named = DAY_THEN_NAME.exec(text.replace(NAME_THEN_DAY, '$2 $1 $3').replace(NAME_THEN_YEAR, '1 $1 $2'));
   if (!named) return undefined;
   const [, first = '', name = '', last = ''] = named;
   const number = String(MONTHS.findIndex((each) => each.startsWith(name.toLowerCase())) + 1);
   if (number === '0') return undefined;
   return order === 'ymd' && last.length === 2 ? [first, number, last] : [last, number, first];
+}
+
+function splitDigits(written: string, order: DateOrder): Parts {
+  const text = written.length === 7 ? `0${written}` : written;
+  if (order === 'ymd') return [text.slice(0, -4), text.slice(-4, -2), text.slice(-2)];
+  const [first, second, year] = [text.slice(0, 2), text.slice(2, 4), text.slice(4)];
+  return order === 'dmy' ? [year, second, first] : [year, first, second];
+}
+
+function ordersThatFit(text: string): DateOrder[] {
+  return ORDERS.filter((order) => {
+    const [year, month, date] = splitDigits(text, order);
+    return /^(?:1[6-9]|2[0-2])?\d\d$/.test(year) && +month >= 1 && +month <= 12 && +date >= 1 && +date <= 31;
+  });
+}
+
+function digitParts(text: string, order: DateOrder | undefined): Parts | undefined {
+  const orders = ordersThatFit(text);
+  if (text.length === 8 && orders.includes('ymd')) return splitDigits(text, 'ymd');
+  if (order !== undefined) return splitDigits(text, order);
+  const readings = orders.map((each) => splitDigits(text, each));
+  if (new Set(readings.map(String)).size <= 1) return readings[0];
+  const year = text.length === 6 ? 'YY' : 'YYYY';
+  const formats = orders.map((each) => each.replace('y', year).replace('m', 'MM').replace('d', 'DD'));
+  throw new RangeError(`"${text}" is ambiguous; give date_format: ${formats.join(' or ')}`);
 }
 
 function numericParts(match: RegExpExecArray, order: DateOrder | undefined): Parts {

@@ -1,12 +1,15 @@
 /** How each column of a file writes its dates and numbers, decided from all of its cells. */
 
 import type { Currency } from '../../money/amount.js';
-import { cleanDate, isIso, needsFormat, orderShownBy, type DateOrder } from './dates.js';
-import { cleanNumber, cleanRate, markShownBy, unitsOf, type DecimalMark } from './numbers.js';
+import { cleanDate, isAllDigits, isIso, needsFormat, orderShownBy, type DateOrder } from './dates.js';
+import { cleanCount, cleanNumber, cleanRate, markShownBy, percentOf, unitsOf, type DecimalMark } from './numbers.js';
 import type { CsvRecord } from './records.js';
 import type { CellKind, FileSource } from './rows.js';
 
 const BREAK = /[\t\r\n]+/;
+
+/** How a system writes that a date, a rate or a count does not apply. */
+const NO_VALUE = /^(?:-|n\/?a|null)$/i;
 
 /** One choice that a column makes throughout. The first cell that can be read only one way settles it. */
 class Convention<Style extends string> {
@@ -23,8 +26,9 @@ class Convention<Style extends string> {
   }
 
   learn(records: readonly CsvRecord[], index: number): void {
-    for (const { line, cells } of records) {
+    for (const { line, cells, numbers } of records) {
       if (this.style !== undefined) return;
+      if (numbers?.includes(index) && !isAllDigits(cells[index] ?? '')) continue;
       const shown = this.#shownBy(cells[index] ?? '');
       if (shown === 'either') this.needed = true;
       else if (shown !== undefined) [this.style, this.line] = [shown, line];
@@ -54,9 +58,11 @@ export class Notation {
   readonly #units: readonly string[];
   /** Semicolons are what spreadsheets write where the comma is the decimal mark. */
   readonly #mayBeContinental: boolean;
+  readonly #inFractions: boolean;
 
-  constructor(kinds: Map<number, CellKind>, source: FileSource, delimiter: string, currency: Currency) {
-    for (const [index, kind] of kinds) {
+  constructor(
+ columns: readonly { readonly index: number; readonly kind: CellKind }[], source: FileSource, delimiter: string | undefined, currency: Currency) {
+    for (const { index, kind } of columns) {
       if (kind === 'date' || kind === 'day' || kind === 'any') {
         this.#orders.set(index, new Convention(orderShownBy, source.dateOrder));
       }
@@ -65,6 +71,7 @@ export class Notation {
       }
     }
     this.#givenOrder = source.dateOrder;
+    this.#inFractions = source.rateUnit === 'fraction';
     this.#currency = currency;
     this.#units = unitsOf(currency);
     this.#mayBeContinental = delimiter === ';';
@@ -80,27 +87,35 @@ export class Notation {
     return conventions.some(({ needed, style }) => needed && style === undefined);
   }
 
-  /** The cell as ISO 8601 or a plain decimal. Throws a RangeError that says why it cannot be. */
-  clean(text: string, index: number, kind: CellKind): string {
+  /** The cell as ISO 8601 or a plain decimal, if it has a value. Throws a RangeError that says why it cannot be. */
+  clean(text: string, index: number, kind: CellKind, isNumber: boolean): string | undefined {
+    switch (kind) {
+      case 'text':
+        return BREAK.test(text) ? text.split(BREAK).join(' ') : text;
+      case 'word':
+        return text.toLowerCase();
+      case 'amount':
+      case 'accrual':
+        if (isNumber) return cleanNumber(text, '.', this.#units);
+        return this.#money(text, index, kind === 'accrual' || this.#currency.decimals >= 3);
+      case 'verbatim':
+      case 'any':
+        return text;
+      default:
+        return NO_VALUE.test(text) ? undefined : this.#measure(text, index, kind);
+    }
+  }
+
+  #measure(text: string, index: number, kind: 'date' | 'day' | 'rate' | 'count' | 'months' | 'days'): string {
     switch (kind) {
       case 'date':
         return this.#date(text, index);
       case 'day':
         return this.#date(text, index).replace(/[T ]00:00(?::00(?:\.0+)?)?$/, '');
-      case 'amount':
-        return this.#money(text, index, this.#currency.decimals >= 3);
-      case 'accrual':
-        return this.#money(text, index, true);
       case 'rate':
-        return cleanRate(text);
-      case 'count':
-        return text.normalize('NFKC').replace(/[.,]0{1,2}$/, '');
-      case 'word':
-        return text.toLowerCase();
-      case 'text':
-        return BREAK.test(text) ? text.split(BREAK).join(' ') : text;
+        return this.#inFractions ? percentOf(text) : cleanRate(text);
       default:
-        return text;
+        return cleanCount(text, kind);
     }
   }
 
@@ -109,7 +124,10 @@ export class Notation {
     if (this.#givenOrder !== undefined) return cleanDate(text, this.#givenOrder);
     const column = this.#orders.get(index);
     column?.check(text, 'order of day and month');
-    return cleanDate(text, needsFormat(text) ? undefined : (column?.style ?? sharedStyle(this.#orders)));
+    if (isAllDigits(text)) return cleanDate(text, column?.style);
+    // Only dates with no separators can show that the year comes first, and it need not in those that have them.
+    const order = column?.style ?? sharedStyle(this.#orders);
+    return cleanDate(text, needsFormat(text) || order === 'ymd' ? undefined : order);
   }
 
   #money(text: string, index: number, hasThirdDecimal: boolean): string {

@@ -10,8 +10,10 @@ const WRITTEN = /^([^\d.,]*)([\d.,](?:[\d.,'’ ]*[\d.,])?)([^\d]*)$/;
 const GROUPED = /^[1-9]\d{0,2}(?:([.,'’ ])(?:\d{2,3}\1)*\d{3})$/;
 const EITHER = /^[1-9]\d{0,2}[.,]\d{3}$/;
 const EXPONENT = /^([+-]?)(\d{1,30})(?:[.,](\d{1,30}))?e([+-]\d{1,2})$/i;
-const NEGATIVE = new Set(['-', '()', 'dr']);
+const NEGATIVE = new Set(['-', '()', 'dr', 'db', 'od']);
 const POSITIVE = new Set(['', '+', 'cr']);
+/** Debit and credit, or Soll and Haben. After a whole number, a letter may as well be a unit: `50c`. */
+const LETTERS = new Map(Object.entries({ d: 'dr', s: 'dr', c: 'cr', h: 'cr' }));
 const MAX_LENGTH = 60;
 
 interface Written {
@@ -50,6 +52,16 @@ export function unitsOf({ code }: Currency): readonly string[] {
   return [code, ...symbols].map((unit) => unit.toLowerCase()).sort((a, b) => b.length - a.length);
 }
 
+export function isCurrencyOtherThan(unit: string, currency: Currency): boolean {
+  const isCurrency = unit.length === 1 || Intl.supportedValuesOf('currency').includes(unit);
+  return isCurrency && !unitsOf(currency).includes(unit.normalize('NFKC').toLowerCase());
+}
+
+/** Whether an amount is marked as a credit, as `350.00 CR` is. */
+export function isMarkedCredit(text: string): boolean {
+  return /^cr|(?:cr|[\d ][ch])$/i.test(text);
+}
+
 /** What one cell says of its column's decimal mark: `either` if it needs to be told. */
 export function markShownBy(text: string): DecimalMark | 'either' | undefined {
   const digits = PLAIN.test(text) ? text.replace('-', '') : (split(text)?.digits ?? '');
@@ -70,8 +82,9 @@ export function cleanNumber(text: string, mark: DecimalMark, units: readonly str
   if (mark === '.' && PLAIN.test(text)) return text;
   const written = split(text);
   if (written) {
-    const sign = written.around.replace(units.find((unit) => written.around.includes(unit)) ?? '', '');
+    const beside = written.around.replace(units.find((unit) => written.around.includes(unit)) ?? '', '');
     const [whole = '', fraction = '', ...rest] = written.digits.split(mark);
+    const sign = (fraction.length >= 2 && LETTERS.get(beside)) || beside;
     const sound = (/^\d*$/.test(whole) || GROUPED.test(whole)) && /^\d*$/.test(fraction) && rest.length === 0;
     if (sound && written.digits.endsWith(mark)) throw new RangeError(`"${text}" is cut short`);
     if (sound && (NEGATIVE.has(sign) || POSITIVE.has(sign))) {
@@ -93,6 +106,35 @@ export function cleanNumber(text: string, mark: DecimalMark, units: readonly str
 /** No rate runs to thousands, so whichever mark it has is its decimal mark. */
 export function cleanRate(text: string): string {
   return cleanNumber(text, text.includes(',') ? ',' : '.', ['%']);
+}
+
+/** `0.045` as `4.5`, exactly. A rate with a percent sign is no fraction. */
+export function percentOf(text: string): string {
+  const [whole = '', fraction = ''] = cleanRate(text).split('.');
+  if (text.includes('%')) return cleanRate(text);
+  const digits = fraction.padEnd(2, '0');
+  return formatDecimal(BigInt(whole + digits), digits.length - 2);
+}
+
+const COUNT = /^(\d{1,6})(?:[.,]0{1,2})? ?([a-z]*)\.?$/i;
+
+/** How many of a field's units each word stands for. */
+const COUNT_UNITS = {
+  count: [],
+  months: [
+    [/^(?:m|mos?|mths?|months?|monate?|mois)$/i, 1],
+    [/^(?:y|yrs?|years?|jahre?|ans?)$/i, 12],
+  ],
+  days: [[/^(?:d|days?|tage?|jours?)$/i, 1]],
+} as const;
+
+/** `36 months` or `3 years` as `36`. Anything else is left for the field to refuse. */
+export function cleanCount(written: string, kind: keyof typeof COUNT_UNITS): string {
+  const text = written.normalize('NFKC');
+  const [, digits, unit] = COUNT.exec(text) ?? [];
+  if (digits === undefined || !unit) return text.replace(/[.,]0{1,2}$/, '');
+  const size = COUNT_UNITS[kind].find(([words]) => words.test(unit))?.[1];
+  return size === undefined ? text : String(Number(digits) * size);
 }
 
 export function looksLikeRate(text: string): boolean {

@@ -22,6 +22,8 @@ export interface TextFile {
 export interface CsvRecord {
   readonly line: number;
   readonly cells: readonly string[];
+  /** The cells that a workbook stores as numbers, whose decimal mark is always a point. */
+  readonly numbers?: readonly number[];
 }
 
 const TOO_LONG = `the row is longer than the limit of ${MAX_ROW_BYTES} bytes, or a quote is never closed`;

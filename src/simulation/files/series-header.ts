@@ -2,10 +2,12 @@
 
 import { looksLikeDate } from './dates.js';
 import { placeIn, Unreadable } from './findings.js';
-import { checkWidth, keyOf, readHeads, type Head, type Header } from './header.js';
+import { bestNamed, checkWidth, onlyFit, readHeads, type Head } from './grids.js';
+import type { Header } from './header.js';
 import { looksLikeRate } from './numbers.js';
 import { MAX_COLUMNS, type CsvRecord } from './records.js';
 import type { FileSource } from './rows.js';
+import { keyOf } from './vocabulary.js';
 
 const USUAL_NAMES = { date: /date|period|^at$/, rate: /rate|value|percent/ };
 
@@ -29,10 +31,9 @@ function isGap({ cells }: CsvRecord): boolean {
 export async function findSeriesHeader(source: FileSource): Promise<Header> {
   const heads = await readHeads(source);
   for (const test of [isObservation, isGap]) {
-    for (const head of heads) {
-      const index = head.records.findIndex(test);
-      if (index >= 0) return headerAbove(source, head, index);
-    }
+    const fits = heads.filter(({ records }) => records.some(test));
+    const head = onlyFit(source, fits);
+    if (head) return headerAbove(source, head, head.records.findIndex(test));
   }
   throw (
     heads[0]?.fault ??
@@ -40,26 +41,30 @@ export async function findSeriesHeader(source: FileSource): Promise<Header> {
   );
 }
 
-function headerAbove(source: FileSource, { delimiter, records }: Head, sampleIndex: number): Header {
+function headerAbove(source: FileSource, { grid, records }: Head, sampleIndex: number): Header {
   const sample = records[sampleIndex] as CsvRecord;
-  checkWidth(source, sample);
+  checkWidth(grid, sample);
   const dates = indexesOf(sample.cells, looksLikeDate);
   const numbers = indexesOf(sample.cells, looksLikeRate).filter((index) => !dates.includes(index));
   // A row with either half of an observation is a row in error, and must not pass for a title.
   const isRow = ({ cells }: CsvRecord): boolean =>
     dates.some((index) => looksLikeDate(cells[index] ?? '')) ||
     numbers.some((index) => looksLikeRate(cells[index] ?? ''));
-  const above = records.slice(0, sampleIndex).findLast((record) => !isRow(record));
+  const earlier = records.slice(0, sampleIndex);
+  // A curve's headers are numbers, its tenors, so the row that has the one asked for is the header.
+  const wanted = source.columns.rate;
+  const namesRate = ({ cells }: CsvRecord): boolean => wanted !== undefined && cells.includes(wanted);
+  const above = earlier.findLast(namesRate) ?? earlier.findLast((record) => !isRow(record));
   const named = above && above.cells.filter((cell) => cell !== '').length > 1;
   const names = named ? above.cells : sample.cells.map((_, index) => `column ${index + 1}`);
-  const place = placeIn(source.name, named ? above.line : sample.line);
+  const place = placeIn(grid.name, named ? above.line : sample.line);
 
   const choose = (field: 'date' | 'rate', candidates: readonly number[]): number => {
     const given = source.columns[field];
     const usual = candidates.filter((index) => USUAL_NAMES[field].test(keyOf(names[index] ?? '')));
     const likely = candidates.length > 1 ? usual : candidates;
     const [found, another] =
-      given === undefined ? likely : indexesOf(names, (name) => keyOf(name) === keyOf(given));
+      given === undefined ? likely : bestNamed([...names.keys()], given, (index) => names[index] ?? '');
     if (found !== undefined && another === undefined) return found;
     if (given !== undefined) throw new Unreadable(place, `the header has no one column "${given}"`);
     throw new Unreadable(
@@ -73,5 +78,7 @@ function headerAbove(source: FileSource, { delimiter, records }: Head, sampleInd
     (index) => numbers.includes(index) || MISSING.test(sample.cells[index] ?? ''),
   );
   const rate = choose('rate', mayBeRates);
-  return { delimiter, line: above?.line ?? 0, names, columns: new Map(Object.entries({ date, rate })) };
+  const lacking = Object.keys(source.where).find((name) => bestNamed(names, name, String).length === 0);
+  if (lacking !== undefined) throw new Unreadable(place, `the header has no column "${lacking}"`);
+  return { grid, line: above?.line ?? 0, names, columns: new Map(Object.entries({ date, rate })), unread: [] };
 }

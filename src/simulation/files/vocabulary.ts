@@ -1,5 +1,7 @@
 /** The words that banks and core systems put in their files: names of columns, directions, statuses and codes. */
 
+import { Memo } from '../../rules/memo.js';
+
 /** A header or a word without its case, accents, spacing or punctuation: `Linked Account` is `linked_account`. */
 export function keyOf(name: string): string {
   return wordsOf(name).join('');
@@ -16,13 +18,19 @@ export function wordsOf(name: string): string[] {
   );
 }
 
-/** The keys of a list of names. One that is only a sign, such as `-`, stands for itself. */
+const wordKeys = new Memo<string, string>(1000);
+
+/** As `keyOf`, for a cell's word. One that is only a sign, such as `-`, stands for itself. */
+export function wordKey(word: string): string {
+  return wordKeys.get(word, () => keyOf(word) || word.trim());
+}
+
 function keys(names: string): readonly string[] {
-  return names.split(',').map((name) => keyOf(name) || name.trim());
+  return names.split(',').map(wordKey);
 }
 
 export function isAmong(words: readonly string[], text: string): boolean {
-  return words.includes(keyOf(text) || text);
+  return words.includes(wordKey(text));
 }
 
 /** What files call the fields of one kind of row, besides the fields' own names. */
@@ -172,8 +180,9 @@ export const UNMADE_WORDS =
   void, voided, expired, pending, pdng, vorgemerkt, umsatz vorgemerkt, storniert, abgelehnt`);
 export const CLOSED_WORDS = keys('closed, redeemed, paid off, fully paid, repaid, written off, charged off');
 
-/** The label of a row of totals, and of a line that only states the balance at a statement's end. */
+/** The labels of a row of totals, of a line that only states a balance, and of one that states the last. */
+export const BALANCE_LABEL = /balance|forward|\b[bc]\/f|saldo|solde|kontostand/i;
 export const TOTALS_LABEL =
-  /^(?:(?:grand|sub|report|overall)[ -]?)?(?:totals?|totaal|totale|totaux|sum|summe|gesamt|gesamtsumme)(?:$|[ :(])|^\S.* totals?:?$/i;
+  /^(?:(?:grand|sub|report|overall)[ -]?)?(?:totals?|totaal|totale|totaux|sum|summe|gesamt|gesamtsumme)(?:$| ?[:(]| (?:of|for|all|accounts|loans|balances?|debits|credits|des|général)\b)|^\S.* totals?:?$/i;
 export const CLOSING_LABEL =
   /^(?:(?:closing|ending) balance|balance (?:carried forward|c\/f)|endsaldo|neuer kontostand|nouveau solde|solde final)(?:$|:| (?:as|at|on|au|am) )/i;

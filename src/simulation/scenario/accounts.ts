@@ -1,14 +1,19 @@
 import type { OpeningRow } from '../../bank/blueprint.js';
 import { parseAccountId, parseShortText } from '../../bank/names.js';
-import type { Instant } from '../../calendar/day.js';
+import { parseDay, type Instant } from '../../calendar/day.js';
 import { parseAccrual } from '../../money/accrual.js';
 import { parseAmount } from '../../money/amount.js';
+import { parseRate } from '../../money/rate.js';
 import { wordProblem, type Problem } from '../../rules/errors.js';
 import type { Json, Values } from '../../rules/json.js';
 import { Memo } from '../../rules/memo.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
+import { FileRow } from '../files/file-row.js';
 import type { CellKind, Layout, Row } from '../files/rows.js';
+import { ACCOUNT_HEADERS } from '../files/vocabulary.js';
+import { Extract } from './extract.js';
+import { applyCurrentRate, applyMaturity, offerOf, type Draft, type Offer } from './own-terms.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
 import { checkCurrency, needs, readRows, type Reading, type Source } from './sources.js';
 import type { DatedSetting, GivenTerms } from './terms.js';
@@ -24,7 +29,23 @@ const FIELDS: ReadonlyMap<string, CellKind> = new Map([
   ['linked_account', 'text'],
   ['name', 'text'],
   ['currency', 'text'],
+  ['matures', 'day'],
+  ['current_rate', 'rate'],
 ]);
+
+const LAYOUT: Omit<Layout, 'fields'> = {
+  headers: ACCOUNT_HEADERS,
+  totals: { key: 'account', summed: ['balance'] },
+  lacks: needs('account', 'product'),
+  expects: needs('balance'),
+  spares: (has) => [
+    ...(has('rate') || has('current_rate') ? ['rate', 'current_rate'] : []),
+    ...(has('matures') ? ['term_months'] : []),
+  ],
+  direction: (has) => has('balance'),
+};
+
+const ZERO = /^-?0+(?:\.0+)?$/;
 
 /** One reading of a scenario's accounts, with what can be checked only across them. */
 export class Accounts {
@@ -39,9 +60,16 @@ export class Accounts {
   readonly #awaited = new Map<string, number>();
   readonly #settings = new Map<string, DatedSetting[]>();
   readonly #leaving = new Memo<string, boolean>();
+  /** What says how each product stands. In a fork, it is the bank's terms before the fork's changes. */
+  readonly #standing: Parameters | undefined;
+  readonly #offers = new Memo<string, Offer | null>(10_000);
+  readonly #foreignKeys = new Memo<string, boolean>();
   #anyRow: Row | undefined;
+  #extract: Extract | undefined;
+  #ownColumns: readonly (readonly [string, CellKind])[] | undefined;
 
-  constructor(reading: Reading, terms: GivenTerms, parameters: Parameters | undefined) {
+  constructor(reading: Reading, terms: GivenTerms, parameters: Parameters | undefined, standing = parameters) {
+    this.#standing = standing;
     this.#reading = reading;
     this.#terms = terms;
     this.#parameters = parameters;
@@ -61,13 +89,10 @@ export class Accounts {
     }
   }
 
-  read(source: Source): AsyncGenerator<OpeningRow[]> {
-    const layout: Layout = {
-      fields: new Map([...FIELDS, ...this.#ownKinds]),
-      lacks: needs('account', 'product'),
-      expects: needs('balance'),
-    };
-    return readRows(this.#reading, source, layout, (row) => this.#opening(row, 'file' in source));
+  async *read(source: Source): AsyncGenerator<OpeningRow[]> {
+    const layout = { ...LAYOUT, fields: new Map([...FIELDS, ...this.#ownKinds]) };
+    yield* readRows(this.#reading, source, layout, (row) => this.#opening(row));
+    this.#extract?.finish();
   }
 
   /** Checks what waited on an account, whether a row or the generator made it. */
@@ -98,39 +123,39 @@ export class Accounts {
     for (const [account, [first]] of this.#settings) report(first?.row.placeOf('account'), account);
   }
 
-  #opening(row: Row, inFile: boolean): OpeningRow | undefined {
+  #opening(row: Row): OpeningRow | undefined {
     const { currency, calendar } = this.#reading;
-    const { start, definitions } = this.#terms;
+    const { start } = this.#terms;
     this.#anyRow = row;
-    const account = this.#id(row, inFile);
-    const product = row.required('product', (name) => {
-      if (Object.hasOwn(definitions.products, name)) return name;
-      throw new RangeError(
-        `there is no product "${name}"; there are ${Object.keys(definitions.products).join(', ')}`,
-      );
-    });
-    const opened = row.optional('opened', (text) => calendar.parseInstant(text)) ?? start;
-    const balance = row.optional('balance', (text) => parseAmount(text, currency)) ?? 0n;
+    const account = this.#id(row);
+    const product = this.#product(row);
+    const given = row.optional('opened', (text) => calendar.parseInstant(text));
+    let opened = given === undefined ? undefined : calendar.dayOf(given);
+    let balance = row.optional('balance', (text) => parseAmount(text, currency)) ?? 0n;
     const accrued = row.optional('accrued', (text) => parseAccrual(text, currency)) ?? 0n;
     const linkedAccount = this.#link(row, account);
     const name = row.optional('name', parseShortText) ?? null;
-    const own = this.#own(row);
+    let own = this.#own(row, product);
     checkCurrency(row, currency);
     if (account === undefined || product === undefined) return undefined;
-    const at = Math.max(opened, start);
-    for (const problem of own || this.#leavesValues(product) ? this.#problems(product, at, own ?? {}) : []) {
-      const [key = '', ...within] = problem.path;
-      const ownsIt = (own && Object.hasOwn(own, key)) || row.has(String(key));
-      row.reject(
-        ownsIt ? String(key) : 'product',
-        wordProblem(ownsIt ? { ...problem, path: within } : problem),
-      );
+    const at = Math.max(given ?? start, start);
+    const offer = this.#offer(product, at);
+    if (row instanceof FileRow) {
+      const extract = (this.#extract ??= new Extract(row.table));
+      balance = extract.signed(row, balance, offer);
+      if (offer) extract.checkRates(row, offer);
     }
+    if (!row.bad && (row.has('matures') || row.has('current_rate'))) {
+      own ??= {};
+      opened = this.#derive({ row, today: calendar.dayOf(at), balance, own, opened }, offer);
+      if (Object.keys(own).length === 0) own = null;
+    }
+    this.#checkOwn(row, product, at, own);
     const opening: OpeningRow = {
       at,
       account,
       product,
-      opened: calendar.dayOf(opened),
+      opened: opened ?? calendar.dayOf(start),
       balance,
       accrued,
       linkedAccount,
@@ -142,12 +167,9 @@ export class Accounts {
     return awaitsLink ? { ...opening, awaitsLink } : opening;
   }
 
-  #id(row: Row, inFile: boolean): string | undefined {
+  #id(row: Row): string | undefined {
     const account = row.required('account', parseAccountId);
     if (account === undefined) return undefined;
-    if (inFile && /^(?:grand |sub-?)?totals?:?$/i.test(account)) {
-      return row.reject('account', 'looks like a row of totals; remove it');
-    }
     const earlier = this.#seen.get(account);
     if (earlier !== undefined) {
       return row.reject('account', `"${account}" is repeated from ${row.placeOf('account', earlier)}`);
@@ -169,14 +191,74 @@ export class Accounts {
     return linked;
   }
 
-  #own(row: Row): Values | null {
+  #product(row: Row): string | undefined {
+    const { products } = this.#terms.definitions;
+    const name = row.required('product', String);
+    if (name === undefined || Object.hasOwn(products, name)) return name;
+    const names = Object.keys(products).join(', ');
+    return row.reject('product', `there is no product "${name}"; there are ${names}${codeHint(row, 'product')}`);
+  }
+
+  #offer(product: string, at: Instant): Offer | undefined {
+    const standing = this.#standing;
+    const key = at === this.#terms.start ? product : `${at}\n${product}`;
+    return standing && (this.#offers.get(key, () => offerOf(standing, product, at) ?? null) ?? undefined);
+  }
+
+  #own(row: Row, product: string | undefined): Record<string, Json> | null {
     let own: Record<string, Json> | null = null;
-    for (const [key, kind] of this.#ownKinds) {
-      if (!row.has(key)) continue;
+    // Every row of a file has the same columns, and most files have few of these.
+    const kinds =
+      row instanceof FileRow
+        ? (this.#ownColumns ??= this.#ownKinds.filter(([key]) => row.has(key)))
+        : this.#ownKinds;
+    for (const [key, kind] of kinds) {
       const value = parameterIn(row, key, kind) ?? null;
-      if (value !== null) (own ??= {})[key] = value;
+      if (value === null) continue;
+      // An extract of several products fills the columns that do not apply with zeros.
+      if (row instanceof FileRow && typeof value === 'string' && ZERO.test(value) && this.#lacks(product, key)) continue;
+      (own ??= {})[key] = value;
     }
     return own;
+  }
+
+  #lacks(product: string | undefined, key: string): boolean {
+    if (product === undefined) return false;
+    return this.#foreignKeys.get(`${key} ${product}`, () =>
+      this.#problems(product, this.#terms.start, { [key]: '0' }).some(
+        ({ path, message }) => path[0] === key && message.startsWith('is not a parameter'),
+      ),
+    );
+  }
+
+  /** Works `matures` and `current_rate` into the account's own values. */
+  #derive(draft: Omit<Draft, 'offer'>, offer: Offer | undefined): Draft['opened'] {
+    const { row } = draft;
+    const matures = row.optional('matures', parseDay);
+    const current = row.optional('current_rate', parseRate);
+    if (!offer) {
+      const field = matures === undefined ? current !== undefined && 'current_rate' : 'matures';
+      if (field && this.#standing) row.reject(field, 'needs a product that the bank already has');
+      return draft.opened;
+    }
+    const full = { ...draft, offer };
+    if (matures !== undefined) applyMaturity(full, matures);
+    if (current !== undefined) applyCurrentRate(full, current);
+    return full.opened;
+  }
+
+  #checkOwn(row: Row, product: string, at: Instant, own: Values | null): void {
+    if (!own && !this.#leavesValues(product)) return;
+    for (const problem of this.#problems(product, at, own ?? {})) {
+      const [first = '', ...within] = problem.path;
+      const key = String(first);
+      if (!row.has(key)) {
+        row.reject(key === 'term_months' && row.has('matures') ? 'matures' : 'product', wordProblem(problem));
+        continue;
+      }
+      const isCode = this.#ownKinds.some(([each, kind]) => each === key && kind === 'word');
+      row.reject(key, wordProblem({ ...problem, path: within }) + (isCode ? codeHint(row, key) : ''));
+    }
   }
 
   /** Whether each of a product's accounts must give some value of its own. Asked once, since most do not. */
@@ -187,4 +269,9 @@ export class Accounts {
   #problems(product: string, at: Instant, own: Values): readonly Problem[] {
     return this.#parameters?.ownProblems(product, endOf(at), own) ?? [];
   }
+}
+
+function codeHint(row: Row, field: string): string {
+  const code = row instanceof FileRow ? row.cell(field) : '';
+  return code && `; if "${code}" is a code, give values: { ${field}: { CODE: VALUE } }`;
 }

@@ -21,9 +21,13 @@ export async function* bytesOf(path: string): AsyncGenerator<Buffer> {
 export async function contentOf(source: Source): Promise<unknown> {
   if ('list' in source) return source.list.map(withPlainFigures);
   const { path, columns, defaults, ignore, dateOrder, decimalMark, encoding } = source.file;
+  const { sheet, sign, rates, rateUnit, values, where } = source.file;
   const bytes = createHash('sha256');
   for await (const piece of bytesOf(path)) bytes.update(piece);
-  return { bytes: bytes.digest('hex'), columns, defaults, ignore, dateOrder, decimalMark, encoding };
+  // An option that is not given must leave no trace, or a bank would no longer know its scenario.
+  const maps = Object.entries({ values, where }).filter(([, map]) => Object.keys(map).length > 0);
+  const options = { columns, defaults, ignore, dateOrder, decimalMark, encoding, sheet, sign, rates, rateUnit };
+  return { bytes: bytes.digest('hex'), ...options, ...Object.fromEntries(maps) };
 }
 
 /** In these, `1.50` and `1.5` are different text. */

@@ -48,11 +48,17 @@ export function kindsOfParameters(
   const found = new Map<string, CellKind>();
   for (const definition of definitions) {
     for (const [key, schema] of Object.entries(definition.parameters({ ...kinds, count }))) {
-      const kind = kindOf(schema);
+      const declared = kindOf(schema);
+      const kind = declared === 'count' ? countKind(key) : declared;
       found.set(key, (found.get(key) ?? kind) === kind ? kind : 'text');
     }
   }
   return found;
+}
+
+/** A count's name says its unit, if it has one: `term_months`, `days_past_due`. */
+function countKind(key: string): CellKind {
+  return (['months', 'days'] as const).find((unit) => key.split('_').includes(unit)) ?? 'count';
 }
 
 const nested = new Memo<string, Json>(10_000);

@@ -3,6 +3,7 @@ import { parseAccountId } from '../../bank/names.js';
 import type { Instant } from '../../calendar/day.js';
 import type { Scope } from '../../rules/parameters/history.js';
 import type { Layout, Row } from '../files/rows.js';
+import { DATED_HEADERS } from '../files/vocabulary.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
 import { needs, readAllRows, sourceAt, type Reading } from './sources.js';
 
@@ -28,6 +29,7 @@ export async function readSettings(reading: Reading, at: 'required' | 'optional'
       ['key', 'word'],
       ['value', 'any'],
     ]),
+    headers: DATED_HEADERS,
     lacks: at === 'required' ? needs('at', 'key', 'value') : needs('key', 'value'),
     expects: needs('at'),
   };

@@ -1,4 +1,4 @@
-/** A section whose rows are listed in the scenario, or kept in a CSV file that it names. */
+/** A section whose rows are listed in the scenario, or kept in a CSV file or a workbook that it names. */
 
 import iconv from 'iconv-lite';
 import { z } from 'zod';
@@ -11,6 +11,7 @@ import { parseDateFormat } from '../files/dates.js';
 import type { Findings } from '../files/findings.js';
 import { givenValue, Row, type FileSource, type Layout } from '../files/rows.js';
 import { readTable } from '../files/table.js';
+import { wordKey } from '../files/vocabulary.js';
 import { faultOfFile, locateIn, section, unknownKey, type Document } from './document.js';
 import type { Path } from './yaml.js';
 
@@ -29,11 +30,25 @@ const CHUNK_ROWS = 5000;
 
 export const values = z.custom<Values>(isValues, 'must be a map of keys');
 
+/** A list of words, or one alone. YAML reads some words as null, true or false. */
+const words = z.preprocess(
+  (given) => (given === undefined ? given : [given].flat().map((word) => (typeof word === 'boolean' ? String(word) : (word ?? '')))),
+  z.array(anyText).min(1, 'must list at least one'),
+);
+
+const wordKeys = words.transform((all) => all.map(wordKey));
+
 const FILE = z.strictObject({
   file: anyText,
+  sheet: anyText.optional(),
   columns: z.record(z.string(), anyText).default({}),
   defaults: values.default({}),
   ignore: z.array(anyText).default([]),
+  values: z.record(z.string(), values).default({}),
+  where: z.record(z.string(), words).default({}),
+  sign: z.strictObject({ column: anyText, debit: wordKeys, credit: wordKeys.optional() }).optional(),
+  rates: z.literal('own').optional(),
+  rate_unit: z.enum(['percent', 'fraction']).optional(),
   date_format: readWith(parseDateFormat).optional(),
   decimal_mark: z.enum(['.', ',']).optional(),
   encoding: anyText
@@ -54,12 +69,12 @@ export async function sourceAt(reading: Reading, path: Path, value: Json | undef
   if (document.folder === null) return refuse('must be given in full here, since no file may be named');
   const options = isValues(value) ? section(reading, path, FILE) : FILE.parse({ file: value });
   if (!options) return refuse();
-  const { file, date_format: dateOrder, decimal_mark: decimalMark, ...rest } = options;
+  const { file, date_format: dateOrder, decimal_mark: decimalMark, rate_unit: rateUnit, ...rest } = options;
   const located = locateIn(document, file);
   const fault = await faultOfFile(located);
   if (fault) return refuse(`${located} ${fault}`);
   const placeOf = (...within: string[]): string => document.placeOf([...path, ...within]);
-  return { file: { ...rest, path: located, name: located, dateOrder, decimalMark, placeOf } };
+  return { file: { ...rest, path: located, name: located, dateOrder, decimalMark, rateUnit, placeOf } };
 }
 
 export class ListRow extends Row {
@@ -108,6 +123,13 @@ function listRows(reading: Reading, list: readonly Json[], path: Path, layout: L
   });
 }
 
+/** A source's rows, in batches. */
+export function rowsIn(reading: Reading, source: Source, layout: Layout): AsyncIterable<Iterable<Row>> | Iterable<Row[]> {
+  return 'file' in source
+    ? readTable(source.file, layout, reading)
+    : [listRows(reading, source.list, source.path, layout)];
+}
+
 /** What `read` makes of each row, in chunks. A row that it rejects, or makes nothing of, is left out. */
 export async function* readRows<T>(
   reading: Reading,
@@ -115,12 +137,8 @@ export async function* readRows<T>(
   layout: Layout,
   read: (row: Row) => T | undefined,
 ): AsyncGenerator<T[]> {
-  const batches =
-    'file' in source
-      ? readTable(source.file, layout, reading)
-      : [listRows(reading, source.list, source.path, layout)];
   const chunk: T[] = [];
-  for await (const rows of batches) {
+  for await (const rows of rowsIn(reading, source, layout)) {
     for (const row of rows) {
       const made = read(row);
       if (made !== undefined && !row.bad && chunk.push(made) === CHUNK_ROWS) yield chunk.splice(0);
