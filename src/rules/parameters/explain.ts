@@ -6,7 +6,7 @@ import { epochAt, ownValuesAt } from './epochs.js';
 import { comparePoints, type Change, type OwnHistory, type Point } from './history.js';
 import { sourceRates, type Formula } from './rates.js';
 import { stepAt } from './timeline.js';
-import { isTracking } from './values.js';
+import { isTracking, marginIn } from './values.js';
 
 /** One rate in the chain from an account's terms back to the market. */
 export interface Link {
@@ -43,6 +43,15 @@ export function explain(derivation: Derivation, { product, point, own, key, rate
       ? ({ kind: 'product', name: product } as const)
       : ({ kind: 'account', name: key } as const);
   const link = { ...place, rate, ...decision(setting) };
+  const epoch = epochAt(derivation.subjects.product.get(product), point);
+  if (marginIn(ownValue) !== undefined && epoch?.rules !== undefined) {
+    const usual = derivation.productTerms(epoch, epoch.rules).given(point)[key] as Rate;
+    const margin = rate < usual ? `less ${formatRate(usual - rate)}` : `plus ${formatRate(rate - usual)}`;
+    return [
+      { ...link, arithmetic: `${product} at ${formatRate(usual)}% ${margin}` },
+      ...explain(derivation, { product, point, own: null, key, rate: usual }),
+    ];
+  }
   if (!isTracking(value))
     return [{ ...link, arithmetic: value === undefined ? 'the default' : `set to ${formatRate(rate)}%` }];
   return through(derivation, derivation.rates.tracker(value), point, link, new Set());

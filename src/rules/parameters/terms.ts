@@ -1,7 +1,8 @@
 /** Raw values to the terms that rules see. This runs for every account-day, so each stage is remembered. */
 
 import type { z } from 'zod';
-import { formatRate } from '../../money/rate.js';
+import { max, min } from '../../money/decimal.js';
+import { formatRate, type Rate } from '../../money/rate.js';
 import type { Problem } from '../errors.js';
 import type { Json, Values } from '../json.js';
 import { Memo } from '../memo.js';
@@ -9,7 +10,7 @@ import type { Terms } from '../product.js';
 import type { Point } from './history.js';
 import { rateBy, type Formula, type Rates } from './rates.js';
 import { indexAt, movesOf } from './timeline.js';
-import { BadValues, parseEach, parseValue, placed, problemsFrom, replaceTracking } from './values.js';
+import { BadValues, marginIn, parseEach, parseValue, placed, problemsFrom, replaceTracking } from './values.js';
 
 const REMEMBERED_VALUES = 20_000;
 
@@ -53,7 +54,11 @@ export class Declared {
     for (const key in values) {
       const value = values[key] ?? null;
       const read = this.#readers.get(key);
-      if (read && value !== null) terms[key] = placed([key], () => read(this.resolve(value, point)));
+      if (!read || value === null) continue;
+      const margin = key === 'rate' && typeof value === 'object' ? marginIn(value) : undefined;
+      terms[key] = placed([key], () =>
+        margin === undefined ? read(this.resolve(value, point)) : withMargin(terms[key], read(margin) as Rate),
+      );
     }
   }
 
@@ -67,6 +72,12 @@ export class Declared {
     }
     return found;
   }
+}
+
+/** A margin under the product's rate stops at zero, so that a cut does not have savers pay the bank. */
+function withMargin(rate: unknown, margin: Rate): Rate {
+  if (typeof rate !== 'bigint') throw new Error('has a margin, and the product has no rate to add it to');
+  return max(rate + margin, min(rate, 0n));
 }
 
 /** One set of a product's values as one version reads them, through every move of the rates they track. */

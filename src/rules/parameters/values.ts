@@ -47,6 +47,11 @@ export function isTracking(value: Json | undefined): value is Values {
   return isValues(value) && Object.hasOwn(value, 'tracks');
 }
 
+/** The margin in an account's own `rate: { margin }`, which follows its product's rate. */
+export function marginIn(value: Json | undefined): Json | undefined {
+  return isValues(value) && Object.keys(value).length === 1 ? value.margin : undefined;
+}
+
 /** A copy of a value with each tracking rate in it, at any depth, replaced. */
 export function replaceTracking(
   value: Json,

@@ -102,7 +102,7 @@ async function readMarketChanges(reading: Reading): Promise<SeriesChange[]> {
   return changes;
 }
 
-/** It knows the products by name alone. Accounts' own values are checked once the fork has its terms. */
+/** It knows the products as the source has them. Accounts' own values are checked once the fork has its terms. */
 async function accountsReader(
   reading: Reading,
   source: Bank,
@@ -113,7 +113,7 @@ async function accountsReader(
   const { parameters } = (await readPresent(pool, source)).rulebook;
   const names = [...parameters.products(endOf(start)), ...Object.keys(given.products)];
   const definitions = { ...given, products: Object.fromEntries(names.map((name) => [name, {}])) };
-  return new Accounts(reading, { start, definitions, publications: [], settings: [] }, undefined);
+  return new Accounts(reading, { start, definitions, publications: [], settings: [] }, undefined, parameters);
 }
 
 async function readAdded<Row>(

@@ -6,6 +6,7 @@ import { inputSchema, workflowNamed } from '../../bank/runner/instance.js';
 import type { Instant } from '../../calendar/day.js';
 import { versionName } from '../../rules/product.js';
 import type { CellKind, Layout, Row } from '../files/rows.js';
+import { DATED_HEADERS } from '../files/vocabulary.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
 import { needs, readAllRows, sourceAt, type Reading } from './sources.js';
 
@@ -16,6 +17,7 @@ export async function readInstances(reading: Reading, start: Instant): Promise<I
   const kinds = kindsOfParameters(catalogue.all('workflow'), currency);
   const layout: Layout = {
     fields: new Map<string, CellKind>([['at', 'date'], ['workflow', 'word'], ['account', 'text'], ...kinds]),
+    headers: DATED_HEADERS,
     lacks: needs('at', 'workflow', 'account'),
   };
   const source = await sourceAt(reading, ['workflows'], document.values.workflows);
