@@ -10,7 +10,15 @@ import type { Terms } from '../product.js';
 import type { Point } from './history.js';
 import { rateBy, type Formula, type Rates } from './rates.js';
 import { indexAt, movesOf } from './timeline.js';
-import { BadValues, marginIn, parseEach, parseValue, placed, problemsFrom, replaceTracking } from './values.js';
+import {
+  BadValues,
+  marginIn,
+  parseEach,
+  parseValue,
+  placed,
+  problemsFrom,
+  replaceTracking,
+} from './values.js';
 
 const REMEMBERED_VALUES = 20_000;
 
@@ -57,7 +65,9 @@ export class Declared {
       if (!read || value === null) continue;
       const margin = key === 'rate' && typeof value === 'object' ? marginIn(value) : undefined;
       terms[key] = placed([key], () =>
-        margin === undefined ? read(this.resolve(value, point)) : withMargin(terms[key], read(margin) as Rate),
+        margin === undefined
+          ? read(this.resolve(value, point))
+          : withMargin(terms[key], read(margin) as Rate),
       );
     }
   }

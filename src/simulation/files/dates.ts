@@ -98,10 +98,11 @@ function partsOf(text: string, order: DateOrder | undefined): Parts | undefined 
   if (numeric?.[0] === text) return numericParts(numeric, order);
   if (DIGITS.test(text)) return digitParts(text, order);
   // A month with no day stands for its first.
-  const [, year, month = '', date = ''] =
-    YEAR_FIRST.exec(text.replace(YEAR_AND_MONTH, '$1$4-$2$3-1')) ?? [];
+  const [, year, month = '', date = ''] = YEAR_FIRST.exec(text.replace(YEAR_AND_MONTH, '$1$4-$2$3-1')) ?? [];
   if (year !== undefined) return [year, month, date];
-  const named = DAY_THEN_NAME.exec(text.replace(NAME_THEN_DAY, '$2 $1 $3').replace(NAME_THEN_YEAR, '1 $1 $2'));
+  const named = DAY_THEN_NAME.exec(
+    text.replace(NAME_THEN_DAY, '$2 $1 $3').replace(NAME_THEN_YEAR, '1 $1 $2'),
+  );
   if (!named) return undefined;
   const [, first = '', name = '', last = ''] = named;
   const number = String(MONTHS.findIndex((each) => each.startsWith(name.toLowerCase())) + 1);

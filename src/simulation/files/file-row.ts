@@ -7,7 +7,15 @@ import type { Header } from './header.js';
 import { Notation } from './notation.js';
 import type { CsvRecord } from './records.js';
 import { DIRECTION, givenValue, Row, type CellKind, type FileSource, type Layout } from './rows.js';
-import { CREDIT_WORDS, DEBIT_WORDS, DESCRIPTIVE_HEADER, isAmong, keyOf, USUAL_CODES, wordKey } from './vocabulary.js';
+import {
+  CREDIT_WORDS,
+  DEBIT_WORDS,
+  DESCRIPTIVE_HEADER,
+  isAmong,
+  keyOf,
+  USUAL_CODES,
+  wordKey,
+} from './vocabulary.js';
 
 /** A column with more different values than this is not one of codes, and is watched no further. */
 const MAX_CODES = 30;
@@ -67,7 +75,8 @@ export class Table {
   /** Batches of the records below the header. */
   async *records(): AsyncGenerator<readonly CsvRecord[]> {
     const { grid, line: headerLine } = this.header;
-    for await (const records of grid.records(headerLine)) yield records.filter(({ line }) => line > headerLine);
+    for await (const records of grid.records(headerLine))
+      yield records.filter(({ line }) => line > headerLine);
   }
 
   takes({ cells }: CsvRecord): boolean {
@@ -153,7 +162,8 @@ export class FileRow extends Row {
         `is not ${source.encoding ?? 'UTF-8'} text; give the file's encoding, such as encoding: windows-1252`,
       );
     }
-    if (column.usualCodes && Object.hasOwn(column.usualCodes, wordKey(text))) return column.usualCodes[wordKey(text)];
+    if (column.usualCodes && Object.hasOwn(column.usualCodes, wordKey(text)))
+      return column.usualCodes[wordKey(text)];
     const isNumber = this.#record.numbers?.includes(column.index) ?? false;
     const clean = notation.clean(text, column.index, kind ?? column.kind, isNumber);
     return clean ?? givenValue(source.defaults, field);

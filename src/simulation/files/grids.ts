@@ -46,16 +46,26 @@ async function gridsOf(source: Named): Promise<Grid[]> {
   const { name, sheet: wanted } = source;
   const signature = await signatureOf(source);
   if (signature === COMPOUND) {
-    throw new Unreadable(name, 'is an .xls workbook, or has a password; save it as .xlsx with none, or as CSV');
+    throw new Unreadable(
+      name,
+      'is an .xls workbook, or has a password; save it as .xlsx with none, or as CSV',
+    );
   }
   if (signature !== ZIP) {
     if (wanted !== undefined) throw new Unreadable(name, `is not a workbook, so it has no sheet "${wanted}"`);
-    return DELIMITERS.map((delimiter) => ({ name, delimiter, records: () => readRecords(source, delimiter) }));
+    return DELIMITERS.map((delimiter) => ({
+      name,
+      delimiter,
+      records: () => readRecords(source, delimiter),
+    }));
   }
   const sheets = await (await import('./workbook.js')).openWorkbook(source);
   const chosen = wanted === undefined ? sheets : bestNamed(sheets, wanted, (sheet) => sheet.name);
   if (chosen.length === 0) {
-    throw new Unreadable(name, `has no sheet "${wanted}"; it has ${sheets.map((each) => each.name).join(', ')}`);
+    throw new Unreadable(
+      name,
+      `has no sheet "${wanted}"; it has ${sheets.map((each) => each.name).join(', ')}`,
+    );
   }
   return chosen.map((sheet) => ({
     name: `${name}, sheet ${sheet.name}`,

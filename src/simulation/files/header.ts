@@ -60,7 +60,9 @@ export async function findHeader(
   const candidates = heads
     .flatMap((head) => {
       const rows = head.records.map((header) => {
-        const found = new Set(header.cells.slice(0, MAX_COLUMNS).flatMap((name) => claimOf(name)?.field ?? []));
+        const found = new Set(
+          header.cells.slice(0, MAX_COLUMNS).flatMap((name) => claimOf(name)?.field ?? []),
+        );
         const lacking = layout.lacks((field) => found.has(field) || Object.hasOwn(source.defaults, field));
         return { ...head, header, fields: found.size, complete: lacking.length === 0 };
       });
@@ -86,7 +88,8 @@ function claims(source: FileSource, { fields, headers, onlyIfMapped = [] }: Layo
   const claimOf: ClaimOf = (name) => {
     const key = keyOf(name);
     const [given, own] = [mapped.get(key), free.find((field) => keyOf(field) === key)];
-    if (given !== undefined && (given !== DIRECTION || own === undefined)) return { field: given, rank: MAPPED };
+    if (given !== undefined && (given !== DIRECTION || own === undefined))
+      return { field: given, rank: MAPPED };
     if (ignored.has(key)) return undefined;
     if (own !== undefined) return { field: own, rank: OWN_NAME };
     const field = headers && usualField(headers, name);
@@ -160,7 +163,8 @@ class Binding {
     const { sign } = this.#source;
     const signed = this.#layout.direction?.(this.#has);
     if (sign) {
-      if (!signed) this.#errors.push([this.#source.placeOf('sign'), 'this file has no amount for it to sign']);
+      if (!signed)
+        this.#errors.push([this.#source.placeOf('sign'), 'this file has no amount for it to sign']);
       if (this.#indexOf(sign.column) >= 0) this.#columns.set(DIRECTION, this.#indexOf(sign.column));
       return;
     }
@@ -181,7 +185,9 @@ class Binding {
   /** Says whether the file has all that the layout and the scenario ask for. */
   #requireColumns(): boolean {
     const { columns, where, sign } = this.#source;
-    const unbound = Object.entries(columns).flatMap(([field, name]) => (this.#columns.has(field) ? [] : name));
+    const unbound = Object.entries(columns).flatMap(([field, name]) =>
+      this.#columns.has(field) ? [] : name,
+    );
     const named = [...Object.keys(where), ...(sign ? [sign.column] : [])];
     const causes = [
       ...this.#layout
@@ -220,7 +226,8 @@ class Binding {
       hinted.find((field) => absent.includes(field) && !DESCRIPTIVE.has(field)) ??
       absent.find((field) => resembles(name, field)) ??
       (REMARK_HEADER.test(keyOf(name)) ? undefined : this.#layout.expects?.(this.#has)[0]);
-    if (meant === undefined) return findings.note(this.#place(index), 'is not a known column, and is ignored');
+    if (meant === undefined)
+      return findings.note(this.#place(index), 'is not a known column, and is ignored');
     const fixes = `give columns: { ${meant}: ${asYaml(name)} } if so, or ignore: [${asYaml(name)}] if not`;
     this.#errors.push([this.#place(index), `is not a known column, and may be meant as ${meant}; ${fixes}`]);
   }

@@ -2,7 +2,15 @@
 
 import type { Currency } from '../../money/amount.js';
 import { cleanDate, isAllDigits, isIso, needsFormat, orderShownBy, type DateOrder } from './dates.js';
-import { cleanCount, cleanNumber, cleanRate, markShownBy, percentOf, unitsOf, type DecimalMark } from './numbers.js';
+import {
+  cleanCount,
+  cleanNumber,
+  cleanRate,
+  markShownBy,
+  percentOf,
+  unitsOf,
+  type DecimalMark,
+} from './numbers.js';
 import type { CsvRecord } from './records.js';
 import type { CellKind, FileSource } from './rows.js';
 
@@ -61,7 +69,11 @@ export class Notation {
   readonly #inFractions: boolean;
 
   constructor(
- columns: readonly { readonly index: number; readonly kind: CellKind }[], source: FileSource, delimiter: string | undefined, currency: Currency) {
+    columns: readonly { readonly index: number; readonly kind: CellKind }[],
+    source: FileSource,
+    delimiter: string | undefined,
+    currency: Currency,
+  ) {
     for (const { index, kind } of columns) {
       if (kind === 'date' || kind === 'day' || kind === 'any') {
         this.#orders.set(index, new Convention(orderShownBy, source.dateOrder));

@@ -80,5 +80,11 @@ function headerAbove(source: FileSource, { grid, records }: Head, sampleIndex: n
   const rate = choose('rate', mayBeRates);
   const lacking = Object.keys(source.where).find((name) => bestNamed(names, name, String).length === 0);
   if (lacking !== undefined) throw new Unreadable(place, `the header has no column "${lacking}"`);
-  return { grid, line: above?.line ?? 0, names, columns: new Map(Object.entries({ date, rate })), unread: [] };
+  return {
+    grid,
+    line: above?.line ?? 0,
+    names,
+    columns: new Map(Object.entries({ date, rate })),
+    unread: [],
+  };
 }

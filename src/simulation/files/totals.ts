@@ -5,7 +5,7 @@ import { abs } from '../../money/decimal.js';
 import { FileRow, type Table } from './file-row.js';
 import { placeIn } from './findings.js';
 import type { CsvRecord } from './records.js';
-import { TOTALS_LABEL } from './vocabulary.js';
+import { CLOSING_LABEL, TOTALS_LABEL } from './vocabulary.js';
 
 /** Its key, such as the account, is a label; or it has none, and has a label elsewhere or only figures. */
 export function isTotals({ layout, columns }: Table, { cells }: CsvRecord): boolean {
@@ -71,7 +71,8 @@ export async function checkTotals(table: Table): Promise<void> {
   if (unlabelled !== undefined && rows < 2) lacksKey(unlabelled);
   for (const [first, ...others] of tallies) first?.report(others);
   const line = all[0]?.stated.at(-1)?.row.position;
-  if (line !== undefined) findings.note(placeIn(header.grid.name, line), 'is a row of totals, and is left out');
+  if (line !== undefined)
+    findings.note(placeIn(header.grid.name, line), 'is a row of totals, and is left out');
 }
 
 /** One column's sums and stated totals: over all rows, or if `filtered`, over those that `where` takes. */
@@ -90,6 +91,7 @@ class Tally {
   }
 
   add(row: FileRow): void {
+    if (row.mentions(CLOSING_LABEL)) return;
     const amount = this.#amountIn(row) ?? 0n;
     const { rows, credits, debits } = this.#sums;
     this.#sums =

@@ -46,7 +46,12 @@ export function reportClosed(table: Table): void {
     reportStatus(table, column, (word) => isAmong(CLOSED_WORDS, word), 'may be an account that has ended');
 }
 
-function reportStatus(table: Table, column: UnreadColumn, inDoubt: (word: string) => boolean, doubt: string): void {
+function reportStatus(
+  table: Table,
+  column: UnreadColumn,
+  inDoubt: (word: string) => boolean,
+  doubt: string,
+): void {
   const word = wordsIn(column).find(inDoubt);
   if (word === undefined) return;
   const others = [...column.values.keys()].filter((each) => !inDoubt(each));
@@ -61,7 +66,13 @@ export function reportFees(table: Table, isStatement: boolean): void {
     const fix = isStatement
       ? `give columns: { fee: ${asYaml(column.name)} } to take it from the account as well`
       : 'give each fee a row of its own';
-    report(table, column, fee, `"${fee}" is a fee that no payment would take; ${fix}`, 'if the amount allows for it');
+    report(
+      table,
+      column,
+      fee,
+      `"${fee}" is a fee that no payment would take; ${fix}`,
+      'if the amount allows for it',
+    );
   }
 }
 
@@ -80,7 +91,9 @@ export function reportDirections(table: Table, suspect: 'usual' | 'any', fix?: s
   const coded = table.unread.filter((column) => {
     const { size } = column.values;
     const known = STATUS_HEADER.test(keyOf(column.name)) || FEE_HEADER.test(keyOf(column.name));
-    return suspect === 'any' && !known && size > 1 && wordsIn(column).length <= 3 && wordsIn(column).every(isCode);
+    return (
+      suspect === 'any' && !known && size > 1 && wordsIn(column).length <= 3 && wordsIn(column).every(isCode)
+    );
   });
   for (const column of worded.length > 0 ? worded : coded) {
     const words = wordsIn(column);
@@ -97,7 +110,10 @@ export function signOption(header: string, words: readonly string[]): string {
 }
 
 /** A misspelt word under `sign` would make every line a credit. `sides` has what each word was taken for. */
-export function checkSignWords({ source, findings }: Table, sides: ReadonlyMap<string, string | undefined>): void {
+export function checkSignWords(
+  { source, findings }: Table,
+  sides: ReadonlyMap<string, string | undefined>,
+): void {
   if (!source.sign || source.sign.credit || [...sides.values()].includes('debit')) return;
   const words = [...sides.keys()];
   if (words.length < 2 && !words.some((word) => isAmong(LIKELY_DEBIT_WORDS, word))) return;

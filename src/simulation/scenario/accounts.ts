@@ -68,7 +68,12 @@ export class Accounts {
   #extract: Extract | undefined;
   #ownColumns: readonly (readonly [string, CellKind])[] | undefined;
 
-  constructor(reading: Reading, terms: GivenTerms, parameters: Parameters | undefined, standing = parameters) {
+  constructor(
+    reading: Reading,
+    terms: GivenTerms,
+    parameters: Parameters | undefined,
+    standing = parameters,
+  ) {
     this.#standing = standing;
     this.#reading = reading;
     this.#terms = terms;
@@ -196,7 +201,10 @@ export class Accounts {
     const name = row.required('product', String);
     if (name === undefined || Object.hasOwn(products, name)) return name;
     const names = Object.keys(products).join(', ');
-    return row.reject('product', `there is no product "${name}"; there are ${names}${codeHint(row, 'product')}`);
+    return row.reject(
+      'product',
+      `there is no product "${name}"; there are ${names}${codeHint(row, 'product')}`,
+    );
   }
 
   #offer(product: string, at: Instant): Offer | undefined {
@@ -216,7 +224,13 @@ export class Accounts {
       const value = parameterIn(row, key, kind) ?? null;
       if (value === null) continue;
       // An extract of several products fills the columns that do not apply with zeros.
-      if (row instanceof FileRow && typeof value === 'string' && ZERO.test(value) && this.#lacks(product, key)) continue;
+      if (
+        row instanceof FileRow &&
+        typeof value === 'string' &&
+        ZERO.test(value) &&
+        this.#lacks(product, key)
+      )
+        continue;
       (own ??= {})[key] = value;
     }
     return own;

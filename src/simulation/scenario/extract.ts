@@ -45,7 +45,8 @@ export class Extract {
       const word = row.cell(DIRECTION);
       if (this.#directions.size < 10) this.#directions.set(word, side);
       const option = (): string => signOption(this.#table.headerOf(DIRECTION), [...this.#directions.keys()]);
-      if (side === undefined) row.reject(DIRECTION, `"${word}" is neither a debit nor a credit; give ${option()}`);
+      if (side === undefined)
+        row.reject(DIRECTION, `"${word}" is neither a debit nor a credit; give ${option()}`);
       if (side === 'credit' && balance < 0n) row.reject('balance', `is negative, yet marked "${word}"`);
     }
     this.#anyNegative ||= balance < 0n;
@@ -67,7 +68,12 @@ export class Extract {
 
   checkRates(row: FileRow, offer: Offer): void {
     // A term deposit's own rate lasts only for its term, so it stops nothing.
-    if (this.#stopsTracking && offer.tracks && offer.role !== 'term_deposit' && /^[^{]*\d/.test(row.cell('rate'))) {
+    if (
+      this.#stopsTracking &&
+      offer.tracks &&
+      offer.role !== 'term_deposit' &&
+      /^[^{]*\d/.test(row.cell('rate'))
+    ) {
       row.reject(
         'rate',
         `would stop this account tracking, as "${offer.product}" does; give columns: { current_rate: ${this.#table.headerOf('rate')} } to keep it following at this rate's margin, or rates: own to fix it at this rate`,

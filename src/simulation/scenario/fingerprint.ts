@@ -26,7 +26,18 @@ export async function contentOf(source: Source): Promise<unknown> {
   for await (const piece of bytesOf(path)) bytes.update(piece);
   // An option that is not given must leave no trace, or a bank would no longer know its scenario.
   const maps = Object.entries({ values, where }).filter(([, map]) => Object.keys(map).length > 0);
-  const options = { columns, defaults, ignore, dateOrder, decimalMark, encoding, sheet, sign, rates, rateUnit };
+  const options = {
+    columns,
+    defaults,
+    ignore,
+    dateOrder,
+    decimalMark,
+    encoding,
+    sheet,
+    sign,
+    rates,
+    rateUnit,
+  };
   return { bytes: bytes.digest('hex'), ...options, ...Object.fromEntries(maps) };
 }
 

@@ -1,6 +1,14 @@
 /** The fields that an extract gives in place of a parameter, worked into an account's own values. */
 
-import { addMonths, civil, formatDay, monthsSince, parseDay, type Day, type Instant } from '../../calendar/day.js';
+import {
+  addMonths,
+  civil,
+  formatDay,
+  monthsSince,
+  parseDay,
+  type Day,
+  type Instant,
+} from '../../calendar/day.js';
 import type { Amount } from '../../money/amount.js';
 import { formatRate, parseRate, type Rate } from '../../money/rate.js';
 import type { Json } from '../../rules/json.js';
@@ -52,10 +60,13 @@ export function applyMaturity(draft: Draft, matures: Day): void {
     return row.reject('matures', `"${offer.product}" is a product with no term`);
   const opened = (draft.opened ??= openingFor(matures, today, usualTerm));
   const months = monthsUntil(opened, matures);
-  if (months < 1) return row.reject('matures', `is not a month or more after the opening, ${formatDay(opened)}`);
+  if (months < 1)
+    return row.reject('matures', `is not a month or more after the opening, ${formatDay(opened)}`);
   const ends = addMonths(opened, months);
   if (ends !== matures && offer.role !== 'loan') {
-    const [start, end] = ['opened', 'matures'].map((field) => (row instanceof FileRow ? row.table.headerOf(field) : field));
+    const [start, end] = ['opened', 'matures'].map((field) =>
+      row instanceof FileRow ? row.table.headerOf(field) : field,
+    );
     return row.reject(
       'matures',
       `is not a whole number of months after the opening, ${formatDay(opened)}; give ignore: [${start}] to count the term back from it, or ignore: [${end}] to end it on ${formatDay(ends)}`,
@@ -63,9 +74,13 @@ export function applyMaturity(draft: Draft, matures: Day): void {
   }
   // A deposit that has rolled over keeps its first opening day, and is in the last of several like terms.
   const rollsOver = (own.at_maturity ?? offer.terms.at_maturity ?? 'pay_out') !== 'pay_out';
-  if (rollsOver && usualTerm && months % usualTerm === 0 && addMonths(opened, months - usualTerm) <= today) return;
+  if (rollsOver && usualTerm && months % usualTerm === 0 && addMonths(opened, months - usualTerm) <= today)
+    return;
   if (ownTerm !== undefined && ownTerm !== months) {
-    return row.reject('matures', `is ${months} months after the opening, and term_months is ${ownTerm}; give only one`);
+    return row.reject(
+      'matures',
+      `is ${months} months after the opening, and term_months is ${ownTerm}; give only one`,
+    );
   }
   if (months !== usualTerm) own.term_months = String(months);
 }
@@ -92,18 +107,27 @@ export function applyCurrentRate(draft: Draft, current: Rate): void {
   const bonus = rateIn(own.bonus_rate) ?? rateIn(offer.terms.bonus_rate) ?? 0n;
   const wanted = current - bonus;
   if (own[key] !== undefined) {
-    if (rateIn(own[key]) !== wanted) row.reject('current_rate', `differs from the account's ${key}; give only one`);
+    if (rateIn(own[key]) !== wanted)
+      row.reject('current_rate', `differs from the account's ${key}; give only one`);
     return;
   }
   const tiers = (offer.terms.tiers ?? []) as readonly { from: Amount; rate: Rate }[];
   const tier = tiers.find(({ from }) => from <= balance);
   if (tier || own.tiers !== undefined) {
     if (tier?.rate === wanted && own.tiers === undefined) return;
-    return row.reject('current_rate', "is not the rate of the account's tier; give it tiers of its own, or no rate");
+    return row.reject(
+      'current_rate',
+      "is not the rate of the account's tier; give it tiers of its own, or no rate",
+    );
   }
   const usual = rateIn(offer.terms.rate);
   // No margin takes a rate below zero, so an account that is there already can only keep its rate.
-  if (key === 'fixed_rate' || offer.role === 'term_deposit' || usual === undefined || (wanted < 0n && wanted < usual))
+  if (
+    key === 'fixed_rate' ||
+    offer.role === 'term_deposit' ||
+    usual === undefined ||
+    (wanted < 0n && wanted < usual)
+  )
     own[key] = formatRate(wanted);
   else if (wanted !== usual) own.rate = { margin: formatRate(wanted - usual) };
 }

@@ -75,7 +75,8 @@ export async function* readPayments(
       checkCurrency(row, currency);
       if (account === undefined) {
         const amount = transferred(row, from, to, parse);
-        if (!row.bad && at !== undefined && amount !== undefined) payments.push({ at, from, to, amount, reference });
+        if (!row.bad && at !== undefined && amount !== undefined)
+          payments.push({ at, from, to, amount, reference });
       } else if (from !== null || to !== null) row.reject('account', 'cannot be given with from or to');
       else {
         statement.add(row, account, at, reference);
@@ -101,7 +102,8 @@ function transferred(
       : row.reject('to', 'a payment needs from, to or both');
   }
   for (const field of ['debit', 'credit', 'fee']) {
-    if (from !== to && row.value(field) !== undefined) row.reject(field, 'goes with account, not with from or to');
+    if (from !== to && row.value(field) !== undefined)
+      row.reject(field, 'goes with account, not with from or to');
   }
   const amount = row.required('amount', parse);
   if (amount === undefined || amount >= 0n) return amount;

@@ -32,7 +32,10 @@ export const values = z.custom<Values>(isValues, 'must be a map of keys');
 
 /** A list of words, or one alone. YAML reads some words as null, true or false. */
 const words = z.preprocess(
-  (given) => (given === undefined ? given : [given].flat().map((word) => (typeof word === 'boolean' ? String(word) : (word ?? '')))),
+  (given) =>
+    given === undefined
+      ? given
+      : [given].flat().map((word) => (typeof word === 'boolean' ? String(word) : (word ?? ''))),
   z.array(anyText).min(1, 'must list at least one'),
 );
 
@@ -124,7 +127,11 @@ function listRows(reading: Reading, list: readonly Json[], path: Path, layout: L
 }
 
 /** A source's rows, in batches. */
-export function rowsIn(reading: Reading, source: Source, layout: Layout): AsyncIterable<Iterable<Row>> | Iterable<Row[]> {
+export function rowsIn(
+  reading: Reading,
+  source: Source,
+  layout: Layout,
+): AsyncIterable<Iterable<Row>> | Iterable<Row[]> {
   return 'file' in source
     ? readTable(source.file, layout, reading)
     : [listRows(reading, source.list, source.path, layout)];

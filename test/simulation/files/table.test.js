@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import iconv from 'iconv-lite';
-import { errorsOf, expectErrors, loadFile } from '../../support/scenario-files.js';
+import { errorsOf, expectErrors, load, loadFile } from '../../support/scenario-files.js';
 
 const CLEAN = 'account,product,balance,name\na,saver,1234.50,Café One\nb,saver,20,Two\n';
 
@@ -24,6 +24,11 @@ describe('a CSV file as people save it', () => {
     'trailing separators on the rows alone': CLEAN.replaceAll(/(One|Two)\n/g, '$1,\n'),
     'a formatted amount': CLEAN.replace('1234.50', '"£1,234.50"'),
     'a name over two lines': CLEAN.replace('Café One', '"Café\r\nOne"'),
+    'the usual names': CLEAN.replace(/.*/, 'Account No,Product Code,Current Balance,name'),
+    'a row of totals': `${CLEAN}Total,,1254.50\n`,
+    'a bare total': `${CLEAN},,1254.50,\n`,
+    'subtotals and a grand total':
+      CLEAN.replace('One\n', 'One\nSubtotal,,1234.50,\n') + ',,20,Saver total\nGrand Total,,1254.50,',
     'an index column': ',name,balance,product,account\n0,Café One,1234.5,saver,a\n1,Two,20.00,saver,b\n',
   };
   for (const [form, csv] of Object.entries(SAVED)) {
@@ -71,35 +76,54 @@ describe('a CSV file that cannot be trusted', () => {
     ],
     'an amount split at its comma': [`${CLEAN}c,saver,1,234.50,C\n`, 'line 4, column 5'],
     'a split amount before an empty cell': [`${CLEAN}c,saver,£1,234.50,\n`, 'quote any cell'],
-    'a row of totals': [
-      `${CLEAN}Total,saver,1254.50,\n`,
-      'line 4, column 1 (account): looks like a row of totals',
+    'a total that the rows do not make': [
+      `${CLEAN}Total,,1354.50,\n`,
+      'line 4, column 3 (balance): is a row of totals, and says 1354.50 where the rows add up to 1254.50',
     ],
     'no rows at all': ['\n', 'the file is empty'],
     'a missing column': ['id,product,balance\n', 'line 1: the header has no column for account'],
     'a column twice': ['account,product,balance,Balance\n', 'column 4 (Balance): is a second column'],
-    'a workbook': ['PK\x03\x04\x14\x00', 'save it as CSV'],
+    'a workbook cut short': ['PK\x03\x04\x14\x00', 'cannot be read as a workbook'],
+    'an old workbook': [Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'save it as .xlsx'],
+    'a column in another currency': ['account,product,Balance (EUR)\n', 'is in EUR'],
+    'two usual names for a field': [
+      'account,product,Ledger Balance,Curr Bal\n',
+      'columns: { balance: Curr Bal }',
+    ],
     'a control character': [`${CLEAN}c,saver,1,\x1b[31m\n`, 'line 4, column 4 (name): holds a control'],
   };
   for (const [fault, [csv, error]] of Object.entries(BAD)) {
     it(`is refused for ${fault}`, () => expectErrors(accounts(csv), error));
   }
 
-  it('has every error listed in order, up to the limit', async () => {
-    const rows = Array.from({ length: 150 }, (_, n) => (n % 2 ? `a${n}` : `a${n},saver,x`));
-    const lines = await errorsOf(accounts(['account,product,balance', ...rows].join('\n')));
-    expect(lines.pop()).to.equal('Stopped after 100 errors.');
-    expect(lines.map((line) => Number(/line (\d+)/.exec(line)[1]))).to.deep.equal(
-      Array.from({ length: 100 }, (_, n) => n + 2),
+  it('has a repeated error shown three times and then counted', async () => {
+    const rows = Array.from({ length: 200 }, (_, n) => `a${n},saver,${n < 199 ? 'x' : 'y'}`);
+    await expectErrors(
+      accounts(['account,product,balance', ...rows, 'short'].join('\n')),
+      'line 2, column 3',
+      'line 3, column 3',
+      'line 4, column 3',
+      'and 197 more like that, 200 in all, with values such as "y"',
+      'line 202, column 2',
     );
+  });
+
+  it('has its errors listed up to the limit', async () => {
+    const accounts = Array.from({ length: 150 }, (_, n) => ({ account: n, product: 'saver', balance: 'x' }));
+    const lines = await errorsOf(load({ accounts }));
+    expect(lines.pop()).to.equal('Stopped after 100 errors.');
+    expect(lines).to.have.length(100);
   });
 });
 
 describe('an unknown column', () => {
   const MEANT = {
     Rtae: 'rate',
-    'Interest Rate': 'rate',
-    dateOpened: 'opened',
+    'Interest Rate': 'current_rate',
+    whenOpened: 'opened',
+    'Loan Start': 'opened',
+    'Final Maturity': 'matures',
+    'Product End Dt': 'fixed_until',
     acrued: 'accrued',
     term: 'term_months',
   };

@@ -74,7 +74,7 @@ describe('malformed input', () => {
   };
   const TEXTS = {
     'bank.yaml': `start: 2026-01-01\nend: 2026-01-03\nmarket: { base: m.csv }\nproducts:
-  saver: &s { rules: savings, rate: { tracks: base } }\n  twin: *s\naccounts: { file: a.csv, encoding: utf8 }\npayments: p.csv\n`,
+  saver: &s { rules: savings, rate: { tracks: base } }\n  twin: *s\naccounts: { file: a.csv, encoding: utf8, rates: own }\npayments: p.csv\n`,
     'm.csv': 'Rates\ndate,rate\n18 Dec 25,3.75\n01/13/2026,"4,5%"\n',
     'a.csv':
       'account;product;balance;opened;rate\na;saver;1.234,50;15.01.2020;{ tracks: base }\n"b";twin;(5);;2\n',
