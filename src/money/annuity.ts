@@ -19,12 +19,28 @@ export function annuity(principal: Amount, rate: Rate, months: number): Amount {
   let factor = factors.get(key);
   if (factor === undefined) {
     if (factors.size >= MAX_FACTORS) factors.clear();
-    factors.set(key, (factor = exactly(1n << BITS, rate, months)));
+    factors.set(key, (factor = factorFor(rate, months)));
   }
   // The true factor lies between these two. Only a payment within a hair of a tie needs the whole fraction.
   const low = (principal * (factor - 1n) + HALF) >> BITS;
   const high = (principal * (factor + 1n) + HALF) >> BITS;
   return low === high ? low : exactly(principal, rate, months);
+}
+
+/**
+ * A loan book has too many pairs of rate and term to remember, so the power is taken to twice `BITS` places.
+ * Its error is then under 2^-180 of the factor, which leaves the factor right to within its last place.
+ */
+function factorFor(rate: Rate, months: number): bigint {
+  if (rate < 0n) return exactly(1n << BITS, rate, months);
+  const places = 2n * BITS;
+  const one = 1n << places;
+  let [grown, square] = [one, (one * (MONTHLY + rate)) / MONTHLY];
+  for (let left = months; left > 0; left >>= 1) {
+    if (left & 1) grown = (grown * square) >> places;
+    square = (square * square) >> places;
+  }
+  return divideHalfEven((rate * grown) << BITS, MONTHLY * (grown - one));
 }
 
 /** Through powers of some ten thousand bits. */

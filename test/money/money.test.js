@@ -86,4 +86,15 @@ describe('an annuity', () => {
       );
     });
   }
+
+  it('is the exact fraction, rounded once, for any rate and term', () => {
+    const rates = fc.oneof(fc.bigInt(1n, 20n), fc.bigInt(1n, 20_000_000n), fc.bigInt(1n, 2_000_000_000n));
+    const check = (principal, rate, months) => {
+      const [twelve, count] = [1_200_000_000n, BigInt(months)];
+      const grown = (twelve + rate) ** count;
+      const exact = divideHalfEven(principal * rate * grown, twelve * (grown - twelve ** count));
+      expect(annuity(principal, rate, months)).to.equal(exact);
+    };
+    fc.assert(fc.property(fc.bigInt(0n, MAX_AMOUNT), rates, fc.integer({ min: 1, max: 600 }), check), SEEDED);
+  });
 });
