@@ -113,6 +113,14 @@ const TABLE = {
     },
     steps: ['interest.1', 'instalment.1', 'instalment.1.b'],
   },
+  'the end of days of grace': {
+    scenario: {
+      end: '2026-02-02',
+      products: { p: { rules: 'loan', rate: '12', term_months: 12, collection: 'awaited', grace_days: 1 } },
+      accounts: [account('a', 'p', { opened: '2026-01-01' })],
+    },
+    steps: ['interest.1'],
+  },
   'kyc@1': {
     scenario: {
       ...staffed({ workflow: 'kyc', account: 'n', product: 'p' }),
