@@ -6,7 +6,7 @@ import { annuity } from '#src/money/annuity.js';
 import { abs, divideHalfEven } from '#src/money/decimal.js';
 import { formatRate, parseRate } from '#src/money/rate.js';
 
-const [GBP, JPY, KWD] = ['GBP', 'JPY', 'KWD'].map(currencyOf);
+const [GBP, JPY, KWD] = ['GBP', 'JPY', 'KWD'].map((code) => currencyOf(code));
 const SEEDED = { seed: 1, numRuns: 300 };
 
 describe('amounts', () => {

@@ -19,4 +19,22 @@ export function declareRunning(program: Command): void {
     .argument('<scenario>', 'a YAML or JSON file')
     .addOption(jsonOption())
     .action(lazy(() => import('../actions/check.js'), 'check'));
+  program
+    .command('import')
+    .description('print a scenario for an extract or a statement, marking what is left to settle')
+    .argument('<file>', 'a CSV file or an .xlsx workbook')
+    .option('--sheet <name>', 'which sheet, where several could be read')
+    .option('--encoding <name>', "a CSV file's, if it is not UTF-8")
+    .option(
+      '--column <field=header>',
+      'the column that gives a field, such as product="Loan Type"; may be repeated',
+      (pair: string, pairs: string[] | undefined) => [...(pairs ?? []), pair],
+    )
+    .addOption(
+      new Option('--as <kind>', 'what the file is, where its header misleads').choices([
+        'accounts',
+        'statement',
+      ]),
+    )
+    .action(lazy(() => import('../actions/import.js'), 'importFile'));
 }

@@ -40,7 +40,7 @@ interface Claim {
 
 const [MAPPED, OWN_NAME, USUAL_NAME] = [0, 1, 2];
 
-type ClaimOf = (name: string) => Claim | undefined;
+export type ClaimOf = (name: string) => Claim | undefined;
 
 interface Candidate extends Head {
   readonly header: CsvRecord;
@@ -78,7 +78,7 @@ export async function findHeader(
   return new Binding(source, layout, best).bind(claimOf, findings);
 }
 
-function claims(source: FileSource, { fields, headers, onlyIfMapped = [] }: Layout): ClaimOf {
+export function claims(source: FileSource, { fields, headers, onlyIfMapped = [] }: Layout): ClaimOf {
   const mapped = new Map(Object.entries(source.columns).map(([field, name]) => [keyOf(name), field]));
   if (source.sign) mapped.set(keyOf(source.sign.column), mapped.get(keyOf(source.sign.column)) ?? DIRECTION);
   const free = [...fields.keys()].filter(
@@ -218,19 +218,26 @@ class Binding {
   #explain(index: number, findings: Findings): void {
     const name = this.#names[index] ?? '';
     if (name === '') return;
-    const { fields, headers, onlyIfMapped = [] } = this.#layout;
-    const spare = [...onlyIfMapped, ...(this.#layout.spares?.(this.#has) ?? [])];
-    const absent = [...fields.keys()].filter((field) => !this.#columns.has(field) && !spare.includes(field));
-    const hinted = headers ? hintedFields(headers, name).slice(0, 1) : [];
     const meant =
-      hinted.find((field) => absent.includes(field) && !DESCRIPTIVE.has(field)) ??
-      absent.find((field) => resembles(name, field)) ??
+      suspectedField(this.#layout, name, this.#has, (field) => this.#columns.has(field)) ??
       (REMARK_HEADER.test(keyOf(name)) ? undefined : this.#layout.expects?.(this.#has)[0]);
     if (meant === undefined)
       return findings.note(this.#place(index), 'is not a known column, and is ignored');
     const fixes = `give columns: { ${meant}: ${asYaml(name)} } if so, or ignore: [${asYaml(name)}] if not`;
     this.#errors.push([this.#place(index), `is not a known column, and may be meant as ${meant}; ${fixes}`]);
   }
+}
+
+/** The field that an unknown column may give, of those that have no column yet. */
+export function suspectedField(layout: Layout, name: string, has: Has, hasColumn = has): string | undefined {
+  const { fields, headers, onlyIfMapped = [] } = layout;
+  const spare = [...onlyIfMapped, ...(layout.spares?.(has) ?? [])];
+  const absent = [...fields.keys()].filter((field) => !hasColumn(field) && !spare.includes(field));
+  const hinted = headers ? hintedFields(headers, name).slice(0, 1) : [];
+  return (
+    hinted.find((field) => absent.includes(field) && !DESCRIPTIVE.has(field)) ??
+    absent.find((field) => resembles(name, field))
+  );
 }
 
 /** A slip of the keys, an abbreviation, or the field's name among other words. */

@@ -45,6 +45,11 @@ const LAYOUT: Omit<Layout, 'fields'> = {
   direction: (has) => has('balance'),
 };
 
+/** For accounts whose products have these parameters. */
+export function accountsLayout(parameters: Iterable<readonly [string, CellKind]>): Layout {
+  return { ...LAYOUT, fields: new Map([...FIELDS, ...[...parameters].filter(([key]) => !FIELDS.has(key))]) };
+}
+
 const ZERO = /^-?0+(?:\.0+)?$/;
 
 /** One reading of a scenario's accounts, with what can be checked only across them. */
@@ -95,8 +100,7 @@ export class Accounts {
   }
 
   async *read(source: Source): AsyncGenerator<OpeningRow[]> {
-    const layout = { ...LAYOUT, fields: new Map([...FIELDS, ...this.#ownKinds]) };
-    yield* readRows(this.#reading, source, layout, (row) => this.#opening(row));
+    yield* readRows(this.#reading, source, accountsLayout(this.#ownKinds), (row) => this.#opening(row));
     this.#extract?.finish();
   }
 

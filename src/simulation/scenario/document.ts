@@ -11,6 +11,9 @@ import { Malformed, MAX_DEPTH, parseYaml, type Path } from './yaml.js';
 
 const MAX_DOCUMENT_BYTES = 8 * 2 ** 20;
 
+/** What `daybook import` writes wherever a file leaves something for a person to decide. */
+export const FILL_IN = 'FILL_IN';
+
 export interface Document {
   readonly values: Values;
   /** What its paths are relative to. Null where it may name no file, as in a request. */
@@ -106,6 +109,7 @@ export function findFaults(value: Json, path: Path, report: (path: Path, cause: 
 }
 
 function faultOfText(text: string): string | undefined {
+  if (text === FILL_IN) return `is still ${FILL_IN}; replace it as its comment says`;
   if (text.includes('\uFFFD')) return 'is not UTF-8 text; save the file as that';
   try {
     parseShortText(text.trim());

@@ -24,7 +24,7 @@ const FIELDS: readonly (readonly [string, CellKind])[] = [
   ['currency', 'text'],
 ];
 
-const FILE_LAYOUT: Layout = {
+export const FILE_LAYOUT: Layout = {
   fields: new Map([...FIELDS, ['balance', 'amount'], ['fee', 'amount']]),
   headers: PAYMENT_HEADERS,
   // Some banks' amounts allow for the fee beside them and some do not, so someone must say.
