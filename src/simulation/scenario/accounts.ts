@@ -113,7 +113,10 @@ export class Accounts {
     let values = own ?? {};
     for (const { at: effective, key, value, row } of settings) {
       const next = { ...values, [key]: value };
-      const [problem] = this.#problems(product, Math.max(at, effective), next);
+      const [problem] =
+        effective > at
+          ? (this.#parameters?.settingProblems(product, endOf(effective), next, key) ?? [])
+          : this.#problems(product, at, next);
       if (problem) this.#reading.findings.error(row.placeOf('value'), wordProblem(problem));
       else values = next;
     }
