@@ -22,6 +22,7 @@ export interface LoanTerms {
   readonly fixed_until?: Day | undefined;
   readonly instalment?: Amount | undefined;
   readonly arrears: Amount;
+  readonly days_past_due: number;
   readonly collection: 'awaited' | 'assumed';
   readonly grace_days: number;
 }
@@ -159,12 +160,22 @@ export function record({ terms }: LoanFacts, plan: Plan, owed: Amount): Intent[]
   return [keep(plan.behind && overdue === 0n ? replan(plan, terms, owed) : plan), arrears(overdue)];
 }
 
-/** Arrears that come with a loan are its latest instalments; the oldest takes whatever is left over. */
-export function asInstalments(overdue: Amount, { charged, instalment: level }: Plan): Instalment[] {
+/**
+ * Arrears that come with a loan are its latest instalments, and the oldest takes whatever is left over.
+ * Given `days_past_due`, the oldest is the one that had last fallen due that many days ago.
+ */
+export function asInstalments(
+  { day, account, terms }: LoanFacts,
+  { charged, instalment: level }: Plan,
+): Instalment[] {
+  const oldest =
+    terms.days_past_due > 0
+      ? Math.min(Math.max(monthsSince(account.opened, day - terms.days_past_due), 1), charged)
+      : undefined;
   const unpaid: Instalment[] = [];
-  for (let number = charged, left = overdue; left > 0n; number -= 1) {
-    const amount = number <= 1 || level === 0n ? left : min(level, left);
-    unpaid.unshift([String(number), amount]);
+  for (let number = charged, left = terms.arrears; left > 0n; number -= 1) {
+    const amount = number <= (oldest ?? 1) || level === 0n ? left : min(level, left);
+    unpaid.unshift([String(amount === left ? (oldest ?? number) : number), amount]);
     left -= amount;
   }
   return unpaid;

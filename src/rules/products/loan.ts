@@ -46,13 +46,15 @@ export const loan = defineProduct({
     // Like a loan's balance, these are amounts owed, whichever sign a file gives them.
     instalment: kinds.amount.transform(abs).optional(),
     arrears: kinds.amount.transform(abs).default(0n),
+    days_past_due: kinds.count(0, 36_600).default(0),
     collection: collectionIn(kinds),
     grace_days: kinds.count(0, 90).default(5),
   }),
   state: plan,
 
   checkSetting(key, terms) {
-    if (key === 'arrears') return 'is read only at the opening; a payment or an adjustment clears arrears';
+    if (key === 'arrears' || key === 'days_past_due')
+      return 'is read only at the opening; a payment or an adjustment clears arrears';
     if (key !== 'instalment' || terms.instalment === undefined) return undefined;
     if (terms.instalment === 0n) return 'must be more than zero; null returns to the annuity';
     return terms.repayment === 'level' ? undefined : 'is not used while repayment is interest_only';
@@ -74,7 +76,7 @@ export const loan = defineProduct({
         ? post({ step: 'open', amount: -owed, ledgerAccount: 'cash' })
         : transfer({ step: 'advance', amount: -owed, counterparty: account.linkedAccount }),
       accrue(-abs(accrued)),
-      ...chase(facts, { ...agreed, unpaid: asInstalments(terms.arrears, agreed) }, owed),
+      ...chase(facts, { ...agreed, unpaid: asInstalments(facts, agreed) }, owed),
       awaitAnniversary(facts, agreed),
     ];
   },
@@ -130,6 +132,8 @@ function refuseOpening(
 ): Intent | undefined {
   if (owed === 0n) return refuse('no_amount', `${account.id} is a loan of nothing`);
   if (terms.arrears > owed) return refuse('invalid_terms', `${account.id} has more arrears than its balance`);
+  if (terms.days_past_due > 0 && terms.arrears === 0n)
+    return refuse('invalid_terms', `${account.id} is past due, so it needs its arrears too`);
   if (
     terms.fixed_until === undefined
       ? terms.fixed_rate !== undefined
