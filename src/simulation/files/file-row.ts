@@ -36,6 +36,9 @@ interface Column {
   readonly usualCodes: Readonly<Record<string, string>> | undefined;
 }
 
+/** What a workbook has in place of a formula's result. It must not pass for a name or an id. */
+const FORMULA_ERROR = /^#(?:formula |N\/A$|NAME\?$|[A-Z/0]+!$)/;
+
 const folded = (text: string): string => text.trim().toLowerCase();
 
 export class Table {
@@ -128,7 +131,11 @@ export class FileRow extends Row {
   /** A field's cell as the file has it. */
   cell(field: string): string {
     const column = this.table.columns.get(field);
-    return column ? (this.#record.cells[column.index] ?? '').trim() : '';
+    return column ? this.cellAt(column.index) : '';
+  }
+
+  cellAt(index: number): string {
+    return (this.#record.cells[index] ?? '').trim();
   }
 
   /** Whether any cell, read or not, has such text. */
@@ -153,7 +160,7 @@ export class FileRow extends Row {
     const { source, columns, notation } = this.table;
     const column = columns.get(field);
     if (!column) return givenValue(source.defaults, field);
-    const text = (this.#record.cells[column.index] ?? '').trim();
+    const text = this.cellAt(column.index);
     const coded = column.codes?.get(folded(text));
     if (coded !== undefined) return coded ?? givenValue(source.defaults, field);
     if (text === '') return givenValue(source.defaults, field);
@@ -162,6 +169,8 @@ export class FileRow extends Row {
         `is not ${source.encoding ?? 'UTF-8'} text; give the file's encoding, such as encoding: windows-1252`,
       );
     }
+    if (this.#record.numbers && kind !== 'verbatim' && FORMULA_ERROR.test(text))
+      throw new RangeError(`has no value: "${text}"`);
     if (column.usualCodes && Object.hasOwn(column.usualCodes, wordKey(text)))
       return column.usualCodes[wordKey(text)];
     const isNumber = this.#record.numbers?.includes(column.index) ?? false;

@@ -233,7 +233,9 @@ export function suspectedField(layout: Layout, name: string, has: Has, hasColumn
   const { fields, headers, onlyIfMapped = [] } = layout;
   const spare = [...onlyIfMapped, ...(layout.spares?.(has) ?? [])];
   const absent = [...fields.keys()].filter((field) => !hasColumn(field) && !spare.includes(field));
-  const hinted = headers ? hintedFields(headers, name).slice(0, 1) : [];
+  const hinted = (headers ? hintedFields(headers, name) : [])
+    .filter((field) => fields.has(field))
+    .slice(0, 1);
   return (
     hinted.find((field) => absent.includes(field) && !DESCRIPTIVE.has(field)) ??
     absent.find((field) => resembles(name, field))

@@ -8,6 +8,7 @@ import {
   cleanRate,
   markShownBy,
   percentOf,
+  rounded,
   unitsOf,
   type DecimalMark,
 } from './numbers.js';
@@ -15,6 +16,9 @@ import type { CsvRecord } from './records.js';
 import type { CellKind, FileSource } from './rows.js';
 
 const BREAK = /[\t\r\n]+/;
+
+/** A workbook's rates and accruals are often a formula's result, with more decimals than anyone meant. */
+const FINEST_DECIMALS = 6;
 
 /** How a system writes that a date, a rate or a count does not apply. */
 const NO_VALUE = /^(?:-|n\/?a|null)$/i;
@@ -108,13 +112,18 @@ export class Notation {
         return text.toLowerCase();
       case 'amount':
       case 'accrual':
+        if (isNumber && kind === 'accrual')
+          return rounded(cleanNumber(text, '.', this.#units), FINEST_DECIMALS);
         if (isNumber) return cleanNumber(text, '.', this.#units);
         return this.#money(text, index, kind === 'accrual' || this.#currency.decimals >= 3);
       case 'verbatim':
       case 'any':
         return text;
-      default:
-        return NO_VALUE.test(text) ? undefined : this.#measure(text, index, kind);
+      default: {
+        if (NO_VALUE.test(text)) return undefined;
+        const clean = this.#measure(text, index, kind);
+        return isNumber && kind === 'rate' ? rounded(clean, FINEST_DECIMALS) : clean;
+      }
     }
   }
 

@@ -1,7 +1,7 @@
 /** Numbers as people write them, respelled as plain decimals. No value passes through a float. */
 
 import type { Currency } from '../../money/amount.js';
-import { formatDecimal } from '../../money/decimal.js';
+import { divideHalfEven, formatDecimal } from '../../money/decimal.js';
 
 export type DecimalMark = '.' | ',';
 
@@ -114,6 +114,16 @@ export function percentOf(text: string): string {
   if (text.includes('%')) return cleanRate(text);
   const digits = fraction.padEnd(2, '0');
   return formatDecimal(BigInt(whole + digits), digits.length - 2);
+}
+
+/** A plain decimal, half-even to at most this many decimals. */
+export function rounded(text: string, decimals: number): string {
+  const [whole = '', fraction = ''] = text.split('.');
+  if (fraction.length <= decimals) return text;
+  return formatDecimal(
+    divideHalfEven(BigInt(whole + fraction), 10n ** BigInt(fraction.length - decimals)),
+    decimals,
+  );
 }
 
 const COUNT = /^(\d{1,6})(?:[.,]0{1,2})? ?([a-z]*)\.?$/i;

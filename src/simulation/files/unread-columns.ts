@@ -83,10 +83,8 @@ export function reportFees(table: Table, isStatement: boolean): void {
 export function reportDirections(table: Table, suspect: 'usual' | 'any', fix?: string): void {
   const isUsual = (word: string): boolean => isAmong(DEBIT_WORDS, word) || isAmong(CREDIT_WORDS, word);
   const isCode = (word: string): boolean => !looksLikeDate(word) && !/\d[.,:]?\d\d/.test(word);
-  const debitIn = (column: UnreadColumn): string | undefined =>
-    wordsIn(column).find((word) => word !== '-' && isAmong(LIKELY_DEBIT_WORDS, word));
   const worded = table.unread.filter(
-    (column) => debitIn(column) !== undefined && (suspect === 'any' || wordsIn(column).every(isUsual)),
+    (column) => wordsIn(column).some(isLikelyDebit) && (suspect === 'any' || wordsIn(column).every(isUsual)),
   );
   const coded = table.unread.filter((column) => {
     const { size } = column.values;
@@ -95,12 +93,19 @@ export function reportDirections(table: Table, suspect: 'usual' | 'any', fix?: s
       suspect === 'any' && !known && size > 1 && wordsIn(column).length <= 3 && wordsIn(column).every(isCode)
     );
   });
-  for (const column of worded.length > 0 ? worded : coded) {
-    const words = wordsIn(column);
-    const option = fix ?? `give ${signOption(asYaml(column.name), words)}`;
-    const cause = `no amount is negative, and this column, with ${listOf(words, '')}, may give each one's direction`;
-    report(table, column, debitIn(column) ?? words[0] ?? '', `${cause}; if so, ${option}`, 'if not');
-  }
+  for (const column of worded.length > 0 ? worded : coded) reportDirection(table, column, fix);
+}
+
+export function reportDirection(table: Table, column: UnreadColumn, fix?: string): void {
+  const words = wordsIn(column);
+  const option = fix ?? `give ${signOption(asYaml(column.name), words)}`;
+  const cause = `has ${listOf(words, '')}, which may give the direction of amounts that have no sign`;
+  report(table, column, words.find(isLikelyDebit) ?? words[0] ?? '', `${cause}; if so, ${option}`, 'if not');
+}
+
+/** A dash alone is more often a cell with nothing to say. */
+export function isLikelyDebit(word: string): boolean {
+  return word !== '-' && isAmong(LIKELY_DEBIT_WORDS, word);
 }
 
 /** The option to write, with those of a column's words that are likely to mean a debit. */

@@ -102,13 +102,14 @@ export const PAYMENT_HEADERS: Headers = {
     from: keys('from account'),
     to: keys('to account'),
     amount: keys(
-      'transaction amount, txn amount, payment amount, amt, betrag, montant, bedrag, importe, importo',
+      'transaction amount, txn amount, payment amount, amt, value, betrag, montant, bedrag, importe, importo',
     ),
     debit: keys(`money out, paid out, out, debits, debit amount, amount debited, withdrawal, withdrawals,
-      withdrawal amount, withdrawal amt, dr, soll`),
+      withdrawal amount, withdrawal amt, dr, soll, débit euros`),
     credit: keys(`money in, paid in, in, credits, credit amount, amount credited, deposit, deposits,
-      deposit amount, deposit amt, cr, haben`),
-    balance: keys(`running balance, running bal, balance after, balance after transaction, closing balance,
+      deposit amount, deposit amt, cr, haben, crédit euros`),
+    balance:
+      keys(`running balance, running bal, balance amount, balance amt, balance after, balance after transaction, closing balance,
       account balance, ledger balance, saldo, saldo nach buchung, saldo na mutatie, solde, kontostand`),
     currency: CURRENCY,
   },

@@ -31,8 +31,8 @@ export interface Break {
  */
 export function inOrder(lines: readonly Line[]): readonly Line[] {
   const [likely, other] = datesFall(lines) ? [lines.toReversed(), lines] : [lines, lines.toReversed()];
-  let best = { lines: likely, sound: -1 };
-  for (const order of [likely, byDate(other), byDate(likely), other]) {
+  let best = { lines: likely, sound: firstBreak(likely)?.sound ?? Infinity };
+  for (const order of best.sound === Infinity ? [] : [byDate(other), byDate(likely), other]) {
     const sound = firstBreak(order)?.sound ?? Infinity;
     if (sound > best.sound) best = { lines: order, sound };
   }

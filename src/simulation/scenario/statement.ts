@@ -1,30 +1,23 @@
-/** A statement's lines: which way each one's money moves, and the order that they happened in. */
+/** A statement's lines, as payments in the order that they happened. */
 
 import type { PaymentRow } from '../../bank/blueprint.js';
 import type { Instant } from '../../calendar/day.js';
-import { formatAmount, parseAmount, type Amount } from '../../money/amount.js';
-import { abs } from '../../money/decimal.js';
+import { formatAmount, type Amount } from '../../money/amount.js';
 import { FileRow, type Table } from '../files/file-row.js';
-import { isMarkedCredit } from '../files/numbers.js';
-import { DIRECTION, type Row } from '../files/rows.js';
-import { checkSignWords, reportDirections, signOption } from '../files/unread-columns.js';
+import type { Row } from '../files/rows.js';
 import { BALANCE_LABEL, CLOSING_LABEL, keyOf } from '../files/vocabulary.js';
 import { firstBreak, inOrder, type Line } from './running-balance.js';
+import { SignedAmounts } from './signed-amounts.js';
 import type { Reading } from './sources.js';
 
 export class Statement {
   readonly #reading: Reading;
-  readonly #parse = (text: string): Amount => parseAmount(text, this.#reading.currency);
   /** Lines wait here while a later one could still show that they are out of order. */
   #waiting: Line[] = [];
   /** Each account's latest instant, until some account's dates rise and so show that the file runs forwards. */
   #latest: Map<string, Instant> | undefined = new Map();
   #table: Table | undefined;
-  /** Some banks write every debit with a minus. Among plain ones, a minus would mean a refund. */
-  readonly #isNegative: { debit?: boolean; credit?: boolean; fee?: boolean } = {};
-  /** The first line with each form of amount, where nothing else gives its direction. */
-  readonly #firstLine: { negative?: number; plain?: number; credit?: number } = {};
-  readonly #directions = new Map<string, string | undefined>();
+  readonly #amounts: SignedAmounts;
   /** The first line for each of the first two accounts that the file's own column names. */
   readonly #named = new Map<string, number>();
   #namesDefault = false;
@@ -33,6 +26,7 @@ export class Statement {
 
   constructor(reading: Reading) {
     this.#reading = reading;
+    this.#amounts = new SignedAmounts(reading.currency);
   }
 
   /** Whether the row only states a balance, such as the one brought forward. It is then kept as evidence. */
@@ -41,7 +35,7 @@ export class Statement {
     const moves = /\d/.test(row.cell('amount') || row.cell('debit') + row.cell('credit'));
     if (!(moves ? row.mentions(CLOSING_LABEL) : row.mentions(BALANCE_LABEL))) return false;
     this.#table = row.table;
-    const balance = this.#figure(row, 'balance');
+    const balance = this.#amounts.figure(row, 'balance');
     const at = row.quietly('at', (text) => this.#reading.calendar.parseInstant(text));
     this.#noteZero(row);
     if (balance === undefined) return true;
@@ -53,9 +47,9 @@ export class Statement {
   add(row: Row, named: string, at: Instant | undefined, reference: string | null): void {
     if (row instanceof FileRow) this.#table = row.table;
     const account = this.#accountOf(row, named);
-    const amount = this.#signedAmount(row);
-    const fee = this.#oneSided(row, 'fee', this.#figure(row, 'fee')) ?? 0n;
-    const balance = this.#figure(row, 'balance');
+    const amount = this.#amounts.net(row);
+    const fee = this.#amounts.fee(row);
+    const balance = this.#amounts.figure(row, 'balance');
     if (row.bad || at === undefined || amount === undefined) return;
     if (amount === 0n && fee === 0n) this.#noteZero(row);
     if (at > (this.#latest?.get(account) ?? Infinity)) this.#latest = undefined;
@@ -65,7 +59,10 @@ export class Statement {
 
   /** The payments whose order is beyond doubt. */
   take(): PaymentRow[] {
-    const inDoubt = this.#table && (this.#latest || this.#table.columns.has('balance'));
+    const columns = this.#table?.columns;
+    // Lines that stand among transfers are no bank's statement, and must keep their places among them.
+    const isStatement = columns && !columns.has('from') && !columns.has('to');
+    const inDoubt = isStatement && (this.#latest || columns.has('balance'));
     return inDoubt ? [] : this.#waiting.splice(0).flatMap(paymentsOf);
   }
 
@@ -81,17 +78,7 @@ export class Statement {
     const { findings } = this.#reading;
     const broken = firstBreak(lines);
     const proven = !broken && lines.filter(({ balance }) => balance !== undefined).length > 1;
-    const { negative, plain, credit } = this.#firstLine;
-    if (plain !== undefined && negative === undefined && !proven) {
-      if (credit === undefined) reportDirections(table, 'any');
-      else {
-        findings.error(
-          table.placeOf(table.columns.get('amount')?.index ?? 0, plain),
-          `is plain, and line ${credit} is marked as a credit; if plain amounts are debits, give sign: { column: ${table.headerOf('amount')}, debit: [''] }`,
-        );
-      }
-    }
-    checkSignWords(table, this.#directions);
+    this.#amounts.review(table, proven);
     this.#checkAccounts(table);
     if (findings.failed) return;
     const money = (amount: Amount): string => formatAmount(amount, table.currency);
@@ -142,69 +129,6 @@ export class Statement {
     this.#notedZero = true;
     const place = row.placeOf(row.has('amount') ? 'amount' : 'at');
     this.#reading.findings.note(place, 'moves no money, so it and any like it are left out');
-  }
-
-  /** A statement may put a dash where it has no figure. */
-  #figure(row: Row, field: string): Amount | undefined {
-    if (!row.has(field)) return undefined;
-    const written = row.value(field, 'verbatim');
-    return written === '-' || written === '–' ? undefined : row.optional(field, this.#parse);
-  }
-
-  /** The size of a debit, a credit or a fee, which must have the sign of those before it. */
-  #oneSided(row: Row, side: 'debit' | 'credit' | 'fee', amount: Amount | undefined): Amount | undefined {
-    if (!amount) return amount;
-    if ((this.#isNegative[side] ??= amount < 0n) === amount < 0n) return abs(amount);
-    if (side === 'fee') return row.reject(side, 'differs in sign from the fees before it');
-    const other = side === 'debit' ? 'coming in as a credit' : 'going out as a debit';
-    const cause = `differs in sign from the ${side}s before it`;
-    if (row.has(side) || !this.#table) return row.reject(side, `${cause}; write money ${other}`);
-    const header = this.#table.headerOf(DIRECTION);
-    return row.reject('amount', `${cause}; if the amounts' own signs are right, give ignore: [${header}]`);
-  }
-
-  #signedAmount(row: Row): Amount | undefined {
-    const amount = row.optional('amount', this.#parse);
-    const [debit, credit] = [this.#figure(row, 'debit'), this.#figure(row, 'credit')];
-    if (debit === undefined && credit === undefined) {
-      if (amount !== undefined) return row instanceof FileRow ? this.#directed(row, amount) : amount;
-      if (row.bad) return undefined;
-      return row.has('amount')
-        ? row.reject('amount', 'is required')
-        : row.reject('debit', 'a debit or a credit is required');
-    }
-    if (debit && credit) return row.reject('credit', 'a row has a debit or a credit, not both');
-    if (credit && credit < 0n) return row.reject('credit', 'is negative; write money going out as a debit');
-    const net = (credit ?? 0n) - (this.#oneSided(row, 'debit', debit) ?? 0n);
-    if (amount !== undefined && !row.bad && abs(amount) !== abs(net))
-      return row.reject('amount', 'differs from the debit or credit');
-    return net;
-  }
-
-  /** An amount by its column of directions, or else by its own sign. */
-  #directed(row: FileRow, amount: Amount): Amount | undefined {
-    if (amount === 0n) return amount;
-    if (!row.has(DIRECTION)) {
-      const form = amount < 0n ? 'negative' : isMarkedCredit(row.cell('amount')) ? 'credit' : 'plain';
-      this.#firstLine[form] ??= row.position;
-      return amount;
-    }
-    const [word, side] = [row.cell(DIRECTION), row.direction()];
-    if (this.#directions.size < 10) this.#directions.set(word, side);
-    if (side === undefined) {
-      // Where debits have a minus, the column adds nothing to the amounts.
-      if (!row.table.source.sign && (this.#isNegative.debit ?? amount < 0n)) return amount;
-      const option = signOption(row.table.headerOf(DIRECTION), [...this.#directions.keys()]);
-      return row.reject(DIRECTION, `"${word}" is neither a debit nor a credit; give ${option}`);
-    }
-    const size = this.#oneSided(row, side, amount);
-    if (side === 'credit' && amount < 0n && !row.bad && !row.table.source.sign) {
-      const header = row.table.headerOf(DIRECTION);
-      const option = signOption(header, [...this.#directions.keys()]);
-      const fixes = `give ignore: [${header}] if the sign is right, or ${option} if the word is`;
-      return row.reject('amount', `is negative, yet marked "${word}"; ${fixes}`);
-    }
-    return size !== undefined && side === 'debit' ? -size : size;
   }
 }
 

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { formatDay } from '#src/calendar/day.js';
 import { amounts, bankWith, refusalCodes } from '../../support/rules.js';
 import { BASE, expectErrors, load, loadFile } from '../../support/scenario-files.js';
-import { dated, formatted, workbookOf } from '../../support/workbook.js';
+import { dated, formatted, raw, workbookOf } from '../../support/workbook.js';
 
 const SCENARIO = {
   market: { base: { '2025-01-01': 4 } },
@@ -217,6 +217,20 @@ describe('a workbook of accounts', () => {
       ['1001', 123450n, '2020-02-01', { rate: '0.2' }],
       ['1002', 200025n, '2020-02-03', null],
     ]);
+  });
+
+  it("has a formula's rate rounded, and its error refused even as an id", async () => {
+    const book = (account) => ({
+      Book: [
+        ['account', 'product', 'rate'],
+        [account, 'saver', 13 / 3],
+      ],
+    });
+    expect((await open(book('a')))[0].own).to.eql({ rate: '4.333333' });
+    await expectErrors(
+      open(book(raw(' t="e"><v>#REF!</v>'))),
+      'sheet Book: line 2, column 1 (account): has no value',
+    );
   });
 
   it('asks which sheet where several would do', async () => {

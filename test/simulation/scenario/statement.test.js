@@ -57,6 +57,9 @@ describe("a statement's directions", () => {
     expect(await moves(csv, { sign: { column: 'amount', debit: [''] } })).to.deep.equal([100, -30]);
   });
 
+  it('are not taken from the signs because one line is a reversal', () =>
+    expectErrors(read(`${two('Art', 'Haben', 'Soll')}2026-01-07,-5,Haben\n`), 'sign: { column: Art'));
+
   it('are not lost where the account is given as the payee', () =>
     expectErrors(read(two('Type', 'CR', 'DR'), { defaults: { to: 'a' } }), 'as account, not as to'));
 });
@@ -121,6 +124,11 @@ describe("a statement's lines", () => {
     await expectErrors(read('at,amount\n2026-01-05,10\n,10\n'), 'line 3, column 1 (at): is required');
     const csv = 'at,amount\n2026-01-05,10\n2026-01-05,10\n,20\n2026-01-06,1\n';
     await expectErrors(read(csv), 'line 4, column 1 (at): is required');
+  });
+
+  it('keep their places among transfers', async () => {
+    const csv = 'at,account,to,amount\n2026-01-05,a,,1\n2026-01-05,,a,2\n2026-01-04,a,,3\n';
+    expect(await moves(csv, { defaults: {} })).to.deep.equal([1, 2, 3]);
   });
 
   it('say what balance they start from', async () => {
