@@ -12,7 +12,7 @@ export function postgresTool(name) {
 }
 
 /** Dumps one database and restores it into another, with the commands that docs/operations.md gives. */
-export async function dumpAndRestore(from, to, between = () => undefined) {
+export async function dumpAndRestore(from, to, between = () => Promise.resolve()) {
   const runbook = readFileSync(new URL('../../docs/operations.md', import.meta.url), 'utf8');
   const cwd = mkdtempSync(join(tmpdir(), 'daybook-dump-'));
   const PATH = dirname(postgresTool('pg_dump')) + delimiter + process.env.PATH;
