@@ -5,6 +5,7 @@ import { readPayment } from '#src/bank/reads/payments.js';
 import { notice } from '#src/rules/index.js';
 import { beginBank, command } from '../support/bank.js';
 import { blocksOf, column } from '../support/facts.js';
+import { useProcesses } from '../support/processes.js';
 import { seenWith, settle, settledBank, useBanks } from '../support/stepping.js';
 import { failureOf } from '../support/waiting.js';
 
@@ -30,6 +31,7 @@ async function expectSound(bank, lastClose) {
 
 describe('a blocked account', () => {
   const place = useBanks();
+  const start = useProcesses(place);
   const setAside = (bank, account) => command(bank, 'set_aside', { account, reason: 'beyond repair' });
 
   it('can be frozen and set aside after days of being blocked, and those days then close', async () => {
@@ -76,7 +78,9 @@ describe('a blocked account', () => {
     const banks = seenWith(place.banks, { plugins: [{ ...notice, name: 'fragile', resume: () => null }] });
     const payments = [{ at: '2026-01-01T10:00', from: 'bad', amount: '5' }];
     const bank = await settledBank(banks, { ...BOOK, payments, end: '2026-02-02' });
-    expect(await setAside(bank, 'bad')).to.include({ amount: '1030.00' });
+    const { stdout } = await start(['accounts', 'set-aside', 'bad', '--reason', 'stuck', '--bank', bank.name])
+      .ended;
+    expect(stdout).to.include('with 1,030.00 in suspense');
     await expectSound(await settle(bank), '2026-02-01');
   });
 });

@@ -25,6 +25,7 @@ const POSTS_BY_ROLES = {
   'checker admin': ['retry_gate', 'acknowledge_gate', 'redeliver_message', 'discard_message'],
   'maker admin': [
     'adjust',
+    'set_account_aside',
     'publish',
     'set',
     'withdraw_setting',

@@ -38,7 +38,13 @@ describe('payments over HTTP', () => {
       '422 idempotency_key_reused',
     );
     expect(await api.balance(ten.from)).to.equal('90.00');
-    const stored = { ...replies[0].body, reversed_by: null, raised_by: 'the app' };
+    const stored = {
+      ...replies[0].body,
+      reversed_by: null,
+      raised_by: 'the app',
+      status: 'done',
+      failure: null,
+    };
     for (const path of ['/payments/by-key/one%2Fkey', '/payments/one%2Fkey'])
       expect((await api.get(path)).body).to.eql(stored);
     expect((await api.get(`/payments/${stored.id}`)).body).to.eql(stored);
