@@ -21,7 +21,7 @@ const POSTS_BY_ROLES = {
     'close_account',
     'start_instance',
   ],
-  'maker checker admin': ['resolve_gate'],
+  'maker checker admin': ['resolve_gate', 'give_up_gate'],
   'checker admin': ['retry_gate', 'acknowledge_gate', 'redeliver_message', 'discard_message'],
   'maker admin': [
     'adjust',
