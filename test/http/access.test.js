@@ -22,7 +22,13 @@ const POSTS_BY_ROLES = {
     'start_instance',
   ],
   'maker checker admin': ['resolve_gate', 'give_up_gate'],
-  'checker admin': ['retry_gate', 'acknowledge_gate', 'redeliver_message', 'discard_message'],
+  'checker admin': [
+    'retry_gate',
+    'acknowledge_gate',
+    'redeliver_message',
+    'discard_message',
+    'enable_endpoint',
+  ],
   'maker admin': [
     'adjust',
     'set_account_aside',
