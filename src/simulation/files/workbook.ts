@@ -162,8 +162,12 @@ class CellText implements Visitor {
   }
 }
 
-/** The format writes a control character as `_x000D_`. */
-function unescaped(text: string): string {
+/**
+ * The format writes a control character as `_x000D_`. The result is a copy, since V8 keeps a whole piece of the
+ * sheet for as long as a reader keeps any text that was cut from it.
+ */
+function unescaped(cut: string): string {
+  const text = Buffer.from(cut).toString();
   if (!text.includes('_x')) return text;
   return text
     .replaceAll(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))

@@ -233,5 +233,5 @@ function count(column: Column, { cells, numbers }: CsvRecord): void {
     if (numbers?.includes(index)) column.numbers.add(text);
   }
   column.last = text;
-  column.anyNegative ||= /[-−(]|dr/i.test(text);
+  column.anyNegative ||= /[-−(]|dr/i.test(text) && /\d/.test(text);
 }

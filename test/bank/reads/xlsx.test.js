@@ -77,6 +77,8 @@ describe('exports and reports as workbooks', () => {
     );
     // The bond keeps the rate that it opened at, though its series has since doubled.
     expect(terms).to.deep.include({ bond: ['3.65', '2027-01-28', null], current: ['36.5', null, null] });
+    expect(terms.loan.slice(0, 2)).to.eql(['14.6', '2027-01-02']);
+    expect(terms.loan[2]).to.equal('900.70');
   });
 
   it('refuses a table that no sheet can take, and writes nothing', async () => {

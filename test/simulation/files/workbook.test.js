@@ -29,6 +29,24 @@ async function refusalOf(promise) {
   return `${error.place}: ${error.message}`;
 }
 
+/** Reads each workbook in a process with a heap of 64 MB, keeping each row's first cell. */
+async function readInSmallHeap(paths) {
+  const program = `
+    import { openWorkbook } from '#src/simulation/files/workbook.js';
+    for (const path of process.argv.slice(1)) {
+      try {
+        const [ids, [sheet]] = [[], await openWorkbook({ path, name: path })];
+        for await (const records of sheet.records()) for (const { cells } of records) ids.push(cells[0]);
+        console.log(ids.length, 'rows');
+      } catch (error) {
+        console.log(error.message);
+      }
+    }`;
+  const flags = ['--max-old-space-size=64', '--input-type=module', '-e', program];
+  const { stdout } = await promisify(execFile)(process.execPath, [...flags, ...paths]);
+  return stdout.trimEnd().split('\n');
+}
+
 describe("a workbook's cells", () => {
   it('have the 15 digits that a spreadsheet shows, whatever their format rounds to', () =>
     expectCells([
@@ -132,6 +150,16 @@ describe("a workbook's sheets", () => {
   });
 });
 
+describe('a large sheet', () => {
+  it('leaves none of itself in memory with the ids that its reader keeps', async () => {
+    const text = (value) => `<c t="inlineStr"><is><t>${value}</t></is></c>`;
+    const row = Buffer.from(`<row>${text('GB00ACCT10000001')}${text('x'.repeat(10_000))}</row>`);
+    const sheet = Readable.from(['<a>', ...Array(10_000).fill(row), '</a>']);
+    const path = pathOf(await zipOf({ ...partsOf({ Data: [] }), [SHEET]: sheet }, { compressionLevel: 1 }));
+    expect(await readInSmallHeap([path])).to.eql(['10000 rows']);
+  });
+});
+
 describe('a workbook that cannot be read', () => {
   const parts = partsOf({ Data: [['amount'], [1234]] });
 
@@ -169,21 +197,7 @@ describe('a workbook that cannot be read', () => {
       [pathOf(await withPart(SHEET, '<a><row r="1048577"/></a>')), '1048576 rows'],
       [pathOf(await withPart(SHEET, '<row><c r="XFD1"><v>1</v></c></row>')), '500 columns'],
     ];
-    const program = `
-      import { openWorkbook } from '#src/simulation/files/workbook.js';
-      for (const path of process.argv.slice(1)) {
-        try {
-          for await (const _ of (await openWorkbook({ path, name: path }))[0].records());
-          console.log('read');
-        } catch (error) {
-          console.log(error.message);
-        }
-      }`;
-    const flags = ['--max-old-space-size=64', '--input-type=module', '-e', program];
-    const { stdout } = await promisify(execFile)(process.execPath, [
-      ...flags,
-      ...cases.map(([path]) => path),
-    ]);
-    cases.forEach(([, text], index) => expect(stdout.split('\n')[index]).to.include(text));
+    const outcomes = await readInSmallHeap(cases.map(([path]) => path));
+    cases.forEach(([, text], index) => expect(outcomes[index]).to.include(text));
   });
 });
