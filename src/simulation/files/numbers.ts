@@ -140,7 +140,7 @@ const COUNT_UNITS = {
 
 /** `36 months` or `3 years` as `36`. Anything else is left for the field to refuse. */
 export function cleanCount(written: string, kind: keyof typeof COUNT_UNITS): string {
-  const text = written.normalize('NFKC');
+  const text = withoutExponent(written) ?? written.normalize('NFKC');
   const [, digits, unit] = COUNT.exec(text) ?? [];
   if (digits === undefined || !unit) return text.replace(/[.,]0{1,2}$/, '');
   const size = COUNT_UNITS[kind].find(([words]) => words.test(unit))?.[1];

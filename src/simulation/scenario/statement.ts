@@ -108,7 +108,8 @@ export class Statement {
     if (!(row instanceof FileRow) || given === undefined || typeof given === 'object') return named;
     if (named === String(given)) this.#namesDefault = true;
     else if (this.#named.size < 2 && !this.#named.has(named)) this.#named.set(named, row.position);
-    return (this.#standsForDefault ??= standsForDefault(row.table)) ? String(given) : named;
+    this.#standsForDefault ??= standsForDefault(row.table);
+    return this.#standsForDefault ? String(given) : named;
   }
 
   #checkAccounts(table: Table): void {
