@@ -9,7 +9,7 @@ const LOAN = { product: 'mortgage', balance: 100_000, opened: '2025-06-15' };
 
 describe('a loan that is brought in at its current rate', () => {
   const place = useBanks();
-  const printed = printing(place, { bank: 'margins' });
+  const printed = printing(place, { bank: 'margins', limit: 100 });
   let bank;
   before(async () => {
     bank = await settledBank(place.banks, {

@@ -74,15 +74,14 @@ export async function* readPayments(
       const reference = row.optional('reference', parseShortText) ?? null;
       checkCurrency(row, currency);
       if (account === undefined) {
+        statement.release(payments);
         const amount = transferred(row, from, to, parse);
         if (!row.bad && at !== undefined && amount !== undefined)
           payments.push({ at, from, to, amount, reference });
       } else if (from !== null || to !== null) row.reject('account', 'cannot be given with from or to');
-      else {
-        statement.add(row, account, at, reference);
-        for (const payment of statement.take()) payments.push(payment);
-      }
+      else statement.add(row, account, at, reference);
     }
+    statement.release(payments);
     yield* inChunks(payments);
   }
   if (table) reviewUnread(table);

@@ -70,7 +70,8 @@ export class SignedAmounts {
   /** Positive for money that comes in. Undefined once the row is rejected. */
   net(row: Row): Amount | undefined {
     const amount = row.optional('amount', this.#parse);
-    const [debit, credit] = [this.figure(row, 'debit'), this.figure(row, 'credit')];
+    const debit = this.figure(row, 'debit');
+    const credit = this.figure(row, 'credit');
     if (debit === undefined && credit === undefined) {
       if (amount !== undefined) return row instanceof FileRow ? this.#directed(row, amount) : amount;
       if (row.bad) return undefined;

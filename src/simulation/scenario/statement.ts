@@ -32,6 +32,8 @@ export class Statement {
   /** Whether the row only states a balance, such as the one brought forward. It is then kept as evidence. */
   addBalance(row: Row, account: string): boolean {
     if (!(row instanceof FileRow)) return false;
+    // With no description, nothing could say so.
+    if (row.table.header.names.length === row.table.columns.size && !row.has('reference')) return false;
     const moves = /\d/.test(row.cell('amount') || row.cell('debit') + row.cell('credit'));
     if (!(moves ? row.mentions(CLOSING_LABEL) : row.mentions(BALANCE_LABEL))) return false;
     this.#table = row.table;
@@ -57,21 +59,25 @@ export class Statement {
     this.#waiting.push({ at, account, amount, fee, reference, balance, position: row.position });
   }
 
-  /** The payments whose order is beyond doubt. */
-  take(): PaymentRow[] {
+  /** Moves the lines so far to `payments`, unless a later one could still show that they are out of order. */
+  release(payments: PaymentRow[]): void {
+    if (this.#waiting.length === 0) return;
     const columns = this.#table?.columns;
     // Lines that stand among transfers are no bank's statement, and must keep their places among them.
     const isStatement = columns && !columns.has('from') && !columns.has('to');
-    const inDoubt = isStatement && (this.#latest || columns.has('balance'));
-    return inDoubt ? [] : this.#waiting.splice(0).flatMap(paymentsOf);
+    if (isStatement && (this.#latest || columns.has('balance'))) return;
+    for (const line of this.#waiting) addPayments(line, payments);
+    this.#waiting = [];
   }
 
   /** After the last row: the remaining payments, oldest first. Reports what the file's own evidence contradicts. */
-  *finish(): Generator<PaymentRow> {
+  finish(): PaymentRow[] {
     const table = this.#table;
-    const lines = table ? inOrder(this.#waiting) : this.#waiting;
+    const lines = inOrder(this.#waiting);
     if (table && !this.#reading.findings.failed) this.#review(table, lines);
-    for (const line of lines) yield* paymentsOf(line);
+    const payments: PaymentRow[] = [];
+    for (const line of lines) addPayments(line, payments);
+    return payments;
   }
 
   #review(table: Table, lines: readonly Line[]): void {
@@ -140,10 +146,8 @@ function standsForDefault(table: Table): boolean {
   return columns.account === undefined && values.account === undefined && keyOf(header) !== 'account';
 }
 
-function paymentsOf({ at, account, amount, fee, reference }: Line): PaymentRow[] {
-  const payments: PaymentRow[] = [];
+function addPayments({ at, account, amount, fee, reference }: Line, payments: PaymentRow[]): void {
   if (amount > 0n) payments.push({ at, from: null, to: account, amount, reference });
   if (amount < 0n) payments.push({ at, from: account, to: null, amount: -amount, reference });
   if (fee > 0n) payments.push({ at, from: account, to: null, amount: fee, reference });
-  return payments;
 }
