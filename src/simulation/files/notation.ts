@@ -15,6 +15,9 @@ import {
 import type { CsvRecord } from './records.js';
 import type { CellKind, FileSource } from './rows.js';
 
+/** How most amounts are written, which needs no respelling. */
+const TWO_DECIMALS = /^-?\d+\.\d\d$/;
+
 const BREAK = /[\t\r\n]+/;
 
 /** A workbook's rates and accruals are often a formula's result, with more decimals than anyone meant. */
@@ -153,6 +156,7 @@ export class Notation {
 
   #money(text: string, index: number, hasThirdDecimal: boolean): string {
     const column = this.#marks.get(index);
+    if (column?.style === '.' && TWO_DECIMALS.test(text)) return text;
     column?.check(text, 'decimal mark');
     const mark = column?.style ?? sharedStyle(this.#marks);
     if (mark === undefined && markShownBy(text) === 'either') {

@@ -15,7 +15,7 @@ import { ACCOUNT_HEADERS } from '../files/vocabulary.js';
 import { Extract } from './extract.js';
 import { applyCurrentRate, applyMaturity, offerOf, type Draft, type Offer } from './own-terms.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
-import { checkCurrency, needs, readRows, type Reading, type Source } from './sources.js';
+import { checkCurrency, instantParser, needs, readRows, type Reading, type Source } from './sources.js';
 import type { DatedSetting, GivenTerms } from './terms.js';
 
 export const MAX_ACCOUNTS = 10_000_000;
@@ -69,6 +69,7 @@ export class Accounts {
   readonly #standing: Parameters | undefined;
   readonly #offers = new Memo<string, Offer | null>(10_000);
   readonly #foreignKeys = new Memo<string, boolean>();
+  readonly #parseInstant: (text: string) => Instant;
   #anyRow: Row | undefined;
   #extract: Extract | undefined;
   #ownColumns: readonly (readonly [string, CellKind])[] | undefined;
@@ -81,6 +82,7 @@ export class Accounts {
   ) {
     this.#standing = standing;
     this.#reading = reading;
+    this.#parseInstant = instantParser(reading);
     this.#terms = terms;
     this.#parameters = parameters;
     const { catalogue, currency } = reading;
@@ -141,7 +143,7 @@ export class Accounts {
     this.#anyRow = row;
     const account = this.#id(row);
     const product = this.#product(row);
-    const given = row.optional('opened', (text) => calendar.parseInstant(text));
+    const given = row.optional('opened', this.#parseInstant);
     let opened = given === undefined ? undefined : calendar.dayOf(given);
     let balance = row.optional('balance', (text) => parseAmount(text, currency)) ?? 0n;
     const accrued = row.optional('accrued', (text) => parseAccrual(text, currency)) ?? 0n;

@@ -6,7 +6,15 @@ import { FileRow, type Table } from '../files/file-row.js';
 import type { CellKind, Has, Layout, Row } from '../files/rows.js';
 import { reportDirections, reportFees, reportUnmade } from '../files/unread-columns.js';
 import { PAYMENT_HEADERS } from '../files/vocabulary.js';
-import { checkCurrency, inChunks, needs, rowsIn, type Reading, type Source } from './sources.js';
+import {
+  checkCurrency,
+  inChunks,
+  instantParser,
+  needs,
+  rowsIn,
+  type Reading,
+  type Source,
+} from './sources.js';
 import { Statement } from './statement.js';
 
 const isTransfer = (has: Has): boolean => has('from') || has('to');
@@ -53,9 +61,10 @@ export async function* readPayments(
   source: Source,
   start: Instant,
 ): AsyncGenerator<PaymentRow[]> {
-  const { calendar, currency } = reading;
+  const { currency } = reading;
+  const parseInstant = instantParser(reading);
   const parseAt = (text: string): Instant => {
-    const at = calendar.parseInstant(text);
+    const at = parseInstant(text);
     if (at < start) throw new RangeError(`${text} is before the start, ${formatInstant(start)}`);
     return at;
   };

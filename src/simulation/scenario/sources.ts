@@ -3,10 +3,12 @@
 import iconv from 'iconv-lite';
 import { z } from 'zod';
 import type { Calendar } from '../../calendar/calendar.js';
+import type { Instant } from '../../calendar/day.js';
 import type { Currency } from '../../money/amount.js';
 import type { Catalogue } from '../../rules/catalogue.js';
 import { isValues, type Json, type Values } from '../../rules/json.js';
 import { anyText, readWith } from '../../rules/kinds.js';
+import { Memo } from '../../rules/memo.js';
 import { parseDateFormat } from '../files/dates.js';
 import type { Findings } from '../files/findings.js';
 import { givenValue, Row, type FileSource, type Layout } from '../files/rows.js';
@@ -189,4 +191,11 @@ export function checkCurrency(row: Row, { code }: Currency): void {
   const given = row.optional('currency', (each) => each.toUpperCase());
   if (given !== undefined && given !== code)
     row.reject('currency', `"${given}" is not the bank's currency, ${code}`);
+}
+
+/** A long file has few different dates, so each is parsed once. */
+export function instantParser({ calendar }: Reading): (text: string) => Instant {
+  const known = new Memo<string, Instant>(50_000);
+  const parse = (text: string): Instant => calendar.parseInstant(text);
+  return (text) => (text.length > 'YYYY-MM-DD'.length ? parse(text) : known.get(text, parse));
 }
