@@ -13,11 +13,11 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { Command } from 'commander';
 import { z } from 'zod';
-import { schemaOf } from '../src/bank/bank.js';
+import { schemaOf } from '../src/postgres/bank.js';
 import { failureOf } from '../src/cli/failure.js';
 import { wholeNumber } from '../src/cli/declare/options.js';
-import { throwawayCluster } from '../src/db/cluster/throwaway.js';
-import { openClient } from '../src/db/pool.js';
+import { throwawayCluster } from '../src/local/throwaway.js';
+import { openClient } from '../src/postgres/driver/pool.js';
 
 const HERE = fileURLToPath(new URL('../..', import.meta.url));
 const MAIN = 'dist/src/cli/main.js';

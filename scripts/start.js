@@ -3,7 +3,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { databaseAddress } from '#src/db/cluster/address.js';
+import { databaseAddress } from '#src/local/address.js';
 
 const BANK = ['--bank', 'building-society'];
 const COMMANDS = [

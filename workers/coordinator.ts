@@ -1,4 +1,4 @@
-import { log } from '../src/db/log.js';
+import { log } from '../src/postgres/driver/log.js';
 import { runCoordinator } from '../src/fleet/coordinator.js';
 import { runProcess } from '../src/fleet/process.js';
 

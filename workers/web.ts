@@ -1,5 +1,5 @@
 import { consoleRouter } from '../src/console/router.js';
-import { log } from '../src/db/log.js';
+import { log } from '../src/postgres/driver/log.js';
 import { runProcess } from '../src/fleet/process.js';
 import { startWatchdog } from '../src/fleet/watchdog.js';
 import { addressFrom, startWeb } from '../src/http/server.js';

@@ -2,14 +2,14 @@
 
 import { realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Bank } from '../../src/bank/bank.js';
-import { readPresent } from '../../src/bank/parameters/rulebook.js';
-import { commitAccounts } from '../../src/bank/sweep/commit.js';
-import { decide, type Decided } from '../../src/bank/sweep/shard.js';
-import { unfinishedRanges } from '../../src/bank/sweep/ranges.js';
-import { sweepOf } from '../../src/bank/sweep/sweep.js';
-import { findBinaries, serverOwner } from '../../src/db/cluster/binaries.js';
-import { openClient, openPool } from '../../src/db/pool.js';
+import type { Bank } from '../../src/postgres/bank.js';
+import { readPresent } from '../../src/postgres/parameters/rulebook.js';
+import { commitAccounts } from '../../src/postgres/sweep/commit.js';
+import { decide, type Decided } from '../../src/postgres/sweep/shard.js';
+import { unfinishedRanges } from '../../src/postgres/sweep/ranges.js';
+import { sweepOf } from '../../src/postgres/sweep/sweep.js';
+import { findBinaries, serverOwner } from '../../src/local/binaries.js';
+import { openClient, openPool } from '../../src/postgres/driver/pool.js';
 import { runFile, secondsOf, type Rig } from './rig.js';
 import type { Measure } from './rounds.js';
 

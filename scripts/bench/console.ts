@@ -1,14 +1,14 @@
 /** Every page of the console, through a real web process: at rest, and while a month's end posts to the book. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Bank } from '../../src/bank/bank.js';
-import { execute } from '../../src/bank/commands/execute.js';
-import { COMMANDS } from '../../src/bank/commands/kinds.js';
-import { listAccounts } from '../../src/bank/reads/accounts.js';
-import { listEvents, readCascade } from '../../src/bank/reads/events.js';
+import type { Bank } from '../../src/postgres/bank.js';
+import { execute } from '../../src/postgres/commands/execute.js';
+import { COMMANDS } from '../../src/core/commands/kinds.js';
+import { listAccounts } from '../../src/postgres/reads/accounts.js';
+import { listEvents, readCascade } from '../../src/postgres/reads/events.js';
 import { Links } from '../../src/console/links.js';
 import { beginSession } from '../../src/console/sessions.js';
-import { freePort } from '../../src/db/cluster/throwaway.js';
+import { freePort } from '../../src/local/throwaway.js';
 import { createToken, hashOf } from '../../src/http/access/tokens.js';
 import { mixedBook } from './books.js';
 import { duration, figure, heading, whole } from './report.js';

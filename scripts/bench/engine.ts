@@ -2,8 +2,8 @@
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatDay, parseDay } from '../../src/calendar/day.js';
-import { pause } from '../../src/db/listener.js';
+import { formatDay, parseDay } from '../../src/values/calendar/day.js';
+import { pause } from '../../src/postgres/driver/listener.js';
 import { bareProcedure, durableSteps, plainLedger, textbookLoop } from './baselines.js';
 import { book, mixedBook, postingBook, RATE_RISE, savingsBook } from './books.js';
 import { duration, figure, heading, percent, times, whole } from './report.js';

@@ -2,9 +2,9 @@
 
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { asCsv, type Cell, type Sheet } from '../../src/bank/reads/exports.js';
-import { asWorkbook } from '../../src/bank/reads/xlsx.js';
-import { dayFrom, formatDay } from '../../src/calendar/day.js';
+import { asCsv, type Cell, type Sheet } from '../../src/postgres/reads/exports.js';
+import { asWorkbook } from '../../src/postgres/reads/xlsx.js';
+import { dayFrom, formatDay } from '../../src/values/calendar/day.js';
 import { book } from './books.js';
 import { duration, figure, heading, times, whole } from './report.js';
 import { CLI, runFile, type Rig } from './rig.js';

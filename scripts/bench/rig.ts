@@ -7,15 +7,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import type { Bank } from '../../src/bank/bank.js';
-import { Banks } from '../../src/bank/banks.js';
-import { setTarget } from '../../src/bank/clock/tick.js';
-import { throwawayCluster, type ThrowawayCluster } from '../../src/db/cluster/throwaway.js';
-import { Database } from '../../src/db/database.js';
+import type { Bank } from '../../src/postgres/bank.js';
+import { Banks } from '../../src/postgres/banks.js';
+import { setTarget } from '../../src/postgres/clock/tick.js';
+import { throwawayCluster, type ThrowawayCluster } from '../../src/local/throwaway.js';
+import { Database } from '../../src/postgres/driver/database.js';
 import { awaitHalt } from '../../src/fleet/rest.js';
 import { Catalogue } from '../../src/rules/catalogue.js';
-import { beginRun } from '../../src/simulation/run.js';
-import { readScenario } from '../../src/simulation/scenario/read.js';
+import { beginRun } from '../../src/analysis/run.js';
+import { readScenario } from '../../src/scenario/read.js';
 
 export const runFile = promisify(execFile);
 

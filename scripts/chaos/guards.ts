@@ -62,18 +62,18 @@ const GUARDS: Record<string, Guard> = {
   source_key: {
     edits: [
       ['migrations/bank/001_record.sql', 'create unique index events_source', 'create index events_source'],
-      ['dist/src/bank/commands/keys.js', 'new Keys([...stored, ...made])', 'new Keys(stored)'],
+      ['dist/src/postgres/commands/keys.js', 'new Keys([...stored, ...made])', 'new Keys(stored)'],
     ],
     harm: /^exactly once: .* took effect [2-9] times/,
   },
   bank_lock: {
-    edits: [['dist/src/bank/clock/clock.js', 'pg_advisory_xact_lock(', 'pg_advisory_xact_lock_shared(']],
+    edits: [['dist/src/postgres/clock/clock.js', 'pg_advisory_xact_lock(', 'pg_advisory_xact_lock_shared(']],
     harm: /^(model|verify): /,
   },
   synchronous_tick: {
     edits: [
       [
-        'dist/src/bank/clock/tick.js',
+        'dist/src/postgres/clock/tick.js',
         'await lockBank(transaction, bank);',
         "$& await transaction.query((await import('slonik')).sql.unsafe`set local synchronous_commit = off`);",
       ],

@@ -1,7 +1,7 @@
 /** A client of one bank, which remembers every command that it sent and all that it heard back. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Verdict } from '../../src/bank/audit/verify.js';
+import type { Verdict } from '../../src/postgres/audit/verify.js';
 import type { Draw } from './draw.js';
 import type { Act } from './model/terms.js';
 import type { Rig } from './rig/rig.js';

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { parseDay, type Day } from '../calendar/day.js';
-import { InvalidInput } from '../rules/errors.js';
-import type { Json, Values } from '../rules/json.js';
+import { parseDay, type Day } from '../values/calendar/day.js';
+import { InvalidInput } from '../values/errors.js';
+import type { Json, Values } from '../values/json.js';
 import { readWith } from '../rules/kinds.js';
 
 /** Reads one argument or option, or throws InvalidInput that names it. */

@@ -1,10 +1,10 @@
 /** A comparison on the terminal, and in files. */
 
-import { asCsv } from '../bank/reads/exports.js';
-import { BALANCE_SHEETS, comparisonSvg } from '../simulation/compare/charts.js';
-import type { Compared, Comparison, Figures, Measure, Span } from '../simulation/compare/comparison.js';
-import { comparisonPage } from '../simulation/compare/page.js';
-import { comparisonSheet, linesIn, shareOfFirst, showsArrears } from '../simulation/compare/sheet.js';
+import { asCsv } from '../postgres/reads/exports.js';
+import { BALANCE_SHEETS, comparisonSvg } from '../analysis/compare/charts.js';
+import type { Compared, Comparison, Figures, Measure, Span } from '../analysis/compare/comparison.js';
+import { comparisonPage } from '../analysis/compare/page.js';
+import { comparisonSheet, linesIn, shareOfFirst, showsArrears } from '../analysis/compare/sheet.js';
 import type { FORMATS } from './declare/forking.js';
 import { jsonText, prepareOutput, sheetRenderers } from './files.js';
 import { grouped, pour, show, tabulate, tell } from './output.js';

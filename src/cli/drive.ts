@@ -1,12 +1,12 @@
 /** Takes a bank to its target with a fleet of the command's own, showing progress. */
 
 import { SingleBar } from 'cli-progress';
-import { readBlocks } from '../bank/accounts/blocks.js';
-import type { Bank } from '../bank/bank.js';
-import type { Banks } from '../bank/banks.js';
-import type { Timeline } from '../bank/clock/timeline.js';
-import { readSummary, type Summary } from '../bank/reads/summary.js';
-import { formatDay } from '../calendar/day.js';
+import { readBlocks } from '../postgres/accounts/blocks.js';
+import type { Bank } from '../postgres/bank.js';
+import type { Banks } from '../postgres/banks.js';
+import type { Timeline } from '../postgres/clock/timeline.js';
+import { readSummary, type Summary } from '../postgres/reads/summary.js';
+import { formatDay } from '../values/calendar/day.js';
 import { LocalFleet } from '../fleet/local-fleet.js';
 import { stopSignal } from '../fleet/process.js';
 import { awaitHalt, type Halt } from '../fleet/rest.js';

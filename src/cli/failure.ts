@@ -1,5 +1,5 @@
-import { isUnreachable } from '../db/errors.js';
-import { InvalidInput, reasonOf, Refusal } from '../rules/errors.js';
+import { isUnreachable } from '../postgres/driver/errors.js';
+import { InvalidInput, reasonOf, Refusal } from '../values/errors.js';
 import { printableLines } from './printable.js';
 
 /** A login that is turned down, and a database that is not there. */

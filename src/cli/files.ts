@@ -2,9 +2,9 @@
 
 import { access, constants, writeFile } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
-import { asCsv, asJson, type Sheet } from '../bank/reads/exports.js';
-import { asWorkbook } from '../bank/reads/xlsx.js';
-import { InvalidInput } from '../rules/errors.js';
+import { asCsv, asJson, type Sheet } from '../postgres/reads/exports.js';
+import { asWorkbook } from '../postgres/reads/xlsx.js';
+import { InvalidInput } from '../values/errors.js';
 import { tell } from './output.js';
 
 export type Content = string | Buffer | AsyncIterable<string>;

@@ -3,7 +3,7 @@
 
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { InvalidInput } from '../rules/errors.js';
+import { InvalidInput } from '../values/errors.js';
 import { declareAccess } from './declare/access.js';
 import { declareBanking } from './declare/banking.js';
 import { declareBooks } from './declare/books.js';

@@ -1,13 +1,13 @@
 /** The one way that the command line sends a command, and prints its reply. */
 
 import { userInfo } from 'node:os';
-import type { Bank } from '../bank/bank.js';
-import type { CommandKind, Reply } from '../bank/commands/command.js';
-import { execute } from '../bank/commands/execute.js';
-import { ReplayedRefusal } from '../bank/commands/keys.js';
-import { accountId } from '../bank/names.js';
-import { Refusal } from '../rules/errors.js';
-import { isValues, type Json } from '../rules/json.js';
+import type { Bank } from '../postgres/bank.js';
+import type { CommandKind, Reply } from '../core/commands/command.js';
+import { execute } from '../postgres/commands/execute.js';
+import { ReplayedRefusal } from '../postgres/commands/keys.js';
+import { accountId } from '../values/names.js';
+import { Refusal } from '../values/errors.js';
+import { isValues, type Json } from '../values/json.js';
 import { readArgument } from './arguments.js';
 import type { SendOptions } from './declare/options.js';
 import { show, worded } from './output.js';

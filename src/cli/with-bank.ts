@@ -1,6 +1,6 @@
-import type { Bank } from '../bank/bank.js';
-import type { Banks } from '../bank/banks.js';
-import { isUnreachable } from '../db/errors.js';
+import type { Bank } from '../postgres/bank.js';
+import type { Banks } from '../postgres/banks.js';
+import { isUnreachable } from '../postgres/driver/errors.js';
 import { withBanks } from '../fleet/process.js';
 import type { SendOptions } from './declare/options.js';
 

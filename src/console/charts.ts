@@ -1,8 +1,8 @@
 /** Charts for pages. Only here do amounts and rates become floats, and only to be drawn. */
 
-import type { Trend } from '../bank/reads/trends.js';
-import { formatDay } from '../calendar/day.js';
-import { lineChart, type Chart } from '../simulation/compare/chart.js';
+import type { Trend } from '../postgres/reads/trends.js';
+import { formatDay } from '../values/calendar/day.js';
+import { lineChart, type Chart } from '../analysis/compare/chart.js';
 import { WORDING } from './wording.js';
 
 /** An SVG's words shrink with it, so each chart is drawn twice, and the stylesheet shows the one that fits. */

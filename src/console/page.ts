@@ -1,13 +1,13 @@
 /** What a page is. Routing, access and the test of every role all come from these. */
 
 import type { z } from 'zod';
-import type { Bank } from '../bank/bank.js';
-import type { CommandKind } from '../bank/commands/command.js';
+import type { Bank } from '../postgres/bank.js';
+import type { CommandKind } from '../core/commands/command.js';
 import type { Actor } from '../gates/decisions.js';
 import type { Permission } from '../http/access/roles.js';
 import type { Holder } from '../http/access/tokens.js';
 import type { Web } from '../http/web.js';
-import type { Values } from '../rules/json.js';
+import type { Values } from '../values/json.js';
 import type { Links } from './links.js';
 
 export type Form = Readonly<Record<string, string>>;

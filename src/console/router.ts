@@ -2,9 +2,9 @@
 
 import express, { type NextFunction, type Request, type Response, type Router } from 'express';
 import helmet from 'helmet';
-import { countAwaiting } from '../bank/approvals/inbox.js';
-import type { Bank } from '../bank/bank.js';
-import { log } from '../db/log.js';
+import { countAwaiting } from '../postgres/approvals/inbox.js';
+import type { Bank } from '../postgres/bank.js';
+import { log } from '../postgres/driver/log.js';
 import { may } from '../http/access/roles.js';
 import { hashOf, type Holder } from '../http/access/tokens.js';
 import { demand, Problem, problemOf } from '../http/problem.js';

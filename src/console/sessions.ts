@@ -3,8 +3,8 @@
 import { randomBytes } from 'node:crypto';
 import { sql, type DatabasePool } from 'slonik';
 import { z } from 'zod';
-import { inRegistry } from '../db/migrations.js';
-import type { Session } from '../db/pool.js';
+import { inRegistry } from '../postgres/driver/migrations.js';
+import type { Session } from '../postgres/driver/pool.js';
 import { createToken, hashOf, Holder, isTokenOf } from '../http/access/tokens.js';
 
 const SESSIONS = inRegistry('sessions');

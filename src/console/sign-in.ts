@@ -1,7 +1,7 @@
 /** From a token, or the one-time link, to a session. */
 
 import express, { type Request, type Response, type Router } from 'express';
-import { log } from '../db/log.js';
+import { log } from '../postgres/driver/log.js';
 import type { Holder } from '../http/access/tokens.js';
 import { Problem } from '../http/problem.js';
 import { report } from '../http/replier.js';

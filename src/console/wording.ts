@@ -1,8 +1,8 @@
 /** Figures, times and terms as the pages show them. Amounts stay decimal strings throughout. */
 
-import { standingOf } from '../bank/approvals/reads.js';
-import type { Headline } from '../bank/reads/headlines.js';
-import { counted, grouped } from '../bank/reads/wording.js';
+import { standingOf } from '../postgres/approvals/reads.js';
+import type { Headline } from '../postgres/reads/headlines.js';
+import { counted, grouped } from '../postgres/reads/wording.js';
 import { Memo } from '../rules/memo.js';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];

@@ -3,15 +3,15 @@
  * bank's lock and the keys make a repeat harmless.
  */
 
-import type { Bank } from '../bank/bank.js';
-import type { Banks } from '../bank/banks.js';
-import { planTick, tick } from '../bank/clock/tick.js';
-import { readTimeline, type Timeline } from '../bank/clock/timeline.js';
-import { COORDINATOR_CHANNEL, sendWork } from '../bank/jobs.js';
-import { adopt } from '../bank/parameters/adoption.js';
-import { listen } from '../db/listener.js';
-import { logTrouble } from '../db/log.js';
-import { endStuckSessions } from '../db/stuck-sessions.js';
+import type { Bank } from '../postgres/bank.js';
+import type { Banks } from '../postgres/banks.js';
+import { planTick, tick } from '../postgres/clock/tick.js';
+import { readTimeline, type Timeline } from '../postgres/clock/timeline.js';
+import { COORDINATOR_CHANNEL, sendWork } from '../postgres/jobs.js';
+import { adopt } from '../postgres/parameters/adoption.js';
+import { listen } from '../postgres/driver/listener.js';
+import { logTrouble } from '../postgres/driver/log.js';
+import { endStuckSessions } from '../postgres/driver/stuck-sessions.js';
 import { untilAborted } from './process.js';
 import { Recovery } from './recovery.js';
 

@@ -1,13 +1,13 @@
 /** A worker's `gate-tick` and `outbox` jobs. */
 
 import { z } from 'zod';
-import { consequencesOf } from '../bank/approvals/consequences.js';
-import { endpointsOf, wakeGateTick, wakeOutbox } from '../bank/approvals/jobs.js';
-import type { Bank } from '../bank/bank.js';
-import type { Banks } from '../bank/banks.js';
-import { catchUp } from '../bank/commands/present.js';
-import { pause } from '../db/listener.js';
-import { logTrouble } from '../db/log.js';
+import { consequencesOf } from '../postgres/approvals/consequences.js';
+import { endpointsOf, wakeGateTick, wakeOutbox } from '../postgres/approvals/jobs.js';
+import type { Bank } from '../postgres/bank.js';
+import type { Banks } from '../postgres/banks.js';
+import { catchUp } from '../postgres/commands/present.js';
+import { pause } from '../postgres/driver/listener.js';
+import { logTrouble } from '../postgres/driver/log.js';
 import { deliverDue, hasDueMessages } from '../gates/outbox/delivery.js';
 import { selectUnsettled, tickGates } from '../gates/tick.js';
 

@@ -1,15 +1,15 @@
 /** What every Daybook process does first and last. */
 
 import { once } from 'node:events';
-import { Banks } from '../bank/banks.js';
-import { databaseAddress } from '../db/cluster/address.js';
-import { Database } from '../db/database.js';
-import { pause } from '../db/listener.js';
-import { log, logTrouble } from '../db/log.js';
-import { isUnreachable } from '../db/errors.js';
-import { gapInWords } from '../db/wall.js';
+import { Banks } from '../postgres/banks.js';
+import { databaseAddress } from '../local/address.js';
+import { Database } from '../postgres/driver/database.js';
+import { pause } from '../postgres/driver/listener.js';
+import { log, logTrouble } from '../postgres/driver/log.js';
+import { isUnreachable } from '../postgres/driver/errors.js';
+import { gapInWords } from '../postgres/driver/wall.js';
 import { readEndpoints } from '../gates/outbox/endpoints.js';
-import { InvalidInput } from '../rules/errors.js';
+import { InvalidInput } from '../values/errors.js';
 import { loadCatalogue } from '../rules/plugins.js';
 
 export interface ProcessOptions {

@@ -1,10 +1,10 @@
 /** Recovery is replay: work whose facts have stopped moving is sent again. There are no leases or heartbeats. */
 
-import type { Bank } from '../bank/bank.js';
-import type { Timeline } from '../bank/clock/timeline.js';
-import { keyOf, type Work } from '../bank/jobs.js';
-import { countRangesLeft } from '../bank/sweep/ranges.js';
-import { readSweep } from '../bank/sweep/run.js';
+import type { Bank } from '../postgres/bank.js';
+import type { Timeline } from '../postgres/clock/timeline.js';
+import { keyOf, type Work } from '../postgres/jobs.js';
+import { countRangesLeft } from '../postgres/sweep/ranges.js';
+import { readSweep } from '../postgres/sweep/run.js';
 
 const STALL_MS = 1500;
 

@@ -1,11 +1,11 @@
-import type { Bank } from '../bank/bank.js';
-import { isAtRest, readOwed } from '../bank/clock/owed.js';
-import { planTick } from '../bank/clock/tick.js';
-import { readTimeline, type Timeline } from '../bank/clock/timeline.js';
-import { DAY_MS } from '../calendar/day.js';
-import { isUnreachable } from '../db/errors.js';
-import { pause } from '../db/listener.js';
-import { logTrouble } from '../db/log.js';
+import type { Bank } from '../postgres/bank.js';
+import { isAtRest, readOwed } from '../postgres/clock/owed.js';
+import { planTick } from '../postgres/clock/tick.js';
+import { readTimeline, type Timeline } from '../postgres/clock/timeline.js';
+import { DAY_MS } from '../values/calendar/day.js';
+import { isUnreachable } from '../postgres/driver/errors.js';
+import { pause } from '../postgres/driver/listener.js';
+import { logTrouble } from '../postgres/driver/log.js';
 
 const POLL_MS = 50;
 

@@ -6,10 +6,10 @@
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
-import { presumeCrash, readCrashes, withdrawCrash } from '../bank/accounts/crashes.js';
-import type { Host } from '../bank/bank.js';
-import { logTrouble } from '../db/log.js';
-import { openPool, type ConnectionSpec } from '../db/pool.js';
+import { presumeCrash, readCrashes, withdrawCrash } from '../postgres/accounts/crashes.js';
+import type { Host } from '../postgres/bank.js';
+import { logTrouble } from '../postgres/driver/log.js';
+import { openPool, type ConnectionSpec } from '../postgres/driver/pool.js';
 import { RunningRule, runningRule, type RuleCall } from '../rules/running-rule.js';
 
 /** A rule takes microseconds, and to fill even a small heap takes many times this. */

@@ -1,14 +1,14 @@
 /** A worker: takes jobs for any bank in the database. */
 
-import { askRetry } from '../bank/accounts/blocks.js';
-import type { Bank } from '../bank/bank.js';
-import type { Banks } from '../bank/banks.js';
-import { tickForSelf } from '../bank/clock/tick.js';
-import { BankJob, wakeCoordinators, type Work } from '../bank/jobs.js';
-import { runSequenceJob } from '../bank/sequence/sequence.js';
-import { runRootJob, runShardJob } from '../bank/sweep/run.js';
-import { log, logTrouble } from '../db/log.js';
-import { reasonOf } from '../rules/errors.js';
+import { askRetry } from '../postgres/accounts/blocks.js';
+import type { Bank } from '../postgres/bank.js';
+import type { Banks } from '../postgres/banks.js';
+import { tickForSelf } from '../postgres/clock/tick.js';
+import { BankJob, wakeCoordinators, type Work } from '../postgres/jobs.js';
+import { runSequenceJob } from '../postgres/sequence/sequence.js';
+import { runRootJob, runShardJob } from '../postgres/sweep/run.js';
+import { log, logTrouble } from '../postgres/driver/log.js';
+import { reasonOf } from '../values/errors.js';
 import { startGateJobs } from './gate-jobs.js';
 
 /** Jobs that one worker runs at once: while one waits for Postgres, the other runs rules. */

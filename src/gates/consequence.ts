@@ -1,11 +1,11 @@
 /** Runs a resolved gate's consequence. "Running" is a database lock, and the gate is read again under it. */
 
 import { sql, type DatabaseTransactionConnection } from 'slonik';
-import { isTransient } from '../db/errors.js';
-import { logTrouble } from '../db/log.js';
-import { openClient, type Transaction } from '../db/pool.js';
-import { reasonOf } from '../rules/errors.js';
-import type { Json } from '../rules/json.js';
+import { isTransient } from '../postgres/driver/errors.js';
+import { logTrouble } from '../postgres/driver/log.js';
+import { openClient, type Transaction } from '../postgres/driver/pool.js';
+import { reasonOf } from '../values/errors.js';
+import type { Json } from '../values/json.js';
 import { findGate, tableOf, type Gate, type Owner } from './gate.js';
 import { HOLD_MS, takePermit, type Permit } from './permit.js';
 import { markEnded, type Ending } from './store.js';

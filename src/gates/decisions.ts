@@ -1,11 +1,11 @@
 /** What people do to a gate. Each function wants a transaction in which nobody else can close that gate. */
 
 import { sql } from 'slonik';
-import type { Instant } from '../calendar/day.js';
-import type { Transaction } from '../db/pool.js';
-import { writeTogether } from '../db/together.js';
+import type { Instant } from '../values/calendar/day.js';
+import type { Transaction } from '../postgres/driver/pool.js';
+import { writeTogether } from '../postgres/driver/together.js';
 import { checkAgreement } from '../rules/answers.js';
-import { InvalidInput, Refusal } from '../rules/errors.js';
+import { InvalidInput, Refusal } from '../values/errors.js';
 import { ADMIN, CHECKER, findGate, tableOf, type Gate, type Owner } from './gate.js';
 import { discardHeld } from './outbox/messages.js';
 import { storeResolutions, type Resolution } from './store.js';

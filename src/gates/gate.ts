@@ -2,10 +2,10 @@
 
 import { sql, type FragmentSqlToken, type IdentifierSqlToken } from 'slonik';
 import { z } from 'zod';
-import { column } from '../db/columns.js';
-import type { Database } from '../db/database.js';
-import type { Session } from '../db/pool.js';
-import type { Json, Values } from '../rules/json.js';
+import { column } from '../postgres/driver/columns.js';
+import type { Database } from '../postgres/driver/database.js';
+import type { Session } from '../postgres/driver/pool.js';
+import type { Json, Values } from '../values/json.js';
 
 /** Whoever's schema holds the gates and the outbox. */
 export interface Owner {

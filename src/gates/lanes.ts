@@ -1,8 +1,8 @@
 /** Work that waits on the outside runs here, beside the jobs, so that it takes no job's slot. */
 
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Database } from '../db/database.js';
-import { logTrouble } from '../db/log.js';
+import type { Database } from '../postgres/driver/database.js';
+import { logTrouble } from '../postgres/driver/log.js';
 import type { Owner } from './gate.js';
 
 /** Tasks that one lane runs at once. Each may hold a connection of its own. */

@@ -2,10 +2,10 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Instant } from '../calendar/day.js';
-import { arrayOf, asTimestamp, column, insertRows, selectRows, type Write } from '../db/columns.js';
-import type { Session } from '../db/pool.js';
-import type { Json, Values } from '../rules/json.js';
+import type { Instant } from '../values/calendar/day.js';
+import { arrayOf, asTimestamp, column, insertRows, selectRows, type Write } from '../postgres/driver/columns.js';
+import type { Session } from '../postgres/driver/pool.js';
+import type { Json, Values } from '../values/json.js';
 import { CHECKER, tableOf, type GateIntent, type GateKind, type Owner } from './gate.js';
 
 export interface NewGate {

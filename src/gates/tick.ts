@@ -2,8 +2,8 @@
 
 import { sql, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
-import { column } from '../db/columns.js';
-import { log } from '../db/log.js';
+import { column } from '../postgres/driver/columns.js';
+import { log } from '../postgres/driver/log.js';
 import { applyGate, applyOnce, reportIfCut, type Consequences } from './consequence.js';
 import { unsettledGates, type Owner } from './gate.js';
 import { inLane } from './lanes.js';

@@ -7,8 +7,8 @@ import express, {
   type RequestHandler,
   type Response,
 } from 'express';
-import { log } from '../db/log.js';
-import { InvalidInput } from '../rules/errors.js';
+import { log } from '../postgres/driver/log.js';
+import { InvalidInput } from '../values/errors.js';
 import type { Holder } from './access/tokens.js';
 import { BODY_BYTES, readBody } from './body.js';
 import { API_HEADERS } from './headers.js';

@@ -2,8 +2,8 @@
 
 import type { IncomingMessage } from 'node:http';
 import { parse } from 'lossless-json';
-import { InvalidInput, reasonOf } from '../rules/errors.js';
-import type { Json } from '../rules/json.js';
+import { InvalidInput, reasonOf } from '../values/errors.js';
+import type { Json } from '../values/json.js';
 import { Problem } from './problem.js';
 
 export const BODY_BYTES = { ordinary: 64 * 1024, large: 1024 * 1024 };

@@ -1,9 +1,9 @@
 /** A route that runs one of the bank's commands. */
 
 import { z } from 'zod';
-import type { Command, CommandKind, Fields, Reply } from '../bank/commands/command.js';
-import { InvalidInput } from '../rules/errors.js';
-import type { Json, Values } from '../rules/json.js';
+import type { Command, CommandKind, Fields, Reply } from '../core/commands/command.js';
+import { InvalidInput } from '../values/errors.js';
+import type { Json, Values } from '../values/json.js';
 import { bankRoute, type Answer, type BankCall, type Description, type Route } from './route.js';
 
 export const Held = z

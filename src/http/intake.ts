@@ -1,12 +1,12 @@
 /** One bank's commands, waiting their turn. Those that arrive during one transaction share the next. */
 
 import { setImmediate as afterArrivals } from 'node:timers/promises';
-import type { Bank } from '../bank/bank.js';
-import type { Reply } from '../bank/commands/command.js';
-import type { Request } from '../bank/commands/decide.js';
-import { executeTogether } from '../bank/commands/execute.js';
-import { Forecast } from '../bank/commands/forecast.js';
-import { isTransient } from '../db/errors.js';
+import type { Bank } from '../postgres/bank.js';
+import type { Reply } from '../core/commands/command.js';
+import type { Request } from '../core/commands/decide.js';
+import { executeTogether } from '../postgres/commands/execute.js';
+import { Forecast } from '../postgres/commands/forecast.js';
+import { isTransient } from '../postgres/driver/errors.js';
 import { overloaded, unavailable } from './problem.js';
 
 /** Payments that may be waiting or running for one bank, a batch counting for each of its own. */

@@ -2,9 +2,9 @@
 
 import { z } from 'zod';
 import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from 'zod-openapi';
-import { fieldsOf } from '../bank/commands/command.js';
-import { Calendar } from '../calendar/calendar.js';
-import { currencyOf } from '../money/amount.js';
+import { fieldsOf } from '../core/commands/command.js';
+import { Calendar } from '../values/calendar/calendar.js';
+import { currencyOf } from '../values/money/amount.js';
 import { rolesWith } from './access/roles.js';
 import { BUILD } from './build.js';
 import { ProblemDocument } from './problem.js';

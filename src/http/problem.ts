@@ -2,12 +2,12 @@
 
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
-import { ReplayedRefusal } from '../bank/commands/keys.js';
-import { CLOCK_BEHIND } from '../bank/commands/present.js';
-import { CursorLost } from '../bank/reads/posting-feed.js';
-import { isTransient } from '../db/errors.js';
-import { UnusableSchema } from '../db/migrations.js';
-import { InvalidInput, reasonOf, Refusal } from '../rules/errors.js';
+import { ReplayedRefusal } from '../postgres/commands/keys.js';
+import { CLOCK_BEHIND } from '../postgres/commands/present.js';
+import { CursorLost } from '../postgres/reads/posting-feed.js';
+import { isTransient } from '../postgres/driver/errors.js';
+import { UnusableSchema } from '../postgres/driver/migrations.js';
+import { InvalidInput, reasonOf, Refusal } from '../values/errors.js';
 import { may, rolesWith, type Permission, type Role } from './access/roles.js';
 
 export const ProblemDocument = z

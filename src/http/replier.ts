@@ -2,8 +2,8 @@
 
 import type { ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
-import { log, logTrouble } from '../db/log.js';
-import { reasonOf } from '../rules/errors.js';
+import { log, logTrouble } from '../postgres/driver/log.js';
+import { reasonOf } from '../values/errors.js';
 import type { Metrics } from './metrics.js';
 import { problemOf, type Problem } from './problem.js';
 import type { Answer } from './route.js';

@@ -1,13 +1,13 @@
 /** What a route is. Routing, access, the OpenAPI document and the test of every role all come from these. */
 
 import { z } from 'zod';
-import type { Bank } from '../bank/bank.js';
-import type { Banks } from '../bank/banks.js';
-import type { Fields } from '../bank/commands/command.js';
-import { bareKey } from '../bank/commands/keys.js';
-import { parseDay } from '../calendar/day.js';
-import { InvalidInput } from '../rules/errors.js';
-import type { Json } from '../rules/json.js';
+import type { Bank } from '../postgres/bank.js';
+import type { Banks } from '../postgres/banks.js';
+import type { Fields } from '../core/commands/command.js';
+import { bareKey } from '../postgres/commands/keys.js';
+import { parseDay } from '../values/calendar/day.js';
+import { InvalidInput } from '../values/errors.js';
+import type { Json } from '../values/json.js';
 import { readWith } from '../rules/kinds.js';
 import type { Permission } from './access/roles.js';
 import type { Holder } from './access/tokens.js';

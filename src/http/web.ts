@@ -1,9 +1,9 @@
 /** What the requests of one web process share. */
 
 import pLimit from 'p-limit';
-import type { Bank } from '../bank/bank.js';
-import type { Banks } from '../bank/banks.js';
-import { bankName } from '../bank/names.js';
+import type { Bank } from '../postgres/bank.js';
+import type { Banks } from '../postgres/banks.js';
+import { bankName } from '../values/names.js';
 import { SignIns } from './access/sign-ins.js';
 import { reaches, type Holder } from './access/tokens.js';
 import { Intake } from './intake.js';

@@ -1,7 +1,7 @@
 /** How a person's reply to a question is read. */
 
-import { InvalidInput } from './errors.js';
-import { isValues, type Json } from './json.js';
+import { InvalidInput } from '../values/errors.js';
+import { isValues, type Json } from '../values/json.js';
 
 type Decision = 'approved' | 'rejected';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { currencyOf } from '../money/amount.js';
-import { InvalidInput, reasonOf, wordProblem } from './errors.js';
+import { currencyOf } from '../values/money/amount.js';
+import { InvalidInput, reasonOf, wordProblem } from '../values/errors.js';
 import { guarded } from './guard.js';
 import { kindsFor } from './kinds.js';
 import { tracking } from './policies/tracking.js';

@@ -2,9 +2,9 @@
 
 export { z } from 'zod';
 
-export type { Calendar } from '../calendar/calendar.js';
-export { cycleStart, CYCLES, endsCycle, type Cycle } from '../calendar/cycle.js';
-export { DAY_COUNTS, dayShare, type DayCount } from '../calendar/day-count.js';
+export type { Calendar } from '../values/calendar/calendar.js';
+export { cycleStart, CYCLES, endsCycle, type Cycle } from '../values/calendar/cycle.js';
+export { DAY_COUNTS, dayShare, type DayCount } from '../values/calendar/day-count.js';
 export {
   addMonths,
   checkedDay,
@@ -15,7 +15,7 @@ export {
   parseDay,
   type Day,
   type Instant,
-} from '../calendar/day.js';
+} from '../values/calendar/day.js';
 export {
   accrualOf,
   interestOn,
@@ -25,14 +25,14 @@ export {
   type Accrual,
   type Rounding,
   type YearShare,
-} from '../money/accrual.js';
-export { formatAmount, parseAmount, type Amount, type Currency } from '../money/amount.js';
-export { annuity } from '../money/annuity.js';
-export { abs, divideHalfEven, max, min } from '../money/decimal.js';
-export { formatRate, HUNDRED_PERCENT, parseRate, type Rate } from '../money/rate.js';
+} from '../values/money/accrual.js';
+export { formatAmount, parseAmount, type Amount, type Currency } from '../values/money/amount.js';
+export { annuity } from '../values/money/annuity.js';
+export { abs, divideHalfEven, max, min } from '../values/money/decimal.js';
+export { formatRate, HUNDRED_PERCENT, parseRate, type Rate } from '../values/money/rate.js';
 
 export * from './intents.js';
-export type { Json } from './json.js';
+export type { Json } from '../values/json.js';
 export { readWith, type Kinds, type ProductKinds } from './kinds.js';
 export { definePolicy, type Policy, type PolicyRules, type Source } from './policy.js';
 export {

@@ -1,10 +1,10 @@
 /** What a rule may ask for. The runner carries intents out in order, and all of them or none. */
 
-import type { Day, Instant } from '../calendar/day.js';
-import type { Accrual, Rounding } from '../money/accrual.js';
-import type { Amount } from '../money/amount.js';
-import type { Rate } from '../money/rate.js';
-import type { Json, Values } from './json.js';
+import type { Day, Instant } from '../values/calendar/day.js';
+import type { Accrual, Rounding } from '../values/money/accrual.js';
+import type { Amount } from '../values/money/amount.js';
+import type { Rate } from '../values/money/rate.js';
+import type { Json, Values } from '../values/json.js';
 
 /** A pending account takes no payments, and a restricted one makes none. */
 export type Status = 'pending' | 'open' | 'restricted' | 'closed';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Calendar } from '../calendar/calendar.js';
-import { parseDay, type Day, type Instant } from '../calendar/day.js';
-import { parseAmount, type Amount, type Currency } from '../money/amount.js';
-import { parseRate, type Rate } from '../money/rate.js';
+import type { Calendar } from '../values/calendar/calendar.js';
+import { parseDay, type Day, type Instant } from '../values/calendar/day.js';
+import { parseAmount, type Amount, type Currency } from '../values/money/amount.js';
+import { parseRate, type Rate } from '../values/money/rate.js';
 
 /** A live bank is one on the wall clock. */
 export type BankKind = 'live' | 'simulation' | 'fork';

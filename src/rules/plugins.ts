@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { resolve } from 'import-meta-resolve';
 import { Catalogue, isDefinition, type Definition } from './catalogue.js';
-import { InvalidInput, reasonOf } from './errors.js';
+import { InvalidInput, reasonOf } from '../values/errors.js';
 
 /** The built-in rules, and every definition that the modules in `DAYBOOK_PLUGINS` export. */
 export async function loadCatalogue(plugins = process.env.DAYBOOK_PLUGINS ?? ''): Promise<Catalogue> {

@@ -1,7 +1,7 @@
 /** The contract of a policy version: other rates in, one of the bank's own rates out. */
 
 import type { z } from 'zod';
-import type { Rate } from '../money/rate.js';
+import type { Rate } from '../values/money/rate.js';
 import type { Kinds } from './kinds.js';
 import type { Terms, TermsOf } from './product.js';
 

@@ -1,13 +1,13 @@
 /** The contract of a product version: facts in, intents out, and no I/O. */
 
 import type { z } from 'zod';
-import type { Calendar } from '../calendar/calendar.js';
-import type { Day, Instant } from '../calendar/day.js';
-import type { Accrual } from '../money/accrual.js';
-import type { Amount, Currency } from '../money/amount.js';
-import type { Rate } from '../money/rate.js';
+import type { Calendar } from '../values/calendar/calendar.js';
+import type { Day, Instant } from '../values/calendar/day.js';
+import type { Accrual } from '../values/money/accrual.js';
+import type { Amount, Currency } from '../values/money/amount.js';
+import type { Rate } from '../values/money/rate.js';
 import type { Basis, Intent } from './intents.js';
-import type { Json } from './json.js';
+import type { Json } from '../values/json.js';
 import type { ProductKinds } from './kinds.js';
 
 export interface AccountFacts {

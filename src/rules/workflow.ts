@@ -1,10 +1,10 @@
 /** The contract of a workflow version: facts in, intents out, and no I/O. An instance is about one account. */
 
 import type { z } from 'zod';
-import type { Day } from '../calendar/day.js';
-import type { Amount } from '../money/amount.js';
+import type { Day } from '../values/calendar/day.js';
+import type { Amount } from '../values/money/amount.js';
 import type { Intent, Status } from './intents.js';
-import type { Json, Values } from './json.js';
+import type { Json, Values } from '../values/json.js';
 import type { Kinds } from './kinds.js';
 import type { AccountFacts, Continuation, Facts, Terms, TermsOf } from './product.js';
 

@@ -1,5 +1,5 @@
-import { ordinalOf, type Rank } from '../bank/events/order.js';
-import type { Instant } from '../calendar/day.js';
+import { ordinalOf, type Rank } from '../core/order.js';
+import type { Instant } from '../values/calendar/day.js';
 import { comparePoints, type Point } from '../rules/parameters/history.js';
 
 export function pointAt(at: Instant, rank: Rank, serial = 0): Point {

@@ -1,8 +1,8 @@
 /** What stands in for the database under a test's bank: accounts, postings, keys and continuations, in memory. */
 
-import { emptyAccount, type Account } from '../bank/runner/account.js';
-import { sameAccount } from '../bank/runner/admission.js';
-import { repeated } from '../bank/runner/draft.js';
+import { emptyAccount, type Account } from '../core/runner/account.js';
+import { sameAccount } from '../core/runner/admission.js';
+import { repeated } from '../core/runner/draft.js';
 import {
   cancels,
   ownerOf,
@@ -10,15 +10,15 @@ import {
   type Occasion,
   type Parked,
   type Posting,
-} from '../bank/runner/effects.js';
-import type { Rulebook } from '../bank/runner/facts.js';
-import { Runner, type TakenBack } from '../bank/runner/runner.js';
-import type { NewAccount } from '../bank/runner/workflow-runner.js';
-import type { Day, Instant } from '../calendar/day.js';
-import type { Amount } from '../money/amount.js';
-import { Refusal } from '../rules/errors.js';
+} from '../core/runner/effects.js';
+import type { Rulebook } from '../core/runner/facts.js';
+import { Runner, type TakenBack } from '../core/runner/runner.js';
+import type { NewAccount } from '../core/runner/workflow-runner.js';
+import type { Day, Instant } from '../values/calendar/day.js';
+import type { Amount } from '../values/money/amount.js';
+import { Refusal } from '../values/errors.js';
 import type { Basis } from '../rules/intents.js';
-import type { Json } from '../rules/json.js';
+import type { Json } from '../values/json.js';
 import type { Point, Setting } from '../rules/parameters/history.js';
 import { Agenda } from './agenda.js';
 import { TestWorkflows, type Work } from './workflows.js';

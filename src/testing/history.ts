@@ -1,6 +1,6 @@
 import type { Catalogue } from '../rules/catalogue.js';
-import { InvalidInput } from '../rules/errors.js';
-import type { Values } from '../rules/json.js';
+import { InvalidInput } from '../values/errors.js';
+import type { Values } from '../values/json.js';
 import { pinned, settingsOf } from '../rules/parameters/definitions.js';
 import { comparePoints, endOf, type Change, type Setting } from '../rules/parameters/history.js';
 import { Parameters } from '../rules/parameters/parameters.js';

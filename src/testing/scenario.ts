@@ -1,20 +1,20 @@
 /** A scenario as a test writes it: the file's own keys, with every list given in place. */
 
 import { z } from 'zod';
-import { Calendar } from '../calendar/calendar.js';
-import type { Day, Instant } from '../calendar/day.js';
-import { parseAccrual } from '../money/accrual.js';
-import { currencyOf, MAX_DECIMALS, parseAmount, type Amount, type Currency } from '../money/amount.js';
-import { parseRate } from '../money/rate.js';
+import { Calendar } from '../values/calendar/calendar.js';
+import type { Day, Instant } from '../values/calendar/day.js';
+import { parseAccrual } from '../values/money/accrual.js';
+import { currencyOf, MAX_DECIMALS, parseAmount, type Amount, type Currency } from '../values/money/amount.js';
+import { parseRate } from '../values/money/rate.js';
 import {
   PUBLISHED_AT,
   type OpeningRow,
   type PaymentRow,
   type PublicationRow,
   type SettingRow,
-} from '../bank/blueprint.js';
-import { InvalidInput } from '../rules/errors.js';
-import type { Json, Values } from '../rules/json.js';
+} from '../core/blueprint.js';
+import { InvalidInput } from '../values/errors.js';
+import type { Json, Values } from '../values/json.js';
 import { instantIn, kindsFor, readWith } from '../rules/kinds.js';
 import type { Definitions } from '../rules/parameters/history.js';
 

@@ -1,8 +1,8 @@
-import { AFTER_ITS_LINK } from '../bank/events/order.js';
-import type { Account } from '../bank/runner/account.js';
-import { sameAccount } from '../bank/runner/admission.js';
-import type { Occasion } from '../bank/runner/effects.js';
-import { answerOf } from '../bank/runner/instance.js';
+import { AFTER_ITS_LINK } from '../core/order.js';
+import type { Account } from '../core/runner/account.js';
+import { sameAccount } from '../core/runner/admission.js';
+import type { Occasion } from '../core/runner/effects.js';
+import { answerOf } from '../core/runner/instance.js';
 import {
   dependsOn,
   payeeOf,
@@ -10,15 +10,15 @@ import {
   relink,
   stillLinked,
   type Settlement,
-} from '../bank/runner/links.js';
-import type { Runner } from '../bank/runner/runner.js';
-import { formatInstant, type Day } from '../calendar/day.js';
-import { parseAmount, type Amount } from '../money/amount.js';
-import { formatRate } from '../money/rate.js';
+} from '../core/runner/links.js';
+import type { Runner } from '../core/runner/runner.js';
+import { formatInstant, type Day } from '../values/calendar/day.js';
+import { parseAmount, type Amount } from '../values/money/amount.js';
+import { formatRate } from '../values/money/rate.js';
 import { Catalogue, type Definition } from '../rules/catalogue.js';
-import { Refusal } from '../rules/errors.js';
+import { Refusal } from '../values/errors.js';
 import { post } from '../rules/intents.js';
-import type { Json } from '../rules/json.js';
+import type { Json } from '../values/json.js';
 import { endOf, type Point } from '../rules/parameters/history.js';
 import { pointAt } from './agenda.js';
 import { Books } from './books.js';

@@ -1,11 +1,11 @@
 /** What a test reads back: decimal strings and ISO dates, under the names that exports use. */
 
-import type { Account, Status } from '../bank/runner/account.js';
-import type { Posting } from '../bank/runner/effects.js';
-import { formatDay, formatInstant } from '../calendar/day.js';
-import { formatAccrual } from '../money/accrual.js';
-import { formatAmount, type Currency } from '../money/amount.js';
-import type { Json } from '../rules/json.js';
+import type { Account, Status } from '../core/runner/account.js';
+import type { Posting } from '../core/runner/effects.js';
+import { formatDay, formatInstant } from '../values/calendar/day.js';
+import { formatAccrual } from '../values/money/accrual.js';
+import { formatAmount, type Currency } from '../values/money/amount.js';
+import type { Json } from '../values/json.js';
 
 export interface AccountView {
   readonly status: Status;

@@ -1,6 +1,6 @@
 /** The instances in a test's bank, their parked steps, and what they have sent. */
 
-import type { Account } from '../bank/runner/account.js';
+import type { Account } from '../core/runner/account.js';
 import {
   cancels,
   ownerOf,
@@ -9,7 +9,7 @@ import {
   type Outgoing,
   type Parked,
   type Question,
-} from '../bank/runner/effects.js';
+} from '../core/runner/effects.js';
 import {
   alreadyRunning,
   isSameWorkflow,
@@ -17,12 +17,12 @@ import {
   readInput,
   stepName,
   type Instance,
-} from '../bank/runner/instance.js';
-import { dependsOn } from '../bank/runner/links.js';
-import type { Runner } from '../bank/runner/runner.js';
-import { WorkflowRunner, type Desk, type NewAccount } from '../bank/runner/workflow-runner.js';
-import type { Day } from '../calendar/day.js';
-import type { Json } from '../rules/json.js';
+} from '../core/runner/instance.js';
+import { dependsOn } from '../core/runner/links.js';
+import type { Runner } from '../core/runner/runner.js';
+import { WorkflowRunner, type Desk, type NewAccount } from '../core/runner/workflow-runner.js';
+import type { Day } from '../values/calendar/day.js';
+import type { Json } from '../values/json.js';
 import { versionName, type Continuation } from '../rules/product.js';
 import type { Answer } from '../rules/workflow.js';
 import type { TestInstance } from './scenario.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { addPositionsPartition } from '#src/bank/accounts/write.js';
-import { addMonths } from '#src/calendar/day.js';
+import { addPositionsPartition } from '#src/postgres/accounts/write.js';
+import { addMonths } from '#src/values/calendar/day.js';
 import { TestBank } from '#src/testing/index.js';
 import { advance, beginBank, command, connect, runBank, useFleet } from '../support/bank.js';
 import { queryOnce, throwawayCluster } from '../support/database.js';

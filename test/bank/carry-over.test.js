@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { recordBlocks } from '#src/bank/accounts/blocks.js';
+import { recordBlocks } from '#src/postgres/accounts/blocks.js';
 import { set } from '#src/rules/index.js';
 import { beginBank, command, rows } from '../support/bank.js';
 import { balanceOf, column, expectVerified } from '../support/facts.js';

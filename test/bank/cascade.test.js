@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { adopt } from '#src/bank/parameters/adoption.js';
-import { readSweep, runRootJob } from '#src/bank/sweep/run.js';
+import { adopt } from '#src/postgres/parameters/adoption.js';
+import { readSweep, runRootJob } from '#src/postgres/sweep/run.js';
 import { accrue, MINOR_UNIT } from '#src/rules/index.js';
 import { beginBank, command, rows } from '../support/bank.js';
 import { column, postingsOf, statusOf } from '../support/facts.js';

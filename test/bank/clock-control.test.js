@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { readDigest } from '#src/bank/audit/digest.js';
-import { controlClock } from '#src/bank/clock/control.js';
-import { readStatus } from '#src/bank/reads/status.js';
+import { readDigest } from '#src/postgres/audit/digest.js';
+import { controlClock } from '#src/postgres/clock/control.js';
+import { readStatus } from '#src/postgres/reads/status.js';
 import { beginBank, halt, rows, runBank } from '../support/bank.js';
 import { settle, settledBank, useBanks } from '../support/stepping.js';
 import { failureOf } from '../support/waiting.js';

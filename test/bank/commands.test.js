@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { execute, executeTogether } from '#src/bank/commands/execute.js';
-import { COMMANDS } from '#src/bank/commands/kinds.js';
-import { InvalidInput } from '#src/rules/errors.js';
+import { execute, executeTogether } from '#src/postgres/commands/execute.js';
+import { COMMANDS } from '#src/core/commands/kinds.js';
+import { InvalidInput } from '#src/values/errors.js';
 import { beginBank, command, rows } from '../support/bank.js';
 import { balanceOf, column, factsOf, postingsOf } from '../support/facts.js';
 import { settle, useBanks } from '../support/stepping.js';

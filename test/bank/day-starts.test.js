@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { tick } from '#src/bank/clock/tick.js';
-import { Calendar } from '#src/calendar/calendar.js';
-import { parseDay } from '#src/calendar/day.js';
+import { tick } from '#src/postgres/clock/tick.js';
+import { Calendar } from '#src/values/calendar/calendar.js';
+import { parseDay } from '#src/values/calendar/day.js';
 import { command, rows } from '../support/bank.js';
 import { seenWith, settle, settledBank, useBanks } from '../support/stepping.js';
 

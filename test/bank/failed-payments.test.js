@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { readCascade } from '#src/bank/reads/events.js';
-import { readPayment } from '#src/bank/reads/payments.js';
+import { readCascade } from '#src/postgres/reads/events.js';
+import { readPayment } from '#src/postgres/reads/payments.js';
 import { beginBank, command, rows } from '../support/bank.js';
 import { balanceOf } from '../support/facts.js';
 import { settle, useBanks } from '../support/stepping.js';

@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect } from 'chai';
-import { recordBlocks } from '#src/bank/accounts/blocks.js';
-import { executeTogether } from '#src/bank/commands/execute.js';
-import { Forecast } from '#src/bank/commands/forecast.js';
-import { COMMANDS } from '#src/bank/commands/kinds.js';
+import { recordBlocks } from '#src/postgres/accounts/blocks.js';
+import { executeTogether } from '#src/postgres/commands/execute.js';
+import { Forecast } from '#src/postgres/commands/forecast.js';
+import { COMMANDS } from '#src/core/commands/kinds.js';
 import { Intake } from '#src/http/intake.js';
 import { refuse, set } from '#src/rules/index.js';
 import { beginBank, command, rows } from '../support/bank.js';

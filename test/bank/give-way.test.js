@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { isTakingPayments } from '#src/bank/sweep/give-way.js';
+import { isTakingPayments } from '#src/postgres/sweep/give-way.js';
 import { beginBank, command, rows } from '../support/bank.js';
 import { settle, useBanks } from '../support/stepping.js';
 

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { readDigest } from '#src/bank/audit/digest.js';
-import { readAccount } from '#src/bank/reads/accounts.js';
-import { readStatus } from '#src/bank/reads/status.js';
-import { forkView } from '#src/simulation/fork/origin.js';
+import { readDigest } from '#src/postgres/audit/digest.js';
+import { readAccount } from '#src/postgres/reads/accounts.js';
+import { readStatus } from '#src/postgres/reads/status.js';
+import { forkView } from '#src/analysis/fork/origin.js';
 import { beginBank, command } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { expectVerified } from '../support/facts.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { dueMigrations, migrateAll } from '#src/bank/migrate.js';
-import { migrationNames } from '#src/db/migrations.js';
+import { dueMigrations, migrateAll } from '#src/postgres/migrate.js';
+import { migrationNames } from '#src/postgres/driver/migrations.js';
 import { beginBank, connect } from '../support/bank.js';
 import { freshDatabase, queryOnce } from '../support/database.js';
 import { useBanks } from '../support/stepping.js';

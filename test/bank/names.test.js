@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { accountId, bankName, shortText, subjectName } from '#src/bank/names.js';
+import { accountId, bankName, shortText, subjectName } from '#src/values/names.js';
 
 const accepts = (schema, text) => schema.safeParse(text).success;
 

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { readProducts } from '#src/bank/reads/products.js';
+import { readProducts } from '#src/postgres/reads/products.js';
 import { beginBank, command, rows, runBank, useFleet } from '../support/bank.js';
 import { failureOf } from '../support/waiting.js';
 

@@ -1,10 +1,10 @@
 import { expect } from 'chai';
-import { verify } from '#src/bank/audit/verify.js';
-import { prune } from '#src/bank/pruning/prune.js';
-import { asCsv, readExport } from '#src/bank/reads/exports.js';
-import { readStatement } from '#src/bank/reads/statement.js';
-import { explainAccount } from '#src/bank/reads/why/explanation.js';
-import { parseDay } from '#src/calendar/day.js';
+import { verify } from '#src/postgres/audit/verify.js';
+import { prune } from '#src/postgres/pruning/prune.js';
+import { asCsv, readExport } from '#src/postgres/reads/exports.js';
+import { readStatement } from '#src/postgres/reads/statement.js';
+import { explainAccount } from '#src/postgres/reads/why/explanation.js';
+import { parseDay } from '#src/values/calendar/day.js';
 import { savings } from '#src/rules/index.js';
 import { command, rows } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { setTarget } from '#src/bank/clock/tick.js';
+import { setTarget } from '#src/postgres/clock/tick.js';
 import { Catalogue } from '#src/rules/catalogue.js';
 import { beginBank, command } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { verify } from '#src/bank/audit/verify.js';
-import { readAccount } from '#src/bank/reads/accounts.js';
-import { readPayment } from '#src/bank/reads/payments.js';
+import { verify } from '#src/postgres/audit/verify.js';
+import { readAccount } from '#src/postgres/reads/accounts.js';
+import { readPayment } from '#src/postgres/reads/payments.js';
 import { notice } from '#src/rules/index.js';
 import { beginBank, command } from '../support/bank.js';
 import { blocksOf, column } from '../support/facts.js';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { readClock } from '#src/bank/clock/clock.js';
-import { readOwed } from '#src/bank/clock/owed.js';
-import { tick } from '#src/bank/clock/tick.js';
+import { readClock } from '#src/postgres/clock/clock.js';
+import { readOwed } from '#src/postgres/clock/owed.js';
+import { tick } from '#src/postgres/clock/tick.js';
 import { continueAt, savings } from '#src/rules/index.js';
 import { beginBank, command, connect, halt, runBank, startFleet } from '../support/bank.js';
 import { freshDatabase } from '../support/database.js';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { Calendar } from '#src/calendar/calendar.js';
-import { cycleStart, CYCLES, endsCycle } from '#src/calendar/cycle.js';
-import { addMonths, formatDay, formatInstant, monthsSince, parseDay } from '#src/calendar/day.js';
+import { Calendar } from '#src/values/calendar/calendar.js';
+import { cycleStart, CYCLES, endsCycle } from '#src/values/calendar/cycle.js';
+import { addMonths, formatDay, formatInstant, monthsSince, parseDay } from '#src/values/calendar/day.js';
 
 describe('days', () => {
   it('have anniversaries that clamp and never drift', () => {

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { dayShare } from '#src/calendar/day-count.js';
-import { parseDay } from '#src/calendar/day.js';
-import { YEAR } from '#src/money/accrual.js';
-import { divideHalfEven, parseDecimal } from '#src/money/decimal.js';
+import { dayShare } from '#src/values/calendar/day-count.js';
+import { parseDay } from '#src/values/calendar/day.js';
+import { YEAR } from '#src/values/money/accrual.js';
+import { divideHalfEven, parseDecimal } from '#src/values/money/decimal.js';
 
 // The figures in both tables are from QuantLib's day counter tests. The start counts and the end does not.
 const ACT_ACT = [

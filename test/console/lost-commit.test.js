@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
-import { readGate } from '#src/bank/approvals/reads.js';
+import { readGate } from '#src/postgres/approvals/reads.js';
 import { Links } from '#src/console/links.js';
 import { PAGES } from '#src/console/pages/table.js';
 import { consoleRouter } from '#src/console/router.js';
-import { JOB_SCHEMA } from '#src/db/queue.js';
+import { JOB_SCHEMA } from '#src/postgres/driver/queue.js';
 import { command, rows } from '../support/bank.js';
 import { signedIn, visitor, wordsOf } from '../support/console.js';
 import { balanceOf } from '../support/facts.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { setTarget } from '#src/bank/clock/tick.js';
-import { readStatus } from '#src/bank/reads/status.js';
+import { setTarget } from '#src/postgres/clock/tick.js';
+import { readStatus } from '#src/postgres/reads/status.js';
 import { command, halt, runBank, useFleet } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { failureOf, until } from '../support/waiting.js';

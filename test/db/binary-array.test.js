@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { sql } from 'slonik';
-import { arrayOf, ColumnArrays, commas } from '#src/db/columns.js';
+import { arrayOf, ColumnArrays, commas } from '#src/postgres/driver/columns.js';
 import { useBanks } from '../support/stepping.js';
 
 const INT8 = { min: -(2n ** 63n), max: 2n ** 63n - 1n };

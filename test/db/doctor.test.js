@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createConnection, createServer } from 'node:net';
 import { expect } from 'chai';
 import pg from 'pg';
-import { examine, readServer } from '#src/db/doctor.js';
+import { examine, readServer } from '#src/postgres/driver/doctor.js';
 import { connect } from '../support/bank.js';
 import { freshDatabase, queryOnce } from '../support/database.js';
 import { useProcesses } from '../support/processes.js';

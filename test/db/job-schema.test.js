@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { dueMigrations, migrateAll } from '#src/bank/migrate.js';
-import { JOB_SCHEMA_VERSION } from '#src/db/job-schema.js';
-import { readQueues } from '#src/db/jobs.js';
-import { startScheduleJobs } from '#src/simulation/schedules/jobs.js';
+import { dueMigrations, migrateAll } from '#src/postgres/migrate.js';
+import { JOB_SCHEMA_VERSION } from '#src/postgres/driver/job-schema.js';
+import { readQueues } from '#src/postgres/driver/jobs.js';
+import { startScheduleJobs } from '#src/analysis/schedules/jobs.js';
 import { connect, runBank, startFleet } from '../support/bank.js';
 import { freshDatabase, queryOnce } from '../support/database.js';
 import { SHOP } from '../support/web.js';

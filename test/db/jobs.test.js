@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { sendWork } from '#src/bank/jobs.js';
-import { listJobs, readJob, readQueues, retryJob } from '#src/db/jobs.js';
+import { sendWork } from '#src/postgres/jobs.js';
+import { listJobs, readJob, readQueues, retryJob } from '#src/postgres/driver/jobs.js';
 import { beginBank } from '../support/bank.js';
 import { useBanks } from '../support/stepping.js';
 import { failureOf, until } from '../support/waiting.js';

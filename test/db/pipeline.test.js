@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { isTransient } from '#src/db/errors.js';
-import { dispatch } from '#src/db/pipeline.js';
+import { isTransient } from '#src/postgres/driver/errors.js';
+import { dispatch } from '#src/postgres/driver/pipeline.js';
 import { connect } from '../support/bank.js';
 import { holdOpen } from '../support/held-lock.js';
 import { useBanks } from '../support/stepping.js';

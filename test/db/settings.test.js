@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import pg from 'pg';
 import { sql } from 'slonik';
-import { openClient, openPool } from '#src/db/pool.js';
+import { openClient, openPool } from '#src/postgres/driver/pool.js';
 import { connect, runBank, startFleet } from '../support/bank.js';
 import { freshDatabase, queryOnce } from '../support/database.js';
 import { expectSameFacts } from '../support/facts.js';

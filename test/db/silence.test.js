@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { sql } from 'slonik';
-import { isUnreachable } from '#src/db/errors.js';
-import { listen } from '#src/db/listener.js';
-import { openClient, openPool } from '#src/db/pool.js';
+import { isUnreachable } from '#src/postgres/driver/errors.js';
+import { listen } from '#src/postgres/driver/listener.js';
+import { openClient, openPool } from '#src/postgres/driver/pool.js';
 import { advance, connect, startFleet } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { holdBank } from '../support/held-lock.js';

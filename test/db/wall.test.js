@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { readStatus } from '#src/bank/reads/status.js';
+import { readStatus } from '#src/postgres/reads/status.js';
 import { command } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { useProcesses } from '../support/processes.js';

@@ -1,9 +1,9 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { expect } from 'chai';
-import { setTarget } from '#src/bank/clock/tick.js';
-import { LOCKS } from '#src/db/locks.js';
-import { openClient } from '#src/db/pool.js';
+import { setTarget } from '#src/postgres/clock/tick.js';
+import { LOCKS } from '#src/postgres/driver/locks.js';
+import { openClient } from '#src/postgres/driver/pool.js';
 import { beginBank, halt } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { column, expectSameFacts } from '../support/facts.js';

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
-import { beginRun } from '#src/simulation/run.js';
-import { readScenario } from '#src/simulation/scenario/read.js';
+import { beginRun } from '#src/analysis/run.js';
+import { readScenario } from '#src/scenario/read.js';
 import { beginBank, connect, halt, startFleet } from '../support/bank.js';
 import { blocksOf, column, expectSameFacts, postingsOf } from '../support/facts.js';
 import { useProcesses } from '../support/processes.js';

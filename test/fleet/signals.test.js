@@ -1,10 +1,10 @@
 import { expect } from 'chai';
-import { readGate } from '#src/bank/approvals/reads.js';
-import { setTarget, tick } from '#src/bank/clock/tick.js';
-import { sendWork } from '#src/bank/jobs.js';
-import { readStatus } from '#src/bank/reads/status.js';
-import { LOCKS } from '#src/db/locks.js';
-import { openClient } from '#src/db/pool.js';
+import { readGate } from '#src/postgres/approvals/reads.js';
+import { setTarget, tick } from '#src/postgres/clock/tick.js';
+import { sendWork } from '#src/postgres/jobs.js';
+import { readStatus } from '#src/postgres/reads/status.js';
+import { LOCKS } from '#src/postgres/driver/locks.js';
+import { openClient } from '#src/postgres/driver/pool.js';
 import { recordResolution } from '#src/gates/decisions.js';
 import { beginBank, connect, halt, startFleet } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { consequencesOf } from '#src/bank/approvals/consequences.js';
-import { acknowledgeGate, resolveGate, retryGate } from '#src/bank/approvals/decisions.js';
-import { listGates, readGate } from '#src/bank/approvals/reads.js';
-import { readStatus } from '#src/bank/reads/status.js';
+import { consequencesOf } from '#src/postgres/approvals/consequences.js';
+import { acknowledgeGate, resolveGate, retryGate } from '#src/postgres/approvals/decisions.js';
+import { listGates, readGate } from '#src/postgres/approvals/reads.js';
+import { readStatus } from '#src/postgres/reads/status.js';
 import { applyOnce } from '#src/gates/consequence.js';
 import { recordResolution } from '#src/gates/decisions.js';
 import { deliverDue } from '#src/gates/outbox/delivery.js';

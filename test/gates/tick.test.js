@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { consequencesOf } from '#src/bank/approvals/consequences.js';
-import { executeTogether } from '#src/bank/commands/execute.js';
-import { COMMANDS } from '#src/bank/commands/kinds.js';
+import { consequencesOf } from '#src/postgres/approvals/consequences.js';
+import { executeTogether } from '#src/postgres/commands/execute.js';
+import { COMMANDS } from '#src/core/commands/kinds.js';
 import { applyGate } from '#src/gates/consequence.js';
 import { selectUnsettled, tickGates } from '#src/gates/tick.js';
 import { connect, rows } from '../support/bank.js';

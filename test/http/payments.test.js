@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { COMMANDS } from '#src/bank/commands/kinds.js';
+import { COMMANDS } from '#src/core/commands/kinds.js';
 import { Intake, INTAKE_LIMIT } from '#src/http/intake.js';
 import { command, rows, runBank } from '../support/bank.js';
 import { holdBank } from '../support/held-lock.js';

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect } from 'chai';
 import { ROUTES } from '#src/http/routes/table.js';
-import { beginRun } from '#src/simulation/run.js';
-import { readScenario } from '#src/simulation/scenario/read.js';
+import { beginRun } from '#src/analysis/run.js';
+import { readScenario } from '#src/scenario/read.js';
 import { halt } from '../support/bank.js';
 import { MAIN, useWeb } from '../support/web.js';
 

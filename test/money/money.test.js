@@ -1,10 +1,10 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { accrualOf, formatAccrual, MINOR_UNIT, parseAccrual, roundAccrual } from '#src/money/accrual.js';
-import { currencyOf, formatAmount, MAX_AMOUNT, parseAmount } from '#src/money/amount.js';
-import { annuity } from '#src/money/annuity.js';
-import { abs, divideHalfEven } from '#src/money/decimal.js';
-import { formatRate, parseRate } from '#src/money/rate.js';
+import { accrualOf, formatAccrual, MINOR_UNIT, parseAccrual, roundAccrual } from '#src/values/money/accrual.js';
+import { currencyOf, formatAmount, MAX_AMOUNT, parseAmount } from '#src/values/money/amount.js';
+import { annuity } from '#src/values/money/annuity.js';
+import { abs, divideHalfEven } from '#src/values/money/decimal.js';
+import { formatRate, parseRate } from '#src/values/money/rate.js';
 
 const [GBP, JPY, KWD] = ['GBP', 'JPY', 'KWD'].map((code) => currencyOf(code));
 const SEEDED = { seed: 1, numRuns: 300 };

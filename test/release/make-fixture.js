@@ -11,7 +11,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { freePort } from '#src/db/cluster/throwaway.js';
+import { freePort } from '#src/local/throwaway.js';
 import { throwawayCluster } from '../support/database.js';
 import { postgresTool } from '../support/postgres-tools.js';
 import { until } from '../support/waiting.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { Catalogue } from '#src/rules/catalogue.js';
-import { InvalidInput } from '#src/rules/errors.js';
+import { InvalidInput } from '#src/values/errors.js';
 import { savings, z } from '#src/rules/index.js';
 
 describe('the catalogue', () => {

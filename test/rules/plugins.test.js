@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
-import { InvalidInput } from '#src/rules/errors.js';
+import { InvalidInput } from '#src/values/errors.js';
 import { loadCatalogue } from '#src/rules/plugins.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));

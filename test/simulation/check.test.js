@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { Catalogue } from '#src/rules/catalogue.js';
 import { defineProduct, refuse } from '#src/rules/index.js';
-import { checkScenario } from '#src/simulation/check.js';
+import { checkScenario } from '#src/scenario/check.js';
 import { BASE, catalogue, expectErrors, save } from '../support/scenario-files.js';
 
 const NONE_REFUSED = { refused: 0, refused_balance: '0.00' };

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
 
-export { throwawayCluster } from '#src/db/cluster/throwaway.js';
+export { throwawayCluster } from '#src/local/throwaway.js';
 
 /** The rows of one statement, on a connection of its own. */
 export async function queryOnce(url, text, values) {

@@ -1,8 +1,8 @@
 /** What a bank's books hold, read straight from its tables with no surrogate id or wall time. */
 
 import { expect } from 'chai';
-import { readDigest } from '#src/bank/audit/digest.js';
-import { verify } from '#src/bank/audit/verify.js';
+import { readDigest } from '#src/postgres/audit/digest.js';
+import { verify } from '#src/postgres/audit/verify.js';
 import { rows } from './bank.js';
 
 /** A root by what it stands for, and a continuation by its root, account and step. */

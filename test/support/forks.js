@@ -1,6 +1,6 @@
-import { formatDay } from '#src/calendar/day.js';
-import { beginAdvance } from '#src/simulation/fork/advance.js';
-import { forkBank } from '#src/simulation/fork/fork.js';
+import { formatDay } from '#src/values/calendar/day.js';
+import { beginAdvance } from '#src/analysis/fork/advance.js';
+import { forkBank } from '#src/analysis/fork/fork.js';
 import { rows } from './bank.js';
 import { settle } from './stepping.js';
 

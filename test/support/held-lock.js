@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { LOCKS } from '#src/db/locks.js';
+import { LOCKS } from '#src/postgres/driver/locks.js';
 import { until } from './waiting.js';
 
 /** A transaction of its own that has run `text`: `{ awaited(), release(ending) }`. */

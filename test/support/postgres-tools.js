@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
-import { findBinaries } from '#src/db/cluster/binaries.js';
+import { findBinaries } from '#src/local/binaries.js';
 
 export function postgresTool(name) {
   return join(dirname(realpathSync(join(findBinaries(), 'postgres'))), name);

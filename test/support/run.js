@@ -4,7 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { joinCluster } from '#src/db/cluster/membership.js';
+import { joinCluster } from '#src/local/membership.js';
 import { dropDatabasesOfRun } from './database.js';
 
 let folder;

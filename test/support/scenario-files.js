@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
 import { expect } from 'chai';
 import { Catalogue } from '#src/rules/catalogue.js';
-import { InvalidInput } from '#src/rules/errors.js';
-import { documentOf } from '#src/simulation/scenario/document.js';
-import { readScenario, soundBlueprint } from '#src/simulation/scenario/read.js';
+import { InvalidInput } from '#src/values/errors.js';
+import { documentOf } from '#src/scenario/document.js';
+import { readScenario, soundBlueprint } from '#src/scenario/read.js';
 
 export const catalogue = new Catalogue();
 

@@ -1,11 +1,11 @@
 /** Banks with no fleet: a test takes each step that a coordinator and a worker would, so it can come between them. */
 
-import { askRetry } from '#src/bank/accounts/blocks.js';
-import { Banks } from '#src/bank/banks.js';
-import { planTick, setTarget, tick } from '#src/bank/clock/tick.js';
-import { readTimeline } from '#src/bank/clock/timeline.js';
-import { unfinishedRanges } from '#src/bank/sweep/ranges.js';
-import { readSweep, runShardJob } from '#src/bank/sweep/run.js';
+import { askRetry } from '#src/postgres/accounts/blocks.js';
+import { Banks } from '#src/postgres/banks.js';
+import { planTick, setTarget, tick } from '#src/postgres/clock/tick.js';
+import { readTimeline } from '#src/postgres/clock/timeline.js';
+import { unfinishedRanges } from '#src/postgres/sweep/ranges.js';
+import { readSweep, runShardJob } from '#src/postgres/sweep/run.js';
 import { runWork } from '#src/fleet/worker.js';
 import { Catalogue } from '#src/rules/catalogue.js';
 import { beginBank, connect } from './bank.js';

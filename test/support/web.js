@@ -6,7 +6,7 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import Ajv from 'ajv/dist/2020.js';
 import { expect } from 'chai';
-import { log } from '#src/db/log.js';
+import { log } from '#src/postgres/driver/log.js';
 import { createToken } from '#src/http/access/tokens.js';
 import { documentOf } from '#src/http/openapi.js';
 import { ROUTES } from '#src/http/routes/table.js';

@@ -3,7 +3,7 @@
  * meets the next job as it is sent, and carries out an order that was left for it.
  */
 
-import { FIRST_JOB_SCHEMA } from '../../../src/db/job-schema.js';
+import { FIRST_JOB_SCHEMA } from '../../../src/postgres/driver/job-schema.js';
 
 export type JobOrder = 'delete' | 'duplicate' | 'delay';
 

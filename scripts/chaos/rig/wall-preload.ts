@@ -1,7 +1,7 @@
 /** Loaded before each of a rig's processes, to give Daybook the rig's wall clock. */
 
 import { openSync, readSync } from 'node:fs';
-import { replaceWall } from '../../../src/db/wall.js';
+import { replaceWall } from '../../../src/postgres/driver/wall.js';
 
 const file = openSync(process.env.CHAOS_WALL ?? '', 'r');
 const offset = new Float64Array(1);

@@ -1,7 +1,7 @@
-import { readClock } from '../../bank/clock/clock.js';
-import { lastAccountId } from '../../bank/accounts/write.js';
-import { formatInstant } from '../../calendar/day.js';
-import { InvalidInput } from '../../rules/errors.js';
+import { readClock } from '../../postgres/clock/clock.js';
+import { lastAccountId } from '../../postgres/accounts/write.js';
+import { formatInstant } from '../../values/calendar/day.js';
+import { InvalidInput } from '../../values/errors.js';
 import type { BankOptions } from '../declare/options.js';
 import { grouped, show, tabulate } from '../output.js';
 import { withRegistry } from '../with-bank.js';

@@ -1,6 +1,6 @@
-import { InvalidInput } from '../../rules/errors.js';
+import { InvalidInput } from '../../values/errors.js';
 import { loadCatalogue } from '../../rules/plugins.js';
-import { checkScenario, type ScenarioTotals } from '../../simulation/check.js';
+import { checkScenario, type ScenarioTotals } from '../../scenario/check.js';
 import type { BankOptions } from '../declare/options.js';
 import { counted, grouped, show, tabulate } from '../output.js';
 

@@ -1,8 +1,8 @@
-import { dueMigrations } from '../../bank/migrate.js';
-import { databaseAddress } from '../../db/cluster/address.js';
-import { examine, finding, readServer, type Finding } from '../../db/doctor.js';
-import type { ConnectionSpec } from '../../db/pool.js';
-import { refusePooler } from '../../db/pooler.js';
+import { dueMigrations } from '../../postgres/migrate.js';
+import { databaseAddress } from '../../local/address.js';
+import { examine, finding, readServer, type Finding } from '../../postgres/driver/doctor.js';
+import type { ConnectionSpec } from '../../postgres/driver/pool.js';
+import { refusePooler } from '../../postgres/driver/pooler.js';
 import type { BankOptions } from '../declare/options.js';
 import { failureOf } from '../failure.js';
 import { show } from '../output.js';

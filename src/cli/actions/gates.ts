@@ -5,20 +5,20 @@ import {
   resolveGate,
   retryGate,
   type Acting,
-} from '../../bank/approvals/decisions.js';
+} from '../../postgres/approvals/decisions.js';
 import {
   listGates,
   readGate,
   standingOf,
   type GateDetail,
   type GateFilter,
-} from '../../bank/approvals/reads.js';
-import type { Bank } from '../../bank/bank.js';
-import type { Change } from '../../bank/commands/command.js';
+} from '../../postgres/approvals/reads.js';
+import type { Bank } from '../../postgres/bank.js';
+import type { Change } from '../../core/commands/command.js';
 import { ADMIN } from '../../gates/gate.js';
-import { Refusal } from '../../rules/errors.js';
-import type { Values } from '../../rules/json.js';
-import { readValue } from '../../simulation/scenario/yaml.js';
+import { Refusal } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
+import { readValue } from '../../scenario/yaml.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
 import { pageLines, show, tabulate, worded } from '../output.js';
 import { senderOf, showingRefusals } from '../send.js';

@@ -1,9 +1,9 @@
 import iconv from 'iconv-lite';
-import { InvalidInput } from '../../rules/errors.js';
+import { InvalidInput } from '../../values/errors.js';
 import { loadCatalogue } from '../../rules/plugins.js';
-import { draftScenario } from '../../simulation/import/draft.js';
-import type { ImportOptions } from '../../simulation/import/survey.js';
-import { FILL_IN } from '../../simulation/scenario/document.js';
+import { draftScenario } from '../../scenario/import/draft.js';
+import type { ImportOptions } from '../../scenario/import/survey.js';
+import { FILL_IN } from '../../scenario/document.js';
 import { counted, pour, tell } from '../output.js';
 
 export async function importFile(

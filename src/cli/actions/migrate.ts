@@ -1,5 +1,5 @@
-import { dueMigrations, migrateAll, type SchemaMigrations } from '../../bank/migrate.js';
-import { databaseAddress } from '../../db/cluster/address.js';
+import { dueMigrations, migrateAll, type SchemaMigrations } from '../../postgres/migrate.js';
+import { databaseAddress } from '../../local/address.js';
 import type { BankOptions } from '../declare/options.js';
 import { show } from '../output.js';
 

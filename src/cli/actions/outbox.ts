@@ -1,5 +1,5 @@
-import { wakeOutbox } from '../../bank/approvals/jobs.js';
-import { listMessages, messageViewOf, type MessageFilter } from '../../bank/approvals/reads.js';
+import { wakeOutbox } from '../../postgres/approvals/jobs.js';
+import { listMessages, messageViewOf, type MessageFilter } from '../../postgres/approvals/reads.js';
 import { handleMessage } from '../../gates/outbox/messages.js';
 import { enableEndpoint } from '../../gates/outbox/pauses.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';

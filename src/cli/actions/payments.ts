@@ -1,5 +1,5 @@
-import type { Reply } from '../../bank/commands/command.js';
-import { COMMANDS } from '../../bank/commands/kinds.js';
+import type { Reply } from '../../core/commands/command.js';
+import { COMMANDS } from '../../core/commands/kinds.js';
 import type { SendOptions } from '../declare/options.js';
 import { grouped, worded } from '../output.js';
 import { send, stamp } from '../send.js';

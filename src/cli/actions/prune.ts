@@ -1,7 +1,7 @@
-import { readClock } from '../../bank/clock/clock.js';
-import { prune as pruneBefore } from '../../bank/pruning/prune.js';
-import { addMonths } from '../../calendar/day.js';
-import { InvalidInput } from '../../rules/errors.js';
+import { readClock } from '../../postgres/clock/clock.js';
+import { prune as pruneBefore } from '../../postgres/pruning/prune.js';
+import { addMonths } from '../../values/calendar/day.js';
+import { InvalidInput } from '../../values/errors.js';
 import { readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
 import { grouped, show } from '../output.js';

@@ -1,8 +1,8 @@
-import type { Banks } from '../../bank/banks.js';
-import { listJobs, readJob, readQueues, retryJob, type JobState, type JobView } from '../../db/jobs.js';
-import { pause } from '../../db/listener.js';
+import type { Banks } from '../../postgres/banks.js';
+import { listJobs, readJob, readQueues, retryJob, type JobState, type JobView } from '../../postgres/driver/jobs.js';
+import { pause } from '../../postgres/driver/listener.js';
 import { stopSignal } from '../../fleet/process.js';
-import { InvalidInput } from '../../rules/errors.js';
+import { InvalidInput } from '../../values/errors.js';
 import type { BankOptions } from '../declare/options.js';
 import { grouped, show, tabulate, worded } from '../output.js';
 import { withRegistry } from '../with-bank.js';

@@ -1,13 +1,13 @@
-import { asCsv, type Sheet } from '../../bank/reads/exports.js';
+import { asCsv, type Sheet } from '../../postgres/reads/exports.js';
 import {
   readIncome,
   type Income,
   type IncomeFigures,
   type IncomeQuestion,
   type IncomeSpan,
-} from '../../bank/reads/income.js';
-import { incomeSheet, TREASURY, trialSheet } from '../../bank/reads/report-sheets.js';
-import { readTrialBalance, type TrialBalance } from '../../bank/reads/trial-balance.js';
+} from '../../postgres/reads/income.js';
+import { incomeSheet, TREASURY, trialSheet } from '../../postgres/reads/report-sheets.js';
+import { readTrialBalance, type TrialBalance } from '../../postgres/reads/trial-balance.js';
 import { readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
 import { jsonText, prepareOutput, sheetRenderers } from '../files.js';

@@ -1,9 +1,9 @@
-import { bankName } from '../../bank/names.js';
-import { countDropped } from '../../bank/reads/summary.js';
+import { bankName } from '../../values/names.js';
+import { countDropped } from '../../postgres/reads/summary.js';
 import { instantIn } from '../../rules/kinds.js';
 import { loadCatalogue } from '../../rules/plugins.js';
-import { beginRun } from '../../simulation/run.js';
-import { readScenario } from '../../simulation/scenario/read.js';
+import { beginRun } from '../../analysis/run.js';
+import { readScenario } from '../../scenario/read.js';
 import { readArgument } from '../arguments.js';
 import { drive, type DriveOptions } from '../drive.js';
 import { counted, grouped, tell } from '../output.js';

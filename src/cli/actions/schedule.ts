@@ -1,9 +1,9 @@
-import type { Banks } from '../../bank/banks.js';
-import { pause as wait } from '../../db/listener.js';
-import { InvalidInput, Refusal } from '../../rules/errors.js';
-import { readDocument } from '../../simulation/scenario/document.js';
-import { addSchedule, changeSchedule, unknownSchedule } from '../../simulation/schedules/commands.js';
-import { define, Timing } from '../../simulation/schedules/definition.js';
+import type { Banks } from '../../postgres/banks.js';
+import { pause as wait } from '../../postgres/driver/listener.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import { readDocument } from '../../scenario/document.js';
+import { addSchedule, changeSchedule, unknownSchedule } from '../../analysis/schedules/commands.js';
+import { define, Timing } from '../../analysis/schedules/definition.js';
 import {
   findSchedule,
   listSchedules,
@@ -11,8 +11,8 @@ import {
   type RunResult,
   type Schedule,
   type ScheduleView,
-} from '../../simulation/schedules/record.js';
-import { tendSchedule } from '../../simulation/schedules/tend.js';
+} from '../../analysis/schedules/record.js';
+import { tendSchedule } from '../../analysis/schedules/tend.js';
 import { checkOutputs, showComparison, type ComparisonOptions } from '../comparison.js';
 import type { BankOptions } from '../declare/options.js';
 import { BlockedBank, withFleet, type DriveOptions } from '../drive.js';

@@ -1,8 +1,8 @@
-import type { Reply } from '../../bank/commands/command.js';
-import { COMMANDS } from '../../bank/commands/kinds.js';
-import { listSettings, type SettingFilter } from '../../bank/reads/settings.js';
-import { readFragment } from '../../simulation/scenario/fragment.js';
-import { readValue } from '../../simulation/scenario/yaml.js';
+import type { Reply } from '../../core/commands/command.js';
+import { COMMANDS } from '../../core/commands/kinds.js';
+import { listSettings, type SettingFilter } from '../../postgres/reads/settings.js';
+import { readFragment } from '../../scenario/fragment.js';
+import { readValue } from '../../scenario/yaml.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
 import { counted, show, tabulate, worded } from '../output.js';
 import { send, stamp } from '../send.js';

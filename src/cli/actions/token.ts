@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { accountId } from '../../bank/names.js';
+import { accountId } from '../../values/names.js';
 import { ROLES } from '../../http/access/roles.js';
 import { createToken, listTokens, revokeTokens } from '../../http/access/tokens.js';
-import { InvalidInput } from '../../rules/errors.js';
+import { InvalidInput } from '../../values/errors.js';
 import { readArgument } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
 import { counted, show, tabulate } from '../output.js';

@@ -1,5 +1,5 @@
-import type { CheckResult } from '../../bank/audit/check.js';
-import { verify as audit } from '../../bank/audit/verify.js';
+import type { CheckResult } from '../../postgres/audit/check.js';
+import { verify as audit } from '../../postgres/audit/verify.js';
 import type { BankOptions } from '../declare/options.js';
 import { counted, grouped, show } from '../output.js';
 import { withBank } from '../with-bank.js';

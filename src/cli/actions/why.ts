@@ -1,6 +1,6 @@
-import type { EventView } from '../../bank/reads/events.js';
-import { explainAccount, type Explanation } from '../../bank/reads/why/explanation.js';
-import { InvalidInput } from '../../rules/errors.js';
+import type { EventView } from '../../postgres/reads/events.js';
+import { explainAccount, type Explanation } from '../../postgres/reads/why/explanation.js';
+import { InvalidInput } from '../../values/errors.js';
 import { readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
 import { counted, grouped, isZero, show } from '../output.js';

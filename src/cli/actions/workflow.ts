@@ -1,12 +1,12 @@
-import { COMMANDS } from '../../bank/commands/kinds.js';
+import { COMMANDS } from '../../core/commands/kinds.js';
 import {
   listInstances,
   readInstance,
   type InstanceFilter,
   type InstanceView,
-} from '../../bank/reads/instances.js';
-import { InvalidInput } from '../../rules/errors.js';
-import { readTextOrNested } from '../../simulation/scenario/yaml.js';
+} from '../../postgres/reads/instances.js';
+import { InvalidInput } from '../../values/errors.js';
+import { readTextOrNested } from '../../scenario/yaml.js';
 import { readPairs } from '../arguments.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
 import { pageLines, show, tabulate, worded } from '../output.js';

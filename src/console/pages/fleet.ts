@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { underRegistryKey } from '../../bank/commands/keyed.js';
-import { readProcesses } from '../../bank/reads/processes.js';
-import { listJobs, readJob, readQueues, retryJob } from '../../db/jobs.js';
+import { underRegistryKey } from '../../postgres/commands/keyed.js';
+import { readProcesses } from '../../postgres/reads/processes.js';
+import { listJobs, readJob, readQueues, retryJob } from '../../postgres/driver/jobs.js';
 import { found } from '../../http/problem.js';
 import { parsed } from '../../http/route.js';
 import { LIVE, page, PAGE_SIZE } from '../page.js';

@@ -5,15 +5,15 @@ import {
   resolveGate,
   retryGate,
   type Acting,
-} from '../../bank/approvals/decisions.js';
-import { awaits, listAwaiting, listTroubled } from '../../bank/approvals/inbox.js';
-import { listGates, readGate } from '../../bank/approvals/reads.js';
+} from '../../postgres/approvals/decisions.js';
+import { awaits, listAwaiting, listTroubled } from '../../postgres/approvals/inbox.js';
+import { listGates, readGate } from '../../postgres/approvals/reads.js';
 import { isSamePerson } from '../../gates/decisions.js';
 import { may, type Permission } from '../../http/access/roles.js';
 import { found } from '../../http/problem.js';
 import { idParams, serialId } from '../../http/route.js';
-import type { Json } from '../../rules/json.js';
-import { readTextOrNested } from '../../simulation/scenario/yaml.js';
+import type { Json } from '../../values/json.js';
+import { readTextOrNested } from '../../scenario/yaml.js';
 import { LIVE, page, PAGE_SIZE, type Action, type Form, type Page, type Submission } from '../page.js';
 
 const CARDS = 10;

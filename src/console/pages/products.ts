@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { COMMANDS } from '../../bank/commands/kinds.js';
-import { subjectName } from '../../bank/names.js';
-import { readProducts } from '../../bank/reads/products.js';
-import { listSettings } from '../../bank/reads/settings.js';
-import { readRateTrends } from '../../bank/reads/trends.js';
+import { COMMANDS } from '../../core/commands/kinds.js';
+import { subjectName } from '../../values/names.js';
+import { readProducts } from '../../postgres/reads/products.js';
+import { listSettings } from '../../postgres/reads/settings.js';
+import { readRateTrends } from '../../postgres/reads/trends.js';
 import { found } from '../../http/problem.js';
-import type { Values } from '../../rules/json.js';
-import { readValue } from '../../simulation/scenario/yaml.js';
+import type { Values } from '../../values/json.js';
+import { readValue } from '../../scenario/yaml.js';
 import { drawTrend } from '../charts.js';
 import { page, submit, type Action, type Page, type Submission } from '../page.js';
 

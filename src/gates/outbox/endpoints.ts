@@ -1,7 +1,7 @@
 /** Where messages may go. The process's environment is the only source, so no stored row can name an address. */
 
 import { z } from 'zod';
-import { InvalidInput } from '../../rules/errors.js';
+import { InvalidInput } from '../../values/errors.js';
 
 export interface Endpoint {
   readonly name: string;

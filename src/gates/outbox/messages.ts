@@ -2,11 +2,11 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Instant } from '../../calendar/day.js';
-import { arrayOf, column, insertRows, type Write } from '../../db/columns.js';
-import type { Session } from '../../db/pool.js';
-import { Refusal } from '../../rules/errors.js';
-import type { Json } from '../../rules/json.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { arrayOf, column, insertRows, type Write } from '../../postgres/driver/columns.js';
+import type { Session } from '../../postgres/driver/pool.js';
+import { Refusal } from '../../values/errors.js';
+import type { Json } from '../../values/json.js';
 import { tableOf, type Owner } from '../gate.js';
 
 export const MESSAGE_STATES = [

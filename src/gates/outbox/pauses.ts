@@ -2,8 +2,8 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Session } from '../../db/pool.js';
-import { Refusal } from '../../rules/errors.js';
+import type { Session } from '../../postgres/driver/pool.js';
+import { Refusal } from '../../values/errors.js';
 import { tableOf, type Owner } from '../gate.js';
 import type { Delivery } from './webhook.js';
 

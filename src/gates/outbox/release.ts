@@ -2,8 +2,8 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Write } from '../../db/columns.js';
-import type { Session } from '../../db/pool.js';
+import type { Write } from '../../postgres/driver/columns.js';
+import type { Session } from '../../postgres/driver/pool.js';
 import type { Once } from '../consequence.js';
 import { maySend, tableOf, type Gate, type Owner } from '../gate.js';
 import type { Permit } from '../permit.js';

@@ -2,9 +2,9 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { column } from '../../db/columns.js';
-import type { Transaction } from '../../db/pool.js';
-import { writeTogether } from '../../db/together.js';
+import { column } from '../../postgres/driver/columns.js';
+import type { Transaction } from '../../postgres/driver/pool.js';
+import { writeTogether } from '../../postgres/driver/together.js';
 import { tableOf, type Owner } from '../gate.js';
 import { insertGates, takeGateIds } from '../store.js';
 import type { Endpoint } from './endpoints.js';

@@ -1,7 +1,7 @@
 /** One signed request, as Standard Webhooks describes it. */
 
-import { formatInstant } from '../../calendar/day.js';
-import { reasonOf } from '../../rules/errors.js';
+import { formatInstant } from '../../values/calendar/day.js';
+import { reasonOf } from '../../values/errors.js';
 import type { Permit } from '../permit.js';
 import type { Endpoint } from './endpoints.js';
 import { webhookIdOf, type Message } from './messages.js';

@@ -1,7 +1,7 @@
 /** From a token to its holder, with a limit on how often one address may fail. */
 
 import { ipKeyGenerator, MemoryStore, type Options } from 'express-rate-limit';
-import type { Session } from '../../db/pool.js';
+import type { Session } from '../../postgres/driver/pool.js';
 import { Problem } from '../problem.js';
 import { Recent } from '../recent.js';
 import { hashOf, readHolders, type Holder } from './tokens.js';

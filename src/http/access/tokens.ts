@@ -3,10 +3,10 @@
 import { hash, randomBytes } from 'node:crypto';
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Bank } from '../../bank/bank.js';
-import { arrayOf, column } from '../../db/columns.js';
-import { inRegistry } from '../../db/migrations.js';
-import type { Session } from '../../db/pool.js';
+import type { Bank } from '../../postgres/bank.js';
+import { arrayOf, column } from '../../postgres/driver/columns.js';
+import { inRegistry } from '../../postgres/driver/migrations.js';
+import type { Session } from '../../postgres/driver/pool.js';
 import { isSamePerson } from '../../gates/decisions.js';
 import { ROLES, type Role } from './roles.js';
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { verify } from '../../bank/audit/verify.js';
-import { asCsv, readExport } from '../../bank/reads/exports.js';
-import { Income, readIncome } from '../../bank/reads/income.js';
-import { incomeSheet, trialSheet } from '../../bank/reads/report-sheets.js';
-import { readTrialBalance, TrialBalance } from '../../bank/reads/trial-balance.js';
-import { explainPosting, Explanation } from '../../bank/reads/why/explanation.js';
-import { asWorkbook, XLSX_MEDIA_TYPE } from '../../bank/reads/xlsx.js';
+import { verify } from '../../postgres/audit/verify.js';
+import { asCsv, readExport } from '../../postgres/reads/exports.js';
+import { Income, readIncome } from '../../postgres/reads/income.js';
+import { incomeSheet, trialSheet } from '../../postgres/reads/report-sheets.js';
+import { readTrialBalance, TrialBalance } from '../../postgres/reads/trial-balance.js';
+import { explainPosting, Explanation } from '../../postgres/reads/why/explanation.js';
+import { asWorkbook, XLSX_MEDIA_TYPE } from '../../postgres/reads/xlsx.js';
 import { found } from '../problem.js';
 import { bankRoute, day, idParams, period, readRoute, type Route } from '../route.js';
 

@@ -6,8 +6,8 @@ import {
   resolveGate,
   retryGate,
   type Acting,
-} from '../../bank/approvals/decisions.js';
-import { wakeOutbox } from '../../bank/approvals/jobs.js';
+} from '../../postgres/approvals/decisions.js';
+import { wakeOutbox } from '../../postgres/approvals/jobs.js';
 import {
   GateDetail,
   GateView,
@@ -15,15 +15,15 @@ import {
   listMessages,
   messageViewOf,
   readGate,
-} from '../../bank/approvals/reads.js';
-import { rememberAfter, underKey } from '../../bank/commands/keyed.js';
-import { accountId } from '../../bank/names.js';
-import { pageSchema } from '../../bank/reads/page.js';
-import { shown } from '../../bank/reads/shown.js';
+} from '../../postgres/approvals/reads.js';
+import { rememberAfter, underKey } from '../../postgres/commands/keyed.js';
+import { accountId } from '../../values/names.js';
+import { pageSchema } from '../../postgres/reads/page.js';
+import { shown } from '../../postgres/reads/shown.js';
 import { GATE_KINDS, GATE_OUTCOMES, GATE_STATUSES } from '../../gates/gate.js';
 import { handleMessage, Message, MESSAGE_STATES } from '../../gates/outbox/messages.js';
 import { enableEndpoint } from '../../gates/outbox/pauses.js';
-import type { Values } from '../../rules/json.js';
+import type { Values } from '../../values/json.js';
 import type { Permission } from '../access/roles.js';
 import { found } from '../problem.js';
 import {

@@ -1,14 +1,14 @@
 import { Registry } from 'prom-client';
 import { z } from 'zod';
-import { readBlocks } from '../../bank/accounts/blocks.js';
-import { retryBlocks } from '../../bank/accounts/retry.js';
-import type { Bank } from '../../bank/bank.js';
-import { accountId } from '../../bank/names.js';
-import { countGates } from '../../bank/reads/gate-counts.js';
-import { pageOf, pageSchema } from '../../bank/reads/page.js';
-import { shown } from '../../bank/reads/shown.js';
-import { BlockView, blockView, readStatus, Status } from '../../bank/reads/status.js';
-import { formatDay } from '../../calendar/day.js';
+import { readBlocks } from '../../postgres/accounts/blocks.js';
+import { retryBlocks } from '../../postgres/accounts/retry.js';
+import type { Bank } from '../../postgres/bank.js';
+import { accountId } from '../../values/names.js';
+import { countGates } from '../../postgres/reads/gate-counts.js';
+import { pageOf, pageSchema } from '../../postgres/reads/page.js';
+import { shown } from '../../postgres/reads/shown.js';
+import { BlockView, blockView, readStatus, Status } from '../../postgres/reads/status.js';
+import { formatDay } from '../../values/calendar/day.js';
 import { BUILD } from '../build.js';
 import {
   bankRoute,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { underRegistryKey } from '../../bank/commands/keyed.js';
-import { JobState, JobView, listJobs, QueueView, readJob, readQueues, retryJob } from '../../db/jobs.js';
+import { underRegistryKey } from '../../postgres/commands/keyed.js';
+import { JobState, JobView, listJobs, QueueView, readJob, readQueues, retryJob } from '../../postgres/driver/jobs.js';
 import { found } from '../problem.js';
 import { forEveryBank, NOTHING, pageLimit, parsed, rootRoute, type Route } from '../route.js';
 

@@ -1,14 +1,14 @@
 /** Many payments as one command: one transaction and one key, so its reply is remembered whole. */
 
 import { z } from 'zod';
-import type { Bank } from '../../bank/bank.js';
-import type { Command, Fields, Reply } from '../../bank/commands/command.js';
-import { runPart } from '../../bank/commands/decide.js';
-import { COMMANDS } from '../../bank/commands/kinds.js';
-import { largeTogether } from '../../bank/commands/payments.js';
-import { Paid } from '../../bank/reads/payments.js';
-import { InvalidInput } from '../../rules/errors.js';
-import type { Json } from '../../rules/json.js';
+import type { Bank } from '../../postgres/bank.js';
+import type { Command, Fields, Reply } from '../../core/commands/command.js';
+import { runPart } from '../../core/commands/decide.js';
+import { COMMANDS } from '../../core/commands/kinds.js';
+import { largeTogether } from '../../core/commands/payments.js';
+import { Paid } from '../../postgres/reads/payments.js';
+import { InvalidInput } from '../../values/errors.js';
+import type { Json } from '../../values/json.js';
 import { Held } from '../command-route.js';
 import { problemOf, ProblemDocument } from '../problem.js';
 import { parsed } from '../route.js';

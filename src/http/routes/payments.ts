@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Bank } from '../../bank/bank.js';
-import { COMMANDS } from '../../bank/commands/kinds.js';
-import { Keys, refusalIn, sourcesOfKey } from '../../bank/commands/keys.js';
-import { pageSchema } from '../../bank/reads/page.js';
-import { listPayments, Paid, PaymentView, readPayment, readPaymentOf } from '../../bank/reads/payments.js';
+import type { Bank } from '../../postgres/bank.js';
+import { COMMANDS } from '../../core/commands/kinds.js';
+import { Keys, refusalIn, sourcesOfKey } from '../../postgres/commands/keys.js';
+import { pageSchema } from '../../postgres/reads/page.js';
+import { listPayments, Paid, PaymentView, readPayment, readPaymentOf } from '../../postgres/reads/payments.js';
 import { answerOf, commandRoute, Held, submit } from '../command-route.js';
 import { found } from '../problem.js';
 import { bankRoute, idempotencyKey, paging, readRoute, serialId, type Answer, type Route } from '../route.js';

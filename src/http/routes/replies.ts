@@ -1,8 +1,8 @@
 /** The shapes of commands' replies. */
 
 import { z } from 'zod';
-import { AccountView } from '../../bank/reads/accounts.js';
-import { shown } from '../../bank/reads/shown.js';
+import { AccountView } from '../../postgres/reads/accounts.js';
+import { shown } from '../../postgres/reads/shown.js';
 
 /** What every command answers: its root, and the instant at which that stands. */
 export const Caused = z.object({ cause_id: shown.id, at: shown.instant });

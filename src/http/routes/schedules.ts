@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { pageSchema } from '../../bank/reads/page.js';
-import { documentOf } from '../../simulation/scenario/document.js';
-import { addSchedule, changeSchedule, VERBS, type Verb } from '../../simulation/schedules/commands.js';
-import { define, scheduleName, Timing } from '../../simulation/schedules/definition.js';
+import { pageSchema } from '../../postgres/reads/page.js';
+import { documentOf } from '../../scenario/document.js';
+import { addSchedule, changeSchedule, VERBS, type Verb } from '../../analysis/schedules/commands.js';
+import { define, scheduleName, Timing } from '../../analysis/schedules/definition.js';
 import {
   findSchedule,
   listSchedules,
   readRun,
   RunResult,
   ScheduleView,
-} from '../../simulation/schedules/record.js';
+} from '../../analysis/schedules/record.js';
 import { found } from '../problem.js';
 import { forEveryBank, parsed, rootRoute, serialId, type Route } from '../route.js';
 

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { execute } from '../../bank/commands/execute.js';
-import { COMMANDS } from '../../bank/commands/kinds.js';
-import { accountId, subjectName } from '../../bank/names.js';
-import { pageSchema } from '../../bank/reads/page.js';
-import { ProductView, readProducts } from '../../bank/reads/products.js';
-import { pageOfSettings, SettingView } from '../../bank/reads/settings.js';
-import { shown } from '../../bank/reads/shown.js';
+import { execute } from '../../postgres/commands/execute.js';
+import { COMMANDS } from '../../core/commands/kinds.js';
+import { accountId, subjectName } from '../../values/names.js';
+import { pageSchema } from '../../postgres/reads/page.js';
+import { ProductView, readProducts } from '../../postgres/reads/products.js';
+import { pageOfSettings, SettingView } from '../../postgres/reads/settings.js';
+import { shown } from '../../postgres/reads/shown.js';
 import { commandRoute } from '../command-route.js';
 import { found } from '../problem.js';
 import { bankRoute, paging, readRoute, serialId, type Route } from '../route.js';

@@ -1,5 +1,5 @@
 import type { Catalogue } from '../catalogue.js';
-import type { Values } from '../json.js';
+import type { Values } from '../../values/json.js';
 import { tracking } from '../policies/tracking.js';
 import type { Definitions, Scope, Setting } from './history.js';
 

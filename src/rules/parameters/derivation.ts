@@ -1,7 +1,7 @@
 /** A bank's settings and publications, indexed for the look-ups, checks and explanations built on them. */
 
-import type { Calendar } from '../../calendar/calendar.js';
-import type { Currency } from '../../money/amount.js';
+import type { Calendar } from '../../values/calendar/calendar.js';
+import type { Currency } from '../../values/money/amount.js';
 import type { Catalogue } from '../catalogue.js';
 import type { BankKind, ProductKinds } from '../kinds.js';
 import { Memo } from '../memo.js';

@@ -1,4 +1,4 @@
-import type { Json, Values } from '../json.js';
+import type { Json, Values } from '../../values/json.js';
 import { comparePoints, type Change, type KeyChange, type OwnHistory, type Point } from './history.js';
 import { indexAt } from './timeline.js';
 

@@ -1,5 +1,5 @@
-import type { Instant } from '../../calendar/day.js';
-import { formatRate, type Rate } from '../../money/rate.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { formatRate, type Rate } from '../../values/money/rate.js';
 import { versionName } from '../product.js';
 import type { Derivation } from './derivation.js';
 import { epochAt, ownValuesAt } from './epochs.js';

@@ -1,8 +1,8 @@
 /** The recorded decisions and publications from which every parameter's value is derived. */
 
-import type { Instant } from '../../calendar/day.js';
-import type { Rate } from '../../money/rate.js';
-import type { Json, Values } from '../json.js';
+import type { Instant } from '../../values/calendar/day.js';
+import type { Rate } from '../../values/money/rate.js';
+import type { Json, Values } from '../../values/json.js';
 
 /** An instant, and the order within it. */
 export interface Point {

@@ -1,4 +1,4 @@
-import type { Values } from '../json.js';
+import type { Values } from '../../values/json.js';
 import { Memo } from '../memo.js';
 import type { Derivation } from './derivation.js';
 import type { Formula } from './rates.js';

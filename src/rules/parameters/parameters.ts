@@ -1,6 +1,6 @@
-import { parseStoredRate, type Rate } from '../../money/rate.js';
-import type { Problem } from '../errors.js';
-import type { Values } from '../json.js';
+import { parseStoredRate, type Rate } from '../../values/money/rate.js';
+import type { Problem } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
 import { kindsFor, readWith } from '../kinds.js';
 import type { Terms } from '../product.js';
 import { Derivation, type ParametersInput } from './derivation.js';

@@ -1,9 +1,9 @@
 /** What would go wrong with a bank's settings, found before any account meets it. */
 
-import { formatDay } from '../../calendar/day.js';
+import { formatDay } from '../../values/calendar/day.js';
 import type { Kind } from '../catalogue.js';
-import type { Problem } from '../errors.js';
-import type { Values } from '../json.js';
+import type { Problem } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
 import { Memo } from '../memo.js';
 import { tracking } from '../policies/tracking.js';
 import type { Policy } from '../policy.js';

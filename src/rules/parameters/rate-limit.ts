@@ -1,10 +1,10 @@
 /** Rates that are within the limit as they are written, and that a move of what they track takes beyond it. */
 
-import { formatDay } from '../../calendar/day.js';
-import { abs } from '../../money/decimal.js';
-import { formatRate, MAX_RATE } from '../../money/rate.js';
-import type { Problem } from '../errors.js';
-import type { Values } from '../json.js';
+import { formatDay } from '../../values/calendar/day.js';
+import { abs } from '../../values/money/decimal.js';
+import { formatRate, MAX_RATE } from '../../values/money/rate.js';
+import type { Problem } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
 import type { Derivation } from './derivation.js';
 import { comparePoints, type Point } from './history.js';
 import { rateBy, type Formula } from './rates.js';

@@ -1,11 +1,11 @@
 /** Market series and policies, each as a timeline derived when first asked for. */
 
 import type { z } from 'zod';
-import type { Calendar } from '../../calendar/calendar.js';
-import type { Rate } from '../../money/rate.js';
+import type { Calendar } from '../../values/calendar/calendar.js';
+import type { Rate } from '../../values/money/rate.js';
 import type { Catalogue } from '../catalogue.js';
-import { reasonOf } from '../errors.js';
-import type { Values } from '../json.js';
+import { reasonOf } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
 import type { Kinds } from '../kinds.js';
 import { Memo } from '../memo.js';
 import { tracking } from '../policies/tracking.js';

@@ -1,9 +1,9 @@
 /** A product's `service_may_set`: the own values that a `service` token may give an account as it opens. */
 
 import { z } from 'zod';
-import { parseDecimal } from '../../money/decimal.js';
-import type { Problem } from '../errors.js';
-import type { Json, Values } from '../json.js';
+import { parseDecimal } from '../../values/money/decimal.js';
+import type { Problem } from '../../values/errors.js';
+import type { Json, Values } from '../../values/json.js';
 import { anyText, readWith } from '../kinds.js';
 import { parseValue, problemsFrom, under, unknownKeys } from './values.js';
 

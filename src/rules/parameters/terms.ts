@@ -1,10 +1,10 @@
 /** Raw values to the terms that rules see. This runs for every account-day, so each stage is remembered. */
 
 import type { z } from 'zod';
-import { max, min } from '../../money/decimal.js';
-import { formatRate, type Rate } from '../../money/rate.js';
-import type { Problem } from '../errors.js';
-import type { Json, Values } from '../json.js';
+import { max, min } from '../../values/money/decimal.js';
+import { formatRate, type Rate } from '../../values/money/rate.js';
+import type { Problem } from '../../values/errors.js';
+import type { Json, Values } from '../../values/json.js';
 import { Memo } from '../memo.js';
 import type { Terms } from '../product.js';
 import type { Point } from './history.js';

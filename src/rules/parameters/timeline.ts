@@ -1,8 +1,8 @@
 /** A rate through time, and the lags that turn one such history into another. */
 
-import type { Calendar } from '../../calendar/calendar.js';
-import type { Instant } from '../../calendar/day.js';
-import type { Rate } from '../../money/rate.js';
+import type { Calendar } from '../../values/calendar/calendar.js';
+import type { Instant } from '../../values/calendar/day.js';
+import type { Rate } from '../../values/money/rate.js';
 import { comparePoints, type Change, type Point } from './history.js';
 
 export interface Step extends Change {

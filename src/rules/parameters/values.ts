@@ -1,8 +1,8 @@
 /** Reading the values that people write: tracking rates within them, and what is wrong with them. */
 
 import { z } from 'zod';
-import { reasonOf, wordProblem, type Problem } from '../errors.js';
-import { isValues, type Json, type Values } from '../json.js';
+import { reasonOf, wordProblem, type Problem } from '../../values/errors.js';
+import { isValues, type Json, type Values } from '../../values/json.js';
 
 const MAX_DEPTH = 16;
 

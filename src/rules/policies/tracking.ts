@@ -1,5 +1,5 @@
-import { divideHalfEven } from '../../money/decimal.js';
-import { formatRate, HUNDRED_PERCENT } from '../../money/rate.js';
+import { divideHalfEven } from '../../values/money/decimal.js';
+import { formatRate, HUNDRED_PERCENT } from '../../values/money/rate.js';
 import { anyText } from '../kinds.js';
 import { definePolicy, MAX_LAG_DAYS } from '../policy.js';
 

@@ -1,9 +1,9 @@
 /** A cap on each tax year's deposits. Withdrawals do not restore it, and interest does not use it. */
 
 import { z } from 'zod';
-import { checkedDay, civil, dayFrom, type Day } from '../../calendar/day.js';
-import { formatAmount, type Amount } from '../../money/amount.js';
-import { max } from '../../money/decimal.js';
+import { checkedDay, civil, dayFrom, type Day } from '../../values/calendar/day.js';
+import { formatAmount, type Amount } from '../../values/money/amount.js';
+import { max } from '../../values/money/decimal.js';
 import { keep, refuse, type Intent } from '../intents.js';
 import { readWith, type Kinds } from '../kinds.js';
 import type { Facts, Movement, Opening, Shape } from '../product.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { endsCycle } from '../../calendar/cycle.js';
-import { interestOn, MINOR_UNIT, type Accrual } from '../../money/accrual.js';
-import type { Rate } from '../../money/rate.js';
+import { endsCycle } from '../../values/calendar/cycle.js';
+import { interestOn, MINOR_UNIT, type Accrual } from '../../values/money/accrual.js';
+import type { Rate } from '../../values/money/rate.js';
 import { accrue, keep, type Intent } from '../intents.js';
 import { defineProduct, type Facts } from '../product.js';
 import {

@@ -1,9 +1,9 @@
 /** The clauses that every deposit account shares. */
 
 import { z } from 'zod';
-import { DAY_COUNTS } from '../../calendar/day-count.js';
-import type { Accrual } from '../../money/accrual.js';
-import type { Rate } from '../../money/rate.js';
+import { DAY_COUNTS } from '../../values/calendar/day-count.js';
+import type { Accrual } from '../../values/money/accrual.js';
+import type { Rate } from '../../values/money/rate.js';
 import { accrue, post, postInterest, refuse, type Intent } from '../intents.js';
 import type { AccountFacts, Opening } from '../product.js';
 

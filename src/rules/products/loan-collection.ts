@@ -1,10 +1,10 @@
 /** How a loan's instalments fall due, are collected or awaited, and are chased. */
 
-import { formatDay } from '../../calendar/day.js';
-import { roundAccrual, type Accrual } from '../../money/accrual.js';
-import type { Amount } from '../../money/amount.js';
-import { max, min } from '../../money/decimal.js';
-import { formatRate } from '../../money/rate.js';
+import { formatDay } from '../../values/calendar/day.js';
+import { roundAccrual, type Accrual } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+import { max, min } from '../../values/money/decimal.js';
+import { formatRate } from '../../values/money/rate.js';
 import { close, continueAt, postInterest, transfer, type Intent } from '../intents.js';
 import {
   afterPaying,

@@ -1,8 +1,8 @@
 /** What a loan does with money that it did not collect itself: payments, their reversals, and adjustments. */
 
-import { roundAccrual } from '../../money/accrual.js';
-import { formatAmount, parseAmount, type Amount } from '../../money/amount.js';
-import { max, min } from '../../money/decimal.js';
+import { roundAccrual } from '../../values/money/accrual.js';
+import { formatAmount, parseAmount, type Amount } from '../../values/money/amount.js';
+import { max, min } from '../../values/money/decimal.js';
 import { cancel, close, note, type Basis, type Intent } from '../intents.js';
 import type { Movement } from '../product.js';
 import { chase, closingInterest, settlement } from './loan-collection.js';

@@ -1,13 +1,13 @@
 /** A loan's terms, and the plan of repayments that it keeps as its state. Amounts here are owed: positive. */
 
 import { z } from 'zod';
-import { dayShare, type DayCount } from '../../calendar/day-count.js';
-import { addMonths, monthsSince, type Day } from '../../calendar/day.js';
-import { interestOn, type Accrual } from '../../money/accrual.js';
-import type { Amount } from '../../money/amount.js';
-import { annuity } from '../../money/annuity.js';
-import { max, min } from '../../money/decimal.js';
-import type { Rate } from '../../money/rate.js';
+import { dayShare, type DayCount } from '../../values/calendar/day-count.js';
+import { addMonths, monthsSince, type Day } from '../../values/calendar/day.js';
+import { interestOn, type Accrual } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+import { annuity } from '../../values/money/annuity.js';
+import { max, min } from '../../values/money/decimal.js';
+import type { Rate } from '../../values/money/rate.js';
 import { arrears, keep, type Intent } from '../intents.js';
 import type { Facts } from '../product.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { addMonths, formatDay, monthsSince } from '../../calendar/day.js';
-import { formatAmount, type Amount } from '../../money/amount.js';
-import { abs } from '../../money/decimal.js';
+import { addMonths, formatDay, monthsSince } from '../../values/calendar/day.js';
+import { formatAmount, type Amount } from '../../values/money/amount.js';
+import { abs } from '../../values/money/decimal.js';
 import { accrue, keep, post, refuse, transfer, type Intent } from '../intents.js';
 import type { ProductKinds } from '../kinds.js';
 import { defineProduct } from '../product.js';

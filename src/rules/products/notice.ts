@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { formatDay } from '../../calendar/day.js';
-import { min } from '../../money/decimal.js';
+import { formatDay } from '../../values/calendar/day.js';
+import { min } from '../../values/money/decimal.js';
 import { continueAt, defer, failPayment, keep, refuse, transfer, type Intent } from '../intents.js';
 import { defineProduct, type AccountFacts } from '../product.js';
 import { allowanceState, checkAllowance, checkAllowanceSetting, countDeposit } from './allowance.js';

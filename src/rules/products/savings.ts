@@ -1,4 +1,4 @@
-import { endsCycle } from '../../calendar/cycle.js';
+import { endsCycle } from '../../values/calendar/cycle.js';
 import { accrue, type Intent } from '../intents.js';
 import type { Kinds } from '../kinds.js';
 import { defineProduct, type Facts, type Opening, type Shape } from '../product.js';

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { cycleStart, CYCLES, endsCycle, type Cycle } from '../../calendar/cycle.js';
-import { dayShare, type DayCount } from '../../calendar/day-count.js';
-import { addMonths, formatDay, monthsSince, type Day } from '../../calendar/day.js';
-import { interestOn, roundAccrual, type Accrual } from '../../money/accrual.js';
-import type { Amount } from '../../money/amount.js';
-import { max, min } from '../../money/decimal.js';
-import type { Rate } from '../../money/rate.js';
+import { cycleStart, CYCLES, endsCycle, type Cycle } from '../../values/calendar/cycle.js';
+import { dayShare, type DayCount } from '../../values/calendar/day-count.js';
+import { addMonths, formatDay, monthsSince, type Day } from '../../values/calendar/day.js';
+import { interestOn, roundAccrual, type Accrual } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+import { max, min } from '../../values/money/decimal.js';
+import type { Rate } from '../../values/money/rate.js';
 import {
   accrue,
   close,

@@ -1,13 +1,13 @@
 /** What a credit balance earns, where the rate may depend on its size. */
 
 import { z } from 'zod';
-import { cycleStart, CYCLES, type Cycle } from '../../calendar/cycle.js';
-import { dayShare, type DayCount } from '../../calendar/day-count.js';
-import type { Day } from '../../calendar/day.js';
-import { interestOn, YEAR, type Accrual, type YearShare } from '../../money/accrual.js';
-import type { Amount } from '../../money/amount.js';
-import { divideHalfEven } from '../../money/decimal.js';
-import type { Rate } from '../../money/rate.js';
+import { cycleStart, CYCLES, type Cycle } from '../../values/calendar/cycle.js';
+import { dayShare, type DayCount } from '../../values/calendar/day-count.js';
+import type { Day } from '../../values/calendar/day.js';
+import { interestOn, YEAR, type Accrual, type YearShare } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+import { divideHalfEven } from '../../values/money/decimal.js';
+import type { Rate } from '../../values/money/rate.js';
 import type { Kinds } from '../kinds.js';
 import type { Shape } from '../product.js';
 import { dayCount } from './deposits.js';

@@ -1,4 +1,4 @@
-import { addMonths, formatDay, type Day } from '../../calendar/day.js';
+import { addMonths, formatDay, type Day } from '../../values/calendar/day.js';
 import { ask, continueAt, send, setStatus, type Intent } from '../intents.js';
 import { defineWorkflow, type WorkflowFacts } from '../workflow.js';
 import { id, roundOf, unusable } from './steps.js';

@@ -1,7 +1,7 @@
-import { formatDay } from '../../calendar/day.js';
-import { formatRate } from '../../money/rate.js';
+import { formatDay } from '../../values/calendar/day.js';
+import { formatRate } from '../../values/money/rate.js';
 import { continueAt, refuse, send, set, type Intent } from '../intents.js';
-import type { Json } from '../json.js';
+import type { Json } from '../../values/json.js';
 import { defineWorkflow, type WorkflowFacts } from '../workflow.js';
 import { unusable } from './steps.js';
 

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { acknowledgeGate, resolveGate, retryGate } from '#src/bank/approvals/decisions.js';
-import { listGates, readGate } from '#src/bank/approvals/reads.js';
-import { readDigest } from '#src/bank/audit/digest.js';
-import { readCascade } from '#src/bank/reads/events.js';
-import { InvalidInput } from '#src/rules/errors.js';
+import { acknowledgeGate, resolveGate, retryGate } from '#src/postgres/approvals/decisions.js';
+import { listGates, readGate } from '#src/postgres/approvals/reads.js';
+import { readDigest } from '#src/postgres/audit/digest.js';
+import { readCascade } from '#src/postgres/reads/events.js';
+import { InvalidInput } from '#src/values/errors.js';
 import { beginBank, command, rows } from '../../support/bank.js';
 import { balanceOf, column, factsOf } from '../../support/facts.js';
 import {

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import { sql } from 'slonik';
-import { readDigest } from '#src/bank/audit/digest.js';
-import { audit, verify } from '#src/bank/audit/verify.js';
-import { setTarget } from '#src/bank/clock/tick.js';
-import { MINOR_UNIT } from '#src/money/accrual.js';
+import { readDigest } from '#src/postgres/audit/digest.js';
+import { audit, verify } from '#src/postgres/audit/verify.js';
+import { setTarget } from '#src/postgres/clock/tick.js';
+import { MINOR_UNIT } from '#src/values/money/accrual.js';
 import { savings } from '#src/rules/index.js';
 import { beginBank, command } from '../../support/bank.js';
 import { holdOpen } from '../../support/held-lock.js';

@@ -1,11 +1,11 @@
 import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
-import { tick } from '#src/bank/clock/tick.js';
-import { asCsv, asJson, readExport } from '#src/bank/reads/exports.js';
-import { readIncome } from '#src/bank/reads/income.js';
-import { readTrialBalance } from '#src/bank/reads/trial-balance.js';
-import { explainAccount, explainPosting } from '#src/bank/reads/why/explanation.js';
-import { parseDay } from '#src/calendar/day.js';
+import { tick } from '#src/postgres/clock/tick.js';
+import { asCsv, asJson, readExport } from '#src/postgres/reads/exports.js';
+import { readIncome } from '#src/postgres/reads/income.js';
+import { readTrialBalance } from '#src/postgres/reads/trial-balance.js';
+import { explainAccount, explainPosting } from '#src/postgres/reads/why/explanation.js';
+import { parseDay } from '#src/values/calendar/day.js';
 import { beginBank, command, rows } from '../../support/bank.js';
 import { MIXED_BOOK } from '../../support/mixed-book.js';
 import { settle, settledBank, useBanks } from '../../support/stepping.js';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { setTarget, tick } from '#src/bank/clock/tick.js';
-import { readStatus, Status } from '#src/bank/reads/status.js';
-import { openClient } from '#src/db/pool.js';
+import { setTarget, tick } from '#src/postgres/clock/tick.js';
+import { readStatus, Status } from '#src/postgres/reads/status.js';
+import { openClient } from '#src/postgres/driver/pool.js';
 import { command, rows } from '../../support/bank.js';
 import { holdBank, holdOpen } from '../../support/held-lock.js';
 import { custom } from '../../support/products.js';

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { resolveGate } from '#src/bank/approvals/decisions.js';
-import { listGates } from '#src/bank/approvals/reads.js';
-import { readDigest } from '#src/bank/audit/digest.js';
-import { verify } from '#src/bank/audit/verify.js';
-import { readInstance } from '#src/bank/reads/instances.js';
+import { resolveGate } from '#src/postgres/approvals/decisions.js';
+import { listGates } from '#src/postgres/approvals/reads.js';
+import { readDigest } from '#src/postgres/audit/digest.js';
+import { verify } from '#src/postgres/audit/verify.js';
+import { readInstance } from '#src/postgres/reads/instances.js';
 import { ask, call, cancel, continueAt, defineWorkflow, post, savings, send, z } from '#src/rules/index.js';
 import { command } from '../../support/bank.js';
 import { balanceOf, blocksOf, column, expectSameFacts, statusOf } from '../../support/facts.js';

@@ -5,14 +5,14 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect } from 'chai';
 import { sql } from 'slonik';
-import { joinCluster } from '#src/db/cluster/membership.js';
-import { openPool } from '#src/db/pool.js';
+import { joinCluster } from '#src/local/membership.js';
+import { openPool } from '#src/postgres/driver/pool.js';
 import { queryOnce } from '../../support/database.js';
 import { failureOf, until } from '../../support/waiting.js';
 
 /** Prints the address, and holds it until its input ends. Ctrl-C only makes it say so. */
 const USER = `
-  import { databaseAddress } from '${import.meta.resolve('#src/db/cluster/address.js')}';
+  import { databaseAddress } from '${import.meta.resolve('#src/local/address.js')}';
   process.on('SIGINT', () => console.log('interrupted'));
   const address = await databaseAddress();
   console.log(address.url);

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { sql } from 'slonik';
-import { openPool } from '#src/db/pool.js';
+import { openPool } from '#src/postgres/driver/pool.js';
 import { freshDatabase, queryOnce, throwawayCluster } from '../../support/database.js';
 import { failureOf } from '../../support/waiting.js';
 

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { resolveGate } from '#src/bank/approvals/decisions.js';
-import { endpointsOf } from '#src/bank/approvals/jobs.js';
-import { listGates } from '#src/bank/approvals/reads.js';
-import { readDigest } from '#src/bank/audit/digest.js';
-import { readStatus } from '#src/bank/reads/status.js';
+import { resolveGate } from '#src/postgres/approvals/decisions.js';
+import { endpointsOf } from '#src/postgres/approvals/jobs.js';
+import { listGates } from '#src/postgres/approvals/reads.js';
+import { readDigest } from '#src/postgres/audit/digest.js';
+import { readStatus } from '#src/postgres/reads/status.js';
 import { BACKOFF, deliverDue } from '#src/gates/outbox/delivery.js';
 import { handleMessage } from '#src/gates/outbox/messages.js';
 import { connect, rows, startFleet } from '../../support/bank.js';

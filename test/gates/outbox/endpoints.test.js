@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { readEndpoints } from '#src/gates/outbox/endpoints.js';
-import { InvalidInput } from '#src/rules/errors.js';
+import { InvalidInput } from '#src/values/errors.js';
 
 const KEY = Buffer.alloc(24, 'hidden').toString('base64');
 const sound = { url: 'https://post.example/hidden', secret: `whsec_${KEY}` };

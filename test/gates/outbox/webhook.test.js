@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { Webhook } from 'standardwebhooks';
-import { retryGate } from '#src/bank/approvals/decisions.js';
-import { endpointsOf } from '#src/bank/approvals/jobs.js';
-import { readStatus } from '#src/bank/reads/status.js';
+import { retryGate } from '#src/postgres/approvals/decisions.js';
+import { endpointsOf } from '#src/postgres/approvals/jobs.js';
+import { readStatus } from '#src/postgres/reads/status.js';
 import { deliverDue } from '#src/gates/outbox/delivery.js';
 import { readEndpoints } from '#src/gates/outbox/endpoints.js';
 import { command, connect, rows } from '../../support/bank.js';

@@ -1,11 +1,11 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { Calendar } from '#src/calendar/calendar.js';
-import { DAY_MS } from '#src/calendar/day.js';
-import { currencyOf } from '#src/money/amount.js';
-import { formatRate, parseRate } from '#src/money/rate.js';
+import { Calendar } from '#src/values/calendar/calendar.js';
+import { DAY_MS } from '#src/values/calendar/day.js';
+import { currencyOf } from '#src/values/money/amount.js';
+import { formatRate, parseRate } from '#src/values/money/rate.js';
 import { Catalogue } from '#src/rules/catalogue.js';
-import { InvalidInput } from '#src/rules/errors.js';
+import { InvalidInput } from '#src/values/errors.js';
 import { definePolicy, savings } from '#src/rules/index.js';
 import { pinned, settingsOf } from '#src/rules/parameters/definitions.js';
 import { endOf } from '#src/rules/parameters/history.js';

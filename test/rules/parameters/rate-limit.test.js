@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { Calendar } from '#src/calendar/calendar.js';
+import { Calendar } from '#src/values/calendar/calendar.js';
 import { Catalogue } from '#src/rules/catalogue.js';
 import { Parameters } from '#src/rules/parameters/parameters.js';
 import { command } from '../../support/bank.js';

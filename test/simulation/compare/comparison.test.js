@@ -1,12 +1,12 @@
 import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
 import { parse } from 'csv-parse/sync';
-import { asCsv } from '#src/bank/reads/exports.js';
-import { lineChart } from '#src/simulation/compare/chart.js';
-import { comparisonSvg } from '#src/simulation/compare/charts.js';
-import { compareBanks, Comparison } from '#src/simulation/compare/comparison.js';
-import { comparisonPage } from '#src/simulation/compare/page.js';
-import { comparisonSheet } from '#src/simulation/compare/sheet.js';
+import { asCsv } from '#src/postgres/reads/exports.js';
+import { lineChart } from '#src/analysis/compare/chart.js';
+import { comparisonSvg } from '#src/analysis/compare/charts.js';
+import { compareBanks, Comparison } from '#src/analysis/compare/comparison.js';
+import { comparisonPage } from '#src/analysis/compare/page.js';
+import { comparisonSheet } from '#src/analysis/compare/sheet.js';
 import { forkOf, runOn, SMALL } from '../../support/forks.js';
 import { expectErrors } from '../../support/scenario-files.js';
 import { settledBank, useBanks } from '../../support/stepping.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { formatInstant } from '#src/calendar/day.js';
+import { formatInstant } from '#src/values/calendar/day.js';
 import { expectErrors, loadFile } from '../../support/scenario-files.js';
 
 async function dates(cells, options) {

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { expect } from 'chai';
-import { Unreadable } from '#src/simulation/files/findings.js';
-import { NO_RESULT, openWorkbook } from '#src/simulation/files/workbook.js';
+import { Unreadable } from '#src/scenario/files/findings.js';
+import { NO_RESULT, openWorkbook } from '#src/scenario/files/workbook.js';
 import { all, save } from '../../support/scenario-files.js';
 import { dated, formatted, partsOf, raw, workbookOf, zipOf } from '../../support/workbook.js';
 
@@ -32,7 +32,7 @@ async function refusalOf(promise) {
 /** Reads each workbook in a process with a heap of 64 MB, keeping each row's first cell. */
 async function readInSmallHeap(paths) {
   const program = `
-    import { openWorkbook } from '#src/simulation/files/workbook.js';
+    import { openWorkbook } from '#src/scenario/files/workbook.js';
     for (const path of process.argv.slice(1)) {
       try {
         const [ids, [sheet]] = [[], await openWorkbook({ path, name: path })];

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { readDigest } from '#src/bank/audit/digest.js';
-import { readClock } from '#src/bank/clock/clock.js';
-import { formatInstant } from '#src/calendar/day.js';
-import { MINOR_UNIT } from '#src/money/accrual.js';
-import { beginAdvance, endOfDuration, duration } from '#src/simulation/fork/advance.js';
+import { readDigest } from '#src/postgres/audit/digest.js';
+import { readClock } from '#src/postgres/clock/clock.js';
+import { formatInstant } from '#src/values/calendar/day.js';
+import { MINOR_UNIT } from '#src/values/money/accrual.js';
+import { beginAdvance, endOfDuration, duration } from '#src/analysis/fork/advance.js';
 import { command } from '../../support/bank.js';
 import { balanceOf, column, expectVerified } from '../../support/facts.js';
 import { forkOf, runOn, SMALL } from '../../support/forks.js';

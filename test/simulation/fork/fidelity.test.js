@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { readTimeline } from '#src/bank/clock/timeline.js';
-import { readTrialBalance } from '#src/bank/reads/trial-balance.js';
-import { runShardJob } from '#src/bank/sweep/run.js';
+import { readTimeline } from '#src/postgres/clock/timeline.js';
+import { readTrialBalance } from '#src/postgres/reads/trial-balance.js';
+import { runShardJob } from '#src/postgres/sweep/run.js';
 import { beginBank } from '../../support/bank.js';
 import { expectVerified, statusOf } from '../../support/facts.js';
 import { factsFrom, forkOf, runOn } from '../../support/forks.js';

@@ -1,11 +1,11 @@
 import { expect } from 'chai';
-import { listGates } from '#src/bank/approvals/reads.js';
-import { readClock } from '#src/bank/clock/clock.js';
-import { readAccount } from '#src/bank/reads/accounts.js';
-import { readIncome } from '#src/bank/reads/income.js';
-import { readStatement } from '#src/bank/reads/statement.js';
-import { explainAccount } from '#src/bank/reads/why/explanation.js';
-import { forkBank } from '#src/simulation/fork/fork.js';
+import { listGates } from '#src/postgres/approvals/reads.js';
+import { readClock } from '#src/postgres/clock/clock.js';
+import { readAccount } from '#src/postgres/reads/accounts.js';
+import { readIncome } from '#src/postgres/reads/income.js';
+import { readStatement } from '#src/postgres/reads/statement.js';
+import { explainAccount } from '#src/postgres/reads/why/explanation.js';
+import { forkBank } from '#src/analysis/fork/fork.js';
 import { beginBank, command } from '../../support/bank.js';
 import { balanceOf, column, expectVerified, postingsOf } from '../../support/facts.js';
 import { forkOf, runOn, SMALL } from '../../support/forks.js';

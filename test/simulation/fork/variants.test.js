@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { originOf } from '#src/simulation/fork/origin.js';
-import { banksOfSet, beginVariants } from '#src/simulation/fork/variants.js';
+import { originOf } from '#src/analysis/fork/origin.js';
+import { banksOfSet, beginVariants } from '#src/analysis/fork/variants.js';
 import { forkOf, SMALL } from '../../support/forks.js';
 import { expectErrors } from '../../support/scenario-files.js';
 import { settle, settledBank, useBanks } from '../../support/stepping.js';

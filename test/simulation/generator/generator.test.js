@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { addMonths, parseDay } from '#src/calendar/day.js';
-import { generatedPayments } from '#src/simulation/generator/payments.js';
-import { planIn } from '#src/simulation/generator/plan.js';
+import { addMonths, parseDay } from '#src/values/calendar/day.js';
+import { generatedPayments } from '#src/scenario/generator/payments.js';
+import { planIn } from '#src/scenario/generator/plan.js';
 import { BASE, expectErrors, load } from '../../support/scenario-files.js';
 
 const BOOK = {

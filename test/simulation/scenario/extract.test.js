@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { formatDay } from '#src/calendar/day.js';
+import { formatDay } from '#src/values/calendar/day.js';
 import { amounts, bankWith, refusalCodes } from '../../support/rules.js';
 import { BASE, expectErrors, load, loadFile } from '../../support/scenario-files.js';
 import { dated, formatted, raw, workbookOf } from '../../support/workbook.js';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import * as fc from 'fast-check';
-import { InvalidInput } from '#src/rules/errors.js';
+import { InvalidInput } from '#src/values/errors.js';
 import { all, BASE, expectErrors, load, loadFile, scenarioOf } from '../../support/scenario-files.js';
 
 const HEADER = 'account,product,balance\n';

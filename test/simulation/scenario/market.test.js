@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { formatInstant } from '#src/calendar/day.js';
-import { formatRate } from '#src/money/rate.js';
+import { formatInstant } from '#src/values/calendar/day.js';
+import { formatRate } from '#src/values/money/rate.js';
 import { expectErrors, load, loadFile } from '../../support/scenario-files.js';
 
 const shown = ({ publications }) =>

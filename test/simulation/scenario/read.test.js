@@ -1,8 +1,8 @@
 import { expect } from 'chai';
-import { Calendar } from '#src/calendar/calendar.js';
-import { currencyOf } from '#src/money/amount.js';
-import { readFragment } from '#src/simulation/scenario/fragment.js';
-import { readScenario } from '#src/simulation/scenario/read.js';
+import { Calendar } from '#src/values/calendar/calendar.js';
+import { currencyOf } from '#src/values/money/amount.js';
+import { readFragment } from '#src/scenario/fragment.js';
+import { readScenario } from '#src/scenario/read.js';
 import { all, BASE, catalogue, expectErrors, load, save, scenarioOf } from '../../support/scenario-files.js';
 
 const HEAD = 'start: 2026-01-01\nend: 2027-01-01\n';

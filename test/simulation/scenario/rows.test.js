@@ -1,7 +1,7 @@
 import { expect } from 'chai';
-import { parseDay } from '#src/calendar/day.js';
-import { accrualOf } from '#src/money/accrual.js';
-import { readScenario } from '#src/simulation/scenario/read.js';
+import { parseDay } from '#src/values/calendar/day.js';
+import { accrualOf } from '#src/values/money/accrual.js';
+import { readScenario } from '#src/scenario/read.js';
 import { catalogue, expectErrors, load, loadFile, save } from '../../support/scenario-files.js';
 
 const START = Date.parse('2026-01-01');

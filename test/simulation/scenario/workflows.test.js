@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { readScenario } from '#src/simulation/scenario/read.js';
+import { readScenario } from '#src/scenario/read.js';
 import { catalogue, expectErrors, save } from '../../support/scenario-files.js';
 
 const read = (scenario, files) => readScenario(save(scenario, files), catalogue);

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { sql } from 'slonik';
-import { openPool } from '#src/db/pool.js';
-import { preparing } from '#src/db/prepared.js';
+import { openPool } from '#src/postgres/driver/pool.js';
+import { preparing } from '#src/postgres/driver/prepared.js';
 import { Proxy } from '../../../../dist/scripts/chaos/rig/proxy.js';
 import { throwawayCluster } from '../../../support/database.js';
 

@@ -1,0 +1,134 @@
+/** A comparison as one HTML page that loads nothing and runs nothing, so it can be mailed or printed. */
+
+import { TREASURY } from '../../postgres/reads/report-sheets.js';
+import { decimalsIn } from '../../values/money/decimal.js';
+import { colourOf, lineChart } from './chart.js';
+import { BALANCE_SHEETS, comparisonCharts, monthName } from './charts.js';
+import type { Compared, Comparison, Figures, Measure, Span } from './comparison.js';
+import { linesIn, shareOfFirst, showsArrears } from './sheet.js';
+import { templates } from './templates.js';
+
+const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
+
+/** From here up, minor units are only noise to a reader. */
+const WHOLE_UNITS_FROM = 10_000;
+
+interface Table {
+  readonly caption: string;
+  readonly corner: string;
+  readonly rows: readonly {
+    name: string;
+    isTotal?: boolean;
+    cells: { value: string; difference: string }[];
+  }[];
+}
+
+export function comparisonPage(comparison: Comparison): string {
+  const { title, from, to, notes, banks } = comparison;
+  const tables = new Tables(comparison);
+  const first = banks[0] as Compared;
+  const hasArrears = showsArrears(comparison);
+  const sources = new Set(banks.map(({ fork }) => fork?.source));
+  return templates.render('comparison', {
+    title,
+    notes,
+    source: sources.size === 1 ? first.fork?.source : undefined,
+    period: `${DAY.format(new Date(from))} to ${DAY.format(new Date(to))}`,
+    currencies: [...new Set(banks.map(({ currency }) => currency))],
+    sheets: [...new Set(banks.map(({ balance_sheet }) => balance_sheet))],
+    banks: banks.map((bank, place) => ({
+      label: bank.label,
+      currency: bank.currency,
+      colour: colourOf(place),
+      changes: bank.fork?.changes.length === 0 ? ['no changes'] : (bank.fork?.changes ?? []),
+      sheet: BALANCE_SHEETS[bank.balance_sheet],
+      ...tables.cell(bank, bank.total, 'net_interest_income'),
+      share: shareOfFirst(comparison, bank).replace('-', '−'),
+      margin: bank.total.margin === null ? '' : `${bank.total.margin.replace('-', '−')}%`,
+    })),
+    charts: comparisonCharts(comparison).map(lineChart),
+    hasArrears,
+    tables: [
+      tables.byProduct('Net interest income by product', 'net_interest_income'),
+      tables.byMonth('Net interest income by month', 'net_interest_income', ({ total }) => total),
+      tables.byProduct('Closing balances by product (loans are negative)', 'closing_balance'),
+      ...(hasArrears ? [tables.byProduct('Closing arrears by product', 'arrears')] : []),
+    ],
+    products: first.products.map(({ product }, index) => {
+      const pick = ({ products }: Span): Figures | undefined => products[index];
+      const monthly = [
+        tables.byMonth('Net interest income', 'net_interest_income', pick),
+        tables.byMonth('Closing balance', 'closing_balance', pick),
+        ...(hasArrears ? [tables.byMonth('Closing arrears', 'arrears', pick)] : []),
+      ];
+      return { product, tables: monthly };
+    }),
+  });
+}
+
+class Tables {
+  readonly #comparison: Comparison;
+  readonly #formats = new Map<string, Record<'value' | 'difference', Intl.NumberFormat>>();
+
+  constructor(comparison: Comparison) {
+    this.#comparison = comparison;
+    const isLarge = comparison.banks.some(
+      ({ total }) => Math.abs(Number(total.net_interest_income)) >= WHOLE_UNITS_FROM,
+    );
+    for (const { bank, total } of comparison.banks) {
+      const decimals = isLarge ? 0 : decimalsIn(total.net_interest_income);
+      const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
+      this.#formats.set(bank, {
+        value: new Intl.NumberFormat('en', { ...digits, signDisplay: 'negative' }),
+        difference: new Intl.NumberFormat('en', { ...digits, signDisplay: 'exceptZero' }),
+      });
+    }
+  }
+
+  /** `Intl` reads decimal text exactly. */
+  cell(
+    { bank }: Compared,
+    figures: Figures | undefined,
+    measure: Measure,
+  ): { value: string; difference: string } {
+    const worded = (kind: 'value' | 'difference', amount: string | undefined): string =>
+      amount === undefined
+        ? ''
+        : (this.#formats
+            .get(bank)
+            ?.[kind].format(amount as `${number}`)
+            .replace('-', '−') ?? '');
+    return {
+      value: worded('value', figures?.[measure]),
+      difference: worded('difference', figures?.difference?.[measure]),
+    };
+  }
+
+  byProduct(caption: string, measure: Measure): Table {
+    const { banks } = this.#comparison;
+    const lines = banks.map((bank) => linesIn(bank, measure));
+    const rows = (lines[0] ?? []).map(({ product }, index) => ({
+      name: product === TREASURY ? 'Treasury (net cash)' : product,
+      cells: banks.map((bank, place) => this.cell(bank, lines[place]?.[index], measure)),
+    }));
+    return { caption, corner: 'Product', rows: [...rows, this.#total(measure, ({ total }) => total)] };
+  }
+
+  byMonth(caption: string, measure: Measure, pick: (span: Span) => Figures | undefined): Table {
+    const { banks, months } = this.#comparison;
+    const rows = months.map((month, index) => ({
+      name: monthName(month),
+      cells: banks.map((bank) => this.cell(bank, bank.months[index] && pick(bank.months[index]), measure)),
+    }));
+    return {
+      caption,
+      corner: 'Month',
+      rows: measure === 'net_interest_income' ? [...rows, this.#total(measure, pick)] : rows,
+    };
+  }
+
+  #total(measure: Measure, pick: (span: Span) => Figures | undefined): Table['rows'][number] {
+    const cells = this.#comparison.banks.map((bank) => this.cell(bank, pick(bank), measure));
+    return { name: measure === 'closing_balance' ? 'Deposits less loans' : 'Total', isTotal: true, cells };
+  }
+}

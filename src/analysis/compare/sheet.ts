@@ -1,0 +1,88 @@
+/** A comparison's rows and figures, as a spreadsheet, a terminal and a page all show them. */
+
+import type { Cell, Sheet } from '../../postgres/reads/exports.js';
+import { TREASURY } from '../../postgres/reads/report-sheets.js';
+import { abs, decimalsIn, divideHalfEven, formatDecimal, parseDecimal } from '../../values/money/decimal.js';
+import {
+  MEASURES,
+  type Compared,
+  type Comparison,
+  type Figures,
+  type Measure,
+  type Span,
+} from './comparison.js';
+
+/** The treasury as a line beside the products, so that the lines sum to the bank. */
+function treasuryOf({ total }: Span): Figures & { product: string } {
+  const alone = ({ treasury }: { treasury: string }): Omit<Figures, 'margin' | 'difference'> => {
+    const zero = treasury.replace(/^-?\d+/, '0').replaceAll(/\d/g, '0');
+    const balances = { average_balance: zero, closing_balance: zero, arrears: zero };
+    return {
+      ...balances,
+      interest_earned: zero,
+      interest_paid: zero,
+      treasury,
+      net_interest_income: treasury,
+    };
+  };
+  return {
+    product: TREASURY,
+    ...alone(total),
+    margin: null,
+    difference: total.difference && alone(total.difference),
+  };
+}
+
+export function linesOf(span: Span): (Figures & { product: string })[] {
+  return [...span.products, treasuryOf(span)];
+}
+
+/** The treasury has income, but no balance and no arrears. */
+export function linesIn(span: Span, measure: Measure): Span['products'] {
+  return measure === 'net_interest_income' ? linesOf(span) : span.products;
+}
+
+export function showsArrears({ banks }: Comparison): boolean {
+  return banks.some(({ months }) => months.some(({ total }) => Number(total.arrears) !== 0));
+}
+
+/** The difference in net interest income as a share of the first bank's, such as `+4.2%`; empty where there is none. */
+export function shareOfFirst({ banks }: Comparison, { total: { difference } }: Compared): string {
+  if (!difference) return '';
+  const decimals = decimalsIn(difference.net_interest_income);
+  const base = abs(parseDecimal(banks[0]?.total.net_interest_income ?? '0', decimals));
+  if (base === 0n) return '';
+  const share = divideHalfEven(parseDecimal(difference.net_interest_income, decimals) * 1000n, base);
+  return `${share > 0n ? '+' : ''}${formatDecimal(share, 1)}%`;
+}
+
+/** A row for each bank, month and product. It has no totals, so that it can be summed or pivoted. */
+export function comparisonSheet({ banks, months }: Comparison): Sheet {
+  const rows = banks.flatMap(({ label, currency, balance_sheet, months: own }) =>
+    own.flatMap((span, index) =>
+      linesOf(span).map((line): Cell[] => [
+        label,
+        currency,
+        balance_sheet,
+        span.month,
+        months[index]?.days ?? null,
+        line.product,
+        ...MEASURES.map((measure) => line[measure]),
+        ...MEASURES.map((measure) => line.difference?.[measure] ?? null),
+      ]),
+    ),
+  );
+  const amounts = [...MEASURES, ...MEASURES.map((measure) => `${measure}_difference`)];
+  return {
+    columns: {
+      bank: 'text',
+      currency: 'plain',
+      balance_sheet: 'plain',
+      month: 'plain',
+      days: 'plain',
+      product: 'text',
+      ...Object.fromEntries(amounts.map((name) => [name, 'amount' as const])),
+    },
+    chunks: [rows],
+  };
+}

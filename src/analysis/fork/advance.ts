@@ -1,0 +1,94 @@
+/** Sends a simulated bank forward, with the generated rows that the way needs. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { table, type Bank } from '../../postgres/bank.js';
+import { askAdvance } from '../../postgres/clock/advance.js';
+import { readClock } from '../../postgres/clock/clock.js';
+import { isAtRest, readOwed } from '../../postgres/clock/owed.js';
+import type { Reply } from '../../core/commands/command.js';
+import type { FeedRow } from '../../postgres/feed/feed.js';
+import type { Calendar } from '../../values/calendar/calendar.js';
+import { addMonths, type Day, type Instant } from '../../values/calendar/day.js';
+import { asDate, asTimestamp, column } from '../../postgres/driver/columns.js';
+import type { Transaction } from '../../postgres/driver/pool.js';
+import { InvalidInput } from '../../values/errors.js';
+import { readWith } from '../../rules/kinds.js';
+import { generatedPayments } from '../../scenario/generator/payments.js';
+import { planIn, type Plan } from '../../scenario/generator/plan.js';
+import { MAX_YEARS } from '../../scenario/frame.js';
+import { MAX_GENERATED_PAYMENTS } from '../../scenario/generate.js';
+import { topUps } from './balance-sheet.js';
+import { originOf } from './origin.js';
+import { stageMore } from './staging.js';
+
+/** A length of time on the calendar. */
+export interface Duration {
+  readonly months: number;
+  readonly days: number;
+}
+
+const UNITS = { d: [0, 1], w: [0, 7], m: [1, 0], y: [12, 0] } as const;
+
+export const duration = readWith((text): Duration => {
+  const match = /^(\d{1,5}) ?(?:(d)(?:ays?)?|(w)(?:eeks?)?|(m)(?:onths?)?|(y)(?:ears?)?)$/i.exec(text);
+  if (!match) throw new RangeError(`"${text}" is not a length such as 30d, 6w, 12m or 5y`);
+  const [months, days] = UNITS[match.slice(2).join('').toLowerCase() as keyof typeof UNITS];
+  const length = { months: months * Number(match[1]), days: days * Number(match[1]) };
+  if (length.months / 12 + length.days / 366 > MAX_YEARS)
+    throw new RangeError(`is past the limit of ${MAX_YEARS} years`);
+  return length;
+});
+
+/** Keeps the time of day. */
+export function after(calendar: Calendar, at: Instant, { months, days }: Duration): Instant {
+  const day = calendar.dayOf(at);
+  const end = addMonths(day, months) + days;
+  return at === calendar.startOf(day) ? calendar.startOf(end) : calendar.addDays(at, end - day);
+}
+
+/** From the clock; but an unfinished advance of this same length keeps its end, so asking again resumes it. */
+export async function endOfDuration(bank: Bank, length: Duration): Promise<Instant> {
+  const { pool } = bank.database;
+  const clock = await readClock(pool, bank);
+  const setOut = await pool.oneFirst(
+    sql.type(z.object({ set_out: column.instant.nullable() }))`select set_out from ${table(bank, 'clock')}`,
+  );
+  const isSame = setOut !== null && after(bank.calendar, setOut, length) === clock.target;
+  const resumes = isSame && (clock.now < clock.target || !isAtRest(await readOwed(pool, bank, clock)));
+  return resumes ? clock.target : after(bank.calendar, clock.now, length);
+}
+
+/** Sets the target in one commit with the rows. A fleet does the rest. */
+export function beginAdvance(bank: Bank, until: Instant, key?: string): Promise<Reply> {
+  return askAdvance(bank, until, key, async (transaction, now) => {
+    if (until > after(bank.calendar, now, { months: 12 * MAX_YEARS, days: 0 }))
+      throw new InvalidInput(`until: is past the limit of ${MAX_YEARS} years ahead`);
+    await transaction.query(
+      sql.unsafe`update ${table(bank, 'clock')} set set_out = now where target <> ${asTimestamp(until)}`,
+    );
+    await generate(transaction, bank, now, bank.calendar.dayOf(until - 1) + 1);
+  });
+}
+
+async function generate(transaction: Transaction, bank: Bank, now: Instant, until: Day): Promise<void> {
+  const [plan, levels] = [planIn(bank.simulation), originOf(bank)?.levels];
+  const clock = table(bank, 'clock');
+  const staged = await transaction.oneFirst(
+    sql.type(z.object({ generated_until: column.day.nullable() }))`select generated_until from ${clock}`,
+  );
+  const from = Math.max(staged ?? plan?.until ?? bank.start, bank.calendar.dayOf(now));
+  if (from >= until) return;
+  if (plan && plan.payments_per_day * (until - from) > MAX_GENERATED_PAYMENTS)
+    throw new InvalidInput(
+      `until: is past the limit of ${MAX_GENERATED_PAYMENTS} generated payments at once`,
+    );
+  if (plan) await stageMore(transaction, bank, paymentsAfter(now, bank, plan, from, until));
+  if (levels) await stageMore(transaction, bank, topUps(bank, levels, from, until));
+  await transaction.query(sql.unsafe`update ${clock} set generated_until = ${asDate(until)}`);
+}
+
+function* paymentsAfter(now: Instant, bank: Bank, plan: Plan, from: Day, until: Day): Generator<FeedRow> {
+  for (const row of generatedPayments(plan, bank.seed, bank.calendar, from, until))
+    if (row.at > now) yield { kind: 'payment', ...row };
+}

@@ -1,0 +1,162 @@
+/** Makes a fork: a simulated, inert copy of one snapshot of a bank, with its changes. It takes none of the source's locks. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { table, type Bank } from '../../postgres/bank.js';
+import { bankExists, type Banks } from '../../postgres/banks.js';
+import { readClock } from '../../postgres/clock/clock.js';
+import { ordinalOf } from '../../core/order.js';
+import { insertRoots, takeEventId } from '../../postgres/events/roots.js';
+import { wakeCoordinators } from '../../postgres/jobs.js';
+import { awaitsInstalments } from '../../postgres/parameters/collection.js';
+import { readPresent } from '../../postgres/parameters/rulebook.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { asDate, column } from '../../postgres/driver/columns.js';
+import { writeTogether } from '../../postgres/driver/together.js';
+import { Refusal } from '../../values/errors.js';
+import type { Json } from '../../values/json.js';
+import { documentOf } from '../../scenario/document.js';
+import { forgetGenerated, planFor } from './activity.js';
+import { amend, BY_FORK } from './amend.js';
+import { readLevels } from './balance-sheet.js';
+import { copyBooks } from './books.js';
+import { readChanges, type Changes } from './changes.js';
+import { Copy } from './copy.js';
+import { restate } from './market.js';
+import { originOf, type Origin } from './origin.js';
+import { copyRecord } from './record.js';
+import { wordChanges } from './wording.js';
+
+const { fragment } = sql;
+
+const ASSUMING = 'awaited loans: future instalments are assumed to be paid';
+
+export interface Forking {
+  /** A bank that the fork takes the place of, once it is whole. */
+  readonly replaces?: Bank | undefined;
+  /** Lets whoever asked for the fork know it again. */
+  readonly fingerprint?: string | undefined;
+  /** For a variant: its set, and the bank that the set is of, which `source` may be only a snapshot of. */
+  readonly variant?: { readonly set: string; readonly source: string };
+}
+
+/** `changes` is parsed JSON, which can make nobody read a file. */
+export async function forkBank(
+  banks: Banks,
+  source: Bank,
+  name: string,
+  changes: Json = {},
+  forking?: Forking,
+): Promise<Bank> {
+  const { now } = await readClock(source.database.pool, source);
+  return forkWith(banks, source, name, await readChanges(documentOf(changes), source, now), forking);
+}
+
+export async function forkWith(
+  banks: Banks,
+  source: Bank,
+  name: string,
+  changes: Changes,
+  forking: Forking = {},
+): Promise<Bank> {
+  if (!forking.replaces && (await banks.find(name))) throw bankExists(name);
+  return banks.create(
+    name,
+    async (transaction, schema, open) => {
+      await transaction.query(sql.unsafe`set transaction isolation level repeatable read`);
+      const copy = new Copy(transaction, source, schema);
+      await copyFrame(copy, forking);
+      const fork = await open();
+      const { now, today } = await readClock(transaction, fork);
+      const market = await restate(transaction, source, now, changes.market);
+      await copyRecord(
+        copy,
+        fork,
+        now,
+        changes.market.map(({ series }) => series),
+      );
+      await copyBooks(copy, fork, today, await raiseFork(copy, fork, now));
+      await amend(transaction, fork, now, changes, market);
+      await settleSimulation(copy, fork, changes, forking);
+      for (const each of ['accounts', 'events', 'feed']) await copy.run(fragment`analyze ${copy.to(each)}`);
+      await wakeCoordinators(transaction, fork);
+    },
+    forking.replaces,
+  );
+}
+
+/** The bank's row and its clock, which stands where the source's does, however far that trails the wall. */
+async function copyFrame(copy: Copy, { fingerprint = '' }: Forking): Promise<void> {
+  const { transaction, source } = copy;
+  // Joins here are of whole tables, with no statistics.
+  await copy.run(fragment`
+    select set_config('enable_nestloop', 'off', true), set_config('work_mem', '64MB', true),
+      set_config('maintenance_work_mem', '256MB', true)`);
+  const { blocked, start } = await transaction.one(sql.type(
+    z.object({ blocked: column.number, start: column.day }),
+  )`
+    select (select count(*) from ${copy.from('blocks')}) as blocked,
+      coalesce((select max(day) + 1 from ${copy.from('closes')}), ${asDate(source.start)}) as start`);
+  if (blocked > 0) {
+    throw new Refusal(
+      'accounts_blocked',
+      `${source.name} has blocked accounts (${blocked}), so its books are not whole. daybook accounts blocked lists them`,
+    );
+  }
+  await copy.rows('bank', fragment`${copy.from('bank')} r`, {
+    clock: fragment`'simulated'`,
+    inert: fragment`true`,
+    start: asDate(start),
+    fingerprint: fragment`${`fork ${fingerprint}`}`,
+  });
+  await copy.run(fragment`
+    insert into ${copy.to('clock')} (now, today, target, revision, own_lags, ids_skipped, generated_until)
+    select now, today, now, revision, own_lags, ids_skipped, generated_until from ${copy.from('clock')}`);
+}
+
+/** The cause of what is brought forward. */
+async function raiseFork({ transaction }: Copy, fork: Bank, at: Instant): Promise<number> {
+  const id = await takeEventId(transaction, fork);
+  const origin = { raisedBy: BY_FORK, source: null };
+  await writeTogether(transaction, [
+    insertRoots(fork, [
+      { id, kind: 'fork', at, ordinal: ordinalOf('present', id), status: 'done', ...origin },
+    ]),
+  ]);
+  return id;
+}
+
+/** Records the fork's origin, and what it is to generate. A fork of a fork keeps what it does not change. */
+async function settleSimulation(
+  copy: Copy,
+  fork: Bank,
+  changes: Changes,
+  { variant }: Forking,
+): Promise<void> {
+  const { transaction, source } = copy;
+  const { now, rulebook } = await readPresent(transaction, fork);
+  const { parameters } = rulebook;
+  const inherited = originOf(source);
+  const { balanceSheet = inherited?.levels ? 'constant' : 'run_off', paymentsPerDay } = changes;
+  const isAssuming = inherited?.changes.includes(ASSUMING) || (await awaitsInstalments(transaction, source));
+  const origin: Origin = {
+    source: variant?.source ?? source.name,
+    at: now,
+    levels:
+      balanceSheet === 'constant'
+        ? (inherited?.levels ?? (await readLevels(transaction, fork, parameters, now)))
+        : null,
+    changes: [...wordChanges(changes, fork.calendar), ...(isAssuming ? [ASSUMING] : [])],
+    set: variant?.set ?? null,
+  };
+  const generate = await planFor(transaction, source, fork, paymentsPerDay);
+  if (paymentsPerDay !== undefined || Boolean(origin.levels) !== Boolean(inherited?.levels))
+    await forgetGenerated(transaction, fork, now);
+  const simulation = JSON.stringify({ ...source.simulation, generate, fork: origin });
+  await copy.run(fragment`update ${table(fork, 'bank')} set simulation = ${simulation}`);
+}
+
+/** Whether it was made with this fingerprint. */
+export function hasFingerprint(fork: Bank, fingerprint: string): boolean {
+  return fork.fingerprint === `fork ${fingerprint}`;
+}

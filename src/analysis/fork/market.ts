@@ -1,0 +1,65 @@
+/** A fork's market: series shifted, or given another future. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { table, type Bank } from '../../postgres/bank.js';
+import type { PublicationRow } from '../../core/blueprint.js';
+import { feedAhead } from '../../postgres/feed/feed.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { column } from '../../postgres/driver/columns.js';
+import type { Session } from '../../postgres/driver/pool.js';
+import { formatRate, parseRate } from '../../values/money/rate.js';
+import { InvalidInput } from '../../values/errors.js';
+import type { SeriesChange } from './changes.js';
+
+const Publication = z.object({ at: column.instant, series: z.string(), rate: z.bigint() });
+
+/**
+ * What the fork publishes of each changed series, from `now` on, in order of time. The past is never rewritten, so
+ * a new present rate is a publication at the fork, and a lag holds it back like any other.
+ */
+export async function restate(
+  snapshot: Session,
+  source: Bank,
+  now: Instant,
+  changes: readonly SeriesChange[],
+): Promise<PublicationRow[]> {
+  if (changes.length === 0) return [];
+  const known = await snapshot.any(sql.type(Publication)`
+    select at, series, rate from (
+      select at, ordinal, 0 as staged, series, rate from ${table(source, 'publications')}
+      union all select at, ordinal, 1, subject, amount from ${feedAhead(source)} and kind = 'publication'
+    ) p order by at, staged, ordinal`);
+  const restated = changes.flatMap((change) => {
+    const before = known.filter(({ series }) => series === change.series);
+    if ('shift' in change && before.length === 0) {
+      const names = [...new Set(known.map(({ series }) => series))].join(', ') || 'none';
+      throw new InvalidInput(`${change.place}: there is no such series to shift; there are ${names}`);
+    }
+    return from(now, before, 'shift' in change ? shifted(before, change) : change.publications);
+  });
+  return restated.sort((a, b) => a.at - b.at);
+}
+
+function shifted(
+  rows: readonly PublicationRow[],
+  { shift, place }: SeriesChange & { shift: bigint },
+): PublicationRow[] {
+  try {
+    return rows.map((row) => ({ ...row, rate: parseRate(formatRate(row.rate + shift)) }));
+  } catch (error) {
+    throw new InvalidInput(`${place}: once shifted, ${(error as RangeError).message}`);
+  }
+}
+
+/** A path that begins after `now` leaves the present rate as it is, unless the series is new and has none. */
+function from(
+  now: Instant,
+  before: readonly PublicationRow[],
+  path: readonly PublicationRow[],
+): PublicationRow[] {
+  const standing = before.findLast(({ at }) => at <= now);
+  const present = path.findLast(({ at }) => at <= now) ?? standing ?? path[0];
+  const rows = [...(present ? [{ ...present, at: now }] : []), ...path.filter(({ at }) => at > now)];
+  return rows.filter(({ rate }, index) => rate !== (rows[index - 1] ?? standing)?.rate);
+}

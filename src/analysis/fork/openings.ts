@@ -1,0 +1,37 @@
+/** Accounts that a fork's changes add, checked against the book that they join. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { table } from '../../postgres/bank.js';
+import type { OpeningRow } from '../../core/blueprint.js';
+import type { Batch } from '../../core/batch/batch.js';
+import { arrayOf } from '../../postgres/driver/columns.js';
+import { endOf } from '../../rules/parameters/history.js';
+import { Findings } from '../../scenario/files/findings.js';
+
+/** Throws InvalidInput. The batch's terms must be the changed ones. */
+export async function checkOpenings(
+  { transaction, bank, rulebook }: Batch,
+  openings: readonly OpeningRow[],
+): Promise<void> {
+  if (openings.length === 0) return;
+  const added = new Set(openings.map(({ account }) => account));
+  const named = arrayOf('text', [...added, ...openings.flatMap(({ linkedAccount }) => linkedAccount ?? [])]);
+  const known = new Set(
+    await transaction.anyFirst(sql.type(z.object({ name: z.string() }))`
+      select name from unnest(${named}) name
+      intersect (
+        select name from ${table(bank, 'accounts')}
+        union all select subject from ${table(bank, 'feed')} where kind = 'opening')`),
+  );
+  const findings = new Findings();
+  for (const { account, product, at, own, linkedAccount } of openings) {
+    const report = (cause: string): void => findings.error(`accounts: ${account}`, cause);
+    if (known.has(account)) report('the bank already has this account');
+    if (linkedAccount !== null && !known.has(linkedAccount) && !added.has(linkedAccount))
+      report(`linked_account: there is no account "${linkedAccount}"`);
+    for (const { path, message } of rulebook.parameters.ownProblems(product, endOf(at), own ?? {}))
+      report([...path, message].join(': '));
+  }
+  findings.throwIfFailed();
+}

@@ -1,0 +1,59 @@
+/** What a fork records of where it came from. It is plain JSON, kept in the bank's `simulation`. */
+
+import { z } from 'zod';
+import type { Bank } from '../../postgres/bank.js';
+import { shown } from '../../postgres/reads/shown.js';
+import { formatInstant } from '../../values/calendar/day.js';
+import type { Values } from '../../values/json.js';
+
+export const BalanceSheet = z.enum(['run_off', 'constant']);
+
+export type BalanceSheet = z.infer<typeof BalanceSheet>;
+
+export const Level = z.object({
+  product: z.string(),
+  /** In minor units, with a loan's sign. */
+  balance: z.string(),
+  /** Values that the product leaves to its accounts. */
+  own: z.custom<Values>().nullable(),
+});
+
+/** The balance at which a product is held. */
+export type Level = z.infer<typeof Level>;
+
+const Origin = z.object({
+  source: z.string(),
+  at: z.number(),
+  /** Null where the balance sheet runs off. */
+  levels: z.array(Level).nullable(),
+  /** What was changed, in words. */
+  changes: z.array(z.string()),
+  /** The set of variants that made it, and so may replace it. */
+  set: z.string().nullable(),
+});
+
+export type Origin = z.infer<typeof Origin>;
+
+/** Undefined for a bank that is no fork. */
+export function originOf({ simulation }: Pick<Bank, 'simulation'>): Origin | undefined {
+  return Origin.optional().parse(simulation.fork);
+}
+
+export function balanceSheetOf(bank: Bank): BalanceSheet {
+  return originOf(bank)?.levels ? 'constant' : 'run_off';
+}
+
+export const ForkView = z
+  .object({
+    bank: z.string(),
+    source: z.string(),
+    at: shown.instant,
+    balance_sheet: BalanceSheet,
+    changes: z.array(z.string()),
+  })
+  .meta({ id: 'Fork' });
+
+export function forkView(fork: Bank): z.infer<typeof ForkView> {
+  const { source, at, changes } = Origin.parse(fork.simulation.fork);
+  return { bank: fork.name, source, at: formatInstant(at), balance_sheet: balanceSheetOf(fork), changes };
+}

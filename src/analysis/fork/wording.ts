@@ -1,0 +1,47 @@
+/** A fork's changes in words, for the reader of a comparison. */
+
+import { formatDay } from '../../values/calendar/day.js';
+import type { Calendar } from '../../values/calendar/calendar.js';
+import { formatRate } from '../../values/money/rate.js';
+import { isValues, type Json, type Values } from '../../values/json.js';
+import type { Changes, SeriesChange } from './changes.js';
+
+const SETTINGS_NAMED = 5;
+
+export function wordChanges(changes: Changes, calendar: Calendar): string[] {
+  const { market, definitions, settings, accounts, payments, paymentsPerDay } = changes;
+  const defined = (kind: string, named: Readonly<Record<string, Values>>): string[] =>
+    Object.entries(named).map(([name, values]) => `${kind} ${name}: ${pairsIn(values)}`);
+  const dated = settings.slice(0, SETTINGS_NAMED).map(({ at, scope, subject, key, value }) => {
+    const from = at === undefined ? '' : ` from ${formatDay(calendar.dayOf(at))}`;
+    return `${`${scope} ${subject}`.trim()}: ${key} ${wordValue(value)}${from}`;
+  });
+  return [
+    ...market.map(wordSeries),
+    ...defined('policy', definitions.policy),
+    ...defined('product', definitions.products),
+    ...(Object.keys(definitions.treasury).length > 0 ? [`treasury: ${pairsIn(definitions.treasury)}`] : []),
+    ...dated,
+    ...(settings.length > SETTINGS_NAMED ? [`further settings: ${settings.length - SETTINGS_NAMED}`] : []),
+    ...(accounts.length > 0 ? [`added accounts: ${accounts.length}`] : []),
+    ...(payments.length > 0 ? [`added payments: ${payments.length}`] : []),
+    ...(paymentsPerDay === undefined ? [] : [`generated payments a day: ${paymentsPerDay}`]),
+  ];
+}
+
+function wordSeries(change: SeriesChange): string {
+  if (!('shift' in change)) return `market ${change.series}: a new path`;
+  return `market ${change.series}: ${change.shift > 0n ? '+' : ''}${formatRate(change.shift * 100n)} basis points`;
+}
+
+function pairsIn(values: Values): string {
+  return Object.entries(values)
+    .map(([key, value]) => `${key} ${wordValue(value)}`)
+    .join(', ');
+}
+
+function wordValue(value: Json): string {
+  if (isValues(value)) return `(${pairsIn(value)})`;
+  if (Array.isArray(value)) return value.map(wordValue).join(', ');
+  return value === null ? 'removed' : typeof value === 'string' ? value : JSON.stringify(value);
+}

@@ -1,0 +1,64 @@
+/** From a scenario to a bank that is heading for its end. */
+
+import { askRetry } from '../postgres/accounts/blocks.js';
+import type { Bank } from '../postgres/bank.js';
+import type { Banks } from '../postgres/banks.js';
+import type { Blueprint } from '../core/blueprint.js';
+import { setTarget } from '../postgres/clock/tick.js';
+import { createBank, type Creation } from '../postgres/create.js';
+import { formatInstant, type Instant } from '../values/calendar/day.js';
+import { gapInWords } from '../postgres/driver/wall.js';
+import { InvalidInput } from '../values/errors.js';
+
+export interface RunOptions extends Pick<Creation, 'staged'> {
+  /** Default: the scenario's end. */
+  readonly until?: Instant;
+  readonly replace?: boolean;
+}
+
+/** Makes the scenario's bank, or finds it again, and tells its clock how far to go. A fleet does the rest. */
+export async function beginRun(banks: Banks, blueprint: Blueprint, options: RunOptions = {}): Promise<Bank> {
+  const { name, end } = blueprint;
+  const { until, replace = false, staged } = options;
+  if (until !== undefined && end === null) {
+    throw new InvalidInput('A wall-clock bank runs to the present, so it takes no --until');
+  }
+  if (until !== undefined && end !== null && until > end) {
+    throw new InvalidInput(
+      `--until is after the scenario's end, ${formatInstant(end)}; daybook advance goes further`,
+    );
+  }
+  const existing = await banks.find(name);
+  // The decimals are no part of the fingerprint, so that a scenario may come to state them.
+  const isSame =
+    existing?.fingerprint === blueprint.fingerprint &&
+    existing.currency.decimals === blueprint.currency.decimals;
+  if (existing?.clock === 'wall' && !isSame) {
+    throw new InvalidInput(
+      `${name} is a wall-clock bank from a different scenario, and is never replaced. Change it with daybook apply.`,
+    );
+  }
+  if (existing && !isSame && !replace) {
+    throw new InvalidInput(
+      `${name} was made from a different scenario. Add --replace, or name another --bank.`,
+    );
+  }
+  const resumes = existing && isSame && (!replace || existing.clock === 'wall');
+  if (!resumes && blueprint.clock === 'wall') await refuseDoubtfulToday(banks, blueprint);
+  const bank = resumes ? existing : await createBank(banks, blueprint, { replaces: existing, staged });
+  await askRetry(bank.database.pool, bank);
+  if (end !== null) await setTarget(bank, until ?? end);
+  return bank;
+}
+
+/** A scenario with no `start` begins on this machine's today, and a bank's start is for good. */
+async function refuseDoubtfulToday(
+  { host: { database } }: Banks,
+  { calendar, start }: Blueprint,
+): Promise<void> {
+  const [gap, now] = [await database.wall.measureGap(database.pool), Date.now()];
+  if (calendar.dayOf(now) === start && calendar.dayOf(now - gap) !== start)
+    throw new InvalidInput(
+      `This machine's clock is ${gapInWords(gap)}, so today's date is in doubt. Set the wrong clock right.`,
+    );
+}

@@ -1,0 +1,95 @@
+/** What someone asks a schedule to be. It is checked now, so that it does not first fail at night. */
+
+import { z } from 'zod';
+import type { Banks } from '../../postgres/banks.js';
+import type { Blueprint } from '../../core/blueprint.js';
+import { bankName } from '../../values/names.js';
+import { Calendar } from '../../values/calendar/calendar.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { InvalidInput, reasonOf } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
+import { readWith } from '../../rules/kinds.js';
+import { checkVariants } from '../fork/variants.js';
+import type { Document } from '../../scenario/document.js';
+import { soundBlueprint } from '../../scenario/read.js';
+import { filesReadBy, type Files } from './files.js';
+
+/** Room in a bank's name for any run's number. */
+const LONGEST_NUMBER = 999_999;
+
+export const scheduleName = z
+  .string()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N}_-]{0,39}$/u, 'must be 1 to 40 letters, digits, _ and -');
+
+const CRON = /^(@(yearly|monthly|weekly|daily|hourly)|([\w*/,#-]+ ){4}[\w*/,#-]+)$/;
+
+export const Timing = z.object({
+  schedule: scheduleName,
+  cron: z
+    .string()
+    .max(200)
+    .transform((text) => text.trim().replaceAll(/\s+/g, ' '))
+    // An H is a time picked at random, which no two workers would agree on.
+    .refine(
+      (text) => CRON.test(text) && !/\bH\b/i.test(text),
+      'must be five fields, such as "30 2 * * MON-FRI"',
+    ),
+  time_zone: readWith((text) => new Calendar(text).timeZone)
+    .optional()
+    .describe("By default, the bank's or the scenario's"),
+  keep: z.int().min(1).max(100).default(7).describe('How many runs to keep, with their banks'),
+  bank: bankName.optional().describe('The bank to fork for each variant'),
+});
+
+export interface Definition extends Omit<z.infer<typeof Timing>, 'time_zone'> {
+  readonly time_zone: string;
+  readonly values: Values;
+  readonly files: Files;
+}
+
+/** With a bank, the document is a set of variants; without one, a scenario. Throws InvalidInput. */
+export async function define(
+  banks: Banks,
+  timing: z.infer<typeof Timing>,
+  document: Document,
+): Promise<Definition> {
+  let zone = 'UTC';
+  const files = await filesReadBy(document, async (noting) => {
+    if (timing.bank === undefined) {
+      zone = (await schedulableBlueprint(banks, noting)).calendar.timeZone;
+    } else {
+      const source = await banks.choose(timing.bank);
+      await checkVariants(source, noting, runName(timing.schedule, LONGEST_NUMBER));
+      zone = source.calendar.timeZone;
+    }
+  });
+  return { ...timing, time_zone: timing.time_zone ?? zone, values: document.values, files };
+}
+
+/** A scenario's bank is named this, and a variant's has a dot and its own name after it. */
+export function runName(schedule: string, number: number): string {
+  return `${schedule}.${number}`;
+}
+
+export async function nextFiring(
+  banks: Banks,
+  { cron, time_zone }: Pick<Definition, 'cron' | 'time_zone'>,
+  after: Instant,
+): Promise<Instant> {
+  const queue = await banks.host.database.queue();
+  try {
+    return queue.nextOccurrence({ cron, timeZone: time_zone }, after);
+  } catch (error) {
+    throw new InvalidInput(`cron: ${reasonOf(error)}`);
+  }
+}
+
+async function schedulableBlueprint(banks: Banks, document: Document): Promise<Blueprint> {
+  const blueprint = await soundBlueprint(document, 'scheduled', banks.host.catalogue);
+  if (blueprint.end === null)
+    throw new InvalidInput(`${document.placeOf(['clock'])}: a scheduled scenario must be simulated, and end`);
+  // Rows report their errors once all are read. Generated ones may be millions, and are left to the run.
+  if (document.values.generate) return blueprint;
+  for (const rows of [blueprint.openings(), blueprint.payments()]) for await (const _ of rows) continue;
+  return blueprint;
+}

@@ -1,0 +1,130 @@
+/**
+ * Takes a schedule as far as its record allows: fires it, makes a run's banks, compares them once they are at
+ * rest, and drops what is no longer kept. It never waits for a bank, and any of it may be repeated.
+ */
+
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import { readBlocks } from '../../postgres/accounts/blocks.js';
+import type { Bank } from '../../postgres/bank.js';
+import type { Banks } from '../../postgres/banks.js';
+import { setTarget } from '../../postgres/clock/tick.js';
+import { createBank } from '../../postgres/create.js';
+import { isTransient } from '../../postgres/driver/errors.js';
+import { log } from '../../postgres/driver/log.js';
+import { readHalt } from '../../fleet/rest.js';
+import { reasonOf } from '../../values/errors.js';
+import { compareBanks, type Comparison } from '../compare/comparison.js';
+import { beginVariantsIn } from '../fork/variants.js';
+import type { Document } from '../../scenario/document.js';
+import { soundBlueprint } from '../../scenario/read.js';
+import { fireIfDue } from './commands.js';
+import { runName } from './definition.js';
+import { withStoredDocument } from './files.js';
+import { whileLocked, type Confirm } from './lock.js';
+import { RUNS, SCHEDULES, type Schedule } from './record.js';
+import { RunBanks } from './run-banks.js';
+
+const Plan = z.object({
+  banks: z.array(z.int()),
+  labels: z.array(z.string()),
+  title: z.string().optional(),
+});
+
+type Plan = z.infer<typeof Plan>;
+
+const Run = z.object({ number: z.int(), plan: Plan.nullable() });
+
+/** Returns the banks that its run is waiting for. None, if someone else is tending it. */
+export async function tendSchedule(banks: Banks, id: number): Promise<readonly Bank[]> {
+  const schedule = await fireIfDue(banks, id);
+  if (!schedule) return [];
+  const awaited = await whileLocked(banks.host.database.spec, id, async (confirm) => {
+    const running = schedule.removed ? [] : await continueRun(banks, schedule, confirm);
+    await cleanUp(banks, schedule);
+    return running;
+  });
+  return awaited ?? [];
+}
+
+/** The runs that are no longer kept. Failures never push out the last success. */
+export const EXPIRED_RUNS = sql.fragment`
+  select schedule_id, number from (
+    select schedule_id, number, row_number() over (partition by schedule_id order by number desc) as age,
+      max(number) filter (where status = 'succeeded') over (partition by schedule_id) as last_success
+    from ${RUNS} where status <> 'running'
+  ) ended join ${SCHEDULES} on id = schedule_id
+  where age > keep and number is distinct from last_success`;
+
+async function continueRun(banks: Banks, schedule: Schedule, confirm: Confirm): Promise<readonly Bank[]> {
+  const { pool } = banks.host.database;
+  const running = sql.fragment`schedule_id = ${schedule.id} and status = 'running'`;
+  const run = await pool.maybeOne(sql.type(Run)`select number, plan from ${RUNS} where ${running}`);
+  if (!run) return [];
+  const note = async (changes: FragmentSqlToken): Promise<void> => {
+    await confirm();
+    await pool.query(sql.unsafe`update ${RUNS} set ${changes} where ${running} and number = ${run.number}`);
+  };
+  const own = new RunBanks(banks, schedule.id, run.number);
+  try {
+    const plan =
+      run.plan ??
+      (await withStoredDocument(pool, schedule, (given) => begin(own, schedule, run.number, given)));
+    if (!run.plan) await note(sql.fragment`plan = ${JSON.stringify(plan)}`);
+    const outcome = await outcomeOf(own, plan);
+    if (Array.isArray(outcome)) return outcome;
+    await note(sql.fragment`status = 'succeeded', ended_at = now(), comparison = ${JSON.stringify(outcome)}`);
+  } catch (error) {
+    if (isTransient(error) || banks.host.database.closing.aborted) throw error;
+    await note(sql.fragment`status = 'failed', ended_at = now(), error = ${reasonOf(error)}`);
+    log.warn({ schedule: schedule.name, run: run.number, reason: reasonOf(error) }, 'a scheduled run failed');
+  }
+  return [];
+}
+
+async function begin(banks: RunBanks, schedule: Schedule, number: number, document: Document): Promise<Plan> {
+  const name = runName(schedule.name, number);
+  if (schedule.bank !== null) {
+    const options = { set: name, run: `schedule ${schedule.id}` };
+    const { forks, labels, title } = await beginVariantsIn(
+      banks,
+      await banks.choose(schedule.bank),
+      document,
+      options,
+    );
+    return { banks: forks.map(({ id }) => id), labels: [...labels], title };
+  }
+  const blueprint = { ...(await soundBlueprint(document, name, banks.host.catalogue)), name };
+  const [madeId] = await banks.madeIds();
+  const bank =
+    (madeId === undefined ? undefined : await banks.byId(madeId)) ?? (await createBank(banks, blueprint));
+  if (blueprint.end !== null) await setTarget(bank, blueprint.end);
+  return { banks: [bank.id], labels: [schedule.name], title: 'Net interest income' };
+}
+
+/** The comparison; or while some are still on their way, those banks. */
+async function outcomeOf(banks: Banks, { banks: ids, labels, title }: Plan): Promise<Comparison | Bank[]> {
+  const [all, awaited]: [Bank[], Bank[]] = [[], []];
+  for (const [index, id] of ids.entries()) {
+    const bank = await banks.byId(id);
+    if (!bank) throw new Error(`The bank for ${labels[index]} was dropped before the run ended`);
+    const halt = await readHalt(bank);
+    const [block] = halt === 'blocked' ? await readBlocks(bank.database.pool, bank, 1) : [];
+    if (block) throw new Error(`Account ${block.account} of ${bank.name} is blocked: ${block.reason}`);
+    all.push(bank);
+    if (halt !== 'at_rest') awaited.push(bank);
+  }
+  return awaited.length > 0 ? awaited : compareBanks(all, { labels, title });
+}
+
+/** Banks go before the row that names them, so a crash leaves none behind. */
+async function cleanUp(banks: Banks, { id, removed }: Schedule): Promise<void> {
+  const { pool } = banks.host.database;
+  const numbers = await pool.anyFirst(sql.type(Run.pick({ number: true }))`
+    select number from ${removed ? RUNS : sql.fragment`(${EXPIRED_RUNS}) expired`} where schedule_id = ${id}`);
+  for (const number of numbers) {
+    await new RunBanks(banks, id, number).dropAll();
+    await pool.query(sql.unsafe`delete from ${RUNS} where schedule_id = ${id} and number = ${number}`);
+  }
+  if (removed) await pool.query(sql.unsafe`delete from ${SCHEDULES} where id = ${id}`);
+}

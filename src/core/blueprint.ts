@@ -1,0 +1,105 @@
+/** All that a new bank is made from. A scenario file is read into one. */
+
+import type { Calendar } from '../values/calendar/calendar.js';
+import type { Day, Instant } from '../values/calendar/day.js';
+import type { Accrual } from '../values/money/accrual.js';
+import type { Amount, Currency } from '../values/money/amount.js';
+import type { Rate } from '../values/money/rate.js';
+import type { Json, Values } from '../values/json.js';
+import type { Definitions, Scope } from '../rules/parameters/history.js';
+
+/** The local time of a publication that gives only its date: noon. */
+export const PUBLISHED_AT = 12 * 3_600_000;
+
+export interface PublicationRow {
+  readonly at: Instant;
+  readonly series: string;
+  readonly rate: Rate;
+}
+
+export interface SettingRow {
+  readonly at: Instant;
+  readonly scope: Scope;
+  readonly subject: string;
+  readonly key: string;
+  readonly value: Json;
+}
+
+export interface OpeningRow {
+  /** When the account joins the books: as it is opened, or at the bank's start if that is later. */
+  readonly at: Instant;
+  readonly account: string;
+  readonly product: string;
+  readonly opened: Day;
+  readonly balance: Amount;
+  readonly accrued: Accrual;
+  readonly linkedAccount: string | null;
+  /** It is new business, and its linked account comes later in the file, yet may open at the same instant. */
+  readonly awaitsLink?: true;
+  /** The holder's name. */
+  readonly name: string | null;
+  readonly own: Values | null;
+  /** Its `balance` is then its product's whole, and it opens with whatever the product lacks of that, if any. */
+  readonly topsUp?: true;
+}
+
+/** It was opened elsewhere: by the time that the bank began, or before the day on which a fork takes it on. */
+export function isBroughtIn(
+  { calendar, founded }: { readonly calendar: Calendar; readonly founded: Day },
+  { opened, at }: OpeningRow,
+): boolean {
+  return at <= calendar.startOf(founded) || opened < calendar.dayOf(at);
+}
+
+export interface PaymentRow {
+  readonly at: Instant;
+  /** Null is outside the bank. */
+  readonly from: string | null;
+  readonly to: string | null;
+  readonly amount: Amount;
+  readonly reference: string | null;
+  readonly generated?: true;
+}
+
+export interface InstanceRow {
+  readonly at: Instant;
+  /** The version, such as `kyc@1`. */
+  readonly workflow: string;
+  readonly account: string;
+  readonly input: Values;
+}
+
+export interface Approvals {
+  readonly settings: boolean;
+  readonly paymentsOver: Amount | null;
+  /** In bank time. With no role to escalate to, it rejects. */
+  readonly deadline?: { readonly hours: number; readonly escalateTo: string | null } | undefined;
+}
+
+export interface Blueprint {
+  readonly name: string;
+  readonly currency: Currency;
+  readonly calendar: Calendar;
+  readonly clock: 'simulated' | 'wall';
+  readonly start: Day;
+  /** Null on the wall clock. */
+  readonly end: Instant | null;
+  readonly seed: number;
+  readonly approvals: Approvals;
+  readonly definitions: Definitions;
+  /** History and future alike, in order of time within each series. */
+  readonly publications: readonly PublicationRow[];
+  /** None before `start`; in order of time, then of the file. */
+  readonly settings: readonly SettingRow[];
+  /** In the order of the file. */
+  readonly instances: readonly InstanceRow[];
+  /** Sections of the scenario that the simulation reads again later, such as `generate`. */
+  readonly simulation: Values;
+  /** Tells this scenario, with its files, from any other. */
+  readonly fingerprint: string;
+  /** What was passed over, such as an unknown column, to show the user. Complete once all rows are read. */
+  readonly notes: ReadonlySet<string>;
+  /** File rows in file order, then generated rows. Throws after the last if any could not be read. */
+  openings(): AsyncIterable<readonly OpeningRow[]>;
+  payments(): AsyncIterable<readonly PaymentRow[]>;
+}

@@ -1,0 +1,212 @@
+/** Commands that open, freeze, link and close accounts. */
+
+import { z } from 'zod';
+import { formatInstant } from '../../values/calendar/day.js';
+import { formatAccrual, roundAccrual } from '../../values/money/accrual.js';
+import { formatAmount } from '../../values/money/amount.js';
+import { abs } from '../../values/money/decimal.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
+import { endOf } from '../../rules/parameters/history.js';
+import { keysBeyondLimits, SERVICE_MAY_SET } from '../../rules/parameters/service-limits.js';
+import { readLastPosition } from '../../postgres/accounts/last-position.js';
+import { findDependant, isFrozenByService, markFrozenByService } from '../../postgres/accounts/standing.js';
+import type { Root } from '../../postgres/events/roots.js';
+import { accountId, shortText, subjectName } from '../../values/names.js';
+import { Fault } from '../runner/fault.js';
+import { sameAccount } from '../runner/admission.js';
+import { payeeOf, refuseIfClosed, relink, stillLinked } from '../runner/links.js';
+import { open, underRoot } from '../batch/acts.js';
+import type { Batch } from '../batch/batch.js';
+import { accepted, defineCommand, type Reply, type Sender } from './command.js';
+import { balanceChange, isLarge, stillOpen } from './payments.js';
+
+function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
+  const { product, status, frozen, balance, accrued } = batch.books.getEvenIfBlocked(name);
+  const { currency } = batch.bank;
+  return {
+    cause_id: id,
+    at: formatInstant(at),
+    account: name,
+    product,
+    status: frozen && status !== 'closed' ? 'frozen' : status,
+    balance: formatAmount(balance, currency),
+    accrued: formatAccrual(accrued, currency),
+  };
+}
+
+/** Any other key is one of the product's parameters, as the account's own value. */
+const Opening = z
+  .object({
+    account: accountId,
+    product: subjectName,
+    name: shortText.nullable().default(null),
+    linked_account: accountId.nullable().default(null),
+  })
+  .catchall(z.json())
+  .transform(({ account, product, name, linked_account: linkedAccount, ...own }) => {
+    return {
+      account,
+      product,
+      name,
+      linkedAccount,
+      own: Object.keys(own).length > 0 ? (own as Values) : null,
+    };
+  });
+
+export const opening = defineCommand({
+  kind: 'opening',
+  gathers: true,
+  schema: () => Opening,
+  accounts: ({ account, linkedAccount }) => [account, linkedAccount],
+  beyondService({ rulebook: { parameters }, now }, { product, own }) {
+    if (own === null || parameters.rulesOf(product, endOf(now), null) === undefined) return null;
+    const keys = keysBeyondLimits(parameters.valuesOf('product', product, endOf(now)), own);
+    if (keys.length === 0) return null;
+    return `${keys.join(', ')}: a service token may give only what ${product} allows in ${SERVICE_MAY_SET}`;
+  },
+  needsApproval: ({ bank }, { own }) => bank.approvals.settings && own !== null,
+  describe: (_batch, { account: subject, product, own }) => ({
+    title: `Open ${subject} as ${product}, with values of its own`,
+    subject: ['opening', subject],
+    changes: Object.entries({ product, ...own }).map(([key, after]) => ({
+      scope: 'account',
+      subject,
+      key,
+      before: null,
+      after,
+    })),
+  }),
+  async run(batch, input, sender) {
+    const { parameters } = batch.rulebook;
+    const point = endOf(batch.now);
+    const isKnown = parameters.rulesOf(input.product, point, null) !== undefined;
+    const problems = isKnown ? parameters.ownProblems(input.product, point, input.own ?? {}) : [];
+    if (problems.length > 0) throw InvalidInput.of(problems);
+    if (input.linkedAccount !== null) stillOpen(batch, input.linkedAccount);
+    await batch.books.prepareOpenings([input.account]);
+    const empty = { opened: batch.today, balance: 0n, accrued: 0n, broughtIn: false };
+    const outcome = await open(batch, { ...input, ...empty }, sender);
+    if (outcome instanceof Fault) throw batch.books.refuseFor(outcome);
+    if (outcome instanceof Refusal) throw outcome;
+    return replyOf(batch, input.account, outcome);
+  },
+});
+
+const Freezing = z.strictObject({ account: accountId, reason: shortText.optional() });
+
+async function setFrozen(
+  batch: Batch,
+  kind: 'freeze' | 'unfreeze',
+  { account: name, reason }: z.infer<typeof Freezing>,
+  sender: Sender,
+): Promise<Reply> {
+  const account = batch.books.getEvenIfBlocked(name);
+  refuseIfClosed(account);
+  if (batch.books.isBlocked(name)) {
+    // For the reply, since it may have no figures for today.
+    const { balance, accrued } = await readLastPosition(batch.transaction, batch.bank, account);
+    Object.assign(account, { balance, accrued });
+  }
+  const { id, frozen: wasFrozen } = account;
+  const frozen = kind === 'freeze';
+  const fields = { kind, account: name, data: reason ? JSON.stringify({ reason }) : null };
+  const root = await accepted(
+    underRoot(batch, fields, sender, () => {
+      account.frozen = frozen;
+    }),
+  );
+  // A service that freezes what is frozen already must not make a person's freeze its own.
+  const byService = frozen && sender.isService === true;
+  if (!(byService && wasFrozen)) batch.writes.push(markFrozenByService(batch.bank, id, byService));
+  return replyOf(batch, name, root);
+}
+
+export const freeze = defineCommand({
+  kind: 'freeze',
+  schema: () => Freezing,
+  accounts: ({ account }) => [account],
+  run: (batch, input, sender) => setFrozen(batch, 'freeze', input, sender),
+});
+
+export const unfreeze = defineCommand({
+  kind: 'unfreeze',
+  schema: () => Freezing,
+  accounts: ({ account }) => [account],
+  async beyondService({ books, transaction, bank }, { account: name }) {
+    const account = books.peek(name);
+    if (!account?.frozen || (await isFrozenByService(transaction, bank, account.id))) return null;
+    return `A person froze ${name}, so only a maker or an admin may unfreeze it`;
+  },
+  run: (batch, input, sender) => setFrozen(batch, 'unfreeze', input, sender),
+});
+
+/** Whether all that the account has or owes is more than may move without approval. */
+function hasLargeBalance(batch: Batch, name: string): boolean {
+  const { balance, accrued } = stillOpen(batch, name);
+  return isLarge(batch.bank, abs(balance + roundAccrual(accrued, 'toward_zero')));
+}
+
+/** The whole balance will move through the link, so changing it needs the approval that such a payment would. */
+export const link = defineCommand({
+  kind: 'link',
+  schema: () => z.strictObject({ account: accountId, linked_account: accountId.nullable() }),
+  accounts: ({ account, linked_account }) => [account, linked_account],
+  needsApproval: (batch, { account }) => hasLargeBalance(batch, account),
+  describe(batch, { account: subject, linked_account: after }) {
+    const before = batch.books.get(subject).linkedAccount;
+    return {
+      title: after === null ? `Unlink ${subject}` : `Link ${subject} to ${after}`,
+      subject: ['link', subject],
+      changes: [{ scope: 'account', subject, key: 'linked_account', before, after }],
+    };
+  },
+  async run(batch, { account: name, linked_account }, sender) {
+    const account = batch.books.get(name);
+    const data = JSON.stringify({ linked_account, before: account.linkedAccount });
+    const root = await accepted(
+      underRoot(batch, { kind: 'link', account: name, data }, sender, () => {
+        relink(account, linked_account === null ? null : batch.books.get(linked_account));
+      }),
+    );
+    return { ...replyOf(batch, name, root), linked_account };
+  },
+});
+
+/** What is left goes to `to`, or with `outside` out of the bank, or else to the linked account. */
+export const closing = defineCommand({
+  kind: 'closing',
+  schema: () =>
+    z.strictObject({ account: accountId, to: accountId.optional(), outside: z.boolean().optional() }),
+  accounts: ({ account, to }) => [account, to],
+  movesMoney: true,
+  needsApproval: (batch, { account }) => hasLargeBalance(batch, account),
+  describe(batch, input) {
+    const [subject, account] = [input.account, batch.books.get(input.account)];
+    const payee = payeeOf(account, input);
+    return {
+      title: `Close ${subject}, settling with ${payee === undefined ? 'nobody' : (payee ?? 'outside')}`,
+      subject: ['closing', subject],
+      changes: [
+        { scope: 'account', subject, key: 'status', before: account.status, after: 'closed' },
+        balanceChange(batch, subject, -account.balance),
+      ],
+      ...(payee && { input: { account: subject, to: payee } }),
+    };
+  },
+  async run(batch, input, sender) {
+    const { account: name, to } = input;
+    const account = stillOpen(batch, name);
+    const payee = payeeOf(account, input);
+    if (to === name) throw sameAccount(name);
+    if (to !== undefined) stillOpen(batch, to);
+    const dependant = await findDependant(batch.transaction, batch.bank, name);
+    if (dependant !== null) throw stillLinked(name, dependant);
+    const root = await accepted(
+      underRoot(batch, { kind: 'closing', account: name }, sender, (occasion) => {
+        batch.runner.close(account, occasion, payee);
+      }),
+    );
+    return replyOf(batch, name, root);
+  },
+});

@@ -1,0 +1,38 @@
+/** What a change to terms would do, as before and after. */
+
+import { formatInstant, type Instant } from '../../values/calendar/day.js';
+import type { Json } from '../../values/json.js';
+import type { UndatedSetting } from '../../rules/parameters/definitions.js';
+import { endOf } from '../../rules/parameters/history.js';
+import type { Batch } from '../batch/batch.js';
+import type { Change, Proposal } from './command.js';
+
+export function valueBefore(
+  { rulebook, books }: Batch,
+  { scope, subject, key }: UndatedSetting,
+  at: number,
+): Json {
+  if (scope !== 'account') {
+    const values = rulebook.parameters.valuesOf(scope, subject, endOf(at));
+    return Object.hasOwn(values, key) ? (values[key] ?? null) : null;
+  }
+  const own = books.peek(subject)?.own;
+  const latest = own?.settings.findLast((each) => each.key === key && each.at <= at);
+  return latest ? latest.value : ((JSON.parse(own?.opening ?? '{}') as Record<string, Json>)[key] ?? null);
+}
+
+/** A change that is not ahead takes effect whenever it is approved, so it shows no instant. */
+export function dated(batch: Batch, at: Instant, change: Omit<Change, 'at'>): Change {
+  return at > batch.now ? { at: formatInstant(at), ...change } : change;
+}
+
+/** A later proposal for the same value at the same instant supersedes it. */
+export function proposalOf(verb: string, change: Change): Proposal {
+  const { scope, subject, key, after, at } = change;
+  const value = typeof after === 'string' ? after : JSON.stringify(after);
+  return {
+    title: `${verb} ${[scope, subject, key].filter(Boolean).join(' ')}: ${value.slice(0, 80)}${at ? ` from ${at}` : ''}`,
+    subject: [scope, subject, key, at ?? null],
+    changes: [change],
+  };
+}

@@ -1,0 +1,151 @@
+/** What a command is. The command line, the API, the console and gates all build them here. */
+
+import { z } from 'zod';
+import type { Instant } from '../../values/calendar/day.js';
+import type { Amount } from '../../values/money/amount.js';
+import { InvalidInput } from '../../values/errors.js';
+import type { Json, Values } from '../../values/json.js';
+import { kindsFor, readWith, type Kinds } from '../../rules/kinds.js';
+import type { Bank } from '../../postgres/bank.js';
+import type { Origin, Root } from '../../postgres/events/roots.js';
+import { Fault } from '../runner/fault.js';
+import type { Outcome } from '../batch/acts.js';
+import type { Batch } from '../batch/batch.js';
+import { blockedRefusal } from '../batch/accounts.js';
+
+/** Schemas for the fields of a command, in a bank's currency and time zone. */
+export interface Fields extends Kinds {
+  /** ISO 8601. A bare date is its first instant, or `bareTime` milliseconds into it. */
+  instant(bareTime?: number): z.ZodType<Instant>;
+}
+
+export interface Sender extends Origin {
+  /** A checker has agreed to it. */
+  readonly approved: boolean;
+  /** It came with a `service` token. */
+  readonly isService?: boolean | undefined;
+}
+
+/** A command's reply, as users read it. */
+export type Reply = Values;
+
+/** One value, as it stands and as a command would leave it. `at` is there only where that lies ahead. */
+export type Change = Readonly<{
+  at?: string;
+  scope: string;
+  subject: string;
+  key: string;
+  before: Json;
+  after: Json;
+}>;
+
+/** Money from one account to another. Null is outside the bank. */
+export interface Movement {
+  readonly from: string | null;
+  readonly to: string | null;
+  readonly amount: Amount;
+}
+
+/** What a checker is shown of a command. */
+export interface Proposal {
+  readonly title: string;
+  /** A later proposal with the same subject supersedes it. */
+  readonly subject?: readonly Json[];
+  readonly changes: readonly Change[];
+  /** What to keep in place of the input as given, where that left something to a default that could change. */
+  readonly input?: Json;
+}
+
+interface Definition<Input> {
+  readonly kind: string;
+  readonly schema: (fields: Fields) => z.ZodType<Input>;
+  /** It may share a transaction with others, since it reads and writes only through the batch. */
+  readonly gathers?: boolean;
+  /** The accounts to read beforehand. */
+  readonly accounts?: (input: Input) => readonly (string | null | undefined)[];
+  /** Why a `service` token may not send this, if it may not. */
+  readonly beyondService?: (batch: Batch, input: Input) => string | null | Promise<string | null>;
+  /** It can move money, so its key remembers a refusal. */
+  readonly movesMoney?: boolean;
+  /** The payment that it would make, to list if it is refused. */
+  readonly movement?: (batch: Batch, input: Input) => Movement | Promise<Movement>;
+  /** The input in one spelling, where a key should match any other. */
+  readonly meaning?: (bank: Bank, input: Input) => Json;
+  readonly needsApproval?: (batch: Batch, input: Input) => boolean | Promise<boolean>;
+  /** Asked of one that needs approval, with the reply of a trial run; that is null where funds were lacking. */
+  readonly describe?: (batch: Batch, input: Input, reply: Reply | null) => Proposal | Promise<Proposal>;
+  /** Whether this is the reply to this input. For a payment alone, whose reply `Keys` rebuilds and does not store. */
+  readonly isAnsweredBy?: (bank: Bank, input: Input, reply: Reply) => boolean;
+  /** Throws a Refusal or InvalidInput before it adds anything to the batch, or not at all. */
+  readonly run: (batch: Batch, input: Input, sender: Sender) => Reply | Promise<Reply>;
+}
+
+/** A command whose input has been read. */
+export interface Command {
+  readonly kind: string;
+  /** As it was given. */
+  readonly input: Json;
+  readonly gathers: boolean;
+  readonly accounts: readonly string[];
+  readonly movesMoney?: boolean;
+  movement?(batch: Batch): Movement | Promise<Movement>;
+  meaning?(): Json;
+  beyondService?(batch: Batch): string | null | Promise<string | null>;
+  needsApproval(batch: Batch): boolean | Promise<boolean>;
+  describe?(batch: Batch, reply: Reply | null): Proposal | Promise<Proposal>;
+  isAnsweredBy?(reply: Reply): boolean;
+  run(batch: Batch, sender: Sender): Reply | Promise<Reply>;
+}
+
+export interface CommandKind {
+  readonly kind: string;
+  schema(fields: Fields): z.ZodType;
+  /** Throws InvalidInput. */
+  read(bank: Bank, input: Json): Command;
+}
+
+export function defineCommand<Input>(definition: Definition<Input>): CommandKind {
+  const { kind, schema, gathers = false, accounts, needsApproval, describe, isAnsweredBy, run } = definition;
+  const { movesMoney, movement, meaning, beyondService } = definition;
+  const schemas = new WeakMap<Bank, z.ZodType<Input>>();
+  return {
+    kind,
+    schema,
+    read(bank, input) {
+      const known = schemas.get(bank) ?? z.compile(schema(fieldsOf(bank)));
+      schemas.set(bank, known);
+      const parsed = known.safeParse(input);
+      if (!parsed.success) throw InvalidInput.of(parsed.error.issues);
+      const { data } = parsed;
+      return {
+        kind,
+        input,
+        gathers,
+        accounts: accounts?.(data).filter((name) => typeof name === 'string') ?? [],
+        movesMoney,
+        movement: movement && ((batch) => movement(batch, data)),
+        meaning: meaning && (() => meaning(bank, data)),
+        beyondService: beyondService && ((batch) => beyondService(batch, data)),
+        needsApproval: (batch) => needsApproval?.(batch, data) ?? false,
+        describe: describe && ((batch, reply) => describe(batch, data, reply)),
+        isAnsweredBy: isAnsweredBy && ((reply) => isAnsweredBy(bank, data, reply)),
+        run: (batch, sender) => run(batch, data, sender),
+      };
+    },
+  };
+}
+
+export function fieldsOf({ currency, calendar }: Pick<Bank, 'currency' | 'calendar'>): Fields {
+  return {
+    ...kindsFor(currency),
+    instant: (bareTime) => readWith((text) => calendar.parseInstant(text, bareTime)),
+  };
+}
+
+/** The root of an act that a command cannot do without. */
+export async function accepted(act: Promise<Outcome>): Promise<Root> {
+  const outcome = await act;
+  if (outcome instanceof Fault) throw blockedRefusal(outcome.account);
+  if (outcome instanceof Error) throw outcome;
+  return outcome;
+}

@@ -1,0 +1,154 @@
+/** Commands that start and cancel instances of workflows. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { formatInstant } from '../../values/calendar/day.js';
+import { InvalidInput, reasonOf, Refusal } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
+import { versionName } from '../../rules/product.js';
+import type { Reach } from '../../rules/workflow.js';
+import { table, type Bank } from '../../postgres/bank.js';
+import { accountId, shortText } from '../../values/names.js';
+import { Fault } from '../runner/fault.js';
+import { readInput, workflowNamed, type Starting } from '../runner/instance.js';
+import { boundedJson } from '../runner/intent-checks.js';
+import { exceeds } from '../runner/workflow-runner.js';
+import type { Batch } from '../batch/batch.js';
+import { blockedRefusal } from '../batch/accounts.js';
+import { cancelInstance, prepareInstances, startInstance } from '../workflows/acts.js';
+import type { Running } from '../workflows/instances.js';
+import { defineCommand } from './command.js';
+
+/** Any other key is the workflow's own input. */
+const Given = z
+  .object({ workflow: accountId, account: accountId })
+  .catchall(
+    z.union([
+      z.null(),
+      z.boolean(),
+      z.number(),
+      shortText,
+      z.array(z.json()),
+      z.record(z.string(), z.json()),
+    ]),
+  )
+  .transform(({ workflow, account, ...input }): Starting => {
+    const given = Object.entries(input).filter(([, value]) => value !== null);
+    return { workflow, account, input: Object.fromEntries(given) as Values };
+  });
+
+function pinned({ catalogue, currency }: Bank, { workflow: name, account, input }: Starting): Starting {
+  try {
+    const workflow = workflowNamed(catalogue, name);
+    boundedJson(input, 'its input');
+    readInput(workflow, currency, input);
+    return { workflow: versionName(workflow), account, input };
+  } catch (error) {
+    throw error instanceof InvalidInput ? error : new InvalidInput(`workflow: ${reasonOf(error)}`);
+  }
+}
+
+/** What it could do before anyone has answered it. Undefined where the workflow does not say, and so anything. */
+function reachOf({ catalogue, currency }: Bank, { workflow: version, input }: Starting): Reach | undefined {
+  const workflow = catalogue.workflow(version);
+  try {
+    return workflow?.unchecked?.(readInput(workflow, currency, input));
+  } catch (error) {
+    throw new Refusal('rules_failed', `${version} unchecked: ${reasonOf(error)}`);
+  }
+}
+
+/** Whether that reaches what the bank's approvals cover. */
+function isHeld(bank: Bank, starting: Starting): boolean {
+  const { approvals } = bank;
+  if (!approvals.settings && approvals.paymentsOver === null) return false;
+  const reach = reachOf(bank, starting);
+  return !reach || exceeds(reach, approvals);
+}
+
+function refusalOf(batch: Batch, failure: Refusal | Fault): Refusal {
+  return failure instanceof Fault ? batch.books.refuseFor(failure) : failure;
+}
+
+export const instance = defineCommand({
+  kind: 'instance',
+  schema: () => Given,
+  accounts: ({ account }) => [account],
+  beyondService({ bank }, given) {
+    const reach = reachOf(bank, pinned(bank, given));
+    if (reach && !reach.terms) return null;
+    return `${given.workflow} may change terms before anyone is asked, so a service token may not start it`;
+  },
+  needsApproval: ({ bank }, given) => isHeld(bank, pinned(bank, given)),
+  describe({ bank }, given) {
+    const { workflow, account: subject, input } = pinned(bank, given);
+    return {
+      title: `Start ${workflow} on ${subject}`,
+      subject: ['instance', workflow, subject],
+      changes: Object.entries(input).map(([key, after]) => ({
+        scope: workflow,
+        subject,
+        key,
+        before: null,
+        after,
+      })),
+    };
+  },
+  async run(batch, given, sender) {
+    const starting = pinned(batch.bank, given);
+    await prepareInstances(batch, [], [starting]);
+    const outcome = await startInstance(batch, starting, sender, sender.approved);
+    if (outcome instanceof Error) throw refusalOf(batch, outcome);
+    const { workflow, account } = starting;
+    const status = batch.instances.get(account, outcome.id) ? 'running' : 'ended';
+    return { cause_id: outcome.id, at: formatInstant(outcome.at), workflow, account, status };
+  },
+});
+
+async function findRunning(batch: Batch, id: number): Promise<Running> {
+  const account = await batch.transaction.maybeOneFirst(sql.type(z.object({ account: z.string() }))`
+    select account from ${table(batch.bank, 'events')} where id = ${id} and kind = 'instance'`);
+  if (account === null) throw new Refusal('unknown_instance', `There is no instance ${id}`);
+  await prepareInstances(batch, [account]);
+  if (batch.books.isBlocked(account)) throw blockedRefusal(account);
+  const running = batch.instances.get(account, id);
+  if (!running) throw new Refusal('not_running', `Instance ${id} has already ended`);
+  return running;
+}
+
+export const cancellation = defineCommand({
+  kind: 'cancellation',
+  schema: (fields) =>
+    z.strictObject({ instance: fields.count(1, Number.MAX_SAFE_INTEGER), reason: shortText.optional() }),
+  needsApproval: async (batch, input) =>
+    isHeld(batch.bank, (await findRunning(batch, input.instance)).instance),
+  async describe(batch, input) {
+    const { workflow, account: subject } = (await findRunning(batch, input.instance)).instance;
+    return {
+      title: `Cancel ${workflow} on ${subject}`,
+      subject: ['cancellation', workflow, subject],
+      changes: [{ scope: workflow, subject, key: 'status', before: 'running', after: 'ended' }],
+    };
+  },
+  async run(batch, input, { raisedBy, source, approved }) {
+    const running = await findRunning(batch, input.instance);
+    const occasion = batch.newOccasion();
+    const failure = await cancelInstance(batch, running, occasion, approved);
+    if (failure) throw refusalOf(batch, failure);
+    const [{ cause: id, at, ordinal }, { account, workflow }] = [occasion, running.instance];
+    const data = input.reason ? JSON.stringify({ reason: input.reason }) : null;
+    batch.roots.push({
+      id,
+      kind: 'cancellation',
+      at,
+      ordinal,
+      status: 'done',
+      raisedBy,
+      source,
+      account,
+      workflow,
+      data,
+    });
+    return { cause_id: id, at: formatInstant(at), instance: input.instance, workflow, account };
+  },
+});

@@ -1,0 +1,237 @@
+/** Commands that change the bank's terms: publications, settings, and their withdrawal. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { formatInstant, type Instant } from '../../values/calendar/day.js';
+import { column } from '../../postgres/driver/columns.js';
+import { formatRate } from '../../values/money/rate.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import type { Json } from '../../values/json.js';
+import { pinned, type UndatedSetting } from '../../rules/parameters/definitions.js';
+import { comparePoints, endOf, type Publication, type Setting } from '../../rules/parameters/history.js';
+import { markHasSettings } from '../../postgres/accounts/write.js';
+import { table } from '../../postgres/bank.js';
+import { PUBLISHED_AT } from '../blueprint.js';
+import type { Rank } from '../order.js';
+import { cancelRoot, type Origin, type Root } from '../../postgres/events/roots.js';
+import { accountId, subjectName } from '../../values/names.js';
+import { rulebookOf } from '../../postgres/parameters/rulebook.js';
+import { insertSettings } from '../../postgres/parameters/store.js';
+import { publish, raiseChange, underRoot } from '../batch/acts.js';
+import type { Batch } from '../batch/batch.js';
+import { dated, proposalOf, valueBefore } from './changes.js';
+import { accepted, defineCommand, type Fields, type Sender } from './command.js';
+
+export function changesTerms({ bank }: Batch): boolean {
+  return bank.approvals.settings;
+}
+
+/** Nothing takes effect before the clock. Earlier today means now, and so does any instant that an approval missed. */
+export function effectiveAt(batch: Batch, at: Instant | undefined, { approvedBy }: Sender): Instant {
+  if (at !== undefined && approvedBy === undefined && at < batch.bank.calendar.startOf(batch.today)) {
+    throw new Refusal(
+      'in_the_past',
+      `The bank's clock is at ${formatInstant(batch.now)}, and nothing is backdated`,
+    );
+  }
+  return Math.max(at ?? batch.now, batch.now);
+}
+
+function rankAt(batch: Batch, at: Instant, rank: Rank): Rank {
+  return at > batch.now ? rank : 'present';
+}
+
+/** Throws whatever would be wrong with the bank's parameters after a change, and is not already. */
+export function checkTerms(
+  batch: Batch,
+  settings: readonly Setting[],
+  publications = batch.rulebook.publications,
+): void {
+  const { bank, rulebook } = batch;
+  const known = new Set(rulebook.parameters.problems().map((problem) => JSON.stringify(problem)));
+  const changed = rulebookOf(bank, 0, settings.toSorted(comparePoints), publications.toSorted(comparePoints));
+  const problems = changed.parameters.problems().filter((problem) => !known.has(JSON.stringify(problem)));
+  if (problems.length > 0) throw InvalidInput.of(problems);
+}
+
+export const publication = defineCommand({
+  kind: 'publication',
+  schema: (fields) =>
+    z.strictObject({
+      series: subjectName,
+      rate: fields.rate,
+      at: fields.instant(PUBLISHED_AT).optional(),
+      /** Asked for in so many words, so that a misspelt name does not start a series that nothing tracks. */
+      new_series: z.boolean().default(false),
+    }),
+  needsApproval: changesTerms,
+  describe(batch, { series, rate, at = batch.now }) {
+    const last = batch.rulebook.publications.findLast(
+      (each) => each.series === series && each.at <= Math.max(at, batch.now),
+    );
+    const values = { before: last ? formatRate(last.rate) : null, after: formatRate(rate) };
+    return proposalOf(
+      'Publish',
+      dated(batch, at, { scope: 'market', subject: series, key: 'rate', ...values }),
+    );
+  },
+  run(batch, { series, rate, new_series, ...input }, sender) {
+    const at = effectiveAt(batch, input.at, sender);
+    const { settings, publications } = batch.rulebook;
+    if (!new_series && !publications.some((each) => each.series === series))
+      throw new Refusal('unknown_series', `There is no series ${series}; new_series starts one`);
+    const added: Publication = { ...endOf(at), cause: null, series, rate };
+    checkTerms(batch, settings, [...publications, added]);
+    const { id } = publish(batch, { at, series, rate }, rankAt(batch, at, 'publication'), sender);
+    return { cause_id: id, at: formatInstant(at), series, rate: formatRate(rate) };
+  },
+});
+
+export interface AskedSetting extends UndatedSetting {
+  readonly at: Instant | undefined;
+}
+
+export function settingSchema(fields: Fields): z.ZodType<AskedSetting> {
+  return z
+    .strictObject({
+      product: subjectName.optional(),
+      policy: subjectName.optional(),
+      account: accountId.optional(),
+      treasury: z.literal(true).optional(),
+      key: z.string().regex(/^[a-z]\w{0,59}$/i, 'must be the name of a parameter'),
+      value: z.json(),
+      at: fields.instant().optional(),
+    })
+    .transform(({ product, policy, account, treasury, key, value, at }, context): AskedSetting => {
+      const subjects = { product, policy, account, treasury: treasury && '' };
+      const named = (['product', 'policy', 'account', 'treasury'] as const).filter(
+        (each) => subjects[each] !== undefined,
+      );
+      const [scope] = named;
+      if (scope && named.length === 1) return { scope, subject: subjects[scope] ?? '', key, value, at };
+      context.addIssue({
+        code: 'custom',
+        path: ['product'],
+        message: 'give exactly one of product, policy, account and treasury',
+      });
+      return z.NEVER;
+    });
+}
+
+export type DatedSetting = UndatedSetting & { readonly at: Instant };
+
+/** Refuses settings that would leave anything unusable. They are taken together, so one may rest on another. */
+export async function checkSettings(batch: Batch, settings: readonly DatedSetting[]): Promise<void> {
+  if (batch.bank.inert && settings.some(({ key, value }) => key === 'collection' && value === 'awaited'))
+    throw new InvalidInput('collection: a fork always assumes future instalments');
+  const shared = settings.filter(({ scope }) => scope !== 'account');
+  const added = shared.map((each) => ({ ...each, ...endOf(each.at), cause: null }));
+  if (added.length > 0) checkTerms(batch, [...batch.rulebook.settings, ...added]);
+  const own = settings.filter(({ scope }) => scope === 'account');
+  await batch.books.load(own.map(({ subject }) => subject));
+  for (const { subject, key, at } of own) {
+    const account = batch.books.peek(subject);
+    if (!account) throw new Refusal('unknown_account', `There is no account ${subject}`);
+    if (account.status === 'closed') throw new Refusal('account_closed', `${subject} is closed`);
+    const values: Record<string, Json> = JSON.parse(account.own?.opening ?? '{}') as Record<string, Json>;
+    const changes = [...(account.own?.settings ?? []), ...own.filter((each) => each.subject === subject)];
+    for (const change of changes.toSorted((a, b) => a.at - b.at))
+      if (change.at <= at) values[change.key] = change.value;
+    const standing = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
+    const problems = batch.rulebook.parameters.settingProblems(account.product, endOf(at), standing, key);
+    if (problems.length > 0) throw InvalidInput.of(problems);
+  }
+}
+
+/** Records settings that take effect together, under one root. */
+export function decide(
+  batch: Batch,
+  kind: string,
+  at: Instant,
+  settings: readonly UndatedSetting[],
+  origin: Origin,
+): Root {
+  const account = settings[0]?.scope === 'account' ? settings[0].subject : null;
+  const root = raiseChange(batch, { kind, at, account, rank: rankAt(batch, at, 'setting') }, origin);
+  const decision = {
+    at,
+    ordinal: root.ordinal,
+    cause: root.id,
+    decidedAt: batch.now,
+    decidedBy: origin.approvedBy ?? origin.raisedBy,
+  };
+  batch.writes.push(
+    insertSettings(
+      batch.bank,
+      settings.map((each) => ({ ...each, ...decision })),
+    ),
+    markHasSettings(batch.bank, account ? [account] : []),
+  );
+  return root;
+}
+
+export const setting = defineCommand({
+  kind: 'setting',
+  schema: settingSchema,
+  accounts: ({ scope, subject }) => (scope === 'account' ? [subject] : []),
+  needsApproval: changesTerms,
+  describe(batch, input) {
+    const { scope, subject, key, value: after, at = batch.now } = input;
+    const before = valueBefore(batch, input, Math.max(at, batch.now));
+    return proposalOf('Set', dated(batch, at, { scope, subject, key, before, after }));
+  },
+  async run(batch, input, sender) {
+    const at = effectiveAt(batch, input.at, sender);
+    const { scope, subject, key, value } = pinned(input, batch.bank.catalogue);
+    const isShared = scope === 'product' || scope === 'policy';
+    if (
+      isShared &&
+      !batch.rulebook.settings.some((each) => each.scope === scope && each.subject === subject)
+    ) {
+      throw new Refusal(`unknown_${scope}`, `There is no ${scope} ${subject}`);
+    }
+    await checkSettings(batch, [{ scope, subject, key, value, at }]);
+    const { id } = decide(batch, 'setting', at, [{ scope, subject, key, value }], sender);
+    return { cause_id: id, at: formatInstant(at), scope, subject, key, value };
+  },
+});
+
+export const withdrawal = defineCommand({
+  kind: 'withdrawal',
+  schema: (fields) => z.strictObject({ setting: fields.count(1, Number.MAX_SAFE_INTEGER) }),
+  needsApproval: changesTerms,
+  async describe({ transaction, bank }, { setting: id }) {
+    const Stored = z.object({
+      at: column.instantText,
+      scope: z.string(),
+      subject: z.string(),
+      key: z.string(),
+      before: z.json(),
+    });
+    const settings = await transaction.any(sql.type(Stored)`
+      select effective_at as at, scope, subject, key, value as before from ${table(bank, 'settings')} where cause_id = ${id}`);
+    return {
+      title: `Withdraw a setting: ${settings.map(({ subject, key, at }) => `${subject} ${key} from ${at}`).join(', ')}`,
+      subject: ['withdrawal', id],
+      changes: settings.map((each) => ({ ...each, after: null })),
+    };
+  },
+  async run(batch, { setting: id }, sender) {
+    const { bank, transaction, rulebook } = batch;
+    const found = await transaction.maybeOne(sql.type(z.object({ at: column.instant, status: z.string() }))`
+      select at, status from ${table(bank, 'events')} where id = ${id} and kind = 'setting'`);
+    if (!found) throw new Refusal('unknown_setting', `There is no setting ${id}`);
+    if (found.status === 'cancelled')
+      throw new Refusal('already_withdrawn', `Setting ${id} has been withdrawn`);
+    if (found.at <= batch.now) throw new Refusal('already_effective', `Setting ${id} has taken effect`);
+    checkTerms(
+      batch,
+      rulebook.settings.filter(({ cause }) => cause !== id),
+    );
+    const fields = { kind: 'withdrawal', data: JSON.stringify({ setting: id }) };
+    const root = await accepted(underRoot(batch, fields, sender, () => undefined));
+    batch.writes.push(cancelRoot(bank, id));
+    batch.revision = root.id;
+    return { cause_id: root.id, at: formatInstant(root.at), setting: id };
+  },
+});

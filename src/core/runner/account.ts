@@ -1,0 +1,59 @@
+import type { Day } from '../../values/calendar/day.js';
+import type { Accrual } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+import type { Status } from '../../rules/intents.js';
+import type { OwnHistory, Point } from '../../rules/parameters/history.js';
+
+export type { Status };
+
+/** An account with its position, as the runner reads and changes it in memory. */
+export interface Account {
+  readonly id: number;
+  /** What users call it. */
+  readonly name: string;
+  readonly product: string;
+  readonly opened: Day;
+  linkedAccount: string | null;
+  /** The version that runs it, such as `savings@1`. */
+  rules: string;
+  status: Status;
+  /** Apart from the status, so that unfreezing cannot lift some other restriction. */
+  frozen: boolean;
+  own: OwnHistory | null;
+  /** The point up to which its rules have been told of changes; null where it was not read. */
+  appliedTo: Point | null;
+  balance: Amount;
+  accrued: Accrual;
+  /** The interest of the day before, once the day rule has run. */
+  earned: Accrual | null;
+  arrears: Amount;
+  /** JSON text. */
+  state: string | null;
+}
+
+/** An account as it stands before its rules have opened it. */
+export function emptyAccount(
+  given: Pick<
+    Account,
+    'id' | 'name' | 'product' | 'opened' | 'linkedAccount' | 'rules' | 'status' | 'own' | 'appliedTo'
+  >,
+): Account {
+  const { id, name, product, opened, linkedAccount, rules, status, own, appliedTo } = given;
+  return {
+    id,
+    name,
+    product,
+    opened,
+    linkedAccount,
+    rules,
+    status,
+    frozen: false,
+    own,
+    appliedTo,
+    balance: 0n,
+    accrued: 0n,
+    earned: null,
+    arrears: 0n,
+    state: null,
+  };
+}

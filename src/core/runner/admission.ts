@@ -1,0 +1,20 @@
+import { MAX_AMOUNT, type Amount } from '../../values/money/amount.js';
+import { abs } from '../../values/money/decimal.js';
+import { Refusal } from '../../values/errors.js';
+import type { Account } from './account.js';
+
+export function sameAccount(name: string): Refusal {
+  return new Refusal('same_account', `${name} cannot pay itself`);
+}
+
+/** Refuses a movement that the account's standing rules out, whatever its product. */
+export function admit({ name, status, frozen, balance }: Account, amount: Amount): void {
+  if (status === 'closed') throw new Refusal('account_closed', `${name} is closed`);
+  if (frozen) throw new Refusal('account_frozen', `${name} is frozen`);
+  if (status === 'pending') throw new Refusal('account_pending', `${name} is not yet approved`);
+  if (status === 'restricted' && amount < 0n)
+    throw new Refusal('account_restricted', `${name} is restricted`);
+  if (abs(balance + amount) > MAX_AMOUNT && abs(balance + amount) > abs(balance)) {
+    throw new Refusal('balance_limit', `${name} would pass the largest balance`);
+  }
+}

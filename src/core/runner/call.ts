@@ -1,0 +1,78 @@
+/** Puts one question to an account's rules. Whatever goes wrong in them is that account's fault. */
+
+import type { Day } from '../../values/calendar/day.js';
+import { reasonOf } from '../../values/errors.js';
+import type { Intent } from '../../rules/intents.js';
+import { endOf, type Point } from '../../rules/parameters/history.js';
+import type { Facts, Product, Terms } from '../../rules/product.js';
+import type { Account } from './account.js';
+import type { Occasion } from './effects.js';
+import { RuleFacts, type Rulebook } from './facts.js';
+import { Fault } from './fault.js';
+import type { Hook } from './hooks.js';
+import { checkIntents } from './intent-checks.js';
+
+export interface Call {
+  readonly hook: Hook;
+  readonly account: Account;
+  readonly occasion: Occasion;
+  /** Where its terms are read. */
+  readonly point: Point;
+  readonly day: Day;
+  /** For `postPosting`, the step of the posting that it is told of. */
+  readonly posted?: string;
+}
+
+export type Question = (product: Product, facts: Facts) => readonly Intent[];
+
+export const NO_INTENTS: readonly Intent[] = [];
+
+export function callOn(
+  { calendar }: Rulebook,
+  hook: Hook,
+  account: Account,
+  occasion: Occasion,
+  posted?: string,
+): Call {
+  const day = occasion.at === occasion.now ? occasion.today : calendar.dayOf(occasion.at);
+  return { hook, account, occasion, point: endOf(occasion.at), day, posted };
+}
+
+export function ask(rulebook: Rulebook, call: Call, question: Question): readonly Intent[] {
+  const { account, occasion, day } = call;
+  const terms = termsOf(rulebook, call);
+  const product = productOf(rulebook, account);
+  return answer(call, () =>
+    question(product, new RuleFacts(rulebook, product, account, terms, occasion.at, day)),
+  );
+}
+
+/** Runs a plugin's code and checks what it returns. */
+export function answer(call: Call, code: () => readonly Intent[]): readonly Intent[] {
+  try {
+    return checkIntents(code());
+  } catch (error) {
+    throw faultOf(call, error);
+  }
+}
+
+export function productOf({ catalogue }: Rulebook, { name, rules }: Account): Product {
+  const product = catalogue.product(rules);
+  if (!product) throw new Fault(name, `this build lacks the rules ${rules}; see DAYBOOK_PLUGINS`);
+  return product;
+}
+
+export function termsOf(rulebook: Rulebook, call: Call): Terms {
+  const { account, point } = call;
+  try {
+    return rulebook.parameters.terms(account.product, account.rules, point, account.own);
+  } catch (error) {
+    // A version that is missing is the better reason.
+    productOf(rulebook, account);
+    throw faultOf(call, error);
+  }
+}
+
+export function faultOf({ account, hook }: Call, error: unknown): Fault {
+  return new Fault(account.name, `${account.rules} ${hook}: ${reasonOf(error)}`);
+}

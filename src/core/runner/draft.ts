@@ -1,0 +1,210 @@
+import { formatInstant, type Day, type Instant } from '../../values/calendar/day.js';
+import { accrualOf, roundAccrual } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+import { abs } from '../../values/money/decimal.js';
+import { Refusal } from '../../values/errors.js';
+import type { Ask, Basis, Post, PostInterest, Send } from '../../rules/intents.js';
+import type { Json, Values } from '../../values/json.js';
+import { ordinalOf } from '../order.js';
+import type { Account } from './account.js';
+import { Effects, LEDGER, type Occasion, type Parked, type Posting } from './effects.js';
+import { Fault } from './fault.js';
+import type { Hook } from './hooks.js';
+import type { Instance } from './instance.js';
+import { boundedJson } from './intent-checks.js';
+
+/** Payments stop at 10^15. Interest may carry a balance past that, up to what the column holds. */
+const MAX_STORED_BALANCE = 10n ** 18n;
+
+const MAX_DEPTH = 100;
+
+/** What a posting says, apart from its amount and its other side. */
+export interface Entry extends Pick<Post, 'step' | 'basis'> {
+  readonly valueDate: Day;
+}
+
+/** Changes to accounts and their effects, held in memory. Each attempt leaves all of its own or none. */
+export class Draft {
+  readonly effects = new Effects();
+  /** Each account as it was before the present attempt first changed it. */
+  #undo: [Account, Account][] = [];
+  /** Where the outermost attempt's effects begin. */
+  #start = this.effects.mark();
+  #nesting = 0;
+
+  /** Runs `work`. If it is refused or faults, undoes it and returns why. Attempts may nest. */
+  attempt(work: () => void): Refusal | Fault | undefined {
+    const [outerUndo, outerStart, mark] = [this.#undo, this.#start, this.effects.mark()];
+    const undo: [Account, Account][] = (this.#undo = []);
+    if (this.#nesting++ === 0) this.#start = mark;
+    try {
+      work();
+      if (this.#nesting > 1) outerUndo.push(...undo);
+      return undefined;
+    } catch (error) {
+      for (const [account, before] of undo.toReversed()) Object.assign(account, before);
+      this.effects.rewind(mark);
+      if (error instanceof Refusal || error instanceof Fault) return error;
+      throw error;
+    } finally {
+      this.#nesting -= 1;
+      this.#undo = outerUndo;
+      this.#start = outerStart;
+    }
+  }
+
+  /** Call before changing an account, so that the change can be undone. */
+  touch(account: Account): void {
+    if (!this.#undo.some(([touched]) => touched === account)) this.#undo.push([account, { ...account }]);
+  }
+
+  post(account: Account, occasion: Occasion, entry: Entry, amount: Amount, ledgerAccount: string): void {
+    this.#write(account, occasion, entry, amount, ledgerAccount, null, null);
+  }
+
+  /** One side of a movement: against another account, or with none, against cash. */
+  move(account: Account, occasion: Occasion, entry: Entry, amount: Amount, other: Account | null): void {
+    this.#write(account, occasion, entry, amount, other ? LEDGER.transfers : LEDGER.cash, other, null);
+  }
+
+  postInterest(account: Account, occasion: Occasion, entry: Entry, intent: PostInterest): void {
+    const { accrual, rounding, rate = null } = intent;
+    const amount = roundAccrual(accrual, rounding);
+    this.touch(account);
+    account.accrued -= intent.remainder === 'drop' ? accrual : accrualOf(amount);
+    const ledgerAccount = amount > 0n ? LEDGER.interestExpense : LEDGER.interestIncome;
+    this.#write(account, occasion, entry, amount, ledgerAccount, null, { accrual, rounding, rate });
+  }
+
+  /** Adds to the basis of a posting that the present attempt has made. */
+  note(account: Account, step: string | undefined, more: Basis): void {
+    const { postings } = this.effects;
+    const index = postings.findLastIndex((each) => each.account === account && each.step === step);
+    const posting = postings[index];
+    if (!posting) throw new Error('there is no posting to note it on');
+    const basis = { ...(JSON.parse(posting.basis ?? '{}') as Basis), ...more };
+    postings[index] = { ...posting, basis: boundedJson(basis, `the basis of step ${step}`) };
+  }
+
+  park(
+    account: string,
+    occasion: Occasion,
+    at: Instant,
+    step: string,
+    data: object | null,
+    hook?: Hook,
+    workflow: string | null = null,
+  ): void {
+    if (at < occasion.at) {
+      throw new Fault(account, `step ${step} would continue in the past, at ${formatInstant(at)}`);
+    }
+    const depth = at === occasion.at ? occasion.depth + 1 : 0;
+    if (depth > MAX_DEPTH) {
+      throw new Fault(account, `step ${step} ends a chain of over ${MAX_DEPTH} continuations at one instant`);
+    }
+    const ordinal = ordinalFor(depth, hook);
+    this.#park({ account, occasion, at, ordinal, step, data: dataText(step, data), depth, workflow });
+  }
+
+  /** Parks a human step. */
+  ask({ account, workflow, startedBy }: Instance, occasion: Occasion, intent: Ask): void {
+    const { step, data = null, details = {}, person = null, role = 'checker', until } = intent;
+    if (until !== undefined && until <= occasion.at)
+      throw new Error(`step ${step} needs a deadline that is ahead`);
+    const question = {
+      text: intent.question,
+      details: JSON.parse(boundedJson(details, `the details of step ${step}`)) as Values,
+      person,
+      role,
+      until: until ?? null,
+      maker: startedBy,
+    };
+    const place = { at: null, ordinal: ordinalOf('continuation'), depth: 0 };
+    this.#park({ account, occasion, ...place, step, data: dataText(step, data), workflow, question });
+  }
+
+  send(
+    account: string,
+    occasion: Occasion,
+    intent: Send & { kind: 'send' | 'call' },
+    instance: Instance | null,
+  ): void {
+    const { type, endpoint = 'default' } = intent;
+    const heldAs = intent.kind === 'call' ? 'action' : intent.draft ? 'draft' : null;
+    const step = heldAs ? `${heldAs}:${intent.step}` : intent.step;
+    const { messages } = this.effects;
+    if (messages.slice(this.#start.messages).some((each) => each.account === account && each.step === step)) {
+      throw repeated(account, step);
+    }
+    const data = JSON.parse(dataText(step, intent.data ?? null) ?? '{}') as Json;
+    const once = heldAs === 'draft' && intent.atOnce === true;
+    messages.push({ account, occasion, step, endpoint, type, data, heldAs, once, instance });
+  }
+
+  cancel(account: string, step: string | null, instance: number | null = null): void {
+    this.effects.cancellations.push({ account, step, instance, parkedBefore: this.effects.parked.length });
+  }
+
+  #park(row: Parked): void {
+    const [{ parked }, { account, step }] = [this.effects, row];
+    for (let index = this.#start.parked; index < parked.length; index += 1) {
+      if (parked[index]?.account === account && parked[index]?.step === step) throw repeated(account, step);
+    }
+    parked.push(row);
+  }
+
+  #write(
+    account: Account,
+    occasion: Occasion,
+    { step, valueDate, basis }: Entry,
+    amount: Amount,
+    ledgerAccount: string,
+    counterparty: Account | null,
+    interest: Posting['interest'],
+  ): void {
+    if (amount === 0n) return;
+    const { postings } = this.effects;
+    for (let index = this.#start.postings; index < postings.length; index += 1) {
+      if (postings[index]?.account === account && postings[index]?.step === step) {
+        throw repeated(account.name, step);
+      }
+    }
+    const balance = account.balance + amount;
+    if (abs(balance) > MAX_STORED_BALANCE)
+      throw new Fault(account.name, `step ${step} overflows the balance`);
+    this.touch(account);
+    account.balance = balance;
+    postings.push({
+      account,
+      occasion,
+      step,
+      amount,
+      balance,
+      valueDate,
+      ledgerAccount,
+      counterparty,
+      rules: account.rules,
+      interest,
+      basis: basis === undefined ? null : boundedJson(basis, `the basis of step ${step}`),
+    });
+  }
+}
+
+/**
+ * A continuation at the instant that parks it waits for the rest of its parent's kind. So a loan finds a linked
+ * account that opens after it, and many accounts that each go on at once still share a batch. The deepest runs
+ * first, so that a chain which branches without end still reaches the limit.
+ */
+function ordinalFor(depth: number, hook: Hook | undefined): number {
+  if (depth > 0 && hook === 'open') return ordinalOf('payment') - 1;
+  const isChained = depth > (hook === 'resume' ? 0 : 1);
+  return ordinalOf('continuation', isChained ? MAX_DEPTH + 1 - depth : 0);
+}
+
+function dataText(step: string, data: object | null): string | null {
+  return data === null ? null : boundedJson(data, `the data of step ${step}`);
+}
+
+export function repeated(account: string, step: string): Fault {
+  return new Fault(account, `step ${step} is repeated under one cause; number a recurring step`);
+}

@@ -1,0 +1,177 @@
+import type { Day, Instant } from '../../values/calendar/day.js';
+import type { Accrual, Rounding } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+import type { Rate } from '../../values/money/rate.js';
+import type { Json, Values } from '../../values/json.js';
+import type { KeyChange, Point } from '../../rules/parameters/history.js';
+import type { Account } from './account.js';
+import type { Instance } from './instance.js';
+
+/** The ledger accounts that Daybook itself posts to. Rules and adjustments may name others. */
+export const LEDGER = {
+  cash: 'cash',
+  /** Both sides of a movement between accounts pass through here, so it always sums to zero. */
+  transfers: 'transfers',
+  interestExpense: 'interest_expense',
+  interestIncome: 'interest_income',
+  /** Where the money of an account that was set aside waits for someone to settle it. */
+  suspense: 'suspense',
+} as const;
+
+/** The circumstances in which a piece of work runs. */
+export interface Occasion {
+  /** The root that every effect will name. */
+  readonly cause: number;
+  /** The root itself, or the continuation of it that is running. */
+  readonly event: number;
+  /** The event's own instant, which rules see. */
+  readonly at: Instant;
+  /** The clock's instant and day, when effects are booked. Later than `at` only for overdue work. */
+  readonly now: Instant;
+  readonly today: Day;
+  /** Where a change made now stands among the others at its instant. */
+  readonly ordinal: number;
+  /** How many continuations have led to this one without time passing. */
+  readonly depth: number;
+}
+
+export interface Posting {
+  readonly account: Account;
+  readonly occasion: Occasion;
+  readonly step: string;
+  readonly amount: Amount;
+  /** The account's balance after it. */
+  readonly balance: Amount;
+  readonly valueDate: Day;
+  readonly ledgerAccount: string;
+  readonly counterparty: Account | null;
+  readonly rules: string;
+  readonly interest: { accrual: Accrual; rounding: Rounding; rate: Rate | null } | null;
+  /** JSON text. */
+  readonly basis: string | null;
+}
+
+export interface Parked {
+  readonly account: string;
+  readonly occasion: Occasion;
+  /** Null for a human step. */
+  readonly at: Instant | null;
+  readonly ordinal: number;
+  readonly step: string;
+  /** JSON text. */
+  readonly data: string | null;
+  readonly depth: number;
+  /** The version that answers it; null where the account's product does. */
+  readonly workflow: string | null;
+  readonly question?: Question;
+}
+
+/** What a human step asks, and of whom. */
+export interface Question {
+  readonly text: string;
+  readonly details: Values;
+  readonly person: string | null;
+  readonly role: 'checker' | 'admin';
+  readonly until: Instant | null;
+  /** Who started the instance, and so may not answer. */
+  readonly maker: string;
+}
+
+export interface Outgoing {
+  readonly account: string;
+  readonly occasion: Occasion;
+  /** Where a gate holds it, this begins `draft:` or `action:`, so that it can meet no continuation's. */
+  readonly step: string;
+  readonly endpoint: string;
+  readonly type: string;
+  readonly data: Json;
+  /** The kind of gate that holds it, if one does. */
+  readonly heldAs: 'draft' | 'action' | null;
+  /** A draft that is sent at once on approval. */
+  readonly once: boolean;
+  /** Null where a product sends it. */
+  readonly instance: Instance | null;
+}
+
+export interface Cancellation {
+  readonly account: string;
+  /** A step or its leading part; null is every step. */
+  readonly step: string | null;
+  /** The instance whose steps it reaches. With none it reaches the product's, or for a closing, everyone's. */
+  readonly instance: number | null;
+  /** How many continuations had been parked before it. It does not reach later ones. */
+  readonly parkedBefore: number;
+}
+
+export interface OwnSetting extends KeyChange {
+  readonly account: Account;
+  readonly occasion: Occasion;
+}
+
+/** A deferred payment that will never be paid. */
+export interface FailedPayment {
+  readonly payment: number;
+  readonly payer: Account;
+  readonly at: Instant;
+  readonly code: string;
+  readonly detail: string;
+}
+
+/** What the runner has decided and nobody has yet stored. */
+export class Effects {
+  readonly postings: Posting[] = [];
+  readonly parked: Parked[] = [];
+  readonly cancellations: Cancellation[] = [];
+  readonly settings: OwnSetting[] = [];
+  readonly messages: Outgoing[] = [];
+  readonly failures: FailedPayment[] = [];
+
+  get count(): number {
+    return this.postings.length + this.parked.length + this.cancellations.length + this.settings.length;
+  }
+
+  mark(): Mark {
+    return {
+      postings: this.postings.length,
+      parked: this.parked.length,
+      cancellations: this.cancellations.length,
+      settings: this.settings.length,
+      messages: this.messages.length,
+      failures: this.failures.length,
+    };
+  }
+
+  rewind(mark: Mark): void {
+    shorten(this.postings, mark.postings);
+    shorten(this.parked, mark.parked);
+    shorten(this.cancellations, mark.cancellations);
+    shorten(this.settings, mark.settings);
+    shorten(this.messages, mark.messages);
+    shorten(this.failures, mark.failures);
+  }
+}
+
+/** Setting `length` is a call out of compiled code, and a sweep rewinds for every account. */
+function shorten(list: unknown[], length: number): void {
+  while (list.length > length) list.pop();
+}
+
+export type Mark = Record<
+  'postings' | 'parked' | 'cancellations' | 'settings' | 'messages' | 'failures',
+  number
+>;
+
+/** Whose step a continuation is: an instance's, by its root, or with null, the product's. */
+export function ownerOf({ workflow, occasion }: Parked): number | null {
+  return workflow === null ? null : occasion.cause;
+}
+
+export function cancels(cancellation: Cancellation, step: string, owner: number | null): boolean {
+  if (cancellation.step === null && cancellation.instance === null) return true;
+  if (cancellation.instance !== owner) return false;
+  return cancellation.step === null || step === cancellation.step || step.startsWith(`${cancellation.step}.`);
+}
+
+export function pointOf(occasion: Occasion): Point {
+  return { at: occasion.now, ordinal: occasion.ordinal };
+}

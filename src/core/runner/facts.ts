@@ -1,0 +1,75 @@
+import type { Calendar } from '../../values/calendar/calendar.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
+import type { Currency } from '../../values/money/amount.js';
+import type { Catalogue } from '../../rules/catalogue.js';
+import { endOf } from '../../rules/parameters/history.js';
+import type { Parameters } from '../../rules/parameters/parameters.js';
+import type { AccountFacts, Facts, Product, Terms } from '../../rules/product.js';
+import type { Account } from './account.js';
+
+/** All that rules run against, apart from the accounts. */
+export interface Rulebook {
+  readonly currency: Currency;
+  readonly calendar: Calendar;
+  readonly catalogue: Catalogue;
+  readonly parameters: Parameters;
+}
+
+/** A copy, so that nothing a rule does to its facts reaches the books. */
+export function accountFacts(account: Account): AccountFacts {
+  return {
+    id: account.name,
+    product: account.product,
+    opened: account.opened,
+    linkedAccount: account.linkedAccount,
+    balance: account.balance,
+    accrued: account.accrued,
+    arrears: account.arrears,
+  };
+}
+
+export class RuleFacts implements Facts {
+  readonly at: Instant;
+  readonly day: Day;
+  readonly calendar: Calendar;
+  readonly currency: Currency;
+  readonly account: AccountFacts;
+  readonly terms: Terms;
+  readonly #parameters: Parameters;
+  readonly #account: Account;
+  readonly #product: Product;
+  readonly #stateText: string | null;
+  #state: unknown;
+
+  constructor(rulebook: Rulebook, product: Product, account: Account, terms: Terms, at: Instant, day: Day) {
+    this.at = at;
+    this.day = day;
+    this.calendar = rulebook.calendar;
+    this.currency = rulebook.currency;
+    this.account = accountFacts(account);
+    this.terms = terms;
+    this.#parameters = rulebook.parameters;
+    this.#account = account;
+    this.#product = product;
+    this.#stateText = account.state;
+  }
+
+  termsOn(day: Day): Terms {
+    const { product, rules, own } = this.#account;
+    const then = Math.min(this.calendar.startOf(day), this.at);
+    return this.#parameters.terms(product, rules, endOf(this.at), own, endOf(then));
+  }
+
+  get state(): unknown {
+    return (this.#state ??= parseState(this.#product, this.#stateText));
+  }
+}
+
+export function parseState(product: Product, text: string | null): unknown {
+  const stored: unknown = text === null ? {} : JSON.parse(text);
+  const parsed = product.state?.safeParse(stored);
+  if (!parsed) return stored;
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new Error(`its state does not fit its schema (${issue?.path.join('.')}: ${issue?.message})`);
+}

@@ -1,0 +1,164 @@
+/** Plugins are plain JavaScript once built, so each intent is checked. By hand: zod is too slow here. */
+
+import { inspect } from 'node:util';
+import { dayFrom, DAY_MS, FIRST_YEAR, LAST_YEAR } from '../../values/calendar/day.js';
+import { MAX_AMOUNT } from '../../values/money/amount.js';
+import { abs } from '../../values/money/decimal.js';
+import type { Ask, Intent } from '../../rules/intents.js';
+import { toJsonText } from '../../values/json.js';
+import { accountId, shortText } from '../../values/names.js';
+import { isAccountId } from '../../values/names.js';
+
+const STEP = /^[a-z][a-z0-9_]{0,39}(\.[\w-]{1,40}){0,3}$/;
+
+const KEY = /^[a-z][a-z0-9_]{0,62}$/;
+
+/** Refusal codes and ledger accounts. */
+export const WORD = /^[a-z][a-z0-9_]{0,59}$/;
+
+const MESSAGE_TYPE = /^[a-z][a-z0-9_]{0,39}(\.[a-z0-9_]{1,40}){0,3}$/;
+
+const MAX_JSON_LENGTH = 32_768;
+
+/** Far beyond any real amount or accrual, and well inside what Postgres stores. */
+const MAX_INTEGER = 10n ** 36n;
+
+const [FIRST_DAY, LAST_DAY] = [dayFrom(FIRST_YEAR, 1, 1), dayFrom(LAST_YEAR, 12, 31)];
+
+/** What a rule returned, if it is a list of sound intents. */
+export function checkIntents(answer: unknown): readonly Intent[] {
+  if (answer instanceof Promise) {
+    // Unheard, its rejection would end the process.
+    answer.catch(() => undefined);
+    throw new Error('a rule must return a list of intents, not a promise');
+  }
+  if (!Array.isArray(answer)) fail('a rule must return a list of intents', answer);
+  for (const intent of answer as Intent[]) checkIntent(intent);
+  return answer as Intent[];
+}
+
+/** Throws an Error that says what is wrong with the intent's own fields. */
+function checkIntent(intent: Intent): void {
+  switch (intent?.kind) {
+    case 'accrue':
+      return checkInteger(intent.accrual, 'an accrual');
+    case 'arrears':
+      return checkInteger(intent.amount, 'arrears', 10n ** 18n);
+    case 'post':
+      if (!isWord(intent.ledgerAccount) || intent.ledgerAccount === 'transfers') {
+        fail('a ledger account must be a snake_case name other than transfers', intent.ledgerAccount);
+      }
+      return checkPosting(intent, intent.amount);
+    case 'transfer':
+      if (intent.counterparty !== null && !isAccountId(intent.counterparty)) {
+        fail('a counterparty must be an account or null', intent.counterparty);
+      }
+      return checkPosting(intent, intent.amount);
+    case 'post_interest':
+      if (intent.rounding !== 'toward_zero' && intent.rounding !== 'half_even') {
+        fail('rounding must be toward_zero or half_even', intent.rounding);
+      }
+      if (intent.remainder !== 'carry' && intent.remainder !== 'drop') {
+        fail('a remainder must be carry or drop', intent.remainder);
+      }
+      if (intent.rate !== undefined) checkInteger(intent.rate, 'a rate', 10n ** 18n);
+      return checkPosting(intent, intent.accrual);
+    case 'continue':
+      checkInstant(intent.at, 'a continuation');
+      return checkStep(intent.step);
+    case 'ask':
+      return checkQuestion(intent);
+    case 'send':
+    case 'call':
+      if (typeof intent.type !== 'string' || !MESSAGE_TYPE.test(intent.type)) {
+        fail('a message needs a type such as kyc.reminder', intent.type);
+      }
+      if (!isWord(intent.endpoint ?? 'default'))
+        fail('an endpoint must be a snake_case name', intent.endpoint);
+      return checkStep(intent.step);
+    case 'open':
+      if (typeof intent.product !== 'string') fail('an opening needs a product', intent.product);
+      checkInteger(intent.balance ?? 0n, 'an opening balance', MAX_AMOUNT);
+      return checkStatus(intent.status ?? 'open');
+    case 'status':
+      return checkStatus(intent.status);
+    case 'cancel':
+      return checkStep(intent.step);
+    case 'refuse':
+    case 'fail_payment':
+      if (!isWord(intent.code)) fail('a refusal needs a snake_case code', intent.code);
+      return;
+    case 'set':
+      if (typeof intent.key !== 'string' || !KEY.test(intent.key))
+        fail('a key must be snake_case', intent.key);
+      return;
+    case 'close':
+      if ((intent.payee ?? null) !== null && !isAccountId(intent.payee))
+        fail('a payee must be an account or null', intent.payee);
+      return;
+    case 'note':
+      if (typeof intent.basis !== 'object' || !intent.basis) fail('a note must be a map', intent.basis);
+      return;
+    case 'keep':
+    case 'defer':
+      return;
+    default:
+      fail('a rule must return a list of intents', intent);
+  }
+}
+
+export function boundedJson(value: unknown, what: string): string {
+  const text: unknown = toJsonText(value);
+  if (typeof text !== 'string') fail(`${what} must be JSON`, value);
+  if (text.length > MAX_JSON_LENGTH) throw new Error(`${what} is over ${MAX_JSON_LENGTH} characters as JSON`);
+  return text;
+}
+
+function checkStep(step: unknown): void {
+  if (typeof step !== 'string' || !STEP.test(step)) fail('it needs a step such as fee or instalment.7', step);
+}
+
+function checkQuestion({ step, question, person, role, until }: Ask): void {
+  if (!shortText.safeParse(question).data) fail('a question needs a line of text', question);
+  if (person !== undefined && accountId.safeParse(person).data !== person)
+    fail('a person needs a name', person);
+  if (role !== undefined && role !== 'checker' && role !== 'admin')
+    fail('a role must be checker or admin', role);
+  if (until !== undefined) checkInstant(until, 'a deadline');
+  checkStep(step);
+}
+
+function checkStatus(status: string): void {
+  if (status !== 'pending' && status !== 'open' && status !== 'restricted') {
+    fail('a status must be pending, open or restricted', status);
+  }
+}
+
+function checkInstant(at: number, what: string): void {
+  if (!isDay(Math.floor(at / DAY_MS)) || !Number.isInteger(at)) {
+    fail(`${what} needs an instant in whole milliseconds`, at);
+  }
+}
+
+function checkPosting({ step, valueDate }: { step: string; valueDate?: number }, amount: unknown): void {
+  checkStep(step);
+  checkInteger(amount, `the amount of step ${step}`);
+  if (valueDate !== undefined && !isDay(valueDate)) fail('a value date must be a day', valueDate);
+}
+
+function checkInteger(value: unknown, what: string, limit = MAX_INTEGER): void {
+  if (typeof value !== 'bigint') fail(`${what} must be a whole number, as a bigint`, value);
+  if (abs(value) > limit) throw new Error(`${what} is too large`);
+}
+
+function isWord(value: unknown): boolean {
+  return typeof value === 'string' && WORD.test(value);
+}
+
+function isDay(value: number): boolean {
+  return Number.isInteger(value) && value >= FIRST_DAY && value <= LAST_DAY;
+}
+
+function fail(rule: string, found: unknown): never {
+  throw new Error(`${rule}, not ${inspect(found, { depth: 0, breakLength: Infinity })}`);
+}

@@ -1,0 +1,189 @@
+/**
+ * The one place where rules are asked and their intents carried out, for the pass, the cascade and the
+ * sequence alike. It works in memory. Call it inside `draft.attempt`, which catches refusals and faults.
+ */
+
+import type { Day } from '../../values/calendar/day.js';
+import type { Amount } from '../../values/money/amount.js';
+import { reasonOf, Refusal } from '../../values/errors.js';
+import type { Basis, Intent, Post } from '../../rules/intents.js';
+import type { Json } from '../../values/json.js';
+import { keysSetBetween } from '../../rules/parameters/epochs.js';
+import { endOf, type Point } from '../../rules/parameters/history.js';
+import type { Facts, Opening, Product } from '../../rules/product.js';
+import { bringIn } from '../../rules/products/deposits.js';
+import type { Account } from './account.js';
+import { admit } from './admission.js';
+import { ask, callOn, NO_INTENTS, termsOf, type Call } from './call.js';
+import { Clerk, type FindAccount, type Side } from './clerk.js';
+import { closeCycleByDefault } from './defaults.js';
+import { Draft } from './draft.js';
+import { LEDGER, type Occasion } from './effects.js';
+import type { Rulebook } from './facts.js';
+import { stepName } from './instance.js';
+
+/** The payment that a reversal takes back: its day, and what each side's rules noted on it. */
+export interface TakenBack {
+  readonly day: Day;
+  readonly notedByPayer: Basis | undefined;
+  readonly notedByPayee: Basis | undefined;
+}
+
+export class Runner {
+  readonly draft = new Draft();
+  readonly rulebook: Rulebook;
+  readonly #clerk: Clerk;
+
+  constructor(rulebook: Rulebook, find: FindAccount) {
+    this.rulebook = rulebook;
+    this.#clerk = new Clerk(rulebook, this.draft, find);
+  }
+
+  /** Starts the occasion's day for an account that stands at the close of the day before. */
+  startDay(account: Account, occasion: Occasion): void {
+    this.draft.touch(account);
+    account.earned = 0n;
+    const call: Call = {
+      hook: 'day',
+      account,
+      occasion,
+      point: endOf(occasion.at - 1),
+      day: occasion.today - 1,
+    };
+    this.#clerk.run(call, askDay);
+  }
+
+  /** Tells an account's rules what changed between its applied-to point and `point`, if anything did. */
+  applyChange(account: Account, occasion: Occasion, point: Point): void {
+    const since = {
+      ...callOn(this.rulebook, 'parameterChange', account, occasion),
+      point: account.appliedTo ?? point,
+    };
+    this.draft.touch(account);
+    account.appliedTo = point;
+    const rules = this.rulebook.parameters.rulesOf(account.product, point, account.own) ?? account.rules;
+    if (rules === account.rules) {
+      const own = keysSetBetween(account.own, since.point, point);
+      return this.#clerk.tellChange({ ...since, point }, termsOf(this.rulebook, since), own);
+    }
+    const from = account.rules;
+    const justBefore = { at: point.at, ordinal: point.ordinal - 1 };
+    this.#clerk.run({ ...since, hook: 'closeCycle', point: justBefore }, (product, facts) =>
+      product.closeCycle ? product.closeCycle(facts) : closeCycleByDefault(facts),
+    );
+    account.rules = rules;
+    this.#clerk.run({ ...since, hook: 'changeVersion', point }, (product, facts) =>
+      product.changeVersion
+        ? product.changeVersion(facts, { rules: from, state: JSON.parse(account.state ?? '{}') as Json })
+        : NO_INTENTS,
+    );
+  }
+
+  open(account: Account, occasion: Occasion, opening: Opening): void {
+    this.#clerk.run(callOn(this.rulebook, 'open', account, occasion), (product, facts) =>
+      product.open ? product.open(facts, opening) : bringIn(opening),
+    );
+  }
+
+  resume(account: Account, occasion: Occasion, step: string, data: Json): void {
+    const name = stepName(step);
+    this.#clerk.run(callOn(this.rulebook, 'resume', account, occasion), (product, facts) => {
+      if (!product.resume) throw new Error(`it has no resume for step ${step}`);
+      return product.resume(facts, { name, step, data });
+    });
+  }
+
+  /** A payment or its reversal; null is outside the bank. Returns false if the payer's rules deferred it. */
+  pay(
+    from: Account | null,
+    to: Account | null,
+    amount: Amount,
+    occasion: Occasion,
+    kind: 'payment' | 'reversal',
+    original?: TakenBack,
+  ): boolean {
+    const entry = { step: kind, valueDate: occasion.today };
+    const sides: Side[] = [];
+    if (from) sides.push({ account: from, entry, amount: -amount, other: to, noted: original?.notedByPayee });
+    if (to) sides.push({ account: to, entry, amount, other: from, noted: original?.notedByPayer });
+    return this.#clerk.move(sides, occasion, kind, original?.day);
+  }
+
+  /** Closes an account at someone's request, paying what is left to `payee`, as `payeeOf` gives it. */
+  close(account: Account, occasion: Occasion, payee: string | null | undefined): void {
+    admit(account, -1n);
+    this.windUp(account, occasion, payee);
+  }
+
+  /** As `close`, whatever the account's standing. Money still cannot leave one that may not pay. */
+  windUp(account: Account, occasion: Occasion, payee: string | null | undefined): void {
+    const call = callOn(this.rulebook, 'close', account, occasion);
+    this.#clerk.run(call, (product, facts) =>
+      product.close ? product.close(facts) : closeCycleByDefault(facts),
+    );
+    if (account.status === 'closed') return;
+    if (account.balance < 0n) throw new Refusal('balance_owed', `${account.name} must be repaid first`);
+    if (account.balance > 0n && payee === undefined) {
+      throw new Refusal(
+        'payee_required',
+        `${account.name} has money: say which account it goes to, or outside`,
+      );
+    }
+    const payOut = {
+      kind: 'transfer',
+      step: 'pay_out',
+      amount: -account.balance,
+      counterparty: payee ?? null,
+    } as const;
+    this.#checkPayOut(account, occasion, payOut.counterparty);
+    this.#clerk.carryOut(call, [payOut, { kind: 'close' }]);
+  }
+
+  /** Rules with no `close` of their own may still refuse to let the money go. Nothing else that they ask is done. */
+  #checkPayOut(account: Account, occasion: Occasion, counterparty: string | null): void {
+    if (account.balance === 0n) return;
+    const movement = {
+      amount: -account.balance,
+      counterparty,
+      kind: 'transfer',
+      madeOn: occasion.today,
+    } as const;
+    const intents = ask(
+      this.rulebook,
+      callOn(this.rulebook, 'prePosting', account, occasion),
+      (product, facts) =>
+        !product.close && product.prePosting ? product.prePosting(facts, movement) : NO_INTENTS,
+    );
+    for (const intent of intents) {
+      if (intent.kind === 'refuse') throw new Refusal(intent.code, reasonOf(intent.detail));
+      if (intent.kind === 'defer')
+        throw new Refusal('notice_required', `money cannot leave ${account.name} at once`);
+    }
+  }
+
+  /** A workflow's posting. Only a credit at the bank's own expense is beyond the say of the account's rules. */
+  post(account: Account, occasion: Occasion, posting: Post): void {
+    const { step, amount, ledgerAccount, basis } = posting;
+    const { valueDate = this.rulebook.calendar.dayOf(occasion.at) } = posting;
+    if (amount === 0n) return;
+    if (amount > 0n && ledgerAccount !== LEDGER.cash)
+      return this.instruct(account, occasion, [
+        { kind: 'post', step, amount, ledgerAccount, valueDate, basis },
+      ]);
+    const side = { account, entry: { step, valueDate, basis }, amount, other: null };
+    this.#clerk.move(
+      [ledgerAccount === LEDGER.cash ? side : { ...side, ledgerAccount }],
+      occasion,
+      'transfer',
+    );
+  }
+
+  /** Carries out intents that come from elsewhere than the account's rules, such as an adjustment. */
+  instruct(account: Account, occasion: Occasion, intents: readonly Intent[]): void {
+    this.#clerk.carryOut(callOn(this.rulebook, 'instruction', account, occasion), intents);
+  }
+}
+
+function askDay(product: Product, facts: Facts): readonly Intent[] {
+  return product.day(facts);
+}

@@ -1,0 +1,284 @@
+/** Asks a workflow and carries out its intents, in memory. Like the runner, call it inside `draft.attempt`. */
+
+import type { Day } from '../../values/calendar/day.js';
+import { isSamePerson } from '../../gates/decisions.js';
+import { abs } from '../../values/money/decimal.js';
+import { InvalidInput, reasonOf, Refusal } from '../../values/errors.js';
+import type { Ask, Close, Intent, Open, Transfer } from '../../rules/intents.js';
+import type { Values } from '../../values/json.js';
+import { ownValuesAt } from '../../rules/parameters/epochs.js';
+import { endOf } from '../../rules/parameters/history.js';
+import type { Continuation } from '../../rules/product.js';
+import type { Reach, Standing, Step, Subject, Workflow, WorkflowFacts } from '../../rules/workflow.js';
+import type { Approvals, OpeningRow } from '../blueprint.js';
+import { accountId, shortText } from '../../values/names.js';
+import type { Account, Status } from './account.js';
+import type { Occasion } from './effects.js';
+import { accountFacts } from './facts.js';
+import { Fault, NotLoaded } from './fault.js';
+import { ALLOWED_IN_WORKFLOW } from './hooks.js';
+import { readInput, type Instance } from './instance.js';
+import { checkIntents } from './intent-checks.js';
+import { stillLinked } from './links.js';
+import type { Runner } from './runner.js';
+
+export type NewAccount = Omit<OpeningRow, 'at'> & { readonly broughtIn: boolean; readonly status: Status };
+
+/** What the bank, or a test's bank, gives workflows to work on. */
+export interface Desk {
+  readonly runner: Runner;
+  readonly approvals: Approvals;
+  peek(name: string): Account | null;
+  lastActive(account: Account): Day;
+  /** An account that moves money through its link to this one. */
+  dependantOf(name: string): string | null;
+  /** Runs the product's opening. The caller adds the account to its books once the attempt has succeeded. */
+  open(opening: NewAccount, occasion: Occasion): Account;
+}
+
+/** Only a closing needs to know, so the desk reads it on demand. The turn is undone, to be taken again. */
+export class DependantNotRead extends Error {}
+
+type Hook = keyof typeof ALLOWED_IN_WORKFLOW;
+
+type Question = (workflow: Workflow, facts: WorkflowFacts) => readonly Intent[];
+
+const MAX_NESTING = 100;
+
+export function exceeds(
+  { terms = false, amount = 0n }: Reach,
+  { settings, paymentsOver }: Approvals,
+): boolean {
+  return (settings && terms) || (paymentsOver !== null && abs(amount) > paymentsOver);
+}
+
+/** One turn of one instance. */
+export class WorkflowRunner {
+  /** The account, if this turn opened it. */
+  opened: Account | null = null;
+  readonly #desk: Desk;
+  readonly #instance: Instance;
+  readonly #occasion: Occasion;
+  #hook: Hook = 'start';
+  #nesting = 0;
+
+  constructor(desk: Desk, instance: Instance, occasion: Occasion) {
+    this.#desk = desk;
+    this.#instance = instance;
+    this.#occasion = occasion;
+  }
+
+  start(): void {
+    this.#run('start', (workflow, facts) => workflow.start(facts));
+  }
+
+  resume(step: Step): void {
+    this.#run('resume', (workflow, facts) => {
+      if (!workflow.resume) throw new Error(`it has no resume for step ${step.step}`);
+      return workflow.resume(facts, step);
+    });
+  }
+
+  cancel(parked: readonly Continuation[]): void {
+    this.#desk.runner.draft.cancel(this.#instance.account, null, this.#instance.id);
+    this.#run('cancel', (workflow, facts) => (workflow.cancel ? workflow.cancel(facts, parked) : []));
+  }
+
+  #run(hook: Hook, question: Question): void {
+    const { workflow: version, account, input } = this.#instance;
+    const { catalogue, currency } = this.#desk.runner.rulebook;
+    const workflow = catalogue.workflow(version);
+    if (!workflow) throw new Fault(account, `this build lacks the workflow ${version}; see DAYBOOK_PLUGINS`);
+    this.#hook = hook;
+    try {
+      this.#carryOut(question(workflow, this.#facts(readInput(workflow, currency, input))));
+    } catch (error) {
+      // Only a step has nobody to hear a refusal.
+      if (
+        error instanceof NotLoaded ||
+        error instanceof DependantNotRead ||
+        (error instanceof Refusal && hook !== 'resume')
+      )
+        throw error;
+      if (error instanceof Fault && error.account !== account) throw error;
+      throw new Fault(account, `${version} ${hook}: ${reasonOf(error)}`);
+    }
+  }
+
+  #facts(input: WorkflowFacts['input']): WorkflowFacts {
+    const { calendar, currency, parameters } = this.#desk.runner.rulebook;
+    const { at, now } = this.#occasion;
+    const account = this.#desk.peek(this.#instance.account);
+    return {
+      at,
+      day: calendar.dayOf(at),
+      calendar,
+      currency,
+      input,
+      accountId: this.#instance.account,
+      account: account && this.#subject(account),
+      find: (name) => {
+        const found = accountId.safeParse(name).success ? this.#desk.peek(name) : null;
+        return found && standingOf(found);
+      },
+      rulesOf: (product) => parameters.rulesOf(product, endOf(now), null) ?? null,
+    };
+  }
+
+  #subject(account: Account): Subject {
+    const point = endOf(this.#occasion.now);
+    const { product, rules, own } = account;
+    return {
+      ...standingOf(account),
+      terms: this.#desk.runner.rulebook.parameters.terms(product, rules, point, own),
+      own: own ? structuredClone(ownValuesAt(own, point)) : {},
+      lastActive: this.#desk.lastActive(account),
+    };
+  }
+
+  #carryOut(given: readonly Intent[]): void {
+    if (++this.#nesting > MAX_NESTING) throw new Error('its intents call on each other without end');
+    for (const intent of checkIntents(given)) {
+      if (!ALLOWED_IN_WORKFLOW[this.#hook].has(intent.kind)) {
+        throw new Error(`it may not return a ${intent.kind} intent`);
+      }
+      if (!this.#instance.checked && exceeds(reachOf(intent), this.#desk.approvals)) {
+        throw new Error(`its ${intent.kind} intent needs approval, which nobody has given; see unchecked`);
+      }
+      const parks = intent.kind === 'continue' || intent.kind === 'ask';
+      if (parks && this.#desk.peek(this.#instance.account)?.status === 'closed') {
+        throw new Refusal('account_closed', `${this.#instance.account} is closed`);
+      }
+      this.#carryOutOne(intent);
+    }
+    this.#nesting -= 1;
+  }
+
+  #carryOutOne(intent: Intent): void {
+    const { runner } = this.#desk;
+    const [{ draft }, instance, occasion] = [runner, this.#instance, this.#occasion];
+    switch (intent.kind) {
+      case 'refuse':
+        throw new Refusal(intent.code, reasonOf(intent.detail));
+      case 'continue':
+        return draft.park(
+          instance.account,
+          occasion,
+          intent.at,
+          intent.step,
+          intent.data ?? null,
+          'resume',
+          instance.workflow,
+        );
+      case 'cancel':
+        return draft.cancel(instance.account, intent.step, instance.id);
+      case 'ask':
+        return this.#ask(intent);
+      case 'send':
+      case 'call':
+        return draft.send(instance.account, occasion, intent, instance);
+      case 'open':
+        return this.#tentatively(intent, () => this.#open(intent));
+      case 'transfer':
+        return this.#tentatively(intent, () =>
+          runner.instruct(this.#account(), occasion, [
+            { ...intent, accepted: undefined, refused: undefined },
+          ]),
+        );
+      case 'post':
+        return this.#tentatively(intent, () => runner.post(this.#account(), occasion, intent));
+      case 'close':
+        return this.#tentatively(intent, () => this.#close(intent));
+      case 'status':
+        draft.touch(this.#account());
+        this.#account().status = intent.status;
+        return;
+      default:
+        return runner.instruct(this.#account(), occasion, [intent]);
+    }
+  }
+
+  #account(): Account {
+    const name = this.#instance.account;
+    const account = this.opened ?? this.#desk.peek(name);
+    if (!account) throw new Refusal('unknown_account', `There is no account ${name}`);
+    if (account.status === 'closed') throw new Refusal('account_closed', `${name} is closed`);
+    return account;
+  }
+
+  /** Once the instance runs it is too late to refuse, so a question for its maker goes to the role. */
+  #ask(intent: Ask): void {
+    const isOwn = isSamePerson(intent.person ?? null, this.#instance.startedBy);
+    if (isOwn && this.#hook === 'start') {
+      throw new Refusal('own_request', `${intent.person} started this, and so cannot be the one to answer`);
+    }
+    this.#desk.runner.draft.ask(
+      this.#instance,
+      this.#occasion,
+      isOwn ? { ...intent, person: undefined } : intent,
+    );
+  }
+
+  #tentatively({ accepted, refused }: Pick<Transfer, 'accepted' | 'refused'>, work: () => void): void {
+    const failure = this.#desk.runner.draft.attempt(work);
+    if (!failure) return this.#carryOut(accepted ? accepted() : []);
+    if (failure instanceof Fault || !refused) throw failure;
+    this.#carryOut(refused(failure.code, failure.message));
+  }
+
+  #close({ payee }: Close): void {
+    const account = this.#account();
+    const { name, status, frozen, balance, linkedAccount } = account;
+    if (balance !== 0n) throw new Refusal('balance_remains', `${name} must be emptied first`);
+    // An account that was never approved can always be turned down.
+    if (status !== 'pending') {
+      if (frozen) throw new Refusal('account_frozen', `${name} is frozen`);
+      const dependant = this.#desk.dependantOf(name);
+      if (dependant !== null) throw stillLinked(name, dependant);
+    }
+    this.#desk.runner.windUp(
+      account,
+      this.#occasion,
+      payee === undefined ? (linkedAccount ?? undefined) : payee,
+    );
+  }
+
+  #open({ product, name, linkedAccount, balance = 0n, values = {}, status = 'open' }: Open): void {
+    const [{ account }, { now, today }] = [this.#instance, this.#occasion];
+    const { parameters } = this.#desk.runner.rulebook;
+    if (this.opened) throw new Error('it opens its account twice');
+    const own = Object.keys(values).length > 0 ? (JSON.parse(JSON.stringify(values)) as Values) : null;
+    const isKnown = parameters.rulesOf(product, endOf(now), null) !== undefined;
+    const problems = isKnown ? parameters.ownProblems(product, endOf(now), own ?? {}) : [];
+    if (problems.length > 0) throw new Refusal('invalid_terms', InvalidInput.of(problems).message);
+    const linked = linkedAccount === undefined ? null : accountId.parse(linkedAccount);
+    if (linked !== null && linked !== account && (this.#desk.peek(linked)?.status ?? 'closed') === 'closed') {
+      throw new Refusal('unknown_account', `There is no open account ${linked}`);
+    }
+    const holder = name === undefined ? null : shortText.parse(name);
+    const opening = { account, product, name: holder, linkedAccount: linked, balance, own, status };
+    this.opened = this.#desk.open(
+      { ...opening, opened: today, accrued: 0n, broughtIn: false },
+      this.#occasion,
+    );
+  }
+}
+
+function standingOf(account: Account): Standing {
+  return { ...accountFacts(account), status: account.status, frozen: account.frozen };
+}
+
+function reachOf(intent: Intent): Reach {
+  switch (intent.kind) {
+    case 'set':
+      return { terms: true };
+    case 'post':
+      return { terms: true, amount: intent.amount };
+    case 'transfer':
+      return { amount: intent.amount };
+    case 'open':
+      return { terms: Object.keys(intent.values ?? {}).length > 0, amount: intent.balance };
+    default:
+      return {};
+  }
+}

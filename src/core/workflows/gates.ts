@@ -1,0 +1,72 @@
+/** Turns what rules asked for into gates and messages: questions, drafts, actions, and their withdrawal. */
+
+import { CHECKER } from '../../gates/gate.js';
+import type { BatchGates, GateOpening } from '../batch/gates.js';
+import type { Bank } from '../../postgres/bank.js';
+import type { Effects, Mark, Outgoing, Parked } from '../runner/effects.js';
+import { verdictOn, type Matter } from './staff.js';
+
+/** For the effects since `mark`, once their attempt has succeeded. */
+export function tellGates(gates: BatchGates, bank: Bank, effects: Effects, mark: Mark): void {
+  const { parked, cancellations, messages } = effects;
+  let asked = mark.parked;
+  const askUpTo = (end: number): void => {
+    for (; asked < end; asked += 1) ask(gates, bank, parked[asked]);
+  };
+  for (const { account, step, instance, parkedBefore } of cancellations.slice(mark.cancellations)) {
+    askUpTo(parkedBefore);
+    if (instance !== null) gates.withdraw(instance, account, step);
+    else if (step === null) gates.withdrawAll(account);
+  }
+  askUpTo(parked.length);
+  // After the withdrawals, so that a last letter outlives the closing that it tells of.
+  for (const message of messages.slice(mark.messages)) send(gates, bank, message);
+}
+
+function ask(gates: BatchGates, bank: Bank, parked: Parked | undefined): void {
+  if (!parked?.question) return;
+  const { occasion, account, step, workflow } = parked;
+  const { text: title, details, person, role, until, maker } = parked.question;
+  openStaffed(gates, bank, workflow, {
+    kind: 'question',
+    occasion,
+    account,
+    step,
+    title,
+    payload: { workflow, details },
+    maker,
+    person,
+    role: person === null ? role : null,
+    deadline: until === null ? null : { at: until },
+    workflow,
+  });
+}
+
+function send(gates: BatchGates, bank: Bank, outgoing: Outgoing): void {
+  const { occasion, account, step, endpoint, type, data, heldAs, once, instance } = outgoing;
+  const message = { endpoint, type, data };
+  if (heldAs === null) return gates.send(occasion, account, step, message);
+  const workflow = instance?.workflow ?? null;
+  openStaffed(gates, bank, workflow, {
+    kind: heldAs,
+    occasion,
+    account,
+    step,
+    title: `${heldAs === 'draft' ? 'Send' : 'Call'} ${type} for ${account}`,
+    payload: { workflow, ...message },
+    maker: instance?.startedBy,
+    message: { ...message, once },
+  });
+}
+
+function openStaffed(
+  gates: BatchGates,
+  bank: Bank,
+  workflow: string | null,
+  gate: GateOpening & Pick<Matter, 'kind'>,
+): void {
+  const { kind, account, step, occasion, person = null, maker = null, deadline } = gate;
+  const role = gate.role ?? CHECKER;
+  const verdict = verdictOn(bank, { kind, workflow, account, step, at: occasion.now, person, role, maker });
+  gates.open(verdict && verdict.at < (deadline?.at ?? Infinity) ? { ...gate, verdict } : gate);
+}

@@ -1,0 +1,30 @@
+/** What the bank keeps about an account beside its own row: who depends on it, and who may unfreeze it. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { arrayOf, type Write } from '../driver/columns.js';
+import type { Session } from '../driver/pool.js';
+import { table, type Bank } from '../bank.js';
+import { RULES_THAT_IGNORE_LINKS } from '../../core/runner/links.js';
+
+/** The first account that is not closed and that moves money through its link to this one. */
+export function findDependant(session: Session, bank: Bank, name: string): Promise<string | null> {
+  return session.oneFirst(sql.type(z.object({ name: z.string().nullable() }))`
+    select min(name) as name from (
+      select name from ${table(bank, 'accounts')}
+      where linked_account = ${name} and status <> 'closed'
+        and split_part(rules, '@', 1) <> all (${arrayOf('text', RULES_THAT_IGNORE_LINKS)}) offset 0) linked`);
+}
+
+export function isFrozenByService(session: Session, bank: Bank, accountId: number): Promise<boolean> {
+  return session.exists(
+    sql.unsafe`select from ${table(bank, 'service_freezes')} where account_id = ${accountId}`,
+  );
+}
+
+export function markFrozenByService(bank: Bank, accountId: number, isSo: boolean): Write {
+  const freezes = table(bank, 'service_freezes');
+  return isSo
+    ? sql.fragment`insert into ${freezes} values (${accountId}) on conflict do nothing`
+    : sql.fragment`delete from ${freezes} where account_id = ${accountId}`;
+}

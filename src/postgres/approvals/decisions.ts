@@ -1,0 +1,168 @@
+/** What people do to a bank's gates. Each decision is one transaction, and its consequence another, at once. */
+
+import { z } from 'zod';
+import type { Instant } from '../../values/calendar/day.js';
+import { pause } from '../driver/listener.js';
+import { logTrouble } from '../driver/log.js';
+import type { Transaction } from '../driver/pool.js';
+import { writeTogether } from '../driver/together.js';
+import { applyGate, applyOnce } from '../../gates/consequence.js';
+import {
+  recordAcknowledgement,
+  recordGivingUp,
+  recordResolution,
+  recordRetry,
+  type Actor,
+} from '../../gates/decisions.js';
+import { findGate, GATE_INTENTS } from '../../gates/gate.js';
+import { inLane } from '../../gates/lanes.js';
+import { onceEndpointOf } from '../../gates/outbox/release.js';
+import { HOLD_MS } from '../../gates/permit.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import type { Json } from '../../values/json.js';
+import type { Bank } from '../bank.js';
+import { catchUp, clockBehind, patiently, presentFor } from '../commands/present.js';
+import { Keys } from '../commands/keys.js';
+import { settleRoots } from '../events/roots.js';
+import { isStorable, shortText, UNSTORABLE } from '../../values/names.js';
+import { cancelDeadlines, endDecisions } from './conclude.js';
+import { consequencesOf } from './consequences.js';
+import { endpointsOf, wakeGateTick } from './jobs.js';
+import { readGate, type GateDetail } from './reads.js';
+import { supersedeIfStale } from './superseding.js';
+
+export interface Acting extends Actor {
+  /** An idempotency key. A repeat is answered with the gate as it then stands. */
+  readonly key?: string | undefined;
+}
+
+const MAX_ANSWER_LENGTH = 10_000;
+
+export const ResolutionInput = z.strictObject({
+  intent: z.enum(GATE_INTENTS),
+  answer: z
+    .json()
+    .refine(
+      (answer) => JSON.stringify(answer).length <= MAX_ANSWER_LENGTH,
+      `is over ${MAX_ANSWER_LENGTH} characters`,
+    )
+    .refine(isStorable, UNSTORABLE)
+    .optional(),
+  note: shortText.optional(),
+});
+
+/**
+ * Throws InvalidInput, or a Refusal: `unknown_gate`, `own_request`, `not_awaited`, `already_resolved`,
+ * `not_a_question` or `clock_behind`. A consequence that fails is no error: the gate says so.
+ */
+export async function resolveGate(bank: Bank, id: number, input: Json, acting: Acting): Promise<GateDetail> {
+  const { data, error } = ResolutionInput.safeParse(input);
+  if (error) throw InvalidInput.of(error.issues);
+  const { by, role } = acting;
+  if (data.intent === 'approve') await supersedeIfStale(bank, id);
+  await decide(bank, { id, kind: 'resolution', input }, acting, async (transaction, now) => {
+    await recordResolution(transaction, bank, id, { ...data, by, role }, now);
+    await cancelDeadlines(transaction, bank, [id]);
+    // The wait is over whatever becomes of the consequence. A question's step is woken by its own.
+    const gate = await findGate(transaction, bank, id);
+    if (!gate?.cause_id || gate.kind === 'question') return;
+    await writeTogether(transaction, [endDecisions(bank, [gate])]);
+    await settleRoots(transaction, bank, [gate.cause_id]);
+  });
+  return applyAndRead(bank, id);
+}
+
+/** Runs a failed consequence again. Refuses as `resolveGate` does, or with `not_failed`. */
+export async function retryGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
+  await decide(bank, { id, kind: 'retry' }, acting, (transaction) =>
+    recordRetry(transaction, bank, id, acting),
+  );
+  return applyAndRead(bank, id);
+}
+
+/** Ends a failed gate, so that nobody can retry it. Refuses with `unknown_gate`, `not_awaited` or `not_failed`. */
+export async function giveUpGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
+  await decide(bank, { id, kind: 'giving_up' }, acting, (transaction) =>
+    recordGivingUp(transaction, bank, id, acting),
+  );
+  return detailOf(bank, id);
+}
+
+/** Refuses with `unknown_gate`, `not_awaited` or `not_in_doubt`. */
+export async function acknowledgeGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
+  await bank.database.pool.transaction((transaction) => recordAcknowledgement(transaction, bank, id, acting));
+  return detailOf(bank, id);
+}
+
+/** Under the bank's lock, and after all that is due, so that no decision overtakes its own deadline. */
+async function decide(
+  bank: Bank,
+  { id, kind, input = null }: { id: number; kind: string; input?: Json },
+  { by, key }: Acting,
+  record: (transaction: Transaction, now: Instant) => Promise<void>,
+): Promise<void> {
+  const asked = { kind, input: { id, by, input } };
+  const isDone = await patiently(bank, async (transaction) => {
+    const present = await presentFor(transaction, bank);
+    if (typeof present === 'string') return present;
+    const keys = await Keys.read(transaction, bank, key === undefined ? [] : [key]);
+    if (key !== undefined && keys.recall(key, asked)) return true;
+    await record(transaction, present.horizon);
+    if (key !== undefined) keys.remember(key, asked, { gate: { id } });
+    await writeTogether(transaction, [keys.write(bank)]);
+    return true;
+  });
+  if (!isDone) throw clockBehind();
+}
+
+const ORDINARY_WAIT_MS = 2000;
+const POLL_MS = 20;
+
+/** The decision is durable by now, so whatever goes wrong here is the tick's to finish. */
+async function applyAndRead(bank: Bank, id: number): Promise<GateDetail> {
+  try {
+    const isLeft = await isLeftToWorker(bank, id);
+    if (isLeft) await wakeGateTick(bank.database.pool, bank);
+    // A tick may have got there first, or events may have fallen due in between.
+    const deadline = performance.now() + ORDINARY_WAIT_MS;
+    for (; performance.now() < deadline; await pause(POLL_MS)) {
+      if (!isLeft) await applyHere(bank, id);
+      const gate = await detailOf(bank, id);
+      if (gate.outcome === null) continue;
+      // Its step is now due, and whoever answered expects to see what it did.
+      if (gate.kind === 'question') await catchUp(bank);
+      return gate;
+    }
+  } catch (error) {
+    logTrouble("a gate's consequence", error, { bank: bank.name, gate: id });
+  }
+  return detailOf(bank, id);
+}
+
+/**
+ * A process with no endpoints, as an operator's shell usually is, could only queue an outside call, and the gate
+ * would read `succeeded` whatever became of it.
+ */
+async function isLeftToWorker(bank: Bank, id: number): Promise<boolean> {
+  if (bank.inert || endpointsOf(bank).size > 0) return false;
+  const { pool } = bank.database;
+  const gate = await findGate(pool, bank, id);
+  return gate !== undefined && (await onceEndpointOf(pool, bank, gate)) !== null;
+}
+
+async function applyHere(bank: Bank, id: number): Promise<void> {
+  const consequences = consequencesOf(bank);
+  const applied = await applyGate(bank, id, consequences);
+  if (applied === 'postponed') await catchUp(bank);
+  if (typeof applied === 'string') return;
+  const answered = new AbortController();
+  const calling = inLane(bank, applied.lane, id, () => applyOnce(bank, id, applied, consequences));
+  await Promise.race([calling, pause(HOLD_MS, answered.signal)]);
+  answered.abort();
+}
+
+async function detailOf(bank: Bank, id: number): Promise<GateDetail> {
+  const gate = await readGate(bank, id);
+  if (!gate) throw new Refusal('unknown_gate', `There is no gate ${id}`);
+  return gate;
+}

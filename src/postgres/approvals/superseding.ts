@@ -1,0 +1,90 @@
+/** A proposal whose subject has changed is superseded, so that nobody approves a `before` that is no longer so. */
+
+import { sql, type FragmentSqlToken } from 'slonik';
+import type { Instant } from '../../values/calendar/day.js';
+import { asTimestamp } from '../driver/columns.js';
+import type { Transaction } from '../driver/pool.js';
+import { findGate, type Gate } from '../../gates/gate.js';
+import { closeGates } from '../../gates/store.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import { table, type Bank } from '../bank.js';
+import type { Change } from '../../core/commands/command.js';
+import { beginCommand } from '../../core/commands/decide.js';
+import { clockBehind, patiently } from '../commands/present.js';
+import { settleRoots } from '../events/roots.js';
+import { abandon } from './conclude.js';
+import { commandOf, senderOf } from './held.js';
+import { preview } from '../../core/commands/proposals.js';
+
+/** The open proposals for a value that this one has just changed, at the same instant. */
+export async function supersedeRivals(
+  transaction: Transaction,
+  bank: Bank,
+  gate: Gate,
+  now: Instant,
+): Promise<void> {
+  if (isMovement(gate)) return;
+  const placesOf = (rows: FragmentSqlToken): FragmentSqlToken => sql.fragment`
+    select g.id, c->>'scope' as scope, c->>'subject' as subject, c->>'key' as key, coalesce(c->>'at', '') as at
+    from (select id, payload from ${table(bank, 'gates')} where ${rows} offset 0) g,
+      json_array_elements(payload->'changes') c
+    where c->>'key' <> 'balance'`;
+  const rivals = sql.fragment`
+    select rival.id, ${asTimestamp(now)} as at
+    from (${placesOf(sql.fragment`status = 'open' and kind = 'proposal'`)}) rival
+    join (${placesOf(sql.fragment`id = ${gate.id}`)}) own using (scope, subject, key, at)`;
+  await supersede(transaction, bank, rivals);
+}
+
+/**
+ * Anything else may have changed it too: a dated setting, the market, a workflow, a payment into an account that is
+ * to close. So it is tried again as it is about to be approved.
+ */
+export async function supersedeIfStale(bank: Bank, id: number): Promise<void> {
+  const gate = await findGate(bank.database.pool, bank, id);
+  if (gate?.kind !== 'proposal' || gate.status !== 'open' || isMovement(gate)) return;
+  const isChecked = await patiently(bank, async (transaction) => {
+    try {
+      const command = commandOf(bank, gate);
+      const batch = await beginCommand(transaction, bank, command);
+      if (typeof batch === 'string') return batch;
+      const { changes } = await preview(batch, command, senderOf(gate));
+      if (standing(changes, batch.now) !== standing(changesOf(gate), batch.now))
+        await supersede(
+          transaction,
+          bank,
+          sql.fragment`select ${id}::int8 as id, ${asTimestamp(batch.now)} as at`,
+        );
+    } catch (error) {
+      // Its consequence will meet the same refusal, and record it.
+      if (!(error instanceof Refusal || error instanceof InvalidInput)) throw error;
+    }
+    return true;
+  });
+  if (!isChecked) throw clockBehind();
+}
+
+function changesOf({ payload }: Gate): readonly Change[] {
+  return (payload.changes ?? []) as readonly Change[];
+}
+
+/** It moves a stated amount, whatever the balances are by then. */
+function isMovement(gate: Gate): boolean {
+  const changes = changesOf(gate);
+  return changes.length > 0 && changes.every(({ key }) => key === 'balance');
+}
+
+/** Changes are decided in any order, so what precedes one that is still ahead is no part of its subject. */
+function standing(changes: readonly Change[], now: Instant): string {
+  return changes
+    .map(({ at, scope, subject, key, before, after }) =>
+      JSON.stringify([scope, subject, key, after, at !== undefined && Date.parse(at) > now ? at : [before]]),
+    )
+    .toSorted()
+    .join();
+}
+
+async function supersede(transaction: Transaction, bank: Bank, which: FragmentSqlToken): Promise<void> {
+  const closed = await closeGates(transaction, bank, 'superseded', which);
+  await settleRoots(transaction, bank, await abandon(transaction, bank, closed));
+}

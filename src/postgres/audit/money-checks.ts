@@ -1,0 +1,85 @@
+/** That the postings agree with each other, with the payments and with the positions. */
+
+import { sql } from 'slonik';
+import { asTimestamp } from '../driver/columns.js';
+import { keptPositions } from '../pruning/kept.js';
+import { accountsAsTheyStand } from '../reads/accounts.js';
+import { LEDGER } from '../../core/runner/effects.js';
+import type { Check } from './check.js';
+
+export const MONEY_CHECKS: readonly Check[] = [
+  {
+    name: 'movements',
+    claim: 'every movement between accounts balances',
+    problems: ({ of, nameOf }) => sql.fragment`
+      select format('event %s moves money between %s and %s, and its sides differ', event_id, ${nameOf('low')}, ${nameOf('high')})
+      from (
+        select event_id, least(account_id, counterparty_id) as low, greatest(account_id, counterparty_id) as high
+        from ${of('postings')} where ledger_account = ${LEDGER.transfers} or counterparty_id is not null
+        group by 1, 2, 3
+        having sum(amount) <> 0 or bool_or(ledger_account <> ${LEDGER.transfers} or counterparty_id is null)
+      ) uneven`,
+  },
+  {
+    name: 'running_balances',
+    claim: "each posting's balance is the sum of its account's postings so far",
+    problems: ({ of, nameOf }) => sql.fragment`
+      select format('posting %s of %s has a balance that its postings do not sum to', id, ${nameOf('account_id')})
+      from (
+        select id, account_id, balance, sum(amount) over (partition by account_id order by id) as posted
+        from ${of('postings')}
+      ) p where balance <> posted`,
+  },
+  {
+    name: 'balances',
+    claim: "each account's balance is the sum of its postings, and a closed one has none",
+    problems: ({ bank, of }) => sql.fragment`
+      select format('%s has a balance of %s minor units, and postings of %s', account, balance, coalesce(posted, 0))
+      from (${accountsAsTheyStand(bank, sql.fragment``)}) standing left join (
+        select name as account, sum(amount) as posted
+        from ${of('postings')} join ${of('accounts')} a on a.id = account_id group by name
+      ) p using (account)
+      where balance <> coalesce(posted, 0) or (status = 'closed' and balance <> 0)`,
+  },
+  {
+    name: 'daily_balances',
+    claim: "each day's position is the sum of the postings booked by then",
+    isDaily: true,
+    problems: ({ bank, of, nameOf }) => sql.fragment`
+      select format('%s has a position on %s that its postings do not sum to', ${nameOf('account_id')}, day)
+      from (
+        select account_id, day, balance, sum(amount) over (partition by account_id order by day) as posted
+        from (
+          select account_id, day, balance, 0::int8 as amount from (${keptPositions(bank)}) kept
+          union all
+          select account_id, booked_on, null, amount from ${of('postings')}
+        ) facts
+      ) p where balance <> posted`,
+  },
+  {
+    name: 'payments',
+    claim: 'each payment has its postings, once, and a reversal mirrors its payment',
+    // A fork may carry an earlier payment for what is still parked under it, and without its postings.
+    problems: ({ bank, of }) => sql.fragment`
+      select format('payment %s does not match its postings', cause_id)
+      from ${of('payments')} paid left join (
+        select cause_id, count(*) as sides, max(account_id) filter (where amount < 0) as payer_id,
+          max(account_id) filter (where amount > 0) as payee_id, min(abs(amount)) as least, max(abs(amount)) as most
+        from ${of('postings')} where step in ('payment', 'reversal') and event_id = cause_id group by cause_id
+      ) posted using (cause_id)
+      where (select at from ${of('events')} where id = cause_id and sides is null)
+          < ${asTimestamp(bank.calendar.startOf(bank.start))} is not true
+        and case when deferred then sides is not null else
+        (paid.payer_id, paid.payee_id, amount, amount, num_nonnulls(paid.payer_id, paid.payee_id)::int8)
+          is distinct from (posted.payer_id, posted.payee_id, posted.least, most, sides) end
+      union all
+      select format('%s %s has no record of what was paid', kind, id) from ${of('events')} e
+      where kind in ('payment', 'reversal') and status = 'done'
+        and not exists (select from ${of('payments')} where cause_id = e.id)
+      union all
+      select format('reversal %s does not mirror payment %s', r.cause_id, r.reverses)
+      from ${of('payments')} r left join ${of('payments')} p on p.cause_id = r.reverses
+      where r.reverses is not null
+        and (r.payer_id, r.payee_id, r.amount) is distinct from (p.payee_id, p.payer_id, p.amount)`,
+  },
+];

@@ -1,0 +1,148 @@
+/** Continuations as rows: parked, read back when due, and cancelled. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import type { Instant } from '../../values/calendar/day.js';
+import {
+  arrayOf,
+  asTimestamp,
+  column,
+  insertRows,
+  selectRows,
+  type Columns,
+  type Write,
+} from '../driver/columns.js';
+import type { Session } from '../driver/pool.js';
+import type { Json } from '../../values/json.js';
+import type { Answer } from '../../rules/workflow.js';
+import { table, type Bank } from '../bank.js';
+import { cancels, ownerOf, type Cancellation, type Effects, type Parked } from '../../core/runner/effects.js';
+
+export interface ParkedRow extends Parked {
+  readonly status: 'pending' | 'waiting' | 'cancelled';
+}
+
+export const PARKED_COLUMNS: Columns<ParkedRow> = {
+  account: ['text', (row) => row.account],
+  at: ['instant', (row) => row.at],
+  ordinal: ['int8', (row) => row.ordinal],
+  step: ['text', (row) => row.step],
+  data: ['json', (row) => row.data],
+  depth: ['int2', (row) => row.depth],
+  status: ['text', (row) => row.status],
+};
+
+/** The continuations to store. One that a later intent cancelled is stored as cancelled. */
+export function parkedRows({ parked, cancellations }: Effects): ParkedRow[] {
+  const byAccount = new Map<string, Cancellation[]>();
+  for (const each of cancellations)
+    byAccount.set(each.account, [...(byAccount.get(each.account) ?? []), each]);
+  return parked.map((row, index) => {
+    const later = byAccount
+      .get(row.account)
+      ?.some((each) => index < each.parkedBefore && cancels(each, row.step, ownerOf(row)));
+    return { ...row, status: later ? 'cancelled' : row.at === null ? 'waiting' : 'pending' };
+  });
+}
+
+export function insertContinuations(bank: Bank, rows: readonly ParkedRow[]): Write | null {
+  if (rows.length === 0) return null;
+  return sql.fragment`insert into ${table(bank, 'events')} ${insertRows(rows, {
+    ...PARKED_COLUMNS,
+    kind: ['text', () => 'continuation'],
+    raised_by: ['text', () => 'rules'],
+    workflow: ['text', (row) => row.workflow],
+    waiting_on: ['text', ({ question }) => question?.person ?? question?.role ?? null],
+    root_id: ['int8', (row) => row.occasion.cause],
+    parent_id: ['int8', (row) => row.occasion.event],
+  })}`;
+}
+
+/** Cancels stored continuations, and returns the roots that they were under. */
+export async function cancelContinuations(
+  session: Session,
+  bank: Bank,
+  cancellations: readonly Cancellation[],
+): Promise<readonly number[]> {
+  const ofProducts = cancellations.filter(({ instance }) => instance === null);
+  const ofWorkflows = cancellations.filter(({ instance, step }) => instance !== null || step === null);
+  return [
+    ...(await cancelForProducts(session, bank, ofProducts)),
+    ...(await cancelSteps(session, bank, ofWorkflows)),
+  ];
+}
+
+/** An instance cancels only its own steps. A closing cancels those of every instance on the account. */
+async function cancelSteps(
+  session: Session,
+  bank: Bank,
+  cancellations: readonly Cancellation[],
+): Promise<readonly number[]> {
+  if (cancellations.length === 0) return [];
+  const wanted = selectRows(cancellations, {
+    account: ['text', (each) => each.account],
+    step: ['text', (each) => each.step],
+    instance: ['int8', (each) => each.instance],
+  });
+  return session.anyFirst(sql.type(z.object({ root_id: column.number }))`
+    update ${table(bank, 'events')} set status = 'cancelled', done_at = now()
+    where id = any (array(
+      select parked.id from (${wanted}) wanted, lateral (
+        select id from ${table(bank, 'events')}
+        where account = wanted.account and parent_id is not null and status in ('pending', 'waiting')
+          and workflow is not null and root_id = coalesce(wanted.instance, root_id)
+          and (wanted.step is null or step = wanted.step or starts_with(step, wanted.step || '.'))
+        offset 0
+      ) parked))
+    returning root_id`);
+}
+
+async function cancelForProducts(
+  session: Session,
+  bank: Bank,
+  cancellations: readonly Cancellation[],
+): Promise<readonly number[]> {
+  if (cancellations.length === 0) return [];
+  const accounts = cancellations.map(({ account }) => account);
+  const steps = cancellations.map(({ step }) => step);
+  return session.anyFirst(sql.type(z.object({ root: column.number }))`
+    select unnest(${table(bank, 'cancel_continuations')}(${arrayOf('text', accounts)}, ${arrayOf('text', steps)})) as root`);
+}
+
+const DueEvent = z.object({
+  id: column.number,
+  root_id: column.number,
+  kind: z.enum(['continuation', 'setting', 'deadline', 'staff']),
+  at: column.instant,
+  ordinal: column.number,
+  account: z.string(),
+  step: z.string().nullable(),
+  data: z.custom<Json>(),
+  depth: z.number(),
+  workflow: z.string().nullable(),
+  answer: z.custom<Answer | null>(),
+});
+
+/** A pending event that the sequence runs: a continuation, or a setting for one account. */
+export type DueEvent = z.infer<typeof DueEvent>;
+
+/** In the order that they run, leaving out blocked accounts. Root ids are given out by one writer. */
+export function readDueEvents(
+  session: Session,
+  bank: Bank,
+  by: Instant,
+  limit: number,
+): Promise<readonly DueEvent[]> {
+  return session.any(sql.type(DueEvent)`
+    select id, root_id, kind, at, ordinal, account, step, data, depth, workflow, answer
+    from ${table(bank, 'events')} e
+    where ${isRunnable(bank)} and at <= ${asTimestamp(by)}
+    order by at, ordinal, account, root_id, step
+    limit ${limit}`);
+}
+
+/** Of an event `e`: the sequence may run it when its instant comes. */
+export function isRunnable(bank: Bank): ReturnType<typeof sql.fragment> {
+  return sql.fragment`e.status = 'pending' and not e.swept
+    and coalesce((select false from ${table(bank, 'blocks')} where account = e.account), true)`;
+}

@@ -1,0 +1,113 @@
+/** Writing roots, and ending events. */
+
+import { sql, type QuerySqlToken } from 'slonik';
+import { z } from 'zod';
+import { formatDay, type Day } from '../../values/calendar/day.js';
+import { arrayOf, asTimestamp, column, insertRows, type Columns, type Write } from '../driver/columns.js';
+import { dispatch } from '../driver/pipeline.js';
+import type { Session } from '../driver/pool.js';
+import { withWrites } from '../driver/together.js';
+import type { Point } from '../../rules/parameters/history.js';
+import { table, type Bank } from '../bank.js';
+import { ordinalOf } from '../../core/order.js';
+
+export type EventStatus = 'pending' | 'waiting' | 'done' | 'cancelled';
+
+/** Who or what brought a root about. */
+export interface Origin {
+  readonly raisedBy: string;
+  /** The checker, where it came through a gate. */
+  readonly approvedBy?: string;
+  /** No two roots share one. */
+  readonly source: string | null;
+}
+
+export interface Root extends Point, Origin {
+  readonly id: number;
+  readonly kind: string;
+  readonly status: EventStatus;
+  readonly swept?: boolean;
+  readonly account?: string | null;
+  /** What else there is to say of it, as JSON text. */
+  readonly data?: string | null;
+  readonly workflow?: string | null;
+}
+
+const ROOT_COLUMNS: Columns<Root> = {
+  id: ['int8', (root) => root.id],
+  root_id: ['int8', (root) => root.id],
+  kind: ['text', (root) => root.kind],
+  at: ['instant', (root) => root.at],
+  ordinal: ['int8', (root) => root.ordinal],
+  status: ['text', (root) => root.status],
+  swept: ['bool', (root) => root.swept ?? false],
+  raised_by: ['text', (root) => root.raisedBy],
+  source: ['text', (root) => root.source],
+  account: ['text', (root) => root.account ?? null],
+  data: ['json', (root) => root.data ?? null],
+  workflow: ['text', (root) => root.workflow ?? null],
+};
+
+const Ids = z.object({ ids: z.array(z.number()) });
+
+/** Ids in rising order. One that goes unused leaves a gap, and nothing else. */
+export function eventIdsQuery(bank: Bank, count: number): QuerySqlToken<typeof Ids> {
+  return sql.type(Ids)`
+    select coalesce(json_agg(nextval(${`${bank.schema}.events_id_seq`})), '[]') as ids
+    from generate_series(1, ${count})`;
+}
+
+export async function takeEventIds(session: Session, bank: Bank, count: number): Promise<number[]> {
+  return count === 0 ? [] : session.oneFirst(eventIdsQuery(bank, count));
+}
+
+const Id = z.object({ id: column.number });
+
+export async function takeEventId(session: Session, bank: Bank): Promise<number> {
+  return session.oneFirst(sql.type(Id)`select nextval(${`${bank.schema}.events_id_seq`}) as id`);
+}
+
+export function insertRoots(bank: Bank, roots: readonly Root[]): Write | null {
+  if (roots.length === 0) return null;
+  const wall = bank.database.wall.now();
+  return sql.fragment`insert into ${table(bank, 'events')} ${insertRows(roots, {
+    ...ROOT_COLUMNS,
+    done_at: ['instant', (root) => (root.status === 'done' ? wall : null)],
+  })}`;
+}
+
+/** Writes a day's root, in one statement with the other writes that start the day. Returns its id. */
+export function raiseDay(
+  session: Session,
+  bank: Bank,
+  day: Day,
+  writes: readonly (Write | null)[],
+): Promise<number> {
+  return session.oneFirst(sql.type(Id)`
+    ${withWrites(writes)}
+    insert into ${table(bank, 'events')} (id, root_id, kind, at, ordinal, status, swept, raised_by, source)
+    select id, id, 'day', ${asTimestamp(bank.calendar.startOf(day))}, ${ordinalOf('day')}, 'pending', true, 'clock',
+      ${`day:${formatDay(day)}`}
+    from nextval(${`${bank.schema}.events_id_seq`}) id
+    returning id`);
+}
+
+/** Ends pending events' own work. A root then waits, until `settleRoots` finds nothing parked under it. */
+export function endEvents(bank: Bank, ids: readonly number[]): Write | null {
+  if (ids.length === 0) return null;
+  return sql.fragment`
+    update ${table(bank, 'events')}
+    set status = case when parent_id is null then 'waiting' else 'done' end,
+      done_at = case when parent_id is not null then now() end, held = false
+    where id = any (${arrayOf('int8', ids)})`;
+}
+
+export async function settleRoots(session: Session, bank: Bank, roots: readonly number[]): Promise<void> {
+  if (roots.length === 0) return;
+  await dispatch(session, sql.unsafe`select ${table(bank, 'settle_roots')}(${arrayOf('int8', roots)})`);
+}
+
+/** Withdraws a root whose instant has not come. */
+export function cancelRoot(bank: Bank, id: number): Write {
+  return sql.fragment`update ${table(bank, 'events')} set status = 'cancelled', done_at = now() where id = ${id}`;
+}

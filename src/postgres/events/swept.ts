@@ -1,0 +1,41 @@
+/** The events that shards sweep across the book: each start of day, and each change that accounts share. */
+
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import type { Instant } from '../../values/calendar/day.js';
+import { asTimestamp, column, type Write } from '../driver/columns.js';
+import type { Session } from '../driver/pool.js';
+import { table, type Bank } from '../bank.js';
+
+export const SweptEvent = z.object({
+  id: column.number,
+  root_id: column.number,
+  kind: z.string(),
+  at: column.instant,
+  ordinal: column.number,
+  held: z.boolean(),
+});
+
+export type SweptEvent = z.infer<typeof SweptEvent>;
+
+/** Every pending one, to be narrowed with `and`. */
+export function selectSwept(bank: Bank): FragmentSqlToken {
+  return sql.fragment`
+    select id, root_id, kind, at, ordinal, held from ${table(bank, 'events')} where status = 'pending' and swept`;
+}
+
+/** Those pending by an instant, in order. */
+export function readSwept(session: Session, bank: Bank, by: Instant): Promise<readonly SweptEvent[]> {
+  return session.any(
+    sql.type(SweptEvent)`${selectSwept(bank)} and at <= ${asTimestamp(by)} order by at, ordinal`,
+  );
+}
+
+export function holdEvent(bank: Bank, id: number): Write {
+  return sql.fragment`update ${table(bank, 'events')} set held = true where id = ${id}`;
+}
+
+/** Lets every held event be swept again, now that an account that held it may have been freed. */
+export function releaseHeld(bank: Bank): Write {
+  return sql.fragment`update ${table(bank, 'events')} set held = false where status = 'pending' and swept and held`;
+}

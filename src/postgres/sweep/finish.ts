@@ -1,0 +1,112 @@
+/** Ends a swept event, if its facts say that every account has been done. */
+
+import { setTimeout } from 'node:timers/promises';
+import { sql } from 'slonik';
+import { z } from 'zod';
+import type { Day } from '../../values/calendar/day.js';
+import type { Write } from '../driver/columns.js';
+import { LOCKS } from '../driver/locks.js';
+import { dispatch } from '../driver/pipeline.js';
+import type { Transaction } from '../driver/pool.js';
+import { preparing } from '../driver/prepared.js';
+import { writeTogether } from '../driver/together.js';
+import { endOf } from '../../rules/parameters/history.js';
+import { table, type Bank } from '../bank.js';
+import { lockBank, readClock } from '../clock/clock.js';
+import { scheduleLags } from '../events/lags.js';
+import { endEvents, settleRoots } from '../events/roots.js';
+import { holdEvent, readSwept } from '../events/swept.js';
+import { closeDay, sumDay, tallyDay, type Sums } from '../ledger/close.js';
+import type { Sweep } from './sweep.js';
+
+/** How long the transaction may idle before it sums for itself. Postgres would end it after ten seconds. */
+const SUMS_PATIENCE_MS = 4000;
+
+/**
+ * The commit is synchronous, so it also makes durable the accounts' asynchronous commits before it. An event
+ * that only blocked accounts keep from ending is marked as held, and stays pending. False if it is
+ * neither, or another has got there first.
+ */
+export function finishSweep(sweep: Sweep): Promise<boolean> {
+  const { bank, event } = sweep;
+  return bank.database.pipelines.transaction(async (plain) => {
+    const transaction = preparing(plain);
+    // The planner takes a new day for one row, and would sort the whole book to sum it by product.
+    const lock = sql.unsafe`
+      select pg_advisory_xact_lock(${LOCKS.finishing}, ${bank.id}), set_config('enable_sort', 'off', true),
+        set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)`;
+    await dispatch(transaction, lock);
+    const pending = await readSwept(transaction, bank, event.at);
+    if (!pending.some(({ id }) => id === event.id)) return false;
+    const isFirstDay = pending.find(({ kind }) => kind === 'day')?.id === event.id;
+    const followsNoSweep = pending[0]?.id === event.id;
+    const isDone =
+      sweep.kind === 'pass'
+        ? isFirstDay && (await closeIfProjected(transaction, sweep, followsNoSweep))
+        : (await readOwing(transaction, sweep)) === 'none';
+    if (!isDone && !(await isHeld(transaction, sweep, isFirstDay))) return false;
+    const ending = isDone ? endEvents(bank, [event.id]) : holdEvent(bank, event.id);
+    await writeTogether(transaction, [ending, await lagsAfter(transaction, sweep)]);
+    if (isDone) await settleRoots(transaction, bank, [event.root_id]);
+    return true;
+  });
+}
+
+/**
+ * With no earlier sweep pending, the day before can no longer change, so other connections sum it while today is
+ * counted. Otherwise a freed account may yet write to it, until it has today's position.
+ */
+async function closeIfProjected(
+  transaction: Transaction,
+  { bank, occasion, rulebook }: Sweep,
+  followsNoSweep: boolean,
+): Promise<boolean> {
+  const { today, cause } = occasion;
+  const day = today - 1;
+  const summing = followsNoSweep && day >= bank.start ? sumBeside(bank, day) : null;
+  const tally = await tallyDay(transaction, bank, today);
+  if (tally.unprojected > 0) return false;
+  if (day < bank.start) return true;
+  const early = await Promise.race([summing, setTimeout(SUMS_PATIENCE_MS, null, { ref: false })]);
+  const sums = early ?? (await sumDay(transaction, bank, day));
+  const cashRate = rulebook.parameters.treasuryRate(endOf(occasion.at - 1));
+  await closeDay(transaction, bank, { day, cause, tally, sums, cashRate });
+  return true;
+}
+
+/** Null if it fails, since the transaction can sum for itself, and will meet any fault that lasts. */
+function sumBeside(bank: Bank, day: Day): Promise<Sums | null> {
+  return bank.database
+    .replayable()
+    .then((pool) => sumDay(pool, bank, day))
+    .catch(() => null);
+}
+
+/** Days close in order, so one that is whole is still held by an earlier one that is not. */
+async function isHeld(transaction: Transaction, sweep: Sweep, isFirstDay: boolean): Promise<boolean> {
+  const blocks = sql.unsafe`select from ${table(sweep.bank, 'blocks')}`;
+  if (!(await transaction.exists(blocks)) || (await readOwing(transaction, sweep)) === 'some') return false;
+  // A block is lifted under the bank's lock, which also releases what it held. Looking again under that lock
+  // means that no event is marked as held by an account that has just been freed.
+  await lockBank(transaction, sweep.bank);
+  if (sweep.kind === 'pass' && !isFirstDay) return transaction.exists(blocks);
+  return transaction.exists(sql.unsafe`
+    select from ${table(sweep.bank, 'blocks')} b, lateral (
+      select from ${table(sweep.bank, 'accounts')} a
+      where a.name = b.account and ${sweep.concerns} and ${sweep.lacksFact} offset 0
+    ) a`);
+}
+
+function readOwing(transaction: Transaction, sweep: Sweep): Promise<'none' | 'blocked' | 'some'> {
+  return transaction.oneFirst(sql.type(z.object({ owing: z.enum(['none', 'blocked', 'some']) }))`
+    select case when count(*) = 0 then 'none' when bool_and(blocked) then 'blocked' else 'some' end as owing
+    from ${table(sweep.bank, 'accounts')} a where ${sweep.concerns} and ${sweep.lacksFact}`);
+}
+
+async function lagsAfter(
+  transaction: Transaction,
+  { kind, bank, rulebook, event }: Sweep,
+): Promise<Write | null> {
+  if (kind === 'pass') return null;
+  return scheduleLags(bank, rulebook, (await readClock(transaction, bank)).own_lags, event);
+}

@@ -1,0 +1,99 @@
+/** Runs a sweep for some accounts: read them, ask their rules, and commit each with its fact first. */
+
+import type { Session } from '../driver/pool.js';
+import { underOneTimer } from '../../rules/guard.js';
+import { recordBlocks, type Block } from '../accounts/blocks.js';
+import { readAccounts, type AccountRange, type Selection, type StoredAccount } from '../accounts/read.js';
+import { isPositionTaken, positionChanged } from '../accounts/write.js';
+import { findRepeats, isRepeatedStep, stepsOf, type UsedStep } from '../events/repeats.js';
+import type { Effects } from '../../core/runner/effects.js';
+import { Runner } from '../../core/runner/runner.js';
+import { commitAccounts, type Manner } from './commit.js';
+import { Lines, type Applied } from './lines.js';
+import type { Sweep } from './sweep.js';
+
+export interface Decided {
+  readonly lines: Lines;
+  /** The effects that may repeat a step. */
+  readonly steps: readonly UsedStep[];
+  readonly blocks: readonly Block[];
+}
+
+/** One transaction for each account in the range. Whoever else writes an account's fact first, wins. */
+export async function runShard(sweep: Sweep, range: AccountRange): Promise<void> {
+  const { bank } = sweep;
+  const session = await bank.database.replayable();
+  // A simulation's payments wait for its pass, so only a replay or a command can get to a position first.
+  let manner: Manner = bank.clock === 'simulated' ? 'alone' : 'beside_others';
+  for (;;) {
+    try {
+      const { lines, blocks } = await decide(session, sweep, range);
+      await recordBlocks(bank.database.pool, bank, blocks);
+      await commitAccounts(session, sweep, lines, manner);
+      // A cascade goes round again for any account that a payment changed under it.
+      if (lines.accounts === 0 || sweep.kind === 'pass') return;
+    } catch (error) {
+      if (manner === 'alone' && isPositionTaken(error)) {
+        manner = 'beside_others';
+        continue;
+      }
+      if (!isRepeatedStep(error)) throw error;
+      const decided = await decide(session, sweep, range);
+      const blocks = await blocksForRepeats(session, sweep, decided);
+      if (blocks.length === 0) throw error;
+      await recordBlocks(bank.database.pool, bank, blocks);
+    }
+  }
+}
+
+export async function blocksForRepeats(
+  session: Session,
+  { bank, occasion: { cause } }: Sweep,
+  { steps }: Decided,
+): Promise<Block[]> {
+  const repeats = await findRepeats(session, bank, steps);
+  return repeats.map(({ account, fault }) => ({ account, reason: fault.message, cause }));
+}
+
+/** Asks the rules of each selected account that is owed the sweep's work and is not blocked. */
+export async function decide(session: Session, sweep: Sweep, selection: Selection): Promise<Decided> {
+  const read = (): Promise<Iterable<StoredAccount>> =>
+    readAccounts(session, sweep.bank, selection, sweep.reading);
+  const accounts = await read();
+  if (!sweep.rulebook.catalogue.hasPlugins) return visitAll(sweep, accounts);
+  return underOneTimer(() => visitAll(sweep, accounts)) ?? visitAll(sweep, await read());
+}
+
+function visitAll(sweep: Sweep, accounts: Iterable<StoredAccount>): Decided {
+  const runner = new Runner(sweep.rulebook, touchesAnother);
+  const { effects } = runner.draft;
+  const empty = effects.mark();
+  const [lines, steps, blocks] = [new Lines(), [] as UsedStep[], [] as Block[]];
+  const { cause, event } = sweep.occasion;
+  for (const account of accounts) {
+    if (account.blocked) continue;
+    const before = sweep.kind === 'cascade' ? { ...account } : null;
+    const reason =
+      account.version === null
+        ? 'its position for an earlier day is missing'
+        : runner.draft.attempt(() => sweep.visit(runner, account))?.message;
+    if (reason !== undefined) {
+      blocks.push({ account: account.name, reason, cause });
+      continue;
+    }
+    lines.add(account, effects, before && appliedOf(before, account, effects));
+    // Only a continuation, such as the end of a lag, shares its cause with what an account has already posted.
+    if (event !== cause) steps.push(...stepsOf(effects));
+    effects.rewind(empty);
+  }
+  return { lines, steps, blocks };
+}
+
+function appliedOf(before: StoredAccount, after: StoredAccount, effects: Effects): Applied {
+  const hasChanged = effects.count > 0 || positionChanged(before, after) || before.rules !== after.rules;
+  return { version: hasChanged ? after.version : null, rules: after.rules };
+}
+
+function touchesAnother(): never {
+  throw new Error('a sweep touches only its own account');
+}

@@ -1,0 +1,300 @@
+import type { OpeningRow } from '../core/blueprint.js';
+import { parseAccountId, parseShortText } from '../values/names.js';
+import { parseDay, type Instant } from '../values/calendar/day.js';
+import { parseAccrual } from '../values/money/accrual.js';
+import { parseAmount } from '../values/money/amount.js';
+import { parseRate } from '../values/money/rate.js';
+import { wordProblem, type Problem } from '../values/errors.js';
+import type { Json, Values } from '../values/json.js';
+import { Memo } from '../rules/memo.js';
+import { endOf } from '../rules/parameters/history.js';
+import type { Parameters } from '../rules/parameters/parameters.js';
+import { FileRow } from './files/file-row.js';
+import type { CellKind, Layout, Row } from './files/rows.js';
+import { ACCOUNT_HEADERS } from './files/vocabulary.js';
+import { Extract } from './extract.js';
+import { applyCurrentRate, applyMaturity, offerOf, type Draft, type Offer } from './own-terms.js';
+import { kindsOfParameters, parameterIn } from './parameters.js';
+import { checkCurrency, instantParser, needs, readRows, type Reading, type Source } from './sources.js';
+import type { DatedSetting, GivenTerms } from './terms.js';
+
+export const MAX_ACCOUNTS = 10_000_000;
+
+const FIELDS: ReadonlyMap<string, CellKind> = new Map([
+  ['account', 'text'],
+  ['product', 'text'],
+  ['opened', 'date'],
+  ['balance', 'amount'],
+  ['accrued', 'accrual'],
+  ['linked_account', 'text'],
+  ['name', 'text'],
+  ['currency', 'text'],
+  ['matures', 'day'],
+  ['current_rate', 'rate'],
+]);
+
+const LAYOUT: Omit<Layout, 'fields'> = {
+  headers: ACCOUNT_HEADERS,
+  totals: { key: 'account', summed: ['balance'] },
+  lacks: needs('account', 'product'),
+  expects: needs('balance'),
+  spares: (has) => [
+    ...(has('rate') || has('current_rate') ? ['rate', 'current_rate'] : []),
+    ...(has('matures') ? ['term_months'] : []),
+  ],
+  direction: (has) => has('balance'),
+};
+
+/** For accounts whose products have these parameters. */
+export function accountsLayout(parameters: Iterable<readonly [string, CellKind]>): Layout {
+  return { ...LAYOUT, fields: new Map([...FIELDS, ...[...parameters].filter(([key]) => !FIELDS.has(key))]) };
+}
+
+const ZERO = /^-?0+(?:\.0+)?$/;
+
+/** One reading of a scenario's accounts, with what can be checked only across them. */
+export class Accounts {
+  readonly #reading: Reading;
+  readonly #terms: GivenTerms;
+  /** Absent where the products are in error, which would only be repeated for each account. */
+  readonly #parameters: Parameters | undefined;
+  readonly #ownKinds: readonly (readonly [string, CellKind])[];
+  /** Each id's line or index. */
+  readonly #seen = new Map<string, number>();
+  /** The first line or index that links to each account not yet seen. */
+  readonly #awaited = new Map<string, number>();
+  readonly #settings = new Map<string, DatedSetting[]>();
+  readonly #leaving = new Memo<string, boolean>();
+  /** What says how each product stands. In a fork, it is the bank's terms before the fork's changes. */
+  readonly #standing: Parameters | undefined;
+  readonly #offers = new Memo<string, Offer | null>(10_000);
+  readonly #foreignKeys = new Memo<string, boolean>();
+  readonly #parseInstant: (text: string) => Instant;
+  #anyRow: Row | undefined;
+  #extract: Extract | undefined;
+  #ownColumns: readonly (readonly [string, CellKind])[] | undefined;
+
+  constructor(
+    reading: Reading,
+    terms: GivenTerms,
+    parameters: Parameters | undefined,
+    standing = parameters,
+  ) {
+    this.#standing = standing;
+    this.#reading = reading;
+    this.#parseInstant = instantParser(reading);
+    this.#terms = terms;
+    this.#parameters = parameters;
+    const { catalogue, currency } = reading;
+    const named = [
+      ...Object.values(terms.definitions.products).map(({ rules }) => rules),
+      ...terms.settings.flatMap(({ key, value }) => (key === 'rules' ? [value] : [])),
+    ];
+    const versions = parameters
+      ? named.map((name) => typeof name === 'string' && catalogue.pin(name))
+      : catalogue.names('product');
+    const products = [...new Set(versions)].flatMap((name) => (name && catalogue.product(name)) || []);
+    this.#ownKinds = [...kindsOfParameters(products, currency)].filter(([key]) => !FIELDS.has(key));
+    for (const setting of terms.settings) {
+      if (setting.scope !== 'account') continue;
+      if (!this.#settings.get(setting.subject)?.push(setting)) this.#settings.set(setting.subject, [setting]);
+    }
+  }
+
+  async *read(source: Source): AsyncGenerator<OpeningRow[]> {
+    yield* readRows(this.#reading, source, accountsLayout(this.#ownKinds), (row) => this.#opening(row));
+    this.#extract?.finish();
+  }
+
+  /** Checks what waited on an account, whether a row or the generator made it. */
+  admit({ account, product, at, own }: OpeningRow): void {
+    if (this.#awaited.size > 0) this.#awaited.delete(account);
+    const settings = this.#settings.size > 0 ? this.#settings.get(account) : undefined;
+    if (!settings) return;
+    this.#settings.delete(account);
+    let values = own ?? {};
+    for (const { at: effective, key, value, row } of settings) {
+      const next = { ...values, [key]: value };
+      const [problem] =
+        effective > at
+          ? (this.#parameters?.settingProblems(product, endOf(effective), next, key) ?? [])
+          : this.#problems(product, at, next);
+      if (problem) this.#reading.findings.error(row.placeOf('value'), wordProblem(problem));
+      else values = next;
+    }
+  }
+
+  /** After the last account: reports links and settings that name none. */
+  finish(): void {
+    const { findings } = this.#reading;
+    // A file that could not be read at all may well hold them.
+    if (findings.failed && this.#seen.size === 0) return;
+    const report = (place: string | undefined, account: string): void => {
+      if (!this.#seen.has(account)) findings.error(place ?? '', `there is no account "${account}"`);
+    };
+    for (const [account, position] of this.#awaited)
+      report(this.#anyRow?.placeOf('linked_account', position), account);
+    for (const [account, [first]] of this.#settings) report(first?.row.placeOf('account'), account);
+  }
+
+  #opening(row: Row): OpeningRow | undefined {
+    const { currency, calendar } = this.#reading;
+    const { start } = this.#terms;
+    this.#anyRow = row;
+    const account = this.#id(row);
+    const product = this.#product(row);
+    const given = row.optional('opened', this.#parseInstant);
+    let opened = given === undefined ? undefined : calendar.dayOf(given);
+    let balance = row.optional('balance', (text) => parseAmount(text, currency)) ?? 0n;
+    const accrued = row.optional('accrued', (text) => parseAccrual(text, currency)) ?? 0n;
+    const linkedAccount = this.#link(row, account);
+    const name = row.optional('name', parseShortText) ?? null;
+    let own = this.#own(row, product);
+    checkCurrency(row, currency);
+    if (account === undefined || product === undefined) return undefined;
+    const at = Math.max(given ?? start, start);
+    const offer = this.#offer(product, at);
+    if (row instanceof FileRow) {
+      const extract = (this.#extract ??= new Extract(row.table));
+      balance = extract.signed(row, balance, offer);
+      if (offer) extract.checkRates(row, offer);
+    }
+    if (!row.bad && (row.has('matures') || row.has('current_rate'))) {
+      own ??= {};
+      opened = this.#derive({ row, today: calendar.dayOf(at), balance, own, opened }, offer);
+      if (Object.keys(own).length === 0) own = null;
+    }
+    this.#checkOwn(row, product, at, own);
+    const opening: OpeningRow = {
+      at,
+      account,
+      product,
+      opened: opened ?? calendar.dayOf(start),
+      balance,
+      accrued,
+      linkedAccount,
+      name,
+      own,
+    };
+    if (!row.bad) this.admit(opening);
+    const awaitsLink = at > start && linkedAccount !== null && !this.#seen.has(linkedAccount);
+    return awaitsLink ? { ...opening, awaitsLink } : opening;
+  }
+
+  #id(row: Row): string | undefined {
+    const account = row.required('account', parseAccountId);
+    if (account === undefined) return undefined;
+    const earlier = this.#seen.get(account);
+    if (earlier !== undefined) {
+      return row.reject('account', `"${account}" is repeated from ${row.placeOf('account', earlier)}`);
+    }
+    if (this.#seen.size === MAX_ACCOUNTS) {
+      row.reject('account', `is past the limit of ${MAX_ACCOUNTS} accounts`);
+      throw this.#reading.findings.failure();
+    }
+    this.#seen.set(account, row.position);
+    if (this.#awaited.size > 0) this.#awaited.delete(account);
+    return account;
+  }
+
+  #link(row: Row, account: string | undefined): string | null {
+    const linked = row.optional('linked_account', parseAccountId);
+    if (linked === undefined) return null;
+    if (linked === account) row.reject('linked_account', 'is the account itself');
+    else if (!this.#seen.has(linked) && !this.#awaited.has(linked)) this.#awaited.set(linked, row.position);
+    return linked;
+  }
+
+  #product(row: Row): string | undefined {
+    const { products } = this.#terms.definitions;
+    const name = row.required('product', String);
+    if (name === undefined || Object.hasOwn(products, name)) return name;
+    const names = Object.keys(products).join(', ');
+    return row.reject(
+      'product',
+      `there is no product "${name}"; there are ${names}${codeHint(row, 'product')}`,
+    );
+  }
+
+  #offer(product: string, at: Instant): Offer | undefined {
+    const standing = this.#standing;
+    const key = at === this.#terms.start ? product : `${at}\n${product}`;
+    return standing && (this.#offers.get(key, () => offerOf(standing, product, at) ?? null) ?? undefined);
+  }
+
+  #own(row: Row, product: string | undefined): Record<string, Json> | null {
+    let own: Record<string, Json> | null = null;
+    // Every row of a file has the same columns, and most files have few of these.
+    const kinds =
+      row instanceof FileRow
+        ? (this.#ownColumns ??= this.#ownKinds.filter(([key]) => row.has(key)))
+        : this.#ownKinds;
+    for (const [key, kind] of kinds) {
+      const value = parameterIn(row, key, kind) ?? null;
+      if (value === null) continue;
+      // An extract of several products fills the columns that do not apply with zeros.
+      if (
+        row instanceof FileRow &&
+        typeof value === 'string' &&
+        ZERO.test(value) &&
+        this.#lacks(product, key)
+      )
+        continue;
+      (own ??= {})[key] = value;
+    }
+    return own;
+  }
+
+  #lacks(product: string | undefined, key: string): boolean {
+    if (product === undefined) return false;
+    return this.#foreignKeys.get(`${key} ${product}`, () =>
+      this.#problems(product, this.#terms.start, { [key]: '0' }).some(
+        ({ path, message }) => path[0] === key && message.startsWith('is not a parameter'),
+      ),
+    );
+  }
+
+  /** Works `matures` and `current_rate` into the account's own values. */
+  #derive(draft: Omit<Draft, 'offer'>, offer: Offer | undefined): Draft['opened'] {
+    const { row } = draft;
+    const matures = row.optional('matures', parseDay);
+    const current = row.optional('current_rate', parseRate);
+    if (!offer) {
+      const field = matures === undefined ? current !== undefined && 'current_rate' : 'matures';
+      if (field && this.#standing) row.reject(field, 'needs a product that the bank already has');
+      return draft.opened;
+    }
+    const full = { ...draft, offer };
+    if (matures !== undefined) applyMaturity(full, matures);
+    if (current !== undefined) applyCurrentRate(full, current);
+    return full.opened;
+  }
+
+  #checkOwn(row: Row, product: string, at: Instant, own: Values | null): void {
+    if (!own && !this.#leavesValues(product)) return;
+    for (const problem of this.#problems(product, at, own ?? {})) {
+      const [first = '', ...within] = problem.path;
+      const key = String(first);
+      if (!row.has(key)) {
+        row.reject(key === 'term_months' && row.has('matures') ? 'matures' : 'product', wordProblem(problem));
+        continue;
+      }
+      const isCode = this.#ownKinds.some(([each, kind]) => each === key && kind === 'word');
+      row.reject(key, wordProblem({ ...problem, path: within }) + (isCode ? codeHint(row, key) : ''));
+    }
+  }
+
+  /** Whether each of a product's accounts must give some value of its own. Asked once, since most do not. */
+  #leavesValues(product: string): boolean {
+    return this.#leaving.get(product, () => this.#problems(product, this.#terms.start, {}).length > 0);
+  }
+
+  #problems(product: string, at: Instant, own: Values): readonly Problem[] {
+    return this.#parameters?.ownProblems(product, endOf(at), own) ?? [];
+  }
+}
+
+function codeHint(row: Row, field: string): string {
+  const code = row instanceof FileRow ? row.cell(field) : '';
+  return code && `; if "${code}" is a code, give values: { ${field}: { CODE: VALUE } }`;
+}

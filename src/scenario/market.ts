@@ -1,0 +1,81 @@
+import { PUBLISHED_AT, type PublicationRow } from '../core/blueprint.js';
+import { subjectName } from '../values/names.js';
+import { formatInstant } from '../values/calendar/day.js';
+import { formatRate, parseRate } from '../values/money/rate.js';
+import { isValues, type Json } from '../values/json.js';
+import { z } from 'zod';
+import type { Layout, Row } from './files/rows.js';
+import { MISSING } from './files/series-header.js';
+import { section } from './document.js';
+import { ListRow, needs, readAllRows, sourceAt, type Reading } from './sources.js';
+
+const MAX_SERIES = 100;
+const MAX_SERIES_ROWS = 100_000;
+
+const LAYOUT: Layout = {
+  fields: new Map([
+    ['date', 'date'],
+    ['rate', 'rate'],
+  ]),
+  byContent: true,
+  lacks: needs('date', 'rate'),
+};
+
+export const MARKET = z
+  .record(subjectName as z.ZodType<string, string>, z.custom<Json>())
+  .refine(
+    (market) => Object.keys(market).length <= MAX_SERIES,
+    `has more than the limit of ${MAX_SERIES} series`,
+  )
+  .default({});
+
+type Observation = PublicationRow & { readonly row: Row };
+
+/** Every series' publications in order of time; those at one instant, by their series' names. */
+export async function readMarket(reading: Reading): Promise<PublicationRow[]> {
+  const market = section(reading, ['market'], MARKET) ?? {};
+  const all: PublicationRow[][] = [];
+  for (const series of Object.keys(market).sort())
+    all.push(await readSeries(reading, series, market[series]));
+  return all.flat().sort((a, b) => a.at - b.at);
+}
+
+/** One series, from its file or its map of date to percent. */
+export async function readSeries(
+  reading: Reading,
+  series: string,
+  given: Json | undefined,
+): Promise<PublicationRow[]> {
+  const { document, findings, calendar } = reading;
+  const path = ['market', series];
+  const observe = (row: Row): Observation | undefined => {
+    const written = row.value('rate', 'verbatim') ?? '';
+    if (row.bad || (typeof written === 'string' && MISSING.test(written))) return undefined;
+    const at = row.required('date', (text) => calendar.parseInstant(text, PUBLISHED_AT));
+    const rate = row.required('rate', parseRate);
+    return at === undefined || rate === undefined ? undefined : { at, series, rate, row };
+  };
+  const errorsBefore = findings.errors;
+  const observations =
+    isValues(given) && !Object.hasOwn(given, 'file')
+      ? Object.entries(given).flatMap(([date, rate], index) => {
+          const placeOf = (): string => document.placeOf([...path, date]);
+          return observe(new ListRow(findings, { date, rate }, index, placeOf)) ?? [];
+        })
+      : await readAllRows(reading, await sourceAt(reading, path, given), LAYOUT, MAX_SERIES_ROWS, observe);
+  if (observations.length === 0 && findings.errors === errorsBefore) {
+    findings.error(document.placeOf(path), 'has no rates');
+  }
+  return changesIn(observations.sort((a, b) => a.at - b.at));
+}
+
+function changesIn(observations: readonly Observation[]): PublicationRow[] {
+  return observations.flatMap(({ row, ...publication }, index) => {
+    const previous = observations[index - 1];
+    if (previous?.rate === publication.rate) return [];
+    if (previous?.at === publication.at) {
+      row.reject('rate', `${formatInstant(previous.at)} already has the rate ${formatRate(previous.rate)}`);
+    }
+    return [publication];
+  });
+}

@@ -1,0 +1,179 @@
+/** A scenario, read into the blueprint of a bank. */
+
+import { parse } from 'node:path';
+import type { Blueprint, InstanceRow, OpeningRow, PaymentRow } from '../core/blueprint.js';
+import { MAX_NAME_LENGTH } from '../values/names.js';
+import type { Staff } from '../core/workflows/staff.js';
+import type { Catalogue } from '../rules/catalogue.js';
+import type { Parameters } from '../rules/parameters/parameters.js';
+import { Findings } from './files/findings.js';
+import { generatedOpenings } from './generator/accounts.js';
+import { generatedPayments } from './generator/payments.js';
+import type { Plan } from './generator/plan.js';
+import { Accounts } from './accounts.js';
+import { readDocument, rejectUnknownKeys, type Document } from './document.js';
+import { contentOf, fingerprintOf, withPlainFigures } from './fingerprint.js';
+import { FRAME_KEYS, readFrame, type Frame } from './frame.js';
+import { readPlan } from './generate.js';
+import { readMarket } from './market.js';
+import { readPayments } from './payments.js';
+import { readSettings } from './settings.js';
+import { inChunks, sourceAt, type Reading, type Source } from './sources.js';
+import { readStaff } from './staff.js';
+import { parametersOf, readDefinitions, reportProblems, settingsFrom, type GivenTerms } from './terms.js';
+import { readInstances } from './workflows.js';
+
+const KEYS = [
+  ...FRAME_KEYS,
+  'market',
+  'policy',
+  'treasury',
+  'products',
+  'accounts',
+  'payments',
+  'settings',
+  'generate',
+  'workflows',
+  'staff',
+];
+
+/** Throws `InvalidInput`. The accounts and payments are not read until the blueprint is asked for them. */
+export async function readScenario(path: string, catalogue: Catalogue): Promise<Blueprint> {
+  return soundBlueprint(await readDocument(path), nameFrom(path), catalogue);
+}
+
+export function nameFrom(path: string): string {
+  return Array.from(parse(path).name)
+    .slice(0, MAX_NAME_LENGTH / 2)
+    .join('');
+}
+
+export async function soundBlueprint(
+  document: Document,
+  name: string,
+  catalogue: Catalogue,
+): Promise<Blueprint> {
+  const findings = new Findings();
+  const blueprint = await draftBlueprint({ document, findings, catalogue }, name);
+  findings.throwIfFailed();
+  return blueprint;
+}
+
+/** The parts of a scenario that its rows are read against. */
+interface Parts {
+  readonly frame: Frame;
+  readonly reading: Reading;
+  readonly terms: GivenTerms;
+  readonly parameters: Parameters | undefined;
+  readonly accounts: Source;
+  readonly payments: Source;
+  readonly plan: Plan | undefined;
+  readonly instances: readonly InstanceRow[];
+  readonly staff: Staff;
+}
+
+export interface DraftBlueprint extends Blueprint {
+  /** As the new bank will derive them. Absent where the products are in error. */
+  readonly parameters: Parameters | undefined;
+}
+
+/** Leaves errors in the findings for as long as it can go on, so that a check can read the rows as well. */
+export async function draftBlueprint(
+  context: Pick<Reading, 'document' | 'findings' | 'catalogue'>,
+  defaultName: string,
+): Promise<DraftBlueprint> {
+  const { document, findings } = context;
+  rejectUnknownKeys(document, KEYS, findings);
+  const frame = readFrame(context, defaultName);
+  const definitions = readDefinitions(context);
+  if (!frame || !definitions) throw findings.failure();
+  const { calendar, currency } = frame;
+  const reading = { ...context, calendar, currency };
+  const start = calendar.startOf(frame.start);
+
+  const errorsBefore = findings.errors;
+  const publications = await readMarket(reading);
+  const marketIsSound = findings.errors === errorsBefore;
+  const given = await readSettings(reading, 'required');
+  const terms = { start, definitions, publications, settings: settingsFrom(start, given) };
+  const derived = parametersOf(reading, terms);
+  const problems = reportProblems(reading, derived, terms, marketIsSound);
+  const parameters = problems === 0 ? derived : undefined;
+
+  const accounts = await sourceAt(reading, ['accounts'], document.values.accounts);
+  const payments = await sourceAt(reading, ['payments'], document.values.payments);
+  const plan = await readPlan(reading, {
+    start: frame.start,
+    until: calendar.dayOf((frame.end ?? Date.now()) - 1) + 1,
+    products: Object.keys(definitions.products),
+    parameters,
+    accounts,
+    openings: () => new Accounts(reading, terms, parameters).read(accounts),
+  });
+  const [instances, staff] = [await readInstances(reading, start), readStaff(reading, frame.clock)];
+  return blueprintOf({ frame, reading, terms, parameters, accounts, payments, plan, instances, staff });
+}
+
+async function blueprintOf(parts: Parts): Promise<DraftBlueprint> {
+  const { frame, reading, terms, accounts, payments, plan, instances, staff } = parts;
+  const { definitions, publications } = terms;
+  const settings = terms.settings.map(({ row: _row, ...setting }) => setting);
+  const { currency, calendar, clock, start, end, seed, approvals } = frame;
+  const { values } = reading.document;
+  const fingerprint = fingerprintOf({
+    // A start that is left to be today must not make tomorrow's reading another scenario.
+    frame: [currency.code, calendar.timeZone, clock, values.start ? start : null, end, seed, approvals],
+    definitions: withPlainFigures(definitions),
+    publications,
+    settings: settings.map((each) => ({
+      ...each,
+      at: each.at === terms.start ? null : each.at,
+      value: withPlainFigures(each.value),
+    })),
+    accounts: await contentOf(accounts),
+    payments: await contentOf(payments),
+    generate: plan && [plan.groups, plan.payments_per_day],
+    instances: instances.map((each) => ({ ...each, input: withPlainFigures(each.input) })),
+    staff,
+  });
+  return {
+    ...frame,
+    definitions,
+    publications,
+    settings,
+    instances,
+    simulation: { ...(plan && { generate: plan }), ...(staff.length > 0 && { staff }) },
+    fingerprint,
+    parameters: parts.parameters,
+    notes: reading.findings.notes,
+    openings: () => openingsOf(parts),
+    payments: () => paymentsOf(parts),
+  };
+}
+
+/** Each pass over the rows has errors of its own. */
+function afresh(reading: Reading): Reading {
+  return { ...reading, findings: new Findings(reading.findings.notes) };
+}
+
+async function* openingsOf(parts: Parts): AsyncGenerator<readonly OpeningRow[]> {
+  const { frame, terms, parameters, plan } = parts;
+  const reading = afresh(parts.reading);
+  const accounts = new Accounts(reading, terms, parameters);
+  for await (const rows of accounts.read(parts.accounts)) if (!reading.findings.failed) yield rows;
+  for (const rows of plan ? inChunks(generatedOpenings(plan, frame.seed, frame.calendar)) : []) {
+    for (const row of rows) accounts.admit(row);
+    if (!reading.findings.failed) yield rows;
+  }
+  accounts.finish();
+  reading.findings.throwIfFailed();
+}
+
+async function* paymentsOf(parts: Parts): AsyncGenerator<readonly PaymentRow[]> {
+  const { frame, terms, plan } = parts;
+  const reading = afresh(parts.reading);
+  for await (const rows of readPayments(reading, parts.payments, terms.start))
+    if (!reading.findings.failed) yield rows;
+  reading.findings.throwIfFailed();
+  if (plan) yield* inChunks(generatedPayments(plan, frame.seed, frame.calendar, plan.start, plan.until));
+}
