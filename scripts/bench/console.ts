@@ -1,15 +1,15 @@
 /** Every page of the console, through a real web process: at rest, and while a month's end posts to the book. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Bank } from '../../src/postgres/bank.js';
-import { execute } from '../../src/postgres/commands/execute.js';
-import { COMMANDS } from '../../src/core/commands/kinds.js';
-import { listAccounts } from '../../src/postgres/reads/accounts.js';
-import { listEvents, readCascade } from '../../src/postgres/reads/events.js';
 import { Links } from '../../src/console/links.js';
 import { beginSession } from '../../src/console/sessions.js';
-import { freePort } from '../../src/local/throwaway.js';
+import { COMMANDS } from '../../src/core/commands/kinds.js';
 import { createToken, hashOf } from '../../src/http/access/tokens.js';
+import { freePort } from '../../src/local/throwaway.js';
+import type { Bank } from '../../src/postgres/bank.js';
+import { execute } from '../../src/postgres/batch/writer.js';
+import { listAccounts } from '../../src/postgres/reads/accounts.js';
+import { listEvents, readCascade } from '../../src/postgres/reads/events.js';
 import { mixedBook } from './books.js';
 import { duration, figure, heading, whole } from './report.js';
 import { secondsOf, type Rig } from './rig.js';

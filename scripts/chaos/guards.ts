@@ -62,12 +62,16 @@ const GUARDS: Record<string, Guard> = {
   source_key: {
     edits: [
       ['migrations/bank/001_record.sql', 'create unique index events_source', 'create index events_source'],
-      ['dist/src/postgres/commands/keys.js', 'new Keys([...stored, ...made])', 'new Keys(stored)'],
+      ['dist/src/postgres/commands/keys.js', "and kind = 'payment' offset 0", 'and false'],
     ],
     harm: /^exactly once: .* took effect [2-9] times/,
   },
   bank_lock: {
-    edits: [['dist/src/postgres/clock/clock.js', 'pg_advisory_xact_lock(', 'pg_advisory_xact_lock_shared(']],
+    // The version is a second line of defence.
+    edits: [
+      ['dist/src/postgres/clock/version.js', 'pg_advisory_xact_lock(', 'pg_advisory_xact_lock_shared('],
+      ['migrations/bank/011_version_breaking.sql', 'and version = decided_on and is_as_presumed', ''],
+    ],
     harm: /^(model|verify): /,
   },
   synchronous_tick: {

@@ -1,13 +1,13 @@
 /** The one way that the command line sends a command, and prints its reply. */
 
 import { userInfo } from 'node:os';
-import type { Bank } from '../postgres/bank.js';
 import type { CommandKind, Reply } from '../core/commands/command.js';
-import { execute } from '../postgres/commands/execute.js';
-import { ReplayedRefusal } from '../postgres/commands/keys.js';
-import { accountId } from '../values/names.js';
+import { ReplayedRefusal } from '../core/commands/keys.js';
+import type { Bank } from '../postgres/bank.js';
+import { execute } from '../postgres/batch/writer.js';
 import { Refusal } from '../values/errors.js';
 import { isValues, type Json } from '../values/json.js';
+import { accountId } from '../values/names.js';
 import { readArgument } from './arguments.js';
 import type { SendOptions } from './declare/options.js';
 import { show, worded } from './output.js';
@@ -29,10 +29,7 @@ export function send(
       bank,
       Object.fromEntries(fields.filter(([, value]) => value !== undefined)) as Json,
     );
-    const reply = await showingRefusals(
-      options,
-      execute(bank, { command, by, key }, { dryRun: options.dryRun }),
-    );
+    const reply = await showingRefusals(options, execute(bank, { command, by, key, dryRun: options.dryRun }));
     const { gate } = reply;
     show(options, reply, () =>
       isValues(gate) ? [`Held for approval, at gate ${worded(gate.id)}.`] : [describe(reply)].flat(),

@@ -1,12 +1,13 @@
 /** What a page is. Routing, access and the test of every role all come from these. */
 
 import type { z } from 'zod';
-import type { Bank } from '../postgres/bank.js';
 import type { CommandKind } from '../core/commands/command.js';
 import type { Actor } from '../gates/decisions.js';
 import type { Permission } from '../http/access/roles.js';
 import type { Holder } from '../http/access/tokens.js';
 import type { Web } from '../http/web.js';
+import type { Bank } from '../postgres/bank.js';
+import { execute } from '../postgres/batch/writer.js';
 import type { Values } from '../values/json.js';
 import type { Links } from './links.js';
 
@@ -81,7 +82,7 @@ export async function submit(
   kind: CommandKind,
   input: Values,
 ): Promise<string> {
-  const reply = await web.intakeOf(bank).submit({
+  const reply = await execute(bank, {
     command: kind.read(bank, input),
     by: holder.person,
     key,

@@ -1,12 +1,13 @@
 /** All that a new bank is made from. A scenario file is read into one. */
 
+import type { Definitions, Point, Scope } from '../rules/parameters/history.js';
 import type { Calendar } from '../values/calendar/calendar.js';
 import type { Day, Instant } from '../values/calendar/day.js';
+import type { Json, Values } from '../values/json.js';
 import type { Accrual } from '../values/money/accrual.js';
 import type { Amount, Currency } from '../values/money/amount.js';
 import type { Rate } from '../values/money/rate.js';
-import type { Json, Values } from '../values/json.js';
-import type { Definitions, Scope } from '../rules/parameters/history.js';
+import { AFTER_ITS_LINK, ordinalOf } from './order.js';
 
 /** The local time of a publication that gives only its date: noon. */
 export const PUBLISHED_AT = 12 * 3_600_000;
@@ -93,6 +94,7 @@ export interface Blueprint {
   readonly settings: readonly SettingRow[];
   /** In the order of the file. */
   readonly instances: readonly InstanceRow[];
+  readonly commands: readonly CommandRow[];
   /** Sections of the scenario that the simulation reads again later, such as `generate`. */
   readonly simulation: Values;
   /** Tells this scenario, with its files, from any other. */
@@ -102,4 +104,29 @@ export interface Blueprint {
   /** File rows in file order, then generated rows. Throws after the last if any could not be read. */
   openings(): AsyncIterable<readonly OpeningRow[]>;
   payments(): AsyncIterable<readonly PaymentRow[]>;
+}
+
+/** A command at an instant of its own. It is already decided, so it waits for no approval. */
+export interface CommandRow {
+  readonly at: Instant;
+  /** Its kind, such as `reversal`. */
+  readonly command: string;
+  readonly input: Values;
+  /** For each field that takes the id of an earlier row's result, that row's number, counted from 1. */
+  readonly earlier: Readonly<Record<string, number>>;
+}
+
+export type ScenarioRow =
+  | ({ readonly kind: 'publication' } & PublicationRow)
+  | ({ readonly kind: 'opening' } & OpeningRow)
+  | ({ readonly kind: 'payment' } & PaymentRow)
+  | ({ readonly kind: 'instance' } & InstanceRow)
+  | ({ readonly kind: 'command' } & CommandRow);
+
+/** A row with its place in the order of its instant. */
+export type StagedRow = ScenarioRow & Point;
+
+/** Rows of a kind run in the order of their serials, which count from 1 and are also their roots' sources. */
+export function ordinalOfRow(row: ScenarioRow, serial: number): number {
+  return ordinalOf(row.kind, serial + ('awaitsLink' in row ? AFTER_ITS_LINK : 0));
 }

@@ -11,6 +11,8 @@ const RANKS = {
   instance: 7,
   /** Whatever is decided once the clock already stands at the instant comes after all that was there. */
   present: 8,
+  /** A scenario's commands come last, so that each finds done whatever the one before it set going. */
+  command: 2 ** 13 - 1,
 };
 
 export type Rank = keyof typeof RANKS;
@@ -26,7 +28,7 @@ export function ordinalOf(rank: Rank, serial = 0): number {
 
 /**
  * Orders a root among its kind by when it was raised. Ids jump after a restore, far beyond the room between two
- * ranks, so the ids that were skipped are left out. The last rank has room for any id.
+ * ranks, so the ids that were skipped are left out. The present has room for any id.
  */
 export function ordinalOfRoot(rank: Rank, id: number, idsSkipped: number): number {
   return ordinalOf(rank, rank === 'present' ? id : id - idsSkipped);

@@ -3,11 +3,11 @@
 import { askRetry } from '../postgres/accounts/blocks.js';
 import type { Bank } from '../postgres/bank.js';
 import type { Banks } from '../postgres/banks.js';
+import { runSequenceJob } from '../postgres/batch/sequence.js';
 import { tickForSelf } from '../postgres/clock/tick.js';
-import { BankJob, wakeCoordinators, type Work } from '../postgres/jobs.js';
-import { runSequenceJob } from '../postgres/sequence/sequence.js';
-import { runRootJob, runShardJob } from '../postgres/sweep/run.js';
 import { log, logTrouble } from '../postgres/driver/log.js';
+import { BankJob, wakeCoordinators, type Work } from '../postgres/jobs.js';
+import { runRootJob, runShardJob } from '../postgres/sweep/run.js';
 import { reasonOf } from '../values/errors.js';
 import { startGateJobs } from './gate-jobs.js';
 

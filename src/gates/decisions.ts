@@ -1,14 +1,16 @@
 /** What people do to a gate. Each function wants a transaction in which nobody else can close that gate. */
 
 import { sql } from 'slonik';
-import type { Instant } from '../values/calendar/day.js';
+import { ADMIN, CHECKER, type Resolution } from '../core/gates/terms.js';
 import type { Transaction } from '../postgres/driver/pool.js';
 import { writeTogether } from '../postgres/driver/together.js';
 import { checkAgreement } from '../rules/answers.js';
+import type { Instant } from '../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../values/errors.js';
-import { ADMIN, CHECKER, findGate, tableOf, type Gate, type Owner } from './gate.js';
+import { isSamePerson } from '../values/people.js';
+import { findGate, tableOf, type Gate, type Owner } from './gate.js';
 import { discardHeld } from './outbox/messages.js';
-import { storeResolutions, type Resolution } from './store.js';
+import { storeResolutions } from './store.js';
 
 export interface Actor {
   readonly by: string;
@@ -90,26 +92,6 @@ export async function recordAcknowledgement(
   await transaction.query(sql.unsafe`
     update ${tableOf(owner, 'gates')} set acknowledged_by = ${actor.by}, acknowledged_at = now()
     where id = ${id} and acknowledged_by is null`);
-}
-
-/**
- * Whether two spellings name one person, so that a capital letter or an invisible character does not make a maker
- * into a checker. Names are never compared in SQL, where the result would depend on the database's locale.
- */
-export function isSamePerson(a: string | null, b: string): boolean {
-  return a !== null && (a === b || plainSpelling(a) === plainSpelling(b));
-}
-
-/** U+2800 is the blank cell of Braille. The turn through capitals joins such pairs as ß and ss. */
-function plainSpelling(name: string): string {
-  return name
-    .normalize('NFKC')
-    .replaceAll(/[\p{Default_Ignorable_Code_Point}\p{Format}]/gu, '')
-    .toLowerCase()
-    .toUpperCase()
-    .normalize('NFKC')
-    .replaceAll(/[\s\u2800]+/g, ' ')
-    .trim();
 }
 
 /** Whether a gate that waits on this person or role will take the actor's word. */

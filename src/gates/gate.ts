@@ -2,6 +2,7 @@
 
 import { sql, type FragmentSqlToken, type IdentifierSqlToken } from 'slonik';
 import { z } from 'zod';
+import { GATE_INTENTS, GATE_KINDS } from '../core/gates/terms.js';
 import { column } from '../postgres/driver/columns.js';
 import type { Database } from '../postgres/driver/database.js';
 import type { Session } from '../postgres/driver/pool.js';
@@ -22,17 +23,8 @@ export function tableOf(
   return sql.identifier([schema, name]);
 }
 
-export const GATE_KINDS = ['proposal', 'draft', 'question', 'round', 'action'] as const;
 export const GATE_STATUSES = ['open', 'resolved', 'superseded', 'withdrawn'] as const;
-export const GATE_INTENTS = ['approve', 'reject', 'answer', 'dismiss'] as const;
 export const GATE_OUTCOMES = ['succeeded', 'failed', 'in_doubt'] as const;
-
-export type GateKind = (typeof GATE_KINDS)[number];
-export type GateIntent = (typeof GATE_INTENTS)[number];
-
-/** The role that a gate waits on unless it says otherwise, and the one that may stand in for any. */
-export const CHECKER = 'checker';
-export const ADMIN = 'admin';
 
 const [instant, text] = [column.instant.nullable(), z.string().nullable()];
 
@@ -91,10 +83,6 @@ export function selectGates(
 
 export async function findGate(session: Session, owner: Owner, id: number): Promise<Gate | undefined> {
   return (await selectGates(session, owner, sql.fragment`where id = ${id}`))[0];
-}
-
-export function idsOf(gates: readonly { readonly id: number }[]): number[] {
-  return gates.map(({ id }) => id);
 }
 
 /** The gates whose consequence failed or is in doubt, and that nobody has given up or acknowledged. */

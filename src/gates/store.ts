@@ -2,45 +2,19 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Instant } from '../values/calendar/day.js';
-import { arrayOf, asTimestamp, column, insertRows, selectRows, type Write } from '../postgres/driver/columns.js';
+import { awaitedRole, type Closing, type NewGate, type Resolution } from '../core/gates/terms.js';
+import {
+  arrayOf,
+  asTimestamp,
+  column,
+  insertRows,
+  selectRows,
+  type Write,
+} from '../postgres/driver/columns.js';
 import type { Session } from '../postgres/driver/pool.js';
-import type { Json, Values } from '../values/json.js';
-import { CHECKER, tableOf, type GateIntent, type GateKind, type Owner } from './gate.js';
-
-export interface NewGate {
-  readonly id: number;
-  readonly kind: GateKind;
-  readonly at: Instant;
-  /** One line for a list. */
-  readonly title: string;
-  readonly payload: Values;
-  readonly cause?: number;
-  readonly event?: number;
-  readonly deadlineEvent?: number | undefined;
-  readonly account?: string;
-  readonly step?: string;
-  readonly subject?: string | null | undefined;
-  /** The one person who may never resolve it. */
-  readonly maker?: string | null | undefined;
-  /** With neither, it waits on any checker. */
-  readonly person?: string | null | undefined;
-  readonly role?: string | null | undefined;
-  /** With no role to escalate to, the deadline rejects. */
-  readonly deadline?:
-    | { readonly at: Instant; readonly escalateTo?: string | null | undefined }
-    | null
-    | undefined;
-}
-
-export interface Resolution {
-  readonly intent: GateIntent;
-  readonly by: string;
-  /** Null for a deadline. */
-  readonly role: string | null;
-  readonly answer?: Json | undefined;
-  readonly note?: string | undefined;
-}
+import type { Instant } from '../values/calendar/day.js';
+import type { Json } from '../values/json.js';
+import { tableOf, type Owner } from './gate.js';
 
 export interface GateResolution extends Resolution {
   readonly gate: number;
@@ -78,16 +52,10 @@ export function insertGates(
     subject: ['text', (gate) => gate.subject ?? null],
     maker: ['text', (gate) => gate.maker ?? null],
     waits_on_person: ['text', (gate) => gate.person ?? null],
-    waits_on_role: ['text', (gate) => gate.role ?? (gate.person ? null : CHECKER)],
+    waits_on_role: ['text', awaitedRole],
     deadline_at: ['instant', (gate) => gate.deadline?.at ?? null],
     escalate_to: ['text', (gate) => gate.deadline?.escalateTo ?? null],
   })}`;
-}
-
-/** How a gate closes with no resolution. */
-export interface Closing {
-  readonly status: 'superseded' | 'withdrawn';
-  readonly at: Instant;
 }
 
 /** Closes those still open of the gates that `which` selects as `id, at`. Returns their ids. */

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import type { Command, CommandKind, Fields, Reply } from '../core/commands/command.js';
+import { execute } from '../postgres/batch/writer.js';
 import { InvalidInput } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';
 import { bankRoute, type Answer, type BankCall, type Description, type Route } from './route.js';
@@ -35,10 +36,8 @@ export function commandRoute<Params extends Values>(route: Commanding<Params>): 
   });
 }
 
-export function submit({ web, bank, holder, key }: BankCall, command: Command, weight = 1): Promise<Reply> {
-  return web
-    .intakeOf(bank)
-    .submit({ command, by: holder.person, key, isService: holder.role === 'service' }, weight);
+export function submit({ bank, holder, key }: BankCall, command: Command): Promise<Reply> {
+  return execute(bank, { command, by: holder.person, key, isService: holder.role === 'service' });
 }
 
 export function answerOf(reply: Reply, status = 201): Answer {

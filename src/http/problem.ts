@@ -2,12 +2,12 @@
 
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
-import { ReplayedRefusal } from '../postgres/commands/keys.js';
-import { CLOCK_BEHIND } from '../postgres/commands/present.js';
-import { CursorLost } from '../postgres/reads/posting-feed.js';
+import { ReplayedRefusal } from '../core/commands/keys.js';
+import { CLOCK_BEHIND } from '../postgres/batch/present.js';
 import { isTransient } from '../postgres/driver/errors.js';
 import { UnusableSchema } from '../postgres/driver/migrations.js';
-import { InvalidInput, reasonOf, Refusal } from '../values/errors.js';
+import { CursorLost } from '../postgres/reads/posting-feed.js';
+import { InvalidInput, reasonOf, Refusal, Unavailable } from '../values/errors.js';
 import { may, rolesWith, type Permission, type Role } from './access/roles.js';
 
 export const ProblemDocument = z
@@ -62,10 +62,6 @@ export function unavailable(code: string, detail: string): Problem {
   return new Problem(503, code, detail, { retryAfter: 1 });
 }
 
-export function overloaded(): Problem {
-  return unavailable('overloaded', 'Too many requests are waiting. Nothing was done for this one');
-}
-
 /** Throws a 403 unless the role has the permission. */
 export function demand(role: Role, permission: Permission): void {
   if (may(role, permission)) return;
@@ -114,6 +110,7 @@ const CODES_BY_STATUS = new Map([
 /** A failure's own words reach the client only if they were written for it. */
 export function problemOf(error: unknown): Problem {
   if (error instanceof Problem) return error;
+  if (error instanceof Unavailable) return unavailable(error.code, error.message);
   if (error instanceof CursorLost)
     return new Problem(409, error.code, error.message, { resumeAfter: error.resumeAfter });
   if (error instanceof Refusal) {

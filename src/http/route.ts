@@ -1,14 +1,14 @@
 /** What a route is. Routing, access, the OpenAPI document and the test of every role all come from these. */
 
 import { z } from 'zod';
+import type { Fields } from '../core/commands/command.js';
+import { bareKey } from '../core/commands/keys.js';
 import type { Bank } from '../postgres/bank.js';
 import type { Banks } from '../postgres/banks.js';
-import type { Fields } from '../core/commands/command.js';
-import { bareKey } from '../postgres/commands/keys.js';
+import { readWith } from '../rules/kinds.js';
 import { parseDay } from '../values/calendar/day.js';
 import { InvalidInput } from '../values/errors.js';
 import type { Json } from '../values/json.js';
-import { readWith } from '../rules/kinds.js';
 import type { Permission } from './access/roles.js';
 import type { Holder } from './access/tokens.js';
 import { Problem } from './problem.js';

@@ -3,19 +3,19 @@
 import pLimit from 'p-limit';
 import type { Bank } from '../postgres/bank.js';
 import type { Banks } from '../postgres/banks.js';
+import { overloaded } from '../values/errors.js';
 import { bankName } from '../values/names.js';
 import { SignIns } from './access/sign-ins.js';
 import { reaches, type Holder } from './access/tokens.js';
-import { Intake } from './intake.js';
 import { Metrics } from './metrics.js';
-import { found, overloaded, Problem, problemOf, unavailable } from './problem.js';
+import { found, Problem, problemOf, unavailable } from './problem.js';
 import { Recent } from './recent.js';
 
-/** The size of a web process's main pool. Single payments have connections of their own. */
-export const WEB_CONNECTIONS = 8;
+/** The size of a web process's pool. */
+export const WEB_CONNECTIONS = 12;
 
-/** Half the pool, so that slow reads never keep a command from a connection. */
-const TURNS_AT_ONCE = WEB_CONNECTIONS / 2;
+/** A third of the pool, so that slow reads never keep a command from a connection. */
+const TURNS_AT_ONCE = WEB_CONNECTIONS / 3;
 
 const TURNS_WAITING = 1000;
 
@@ -26,7 +26,7 @@ export class Web {
   readonly signIns: SignIns;
   readonly metrics = new Metrics();
   readonly #named: Recent<Bank>;
-  readonly #intakes = new WeakMap<Bank, Intake>();
+
   /** A decision may wait seconds for an outside call, so decisions have a line of their own. */
   readonly #lines = { reads: pLimit(TURNS_AT_ONCE), decisions: pLimit(TURNS_AT_ONCE) };
   #wholeReads = 0;
@@ -60,14 +60,6 @@ export class Web {
     throw unavailable('bank_replaced', `The bank ${bank.name} has just been replaced or dropped`);
   }
 
-  intakeOf(bank: Bank): Intake {
-    const known = this.#intakes.get(bank);
-    if (known) return known;
-    const intake = new Intake(bank);
-    this.#intakes.set(bank, intake);
-    return intake;
-  }
-
   /** Room for a read of a whole bank, which may take minutes and so is never waited for. Returns its release. */
   claimWholeRead(): () => void {
     if (this.#wholeReads >= WHOLE_READS_AT_ONCE) throw overloaded();
@@ -75,7 +67,7 @@ export class Web {
     return () => void (this.#wholeReads -= 1);
   }
 
-  /** Runs work that does not go through an intake, a few at a time. Throws a 503 if too much is waiting. */
+  /** Runs work that is not a command, a few at a time. Throws a 503 if too much is waiting. */
   inTurn<T>(work: () => Promise<T>, line: 'reads' | 'decisions' = 'reads'): Promise<T> {
     const turns = this.#lines[line];
     return turns.pendingCount < TURNS_WAITING ? turns(work) : Promise.reject(overloaded());

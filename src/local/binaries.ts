@@ -9,7 +9,7 @@ import { fileURLToPath } from 'node:url';
 /** The first with `client_connection_check_interval`, which every session sets. */
 const OLDEST_MAJOR = 14;
 
-const SETUP_SCRIPT = fileURLToPath(new URL('../../../../scripts/setup', import.meta.url));
+const SETUP_SCRIPT = fileURLToPath(new URL('../../../scripts/setup', import.meta.url));
 
 /** How Postgres's programs are run. There is no `uid` when it is as the present user. */
 export interface Owner {

@@ -1,12 +1,9 @@
 import { sql, type IdentifierSqlToken } from 'slonik';
-import type { Calendar } from '../values/calendar/calendar.js';
-import type { Day, Instant } from '../values/calendar/day.js';
-import type { Database } from './driver/database.js';
+import type { BankConfig } from '../core/bank.js';
 import type { Endpoints } from '../gates/outbox/endpoints.js';
-import type { Currency } from '../values/money/amount.js';
 import type { Catalogue } from '../rules/catalogue.js';
-import type { Values } from '../values/json.js';
-import type { Approvals } from '../core/blueprint.js';
+import type { Instant } from '../values/calendar/day.js';
+import type { Database } from './driver/database.js';
 
 /** What a process brings to every bank that it serves. */
 export interface Host {
@@ -23,25 +20,14 @@ export interface Host {
 }
 
 /** A bank's address, and the facts about it that never change. */
-export interface Bank extends Host {
+export interface Bank extends Host, BankConfig {
   readonly id: number;
   readonly name: string;
   readonly schema: string;
-  readonly currency: Currency;
-  readonly calendar: Calendar;
-  readonly clock: 'simulated' | 'wall';
-  /** Its first day. The close of the day before, which only a fork has, holds what was brought forward. */
-  readonly start: Day;
-  /** The start of the bank that it descends from, or its own. */
-  readonly founded: Day;
-  readonly seed: number;
-  readonly approvals: Approvals;
-  /** A fork: it sends nothing outside, whatever the environment says. */
-  readonly inert: boolean;
-  /** Some of its idempotency keys were stored in quotes, as the first format did. */
-  readonly hasQuotedKeys: boolean;
-  readonly simulation: Values;
+
   readonly fingerprint: string;
+  /** The first format stored idempotency keys with their quotes, and this bank has such keys. */
+  readonly hasQuotedKeys: boolean;
 }
 
 export function schemaOf(bankId: number): string {

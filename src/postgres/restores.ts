@@ -3,24 +3,14 @@
  * future's ids. The bank's routines notice such a move and take its ids past them; see 010_restores.sql.
  */
 
-import { sql, type FragmentSqlToken } from 'slonik';
+import { sql } from 'slonik';
 import { z } from 'zod';
-import { column } from './driver/columns.js';
-import { LOCKS } from './driver/locks.js';
-import type { Session } from './driver/pool.js';
 import { maySend } from '../gates/gate.js';
 import { table, type Bank } from './bank.js';
+import { lockBank } from './clock/version.js';
+import { column } from './driver/columns.js';
+import type { Session } from './driver/pool.js';
 import type { Warning } from './reads/diagnosis.js';
-
-/** An expression for a statement that precedes any taking of ids. It gives the clock's `ids_skipped`. */
-export function noticeMove(bank: Bank): FragmentSqlToken {
-  return sql.fragment`${table(bank, 'notice_move')}(${LOCKS.bank}, ${bank.id})`;
-}
-
-/** An expression that is true, or fails its statement if the bank has moved since `noticeMove` gave this. */
-export function assertUnmoved(bank: Bank, idsSkipped: number): FragmentSqlToken {
-  return sql.fragment`${table(bank, 'assert_unmoved')}(${idsSkipped})`;
-}
 
 export const Restored = z.object({ bank: z.string(), ids_above: column.number, sends: z.boolean() });
 
@@ -28,9 +18,8 @@ export const Restored = z.object({ bank: z.string(), ids_above: column.number, s
 export function recordRestore(bank: Bank, confirmedBy: string | null): Promise<z.infer<typeof Restored>> {
   const locations = table(bank, 'locations');
   return bank.database.pool.transaction(async (transaction) => {
-    await transaction.query(sql.unsafe`
-      select nextval(${`${bank.schema}.holdings`}), ${table(bank, 'record_move')}(false)
-      from pg_advisory_xact_lock(${LOCKS.bank}, ${bank.id})`);
+    await lockBank(transaction, bank);
+    await transaction.query(sql.unsafe`select ${table(bank, 'record_move')}(false)`);
     return transaction.one(sql.type(Restored)`
       update ${locations} set may_send = ${confirmedBy !== null}, confirmed_by = ${confirmedBy}
       where id_floor = (select max(id_floor) from ${locations})

@@ -1,22 +1,21 @@
 /** Opens each of a scenario's accounts by its own rules, in memory, and keeps only the totals and refusals. */
 
-import { ownHistory } from '../postgres/accounts/read.js';
 import { isBroughtIn, type OpeningRow } from '../core/blueprint.js';
 import { ordinalOf } from '../core/order.js';
-import { emptyAccount, type Account } from '../core/runner/account.js';
+import { emptyAccount, ownHistory, type Account } from '../core/runner/account.js';
 import type { Rulebook } from '../core/runner/facts.js';
 import { Fault, NotLoaded } from '../core/runner/fault.js';
 import { particularsOf } from '../core/runner/particulars.js';
 import { Runner } from '../core/runner/runner.js';
-import type { Day } from '../values/calendar/day.js';
-import { formatAmount, type Amount } from '../values/money/amount.js';
-import { abs, divideHalfEven, formatDecimal } from '../values/money/decimal.js';
-import { formatRate } from '../values/money/rate.js';
 import type { Catalogue } from '../rules/catalogue.js';
-import { Refusal } from '../values/errors.js';
 import { pinned } from '../rules/parameters/definitions.js';
 import { endOf, type KeyChange } from '../rules/parameters/history.js';
 import type { Particulars } from '../rules/product.js';
+import type { Day } from '../values/calendar/day.js';
+import { Refusal } from '../values/errors.js';
+import { formatAmount, type Amount } from '../values/money/amount.js';
+import { abs, divideHalfEven, formatDecimal } from '../values/money/decimal.js';
+import { formatRate } from '../values/money/rate.js';
 import { roleOf } from './generator/plan.js';
 import type { DraftBlueprint } from './read.js';
 
@@ -109,7 +108,7 @@ function opener(
     if (!settings.get(setting.subject)?.push(change)) settings.set(setting.subject, [change]);
   }
   const runner = new Runner(rulebook, (name) => {
-    throw new NotLoaded(name);
+    throw new NotLoaded(name, () => Promise.resolve());
   });
   const [{ draft }, ordinal] = [runner, ordinalOf('opening')];
   const noEffects = draft.effects.mark();

@@ -138,6 +138,7 @@ async function blueprintOf(parts: Parts): Promise<DraftBlueprint> {
   });
   return {
     ...frame,
+    commands: [],
     definitions,
     publications,
     settings,

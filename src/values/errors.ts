@@ -47,3 +47,18 @@ export function reasonOf(thrown: unknown): string {
   const text = typeof said === 'string' ? said : inspect(said);
   return text.slice(0, REASON_LIMIT).replaceAll(/\0|\p{Surrogate}/gu, '\uFFFD');
 }
+
+/** The request was not judged, and the same one may succeed in a moment. */
+export class Unavailable extends Error {
+  /** Stable snake_case, for programs. */
+  readonly code: string;
+
+  constructor(code: string, detail: string) {
+    super(detail);
+    this.code = code;
+  }
+}
+
+export function overloaded(): Unavailable {
+  return new Unavailable('overloaded', 'Too many requests are waiting. Nothing was done for this one');
+}

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { execute, executeTogether } from '#src/postgres/commands/execute.js';
 import { COMMANDS } from '#src/core/commands/kinds.js';
+import { execute } from '#src/postgres/batch/writer.js';
 import { InvalidInput } from '#src/values/errors.js';
 import { beginBank, command, rows } from '../support/bank.js';
 import { balanceOf, column, factsOf, postingsOf } from '../support/facts.js';
@@ -198,10 +198,10 @@ describe('commands', () => {
       'insufficient_funds',
     );
     const deposit = pay({ to: 'a', amount: '30' }, 'in');
-    const [first, second, reused] = await executeTogether(bank, [
-      deposit,
-      deposit,
-      pay({ to: 'a', amount: '20' }, 'in'),
+    const [first, second, reused] = await Promise.all([
+      execute(bank, deposit),
+      execute(bank, deposit),
+      failureOf(execute(bank, pay({ to: 'a', amount: '20' }, 'in'))),
     ]);
     expect(second).to.eql(first);
     expect(reused.code).to.equal('idempotency_key_reused');

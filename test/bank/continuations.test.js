@@ -1,8 +1,8 @@
 import { expect } from 'chai';
+import { runBatch } from '#src/postgres/batch/sequence.js';
 import { readClock } from '#src/postgres/clock/clock.js';
 import { isAtRest, readOwed } from '#src/postgres/clock/owed.js';
 import { setTarget } from '#src/postgres/clock/tick.js';
-import { runBatch } from '#src/postgres/sequence/sequence.js';
 import { cancel, continueAt, keep, set } from '#src/rules/index.js';
 import { beginBank, command } from '../support/bank.js';
 import { column, expectVerified, postingsOf, statusOf } from '../support/facts.js';

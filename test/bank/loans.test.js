@@ -75,7 +75,7 @@ describe('loans in a bank', () => {
       place.url,
       `set session_replication_role = replica; update ${bank.schema}.postings set basis = null;
        update ${bank.schema}.positions set state = '${JSON.stringify({ ...state, cleared })}';
-       select nextval('${bank.schema}.holdings')`,
+       update ${bank.schema}.bank_version set version = 1`,
     );
     await reverse(bank, payment);
     expect(await standing(await runOn(bank, '2026-04-04'))).to.equal('-1300.00 200.00');

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
-import { readGate } from '#src/postgres/approvals/reads.js';
 import { Links } from '#src/console/links.js';
 import { PAGES } from '#src/console/pages/table.js';
 import { consoleRouter } from '#src/console/router.js';
-import { JOB_SCHEMA } from '#src/postgres/driver/queue.js';
+import { readGate } from '#src/postgres/approvals/reads.js';
+import { FIRST_JOB_SCHEMA } from '#src/postgres/driver/job-schema.js';
 import { command, rows } from '../support/bank.js';
 import { signedIn, visitor, wordsOf } from '../support/console.js';
 import { balanceOf } from '../support/facts.js';
@@ -138,11 +138,11 @@ describe('a connection that drops as a change commits', () => {
     async retry_job() {
       const [{ id }] = await rows(
         bank,
-        `insert into ${JOB_SCHEMA}.job (name, state, data, completed_on, singleton_key)
+        `insert into ${FIRST_JOB_SCHEMA}.job (name, state, data, completed_on, singleton_key)
         values ('bank', 'failed', '{}', now(), 'lost ${++made}') returning id`,
       );
       const count = () =>
-        valueOf(`select count(*) from ${JOB_SCHEMA}.job where id = '${id}' and state <> 'failed'`);
+        valueOf(`select count(*) from ${FIRST_JOB_SCHEMA}.job where id = '${id}' and state <> 'failed'`);
       return { path: to.page('fleet'), fields: { job: id }, count };
     },
     run_schedule: () => onSchedule(() => valueOf('select count(*) from daybook.schedule_runs')),

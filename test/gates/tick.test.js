@@ -1,9 +1,9 @@
 import { expect } from 'chai';
-import { consequencesOf } from '#src/postgres/approvals/consequences.js';
-import { executeTogether } from '#src/postgres/commands/execute.js';
 import { COMMANDS } from '#src/core/commands/kinds.js';
 import { applyGate } from '#src/gates/consequence.js';
 import { selectUnsettled, tickGates } from '#src/gates/tick.js';
+import { consequencesOf } from '#src/postgres/approvals/consequences.js';
+import { execute } from '#src/postgres/batch/writer.js';
 import { connect, rows } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { balanceOf, column } from '../support/facts.js';
@@ -19,10 +19,7 @@ describe('the gate tick', () => {
       command: COMMANDS.payment.read(bank, { from: 'a', to: 'b', amount: '0.50' }),
       by: 'maker',
     };
-    const held = await executeTogether(
-      bank,
-      Array.from({ length: 100 }, () => request),
-    );
+    const held = await Promise.all(Array.from({ length: 100 }, () => execute(bank, request)));
     const contested = held.flatMap(({ gate }) => [gate.id, gate.id]);
     // The rest are owed, as a crash leaves them. Their consequence has no proof of its own to hide a repeat.
     await rows(

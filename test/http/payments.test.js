@@ -1,9 +1,8 @@
 import { expect } from 'chai';
 import { COMMANDS } from '#src/core/commands/kinds.js';
-import { Intake, INTAKE_LIMIT } from '#src/http/intake.js';
+import { execute, WAITING_LIMIT } from '#src/postgres/batch/writer.js';
 import { command, rows, runBank } from '../support/bank.js';
 import { holdBank } from '../support/held-lock.js';
-import { failureOf } from '../support/waiting.js';
 import { outcome, SHOP, useWeb } from '../support/web.js';
 
 const times = (count, each) => Promise.all(Array.from({ length: count }, (_, index) => each(index)));
@@ -140,15 +139,14 @@ describe('payments over HTTP', () => {
     await Promise.all([...locks.map((lock) => lock.release()), ...waiting]);
   });
 
-  describe('the intake', () => {
+  describe("a bank's writer", () => {
     const request = (input) => ({ command: COMMANDS.payment.read(bank, input), by: 'tester' });
 
     it('gathers what arrives during one transaction into the next', async () => {
-      const intake = new Intake(bank);
       const lock = await holdBank(fleet.url, bank);
-      const first = intake.submit(request({ ...PENNY, reference: 'gathered' }));
+      const first = execute(bank, request({ ...PENNY, reference: 'gathered' }));
       await lock.awaited();
-      const rest = times(50, () => intake.submit(request({ ...PENNY, reference: 'gathered' })));
+      const rest = times(50, () => execute(bank, request({ ...PENNY, reference: 'gathered' })));
       await Promise.all([lock.release(), first, rest]);
       const sizes = await rows(
         bank,
@@ -166,9 +164,8 @@ describe('payments over HTTP', () => {
       expect(replies.map(outcome)).to.eql(Array(9).fill('201').with(4, '500 internal_error'));
       expect(replies[4].body.detail).not.to.match(/payments|check|daybook_bank/);
       expect(await api.balance(ten.from)).to.equal('20.00');
-      const intake = new Intake(bank);
       const settled = await Promise.allSettled(
-        ['sound', 'poison', 'sound'].map((reference) => intake.submit(request({ ...PENNY, reference }))),
+        ['sound', 'poison', 'sound'].map((reference) => execute(bank, request({ ...PENNY, reference }))),
       );
       expect(settled.map(({ status }) => status)).to.eql(['fulfilled', 'rejected', 'fulfilled']);
     });
@@ -176,7 +173,7 @@ describe('payments over HTTP', () => {
     it('answers 503 with Retry-After once it is full, and takes more once it has drained', async () => {
       const lock = await holdBank(fleet.url, bank);
       const payments = Array(1000).fill({});
-      const sent = Array.from({ length: INTAKE_LIMIT / 1000 + 1 }, (_, index) =>
+      const sent = Array.from({ length: WAITING_LIMIT / 1000 + 1 }, (_, index) =>
         api.post('/payments/batch', payments, `flood-${index}`),
       );
       const turnedAway = await Promise.race(sent);
@@ -187,9 +184,6 @@ describe('payments over HTTP', () => {
         sent.length - 1,
       );
       expect(outcome(await api.pay(PENNY))).to.equal('201');
-      expect((await failureOf(new Intake(bank).submit(request(PENNY), INTAKE_LIMIT + 1))).status).to.equal(
-        503,
-      );
     });
   });
 });

@@ -1,6 +1,12 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { accrualOf, formatAccrual, MINOR_UNIT, parseAccrual, roundAccrual } from '#src/values/money/accrual.js';
+import {
+  accrualOf,
+  formatAccrual,
+  MINOR_UNIT,
+  parseAccrual,
+  roundAccrual,
+} from '#src/values/money/accrual.js';
 import { currencyOf, formatAmount, MAX_AMOUNT, parseAmount } from '#src/values/money/amount.js';
 import { annuity } from '#src/values/money/annuity.js';
 import { abs, divideHalfEven } from '#src/values/money/decimal.js';

@@ -1,16 +1,16 @@
 /** Banks on a real database, with the fleet in this process. */
 
 import { sql } from 'slonik';
-import { Banks } from '#src/postgres/banks.js';
-import { setTarget } from '#src/postgres/clock/tick.js';
-import { execute } from '#src/postgres/commands/execute.js';
+import { beginRun } from '#src/analysis/run.js';
 import { COMMANDS } from '#src/core/commands/kinds.js';
-import { Database } from '#src/postgres/driver/database.js';
 import { runCoordinator } from '#src/fleet/coordinator.js';
 import { awaitHalt } from '#src/fleet/rest.js';
 import { startWorker, WORKER_SLOTS } from '#src/fleet/worker.js';
+import { Banks } from '#src/postgres/banks.js';
+import { execute } from '#src/postgres/batch/writer.js';
+import { setTarget } from '#src/postgres/clock/tick.js';
+import { Database } from '#src/postgres/driver/database.js';
 import { Catalogue } from '#src/rules/catalogue.js';
-import { beginRun } from '#src/analysis/run.js';
 import { readScenario } from '#src/scenario/read.js';
 import { freshDatabase } from './database.js';
 import { save } from './scenario-files.js';

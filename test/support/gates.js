@@ -4,13 +4,13 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
-import { consequencesOf } from '#src/postgres/approvals/consequences.js';
-import { resolveGate } from '#src/postgres/approvals/decisions.js';
-import { listGates, listMessages } from '#src/postgres/approvals/reads.js';
-import { execute } from '#src/postgres/commands/execute.js';
 import { underRoot } from '#src/core/batch/acts.js';
 import { readEndpoints } from '#src/gates/outbox/endpoints.js';
 import { tickGates } from '#src/gates/tick.js';
+import { consequencesOf } from '#src/postgres/approvals/consequences.js';
+import { resolveGate } from '#src/postgres/approvals/decisions.js';
+import { listGates, listMessages } from '#src/postgres/approvals/reads.js';
+import { execute } from '#src/postgres/batch/writer.js';
 import { command } from './bank.js';
 import { settledBank } from './stepping.js';
 

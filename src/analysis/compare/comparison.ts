@@ -2,19 +2,19 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { Bank } from '../../postgres/bank.js';
 import {
   IncomeFigures,
-  readIncome,
   type Income,
   type IncomeQuestion,
   type IncomeSpan,
-} from '../../postgres/reads/income.js';
-import { shown } from '../../postgres/reads/shown.js';
+} from '../../core/ledger/income.js';
+import type { Bank } from '../../postgres/bank.js';
+import { readIncome } from '../../postgres/reads/income.js';
 import { addMonths, formatInstant, parseDay, type Day } from '../../values/calendar/day.js';
+import { InvalidInput } from '../../values/errors.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { parseDecimal } from '../../values/money/decimal.js';
-import { InvalidInput } from '../../values/errors.js';
+import { shown } from '../../values/shown.js';
 import { BalanceSheet, balanceSheetOf, originOf } from '../fork/origin.js';
 
 export const MAX_COMPARED = 12;

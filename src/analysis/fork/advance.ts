@@ -2,22 +2,22 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { ScenarioRow } from '../../core/blueprint.js';
+import type { Reply } from '../../core/commands/command.js';
 import { table, type Bank } from '../../postgres/bank.js';
 import { askAdvance } from '../../postgres/clock/advance.js';
 import { readClock } from '../../postgres/clock/clock.js';
 import { isAtRest, readOwed } from '../../postgres/clock/owed.js';
-import type { Reply } from '../../core/commands/command.js';
-import type { FeedRow } from '../../postgres/feed/feed.js';
-import type { Calendar } from '../../values/calendar/calendar.js';
-import { addMonths, type Day, type Instant } from '../../values/calendar/day.js';
 import { asDate, asTimestamp, column } from '../../postgres/driver/columns.js';
 import type { Transaction } from '../../postgres/driver/pool.js';
-import { InvalidInput } from '../../values/errors.js';
 import { readWith } from '../../rules/kinds.js';
-import { generatedPayments } from '../../scenario/generator/payments.js';
-import { planIn, type Plan } from '../../scenario/generator/plan.js';
 import { MAX_YEARS } from '../../scenario/frame.js';
 import { MAX_GENERATED_PAYMENTS } from '../../scenario/generate.js';
+import { generatedPayments } from '../../scenario/generator/payments.js';
+import { planIn, type Plan } from '../../scenario/generator/plan.js';
+import type { Calendar } from '../../values/calendar/calendar.js';
+import { addMonths, type Day, type Instant } from '../../values/calendar/day.js';
+import { InvalidInput } from '../../values/errors.js';
 import { topUps } from './balance-sheet.js';
 import { originOf } from './origin.js';
 import { stageMore } from './staging.js';
@@ -88,7 +88,7 @@ async function generate(transaction: Transaction, bank: Bank, now: Instant, unti
   await transaction.query(sql.unsafe`update ${clock} set generated_until = ${asDate(until)}`);
 }
 
-function* paymentsAfter(now: Instant, bank: Bank, plan: Plan, from: Day, until: Day): Generator<FeedRow> {
+function* paymentsAfter(now: Instant, bank: Bank, plan: Plan, from: Day, until: Day): Generator<ScenarioRow> {
   for (const row of generatedPayments(plan, bank.seed, bank.calendar, from, until))
     if (row.at > now) yield { kind: 'payment', ...row };
 }

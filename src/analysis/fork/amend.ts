@@ -1,18 +1,19 @@
 /** Makes a fork's changes, through the same acts as commands, in the transaction that makes the fork. */
 
-import type { Bank } from '../../postgres/bank.js';
-import type { PublicationRow } from '../../core/blueprint.js';
-import { readClock } from '../../postgres/clock/clock.js';
-import { apply } from '../../core/commands/apply.js';
-import { checkTerms } from '../../core/commands/terms.js';
 import { publish } from '../../core/batch/acts.js';
 import { Batch } from '../../core/batch/batch.js';
-import type { Instant } from '../../values/calendar/day.js';
+import type { PublicationRow } from '../../core/blueprint.js';
+import { apply } from '../../core/commands/apply.js';
+import { checkTerms } from '../../core/commands/terms.js';
+import type { Bank } from '../../postgres/bank.js';
+import { StoredBatch } from '../../postgres/batch/stored-batch.js';
+import { readClock } from '../../postgres/clock/clock.js';
 import type { Transaction } from '../../postgres/driver/pool.js';
-import { InvalidInput, Refusal } from '../../values/errors.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { inputToApply } from '../../scenario/fragment.js';
 import { settingsFrom } from '../../scenario/terms.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Changes } from './changes.js';
 import { checkOpenings } from './openings.js';
 import { stageMore } from './staging.js';
@@ -31,13 +32,13 @@ export async function amend(
   market: readonly PublicationRow[],
 ): Promise<void> {
   const present = market.filter(({ at }) => at === now);
-  await inBatch(transaction, fork, async (batch) => {
+  await inBatch(transaction, fork, (batch) => {
     const { settings, publications } = batch.rulebook;
     checkTerms(batch, settings, [
       ...publications,
       ...market.map((row) => ({ ...row, ...endOf(row.at), cause: null })),
     ]);
-    await batch.reserveIds(present.length);
+    batch.store.eventIds.reserve(present.length);
     for (const row of present) publish(batch, row, 'present', SENDER);
   });
   await inBatch(transaction, fork, (batch) => changeTerms(batch, changes));
@@ -46,7 +47,7 @@ export async function amend(
     ...row,
     at: Math.max(row.at, now),
   }));
-  await inBatch(transaction, fork, (batch) => checkOpenings(batch, openings));
+  await checkOpenings(transaction, fork, openings);
   await stageMore(transaction, fork, openings);
   const ahead = market.filter(({ at }) => at > now);
   await stageMore(
@@ -61,28 +62,24 @@ export async function amend(
   );
 }
 
-async function changeTerms(batch: Batch, { definitions, settings }: Changes): Promise<void> {
+function changeTerms(batch: Batch, { definitions, settings }: Changes): void {
   const input = inputToApply({ definitions, settings: settingsFrom(batch.now, settings) });
   try {
-    await apply.read(batch.bank, input).run(batch, SENDER);
+    apply.read(batch.bank, input).run(batch, SENDER);
   } catch (error) {
     throw error instanceof Refusal ? new InvalidInput(`settings: ${error.message}`) : error;
   }
 }
 
 /** Nobody else can see the fork yet, so this needs no lock. */
-async function inBatch(
-  transaction: Transaction,
-  fork: Bank,
-  work: (batch: Batch) => Promise<void>,
-): Promise<void> {
+async function inBatch(transaction: Transaction, fork: Bank, work: (batch: Batch) => void): Promise<void> {
   const clock = await readClock(transaction, fork);
-  const batch = await Batch.begin(transaction, fork, {
+  const batch = await StoredBatch.begin(transaction, fork, {
     clock,
     from: endOf(clock.now),
     horizon: clock.now,
     hasSweeps: true,
   });
-  await work(batch);
-  await batch.store.flush();
+  await batch.run(work);
+  await batch.store();
 }

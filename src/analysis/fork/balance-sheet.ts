@@ -1,13 +1,13 @@
 /** The constant balance sheet: each product with a term is topped up, at every day's end, to its balance at the fork. */
 
 import { sql } from 'slonik';
+import type { ScenarioRow } from '../../core/blueprint.js';
 import { table, type Bank } from '../../postgres/bank.js';
-import type { FeedRow } from '../../postgres/feed/feed.js';
-import { formatDay, type Day, type Instant } from '../../values/calendar/day.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
 import { canPay, roleOf } from '../../scenario/generator/plan.js';
+import { formatDay, type Day, type Instant } from '../../values/calendar/day.js';
 import { Level } from './origin.js';
 
 /** Leaves room in an account's id for the rest. */
@@ -41,7 +41,7 @@ export function* topUps(
   levels: readonly Level[],
   from: Day,
   until: Day,
-): Generator<FeedRow> {
+): Generator<ScenarioRow> {
   for (let day = from; day < until; day += 1) {
     const at = calendar.startOf(day + 1) - 1;
     if (calendar.dayOf(at) !== day) continue;

@@ -3,11 +3,11 @@
 import { sql } from 'slonik';
 import { addPositionsPartition } from '../../postgres/accounts/write.js';
 import type { Bank } from '../../postgres/bank.js';
+import { asDate, asTimestamp } from '../../postgres/driver/columns.js';
+import { selectActivity } from '../../postgres/events/instances.js';
 import { postingsSince } from '../../postgres/ledger/postings.js';
-import { selectActivity } from '../../core/workflows/instances.js';
 import { cycleStart } from '../../values/calendar/cycle.js';
 import { addMonths, type Day } from '../../values/calendar/day.js';
-import { asDate, asTimestamp } from '../../postgres/driver/columns.js';
 import type { Copy } from './copy.js';
 
 const { fragment } = sql;

@@ -2,19 +2,22 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { table } from '../../postgres/bank.js';
 import type { OpeningRow } from '../../core/blueprint.js';
-import type { Batch } from '../../core/batch/batch.js';
+import { table, type Bank } from '../../postgres/bank.js';
 import { arrayOf } from '../../postgres/driver/columns.js';
+import type { Transaction } from '../../postgres/driver/pool.js';
+import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { Findings } from '../../scenario/files/findings.js';
 
-/** Throws InvalidInput. The batch's terms must be the changed ones. */
+/** Throws InvalidInput. The fork's terms must be the changed ones. */
 export async function checkOpenings(
-  { transaction, bank, rulebook }: Batch,
+  transaction: Transaction,
+  bank: Bank,
   openings: readonly OpeningRow[],
 ): Promise<void> {
   if (openings.length === 0) return;
+  const { rulebook } = await readPresent(transaction, bank);
   const added = new Set(openings.map(({ account }) => account));
   const named = arrayOf('text', [...added, ...openings.flatMap(({ linkedAccount }) => linkedAccount ?? [])]);
   const known = new Set(

@@ -2,9 +2,9 @@
 
 import { z } from 'zod';
 import type { Bank } from '../../postgres/bank.js';
-import { shown } from '../../postgres/reads/shown.js';
 import { formatInstant } from '../../values/calendar/day.js';
 import type { Values } from '../../values/json.js';
+import { shown } from '../../values/shown.js';
 
 export const BalanceSheet = z.enum(['run_off', 'constant']);
 

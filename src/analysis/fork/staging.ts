@@ -2,29 +2,30 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { table, type Bank } from '../../postgres/bank.js';
+import type { ScenarioRow } from '../../core/blueprint.js';
 import { ordinalOf } from '../../core/order.js';
-import { stage, type FeedRow } from '../../postgres/feed/feed.js';
+import { table, type Bank } from '../../postgres/bank.js';
 import { column } from '../../postgres/driver/columns.js';
 import type { Transaction } from '../../postgres/driver/pool.js';
+import { stage } from '../../postgres/feed/feed.js';
 import { inChunks } from '../../scenario/sources.js';
 
 /** Their serials go on from the kind's last, so a bank run in stages has the roots of one run straight through. */
 export async function stageMore(
   transaction: Transaction,
   bank: Bank,
-  rows: Iterable<FeedRow>,
+  rows: Iterable<ScenarioRow>,
 ): Promise<void> {
   let serial: number | undefined;
   for (const chunk of inChunks(rows)) {
-    serial ??= (await lastSerial(transaction, bank, (chunk[0] as FeedRow).kind)) + 1;
+    serial ??= (await lastSerial(transaction, bank, (chunk[0] as ScenarioRow).kind)) + 1;
     await stage(transaction, bank, chunk, serial);
     serial += chunk.length;
   }
 }
 
 /** A fork's feed lacks the rows that ran before it, though it may carry their roots. */
-function lastSerial(transaction: Transaction, bank: Bank, kind: FeedRow['kind']): Promise<number> {
+function lastSerial(transaction: Transaction, bank: Bank, kind: ScenarioRow['kind']): Promise<number> {
   return transaction.oneFirst(sql.type(z.object({ serial: column.number }))`
     select coalesce(greatest(
       (select max(ordinal) - ${ordinalOf(kind)}::int8 from ${table(bank, 'feed')} where kind = ${kind}),

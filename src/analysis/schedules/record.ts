@@ -2,11 +2,11 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { shown } from '../../postgres/reads/shown.js';
 import { column } from '../../postgres/driver/columns.js';
 import { inRegistry } from '../../postgres/driver/migrations.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import type { Values } from '../../values/json.js';
+import { shown } from '../../values/shown.js';
 import { Comparison } from '../compare/comparison.js';
 
 export const SCHEDULES = inRegistry('schedules');

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import type { Change } from '../../core/commands/command.js';
+import { ADMIN } from '../../core/gates/terms.js';
 import {
   acknowledgeGate,
   giveUpGate,
@@ -14,11 +16,9 @@ import {
   type GateFilter,
 } from '../../postgres/approvals/reads.js';
 import type { Bank } from '../../postgres/bank.js';
-import type { Change } from '../../core/commands/command.js';
-import { ADMIN } from '../../gates/gate.js';
+import { readValue } from '../../scenario/yaml.js';
 import { Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
-import { readValue } from '../../scenario/yaml.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
 import { pageLines, show, tabulate, worded } from '../output.js';
 import { senderOf, showingRefusals } from '../send.js';

@@ -1,5 +1,12 @@
 import type { Banks } from '../../postgres/banks.js';
-import { listJobs, readJob, readQueues, retryJob, type JobState, type JobView } from '../../postgres/driver/jobs.js';
+import {
+  listJobs,
+  readJob,
+  readQueues,
+  retryJob,
+  type JobState,
+  type JobView,
+} from '../../postgres/driver/jobs.js';
 import { pause } from '../../postgres/driver/listener.js';
 import { stopSignal } from '../../fleet/process.js';
 import { InvalidInput } from '../../values/errors.js';

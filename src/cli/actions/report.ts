@@ -1,11 +1,6 @@
+import type { Income, IncomeFigures, IncomeQuestion, IncomeSpan } from '../../core/ledger/income.js';
 import { asCsv, type Sheet } from '../../postgres/reads/exports.js';
-import {
-  readIncome,
-  type Income,
-  type IncomeFigures,
-  type IncomeQuestion,
-  type IncomeSpan,
-} from '../../postgres/reads/income.js';
+import { readIncome } from '../../postgres/reads/income.js';
 import { incomeSheet, TREASURY, trialSheet } from '../../postgres/reads/report-sheets.js';
 import { readTrialBalance, type TrialBalance } from '../../postgres/reads/trial-balance.js';
 import { readDay } from '../arguments.js';

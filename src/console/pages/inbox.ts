@@ -1,4 +1,7 @@
 import { z } from 'zod';
+import { may, type Permission } from '../../http/access/roles.js';
+import { found } from '../../http/problem.js';
+import { idParams, serialId } from '../../http/route.js';
 import {
   acknowledgeGate,
   giveUpGate,
@@ -8,12 +11,9 @@ import {
 } from '../../postgres/approvals/decisions.js';
 import { awaits, listAwaiting, listTroubled } from '../../postgres/approvals/inbox.js';
 import { listGates, readGate } from '../../postgres/approvals/reads.js';
-import { isSamePerson } from '../../gates/decisions.js';
-import { may, type Permission } from '../../http/access/roles.js';
-import { found } from '../../http/problem.js';
-import { idParams, serialId } from '../../http/route.js';
-import type { Json } from '../../values/json.js';
 import { readTextOrNested } from '../../scenario/yaml.js';
+import type { Json } from '../../values/json.js';
+import { isSamePerson } from '../../values/people.js';
 import { LIVE, page, PAGE_SIZE, type Action, type Form, type Page, type Submission } from '../page.js';
 
 const CARDS = 10;

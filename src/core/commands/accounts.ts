@@ -1,28 +1,26 @@
 /** Commands that open, freeze, link and close accounts. */
 
 import { z } from 'zod';
+import { endOf } from '../../rules/parameters/history.js';
+import { keysBeyondLimits, SERVICE_MAY_SET } from '../../rules/parameters/service-limits.js';
 import { formatInstant } from '../../values/calendar/day.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
 import { formatAccrual, roundAccrual } from '../../values/money/accrual.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
-import { InvalidInput, Refusal } from '../../values/errors.js';
-import type { Values } from '../../values/json.js';
-import { endOf } from '../../rules/parameters/history.js';
-import { keysBeyondLimits, SERVICE_MAY_SET } from '../../rules/parameters/service-limits.js';
-import { readLastPosition } from '../../postgres/accounts/last-position.js';
-import { findDependant, isFrozenByService, markFrozenByService } from '../../postgres/accounts/standing.js';
-import type { Root } from '../../postgres/events/roots.js';
 import { accountId, shortText, subjectName } from '../../values/names.js';
-import { Fault } from '../runner/fault.js';
-import { sameAccount } from '../runner/admission.js';
-import { payeeOf, refuseIfClosed, relink, stillLinked } from '../runner/links.js';
-import { open, underRoot } from '../batch/acts.js';
+import { openAccount, underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
+import type { Root } from '../batch/changes.js';
+import { sameAccount } from '../runner/admission.js';
+import { Fault } from '../runner/fault.js';
+import { payeeOf, refuseIfClosed, relink, stillLinked } from '../runner/links.js';
 import { accepted, defineCommand, type Reply, type Sender } from './command.js';
-import { balanceChange, isLarge, stillOpen } from './payments.js';
+import { balanceChange, isLarge } from './payments.js';
 
 function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
-  const { product, status, frozen, balance, accrued } = batch.books.getEvenIfBlocked(name);
+  const { product, status, frozen, balance, accrued } = batch.accounts.getEvenIfBlocked(name);
   const { currency } = batch.bank;
   return {
     cause_id: id,
@@ -77,17 +75,17 @@ export const opening = defineCommand({
       after,
     })),
   }),
-  async run(batch, input, sender) {
+  run(batch, input, sender) {
     const { parameters } = batch.rulebook;
     const point = endOf(batch.now);
     const isKnown = parameters.rulesOf(input.product, point, null) !== undefined;
     const problems = isKnown ? parameters.ownProblems(input.product, point, input.own ?? {}) : [];
     if (problems.length > 0) throw InvalidInput.of(problems);
-    if (input.linkedAccount !== null) stillOpen(batch, input.linkedAccount);
-    await batch.books.prepareOpenings([input.account]);
+    if (input.linkedAccount !== null) batch.accounts.getUnclosed(input.linkedAccount);
+
     const empty = { opened: batch.today, balance: 0n, accrued: 0n, broughtIn: false };
-    const outcome = await open(batch, { ...input, ...empty }, sender);
-    if (outcome instanceof Fault) throw batch.books.refuseFor(outcome);
+    const outcome = openAccount(batch, { ...input, ...empty }, sender);
+    if (outcome instanceof Fault) throw batch.accounts.refuseFor(outcome);
     if (outcome instanceof Refusal) throw outcome;
     return replyOf(batch, input.account, outcome);
   },
@@ -95,30 +93,30 @@ export const opening = defineCommand({
 
 const Freezing = z.strictObject({ account: accountId, reason: shortText.optional() });
 
-async function setFrozen(
+function setFrozen(
   batch: Batch,
   kind: 'freeze' | 'unfreeze',
   { account: name, reason }: z.infer<typeof Freezing>,
   sender: Sender,
-): Promise<Reply> {
-  const account = batch.books.getEvenIfBlocked(name);
+): Reply {
+  const account = batch.accounts.getEvenIfBlocked(name);
   refuseIfClosed(account);
-  if (batch.books.isBlocked(name)) {
+  if (batch.accounts.isBlocked(name)) {
     // For the reply, since it may have no figures for today.
-    const { balance, accrued } = await readLastPosition(batch.transaction, batch.bank, account);
+    const { balance, accrued } = batch.store.read('lastPosition', name);
     Object.assign(account, { balance, accrued });
   }
-  const { id, frozen: wasFrozen } = account;
+  const wasFrozen = account.frozen;
   const frozen = kind === 'freeze';
   const fields = { kind, account: name, data: reason ? JSON.stringify({ reason }) : null };
-  const root = await accepted(
+  const root = accepted(
     underRoot(batch, fields, sender, () => {
       account.frozen = frozen;
     }),
   );
   // A service that freezes what is frozen already must not make a person's freeze its own.
   const byService = frozen && sender.isService === true;
-  if (!(byService && wasFrozen)) batch.writes.push(markFrozenByService(batch.bank, id, byService));
+  if (!(byService && wasFrozen)) batch.changes.serviceFreezes.set(account, byService);
   return replyOf(batch, name, root);
 }
 
@@ -133,9 +131,9 @@ export const unfreeze = defineCommand({
   kind: 'unfreeze',
   schema: () => Freezing,
   accounts: ({ account }) => [account],
-  async beyondService({ books, transaction, bank }, { account: name }) {
-    const account = books.peek(name);
-    if (!account?.frozen || (await isFrozenByService(transaction, bank, account.id))) return null;
+  beyondService({ accounts, store }, { account: name }) {
+    const account = accounts.peek(name);
+    if (!account?.frozen || store.read('isFrozenByService', name)) return null;
     return `A person froze ${name}, so only a maker or an admin may unfreeze it`;
   },
   run: (batch, input, sender) => setFrozen(batch, 'unfreeze', input, sender),
@@ -143,7 +141,7 @@ export const unfreeze = defineCommand({
 
 /** Whether all that the account has or owes is more than may move without approval. */
 function hasLargeBalance(batch: Batch, name: string): boolean {
-  const { balance, accrued } = stillOpen(batch, name);
+  const { balance, accrued } = batch.accounts.getUnclosed(name);
   return isLarge(batch.bank, abs(balance + roundAccrual(accrued, 'toward_zero')));
 }
 
@@ -154,19 +152,19 @@ export const link = defineCommand({
   accounts: ({ account, linked_account }) => [account, linked_account],
   needsApproval: (batch, { account }) => hasLargeBalance(batch, account),
   describe(batch, { account: subject, linked_account: after }) {
-    const before = batch.books.get(subject).linkedAccount;
+    const before = batch.accounts.get(subject).linkedAccount;
     return {
       title: after === null ? `Unlink ${subject}` : `Link ${subject} to ${after}`,
       subject: ['link', subject],
       changes: [{ scope: 'account', subject, key: 'linked_account', before, after }],
     };
   },
-  async run(batch, { account: name, linked_account }, sender) {
-    const account = batch.books.get(name);
+  run(batch, { account: name, linked_account }, sender) {
+    const account = batch.accounts.get(name);
     const data = JSON.stringify({ linked_account, before: account.linkedAccount });
-    const root = await accepted(
+    const root = accepted(
       underRoot(batch, { kind: 'link', account: name, data }, sender, () => {
-        relink(account, linked_account === null ? null : batch.books.get(linked_account));
+        relink(account, linked_account === null ? null : batch.accounts.get(linked_account));
       }),
     );
     return { ...replyOf(batch, name, root), linked_account };
@@ -182,7 +180,7 @@ export const closing = defineCommand({
   movesMoney: true,
   needsApproval: (batch, { account }) => hasLargeBalance(batch, account),
   describe(batch, input) {
-    const [subject, account] = [input.account, batch.books.get(input.account)];
+    const [subject, account] = [input.account, batch.accounts.get(input.account)];
     const payee = payeeOf(account, input);
     return {
       title: `Close ${subject}, settling with ${payee === undefined ? 'nobody' : (payee ?? 'outside')}`,
@@ -194,15 +192,15 @@ export const closing = defineCommand({
       ...(payee && { input: { account: subject, to: payee } }),
     };
   },
-  async run(batch, input, sender) {
+  run(batch, input, sender) {
     const { account: name, to } = input;
-    const account = stillOpen(batch, name);
+    const account = batch.accounts.getUnclosed(name);
     const payee = payeeOf(account, input);
     if (to === name) throw sameAccount(name);
-    if (to !== undefined) stillOpen(batch, to);
-    const dependant = await findDependant(batch.transaction, batch.bank, name);
+    if (to !== undefined) batch.accounts.getUnclosed(to);
+    const dependant = batch.accounts.dependantOf(name);
     if (dependant !== null) throw stillLinked(name, dependant);
-    const root = await accepted(
+    const root = accepted(
       underRoot(batch, { kind: 'closing', account: name }, sender, (occasion) => {
         batch.runner.close(account, occasion, payee);
       }),

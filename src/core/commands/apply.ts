@@ -2,12 +2,11 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { pinned, settingsOf, type UndatedSetting } from '../../rules/parameters/definitions.js';
+import type { Definitions } from '../../rules/parameters/history.js';
 import { formatInstant } from '../../values/calendar/day.js';
 import type { Json } from '../../values/json.js';
-import { pinned, settingsOf, type UndatedSetting } from '../../rules/parameters/definitions.js';
-import { type Definitions } from '../../rules/parameters/history.js';
 import { subjectName } from '../../values/names.js';
-import { readUnchosen } from '../../postgres/parameters/collection.js';
 import type { Batch } from '../batch/batch.js';
 import { dated as datedChange, valueBefore } from './changes.js';
 import { defineCommand, type Change } from './command.js';
@@ -35,6 +34,8 @@ export const apply = defineCommand({
       treasury: Values.default({}),
       settings: z.array(settingSchema(fields)).max(MAX_SETTINGS).default([]),
     }),
+  accounts: ({ settings }) =>
+    settings.filter(({ scope }) => scope === 'account').map(({ subject }) => subject),
   needsApproval: changesTerms,
   describe(batch, _input, reply) {
     const changes = ((reply?.changes ?? []) as Required<Change>[]).map(({ at, ...change }) =>
@@ -42,20 +43,20 @@ export const apply = defineCommand({
     );
     return { title: `Apply changes to terms: ${changes.length}`, changes };
   },
-  async run(batch, { settings, ...definitions }, sender) {
-    const unchosen = await readUnchosen(batch.transaction, batch.bank);
+  run(batch, { settings, ...definitions }, sender) {
+    const unchosen = batch.store.read('unchosenProducts', null);
     const isChoice: IsChoice = ({ scope, subject, key }) =>
       scope === 'product' && key === 'collection' && unchosen.includes(subject);
     const defined = newDefinitions(batch, definitions, isChoice).map((each) => ({ ...each, at: batch.now }));
-    await batch.books.load(settings.filter(({ scope }) => scope === 'account').map(({ subject }) => subject));
+
     const asked = settings.map((each) => pinned(each, batch.bank.catalogue));
     const dated = newSettings(batch, asked, defined, isChoice).map((each) => ({
       ...each,
       at: effectiveAt(batch, each.at, sender),
     }));
-    await checkSettings(batch, [...defined, ...dated]);
+    checkSettings(batch, [...defined, ...dated]);
     const changes = [...defined, ...dated].map((each) => describe(batch, each));
-    await batch.reserveIds(dated.length + 1);
+    batch.store.eventIds.reserve(dated.length + 1);
     const groups = [...(defined.length > 0 ? [defined] : []), ...dated.map((each) => [each])];
     const roots = groups.map((group, index) => {
       const source = sender.source && (index === 0 ? sender.source : `${index}:${sender.source}`);

@@ -8,7 +8,7 @@ import type { Batch } from '../batch/batch.js';
 import type { Change, Proposal } from './command.js';
 
 export function valueBefore(
-  { rulebook, books }: Batch,
+  { rulebook, accounts }: Batch,
   { scope, subject, key }: UndatedSetting,
   at: number,
 ): Json {
@@ -16,7 +16,7 @@ export function valueBefore(
     const values = rulebook.parameters.valuesOf(scope, subject, endOf(at));
     return Object.hasOwn(values, key) ? (values[key] ?? null) : null;
   }
-  const own = books.peek(subject)?.own;
+  const own = accounts.peek(subject)?.own;
   const latest = own?.settings.findLast((each) => each.key === key && each.at <= at);
   return latest ? latest.value : ((JSON.parse(own?.opening ?? '{}') as Record<string, Json>)[key] ?? null);
 }

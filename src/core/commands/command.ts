@@ -1,17 +1,17 @@
 /** What a command is. The command line, the API, the console and gates all build them here. */
 
 import { z } from 'zod';
-import type { Instant } from '../../values/calendar/day.js';
-import type { Amount } from '../../values/money/amount.js';
-import { InvalidInput } from '../../values/errors.js';
-import type { Json, Values } from '../../values/json.js';
 import { kindsFor, readWith, type Kinds } from '../../rules/kinds.js';
-import type { Bank } from '../../postgres/bank.js';
-import type { Origin, Root } from '../../postgres/events/roots.js';
-import { Fault } from '../runner/fault.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import type { Json, Values } from '../../values/json.js';
+import type { Amount } from '../../values/money/amount.js';
+import type { BankConfig } from '../bank.js';
+import { blockedRefusal } from '../batch/accounts.js';
 import type { Outcome } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
-import { blockedRefusal } from '../batch/accounts.js';
+import type { Origin, Root } from '../batch/changes.js';
+import { Fault } from '../runner/fault.js';
 
 /** Schemas for the fields of a command, in a bank's currency and time zone. */
 export interface Fields extends Kinds {
@@ -29,6 +29,8 @@ export interface Sender extends Origin {
 /** A command's reply, as users read it. */
 export type Reply = Values;
 
+export type Result = Reply | Refusal | InvalidInput;
+
 /** One value, as it stands and as a command would leave it. `at` is there only where that lies ahead. */
 export type Change = Readonly<{
   at?: string;
@@ -40,7 +42,7 @@ export type Change = Readonly<{
 }>;
 
 /** Money from one account to another. Null is outside the bank. */
-export interface Movement {
+export interface PaymentSides {
   readonly from: string | null;
   readonly to: string | null;
   readonly amount: Amount;
@@ -59,25 +61,27 @@ export interface Proposal {
 interface Definition<Input> {
   readonly kind: string;
   readonly schema: (fields: Fields) => z.ZodType<Input>;
-  /** It may share a transaction with others, since it reads and writes only through the batch. */
+  /** It may share a batch with others, since whatever it looks up takes in the batch's own changes. */
   readonly gathers?: boolean;
+  /** Its fields that take the id of another command's result. A scenario gives that result's name instead. */
+  readonly idFields?: readonly string[];
   /** The accounts to read beforehand. */
   readonly accounts?: (input: Input) => readonly (string | null | undefined)[];
   /** Why a `service` token may not send this, if it may not. */
-  readonly beyondService?: (batch: Batch, input: Input) => string | null | Promise<string | null>;
+  readonly beyondService?: (batch: Batch, input: Input) => string | null;
   /** It can move money, so its key remembers a refusal. */
   readonly movesMoney?: boolean;
   /** The payment that it would make, to list if it is refused. */
-  readonly movement?: (batch: Batch, input: Input) => Movement | Promise<Movement>;
+  readonly movement?: (batch: Batch, input: Input) => PaymentSides;
   /** The input in one spelling, where a key should match any other. */
-  readonly meaning?: (bank: Bank, input: Input) => Json;
-  readonly needsApproval?: (batch: Batch, input: Input) => boolean | Promise<boolean>;
+  readonly meaning?: (bank: BankConfig, input: Input) => Json;
+  readonly needsApproval?: (batch: Batch, input: Input) => boolean;
   /** Asked of one that needs approval, with the reply of a trial run; that is null where funds were lacking. */
-  readonly describe?: (batch: Batch, input: Input, reply: Reply | null) => Proposal | Promise<Proposal>;
+  readonly describe?: (batch: Batch, input: Input, reply: Reply | null) => Proposal;
   /** Whether this is the reply to this input. For a payment alone, whose reply `Keys` rebuilds and does not store. */
-  readonly isAnsweredBy?: (bank: Bank, input: Input, reply: Reply) => boolean;
-  /** Throws a Refusal or InvalidInput before it adds anything to the batch, or not at all. */
-  readonly run: (batch: Batch, input: Input, sender: Sender) => Reply | Promise<Reply>;
+  readonly isAnsweredBy?: (bank: BankConfig, input: Input, reply: Reply) => boolean;
+  /** It must make every look-up, and throw any Refusal or InvalidInput, before it adds anything to the batch. */
+  readonly run: (batch: Batch, input: Input, sender: Sender) => Reply;
 }
 
 /** A command whose input has been read. */
@@ -88,28 +92,39 @@ export interface Command {
   readonly gathers: boolean;
   readonly accounts: readonly string[];
   readonly movesMoney?: boolean;
-  movement?(batch: Batch): Movement | Promise<Movement>;
+  readonly parts?: Parts;
+  movement?(batch: Batch): PaymentSides;
   meaning?(): Json;
-  beyondService?(batch: Batch): string | null | Promise<string | null>;
-  needsApproval(batch: Batch): boolean | Promise<boolean>;
-  describe?(batch: Batch, reply: Reply | null): Proposal | Promise<Proposal>;
+  beyondService?(batch: Batch): string | null;
+  needsApproval(batch: Batch): boolean;
+  describe?(batch: Batch, reply: Reply | null): Proposal;
   isAnsweredBy?(reply: Reply): boolean;
-  run(batch: Batch, sender: Sender): Reply | Promise<Reply>;
+  run(batch: Batch, sender: Sender): Reply;
+}
+
+/** The commands that one is made of. Each is accepted or refused by itself, and `run` is never called on the whole. */
+export interface Parts {
+  readonly commands: readonly (Command | InvalidInput)[];
+  replyTo(results: readonly Result[]): Reply;
 }
 
 export interface CommandKind {
   readonly kind: string;
+  readonly gathers: boolean;
+  readonly idFields: readonly string[];
   schema(fields: Fields): z.ZodType;
   /** Throws InvalidInput. */
-  read(bank: Bank, input: Json): Command;
+  read(bank: BankConfig, input: Json): Command;
 }
 
 export function defineCommand<Input>(definition: Definition<Input>): CommandKind {
   const { kind, schema, gathers = false, accounts, needsApproval, describe, isAnsweredBy, run } = definition;
   const { movesMoney, movement, meaning, beyondService } = definition;
-  const schemas = new WeakMap<Bank, z.ZodType<Input>>();
+  const schemas = new WeakMap<BankConfig, z.ZodType<Input>>();
   return {
     kind,
+    gathers,
+    idFields: definition.idFields ?? [],
     schema,
     read(bank, input) {
       const known = schemas.get(bank) ?? z.compile(schema(fieldsOf(bank)));
@@ -135,7 +150,7 @@ export function defineCommand<Input>(definition: Definition<Input>): CommandKind
   };
 }
 
-export function fieldsOf({ currency, calendar }: Pick<Bank, 'currency' | 'calendar'>): Fields {
+export function fieldsOf({ currency, calendar }: Pick<BankConfig, 'currency' | 'calendar'>): Fields {
   return {
     ...kindsFor(currency),
     instant: (bareTime) => readWith((text) => calendar.parseInstant(text, bareTime)),
@@ -143,8 +158,7 @@ export function fieldsOf({ currency, calendar }: Pick<Bank, 'currency' | 'calend
 }
 
 /** The root of an act that a command cannot do without. */
-export async function accepted(act: Promise<Outcome>): Promise<Root> {
-  const outcome = await act;
+export function accepted(outcome: Outcome): Root {
   if (outcome instanceof Fault) throw blockedRefusal(outcome.account);
   if (outcome instanceof Error) throw outcome;
   return outcome;

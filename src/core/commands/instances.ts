@@ -1,22 +1,21 @@
 /** Commands that start and cancel instances of workflows. */
 
-import { sql } from 'slonik';
 import { z } from 'zod';
+import { versionName } from '../../rules/product.js';
+import type { Reach } from '../../rules/workflow.js';
 import { formatInstant } from '../../values/calendar/day.js';
 import { InvalidInput, reasonOf, Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
-import { versionName } from '../../rules/product.js';
-import type { Reach } from '../../rules/workflow.js';
-import { table, type Bank } from '../../postgres/bank.js';
 import { accountId, shortText } from '../../values/names.js';
+import type { BankConfig } from '../bank.js';
+import { blockedRefusal } from '../batch/accounts.js';
+import type { Batch } from '../batch/batch.js';
 import { Fault } from '../runner/fault.js';
 import { readInput, workflowNamed, type Starting } from '../runner/instance.js';
 import { boundedJson } from '../runner/intent-checks.js';
 import { exceeds } from '../runner/workflow-runner.js';
-import type { Batch } from '../batch/batch.js';
-import { blockedRefusal } from '../batch/accounts.js';
-import { cancelInstance, prepareInstances, startInstance } from '../workflows/acts.js';
-import type { Running } from '../workflows/instances.js';
+import type { Running } from '../store.js';
+import { cancelInstance, startInstance } from '../workflows/acts.js';
 import { defineCommand } from './command.js';
 
 /** Any other key is the workflow's own input. */
@@ -37,7 +36,7 @@ const Given = z
     return { workflow, account, input: Object.fromEntries(given) as Values };
   });
 
-function pinned({ catalogue, currency }: Bank, { workflow: name, account, input }: Starting): Starting {
+function pinned({ catalogue, currency }: BankConfig, { workflow: name, account, input }: Starting): Starting {
   try {
     const workflow = workflowNamed(catalogue, name);
     boundedJson(input, 'its input');
@@ -49,7 +48,10 @@ function pinned({ catalogue, currency }: Bank, { workflow: name, account, input 
 }
 
 /** What it could do before anyone has answered it. Undefined where the workflow does not say, and so anything. */
-function reachOf({ catalogue, currency }: Bank, { workflow: version, input }: Starting): Reach | undefined {
+function reachOf(
+  { catalogue, currency }: BankConfig,
+  { workflow: version, input }: Starting,
+): Reach | undefined {
   const workflow = catalogue.workflow(version);
   try {
     return workflow?.unchecked?.(readInput(workflow, currency, input));
@@ -59,7 +61,7 @@ function reachOf({ catalogue, currency }: Bank, { workflow: version, input }: St
 }
 
 /** Whether that reaches what the bank's approvals cover. */
-function isHeld(bank: Bank, starting: Starting): boolean {
+function isHeld(bank: BankConfig, starting: Starting): boolean {
   const { approvals } = bank;
   if (!approvals.settings && approvals.paymentsOver === null) return false;
   const reach = reachOf(bank, starting);
@@ -67,7 +69,7 @@ function isHeld(bank: Bank, starting: Starting): boolean {
 }
 
 function refusalOf(batch: Batch, failure: Refusal | Fault): Refusal {
-  return failure instanceof Fault ? batch.books.refuseFor(failure) : failure;
+  return failure instanceof Fault ? batch.accounts.refuseFor(failure) : failure;
 }
 
 export const instance = defineCommand({
@@ -94,10 +96,10 @@ export const instance = defineCommand({
       })),
     };
   },
-  async run(batch, given, sender) {
+  run(batch, given, sender) {
     const starting = pinned(batch.bank, given);
-    await prepareInstances(batch, [], [starting]);
-    const outcome = await startInstance(batch, starting, sender, sender.approved);
+
+    const outcome = startInstance(batch, starting, sender, sender.approved);
     if (outcome instanceof Error) throw refusalOf(batch, outcome);
     const { workflow, account } = starting;
     const status = batch.instances.get(account, outcome.id) ? 'running' : 'ended';
@@ -105,12 +107,11 @@ export const instance = defineCommand({
   },
 });
 
-async function findRunning(batch: Batch, id: number): Promise<Running> {
-  const account = await batch.transaction.maybeOneFirst(sql.type(z.object({ account: z.string() }))`
-    select account from ${table(batch.bank, 'events')} where id = ${id} and kind = 'instance'`);
+function findRunning(batch: Batch, id: number): Running {
+  const account = batch.store.read('accountOfInstance', id);
   if (account === null) throw new Refusal('unknown_instance', `There is no instance ${id}`);
-  await prepareInstances(batch, [account]);
-  if (batch.books.isBlocked(account)) throw blockedRefusal(account);
+
+  if (batch.accounts.isBlocked(account)) throw blockedRefusal(account);
   const running = batch.instances.get(account, id);
   if (!running) throw new Refusal('not_running', `Instance ${id} has already ended`);
   return running;
@@ -118,37 +119,26 @@ async function findRunning(batch: Batch, id: number): Promise<Running> {
 
 export const cancellation = defineCommand({
   kind: 'cancellation',
+  idFields: ['instance'],
   schema: (fields) =>
     z.strictObject({ instance: fields.count(1, Number.MAX_SAFE_INTEGER), reason: shortText.optional() }),
-  needsApproval: async (batch, input) =>
-    isHeld(batch.bank, (await findRunning(batch, input.instance)).instance),
-  async describe(batch, input) {
-    const { workflow, account: subject } = (await findRunning(batch, input.instance)).instance;
+  needsApproval: (batch, input) => isHeld(batch.bank, findRunning(batch, input.instance).instance),
+  describe(batch, input) {
+    const { workflow, account: subject } = findRunning(batch, input.instance).instance;
     return {
       title: `Cancel ${workflow} on ${subject}`,
       subject: ['cancellation', workflow, subject],
       changes: [{ scope: workflow, subject, key: 'status', before: 'running', after: 'ended' }],
     };
   },
-  async run(batch, input, { raisedBy, source, approved }) {
-    const running = await findRunning(batch, input.instance);
-    const occasion = batch.newOccasion();
-    const failure = await cancelInstance(batch, running, occasion, approved);
+  run(batch, input, sender) {
+    const running = findRunning(batch, input.instance);
+    const occasion = batch.nextOccasion();
+    const failure = cancelInstance(batch, running, occasion, sender.approved);
     if (failure) throw refusalOf(batch, failure);
-    const [{ cause: id, at, ordinal }, { account, workflow }] = [occasion, running.instance];
+    const { account, workflow } = running.instance;
     const data = input.reason ? JSON.stringify({ reason: input.reason }) : null;
-    batch.roots.push({
-      id,
-      kind: 'cancellation',
-      at,
-      ordinal,
-      status: 'done',
-      raisedBy,
-      source,
-      account,
-      workflow,
-      data,
-    });
+    const { id, at } = batch.addRoot({ kind: 'cancellation', account, workflow, data }, sender);
     return { cause_id: id, at: formatInstant(at), instance: input.instance, workflow, account };
   },
 });

@@ -1,5 +1,9 @@
+import { Refusal } from '../../values/errors.js';
+import type { Json } from '../../values/json.js';
+import type { BankConfig } from '../bank.js';
 import { closing, freeze, link, opening, unfreeze } from './accounts.js';
 import { apply } from './apply.js';
+import type { Command, CommandKind } from './command.js';
 import { cancellation, instance } from './instances.js';
 import { adjustment, payment, reversal } from './payments.js';
 import { setAside } from './set-aside.js';
@@ -23,3 +27,14 @@ export const COMMANDS = {
   instance,
   cancellation,
 };
+
+export function commandNamed(kind: string): CommandKind | undefined {
+  return Object.values(COMMANDS).find((each) => each.kind === kind);
+}
+
+/** For a command that was stored, perhaps by another build. Throws InvalidInput, or the Refusal `unknown_command`. */
+export function readCommand(bank: BankConfig, kind: string, input: Json): Command {
+  const known = commandNamed(kind);
+  if (!known) throw new Refusal('unknown_command', `This build has no command ${JSON.stringify(kind)}`);
+  return known.read(bank, input);
+}

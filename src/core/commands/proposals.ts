@@ -1,26 +1,23 @@
 /** A command that needs approval becomes a proposal: a root that waits at a gate, and reserves nothing. */
 
-import { takeGateIds } from '../../gates/store.js';
 import { InvalidInput, reasonOf, Refusal } from '../../values/errors.js';
-import type { Command, Proposal, Reply, Sender } from './command.js';
 import { isStorable, UNSTORABLE } from '../../values/names.js';
 import type { Batch } from '../batch/batch.js';
+import type { Command, Proposal, Reply, Sender } from './command.js';
 
 const HOUR_MS = 3_600_000;
 
 /** Throws whatever the command would be refused for now, unless that is a lack of funds. */
-export async function propose(batch: Batch, command: Command, sender: Sender): Promise<Reply> {
-  const { bank, transaction } = batch;
-  const { title, subject, changes, input = command.input } = await preview(batch, command, sender);
+export function propose(batch: Batch, command: Command, sender: Sender): Reply {
+  const { bank, store } = batch;
+  const { title, subject, changes, input = command.input } = preview(batch, command, sender);
   const payload = { command: command.kind, input, changes };
   if (!isStorable(payload)) throw new InvalidInput(`The request ${UNSTORABLE}`);
-  const [id = 0] = await takeGateIds(transaction, bank, 1);
-  const occasion = batch.newOccasion();
-  const { cause, at, ordinal } = occasion;
-  const { raisedBy, source } = sender;
-  batch.roots.push({ id: cause, kind: 'proposal', at, ordinal, status: 'waiting', raisedBy, source });
+  const occasion = batch.nextOccasion();
+  const id = store.gateIds.take();
+  const { at, raisedBy } = batch.addRoot({ kind: 'proposal', status: 'waiting' }, sender);
   const { deadline } = bank.approvals;
-  batch.gates.open({
+  batch.changes.gates.open({
     id,
     kind: 'proposal',
     occasion,
@@ -36,11 +33,11 @@ export async function propose(batch: Batch, command: Command, sender: Sender): P
 }
 
 /** What the command would do now, by a trial run. */
-export async function preview(batch: Batch, command: Command, sender: Sender): Promise<Proposal> {
-  const trial = batch.trial(command.accounts);
+export function preview(batch: Batch, command: Command, sender: Sender): Proposal {
+  const trial = batch.trial();
   let reply: Reply | null = null;
   try {
-    reply = await command.run(trial, { ...sender, approved: true });
+    reply = command.run(trial, { ...sender, approved: true });
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== 'insufficient_funds') throw error;
   }

@@ -1,24 +1,20 @@
 /** Commands that change the bank's terms: publications, settings, and their withdrawal. */
 
-import { sql } from 'slonik';
 import { z } from 'zod';
-import { formatInstant, type Instant } from '../../values/calendar/day.js';
-import { column } from '../../postgres/driver/columns.js';
-import { formatRate } from '../../values/money/rate.js';
-import { InvalidInput, Refusal } from '../../values/errors.js';
-import type { Json } from '../../values/json.js';
 import { pinned, type UndatedSetting } from '../../rules/parameters/definitions.js';
 import { comparePoints, endOf, type Publication, type Setting } from '../../rules/parameters/history.js';
-import { markHasSettings } from '../../postgres/accounts/write.js';
-import { table } from '../../postgres/bank.js';
+import { formatInstant, type Instant } from '../../values/calendar/day.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import type { Json } from '../../values/json.js';
+import { formatRate } from '../../values/money/rate.js';
+import { accountId, subjectName } from '../../values/names.js';
+import { rulebookOf } from '../bank.js';
+import { publish, raiseChange, underRoot } from '../batch/acts.js';
+import { BEFORE_ALL, type Batch } from '../batch/batch.js';
+import type { Origin, Root } from '../batch/changes.js';
 import { PUBLISHED_AT } from '../blueprint.js';
 import type { Rank } from '../order.js';
-import { cancelRoot, type Origin, type Root } from '../../postgres/events/roots.js';
-import { accountId, subjectName } from '../../values/names.js';
-import { rulebookOf } from '../../postgres/parameters/rulebook.js';
-import { insertSettings } from '../../postgres/parameters/store.js';
-import { publish, raiseChange, underRoot } from '../batch/acts.js';
-import type { Batch } from '../batch/batch.js';
+import type { PastSetting } from '../store.js';
 import { dated, proposalOf, valueBefore } from './changes.js';
 import { accepted, defineCommand, type Fields, type Sender } from './command.js';
 
@@ -49,7 +45,7 @@ export function checkTerms(
 ): void {
   const { bank, rulebook } = batch;
   const known = new Set(rulebook.parameters.problems().map((problem) => JSON.stringify(problem)));
-  const changed = rulebookOf(bank, 0, settings.toSorted(comparePoints), publications.toSorted(comparePoints));
+  const changed = rulebookOf(bank, settings.toSorted(comparePoints), publications.toSorted(comparePoints));
   const problems = changed.parameters.problems().filter((problem) => !known.has(JSON.stringify(problem)));
   if (problems.length > 0) throw InvalidInput.of(problems);
 }
@@ -121,16 +117,16 @@ export function settingSchema(fields: Fields): z.ZodType<AskedSetting> {
 export type DatedSetting = UndatedSetting & { readonly at: Instant };
 
 /** Refuses settings that would leave anything unusable. They are taken together, so one may rest on another. */
-export async function checkSettings(batch: Batch, settings: readonly DatedSetting[]): Promise<void> {
+export function checkSettings(batch: Batch, settings: readonly DatedSetting[]): void {
   if (batch.bank.inert && settings.some(({ key, value }) => key === 'collection' && value === 'awaited'))
     throw new InvalidInput('collection: a fork always assumes future instalments');
   const shared = settings.filter(({ scope }) => scope !== 'account');
   const added = shared.map((each) => ({ ...each, ...endOf(each.at), cause: null }));
   if (added.length > 0) checkTerms(batch, [...batch.rulebook.settings, ...added]);
   const own = settings.filter(({ scope }) => scope === 'account');
-  await batch.books.load(own.map(({ subject }) => subject));
+
   for (const { subject, key, at } of own) {
-    const account = batch.books.peek(subject);
+    const account = batch.accounts.peek(subject);
     if (!account) throw new Refusal('unknown_account', `There is no account ${subject}`);
     if (account.status === 'closed') throw new Refusal('account_closed', `${subject} is closed`);
     const values: Record<string, Json> = JSON.parse(account.own?.opening ?? '{}') as Record<string, Json>;
@@ -160,13 +156,7 @@ export function decide(
     decidedAt: batch.now,
     decidedBy: origin.approvedBy ?? origin.raisedBy,
   };
-  batch.writes.push(
-    insertSettings(
-      batch.bank,
-      settings.map((each) => ({ ...each, ...decision })),
-    ),
-    markHasSettings(batch.bank, account ? [account] : []),
-  );
+  for (const each of settings) batch.changes.settings.push({ ...each, ...decision });
   return root;
 }
 
@@ -180,7 +170,7 @@ export const setting = defineCommand({
     const before = valueBefore(batch, input, Math.max(at, batch.now));
     return proposalOf('Set', dated(batch, at, { scope, subject, key, before, after }));
   },
-  async run(batch, input, sender) {
+  run(batch, input, sender) {
     const at = effectiveAt(batch, input.at, sender);
     const { scope, subject, key, value } = pinned(input, batch.bank.catalogue);
     const isShared = scope === 'product' || scope === 'policy';
@@ -190,48 +180,48 @@ export const setting = defineCommand({
     ) {
       throw new Refusal(`unknown_${scope}`, `There is no ${scope} ${subject}`);
     }
-    await checkSettings(batch, [{ scope, subject, key, value, at }]);
+    checkSettings(batch, [{ scope, subject, key, value, at }]);
     const { id } = decide(batch, 'setting', at, [{ scope, subject, key, value }], sender);
     return { cause_id: id, at: formatInstant(at), scope, subject, key, value };
   },
 });
 
+function findSetting({ store }: Batch, id: number): PastSetting {
+  const found = store.read('setting', id);
+  if (!found) throw new Refusal('unknown_setting', `There is no setting ${id}`);
+  return found;
+}
+
 export const withdrawal = defineCommand({
   kind: 'withdrawal',
+  idFields: ['setting'],
   schema: (fields) => z.strictObject({ setting: fields.count(1, Number.MAX_SAFE_INTEGER) }),
   needsApproval: changesTerms,
-  async describe({ transaction, bank }, { setting: id }) {
-    const Stored = z.object({
-      at: column.instantText,
-      scope: z.string(),
-      subject: z.string(),
-      key: z.string(),
-      before: z.json(),
+  describe(batch, { setting: id }) {
+    const found = findSetting(batch, id);
+    const settings = found.values.map(({ scope, subject, key, value: before }) => {
+      return { at: formatInstant(found.at), scope, subject, key, before };
     });
-    const settings = await transaction.any(sql.type(Stored)`
-      select effective_at as at, scope, subject, key, value as before from ${table(bank, 'settings')} where cause_id = ${id}`);
     return {
       title: `Withdraw a setting: ${settings.map(({ subject, key, at }) => `${subject} ${key} from ${at}`).join(', ')}`,
       subject: ['withdrawal', id],
       changes: settings.map((each) => ({ ...each, after: null })),
     };
   },
-  async run(batch, { setting: id }, sender) {
-    const { bank, transaction, rulebook } = batch;
-    const found = await transaction.maybeOne(sql.type(z.object({ at: column.instant, status: z.string() }))`
-      select at, status from ${table(bank, 'events')} where id = ${id} and kind = 'setting'`);
-    if (!found) throw new Refusal('unknown_setting', `There is no setting ${id}`);
-    if (found.status === 'cancelled')
-      throw new Refusal('already_withdrawn', `Setting ${id} has been withdrawn`);
+  run(batch, { setting: id }, sender) {
+    const { rulebook, changes } = batch;
+    const found = findSetting(batch, id);
+    if (found.isWithdrawn) throw new Refusal('already_withdrawn', `Setting ${id} has been withdrawn`);
     if (found.at <= batch.now) throw new Refusal('already_effective', `Setting ${id} has taken effect`);
     checkTerms(
       batch,
       rulebook.settings.filter(({ cause }) => cause !== id),
     );
     const fields = { kind: 'withdrawal', data: JSON.stringify({ setting: id }) };
-    const root = await accepted(underRoot(batch, fields, sender, () => undefined));
-    batch.writes.push(cancelRoot(bank, id));
-    batch.revision = root.id;
+    const root = accepted(underRoot(batch, fields, sender, () => undefined));
+    changes.withdrawn.push(id);
+    changes.revision = root.id;
+    batch.stopAt(BEFORE_ALL);
     return { cause_id: root.id, at: formatInstant(root.at), setting: id };
   },
 });

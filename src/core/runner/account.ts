@@ -1,8 +1,8 @@
+import type { Status } from '../../rules/intents.js';
+import type { KeyChange, OwnHistory, Point } from '../../rules/parameters/history.js';
 import type { Day } from '../../values/calendar/day.js';
 import type { Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
-import type { Status } from '../../rules/intents.js';
-import type { OwnHistory, Point } from '../../rules/parameters/history.js';
 
 export type { Status };
 
@@ -56,4 +56,30 @@ export function emptyAccount(
     arrears: 0n,
     state: null,
   };
+}
+
+export function standingChanged(before: Account, after: Account): boolean {
+  const { rules, status, frozen, linkedAccount, own, appliedTo } = before;
+  return (
+    rules !== after.rules ||
+    status !== after.status ||
+    frozen !== after.frozen ||
+    linkedAccount !== after.linkedAccount ||
+    own !== after.own ||
+    appliedTo !== after.appliedTo
+  );
+}
+
+export function positionChanged(before: Account, after: Account): boolean {
+  const { balance, accrued, arrears, state } = before;
+  return (
+    balance !== after.balance ||
+    accrued !== after.accrued ||
+    arrears !== after.arrears ||
+    state !== after.state
+  );
+}
+
+export function ownHistory(opening: string | null, settings: readonly KeyChange[] | null): OwnHistory | null {
+  return opening === null && settings === null ? null : { opening, settings: settings ?? [] };
 }

@@ -175,3 +175,22 @@ export function cancels(cancellation: Cancellation, step: string, owner: number 
 export function pointOf(occasion: Occasion): Point {
   return { at: occasion.now, ordinal: occasion.ordinal };
 }
+
+/** In place of an account's id, which is never zero. */
+export const MESSAGE = 0;
+
+/** An effect, by what its key is made of. */
+export interface UsedStep {
+  readonly account: string;
+  readonly accountId: number | null;
+  readonly step: string;
+  readonly occasion: Occasion;
+}
+
+export function stepsOf(effects: Effects): UsedStep[] {
+  return [
+    ...effects.postings.map((each) => ({ ...each, account: each.account.name, accountId: each.account.id })),
+    ...effects.parked.map((each) => ({ ...each, accountId: null })),
+    ...effects.messages.map((each) => ({ ...each, accountId: MESSAGE })),
+  ];
+}

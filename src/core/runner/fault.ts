@@ -8,12 +8,13 @@ export class Fault extends Error {
   }
 }
 
-/** The runner asked for an account that must be read first. The attempt is undone, to be made again. */
+/** The core asked its store for something that must be read first. The work is undone, to be done again. */
 export class NotLoaded extends Error {
-  readonly account: string;
+  /** Reads it. */
+  readonly load: () => Promise<void>;
 
-  constructor(account: string) {
-    super(`${account} has not been read`);
-    this.account = account;
+  constructor(what: string, load: () => Promise<void>) {
+    super(`${what} has not been read`);
+    this.load = load;
   }
 }

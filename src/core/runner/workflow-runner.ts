@@ -1,17 +1,17 @@
 /** Asks a workflow and carries out its intents, in memory. Like the runner, call it inside `draft.attempt`. */
 
-import type { Day } from '../../values/calendar/day.js';
-import { isSamePerson } from '../../gates/decisions.js';
-import { abs } from '../../values/money/decimal.js';
-import { InvalidInput, reasonOf, Refusal } from '../../values/errors.js';
 import type { Ask, Close, Intent, Open, Transfer } from '../../rules/intents.js';
-import type { Values } from '../../values/json.js';
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Continuation } from '../../rules/product.js';
 import type { Reach, Standing, Step, Subject, Workflow, WorkflowFacts } from '../../rules/workflow.js';
-import type { Approvals, OpeningRow } from '../blueprint.js';
+import type { Day } from '../../values/calendar/day.js';
+import { InvalidInput, reasonOf, Refusal } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
+import { abs } from '../../values/money/decimal.js';
 import { accountId, shortText } from '../../values/names.js';
+import { isSamePerson } from '../../values/people.js';
+import type { Approvals, OpeningRow } from '../blueprint.js';
 import type { Account, Status } from './account.js';
 import type { Occasion } from './effects.js';
 import { accountFacts } from './facts.js';
@@ -36,12 +36,9 @@ export interface Desk {
   open(opening: NewAccount, occasion: Occasion): Account;
 }
 
-/** Only a closing needs to know, so the desk reads it on demand. The turn is undone, to be taken again. */
-export class DependantNotRead extends Error {}
-
-type Hook = keyof typeof ALLOWED_IN_WORKFLOW;
-
 type Question = (workflow: Workflow, facts: WorkflowFacts) => readonly Intent[];
+
+type WorkflowHook = keyof typeof ALLOWED_IN_WORKFLOW;
 
 const MAX_NESTING = 100;
 
@@ -59,7 +56,7 @@ export class WorkflowRunner {
   readonly #desk: Desk;
   readonly #instance: Instance;
   readonly #occasion: Occasion;
-  #hook: Hook = 'start';
+  #hook: WorkflowHook = 'start';
   #nesting = 0;
 
   constructor(desk: Desk, instance: Instance, occasion: Occasion) {
@@ -84,7 +81,7 @@ export class WorkflowRunner {
     this.#run('cancel', (workflow, facts) => (workflow.cancel ? workflow.cancel(facts, parked) : []));
   }
 
-  #run(hook: Hook, question: Question): void {
+  #run(hook: WorkflowHook, question: Question): void {
     const { workflow: version, account, input } = this.#instance;
     const { catalogue, currency } = this.#desk.runner.rulebook;
     const workflow = catalogue.workflow(version);
@@ -94,12 +91,7 @@ export class WorkflowRunner {
       this.#carryOut(question(workflow, this.#facts(readInput(workflow, currency, input))));
     } catch (error) {
       // Only a step has nobody to hear a refusal.
-      if (
-        error instanceof NotLoaded ||
-        error instanceof DependantNotRead ||
-        (error instanceof Refusal && hook !== 'resume')
-      )
-        throw error;
+      if (error instanceof NotLoaded || (error instanceof Refusal && hook !== 'resume')) throw error;
       if (error instanceof Fault && error.account !== account) throw error;
       throw new Fault(account, `${version} ${hook}: ${reasonOf(error)}`);
     }

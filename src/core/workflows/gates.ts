@@ -1,13 +1,13 @@
 /** Turns what rules asked for into gates and messages: questions, drafts, actions, and their withdrawal. */
 
-import { CHECKER } from '../../gates/gate.js';
-import type { BatchGates, GateOpening } from '../batch/gates.js';
-import type { Bank } from '../../postgres/bank.js';
+import type { BankConfig } from '../bank.js';
+import type { GateChanges, GateOpening } from '../gates/changes.js';
+import { CHECKER } from '../gates/terms.js';
 import type { Effects, Mark, Outgoing, Parked } from '../runner/effects.js';
 import { verdictOn, type Matter } from './staff.js';
 
 /** For the effects since `mark`, once their attempt has succeeded. */
-export function tellGates(gates: BatchGates, bank: Bank, effects: Effects, mark: Mark): void {
+export function tellGates(gates: GateChanges, bank: BankConfig, effects: Effects, mark: Mark): void {
   const { parked, cancellations, messages } = effects;
   let asked = mark.parked;
   const askUpTo = (end: number): void => {
@@ -23,7 +23,7 @@ export function tellGates(gates: BatchGates, bank: Bank, effects: Effects, mark:
   for (const message of messages.slice(mark.messages)) send(gates, bank, message);
 }
 
-function ask(gates: BatchGates, bank: Bank, parked: Parked | undefined): void {
+function ask(gates: GateChanges, bank: BankConfig, parked: Parked | undefined): void {
   if (!parked?.question) return;
   const { occasion, account, step, workflow } = parked;
   const { text: title, details, person, role, until, maker } = parked.question;
@@ -42,7 +42,7 @@ function ask(gates: BatchGates, bank: Bank, parked: Parked | undefined): void {
   });
 }
 
-function send(gates: BatchGates, bank: Bank, outgoing: Outgoing): void {
+function send(gates: GateChanges, bank: BankConfig, outgoing: Outgoing): void {
   const { occasion, account, step, endpoint, type, data, heldAs, once, instance } = outgoing;
   const message = { endpoint, type, data };
   if (heldAs === null) return gates.send(occasion, account, step, message);
@@ -60,8 +60,8 @@ function send(gates: BatchGates, bank: Bank, outgoing: Outgoing): void {
 }
 
 function openStaffed(
-  gates: BatchGates,
-  bank: Bank,
+  gates: GateChanges,
+  bank: BankConfig,
   workflow: string | null,
   gate: GateOpening & Pick<Matter, 'kind'>,
 ): void {

@@ -2,10 +2,10 @@
 
 import { hash } from 'node:crypto';
 import type { Instant } from '../../values/calendar/day.js';
-import { isSamePerson } from '../../gates/decisions.js';
 import { HUNDRED_PERCENT } from '../../values/money/rate.js';
-import type { Verdict } from '../batch/gates.js';
-import type { Bank } from '../../postgres/bank.js';
+import { isSamePerson } from '../../values/people.js';
+import type { BankConfig } from '../bank.js';
+import type { Verdict } from '../gates/changes.js';
 import { isSameWorkflow } from '../runner/instance.js';
 
 export const STAFFED_KINDS = ['question', 'draft', 'action'] as const;
@@ -38,7 +38,7 @@ export interface Matter {
 
 /** What the first member who may answer will say, and when. */
 export function verdictOn(
-  bank: Pick<Bank, 'simulation' | 'clock' | 'seed' | 'calendar'>,
+  bank: Pick<BankConfig, 'simulation' | 'clock' | 'seed' | 'calendar'>,
   matter: Matter,
 ): Verdict | undefined {
   const staff = bank.clock === 'simulated' ? (bank.simulation.staff as Staff | undefined) : undefined;

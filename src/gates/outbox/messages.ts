@@ -2,7 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Instant } from '../../values/calendar/day.js';
+import type { NewMessage } from '../../core/gates/terms.js';
 import { arrayOf, column, insertRows, type Write } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { Refusal } from '../../values/errors.js';
@@ -18,24 +18,6 @@ export const MESSAGE_STATES = [
   'in_doubt',
   'discarded',
 ] as const;
-
-export interface Content {
-  /** A name, which only the environment can turn into an address. */
-  readonly endpoint: string;
-  readonly type: string;
-  readonly data: Json;
-  /** An action, or a draft sent at once: never sent twice to an endpoint that cannot deduplicate. */
-  readonly once?: boolean | undefined;
-}
-
-export interface NewMessage extends Content {
-  readonly cause: number;
-  readonly at: Instant;
-  readonly account: string;
-  readonly step: string;
-  /** The gate that holds it. */
-  readonly gate?: number;
-}
 
 export const Message = z.object({
   id: column.number,

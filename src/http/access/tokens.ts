@@ -7,7 +7,7 @@ import type { Bank } from '../../postgres/bank.js';
 import { arrayOf, column } from '../../postgres/driver/columns.js';
 import { inRegistry } from '../../postgres/driver/migrations.js';
 import type { Session } from '../../postgres/driver/pool.js';
-import { isSamePerson } from '../../gates/decisions.js';
+import { isSamePerson } from '../../values/people.js';
 import { ROLES, type Role } from './roles.js';
 
 const TOKENS = inRegistry('tokens');

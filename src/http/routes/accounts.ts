@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { COMMANDS } from '../../core/commands/kinds.js';
-import { accountId, subjectName } from '../../values/names.js';
 import { AccountView, listAccounts, readAccount } from '../../postgres/reads/accounts.js';
 import { pageSchema } from '../../postgres/reads/page.js';
-import { shown } from '../../postgres/reads/shown.js';
 import { readStatement, Statement } from '../../postgres/reads/statement.js';
+import { accountId, subjectName } from '../../values/names.js';
+import { shown } from '../../values/shown.js';
 import { commandRoute } from '../command-route.js';
 import { found } from '../problem.js';
 import { pageLimit, paging, period, readRoute, type BankCall, type Route } from '../route.js';

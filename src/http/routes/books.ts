@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { Income } from '../../core/ledger/income.js';
 import { verify } from '../../postgres/audit/verify.js';
 import { asCsv, readExport } from '../../postgres/reads/exports.js';
-import { Income, readIncome } from '../../postgres/reads/income.js';
+import { readIncome } from '../../postgres/reads/income.js';
 import { incomeSheet, trialSheet } from '../../postgres/reads/report-sheets.js';
 import { readTrialBalance, TrialBalance } from '../../postgres/reads/trial-balance.js';
 import { explainPosting, Explanation } from '../../postgres/reads/why/explanation.js';

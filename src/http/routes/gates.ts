@@ -1,4 +1,8 @@
 import { z } from 'zod';
+import { GATE_KINDS } from '../../core/gates/terms.js';
+import { GATE_OUTCOMES, GATE_STATUSES } from '../../gates/gate.js';
+import { handleMessage, Message, MESSAGE_STATES } from '../../gates/outbox/messages.js';
+import { enableEndpoint } from '../../gates/outbox/pauses.js';
 import {
   acknowledgeGate,
   giveUpGate,
@@ -17,13 +21,10 @@ import {
   readGate,
 } from '../../postgres/approvals/reads.js';
 import { rememberAfter, underKey } from '../../postgres/commands/keyed.js';
-import { accountId } from '../../values/names.js';
 import { pageSchema } from '../../postgres/reads/page.js';
-import { shown } from '../../postgres/reads/shown.js';
-import { GATE_KINDS, GATE_OUTCOMES, GATE_STATUSES } from '../../gates/gate.js';
-import { handleMessage, Message, MESSAGE_STATES } from '../../gates/outbox/messages.js';
-import { enableEndpoint } from '../../gates/outbox/pauses.js';
 import type { Values } from '../../values/json.js';
+import { accountId } from '../../values/names.js';
+import { shown } from '../../values/shown.js';
 import type { Permission } from '../access/roles.js';
 import { found } from '../problem.js';
 import {

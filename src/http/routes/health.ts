@@ -3,12 +3,12 @@ import { z } from 'zod';
 import { readBlocks } from '../../postgres/accounts/blocks.js';
 import { retryBlocks } from '../../postgres/accounts/retry.js';
 import type { Bank } from '../../postgres/bank.js';
-import { accountId } from '../../values/names.js';
 import { countGates } from '../../postgres/reads/gate-counts.js';
 import { pageOf, pageSchema } from '../../postgres/reads/page.js';
-import { shown } from '../../postgres/reads/shown.js';
 import { BlockView, blockView, readStatus, Status } from '../../postgres/reads/status.js';
 import { formatDay } from '../../values/calendar/day.js';
+import { accountId } from '../../values/names.js';
+import { shown } from '../../values/shown.js';
 import { BUILD } from '../build.js';
 import {
   bankRoute,

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { COMMANDS } from '../../core/commands/kinds.js';
-import { accountId } from '../../values/names.js';
 import { InstanceView, listInstances, readInstance } from '../../postgres/reads/instances.js';
 import { pageSchema } from '../../postgres/reads/page.js';
-import { shown } from '../../postgres/reads/shown.js';
+import { accountId } from '../../values/names.js';
+import { shown } from '../../values/shown.js';
 import { commandRoute } from '../command-route.js';
 import { found } from '../problem.js';
 import { paging, readRoute, serialId, type Route } from '../route.js';

@@ -1,6 +1,14 @@
 import { z } from 'zod';
 import { underRegistryKey } from '../../postgres/commands/keyed.js';
-import { JobState, JobView, listJobs, QueueView, readJob, readQueues, retryJob } from '../../postgres/driver/jobs.js';
+import {
+  JobState,
+  JobView,
+  listJobs,
+  QueueView,
+  readJob,
+  readQueues,
+  retryJob,
+} from '../../postgres/driver/jobs.js';
 import { found } from '../problem.js';
 import { forEveryBank, NOTHING, pageLimit, parsed, rootRoute, type Route } from '../route.js';
 

@@ -1,9 +1,16 @@
 import { z } from 'zod';
-import type { Bank } from '../../postgres/bank.js';
+import { refusalIn } from '../../core/commands/keys.js';
 import { COMMANDS } from '../../core/commands/kinds.js';
-import { Keys, refusalIn, sourcesOfKey } from '../../postgres/commands/keys.js';
+import type { Bank } from '../../postgres/bank.js';
+import { readFirstReplies, sourcesOfKey } from '../../postgres/commands/keys.js';
 import { pageSchema } from '../../postgres/reads/page.js';
-import { listPayments, Paid, PaymentView, readPayment, readPaymentOf } from '../../postgres/reads/payments.js';
+import {
+  listPayments,
+  Paid,
+  PaymentView,
+  readPayment,
+  readPaymentOf,
+} from '../../postgres/reads/payments.js';
 import { answerOf, commandRoute, Held, submit } from '../command-route.js';
 import { found } from '../problem.js';
 import { bankRoute, idempotencyKey, paging, readRoute, serialId, type Answer, type Route } from '../route.js';
@@ -18,7 +25,7 @@ async function findByKey(bank: Bank, key: string): Promise<Answer> {
     const made = await readPaymentOf(bank, source);
     if (made) return { status: 200, body: made };
   }
-  const reply = (await Keys.read(bank.database.pool, bank, [key])).replyTo(key);
+  const reply = (await readFirstReplies(bank.database.pool, bank, key))[0]?.reply;
   const refusal = refusalIn(reply);
   if (refusal && ['payment', 'reversal'].includes(refusal.kind)) throw refusal;
   const held = Held.safeParse(reply).data;
@@ -58,8 +65,7 @@ export const PAYMENT_ROUTES: readonly Route[] = [
     body: BatchBody,
     replies: { 200: BatchReply },
     async handle(call) {
-      const { command, size } = readBatch(call.bank, call.body);
-      return { status: 200, body: await submit(call, command, size) };
+      return { status: 200, body: await submit(call, readBatch(call.bank, call.body)) };
     },
   }),
   readRoute({

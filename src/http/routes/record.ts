@@ -1,12 +1,12 @@
 import { z } from 'zod';
+import { beginAdvance } from '../../analysis/fork/advance.js';
 import { fieldsOf, type Fields } from '../../core/commands/command.js';
-import { accountId } from '../../values/names.js';
 import { Cascade, EventView, listEvents, readCascade } from '../../postgres/reads/events.js';
 import { pageSchema } from '../../postgres/reads/page.js';
 import { FeedPage, readPostingFeed } from '../../postgres/reads/posting-feed.js';
-import { shown } from '../../postgres/reads/shown.js';
 import type { Instant } from '../../values/calendar/day.js';
-import { beginAdvance } from '../../analysis/fork/advance.js';
+import { accountId } from '../../values/names.js';
+import { shown } from '../../values/shown.js';
 import { found } from '../problem.js';
 import { bankRoute, idParams, paging, parsed, readRoute, type Route } from '../route.js';
 

@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import { AccountView } from '../../postgres/reads/accounts.js';
-import { shown } from '../../postgres/reads/shown.js';
+import { shown } from '../../values/shown.js';
 
 /** What every command answers: its root, and the instant at which that stands. */
 export const Caused = z.object({ cause_id: shown.id, at: shown.instant });

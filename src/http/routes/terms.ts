@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { execute } from '../../postgres/commands/execute.js';
 import { COMMANDS } from '../../core/commands/kinds.js';
-import { accountId, subjectName } from '../../values/names.js';
+import { execute } from '../../postgres/batch/writer.js';
 import { pageSchema } from '../../postgres/reads/page.js';
 import { ProductView, readProducts } from '../../postgres/reads/products.js';
 import { pageOfSettings, SettingView } from '../../postgres/reads/settings.js';
-import { shown } from '../../postgres/reads/shown.js';
+import { accountId, subjectName } from '../../values/names.js';
+import { shown } from '../../values/shown.js';
 import { commandRoute } from '../command-route.js';
 import { found } from '../problem.js';
 import { bankRoute, paging, readRoute, serialId, type Route } from '../route.js';
@@ -89,9 +89,9 @@ export const TERMS_ROUTES: readonly Route[] = [
     hasLargeBody: true,
     body: (fields) => COMMANDS.apply.schema(fields),
     replies: { 200: z.object({ changes }) },
-    async handle({ web, bank, holder, body }) {
+    async handle({ bank, holder, body }) {
       const request = { command: COMMANDS.apply.read(bank, body), by: holder.person };
-      const reply = await web.inTurn(() => execute(bank, request, { dryRun: true }));
+      const reply = await execute(bank, { ...request, dryRun: true });
       return { status: 200, body: { changes: reply.changes } };
     },
   }),

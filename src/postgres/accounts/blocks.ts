@@ -2,18 +2,12 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { Block } from '../../core/batch/changes.js';
+import { table, type Bank } from '../bank.js';
 import { arrayOf, column, selectRows, type Write } from '../driver/columns.js';
 import { log } from '../driver/log.js';
 import type { Session } from '../driver/pool.js';
 import { writeTogether } from '../driver/together.js';
-import { table, type Bank } from '../bank.js';
-
-export interface Block {
-  readonly account: string;
-  readonly reason: string;
-  /** Null where the work that failed left no root. */
-  readonly cause: number | null;
-}
 
 /** What a lifted block passes on, should the account fail again. */
 const Lifted = z.object({ account: z.string(), attempts: z.number(), since: column.instant });

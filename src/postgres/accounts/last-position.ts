@@ -2,21 +2,22 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { Account } from '../../core/runner/account.js';
 import type { Day } from '../../values/calendar/day.js';
+import { table, type Bank } from '../bank.js';
 import { asDate, column, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
-import { table, type Bank } from '../bank.js';
-import type { Account } from '../../core/runner/account.js';
+import { idOfAccount } from './read.js';
 
 const LastPosition = z.object({ day: column.day, balance: z.bigint(), accrued: column.bigint });
 
 export function readLastPosition(
   session: Session,
   bank: Bank,
-  { id }: Account,
+  name: string,
 ): Promise<z.infer<typeof LastPosition>> {
   return session.one(sql.type(LastPosition)`
-    select day, balance, accrued from ${table(bank, 'positions')} where account_id = ${id} order by day desc limit 1`);
+    select day, balance, accrued from ${table(bank, 'positions')} where account_id = ${idOfAccount(bank, name)} order by day desc limit 1`);
 }
 
 /** Gives the account the days that it has missed, as they were on `last` and with no interest, and ends it empty. */

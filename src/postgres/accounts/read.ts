@@ -5,13 +5,14 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
+import { ownHistory, type Account, type Status } from '../../core/runner/account.js';
+import type { KeyChange, Point } from '../../rules/parameters/history.js';
 import type { Day } from '../../values/calendar/day.js';
-import { arrayOf, asDate, millisecondsOf, packed, unpacker } from '../driver/columns.js';
-import type { Session } from '../driver/pool.js';
-import type { KeyChange, OwnHistory, Point } from '../../rules/parameters/history.js';
+import type { Amount } from '../../values/money/amount.js';
 import { table, type Bank } from '../bank.js';
+import { arrayOf, asDate, column, millisecondsOf, packed, unpacker } from '../driver/columns.js';
+import type { Session } from '../driver/pool.js';
 import { ownSettingsOf } from '../parameters/store.js';
-import type { Account, Status } from '../../core/runner/account.js';
 
 export interface AccountRange {
   readonly first: number;
@@ -202,6 +203,13 @@ function pointIn(text: string): Point {
   return { at: Number(at), ordinal: Number(ordinal) };
 }
 
-export function ownHistory(opening: string | null, settings: readonly KeyChange[] | null): OwnHistory | null {
-  return opening === null && settings === null ? null : { opening, settings: settings ?? [] };
+/** A subquery. */
+export function idOfAccount(bank: Bank, name: string): FragmentSqlToken {
+  return fragment`(select id from ${table(bank, 'accounts')} where name = ${name})`;
+}
+
+export function readProductBalance(session: Session, bank: Bank, product: string, day: Day): Promise<Amount> {
+  return session.oneFirst(sql.type(z.object({ sum: column.bigint }))`
+    select coalesce(sum(balance), 0) as sum from ${table(bank, 'positions')}
+    where day = ${asDate(day)} and product = ${product}`);
 }

@@ -2,21 +2,14 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { addMonths, formatDay, type Day } from '../../values/calendar/day.js';
+import type { Opened } from '../../core/batch/changes.js';
+import type { Account } from '../../core/runner/account.js';
 import { cycleStart } from '../../values/calendar/cycle.js';
+import { addMonths, formatDay, type Day } from '../../values/calendar/day.js';
+import { table, type Bank } from '../bank.js';
 import { arrayOf, insertRows, selectRows, type Columns, type Write } from '../driver/columns.js';
 import { refusingKey } from '../driver/errors.js';
 import type { Session } from '../driver/pool.js';
-import type { Accrual } from '../../values/money/accrual.js';
-import { table, type Bank } from '../bank.js';
-import type { Account } from '../../core/runner/account.js';
-
-export interface Opened {
-  readonly account: Account;
-  readonly cause: number;
-  readonly holder: string | null;
-  readonly accruedIn: Accrual;
-}
 
 export const POSITION_COLUMNS: Columns<Account> = {
   account_id: ['int4', (account) => account.id],
@@ -41,28 +34,6 @@ function standingColumns<Row>(today: Day, accountOf: (row: Row) => Account): Col
     applied_at: ['instant', (row) => accountOf(row).appliedTo?.at ?? null],
     applied_ordinal: ['int8', (row) => accountOf(row).appliedTo?.ordinal ?? null],
   };
-}
-
-export function standingChanged(before: Account, after: Account): boolean {
-  const { rules, status, frozen, linkedAccount, own, appliedTo } = before;
-  return (
-    rules !== after.rules ||
-    status !== after.status ||
-    frozen !== after.frozen ||
-    linkedAccount !== after.linkedAccount ||
-    own !== after.own ||
-    appliedTo !== after.appliedTo
-  );
-}
-
-export function positionChanged(before: Account, after: Account): boolean {
-  const { balance, accrued, arrears, state } = before;
-  return (
-    balance !== after.balance ||
-    accrued !== after.accrued ||
-    arrears !== after.arrears ||
-    state !== after.state
-  );
 }
 
 /** Whether the database refused a position because its account has one for that day. */

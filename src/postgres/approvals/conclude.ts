@@ -2,16 +2,16 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
+import { ANSWERED_ORDINAL } from '../../core/gates/changes.js';
+import { answerTo } from '../../core/gates/terms.js';
+import { selectGates, type Gate } from '../../gates/gate.js';
+import { discardHeld, queueHeld } from '../../gates/outbox/messages.js';
+import { markDecided } from '../../gates/store.js';
+import { idsOf } from '../../values/collections.js';
+import { table, type Bank } from '../bank.js';
 import { arrayOf, asTimestamp, column, selectRows, type Write } from '../driver/columns.js';
 import type { Transaction } from '../driver/pool.js';
 import { writeTogether } from '../driver/together.js';
-import { discardHeld, queueHeld } from '../../gates/outbox/messages.js';
-import { idsOf, selectGates, type Gate } from '../../gates/gate.js';
-import { markDecided, type Resolution } from '../../gates/store.js';
-import type { Answer } from '../../rules/workflow.js';
-import { table, type Bank } from '../bank.js';
-import { answerOf } from '../../core/runner/instance.js';
-import { ANSWERED_ORDINAL } from '../../core/batch/gates.js';
 import { wakeOutbox } from './jobs.js';
 
 /**
@@ -58,21 +58,6 @@ function wakeSteps(bank: Bank, questions: readonly Gate[]): Write | null {
         select ${asTimestamp(sql.fragment`(given ->> 'at')`)}, (given ->> 'answer')::json
         from jsonb_extract_path(${JSON.stringify(Object.fromEntries(entries))}::jsonb, e.id::text) given)
     where ${isEventOf(questions)} and e.answer is null and e.status in ('waiting', 'done')`;
-}
-
-/** A resolution as a workflow hears it. */
-export function answerTo({
-  intent,
-  role,
-  by,
-  answer = null,
-}: Omit<Resolution, 'intent' | 'note'> & Pick<Gate, 'intent'>): Answer {
-  if (intent === 'answer') return answerOf(answer, by);
-  return {
-    outcome: role === null ? 'expired' : intent === 'approve' ? 'approved' : 'rejected',
-    by,
-    value: answer,
-  };
 }
 
 export function endDecisions(bank: Bank, gates: readonly Gate[]): Write | null {

@@ -1,15 +1,15 @@
 /** What each of a bank's gates does once it is resolved. */
 
-import type { Transaction } from '../driver/pool.js';
-import { writeTogether } from '../driver/together.js';
 import { Postponed, type Consequences } from '../../gates/consequence.js';
 import type { Gate } from '../../gates/gate.js';
 import { onceFor, strandHeld } from '../../gates/outbox/release.js';
 import { markDecided } from '../../gates/store.js';
 import type { Json } from '../../values/json.js';
 import type { Bank } from '../bank.js';
-import { lockBank } from '../clock/clock.js';
-import { beginCommand, flushCommands } from '../../core/commands/decide.js';
+import { beginCommand, storeCommands } from '../batch/commands.js';
+import { lockBank } from '../clock/version.js';
+import type { Transaction } from '../driver/pool.js';
+import { writeTogether } from '../driver/together.js';
 import { settleRoots } from '../events/roots.js';
 import { wakeCoordinators } from '../jobs.js';
 import { conclude } from './conclude.js';
@@ -37,9 +37,9 @@ async function carryOut(transaction: Transaction, bank: Bank, gate: Gate): Promi
   const command = commandOf(bank, gate);
   const batch = await beginCommand(transaction, bank, command);
   if (typeof batch === 'string') throw new Postponed();
-  const reply = await command.run(batch, senderOf(gate));
-  batch.writes.push(markDecided(bank, [gate.id], batch.now));
-  await flushCommands(batch);
-  await supersedeRivals(transaction, bank, gate, batch.now);
+  const { now } = batch.core;
+  const reply = await batch.run((core) => command.run(core, senderOf(gate)));
+  await storeCommands(batch, [markDecided(bank, [gate.id], now)]);
+  await supersedeRivals(transaction, bank, gate, now);
   return reply;
 }

@@ -1,11 +1,7 @@
 /** What people do to a bank's gates. Each decision is one transaction, and its consequence another, at once. */
 
 import { z } from 'zod';
-import type { Instant } from '../../values/calendar/day.js';
-import { pause } from '../driver/listener.js';
-import { logTrouble } from '../driver/log.js';
-import type { Transaction } from '../driver/pool.js';
-import { writeTogether } from '../driver/together.js';
+import { GATE_INTENTS } from '../../core/gates/terms.js';
 import { applyGate, applyOnce } from '../../gates/consequence.js';
 import {
   recordAcknowledgement,
@@ -14,17 +10,22 @@ import {
   recordRetry,
   type Actor,
 } from '../../gates/decisions.js';
-import { findGate, GATE_INTENTS } from '../../gates/gate.js';
+import { findGate } from '../../gates/gate.js';
 import { inLane } from '../../gates/lanes.js';
 import { onceEndpointOf } from '../../gates/outbox/release.js';
 import { HOLD_MS } from '../../gates/permit.js';
+import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Json } from '../../values/json.js';
-import type { Bank } from '../bank.js';
-import { catchUp, clockBehind, patiently, presentFor } from '../commands/present.js';
-import { Keys } from '../commands/keys.js';
-import { settleRoots } from '../events/roots.js';
 import { isStorable, shortText, UNSTORABLE } from '../../values/names.js';
+import type { Bank } from '../bank.js';
+import { catchUp, clockBehind, patiently, presentFor } from '../batch/present.js';
+import { oncePerKey } from '../commands/keys.js';
+import { pause } from '../driver/listener.js';
+import { logTrouble } from '../driver/log.js';
+import type { Transaction } from '../driver/pool.js';
+import { writeTogether } from '../driver/together.js';
+import { settleRoots } from '../events/roots.js';
 import { cancelDeadlines, endDecisions } from './conclude.js';
 import { consequencesOf } from './consequences.js';
 import { endpointsOf, wakeGateTick } from './jobs.js';
@@ -105,11 +106,10 @@ async function decide(
   const isDone = await patiently(bank, async (transaction) => {
     const present = await presentFor(transaction, bank);
     if (typeof present === 'string') return present;
-    const keys = await Keys.read(transaction, bank, key === undefined ? [] : [key]);
-    if (key !== undefined && keys.recall(key, asked)) return true;
-    await record(transaction, present.horizon);
-    if (key !== undefined) keys.remember(key, asked, { gate: { id } });
-    await writeTogether(transaction, [keys.write(bank)]);
+    await oncePerKey(transaction, bank, key, asked, async () => {
+      await record(transaction, present.horizon);
+      return { gate: { id } };
+    });
     return true;
   });
   if (!isDone) throw clockBehind();

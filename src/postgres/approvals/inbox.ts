@@ -2,10 +2,11 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { arrayOf, column } from '../driver/columns.js';
-import { isAwaited, isSamePerson, type Actor } from '../../gates/decisions.js';
+import { isAwaited, type Actor } from '../../gates/decisions.js';
 import { IS_TROUBLED, selectGates } from '../../gates/gate.js';
+import { isSamePerson } from '../../values/people.js';
 import { table, type Bank } from '../bank.js';
+import { arrayOf, column } from '../driver/columns.js';
 import { pageOf, type Page, type Paging } from '../reads/page.js';
 import { gateViewOf, type GateView } from './reads.js';
 

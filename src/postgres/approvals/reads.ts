@@ -2,13 +2,14 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { formatInstant } from '../../values/calendar/day.js';
-import { column } from '../driver/columns.js';
-import { findGate, Gate, selectGates, type GateKind } from '../../gates/gate.js';
+import type { GateKind } from '../../core/gates/terms.js';
+import { findGate, Gate, selectGates } from '../../gates/gate.js';
 import { selectMessages, webhookIdOf, type Message } from '../../gates/outbox/messages.js';
+import { formatInstant } from '../../values/calendar/day.js';
+import { shown, shownInstant } from '../../values/shown.js';
 import { table, type Bank } from '../bank.js';
+import { column } from '../driver/columns.js';
 import { pageOf, type Page, type Paging } from '../reads/page.js';
-import { shown, shownInstant } from '../reads/shown.js';
 
 const [instant, text] = [shown.instant.nullable(), z.string().nullable()];
 

@@ -2,13 +2,16 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Instant } from '../../values/calendar/day.js';
-import { column, insertRows, selectRows, type Columns, type Write } from '../driver/columns.js';
-import type { Transaction } from '../driver/pool.js';
-import { writeTogether } from '../driver/together.js';
-import { isSamePerson } from '../../gates/decisions.js';
-import { idsOf } from '../../gates/gate.js';
-import { insertMessages, type NewMessage } from '../../gates/outbox/messages.js';
+import {
+  nameOf,
+  timerOf,
+  type GateChanges,
+  type GateKey,
+  type OpenedGate,
+} from '../../core/gates/changes.js';
+import { isByItsMaker, type NewMessage } from '../../core/gates/terms.js';
+import { ordinalOf } from '../../core/order.js';
+import { insertMessages } from '../../gates/outbox/messages.js';
 import {
   closeGates,
   escalateGates,
@@ -17,10 +20,13 @@ import {
   storeResolutions,
   takeGateIds,
 } from '../../gates/store.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { idsOf } from '../../values/collections.js';
 import { table, type Bank } from '../bank.js';
-import { ordinalOf } from '../../core/order.js';
+import { column, insertRows, selectRows, type Columns, type Write } from '../driver/columns.js';
+import type { Transaction } from '../driver/pool.js';
+import { writeTogether } from '../driver/together.js';
 import { takeEventIds } from '../events/roots.js';
-import { nameOf, type BatchGates, type GateKey, type OpenedGate } from '../../core/batch/gates.js';
 import { abandon, cancelDeadlines, conclude } from './conclude.js';
 import { wakeGateTick, wakeOutbox } from './jobs.js';
 
@@ -31,7 +37,11 @@ const KEY_COLUMNS: Columns<Omit<GateKey, 'step'> & { readonly step: string | nul
 };
 
 /** Returns the roots that may now have nothing parked. A batch that touched no gate costs no statement. */
-export async function storeGates(transaction: Transaction, bank: Bank, gates: BatchGates): Promise<number[]> {
+export async function storeGates(
+  transaction: Transaction,
+  bank: Bank,
+  gates: GateChanges,
+): Promise<number[]> {
   const superseded = await supersede(transaction, bank, gates);
   const orphaned = await withdrawClosed(transaction, bank, gates);
   const opened = await insertOpened(transaction, bank, gates);
@@ -51,7 +61,7 @@ export async function storeGates(transaction: Transaction, bank: Bank, gates: Ba
 async function supersede(
   transaction: Transaction,
   bank: Bank,
-  { superseded }: BatchGates,
+  { superseded }: GateChanges,
 ): Promise<readonly number[]> {
   if (superseded.size === 0) return [];
   const given = selectRows([...superseded], {
@@ -76,7 +86,7 @@ const OnClosedAccount = z.object({
 async function withdrawClosed(
   transaction: Transaction,
   bank: Bank,
-  { closings, resolutions }: BatchGates,
+  { closings, resolutions }: GateChanges,
 ): Promise<readonly number[]> {
   if (closings.size === 0) return [];
   const given = selectRows([...closings], {
@@ -113,7 +123,7 @@ type NumberedGate = OpenedGate & {
 async function insertOpened(
   transaction: Transaction,
   bank: Bank,
-  { opened, messages }: BatchGates,
+  { opened, messages }: GateChanges,
 ): Promise<NumberedGate[]> {
   const gateIds = (
     await takeGateIds(transaction, bank, opened.filter(({ id }) => id === undefined).length)
@@ -123,7 +133,7 @@ async function insertOpened(
     bank,
     opened.filter(({ kind }) => kind === 'question'),
   );
-  const eventCount = opened.length - steps.size + opened.filter(isTimed).length;
+  const eventCount = opened.length - steps.size + opened.filter(timerOf).length;
   const eventIds = (await takeEventIds(transaction, bank, eventCount)).reverse();
   const gates = opened.map((gate) => ({
     ...gate,
@@ -131,13 +141,17 @@ async function insertOpened(
     cause: gate.occasion.cause,
     at: gate.occasion.now,
     event: steps.get(gate) ?? eventIds.pop() ?? 0,
-    deadlineEvent: isTimed(gate) ? eventIds.pop() : undefined,
+    deadlineEvent: timerOf(gate) ? eventIds.pop() : undefined,
   }));
   const held = gates.flatMap(({ id, kind, message, cause, at, account, step }): NewMessage[] =>
     message
       ? [{ ...message, once: kind === 'action' || message.once, gate: id, cause, at, account, step }]
       : [],
   );
+  const timed = gates.flatMap((gate) => {
+    const timer = timerOf(gate);
+    return timer ? [{ ...gate, timer }] : [];
+  });
   await writeTogether(transaction, [
     insertGates(bank, gates),
     insertEvents(
@@ -150,31 +164,18 @@ async function insertOpened(
         step: ['text', (gate) => gate.step],
       },
     ),
-    insertEvents(bank, gates.filter(isTimed), {
+    insertEvents(bank, timed, {
       id: ['int8', (gate) => gate.deadlineEvent ?? null],
-      kind: ['text', timerKindOf],
+      kind: ['text', ({ timer }) => timer.kind],
       status: ['text', () => 'pending'],
-      at: ['instant', (gate) => (gate.verdict ?? gate.deadline)?.at ?? null],
-      step: ['text', (gate) => `${gate.step}:${timerKindOf(gate)}`],
-      workflow: ['text', (gate) => gate.workflow ?? null],
-      data: ['json', timerDataOf],
+      at: ['instant', ({ timer }) => timer.at],
+      step: ['text', ({ timer }) => timer.step],
+      workflow: ['text', ({ timer }) => timer.workflow],
+      data: ['json', ({ timer }) => timer.data],
     }),
     insertMessages(bank, [...messages, ...held]),
   ]);
   return gates;
-}
-
-function isTimed({ deadline, verdict }: OpenedGate): boolean {
-  return Boolean(verdict ?? deadline);
-}
-
-function timerKindOf({ verdict }: OpenedGate): string {
-  return verdict ? 'staff' : 'deadline';
-}
-
-function timerDataOf({ deadline, verdict }: OpenedGate): string | null {
-  if (verdict) return JSON.stringify({ intent: verdict.intent, by: verdict.by, role: verdict.role });
-  return deadline?.escalateTo ? JSON.stringify({ escalate_to: deadline.escalateTo }) : null;
 }
 
 /** The id of each question's continuation, which the batch has just stored. */
@@ -192,10 +193,10 @@ async function findSteps(
   return new Map(questions.map((gate, index) => [gate, ids[index]]));
 }
 
-function insertEvents(
+function insertEvents<Row extends NumberedGate>(
   bank: Bank,
-  gates: readonly NumberedGate[],
-  columns: Columns<NumberedGate>,
+  gates: readonly Row[],
+  columns: Columns<Row>,
 ): Write | null {
   if (gates.length === 0) return null;
   return sql.fragment`insert into ${table(bank, 'events')} ${insertRows(gates, {
@@ -230,11 +231,11 @@ async function findGates(
 }
 
 /** Every consequence but a command is a few writes, and is carried out here. A command is left to the tick. */
-async function resolve(transaction: Transaction, bank: Bank, gates: BatchGates): Promise<readonly number[]> {
+async function resolve(transaction: Transaction, bank: Bank, gates: GateChanges): Promise<readonly number[]> {
   const asked = [...gates.resolutions.values()];
   const resolutions = (await findGates(transaction, bank, asked)).flatMap(({ id, place, kind, maker }) => {
     const resolution = asked[place];
-    if (!resolution || (resolution.role !== null && isSamePerson(maker, resolution.by))) return [];
+    if (!resolution || isByItsMaker(maker, resolution)) return [];
     return [{ ...resolution, gate: id, isCommand: kind === 'proposal' && resolution.intent === 'approve' }];
   });
   if (resolutions.length === 0) return [];
@@ -251,7 +252,7 @@ async function resolve(transaction: Transaction, bank: Bank, gates: BatchGates):
 async function withdraw(
   transaction: Transaction,
   bank: Bank,
-  { withdrawals }: BatchGates,
+  { withdrawals }: GateChanges,
   opened: ReadonlySet<number>,
 ): Promise<number[]> {
   if (withdrawals.length === 0) return [];

@@ -1,20 +1,20 @@
 /** A proposal whose subject has changed is superseded, so that nobody approves a `before` that is no longer so. */
 
 import { sql, type FragmentSqlToken } from 'slonik';
-import type { Instant } from '../../values/calendar/day.js';
-import { asTimestamp } from '../driver/columns.js';
-import type { Transaction } from '../driver/pool.js';
+import type { Change } from '../../core/commands/command.js';
+import { preview } from '../../core/commands/proposals.js';
 import { findGate, type Gate } from '../../gates/gate.js';
 import { closeGates } from '../../gates/store.js';
+import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import { table, type Bank } from '../bank.js';
-import type { Change } from '../../core/commands/command.js';
-import { beginCommand } from '../../core/commands/decide.js';
-import { clockBehind, patiently } from '../commands/present.js';
+import { beginCommand } from '../batch/commands.js';
+import { clockBehind, patiently } from '../batch/present.js';
+import { asTimestamp } from '../driver/columns.js';
+import type { Transaction } from '../driver/pool.js';
 import { settleRoots } from '../events/roots.js';
 import { abandon } from './conclude.js';
 import { commandOf, senderOf } from './held.js';
-import { preview } from '../../core/commands/proposals.js';
 
 /** The open proposals for a value that this one has just changed, at the same instant. */
 export async function supersedeRivals(
@@ -48,13 +48,10 @@ export async function supersedeIfStale(bank: Bank, id: number): Promise<void> {
       const command = commandOf(bank, gate);
       const batch = await beginCommand(transaction, bank, command);
       if (typeof batch === 'string') return batch;
-      const { changes } = await preview(batch, command, senderOf(gate));
-      if (standing(changes, batch.now) !== standing(changesOf(gate), batch.now))
-        await supersede(
-          transaction,
-          bank,
-          sql.fragment`select ${id}::int8 as id, ${asTimestamp(batch.now)} as at`,
-        );
+      const { changes } = await batch.run((core) => preview(core, command, senderOf(gate)));
+      const { now } = batch.core;
+      if (standing(changes, now) !== standing(changesOf(gate), now))
+        await supersede(transaction, bank, sql.fragment`select ${id}::int8 as id, ${asTimestamp(now)} as at`);
     } catch (error) {
       // Its consequence will meet the same refusal, and record it.
       if (!(error instanceof Refusal || error instanceof InvalidInput)) throw error;

@@ -1,14 +1,12 @@
-/**
- * One value for all of a bank's business facts. Each row is hashed with names in place of ids and the hashes
- * are summed, so neither the order of rows nor the way the work was divided can change it.
- */
+/** The facts of a stored bank, summed for its digest. The memory store spells the same rows. */
 
-import { createHash } from 'node:crypto';
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
+import { DIGEST_PARTS, digestFrom, type DigestPart, type FactSum } from '../../core/ledger/digest.js';
+import { table, type Bank } from '../bank.js';
+import { column } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { inSnapshot } from '../driver/snapshot.js';
-import { table, type Bank } from '../bank.js';
 import { IS_BY_MIGRATION } from '../parameters/collection.js';
 import { keptPositions } from '../pruning/kept.js';
 
@@ -19,15 +17,15 @@ export function readDigest(bank: Bank): Promise<string> {
 export async function digestOf(snapshot: Session, bank: Bank): Promise<string> {
   // A partition that is being pruned stays for whoever holds this.
   await snapshot.query(sql.unsafe`lock table only ${table(bank, 'positions')} in access share mode`);
-  const digest = createHash('sha256');
-  for (const [name, facts] of Object.entries(factsOf(bank))) {
-    const sum = await snapshot.oneFirst(sql.type(z.object({ sum: z.string() }))`
-      select sum(facts) || ' ' || sum(hashes) as sum from (
-        ${summed(facts)} union all select positions, hashes from ${table(bank, 'prunings')} where ${name === 'positions'}
+  const [facts, sums] = [factsOf(bank), {} as Record<DigestPart, FactSum>];
+  for (const part of DIGEST_PARTS) {
+    sums[part] = await snapshot.one(sql.type(z.object({ facts: column.bigint, hashes: column.bigint }))`
+      select sum(facts) as facts, sum(hashes) as hashes from (
+        ${summed(facts[part])}
+        union all select positions, hashes from ${table(bank, 'prunings')} where ${part === 'positions'}
       ) parts`);
-    digest.update(`${name} ${sum}\n`);
   }
-  return digest.digest('hex');
+  return digestFrom(sums);
 }
 
 /** One row: how many `facts` there are, and the sum of their `hashes`. */
@@ -44,7 +42,7 @@ export function positionFacts(bank: Bank, positions: FragmentSqlToken): Fragment
     from (${positions}) p left join ${table(bank, 'accounts')} a on a.id = account_id`;
 }
 
-function factsOf(bank: Bank): Record<string, FragmentSqlToken> {
+function factsOf(bank: Bank): Record<DigestPart, FragmentSqlToken> {
   const of = (name: string): ReturnType<typeof table> => table(bank, name);
   // A gate's id is a surrogate, so an approved command's source is only that it came through one.
   const source = sql.fragment`case when source like '%gate:%' then regexp_replace(source, '^(([0-9]+:)?gate):[0-9]+$', '\\1') else source end`;

@@ -2,17 +2,18 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { formatDay, type Day } from '../../values/calendar/day.js';
-import { asDate, asTimestamp, column, packed, unpack } from '../driver/columns.js';
-import type { Session } from '../driver/pool.js';
+import type { Account } from '../../core/runner/account.js';
+import { Runner } from '../../core/runner/runner.js';
+import { sweepRunner } from '../../core/sweep.js';
 import { endOf } from '../../rules/parameters/history.js';
+import { formatDay, type Day } from '../../values/calendar/day.js';
 import { readAccounts, type AccountRange } from '../accounts/read.js';
 import { lastAccountId } from '../accounts/write.js';
 import { table, type Bank } from '../bank.js';
-import { SweptEvent } from '../events/swept.js';
+import { asDate, asTimestamp, column, packed, unpack } from '../driver/columns.js';
+import type { Session } from '../driver/pool.js';
+import { SweptRow } from '../events/swept.js';
 import { readPresent } from '../parameters/rulebook.js';
-import type { Account } from '../../core/runner/account.js';
-import { Runner } from '../../core/runner/runner.js';
 import { sweepOf, type Sweep } from '../sweep/sweep.js';
 import { EXAMPLES, type CheckResult } from './check.js';
 
@@ -32,7 +33,7 @@ export async function replayDays(
   await snapshot.query(sql.unsafe`set local enable_seqscan = off`);
   const { rulebook } = await readPresent(snapshot, bank);
   const accounts = await lastAccountId(snapshot, bank);
-  const days = await snapshot.any(sql.type(SweptEvent)`
+  const days = await snapshot.any(sql.type(SweptRow)`
     select id, root_id, kind, at, ordinal, held from ${table(bank, 'events')}
     where kind = 'day' and at > ${asTimestamp(bank.calendar.startOf(bank.start))} order by id`);
   const setAside = await readSetAside(snapshot, bank);
@@ -72,9 +73,7 @@ async function replayRange(
 ): Promise<void> {
   const { bank, rulebook, occasion } = sweep;
   const stored = await readStored(snapshot, sweep, range);
-  const runner = new Runner(rulebook, (name) => {
-    throw new Error(`a day rule cannot reach ${name}`);
-  });
+  const runner = sweepRunner(rulebook);
   for (const account of await readAccounts(snapshot, bank, range, {
     day: occasion.today - 1,
     where: sweep.concerns,

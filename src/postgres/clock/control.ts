@@ -2,15 +2,15 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { formatInstant } from '../../values/calendar/day.js';
-import { asTimestamp } from '../driver/columns.js';
-import { Refusal } from '../../values/errors.js';
+import { ordinalOf } from '../../core/order.js';
 import { comparePoints, endOf, type Point } from '../../rules/parameters/history.js';
+import { formatInstant } from '../../values/calendar/day.js';
+import { Refusal } from '../../values/errors.js';
+import { shown } from '../../values/shown.js';
 import { table, type Bank } from '../bank.js';
 import { underKey } from '../commands/keyed.js';
-import { ordinalOf } from '../../core/order.js';
+import { asTimestamp } from '../driver/columns.js';
 import { wakeCoordinators } from '../jobs.js';
-import { shown } from '../reads/shown.js';
 import { readTimeline, type Timeline } from './timeline.js';
 
 const PACES = 'must be from 0.001 to 86400 seconds';

@@ -1,18 +1,19 @@
 /** The tick: moves a bank's clock when nothing due is unfinished, and raises what is due where it lands. */
 
-import { endsCycle } from '../../values/calendar/cycle.js';
-import { type Day, type Instant } from '../../values/calendar/day.js';
-import type { Transaction } from '../driver/pool.js';
-import { preparing } from '../driver/prepared.js';
-import { writeTogether } from '../driver/together.js';
 import { comparePoints } from '../../rules/parameters/history.js';
+import { endsCycle } from '../../values/calendar/cycle.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
 import { addPositionsPartition } from '../accounts/write.js';
 import type { Bank } from '../bank.js';
+import { pipelined } from '../driver/pipeline.js';
+import type { Transaction } from '../driver/pool.js';
+import { writeTogether } from '../driver/together.js';
 import { raiseDay } from '../events/roots.js';
 import { sendWork, wakeCoordinators, type Work } from '../jobs.js';
 import { markPostingsBefore } from '../ledger/postings.js';
-import { lockBank, updateClock } from './clock.js';
+import { updateClock } from './clock.js';
 import { outlookOf, readTimeline, sequenceMayRun, type Timeline } from './timeline.js';
+import { lockBank } from './version.js';
 
 export interface Plan {
   /** What is due, or will be once the clock has moved. */
@@ -42,29 +43,27 @@ export function planTick(bank: Bank, timeline: Timeline): Plan {
  * coordinators may try. The work that a move makes due is sent in its transaction, and returned.
  */
 export function tick(bank: Bank): Promise<readonly Work[]> {
-  return bank.database.pool.transaction(async (transaction) => {
+  return pipelined(bank.database.pool, async (transaction) => {
     const { move, work } = await moveClock(transaction, bank);
     if (!move) return [];
-    await sendWork(preparing(transaction), bank, work);
+    await sendWork(transaction, bank, work);
     return work;
   });
 }
 
 /** As `tick`, for a worker that will do the work itself. A sweep that was due already has a job of its own. */
 export async function tickForSelf(bank: Bank): Promise<readonly Work[]> {
-  const { move, work } = await bank.database.pipelines.transaction((transaction) =>
-    moveClock(transaction, bank),
-  );
+  const { move, work } = await pipelined(bank.database.pool, (transaction) => moveClock(transaction, bank));
   return move ? work : work.filter(({ kind }) => kind === 'sequence');
 }
 
-async function moveClock(plain: Transaction, bank: Bank): Promise<Plan> {
-  const transaction = preparing(plain);
+async function moveClock(transaction: Transaction, bank: Bank): Promise<Plan> {
   await lockBank(transaction, bank);
   const timeline = await readTimeline(transaction, bank);
   const { move, work } = planTick(bank, timeline);
   if (move?.startsDay) {
-    if (endsCycle('monthly', timeline.today)) await addPositionsPartition(plain, bank, timeline.today + 1);
+    if (endsCycle('monthly', timeline.today))
+      await addPositionsPartition(transaction, bank, timeline.today + 1);
     return { move, work: [await startDay(transaction, bank, timeline.today + 1)] };
   }
   if (move) await writeTogether(transaction, [updateClock(bank, { now: move.to })]);

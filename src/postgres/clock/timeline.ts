@@ -2,19 +2,20 @@
 
 import { sql, type FragmentSqlToken, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
+import { waitsForBlocked } from '../../core/batch/rows.js';
+import { unappliedGates } from '../../gates/gate.js';
+import { comparePoints, earlier, type Point } from '../../rules/parameters/history.js';
 import type { Instant } from '../../values/calendar/day.js';
+import { table, type Bank } from '../bank.js';
 import { millisecondsOf } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { DATABASE_NOW } from '../driver/wall.js';
-import { unappliedGates } from '../../gates/gate.js';
-import { comparePoints, type Point } from '../../rules/parameters/history.js';
-import { table, type Bank } from '../bank.js';
 import { isRunnable } from '../events/continuations.js';
-import { ordinalOf } from '../../core/order.js';
 import { selectSwept } from '../events/swept.js';
 import { feedAhead } from '../feed/feed.js';
 import { Clock } from './clock.js';
 import { BOUNDS, learnToday, Today } from './day-starts.js';
+import { versionOf } from './version.js';
 
 const Head = z.object({ at: z.number(), ordinal: z.number() });
 const SweptHead = Head.extend({ id: z.number(), held: z.boolean() });
@@ -72,7 +73,7 @@ function buildQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
       ? sql.fragment`false`
       : sql.fragment`(select id from ${unappliedGates(bank)} order by id limit 1) is not null`;
   return sql.type(Timeline)`
-    select now, today, target, revision, own_lags, ids_skipped, seconds_per_day,
+    select now, today, target, revision, own_lags, ids_skipped, ${versionOf(bank)} as version, seconds_per_day,
       ${BOUNDS} as bounds, ${DATABASE_NOW} as database_now,
       date_part('epoch', clock_timestamp() - day_began) as day_seconds,
       case when pause_at is not null then
@@ -139,15 +140,6 @@ export function outlookOf(bank: Bank, timeline: Timeline, forCommand = false): O
   };
 }
 
-/**
- * Whether a blocked account makes the bank stand, with this row at the head of its feed. A wall clock stands only
- * while it takes over its book, since an opening refused there would be a customer's money lost.
- */
-export function waitsForBlocked(bank: Bank, row: Point | null): boolean {
-  if (bank.clock === 'simulated') return true;
-  return row?.at === bank.calendar.startOf(bank.start) && row.ordinal < ordinalOf('payment');
-}
-
 /** A paced clock moves by no less than this on the wall, so that following it costs few writes. */
 const PACE_STRIDE_SECONDS = 0.25;
 
@@ -169,8 +161,4 @@ export function isWithheld(point: Point, pause: Point | null): boolean {
 /** Whether the sequence has something that it may run now. */
 export function sequenceMayRun({ item, swept, overtakes }: Outlook): boolean {
   return item !== null && (overtakes || swept === null || comparePoints(item, swept) < 0);
-}
-
-function earlier(a: Point | null, b: Point | null): Point | null {
-  return a && b ? (comparePoints(a, b) <= 0 ? a : b) : (a ?? b);
 }

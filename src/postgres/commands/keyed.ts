@@ -1,15 +1,15 @@
 /** An idempotency key for a request that writes no root, and so is no command. */
 
 import { sql } from 'slonik';
+import type { Reply } from '../../core/commands/command.js';
+import { bareKey, Keys, type Asked } from '../../core/commands/keys.js';
+import type { Bank } from '../bank.js';
+import { lockBank } from '../clock/version.js';
 import type { Database } from '../driver/database.js';
 import { LOCKS } from '../driver/locks.js';
 import { REGISTRY_SCHEMA } from '../driver/migrations.js';
 import type { Transaction } from '../driver/pool.js';
-import { writeTogether } from '../driver/together.js';
-import type { Bank } from '../bank.js';
-import { lockBank } from '../clock/clock.js';
-import type { Reply } from '../../core/commands/command.js';
-import { bareKey, Keys, type Asked, type Keeper } from './keys.js';
+import { oncePerKey, readFirstReplies } from './keys.js';
 
 /** Runs `act` under the bank's lock, and commits its reply with it; or gives the key's first reply. */
 export function underKey(
@@ -20,7 +20,7 @@ export function underKey(
 ): Promise<Reply> {
   return bank.database.pool.transaction(async (transaction) => {
     await lockBank(transaction, bank);
-    return once(transaction, bank, key, asked, act);
+    return oncePerKey(transaction, bank, key, asked, act);
   });
 }
 
@@ -36,25 +36,8 @@ export function underRegistryKey(
       await transaction.query(
         sql.unsafe`select pg_advisory_xact_lock(${LOCKS.requesting}, hashtext(${bareKey(key)}))`,
       );
-    return once(transaction, { schema: REGISTRY_SCHEMA }, key, asked, act);
+    return oncePerKey(transaction, { schema: REGISTRY_SCHEMA }, key, asked, act);
   });
-}
-
-async function once(
-  transaction: Transaction,
-  keeper: Keeper,
-  key: string | undefined,
-  asked: Asked,
-  act: (transaction: Transaction) => Promise<Reply>,
-): Promise<Reply> {
-  if (key === undefined) return act(transaction);
-  const keys = await Keys.read(transaction, keeper, [key]);
-  const first = keys.recall(key, asked);
-  if (first) return first;
-  const reply = await act(transaction);
-  keys.remember(key, asked, reply);
-  await writeTogether(transaction, [keys.write(keeper)]);
-  return reply;
 }
 
 /** Keeps the reply of an act that spans transactions, and that guards itself against a repeat. */
@@ -65,7 +48,8 @@ export async function rememberAfter(
   act: () => Promise<Reply>,
 ): Promise<Reply> {
   if (key === undefined) return act();
-  const first = (await Keys.read(bank.database.pool, bank, [key])).recall(key, asked);
+  const stored = await readFirstReplies(bank.database.pool, bank, key);
+  const first = new Keys(() => stored, []).recall(key, asked);
   if (first) return first;
   const reply = await act();
   return underKey(bank, key, asked, () => Promise.resolve(reply));

@@ -9,9 +9,7 @@ import {
   UnusableSchema,
 } from './migrations.js';
 import { openPool, type ConnectionSpec } from './pool.js';
-import { Pipelines } from './pipelines.js';
 import { refusePooler } from './pooler.js';
-import { preparing } from './prepared.js';
 import type { Queue } from './queue.js';
 import { Wall } from './wall.js';
 
@@ -20,7 +18,7 @@ export interface DatabaseOptions extends Pick<ConnectionSpec, 'url' | 'role'> {
   readonly slots?: number;
   /** Whether it shares in running pg-boss's cron. */
   readonly cron?: boolean;
-  /** The size of its main pool. */
+  /** The size of its main pool, which has one more for each slot. */
   readonly connections?: number;
 }
 
@@ -35,8 +33,7 @@ export class Database {
   readonly spec: ConnectionSpec;
   /** Every commit here is on disk before it returns. */
   readonly pool: DatabasePool;
-  /** So is every commit here. */
-  readonly pipelines: Pipelines;
+
   readonly wall = new Wall();
   readonly alarms: Alarms;
   readonly #closing: AbortController;
@@ -46,7 +43,7 @@ export class Database {
   readonly #slots: number;
   readonly #cron: boolean;
   readonly #replayable = new Lazy(async () =>
-    preparing(await openPool({ ...this.spec, asynchronous: true, byKey: true }, this.#slots || 1)),
+    openPool({ ...this.spec, asynchronous: true, byKey: true }, this.#slots || 1),
   );
   readonly #queue = new Lazy(async () =>
     (await import('./queue.js')).Queue.open(this.spec, this.#slots > 0, this.#cron),
@@ -55,7 +52,7 @@ export class Database {
   private constructor({ slots = 0, cron = false }: DatabaseOptions, { spec, pool, alarms, closing }: Opened) {
     this.spec = spec;
     this.pool = pool;
-    this.pipelines = new Pipelines(spec);
+
     this.alarms = alarms;
     this.#closing = closing;
     this.closing = closing.signal;
@@ -73,7 +70,7 @@ export class Database {
     await refusePooler(spec);
     const database = new Database(options, {
       spec,
-      pool: await openPool(spec, connections),
+      pool: await openPool(spec, connections + (options.slots ?? 0)),
       alarms,
       closing,
     });
@@ -118,7 +115,7 @@ export class Database {
     await Promise.all([...this.#unfinished, this.alarms.ended()]);
     await (await this.#queue.ifOpen())?.close();
     await (await this.#replayable.ifOpen())?.end();
-    await this.pipelines.end();
+
     await this.pool.end();
   }
 }

@@ -41,3 +41,16 @@ export function isTransient(error: unknown): boolean {
   const code = 'code' in error ? String(error.code) : '';
   return isUnreachable(error) || TRANSIENT_CODES.test(code) || isTransient(error.cause);
 }
+
+/** A transaction that Daybook itself has given up, under the code that Postgres has for that. */
+export class Conflict extends Error {
+  readonly code = '40000';
+}
+
+/** A deadlock, or a batch that was decided on a version that the bank has left. Deciding again may work at once. */
+export function isConflict(error: unknown): boolean {
+  return (
+    error instanceof Error &&
+    (('code' in error && String(error.code).startsWith('40')) || isConflict(error.cause))
+  );
+}

@@ -15,7 +15,7 @@ export function inRegistry(name: string): IdentifierSqlToken {
 export type MigrationSet = 'registry' | 'bank';
 
 function folderOf(set: MigrationSet): string {
-  return fileURLToPath(new URL(`../../../migrations/${set}`, import.meta.url));
+  return fileURLToPath(new URL(`../../../../migrations/${set}`, import.meta.url));
 }
 
 /** This build's migrations, in order, as a schema's `migrations` table names them. */

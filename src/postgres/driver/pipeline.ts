@@ -1,137 +1,110 @@
 /**
- * Transactions that wait for Postgres only when they need an answer, for work in which each round trip is time
- * that a bank stands still. slonik sends one statement at a time, so these send its queries down pg's pipeline.
+ * Pipelined transactions, for work in which each round trip is time that a bank stands still. Their statements are
+ * prepared, and Postgres is waited for only when its answer is needed. slonik runs them as it does any other: it is
+ * the driver beneath that answers at once for a statement whose result nobody reads.
  */
 
-import { setImmediate } from 'node:timers/promises';
 import type pg from 'pg';
-import { sql, type QuerySqlToken } from 'slonik';
-import { z } from 'zod';
+import { sql, type DatabasePool, type DatabasePoolConnection, type FragmentSqlToken } from 'slonik';
 import type { Session, Transaction } from './pool.js';
 
+const UNREAD = sql.fragment`/* unread */`;
+
+/** A plan outlives the size of the table that it was made for, and everything that is done here is by key. */
+const BEGIN = sql.unsafe`${UNREAD} begin; set local enable_seqscan = off; set local plan_cache_mode = force_generic_plan`;
+const COMMIT = sql.unsafe`commit /* pipelined */`;
+const ROLLBACK = sql.unsafe`rollback /* pipelined */`;
+
+/** Runs a pipelined transaction on a connection of the pool's. It is never retried, and an error closes the connection. */
+export function pipelined<T>(pool: DatabasePool, work: (transaction: Transaction) => Promise<T>): Promise<T> {
+  return pool.connect((connection) => pipelinedOn(connection, work));
+}
+
+/** `committing` is called once the commit is on its way. From then on, another transaction may follow it. */
+export async function pipelinedOn<T>(
+  connection: DatabasePoolConnection,
+  work: (transaction: Transaction) => Promise<T>,
+  committing?: () => void,
+): Promise<T> {
+  // If this fails, so does the next statement that is waited for.
+  connection.query(BEGIN).catch(() => undefined);
+  const result = await work(connection).catch(async (error: unknown) => {
+    await connection.query(ROLLBACK).catch(() => undefined);
+    throw error;
+  });
+  const commit = connection.query(COMMIT);
+  committing?.();
+  await commit;
+  return result;
+}
+
 /**
- * Runs a statement whose result nobody reads. A pipeline does not wait for it: if it fails, so does every later
- * statement of the transaction, with its error.
+ * Runs a statement whose result nobody reads. A pipelined transaction does not wait for it: if it fails, so does
+ * every later statement of the transaction, with its error.
  */
-export async function dispatch(session: Session, query: QuerySqlToken): Promise<void> {
-  const answer = session.query(query);
-  await (session instanceof Pipeline ? session.room() : answer);
+export async function dispatch(session: Session, statement: FragmentSqlToken): Promise<void> {
+  await session.query(sql.unsafe`${UNREAD} ${statement}`);
 }
 
 /** Enough that Postgres always has the next statement to hand. */
 const MAX_UNANSWERED = 8;
 
-/** The pool can recycle a connection only while it has it. */
-const MAX_TRANSACTIONS = 1000;
+/** A connection keeps each plan until it is recycled. */
+const MAX_PREPARED = 300;
 
-type Row = Record<string, unknown>;
+export type QueryAnswer = Pick<
+  pg.QueryResult<Record<string, unknown>>,
+  'command' | 'fields' | 'rowCount' | 'rows'
+>;
 
-/** One use of a client, from the pool and back: a transaction, and those that follow it without a pause. */
-export class Pipeline implements Record<keyof Session, (query: QuerySqlToken) => Promise<unknown>> {
-  readonly #client: pg.PoolClient;
-  /** The answers to the last few statements. Each comes after those before it, and fails if they did. */
-  readonly #latest: Promise<unknown>[] = [];
+const NO_ANSWER: QueryAnswer = { command: 'SELECT', fields: [], rowCount: 0, rows: [] };
+
+/** The driver's side: sends one connection's statements, which slonik gives it one at a time. */
+export class Pipeline {
+  readonly #client: pg.Client;
+  readonly #preparesAll: boolean;
+  readonly #names = new Map<string, string>();
+  /** Null outside a pipelined transaction. */
+  #unanswered: Promise<unknown>[] | null = null;
   #failure: { readonly error: unknown } | undefined;
-  #begun = 0;
-  #ended = 0;
-  #isCommitting = false;
 
-  constructor(client: pg.PoolClient) {
+  /** The client must be in pg's pipeline mode. */
+  constructor(client: pg.Client, preparesAll: boolean) {
     this.#client = client;
+    this.#preparesAll = preparesAll;
   }
 
-  /** Whether another transaction may be run: the last has sent its commit, and has no answer yet. */
-  get isOpenToFollow(): boolean {
-    return (
-      this.#isCommitting && this.#ended < this.#begun && this.#begun < MAX_TRANSACTIONS && !this.#failure
-    );
-  }
+  async run(text: string, values: unknown[] | undefined): Promise<QueryAnswer> {
+    if (text === BEGIN.sql) [this.#unanswered, this.#failure] = [[], undefined];
+    const unanswered = this.#unanswered;
+    const answer = this.#send(text, values);
+    if (!unanswered) return answer;
 
-  /** Calls `committing` as the commit is sent. Gives the client back, unless another transaction has followed. */
-  async run<T>(work: (transaction: Transaction) => Promise<T>, committing: (result: T) => void): Promise<T> {
-    const predecessor = this.#latest.at(-1);
-    this.#begun += 1;
-    this.#isCommitting = false;
-    try {
-      void this.#send({ text: 'start transaction' });
-      const result = await work(this as unknown as Transaction);
-      await predecessor;
-      // A statement that pg could not send has aborted nothing. By the next turn of the event loop, pg has said so.
-      await setImmediate();
-      if (this.#failure) throw this.#failure.error;
-      const commit = this.#send({ text: 'commit' });
-      this.#isCommitting = true;
-      committing(result);
-      await commit;
-      return result;
-    } catch (error) {
-      this.#fail(error);
-      throw error;
-    } finally {
-      this.#ended += 1;
-      if (this.#ended === this.#begun) this.#client.release(this.#failure !== undefined);
+    const ended = answer.catch((error: unknown) => void (this.#failure ??= { error }));
+    if (text.startsWith(UNREAD.sql)) {
+      if (unanswered.push(ended) > MAX_UNANSWERED) await unanswered.shift();
+      return NO_ANSWER;
     }
-  }
-
-  readonly #fail = (error: unknown): void => void (this.#failure ??= { error });
-
-  /** Resolves once Postgres is not too far behind. It is bound, since `preparing` gives it another `this`. */
-  readonly room = (): Promise<unknown> | undefined => this.#latest.at(-MAX_UNANSWERED);
-
-  /** Statements sent in one turn of the event loop go as one write. */
-  #send(statement: pg.QueryConfig): Promise<pg.QueryResult<Row>> {
-    const { stream } = this.#client.connection;
-    stream.cork();
-    process.nextTick(() => stream.uncork());
-    const own = this.#client.query<Row>(statement);
-    // An earlier failure comes first. Postgres answers a failed transaction's commit with a rollback, and no error.
-    const answer = this.#latest.at(-1)?.then(() => own) ?? own;
-    for (const each of [own, answer]) each.catch(this.#fail);
-    this.#latest.push(answer);
-    if (this.#latest.length > MAX_UNANSWERED) void this.#latest.shift();
+    if (text === COMMIT.sql || text === ROLLBACK.sql) this.#unanswered = null;
+    await ended;
+    // The first failure is the cause. Postgres answers a failed transaction's commit with a rollback, and no error.
+    if (this.#failure && text !== ROLLBACK.sql) throw this.#failure.error;
     return answer;
   }
 
-  query({ sql: marked, values, name }: QuerySqlToken): Promise<pg.QueryResult<Row>> {
-    const text = marked.replaceAll('$slonik_', '$');
-    return this.#send({ name, text, values: [...values] });
+  /** Statements sent in one turn of the event loop go as one write. */
+  #send(text: string, values: unknown[] | undefined): Promise<QueryAnswer> {
+    const { stream } = this.#client.connection;
+    stream.cork();
+    process.nextTick(() => stream.uncork());
+    const isPrepared = (this.#preparesAll || this.#unanswered !== null) && text !== BEGIN.sql;
+    return this.#client.query({ name: isPrepared ? this.#nameOf(text) : undefined, text, values });
   }
 
-  async any(query: QuerySqlToken): Promise<Row[]> {
-    const { rows } = await this.query(query);
-    const { parser } = query;
-    return parser instanceof z.ZodType ? rows.map((row) => parser.parse(row) as Row) : rows;
+  /** A prepared statement must name the columns that it returns, since a migration could add one to a `select *`. */
+  #nameOf(text: string): string | undefined {
+    const names = this.#names;
+    if (names.size < MAX_PREPARED && !names.has(text)) names.set(text, `daybook_${names.size}`);
+    return names.get(text);
   }
-
-  async maybeOne(query: QuerySqlToken): Promise<Row | null> {
-    const [row = null, another] = await this.any(query);
-    if (another) throw new Error('a query for one row gave several');
-    return row;
-  }
-
-  async one(query: QuerySqlToken): Promise<Row> {
-    const row = await this.maybeOne(query);
-    if (!row) throw new Error('a query for one row gave none');
-    return row;
-  }
-
-  async anyFirst(query: QuerySqlToken): Promise<unknown[]> {
-    return (await this.any(query)).map(firstColumn);
-  }
-
-  async maybeOneFirst(query: QuerySqlToken): Promise<unknown> {
-    return firstColumn(await this.maybeOne(query));
-  }
-
-  async oneFirst(query: QuerySqlToken): Promise<unknown> {
-    return firstColumn(await this.one(query));
-  }
-
-  exists(query: QuerySqlToken): Promise<unknown> {
-    return this.oneFirst(sql.unsafe`select exists (${query})`);
-  }
-}
-
-function firstColumn(row: Row | null): unknown {
-  return row && Object.values(row)[0];
 }

@@ -9,6 +9,7 @@ import {
   SchemaValidationError,
   type CommonQueryMethods,
   type DatabasePool,
+  type DatabasePoolConnection,
   type DatabaseTransactionConnection,
   type Interceptor,
   type QueryResultRow,
@@ -17,6 +18,7 @@ import { z } from 'zod';
 import { DAY_MS } from '../../values/calendar/day.js';
 import { Connection } from './connection.js';
 import { isUnreachable } from './errors.js';
+import { Pipeline, type QueryAnswer } from './pipeline.js';
 import type { ConnectionSpec } from './settings.js';
 
 export { openClient } from './connection.js';
@@ -28,7 +30,9 @@ export type Session = Pick<
   'query' | 'exists' | 'any' | 'anyFirst' | 'one' | 'oneFirst' | 'maybeOne' | 'maybeOneFirst'
 >;
 
-export type Transaction = Session & Pick<DatabaseTransactionConnection, 'transactionId'>;
+/** One of slonik's own, or the connection of a pipelined one. */
+export type Transaction = Session &
+  (Pick<DatabaseTransactionConnection, 'transactionId'> | Pick<DatabasePoolConnection, 'connectionId'>);
 
 export const IDLE_CONNECTION_MS = 30_000;
 
@@ -63,6 +67,18 @@ const checkRows: Interceptor = {
   },
 };
 
+/** The driver has the address. */
+const UNREAD_ADDRESS = 'postgres://';
+
+const POOL_OPTIONS = {
+  connectionRetryLimit: 0,
+  // A statement that met a deadlock is not sent again as it stands: its work starts again from the read.
+  queryRetryLimit: 0,
+  // No pooled session keeps state, so there is nothing to discard.
+  resetConnection: (): Promise<void> => Promise.resolve(),
+  interceptors: [checkRows],
+};
+
 /**
  * It connects as it is used, and a statement's errors are pg's own. A query on one connection from inside another's
  * transaction is refused as a mistake, unless the pool is `independent`.
@@ -72,26 +88,22 @@ export function openPool(
   size: number,
   { independent = false } = {},
 ): Promise<DatabasePool> {
-  // The driver has the address, so slonik's goes unread.
-  return createPool('postgres://', {
+  return createPool(UNREAD_ADDRESS, {
+    ...POOL_OPTIONS,
     driverFactory: driverFor(spec),
     maxPoolSize: size,
     dangerouslyAllowForeignConnections: independent,
-    connectionRetryLimit: 0,
-    // A statement that met a deadlock is not sent again as it stands: its work starts again from the read.
-    queryRetryLimit: 0,
+
     idleTimeout: IDLE_CONNECTION_MS,
     maximumConnectionAge: MAX_CONNECTION_AGE_MS,
-    // No pooled session keeps state, so there is nothing to discard.
-    resetConnection: () => Promise.resolve(),
-    interceptors: [checkRows],
   });
 }
 
 function driverFor(spec: ConnectionSpec): ReturnType<typeof createDriverFactory> {
   return createDriverFactory(async () => ({
     async createPoolClient({ clientEventEmitter }) {
-      const client = new Connection(spec, { types: TYPES });
+      const client = new Connection(spec, { types: TYPES, pipeline: true });
+      const pipeline = new Pipeline(client, spec.byKey ?? false);
       const lost = (error: Error): void => void clientEventEmitter.emit('error', error);
       client.on('error', lost);
       let opening: Promise<unknown> | undefined;
@@ -100,28 +112,54 @@ function driverFor(spec: ConnectionSpec): ReturnType<typeof createDriverFactory>
         // but serves the next of them when an open one is lost.
         connect: async () => undefined,
         end: () => client.off('error', lost).end(),
-        async query(text, values, options) {
+        async query(text, values) {
           await (opening ??= client.connect().catch((error: Error) => {
             lost(error);
             throw error;
           }));
           try {
-            const { command, fields, rowCount, rows } = await client.query<Record<string, unknown>>({
-              name: options?.name,
-              text,
-              values,
-            });
-            const described = fields.map(({ name, dataTypeID }) => ({ name, dataTypeId: dataTypeID }));
-            return { command: command as 'SELECT', fields: described, rowCount, rows };
+            return forSlonik(await pipeline.run(text, values));
           } catch (error) {
             // This tells slonik that there is no transaction left to roll back.
             throw isUnreachable(error) ? new BackendTerminatedError(error as Error) : error;
           }
         },
-        stream() {
-          throw new Error('A pool does not stream rows: streamRows does');
-        },
+        stream,
       };
     },
   }));
+}
+
+/** slonik's queries on a client that someone else has opened, and will end. Its own settings and parsers stay as they are. */
+export async function withSessionOn<T>(
+  client: pg.ClientBase,
+  work: (session: DatabasePoolConnection) => Promise<T>,
+): Promise<T> {
+  const driverFactory = createDriverFactory(async () => ({
+    createPoolClient: async () => ({
+      connect: async () => undefined,
+      end: async () => undefined,
+      query: async (text, values) => forSlonik(await client.query({ text, values, types: TYPES })),
+      stream,
+    }),
+  }));
+  const pool = await createPool(UNREAD_ADDRESS, { ...POOL_OPTIONS, driverFactory, maxPoolSize: 1 });
+  try {
+    return await pool.connect(work);
+  } finally {
+    await pool.end();
+  }
+}
+
+type DriverResult = Awaited<ReturnType<Awaited<ReturnType<Driver['createClient']>>['query']>>;
+
+function forSlonik({ command, fields, rowCount, rows }: QueryAnswer): DriverResult {
+  const described = fields.map(({ name, dataTypeID }) => ({ name, dataTypeId: dataTypeID }));
+  return { command: command as 'SELECT', fields: described, rowCount, rows };
+}
+
+type Driver = Awaited<ReturnType<ReturnType<typeof createDriverFactory>>>;
+
+function stream(): never {
+  throw new Error('A pool does not stream rows: streamRows does');
 }

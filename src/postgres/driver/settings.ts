@@ -10,7 +10,7 @@ export interface ConnectionSpec {
   readonly role: string;
   /** Commits return before they are on disk. Only for work that is done again if lost. */
   readonly asynchronous?: boolean;
-  /** Every query walks an index in order, whatever the planner estimates. */
+  /** Every query is prepared, and walks an index in order whatever the planner estimates. */
   readonly byKey?: boolean;
   /** Called whenever Postgres fails a statement for want of disk. */
   readonly onDiskFull?: () => void;

@@ -1,7 +1,7 @@
 /** Long reads that see one moment of the database, while writers go on. */
 
 import { sql, type DatabasePool, type QuerySqlToken } from 'slonik';
-import { openClient, type ConnectionSpec, type Transaction } from './pool.js';
+import { openClient, withSessionOn, type ConnectionSpec, type Transaction } from './pool.js';
 
 const BEGIN = sql.unsafe`set transaction isolation level repeatable read, read only`;
 
@@ -37,9 +37,9 @@ export async function* streamRows(spec: ConnectionSpec, query: QuerySqlToken): A
   };
   try {
     await client.query(`begin; ${BEGIN.sql}; ${WHOLE_TABLES.sql}`);
-    // slonik spells a placeholder its own way until it runs the query.
-    const text = query.sql.replaceAll('$slonik_', '$');
-    await client.query(`declare rows no scroll cursor for ${text}`, [...query.values]);
+    await withSessionOn(client, (session) =>
+      session.query(sql.unsafe`declare rows no scroll cursor for ${query}`),
+    );
     let ahead = fetch();
     for (let { rows } = await ahead; rows.length > 0; { rows } = await ahead) {
       ahead = fetch();

@@ -6,10 +6,15 @@ import { template, type Write } from './columns.js';
 import { dispatch } from './pipeline.js';
 import type { Session } from './pool.js';
 
-/** Runs statements that change different rows as one. None sees another's rows. */
-export async function writeTogether(session: Session, writes: readonly (Write | null)[]): Promise<void> {
+/** Runs statements that change different rows as one. None sees another's rows. `first` is a `select`, which runs before them. */
+export async function writeTogether(
+  session: Session,
+  writes: readonly (Write | null)[],
+  first?: FragmentSqlToken,
+): Promise<void> {
   if (writes.some((write) => write !== null))
-    await dispatch(session, sql.unsafe`${withWrites(writes)} select`);
+    await dispatch(session, sql.fragment`${withWrites(writes)} ${first ?? sql.fragment`select`}`);
+  else if (first) await dispatch(session, first);
 }
 
 /** A `with` clause that runs one or more writes beside the statement that follows it. */

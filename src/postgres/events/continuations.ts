@@ -2,7 +2,13 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { ParkedRow } from '../../core/batch/changes.js';
+import type { DueEvent } from '../../core/batch/items.js';
+import type { Cancellation } from '../../core/runner/effects.js';
+import type { Answer } from '../../rules/workflow.js';
 import type { Instant } from '../../values/calendar/day.js';
+import type { Json } from '../../values/json.js';
+import { table, type Bank } from '../bank.js';
 import {
   arrayOf,
   asTimestamp,
@@ -13,14 +19,6 @@ import {
   type Write,
 } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
-import type { Json } from '../../values/json.js';
-import type { Answer } from '../../rules/workflow.js';
-import { table, type Bank } from '../bank.js';
-import { cancels, ownerOf, type Cancellation, type Effects, type Parked } from '../../core/runner/effects.js';
-
-export interface ParkedRow extends Parked {
-  readonly status: 'pending' | 'waiting' | 'cancelled';
-}
 
 export const PARKED_COLUMNS: Columns<ParkedRow> = {
   account: ['text', (row) => row.account],
@@ -31,19 +29,6 @@ export const PARKED_COLUMNS: Columns<ParkedRow> = {
   depth: ['int2', (row) => row.depth],
   status: ['text', (row) => row.status],
 };
-
-/** The continuations to store. One that a later intent cancelled is stored as cancelled. */
-export function parkedRows({ parked, cancellations }: Effects): ParkedRow[] {
-  const byAccount = new Map<string, Cancellation[]>();
-  for (const each of cancellations)
-    byAccount.set(each.account, [...(byAccount.get(each.account) ?? []), each]);
-  return parked.map((row, index) => {
-    const later = byAccount
-      .get(row.account)
-      ?.some((each) => index < each.parkedBefore && cancels(each, row.step, ownerOf(row)));
-    return { ...row, status: later ? 'cancelled' : row.at === null ? 'waiting' : 'pending' };
-  });
-}
 
 export function insertContinuations(bank: Bank, rows: readonly ParkedRow[]): Write | null {
   if (rows.length === 0) return null;
@@ -109,7 +94,7 @@ async function cancelForProducts(
     select unnest(${table(bank, 'cancel_continuations')}(${arrayOf('text', accounts)}, ${arrayOf('text', steps)})) as root`);
 }
 
-const DueEvent = z.object({
+const DueRow = z.object({
   id: column.number,
   root_id: column.number,
   kind: z.enum(['continuation', 'setting', 'deadline', 'staff']),
@@ -123,9 +108,6 @@ const DueEvent = z.object({
   answer: z.custom<Answer | null>(),
 });
 
-/** A pending event that the sequence runs: a continuation, or a setting for one account. */
-export type DueEvent = z.infer<typeof DueEvent>;
-
 /** In the order that they run, leaving out blocked accounts. Root ids are given out by one writer. */
 export function readDueEvents(
   session: Session,
@@ -133,7 +115,7 @@ export function readDueEvents(
   by: Instant,
   limit: number,
 ): Promise<readonly DueEvent[]> {
-  return session.any(sql.type(DueEvent)`
+  return session.any(sql.type(DueRow)`
     select id, root_id, kind, at, ordinal, account, step, data, depth, workflow, answer
     from ${table(bank, 'events')} e
     where ${isRunnable(bank)} and at <= ${asTimestamp(by)}

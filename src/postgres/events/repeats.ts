@@ -1,17 +1,14 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
+import { repeated } from '../../core/runner/draft.js';
+import { MESSAGE, type UsedStep } from '../../core/runner/effects.js';
+import type { Fault } from '../../core/runner/fault.js';
+import { table, type Bank } from '../bank.js';
 import { column, selectRows } from '../driver/columns.js';
 import { refusingKey } from '../driver/errors.js';
 import type { Session } from '../driver/pool.js';
-import { table, type Bank } from '../bank.js';
-import { repeated } from '../../core/runner/draft.js';
-import type { Effects, Occasion } from '../../core/runner/effects.js';
-import type { Fault } from '../../core/runner/fault.js';
 
 const STEP_KEYS = new Set(['postings_effect', 'events_continuation', 'outbox_effect', 'gates_of_cause']);
-
-/** In place of an account's id, which is never zero. */
-const MESSAGE = 0;
 
 export interface Repeat {
   /** The event whose rules used a step again. */
@@ -23,22 +20,6 @@ export interface Repeat {
 /** Whether the database refused a write because a rule used a step twice under one cause. */
 export function isRepeatedStep(error: unknown): boolean {
   return STEP_KEYS.has(refusingKey(error) ?? '');
-}
-
-/** An effect, by what its key is made of. */
-export interface UsedStep {
-  readonly account: string;
-  readonly accountId: number | null;
-  readonly step: string;
-  readonly occasion: Occasion;
-}
-
-export function stepsOf(effects: Effects): UsedStep[] {
-  return [
-    ...effects.postings.map((each) => ({ ...each, account: each.account.name, accountId: each.account.id })),
-    ...effects.parked.map((each) => ({ ...each, accountId: null })),
-    ...effects.messages.map((each) => ({ ...each, accountId: MESSAGE })),
-  ];
 }
 
 /** After `isRepeatedStep`: those that some other event has taken, in the books or among these. */

@@ -2,36 +2,14 @@
 
 import { sql, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
-import { formatDay, type Day } from '../../values/calendar/day.js';
+import type { Root } from '../../core/batch/changes.js';
+import { dayRoot } from '../../core/sweep.js';
+import type { Day } from '../../values/calendar/day.js';
+import { table, type Bank } from '../bank.js';
 import { arrayOf, asTimestamp, column, insertRows, type Columns, type Write } from '../driver/columns.js';
 import { dispatch } from '../driver/pipeline.js';
 import type { Session } from '../driver/pool.js';
 import { withWrites } from '../driver/together.js';
-import type { Point } from '../../rules/parameters/history.js';
-import { table, type Bank } from '../bank.js';
-import { ordinalOf } from '../../core/order.js';
-
-export type EventStatus = 'pending' | 'waiting' | 'done' | 'cancelled';
-
-/** Who or what brought a root about. */
-export interface Origin {
-  readonly raisedBy: string;
-  /** The checker, where it came through a gate. */
-  readonly approvedBy?: string;
-  /** No two roots share one. */
-  readonly source: string | null;
-}
-
-export interface Root extends Point, Origin {
-  readonly id: number;
-  readonly kind: string;
-  readonly status: EventStatus;
-  readonly swept?: boolean;
-  readonly account?: string | null;
-  /** What else there is to say of it, as JSON text. */
-  readonly data?: string | null;
-  readonly workflow?: string | null;
-}
 
 const ROOT_COLUMNS: Columns<Root> = {
   id: ['int8', (root) => root.id],
@@ -83,11 +61,11 @@ export function raiseDay(
   day: Day,
   writes: readonly (Write | null)[],
 ): Promise<number> {
+  const { kind, at, ordinal, raisedBy, source } = dayRoot(bank.calendar, day);
   return session.oneFirst(sql.type(Id)`
     ${withWrites(writes)}
     insert into ${table(bank, 'events')} (id, root_id, kind, at, ordinal, status, swept, raised_by, source)
-    select id, id, 'day', ${asTimestamp(bank.calendar.startOf(day))}, ${ordinalOf('day')}, 'pending', true, 'clock',
-      ${`day:${formatDay(day)}`}
+    select id, id, ${kind}, ${asTimestamp(at)}, ${ordinal}, 'pending', true, ${raisedBy}, ${source}
     from nextval(${`${bank.schema}.events_id_seq`}) id
     returning id`);
 }
@@ -104,10 +82,18 @@ export function endEvents(bank: Bank, ids: readonly number[]): Write | null {
 
 export async function settleRoots(session: Session, bank: Bank, roots: readonly number[]): Promise<void> {
   if (roots.length === 0) return;
-  await dispatch(session, sql.unsafe`select ${table(bank, 'settle_roots')}(${arrayOf('int8', roots)})`);
+  await dispatch(session, sql.fragment`select ${table(bank, 'settle_roots')}(${arrayOf('int8', roots)})`);
 }
 
-/** Withdraws a root whose instant has not come. */
-export function cancelRoot(bank: Bank, id: number): Write {
-  return sql.fragment`update ${table(bank, 'events')} set status = 'cancelled', done_at = now() where id = ${id}`;
+/** Withdraws roots whose instants have not come. */
+export function cancelRoots(bank: Bank, ids: readonly number[]): Write | null {
+  if (ids.length === 0) return null;
+  return sql.fragment`
+    update ${table(bank, 'events')} set status = 'cancelled', done_at = now() where id = any (${arrayOf('int8', ids)})`;
+}
+
+export function findRootWithSource(session: Session, bank: Bank, source: string): Promise<number | null> {
+  return session.maybeOneFirst(
+    sql.type(Id)`select id from ${table(bank, 'events')} where source = ${source}`,
+  );
 }

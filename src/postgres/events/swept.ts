@@ -7,7 +7,7 @@ import { asTimestamp, column, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { table, type Bank } from '../bank.js';
 
-export const SweptEvent = z.object({
+export const SweptRow = z.object({
   id: column.number,
   root_id: column.number,
   kind: z.string(),
@@ -16,7 +16,7 @@ export const SweptEvent = z.object({
   held: z.boolean(),
 });
 
-export type SweptEvent = z.infer<typeof SweptEvent>;
+export type SweptRow = z.infer<typeof SweptRow>;
 
 /** Every pending one, to be narrowed with `and`. */
 export function selectSwept(bank: Bank): FragmentSqlToken {
@@ -25,9 +25,9 @@ export function selectSwept(bank: Bank): FragmentSqlToken {
 }
 
 /** Those pending by an instant, in order. */
-export function readSwept(session: Session, bank: Bank, by: Instant): Promise<readonly SweptEvent[]> {
+export function readSwept(session: Session, bank: Bank, by: Instant): Promise<readonly SweptRow[]> {
   return session.any(
-    sql.type(SweptEvent)`${selectSwept(bank)} and at <= ${asTimestamp(by)} order by at, ordinal`,
+    sql.type(SweptRow)`${selectSwept(bank)} and at <= ${asTimestamp(by)} order by at, ordinal`,
   );
 }
 

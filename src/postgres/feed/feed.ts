@@ -2,24 +2,21 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
+import {
+  ordinalOfRow,
+  type CommandRow,
+  type InstanceRow,
+  type OpeningRow,
+  type ScenarioRow,
+  type StagedRow,
+} from '../../core/blueprint.js';
+import type { Point } from '../../rules/parameters/history.js';
 import type { Instant } from '../../values/calendar/day.js';
-import { asTimestamp, insertRows, millisecondsOf, packed, unpack, type Write } from '../driver/columns.js';
+import { toJsonText, type Values } from '../../values/json.js';
+import { table, type Bank } from '../bank.js';
+import { asTimestamp, insertRows, millisecondsOf, packed, unpack } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { writeTogether } from '../driver/together.js';
-import type { Refusal } from '../../values/errors.js';
-import { toJsonText, type Values } from '../../values/json.js';
-import type { Point } from '../../rules/parameters/history.js';
-import { table, type Bank } from '../bank.js';
-import type { InstanceRow, OpeningRow, PaymentRow, PublicationRow } from '../../core/blueprint.js';
-import { AFTER_ITS_LINK, ordinalOf } from '../../core/order.js';
-
-export type FeedRow =
-  | ({ readonly kind: 'publication' } & PublicationRow)
-  | ({ readonly kind: 'opening' } & OpeningRow)
-  | ({ readonly kind: 'instance' } & InstanceRow)
-  | ({ readonly kind: 'payment' } & PaymentRow);
-
-export type StagedRow = FeedRow & Point;
 
 /** An opening's other fields, in the `details` column. */
 type OpeningFields = [
@@ -39,24 +36,18 @@ type OpeningFields = [
 export async function stage(
   session: Session,
   bank: Bank,
-  rows: readonly FeedRow[],
+  rows: readonly ScenarioRow[],
   firstSerial: number,
 ): Promise<void> {
   if (rows.length === 0) return;
   await writeTogether(session, [
     sql.fragment`insert into ${table(bank, 'feed')} ${insertRows(rows, {
       at: ['instant', (row) => row.at],
-      ordinal: [
-        'int8',
-        (row, index) => ordinalOf(row.kind, firstSerial + index + ('awaitsLink' in row ? AFTER_ITS_LINK : 0)),
-      ],
+      ordinal: ['int8', (row, index) => ordinalOfRow(row, firstSerial + index)],
       kind: ['text', (row) => row.kind],
       amount: ['int8', amountOf],
       generated: ['bool', (row) => 'generated' in row || 'topsUp' in row],
-      subject: [
-        'text',
-        (row) => (row.kind === 'payment' ? row.from : row.kind === 'publication' ? row.series : row.account),
-      ],
+      subject: ['text', subjectOf],
       payee: ['text', (row) => (row.kind === 'payment' ? row.to : null)],
       reference: ['text', (row) => (row.kind === 'payment' ? row.reference : null)],
       details: ['json', detailsOf],
@@ -64,13 +55,19 @@ export async function stage(
   ]);
 }
 
-function detailsOf(row: FeedRow): string | null {
+function subjectOf(row: ScenarioRow): string | null {
+  if (row.kind === 'payment') return row.from;
+  return row.kind === 'publication' ? row.series : row.kind === 'command' ? row.command : row.account;
+}
+
+function detailsOf(row: ScenarioRow): string | null {
+  if (row.kind === 'command') return JSON.stringify({ input: row.input, earlier: row.earlier });
   if (row.kind === 'instance') return JSON.stringify({ workflow: row.workflow, input: row.input });
   return row.kind === 'opening' ? openingText(row) : null;
 }
 
-function amountOf(row: FeedRow): bigint {
-  if (row.kind === 'instance') return 0n;
+function amountOf(row: ScenarioRow): bigint {
+  if (row.kind === 'instance' || row.kind === 'command') return 0n;
   return row.kind === 'payment' ? row.amount : row.kind === 'opening' ? row.balance : row.rate;
 }
 
@@ -116,6 +113,10 @@ export async function readFeed(
     const subject = subjects[index] ?? '';
     if (kind === 'publication') return { kind: 'publication', at, ordinal, series: subject, rate: amount };
     if (kind === 'opening') return { at, ordinal, ...openingOf(subject, amount, details[index] ?? '') };
+    if (kind === 'command') {
+      const given = JSON.parse(details[index] ?? '') as Pick<CommandRow, 'input' | 'earlier'>;
+      return { kind: 'command', at, ordinal, command: subject, ...given };
+    }
     if (kind === 'instance') {
       const instance = JSON.parse(details[index] ?? '') as Pick<InstanceRow, 'workflow' | 'input'>;
       return { kind: 'instance', at, ordinal, account: subject, ...instance };
@@ -143,26 +144,4 @@ function openingOf(
     own,
     topsUp,
   };
-}
-
-export interface RefusedRow {
-  readonly row: StagedRow;
-  readonly refusal: Refusal;
-}
-
-export function insertRefusals(bank: Bank, refused: readonly RefusedRow[]): Write | null {
-  if (refused.length === 0) return null;
-  return sql.fragment`insert into ${table(bank, 'refusals')} ${insertRows(refused, {
-    at: ['instant', ({ row }) => row.at],
-    ordinal: ['int8', ({ row }) => row.ordinal],
-    kind: ['text', ({ row }) => row.kind],
-    amount: ['int8', ({ row }) => amountOf(row)],
-    payer: ['text', ({ row }) => (row.kind === 'payment' ? row.from : null)],
-    payee: [
-      'text',
-      ({ row }) => (row.kind === 'payment' ? row.to : row.kind === 'publication' ? null : row.account),
-    ],
-    reason: ['text', ({ refusal }) => refusal.code],
-    detail: ['text', ({ refusal }) => refusal.message],
-  })}`;
 }

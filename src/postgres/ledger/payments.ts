@@ -1,21 +1,12 @@
-import { sql } from 'slonik';
-import { insertRows, selectRows, type Write } from '../driver/columns.js';
-import type { Amount } from '../../values/money/amount.js';
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import type { Payment } from '../../core/batch/changes.js';
+import type { PastPayment } from '../../core/store.js';
+import type { Basis } from '../../rules/intents.js';
+import { idOfAccount } from '../accounts/read.js';
 import { table, type Bank } from '../bank.js';
-import { ordinalOf } from '../../core/order.js';
-import type { Account } from '../../core/runner/account.js';
-import type { FailedPayment } from '../../core/runner/effects.js';
-
-export interface Payment {
-  /** Its root, whose id is also the payment's. */
-  readonly cause: number;
-  readonly payer: Account | null;
-  readonly payee: Account | null;
-  readonly amount: Amount;
-  readonly reference: string | null;
-  readonly deferred: boolean;
-  readonly reverses: number | null;
-}
+import { column, insertRows, type Write } from '../driver/columns.js';
+import type { Session } from '../driver/pool.js';
 
 export function insertPayments(bank: Bank, payments: readonly Payment[]): Write | null {
   if (payments.length === 0) return null;
@@ -30,22 +21,39 @@ export function insertPayments(bank: Bank, payments: readonly Payment[]): Write 
   })}`;
 }
 
-/** Each becomes a refusal, with the sides and the amount that the payment was accepted with. */
-export function insertFailures(bank: Bank, failures: readonly FailedPayment[]): Write | null {
-  if (failures.length === 0) return null;
-  const rows = selectRows(failures, {
-    payment_id: ['int8', ({ payment }) => payment],
-    payer: ['text', ({ payer }) => payer.name],
-    at: ['instant', ({ at }) => at],
-    ordinal: ['int8', ({ payment }) => ordinalOf('continuation', payment)],
-    reason: ['text', ({ code }) => code],
-    detail: ['text', ({ detail }) => detail],
-  });
-  return sql.fragment`
-    insert into ${table(bank, 'refusals')} (payment_id, payer, at, ordinal, reason, detail, kind, amount, payee)
-    select payment_id, payer, at, ordinal, reason, detail, 'payment', amount,
-      (select name from ${table(bank, 'accounts')} where id = payee_id)
-    from (${rows}) failed,
-      lateral (select * from ${table(bank, 'payments')} where cause_id = payment_id and deferred offset 0) p
-    on conflict do nothing`;
+const Past = z.object({
+  at: column.instant,
+  payer: z.string().nullable(),
+  payee: z.string().nullable(),
+  amount: z.bigint(),
+  reference: z.string().nullable(),
+  reversible: z.boolean(),
+  reversedBy: column.number.nullable(),
+  notedByPayer: z.custom<Basis>().nullable(),
+  notedByPayee: z.custom<Basis>().nullable(),
+});
+
+export function readPastPayment(session: Session, bank: Bank, id: number): Promise<PastPayment | null> {
+  const [payments, accounts] = [table(bank, 'payments'), table(bank, 'accounts')];
+  const notedBy = (account: FragmentSqlToken): FragmentSqlToken => sql.fragment`(
+    select basis from ${table(bank, 'postings')} where cause_id = p.cause_id and account_id = ${account} and step = 'payment')`;
+  return session.maybeOne(sql.type(Past)`
+    select (select name from ${accounts} where id = p.payer_id) as payer,
+      (select name from ${accounts} where id = p.payee_id) as payee,
+      (select at from ${table(bank, 'events')} where id = p.cause_id) as at,
+      amount, reference, not deferred and reverses is null as reversible,
+      (select cause_id from ${payments} where reverses = p.cause_id) as "reversedBy",
+      ${notedBy(sql.fragment`p.payer_id`)} as "notedByPayer", ${notedBy(sql.fragment`p.payee_id`)} as "notedByPayee"
+    from ${payments} p where cause_id = ${id}`);
+}
+
+export function readDeferredPayments(
+  session: Session,
+  bank: Bank,
+  payer: string,
+): Promise<readonly number[]> {
+  return session.anyFirst(sql.type(z.object({ id: column.number }))`
+    select cause_id as id from ${table(bank, 'payments')}
+    where deferred and payer_id = ${idOfAccount(bank, payer)}
+      and (select status from ${table(bank, 'events')} where id = cause_id) = 'waiting'`);
 }

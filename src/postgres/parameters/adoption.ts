@@ -2,15 +2,17 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { arrayOf, asTimestamp, column, selectRows } from '../driver/columns.js';
-import type { Session } from '../driver/pool.js';
-import { writeTogether } from '../driver/together.js';
+import type { Root } from '../../core/batch/changes.js';
+import { ordinalOf, ordinalOfRoot } from '../../core/order.js';
 import type { Point } from '../../rules/parameters/history.js';
 import { markHasSettings } from '../accounts/write.js';
 import { table, type Bank } from '../bank.js';
-import { lockBank, readClock, updateClock, type Clock } from '../clock/clock.js';
-import { ordinalOf, ordinalOfRoot } from '../../core/order.js';
-import { insertRoots, takeEventIds, type Root } from '../events/roots.js';
+import { readClock, updateClock, type Clock } from '../clock/clock.js';
+import { lockBank } from '../clock/version.js';
+import { arrayOf, asTimestamp, column, selectRows } from '../driver/columns.js';
+import type { Session } from '../driver/pool.js';
+import { writeTogether } from '../driver/together.js';
+import { insertRoots, takeEventIds } from '../events/roots.js';
 import { readSwept } from '../events/swept.js';
 import { wakeCoordinators } from '../jobs.js';
 import { isAppliedBefore } from '../sweep/sweep.js';

@@ -2,16 +2,13 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Instant } from '../../values/calendar/day.js';
-import { arrayOf, insertRows, millisecondsOf, type Write } from '../driver/columns.js';
-import type { Session } from '../driver/pool.js';
-import type { KeyChange, Publication, Setting } from '../../rules/parameters/history.js';
+import type { DecidedSetting } from '../../core/batch/changes.js';
+import type { PastSetting } from '../../core/store.js';
+import type { UndatedSetting } from '../../rules/parameters/definitions.js';
+import type { KeyChange, Publication } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank.js';
-
-export interface DecidedSetting extends Setting {
-  readonly decidedAt: Instant;
-  readonly decidedBy: string;
-}
+import { arrayOf, column, insertRows, millisecondsOf, type Write } from '../driver/columns.js';
+import type { Session } from '../driver/pool.js';
 
 export function insertSettings(bank: Bank, settings: readonly DecidedSetting[]): Write | null {
   if (settings.length === 0) return null;
@@ -58,4 +55,14 @@ export async function readOwnSettings(
     from unnest(${arrayOf('text', names)}) name
     where (select true from ${table(bank, 'settings_standing')} where scope = 'account' and subject = name limit 1)`);
   return new Map(rows.map(({ name, settings }) => [name, settings]));
+}
+
+const Past = z.object({ at: column.instant, isWithdrawn: z.boolean(), values: z.custom<UndatedSetting[]>() });
+
+export function readPastSetting(session: Session, bank: Bank, id: number): Promise<PastSetting | null> {
+  return session.maybeOne(sql.type(Past)`
+    select at, status = 'cancelled' as "isWithdrawn", (
+      select coalesce(json_agg(s), '[]')
+      from (select scope, subject, key, value from ${table(bank, 'settings')} where cause_id = e.id) s) as values
+    from ${table(bank, 'events')} e where id = ${id} and kind = 'setting'`);
 }

@@ -7,13 +7,13 @@ import type pg from 'pg';
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { addMonths, formatDay, type Day } from '../../values/calendar/day.js';
+import { Refusal } from '../../values/errors.js';
+import { shownDay } from '../../values/shown.js';
+import { positionFacts, summed } from '../audit/digest.js';
+import { table, type Bank } from '../bank.js';
 import { asDate, column } from '../driver/columns.js';
 import { LOCKS } from '../driver/locks.js';
 import { openClient } from '../driver/pool.js';
-import { Refusal } from '../../values/errors.js';
-import { positionFacts, summed } from '../audit/digest.js';
-import { table, type Bank } from '../bank.js';
-import { shownDay } from '../reads/shown.js';
 import { keptFrom, readPrunedBefore } from './kept.js';
 
 const Partition = z.object({

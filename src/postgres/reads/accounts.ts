@@ -3,13 +3,13 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatDay } from '../../values/calendar/day.js';
-import { column } from '../driver/columns.js';
 import { formatAccrual } from '../../values/money/accrual.js';
 import { formatAmount } from '../../values/money/amount.js';
+import { shown, shownDay } from '../../values/shown.js';
 import { table, type Bank } from '../bank.js';
+import { column } from '../driver/columns.js';
 import { firstKeptDay } from '../pruning/kept.js';
 import { pageOf, type Page, type Paging } from './page.js';
-import { shown, shownDay } from './shown.js';
 
 export const AccountView = z
   .object({

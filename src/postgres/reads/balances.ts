@@ -1,18 +1,17 @@
 /** The rows of `export balances`: each account as it stands, with what its rules say of its terms. */
 
 import { sql, type FragmentSqlToken } from 'slonik';
-import { millisecondsOf } from '../driver/columns.js';
-import type { TextRow } from '../driver/snapshot.js';
-import type { KeyChange } from '../../rules/parameters/history.js';
-import { ownHistory } from '../accounts/read.js';
-import { table, type Bank } from '../bank.js';
-import { readPresent } from '../parameters/rulebook.js';
-import { ownSettingsOf } from '../parameters/store.js';
-import { emptyAccount } from '../../core/runner/account.js';
+import { emptyAccount, ownHistory } from '../../core/runner/account.js';
 import { Fault } from '../../core/runner/fault.js';
 import { particularsOf } from '../../core/runner/particulars.js';
+import type { KeyChange } from '../../rules/parameters/history.js';
+import { shownDay } from '../../values/shown.js';
+import { table, type Bank } from '../bank.js';
+import { millisecondsOf } from '../driver/columns.js';
+import type { TextRow } from '../driver/snapshot.js';
+import { readPresent } from '../parameters/rulebook.js';
+import { ownSettingsOf } from '../parameters/store.js';
 import { accountsAsTheyStand } from './accounts.js';
-import { shownDay } from './shown.js';
 
 type Row = [
   account: string,

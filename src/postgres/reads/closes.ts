@@ -3,11 +3,11 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatDay, type Day } from '../../values/calendar/day.js';
-import { asDate, column } from '../driver/columns.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { max } from '../../values/money/decimal.js';
+import { shownInterest } from '../../values/shown.js';
 import { table, type Bank } from '../bank.js';
-import { shownInterest } from './shown.js';
+import { asDate, column } from '../driver/columns.js';
 
 type Figures<Name extends string> = { readonly product: string } & Readonly<Record<Name, string>>;
 

@@ -2,15 +2,15 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { column } from '../driver/columns.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
+import { shown, shownInstant } from '../../values/shown.js';
 import { Approval, approvalOf } from '../approvals/approval.js';
 import { table, type Bank } from '../bank.js';
+import { column } from '../driver/columns.js';
 import { pageOf, type Page, type Paging } from './page.js';
 import { PaymentView, readPayment } from './payments.js';
 import { PostingView, readPostings } from './postings.js';
-import { shown, shownInstant } from './shown.js';
 
 /** How many of a cascade's postings, continuations and settings are listed. The totals count them all. */
 const LISTED = 100;

@@ -2,11 +2,11 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { column, millisecondsOf } from '../driver/columns.js';
+import { shown } from '../../values/shown.js';
 import { table, type Bank } from '../bank.js';
+import { column, millisecondsOf } from '../driver/columns.js';
 import { AnswerView, EventView } from './events.js';
 import { pageOf, type Page, type Paging } from './page.js';
-import { shown } from './shown.js';
 
 const StepView = z.object({
   id: shown.id,

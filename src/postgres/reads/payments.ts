@@ -3,12 +3,12 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatInstant } from '../../values/calendar/day.js';
+import { formatAmount } from '../../values/money/amount.js';
+import { shown } from '../../values/shown.js';
+import { table, type Bank } from '../bank.js';
 import { arrayOf, column } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
-import { formatAmount } from '../../values/money/amount.js';
-import { table, type Bank } from '../bank.js';
 import { pageOf, type Page, type Paging } from './page.js';
-import { shown } from './shown.js';
 
 export const PaymentView = z
   .object({

@@ -5,12 +5,12 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { arrayOf, column } from '../driver/columns.js';
-import { pause } from '../driver/listener.js';
 import { Refusal } from '../../values/errors.js';
 import { table, type Bank } from '../bank.js';
+import { noticeMove } from '../clock/version.js';
+import { arrayOf, column } from '../driver/columns.js';
+import { pause } from '../driver/listener.js';
 import { lastPostingId } from '../ledger/postings.js';
-import { noticeMove } from '../restores.js';
 import type { Paging } from './page.js';
 import { PostingView, readPostings } from './postings.js';
 

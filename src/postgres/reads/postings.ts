@@ -3,10 +3,10 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatDay, formatInstant } from '../../values/calendar/day.js';
-import { column } from '../driver/columns.js';
 import { formatAmount } from '../../values/money/amount.js';
+import { shown } from '../../values/shown.js';
 import { table, type Bank } from '../bank.js';
-import { shown } from './shown.js';
+import { column } from '../driver/columns.js';
 
 export const PostingView = z
   .object({

@@ -1,14 +1,15 @@
 /** Products, with their rates now and as the decisions already made will move them. */
 
 import { z } from 'zod';
-import { formatInstant, type Instant } from '../../values/calendar/day.js';
-import { formatRate } from '../../values/money/rate.js';
-import { reasonOf } from '../../values/errors.js';
+import type { RecordedRulebook } from '../../core/bank.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Link } from '../../rules/parameters/parameters.js';
+import { formatInstant, type Instant } from '../../values/calendar/day.js';
+import { reasonOf } from '../../values/errors.js';
+import { formatRate } from '../../values/money/rate.js';
+import { shown, shownInstant } from '../../values/shown.js';
 import type { Bank } from '../bank.js';
-import { readPresent, type StoredRulebook } from '../parameters/rulebook.js';
-import { shown, shownInstant } from './shown.js';
+import { readPresent } from '../parameters/rulebook.js';
 
 export const RATE_KEY = /(^|_)rate$/;
 
@@ -73,7 +74,7 @@ export async function readProducts(bank: Bank): Promise<ProductView[]> {
 }
 
 /** Every instant at which a rate may yet move: a change that is decided, or the end of a lag behind one. */
-function movesAhead(rulebook: StoredRulebook, now: Instant): Instant[] {
+function movesAhead(rulebook: RecordedRulebook, now: Instant): Instant[] {
   const { settings, sourceChanges, parameters, calendar } = rulebook;
   const lagEnds = parameters.lagDays().flatMap((days) => {
     const since = calendar.addDays(now, -days - 1);
@@ -84,7 +85,7 @@ function movesAhead(rulebook: StoredRulebook, now: Instant): Instant[] {
 }
 
 function outlook(
-  rulebook: StoredRulebook,
+  rulebook: RecordedRulebook,
   product: string,
   now: Instant,
   ahead: readonly Instant[],
@@ -105,7 +106,7 @@ function outlook(
   }
 }
 
-function ratesAt({ parameters }: StoredRulebook, product: string, at: Instant): RateView[] {
+function ratesAt({ parameters }: RecordedRulebook, product: string, at: Instant): RateView[] {
   const point = endOf(at);
   const rules = parameters.rulesOf(product, point, null) ?? '';
   return Object.entries(parameters.productTerms(product, point)).flatMap(([key, value]) => {

@@ -1,7 +1,7 @@
 /** Reports as plain rows, for a CSV file or a workbook. */
 
+import { IncomeFigures, type Income } from '../../core/ledger/income.js';
 import type { Cell, Sheet } from './exports.js';
-import { IncomeFigures, type Income } from './income.js';
 import type { TrialBalance } from './trial-balance.js';
 
 /** No product's name can start with a bracket. */

@@ -2,10 +2,10 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { column } from '../driver/columns.js';
+import { shown } from '../../values/shown.js';
 import { table, type Bank } from '../bank.js';
+import { column } from '../driver/columns.js';
 import { pageOf, type Page, type Paging } from './page.js';
-import { shown } from './shown.js';
 
 export const SettingView = z.object({
   cause_id: shown.id.nullable(),

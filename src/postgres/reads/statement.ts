@@ -3,13 +3,13 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatDay, type Day } from '../../values/calendar/day.js';
-import { asDate, column } from '../driver/columns.js';
-import { formatAmount } from '../../values/money/amount.js';
 import { InvalidInput } from '../../values/errors.js';
+import { formatAmount } from '../../values/money/amount.js';
+import { shown } from '../../values/shown.js';
 import { table, type Bank } from '../bank.js';
+import { asDate, column } from '../driver/columns.js';
 import { pageOf, type Paging } from './page.js';
 import { PostingView, readPostings } from './postings.js';
-import { shown } from './shown.js';
 
 export const Statement = z
   .object({

@@ -3,22 +3,22 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatDay, formatInstant } from '../../values/calendar/day.js';
-import { asTimestamp, column } from '../driver/columns.js';
-import { isTransient, isUnreachable } from '../driver/errors.js';
-import type { Session } from '../driver/pool.js';
-import { inSnapshot } from '../driver/snapshot.js';
+import { shown, shownDay, shownInstant } from '../../values/shown.js';
 import { readBlocks, type BlockedAccount } from '../accounts/blocks.js';
 import { readGateWarnings } from '../approvals/warnings.js';
 import { table, type Bank } from '../bank.js';
 import { countForDay, isAtRest, readOwed, type Owed } from '../clock/owed.js';
 import { planTick } from '../clock/tick.js';
 import { readTimeline, type Timeline } from '../clock/timeline.js';
-import { readAlarmWarnings } from './alarm-warnings.js';
+import { asTimestamp, column } from '../driver/columns.js';
+import { isTransient, isUnreachable } from '../driver/errors.js';
+import type { Session } from '../driver/pool.js';
+import { inSnapshot } from '../driver/snapshot.js';
 import { readCollectionWarnings } from '../parameters/collection.js';
 import { readRestoreWarnings } from '../restores.js';
+import { readAlarmWarnings } from './alarm-warnings.js';
 import { diagnose, lockWarning, WaitingOn, Warning } from './diagnosis.js';
 import { readProcesses } from './processes.js';
-import { shown, shownDay, shownInstant } from './shown.js';
 
 const BLOCKS_LISTED = 20;
 

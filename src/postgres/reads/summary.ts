@@ -2,11 +2,11 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { formatDay, formatInstant } from '../../values/calendar/day.js';
-import { asDate, asTimestamp, column } from '../driver/columns.js';
-import { table, type Bank } from '../bank.js';
 import { ordinalOf } from '../../core/order.js';
-import { shownInterest } from './shown.js';
+import { formatDay, formatInstant } from '../../values/calendar/day.js';
+import { shownInterest } from '../../values/shown.js';
+import { table, type Bank } from '../bank.js';
+import { asDate, asTimestamp, column } from '../driver/columns.js';
 
 const Totals = z.object({
   now: column.instant,

@@ -2,15 +2,15 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import { LEDGER } from '../../core/runner/effects.js';
 import { formatDay, type Day } from '../../values/calendar/day.js';
-import { asDate, column } from '../driver/columns.js';
+import { InvalidInput } from '../../values/errors.js';
 import { roundAccrual, type Accrual } from '../../values/money/accrual.js';
 import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { max } from '../../values/money/decimal.js';
-import { InvalidInput } from '../../values/errors.js';
+import { shown } from '../../values/shown.js';
 import { table, type Bank } from '../bank.js';
-import { LEDGER } from '../../core/runner/effects.js';
-import { shown } from './shown.js';
+import { asDate, column } from '../driver/columns.js';
 
 const Sides = z.object({ debit: shown.amount, credit: shown.amount });
 

@@ -1,10 +1,10 @@
 /** Hands what a sweep has decided to the procedure `commit_accounts`, in one round trip. */
 
 import { sql } from 'slonik';
+import { table } from '../bank.js';
+import { assertUnmoved } from '../clock/version.js';
 import { asDate, asTimestamp, commas } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
-import { table } from '../bank.js';
-import { assertUnmoved } from '../restores.js';
 import type { Lines } from './lines.js';
 import type { Sweep } from './sweep.js';
 

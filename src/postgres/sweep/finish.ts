@@ -3,20 +3,21 @@
 import { setTimeout } from 'node:timers/promises';
 import { sql } from 'slonik';
 import { z } from 'zod';
+import { lagEnds } from '../../core/lags.js';
+import { closeDay } from '../../core/ledger/close.js';
 import type { Day } from '../../values/calendar/day.js';
+import { table, type Bank } from '../bank.js';
+import { readClock } from '../clock/clock.js';
+import { lockBank } from '../clock/version.js';
 import type { Write } from '../driver/columns.js';
 import { LOCKS } from '../driver/locks.js';
-import { dispatch } from '../driver/pipeline.js';
+import { dispatch, pipelined } from '../driver/pipeline.js';
 import type { Transaction } from '../driver/pool.js';
-import { preparing } from '../driver/prepared.js';
 import { writeTogether } from '../driver/together.js';
-import { endOf } from '../../rules/parameters/history.js';
-import { table, type Bank } from '../bank.js';
-import { lockBank, readClock } from '../clock/clock.js';
 import { scheduleLags } from '../events/lags.js';
 import { endEvents, settleRoots } from '../events/roots.js';
 import { holdEvent, readSwept } from '../events/swept.js';
-import { closeDay, sumDay, tallyDay, type Sums } from '../ledger/close.js';
+import { closeWrites, sumDay, tallyDay, type Sums } from '../ledger/close.js';
 import type { Sweep } from './sweep.js';
 
 /** How long the transaction may idle before it sums for itself. Postgres would end it after ten seconds. */
@@ -29,12 +30,9 @@ const SUMS_PATIENCE_MS = 4000;
  */
 export function finishSweep(sweep: Sweep): Promise<boolean> {
   const { bank, event } = sweep;
-  return bank.database.pipelines.transaction(async (plain) => {
-    const transaction = preparing(plain);
+  return pipelined(bank.database.pool, async (transaction) => {
     // The planner takes a new day for one row, and would sort the whole book to sum it by product.
-    const lock = sql.unsafe`
-      select pg_advisory_xact_lock(${LOCKS.finishing}, ${bank.id}), set_config('enable_sort', 'off', true),
-        set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)`;
+    const lock = sql.fragment`select pg_advisory_xact_lock(${LOCKS.finishing}, ${bank.id}), set_config('enable_sort', 'off', true)`;
     await dispatch(transaction, lock);
     const pending = await readSwept(transaction, bank, event.at);
     if (!pending.some(({ id }) => id === event.id)) return false;
@@ -69,8 +67,10 @@ async function closeIfProjected(
   if (day < bank.start) return true;
   const early = await Promise.race([summing, setTimeout(SUMS_PATIENCE_MS, null, { ref: false })]);
   const sums = early ?? (await sumDay(transaction, bank, day));
-  const cashRate = rulebook.parameters.treasuryRate(endOf(occasion.at - 1));
-  await closeDay(transaction, bank, { day, cause, tally, sums, cashRate });
+  await writeTogether(
+    transaction,
+    closeWrites(bank, cause, closeDay(rulebook, day, tally.before, { ...sums, ...tally })),
+  );
   return true;
 }
 
@@ -105,8 +105,9 @@ function readOwing(transaction: Transaction, sweep: Sweep): Promise<'none' | 'bl
 
 async function lagsAfter(
   transaction: Transaction,
-  { kind, bank, rulebook, event }: Sweep,
+  { kind, bank, rulebook, occasion }: Sweep,
 ): Promise<Write | null> {
   if (kind === 'pass') return null;
-  return scheduleLags(bank, rulebook, (await readClock(transaction, bank)).own_lags, event);
+  const { own_lags } = await readClock(transaction, bank);
+  return scheduleLags(bank, occasion, lagEnds(rulebook, own_lags, occasion.at));
 }

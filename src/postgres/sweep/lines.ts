@@ -4,12 +4,13 @@
  */
 
 import type { ValueExpression } from 'slonik';
-import { ColumnArrays, type Columns } from '../driver/columns.js';
-import { POSITION_COLUMNS } from '../accounts/write.js';
-import { PARKED_COLUMNS, parkedRows } from '../events/continuations.js';
-import { POSTING_COLUMNS } from '../ledger/postings.js';
+import { parkedRows } from '../../core/batch/changes.js';
 import type { Account } from '../../core/runner/account.js';
 import type { Cancellation, Effects } from '../../core/runner/effects.js';
+import { POSITION_COLUMNS } from '../accounts/write.js';
+import { ColumnArrays, type Columns } from '../driver/columns.js';
+import { PARKED_COLUMNS } from '../events/continuations.js';
+import { POSTING_COLUMNS } from '../ledger/postings.js';
 
 /** What a cascade stores beside the position. */
 export interface Applied {

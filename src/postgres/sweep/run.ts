@@ -1,14 +1,14 @@
 /** The jobs of a swept event. Each reads what is left to do from the record, so any may be repeated. */
 
 import { sql } from 'slonik';
-import { column } from '../driver/columns.js';
 import type { AccountRange } from '../accounts/read.js';
 import { table, type Bank } from '../bank.js';
 import { BOUNDS, learnToday, Today } from '../clock/day-starts.js';
-import { selectSwept, SweptEvent } from '../events/swept.js';
+import { noticeMove } from '../clock/version.js';
+import { column } from '../driver/columns.js';
+import { selectSwept, SweptRow } from '../events/swept.js';
 import { sendWork, type Work } from '../jobs.js';
 import { readRulebook } from '../parameters/rulebook.js';
-import { noticeMove } from '../restores.js';
 import { finishSweep } from './finish.js';
 import { giveWay } from './give-way.js';
 import { countRangesLeft, unfinishedRanges } from './ranges.js';
@@ -45,7 +45,7 @@ export async function runShardJob(
   return false;
 }
 
-const Due = SweptEvent.extend({ revision: column.number, skipped: column.number, ...Today.shape });
+const Due = SweptRow.extend({ revision: column.number, skipped: column.number, ...Today.shape });
 
 /** The event's sweep, if it is pending, due, and has no earlier one still under way. */
 export async function readSweep(bank: Bank, eventId: number): Promise<Sweep | undefined> {

@@ -1,13 +1,17 @@
 /** Runs a sweep for some accounts: read them, ask their rules, and commit each with its fact first. */
 
-import type { Session } from '../driver/pool.js';
+import type { Block } from '../../core/batch/changes.js';
+import { positionChanged } from '../../core/runner/account.js';
+import { stepsOf, type Effects, type UsedStep } from '../../core/runner/effects.js';
+import { sweepRunner } from '../../core/sweep.js';
 import { underOneTimer } from '../../rules/guard.js';
-import { recordBlocks, type Block } from '../accounts/blocks.js';
+import { recordBlocks } from '../accounts/blocks.js';
 import { readAccounts, type AccountRange, type Selection, type StoredAccount } from '../accounts/read.js';
-import { isPositionTaken, positionChanged } from '../accounts/write.js';
-import { findRepeats, isRepeatedStep, stepsOf, type UsedStep } from '../events/repeats.js';
-import type { Effects } from '../../core/runner/effects.js';
-import { Runner } from '../../core/runner/runner.js';
+import { isPositionTaken } from '../accounts/write.js';
+import type { Bank } from '../bank.js';
+import { lockBank } from '../clock/version.js';
+import type { Session } from '../driver/pool.js';
+import { findRepeats, isRepeatedStep } from '../events/repeats.js';
 import { commitAccounts, type Manner } from './commit.js';
 import { Lines, type Applied } from './lines.js';
 import type { Sweep } from './sweep.js';
@@ -28,7 +32,7 @@ export async function runShard(sweep: Sweep, range: AccountRange): Promise<void>
   for (;;) {
     try {
       const { lines, blocks } = await decide(session, sweep, range);
-      await recordBlocks(bank.database.pool, bank, blocks);
+      await blockAccounts(bank, blocks);
       await commitAccounts(session, sweep, lines, manner);
       // A cascade goes round again for any account that a payment changed under it.
       if (lines.accounts === 0 || sweep.kind === 'pass') return;
@@ -41,7 +45,7 @@ export async function runShard(sweep: Sweep, range: AccountRange): Promise<void>
       const decided = await decide(session, sweep, range);
       const blocks = await blocksForRepeats(session, sweep, decided);
       if (blocks.length === 0) throw error;
-      await recordBlocks(bank.database.pool, bank, blocks);
+      await blockAccounts(bank, blocks);
     }
   }
 }
@@ -65,7 +69,7 @@ export async function decide(session: Session, sweep: Sweep, selection: Selectio
 }
 
 function visitAll(sweep: Sweep, accounts: Iterable<StoredAccount>): Decided {
-  const runner = new Runner(sweep.rulebook, touchesAnother);
+  const runner = sweepRunner(sweep.rulebook);
   const { effects } = runner.draft;
   const empty = effects.mark();
   const [lines, steps, blocks] = [new Lines(), [] as UsedStep[], [] as Block[]];
@@ -94,6 +98,11 @@ function appliedOf(before: StoredAccount, after: StoredAccount, effects: Effects
   return { version: hasChanged ? after.version : null, rules: after.rules };
 }
 
-function touchesAnother(): never {
-  throw new Error('a sweep touches only its own account');
+/** A late shard may block an account that a process remembers, so this replaces the bank's version. */
+export async function blockAccounts(bank: Bank, blocks: readonly Block[]): Promise<void> {
+  if (blocks.length === 0) return;
+  await bank.database.pool.transaction(async (transaction) => {
+    await lockBank(transaction, bank);
+    await recordBlocks(transaction, bank, blocks);
+  });
 }

@@ -55,3 +55,7 @@ export function comparePoints(a: Point, b: Point): number {
 export function endOf(at: Instant): Point {
   return { at, ordinal: Number.MAX_SAFE_INTEGER };
 }
+
+export function earlier(a: Point | null, b: Point | null): Point | null {
+  return a && b ? (comparePoints(a, b) <= 0 ? a : b) : (a ?? b);
+}

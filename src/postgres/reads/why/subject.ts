@@ -2,13 +2,14 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Day } from '../../../values/calendar/day.js';
-import { column, millisecondsOf } from '../../driver/columns.js';
+import type { RecordedRulebook } from '../../../core/bank.js';
+import { ownHistory } from '../../../core/runner/account.js';
 import type { KeyChange, OwnHistory, Point } from '../../../rules/parameters/history.js';
 import type { Terms } from '../../../rules/product.js';
-import { ownHistory } from '../../accounts/read.js';
+import type { Day } from '../../../values/calendar/day.js';
 import { table, type Bank } from '../../bank.js';
-import { readRulebook, type StoredRulebook } from '../../parameters/rulebook.js';
+import { column, millisecondsOf } from '../../driver/columns.js';
+import { readRulebook } from '../../parameters/rulebook.js';
 import { ownSettingsOf } from '../../parameters/store.js';
 import { readPrunedBefore } from '../../pruning/kept.js';
 
@@ -25,7 +26,7 @@ const Row = z.object({
 
 export interface Subject extends Pick<z.infer<typeof Row>, 'id' | 'name' | 'product' | 'first_day'> {
   readonly bank: Bank;
-  readonly rulebook: StoredRulebook;
+  readonly rulebook: RecordedRulebook;
   readonly own: OwnHistory | null;
   readonly prunedBefore: Day | null;
   /** When it was opened, and when each continuation of its opening ran: the latest first. */

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { sql } from 'slonik';
+import { pipelined } from '#src/postgres/driver/pipeline.js';
 import { openPool } from '#src/postgres/driver/pool.js';
-import { preparing } from '#src/postgres/driver/prepared.js';
 import { Proxy } from '../../../../dist/scripts/chaos/rig/proxy.js';
 import { throwawayCluster } from '../../../support/database.js';
 
@@ -19,7 +19,7 @@ describe("the chaos run's proxy", () => {
     const hits = [];
     for (const run of [1, 2, 3]) {
       proxy.ambushes.add({ awaits: (_, text) => text.includes('as target'), spring: () => hits.push(run) });
-      await preparing(pool).query(sql.unsafe`select ${run}::int4 as target`);
+      await pipelined(pool, (each) => each.query(sql.unsafe`select ${run}::int4 as target`));
     }
     await pool.end();
     expect(hits).to.eql([1, 2, 3]);

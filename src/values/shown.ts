@@ -1,9 +1,9 @@
 /** How values look in what users read. */
 
 import { z } from 'zod';
-import { formatDay, formatInstant, type Day, type Instant } from '../../values/calendar/day.js';
-import { roundAccrual, type Accrual } from '../../values/money/accrual.js';
-import { formatAmount, type Currency } from '../../values/money/amount.js';
+import { formatDay, formatInstant, type Day, type Instant } from './calendar/day.js';
+import { roundAccrual, type Accrual } from './money/accrual.js';
+import { formatAmount, type Currency } from './money/amount.js';
 
 const decimal = z.string().regex(/^-?\d+(\.\d+)?$/);
 

@@ -1,26 +1,28 @@
 /** The sequence: work that can touch two accounts, run in order, in batches, by one writer for each bank. */
 
-import type { Transaction } from '../driver/pool.js';
-import { preparing } from '../driver/prepared.js';
+import type { DatabasePoolConnection } from 'slonik';
+import { Batch, BEFORE_ALL } from '../../core/batch/batch.js';
+import { isRow, runItems, type Item, type KnownFaults } from '../../core/batch/items.js';
+import { Effects, stepsOf } from '../../core/runner/effects.js';
+import { Fault } from '../../core/runner/fault.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { liftDueBlocks } from '../accounts/blocks.js';
 import type { Bank } from '../bank.js';
-import { lockBank } from '../clock/clock.js';
 import { isWithheld, outlookOf, readTimeline, sequenceMayRun } from '../clock/timeline.js';
-import { findRepeats, isRepeatedStep, stepsOf } from '../events/repeats.js';
+import { awaitLock } from '../clock/version.js';
+import { Conflict } from '../driver/errors.js';
+import { log } from '../driver/log.js';
+import { pipelinedOn } from '../driver/pipeline.js';
+import type { Transaction } from '../driver/pool.js';
+import { findRepeats, isRepeatedStep } from '../events/repeats.js';
 import { releaseHeld } from '../events/swept.js';
-import { insertRefusals, type RefusedRow } from '../feed/feed.js';
 import { sendWork, wakeCoordinators } from '../jobs.js';
-import type { Fault } from '../../core/runner/fault.js';
-import { Batch } from '../../core/batch/batch.js';
-import { isRow, prepareItems, readItems, runEvent, runRow, type Item } from '../../core/batch/items.js';
+import { prepareItems, readItems, readWaiting } from './due.js';
 import { longRun } from './long-run.js';
+import { StoredBatch } from './stored-batch.js';
 
 /** A live bank's payments wait for the batch in hand, so its batches are the shorter. */
 const BATCH_SIZES = { simulated: 20_000, wall: 1000 };
-
-/** How many items are decided while Postgres stores those before them. */
-const PART_SIZE = 1000;
 
 /** A batch that has been deciding for this long is stored, so that its progress shows and its lock is let go. */
 const LONGEST_BATCH_MS = 1500;
@@ -32,6 +34,12 @@ interface Progress {
   readonly ran: number;
   /** More may be due at once. */
   readonly more: boolean;
+}
+
+interface BatchOptions {
+  readonly size?: number;
+  /** A command is waiting for the bank to reach the present. */
+  readonly forCommand?: boolean;
 }
 
 /** The `sequence` job: runs batches until nothing more is due. True if it ran any, and none is left. */
@@ -55,42 +63,49 @@ function batchSizeOf(bank: Bank): number {
 }
 
 /** Retries the blocked accounts that are due it, then runs up to `size` due items, in one transaction. */
-export async function runBatch(bank: Bank, size = batchSizeOf(bank), forCommand = false): Promise<Progress> {
-  const { pool, pipelines } = bank.database;
+export function runBatch(bank: Bank, size?: number): Promise<Progress> {
+  return bank.database.pool.connect((connection) => runBatchOn(connection, bank, { size }));
+}
+
+export async function runBatchOn(
+  connection: DatabasePoolConnection,
+  bank: Bank,
+  { size = batchSizeOf(bank), forCommand = false }: BatchOptions,
+): Promise<Progress> {
   const knownFaults = new Map<number, Fault>();
   for (;;) {
-    let batch: Batch | undefined;
+    let effects: Effects | undefined;
     try {
-      // A web process's few pipelines are for payments.
-      return await (forCommand ? pool : pipelines).transaction((transaction) =>
-        decideAndStore(transaction, bank, { size, forCommand, knownFaults }, (begun) => (batch = begun)),
+      return await pipelinedOn(connection, (transaction) =>
+        decideAndStore(
+          transaction,
+          bank,
+          { size, forCommand, knownFaults },
+          (batch) => (effects = batch.changes.effects),
+        ),
       );
     } catch (error) {
+      if (error instanceof Conflict) continue;
       // Only the database knows every step that a root has used. Its refusal is turned into a fault.
-      const effects = isRepeatedStep(error) ? batch?.runner.draft.effects : undefined;
-      const repeats = effects ? await findRepeats(pool, bank, stepsOf(effects)) : [];
+      const repeats =
+        effects && isRepeatedStep(error) ? await findRepeats(connection, bank, stepsOf(effects)) : [];
       if (repeats.every(({ event }) => knownFaults.has(event))) throw error;
       for (const { event, fault } of repeats) knownFaults.set(event, fault);
     }
   }
 }
 
-interface Attempt {
-  readonly size: number;
-  readonly forCommand: boolean;
-  readonly knownFaults: ReadonlyMap<number, Fault>;
-}
-
 async function decideAndStore(
   transaction: Transaction,
   bank: Bank,
-  { size, forCommand, knownFaults }: Attempt,
+  { size, forCommand, knownFaults }: Required<BatchOptions> & { readonly knownFaults: KnownFaults },
   begun: (batch: Batch) => void,
 ): Promise<Progress> {
-  await lockBank(transaction, bank);
-  let timeline = await readTimeline(preparing(transaction), bank);
+  await awaitLock(transaction, bank);
+  let timeline = await readTimeline(transaction, bank);
   const lifted = timeline.retry_due && !forCommand ? await liftDueBlocks(transaction, bank, size) : [];
   if (lifted.length > 0) timeline = await readTimeline(transaction, bank);
+
   const outlook = outlookOf(bank, timeline, forCommand);
   const { horizon, feedRuns } = outlook;
   const heads = { event: timeline.event, feed: feedRuns ? timeline.feed : null };
@@ -107,53 +122,53 @@ async function decideAndStore(
   const start = first ?? (outlook.item?.at === timeline.now ? outlook.item : null);
   const from = start && start.at >= timeline.now ? start : endOf(timeline.now);
   const hasSweeps = timeline.swept !== null && timeline.swept.at <= horizon;
-  const batch = await Batch.begin(transaction, bank, {
+  const batch = await StoredBatch.begin(transaction, bank, {
     clock: timeline,
     from,
     horizon,
     hasSweeps,
-    frees: lifted.length > 0,
+    lifted,
   });
-  begun(batch);
-  if (timeline.blocked) await batch.turns.read(transaction, timeline.now);
-  const reachable = items.filter((item) => batch.reaches(item));
+  const { core, loader } = batch;
+  begun(core);
+  if (timeline.blocked && bank.clock === 'simulated')
+    for (const step of await readWaiting(transaction, bank, timeline.now)) core.waiting.add(step);
+
+  const reachable = items.filter((item) => core.reaches(item));
   await prepareItems(batch, reachable);
-  await batch.books.load(lifted.map(({ account }) => account));
+  await loader.loadAccounts(lifted.map(({ account }) => account));
   const rows = reachable.filter(isRow);
   const isFull = rows.length === BATCH_SIZES.simulated && bank.batchSize === undefined;
   const isLong = isFull && !timeline.pause && !forCommand;
   // No event came before these rows, but one may come before the next.
-  if (isLong && timeline.event) batch.stopAt(timeline.event);
-  const ran = await runItems(batch, isLong ? longRun(batch, rows, horizon) : [reachable], knownFaults);
-  if (lifted.some(({ account }) => !batch.books.blocks.has(account))) batch.writes.push(releaseHeld(bank));
-  await batch.store.flush(lifted);
+  if (isLong && timeline.event) core.stopAt(timeline.event);
+  const ran = await runStretches(batch, isLong ? longRun(batch, rows, horizon) : [reachable], knownFaults);
 
-  const more = ran < items.length || ran >= size || lifted.length === size || !batch.reaches(endOf(horizon));
+  const isAnyFreed = lifted.some(({ account }) => !loader.blocks.has(account));
+  await batch.store([isAnyFreed ? releaseHeld(bank) : null]);
+  for (const { to, refusal } of core.changes.refusals.filter(
+    ({ refusal }) => refusal.code === 'rules_failed',
+  ))
+    log.warn({ bank: bank.name, account: to, reason: refusal.message }, 'an opening was refused');
+
+  const more = ran < items.length || ran >= size || lifted.length === size || !core.reaches(endOf(horizon));
   if (!more && (forCommand || ran === 0)) await wakeCoordinators(transaction, bank);
   return { ran, more };
 }
 
 /** Runs items until one is out of the batch's reach, or it has run for long enough. Returns how many it ran. */
-async function runItems(
-  batch: Batch,
+async function runStretches(
+  batch: StoredBatch,
   stretches: Iterable<readonly Item[]> | AsyncIterable<readonly Item[]>,
-  knownFaults: ReadonlyMap<number, Fault>,
+  knownFaults: KnownFaults,
 ): Promise<number> {
-  const refused: RefusedRow[] = [];
   const deadline = performance.now() + LONGEST_BATCH_MS;
-  let ran = 0;
-  running: for await (const items of stretches) {
-    for (const item of items) {
-      if (!batch.reaches(item)) break running;
-      if (ran > 0 && ran % PART_SIZE === 0) {
-        if (performance.now() > deadline) break running;
-        await batch.store.sendAhead();
-      }
-      batch.now = Math.max(batch.now, item.at);
-      await (isRow(item) ? runRow(batch, item, refused) : runEvent(batch, item, knownFaults));
-      ran += 1;
-    }
+  const stopIfLate = (): void => void (performance.now() > deadline && batch.core.stopAt(BEFORE_ALL));
+  let total = 0;
+  for await (const items of stretches) {
+    const ran = await batch.decide(runItems(batch.core, items, knownFaults), stopIfLate);
+    total += ran;
+    if (ran < items.length) break;
   }
-  batch.writes.push(insertRefusals(batch.bank, refused));
-  return ran;
+  return total;
 }

@@ -3,12 +3,13 @@
  * is full goes on with the payments that follow, which it reads while Postgres stores those before them.
  */
 
-import type { Instant } from '../../values/calendar/day.js';
+import type { StagedRow } from '../../core/blueprint.js';
 import type { Point } from '../../rules/parameters/history.js';
+import type { Instant } from '../../values/calendar/day.js';
 import { takeEventIds } from '../events/roots.js';
-import { readFeed, type StagedRow } from '../feed/feed.js';
-import type { Batch } from '../../core/batch/batch.js';
-import { prepareItems } from '../../core/batch/items.js';
+import { readFeed } from '../feed/feed.js';
+import { prepareItems } from './due.js';
+import { StoredBatch } from './stored-batch.js';
 
 const STRETCH = 5000;
 
@@ -18,7 +19,7 @@ const MAX_ACCOUNTS = 20_000;
 
 /** The batch's first rows, which are ready to run, and then each stretch of payments after them, made ready. */
 export async function* longRun(
-  batch: Batch,
+  batch: StoredBatch,
   first: readonly StagedRow[],
   by: Instant,
 ): AsyncGenerator<readonly StagedRow[]> {
@@ -27,20 +28,23 @@ export async function* longRun(
     const last = rows.at(-1);
     const isFull = rows.length >= STRETCH;
     const goesOn =
-      isFull && last?.kind === 'payment' && stretches < MAX_STRETCHES && batch.books.size <= MAX_ACCOUNTS;
+      isFull &&
+      last?.kind === 'payment' &&
+      stretches < MAX_STRETCHES &&
+      batch.core.accounts.size <= MAX_ACCOUNTS;
     const reading = goesOn ? readAhead(batch, last, by) : null;
     yield rows;
     if (!reading) return;
     const [next, ids] = await reading;
-    const other = next.findIndex((row) => row.kind !== 'payment' || !batch.reaches(row));
+    const other = next.findIndex((row) => row.kind !== 'payment' || !batch.core.reaches(row));
     rows = other < 0 ? next : next.slice(0, other);
-    batch.addIds(ids);
+    batch.loader.eventIds.add(ids);
     await prepareItems(batch, rows);
   }
 }
 
 function readAhead(
-  { transaction, bank }: Batch,
+  { transaction, bank }: StoredBatch,
   after: Point,
   by: Instant,
 ): Promise<[StagedRow[], number[]]> {

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { recordBlocks } from '#src/postgres/accounts/blocks.js';
+import { blockAccounts } from '#src/postgres/sweep/shard.js';
 import { set } from '#src/rules/index.js';
 import { beginBank, command, rows } from '../support/bank.js';
 import { balanceOf, column, expectVerified } from '../support/facts.js';
@@ -14,7 +14,7 @@ const climber = custom({
   postPosting: ({ terms }) => [set('rate', String(terms.rate / 1_000_000n + 1n))],
 });
 
-describe('accounts carried from one payment to the next', () => {
+describe('accounts that a writer remembers from one batch to the next', () => {
   const place = useBanks({ plugins: [listener, climber] });
   let wall;
   let bank;
@@ -66,26 +66,19 @@ describe('accounts carried from one payment to the next', () => {
     expect((await Promise.all(payments))[1]).to.equal('insufficient_funds');
   });
 
-  it('keep nothing of a transaction that failed, even one that left no trace of holding the lock', async () => {
+  it('keep nothing of a transaction that failed', async () => {
     await rows(bank, `alter table bank.payments add check (reference <> 'poison')`);
     await failureOf(withdraw('70', bank, { reference: 'poison' }));
-    await rows(bank, `select setval('bank.holdings', last_value - 1) from bank.holdings`);
+
     await withdraw('100');
     await expectVerified(bank);
   });
 
-  it('give way when a restore has set the count of holdings back', async () => {
-    const [count] = await column(bank, 'select last_value from bank.holdings');
+  it('give way when a restore has set the bank back, and it has gone on from there', async () => {
+    const [version] = await column(bank, 'select version from bank.bank_version');
+    expect(await refusalOf(withdraw('100.01'))).to.equal('insufficient_funds');
+    await rows(bank, `update bank.bank_version set version = ${version}`);
     await withdraw('70', elsewhere);
-    await rows(bank, 'drop sequence bank.holdings');
-    await rows(bank, `create sequence bank.holdings start ${count + 1n}`);
-    expect(await refusalOf(withdraw('70'))).to.equal('insufficient_funds');
-  });
-
-  it('give way when a crash has ended the session and set the count back', async () => {
-    await withdraw('70', elsewhere);
-    await rows(bank, `select setval('bank.holdings', last_value - 1) from bank.holdings`);
-    await failureOf(bank.database.pipelines.transaction(() => expect.fail('this closes the connection')));
     expect(await refusalOf(withdraw('70'))).to.equal('insufficient_funds');
   });
 
@@ -99,8 +92,8 @@ describe('accounts carried from one payment to the next', () => {
     expect(await column(bank, steps)).to.eql(['payment', 'moved.1', 'payment']);
   });
 
-  it('give way to a block, which a late shard records without the lock', async () => {
-    await recordBlocks(bank.database.pool, bank, [{ account: 'saver', reason: 'it failed', cause: null }]);
+  it('give way to a block, which a late shard records', async () => {
+    await blockAccounts(bank, [{ account: 'saver', reason: 'it failed', cause: null }]);
     expect(await refusalOf(withdraw('1'))).to.equal('account_blocked');
   });
 

@@ -3,13 +3,12 @@
  * that fails does not undo any of it, so call these once the attempt has succeeded.
  */
 
-import type { Instant } from '../../values/calendar/day.js';
-import type { Content, NewMessage } from '../../gates/outbox/messages.js';
-import type { Closing, NewGate, Resolution } from '../../gates/store.js';
 import type { Point } from '../../rules/parameters/history.js';
-import type { DueEvent } from '../../postgres/events/continuations.js';
+import type { Instant } from '../../values/calendar/day.js';
+import type { DueEvent } from '../batch/items.js';
 import { ordinalOf } from '../order.js';
 import type { Occasion } from '../runner/effects.js';
+import type { Closing, Content, NewGate, NewMessage, Resolution } from './terms.js';
 
 /** A gate has the key of the event that waits on it. */
 export interface GateKey {
@@ -76,7 +75,7 @@ interface BatchClock {
   stopAt(point: Point): void;
 }
 
-export class BatchGates {
+export class GateChanges {
   readonly opened: OpenedGate[] = [];
   /** The roots that they were opened under. */
   readonly roots = new Set<number>();
@@ -132,7 +131,7 @@ export class BatchGates {
     place.withdrawals.push(withdrawal);
     this.withdrawals.push(withdrawal);
     for (const gate of place.opened) {
-      if (reaches(withdrawal, gate.step)) gate.closed ??= { status: 'withdrawn', at: withdrawal.at };
+      if (isWithdrawnBy(withdrawal, gate.step)) gate.closed ??= { status: 'withdrawn', at: withdrawal.at };
     }
   }
 
@@ -170,7 +169,7 @@ export class BatchGates {
     const { opened, withdrawals } = this.#at(key);
     const own = opened.find(({ step }) => step === key.step);
     if (own) return own.closed !== undefined;
-    return this.closings.has(key.account) || withdrawals.some((each) => reaches(each, key.step));
+    return this.closings.has(key.account) || withdrawals.some((each) => isWithdrawnBy(each, key.step));
   }
 
   #at({ cause, account }: Omit<GateKey, 'step'>): { opened: OpenedGate[]; withdrawals: Withdrawal[] } {
@@ -185,6 +184,26 @@ export function nameOf({ cause, account, step }: GateKey): string {
   return `${cause}:${step}:${account}`;
 }
 
-function reaches({ step }: Withdrawal, gateStep: string): boolean {
+export function isWithdrawnBy({ step }: Withdrawal, gateStep: string): boolean {
   return step === null || `${gateStep}.`.startsWith(`${step}.`);
+}
+
+/** The event that ends a gate if nobody else does: a verdict of the staff, or else its deadline. */
+export function timerOf({ step, workflow = null, deadline, verdict }: GateOpening): Timer | null {
+  if (verdict) {
+    const data = JSON.stringify({ intent: verdict.intent, by: verdict.by, role: verdict.role });
+    return { kind: 'staff', at: verdict.at, step: `${step}:staff`, workflow, data };
+  }
+  if (!deadline) return null;
+  const data = deadline.escalateTo ? JSON.stringify({ escalate_to: deadline.escalateTo }) : null;
+  return { kind: 'deadline', at: deadline.at, step: `${step}:deadline`, workflow, data };
+}
+
+export interface Timer {
+  readonly kind: 'staff' | 'deadline';
+  readonly at: Instant;
+  readonly step: string;
+  readonly workflow: string | null;
+  /** JSON text. */
+  readonly data: string | null;
 }

@@ -1,0 +1,206 @@
+/** What a batch has decided, as data for a store to keep. */
+
+import type { Point, Publication, Setting } from '../../rules/parameters/history.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
+import { Refusal } from '../../values/errors.js';
+import type { Accrual } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+import type { PaymentSides } from '../commands/command.js';
+import { GateChanges } from '../gates/changes.js';
+import type { Account } from '../runner/account.js';
+import {
+  cancels,
+  Effects,
+  ownerOf,
+  type Cancellation,
+  type Occasion,
+  type OwnSetting,
+  type Parked,
+  type Posting,
+} from '../runner/effects.js';
+import type { FirstReply } from '../store.js';
+
+export type EventStatus = 'pending' | 'waiting' | 'done' | 'cancelled';
+
+/** Who or what brought a root about. */
+export interface Origin {
+  readonly raisedBy: string;
+  /** The checker, where it came through a gate. */
+  readonly approvedBy?: string;
+  /** No two roots share one. */
+  readonly source: string | null;
+}
+
+export interface Root extends Point, Origin {
+  readonly id: number;
+  readonly kind: string;
+  readonly status: EventStatus;
+  readonly swept?: boolean;
+  readonly account?: string | null;
+  /** What else there is to say of it, as JSON text. */
+  readonly data?: string | null;
+  readonly workflow?: string | null;
+}
+
+export interface Payment {
+  /** Its root, whose id is also the payment's. */
+  readonly cause: number;
+  readonly payer: Account | null;
+  readonly payee: Account | null;
+  readonly amount: Amount;
+  readonly reference: string | null;
+  readonly deferred: boolean;
+  readonly reverses: number | null;
+}
+
+export interface Opened {
+  readonly account: Account;
+  readonly cause: number;
+  readonly holder: string | null;
+  readonly accruedIn: Accrual;
+}
+
+export interface DecidedSetting extends Setting {
+  readonly decidedAt: Instant;
+  readonly decidedBy: string;
+}
+
+export interface ParkedRow extends Parked {
+  readonly status: 'pending' | 'waiting' | 'cancelled';
+}
+
+/** A scenario's row, or a command's payment, that the bank refused. */
+export interface RefusalRow extends Point, PaymentSides {
+  readonly kind: string;
+  readonly refusal: Refusal;
+}
+
+export interface Block {
+  readonly account: string;
+  readonly reason: string;
+  /** Null where the work that failed left no root. */
+  readonly cause: number | null;
+}
+
+/** What is only ever added, and so may be stored before the batch has ended. */
+export interface Appended {
+  readonly roots: readonly Root[];
+  readonly postings: readonly Posting[];
+  readonly payments: readonly Payment[];
+}
+
+/** What can be known only once the batch has ended. */
+export interface Settled extends Appended {
+  readonly parked: readonly ParkedRow[];
+  readonly settings: readonly DecidedSetting[];
+  /** Roots that are done, unless something that was stored earlier is still parked under them. */
+  readonly emptied: readonly number[];
+  /** The stored accounts whose position has changed, and those whose own row has. */
+  readonly positions: readonly Account[];
+  readonly standings: readonly Account[];
+}
+
+export class Changes {
+  /** Postings, continuations, cancellations and whatever else rules have asked for. */
+  readonly effects: Effects;
+  readonly gates: GateChanges;
+  readonly payments: Payment[] = [];
+  readonly opened: Opened[] = [];
+  /** Stored events that have run. */
+  readonly ended: { readonly id: number; readonly root_id: number }[] = [];
+  /** The roots of changes to terms, which stay pending until accounts have been told. */
+  readonly raised: Root[] = [];
+  /** Those that people decided. Rules' own are among the effects. */
+  readonly settings: DecidedSetting[] = [];
+  readonly publications: Publication[] = [];
+  /** The roots of settings that will now never take effect. */
+  readonly withdrawn: number[] = [];
+  readonly refusals: RefusalRow[] = [];
+  readonly replies: Required<FirstReply>[] = [];
+  /** Whether each of these accounts is now frozen by a service alone. */
+  readonly serviceFreezes = new Map<Account, boolean>();
+  /** Blocked accounts that were closed without their rules, each with the last day that those ran. */
+  readonly setAside = new Map<Account, Day>();
+  /** The event that changed the terms that accounts share, if one has. */
+  revision: number | undefined;
+  /** The last of a scenario's rows to have run. */
+  lastRow: Point | undefined;
+  /** The lags that accounts' own values have, if the batch has added to them, and where it did. */
+  ownLags: { days: number[]; under: Occasion } | undefined;
+
+  #roots: Root[] = [];
+  #taken = { postings: 0, payments: 0, parked: 0 };
+
+  constructor(effects: Effects, gates: GateChanges) {
+    this.effects = effects;
+    this.gates = gates;
+  }
+
+  addRoot(root: Root): void {
+    this.#roots.push(root);
+    if (root.status === 'pending') this.raised.push(root);
+  }
+
+  /** What has been appended since this was last called. */
+  takeAppended(): Appended {
+    return this.#take(new Set(this.effects.parked.slice(this.#taken.parked).map(causeOf)));
+  }
+
+  /** The rest, for a batch that has ended. */
+  settle(): Omit<Settled, 'positions' | 'standings'> {
+    const parked = parkedRows(this.effects);
+    const waiting = new Set(parked.filter(({ status }) => status !== 'cancelled').map(causeOf));
+    const unsettled = new Set([
+      ...this.ended.map(({ root_id }) => root_id),
+      ...parked.filter(({ status }) => status === 'cancelled').map(causeOf),
+      ...(this.ownLags ? [this.ownLags.under.cause] : []),
+    ]);
+    return {
+      ...this.#take(new Set([...waiting, ...unsettled])),
+      parked,
+      settings: [...this.effects.settings.map(decidedByRules), ...this.settings],
+      emptied: [...unsettled].filter((root) => !waiting.has(root)),
+    };
+  }
+
+  /** `unfinished` are roots that may have something parked under them, and so wait. */
+  #take(unfinished: ReadonlySet<number>): Appended {
+    const [{ postings, parked }, roots, taken] = [this.effects, this.#roots, this.#taken];
+    this.#roots = [];
+    this.#taken = { postings: postings.length, payments: this.payments.length, parked: parked.length };
+    const waits = ({ id, status }: Root): boolean =>
+      status === 'done' && (unfinished.has(id) || this.gates.roots.has(id));
+    return {
+      roots: roots.map((root) => (waits(root) ? { ...root, status: 'waiting' } : root)),
+      postings: postings.slice(taken.postings),
+      payments: this.payments.slice(taken.payments),
+    };
+  }
+}
+
+function causeOf({ occasion }: Parked): number {
+  return occasion.cause;
+}
+
+function decidedByRules(setting: OwnSetting): DecidedSetting {
+  return {
+    ...setting,
+    scope: 'account',
+    subject: setting.account.name,
+    decidedAt: setting.at,
+    decidedBy: 'rules',
+  };
+}
+
+/** The continuations to store. One that a later intent cancelled is stored as cancelled. */
+export function parkedRows({ parked, cancellations }: Effects): ParkedRow[] {
+  const byAccount = new Map<string, Cancellation[]>();
+  for (const each of cancellations)
+    byAccount.set(each.account, [...(byAccount.get(each.account) ?? []), each]);
+  return parked.map((row, index) => {
+    const later = byAccount
+      .get(row.account)
+      ?.some((each) => index < each.parkedBefore && cancels(each, row.step, ownerOf(row)));
+    return { ...row, status: later ? 'cancelled' : row.at === null ? 'waiting' : 'pending' };
+  });
+}

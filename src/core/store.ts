@@ -1,0 +1,132 @@
+/**
+ * What the core asks of a store. Every answer is synchronous: a store that has yet to read one throws `NotLoaded`,
+ * the piece of work in hand is undone, and it is tried again once the store has the answer.
+ */
+
+import type { Basis } from '../rules/intents.js';
+import type { UndatedSetting } from '../rules/parameters/definitions.js';
+import type { KeyChange } from '../rules/parameters/history.js';
+import type { Day, Instant } from '../values/calendar/day.js';
+import type { Json, Values } from '../values/json.js';
+import type { Amount } from '../values/money/amount.js';
+import type { Account } from './runner/account.js';
+import { NotLoaded } from './runner/fault.js';
+import type { Instance } from './runner/instance.js';
+
+/** By kind, what is asked about and what the answer is. An answer says how things stood when the batch began. */
+export interface Lookups {
+  /** It stands at the present. The core changes it in place. */
+  account: [name: string, (Account & { readonly blocked?: boolean }) | null];
+  lastAccountId: [null, number];
+  /** The settings that already stand for an account which has yet to open. */
+  earlySettings: [account: string, readonly KeyChange[] | null];
+  /** A blocked account's days stop, so its figures are those of the last day that its rules ran. */
+  lastPosition: [account: string, Pick<Account, 'balance' | 'accrued'> & { readonly day: Day }];
+  /** The accounts that move money through their links to this one, in order of name. */
+  dependants: [account: string, readonly string[]];
+  isFrozenByService: [account: string, boolean];
+  /** The day of its last payment, or with none its first day. Null where there is no such account. */
+  lastActive: [account: string, Day | null];
+  productBalance: [product: string, Amount];
+  /** A live bank's products that assume their instalments only because they did before the choice existed. */
+  unchosenProducts: [null, readonly string[]];
+  instances: [account: string, readonly Running[]];
+  accountOfInstance: [id: number, string | null];
+  payment: [id: number, PastPayment | null];
+  /** Those that an account's rules have accepted, and have yet to pay. */
+  deferredPayments: [payer: string, readonly number[]];
+  setting: [id: number, PastSetting | null];
+  rootWithSource: [source: string, number | null];
+  /** What was first answered to an idempotency key, under each way that the key may be stored. */
+  key: [key: string, readonly FirstReply[]];
+}
+
+export type LookupKind = keyof Lookups;
+export type KeyOf<Kind extends LookupKind> = Lookups[Kind][0];
+export type AnswerOf<Kind extends LookupKind> = Lookups[Kind][1];
+
+/** A payment, as its reversal needs to know it. */
+export interface PastPayment {
+  readonly at: Instant;
+  readonly payer: string | null;
+  readonly payee: string | null;
+  readonly amount: Amount;
+  readonly reference: string | null;
+  /** It is no reversal, and was not deferred. */
+  readonly reversible: boolean;
+  readonly reversedBy: number | null;
+  /** What each side's rules noted on its posting. */
+  readonly notedByPayer: Basis | null;
+  readonly notedByPayee: Basis | null;
+}
+
+/** The root of a dated setting, with what it sets. */
+export interface PastSetting {
+  readonly at: Instant;
+  readonly isWithdrawn: boolean;
+  readonly values: readonly UndatedSetting[];
+}
+
+/** An instance of a workflow that has steps still to run. */
+export interface Running {
+  readonly instance: Instance;
+  /** In order of step. Each has its event's id once it is stored. */
+  readonly steps: readonly { readonly id?: number; readonly step: string; readonly data: Json }[];
+}
+
+/** A payment that was made has no fingerprint, since its reply says what was asked. */
+export interface FirstReply {
+  readonly key: string;
+  readonly fingerprint?: string;
+  readonly reply: Values;
+}
+
+/** Ids in rising order. Each method throws `NotLoaded` if the store has too few in hand. */
+export interface Ids {
+  reserve(count: number): void;
+  peek(): number;
+  take(): number;
+}
+
+export interface Store {
+  read<Kind extends LookupKind>(kind: Kind, key: KeyOf<Kind>): AnswerOf<Kind>;
+  readonly eventIds: Ids;
+  readonly gateIds: Ids;
+}
+
+/** Ids that are simply counted. */
+export class Counter implements Ids {
+  #next: number;
+
+  constructor(first = 1) {
+    this.#next = first;
+  }
+
+  reserve(): void {}
+
+  peek(): number {
+    return this.#next;
+  }
+
+  take(): number {
+    return this.#next++;
+  }
+}
+
+/**
+ * Many pieces of work, decided in order. It stops to hand its store whatever a piece lacks, and now and then with
+ * `pause`, where the store may send on what has been decided so far.
+ */
+export type Deciding<Result> = Generator<NotLoaded | 'pause', Result, void>;
+
+/** One piece of work, tried until it lacks nothing. It must change nothing before its last look-up. */
+export function* onceLoaded<Result>(work: () => Result): Deciding<Result> {
+  for (;;) {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof NotLoaded)) throw error;
+      yield error;
+    }
+  }
+}

@@ -1,0 +1,205 @@
+/** The facts of a bank in memory, as the rows that a stored bank's digest is made from. The columns must stay in step. */
+
+import type { BankConfig } from '../core/bank.js';
+import { awaitedRole } from '../core/gates/terms.js';
+import { digestFrom, type FactSum } from '../core/ledger/digest.js';
+import type { Account } from '../core/runner/account.js';
+import { formatDay, type Day, type Instant } from '../values/calendar/day.js';
+import { shownDay } from '../values/shown.js';
+import { RowHashes, timestampText, type Field } from './row-text.js';
+import { MemoryStore } from './store.js';
+
+interface ClockedBank {
+  readonly config: BankConfig;
+  readonly now: Instant;
+  readonly today: Day;
+}
+
+export function addPositions(hashes: RowHashes, day: Day, accounts: readonly Account[]): RowHashes {
+  const date = formatDay(day);
+  for (const { name, product, balance, arrears, accrued, earned, state } of accounts)
+    hashes.add([name, date, product, balance, arrears, accrued, earned, state]);
+  return hashes;
+}
+
+export function digestOfMemory(
+  { config, now, today }: ClockedBank,
+  store: MemoryStore,
+  positions: FactSum,
+): string {
+  const { events, terms, gates } = store;
+  const { closes } = store.ledger;
+  const all = [...events.all.values()];
+  const nameOf = (id: number | null): string | null => {
+    if (id === null) return null;
+    const { kind, at, source, account, step } = events.get(id);
+    return [kind, timestampText(at), source, account, step].filter((part) => part !== null).join(' ');
+  };
+
+  return digestFrom({
+    bank: summed([config], ({ currency, calendar, start, clock }) => [
+      currency.code,
+      calendar.timeZone,
+      formatDay(start),
+      formatDay(today),
+      clock === 'simulated' ? timestampText(now) : null,
+    ]),
+    roots: summed(
+      all.filter(({ parent_id }) => parent_id === null),
+      (e) => [
+        e.kind,
+        timestampText(e.at),
+        e.source,
+        e.account,
+        e.status,
+        e.raisedBy,
+        e.workflow,
+        e.kind === 'withdrawal' ? null : e.data,
+      ],
+    ),
+    continuations: summed(
+      all.filter(({ parent_id }) => parent_id !== null),
+      (e) => [
+        nameOf(e.root_id),
+        nameOf(e.parent_id),
+        e.kind,
+        timestampText(e.at),
+        e.account,
+        e.step,
+        e.status,
+        e.raisedBy,
+        e.workflow,
+        e.data,
+      ],
+    ),
+    accounts: summed(
+      store.accounts.values(),
+      ({ account: a, cause, firstDay, lastDay, holder, accruedIn }) => [
+        nameOf(cause),
+        a.name,
+        a.product,
+        a.rules,
+        a.status,
+        a.frozen,
+        formatDay(a.opened),
+        formatDay(firstDay),
+        shownDay(lastDay),
+        a.linkedAccount,
+        holder,
+        a.own?.opening,
+        accruedIn,
+      ],
+    ),
+    positions,
+    postings: summed([...store.postings.values()].flat(), ({ occasion: o, account, interest, ...p }) => [
+      nameOf(o.cause),
+      o.event === o.cause ? null : nameOf(o.event),
+      account.name,
+      p.counterparty?.name,
+      timestampText(o.now),
+      formatDay(o.today),
+      formatDay(p.valueDate),
+      p.step,
+      p.amount,
+      p.balance,
+      account.product,
+      p.ledgerAccount,
+      p.rules,
+      interest?.accrual,
+      interest?.rounding,
+      interest?.rate,
+      p.basis,
+    ]),
+    payments: summed(store.payments.values(), (p) => [
+      nameOf(p.cause),
+      p.payer?.name,
+      p.payee?.name,
+      p.amount,
+      p.deferred,
+      nameOf(p.reverses),
+      p.reference,
+    ]),
+    settings: summed(terms.settings, (s) => [
+      nameOf(s.cause),
+      timestampText(s.at),
+      timestampText(s.decidedAt),
+      s.decidedBy,
+      s.scope,
+      s.subject,
+      s.key,
+      JSON.stringify(s.value),
+    ]),
+    publications: summed(terms.publications, (p) => [nameOf(p.cause), timestampText(p.at), p.series, p.rate]),
+    gates: summed(gates.all, ({ occasion, resolution: r, ...g }) => [
+      nameOf(occasion.cause),
+      g.account,
+      g.step,
+      g.kind,
+      g.status,
+      g.title,
+      g.maker,
+      g.person,
+      awaitedRole(g),
+      // Only a proposal is escalated or decided, or has its outcome counted.
+      timestampText(occasion.now),
+      timestampText(g.deadline?.at),
+      null,
+      null,
+      timestampText(r?.at),
+      r?.intent,
+      r?.by,
+      JSON.stringify(r?.answer),
+      r?.note,
+      null,
+    ]),
+    messages: summed(gates.messages, (m) => [
+      nameOf(m.cause),
+      m.account,
+      m.step,
+      timestampText(m.at),
+      m.endpoint,
+      m.type,
+      JSON.stringify(m.data),
+    ]),
+    refusals: summed(store.refusals, (r) => [
+      timestampText(r.at),
+      r.kind,
+      r.from,
+      r.to,
+      r.amount,
+      r.refusal.code,
+    ]),
+    closes: summed(closes, (c) => [
+      formatDay(c.day),
+      c.netCash,
+      c.cashRate,
+      c.treasuryInterest,
+      c.accruedIn,
+      c.reconciled,
+    ]),
+    close_products: summed(
+      closes.flatMap(({ day, products }) => products.map((each) => ({ day, ...each }))),
+      (p) => [
+        formatDay(p.day),
+        p.product,
+        p.accounts,
+        p.balance,
+        p.control,
+        p.arrears,
+        p.accrued,
+        p.paid,
+        p.earned,
+      ],
+    ),
+    close_ledger: summed(
+      closes.flatMap(({ day, postings }) => postings.map((each) => ({ day, ...each }))),
+      (p) => [formatDay(p.day), p.product, p.ledgerAccount, p.postings, p.amount, p.fromAccruals],
+    ),
+  });
+}
+
+function summed<Fact>(facts: Iterable<Fact>, rowOf: (fact: Fact) => readonly Field[]): FactSum {
+  const hashes = new RowHashes();
+  for (const fact of facts) hashes.add(rowOf(fact));
+  return hashes;
+}

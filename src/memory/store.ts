@@ -1,0 +1,290 @@
+/** The record of a bank in memory: it answers the core's look-ups, and keeps the changes that the core decides. */
+
+import type { BankConfig } from '../core/bank.js';
+import { Batch } from '../core/batch/batch.js';
+import {
+  Changes,
+  parkedRows,
+  type Opened,
+  type ParkedRow,
+  type Payment,
+  type RefusalRow,
+  type Root,
+  type Settled,
+} from '../core/batch/changes.js';
+import { lagEnds } from '../core/lags.js';
+import { ordinalOf } from '../core/order.js';
+import { ownHistory, type Account } from '../core/runner/account.js';
+import { repeated } from '../core/runner/draft.js';
+import { cancels, Effects, stepsOf, type Posting } from '../core/runner/effects.js';
+import { dependsOn } from '../core/runner/links.js';
+import {
+  Counter,
+  type AnswerOf,
+  type KeyOf,
+  type LookupKind,
+  type PastPayment,
+  type Running,
+  type Store,
+} from '../core/store.js';
+import { activeIn, type InstanceData } from '../core/workflows/instances.js';
+import type { Basis } from '../rules/intents.js';
+import type { Day } from '../values/calendar/day.js';
+import { compareBytes, entryOf, idsOf, SetMap } from '../values/collections.js';
+import { Refusal } from '../values/errors.js';
+import type { Json } from '../values/json.js';
+import { isUnfinished, MemoryEvents, type MemoryEvent } from './events.js';
+import { MemoryGates } from './gates.js';
+import { MemoryLedger } from './ledger.js';
+import { MemoryTerms } from './terms.js';
+
+/** An account with what its row has beside it. */
+export interface MemoryAccount extends Opened {
+  readonly firstDay: Day;
+  lastDay: Day | null;
+  lastActive: Day;
+  isFrozenByService: boolean;
+}
+
+interface MemoryPayment extends Payment {
+  reversedBy: number | null;
+  notedByPayer: string | null;
+  notedByPayee: string | null;
+}
+
+export class MemoryStore implements Store {
+  readonly events = new MemoryEvents();
+  readonly eventIds = this.events.ids;
+  readonly gateIds = new Counter();
+  readonly gates = new MemoryGates(this.events);
+  readonly ledger = new MemoryLedger();
+  readonly terms: MemoryTerms;
+  /** By name, in the order of opening. */
+  readonly accounts = new Map<string, MemoryAccount>();
+  readonly postings = new Map<Account, Posting[]>();
+  readonly payments = new Map<number, MemoryPayment>();
+  readonly refusals: RefusalRow[] = [];
+  ownLags: readonly number[] = [];
+
+  readonly #linkedTo = new SetMap<string, Account>();
+  readonly #bySource = new Map<string, number>();
+  /** The steps that each unfinished root has used, which Postgres's keys would refuse to repeat. */
+  readonly #steps = new Map<number, Set<string>>();
+
+  readonly #answers: { readonly [Kind in LookupKind]: (key: KeyOf<Kind>) => AnswerOf<Kind> } = {
+    account: (name) => this.accounts.get(name)?.account ?? null,
+    lastAccountId: () => this.accounts.size,
+    earlySettings: (name) => this.terms.ownSettingsOf(name),
+    dependants: (name) =>
+      this.#linkedTo
+        .get(name)
+        .flatMap((account) => (dependsOn(account, name) ? [account.name] : []))
+        .sort(compareBytes),
+    isFrozenByService: (name) => this.accounts.get(name)?.isFrozenByService ?? false,
+    lastActive: (name) => this.accounts.get(name)?.lastActive ?? null,
+    productBalance: (product) => this.ledger.balanceOf(product),
+    instances: (name) => this.#runningOn(name),
+    accountOfInstance: (id) => this.#rootOfKind(id, 'instance')?.account ?? null,
+    payment: (id) => this.#pastPayment(id),
+    setting: (id) => {
+      const root = this.#rootOfKind(id, 'setting');
+      return (
+        root && {
+          at: root.at ?? 0,
+          isWithdrawn: root.status === 'cancelled',
+          values: this.terms.causedBy(id),
+        }
+      );
+    },
+    rootWithSource: (source) => this.#bySource.get(source) ?? null,
+    // These are about upgrades, keys and blocked accounts, none of which a bank in memory has.
+    unchosenProducts: () => [],
+    key: () => [],
+    deferredPayments: () => [],
+    lastPosition(name) {
+      throw new Error(`${name} is not blocked`);
+    },
+  };
+
+  constructor(bank: BankConfig) {
+    this.terms = new MemoryTerms(bank);
+  }
+
+  read<Kind extends LookupKind>(kind: Kind, key: KeyOf<Kind>): AnswerOf<Kind> {
+    return this.#answers[kind](key);
+  }
+
+  /** Keeps all that a batch has decided, in the order that Postgres does. Throws a Fault at a repeated step. */
+  keep(batch: Batch): void {
+    const { events, terms } = this;
+    const { changes, today } = batch;
+    const settled = batch.settle();
+    for (const root of settled.roots) this.addRoot(root);
+    for (const { id } of changes.ended) events.end(events.get(id));
+    for (const id of changes.withdrawn) events.end(events.get(id), 'cancelled');
+
+    for (const opened of changes.opened) {
+      const days = { firstDay: today, lastDay: null, lastActive: today };
+      this.accounts.set(opened.account.name, { ...opened, ...days, isFrozenByService: false });
+      this.ledger.bringIn(opened.accruedIn);
+    }
+    for (const account of [...changes.opened.map((each) => each.account), ...settled.standings]) {
+      if (account.status === 'closed') this.#row(account).lastDay ??= today;
+      if (account.linkedAccount !== null) this.#linkedTo.add(account.linkedAccount, account);
+    }
+    for (const [account, isSo] of changes.serviceFreezes) this.#row(account).isFrozenByService = isSo;
+
+    terms.publish(changes.publications);
+    for (const name of [...terms.decide(settled.settings), ...terms.withdraw(changes.withdrawn)]) {
+      const account = this.read('account', name);
+      if (account) account.own = ownHistory(account.own?.opening ?? null, terms.ownSettingsOf(name));
+    }
+    if (changes.ownLags) {
+      const { days, under } = changes.ownLags;
+      this.ownLags = days;
+      events.parkLags(under, lagEnds(batch.rulebook, days, under.now));
+    }
+
+    this.#keepPayments(settled, changes, today);
+    const { parked, emptied } = this.keepEffects(changes.effects, settled.parked);
+    const ended = [...emptied, ...this.gates.store(changes.gates, parked), ...settled.emptied];
+    for (const id of [...ended, ...idsOf(settled.roots)]) this.settle(id);
+  }
+
+  addRoot(root: Root): MemoryEvent {
+    if (root.source !== null) this.#bySource.set(root.source, root.id);
+    return this.events.addRoot(root);
+  }
+
+  /** Keeps postings, cancellations and continuations. `emptied` are the roots that something was cancelled under. */
+  keepEffects(
+    effects: Effects,
+    rows: readonly ParkedRow[] = parkedRows(effects),
+  ): { parked: MemoryEvent[]; emptied: number[] } {
+    const { events } = this;
+    this.#claimSteps(effects);
+    for (const posting of effects.postings) {
+      entryOf(this.postings, posting.account, () => []).push(posting);
+      this.ledger.post(posting);
+    }
+    const emptied: number[] = [];
+    for (const cancellation of effects.cancellations) {
+      for (const event of events.parkedOn(cancellation.account)) {
+        if (!cancels(cancellation, event.step ?? '', event.workflow === null ? null : event.root_id))
+          continue;
+        events.end(event, 'cancelled');
+        emptied.push(event.root_id);
+      }
+    }
+    return {
+      emptied,
+      parked: rows.map((row) => events.park(row.occasion, { ...row, kind: 'continuation' })),
+    };
+  }
+
+  /** Marks a waiting root as done, if nothing is parked under it. */
+  settle(id: number): void {
+    if (this.events.settle(id)) this.#steps.delete(id);
+  }
+
+  /** The runner has already seen that no step is repeated within one event. */
+  #claimSteps(effects: Effects): void {
+    for (const { occasion, account, accountId, step } of stepsOf(effects)) {
+      if (!isUnfinished(this.events.get(occasion.cause))) continue;
+      const [used, key] = [
+        entryOf(this.#steps, occasion.cause, () => new Set()),
+        `${accountId} ${step}\n${account}`,
+      ];
+      if (used.has(key)) throw repeated(account, step);
+      used.add(key);
+    }
+  }
+
+  #keepPayments({ payments, postings }: Settled, { refusals, effects }: Changes, today: Day): void {
+    for (const payment of payments) {
+      this.payments.set(payment.cause, {
+        ...payment,
+        reversedBy: null,
+        notedByPayer: null,
+        notedByPayee: null,
+      });
+      const original = payment.reverses === null ? undefined : this.payments.get(payment.reverses);
+      if (original) original.reversedBy = payment.cause;
+      for (const account of activeIn(payment)) this.#row(account).lastActive = today;
+    }
+    for (const { occasion, step, account, basis } of postings) {
+      const payment = step === 'payment' && basis !== null && this.payments.get(occasion.cause);
+      if (payment) payment[account === payment.payer ? 'notedByPayer' : 'notedByPayee'] = basis;
+    }
+    for (const refusal of refusals) this.refusals.push(refusal);
+    for (const { payment: id, payer, at, code, detail } of effects.failures) {
+      const payment = this.payments.get(id);
+      if (!payment?.deferred) continue;
+      const movement = { from: payer.name, to: payment.payee?.name ?? null, amount: payment.amount };
+      const point = { at, ordinal: ordinalOf('continuation', id) };
+      this.refusals.push({ ...point, ...movement, kind: 'payment', refusal: new Refusal(code, detail) });
+    }
+  }
+
+  #row({ name }: Account): MemoryAccount {
+    const row = this.accounts.get(name);
+    if (!row) throw new Error(`${name} has not been opened`);
+    return row;
+  }
+
+  #rootOfKind(id: number, kind: string): MemoryEvent | null {
+    const event = this.events.all.get(id);
+    return event?.kind === kind ? event : null;
+  }
+
+  #pastPayment(id: number): PastPayment | null {
+    const payment = this.payments.get(id);
+    if (!payment) return null;
+    const { payer, payee, amount, reference, deferred, reverses, reversedBy } = payment;
+    return {
+      at: this.events.get(id).at ?? 0,
+      payer: payer?.name ?? null,
+      payee: payee?.name ?? null,
+      amount,
+      reference,
+      reversible: !deferred && reverses === null,
+      reversedBy,
+      notedByPayer: JSON.parse(payment.notedByPayer ?? 'null') as Basis | null,
+      notedByPayee: JSON.parse(payment.notedByPayee ?? 'null') as Basis | null,
+    };
+  }
+
+  #runningOn(account: string): Running[] {
+    const parked = this.events
+      .parkedOn(account)
+      .filter(({ kind, workflow }) => kind === 'continuation' && workflow);
+    return [...new Set(parked.map(({ root_id }) => root_id))].map((id) => {
+      const { workflow, raisedBy: startedBy, data } = this.events.get(id);
+      const { input, approved } = JSON.parse(data ?? '') as InstanceData;
+      const hasApproval = this.gates
+        .about(account)
+        .some(
+          ({ event }) =>
+            event.root_id === id && event.status === 'done' && event.answer?.outcome === 'approved',
+        );
+      const steps = parked
+        .filter(({ root_id }) => root_id === id)
+        .map((event) => ({
+          id: event.id,
+          step: event.step ?? '',
+          data: JSON.parse(event.data ?? 'null') as Json,
+        }));
+      return {
+        instance: {
+          id,
+          workflow: workflow ?? '',
+          account,
+          input,
+          startedBy,
+          checked: approved || hasApproval,
+        },
+        steps: steps.sort((a, b) => compareBytes(a.step, b.step)),
+      };
+    });
+  }
+}

@@ -1,0 +1,80 @@
+/**
+ * What a process remembers of a bank from its last batch of commands: the version that the batch left, and the
+ * accounts and the timeline at that version. Every batch is refused unless the bank is at the version that it was
+ * decided on, so remembering is never wrong, only wasted.
+ */
+
+import { earlier, endOf } from '../../rules/parameters/history.js';
+import type { Bank } from '../bank.js';
+import type { CommandPlan } from './commands.js';
+import { planAtPresent } from './present.js';
+import { StoredBatch } from './stored-batch.js';
+
+/** About 40 MB of them. Past it, the process starts afresh. */
+const MAX_ACCOUNTS = 100_000;
+
+/** A bank that is paid less often than this gains nothing, and gives its memory back. */
+const KEPT_MS = 5000;
+
+/** How many batches in a row must have found the bank as the last one left it, before the next presumes as much. */
+const TRUSTED_AFTER = 16;
+
+export class Remembered {
+  readonly #bank: Bank;
+  #last: Pick<CommandPlan, 'clock' | 'loaded'> | null = null;
+  #streak = 0;
+  readonly #expiry = setTimeout(() => this.forget(), KEPT_MS).unref();
+
+  constructor(bank: Bank) {
+    this.#bank = bank;
+  }
+
+  /** Whether nobody else seems to be changing the bank. Where several processes pay it, that seldom lasts. */
+  get isTrusted(): boolean {
+    return this.#streak >= TRUSTED_AFTER;
+  }
+
+  /** A plan that was read under the lock, with the remembered accounts if they are of its version. */
+  addTo(plan: CommandPlan): CommandPlan {
+    const last = this.#take();
+    const isSame = last?.clock.version === plan.clock.version && isQuiet(plan);
+    this.#streak = isSame ? this.#streak + 1 : 0;
+    return isSame ? { ...plan, loaded: { ...plan.loaded, accounts: last.loaded.accounts } } : plan;
+  }
+
+  /** A plan that reads nothing: it presumes that the last batch commits, that nobody follows it, and that the keys are new. */
+  presume(presumedKeys: readonly string[]): CommandPlan | null {
+    const last = this.#last;
+    const plan = last && planAtPresent(this.#bank, last.clock);
+    if (!last || !plan || typeof plan === 'string' || plan.hasSweeps) return null;
+    this.#take();
+    return { ...plan, ...last, presumedKeys };
+  }
+
+  /** Notes how a batch leaves the bank, unless it has set going something that changes accounts without the lock. */
+  keep(plan: CommandPlan, { core, version }: StoredBatch): void {
+    const { now, barrier, accounts } = core;
+    const { clock, loaded } = plan;
+    const isPlain = core.reaches(endOf(now)) && accounts.blocks.size === 0;
+    if (!isPlain || !isQuiet(plan) || loaded.accounts.size > MAX_ACCOUNTS) return;
+    this.#last = { loaded, clock: { ...clock, version, now, event: earlier(clock.event, barrier) } };
+    this.#expiry.refresh();
+  }
+
+  forget(): void {
+    this.#last = null;
+    this.#streak = 0;
+  }
+
+  /** A batch changes accounts in place, so nothing is remembered while it is being decided. */
+  #take(): Pick<CommandPlan, 'clock' | 'loaded'> | null {
+    const last = this.#last;
+    this.#last = null;
+    return last;
+  }
+}
+
+/** Whether an account can change only with the bank's version: sweeps write without the lock. */
+function isQuiet({ hasSweeps, clock }: CommandPlan): boolean {
+  return !hasSweeps && !clock.blocked;
+}
