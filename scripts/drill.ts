@@ -13,7 +13,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { Command } from 'commander';
 import { z } from 'zod';
-import { schemaOf } from '../src/postgres/bank.js';
+import { schemaOf } from '../src/postgres/bank/bank.js';
 import { failureOf } from '../src/cli/failure.js';
 import { wholeNumber } from '../src/cli/declare/options.js';
 import { throwawayCluster } from '../src/local/throwaway.js';

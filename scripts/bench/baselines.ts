@@ -2,7 +2,7 @@
 
 import { realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Bank } from '../../src/postgres/bank.js';
+import type { Bank } from '../../src/postgres/bank/bank.js';
 import { readPresent } from '../../src/postgres/parameters/rulebook.js';
 import { commitAccounts } from '../../src/postgres/sweep/commit.js';
 import { decide, type Decided } from '../../src/postgres/sweep/shard.js';

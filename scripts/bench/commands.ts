@@ -1,6 +1,6 @@
 /** What a user waits for at the command line, each figure including the process's own start. */
 
-import { listAccounts } from '../../src/postgres/reads/accounts.js';
+import { listAccounts } from '../../src/postgres/accounts/views.js';
 import { mixedBook } from './books.js';
 import { duration, figure, heading, whole } from './report.js';
 import { secondsOf, type Rig } from './rig.js';

@@ -2,8 +2,8 @@
 
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { asCsv, type Cell, type Sheet } from '../../src/postgres/reads/exports.js';
-import { asWorkbook } from '../../src/postgres/reads/xlsx.js';
+import { asCsv, type Cell, type Sheet } from '../../src/postgres/exports/exports.js';
+import { asWorkbook } from '../../src/postgres/exports/xlsx.js';
 import { dayFrom, formatDay } from '../../src/values/calendar/day.js';
 import { book } from './books.js';
 import { duration, figure, heading, times, whole } from './report.js';

@@ -62,7 +62,7 @@ const GUARDS: Record<string, Guard> = {
   source_key: {
     edits: [
       ['migrations/bank/001_record.sql', 'create unique index events_source', 'create index events_source'],
-      ['dist/src/postgres/commands/keys.js', "and kind = 'payment' offset 0", 'and false'],
+      ['dist/src/postgres/keys/keys.js', "and kind = 'payment' offset 0", 'and false'],
     ],
     harm: /^exactly once: .* took effect [2-9] times/,
   },
@@ -77,7 +77,7 @@ const GUARDS: Record<string, Guard> = {
   synchronous_tick: {
     edits: [
       [
-        'dist/src/postgres/clock/tick.js',
+        'dist/src/postgres/timeline/tick.js',
         'await lockBank(transaction, bank);',
         "$& await transaction.query((await import('slonik')).sql.unsafe`set local synchronous_commit = off`);",
       ],
@@ -96,8 +96,8 @@ const GUARDS: Record<string, Guard> = {
     edits: [
       [CONSEQUENCE, 'set applied_at = now(), begun_at = now()', 'set attempt = attempt'],
       [CONSEQUENCE, 'ending, gate.attempt)', 'ending)'],
-      ['dist/src/gates/outbox/release.js', "set state = 'sending', due_at", 'set due_at'],
-      ['dist/src/gates/outbox/release.js', "and state = 'sending'`", '`'],
+      ['dist/src/gates/release.js', "set state = 'sending', due_at", 'set due_at'],
+      ['dist/src/gates/release.js', "and state = 'sending'`", '`'],
     ],
     harm: /^once: .* arrived [2-9] times/,
   },

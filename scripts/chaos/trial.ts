@@ -2,7 +2,7 @@
 
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Status } from '../../src/postgres/reads/status.js';
+import type { Status } from '../../src/postgres/status/status.js';
 import { auditBooks, auditFork, type Outcome } from './audit/books.js';
 import { auditCommands } from './audit/commands.js';
 import { auditConsequences } from './audit/consequences.js';

@@ -1,7 +1,7 @@
 /** What goes on at one bank while the faults run: clients, a checker, the passing of time, and an auditor. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Status } from '../../src/postgres/reads/status.js';
+import type { Status } from '../../src/postgres/status/status.js';
 import { pause } from '../../src/postgres/driver/listener.js';
 import { LIQUID } from './book.js';
 import { COMMAND_SHARES, COMMANDS, resolution, type Context } from './commands.js';

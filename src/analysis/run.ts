@@ -1,11 +1,11 @@
 /** From a scenario to a bank that is heading for its end. */
 
 import { askRetry } from '../postgres/accounts/blocks.js';
-import type { Bank } from '../postgres/bank.js';
-import type { Banks } from '../postgres/banks.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import type { Banks } from '../postgres/banks/banks.js';
 import type { Blueprint } from '../core/blueprint.js';
-import { setTarget } from '../postgres/clock/tick.js';
-import { createBank, type Creation } from '../postgres/create.js';
+import { setTarget } from '../postgres/timeline/tick.js';
+import { createBank, type Creation } from '../postgres/banks/create.js';
 import { formatInstant, type Instant } from '../values/calendar/day.js';
 import { gapInWords } from '../postgres/driver/wall.js';
 import { InvalidInput } from '../values/errors.js';

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
 import { parseDay, type Day } from '../values/calendar/day.js';
 import { InvalidInput } from '../values/errors.js';
+import { readWith } from '../values/fields.js';
 import type { Json, Values } from '../values/json.js';
-import { readWith } from '../rules/kinds.js';
 
 /** Reads one argument or option, or throws InvalidInput that names it. */
 export function readArgument<T>(name: string, schema: z.ZodType<T>, given: unknown): T {

@@ -1,6 +1,6 @@
 /** A comparison on the terminal, and in files. */
 
-import { asCsv } from '../postgres/reads/exports.js';
+import { asCsv } from '../postgres/exports/exports.js';
 import { BALANCE_SHEETS, comparisonSvg } from '../analysis/compare/charts.js';
 import type { Compared, Comparison, Figures, Measure, Span } from '../analysis/compare/comparison.js';
 import { comparisonPage } from '../analysis/compare/page.js';

@@ -2,10 +2,10 @@
 
 import { SingleBar } from 'cli-progress';
 import { readBlocks } from '../postgres/accounts/blocks.js';
-import type { Bank } from '../postgres/bank.js';
-import type { Banks } from '../postgres/banks.js';
-import type { Timeline } from '../postgres/clock/timeline.js';
-import { readSummary, type Summary } from '../postgres/reads/summary.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import type { Banks } from '../postgres/banks/banks.js';
+import type { Timeline } from '../postgres/timeline/timeline.js';
+import { readSummary, type Summary } from '../postgres/ledger/summary.js';
 import { formatDay } from '../values/calendar/day.js';
 import { LocalFleet } from '../fleet/local-fleet.js';
 import { stopSignal } from '../fleet/process.js';

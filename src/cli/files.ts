@@ -2,8 +2,8 @@
 
 import { access, constants, writeFile } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
-import { asCsv, asJson, type Sheet } from '../postgres/reads/exports.js';
-import { asWorkbook } from '../postgres/reads/xlsx.js';
+import { asCsv, asJson, type Sheet } from '../postgres/exports/exports.js';
+import { asWorkbook } from '../postgres/exports/xlsx.js';
 import { InvalidInput } from '../values/errors.js';
 import { tell } from './output.js';
 

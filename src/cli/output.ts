@@ -2,11 +2,11 @@
 
 import { once } from 'node:events';
 import Table from 'cli-table3';
-import type { Page } from '../postgres/reads/page.js';
+import type { Page } from '../postgres/bank/page.js';
 import type { BankOptions } from './declare/options.js';
 import { printable, printableJson, printableLines } from './printable.js';
 
-export { counted, grouped } from '../postgres/reads/wording.js';
+export { counted, grouped } from '../values/wording.js';
 
 /** Prints a result as JSON if that was asked for, and otherwise as `lines` words it. */
 export function show<T>(options: BankOptions, result: T, lines: (result: T) => readonly string[]): void {

@@ -1,9 +1,9 @@
 /** The one way that the command line sends a command, and prints its reply. */
 
 import { userInfo } from 'node:os';
-import type { CommandKind, Reply } from '../core/commands/command.js';
-import { ReplayedRefusal } from '../core/commands/keys.js';
-import type { Bank } from '../postgres/bank.js';
+import { ReplayedRefusal, type Reply } from '../core/batch/keys.js';
+import type { CommandKind } from '../core/commands/command.js';
+import type { Bank } from '../postgres/bank/bank.js';
 import { execute } from '../postgres/batch/writer.js';
 import { Refusal } from '../values/errors.js';
 import { isValues, type Json } from '../values/json.js';

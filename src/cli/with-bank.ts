@@ -1,5 +1,5 @@
-import type { Bank } from '../postgres/bank.js';
-import type { Banks } from '../postgres/banks.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import type { Banks } from '../postgres/banks/banks.js';
 import { isUnreachable } from '../postgres/driver/errors.js';
 import { withBanks } from '../fleet/process.js';
 import type { SendOptions } from './declare/options.js';

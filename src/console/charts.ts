@@ -1,6 +1,6 @@
 /** Charts for pages. Only here do amounts and rates become floats, and only to be drawn. */
 
-import type { Trend } from '../postgres/reads/trends.js';
+import type { Trend } from '../postgres/ledger/trends.js';
 import { formatDay } from '../values/calendar/day.js';
 import { lineChart, type Chart } from '../analysis/compare/chart.js';
 import { WORDING } from './wording.js';

@@ -2,11 +2,11 @@
 
 import type { z } from 'zod';
 import type { CommandKind } from '../core/commands/command.js';
-import type { Actor } from '../gates/decisions.js';
+import type { Actor } from '../postgres/gates/decisions.js';
 import type { Permission } from '../http/access/roles.js';
 import type { Holder } from '../http/access/tokens.js';
 import type { Web } from '../http/web.js';
-import type { Bank } from '../postgres/bank.js';
+import type { Bank } from '../postgres/bank/bank.js';
 import { execute } from '../postgres/batch/writer.js';
 import type { Values } from '../values/json.js';
 import type { Links } from './links.js';

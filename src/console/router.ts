@@ -2,8 +2,8 @@
 
 import express, { type NextFunction, type Request, type Response, type Router } from 'express';
 import helmet from 'helmet';
-import { countAwaiting } from '../postgres/approvals/inbox.js';
-import type { Bank } from '../postgres/bank.js';
+import { countAwaiting } from '../postgres/gates/inbox.js';
+import type { Bank } from '../postgres/bank/bank.js';
 import { log } from '../postgres/driver/log.js';
 import { may } from '../http/access/roles.js';
 import { hashOf, type Holder } from '../http/access/tokens.js';

@@ -1,9 +1,9 @@
 /** Figures, times and terms as the pages show them. Amounts stay decimal strings throughout. */
 
-import { standingOf } from '../postgres/approvals/reads.js';
-import type { Headline } from '../postgres/reads/headlines.js';
-import { counted, grouped } from '../postgres/reads/wording.js';
-import { Memo } from '../rules/memo.js';
+import { standingOf } from '../postgres/gates/views.js';
+import type { Headline } from '../postgres/history/headlines.js';
+import { counted, grouped } from '../values/wording.js';
+import { Memo } from '../values/memo.js';
 
 const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
 

@@ -5,9 +5,9 @@ import { pinned, settingsOf } from '../rules/parameters/definitions.js';
 import type { Publication } from '../rules/parameters/history.js';
 import type { Instant } from '../values/calendar/day.js';
 import type { BankConfig } from './bank.js';
-import type { DecidedSetting, Root } from './batch/changes.js';
 import type { Blueprint, PublicationRow, ScenarioRow, SettingRow } from './blueprint.js';
 import { ordinalOf } from './order.js';
+import type { DecidedSetting, Root } from './record.js';
 
 export const BY_SCENARIO = 'scenario';
 

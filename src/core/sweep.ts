@@ -3,10 +3,10 @@
 import type { Point } from '../rules/parameters/history.js';
 import { Calendar } from '../values/calendar/calendar.js';
 import { formatDay, type Day } from '../values/calendar/day.js';
-import type { Root } from './batch/changes.js';
 import { ordinalOf } from './order.js';
+import type { Root } from './record.js';
 import type { Account } from './runner/account.js';
-import type { Occasion } from './runner/effects.js';
+import type { EventContext } from './runner/effects.js';
 import type { Rulebook } from './runner/facts.js';
 import { Runner } from './runner/runner.js';
 
@@ -19,7 +19,7 @@ export interface SweptEvent extends Point {
 
 export interface SweepRule {
   readonly kind: 'pass' | 'cascade';
-  readonly occasion: Occasion;
+  readonly context: EventContext;
   visit(runner: Runner, account: Account): void;
 }
 
@@ -27,11 +27,11 @@ export function sweepRuleOf(
   { calendar }: Rulebook,
   { id, root_id, kind, at, ordinal }: SweptEvent,
 ): SweepRule {
-  const occasion = { cause: root_id, event: id, at, now: at, today: calendar.dayOf(at), ordinal, depth: 0 };
+  const context = { cause: root_id, event: id, at, now: at, today: calendar.dayOf(at), ordinal, depth: 0 };
   const point = { at, ordinal };
   return kind === 'day'
-    ? { kind: 'pass', occasion, visit: (runner, account) => runner.startDay(account, occasion) }
-    : { kind: 'cascade', occasion, visit: (runner, account) => runner.applyChange(account, occasion, point) };
+    ? { kind: 'pass', context, visit: (runner, account) => runner.startDay(account, context) }
+    : { kind: 'cascade', context, visit: (runner, account) => runner.applyChange(account, context, point) };
 }
 
 /**

@@ -3,12 +3,12 @@
  * bank's lock and the keys make a repeat harmless.
  */
 
-import type { Bank } from '../postgres/bank.js';
-import type { Banks } from '../postgres/banks.js';
-import { planTick, tick } from '../postgres/clock/tick.js';
-import { readTimeline, type Timeline } from '../postgres/clock/timeline.js';
-import { COORDINATOR_CHANNEL, sendWork } from '../postgres/jobs.js';
-import { adopt } from '../postgres/parameters/adoption.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import type { Banks } from '../postgres/banks/banks.js';
+import { planTick, tick } from '../postgres/timeline/tick.js';
+import { readTimeline, type Timeline } from '../postgres/timeline/timeline.js';
+import { COORDINATOR_CHANNEL, sendWork } from '../postgres/bank/jobs.js';
+import { adopt } from '../postgres/banks/adoption.js';
 import { listen } from '../postgres/driver/listener.js';
 import { logTrouble } from '../postgres/driver/log.js';
 import { endStuckSessions } from '../postgres/driver/stuck-sessions.js';

@@ -1,12 +1,12 @@
 /** A worker's `gate-tick` and `outbox` jobs. */
 
 import { z } from 'zod';
-import { deliverDue, hasDueMessages } from '../gates/outbox/delivery.js';
+import { deliverDue, hasDueMessages } from '../outbox/delivery.js';
 import { selectUnsettled, tickGates } from '../gates/tick.js';
-import { consequencesOf } from '../postgres/approvals/consequences.js';
-import { endpointsOf, wakeGateTick, wakeOutbox } from '../postgres/approvals/jobs.js';
-import type { Bank } from '../postgres/bank.js';
-import type { Banks } from '../postgres/banks.js';
+import { consequencesOf } from '../gates/bank-consequences.js';
+import { endpointsOf, wakeGateTick, wakeOutbox } from '../postgres/gates/jobs.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import type { Banks } from '../postgres/banks/banks.js';
 import { catchUp } from '../postgres/batch/present.js';
 import { pause } from '../postgres/driver/listener.js';
 import { logTrouble } from '../postgres/driver/log.js';

@@ -3,8 +3,8 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import type { Bank } from '../postgres/bank.js';
-import type { Banks } from '../postgres/banks.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import type { Banks } from '../postgres/banks/banks.js';
 import { runCoordinator } from './coordinator.js';
 
 const WORKER = fileURLToPath(new URL('../../workers/worker.js', import.meta.url));

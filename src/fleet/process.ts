@@ -1,14 +1,14 @@
 /** What every Daybook process does first and last. */
 
 import { once } from 'node:events';
-import { Banks } from '../postgres/banks.js';
+import { Banks } from '../postgres/banks/banks.js';
 import { databaseAddress } from '../local/address.js';
 import { Database } from '../postgres/driver/database.js';
 import { pause } from '../postgres/driver/listener.js';
 import { log, logTrouble } from '../postgres/driver/log.js';
 import { isUnreachable } from '../postgres/driver/errors.js';
 import { gapInWords } from '../postgres/driver/wall.js';
-import { readEndpoints } from '../gates/outbox/endpoints.js';
+import { readEndpoints } from '../postgres/bank/endpoints.js';
 import { InvalidInput } from '../values/errors.js';
 import { loadCatalogue } from '../rules/plugins.js';
 

@@ -1,8 +1,8 @@
 /** Recovery is replay: work whose facts have stopped moving is sent again. There are no leases or heartbeats. */
 
-import type { Bank } from '../postgres/bank.js';
-import type { Timeline } from '../postgres/clock/timeline.js';
-import { keyOf, type Work } from '../postgres/jobs.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import type { Timeline } from '../postgres/timeline/timeline.js';
+import { keyOf, type Work } from '../postgres/bank/jobs.js';
 import { countRangesLeft } from '../postgres/sweep/ranges.js';
 import { readSweep } from '../postgres/sweep/run.js';
 

@@ -1,7 +1,7 @@
-import type { Bank } from '../postgres/bank.js';
-import { isAtRest, readOwed } from '../postgres/clock/owed.js';
-import { planTick } from '../postgres/clock/tick.js';
-import { readTimeline, type Timeline } from '../postgres/clock/timeline.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import { isAtRest, readOwed } from '../postgres/timeline/owed.js';
+import { planTick } from '../postgres/timeline/tick.js';
+import { readTimeline, type Timeline } from '../postgres/timeline/timeline.js';
 import { DAY_MS } from '../values/calendar/day.js';
 import { isUnreachable } from '../postgres/driver/errors.js';
 import { pause } from '../postgres/driver/listener.js';

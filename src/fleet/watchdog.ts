@@ -7,7 +7,7 @@ import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
 import { presumeCrash, readCrashes, withdrawCrash } from '../postgres/accounts/crashes.js';
-import type { Host } from '../postgres/bank.js';
+import type { Host } from '../postgres/bank/bank.js';
 import { logTrouble } from '../postgres/driver/log.js';
 import { openPool, type ConnectionSpec } from '../postgres/driver/pool.js';
 import { RunningRule, runningRule, type RuleCall } from '../rules/running-rule.js';

@@ -1,12 +1,12 @@
 /** A worker: takes jobs for any bank in the database. */
 
 import { askRetry } from '../postgres/accounts/blocks.js';
-import type { Bank } from '../postgres/bank.js';
-import type { Banks } from '../postgres/banks.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import type { Banks } from '../postgres/banks/banks.js';
 import { runSequenceJob } from '../postgres/batch/sequence.js';
-import { tickForSelf } from '../postgres/clock/tick.js';
+import { tickForSelf } from '../postgres/timeline/tick.js';
 import { log, logTrouble } from '../postgres/driver/log.js';
-import { BankJob, wakeCoordinators, type Work } from '../postgres/jobs.js';
+import { BankJob, wakeCoordinators, type Work } from '../postgres/bank/jobs.js';
 import { runRootJob, runShardJob } from '../postgres/sweep/run.js';
 import { reasonOf } from '../values/errors.js';
 import { startGateJobs } from './gate-jobs.js';

@@ -6,9 +6,9 @@ import { logTrouble } from '../postgres/driver/log.js';
 import { openClient, type Transaction } from '../postgres/driver/pool.js';
 import { reasonOf } from '../values/errors.js';
 import type { Json } from '../values/json.js';
-import { findGate, tableOf, type Gate, type Owner } from './gate.js';
-import { HOLD_MS, takePermit, type Permit } from './permit.js';
-import { markEnded, type Ending } from './store.js';
+import { findGate, tableOf, type Gate, type Owner } from '../postgres/gates/gate.js';
+import { HOLD_MS, takePermit, type Permit } from '../outbox/permit.js';
+import { markEnded, type Ending } from '../postgres/gates/store.js';
 
 /** The consequence cannot run yet. Its gate stays unmarked. */
 export class Postponed extends Error {}

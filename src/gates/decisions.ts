@@ -1,117 +1,168 @@
-/** What people do to a gate. Each function wants a transaction in which nobody else can close that gate. */
+/** What people do to a bank's gates. Each decision is one transaction, and its consequence another, at once. */
 
-import { sql } from 'slonik';
-import { ADMIN, CHECKER, type Resolution } from '../core/gates/terms.js';
-import type { Transaction } from '../postgres/driver/pool.js';
-import { writeTogether } from '../postgres/driver/together.js';
-import { checkAgreement } from '../rules/answers.js';
+import { z } from 'zod';
+import { GATE_INTENTS } from '../core/gates/terms.js';
+import { applyGate, applyOnce } from './consequence.js';
+import {
+  recordAcknowledgement,
+  recordGivingUp,
+  recordResolution,
+  recordRetry,
+  type Actor,
+} from '../postgres/gates/decisions.js';
+import { findGate } from '../postgres/gates/gate.js';
+import { inLane } from '../outbox/lanes.js';
+import { onceEndpointOf } from './release.js';
+import { HOLD_MS } from '../outbox/permit.js';
 import type { Instant } from '../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../values/errors.js';
-import { isSamePerson } from '../values/people.js';
-import { findGate, tableOf, type Gate, type Owner } from './gate.js';
-import { discardHeld } from './outbox/messages.js';
-import { storeResolutions } from './store.js';
+import type { Json } from '../values/json.js';
+import { isStorable, shortText, UNSTORABLE } from '../values/names.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import { catchUp, clockBehind, patiently, presentFor } from '../postgres/batch/present.js';
+import { oncePerKey } from '../postgres/keys/keys.js';
+import { pause } from '../postgres/driver/listener.js';
+import { logTrouble } from '../postgres/driver/log.js';
+import type { Transaction } from '../postgres/driver/pool.js';
+import { writeTogether } from '../postgres/driver/together.js';
+import { settleRoots } from '../postgres/events/roots.js';
+import { cancelDeadlines, endDecisions } from '../postgres/gates/conclude.js';
+import { consequencesOf } from './bank-consequences.js';
+import { endpointsOf, wakeGateTick } from '../postgres/gates/jobs.js';
+import { readGate, type GateDetail } from '../postgres/gates/views.js';
+import { supersedeIfStale } from './superseding.js';
 
-export interface Actor {
-  readonly by: string;
-  readonly role: string;
+export interface Acting extends Actor {
+  /** An idempotency key. A repeat is answered with the gate as it then stands. */
+  readonly key?: string | undefined;
 }
 
-export async function recordResolution(
-  transaction: Transaction,
-  owner: Owner,
-  id: number,
-  resolution: Resolution & Actor,
-  at: Instant,
-): Promise<void> {
-  const gate = await gateFor(transaction, owner, id, resolution);
-  refuseMaker(gate, resolution);
-  if (gate.status !== 'open') {
-    const how = gate.resolved_by === null ? '' : ` by ${gate.resolved_by}`;
-    throw new Refusal('already_resolved', `Gate ${id} has been ${gate.status}${how}`);
-  }
-  const isAnswer = resolution.intent === 'answer';
-  const hasAnswer = (resolution.answer ?? null) !== null;
-  if ((isAnswer || hasAnswer) && gate.kind !== 'question') {
-    throw new Refusal('not_a_question', `Gate ${id} asks no question. Approve or reject it`);
-  }
-  if (isAnswer && !hasAnswer) throw new InvalidInput('answer: is required');
-  checkAgreement(resolution.intent, resolution.answer, resolution.note);
-  await storeResolutions(transaction, owner, [{ ...resolution, gate: id, at }]);
+const MAX_ANSWER_LENGTH = 10_000;
+
+export const ResolutionInput = z.strictObject({
+  intent: z.enum(GATE_INTENTS),
+  answer: z
+    .json()
+    .refine(
+      (answer) => JSON.stringify(answer).length <= MAX_ANSWER_LENGTH,
+      `is over ${MAX_ANSWER_LENGTH} characters`,
+    )
+    .refine(isStorable, UNSTORABLE)
+    .optional(),
+  note: shortText.optional(),
+});
+
+/**
+ * Throws InvalidInput, or a Refusal: `unknown_gate`, `own_request`, `not_awaited`, `already_resolved`,
+ * `not_a_question` or `clock_behind`. A consequence that fails is no error: the gate says so.
+ */
+export async function resolveGate(bank: Bank, id: number, input: Json, acting: Acting): Promise<GateDetail> {
+  const { data, error } = ResolutionInput.safeParse(input);
+  if (error) throw InvalidInput.of(error.issues);
+  const { by, role } = acting;
+  if (data.intent === 'approve') await supersedeIfStale(bank, id);
+  await decide(bank, { id, kind: 'resolution', input }, acting, async (transaction, now) => {
+    await recordResolution(transaction, bank, id, { ...data, by, role }, now);
+    await cancelDeadlines(transaction, bank, [id]);
+    // The wait is over whatever becomes of the consequence. A question's step is woken by its own.
+    const gate = await findGate(transaction, bank, id);
+    if (!gate?.cause_id || gate.kind === 'question') return;
+    await writeTogether(transaction, [endDecisions(bank, [gate])]);
+    await settleRoots(transaction, bank, [gate.cause_id]);
+  });
+  return applyAndRead(bank, id);
 }
 
-/** Unmarks a gate whose consequence failed, so that it is owed again. */
-export async function recordRetry(
-  transaction: Transaction,
-  owner: Owner,
-  id: number,
-  actor: Actor,
+/** Runs a failed consequence again. Refuses as `resolveGate` does, or with `not_failed`. */
+export async function retryGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
+  await decide(bank, { id, kind: 'retry' }, acting, (transaction) =>
+    recordRetry(transaction, bank, id, acting),
+  );
+  return applyAndRead(bank, id);
+}
+
+/** Ends a failed gate, so that nobody can retry it. Refuses with `unknown_gate`, `not_awaited` or `not_failed`. */
+export async function giveUpGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
+  await decide(bank, { id, kind: 'giving_up' }, acting, (transaction) =>
+    recordGivingUp(transaction, bank, id, acting),
+  );
+  return detailOf(bank, id);
+}
+
+/** Refuses with `unknown_gate`, `not_awaited` or `not_in_doubt`. */
+export async function acknowledgeGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
+  await bank.database.pool.transaction((transaction) => recordAcknowledgement(transaction, bank, id, acting));
+  return detailOf(bank, id);
+}
+
+/** Under the bank's lock, and after all that is due, so that no decision overtakes its own deadline. */
+async function decide(
+  bank: Bank,
+  { id, kind, input = null }: { id: number; kind: string; input?: Json },
+  { by, key }: Acting,
+  record: (transaction: Transaction, now: Instant) => Promise<void>,
 ): Promise<void> {
-  const gate = await gateFor(transaction, owner, id, actor);
-  refuseMaker(gate, actor);
-  if (gate.outcome !== 'failed') throw new Refusal('not_failed', `Gate ${id} has no failure to retry`);
-  if (gate.given_up_by !== null)
-    throw new Refusal('already_resolved', `Gate ${id} has been given up by ${gate.given_up_by}`);
-  await transaction.query(sql.unsafe`
-    update ${tableOf(owner, 'gates')}
-    set applied_at = null, outcome = null, error = null, attempt = attempt + 1, retried_by = ${actor.by}
-    where id = ${id}`);
+  const asked = { kind, input: { id, by, input } };
+  const isDone = await patiently(bank, async (transaction) => {
+    const present = await presentFor(transaction, bank);
+    if (typeof present === 'string') return present;
+    await oncePerKey(transaction, bank, key, asked, async () => {
+      await record(transaction, present.horizon);
+      return { gate: { id } };
+    });
+    return true;
+  });
+  if (!isDone) throw clockBehind();
+}
+
+const ORDINARY_WAIT_MS = 2000;
+const POLL_MS = 20;
+
+/** The decision is durable by now, so whatever goes wrong here is the tick's to finish. */
+async function applyAndRead(bank: Bank, id: number): Promise<GateDetail> {
+  try {
+    const isLeft = await isLeftToWorker(bank, id);
+    if (isLeft) await wakeGateTick(bank.database.pool, bank);
+    // A tick may have got there first, or events may have fallen due in between.
+    const deadline = performance.now() + ORDINARY_WAIT_MS;
+    for (; performance.now() < deadline; await pause(POLL_MS)) {
+      if (!isLeft) await applyHere(bank, id);
+      const gate = await detailOf(bank, id);
+      if (gate.outcome === null) continue;
+      // Its step is now due, and whoever answered expects to see what it did.
+      if (gate.kind === 'question') await catchUp(bank);
+      return gate;
+    }
+  } catch (error) {
+    logTrouble("a gate's consequence", error, { bank: bank.name, gate: id });
+  }
+  return detailOf(bank, id);
 }
 
 /**
- * Ends a failed gate for good, and discards the messages that it had not sent. Nothing is carried out, so its maker
- * may do this too. The first person to do so stays on record.
+ * A process with no endpoints, as an operator's shell usually is, could only queue an outside call, and the gate
+ * would read `succeeded` whatever became of it.
  */
-export async function recordGivingUp(
-  transaction: Transaction,
-  owner: Owner,
-  id: number,
-  actor: Actor,
-): Promise<void> {
-  const found = await findGate(transaction, owner, id);
-  const gate =
-    found && isSamePerson(found.maker, actor.by) ? found : await gateFor(transaction, owner, id, actor);
-  if (gate.outcome !== 'failed') throw new Refusal('not_failed', `Gate ${id} has no failure to give up`);
-  await writeTogether(transaction, [
-    sql.fragment`
-      update ${tableOf(owner, 'gates')} set given_up_by = ${actor.by}, given_up_at = now()
-      where id = ${id} and given_up_by is null`,
-    discardHeld(owner, [id]),
-  ]);
+async function isLeftToWorker(bank: Bank, id: number): Promise<boolean> {
+  if (bank.inert || endpointsOf(bank).size > 0) return false;
+  const { pool } = bank.database;
+  const gate = await findGate(pool, bank, id);
+  return gate !== undefined && (await onceEndpointOf(pool, bank, gate)) !== null;
 }
 
-/** Ends the warning about a gate in doubt. The first person to do so stays on record. */
-export async function recordAcknowledgement(
-  transaction: Transaction,
-  owner: Owner,
-  id: number,
-  actor: Actor,
-): Promise<void> {
-  const gate = await gateFor(transaction, owner, id, actor);
-  if (gate.outcome !== 'in_doubt') throw new Refusal('not_in_doubt', `Gate ${id} is not in doubt`);
-  await transaction.query(sql.unsafe`
-    update ${tableOf(owner, 'gates')} set acknowledged_by = ${actor.by}, acknowledged_at = now()
-    where id = ${id} and acknowledged_by is null`);
+async function applyHere(bank: Bank, id: number): Promise<void> {
+  const consequences = consequencesOf(bank);
+  const applied = await applyGate(bank, id, consequences);
+  if (applied === 'postponed') await catchUp(bank);
+  if (typeof applied === 'string') return;
+  const answered = new AbortController();
+  const calling = inLane(bank, applied.lane, id, () => applyOnce(bank, id, applied, consequences));
+  await Promise.race([calling, pause(HOLD_MS, answered.signal)]);
+  answered.abort();
 }
 
-/** Whether a gate that waits on this person or role will take the actor's word. */
-export function isAwaited(
-  waitsOn: { person: string | null; role: string | null },
-  { by, role }: Actor,
-): boolean {
-  return role === ADMIN || role === waitsOn.role || isSamePerson(waitsOn.person, by);
-}
-
-function refuseMaker({ id, maker }: Gate, { by }: Actor): void {
-  if (isSamePerson(maker, by))
-    throw new Refusal('own_request', `${by} made gate ${id}, so another must check it`);
-}
-
-/** An open gate is for whoever it waits on. What comes after its resolution, any checker may see to as well. */
-async function gateFor(transaction: Transaction, owner: Owner, id: number, actor: Actor): Promise<Gate> {
-  const gate = await findGate(transaction, owner, id);
+async function detailOf(bank: Bank, id: number): Promise<GateDetail> {
+  const gate = await readGate(bank, id);
   if (!gate) throw new Refusal('unknown_gate', `There is no gate ${id}`);
-  const { waits_on_person: person, waits_on_role: role } = gate;
-  if (isAwaited({ person, role }, actor) || (gate.status !== 'open' && actor.role === CHECKER)) return gate;
-  throw new Refusal('not_awaited', `Gate ${id} waits on ${person ?? `the role ${role}`}`);
+  return gate;
 }

@@ -5,8 +5,8 @@ import { z } from 'zod';
 import { column } from '../postgres/driver/columns.js';
 import { log } from '../postgres/driver/log.js';
 import { applyGate, applyOnce, reportIfCut, type Consequences } from './consequence.js';
-import { unsettledGates, type Owner } from './gate.js';
-import { inLane } from './lanes.js';
+import { unsettledGates, type Owner } from '../postgres/gates/gate.js';
+import { inLane } from '../outbox/lanes.js';
 
 const PAGE = 200;
 

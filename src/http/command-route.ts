@@ -1,7 +1,8 @@
 /** A route that runs one of the bank's commands. */
 
 import { z } from 'zod';
-import type { Command, CommandKind, Fields, Reply } from '../core/commands/command.js';
+import type { Reply } from '../core/batch/keys.js';
+import type { Command, CommandKind, Fields } from '../core/commands/command.js';
 import { execute } from '../postgres/batch/writer.js';
 import { InvalidInput } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';

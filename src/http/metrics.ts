@@ -1,8 +1,8 @@
 /** Prometheus metrics: what this process has served, and what each bank's record says when it is asked. */
 
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
-import type { GateCounts } from '../postgres/reads/gate-counts.js';
-import type { Status } from '../postgres/reads/status.js';
+import type { GateCounts } from '../postgres/gates/counts.js';
+import type { Status } from '../postgres/status/status.js';
 
 const GAUGES: Record<string, [help: string, value: (status: Status) => number | boolean]> = {
   at_rest: ['1 if nothing is owed', (status) => status.at_rest],

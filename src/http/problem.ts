@@ -2,11 +2,11 @@
 
 import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
-import { ReplayedRefusal } from '../core/commands/keys.js';
+import { ReplayedRefusal } from '../core/batch/keys.js';
 import { CLOCK_BEHIND } from '../postgres/batch/present.js';
 import { isTransient } from '../postgres/driver/errors.js';
 import { UnusableSchema } from '../postgres/driver/migrations.js';
-import { CursorLost } from '../postgres/reads/posting-feed.js';
+import { CursorLost } from '../postgres/ledger/feed.js';
 import { InvalidInput, reasonOf, Refusal, Unavailable } from '../values/errors.js';
 import { may, rolesWith, type Permission, type Role } from './access/roles.js';
 

@@ -2,12 +2,12 @@
 
 import { z } from 'zod';
 import type { Fields } from '../core/commands/command.js';
-import { bareKey } from '../core/commands/keys.js';
-import type { Bank } from '../postgres/bank.js';
-import type { Banks } from '../postgres/banks.js';
-import { readWith } from '../rules/kinds.js';
+import { bareKey } from '../core/batch/keys.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import type { Banks } from '../postgres/banks/banks.js';
 import { parseDay } from '../values/calendar/day.js';
 import { InvalidInput } from '../values/errors.js';
+import { readWith } from '../values/fields.js';
 import type { Json } from '../values/json.js';
 import type { Permission } from './access/roles.js';
 import type { Holder } from './access/tokens.js';

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createServer, IncomingMessage, ServerResponse, type Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import type { Express } from 'express';
-import type { Banks } from '../postgres/banks.js';
+import type { Banks } from '../postgres/banks/banks.js';
 import { untilAborted } from '../fleet/process.js';
 import { InvalidInput, reasonOf } from '../values/errors.js';
 import { createApp, type Pages } from './app.js';

@@ -1,8 +1,8 @@
 /** What the requests of one web process share. */
 
 import pLimit from 'p-limit';
-import type { Bank } from '../postgres/bank.js';
-import type { Banks } from '../postgres/banks.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import type { Banks } from '../postgres/banks/banks.js';
 import { overloaded } from '../values/errors.js';
 import { bankName } from '../values/names.js';
 import { SignIns } from './access/sign-ins.js';

@@ -5,13 +5,14 @@
 
 import type { BankConfig } from '../core/bank.js';
 import { Batch } from '../core/batch/batch.js';
-import { runItems, type DueEvent, type Item } from '../core/batch/items.js';
+import type { Reply } from '../core/batch/keys.js';
 import { ordinalOfRow, type Blueprint, type StagedRow } from '../core/blueprint.js';
-import type { Reply } from '../core/commands/command.js';
 import { readCommand } from '../core/commands/kinds.js';
+import { runItems, type Item } from '../core/due/items.js';
 import { founding, listedRowsOf, scenarioSetting, streamedRowsOf, type RowChunk } from '../core/founding.js';
 import { lagEnds } from '../core/lags.js';
 import { Income, incomeOf, type IncomeQuestion } from '../core/ledger/income.js';
+import type { DueEvent } from '../core/record.js';
 import type { Account } from '../core/runner/account.js';
 import type { Rulebook } from '../core/runner/facts.js';
 import { Fault } from '../core/runner/fault.js';
@@ -177,7 +178,7 @@ export class MemoryBank {
     const { emptied } = store.keepEffects(runner.draft.effects);
     store.events.end(event);
     if (sweep.kind === 'cascade')
-      store.events.parkLags(sweep.occasion, lagEnds(rulebook, store.ownLags, event.at));
+      store.events.parkLags(sweep.context, lagEnds(rulebook, store.ownLags, event.at));
     for (const id of [...emptied, event.root_id]) store.settle(id);
   }
 

@@ -91,7 +91,7 @@ export function digestOfMemory(
       ],
     ),
     positions,
-    postings: summed([...store.postings.values()].flat(), ({ occasion: o, account, interest, ...p }) => [
+    postings: summed([...store.postings.values()].flat(), ({ context: o, account, interest, ...p }) => [
       nameOf(o.cause),
       o.event === o.cause ? null : nameOf(o.event),
       account.name,
@@ -130,8 +130,8 @@ export function digestOfMemory(
       JSON.stringify(s.value),
     ]),
     publications: summed(terms.publications, (p) => [nameOf(p.cause), timestampText(p.at), p.series, p.rate]),
-    gates: summed(gates.all, ({ occasion, resolution: r, ...g }) => [
-      nameOf(occasion.cause),
+    gates: summed(gates.all, ({ context, resolution: r, ...g }) => [
+      nameOf(context.cause),
       g.account,
       g.step,
       g.kind,
@@ -141,7 +141,7 @@ export function digestOfMemory(
       g.person,
       awaitedRole(g),
       // Only a proposal is escalated or decided, or has its outcome counted.
-      timestampText(occasion.now),
+      timestampText(context.now),
       timestampText(g.deadline?.at),
       null,
       null,

@@ -1,8 +1,8 @@
 /** The events of a bank in memory, and its agenda: which of them are pending, in the order that they run. */
 
-import type { EventStatus, Root } from '../core/batch/changes.js';
 import { lagEvent } from '../core/lags.js';
-import type { Occasion } from '../core/runner/effects.js';
+import type { EventStatus, Root } from '../core/record.js';
+import type { EventContext } from '../core/runner/effects.js';
 import { Counter } from '../core/store.js';
 import { comparePoints, type Point } from '../rules/parameters/history.js';
 import type { Answer } from '../rules/workflow.js';
@@ -57,8 +57,8 @@ export class MemoryEvents {
     return this.#add(root, root.id, root.id, null);
   }
 
-  /** A continuation of the event that is running on this occasion. */
-  park({ cause, event }: Pick<Occasion, 'cause' | 'event'>, given: Given): MemoryEvent {
+  /** A continuation of the event that is running on this context. */
+  park({ cause, event }: Pick<EventContext, 'cause' | 'event'>, given: Given): MemoryEvent {
     const parked = this.#add(given, this.ids.take(), cause, event);
     if (isUnfinished(parked)) {
       this.#ofAccount.add(parked.account ?? '', parked);
@@ -68,7 +68,7 @@ export class MemoryEvents {
   }
 
   /** Parks the ends of lags that no other root has parked. */
-  parkLags(under: Pick<Occasion, 'cause' | 'event'>, ends: readonly Instant[]): void {
+  parkLags(under: Pick<EventContext, 'cause' | 'event'>, ends: readonly Instant[]): void {
     for (const end of ends) {
       if (!this.#lagEnds.has(end)) this.park(under, { ...lagEvent(end), status: 'pending', swept: true });
       this.#lagEnds.add(end);

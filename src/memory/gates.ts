@@ -50,7 +50,7 @@ export class MemoryGates {
       .filter((gate) => gate.status === 'open' && !changes.resolutions.has(nameOf(keyOfGate(gate))));
     const withdrawn = changes.withdrawals.flatMap((withdrawal) =>
       this.about(withdrawal.account).filter(
-        ({ occasion, step }) => occasion.cause === withdrawal.cause && isWithdrawnBy(withdrawal, step),
+        ({ context, step }) => context.cause === withdrawal.cause && isWithdrawnBy(withdrawal, step),
       ),
     );
     for (const message of changes.messages) this.messages.push(message);
@@ -64,11 +64,11 @@ export class MemoryGates {
       this.#cancel(gate.event);
       this.#cancel(gate.timer);
     }
-    return [...resolved, ...abandoned].map(({ occasion }) => occasion.cause);
+    return [...resolved, ...abandoned].map(({ context }) => context.cause);
   }
 
   #open(given: OpenedGate, steps: ReadonlyMap<string, MemoryEvent>): MemoryGate {
-    const { kind, occasion, account, step, message } = given;
+    const { kind, context, account, step, message } = given;
     const key = nameOf(keyOfGate(given));
     const place = { account, ordinal: ordinalOf('continuation') };
     const timer = timerOf(given);
@@ -78,8 +78,8 @@ export class MemoryGates {
       resolution: null,
       event:
         steps.get(key) ??
-        this.#events.park(occasion, { ...place, kind: 'decision', status: 'waiting', at: null, step }),
-      timer: timer && this.#events.park(occasion, { ...place, ...timer, status: 'pending' }),
+        this.#events.park(context, { ...place, kind: 'decision', status: 'waiting', at: null, step }),
+      timer: timer && this.#events.park(context, { ...place, ...timer, status: 'pending' }),
     };
     this.all.push(gate);
     this.#byKey.set(key, gate);
@@ -87,8 +87,8 @@ export class MemoryGates {
     if (message)
       this.messages.push({
         ...message,
-        cause: occasion.cause,
-        at: occasion.now,
+        cause: context.cause,
+        at: context.now,
         account,
         step,
         gateKind: kind,
@@ -119,8 +119,8 @@ export class MemoryGates {
   }
 }
 
-export function keyOfGate({ occasion, account, step }: OpenedGate): GateKey {
-  return { cause: occasion.cause, account, step };
+export function keyOfGate({ context, account, step }: OpenedGate): GateKey {
+  return { cause: context.cause, account, step };
 }
 
 function keyOfEvent({ root_id, account, step }: MemoryEvent): GateKey {

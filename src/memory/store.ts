@@ -2,18 +2,10 @@
 
 import type { BankConfig } from '../core/bank.js';
 import { Batch } from '../core/batch/batch.js';
-import {
-  Changes,
-  parkedRows,
-  type Opened,
-  type ParkedRow,
-  type Payment,
-  type RefusalRow,
-  type Root,
-  type Settled,
-} from '../core/batch/changes.js';
+import { Changes, parkedRows, type Settled } from '../core/batch/changes.js';
 import { lagEnds } from '../core/lags.js';
 import { ordinalOf } from '../core/order.js';
+import type { Opened, ParkedRow, Payment, RefusalRow, Root } from '../core/record.js';
 import { ownHistory, type Account } from '../core/runner/account.js';
 import { repeated } from '../core/runner/draft.js';
 import { cancels, Effects, stepsOf, type Posting } from '../core/runner/effects.js';
@@ -178,7 +170,7 @@ export class MemoryStore implements Store {
     }
     return {
       emptied,
-      parked: rows.map((row) => events.park(row.occasion, { ...row, kind: 'continuation' })),
+      parked: rows.map((row) => events.park(row.context, { ...row, kind: 'continuation' })),
     };
   }
 
@@ -189,10 +181,10 @@ export class MemoryStore implements Store {
 
   /** The runner has already seen that no step is repeated within one event. */
   #claimSteps(effects: Effects): void {
-    for (const { occasion, account, accountId, step } of stepsOf(effects)) {
-      if (!isUnfinished(this.events.get(occasion.cause))) continue;
+    for (const { context, account, accountId, step } of stepsOf(effects)) {
+      if (!isUnfinished(this.events.get(context.cause))) continue;
       const [used, key] = [
-        entryOf(this.#steps, occasion.cause, () => new Set()),
+        entryOf(this.#steps, context.cause, () => new Set()),
         `${accountId} ${step}\n${account}`,
       ];
       if (used.has(key)) throw repeated(account, step);
@@ -212,8 +204,8 @@ export class MemoryStore implements Store {
       if (original) original.reversedBy = payment.cause;
       for (const account of activeIn(payment)) this.#row(account).lastActive = today;
     }
-    for (const { occasion, step, account, basis } of postings) {
-      const payment = step === 'payment' && basis !== null && this.payments.get(occasion.cause);
+    for (const { context, step, account, basis } of postings) {
+      const payment = step === 'payment' && basis !== null && this.payments.get(context.cause);
       if (payment) payment[account === payment.payer ? 'notedByPayer' : 'notedByPayee'] = basis;
     }
     for (const refusal of refusals) this.refusals.push(refusal);

@@ -1,7 +1,7 @@
 /** The settings and publications of a bank in memory, and the rulebook that they give. */
 
 import { rulebookOf, type BankConfig, type RecordedRulebook } from '../core/bank.js';
-import type { DecidedSetting } from '../core/batch/changes.js';
+import type { DecidedSetting } from '../core/record.js';
 import { comparePoints, type KeyChange, type Publication } from '../rules/parameters/history.js';
 import { entryOf } from '../values/collections.js';
 

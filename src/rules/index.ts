@@ -33,7 +33,8 @@ export { formatRate, HUNDRED_PERCENT, parseRate, type Rate } from '../values/mon
 
 export * from './intents.js';
 export type { Json } from '../values/json.js';
-export { readWith, type Kinds, type ProductKinds } from './kinds.js';
+export { readWith } from '../values/fields.js';
+export type { Kinds, ProductKinds } from './kinds.js';
 export { definePolicy, type Policy, type PolicyRules, type Source } from './policy.js';
 export {
   defineProduct,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Calendar } from '../values/calendar/calendar.js';
 import { parseDay, type Day, type Instant } from '../values/calendar/day.js';
+import { readWith } from '../values/fields.js';
 import { parseAmount, type Amount, type Currency } from '../values/money/amount.js';
 import { parseRate, type Rate } from '../values/money/rate.js';
 
@@ -23,25 +24,6 @@ export interface ProductKinds extends Kinds {
   /** Where the rules run, for a default that differs between real money and a model of it. */
   readonly bank: BankKind;
 }
-
-/** A schema from a function that reads text, and throws a RangeError to say what is wrong with it. */
-export function readWith<T>(read: (text: string) => T): z.ZodType<T> {
-  const text = z.union([z.string(), z.number()], {
-    error: ({ input }) => (input === undefined ? 'is required' : 'must be a single value'),
-  });
-  return text.transform((value, context) => {
-    try {
-      return read(String(value).trim());
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-      context.addIssue({ code: 'custom', message: error.message });
-      return z.NEVER;
-    }
-  });
-}
-
-/** Any single value, as trimmed text. */
-export const anyText = readWith(String);
 
 /** ISO 8601. A time with no offset is local, and a bare date is its first instant. */
 export function instantIn(calendar: Calendar): z.ZodType<Instant> {

@@ -6,7 +6,7 @@ import { parseAmount } from '../values/money/amount.js';
 import { parseRate } from '../values/money/rate.js';
 import { wordProblem, type Problem } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';
-import { Memo } from '../rules/memo.js';
+import { Memo } from '../values/memo.js';
 import { endOf } from '../rules/parameters/history.js';
 import type { Parameters } from '../rules/parameters/parameters.js';
 import { FileRow } from './files/file-row.js';

@@ -2,11 +2,12 @@
 
 import { z } from 'zod';
 import type { Blueprint } from '../core/blueprint.js';
-import { bankName } from '../values/names.js';
+import { instantIn, kindsFor } from '../rules/kinds.js';
 import { Calendar } from '../values/calendar/calendar.js';
 import { addMonths, type Day, type Instant } from '../values/calendar/day.js';
+import { readWith } from '../values/fields.js';
 import { currencyOf, MAX_DECIMALS, type Currency } from '../values/money/amount.js';
-import { instantIn, kindsFor, readWith } from '../rules/kinds.js';
+import { bankName } from '../values/names.js';
 import { section } from './document.js';
 import type { Reading } from './sources.js';
 

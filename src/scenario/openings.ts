@@ -133,10 +133,10 @@ function opener(
       own,
       appliedTo,
     });
-    const occasion = { cause: 0, event: 0, at, now: at, today: day, ordinal, depth: 0 };
+    const context = { cause: 0, event: 0, at, now: at, today: day, ordinal, depth: 0 };
     try {
       const failure = draft.attempt(() =>
-        runner.open(account, occasion, { balance, accrued, broughtIn: isBroughtIn(bank, row) }),
+        runner.open(account, context, { balance, accrued, broughtIn: isBroughtIn(bank, row) }),
       );
       draft.effects.rewind(noEffects);
       if (failure) return failure;

@@ -5,7 +5,7 @@ import type { Currency } from '../values/money/amount.js';
 import type { Definition } from '../rules/catalogue.js';
 import type { Json } from '../values/json.js';
 import { kindsFor, type Kinds } from '../rules/kinds.js';
-import { Memo } from '../rules/memo.js';
+import { Memo } from '../values/memo.js';
 import type { CellKind, Row } from './files/rows.js';
 import { findFaults } from './document.js';
 import { isNested, parseYaml } from './yaml.js';

@@ -2,19 +2,19 @@
 
 import iconv from 'iconv-lite';
 import { z } from 'zod';
+import type { Catalogue } from '../rules/catalogue.js';
 import type { Calendar } from '../values/calendar/calendar.js';
 import type { Instant } from '../values/calendar/day.js';
-import type { Currency } from '../values/money/amount.js';
-import type { Catalogue } from '../rules/catalogue.js';
+import { anyText, readWith } from '../values/fields.js';
 import { isValues, type Json, type Values } from '../values/json.js';
-import { anyText, readWith } from '../rules/kinds.js';
-import { Memo } from '../rules/memo.js';
+import { Memo } from '../values/memo.js';
+import type { Currency } from '../values/money/amount.js';
+import { faultOfFile, locateIn, section, unknownKey, type Document } from './document.js';
 import { parseDateFormat } from './files/dates.js';
 import type { Findings } from './files/findings.js';
 import { givenValue, Row, type FileSource, type Layout } from './files/rows.js';
 import { readTable } from './files/table.js';
 import { wordKey } from './files/vocabulary.js';
-import { faultOfFile, locateIn, section, unknownKey, type Document } from './document.js';
 import type { Path } from './yaml.js';
 
 /** What every section is read with. */

@@ -1,11 +1,11 @@
 /** The `staff` section: who answers a simulation's gates. */
 
 import { z } from 'zod';
-import { accountId } from '../values/names.js';
 import { workflowNamed } from '../core/runner/instance.js';
 import { STAFFED_KINDS, type Staff, type StaffMember } from '../core/workflows/staff.js';
+import { readWith } from '../values/fields.js';
 import { HUNDRED_PERCENT, parseRate } from '../values/money/rate.js';
-import { readWith } from '../rules/kinds.js';
+import { accountId } from '../values/names.js';
 import { section } from './document.js';
 import type { Reading } from './sources.js';
 

@@ -7,7 +7,7 @@ import {
   cancels,
   ownerOf,
   type Effects,
-  type Occasion,
+  type EventContext,
   type Parked,
   type Posting,
 } from '../core/runner/effects.js';
@@ -28,8 +28,8 @@ export class Books {
   readonly agenda = new Agenda();
   readonly accounts = new Map<string, Account>();
   readonly postings: Posting[] = [];
-  readonly workflows = new TestWorkflows(this.accounts, (runner, occasion, row) =>
-    this.open(runner, occasion, row),
+  readonly workflows = new TestWorkflows(this.accounts, (runner, context, row) =>
+    this.open(runner, context, row),
   );
   readonly nextCause: () => number;
   now: Instant;
@@ -54,7 +54,7 @@ export class Books {
   #planContinuation(parked: Parked): void {
     const {
       account,
-      occasion: { cause },
+      context: { cause },
       ordinal,
       step,
       data,
@@ -68,8 +68,8 @@ export class Books {
     const point = { at, ordinal };
     const work: Work =
       owner === null
-        ? (runner, occasion) =>
-            runner.resume(this.find(account), occasion, step, JSON.parse(data ?? 'null') as Json)
+        ? (runner, context) =>
+            runner.resume(this.find(account), context, step, JSON.parse(data ?? 'null') as Json)
         : this.workflows.resume(
             parked,
             question ? { outcome: 'expired', by: 'deadline', value: null } : null,
@@ -84,7 +84,7 @@ export class Books {
   /** Does `work` whole, or throws why not and leaves nothing. */
   do({ at, ordinal }: Point, work: Work, cause = this.nextCause(), depth = 0): void {
     this.now = at;
-    const occasion = {
+    const context = {
       cause,
       event: cause,
       at,
@@ -95,7 +95,7 @@ export class Books {
     };
     const runner = new Runner(this.rulebook, (name) => this.find(name));
     const failure = runner.draft.attempt(() => {
-      work(runner, occasion);
+      work(runner, context);
       this.#claimKeys(runner.draft.effects);
     });
     if (failure) throw failure;
@@ -106,9 +106,9 @@ export class Books {
     const claim = (
       table: string,
       account: string,
-      { occasion, step }: Pick<Parked, 'occasion' | 'step'>,
+      { context, step }: Pick<Parked, 'context' | 'step'>,
     ): void => {
-      const key = JSON.stringify([table, occasion.cause, account, step]);
+      const key = JSON.stringify([table, context.cause, account, step]);
       if (this.#keys.has(key)) throw repeated(account, step);
       this.#keys.add(key);
     };
@@ -134,14 +134,14 @@ export class Books {
     parked.slice(planned).forEach((each) => this.#planContinuation(each));
   }
 
-  open(runner: Runner, occasion: Occasion, row: NewAccount): Account {
+  open(runner: Runner, context: EventContext, row: NewAccount): Account {
     const { account: name, product, opened, linkedAccount, balance, accrued, broughtIn, status } = row;
     if (this.accounts.has(name)) throw new Refusal('account_exists', `${name} already exists`);
     if (linkedAccount === name) throw new Refusal('same_account', `${name} cannot be linked to itself`);
     const settings = this.#accountSettings.filter(({ subject }) => subject === name);
     const own =
       row.own || settings.length > 0 ? { opening: row.own && JSON.stringify(row.own), settings } : null;
-    const appliedTo = { at: occasion.at, ordinal: occasion.ordinal };
+    const appliedTo = { at: context.at, ordinal: context.ordinal };
     const rules = this.rulebook.parameters.rulesOf(product, appliedTo, own);
     if (rules === undefined) throw new Refusal('unknown_product', `there is no product ${product}`);
     const account = emptyAccount({
@@ -155,8 +155,8 @@ export class Books {
       own,
       appliedTo,
     });
-    runner.open(account, occasion, { balance, accrued, broughtIn });
-    this.workflows.noteActive(account, occasion.today);
+    runner.open(account, context, { balance, accrued, broughtIn });
+    this.workflows.noteActive(account, context.today);
     return account;
   }
 
@@ -167,13 +167,13 @@ export class Books {
     kind: 'payment' | 'reversal',
     original?: TakenBack,
   ): Work {
-    return (runner, occasion) => {
+    return (runner, context) => {
       if (from === to) throw sameAccount(from ?? 'the outside');
       const [payer, payee] = [from === null ? null : this.find(from), to === null ? null : this.find(to)];
-      const moved = runner.pay(payer, payee, amount, occasion, kind, original);
+      const moved = runner.pay(payer, payee, amount, context, kind, original);
       if (kind === 'reversal') return;
       for (const account of moved ? [payer, payee] : [payer])
-        this.workflows.noteActive(account, occasion.today);
+        this.workflows.noteActive(account, context.today);
     };
   }
 
@@ -186,20 +186,20 @@ export class Books {
         (each.counterparty?.name ?? null) === (to === null ? null : from) &&
         each.amount === (to === null ? -amount : amount) &&
         each.valueDate === (day ?? each.valueDate) &&
-        !this.#reversed.has(each.occasion.cause),
+        !this.#reversed.has(each.context.cause),
     );
-    const cause = made?.occasion.cause;
+    const cause = made?.context.cause;
     const notedBy = (name: string | null): Basis | undefined => {
-      const side = sides.find(({ occasion, account }) => occasion.cause === cause && account.name === name);
+      const side = sides.find(({ context, account }) => context.cause === cause && account.name === name);
       return side?.basis ? (JSON.parse(side.basis) as Basis) : undefined;
     };
-    return (runner, occasion) => {
+    return (runner, context) => {
       const original = {
-        day: day ?? made?.valueDate ?? occasion.today,
+        day: day ?? made?.valueDate ?? context.today,
         notedByPayer: notedBy(from),
         notedByPayee: notedBy(to),
       };
-      this.payment(to, from, amount, 'reversal', original)(runner, occasion);
+      this.payment(to, from, amount, 'reversal', original)(runner, context);
       this.#reversed.add(cause);
     };
   }

@@ -1,11 +1,6 @@
 /** A scenario as a test writes it: the file's own keys, with every list given in place. */
 
 import { z } from 'zod';
-import { Calendar } from '../values/calendar/calendar.js';
-import type { Day, Instant } from '../values/calendar/day.js';
-import { parseAccrual } from '../values/money/accrual.js';
-import { currencyOf, MAX_DECIMALS, parseAmount, type Amount, type Currency } from '../values/money/amount.js';
-import { parseRate } from '../values/money/rate.js';
 import {
   PUBLISHED_AT,
   type OpeningRow,
@@ -13,10 +8,16 @@ import {
   type PublicationRow,
   type SettingRow,
 } from '../core/blueprint.js';
-import { InvalidInput } from '../values/errors.js';
-import type { Json, Values } from '../values/json.js';
-import { instantIn, kindsFor, readWith } from '../rules/kinds.js';
+import { instantIn, kindsFor } from '../rules/kinds.js';
 import type { Definitions } from '../rules/parameters/history.js';
+import { Calendar } from '../values/calendar/calendar.js';
+import type { Day, Instant } from '../values/calendar/day.js';
+import { InvalidInput } from '../values/errors.js';
+import { readWith } from '../values/fields.js';
+import type { Json, Values } from '../values/json.js';
+import { parseAccrual } from '../values/money/accrual.js';
+import { currencyOf, MAX_DECIMALS, parseAmount, type Amount, type Currency } from '../values/money/amount.js';
+import { parseRate } from '../values/money/rate.js';
 
 type Decimal = string | number;
 

@@ -1,7 +1,7 @@
 import { AFTER_ITS_LINK } from '../core/order.js';
 import type { Account } from '../core/runner/account.js';
 import { sameAccount } from '../core/runner/admission.js';
-import type { Occasion } from '../core/runner/effects.js';
+import type { EventContext } from '../core/runner/effects.js';
 import { answerOf } from '../core/runner/instance.js';
 import {
   dependsOn,
@@ -61,7 +61,7 @@ export class TestBank {
     this.#books = new Books(rulebook, accountSettings, calendar.startOf(start), nextCause);
     this.#planDay(start + 1);
     for (const change of changes) {
-      this.#planForAll(change, (runner, occasion, account) => runner.applyChange(account, occasion, change));
+      this.#planForAll(change, (runner, context, account) => runner.applyChange(account, context, change));
     }
     const seen = new Set<string | null>([null]);
     for (const [index, row] of scenario.openings.entries()) {
@@ -69,9 +69,9 @@ export class TestBank {
       seen.add(row.account);
       this.#planRow(
         pointAt(row.at, 'opening', index + (awaitsLink ? AFTER_ITS_LINK : 0)),
-        (runner, occasion) => {
+        (runner, context) => {
           const opening = { ...row, broughtIn: row.opened <= start, status: 'open' } as const;
-          this.#books.accounts.set(row.account, this.#books.open(runner, occasion, opening));
+          this.#books.accounts.set(row.account, this.#books.open(runner, context, opening));
         },
       );
     }
@@ -121,23 +121,23 @@ export class TestBank {
       amount: parseAmount(String(amount), this.#books.rulebook.currency),
       ledgerAccount,
     });
-    return this.#command((runner, occasion) => {
+    return this.#command((runner, context) => {
       const adjusted = this.#books.find(account);
       refuseIfClosed(adjusted);
-      runner.instruct(adjusted, occasion, [posting]);
+      runner.instruct(adjusted, context, [posting]);
     });
   }
 
   /** Closes an account. What is left goes to `payee`, which may be `{ outside: true }`, or else to its linked account. */
   close(name: string, payee: string | Settlement | null = {}): this {
     const settlement = typeof payee === 'string' ? { to: payee } : (payee ?? { outside: true });
-    return this.#command((runner, occasion) => {
+    return this.#command((runner, context) => {
       const account = this.#books.find(name);
       if (settlement.to === name) throw sameAccount(name);
       if (settlement.to !== undefined) refuseIfClosed(this.#books.find(settlement.to));
       const dependant = [...this.#books.accounts.values()].find((each) => dependsOn(each, name));
       if (dependant) throw stillLinked(name, dependant.name);
-      runner.close(account, occasion, payeeOf(account, settlement));
+      runner.close(account, context, payeeOf(account, settlement));
     });
   }
 
@@ -157,7 +157,7 @@ export class TestBank {
     const [asked] = this.#books.workflows.questions(account);
     if (!asked) throw new RangeError(`no question about ${account} is open`);
     const answer = answerOf(value, 'tester');
-    return this.#command(this.#books.workflows.resume(asked, answer), asked.occasion.cause);
+    return this.#command(this.#books.workflows.resume(asked, answer), asked.context.cause);
   }
 
   /** Cancels the account's running instance of a workflow. */
@@ -176,8 +176,8 @@ export class TestBank {
   messages(account: string): MessageView[] {
     return this.#books.workflows.messages
       .filter((each) => each.account === account)
-      .map(({ occasion, type, data, heldAs }) => ({
-        at: formatInstant(occasion.now),
+      .map(({ context, type, data, heldAs }) => ({
+        at: formatInstant(context.now),
         type,
         data,
         held_as: heldAs,
@@ -215,17 +215,17 @@ export class TestBank {
 
   #planDay(day: Day): void {
     const point = pointAt(this.#books.rulebook.calendar.startOf(day), 'day');
-    this.#planForAll(point, (runner, occasion, account) => runner.startDay(account, occasion));
+    this.#planForAll(point, (runner, context, account) => runner.startDay(account, context));
     this.#books.agenda.add({ ...point, run: () => this.#planDay(day + 1) });
   }
 
   #planForAll(
     point: Point & { readonly cause?: number | null },
-    visit: (runner: Runner, occasion: Occasion, account: Account) => void,
+    visit: (runner: Runner, context: EventContext, account: Account) => void,
   ): void {
-    const work: Work = (runner, occasion) => {
+    const work: Work = (runner, context) => {
       for (const account of this.#books.accounts.values())
-        if (account.status !== 'closed') visit(runner, occasion, account);
+        if (account.status !== 'closed') visit(runner, context, account);
     };
     // The end of a lag shares the cause of the change that began it, and so may not repeat that change's steps.
     const run = (): void => this.#books.do(point, work, point.cause ?? undefined);

@@ -59,7 +59,7 @@ export function accountView(account: Account, currency: Currency): AccountView {
 
 export function postingView(posting: Posting, currency: Currency): PostingView {
   return {
-    at: formatInstant(posting.occasion.now),
+    at: formatInstant(posting.context.now),
     value_date: formatDay(posting.valueDate),
     step: posting.step,
     amount: formatAmount(posting.amount, currency),

@@ -5,7 +5,7 @@ import {
   cancels,
   ownerOf,
   type Cancellation,
-  type Occasion,
+  type EventContext,
   type Outgoing,
   type Parked,
   type Question,
@@ -20,16 +20,16 @@ import {
 } from '../core/runner/instance.js';
 import { dependsOn } from '../core/runner/links.js';
 import type { Runner } from '../core/runner/runner.js';
-import { WorkflowRunner, type Desk, type NewAccount } from '../core/runner/workflow-runner.js';
+import { WorkflowRunner, type WorkflowAccess, type NewAccount } from '../core/runner/workflow-runner.js';
 import type { Day } from '../values/calendar/day.js';
 import type { Json } from '../values/json.js';
 import { versionName, type Continuation } from '../rules/product.js';
 import type { Answer } from '../rules/workflow.js';
 import type { TestInstance } from './scenario.js';
 
-export type Work = (runner: Runner, occasion: Occasion) => void;
+export type Work = (runner: Runner, context: EventContext) => void;
 
-type Opener = (runner: Runner, occasion: Occasion, opening: NewAccount) => Account;
+type Opener = (runner: Runner, context: EventContext, opening: NewAccount) => Account;
 
 export class TestWorkflows {
   readonly parked = new Set<Parked>();
@@ -50,21 +50,21 @@ export class TestWorkflows {
   }
 
   start({ workflow: name, account, ...input }: TestInstance): Work {
-    return (runner, occasion) => {
+    return (runner, context) => {
       const { catalogue, currency } = runner.rulebook;
       const named = workflowNamed(catalogue, name);
       readInput(named, currency, input);
       const workflow = versionName(named);
-      const instance = { id: occasion.cause, workflow, account, input, startedBy: 'scenario', checked: true };
+      const instance = { id: context.cause, workflow, account, input, startedBy: 'scenario', checked: true };
       if (this.#stepsOf(account, workflow).length > 0) throw alreadyRunning(instance);
       this.#instances.set(instance.id, instance);
-      this.#turn(instance.id, (turn) => turn.start())(runner, occasion);
+      this.#turn(instance.id, (turn) => turn.start())(runner, context);
     };
   }
 
   /** Does nothing once the step has run: a question's deadline stays on the agenda after its answer. */
   resume(parked: Parked, answer: Answer | null): Work {
-    return this.#turn(parked.occasion.cause, (turn) => {
+    return this.#turn(parked.context.cause, (turn) => {
       if (!this.parked.has(parked)) return;
       turn.resume({ ...continuationOf(parked), answer });
       this.parked.delete(parked);
@@ -73,7 +73,7 @@ export class TestWorkflows {
 
   cancel(account: string, workflow: string): { id: number; work: Work } {
     const steps = this.#stepsOf(account, workflow);
-    const id = steps[0]?.occasion.cause;
+    const id = steps[0]?.context.cause;
     if (id === undefined) throw new RangeError(`${account} has no running instance of ${workflow}`);
     return { id, work: this.#turn(id, (turn) => turn.cancel(steps.map(continuationOf))) };
   }
@@ -99,19 +99,19 @@ export class TestWorkflows {
   }
 
   #turn(id: number, take: (turn: WorkflowRunner) => void): Work {
-    return (runner, occasion) => {
-      const desk: Desk = {
+    return (runner, context) => {
+      const access: WorkflowAccess = {
         runner,
         approvals: { settings: false, paymentsOver: null },
         peek: (name) => this.#accounts.get(name) ?? null,
-        lastActive: (account) => this.#lastActive.get(account) ?? occasion.today,
+        lastActive: (account) => this.#lastActive.get(account) ?? context.today,
         dependantOf: (name) =>
           [...this.#accounts.values()].find((each) => dependsOn(each, name))?.name ?? null,
-        open: (opening) => this.#open(runner, occasion, opening),
+        open: (opening) => this.#open(runner, context, opening),
       };
       const instance = this.#instances.get(id);
       if (!instance) throw new Error(`there is no instance ${id}`);
-      const turn = new WorkflowRunner(desk, instance, occasion);
+      const turn = new WorkflowRunner(access, instance, context);
       take(turn);
       if (turn.opened) this.#accounts.set(turn.opened.name, turn.opened);
     };

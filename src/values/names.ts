@@ -1,6 +1,6 @@
 /** The text that a bank stores, checked the same way from a file, a command or a request. */
 
-import { readWith } from '../rules/kinds.js';
+import { readWith } from './fields.js';
 
 export const MAX_NAME_LENGTH = 100;
 export const MAX_TEXT_LENGTH = 500;

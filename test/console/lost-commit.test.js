@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { Links } from '#src/console/links.js';
 import { PAGES } from '#src/console/pages/table.js';
 import { consoleRouter } from '#src/console/router.js';
-import { readGate } from '#src/postgres/approvals/reads.js';
+import { readGate } from '#src/postgres/gates/views.js';
 import { FIRST_JOB_SCHEMA } from '#src/postgres/driver/job-schema.js';
 import { command, rows } from '../support/bank.js';
 import { signedIn, visitor, wordsOf } from '../support/console.js';

@@ -1,12 +1,12 @@
 import { expect } from 'chai';
 import { sql } from 'slonik';
-import { listTroubled } from '#src/postgres/approvals/inbox.js';
-import { listGates, readGate } from '#src/postgres/approvals/reads.js';
+import { listTroubled } from '#src/postgres/gates/inbox.js';
+import { listGates, readGate } from '#src/postgres/gates/views.js';
 import { readClock } from '#src/postgres/clock/clock.js';
-import { countForDay, DUE_COUNTED, readOwed, SAMPLED } from '#src/postgres/clock/owed.js';
-import { readAccount } from '#src/postgres/reads/accounts.js';
-import { listEvents, readCascade } from '#src/postgres/reads/events.js';
-import { readStatus } from '#src/postgres/reads/status.js';
+import { countForDay, DUE_COUNTED, readOwed, SAMPLED } from '#src/postgres/timeline/owed.js';
+import { readAccount } from '#src/postgres/accounts/views.js';
+import { listEvents, readCascade } from '#src/postgres/history/events.js';
+import { readStatus } from '#src/postgres/status/status.js';
 import { Links } from '#src/console/links.js';
 import { consoleRouter } from '#src/console/router.js';
 import { startScheduleJobs } from '#src/analysis/schedules/jobs.js';

@@ -1,7 +1,7 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { expect } from 'chai';
-import { setTarget } from '#src/postgres/clock/tick.js';
+import { setTarget } from '#src/postgres/timeline/tick.js';
 import { LOCKS } from '#src/postgres/driver/locks.js';
 import { openClient } from '#src/postgres/driver/pool.js';
 import { beginBank, halt } from '../support/bank.js';

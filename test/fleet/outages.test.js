@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { expect } from 'chai';
 import { sql } from 'slonik';
-import { setTarget } from '#src/postgres/clock/tick.js';
+import { setTarget } from '#src/postgres/timeline/tick.js';
 import { isUnreachable } from '#src/postgres/driver/errors.js';
 import { listen } from '#src/postgres/driver/listener.js';
 import { log } from '#src/postgres/driver/log.js';

@@ -1,11 +1,11 @@
 import { expect } from 'chai';
-import { readGate } from '#src/postgres/approvals/reads.js';
-import { setTarget, tick } from '#src/postgres/clock/tick.js';
-import { sendWork } from '#src/postgres/jobs.js';
-import { readStatus } from '#src/postgres/reads/status.js';
+import { readGate } from '#src/postgres/gates/views.js';
+import { setTarget, tick } from '#src/postgres/timeline/tick.js';
+import { sendWork } from '#src/postgres/bank/jobs.js';
+import { readStatus } from '#src/postgres/status/status.js';
 import { LOCKS } from '#src/postgres/driver/locks.js';
 import { openClient } from '#src/postgres/driver/pool.js';
-import { recordResolution } from '#src/gates/decisions.js';
+import { recordResolution } from '#src/postgres/gates/decisions.js';
 import { beginBank, connect, halt, startFleet } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { expectSameFacts } from '../support/facts.js';

@@ -1,7 +1,7 @@
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
-import { retryBlocks } from '#src/postgres/accounts/retry.js';
-import { setTarget } from '#src/postgres/clock/tick.js';
+import { retryBlocks } from '#src/postgres/timeline/retry-blocks.js';
+import { setTarget } from '#src/postgres/timeline/tick.js';
 import { beginBank, halt } from '../support/bank.js';
 import { balanceOf, blocksOf } from '../support/facts.js';
 import { useProcesses } from '../support/processes.js';

@@ -1,11 +1,11 @@
 import { expect } from 'chai';
-import { consequencesOf } from '#src/postgres/approvals/consequences.js';
-import { acknowledgeGate, resolveGate, retryGate } from '#src/postgres/approvals/decisions.js';
-import { listGates, readGate } from '#src/postgres/approvals/reads.js';
-import { readStatus } from '#src/postgres/reads/status.js';
+import { consequencesOf } from '#src/gates/bank-consequences.js';
+import { acknowledgeGate, resolveGate, retryGate } from '#src/gates/decisions.js';
+import { listGates, readGate } from '#src/postgres/gates/views.js';
+import { readStatus } from '#src/postgres/status/status.js';
 import { applyOnce } from '#src/gates/consequence.js';
-import { recordResolution } from '#src/gates/decisions.js';
-import { deliverDue } from '#src/gates/outbox/delivery.js';
+import { recordResolution } from '#src/postgres/gates/decisions.js';
+import { deliverDue } from '#src/outbox/delivery.js';
 import { call, defineWorkflow, send } from '#src/rules/index.js';
 import { command, rows } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { COMMANDS } from '#src/core/commands/kinds.js';
 import { applyGate } from '#src/gates/consequence.js';
 import { selectUnsettled, tickGates } from '#src/gates/tick.js';
-import { consequencesOf } from '#src/postgres/approvals/consequences.js';
+import { consequencesOf } from '#src/gates/bank-consequences.js';
 import { execute } from '#src/postgres/batch/writer.js';
 import { connect, rows } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';

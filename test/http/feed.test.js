@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
-import { readPostingFeed } from '#src/postgres/reads/posting-feed.js';
+import { readPostingFeed } from '#src/postgres/ledger/feed.js';
 import { findBinaries } from '#src/local/binaries.js';
 import { command, connect, runBank, useFleet } from '../support/bank.js';
 import { freshDatabase } from '../support/database.js';

@@ -69,7 +69,7 @@ describe('health and whole reads over HTTP', () => {
       const replies = await Promise.all([api.get('/exports/balances'), api.get('/verification')]);
       return replies.every(({ status }) => status === 200) && replies;
     });
-    expect(balances.body).to.contain('\na,saver,open,98.00,0.000000\n');
+    expect(balances.body).to.contain('\na,saver,open,98.00,0.000000,');
     expect(verdict.body.ok).to.equal(true);
   });
 });

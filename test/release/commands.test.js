@@ -2,7 +2,7 @@
 
 import { readFileSync } from 'node:fs';
 import { expect } from 'chai';
-import { migrateAll } from '#src/postgres/migrate.js';
+import { migrateAll } from '#src/postgres/banks/migrate.js';
 import { freshDatabase, queryOnce } from '../support/database.js';
 import { openWeb, outcome } from '../support/web.js';
 

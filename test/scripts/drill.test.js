@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect } from 'chai';
 import { readDigest } from '#src/postgres/audit/digest.js';
-import { setTarget } from '#src/postgres/clock/tick.js';
+import { setTarget } from '#src/postgres/timeline/tick.js';
 import { findBinaries, serverOwner } from '#src/local/binaries.js';
 import { connect, halt, startFleet } from '../support/bank.js';
 import { freshDatabase } from '../support/database.js';

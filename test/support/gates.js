@@ -5,11 +5,11 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { underRoot } from '#src/core/batch/acts.js';
-import { readEndpoints } from '#src/gates/outbox/endpoints.js';
+import { readEndpoints } from '#src/postgres/bank/endpoints.js';
 import { tickGates } from '#src/gates/tick.js';
-import { consequencesOf } from '#src/postgres/approvals/consequences.js';
-import { resolveGate } from '#src/postgres/approvals/decisions.js';
-import { listGates, listMessages } from '#src/postgres/approvals/reads.js';
+import { consequencesOf } from '#src/gates/bank-consequences.js';
+import { resolveGate } from '#src/gates/decisions.js';
+import { listGates, listMessages } from '#src/postgres/gates/views.js';
 import { execute } from '#src/postgres/batch/writer.js';
 import { command } from './bank.js';
 import { settledBank } from './stepping.js';
@@ -53,10 +53,10 @@ export async function tick(bank) {
   ).calls;
 }
 
-/** Gives `work` a batch's gates and the occasion of a new root, as a rule's effects have them. */
+/** Gives `work` a batch's gates and the context of a new root, as a rule's effects have them. */
 export function inBatch(bank, work) {
   const run = async (batch, sender) => {
-    await underRoot(batch, { kind: 'test' }, sender, (occasion) => work(batch.gates, occasion));
+    await underRoot(batch, { kind: 'test' }, sender, (context) => work(batch.changes.gates, context));
     return {};
   };
   return execute(bank, {
@@ -68,16 +68,16 @@ export function inBatch(bank, work) {
 /** Opens a `draft` or an `action` that holds one message, and gives its id. */
 export async function hold(bank, kind, content = {}) {
   const message = { endpoint: 'post', type: 'letter', data: {}, ...content };
-  await inBatch(bank, (gates, occasion) =>
-    gates.open({ kind, occasion, account: 'a', step: 'write', title: 'A letter', payload: {}, message }),
+  await inBatch(bank, (gates, context) =>
+    gates.open({ kind, context, account: 'a', step: 'write', title: 'A letter', payload: {}, message }),
   );
   return (await listGates(bank, { limit: 1 })).data[0].id;
 }
 
 export function queue(bank, count = 1, content = {}) {
-  return inBatch(bank, (gates, occasion) => {
+  return inBatch(bank, (gates, context) => {
     for (let n = 0; n < count; n += 1)
-      gates.send(occasion, 'a', `write.${n}`, { endpoint: 'post', type: 'letter', data: { n }, ...content });
+      gates.send(context, 'a', `write.${n}`, { endpoint: 'post', type: 'letter', data: { n }, ...content });
   });
 }
 

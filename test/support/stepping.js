@@ -1,9 +1,9 @@
 /** Banks with no fleet: a test takes each step that a coordinator and a worker would, so it can come between them. */
 
 import { askRetry } from '#src/postgres/accounts/blocks.js';
-import { Banks } from '#src/postgres/banks.js';
-import { planTick, setTarget, tick } from '#src/postgres/clock/tick.js';
-import { readTimeline } from '#src/postgres/clock/timeline.js';
+import { Banks } from '#src/postgres/banks/banks.js';
+import { planTick, setTarget, tick } from '#src/postgres/timeline/tick.js';
+import { readTimeline } from '#src/postgres/timeline/timeline.js';
 import { unfinishedRanges } from '#src/postgres/sweep/ranges.js';
 import { readSweep, runShardJob } from '#src/postgres/sweep/run.js';
 import { runWork } from '#src/fleet/worker.js';

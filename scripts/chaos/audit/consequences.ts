@@ -1,6 +1,6 @@
 /** Every ordinary consequence happened once. Every once consequence happened at most once, and a doubt was reported. */
 
-import type { Status } from '../../../src/postgres/reads/status.js';
+import type { Status } from '../../../src/postgres/status/status.js';
 import type { Call } from '../rig/receiver.js';
 import { countOf, type BankRecord, type Gate, type Message } from './record.js';
 

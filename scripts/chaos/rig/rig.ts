@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import pg from 'pg';
-import { Banks } from '../../../src/postgres/banks.js';
+import { Banks } from '../../../src/postgres/banks/banks.js';
 import { throwawayCluster, type ThrowawayCluster } from '../../../src/local/throwaway.js';
 import { Database } from '../../../src/postgres/driver/database.js';
 import { createToken } from '../../../src/http/access/tokens.js';

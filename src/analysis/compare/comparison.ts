@@ -8,8 +8,8 @@ import {
   type IncomeQuestion,
   type IncomeSpan,
 } from '../../core/ledger/income.js';
-import type { Bank } from '../../postgres/bank.js';
-import { readIncome } from '../../postgres/reads/income.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { readIncome } from '../../postgres/ledger/income.js';
 import { addMonths, formatInstant, parseDay, type Day } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
 import { formatAmount } from '../../values/money/amount.js';

@@ -1,6 +1,6 @@
 /** A comparison as one HTML page that loads nothing and runs nothing, so it can be mailed or printed. */
 
-import { TREASURY } from '../../postgres/reads/report-sheets.js';
+import { TREASURY } from '../../postgres/exports/report-sheets.js';
 import { decimalsIn } from '../../values/money/decimal.js';
 import { colourOf, lineChart } from './chart.js';
 import { BALANCE_SHEETS, comparisonCharts, monthName } from './charts.js';

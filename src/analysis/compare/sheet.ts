@@ -1,7 +1,7 @@
 /** A comparison's rows and figures, as a spreadsheet, a terminal and a page all show them. */
 
-import type { Cell, Sheet } from '../../postgres/reads/exports.js';
-import { TREASURY } from '../../postgres/reads/report-sheets.js';
+import type { Cell, Sheet } from '../../postgres/exports/exports.js';
+import { TREASURY } from '../../postgres/exports/report-sheets.js';
 import { abs, decimalsIn, divideHalfEven, formatDecimal, parseDecimal } from '../../values/money/decimal.js';
 import {
   MEASURES,

@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { table, type Bank } from '../../postgres/bank.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { arrayOf, asDate, asTimestamp, column } from '../../postgres/driver/columns.js';
 import type { Transaction } from '../../postgres/driver/pool.js';

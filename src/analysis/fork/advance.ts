@@ -2,15 +2,14 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { Reply } from '../../core/batch/keys.js';
 import type { ScenarioRow } from '../../core/blueprint.js';
-import type { Reply } from '../../core/commands/command.js';
-import { table, type Bank } from '../../postgres/bank.js';
-import { askAdvance } from '../../postgres/clock/advance.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
 import { readClock } from '../../postgres/clock/clock.js';
-import { isAtRest, readOwed } from '../../postgres/clock/owed.js';
 import { asDate, asTimestamp, column } from '../../postgres/driver/columns.js';
 import type { Transaction } from '../../postgres/driver/pool.js';
-import { readWith } from '../../rules/kinds.js';
+import { askAdvance } from '../../postgres/timeline/advance.js';
+import { isAtRest, readOwed } from '../../postgres/timeline/owed.js';
 import { MAX_YEARS } from '../../scenario/frame.js';
 import { MAX_GENERATED_PAYMENTS } from '../../scenario/generate.js';
 import { generatedPayments } from '../../scenario/generator/payments.js';
@@ -18,6 +17,7 @@ import { planIn, type Plan } from '../../scenario/generator/plan.js';
 import type { Calendar } from '../../values/calendar/calendar.js';
 import { addMonths, type Day, type Instant } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
+import { readWith } from '../../values/fields.js';
 import { topUps } from './balance-sheet.js';
 import { originOf } from './origin.js';
 import { stageMore } from './staging.js';

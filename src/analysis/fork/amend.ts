@@ -5,7 +5,7 @@ import { Batch } from '../../core/batch/batch.js';
 import type { PublicationRow } from '../../core/blueprint.js';
 import { apply } from '../../core/commands/apply.js';
 import { checkTerms } from '../../core/commands/terms.js';
-import type { Bank } from '../../postgres/bank.js';
+import type { Bank } from '../../postgres/bank/bank.js';
 import { StoredBatch } from '../../postgres/batch/stored-batch.js';
 import { readClock } from '../../postgres/clock/clock.js';
 import type { Transaction } from '../../postgres/driver/pool.js';

@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import type { ScenarioRow } from '../../core/blueprint.js';
-import { table, type Bank } from '../../postgres/bank.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';

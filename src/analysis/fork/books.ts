@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { addPositionsPartition } from '../../postgres/accounts/write.js';
-import type { Bank } from '../../postgres/bank.js';
+import type { Bank } from '../../postgres/bank/bank.js';
 import { asDate, asTimestamp } from '../../postgres/driver/columns.js';
 import { selectActivity } from '../../postgres/events/instances.js';
 import { postingsSince } from '../../postgres/ledger/postings.js';

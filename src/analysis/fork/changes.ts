@@ -1,17 +1,14 @@
 /** What a fork does differently from its source: a scenario fragment, effective at the fork. */
 
 import { z } from 'zod';
-import type { Bank } from '../../postgres/bank.js';
 import type { OpeningRow, PaymentRow, PublicationRow } from '../../core/blueprint.js';
+import type { Bank } from '../../postgres/bank/bank.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
-import type { Instant } from '../../values/calendar/day.js';
-import { parseRate, type Rate } from '../../values/money/rate.js';
-import { isValues } from '../../values/json.js';
-import { kindsFor, readWith } from '../../rules/kinds.js';
+import { kindsFor } from '../../rules/kinds.js';
 import { endOf, type Definitions } from '../../rules/parameters/history.js';
-import { Findings } from '../../scenario/files/findings.js';
 import { Accounts } from '../../scenario/accounts.js';
 import { rejectUnknownKeys, section, type Document } from '../../scenario/document.js';
+import { Findings } from '../../scenario/files/findings.js';
 import type { Fragment } from '../../scenario/fragment.js';
 import { MAX_PAYMENTS_PER_DAY } from '../../scenario/generate.js';
 import { MARKET, readSeries } from '../../scenario/market.js';
@@ -19,6 +16,10 @@ import { readPayments } from '../../scenario/payments.js';
 import { readSettings } from '../../scenario/settings.js';
 import { sourceAt, type Reading, type Source } from '../../scenario/sources.js';
 import { readDefinitions } from '../../scenario/terms.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { readWith } from '../../values/fields.js';
+import { isValues } from '../../values/json.js';
+import { parseRate, type Rate } from '../../values/money/rate.js';
 import { BalanceSheet } from './origin.js';
 
 const KEYS = [

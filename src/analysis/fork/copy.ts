@@ -2,7 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { table, type Bank } from '../../postgres/bank.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
 import { arrayOf, commas } from '../../postgres/driver/columns.js';
 import type { Transaction } from '../../postgres/driver/pool.js';
 

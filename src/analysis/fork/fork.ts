@@ -2,12 +2,12 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { table, type Bank } from '../../postgres/bank.js';
-import { bankExists, type Banks } from '../../postgres/banks.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
+import { bankExists, type Banks } from '../../postgres/banks/banks.js';
 import { readClock } from '../../postgres/clock/clock.js';
 import { ordinalOf } from '../../core/order.js';
 import { insertRoots, takeEventId } from '../../postgres/events/roots.js';
-import { wakeCoordinators } from '../../postgres/jobs.js';
+import { wakeCoordinators } from '../../postgres/bank/jobs.js';
 import { awaitsInstalments } from '../../postgres/parameters/collection.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import type { Instant } from '../../values/calendar/day.js';

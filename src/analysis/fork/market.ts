@@ -2,9 +2,9 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { table, type Bank } from '../../postgres/bank.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
 import type { PublicationRow } from '../../core/blueprint.js';
-import { feedAhead } from '../../postgres/feed/feed.js';
+import { feedAhead } from '../../postgres/events/staged-rows.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { column } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';

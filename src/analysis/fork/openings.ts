@@ -3,7 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { OpeningRow } from '../../core/blueprint.js';
-import { table, type Bank } from '../../postgres/bank.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
 import { arrayOf } from '../../postgres/driver/columns.js';
 import type { Transaction } from '../../postgres/driver/pool.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';

@@ -1,7 +1,7 @@
 /** What a fork records of where it came from. It is plain JSON, kept in the bank's `simulation`. */
 
 import { z } from 'zod';
-import type { Bank } from '../../postgres/bank.js';
+import type { Bank } from '../../postgres/bank/bank.js';
 import { formatInstant } from '../../values/calendar/day.js';
 import type { Values } from '../../values/json.js';
 import { shown } from '../../values/shown.js';

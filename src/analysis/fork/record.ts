@@ -1,9 +1,9 @@
 /** A fork's record: its source's parameters, whatever is unfinished there, and the events that those rest on. */
 
 import { sql, type FragmentSqlToken } from 'slonik';
-import type { Bank } from '../../postgres/bank.js';
+import type { Bank } from '../../postgres/bank/bank.js';
 import { postingsSince } from '../../postgres/ledger/postings.js';
-import { feedAhead } from '../../postgres/feed/feed.js';
+import { feedAhead } from '../../postgres/events/staged-rows.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { arrayOf, asDate, asTimestamp } from '../../postgres/driver/columns.js';
 import type { Copy } from './copy.js';

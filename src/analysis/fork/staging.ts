@@ -4,10 +4,10 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import type { ScenarioRow } from '../../core/blueprint.js';
 import { ordinalOf } from '../../core/order.js';
-import { table, type Bank } from '../../postgres/bank.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
 import { column } from '../../postgres/driver/columns.js';
 import type { Transaction } from '../../postgres/driver/pool.js';
-import { stage } from '../../postgres/feed/feed.js';
+import { stage } from '../../postgres/events/staged-rows.js';
 import { inChunks } from '../../scenario/sources.js';
 
 /** Their serials go on from the kind's last, so a bank run in stages has the roots of one run straight through. */

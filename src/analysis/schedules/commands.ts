@@ -2,8 +2,8 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Banks } from '../../postgres/banks.js';
-import { underRegistryKey } from '../../postgres/commands/keyed.js';
+import type { Banks } from '../../postgres/banks/banks.js';
+import { underRegistryKey } from '../../postgres/keys/keyed.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { asTimestamp } from '../../postgres/driver/columns.js';
 import type { Session, Transaction } from '../../postgres/driver/pool.js';

@@ -1,17 +1,17 @@
 /** What someone asks a schedule to be. It is checked now, so that it does not first fail at night. */
 
 import { z } from 'zod';
-import type { Banks } from '../../postgres/banks.js';
 import type { Blueprint } from '../../core/blueprint.js';
-import { bankName } from '../../values/names.js';
+import type { Banks } from '../../postgres/banks/banks.js';
+import type { Document } from '../../scenario/document.js';
+import { soundBlueprint } from '../../scenario/read.js';
 import { Calendar } from '../../values/calendar/calendar.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput, reasonOf } from '../../values/errors.js';
+import { readWith } from '../../values/fields.js';
 import type { Values } from '../../values/json.js';
-import { readWith } from '../../rules/kinds.js';
+import { bankName } from '../../values/names.js';
 import { checkVariants } from '../fork/variants.js';
-import type { Document } from '../../scenario/document.js';
-import { soundBlueprint } from '../../scenario/read.js';
 import { filesReadBy, type Files } from './files.js';
 
 /** Room in a bank's name for any run's number. */

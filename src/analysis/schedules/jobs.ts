@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Banks } from '../../postgres/banks.js';
+import type { Banks } from '../../postgres/banks/banks.js';
 import { pause } from '../../postgres/driver/listener.js';
 import { logTrouble } from '../../postgres/driver/log.js';
 import { reasonOf } from '../../values/errors.js';

@@ -1,7 +1,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Bank } from '../../postgres/bank.js';
-import { bankExists, Banks, type Fill } from '../../postgres/banks.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { bankExists, Banks, type Fill } from '../../postgres/banks/banks.js';
 import { RUN_BANKS } from './record.js';
 
 /** The registry as one run uses it: each bank that it makes is recorded in the same commit, and it drops no other. */

@@ -6,10 +6,10 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { readBlocks } from '../../postgres/accounts/blocks.js';
-import type { Bank } from '../../postgres/bank.js';
-import type { Banks } from '../../postgres/banks.js';
-import { setTarget } from '../../postgres/clock/tick.js';
-import { createBank } from '../../postgres/create.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import type { Banks } from '../../postgres/banks/banks.js';
+import { setTarget } from '../../postgres/timeline/tick.js';
+import { createBank } from '../../postgres/banks/create.js';
 import { isTransient } from '../../postgres/driver/errors.js';
 import { log } from '../../postgres/driver/log.js';
 import { readHalt } from '../../fleet/rest.js';

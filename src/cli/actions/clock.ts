@@ -1,5 +1,5 @@
-import type { Bank } from '../../postgres/bank.js';
-import { controlClock, Pace, type ClockView, type Control } from '../../postgres/clock/control.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { controlClock, Pace, type ClockView, type Control } from '../../postgres/timeline/control.js';
 import { LocalFleet } from '../../fleet/local-fleet.js';
 import { stopSignal } from '../../fleet/process.js';
 import { awaitStandstill } from '../../fleet/rest.js';

@@ -1,4 +1,4 @@
-import { dueMigrations } from '../../postgres/migrate.js';
+import { dueMigrations } from '../../postgres/banks/migrate.js';
 import { databaseAddress } from '../../local/address.js';
 import { examine, finding, readServer, type Finding } from '../../postgres/driver/doctor.js';
 import type { ConnectionSpec } from '../../postgres/driver/pool.js';

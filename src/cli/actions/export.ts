@@ -1,5 +1,5 @@
-import type { Bank } from '../../postgres/bank.js';
-import { asCsv, asJson, readExport, type ExportName } from '../../postgres/reads/exports.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { asCsv, asJson, readExport, type ExportName } from '../../postgres/exports/exports.js';
 import type { BankOptions } from '../declare/options.js';
 import { prepareOutput, sheetRenderers } from '../files.js';
 import { pour } from '../output.js';

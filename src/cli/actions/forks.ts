@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import { askRetry } from '../../postgres/accounts/blocks.js';
-import type { Bank } from '../../postgres/bank.js';
-import type { Banks } from '../../postgres/banks.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import type { Banks } from '../../postgres/banks/banks.js';
 import { readClock } from '../../postgres/clock/clock.js';
 import { fieldsOf } from '../../core/commands/command.js';
 import { bankName, shortText } from '../../values/names.js';

@@ -1,21 +1,15 @@
 import type { Command } from 'commander';
 import type { Change } from '../../core/commands/command.js';
 import { ADMIN } from '../../core/gates/terms.js';
-import {
-  acknowledgeGate,
-  giveUpGate,
-  resolveGate,
-  retryGate,
-  type Acting,
-} from '../../postgres/approvals/decisions.js';
+import { acknowledgeGate, giveUpGate, resolveGate, retryGate, type Acting } from '../../gates/decisions.js';
 import {
   listGates,
   readGate,
   standingOf,
   type GateDetail,
   type GateFilter,
-} from '../../postgres/approvals/reads.js';
-import type { Bank } from '../../postgres/bank.js';
+} from '../../postgres/gates/views.js';
+import type { Bank } from '../../postgres/bank/bank.js';
 import { readValue } from '../../scenario/yaml.js';
 import { Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';

@@ -1,4 +1,4 @@
-import { dueMigrations, migrateAll, type SchemaMigrations } from '../../postgres/migrate.js';
+import { dueMigrations, migrateAll, type SchemaMigrations } from '../../postgres/banks/migrate.js';
 import { databaseAddress } from '../../local/address.js';
 import type { BankOptions } from '../declare/options.js';
 import { show } from '../output.js';

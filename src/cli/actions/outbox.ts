@@ -1,7 +1,7 @@
-import { wakeOutbox } from '../../postgres/approvals/jobs.js';
-import { listMessages, messageViewOf, type MessageFilter } from '../../postgres/approvals/reads.js';
-import { handleMessage } from '../../gates/outbox/messages.js';
-import { enableEndpoint } from '../../gates/outbox/pauses.js';
+import { wakeOutbox } from '../../postgres/gates/jobs.js';
+import { listMessages, messageViewOf, type MessageFilter } from '../../postgres/gates/views.js';
+import { handleMessage } from '../../postgres/gates/messages.js';
+import { enableEndpoint } from '../../postgres/gates/endpoint-pauses.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';
 import { pageLines, show } from '../output.js';
 import { senderOf, showingRefusals } from '../send.js';

@@ -1,4 +1,4 @@
-import type { Reply } from '../../core/commands/command.js';
+import type { Reply } from '../../core/batch/keys.js';
 import { COMMANDS } from '../../core/commands/kinds.js';
 import type { SendOptions } from '../declare/options.js';
 import { grouped, worded } from '../output.js';

@@ -1,5 +1,5 @@
 import { readClock } from '../../postgres/clock/clock.js';
-import { prune as pruneBefore } from '../../postgres/pruning/prune.js';
+import { prune as pruneBefore } from '../../postgres/audit/prune.js';
 import { addMonths } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
 import { readDay } from '../arguments.js';

@@ -1,4 +1,4 @@
-import type { Banks } from '../../postgres/banks.js';
+import type { Banks } from '../../postgres/banks/banks.js';
 import {
   listJobs,
   readJob,

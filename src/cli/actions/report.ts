@@ -1,8 +1,8 @@
 import type { Income, IncomeFigures, IncomeQuestion, IncomeSpan } from '../../core/ledger/income.js';
-import { asCsv, type Sheet } from '../../postgres/reads/exports.js';
-import { readIncome } from '../../postgres/reads/income.js';
-import { incomeSheet, TREASURY, trialSheet } from '../../postgres/reads/report-sheets.js';
-import { readTrialBalance, type TrialBalance } from '../../postgres/reads/trial-balance.js';
+import { asCsv, type Sheet } from '../../postgres/exports/exports.js';
+import { readIncome } from '../../postgres/ledger/income.js';
+import { incomeSheet, TREASURY, trialSheet } from '../../postgres/exports/report-sheets.js';
+import { readTrialBalance, type TrialBalance } from '../../postgres/ledger/trial-balance.js';
 import { readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
 import { jsonText, prepareOutput, sheetRenderers } from '../files.js';

@@ -1,4 +1,4 @@
-import { recordRestore } from '../../postgres/restores.js';
+import { recordRestore } from '../../postgres/banks/restores.js';
 import type { BankOptions } from '../declare/options.js';
 import { show } from '../output.js';
 import { senderOf } from '../send.js';

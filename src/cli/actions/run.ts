@@ -1,5 +1,5 @@
 import { bankName } from '../../values/names.js';
-import { countDropped } from '../../postgres/reads/summary.js';
+import { countDropped } from '../../postgres/ledger/summary.js';
 import { instantIn } from '../../rules/kinds.js';
 import { loadCatalogue } from '../../rules/plugins.js';
 import { beginRun } from '../../analysis/run.js';

@@ -1,4 +1,4 @@
-import type { Banks } from '../../postgres/banks.js';
+import type { Banks } from '../../postgres/banks/banks.js';
 import { pause as wait } from '../../postgres/driver/listener.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import { readDocument } from '../../scenario/document.js';

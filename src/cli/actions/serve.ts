@@ -1,5 +1,5 @@
 import { userInfo } from 'node:os';
-import type { Banks } from '../../postgres/banks.js';
+import type { Banks } from '../../postgres/banks/banks.js';
 import { CONSOLE_PATH, SIGN_IN_PATH, withQuery } from '../../console/links.js';
 import { consoleRouter } from '../../console/router.js';
 import { issueLink, LINK_MINUTES } from '../../console/sessions.js';

@@ -1,5 +1,5 @@
-import type { WaitingOn } from '../../postgres/reads/diagnosis.js';
-import { readStatus, type Status } from '../../postgres/reads/status.js';
+import type { WaitingOn } from '../../postgres/status/diagnosis.js';
+import { readStatus, type Status } from '../../postgres/status/status.js';
 import type { BankOptions } from '../declare/options.js';
 import { counted, grouped, show } from '../output.js';
 import { withBank } from '../with-bank.js';

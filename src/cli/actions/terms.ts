@@ -1,6 +1,6 @@
-import type { Reply } from '../../core/commands/command.js';
+import type { Reply } from '../../core/batch/keys.js';
 import { COMMANDS } from '../../core/commands/kinds.js';
-import { listSettings, type SettingFilter } from '../../postgres/reads/settings.js';
+import { listSettings, type SettingFilter } from '../../postgres/parameters/setting-views.js';
 import { readFragment } from '../../scenario/fragment.js';
 import { readValue } from '../../scenario/yaml.js';
 import type { BankOptions, SendOptions } from '../declare/options.js';

@@ -1,5 +1,5 @@
-import type { EventView } from '../../postgres/reads/events.js';
-import { explainAccount, type Explanation } from '../../postgres/reads/why/explanation.js';
+import type { EventView } from '../../postgres/history/events.js';
+import { explainAccount, type Explanation } from '../../postgres/why/explanation.js';
 import { InvalidInput } from '../../values/errors.js';
 import { readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';

@@ -4,7 +4,7 @@ import {
   readInstance,
   type InstanceFilter,
   type InstanceView,
-} from '../../postgres/reads/instances.js';
+} from '../../postgres/history/instances.js';
 import { InvalidInput } from '../../values/errors.js';
 import { readTextOrNested } from '../../scenario/yaml.js';
 import { readPairs } from '../arguments.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { accountId } from '../../values/names.js';
-import { readAgenda } from '../../postgres/reads/agenda.js';
-import { readBooked, readClose } from '../../postgres/reads/closes.js';
-import { listEvents, readCascade, readLineage } from '../../postgres/reads/events.js';
-import { withHeadlines } from '../../postgres/reads/headlines.js';
-import { readTree } from '../../postgres/reads/tree.js';
+import { readAgenda } from '../../postgres/history/agenda.js';
+import { readBooked, readClose } from '../../postgres/ledger/close-views.js';
+import { listEvents, readCascade, readLineage } from '../../postgres/history/events.js';
+import { withHeadlines } from '../../postgres/history/headlines.js';
+import { readTree } from '../../postgres/history/tree.js';
 import { found } from '../../http/problem.js';
 import { idParams, serialId } from '../../http/route.js';
 import { LIVE, page, PAGE_SIZE, type Page } from '../page.js';

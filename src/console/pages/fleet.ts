@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { underRegistryKey } from '../../postgres/commands/keyed.js';
-import { readProcesses } from '../../postgres/reads/processes.js';
+import { underRegistryKey } from '../../postgres/keys/keyed.js';
+import { readProcesses } from '../../postgres/status/processes.js';
 import { listJobs, readJob, readQueues, retryJob } from '../../postgres/driver/jobs.js';
 import { found } from '../../http/problem.js';
 import { parsed } from '../../http/route.js';

@@ -2,15 +2,9 @@ import { z } from 'zod';
 import { may, type Permission } from '../../http/access/roles.js';
 import { found } from '../../http/problem.js';
 import { idParams, serialId } from '../../http/route.js';
-import {
-  acknowledgeGate,
-  giveUpGate,
-  resolveGate,
-  retryGate,
-  type Acting,
-} from '../../postgres/approvals/decisions.js';
-import { awaits, listAwaiting, listTroubled } from '../../postgres/approvals/inbox.js';
-import { listGates, readGate } from '../../postgres/approvals/reads.js';
+import { acknowledgeGate, giveUpGate, resolveGate, retryGate, type Acting } from '../../gates/decisions.js';
+import { awaits, listAwaiting, listTroubled } from '../../postgres/gates/inbox.js';
+import { listGates, readGate } from '../../postgres/gates/views.js';
 import { readTextOrNested } from '../../scenario/yaml.js';
 import type { Json } from '../../values/json.js';
 import { isSamePerson } from '../../values/people.js';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { COMMANDS } from '../../core/commands/kinds.js';
 import { subjectName } from '../../values/names.js';
-import { readProducts } from '../../postgres/reads/products.js';
-import { listSettings } from '../../postgres/reads/settings.js';
-import { readRateTrends } from '../../postgres/reads/trends.js';
+import { readProducts } from '../../postgres/parameters/product-views.js';
+import { listSettings } from '../../postgres/parameters/setting-views.js';
+import { readRateTrends } from '../../postgres/ledger/trends.js';
 import { found } from '../../http/problem.js';
 import type { Values } from '../../values/json.js';
 import { readValue } from '../../scenario/yaml.js';

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { Bank } from '../../postgres/bank.js';
-import { rememberAfter } from '../../postgres/commands/keyed.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { rememberAfter } from '../../postgres/keys/keyed.js';
 import { bankName } from '../../values/names.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
-import { asCsv } from '../../postgres/reads/exports.js';
-import { readStatus } from '../../postgres/reads/status.js';
+import { asCsv } from '../../postgres/exports/exports.js';
+import { readStatus } from '../../postgres/status/status.js';
 import { found } from '../../http/problem.js';
 import { parsed, serialId } from '../../http/route.js';
 import { beginWhatIf } from '../../http/routes/forks.js';

@@ -1,11 +1,12 @@
 /** The accounts that one batch has touched, each with a copy of how it stood before. */
 
 import { Refusal } from '../../values/errors.js';
+import type { Block, Opened } from '../record.js';
 import { positionChanged, standingChanged, type Account } from '../runner/account.js';
 import { Fault } from '../runner/fault.js';
 import { dependsOn, refuseIfClosed } from '../runner/links.js';
 import type { AnswerOf, Store } from '../store.js';
-import type { Block, Opened, Settled } from './changes.js';
+import type { Settled } from './changes.js';
 
 export class BatchAccounts {
   /** Accounts that have failed in this batch. */

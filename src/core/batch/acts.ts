@@ -4,13 +4,13 @@ import { endOf } from '../../rules/parameters/history.js';
 import { Refusal } from '../../values/errors.js';
 import type { OpeningRow, PaymentRow, PublicationRow } from '../blueprint.js';
 import type { Rank } from '../order.js';
+import type { Origin, Root } from '../record.js';
 import { emptyAccount, ownHistory, type Account, type Status } from '../runner/account.js';
 import { sameAccount } from '../runner/admission.js';
-import { pointOf, type Occasion } from '../runner/effects.js';
+import { pointOf, type EventContext } from '../runner/effects.js';
 import type { Fault } from '../runner/fault.js';
 import type { TakenBack } from '../runner/runner.js';
 import { BEFORE_ALL, type Batch, type RootFields } from './batch.js';
-import type { Origin, Root } from './changes.js';
 
 /** The root of an act that was accepted, or why it was not. */
 export type Outcome = Root | Refusal | Fault;
@@ -20,10 +20,10 @@ export function underRoot(
   batch: Batch,
   fields: RootFields,
   origin: Origin,
-  work: (occasion: Occasion) => void,
+  work: (context: EventContext) => void,
 ): Outcome {
-  const occasion = batch.nextOccasion();
-  return batch.attempt(null, () => work(occasion)) ?? batch.addRoot(fields, origin);
+  const context = batch.nextContext();
+  return batch.attempt(null, () => work(context)) ?? batch.addRoot(fields, origin);
 }
 
 /** The payment that a reversal takes back. */
@@ -39,16 +39,16 @@ export function pay(
 ): Outcome {
   const reverses = reversed?.id ?? null;
   const kind = reverses === null ? 'payment' : 'reversal';
-  return underRoot(batch, { kind }, origin, (occasion) => {
+  return underRoot(batch, { kind }, origin, (context) => {
     const { from, to, amount, reference } = row;
     if (from === null && to === null) throw new Refusal('no_account', 'A payment needs a from or a to');
     if (amount <= 0n) throw new Refusal('invalid_amount', 'A payment must be for more than zero');
     const payer = from === null ? null : batch.accounts.get(from);
     const payee = to === null ? null : batch.accounts.get(to);
     if (payer && payer === payee) throw sameAccount(payer.name);
-    const deferred = !batch.runner.pay(payer, payee, amount, occasion, kind, reversed ?? undefined);
+    const deferred = !batch.runner.pay(payer, payee, amount, context, kind, reversed ?? undefined);
     batch.changes.payments.push({
-      cause: occasion.cause,
+      cause: context.cause,
       payer,
       payee,
       amount,
@@ -62,8 +62,8 @@ export function pay(
 export type Opening = Omit<OpeningRow, 'at'> & { readonly broughtIn: boolean; readonly status?: Status };
 
 export function openAccount(batch: Batch, opening: Opening, origin: Origin): Outcome {
-  return underRoot(batch, { kind: 'opening', account: opening.account }, origin, (occasion) => {
-    newAccount(batch, opening, occasion).admit();
+  return underRoot(batch, { kind: 'opening', account: opening.account }, origin, (context) => {
+    newAccount(batch, opening, context).admit();
   });
 }
 
@@ -71,14 +71,14 @@ export function openAccount(batch: Batch, opening: Opening, origin: Origin): Out
 export function newAccount(
   batch: Batch,
   opening: Opening,
-  occasion: Occasion,
+  context: EventContext,
 ): { account: Account; admit: () => void } {
   const { account: name, product, balance, accrued, broughtIn } = opening;
   if (batch.accounts.peek(name)) throw new Refusal('account_exists', `There is already an account ${name}`);
   if (opening.linkedAccount === name) throw new Refusal('same_account', `${name} cannot be linked to itself`);
   const [id, settings] = [batch.accounts.nextId(), batch.store.read('earlySettings', name)];
   const own = ownHistory(opening.own && JSON.stringify(opening.own), settings);
-  const rules = batch.rulebook.parameters.rulesOf(product, endOf(occasion.now), own);
+  const rules = batch.rulebook.parameters.rulesOf(product, endOf(context.now), own);
   if (rules === undefined) throw new Refusal('unknown_product', `There is no product ${product}`);
   const account = emptyAccount({
     id,
@@ -89,14 +89,14 @@ export function newAccount(
     rules,
     status: opening.status ?? 'open',
     own,
-    appliedTo: pointOf(occasion),
+    appliedTo: pointOf(context),
   });
-  batch.runner.open(account, occasion, { balance, accrued, broughtIn });
+  batch.runner.open(account, context, { balance, accrued, broughtIn });
   const accruedIn = account.accrued;
   const admit = (): void => {
-    batch.accounts.add({ account, cause: occasion.cause, holder: opening.name, accruedIn });
-    if (opening.own) batch.noteOwnValues(opening.own, occasion);
-    for (const { key, value } of settings ?? []) batch.noteOwnValues({ [key]: value }, occasion);
+    batch.accounts.add({ account, cause: context.cause, holder: opening.name, accruedIn });
+    if (opening.own) batch.noteOwnValues(opening.own, context);
+    for (const { key, value } of settings ?? []) batch.noteOwnValues({ [key]: value }, context);
   };
   return { account, admit };
 }

@@ -8,19 +8,19 @@ import type { Day, Instant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import type { BankConfig, RecordedRulebook } from '../bank.js';
-import { Keys } from '../commands/keys.js';
 import { GateChanges } from '../gates/changes.js';
 import { ordinalOf, ordinalOfRoot, type Rank } from '../order.js';
+import type { Block, DueEvent, Origin, Root } from '../record.js';
 import type { Account } from '../runner/account.js';
-import { cancels, type Cancellation, type Occasion } from '../runner/effects.js';
+import { cancels, type Cancellation, type EventContext } from '../runner/effects.js';
 import { Fault } from '../runner/fault.js';
 import { Runner } from '../runner/runner.js';
 import { Counter, type AnswerOf, type Store } from '../store.js';
 import { tellGates } from '../workflows/gates.js';
 import { Instances } from '../workflows/instances.js';
 import { BatchAccounts } from './accounts.js';
-import { Changes, type Block, type Origin, type Root, type Settled } from './changes.js';
-import type { DueEvent } from './items.js';
+import { Changes, type Settled } from './changes.js';
+import { Keys } from './keys.js';
 import { WaitingOrder } from './waiting-order.js';
 
 /** Where a bank stands as a batch begins. */
@@ -104,21 +104,21 @@ export class Batch {
     if (this.reaches(point)) this.#barrier = point;
   }
 
-  /** The occasion of the next root, at the clock's instant. Its id is used up only if the root is added. */
-  nextOccasion(): Occasion {
+  /** The context of the next root, at the clock's instant. Its id is used up only if the root is added. */
+  nextContext(): EventContext {
     const [id, { now, today }] = [this.store.eventIds.peek(), this];
     return { cause: id, event: id, at: now, now, today, ordinal: ordinalOf('present', id), depth: 0 };
   }
 
   /**
-   * The occasion of a stored event. Its own id came from one of many workers, so what it changes is ordered by
+   * The context of a stored event. Its own id came from one of many workers, so what it changes is ordered by
    * the next root's id instead, and among equals by the order of writing.
    */
-  occasionOf({ id, root_id, at, depth }: Pick<DueEvent, 'id' | 'root_id' | 'at' | 'depth'>): Occasion {
-    return { ...this.nextOccasion(), cause: root_id, event: id, at, depth };
+  contextOf({ id, root_id, at, depth }: Pick<DueEvent, 'id' | 'root_id' | 'at' | 'depth'>): EventContext {
+    return { ...this.nextContext(), cause: root_id, event: id, at, depth };
   }
 
-  /** Adds the root of `nextOccasion`, which is done when the batch commits, unless it says otherwise or waits. */
+  /** Adds the root of `nextContext`, which is done when the batch commits, unless it says otherwise or waits. */
   addRoot(fields: RootFields, { raisedBy, source }: Origin): Root {
     const id = this.store.eventIds.take();
     const { kind, account, data, workflow, swept, status = 'done', at = this.now, rank = 'present' } = fields;
@@ -141,8 +141,8 @@ export class Batch {
     for (const { at, ordinal } of parked.slice(mark.parked)) if (at !== null) this.stopAt({ at, ordinal });
     for (const each of cancellations.slice(mark.cancellations))
       this.#cancelled.set(each.account, [...(this.#cancelled.get(each.account) ?? []), each]);
-    for (const { key, value, occasion } of settings.slice(mark.settings))
-      this.noteOwnValues({ [key]: value }, occasion);
+    for (const { key, value, context } of settings.slice(mark.settings))
+      this.noteOwnValues({ [key]: value }, context);
     tellGates(this.changes.gates, this.bank, draft.effects, mark);
     return undefined;
   }
@@ -153,12 +153,12 @@ export class Batch {
   }
 
   /** An account's own tracking rate may have a lag that no product has, and its end needs a cascade too. */
-  noteOwnValues(values: Values, occasion: Occasion): void {
+  noteOwnValues(values: Values, context: EventContext): void {
     if (!Object.values(values).some((value) => typeof value === 'object' && value !== null)) return;
     const known = this.changes.ownLags?.days ?? this.#start.ownLags;
     const added = this.rulebook.parameters.ownLagDays(values).filter((days) => !known.includes(days));
     if (added.length === 0) return;
-    this.changes.ownLags = { days: [...known, ...added], under: occasion };
+    this.changes.ownLags = { days: [...known, ...added], under: context };
     this.stopAt({ at: this.now, ordinal: 0 });
   }
 

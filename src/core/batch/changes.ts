@@ -1,86 +1,21 @@
 /** What a batch has decided, as data for a store to keep. */
 
-import type { Point, Publication, Setting } from '../../rules/parameters/history.js';
-import type { Day, Instant } from '../../values/calendar/day.js';
-import { Refusal } from '../../values/errors.js';
-import type { Accrual } from '../../values/money/accrual.js';
-import type { Amount } from '../../values/money/amount.js';
-import type { PaymentSides } from '../commands/command.js';
+import type { Point, Publication } from '../../rules/parameters/history.js';
+import type { Day } from '../../values/calendar/day.js';
 import { GateChanges } from '../gates/changes.js';
+import type { DecidedSetting, Opened, ParkedRow, Payment, RefusalRow, Root } from '../record.js';
 import type { Account } from '../runner/account.js';
 import {
   cancels,
   Effects,
   ownerOf,
   type Cancellation,
-  type Occasion,
+  type EventContext,
   type OwnSetting,
   type Parked,
   type Posting,
 } from '../runner/effects.js';
 import type { FirstReply } from '../store.js';
-
-export type EventStatus = 'pending' | 'waiting' | 'done' | 'cancelled';
-
-/** Who or what brought a root about. */
-export interface Origin {
-  readonly raisedBy: string;
-  /** The checker, where it came through a gate. */
-  readonly approvedBy?: string;
-  /** No two roots share one. */
-  readonly source: string | null;
-}
-
-export interface Root extends Point, Origin {
-  readonly id: number;
-  readonly kind: string;
-  readonly status: EventStatus;
-  readonly swept?: boolean;
-  readonly account?: string | null;
-  /** What else there is to say of it, as JSON text. */
-  readonly data?: string | null;
-  readonly workflow?: string | null;
-}
-
-export interface Payment {
-  /** Its root, whose id is also the payment's. */
-  readonly cause: number;
-  readonly payer: Account | null;
-  readonly payee: Account | null;
-  readonly amount: Amount;
-  readonly reference: string | null;
-  readonly deferred: boolean;
-  readonly reverses: number | null;
-}
-
-export interface Opened {
-  readonly account: Account;
-  readonly cause: number;
-  readonly holder: string | null;
-  readonly accruedIn: Accrual;
-}
-
-export interface DecidedSetting extends Setting {
-  readonly decidedAt: Instant;
-  readonly decidedBy: string;
-}
-
-export interface ParkedRow extends Parked {
-  readonly status: 'pending' | 'waiting' | 'cancelled';
-}
-
-/** A scenario's row, or a command's payment, that the bank refused. */
-export interface RefusalRow extends Point, PaymentSides {
-  readonly kind: string;
-  readonly refusal: Refusal;
-}
-
-export interface Block {
-  readonly account: string;
-  readonly reason: string;
-  /** Null where the work that failed left no root. */
-  readonly cause: number | null;
-}
 
 /** What is only ever added, and so may be stored before the batch has ended. */
 export interface Appended {
@@ -126,7 +61,7 @@ export class Changes {
   /** The last of a scenario's rows to have run. */
   lastRow: Point | undefined;
   /** The lags that accounts' own values have, if the batch has added to them, and where it did. */
-  ownLags: { days: number[]; under: Occasion } | undefined;
+  ownLags: { days: number[]; under: EventContext } | undefined;
 
   #roots: Root[] = [];
   #taken = { postings: 0, payments: 0, parked: 0 };
@@ -178,8 +113,8 @@ export class Changes {
   }
 }
 
-function causeOf({ occasion }: Parked): number {
-  return occasion.cause;
+function causeOf({ context }: Parked): number {
+  return context.cause;
 }
 
 function decidedByRules(setting: OwnSetting): DecidedSetting {

@@ -12,11 +12,12 @@ import { abs } from '../../values/money/decimal.js';
 import { accountId, shortText, subjectName } from '../../values/names.js';
 import { openAccount, underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
-import type { Root } from '../batch/changes.js';
+import type { Reply } from '../batch/keys.js';
+import type { Root } from '../record.js';
 import { sameAccount } from '../runner/admission.js';
 import { Fault } from '../runner/fault.js';
 import { payeeOf, refuseIfClosed, relink, stillLinked } from '../runner/links.js';
-import { accepted, defineCommand, type Reply, type Sender } from './command.js';
+import { accepted, defineCommand, type Sender } from './command.js';
 import { balanceChange, isLarge } from './payments.js';
 
 function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
@@ -201,8 +202,8 @@ export const closing = defineCommand({
     const dependant = batch.accounts.dependantOf(name);
     if (dependant !== null) throw stillLinked(name, dependant);
     const root = accepted(
-      underRoot(batch, { kind: 'closing', account: name }, sender, (occasion) => {
-        batch.runner.close(account, occasion, payee);
+      underRoot(batch, { kind: 'closing', account: name }, sender, (context) => {
+        batch.runner.close(account, context, payee);
       }),
     );
     return replyOf(batch, name, root);

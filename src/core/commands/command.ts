@@ -1,16 +1,17 @@
 /** What a command is. The command line, the API, the console and gates all build them here. */
 
 import { z } from 'zod';
-import { kindsFor, readWith, type Kinds } from '../../rules/kinds.js';
+import { kindsFor, type Kinds } from '../../rules/kinds.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
-import type { Json, Values } from '../../values/json.js';
-import type { Amount } from '../../values/money/amount.js';
+import { readWith } from '../../values/fields.js';
+import type { Json } from '../../values/json.js';
 import type { BankConfig } from '../bank.js';
 import { blockedRefusal } from '../batch/accounts.js';
 import type { Outcome } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
-import type { Origin, Root } from '../batch/changes.js';
+import type { Asked, Reply } from '../batch/keys.js';
+import type { Origin, PaymentSides, Root } from '../record.js';
 import { Fault } from '../runner/fault.js';
 
 /** Schemas for the fields of a command, in a bank's currency and time zone. */
@@ -26,9 +27,6 @@ export interface Sender extends Origin {
   readonly isService?: boolean | undefined;
 }
 
-/** A command's reply, as users read it. */
-export type Reply = Values;
-
 export type Result = Reply | Refusal | InvalidInput;
 
 /** One value, as it stands and as a command would leave it. `at` is there only where that lies ahead. */
@@ -40,13 +38,6 @@ export type Change = Readonly<{
   before: Json;
   after: Json;
 }>;
-
-/** Money from one account to another. Null is outside the bank. */
-export interface PaymentSides {
-  readonly from: string | null;
-  readonly to: string | null;
-  readonly amount: Amount;
-}
 
 /** What a checker is shown of a command. */
 export interface Proposal {
@@ -85,20 +76,17 @@ interface Definition<Input> {
 }
 
 /** A command whose input has been read. */
-export interface Command {
-  readonly kind: string;
-  /** As it was given. */
-  readonly input: Json;
+export interface Command extends Asked {
   readonly gathers: boolean;
   readonly accounts: readonly string[];
   readonly movesMoney?: boolean;
   readonly parts?: Parts;
   movement?(batch: Batch): PaymentSides;
-  meaning?(): Json;
+
   beyondService?(batch: Batch): string | null;
   needsApproval(batch: Batch): boolean;
   describe?(batch: Batch, reply: Reply | null): Proposal;
-  isAnsweredBy?(reply: Reply): boolean;
+
   run(batch: Batch, sender: Sender): Reply;
 }
 

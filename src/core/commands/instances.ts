@@ -15,7 +15,7 @@ import { readInput, workflowNamed, type Starting } from '../runner/instance.js';
 import { boundedJson } from '../runner/intent-checks.js';
 import { exceeds } from '../runner/workflow-runner.js';
 import type { Running } from '../store.js';
-import { cancelInstance, startInstance } from '../workflows/acts.js';
+import { cancelInstance, startInstance } from '../batch/instance-acts.js';
 import { defineCommand } from './command.js';
 
 /** Any other key is the workflow's own input. */
@@ -133,8 +133,8 @@ export const cancellation = defineCommand({
   },
   run(batch, input, sender) {
     const running = findRunning(batch, input.instance);
-    const occasion = batch.nextOccasion();
-    const failure = cancelInstance(batch, running, occasion, sender.approved);
+    const context = batch.nextContext();
+    const failure = cancelInstance(batch, running, context, sender.approved);
     if (failure) throw refusalOf(batch, failure);
     const { account, workflow } = running.instance;
     const data = input.reason ? JSON.stringify({ reason: input.reason }) : null;

@@ -9,18 +9,13 @@ import { accountId, shortText } from '../../values/names.js';
 import type { BankConfig } from '../bank.js';
 import { pay, underRoot, type Reversed } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
+import type { Reply } from '../batch/keys.js';
 import type { PaymentRow } from '../blueprint.js';
+import type { PaymentSides } from '../record.js';
 import { LEDGER } from '../runner/effects.js';
 import { WORD } from '../runner/intent-checks.js';
 import type { PastPayment } from '../store.js';
-import {
-  accepted,
-  defineCommand,
-  type Change,
-  type PaymentSides,
-  type Reply,
-  type Sender,
-} from './command.js';
+import { accepted, defineCommand, type Change, type Sender } from './command.js';
 
 /** Only an absent or null side is outside the bank, since an empty one is most likely a variable left unset. */
 const party = accountId.nullable().default(null);
@@ -160,9 +155,9 @@ export const adjustment = defineCommand({
   run(batch, { account: name, amount, ledger_account, reason }, sender) {
     const fields = { kind: 'adjustment', account: name, data: JSON.stringify({ reason }) };
     const { id, at } = accepted(
-      underRoot(batch, fields, sender, (occasion) => {
+      underRoot(batch, fields, sender, (context) => {
         const intent = post({ step: 'adjustment', amount, ledgerAccount: ledger_account, basis: { reason } });
-        batch.runner.instruct(batch.accounts.getUnclosed(name), occasion, [intent]);
+        batch.runner.instruct(batch.accounts.getUnclosed(name), context, [intent]);
       }),
     );
     const shown = formatAmount(amount, batch.bank.currency);

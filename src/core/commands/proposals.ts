@@ -3,7 +3,8 @@
 import { InvalidInput, reasonOf, Refusal } from '../../values/errors.js';
 import { isStorable, UNSTORABLE } from '../../values/names.js';
 import type { Batch } from '../batch/batch.js';
-import type { Command, Proposal, Reply, Sender } from './command.js';
+import type { Reply } from '../batch/keys.js';
+import type { Command, Proposal, Sender } from './command.js';
 
 const HOUR_MS = 3_600_000;
 
@@ -13,14 +14,14 @@ export function propose(batch: Batch, command: Command, sender: Sender): Reply {
   const { title, subject, changes, input = command.input } = preview(batch, command, sender);
   const payload = { command: command.kind, input, changes };
   if (!isStorable(payload)) throw new InvalidInput(`The request ${UNSTORABLE}`);
-  const occasion = batch.nextOccasion();
+  const context = batch.nextContext();
   const id = store.gateIds.take();
   const { at, raisedBy } = batch.addRoot({ kind: 'proposal', status: 'waiting' }, sender);
   const { deadline } = bank.approvals;
   batch.changes.gates.open({
     id,
     kind: 'proposal',
-    occasion,
+    context,
     account: '',
     step: 'approval',
     maker: raisedBy,

@@ -4,10 +4,10 @@ import { entryOf } from '../../values/collections.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Amount } from '../../values/money/amount.js';
 import { Batch } from '../batch/batch.js';
+import { sourceOfKey, type Reply } from '../batch/keys.js';
 import { ordinalOf } from '../order.js';
 import { onceLoaded, type Deciding } from '../store.js';
-import type { Command, Parts, Reply, Result } from './command.js';
-import { sourceOfKey } from './keys.js';
+import type { Command, Parts, Result } from './command.js';
 import { isLarge } from './payments.js';
 import { propose } from './proposals.js';
 

@@ -11,7 +11,7 @@ import { underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
 import type { Account } from '../runner/account.js';
 import type { Draft } from '../runner/draft.js';
-import { LEDGER, type Occasion } from '../runner/effects.js';
+import { LEDGER, type EventContext } from '../runner/effects.js';
 import { refuseIfClosed } from '../runner/links.js';
 import { accepted, defineCommand } from './command.js';
 import { isLarge } from './payments.js';
@@ -34,17 +34,17 @@ function worthOf(batch: Batch, name: string): Amount {
 }
 
 /** Straight on the draft, since the runner would tell the account's rules. */
-function closeIntoSuspense(draft: Draft, account: Account, occasion: Occasion, reason: string): void {
-  const valueDate = occasion.today;
+function closeIntoSuspense(draft: Draft, account: Account, context: EventContext, reason: string): void {
+  const valueDate = context.today;
   const empty = (step: string): void =>
-    draft.post(account, occasion, { step, valueDate, basis: { reason } }, -account.balance, LEDGER.suspense);
+    draft.post(account, context, { step, valueDate, basis: { reason } }, -account.balance, LEDGER.suspense);
   empty('set_aside');
   // It may be blocked because its interest would overflow its balance, so that is posted in parts which fit.
   for (let part = 1; abs(account.accrued) >= MINOR_UNIT; part += 1) {
     const [step, accrual] = [`apply.${part}`, max(min(account.accrued, LARGEST_PART), -LARGEST_PART)];
     draft.postInterest(
       account,
-      occasion,
+      context,
       { step, valueDate },
       { step, accrual, rounding: 'toward_zero', remainder: 'carry' },
     );
@@ -77,13 +77,13 @@ export const setAside = defineCommand({
     const waiting = store.read('deferredPayments', name);
     const data = JSON.stringify({ reason, rules_ran_until: formatDay(day) });
     const { id, at } = accepted(
-      underRoot(batch, { kind: 'set_aside', account: name, data }, sender, (occasion) => {
+      underRoot(batch, { kind: 'set_aside', account: name, data }, sender, (context) => {
         runner.draft.touch(account);
         Object.assign(account, { balance, accrued });
-        closeIntoSuspense(runner.draft, account, occasion, reason);
+        closeIntoSuspense(runner.draft, account, context, reason);
         const why = { code: 'account_closed', detail: `${name} was set aside` };
         for (const payment of waiting)
-          runner.draft.effects.failures.push({ payment, payer: account, at: occasion.now, ...why });
+          runner.draft.effects.failures.push({ payment, payer: account, at: context.now, ...why });
       }),
     );
     batch.changes.setAside.set(account, day);

@@ -5,9 +5,9 @@
 
 import type { Point } from '../../rules/parameters/history.js';
 import type { Instant } from '../../values/calendar/day.js';
-import type { DueEvent } from '../batch/items.js';
 import { ordinalOf } from '../order.js';
-import type { Occasion } from '../runner/effects.js';
+import type { DueEvent } from '../record.js';
+import type { EventContext } from '../runner/effects.js';
 import type { Closing, Content, NewGate, NewMessage, Resolution } from './terms.js';
 
 /** A gate has the key of the event that waits on it. */
@@ -29,7 +29,7 @@ export interface GateOpening extends Described {
   readonly kind: 'proposal' | 'question' | 'draft' | 'action';
   /** Only where it was taken beforehand. */
   readonly id?: number;
-  readonly occasion: Occasion;
+  readonly context: EventContext;
   readonly account: string;
   readonly step: string;
   /** What a draft or an action holds. */
@@ -99,21 +99,21 @@ export class GateChanges {
   /** Supersedes the open gate that has the same subject, if there is one. */
   open(opening: GateOpening): void {
     const gate: OpenedGate = { ...opening };
-    const { subject, occasion, account } = gate;
+    const { subject, context, account } = gate;
     if (subject) {
       this.#supersede(subject);
       this.#bySubject.set(subject, gate);
     }
     this.opened.push(gate);
-    this.roots.add(occasion.cause);
-    this.#at({ cause: occasion.cause, account }).opened.push(gate);
+    this.roots.add(context.cause);
+    this.#at({ cause: context.cause, account }).opened.push(gate);
     if (account) this.#byAccount.set(account, [...(this.#byAccount.get(account) ?? []), gate]);
     const timer = gate.verdict ?? gate.deadline;
     if (timer) this.#batch.stopAt({ at: timer.at, ordinal: ordinalOf('continuation') });
   }
 
   /** Queues a message that needs nobody's word. Its step must be new to the root and account. */
-  send({ cause, now }: Occasion, account: string, step: string, content: Content): void {
+  send({ cause, now }: EventContext, account: string, step: string, content: Content): void {
     this.messages.push({ ...content, cause, at: now, account, step });
   }
 

@@ -6,7 +6,7 @@ import type { Intent } from '../../rules/intents.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
 import type { Facts, Product, Terms } from '../../rules/product.js';
 import type { Account } from './account.js';
-import type { Occasion } from './effects.js';
+import type { EventContext } from './effects.js';
 import { RuleFacts, type Rulebook } from './facts.js';
 import { Fault } from './fault.js';
 import type { Hook } from './hooks.js';
@@ -15,7 +15,7 @@ import { checkIntents } from './intent-checks.js';
 export interface Call {
   readonly hook: Hook;
   readonly account: Account;
-  readonly occasion: Occasion;
+  readonly context: EventContext;
   /** Where its terms are read. */
   readonly point: Point;
   readonly day: Day;
@@ -31,19 +31,19 @@ export function callOn(
   { calendar }: Rulebook,
   hook: Hook,
   account: Account,
-  occasion: Occasion,
+  context: EventContext,
   posted?: string,
 ): Call {
-  const day = occasion.at === occasion.now ? occasion.today : calendar.dayOf(occasion.at);
-  return { hook, account, occasion, point: endOf(occasion.at), day, posted };
+  const day = context.at === context.now ? context.today : calendar.dayOf(context.at);
+  return { hook, account, context, point: endOf(context.at), day, posted };
 }
 
 export function ask(rulebook: Rulebook, call: Call, question: Question): readonly Intent[] {
-  const { account, occasion, day } = call;
+  const { account, context, day } = call;
   const terms = termsOf(rulebook, call);
   const product = productOf(rulebook, account);
   return answer(call, () =>
-    question(product, new RuleFacts(rulebook, product, account, terms, occasion.at, day)),
+    question(product, new RuleFacts(rulebook, product, account, terms, context.at, day)),
   );
 }
 

@@ -7,7 +7,7 @@ import type { Ask, Basis, Post, PostInterest, Send } from '../../rules/intents.j
 import type { Json, Values } from '../../values/json.js';
 import { ordinalOf } from '../order.js';
 import type { Account } from './account.js';
-import { Effects, LEDGER, type Occasion, type Parked, type Posting } from './effects.js';
+import { Effects, LEDGER, type EventContext, type Parked, type Posting } from './effects.js';
 import { Fault } from './fault.js';
 import type { Hook } from './hooks.js';
 import type { Instance } from './instance.js';
@@ -58,22 +58,22 @@ export class Draft {
     if (!this.#undo.some(([touched]) => touched === account)) this.#undo.push([account, { ...account }]);
   }
 
-  post(account: Account, occasion: Occasion, entry: Entry, amount: Amount, ledgerAccount: string): void {
-    this.#write(account, occasion, entry, amount, ledgerAccount, null, null);
+  post(account: Account, context: EventContext, entry: Entry, amount: Amount, ledgerAccount: string): void {
+    this.#write(account, context, entry, amount, ledgerAccount, null, null);
   }
 
   /** One side of a movement: against another account, or with none, against cash. */
-  move(account: Account, occasion: Occasion, entry: Entry, amount: Amount, other: Account | null): void {
-    this.#write(account, occasion, entry, amount, other ? LEDGER.transfers : LEDGER.cash, other, null);
+  move(account: Account, context: EventContext, entry: Entry, amount: Amount, other: Account | null): void {
+    this.#write(account, context, entry, amount, other ? LEDGER.transfers : LEDGER.cash, other, null);
   }
 
-  postInterest(account: Account, occasion: Occasion, entry: Entry, intent: PostInterest): void {
+  postInterest(account: Account, context: EventContext, entry: Entry, intent: PostInterest): void {
     const { accrual, rounding, rate = null } = intent;
     const amount = roundAccrual(accrual, rounding);
     this.touch(account);
     account.accrued -= intent.remainder === 'drop' ? accrual : accrualOf(amount);
     const ledgerAccount = amount > 0n ? LEDGER.interestExpense : LEDGER.interestIncome;
-    this.#write(account, occasion, entry, amount, ledgerAccount, null, { accrual, rounding, rate });
+    this.#write(account, context, entry, amount, ledgerAccount, null, { accrual, rounding, rate });
   }
 
   /** Adds to the basis of a posting that the present attempt has made. */
@@ -88,28 +88,28 @@ export class Draft {
 
   park(
     account: string,
-    occasion: Occasion,
+    context: EventContext,
     at: Instant,
     step: string,
     data: object | null,
     hook?: Hook,
     workflow: string | null = null,
   ): void {
-    if (at < occasion.at) {
+    if (at < context.at) {
       throw new Fault(account, `step ${step} would continue in the past, at ${formatInstant(at)}`);
     }
-    const depth = at === occasion.at ? occasion.depth + 1 : 0;
+    const depth = at === context.at ? context.depth + 1 : 0;
     if (depth > MAX_DEPTH) {
       throw new Fault(account, `step ${step} ends a chain of over ${MAX_DEPTH} continuations at one instant`);
     }
     const ordinal = ordinalFor(depth, hook);
-    this.#park({ account, occasion, at, ordinal, step, data: dataText(step, data), depth, workflow });
+    this.#park({ account, context, at, ordinal, step, data: dataText(step, data), depth, workflow });
   }
 
   /** Parks a human step. */
-  ask({ account, workflow, startedBy }: Instance, occasion: Occasion, intent: Ask): void {
+  ask({ account, workflow, startedBy }: Instance, context: EventContext, intent: Ask): void {
     const { step, data = null, details = {}, person = null, role = 'checker', until } = intent;
-    if (until !== undefined && until <= occasion.at)
+    if (until !== undefined && until <= context.at)
       throw new Error(`step ${step} needs a deadline that is ahead`);
     const question = {
       text: intent.question,
@@ -120,12 +120,12 @@ export class Draft {
       maker: startedBy,
     };
     const place = { at: null, ordinal: ordinalOf('continuation'), depth: 0 };
-    this.#park({ account, occasion, ...place, step, data: dataText(step, data), workflow, question });
+    this.#park({ account, context, ...place, step, data: dataText(step, data), workflow, question });
   }
 
   send(
     account: string,
-    occasion: Occasion,
+    context: EventContext,
     intent: Send & { kind: 'send' | 'call' },
     instance: Instance | null,
   ): void {
@@ -138,7 +138,7 @@ export class Draft {
     }
     const data = JSON.parse(dataText(step, intent.data ?? null) ?? '{}') as Json;
     const once = heldAs === 'draft' && intent.atOnce === true;
-    messages.push({ account, occasion, step, endpoint, type, data, heldAs, once, instance });
+    messages.push({ account, context, step, endpoint, type, data, heldAs, once, instance });
   }
 
   cancel(account: string, step: string | null, instance: number | null = null): void {
@@ -155,7 +155,7 @@ export class Draft {
 
   #write(
     account: Account,
-    occasion: Occasion,
+    context: EventContext,
     { step, valueDate, basis }: Entry,
     amount: Amount,
     ledgerAccount: string,
@@ -176,7 +176,7 @@ export class Draft {
     account.balance = balance;
     postings.push({
       account,
-      occasion,
+      context,
       step,
       amount,
       balance,

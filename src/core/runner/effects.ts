@@ -19,7 +19,7 @@ export const LEDGER = {
 } as const;
 
 /** The circumstances in which a piece of work runs. */
-export interface Occasion {
+export interface EventContext {
   /** The root that every effect will name. */
   readonly cause: number;
   /** The root itself, or the continuation of it that is running. */
@@ -37,7 +37,7 @@ export interface Occasion {
 
 export interface Posting {
   readonly account: Account;
-  readonly occasion: Occasion;
+  readonly context: EventContext;
   readonly step: string;
   readonly amount: Amount;
   /** The account's balance after it. */
@@ -53,7 +53,7 @@ export interface Posting {
 
 export interface Parked {
   readonly account: string;
-  readonly occasion: Occasion;
+  readonly context: EventContext;
   /** Null for a human step. */
   readonly at: Instant | null;
   readonly ordinal: number;
@@ -79,7 +79,7 @@ export interface Question {
 
 export interface Outgoing {
   readonly account: string;
-  readonly occasion: Occasion;
+  readonly context: EventContext;
   /** Where a gate holds it, this begins `draft:` or `action:`, so that it can meet no continuation's. */
   readonly step: string;
   readonly endpoint: string;
@@ -105,7 +105,7 @@ export interface Cancellation {
 
 export interface OwnSetting extends KeyChange {
   readonly account: Account;
-  readonly occasion: Occasion;
+  readonly context: EventContext;
 }
 
 /** A deferred payment that will never be paid. */
@@ -162,8 +162,8 @@ export type Mark = Record<
 >;
 
 /** Whose step a continuation is: an instance's, by its root, or with null, the product's. */
-export function ownerOf({ workflow, occasion }: Parked): number | null {
-  return workflow === null ? null : occasion.cause;
+export function ownerOf({ workflow, context }: Parked): number | null {
+  return workflow === null ? null : context.cause;
 }
 
 export function cancels(cancellation: Cancellation, step: string, owner: number | null): boolean {
@@ -172,8 +172,8 @@ export function cancels(cancellation: Cancellation, step: string, owner: number 
   return cancellation.step === null || step === cancellation.step || step.startsWith(`${cancellation.step}.`);
 }
 
-export function pointOf(occasion: Occasion): Point {
-  return { at: occasion.now, ordinal: occasion.ordinal };
+export function pointOf(context: EventContext): Point {
+  return { at: context.now, ordinal: context.ordinal };
 }
 
 /** In place of an account's id, which is never zero. */
@@ -184,7 +184,7 @@ export interface UsedStep {
   readonly account: string;
   readonly accountId: number | null;
   readonly step: string;
-  readonly occasion: Occasion;
+  readonly context: EventContext;
 }
 
 export function stepsOf(effects: Effects): UsedStep[] {

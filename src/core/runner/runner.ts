@@ -15,10 +15,10 @@ import { bringIn } from '../../rules/products/deposits.js';
 import type { Account } from './account.js';
 import { admit } from './admission.js';
 import { ask, callOn, NO_INTENTS, termsOf, type Call } from './call.js';
-import { Clerk, type FindAccount, type Side } from './clerk.js';
+import { IntentRunner, type FindAccount, type Side } from './intent-runner.js';
 import { closeCycleByDefault } from './defaults.js';
 import { Draft } from './draft.js';
-import { LEDGER, type Occasion } from './effects.js';
+import { LEDGER, type EventContext } from './effects.js';
 import type { Rulebook } from './facts.js';
 import { stepName } from './instance.js';
 
@@ -32,31 +32,31 @@ export interface TakenBack {
 export class Runner {
   readonly draft = new Draft();
   readonly rulebook: Rulebook;
-  readonly #clerk: Clerk;
+  readonly #intents: IntentRunner;
 
   constructor(rulebook: Rulebook, find: FindAccount) {
     this.rulebook = rulebook;
-    this.#clerk = new Clerk(rulebook, this.draft, find);
+    this.#intents = new IntentRunner(rulebook, this.draft, find);
   }
 
-  /** Starts the occasion's day for an account that stands at the close of the day before. */
-  startDay(account: Account, occasion: Occasion): void {
+  /** Starts the context's day for an account that stands at the close of the day before. */
+  startDay(account: Account, context: EventContext): void {
     this.draft.touch(account);
     account.earned = 0n;
     const call: Call = {
       hook: 'day',
       account,
-      occasion,
-      point: endOf(occasion.at - 1),
-      day: occasion.today - 1,
+      context,
+      point: endOf(context.at - 1),
+      day: context.today - 1,
     };
-    this.#clerk.run(call, askDay);
+    this.#intents.run(call, askDay);
   }
 
   /** Tells an account's rules what changed between its applied-to point and `point`, if anything did. */
-  applyChange(account: Account, occasion: Occasion, point: Point): void {
+  applyChange(account: Account, context: EventContext, point: Point): void {
     const since = {
-      ...callOn(this.rulebook, 'parameterChange', account, occasion),
+      ...callOn(this.rulebook, 'parameterChange', account, context),
       point: account.appliedTo ?? point,
     };
     this.draft.touch(account);
@@ -64,30 +64,30 @@ export class Runner {
     const rules = this.rulebook.parameters.rulesOf(account.product, point, account.own) ?? account.rules;
     if (rules === account.rules) {
       const own = keysSetBetween(account.own, since.point, point);
-      return this.#clerk.tellChange({ ...since, point }, termsOf(this.rulebook, since), own);
+      return this.#intents.tellChange({ ...since, point }, termsOf(this.rulebook, since), own);
     }
     const from = account.rules;
     const justBefore = { at: point.at, ordinal: point.ordinal - 1 };
-    this.#clerk.run({ ...since, hook: 'closeCycle', point: justBefore }, (product, facts) =>
+    this.#intents.run({ ...since, hook: 'closeCycle', point: justBefore }, (product, facts) =>
       product.closeCycle ? product.closeCycle(facts) : closeCycleByDefault(facts),
     );
     account.rules = rules;
-    this.#clerk.run({ ...since, hook: 'changeVersion', point }, (product, facts) =>
+    this.#intents.run({ ...since, hook: 'changeVersion', point }, (product, facts) =>
       product.changeVersion
         ? product.changeVersion(facts, { rules: from, state: JSON.parse(account.state ?? '{}') as Json })
         : NO_INTENTS,
     );
   }
 
-  open(account: Account, occasion: Occasion, opening: Opening): void {
-    this.#clerk.run(callOn(this.rulebook, 'open', account, occasion), (product, facts) =>
+  open(account: Account, context: EventContext, opening: Opening): void {
+    this.#intents.run(callOn(this.rulebook, 'open', account, context), (product, facts) =>
       product.open ? product.open(facts, opening) : bringIn(opening),
     );
   }
 
-  resume(account: Account, occasion: Occasion, step: string, data: Json): void {
+  resume(account: Account, context: EventContext, step: string, data: Json): void {
     const name = stepName(step);
-    this.#clerk.run(callOn(this.rulebook, 'resume', account, occasion), (product, facts) => {
+    this.#intents.run(callOn(this.rulebook, 'resume', account, context), (product, facts) => {
       if (!product.resume) throw new Error(`it has no resume for step ${step}`);
       return product.resume(facts, { name, step, data });
     });
@@ -98,27 +98,27 @@ export class Runner {
     from: Account | null,
     to: Account | null,
     amount: Amount,
-    occasion: Occasion,
+    context: EventContext,
     kind: 'payment' | 'reversal',
     original?: TakenBack,
   ): boolean {
-    const entry = { step: kind, valueDate: occasion.today };
+    const entry = { step: kind, valueDate: context.today };
     const sides: Side[] = [];
     if (from) sides.push({ account: from, entry, amount: -amount, other: to, noted: original?.notedByPayee });
     if (to) sides.push({ account: to, entry, amount, other: from, noted: original?.notedByPayer });
-    return this.#clerk.move(sides, occasion, kind, original?.day);
+    return this.#intents.move(sides, context, kind, original?.day);
   }
 
   /** Closes an account at someone's request, paying what is left to `payee`, as `payeeOf` gives it. */
-  close(account: Account, occasion: Occasion, payee: string | null | undefined): void {
+  close(account: Account, context: EventContext, payee: string | null | undefined): void {
     admit(account, -1n);
-    this.windUp(account, occasion, payee);
+    this.windUp(account, context, payee);
   }
 
   /** As `close`, whatever the account's standing. Money still cannot leave one that may not pay. */
-  windUp(account: Account, occasion: Occasion, payee: string | null | undefined): void {
-    const call = callOn(this.rulebook, 'close', account, occasion);
-    this.#clerk.run(call, (product, facts) =>
+  windUp(account: Account, context: EventContext, payee: string | null | undefined): void {
+    const call = callOn(this.rulebook, 'close', account, context);
+    this.#intents.run(call, (product, facts) =>
       product.close ? product.close(facts) : closeCycleByDefault(facts),
     );
     if (account.status === 'closed') return;
@@ -135,22 +135,22 @@ export class Runner {
       amount: -account.balance,
       counterparty: payee ?? null,
     } as const;
-    this.#checkPayOut(account, occasion, payOut.counterparty);
-    this.#clerk.carryOut(call, [payOut, { kind: 'close' }]);
+    this.#checkPayOut(account, context, payOut.counterparty);
+    this.#intents.carryOut(call, [payOut, { kind: 'close' }]);
   }
 
   /** Rules with no `close` of their own may still refuse to let the money go. Nothing else that they ask is done. */
-  #checkPayOut(account: Account, occasion: Occasion, counterparty: string | null): void {
+  #checkPayOut(account: Account, context: EventContext, counterparty: string | null): void {
     if (account.balance === 0n) return;
     const movement = {
       amount: -account.balance,
       counterparty,
       kind: 'transfer',
-      madeOn: occasion.today,
+      madeOn: context.today,
     } as const;
     const intents = ask(
       this.rulebook,
-      callOn(this.rulebook, 'prePosting', account, occasion),
+      callOn(this.rulebook, 'prePosting', account, context),
       (product, facts) =>
         !product.close && product.prePosting ? product.prePosting(facts, movement) : NO_INTENTS,
     );
@@ -162,25 +162,25 @@ export class Runner {
   }
 
   /** A workflow's posting. Only a credit at the bank's own expense is beyond the say of the account's rules. */
-  post(account: Account, occasion: Occasion, posting: Post): void {
+  post(account: Account, context: EventContext, posting: Post): void {
     const { step, amount, ledgerAccount, basis } = posting;
-    const { valueDate = this.rulebook.calendar.dayOf(occasion.at) } = posting;
+    const { valueDate = this.rulebook.calendar.dayOf(context.at) } = posting;
     if (amount === 0n) return;
     if (amount > 0n && ledgerAccount !== LEDGER.cash)
-      return this.instruct(account, occasion, [
+      return this.instruct(account, context, [
         { kind: 'post', step, amount, ledgerAccount, valueDate, basis },
       ]);
     const side = { account, entry: { step, valueDate, basis }, amount, other: null };
-    this.#clerk.move(
+    this.#intents.move(
       [ledgerAccount === LEDGER.cash ? side : { ...side, ledgerAccount }],
-      occasion,
+      context,
       'transfer',
     );
   }
 
   /** Carries out intents that come from elsewhere than the account's rules, such as an adjustment. */
-  instruct(account: Account, occasion: Occasion, intents: readonly Intent[]): void {
-    this.#clerk.carryOut(callOn(this.rulebook, 'instruction', account, occasion), intents);
+  instruct(account: Account, context: EventContext, intents: readonly Intent[]): void {
+    this.#intents.carryOut(callOn(this.rulebook, 'instruction', account, context), intents);
   }
 }
 

@@ -13,7 +13,7 @@ import { accountId, shortText } from '../../values/names.js';
 import { isSamePerson } from '../../values/people.js';
 import type { Approvals, OpeningRow } from '../blueprint.js';
 import type { Account, Status } from './account.js';
-import type { Occasion } from './effects.js';
+import type { EventContext } from './effects.js';
 import { accountFacts } from './facts.js';
 import { Fault, NotLoaded } from './fault.js';
 import { ALLOWED_IN_WORKFLOW } from './hooks.js';
@@ -25,7 +25,7 @@ import type { Runner } from './runner.js';
 export type NewAccount = Omit<OpeningRow, 'at'> & { readonly broughtIn: boolean; readonly status: Status };
 
 /** What the bank, or a test's bank, gives workflows to work on. */
-export interface Desk {
+export interface WorkflowAccess {
   readonly runner: Runner;
   readonly approvals: Approvals;
   peek(name: string): Account | null;
@@ -33,7 +33,7 @@ export interface Desk {
   /** An account that moves money through its link to this one. */
   dependantOf(name: string): string | null;
   /** Runs the product's opening. The caller adds the account to its books once the attempt has succeeded. */
-  open(opening: NewAccount, occasion: Occasion): Account;
+  open(opening: NewAccount, context: EventContext): Account;
 }
 
 type Question = (workflow: Workflow, facts: WorkflowFacts) => readonly Intent[];
@@ -53,16 +53,16 @@ export function exceeds(
 export class WorkflowRunner {
   /** The account, if this turn opened it. */
   opened: Account | null = null;
-  readonly #desk: Desk;
+  readonly #access: WorkflowAccess;
   readonly #instance: Instance;
-  readonly #occasion: Occasion;
+  readonly #context: EventContext;
   #hook: WorkflowHook = 'start';
   #nesting = 0;
 
-  constructor(desk: Desk, instance: Instance, occasion: Occasion) {
-    this.#desk = desk;
+  constructor(access: WorkflowAccess, instance: Instance, context: EventContext) {
+    this.#access = access;
     this.#instance = instance;
-    this.#occasion = occasion;
+    this.#context = context;
   }
 
   start(): void {
@@ -77,13 +77,13 @@ export class WorkflowRunner {
   }
 
   cancel(parked: readonly Continuation[]): void {
-    this.#desk.runner.draft.cancel(this.#instance.account, null, this.#instance.id);
+    this.#access.runner.draft.cancel(this.#instance.account, null, this.#instance.id);
     this.#run('cancel', (workflow, facts) => (workflow.cancel ? workflow.cancel(facts, parked) : []));
   }
 
   #run(hook: WorkflowHook, question: Question): void {
     const { workflow: version, account, input } = this.#instance;
-    const { catalogue, currency } = this.#desk.runner.rulebook;
+    const { catalogue, currency } = this.#access.runner.rulebook;
     const workflow = catalogue.workflow(version);
     if (!workflow) throw new Fault(account, `this build lacks the workflow ${version}; see DAYBOOK_PLUGINS`);
     this.#hook = hook;
@@ -98,9 +98,9 @@ export class WorkflowRunner {
   }
 
   #facts(input: WorkflowFacts['input']): WorkflowFacts {
-    const { calendar, currency, parameters } = this.#desk.runner.rulebook;
-    const { at, now } = this.#occasion;
-    const account = this.#desk.peek(this.#instance.account);
+    const { calendar, currency, parameters } = this.#access.runner.rulebook;
+    const { at, now } = this.#context;
+    const account = this.#access.peek(this.#instance.account);
     return {
       at,
       day: calendar.dayOf(at),
@@ -110,7 +110,7 @@ export class WorkflowRunner {
       accountId: this.#instance.account,
       account: account && this.#subject(account),
       find: (name) => {
-        const found = accountId.safeParse(name).success ? this.#desk.peek(name) : null;
+        const found = accountId.safeParse(name).success ? this.#access.peek(name) : null;
         return found && standingOf(found);
       },
       rulesOf: (product) => parameters.rulesOf(product, endOf(now), null) ?? null,
@@ -118,13 +118,13 @@ export class WorkflowRunner {
   }
 
   #subject(account: Account): Subject {
-    const point = endOf(this.#occasion.now);
+    const point = endOf(this.#context.now);
     const { product, rules, own } = account;
     return {
       ...standingOf(account),
-      terms: this.#desk.runner.rulebook.parameters.terms(product, rules, point, own),
+      terms: this.#access.runner.rulebook.parameters.terms(product, rules, point, own),
       own: own ? structuredClone(ownValuesAt(own, point)) : {},
-      lastActive: this.#desk.lastActive(account),
+      lastActive: this.#access.lastActive(account),
     };
   }
 
@@ -134,11 +134,11 @@ export class WorkflowRunner {
       if (!ALLOWED_IN_WORKFLOW[this.#hook].has(intent.kind)) {
         throw new Error(`it may not return a ${intent.kind} intent`);
       }
-      if (!this.#instance.checked && exceeds(reachOf(intent), this.#desk.approvals)) {
+      if (!this.#instance.checked && exceeds(reachOf(intent), this.#access.approvals)) {
         throw new Error(`its ${intent.kind} intent needs approval, which nobody has given; see unchecked`);
       }
       const parks = intent.kind === 'continue' || intent.kind === 'ask';
-      if (parks && this.#desk.peek(this.#instance.account)?.status === 'closed') {
+      if (parks && this.#access.peek(this.#instance.account)?.status === 'closed') {
         throw new Refusal('account_closed', `${this.#instance.account} is closed`);
       }
       this.#carryOutOne(intent);
@@ -147,15 +147,15 @@ export class WorkflowRunner {
   }
 
   #carryOutOne(intent: Intent): void {
-    const { runner } = this.#desk;
-    const [{ draft }, instance, occasion] = [runner, this.#instance, this.#occasion];
+    const { runner } = this.#access;
+    const [{ draft }, instance, context] = [runner, this.#instance, this.#context];
     switch (intent.kind) {
       case 'refuse':
         throw new Refusal(intent.code, reasonOf(intent.detail));
       case 'continue':
         return draft.park(
           instance.account,
-          occasion,
+          context,
           intent.at,
           intent.step,
           intent.data ?? null,
@@ -168,17 +168,15 @@ export class WorkflowRunner {
         return this.#ask(intent);
       case 'send':
       case 'call':
-        return draft.send(instance.account, occasion, intent, instance);
+        return draft.send(instance.account, context, intent, instance);
       case 'open':
         return this.#tentatively(intent, () => this.#open(intent));
       case 'transfer':
         return this.#tentatively(intent, () =>
-          runner.instruct(this.#account(), occasion, [
-            { ...intent, accepted: undefined, refused: undefined },
-          ]),
+          runner.instruct(this.#account(), context, [{ ...intent, accepted: undefined, refused: undefined }]),
         );
       case 'post':
-        return this.#tentatively(intent, () => runner.post(this.#account(), occasion, intent));
+        return this.#tentatively(intent, () => runner.post(this.#account(), context, intent));
       case 'close':
         return this.#tentatively(intent, () => this.#close(intent));
       case 'status':
@@ -186,13 +184,13 @@ export class WorkflowRunner {
         this.#account().status = intent.status;
         return;
       default:
-        return runner.instruct(this.#account(), occasion, [intent]);
+        return runner.instruct(this.#account(), context, [intent]);
     }
   }
 
   #account(): Account {
     const name = this.#instance.account;
-    const account = this.opened ?? this.#desk.peek(name);
+    const account = this.opened ?? this.#access.peek(name);
     if (!account) throw new Refusal('unknown_account', `There is no account ${name}`);
     if (account.status === 'closed') throw new Refusal('account_closed', `${name} is closed`);
     return account;
@@ -204,15 +202,15 @@ export class WorkflowRunner {
     if (isOwn && this.#hook === 'start') {
       throw new Refusal('own_request', `${intent.person} started this, and so cannot be the one to answer`);
     }
-    this.#desk.runner.draft.ask(
+    this.#access.runner.draft.ask(
       this.#instance,
-      this.#occasion,
+      this.#context,
       isOwn ? { ...intent, person: undefined } : intent,
     );
   }
 
   #tentatively({ accepted, refused }: Pick<Transfer, 'accepted' | 'refused'>, work: () => void): void {
-    const failure = this.#desk.runner.draft.attempt(work);
+    const failure = this.#access.runner.draft.attempt(work);
     if (!failure) return this.#carryOut(accepted ? accepted() : []);
     if (failure instanceof Fault || !refused) throw failure;
     this.#carryOut(refused(failure.code, failure.message));
@@ -225,33 +223,37 @@ export class WorkflowRunner {
     // An account that was never approved can always be turned down.
     if (status !== 'pending') {
       if (frozen) throw new Refusal('account_frozen', `${name} is frozen`);
-      const dependant = this.#desk.dependantOf(name);
+      const dependant = this.#access.dependantOf(name);
       if (dependant !== null) throw stillLinked(name, dependant);
     }
-    this.#desk.runner.windUp(
+    this.#access.runner.windUp(
       account,
-      this.#occasion,
+      this.#context,
       payee === undefined ? (linkedAccount ?? undefined) : payee,
     );
   }
 
   #open({ product, name, linkedAccount, balance = 0n, values = {}, status = 'open' }: Open): void {
-    const [{ account }, { now, today }] = [this.#instance, this.#occasion];
-    const { parameters } = this.#desk.runner.rulebook;
+    const [{ account }, { now, today }] = [this.#instance, this.#context];
+    const { parameters } = this.#access.runner.rulebook;
     if (this.opened) throw new Error('it opens its account twice');
     const own = Object.keys(values).length > 0 ? (JSON.parse(JSON.stringify(values)) as Values) : null;
     const isKnown = parameters.rulesOf(product, endOf(now), null) !== undefined;
     const problems = isKnown ? parameters.ownProblems(product, endOf(now), own ?? {}) : [];
     if (problems.length > 0) throw new Refusal('invalid_terms', InvalidInput.of(problems).message);
     const linked = linkedAccount === undefined ? null : accountId.parse(linkedAccount);
-    if (linked !== null && linked !== account && (this.#desk.peek(linked)?.status ?? 'closed') === 'closed') {
+    if (
+      linked !== null &&
+      linked !== account &&
+      (this.#access.peek(linked)?.status ?? 'closed') === 'closed'
+    ) {
       throw new Refusal('unknown_account', `There is no open account ${linked}`);
     }
     const holder = name === undefined ? null : shortText.parse(name);
     const opening = { account, product, name: holder, linkedAccount: linked, balance, own, status };
-    this.opened = this.#desk.open(
+    this.opened = this.#access.open(
       { ...opening, opened: today, accrued: 0n, broughtIn: false },
-      this.#occasion,
+      this.#context,
     );
   }
 }

@@ -25,11 +25,11 @@ export function tellGates(gates: GateChanges, bank: BankConfig, effects: Effects
 
 function ask(gates: GateChanges, bank: BankConfig, parked: Parked | undefined): void {
   if (!parked?.question) return;
-  const { occasion, account, step, workflow } = parked;
+  const { context, account, step, workflow } = parked;
   const { text: title, details, person, role, until, maker } = parked.question;
   openStaffed(gates, bank, workflow, {
     kind: 'question',
-    occasion,
+    context,
     account,
     step,
     title,
@@ -43,13 +43,13 @@ function ask(gates: GateChanges, bank: BankConfig, parked: Parked | undefined): 
 }
 
 function send(gates: GateChanges, bank: BankConfig, outgoing: Outgoing): void {
-  const { occasion, account, step, endpoint, type, data, heldAs, once, instance } = outgoing;
+  const { context, account, step, endpoint, type, data, heldAs, once, instance } = outgoing;
   const message = { endpoint, type, data };
-  if (heldAs === null) return gates.send(occasion, account, step, message);
+  if (heldAs === null) return gates.send(context, account, step, message);
   const workflow = instance?.workflow ?? null;
   openStaffed(gates, bank, workflow, {
     kind: heldAs,
-    occasion,
+    context,
     account,
     step,
     title: `${heldAs === 'draft' ? 'Send' : 'Call'} ${type} for ${account}`,
@@ -65,8 +65,8 @@ function openStaffed(
   workflow: string | null,
   gate: GateOpening & Pick<Matter, 'kind'>,
 ): void {
-  const { kind, account, step, occasion, person = null, maker = null, deadline } = gate;
+  const { kind, account, step, context, person = null, maker = null, deadline } = gate;
   const role = gate.role ?? CHECKER;
-  const verdict = verdictOn(bank, { kind, workflow, account, step, at: occasion.now, person, role, maker });
+  const verdict = verdictOn(bank, { kind, workflow, account, step, at: context.now, person, role, maker });
   gates.open(verdict && verdict.at < (deadline?.at ?? Infinity) ? { ...gate, verdict } : gate);
 }

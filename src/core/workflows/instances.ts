@@ -3,7 +3,7 @@
 import type { Day } from '../../values/calendar/day.js';
 import { entryOf } from '../../values/collections.js';
 import type { Json, Values } from '../../values/json.js';
-import type { Payment } from '../batch/changes.js';
+import type { Payment } from '../record.js';
 import type { Account } from '../runner/account.js';
 import { cancels, Effects, type Mark } from '../runner/effects.js';
 import { isSameWorkflow, type Instance } from '../runner/instance.js';

@@ -3,7 +3,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Bank } from '../../postgres/bank.js';
+import type { Bank } from '../../postgres/bank/bank.js';
 import { arrayOf, column } from '../../postgres/driver/columns.js';
 import { inRegistry } from '../../postgres/driver/migrations.js';
 import type { Session } from '../../postgres/driver/pool.js';

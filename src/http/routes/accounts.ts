@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { COMMANDS } from '../../core/commands/kinds.js';
-import { AccountView, listAccounts, readAccount } from '../../postgres/reads/accounts.js';
-import { pageSchema } from '../../postgres/reads/page.js';
-import { readStatement, Statement } from '../../postgres/reads/statement.js';
+import { AccountView, listAccounts, readAccount } from '../../postgres/accounts/views.js';
+import { pageSchema } from '../../postgres/bank/page.js';
+import { readStatement, Statement } from '../../postgres/ledger/statement.js';
 import { accountId, subjectName } from '../../values/names.js';
 import { shown } from '../../values/shown.js';
 import { commandRoute } from '../command-route.js';

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { Income } from '../../core/ledger/income.js';
 import { verify } from '../../postgres/audit/verify.js';
-import { asCsv, readExport } from '../../postgres/reads/exports.js';
-import { readIncome } from '../../postgres/reads/income.js';
-import { incomeSheet, trialSheet } from '../../postgres/reads/report-sheets.js';
-import { readTrialBalance, TrialBalance } from '../../postgres/reads/trial-balance.js';
-import { explainPosting, Explanation } from '../../postgres/reads/why/explanation.js';
-import { asWorkbook, XLSX_MEDIA_TYPE } from '../../postgres/reads/xlsx.js';
+import { asCsv, readExport } from '../../postgres/exports/exports.js';
+import { readIncome } from '../../postgres/ledger/income.js';
+import { incomeSheet, trialSheet } from '../../postgres/exports/report-sheets.js';
+import { readTrialBalance, TrialBalance } from '../../postgres/ledger/trial-balance.js';
+import { explainPosting, Explanation } from '../../postgres/why/explanation.js';
+import { asWorkbook, XLSX_MEDIA_TYPE } from '../../postgres/exports/xlsx.js';
 import { found } from '../problem.js';
 import { bankRoute, day, idParams, period, readRoute, type Route } from '../route.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ClockView, controlClock, Pace, type Control } from '../../postgres/clock/control.js';
+import { ClockView, controlClock, Pace, type Control } from '../../postgres/timeline/control.js';
 import { bankRoute, NOTHING, parsed, type Route } from '../route.js';
 
 function controlRoute(kind: Control['kind'], summary: string, body: z.ZodType<Control>): Route {

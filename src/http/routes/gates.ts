@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { GATE_KINDS } from '../../core/gates/terms.js';
-import { GATE_OUTCOMES, GATE_STATUSES } from '../../gates/gate.js';
-import { handleMessage, Message, MESSAGE_STATES } from '../../gates/outbox/messages.js';
-import { enableEndpoint } from '../../gates/outbox/pauses.js';
+import { GATE_OUTCOMES, GATE_STATUSES } from '../../postgres/gates/gate.js';
+import { handleMessage, Message, MESSAGE_STATES } from '../../postgres/gates/messages.js';
+import { enableEndpoint } from '../../postgres/gates/endpoint-pauses.js';
 import {
   acknowledgeGate,
   giveUpGate,
@@ -10,8 +10,8 @@ import {
   resolveGate,
   retryGate,
   type Acting,
-} from '../../postgres/approvals/decisions.js';
-import { wakeOutbox } from '../../postgres/approvals/jobs.js';
+} from '../../gates/decisions.js';
+import { wakeOutbox } from '../../postgres/gates/jobs.js';
 import {
   GateDetail,
   GateView,
@@ -19,9 +19,9 @@ import {
   listMessages,
   messageViewOf,
   readGate,
-} from '../../postgres/approvals/reads.js';
-import { rememberAfter, underKey } from '../../postgres/commands/keyed.js';
-import { pageSchema } from '../../postgres/reads/page.js';
+} from '../../postgres/gates/views.js';
+import { rememberAfter, underKey } from '../../postgres/keys/keyed.js';
+import { pageSchema } from '../../postgres/bank/page.js';
 import type { Values } from '../../values/json.js';
 import { accountId } from '../../values/names.js';
 import { shown } from '../../values/shown.js';

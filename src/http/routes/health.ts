@@ -1,11 +1,11 @@
 import { Registry } from 'prom-client';
 import { z } from 'zod';
 import { readBlocks } from '../../postgres/accounts/blocks.js';
-import { retryBlocks } from '../../postgres/accounts/retry.js';
-import type { Bank } from '../../postgres/bank.js';
-import { countGates } from '../../postgres/reads/gate-counts.js';
-import { pageOf, pageSchema } from '../../postgres/reads/page.js';
-import { BlockView, blockView, readStatus, Status } from '../../postgres/reads/status.js';
+import { retryBlocks } from '../../postgres/timeline/retry-blocks.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { countGates } from '../../postgres/gates/counts.js';
+import { pageOf, pageSchema } from '../../postgres/bank/page.js';
+import { BlockView, blockView, readStatus, Status } from '../../postgres/status/status.js';
 import { formatDay } from '../../values/calendar/day.js';
 import { accountId } from '../../values/names.js';
 import { shown } from '../../values/shown.js';

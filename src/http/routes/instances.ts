@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { COMMANDS } from '../../core/commands/kinds.js';
-import { InstanceView, listInstances, readInstance } from '../../postgres/reads/instances.js';
-import { pageSchema } from '../../postgres/reads/page.js';
+import { InstanceView, listInstances, readInstance } from '../../postgres/history/instances.js';
+import { pageSchema } from '../../postgres/bank/page.js';
 import { accountId } from '../../values/names.js';
 import { shown } from '../../values/shown.js';
 import { commandRoute } from '../command-route.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { underRegistryKey } from '../../postgres/commands/keyed.js';
+import { underRegistryKey } from '../../postgres/keys/keyed.js';
 import {
   JobState,
   JobView,

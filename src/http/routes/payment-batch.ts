@@ -1,10 +1,11 @@
 /** Many payments as one command: one transaction and one key, so its reply is remembered whole. */
 
 import { z } from 'zod';
-import type { Command, Fields, Reply, Result } from '../../core/commands/command.js';
+import type { Reply } from '../../core/batch/keys.js';
+import type { Command, Fields, Result } from '../../core/commands/command.js';
 import { COMMANDS } from '../../core/commands/kinds.js';
-import type { Bank } from '../../postgres/bank.js';
-import { Paid } from '../../postgres/reads/payments.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { Paid } from '../../postgres/ledger/payment-views.js';
 import { InvalidInput } from '../../values/errors.js';
 import type { Json } from '../../values/json.js';
 import { Held } from '../command-route.js';

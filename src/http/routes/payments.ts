@@ -1,16 +1,16 @@
 import { z } from 'zod';
-import { refusalIn } from '../../core/commands/keys.js';
+import { refusalIn } from '../../core/batch/keys.js';
 import { COMMANDS } from '../../core/commands/kinds.js';
-import type { Bank } from '../../postgres/bank.js';
-import { readFirstReplies, sourcesOfKey } from '../../postgres/commands/keys.js';
-import { pageSchema } from '../../postgres/reads/page.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { readFirstReplies, sourcesOfKey } from '../../postgres/keys/keys.js';
+import { pageSchema } from '../../postgres/bank/page.js';
 import {
   listPayments,
   Paid,
   PaymentView,
   readPayment,
   readPaymentOf,
-} from '../../postgres/reads/payments.js';
+} from '../../postgres/ledger/payment-views.js';
 import { answerOf, commandRoute, Held, submit } from '../command-route.js';
 import { found } from '../problem.js';
 import { bankRoute, idempotencyKey, paging, readRoute, serialId, type Answer, type Route } from '../route.js';

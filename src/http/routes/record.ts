@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { beginAdvance } from '../../analysis/fork/advance.js';
 import { fieldsOf, type Fields } from '../../core/commands/command.js';
-import { Cascade, EventView, listEvents, readCascade } from '../../postgres/reads/events.js';
-import { pageSchema } from '../../postgres/reads/page.js';
-import { FeedPage, readPostingFeed } from '../../postgres/reads/posting-feed.js';
+import { Cascade, EventView, listEvents, readCascade } from '../../postgres/history/events.js';
+import { pageSchema } from '../../postgres/bank/page.js';
+import { FeedPage, readPostingFeed } from '../../postgres/ledger/feed.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { accountId } from '../../values/names.js';
 import { shown } from '../../values/shown.js';

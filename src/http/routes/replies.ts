@@ -1,7 +1,7 @@
 /** The shapes of commands' replies. */
 
 import { z } from 'zod';
-import { AccountView } from '../../postgres/reads/accounts.js';
+import { AccountView } from '../../postgres/accounts/views.js';
 import { shown } from '../../values/shown.js';
 
 /** What every command answers: its root, and the instant at which that stands. */

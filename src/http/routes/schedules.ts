@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { pageSchema } from '../../postgres/reads/page.js';
+import { pageSchema } from '../../postgres/bank/page.js';
 import { documentOf } from '../../scenario/document.js';
 import { addSchedule, changeSchedule, VERBS, type Verb } from '../../analysis/schedules/commands.js';
 import { define, scheduleName, Timing } from '../../analysis/schedules/definition.js';

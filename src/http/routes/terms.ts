@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { COMMANDS } from '../../core/commands/kinds.js';
 import { execute } from '../../postgres/batch/writer.js';
-import { pageSchema } from '../../postgres/reads/page.js';
-import { ProductView, readProducts } from '../../postgres/reads/products.js';
-import { pageOfSettings, SettingView } from '../../postgres/reads/settings.js';
+import { pageSchema } from '../../postgres/bank/page.js';
+import { ProductView, readProducts } from '../../postgres/parameters/product-views.js';
+import { pageOfSettings, SettingView } from '../../postgres/parameters/setting-views.js';
 import { accountId, subjectName } from '../../values/names.js';
 import { shown } from '../../values/shown.js';
 import { commandRoute } from '../command-route.js';

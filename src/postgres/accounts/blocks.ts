@@ -2,8 +2,8 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Block } from '../../core/batch/changes.js';
-import { table, type Bank } from '../bank.js';
+import type { Block } from '../../core/record.js';
+import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, column, selectRows, type Write } from '../driver/columns.js';
 import { log } from '../driver/log.js';
 import type { Session } from '../driver/pool.js';

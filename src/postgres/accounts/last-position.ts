@@ -4,7 +4,7 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import type { Account } from '../../core/runner/account.js';
 import type { Day } from '../../values/calendar/day.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { asDate, column, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { idOfAccount } from './read.js';

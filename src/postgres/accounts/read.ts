@@ -9,7 +9,7 @@ import { ownHistory, type Account, type Status } from '../../core/runner/account
 import type { KeyChange, Point } from '../../rules/parameters/history.js';
 import type { Day } from '../../values/calendar/day.js';
 import type { Amount } from '../../values/money/amount.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, asDate, column, millisecondsOf, packed, unpacker } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { ownSettingsOf } from '../parameters/store.js';

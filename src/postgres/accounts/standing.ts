@@ -3,7 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { RULES_THAT_IGNORE_LINKS } from '../../core/runner/links.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { idOfAccount } from './read.js';

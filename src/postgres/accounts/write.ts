@@ -2,11 +2,11 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Opened } from '../../core/batch/changes.js';
+import type { Opened } from '../../core/record.js';
 import type { Account } from '../../core/runner/account.js';
 import { cycleStart } from '../../values/calendar/cycle.js';
 import { addMonths, formatDay, type Day } from '../../values/calendar/day.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, insertRows, selectRows, type Columns, type Write } from '../driver/columns.js';
 import { refusingKey } from '../driver/errors.js';
 import type { Session } from '../driver/pool.js';

@@ -2,7 +2,7 @@ import { sql, type FragmentSqlToken, type IdentifierSqlToken } from 'slonik';
 import { z } from 'zod';
 import { column } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 
 /** How many of a check's problems are spelt out. */
 export const EXAMPLES = 5;

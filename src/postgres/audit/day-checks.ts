@@ -3,7 +3,7 @@
 import { sql } from 'slonik';
 import { dayShare } from '../../values/calendar/day-count.js';
 import { asDate } from '../driver/columns.js';
-import { firstKeptDay, keptFrom } from '../pruning/kept.js';
+import { firstKeptDay, keptFrom } from '../accounts/kept-positions.js';
 import { LEDGER } from '../../core/runner/effects.js';
 import type { Check } from './check.js';
 

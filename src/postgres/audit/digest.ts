@@ -3,12 +3,12 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { DIGEST_PARTS, digestFrom, type DigestPart, type FactSum } from '../../core/ledger/digest.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { column } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { inSnapshot } from '../driver/snapshot.js';
 import { IS_BY_MIGRATION } from '../parameters/collection.js';
-import { keptPositions } from '../pruning/kept.js';
+import { keptPositions } from '../accounts/kept-positions.js';
 
 export function readDigest(bank: Bank): Promise<string> {
   return inSnapshot(bank.database.pool, (snapshot) => digestOf(snapshot, bank));

@@ -2,8 +2,8 @@
 
 import { sql } from 'slonik';
 import { asTimestamp } from '../driver/columns.js';
-import { keptPositions } from '../pruning/kept.js';
-import { accountsAsTheyStand } from '../reads/accounts.js';
+import { keptPositions } from '../accounts/kept-positions.js';
+import { accountsAsTheyStand } from '../accounts/views.js';
 import { LEDGER } from '../../core/runner/effects.js';
 import type { Check } from './check.js';
 

@@ -9,7 +9,7 @@ import { endOf } from '../../rules/parameters/history.js';
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import { readAccounts, type AccountRange } from '../accounts/read.js';
 import { lastAccountId } from '../accounts/write.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { asDate, asTimestamp, column, packed, unpack } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { SweptRow } from '../events/swept.js';
@@ -40,7 +40,7 @@ export async function replayDays(
   const findings: Findings = { problems: 0, examples: [], lacking: new Set() };
   for (const event of days) {
     const sweep = sweepOf(bank, event, rulebook);
-    if (prunedBefore !== null && sweep.occasion.today <= prunedBefore) continue;
+    if (prunedBefore !== null && sweep.context.today <= prunedBefore) continue;
     for (let first = 1; first <= accounts; first += RANGE)
       await replayRange(snapshot, sweep, { first, last: first + RANGE - 1 }, setAside, findings);
   }
@@ -71,23 +71,23 @@ async function replayRange(
   setAside: ReadonlyMap<string, Day>,
   findings: Findings,
 ): Promise<void> {
-  const { bank, rulebook, occasion } = sweep;
+  const { bank, rulebook, context } = sweep;
   const stored = await readStored(snapshot, sweep, range);
   const runner = sweepRunner(rulebook);
   for (const account of await readAccounts(snapshot, bank, range, {
-    day: occasion.today - 1,
+    day: context.today - 1,
     where: sweep.concerns,
   })) {
     const fact = stored.get(account.id);
-    if (fact === undefined || occasion.today > (setAside.get(account.name) ?? Infinity)) continue;
+    if (fact === undefined || context.today > (setAside.get(account.name) ?? Infinity)) continue;
     // The row has the account's version and status of today, and the day ran with those of its own time.
     account.rules =
-      rulebook.parameters.rulesOf(account.product, endOf(occasion.at - 1), account.own) ?? account.rules;
+      rulebook.parameters.rulesOf(account.product, endOf(context.at - 1), account.own) ?? account.rules;
     account.status = 'open';
     if (!bank.catalogue.product(account.rules)) findings.lacking.add(account.rules);
     else if (replayed(runner, sweep, account) !== fact && ++findings.problems <= EXAMPLES)
       findings.examples.push(
-        `${account.name} would not get the same interest for ${formatDay(occasion.today - 1)}`,
+        `${account.name} would not get the same interest for ${formatDay(context.today - 1)}`,
       );
   }
 }
@@ -107,7 +107,7 @@ function replayed(runner: Runner, sweep: Sweep, account: Account): string | unde
 /** By account id, for those whose day has been started. */
 async function readStored(
   snapshot: Session,
-  { bank, occasion }: Sweep,
+  { bank, context }: Sweep,
   { first, last }: AccountRange,
 ): Promise<Map<number, string>> {
   const inRange = sql.fragment`account_id between ${first} and ${last}`;
@@ -115,10 +115,10 @@ async function readStored(
     select ${packed(sql.fragment`account_id || ':' || fact`)} as lines from (
       select account_id, string_agg(part, ' ' order by id) as fact from (
         select account_id, 0::int8 as id, earned::text as part from ${table(bank, 'positions')}
-        where day = ${asDate(occasion.today)} and ${inRange}
+        where day = ${asDate(context.today)} and ${inRange}
         union all
         select account_id, id, format('%s %s %s', step, amount, accrual) from ${table(bank, 'postings')}
-        where cause_id = ${occasion.cause} and event_id = cause_id and ${inRange}
+        where cause_id = ${context.cause} and event_id = cause_id and ${inRange}
       ) parts group by account_id
     ) facts`);
   return new Map(unpack(lines).map((line) => [parseInt(line, 10), line.slice(line.indexOf(':') + 1)]));

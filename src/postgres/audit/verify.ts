@@ -3,8 +3,8 @@
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import type { Session } from '../driver/pool.js';
 import { inSnapshot } from '../driver/snapshot.js';
-import type { Bank } from '../bank.js';
-import { readPrunedBefore } from '../pruning/kept.js';
+import type { Bank } from '../bank/bank.js';
+import { readPrunedBefore } from '../accounts/kept-positions.js';
 import { CAUSE_CHECKS } from './cause-checks.js';
 import { runCheck, type CheckResult } from './check.js';
 import { DAY_CHECKS } from './day-checks.js';

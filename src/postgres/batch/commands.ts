@@ -2,10 +2,10 @@
 
 import type { Command, Result } from '../../core/commands/command.js';
 import { decideRequests, type CommandRequest } from '../../core/commands/requests.js';
-import type { Bank } from '../bank.js';
-import { keepTimeBy, timelineQuery, type Timeline } from '../clock/timeline.js';
+import type { Bank } from '../bank/bank.js';
+import { keepTimeBy, timelineQuery, type Timeline } from '../timeline/timeline.js';
 import { awaitLock } from '../clock/version.js';
-import { firstReplies, keysQuery } from '../commands/keys.js';
+import { firstReplies, keysQuery } from '../keys/keys.js';
 import type { Write } from '../driver/columns.js';
 import type { Transaction } from '../driver/pool.js';
 import { readTogether } from '../driver/together.js';

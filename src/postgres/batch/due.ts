@@ -2,18 +2,18 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Item } from '../../core/batch/items.js';
+import type { Item } from '../../core/due/items.js';
 import { namesIn, type WaitingStep } from '../../core/batch/waiting-order.js';
 import { isBroughtIn } from '../../core/blueprint.js';
 import { comparePoints } from '../../rules/parameters/history.js';
 import type { Instant } from '../../values/calendar/day.js';
 import type { Json } from '../../values/json.js';
-import { table, type Bank } from '../bank.js';
-import type { Timeline } from '../clock/timeline.js';
+import { table, type Bank } from '../bank/bank.js';
+import type { Timeline } from '../timeline/timeline.js';
 import { asTimestamp } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { readDueEvents } from '../events/continuations.js';
-import { readFeed } from '../feed/feed.js';
+import { readFeed } from '../events/staged-rows.js';
 import { StoredBatch } from './stored-batch.js';
 
 /** The first `limit` items due by an instant, in the order that they run. */

@@ -1,17 +1,17 @@
 /** The facts that one batch has read from Postgres. To the core it is the store. */
 
-import type { Block } from '../../core/batch/changes.js';
+import type { Block } from '../../core/record.js';
 import { NotLoaded } from '../../core/runner/fault.js';
 import type { AnswerOf, Ids, KeyOf, LookupKind, Store } from '../../core/store.js';
-import { takeGateIds } from '../../gates/store.js';
 import type { Day } from '../../values/calendar/day.js';
 import { entryOf } from '../../values/collections.js';
 import { readAccounts, type StoredAccount } from '../accounts/read.js';
 import { lockPositions } from '../accounts/write.js';
-import type { Bank } from '../bank.js';
-import type { FirstReplies } from '../commands/keys.js';
+import type { Bank } from '../bank/bank.js';
 import type { Transaction } from '../driver/pool.js';
 import { takeEventIds } from '../events/roots.js';
+import { takeGateIds } from '../gates/store.js';
+import type { FirstReplies } from '../keys/keys.js';
 import { commitAccounts } from '../sweep/commit.js';
 import { blocksForRepeats, decide, type Decided } from '../sweep/shard.js';
 import type { Sweep } from '../sweep/sweep.js';

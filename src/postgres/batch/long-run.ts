@@ -7,7 +7,7 @@ import type { StagedRow } from '../../core/blueprint.js';
 import type { Point } from '../../rules/parameters/history.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { takeEventIds } from '../events/roots.js';
-import { readFeed } from '../feed/feed.js';
+import { readFeed } from '../events/staged-rows.js';
 import { prepareItems } from './due.js';
 import { StoredBatch } from './stored-batch.js';
 

@@ -6,7 +6,7 @@ import { readLastPosition } from '../accounts/last-position.js';
 import { readProductBalance } from '../accounts/read.js';
 import { isFrozenByService, readDependants } from '../accounts/standing.js';
 import { lastAccountId } from '../accounts/write.js';
-import type { Bank } from '../bank.js';
+import type { Bank } from '../bank/bank.js';
 import type { Session } from '../driver/pool.js';
 import { readAccountOfInstance, readLastActive, readRunning } from '../events/instances.js';
 import { findRootWithSource } from '../events/roots.js';

@@ -3,8 +3,8 @@
 import type { DatabasePoolConnection } from 'slonik';
 import { endOf } from '../../rules/parameters/history.js';
 import { Refusal } from '../../values/errors.js';
-import type { Bank } from '../bank.js';
-import { outlookOf, readTimeline, type Timeline } from '../clock/timeline.js';
+import type { Bank } from '../bank/bank.js';
+import { limitsOf, readTimeline, type Timeline } from '../timeline/timeline.js';
 import { lockBank } from '../clock/version.js';
 import { pause } from '../driver/listener.js';
 import type { Transaction } from '../driver/pool.js';
@@ -27,7 +27,7 @@ export function clockBehind(): Refusal {
 
 /** A plan for a batch of commands, whose horizon is the present. */
 export function planAtPresent(bank: Bank, timeline: Timeline): BatchPlan | Behind {
-  const { overtakes, item, horizon } = outlookOf(bank, timeline, true);
+  const { overtakes, item, horizon } = limitsOf(bank, timeline, true);
   if (!overtakes) return 'day_due';
   if (item) return 'items_due';
   const hasSweeps = timeline.swept !== null && timeline.swept.at <= horizon;

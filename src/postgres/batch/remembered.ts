@@ -5,7 +5,7 @@
  */
 
 import { earlier, endOf } from '../../rules/parameters/history.js';
-import type { Bank } from '../bank.js';
+import type { Bank } from '../bank/bank.js';
 import type { CommandPlan } from './commands.js';
 import { planAtPresent } from './present.js';
 import { StoredBatch } from './stored-batch.js';

@@ -2,13 +2,13 @@
 
 import type { DatabasePoolConnection } from 'slonik';
 import { Batch, BEFORE_ALL } from '../../core/batch/batch.js';
-import { isRow, runItems, type Item, type KnownFaults } from '../../core/batch/items.js';
+import { isRow, runItems, type Item, type KnownFaults } from '../../core/due/items.js';
 import { Effects, stepsOf } from '../../core/runner/effects.js';
 import { Fault } from '../../core/runner/fault.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { liftDueBlocks } from '../accounts/blocks.js';
-import type { Bank } from '../bank.js';
-import { isWithheld, outlookOf, readTimeline, sequenceMayRun } from '../clock/timeline.js';
+import type { Bank } from '../bank/bank.js';
+import { isWithheld, limitsOf, readTimeline, sequenceMayRun } from '../timeline/timeline.js';
 import { awaitLock } from '../clock/version.js';
 import { Conflict } from '../driver/errors.js';
 import { log } from '../driver/log.js';
@@ -16,7 +16,7 @@ import { pipelinedOn } from '../driver/pipeline.js';
 import type { Transaction } from '../driver/pool.js';
 import { findRepeats, isRepeatedStep } from '../events/repeats.js';
 import { releaseHeld } from '../events/swept.js';
-import { sendWork, wakeCoordinators } from '../jobs.js';
+import { sendWork, wakeCoordinators } from '../bank/jobs.js';
 import { prepareItems, readItems, readWaiting } from './due.js';
 import { longRun } from './long-run.js';
 import { StoredBatch } from './stored-batch.js';
@@ -106,10 +106,10 @@ async function decideAndStore(
   const lifted = timeline.retry_due && !forCommand ? await liftDueBlocks(transaction, bank, size) : [];
   if (lifted.length > 0) timeline = await readTimeline(transaction, bank);
 
-  const outlook = outlookOf(bank, timeline, forCommand);
-  const { horizon, feedRuns } = outlook;
+  const limits = limitsOf(bank, timeline, forCommand);
+  const { horizon, feedRuns } = limits;
   const heads = { event: timeline.event, feed: feedRuns ? timeline.feed : null };
-  const due = sequenceMayRun(outlook) ? await readItems(transaction, bank, heads, horizon, size) : [];
+  const due = sequenceMayRun(limits) ? await readItems(transaction, bank, heads, horizon, size) : [];
   const items = timeline.pause && !forCommand ? due.filter((item) => !isWithheld(item, timeline.pause)) : due;
   const [first] = items;
   if (!first && lifted.length === 0) {
@@ -119,7 +119,7 @@ async function decideAndStore(
 
   // Overdue work posts today, after everything that its account has missed. A freed account with nothing to run
   // is caught up no further than an item that waits at this instant.
-  const start = first ?? (outlook.item?.at === timeline.now ? outlook.item : null);
+  const start = first ?? (limits.item?.at === timeline.now ? limits.item : null);
   const from = start && start.at >= timeline.now ? start : endOf(timeline.now);
   const hasSweeps = timeline.swept !== null && timeline.swept.at <= horizon;
   const batch = await StoredBatch.begin(transaction, bank, {

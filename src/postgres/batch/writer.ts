@@ -5,10 +5,11 @@
 
 import { setImmediate } from 'node:timers/promises';
 import type { DatabasePoolConnection } from 'slonik';
-import type { Reply, Result } from '../../core/commands/command.js';
+import type { Reply } from '../../core/batch/keys.js';
+import type { Result } from '../../core/commands/command.js';
 import type { CommandRequest } from '../../core/commands/requests.js';
 import { overloaded, reasonOf, Unavailable } from '../../values/errors.js';
-import type { Bank } from '../bank.js';
+import type { Bank } from '../bank/bank.js';
 import { isConflict, isTransient, isUnreachable } from '../driver/errors.js';
 import { log } from '../driver/log.js';
 import { pipelinedOn } from '../driver/pipeline.js';

@@ -4,7 +4,7 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import type { Point } from '../../rules/parameters/history.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, asDate, asTimestamp, column, commas, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { versionOf } from './version.js';

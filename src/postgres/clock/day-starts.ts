@@ -9,7 +9,7 @@ import type { Calendar } from '../../values/calendar/calendar.js';
 import { formatDay, parseDay, type Day } from '../../values/calendar/day.js';
 import { millisecondsOf } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 
 export const Today = z.object({
   today: z.number(),

@@ -5,7 +5,7 @@
 
 import { randomInt } from 'node:crypto';
 import { sql, type FragmentSqlToken } from 'slonik';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { LOCKS } from '../driver/locks.js';
 import { dispatch } from '../driver/pipeline.js';
 import type { Transaction } from '../driver/pool.js';

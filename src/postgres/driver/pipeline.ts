@@ -12,8 +12,10 @@ const UNREAD = sql.fragment`/* unread */`;
 
 /** A plan outlives the size of the table that it was made for, and everything that is done here is by key. */
 const BEGIN = sql.unsafe`${UNREAD} begin; set local enable_seqscan = off; set local plan_cache_mode = force_generic_plan`;
-const COMMIT = sql.unsafe`commit /* pipelined */`;
-const ROLLBACK = sql.unsafe`rollback /* pipelined */`;
+const COMMIT = sql.unsafe`/* pipelined */ commit`;
+const ROLLBACK = sql.unsafe`/* pipelined */ rollback`;
+
+const CONTROLS = new Set([BEGIN.sql, COMMIT.sql, ROLLBACK.sql]);
 
 /** Runs a pipelined transaction on a connection of the pool's. It is never retried, and an error closes the connection. */
 export function pipelined<T>(pool: DatabasePool, work: (transaction: Transaction) => Promise<T>): Promise<T> {
@@ -97,7 +99,7 @@ export class Pipeline {
     const { stream } = this.#client.connection;
     stream.cork();
     process.nextTick(() => stream.uncork());
-    const isPrepared = (this.#preparesAll || this.#unanswered !== null) && text !== BEGIN.sql;
+    const isPrepared = (this.#preparesAll || this.#unanswered !== null) && !CONTROLS.has(text);
     return this.#client.query({ name: isPrepared ? this.#nameOf(text) : undefined, text, values });
   }
 

@@ -111,7 +111,11 @@ function driverFor(spec: ConnectionSpec): ReturnType<typeof createDriverFactory>
         // The first query connects. slonik forgets those who wait for a full pool when a connection fails to open,
         // but serves the next of them when an open one is lost.
         connect: async () => undefined,
-        end: () => client.off('error', lost).end(),
+        end() {
+          // In pipeline mode pg would wait for a statement that may never end.
+          if (opening && client.isWaiting) client.connection.stream.destroy();
+          return client.off('error', lost).end();
+        },
         async query(text, values) {
           await (opening ??= client.connect().catch((error: Error) => {
             lost(error);

@@ -2,13 +2,12 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { ParkedRow } from '../../core/batch/changes.js';
-import type { DueEvent } from '../../core/batch/items.js';
+import type { DueEvent, ParkedRow } from '../../core/record.js';
 import type { Cancellation } from '../../core/runner/effects.js';
 import type { Answer } from '../../rules/workflow.js';
 import type { Instant } from '../../values/calendar/day.js';
 import type { Json } from '../../values/json.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import {
   arrayOf,
   asTimestamp,
@@ -38,8 +37,8 @@ export function insertContinuations(bank: Bank, rows: readonly ParkedRow[]): Wri
     raised_by: ['text', () => 'rules'],
     workflow: ['text', (row) => row.workflow],
     waiting_on: ['text', ({ question }) => question?.person ?? question?.role ?? null],
-    root_id: ['int8', (row) => row.occasion.cause],
-    parent_id: ['int8', (row) => row.occasion.event],
+    root_id: ['int8', (row) => row.context.cause],
+    parent_id: ['int8', (row) => row.context.event],
   })}`;
 }
 

@@ -6,7 +6,7 @@ import type { Running } from '../../core/store.js';
 import type { InstanceData } from '../../core/workflows/instances.js';
 import type { Day } from '../../values/calendar/day.js';
 import { entryOf } from '../../values/collections.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, asDate, column } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 

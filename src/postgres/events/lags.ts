@@ -1,14 +1,14 @@
 import { sql } from 'slonik';
 import { lagEvent } from '../../core/lags.js';
-import type { Occasion } from '../../core/runner/effects.js';
+import type { EventContext } from '../../core/runner/effects.js';
 import type { Instant } from '../../values/calendar/day.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { selectRows, type Write } from '../driver/columns.js';
 
 /** Parks a cascade at the end of each of these lags that has none yet. */
 export function scheduleLags(
   bank: Bank,
-  under: Pick<Occasion, 'cause' | 'event'>,
+  under: Pick<EventContext, 'cause' | 'event'>,
   ends: readonly Instant[],
 ): Write | null {
   if (ends.length === 0) return null;

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { repeated } from '../../core/runner/draft.js';
 import { MESSAGE, type UsedStep } from '../../core/runner/effects.js';
 import type { Fault } from '../../core/runner/fault.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { column, selectRows } from '../driver/columns.js';
 import { refusingKey } from '../driver/errors.js';
 import type { Session } from '../driver/pool.js';
@@ -31,8 +31,8 @@ export async function findRepeats(
   if (steps.length === 0) return [];
   const rows = selectRows([...steps.entries()], {
     place: ['int4', ([place]) => place],
-    cause: ['int8', ([, each]) => each.occasion.cause],
-    event: ['int8', ([, each]) => each.occasion.event],
+    cause: ['int8', ([, each]) => each.context.cause],
+    event: ['int8', ([, each]) => each.context.event],
     account: ['text', ([, each]) => each.account],
     account_id: ['int4', ([, each]) => each.accountId],
     step: ['text', ([, each]) => each.step],

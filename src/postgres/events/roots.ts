@@ -2,10 +2,10 @@
 
 import { sql, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Root } from '../../core/batch/changes.js';
+import type { Root } from '../../core/record.js';
 import { dayRoot } from '../../core/sweep.js';
 import type { Day } from '../../values/calendar/day.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, asTimestamp, column, insertRows, type Columns, type Write } from '../driver/columns.js';
 import { dispatch } from '../driver/pipeline.js';
 import type { Session } from '../driver/pool.js';

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Instant } from '../../values/calendar/day.js';
 import { asTimestamp, column, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 
 export const SweptRow = z.object({
   id: column.number,

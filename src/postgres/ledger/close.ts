@@ -4,7 +4,7 @@ import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { DayClose, DaySums } from '../../core/ledger/close.js';
 import type { Day } from '../../values/calendar/day.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { asDate, column, insertRows, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { postingsSince } from './postings.js';

@@ -1,10 +1,10 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Payment } from '../../core/batch/changes.js';
+import type { Payment } from '../../core/record.js';
 import type { PastPayment } from '../../core/store.js';
 import type { Basis } from '../../rules/intents.js';
 import { idOfAccount } from '../accounts/read.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { column, insertRows, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 

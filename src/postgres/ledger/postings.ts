@@ -1,7 +1,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import type { Day } from '../../values/calendar/day.js';
 import { asDate, insertRows, type Columns, type Write } from '../driver/columns.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import type { Posting } from '../../core/runner/effects.js';
 
 /** What a posting has of its own, in the order that `commit_accounts` takes it. */
@@ -22,10 +22,10 @@ export function insertPostings(bank: Bank, postings: readonly Posting[]): Write 
   if (postings.length === 0) return null;
   return sql.fragment`insert into ${table(bank, 'postings')} ${insertRows(postings, {
     ...POSTING_COLUMNS,
-    cause_id: ['int8', ({ occasion }) => occasion.cause],
-    event_id: ['int8', ({ occasion }) => occasion.event],
-    at: ['instant', ({ occasion }) => occasion.now],
-    booked_on: ['day', ({ occasion }) => occasion.today],
+    cause_id: ['int8', ({ context }) => context.cause],
+    event_id: ['int8', ({ context }) => context.event],
+    at: ['instant', ({ context }) => context.now],
+    booked_on: ['day', ({ context }) => context.today],
     account_id: ['int4', ({ account }) => account.id],
     product: ['text', ({ account }) => account.product],
     counterparty_id: ['int4', ({ counterparty }) => counterparty?.id ?? null],

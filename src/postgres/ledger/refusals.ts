@@ -1,11 +1,11 @@
 /** What the bank has refused, and keeps a list of. */
 
 import { sql } from 'slonik';
-import type { RefusalRow } from '../../core/batch/changes.js';
 import { ordinalOf } from '../../core/order.js';
+import type { RefusalRow } from '../../core/record.js';
 import type { FailedPayment } from '../../core/runner/effects.js';
 import { reasonOf } from '../../values/errors.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { insertRows, selectRows, type Write } from '../driver/columns.js';
 
 export function insertRefusals(bank: Bank, refusals: readonly RefusalRow[]): Write | null {

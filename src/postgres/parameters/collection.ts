@@ -2,11 +2,11 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import { endOf } from '../../rules/parameters/history.js';
+import { table, type Bank } from '../bank/bank.js';
+import type { Warning } from '../bank/warning.js';
 import { asTimestamp } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
-import { endOf } from '../../rules/parameters/history.js';
-import { table, type Bank } from '../bank.js';
-import type { Warning } from '../reads/diagnosis.js';
 import { readPresent } from './rulebook.js';
 
 /** Of a row in `settings`: an upgrade wrote it, to keep a product as it was. It is nobody's decision. */

@@ -2,7 +2,7 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { rulebookOf, type RecordedRulebook } from '../../core/bank.js';
 import type { Json } from '../../values/json.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { readClock, type Clock } from '../clock/clock.js';
 import { column } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';

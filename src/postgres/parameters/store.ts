@@ -2,11 +2,11 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { DecidedSetting } from '../../core/batch/changes.js';
+import type { DecidedSetting } from '../../core/record.js';
 import type { PastSetting } from '../../core/store.js';
 import type { UndatedSetting } from '../../rules/parameters/definitions.js';
 import type { KeyChange, Publication } from '../../rules/parameters/history.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, column, insertRows, millisecondsOf, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 

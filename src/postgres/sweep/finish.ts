@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { lagEnds } from '../../core/lags.js';
 import { closeDay } from '../../core/ledger/close.js';
 import type { Day } from '../../values/calendar/day.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { readClock } from '../clock/clock.js';
 import { lockBank } from '../clock/version.js';
 import type { Write } from '../driver/columns.js';
@@ -56,10 +56,10 @@ export function finishSweep(sweep: Sweep): Promise<boolean> {
  */
 async function closeIfProjected(
   transaction: Transaction,
-  { bank, occasion, rulebook }: Sweep,
+  { bank, context, rulebook }: Sweep,
   followsNoSweep: boolean,
 ): Promise<boolean> {
-  const { today, cause } = occasion;
+  const { today, cause } = context;
   const day = today - 1;
   const summing = followsNoSweep && day >= bank.start ? sumBeside(bank, day) : null;
   const tally = await tallyDay(transaction, bank, today);
@@ -105,9 +105,9 @@ function readOwing(transaction: Transaction, sweep: Sweep): Promise<'none' | 'bl
 
 async function lagsAfter(
   transaction: Transaction,
-  { kind, bank, rulebook, occasion }: Sweep,
+  { kind, bank, rulebook, context }: Sweep,
 ): Promise<Write | null> {
   if (kind === 'pass') return null;
   const { own_lags } = await readClock(transaction, bank);
-  return scheduleLags(bank, occasion, lagEnds(rulebook, own_lags, occasion.at));
+  return scheduleLags(bank, context, lagEnds(rulebook, own_lags, context.at));
 }

@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { pause } from '../driver/listener.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 
 const REST_FOR_EACH_MS = 3;
 

@@ -3,7 +3,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { AccountRange } from '../accounts/read.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import type { Sweep } from './sweep.js';
 
 const LARGEST_SHARD = 5000;

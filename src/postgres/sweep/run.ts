@@ -2,12 +2,12 @@
 
 import { sql } from 'slonik';
 import type { AccountRange } from '../accounts/read.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { BOUNDS, learnToday, Today } from '../clock/day-starts.js';
 import { noticeMove } from '../clock/version.js';
 import { column } from '../driver/columns.js';
 import { selectSwept, SweptRow } from '../events/swept.js';
-import { sendWork, type Work } from '../jobs.js';
+import { sendWork, type Work } from '../bank/jobs.js';
 import { readRulebook } from '../parameters/rulebook.js';
 import { finishSweep } from './finish.js';
 import { giveWay } from './give-way.js';

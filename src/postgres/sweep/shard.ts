@@ -1,6 +1,6 @@
 /** Runs a sweep for some accounts: read them, ask their rules, and commit each with its fact first. */
 
-import type { Block } from '../../core/batch/changes.js';
+import type { Block } from '../../core/record.js';
 import { positionChanged } from '../../core/runner/account.js';
 import { stepsOf, type Effects, type UsedStep } from '../../core/runner/effects.js';
 import { sweepRunner } from '../../core/sweep.js';
@@ -8,16 +8,16 @@ import { underOneTimer } from '../../rules/guard.js';
 import { recordBlocks } from '../accounts/blocks.js';
 import { readAccounts, type AccountRange, type Selection, type StoredAccount } from '../accounts/read.js';
 import { isPositionTaken } from '../accounts/write.js';
-import type { Bank } from '../bank.js';
+import type { Bank } from '../bank/bank.js';
 import { lockBank } from '../clock/version.js';
 import type { Session } from '../driver/pool.js';
 import { findRepeats, isRepeatedStep } from '../events/repeats.js';
-import { commitAccounts, type Manner } from './commit.js';
-import { Lines, type Applied } from './lines.js';
+import { commitAccounts, type CommitMode } from './commit.js';
+import { ShardRows, type Applied } from './shard-rows.js';
 import type { Sweep } from './sweep.js';
 
 export interface Decided {
-  readonly lines: Lines;
+  readonly lines: ShardRows;
   /** The effects that may repeat a step. */
   readonly steps: readonly UsedStep[];
   readonly blocks: readonly Block[];
@@ -28,17 +28,17 @@ export async function runShard(sweep: Sweep, range: AccountRange): Promise<void>
   const { bank } = sweep;
   const session = await bank.database.replayable();
   // A simulation's payments wait for its pass, so only a replay or a command can get to a position first.
-  let manner: Manner = bank.clock === 'simulated' ? 'alone' : 'beside_others';
+  let mode: CommitMode = bank.clock === 'simulated' ? 'alone' : 'beside_others';
   for (;;) {
     try {
       const { lines, blocks } = await decide(session, sweep, range);
       await blockAccounts(bank, blocks);
-      await commitAccounts(session, sweep, lines, manner);
+      await commitAccounts(session, sweep, lines, mode);
       // A cascade goes round again for any account that a payment changed under it.
       if (lines.accounts === 0 || sweep.kind === 'pass') return;
     } catch (error) {
-      if (manner === 'alone' && isPositionTaken(error)) {
-        manner = 'beside_others';
+      if (mode === 'alone' && isPositionTaken(error)) {
+        mode = 'beside_others';
         continue;
       }
       if (!isRepeatedStep(error)) throw error;
@@ -52,7 +52,7 @@ export async function runShard(sweep: Sweep, range: AccountRange): Promise<void>
 
 export async function blocksForRepeats(
   session: Session,
-  { bank, occasion: { cause } }: Sweep,
+  { bank, context: { cause } }: Sweep,
   { steps }: Decided,
 ): Promise<Block[]> {
   const repeats = await findRepeats(session, bank, steps);
@@ -72,8 +72,8 @@ function visitAll(sweep: Sweep, accounts: Iterable<StoredAccount>): Decided {
   const runner = sweepRunner(sweep.rulebook);
   const { effects } = runner.draft;
   const empty = effects.mark();
-  const [lines, steps, blocks] = [new Lines(), [] as UsedStep[], [] as Block[]];
-  const { cause, event } = sweep.occasion;
+  const [lines, steps, blocks] = [new ShardRows(), [] as UsedStep[], [] as Block[]];
+  const { cause, event } = sweep.context;
   for (const account of accounts) {
     if (account.blocked) continue;
     const before = sweep.kind === 'cascade' ? { ...account } : null;

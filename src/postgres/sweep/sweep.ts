@@ -7,7 +7,7 @@ import { sweepRuleOf, versionsPassedOver, type SweepRule } from '../../core/swee
 import type { Point } from '../../rules/parameters/history.js';
 import type { Day } from '../../values/calendar/day.js';
 import type { Reading } from '../accounts/read.js';
-import { table, type Bank } from '../bank.js';
+import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, asDate, asTimestamp } from '../driver/columns.js';
 import type { SweptRow } from '../events/swept.js';
 
@@ -28,7 +28,7 @@ export interface Sweep extends SweepRule {
 
 export function sweepOf(bank: Bank, event: SweptRow, rulebook: RecordedRulebook): Sweep {
   const shared = { bank, event, rulebook, ...sweepRuleOf(rulebook, event) };
-  const { today, at, ordinal } = shared.occasion;
+  const { today, at, ordinal } = shared.context;
   if (shared.kind === 'pass') {
     const concerns = wasOpenBefore(today);
     return {

@@ -4,7 +4,7 @@ import type { Calendar } from '../../values/calendar/calendar.js';
 import type { Currency } from '../../values/money/amount.js';
 import type { Catalogue } from '../catalogue.js';
 import type { BankKind, ProductKinds } from '../kinds.js';
-import { Memo } from '../memo.js';
+import { Memo } from '../../values/memo.js';
 import { epochsOf, type Epoch } from './epochs.js';
 import type { Publication, Scope, Setting } from './history.js';
 import { Rates } from './rates.js';

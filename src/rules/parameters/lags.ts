@@ -1,5 +1,5 @@
 import type { Values } from '../../values/json.js';
-import { Memo } from '../memo.js';
+import { Memo } from '../../values/memo.js';
 import type { Derivation } from './derivation.js';
 import type { Formula } from './rates.js';
 import { problemsFrom, trackingIn } from './values.js';

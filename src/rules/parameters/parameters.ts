@@ -1,7 +1,8 @@
-import { parseStoredRate, type Rate } from '../../values/money/rate.js';
 import type { Problem } from '../../values/errors.js';
+import { readWith } from '../../values/fields.js';
 import type { Values } from '../../values/json.js';
-import { kindsFor, readWith } from '../kinds.js';
+import { parseStoredRate, type Rate } from '../../values/money/rate.js';
+import { kindsFor } from '../kinds.js';
 import type { Terms } from '../product.js';
 import { Derivation, type ParametersInput } from './derivation.js';
 import { epochAt, NO_VALUES, ownRulesAt, ownValuesAt, rulesIn } from './epochs.js';

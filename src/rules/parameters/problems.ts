@@ -4,7 +4,7 @@ import { formatDay } from '../../values/calendar/day.js';
 import type { Kind } from '../catalogue.js';
 import type { Problem } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
-import { Memo } from '../memo.js';
+import { Memo } from '../../values/memo.js';
 import { tracking } from '../policies/tracking.js';
 import type { Policy } from '../policy.js';
 import type { Derivation } from './derivation.js';

@@ -7,7 +7,7 @@ import type { Catalogue } from '../catalogue.js';
 import { reasonOf } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import type { Kinds } from '../kinds.js';
-import { Memo } from '../memo.js';
+import { Memo } from '../../values/memo.js';
 import { tracking } from '../policies/tracking.js';
 import { MAX_LAG_DAYS, type Policy, type Source } from '../policy.js';
 import { versionName, type Terms } from '../product.js';

@@ -1,10 +1,10 @@
 /** A product's `service_may_set`: the own values that a `service` token may give an account as it opens. */
 
 import { z } from 'zod';
-import { parseDecimal } from '../../values/money/decimal.js';
 import type { Problem } from '../../values/errors.js';
+import { anyText, readWith } from '../../values/fields.js';
 import type { Json, Values } from '../../values/json.js';
-import { anyText, readWith } from '../kinds.js';
+import { parseDecimal } from '../../values/money/decimal.js';
 import { parseValue, problemsFrom, under, unknownKeys } from './values.js';
 
 export const SERVICE_MAY_SET = 'service_may_set';

@@ -5,7 +5,7 @@ import { max, min } from '../../values/money/decimal.js';
 import { formatRate, type Rate } from '../../values/money/rate.js';
 import type { Problem } from '../../values/errors.js';
 import type { Json, Values } from '../../values/json.js';
-import { Memo } from '../memo.js';
+import { Memo } from '../../values/memo.js';
 import type { Terms } from '../product.js';
 import type { Point } from './history.js';
 import { rateBy, type Formula, type Rates } from './rates.js';

@@ -1,6 +1,6 @@
+import { anyText } from '../../values/fields.js';
 import { divideHalfEven } from '../../values/money/decimal.js';
 import { formatRate, HUNDRED_PERCENT } from '../../values/money/rate.js';
-import { anyText } from '../kinds.js';
 import { definePolicy, MAX_LAG_DAYS } from '../policy.js';
 
 /** A share of another rate plus a spread, between a floor and a cap. Every `{ tracks }` value is one. */

@@ -2,10 +2,11 @@
 
 import { z } from 'zod';
 import { checkedDay, civil, dayFrom, type Day } from '../../values/calendar/day.js';
+import { readWith } from '../../values/fields.js';
 import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { max } from '../../values/money/decimal.js';
 import { keep, refuse, type Intent } from '../intents.js';
-import { readWith, type Kinds } from '../kinds.js';
+import type { Kinds } from '../kinds.js';
 import type { Facts, Movement, Opening, Shape } from '../product.js';
 
 export interface AllowanceTerms {

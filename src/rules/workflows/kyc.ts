@@ -1,5 +1,5 @@
+import { anyText } from '../../values/fields.js';
 import { ask, cancel, close, continueAt, open, send, setStatus, type Intent } from '../intents.js';
-import { anyText } from '../kinds.js';
 import { defineWorkflow, type WorkflowFacts } from '../workflow.js';
 import { id, roundOf } from './steps.js';
 

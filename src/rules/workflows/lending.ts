@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { Instant } from '../../values/calendar/day.js';
+import { anyText } from '../../values/fields.js';
+import type { Values } from '../../values/json.js';
 import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { formatRate, type Rate } from '../../values/money/rate.js';
 import { ask, continueAt, open, refuse, send, type Intent } from '../intents.js';
-import type { Values } from '../../values/json.js';
-import { anyText } from '../kinds.js';
 import { defineWorkflow, type WorkflowFacts } from '../workflow.js';
 import { id, roundOf, unusable } from './steps.js';
 

@@ -1,7 +1,7 @@
 /** The clauses that the built-in workflows share. */
 
+import { anyText } from '../../values/fields.js';
 import { refuse, type Intent } from '../intents.js';
-import { anyText } from '../kinds.js';
 import type { Continuation } from '../product.js';
 import type { Standing } from '../workflow.js';
 

@@ -1,6 +1,6 @@
 /** The words that banks and core systems put in their files: names of columns, directions, statuses and codes. */
 
-import { Memo } from '../../rules/memo.js';
+import { Memo } from '../../values/memo.js';
 
 /** A header or a word without its case, accents, spacing or punctuation: `Linked Account` is `linked_account`. */
 export function keyOf(name: string): string {

@@ -1,0 +1,100 @@
+/** What an instance does in a batch: it starts, takes a step, or is cancelled. */
+
+import { Refusal } from '../../values/errors.js';
+import type { DueEvent, Origin } from '../record.js';
+import type { EventContext } from '../runner/effects.js';
+import { Fault } from '../runner/fault.js';
+import { alreadyRunning, stepName, type Instance, type Starting } from '../runner/instance.js';
+import { WorkflowRunner, type WorkflowAccess } from '../runner/workflow-runner.js';
+import type { Running } from '../store.js';
+import type { InstanceData } from '../workflows/instances.js';
+import { blockedRefusal } from './accounts.js';
+import { newAccount, type Outcome } from './acts.js';
+import type { Batch } from './batch.js';
+
+type Failure = Refusal | Fault | undefined;
+
+/** Writes the root only if the workflow accepts. */
+export function startInstance(batch: Batch, starting: Starting, origin: Origin, approved: boolean): Outcome {
+  const { workflow, account, input } = starting;
+  const context = batch.nextContext();
+  if (batch.accounts.isBlocked(account)) return blockedRefusal(account);
+  const isClosed = batch.accounts.peek(account)?.status === 'closed';
+  if (!isClosed && batch.instances.isRunning(account, workflow)) return alreadyRunning(starting);
+  const instance = {
+    id: context.cause,
+    workflow,
+    account,
+    input,
+    startedBy: origin.raisedBy,
+    checked: approved,
+  };
+  const failure = takeTurn(batch, instance, context, null, (turn) => turn.start());
+  if (failure) return failure;
+  const data = JSON.stringify({ input, approved } satisfies InstanceData);
+  return batch.addRoot({ kind: 'instance', account, data, workflow }, origin);
+}
+
+/** A continuation that has fallen due, or a human step with its answer. */
+export function runStep(
+  batch: Batch,
+  event: Pick<DueEvent, 'root_id' | 'account' | 'step' | 'answer'>,
+  context: EventContext,
+): Failure {
+  const { account, answer } = event;
+  const running = batch.instances.get(account, event.root_id);
+  const parked = running?.steps.find((each) => each.step === event.step);
+  if (!running || !parked) throw new Error(`step ${event.step} of instance ${event.root_id} is not parked`);
+  const [{ instance }, { step, data }] = [running, parked];
+  const checked = instance.checked || answer?.outcome === 'approved';
+  return takeTurn(batch, { ...instance, checked }, context, step, (turn) =>
+    turn.resume({ name: stepName(step), step, data, answer }),
+  );
+}
+
+/** What it does is an effect of `context`'s root, which is the cancellation's own. */
+export function cancelInstance(
+  batch: Batch,
+  { instance, steps }: Running,
+  context: EventContext,
+  approved: boolean,
+): Failure {
+  const parked = steps.map(({ step, data }) => ({ name: stepName(step), step, data }));
+  return takeTurn(batch, { ...instance, checked: approved || instance.checked }, context, null, (turn) =>
+    turn.cancel(parked),
+  );
+}
+
+function takeTurn(
+  batch: Batch,
+  instance: Instance,
+  context: EventContext,
+  step: string | null,
+  take: (turn: WorkflowRunner) => void,
+): Failure {
+  const { effects } = batch.runner.draft;
+  const mark = effects.mark();
+  // Read first, since the turn cannot be undone by the time that it is noted.
+  batch.instances.on(instance.account);
+  const work = (): void => {
+    batch.waiting.check(instance.account, instance.account);
+    let admit: (() => void) | undefined;
+    const access: WorkflowAccess = {
+      runner: batch.runner,
+      approvals: batch.bank.approvals,
+      peek: (name) => batch.accounts.peek(name),
+      lastActive: (account) => batch.instances.lastActive(account, batch.changes.payments),
+      dependantOf: (name) => batch.accounts.dependantOf(name),
+      open(opening) {
+        const made = newAccount(batch, opening, context);
+        admit = made.admit;
+        return made.account;
+      },
+    };
+    take(new WorkflowRunner(access, instance, context));
+    admit?.();
+  };
+  const failure = batch.attempt(step === null ? null : instance.id, work);
+  if (!failure) batch.instances.note(instance, step, effects, mark);
+  return failure;
+}

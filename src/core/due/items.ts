@@ -1,0 +1,111 @@
+/** The things that fall due, and how each is run: continuations, deadlines, and a scenario's rows. */
+
+import { comparePoints } from '../../rules/parameters/history.js';
+import { Refusal } from '../../values/errors.js';
+import { Batch, BEFORE_ALL } from '../batch/batch.js';
+import { runStep } from '../batch/instance-acts.js';
+import type { StagedRow } from '../blueprint.js';
+import { commandNamed } from '../commands/kinds.js';
+import { gateKeyOf, resolutionOf } from '../gates/changes.js';
+import { answerTo } from '../gates/terms.js';
+import { ordinalOf } from '../order.js';
+import type { DueEvent } from '../record.js';
+import type { EventContext } from '../runner/effects.js';
+import { Fault } from '../runner/fault.js';
+import { onceLoaded, type Deciding } from '../store.js';
+import { runRow } from './rows.js';
+
+export type Item = DueEvent | StagedRow;
+
+export function isRow(item: Item): item is StagedRow {
+  return !('id' in item);
+}
+
+/** By event: rules that a store has found to repeat a step, and that are not to be run again. */
+export type KnownFaults = ReadonlyMap<number, Fault>;
+
+const ITEMS_BETWEEN_PAUSES = 1000;
+
+/** Runs items, which must be in order, until one is out of the batch's reach. Returns how many it ran. */
+export function* runItems(batch: Batch, items: Iterable<Item>, knownFaults?: KnownFaults): Deciding<number> {
+  let ran = 0;
+  for (const item of items) {
+    const runsAlone = item.kind === 'command' && !commandNamed(item.command)?.gathers;
+    if (!batch.reaches(item) || (runsAlone && ran > 0)) break;
+    batch.now = Math.max(batch.now, item.at);
+    yield* onceLoaded(() => (isRow(item) ? runRow(batch, item) : runEvent(batch, item, knownFaults)));
+    ran += 1;
+    if (ran % ITEMS_BETWEEN_PAUSES === 0) yield 'pause';
+    if (runsAlone) batch.stopAt(BEFORE_ALL);
+  }
+  return ran;
+}
+
+/** Leaves the event pending if its account fails, or is blocked. */
+function runEvent(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): void {
+  if (event.kind === 'deadline' || event.kind === 'staff') return runTimer(batch, event, knownFaults);
+  const { id, root_id } = event;
+  const knownFault = knownFaults?.get(id);
+  const owner = event.workflow === null ? null : root_id;
+  if (event.step !== null && batch.hasCancelled(event.account, event.step, owner)) return;
+  const account = batch.accounts.peek(event.account);
+  if (batch.accounts.isBlocked(event.account)) return leaveWaiting(batch, event);
+
+  const context = batch.contextOf(event);
+  const failure =
+    owner !== null && !knownFault
+      ? runStep(batch, event, context)
+      : batch.attempt(root_id, () => {
+          if (knownFault) throw knownFault;
+          tellProduct(batch, event, context);
+        });
+  if (failure instanceof Refusal)
+    batch.accounts.block({ account: event.account, reason: failure.message, cause: root_id });
+  if (failure) return leaveWaiting(batch, event);
+
+  batch.changes.ended.push(event);
+  const settings = event.step === null ? account?.own?.settings : undefined;
+  for (const { cause, key, value } of settings ?? [])
+    if (cause === id) batch.noteOwnValues({ [key]: value }, context);
+}
+
+/**
+ * A deadline, or a verdict of a simulation's staff. There a question's step runs with it, since otherwise each
+ * answer at an instant of its own would end a batch.
+ */
+function runTimer(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): void {
+  const [key, resolution] = [gateKeyOf(event), resolutionOf(event)];
+  const { gates, ended } = batch.changes;
+  if (event.workflow === null || !resolution || batch.bank.clock === 'wall') {
+    if (gates.meetDeadline(event)) ended.push(event);
+    return;
+  }
+  if (gates.hasClosed(key)) return;
+  const id = batch.instances.get(key.account, key.cause)?.steps.find(({ step }) => step === key.step)?.id;
+  if (id === undefined) throw new Error(`event ${event.id} is for a step that is not parked`);
+  const endedBefore = ended.length;
+  runEvent(
+    batch,
+    { ...event, kind: 'continuation', id, step: key.step, answer: answerTo(resolution) },
+    knownFaults,
+  );
+  if (ended.length === endedBefore) return;
+  gates.record(key, resolution);
+  ended.push(event);
+}
+
+function tellProduct(batch: Batch, event: DueEvent, context: EventContext): void {
+  batch.waiting.check(event.account, event.account);
+  const account = batch.accounts.peek(event.account);
+  if (!account || account.status === 'closed') return;
+  if (event.step !== null) batch.runner.resume(account, context, event.step, event.data);
+  else if (account.appliedTo && comparePoints(account.appliedTo, event) < 0)
+    batch.runner.applyChange(account, context, { at: event.at, ordinal: event.ordinal });
+}
+
+/** A simulated clock stands at a blocked account's instant, where only other accounts' events go on. */
+function leaveWaiting(batch: Batch, { account, data }: DueEvent): void {
+  if (batch.bank.clock === 'wall') return;
+  batch.waiting.add({ account, data, linked: batch.accounts.peek(account)?.linkedAccount ?? null });
+  batch.stopAt({ at: batch.now, ordinal: ordinalOf('opening') });
+}

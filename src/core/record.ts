@@ -1,0 +1,93 @@
+/** The facts of a bank's record, as the core gives them to a store. */
+
+import type { Point, Setting } from '../rules/parameters/history.js';
+import type { Answer } from '../rules/workflow.js';
+import type { Instant } from '../values/calendar/day.js';
+import { Refusal } from '../values/errors.js';
+import type { Json } from '../values/json.js';
+import type { Accrual } from '../values/money/accrual.js';
+import type { Amount } from '../values/money/amount.js';
+import type { Account } from './runner/account.js';
+import type { Parked } from './runner/effects.js';
+
+/** Money from one account to another. Null is outside the bank. */
+export interface PaymentSides {
+  readonly from: string | null;
+  readonly to: string | null;
+  readonly amount: Amount;
+}
+
+export type EventStatus = 'pending' | 'waiting' | 'done' | 'cancelled';
+
+/** Who or what brought a root about. */
+export interface Origin {
+  readonly raisedBy: string;
+  /** The checker, where it came through a gate. */
+  readonly approvedBy?: string;
+  /** No two roots share one. */
+  readonly source: string | null;
+}
+
+export interface Root extends Point, Origin {
+  readonly id: number;
+  readonly kind: string;
+  readonly status: EventStatus;
+  readonly swept?: boolean;
+  readonly account?: string | null;
+  /** What else there is to say of it, as JSON text. */
+  readonly data?: string | null;
+  readonly workflow?: string | null;
+}
+
+export interface Payment {
+  /** Its root, whose id is also the payment's. */
+  readonly cause: number;
+  readonly payer: Account | null;
+  readonly payee: Account | null;
+  readonly amount: Amount;
+  readonly reference: string | null;
+  readonly deferred: boolean;
+  readonly reverses: number | null;
+}
+
+export interface Opened {
+  readonly account: Account;
+  readonly cause: number;
+  readonly holder: string | null;
+  readonly accruedIn: Accrual;
+}
+
+export interface DecidedSetting extends Setting {
+  readonly decidedAt: Instant;
+  readonly decidedBy: string;
+}
+
+export interface ParkedRow extends Parked {
+  readonly status: 'pending' | 'waiting' | 'cancelled';
+}
+
+/** A scenario's row, or a command's payment, that the bank refused. */
+export interface RefusalRow extends Point, PaymentSides {
+  readonly kind: string;
+  readonly refusal: Refusal;
+}
+
+export interface Block {
+  readonly account: string;
+  readonly reason: string;
+  /** Null where the work that failed left no root. */
+  readonly cause: number | null;
+}
+
+/** A pending event that runs in sequence: a continuation, a gate's timer, or a setting for one account. */
+export interface DueEvent extends Point {
+  readonly id: number;
+  readonly root_id: number;
+  readonly kind: 'continuation' | 'setting' | 'deadline' | 'staff';
+  readonly account: string;
+  readonly step: string | null;
+  readonly data: Json;
+  readonly depth: number;
+  readonly workflow: string | null;
+  readonly answer: Answer | null;
+}

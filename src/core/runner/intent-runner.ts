@@ -1,0 +1,272 @@
+/** Carries intents out on a draft. One that moves money or sets a value asks the rules again, in turn. */
+
+import { isDeepStrictEqual } from 'node:util';
+import type { Day } from '../../values/calendar/day.js';
+import type { Amount } from '../../values/money/amount.js';
+import { reasonOf, Refusal } from '../../values/errors.js';
+import type { Basis, Intent, Post, Transfer } from '../../rules/intents.js';
+import type { Json } from '../../values/json.js';
+import { ownValuesAt } from '../../rules/parameters/epochs.js';
+import { endOf } from '../../rules/parameters/history.js';
+import type { Movement, Terms } from '../../rules/product.js';
+import type { Account } from './account.js';
+import { admit, sameAccount } from './admission.js';
+import {
+  answer,
+  ask,
+  callOn,
+  faultOf,
+  NO_INTENTS,
+  productOf,
+  termsOf,
+  type Call,
+  type Question,
+} from './call.js';
+import { prePostingByDefault } from './defaults.js';
+import type { Draft, Entry } from './draft.js';
+import { pointOf, type EventContext } from './effects.js';
+import { parseState, type Rulebook } from './facts.js';
+import { Fault, NotLoaded } from './fault.js';
+import { ALLOWED } from './hooks.js';
+import { boundedJson } from './intent-checks.js';
+
+/** Finds an account that `asker` wants to move money with, or throws a Refusal or a Fault. */
+export type FindAccount = (name: string, asker: string) => Account;
+
+/** One side of a movement. */
+export interface Side {
+  readonly account: Account;
+  readonly entry: Entry;
+  readonly amount: Amount;
+  readonly other: Account | null;
+  /** The other side, where that is neither an account nor cash. */
+  readonly ledgerAccount?: string;
+  /** In a reversal, what the account's rules noted on the payment. */
+  readonly noted?: Basis | undefined;
+}
+
+/** How deep one rule's intents may call on others. A long run of arrears takes a level for each month. */
+const MAX_NESTING = 700;
+
+export class IntentRunner {
+  readonly #rulebook: Rulebook;
+  readonly #draft: Draft;
+  readonly #find: FindAccount;
+  #nesting = 0;
+
+  constructor(rulebook: Rulebook, draft: Draft, find: FindAccount) {
+    this.#rulebook = rulebook;
+    this.#draft = draft;
+    this.#find = find;
+  }
+
+  run(call: Call, question: Question): void {
+    this.carryOut(call, ask(this.#rulebook, call, question));
+  }
+
+  tellChange(call: Call, before: Terms, own: readonly string[]): void {
+    const after = termsOf(this.#rulebook, call);
+    if (own.length === 0 && (after === before || isDeepStrictEqual(after, before))) return;
+    this.run(call, (product, facts) =>
+      product.parameterChange ? product.parameterChange(facts, before, own) : NO_INTENTS,
+    );
+  }
+
+  carryOut(call: Call, intents: readonly Intent[]): void {
+    try {
+      if (++this.#nesting > MAX_NESTING) throw new Error('its intents call on each other without end');
+      for (const intent of intents) this.#carryOutOne(call, intent);
+    } catch (error) {
+      throw error instanceof Refusal || error instanceof Fault || error instanceof NotLoaded
+        ? error
+        : faultOf(call, error);
+    } finally {
+      this.#nesting -= 1;
+    }
+  }
+
+  #carryOutOne(call: Call, intent: Intent): void {
+    const { account, context, hook } = call;
+    if (!ALLOWED[hook].has(intent.kind)) throw new Error(`${hook} may not return a ${intent.kind} intent`);
+    if (account.status === 'closed') throw new Error(`a ${intent.kind} intent follows the account's closing`);
+    this.#draft.touch(account);
+    switch (intent.kind) {
+      case 'accrue':
+        account.accrued += intent.accrual;
+        if (hook === 'day') account.earned = (account.earned ?? 0n) + intent.accrual;
+        return;
+      case 'post':
+        return this.#post(call, intent);
+      case 'post_interest':
+        return this.#draft.postInterest(account, context, entryOf(call, intent), intent);
+      case 'transfer':
+        return this.#transfer(call, intent);
+      case 'refuse':
+        throw new Refusal(intent.code, reasonOf(intent.detail));
+      case 'defer':
+        return;
+      case 'fail_payment': {
+        const why = { code: intent.code, detail: reasonOf(intent.detail) };
+        this.#draft.effects.failures.push({
+          payment: context.cause,
+          payer: account,
+          at: context.now,
+          ...why,
+        });
+        return;
+      }
+      case 'note':
+        return this.#draft.note(account, call.posted, intent.basis);
+      case 'keep':
+        account.state = boundedJson(intent.state, 'its state');
+        parseState(productOf(this.#rulebook, account), account.state);
+        return;
+      case 'arrears':
+        account.arrears = intent.amount;
+        return;
+      case 'set':
+        return this.#set(call, intent.key, intent.value);
+      case 'continue':
+        return this.#draft.park(account.name, context, intent.at, intent.step, intent.data ?? null, hook);
+      case 'cancel':
+        return this.#draft.cancel(account.name, intent.step);
+      case 'send':
+        return this.#draft.send(account.name, context, intent, null);
+      case 'ask':
+      case 'call':
+      case 'open':
+      case 'status':
+        throw new Error(`only a workflow may return a ${intent.kind} intent`);
+      case 'close':
+        if (intent.payee !== undefined) throw new Error('only a workflow may give a closing a payee');
+        refuseCallbacks(intent);
+        if (account.balance !== 0n) throw new Error('it would close an account that has a balance');
+        Object.assign(account, { status: 'closed', accrued: 0n, arrears: 0n });
+        return this.#draft.cancel(account.name, null);
+    }
+  }
+
+  /** A posting that the account's own rules did not ask for is an adjustment, and they are told of it. */
+  #post(call: Call, intent: Post): void {
+    refuseCallbacks(intent);
+    const { account, context } = call;
+    const [entry, { amount, ledgerAccount }] = [entryOf(call, intent), intent];
+    this.#draft.post(account, context, entry, amount, ledgerAccount);
+    if (call.hook !== 'instruction' || amount === 0n) return;
+    this.#tell({ account, entry, amount, other: null, ledgerAccount }, context, 'adjustment', context.today);
+  }
+
+  #set({ account, context, hook }: Call, key: string, given: Json): void {
+    const point = pointOf(context);
+    const value = JSON.parse(boundedJson(given, `the value of ${key}`)) as Json;
+    // Giving up a value that the account does not have is no change, and leaves no setting.
+    const held = account.own ? ownValuesAt(account.own, endOf(point.at)) : {};
+    if (value === null && (held[key] ?? null) === null) return;
+    const { parameters } = this.#rulebook;
+    const values = { ...held, [key]: value };
+    // The account's own rules know what a value of theirs is for; anyone else's must be one that takes effect.
+    const [problem] =
+      hook === 'instruction'
+        ? parameters.settingProblems(account.product, point, values, key)
+        : value === null
+          ? []
+          : parameters.ownProblems(account.product, point, values);
+    if (problem?.path[0] === key || key === 'rules') {
+      throw new Error(
+        `it cannot set ${key}: ${problem?.message ?? 'only a dated setting changes a version'}`,
+      );
+    }
+    const call = { ...callOn(this.#rulebook, 'parameterChange', account, context), point: endOf(point.at) };
+    const before = termsOf(this.#rulebook, call);
+    const setting = { ...point, key, value, cause: context.cause };
+    const settings = account.own?.settings ?? [];
+    const later = settings.findIndex(({ at }) => at > point.at);
+    const inOrder = settings.toSpliced(later < 0 ? settings.length : later, 0, setting);
+    account.own = { opening: account.own?.opening ?? null, settings: inOrder };
+    account.appliedTo = point;
+    this.#draft.effects.settings.push({ ...setting, account, context });
+    this.tellChange(call, before, [key]);
+  }
+
+  #transfer(call: Call, intent: Transfer): void {
+    const { account, context } = call;
+    const { amount, counterparty } = intent;
+    const failure = this.#draft.attempt(() => {
+      if (amount === 0n) return;
+      if (counterparty === account.name) throw sameAccount(counterparty);
+      if (amount < 0n && call.hook !== 'open') admit(account, amount);
+      const other = counterparty === null ? null : this.#find(counterparty, account.name);
+      const entry = entryOf(call, intent);
+      const sides: Side[] = [];
+      // An account's rules have already agreed to a transfer of their own, but not to anyone else's.
+      if (call.hook === 'instruction') sides.push({ account, entry, amount, other });
+      else this.#draft.move(account, context, entry, amount, other);
+      if (other) {
+        // One cause may bring money to an account from several others, so its step names the source.
+        const mirrored = { step: `${entry.step}.${account.name}`, valueDate: entry.valueDate };
+        sides.push({ account: other, entry: mirrored, amount: -amount, other: account });
+      }
+      this.move(sides, context, 'transfer');
+    });
+    if (failure instanceof Fault) throw failure;
+    const { accepted, refused } = intent;
+    const next = failure ? refused && (() => refused(failure.code, failure.message)) : accepted;
+    if (next) return this.carryOut(call, answer(call, next));
+    if (!failure) return;
+    throw call.hook === 'resume' ? new Error(`step ${intent.step} was refused: ${failure.message}`) : failure;
+  }
+
+  /** Asks each side's rules, moves the money, then tells them. Returns false if the payer deferred it. */
+  move(
+    sides: readonly Side[],
+    context: EventContext,
+    kind: Movement['kind'],
+    madeOn: Day = context.today,
+  ): boolean {
+    for (const { account, amount } of sides) admit(account, amount);
+    for (const side of sides) {
+      const call = callOn(this.#rulebook, 'prePosting', side.account, context);
+      const movement = movementOf(side, kind, madeOn);
+      const intents = ask(this.#rulebook, call, (product, facts) =>
+        product.prePosting ? product.prePosting(facts, movement) : prePostingByDefault(facts, movement),
+      );
+      this.carryOut(call, intents);
+      if (!intents.some((intent) => intent.kind === 'defer')) continue;
+      if (kind === 'payment' && side.amount < 0n) return false;
+      throw faultOf(call, new Error('only a payment out of the account can be deferred'));
+    }
+    for (const { account, entry, amount, other, ledgerAccount } of sides) {
+      if (ledgerAccount === undefined) this.#draft.move(account, context, entry, amount, other);
+      else this.#draft.post(account, context, entry, amount, ledgerAccount);
+    }
+    for (const side of sides) this.#tell(side, context, kind, madeOn);
+    return true;
+  }
+
+  /** Tells an account's rules of money that has moved. */
+  #tell(side: Side, context: EventContext, kind: Movement['kind'], madeOn: Day): void {
+    if (!productOf(this.#rulebook, side.account).postPosting) return;
+    const call = callOn(this.#rulebook, 'postPosting', side.account, context, side.entry.step);
+    this.run(call, (product, facts) =>
+      product.postPosting ? product.postPosting(facts, movementOf(side, kind, madeOn)) : NO_INTENTS,
+    );
+  }
+}
+
+/** Nothing judges what an account's own rules post or close, so these would never be called. */
+function refuseCallbacks({ accepted, refused }: Pick<Transfer, 'accepted' | 'refused'>): void {
+  if (accepted ?? refused)
+    throw new Error('only a workflow may give accepted or refused to a post or a close');
+}
+
+function entryOf({ day }: Call, { step, valueDate = day, basis }: Partial<Entry> & { step: string }): Entry {
+  return { step, valueDate, basis };
+}
+
+function movementOf(
+  { amount, other, noted, ledgerAccount }: Side,
+  kind: Movement['kind'],
+  madeOn: Day,
+): Movement {
+  return { amount, counterparty: other?.name ?? null, kind, madeOn, noted, ledgerAccount };
+}

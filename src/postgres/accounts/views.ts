@@ -1,0 +1,101 @@
+/** Accounts as they stand. */
+
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import { formatDay } from '../../values/calendar/day.js';
+import { formatAccrual } from '../../values/money/accrual.js';
+import { formatAmount } from '../../values/money/amount.js';
+import { shown, shownDay } from '../../values/shown.js';
+import { table, type Bank } from '../bank/bank.js';
+import { column } from '../driver/columns.js';
+import { firstKeptDay } from './kept-positions.js';
+import { pageOf, type Page, type Paging } from '../bank/page.js';
+
+export const AccountView = z
+  .object({
+    account: z.string(),
+    product: z.string(),
+    status: z.enum(['pending', 'open', 'restricted', 'frozen', 'closed']),
+    balance: shown.amount,
+    accrued: shown.amount.describe('Interest not yet posted, to six decimals'),
+    arrears: shown.amount,
+    name: z.string().nullable(),
+    linked_account: z.string().nullable(),
+    opened: shown.day,
+    closed: shown.day.nullable(),
+    rules: z.string(),
+    blocked: z.boolean(),
+    cause_id: shown.id.describe('The root that opened it'),
+  })
+  .meta({ id: 'Account' });
+
+export type AccountView = z.infer<typeof AccountView>;
+
+const Row = AccountView.extend({
+  balance: z.bigint(),
+  accrued: column.bigint,
+  arrears: z.bigint(),
+  opened: column.day,
+  closed: column.day.nullable(),
+  cause_id: column.number,
+});
+
+export interface AccountFilter extends Paging<string> {
+  readonly product?: string | undefined;
+  /** The start of the account's id. */
+  readonly prefix?: string | undefined;
+}
+
+export async function readAccount(bank: Bank, name: string): Promise<AccountView | undefined> {
+  return (await select(bank, sql.fragment`name = ${name}`, 1))[0];
+}
+
+/** In the order of their ids' bytes. */
+export async function listAccounts(bank: Bank, filter: AccountFilter): Promise<Page<AccountView>> {
+  const { after = '', limit, product, prefix } = filter;
+  const conditions = [
+    sql.fragment`name > ${after}`,
+    ...(product === undefined ? [] : [sql.fragment`product = ${product}`]),
+    ...(prefix ? [sql.fragment`name like ${`${prefix.replaceAll(/[\\%_]/g, '\\$&')}%`}`] : []),
+  ];
+  const where = sql.fragment`${sql.join(conditions, sql.fragment` and `)}`;
+  return pageOf(await select(bank, where, limit + 1), limit, ({ account }) => account);
+}
+
+/**
+ * Accounts with their latest positions; `choice` is what follows `from accounts`, and `more` adds columns.
+ * One that the pass has not reached, or that is blocked, has its figures on an earlier day.
+ */
+export function accountsAsTheyStand(
+  bank: Bank,
+  choice: FragmentSqlToken,
+  more = sql.fragment``,
+): FragmentSqlToken {
+  return sql.fragment`
+    select a.name as account, a.product,
+      case when frozen and status <> 'closed' then 'frozen' else status end as status,
+      coalesce(balance, 0) as balance, coalesce(accrued, 0) as accrued, coalesce(arrears, 0) as arrears,
+      holder as name, linked_account, opened, last_day as closed, rules, blocked, cause_id ${more}
+    from (
+      select *, least(last_day, (select today from ${table(bank, 'clock')})) as latest
+      from ${table(bank, 'accounts')} ${choice}
+    ) a left join lateral (
+      select p.* from (select latest - generate_series(0, latest - greatest(first_day, ${firstKeptDay(bank)})) as day) back, lateral (
+        select balance, accrued, arrears, state from ${table(bank, 'positions')}
+        where day = back.day and account_id = a.id offset 0
+      ) p limit 1
+    ) p on true`;
+}
+
+async function select(bank: Bank, where: FragmentSqlToken, limit: number): Promise<AccountView[]> {
+  const rows = await bank.database.pool.any(sql.type(Row)`
+    ${accountsAsTheyStand(bank, sql.fragment`where ${where} order by name limit ${limit}`)} order by a.name`);
+  return rows.map((row) => ({
+    ...row,
+    balance: formatAmount(row.balance, bank.currency),
+    accrued: formatAccrual(row.accrued, bank.currency),
+    arrears: formatAmount(row.arrears, bank.currency),
+    opened: formatDay(row.opened),
+    closed: shownDay(row.closed),
+  }));
+}

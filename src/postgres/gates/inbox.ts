@@ -1,0 +1,83 @@
+/** The gates that want something of one person. */
+
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import { isAwaited, type Actor } from './decisions.js';
+import { IS_TROUBLED, selectGates } from './gate.js';
+import { isSamePerson } from '../../values/people.js';
+import { table, type Bank } from '../bank/bank.js';
+import { arrayOf, column } from '../driver/columns.js';
+import { pageOf, type Page, type Paging } from '../bank/page.js';
+import { gateViewOf, type GateView } from './views.js';
+
+/** The count is on every page of the console, so it looks at only the latest open gates. */
+const COUNTED_AMONG = 2000;
+
+const SEARCHED_AT_ONCE = 10_000;
+
+/** Whether to offer this person the decision. Making it checks again. */
+export function awaits(
+  { status, maker, waits_on }: Pick<GateView, 'status' | 'maker' | 'waits_on'>,
+  actor: Actor,
+): boolean {
+  return status === 'open' && isAwaited(waits_on, actor) && !isSamePerson(maker, actor.by);
+}
+
+const name = z.string().nullable();
+
+/** Open gates with the same maker, that wait on the same person or role. */
+const Group = z.object({
+  maker: name,
+  person: name,
+  role: name,
+  count: column.number,
+  last: column.number,
+  ids: z.array(z.number()),
+});
+
+/** Groups the open gates that `choice` picks, so that `awaits` is asked once for each group. Gives the first `listed` ids of each. */
+async function groupsOf(
+  bank: Bank,
+  actor: Actor,
+  choice: FragmentSqlToken,
+  listed = 0,
+): Promise<(z.infer<typeof Group> & { isAwaiting: boolean })[]> {
+  const groups = await bank.database.pool.any(sql.type(Group)`
+    select maker, waits_on_person as person, waits_on_role as role, count(*), max(id) as last,
+      to_json((array_agg(id order by id))[1:${listed}]) as ids
+    from (select * from ${table(bank, 'gates')} where status = 'open' ${choice}) chosen group by 1, 2, 3`);
+  return groups.map((group) => ({
+    ...group,
+    isAwaiting: awaits({ status: 'open', maker: group.maker, waits_on: group }, actor),
+  }));
+}
+
+export async function countAwaiting(bank: Bank, actor: Actor): Promise<number> {
+  const groups = await groupsOf(bank, actor, sql.fragment`order by id desc limit ${COUNTED_AMONG}`);
+  return groups.reduce((sum, { isAwaiting, count }) => sum + (isAwaiting ? count : 0), 0);
+}
+
+/** The oldest first. */
+export async function listAwaiting(
+  bank: Bank,
+  actor: Actor,
+  { after = 0, limit }: Paging,
+): Promise<Page<GateView>> {
+  const ids: number[] = [];
+  for (let searched = after; ids.length <= limit;) {
+    const next = sql.fragment`and id > ${searched} order by id limit ${SEARCHED_AT_ONCE}`;
+    const groups = await groupsOf(bank, actor, next, limit + 1);
+    if (groups.length === 0) break;
+    ids.push(...groups.flatMap((group) => (group.isAwaiting ? group.ids : [])));
+    searched = Math.max(...groups.map(({ last }) => last));
+  }
+  const choice = sql.fragment`where id = any (${arrayOf('int8', ids)}) and status = 'open' order by id limit ${limit + 1}`;
+  const gates = await selectGates(bank.database.pool, bank, choice);
+  return pageOf(gates.map(gateViewOf).reverse(), limit, ({ id }) => id);
+}
+
+/** The newest first, but every doubt before any failure, so that many failures never hide a doubt. */
+export async function listTroubled(bank: Bank, limit: number): Promise<GateView[]> {
+  const choice = sql.fragment`where ${IS_TROUBLED} order by outcome = 'failed', id desc limit ${limit}`;
+  return (await selectGates(bank.database.pool, bank, choice)).map(gateViewOf);
+}

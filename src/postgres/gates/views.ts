@@ -1,0 +1,179 @@
+/** Gates and messages, as users read them. */
+
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import type { GateKind } from '../../core/gates/terms.js';
+import { findGate, Gate, selectGates } from './gate.js';
+import { selectMessages, webhookIdOf, type Message } from './messages.js';
+import { formatInstant } from '../../values/calendar/day.js';
+import { shown, shownInstant } from '../../values/shown.js';
+import { table, type Bank } from '../bank/bank.js';
+import { column } from '../driver/columns.js';
+import { pageOf, type Page, type Paging } from '../bank/page.js';
+
+const [instant, text] = [shown.instant.nullable(), z.string().nullable()];
+
+export const GateView = z
+  .object({
+    id: shown.id,
+    kind: Gate.shape.kind,
+    status: Gate.shape.status,
+    title: z.string(),
+    account: text,
+    cause_id: shown.id.nullable(),
+    maker: text,
+    waits_on: z.object({ person: text, role: text }),
+    payload: z.record(z.string(), z.unknown()).describe("A proposal's has `command`, `input` and `changes`"),
+    opened_at: shown.instant,
+    deadline: z.object({ at: shown.instant, escalate_to: text.describe('Null where it rejects') }).nullable(),
+    escalated_at: instant,
+    intent: Gate.shape.intent,
+    resolved_by: text,
+    resolved_at: instant,
+    answer: z.unknown(),
+    note: text,
+    decided_at: instant.describe("When a proposal's command, or its rejection, was committed"),
+    applied_at: instant.describe('On the wall clock'),
+    begun_at: instant.describe('On the wall clock. Set while an outside call is under way, or in doubt'),
+    outcome: Gate.shape.outcome,
+    error: text,
+    result: z.unknown().describe("An approved command's reply"),
+    acknowledged_by: text,
+    acknowledged_at: instant,
+    given_up_by: text.describe('Set once a failed gate can no longer be retried'),
+    given_up_at: instant.describe('On the wall clock'),
+  })
+  .meta({ id: 'Gate' });
+
+export type GateView = z.infer<typeof GateView>;
+
+const Attempt = z.object({
+  attempt: z.int(),
+  ended_at: shown.instant,
+  retried_by: text,
+  outcome: Gate.shape.outcome.unwrap(),
+  error: text,
+});
+
+export const GateDetail = GateView.extend({
+  attempts: z.array(Attempt),
+  messages: z.record(z.string(), z.int()).describe('How many of its messages are in each state'),
+}).meta({ id: 'GateDetail' });
+
+export type GateDetail = z.infer<typeof GateDetail>;
+
+export function gateViewOf(gate: Gate): GateView {
+  const { id, kind, status, title, cause_id, maker, payload, deadline_at, escalate_to } = gate;
+  const { intent, resolved_by, answer, note, outcome, error, result, acknowledged_by } = gate;
+  return {
+    id,
+    kind,
+    status,
+    title,
+    account: gate.account || null,
+    cause_id,
+    maker,
+    waits_on: { person: gate.waits_on_person, role: gate.waits_on_role },
+    payload,
+    opened_at: formatInstant(gate.opened_at),
+    deadline: deadline_at === null ? null : { at: formatInstant(deadline_at), escalate_to },
+    escalated_at: shownInstant(gate.escalated_at),
+    intent,
+    resolved_by,
+    resolved_at: intent && shownInstant(gate.closed_at),
+    answer,
+    note,
+    decided_at: shownInstant(gate.decided_at),
+    applied_at: shownInstant(gate.applied_at),
+    begun_at: shownInstant(gate.begun_at),
+    outcome,
+    error,
+    result,
+    acknowledged_by,
+    acknowledged_at: shownInstant(gate.acknowledged_at),
+    given_up_by: gate.given_up_by,
+    given_up_at: shownInstant(gate.given_up_at),
+  };
+}
+
+const PAST = { approve: 'approved', reject: 'rejected', answer: 'answered', dismiss: 'dismissed' };
+
+/** In a few words. */
+export function standingOf({
+  status,
+  waits_on,
+  intent,
+  resolved_by,
+  outcome,
+  given_up_by,
+}: GateView): string {
+  if (status === 'open') return `waits on ${waits_on.person ?? waits_on.role}`;
+  if (intent === null) return status;
+  const ending = given_up_by === null ? '' : `, given up by ${given_up_by}`;
+  return `${PAST[intent]} by ${resolved_by}, ${outcome?.replace('_', ' ') ?? 'not yet applied'}${ending}`;
+}
+
+export async function readGate(bank: Bank, id: number): Promise<GateDetail | undefined> {
+  const { pool } = bank.database;
+  const gate = await findGate(pool, bank, id);
+  if (!gate) return undefined;
+  const attempts = await pool.any(sql.type(Attempt.extend({ ended_at: column.instantText }))`
+    select * from ${table(bank, 'gate_attempts')} where gate_id = ${id} order by attempt`);
+  const states = await pool.any(sql.type(z.object({ state: z.string(), count: column.number }))`
+    select state, count(*) from ${table(bank, 'outbox')} where gate_id = ${id} group by state order by state`);
+  const messages = Object.fromEntries(states.map(({ state, count }) => [state, count]));
+  return { ...gateViewOf(gate), attempts: [...attempts], messages };
+}
+
+export interface GateFilter extends Paging {
+  readonly status?: Gate['status'] | undefined;
+  readonly kind?: GateKind | undefined;
+  readonly outcome?: NonNullable<Gate['outcome']> | undefined;
+  readonly account?: string | undefined;
+  readonly cause_id?: number | undefined;
+}
+
+/** The newest first. */
+export async function listGates(bank: Bank, filter: GateFilter): Promise<Page<GateView>> {
+  const { status, kind, outcome, account, cause_id } = filter;
+  const choice = pageWhere(filter, { status, kind, outcome, account, cause_id });
+  const gates = await selectGates(bank.database.pool, bank, choice);
+  return pageOf(gates.map(gateViewOf), filter.limit, ({ id }) => id);
+}
+
+export interface MessageFilter extends Paging {
+  readonly state?: Message['state'] | undefined;
+  readonly endpoint?: string | undefined;
+  readonly gate_id?: number | undefined;
+}
+
+export type MessageView = Omit<Message, 'at' | 'delivered_at'> & { at: string; delivered_at: string | null };
+
+export function messageViewOf(message: Message): MessageView {
+  const { at, delivered_at } = message;
+  return {
+    ...message,
+    webhook_id: webhookIdOf(message),
+    at: formatInstant(at),
+    delivered_at: shownInstant(delivered_at),
+  };
+}
+
+/** The newest first. */
+export async function listMessages(bank: Bank, filter: MessageFilter): Promise<Page<MessageView>> {
+  const { state, endpoint, gate_id } = filter;
+  const choice = pageWhere(filter, { state, endpoint, gate_id });
+  const messages = await selectMessages(bank.database.pool, bank, choice);
+  return pageOf(messages.map(messageViewOf), filter.limit, ({ id }) => id);
+}
+
+function pageWhere(
+  { limit, after = Number.MAX_SAFE_INTEGER }: Paging,
+  wanted: Record<string, string | number | undefined>,
+): FragmentSqlToken {
+  const tests = Object.entries(wanted).flatMap(([name, value]) =>
+    value === undefined ? [] : [sql.fragment`${sql.identifier([name])} = ${value}`],
+  );
+  const all = sql.join([sql.fragment`id < ${after}`, ...tests], sql.fragment` and `);
+  return sql.fragment`where ${all} order by id desc limit ${limit + 1}`;
+}

@@ -1,0 +1,38 @@
+/** A stored bank's income report. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { Income, incomeOf, type IncomeQuestion } from '../../core/ledger/income.js';
+import { table, type Bank } from '../bank/bank.js';
+import { asDate, column } from '../driver/columns.js';
+
+type ProductRow = [product: string, balance: string, arrears: string, paid: string, earned: string];
+
+const Row = z.object({
+  day: column.day,
+  netCash: column.bigint,
+  cashRate: column.bigint,
+  treasuryInterest: column.bigint,
+  products: z.custom<ProductRow[]>().transform((rows) =>
+    rows.map(([product, balance, arrears, paid, earned]) => {
+      return {
+        product,
+        balance: BigInt(balance),
+        arrears: BigInt(arrears),
+        paid: BigInt(paid),
+        earned: BigInt(earned),
+      };
+    }),
+  ),
+});
+
+export async function readIncome(bank: Bank, question: IncomeQuestion = {}): Promise<Income> {
+  const { from = bank.start, to = null } = question;
+  const closes = await bank.database.pool.any(sql.type(Row)`
+    select day, net_cash as "netCash", cash_rate as "cashRate", treasury_interest as "treasuryInterest", (
+      select coalesce(json_agg(array[product, balance::text, arrears::text, interest_paid::text, interest_earned::text]), '[]')
+      from ${table(bank, 'close_products')} where day = c.day) as products
+    from ${table(bank, 'closes')} c
+    where day between ${asDate(Math.max(from, bank.start))} and coalesce(${asDate(to)}, 'infinity') order by day`);
+  return incomeOf(bank, closes, question);
+}
