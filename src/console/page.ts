@@ -78,7 +78,7 @@ export const PAGE_SIZE = 50;
 
 /** Runs a command as the API does. Returns the page of its root, or of the gate that holds it. */
 export async function submit(
-  { web, bank, holder, to, key }: Submission,
+  { bank, holder, to, key }: Submission,
   kind: CommandKind,
   input: Values,
 ): Promise<string> {

@@ -22,7 +22,7 @@ type Mutable<T> = { -readonly [Key in keyof T]: T[Key] };
 export class MemoryLedger {
   readonly closes: DayClose[] = [];
   /** Today's, by product and then by ledger account. */
-  #postings = new Map<string, Map<string, Mutable<PostingSums>>>();
+  readonly #postings = new Map<string, Map<string, Mutable<PostingSums>>>();
   #accruedIn: Accrual = 0n;
   readonly #balances = new Map<string, Amount>();
 
@@ -63,7 +63,8 @@ export class MemoryLedger {
     }
     const postings = [...this.#postings.values()].flatMap((ofProduct) => [...ofProduct.values()]);
     const accruedIn = this.#accruedIn;
-    [this.#postings, this.#accruedIn] = [new Map(), 0n];
+    this.#postings.clear();
+    this.#accruedIn = 0n;
     return { positions: [...positions.values()], postings, accruedIn };
   }
 

@@ -1,20 +1,10 @@
 /** One signed request, as Standard Webhooks describes it. */
 
 import type { Endpoint } from '../postgres/bank/endpoints.js';
-import { webhookIdOf, type Delivery, type Message } from '../postgres/gates/messages.js';
+import { webhookIdOf, type Delivery, type Message, type Undelivered } from '../postgres/gates/messages.js';
 import { formatInstant } from '../values/calendar/day.js';
 import { reasonOf } from '../values/errors.js';
 import type { Permit } from './permit.js';
-
-interface Undelivered {
-  /** `refused` is known not to have been accepted. After `unknown`, the receiver may have acted. */
-  readonly result: 'refused' | 'unknown';
-  readonly error: string;
-  /** How long the endpoint should be sent nothing. */
-  readonly pauseSeconds?: number;
-  /** The endpoint wants no more messages. */
-  readonly isGone?: boolean;
-}
 
 /** The statuses after which Standard Webhooks has a sender slow down, even with no `Retry-After`. */
 const OVERLOADED = new Set([429, 502, 504]);

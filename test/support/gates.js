@@ -55,8 +55,8 @@ export async function tick(bank) {
 
 /** Gives `work` a batch's gates and the context of a new root, as a rule's effects have them. */
 export function inBatch(bank, work) {
-  const run = async (batch, sender) => {
-    await underRoot(batch, { kind: 'test' }, sender, (context) => work(batch.changes.gates, context));
+  const run = (batch, sender) => {
+    underRoot(batch, { kind: 'test' }, sender, (context) => work(batch.changes.gates, context));
     return {};
   };
   return execute(bank, {

@@ -163,7 +163,9 @@ async function runStretches(
   knownFaults: KnownFaults,
 ): Promise<number> {
   const deadline = performance.now() + LONGEST_BATCH_MS;
-  const stopIfLate = (): void => void (performance.now() > deadline && batch.core.stopAt(BEFORE_ALL));
+  const stopIfLate = (): void => {
+    if (performance.now() > deadline) batch.core.stopAt(BEFORE_ALL);
+  };
   let total = 0;
   for await (const items of stretches) {
     const ran = await batch.decide(runItems(batch.core, items, knownFaults), stopIfLate);

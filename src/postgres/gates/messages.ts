@@ -106,3 +106,13 @@ export async function handleMessage(
 }
 
 export type Delivery = { readonly result: 'delivered' } | Undelivered;
+
+export interface Undelivered {
+  /** `refused` is known not to have been accepted. After `unknown`, the receiver may have acted. */
+  readonly result: 'refused' | 'unknown';
+  readonly error: string;
+  /** How long the endpoint should be sent nothing. */
+  readonly pauseSeconds?: number;
+  /** The endpoint wants no more messages. */
+  readonly isGone?: boolean;
+}

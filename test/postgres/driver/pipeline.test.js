@@ -48,7 +48,7 @@ describe('a pipelined transaction', () => {
 
   it('may follow another down its connection, and does not take its error', async () => {
     await pool.connect(async (connection) => {
-      let next;
+      let next = Promise.resolve();
       const follow = () => (next = pipelinedOn(connection, (transaction) => note(transaction, 2)));
       const failed = pipelinedOn(connection, (each) => Promise.all([note(each, 1), note(each, 1)]), follow);
       expect((await failureOf(failed)).constraint).to.equal('notes_pkey');
