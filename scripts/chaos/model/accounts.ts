@@ -121,6 +121,12 @@ class TermDeposit extends Account {
   override begin(): void {
     super.begin();
     this.#startTerm(1);
+    // One that is brought in has been earning since its interest was last applied.
+    const { now } = this.ledger;
+    const monthStart = now - (new Date(now).getUTCDate() - 1) * DAY_MS;
+    const applied = this.terms.apply === 'daily' ? now : this.terms.apply ? 0 : monthStart;
+    const days = BigInt(Math.floor((now - Math.max(applied, this.anniversary(0))) / DAY_MS));
+    this.credit = this.#fixed.times(this.balance * days, this.terms.day_count ? 36_000n : 36_500n);
   }
 
   override canPay(): boolean {
