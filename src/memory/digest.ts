@@ -2,7 +2,7 @@
 
 import type { BankConfig } from '../core/bank.js';
 import { awaitedRole } from '../core/gates/terms.js';
-import { digestFrom, type FactSum } from '../core/ledger/digest.js';
+import { digestFrom, type DigestPart, type FactSum } from '../core/ledger/digest.js';
 import type { Account } from '../core/runner/account.js';
 import { formatDay, type Day, type Instant } from '../values/calendar/day.js';
 import { shownDay } from '../values/shown.js';
@@ -22,11 +22,21 @@ export function addPositions(hashes: RowHashes, day: Day, accounts: readonly Acc
   return hashes;
 }
 
-export function digestOfMemory(
+export function digestOfMemory(bank: ClockedBank, store: MemoryStore, positions: FactSum): string {
+  const sums = { positions } as Record<DigestPart, FactSum>;
+  for (const [part, rows] of Object.entries(factsOfMemory(bank, store))) {
+    const hashes = new RowHashes();
+    for (const row of rows) hashes.add(row);
+    sums[part as DigestPart] = hashes;
+  }
+  return digestFrom(sums);
+}
+
+/** All but the positions, which are summed as each day ends. */
+export function factsOfMemory(
   { config, now, today }: ClockedBank,
   store: MemoryStore,
-  positions: FactSum,
-): string {
+): Record<Exclude<DigestPart, 'positions'>, Iterable<readonly Field[]>> {
   const { events, terms, gates } = store;
   const { closes } = store.ledger;
   const all = [...events.all.values()];
@@ -36,15 +46,15 @@ export function digestOfMemory(
     return [kind, timestampText(at), source, account, step].filter((part) => part !== null).join(' ');
   };
 
-  return digestFrom({
-    bank: summed([config], ({ currency, calendar, start, clock }) => [
+  return {
+    bank: rowsOf([config], ({ currency, calendar, start, clock }) => [
       currency.code,
       calendar.timeZone,
       formatDay(start),
       formatDay(today),
       clock === 'simulated' ? timestampText(now) : null,
     ]),
-    roots: summed(
+    roots: rowsOf(
       all.filter(({ parent_id }) => parent_id === null),
       (e) => [
         e.kind,
@@ -57,7 +67,7 @@ export function digestOfMemory(
         e.kind === 'withdrawal' ? null : e.data,
       ],
     ),
-    continuations: summed(
+    continuations: rowsOf(
       all.filter(({ parent_id }) => parent_id !== null),
       (e) => [
         nameOf(e.root_id),
@@ -72,7 +82,7 @@ export function digestOfMemory(
         e.data,
       ],
     ),
-    accounts: summed(
+    accounts: rowsOf(
       store.accounts.values(),
       ({ account: a, cause, firstDay, lastDay, holder, accruedIn }) => [
         nameOf(cause),
@@ -90,8 +100,7 @@ export function digestOfMemory(
         accruedIn,
       ],
     ),
-    positions,
-    postings: summed([...store.postings.values()].flat(), ({ context: o, account, interest, ...p }) => [
+    postings: rowsOf([...store.postings.values()].flat(), ({ context: o, account, interest, ...p }) => [
       nameOf(o.cause),
       o.event === o.cause ? null : nameOf(o.event),
       account.name,
@@ -110,7 +119,7 @@ export function digestOfMemory(
       interest?.rate,
       p.basis,
     ]),
-    payments: summed(store.payments.values(), (p) => [
+    payments: rowsOf(store.payments.values(), (p) => [
       nameOf(p.cause),
       p.payer?.name,
       p.payee?.name,
@@ -119,7 +128,7 @@ export function digestOfMemory(
       nameOf(p.reverses),
       p.reference,
     ]),
-    settings: summed(terms.settings, (s) => [
+    settings: rowsOf(terms.settings, (s) => [
       nameOf(s.cause),
       timestampText(s.at),
       timestampText(s.decidedAt),
@@ -129,8 +138,8 @@ export function digestOfMemory(
       s.key,
       JSON.stringify(s.value),
     ]),
-    publications: summed(terms.publications, (p) => [nameOf(p.cause), timestampText(p.at), p.series, p.rate]),
-    gates: summed(gates.all, ({ context, resolution: r, ...g }) => [
+    publications: rowsOf(terms.publications, (p) => [nameOf(p.cause), timestampText(p.at), p.series, p.rate]),
+    gates: rowsOf(gates.all, ({ context, resolution: r, ...g }) => [
       nameOf(context.cause),
       g.account,
       g.step,
@@ -152,7 +161,7 @@ export function digestOfMemory(
       r?.note,
       null,
     ]),
-    messages: summed(gates.messages, (m) => [
+    messages: rowsOf(gates.messages, (m) => [
       nameOf(m.cause),
       m.account,
       m.step,
@@ -161,7 +170,7 @@ export function digestOfMemory(
       m.type,
       JSON.stringify(m.data),
     ]),
-    refusals: summed(store.refusals, (r) => [
+    refusals: rowsOf(store.refusals, (r) => [
       timestampText(r.at),
       r.kind,
       r.from,
@@ -169,7 +178,7 @@ export function digestOfMemory(
       r.amount,
       r.refusal.code,
     ]),
-    closes: summed(closes, (c) => [
+    closes: rowsOf(closes, (c) => [
       formatDay(c.day),
       c.netCash,
       c.cashRate,
@@ -177,7 +186,7 @@ export function digestOfMemory(
       c.accruedIn,
       c.reconciled,
     ]),
-    close_products: summed(
+    close_products: rowsOf(
       closes.flatMap(({ day, products }) => products.map((each) => ({ day, ...each }))),
       (p) => [
         formatDay(p.day),
@@ -191,15 +200,16 @@ export function digestOfMemory(
         p.earned,
       ],
     ),
-    close_ledger: summed(
+    close_ledger: rowsOf(
       closes.flatMap(({ day, postings }) => postings.map((each) => ({ day, ...each }))),
       (p) => [formatDay(p.day), p.product, p.ledgerAccount, p.postings, p.amount, p.fromAccruals],
     ),
-  });
+  };
 }
 
-function summed<Fact>(facts: Iterable<Fact>, rowOf: (fact: Fact) => readonly Field[]): FactSum {
-  const hashes = new RowHashes();
-  for (const fact of facts) hashes.add(rowOf(fact));
-  return hashes;
+function* rowsOf<Fact>(
+  facts: Iterable<Fact>,
+  rowOf: (fact: Fact) => readonly Field[],
+): Generator<readonly Field[]> {
+  for (const fact of facts) yield rowOf(fact);
 }

@@ -42,7 +42,7 @@ export function positionFacts(bank: Bank, positions: FragmentSqlToken): Fragment
     from (${positions}) p left join ${table(bank, 'accounts')} a on a.id = account_id`;
 }
 
-function factsOf(bank: Bank): Record<DigestPart, FragmentSqlToken> {
+export function factsOf(bank: Bank): Record<DigestPart, FragmentSqlToken> {
   const of = (name: string): ReturnType<typeof table> => table(bank, name);
   // A gate's id is a surrogate, so an approved command's source is only that it came through one.
   const source = sql.fragment`case when source like '%gate:%' then regexp_replace(source, '^(([0-9]+:)?gate):[0-9]+$', '\\1') else source end`;
