@@ -29,7 +29,7 @@ export async function awaitHalt(
       seen?.(timeline);
       const halt = await haltOf(bank, timeline);
       if (halt) return halt;
-      isDistant = timeline.target - timeline.now > DAY_MS;
+      isDistant = (bank.clock === 'wall' ? bank.wall() : timeline.target) - timeline.now > DAY_MS;
     } catch (error) {
       if (!isUnreachable(error)) throw error;
       logTrouble('watching the bank', error);

@@ -27,8 +27,8 @@ export interface Decided {
 export async function runShard(sweep: Sweep, range: AccountRange): Promise<void> {
   const { bank } = sweep;
   const session = await bank.database.replayable();
-  // A simulation's payments wait for its pass, so only a replay or a command can get to a position first.
-  let mode: CommitMode = bank.clock === 'simulated' ? 'alone' : 'beside_others';
+  // Only a replay, or a payment that touches one of these accounts meanwhile, can get to a position first.
+  let mode: CommitMode = 'alone';
   for (;;) {
     try {
       const { lines, blocks } = await decide(session, sweep, range);
