@@ -94,6 +94,7 @@ export interface Blueprint {
   readonly settings: readonly SettingRow[];
   /** In the order of the file. */
   readonly instances: readonly InstanceRow[];
+  /** In the order of the file. */
   readonly commands: readonly CommandRow[];
   /** Sections of the scenario that the simulation reads again later, such as `generate`. */
   readonly simulation: Values;
@@ -102,9 +103,12 @@ export interface Blueprint {
   /** What was passed over, such as an unknown column, to show the user. Complete once all rows are read. */
   readonly notes: ReadonlySet<string>;
   /** File rows in file order, then generated rows. Throws after the last if any could not be read. */
-  openings(): AsyncIterable<readonly OpeningRow[]>;
-  payments(): AsyncIterable<readonly PaymentRow[]>;
+  openings(): Chunks<OpeningRow>;
+  payments(): Chunks<PaymentRow>;
 }
+
+/** Rows, some thousands at a time. They are asynchronous only where they come from a file. */
+export type Chunks<Row> = Iterable<readonly Row[]> | AsyncIterable<readonly Row[]>;
 
 /** A command at an instant of its own. It is already decided, so it waits for no approval. */
 export interface CommandRow {

@@ -5,7 +5,7 @@ import { pinned, settingsOf } from '../rules/parameters/definitions.js';
 import type { Publication } from '../rules/parameters/history.js';
 import type { Instant } from '../values/calendar/day.js';
 import type { BankConfig } from './bank.js';
-import type { Blueprint, PublicationRow, ScenarioRow, SettingRow } from './blueprint.js';
+import type { Blueprint, Chunks, PublicationRow, ScenarioRow, SettingRow } from './blueprint.js';
 import { ordinalOf } from './order.js';
 import type { DecidedSetting, Root } from './record.js';
 
@@ -99,7 +99,7 @@ export function* listedRowsOf({
 }
 
 async function* numbered<Row>(
-  chunks: AsyncIterable<readonly Row[]>,
+  chunks: Chunks<Row>,
   withKind: (row: Row) => ScenarioRow,
 ): AsyncGenerator<RowChunk> {
   let firstSerial = 1;

@@ -12,6 +12,7 @@ import type { Parameters } from '../rules/parameters/parameters.js';
 import { FileRow } from './files/file-row.js';
 import type { CellKind, Layout, Row } from './files/rows.js';
 import { ACCOUNT_HEADERS } from './files/vocabulary.js';
+import { through, type Stream } from './eager.js';
 import { Extract } from './extract.js';
 import { applyCurrentRate, applyMaturity, offerOf, type Draft, type Offer } from './own-terms.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
@@ -101,9 +102,13 @@ export class Accounts {
     }
   }
 
-  async *read(source: Source): AsyncGenerator<OpeningRow[]> {
-    yield* readRows(this.#reading, source, accountsLayout(this.#ownKinds), (row) => this.#opening(row));
-    this.#extract?.finish();
+  read(source: Source): Stream<OpeningRow[]> {
+    const chunks = readRows(this.#reading, source, accountsLayout(this.#ownKinds), (row) => this.#opening(row));
+    const finish = (): [] => {
+      this.#extract?.finish();
+      return [];
+    };
+    return through(chunks, (chunk) => [chunk], finish);
   }
 
   /** Checks what waited on an account, whether a row or the generator made it. */

@@ -129,14 +129,23 @@ export function section<T>(
     (outer, key) => (outer as Values | undefined)?.[String(key)],
     document.values,
   );
-  const { data, error } = schema.safeParse(value ?? undefined, { error: plainly });
+  return valueAs(schema, value ?? undefined, findings, (within) => document.placeOf([...path, ...within]));
+}
+
+/** What a schema makes of a value, or undefined once its errors are reported at their places within it. */
+export function valueAs<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  findings: Findings,
+  placeOf: Document['placeOf'],
+): T | undefined {
+  const { data, error } = schema.safeParse(value, { error: plainly });
   for (const issue of error?.issues ?? []) {
-    const at = [...path, ...issue.path];
     if (issue.code === 'unrecognized_keys') {
-      for (const key of issue.keys) findings.error(document.placeOf([...at, key]), issue.message);
+      for (const key of issue.keys) findings.error(placeOf([...issue.path, key]), issue.message);
     } else {
       const { message } = issue.code === 'invalid_key' ? (issue.issues[0] ?? issue) : issue;
-      findings.error(document.placeOf(at), message);
+      findings.error(placeOf(issue.path), message);
     }
   }
   return data;

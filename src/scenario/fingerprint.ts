@@ -5,6 +5,8 @@ import { createReadStream } from 'node:fs';
 import { InvalidInput } from '../values/errors.js';
 import { isValues } from '../values/json.js';
 import { causeOf } from './document.js';
+import type { Eager } from './eager.js';
+import type { FileSource } from './files/rows.js';
 import type { Source } from './sources.js';
 
 const PIECE_BYTES = 2 ** 20;
@@ -18,10 +20,13 @@ export async function* bytesOf(path: string): AsyncGenerator<Buffer> {
 }
 
 /** A file stands for itself by its bytes and the options that it is read with. */
-export async function contentOf(source: Source): Promise<unknown> {
-  if ('list' in source) return source.list.map(withPlainFigures);
-  const { path, columns, defaults, ignore, dateOrder, decimalMark, encoding } = source.file;
-  const { sheet, sign, rates, rateUnit, values, where } = source.file;
+export function contentOf(source: Source): Eager<object> {
+  return 'list' in source ? source.list.map(withPlainFigures) : contentOfFile(source.file);
+}
+
+async function contentOfFile(file: FileSource): Promise<object> {
+  const { path, columns, defaults, ignore, dateOrder, decimalMark, encoding } = file;
+  const { sheet, sign, rates, rateUnit, values, where } = file;
   const bytes = createHash('sha256');
   for await (const piece of bytesOf(path)) bytes.update(piece);
   // An option that is not given must leave no trace, or a bank would no longer know its scenario.

@@ -9,6 +9,7 @@ import type { Parameters } from '../rules/parameters/parameters.js';
 import { anyCanPay, canPay, roleOf, type Group, type Payer, type Plan } from './generator/plan.js';
 import { MAX_ACCOUNTS } from './accounts.js';
 import { section } from './document.js';
+import { ready, visitWhile, type Steps, type Stream } from './eager.js';
 import { bytesOf } from './fingerprint.js';
 import type { Reading, Source } from './sources.js';
 
@@ -28,10 +29,10 @@ export interface Book {
   /** Absent where the products are in error. */
   readonly parameters: Parameters | undefined;
   readonly accounts: Source;
-  openings(): AsyncIterable<readonly OpeningRow[]>;
+  openings(): Stream<readonly OpeningRow[]>;
 }
 
-export async function readPlan(reading: Reading, book: Book): Promise<Plan | undefined> {
+export function* readPlan(reading: Reading, book: Book): Steps<Plan | undefined> {
   const { start, until, parameters } = book;
   const asked = section(reading, ['generate'], schemaFor(reading, book));
   if (!asked || !parameters) return undefined;
@@ -53,13 +54,13 @@ export async function readPlan(reading: Reading, book: Book): Promise<Plan | und
     });
   const needsPayers = asked.payments_per_day > 0 && !anyCanPay(groups);
   const payers = needsPayers
-    ? await givenPayers(book, (row) => row.at === point.at && canPay(roleOf(rulesOf(row.product))))
+    ? yield* givenPayers(book, (row) => row.at === point.at && canPay(roleOf(rulesOf(row.product))))
     : [];
   if (needsPayers && payers.length === 0 && !reading.findings.failed) {
     const place = reading.document.placeOf(['generate', 'payments_per_day']);
     reading.findings.error(place, NEEDS_PAYERS);
   }
-  const prefix = first > 1 ? await unusedPrefix(book.accounts) : '';
+  const prefix = first > 1 ? yield* unusedPrefix(book.accounts) : '';
   return { prefix, start, until, groups, payers, payments_per_day: asked.payments_per_day };
 }
 
@@ -89,28 +90,28 @@ function schemaFor(
     .optional();
 }
 
-async function givenPayers(book: Book, mayPay: (row: OpeningRow) => boolean): Promise<Payer[]> {
+function* givenPayers(book: Book, mayPay: (row: OpeningRow) => boolean): Steps<Payer[]> {
   const payers: Payer[] = [];
-  for await (const rows of book.openings()) {
-    for (const { account, balance } of rows.filter(mayPay)) {
-      if (payers.push({ account, balance: Number(balance) }) === MAX_GIVEN_PAYERS) return payers;
-    }
-  }
+  const add = ({ account, balance }: OpeningRow): boolean =>
+    payers.push({ account, balance: Number(balance) }) < MAX_GIVEN_PAYERS;
+  yield* ready(visitWhile(book.openings(), (rows) => rows.filter(mayPay).every(add)));
   return payers;
 }
 
 /** `gen-`, or `gen2-` and so on if the given accounts hold that anywhere. Searching bytes needs no parsing. */
-async function unusedPrefix(accounts: Source): Promise<string> {
-  const pieces =
+function* unusedPrefix(accounts: Source): Steps<string> {
+  const pieces: Stream<Buffer> =
     'file' in accounts ? bytesOf(accounts.file.path) : [Buffer.from(JSON.stringify(accounts.list))];
   let highest = 0;
   let tail = '';
-  for await (const piece of pieces) {
+  const search = (piece: Buffer): true => {
     // Without its zero bytes, UTF-16 spells these characters as every other encoding does.
     const text = tail + piece.toString('latin1').replaceAll('\0', '');
     for (const [, number] of text.matchAll(/gen(\d{0,9})-[^\n]{1,250}?-\d/g))
       highest = Math.max(highest, Number(number || 1));
     tail = text.slice(-300);
-  }
+ return true;
+  };
+  yield* ready(visitWhile(pieces, search));
   return highest === 0 ? 'gen-' : `gen${highest + 1}-`;
 }

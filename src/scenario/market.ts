@@ -7,6 +7,7 @@ import { z } from 'zod';
 import type { Layout, Row } from './files/rows.js';
 import { MISSING } from './files/series-header.js';
 import { section } from './document.js';
+import { andThen, ready, type Eager, type Steps } from './eager.js';
 import { ListRow, needs, readAllRows, sourceAt, type Reading } from './sources.js';
 
 const MAX_SERIES = 100;
@@ -32,20 +33,20 @@ export const MARKET = z
 type Observation = PublicationRow & { readonly row: Row };
 
 /** Every series' publications in order of time; those at one instant, by their series' names. */
-export async function readMarket(reading: Reading): Promise<PublicationRow[]> {
+export function* readMarket(reading: Reading): Steps<PublicationRow[]> {
   const market = section(reading, ['market'], MARKET) ?? {};
   const all: PublicationRow[][] = [];
   for (const series of Object.keys(market).sort())
-    all.push(await readSeries(reading, series, market[series]));
+    all.push(yield* ready(readSeries(reading, series, market[series])));
   return all.flat().sort((a, b) => a.at - b.at);
 }
 
 /** One series, from its file or its map of date to percent. */
-export async function readSeries(
+export function readSeries(
   reading: Reading,
   series: string,
   given: Json | undefined,
-): Promise<PublicationRow[]> {
+): Eager<PublicationRow[]> {
   const { document, findings, calendar } = reading;
   const path = ['market', series];
   const observe = (row: Row): Observation | undefined => {
@@ -56,17 +57,19 @@ export async function readSeries(
     return at === undefined || rate === undefined ? undefined : { at, series, rate, row };
   };
   const errorsBefore = findings.errors;
-  const observations =
+  const observed =
     isValues(given) && !Object.hasOwn(given, 'file')
       ? Object.entries(given).flatMap(([date, rate], index) => {
           const placeOf = (): string => document.placeOf([...path, date]);
           return observe(new ListRow(findings, { date, rate }, index, placeOf)) ?? [];
         })
-      : await readAllRows(reading, await sourceAt(reading, path, given), LAYOUT, MAX_SERIES_ROWS, observe);
+      : readAllRows(reading, sourceAt(reading, path, given), LAYOUT, MAX_SERIES_ROWS, observe);
+  return andThen(observed, (observations) => {
   if (observations.length === 0 && findings.errors === errorsBefore) {
     findings.error(document.placeOf(path), 'has no rates');
   }
   return changesIn(observations.sort((a, b) => a.at - b.at));
+});
 }
 
 function changesIn(observations: readonly Observation[]): PublicationRow[] {

@@ -2,6 +2,7 @@ import type { PaymentRow } from '../core/blueprint.js';
 import { parseAccountId, parseShortText } from '../values/names.js';
 import { formatInstant, type Instant } from '../values/calendar/day.js';
 import { parseAmount, type Amount } from '../values/money/amount.js';
+import { through, type Stream } from './eager.js';
 import { FileRow, type Table } from './files/file-row.js';
 import type { CellKind, Has, Layout, Row } from './files/rows.js';
 import { reportDirections, reportFees, reportUnmade } from './files/unread-columns.js';
@@ -56,11 +57,11 @@ export const FILE_LAYOUT: Layout = {
 const LIST_LAYOUT: Layout = { ...FILE_LAYOUT, fields: new Map(FIELDS) };
 
 /** Payments from `start` on, each row either a transfer or a line of a statement. */
-export async function* readPayments(
+export function readPayments(
   reading: Reading,
   source: Source,
   start: Instant,
-): AsyncGenerator<PaymentRow[]> {
+): Stream<PaymentRow[]> {
   const { currency } = reading;
   const parseInstant = instantParser(reading);
   const parseAt = (text: string): Instant => {
@@ -71,7 +72,7 @@ export async function* readPayments(
   const parse = (text: string): Amount => parseAmount(text, currency);
   const statement = new Statement(reading);
   let table: Table | undefined;
-  for await (const rows of rowsIn(reading, source, 'file' in source ? FILE_LAYOUT : LIST_LAYOUT)) {
+  const chunksOf = (rows: Iterable<Row>): Iterable<PaymentRow[]> => {
     const payments: PaymentRow[] = [];
     for (const row of rows) {
       if (row instanceof FileRow) table = row.table;
@@ -91,10 +92,12 @@ export async function* readPayments(
       else statement.add(row, account, at, reference);
     }
     statement.release(payments);
-    yield* inChunks(payments);
-  }
-  if (table) reviewUnread(table);
-  yield* inChunks(statement.finish());
+    return inChunks(payments);
+  };
+  return through(rowsIn(reading, source, 'file' in source ? FILE_LAYOUT : LIST_LAYOUT), chunksOf, () => {
+ if (table) reviewUnread(table);
+  return inChunks(statement.finish());
+});
 }
 
 function transferred(

@@ -1,7 +1,7 @@
 /** A scenario, read into the blueprint of a bank. */
 
 import { parse } from 'node:path';
-import type { Blueprint, InstanceRow, OpeningRow, PaymentRow } from '../core/blueprint.js';
+import type { Blueprint, CommandRow, InstanceRow, OpeningRow, PaymentRow } from '../core/blueprint.js';
 import { MAX_NAME_LENGTH } from '../values/names.js';
 import type { Staff } from '../core/workflows/staff.js';
 import type { Catalogue } from '../rules/catalogue.js';
@@ -11,7 +11,9 @@ import { generatedOpenings } from './generator/accounts.js';
 import { generatedPayments } from './generator/payments.js';
 import type { Plan } from './generator/plan.js';
 import { Accounts } from './accounts.js';
+import { readCommands } from './commands.js';
 import { readDocument, rejectUnknownKeys, type Document } from './document.js';
+import { andThen, eagerly, ready, through, type Eager, type Steps, type Stream } from './eager.js';
 import { contentOf, fingerprintOf, withPlainFigures } from './fingerprint.js';
 import { FRAME_KEYS, readFrame, type Frame } from './frame.js';
 import { readPlan } from './generate.js';
@@ -35,6 +37,7 @@ const KEYS = [
   'generate',
   'workflows',
   'staff',
+  'commands',
 ];
 
 /** Throws `InvalidInput`. The accounts and payments are not read until the blueprint is asked for them. */
@@ -48,15 +51,17 @@ export function nameFrom(path: string): string {
     .join('');
 }
 
-export async function soundBlueprint(
+/** There is nothing to wait for, here or in its rows, unless the document names a file. */
+export function soundBlueprint(
   document: Document,
   name: string,
   catalogue: Catalogue,
-): Promise<Blueprint> {
+): Eager<Blueprint> {
   const findings = new Findings();
-  const blueprint = await draftBlueprint({ document, findings, catalogue }, name);
+  return andThen(draftBlueprint({ document, findings, catalogue }, name), (blueprint) => {
   findings.throwIfFailed();
   return blueprint;
+});
 }
 
 /** The parts of a scenario that its rows are read against. */
@@ -69,6 +74,7 @@ interface Parts {
   readonly payments: Source;
   readonly plan: Plan | undefined;
   readonly instances: readonly InstanceRow[];
+  readonly commands: readonly CommandRow[];
   readonly staff: Staff;
 }
 
@@ -77,11 +83,14 @@ export interface DraftBlueprint extends Blueprint {
   readonly parameters: Parameters | undefined;
 }
 
+type Context = Pick<Reading, 'document' | 'findings' | 'catalogue'>;
+
 /** Leaves errors in the findings for as long as it can go on, so that a check can read the rows as well. */
-export async function draftBlueprint(
-  context: Pick<Reading, 'document' | 'findings' | 'catalogue'>,
-  defaultName: string,
-): Promise<DraftBlueprint> {
+export function draftBlueprint(context: Context, defaultName: string): Eager<DraftBlueprint> {
+ return eagerly(readSections(context, defaultName));
+}
+
+function* readSections(context: Context, defaultName: string): Steps<DraftBlueprint> {
   const { document, findings } = context;
   rejectUnknownKeys(document, KEYS, findings);
   const frame = readFrame(context, defaultName);
@@ -92,17 +101,17 @@ export async function draftBlueprint(
   const start = calendar.startOf(frame.start);
 
   const errorsBefore = findings.errors;
-  const publications = await readMarket(reading);
+  const publications = yield* readMarket(reading);
   const marketIsSound = findings.errors === errorsBefore;
-  const given = await readSettings(reading, 'required');
+  const given = yield* ready(readSettings(reading, 'required'));
   const terms = { start, definitions, publications, settings: settingsFrom(start, given) };
   const derived = parametersOf(reading, terms);
   const problems = reportProblems(reading, derived, terms, marketIsSound);
   const parameters = problems === 0 ? derived : undefined;
 
-  const accounts = await sourceAt(reading, ['accounts'], document.values.accounts);
-  const payments = await sourceAt(reading, ['payments'], document.values.payments);
-  const plan = await readPlan(reading, {
+  const accounts = yield* ready(sourceAt(reading, ['accounts'], document.values.accounts));
+  const payments = yield* ready(sourceAt(reading, ['payments'], document.values.payments));
+  const plan = yield* readPlan(reading, {
     start: frame.start,
     until: calendar.dayOf((frame.end ?? Date.now()) - 1) + 1,
     products: Object.keys(definitions.products),
@@ -110,12 +119,14 @@ export async function draftBlueprint(
     accounts,
     openings: () => new Accounts(reading, terms, parameters).read(accounts),
   });
-  const [instances, staff] = [await readInstances(reading, start), readStaff(reading, frame.clock)];
-  return blueprintOf({ frame, reading, terms, parameters, accounts, payments, plan, instances, staff });
+  const instances = yield* ready(readInstances(reading, start));
+  const [commands, staff] = [readCommands(reading, start), readStaff(reading, frame.clock)];
+  const rows = { accounts, payments, plan, instances, commands };
+  return yield* blueprintOf({ frame, reading, terms, parameters, staff, ...rows });
 }
 
-async function blueprintOf(parts: Parts): Promise<DraftBlueprint> {
-  const { frame, reading, terms, accounts, payments, plan, instances, staff } = parts;
+function* blueprintOf(parts: Parts): Steps<DraftBlueprint> {
+  const { frame, reading, terms, accounts, payments, plan, instances, commands, staff } = parts;
   const { definitions, publications } = terms;
   const settings = terms.settings.map(({ row: _row, ...setting }) => setting);
   const { currency, calendar, clock, start, end, seed, approvals } = frame;
@@ -130,19 +141,21 @@ async function blueprintOf(parts: Parts): Promise<DraftBlueprint> {
       at: each.at === terms.start ? null : each.at,
       value: withPlainFigures(each.value),
     })),
-    accounts: await contentOf(accounts),
-    payments: await contentOf(payments),
+    accounts: yield* ready(contentOf(accounts)),
+    payments: yield* ready(contentOf(payments)),
     generate: plan && [plan.groups, plan.payments_per_day],
     instances: instances.map((each) => ({ ...each, input: withPlainFigures(each.input) })),
+    // With none there is no key, so that a bank from before there were any still knows its scenario.
+    ...(commands.length > 0 && { commands: commands.map((each) => ({ ...each, input: withPlainFigures(each.input) })) }),
     staff,
   });
   return {
     ...frame,
-    commands: [],
     definitions,
     publications,
     settings,
     instances,
+    commands,
     simulation: { ...(plan && { generate: plan }), ...(staff.length > 0 && { staff }) },
     fingerprint,
     parameters: parts.parameters,
@@ -157,24 +170,30 @@ function afresh(reading: Reading): Reading {
   return { ...reading, findings: new Findings(reading.findings.notes) };
 }
 
-async function* openingsOf(parts: Parts): AsyncGenerator<readonly OpeningRow[]> {
+function openingsOf(parts: Parts): Stream<readonly OpeningRow[]> {
   const { frame, terms, parameters, plan } = parts;
   const reading = afresh(parts.reading);
   const accounts = new Accounts(reading, terms, parameters);
-  for await (const rows of accounts.read(parts.accounts)) if (!reading.findings.failed) yield rows;
-  for (const rows of plan ? inChunks(generatedOpenings(plan, frame.seed, frame.calendar)) : []) {
-    for (const row of rows) accounts.admit(row);
-    if (!reading.findings.failed) yield rows;
-  }
-  accounts.finish();
-  reading.findings.throwIfFailed();
+  return through(accounts.read(parts.accounts), untilFailed(reading), function* () {
+    for (const rows of plan ? inChunks(generatedOpenings(plan, frame.seed, frame.calendar)) : []) {
+      for (const row of rows) accounts.admit(row);
+      if (!reading.findings.failed) yield rows;
+    }
+    accounts.finish();
+    reading.findings.throwIfFailed();
+  });
 }
 
-async function* paymentsOf(parts: Parts): AsyncGenerator<readonly PaymentRow[]> {
+function paymentsOf(parts: Parts): Stream<readonly PaymentRow[]> {
   const { frame, terms, plan } = parts;
   const reading = afresh(parts.reading);
-  for await (const rows of readPayments(reading, parts.payments, terms.start))
-    if (!reading.findings.failed) yield rows;
-  reading.findings.throwIfFailed();
-  if (plan) yield* inChunks(generatedPayments(plan, frame.seed, frame.calendar, plan.start, plan.until));
+  return through(readPayments(reading, parts.payments, terms.start), untilFailed(reading), () => {
+    reading.findings.throwIfFailed();
+    return plan ? inChunks(generatedPayments(plan, frame.seed, frame.calendar, plan.start, plan.until)) : [];
+  });
+}
+
+/** After an error, the rest is read only for its errors. */
+function untilFailed({ findings }: Reading): <Chunk>(rows: Chunk) => Chunk[] {
+  return (rows) => (findings.failed ? [] : [rows]);
 }

@@ -2,6 +2,7 @@ import type { SettingRow } from '../core/blueprint.js';
 import { parseAccountId } from '../values/names.js';
 import type { Instant } from '../values/calendar/day.js';
 import type { Scope } from '../rules/parameters/history.js';
+import type { Eager } from './eager.js';
 import type { Layout, Row } from './files/rows.js';
 import { DATED_HEADERS } from './files/vocabulary.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
@@ -20,7 +21,7 @@ export interface GivenSetting extends Omit<SettingRow, 'at'> {
   readonly row: Row;
 }
 
-export async function readSettings(reading: Reading, at: 'required' | 'optional'): Promise<GivenSetting[]> {
+export function readSettings(reading: Reading, at: 'required' | 'optional'): Eager<GivenSetting[]> {
   const { document, calendar, catalogue, currency } = reading;
   const layout: Layout = {
     fields: new Map([
@@ -35,7 +36,7 @@ export async function readSettings(reading: Reading, at: 'required' | 'optional'
   };
   const definitions = [...catalogue.all('product'), ...catalogue.all('policy')];
   const kinds = kindsOfParameters(definitions, currency).set(TREASURY_KEY, 'rate');
-  const source = await sourceAt(reading, ['settings'], document.values.settings);
+  const source = sourceAt(reading, ['settings'], document.values.settings);
   return readAllRows(reading, source, layout, MAX_SETTINGS, (row) => {
     const instant = row[at]('at', (text) => calendar.parseInstant(text));
     const key = row.required('key', parseAccountId);

@@ -10,6 +10,7 @@ import { isValues, type Json, type Values } from '../values/json.js';
 import { Memo } from '../values/memo.js';
 import type { Currency } from '../values/money/amount.js';
 import { faultOfFile, locateIn, section, unknownKey, type Document } from './document.js';
+import { andThen, through, visitWhile, type Eager, type Stream } from './eager.js';
 import { parseDateFormat } from './files/dates.js';
 import type { Findings } from './files/findings.js';
 import { givenValue, Row, type FileSource, type Layout } from './files/rows.js';
@@ -62,7 +63,7 @@ const FILE = z.strictObject({
 });
 
 /** An absent section has no rows; nor has one in error, which is reported. */
-export async function sourceAt(reading: Reading, path: Path, value: Json | undefined): Promise<Source> {
+export function sourceAt(reading: Reading, path: Path, value: Json | undefined): Eager<Source> {
   const { document, findings } = reading;
   const refuse = (cause?: string): Source => {
     if (cause) findings.error(document.placeOf(path), cause);
@@ -76,10 +77,9 @@ export async function sourceAt(reading: Reading, path: Path, value: Json | undef
   if (!options) return refuse();
   const { file, date_format: dateOrder, decimal_mark: decimalMark, rate_unit: rateUnit, ...rest } = options;
   const located = locateIn(document, file);
-  const fault = await faultOfFile(located);
-  if (fault) return refuse(`${located} ${fault}`);
   const placeOf = (...within: string[]): string => document.placeOf([...path, ...within]);
-  return { file: { ...rest, path: located, name: located, dateOrder, decimalMark, rateUnit, placeOf } };
+  const source = { file: { ...rest, path: located, name: located, dateOrder, decimalMark, rateUnit, placeOf } };
+  return faultOfFile(located).then((fault) => (fault ? refuse(`${located} ${fault}`) : source));
 }
 
 export class ListRow extends Row {
@@ -133,37 +133,37 @@ export function rowsIn(
   reading: Reading,
   source: Source,
   layout: Layout,
-): AsyncIterable<Iterable<Row>> | Iterable<Row[]> {
+): Stream<Iterable<Row>> {
   return 'file' in source
     ? readTable(source.file, layout, reading)
     : [listRows(reading, source.list, source.path, layout)];
 }
 
 /** What `read` makes of each row, in chunks. A row that it rejects, or makes nothing of, is left out. */
-export async function* readRows<T>(
+export function readRows<T>(
   reading: Reading,
   source: Source,
   layout: Layout,
   read: (row: Row) => T | undefined,
-): AsyncGenerator<T[]> {
+): Stream<T[]> {
   const chunk: T[] = [];
-  for await (const rows of rowsIn(reading, source, layout)) {
+  function* chunksOf(rows: Iterable<Row>): Generator<T[]> {
     for (const row of rows) {
       const made = read(row);
       if (made !== undefined && !row.bad && chunk.push(made) === CHUNK_ROWS) yield chunk.splice(0);
     }
   }
-  if (chunk.length > 0) yield chunk;
+  return through(rowsIn(reading, source, layout), chunksOf, () => (chunk.length > 0 ? [chunk] : []));
 }
 
 /** For a section that is held whole in memory, and so has a limit. */
-export async function readAllRows<T>(
+export function readAllRows<T>(
   reading: Reading,
-  source: Source,
+  source: Eager<Source>,
   layout: Layout,
   limit: number,
   read: (row: Row) => T | undefined,
-): Promise<T[]> {
+): Eager<T[]> {
   let count = 0;
   const counted = (row: Row): T | undefined => {
     if (++count <= limit) return read(row);
@@ -171,8 +171,8 @@ export async function readAllRows<T>(
     throw reading.findings.failure();
   };
   const chunks: T[][] = [];
-  for await (const chunk of readRows(reading, source, layout, counted)) chunks.push(chunk);
-  return chunks.flat();
+  const done = andThen(source, (found) => visitWhile(readRows(reading, found, layout, counted), (chunk) => chunks.push(chunk) > 0));
+  return andThen(done, () => chunks.flat());
 }
 
 /** A layout's `lacks`, where these fields are always needed. */

@@ -5,6 +5,7 @@ import { parseAccountId } from '../values/names.js';
 import { inputSchema, workflowNamed } from '../core/runner/instance.js';
 import type { Instant } from '../values/calendar/day.js';
 import { versionName } from '../rules/product.js';
+import type { Eager } from './eager.js';
 import type { CellKind, Layout, Row } from './files/rows.js';
 import { DATED_HEADERS } from './files/vocabulary.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
@@ -12,7 +13,7 @@ import { needs, readAllRows, sourceAt, type Reading } from './sources.js';
 
 const MAX_INSTANCES = 1_000_000;
 
-export async function readInstances(reading: Reading, start: Instant): Promise<InstanceRow[]> {
+export function readInstances(reading: Reading, start: Instant): Eager<InstanceRow[]> {
   const { document, catalogue, currency } = reading;
   const kinds = kindsOfParameters(catalogue.all('workflow'), currency);
   const layout: Layout = {
@@ -20,7 +21,7 @@ export async function readInstances(reading: Reading, start: Instant): Promise<I
     headers: DATED_HEADERS,
     lacks: needs('at', 'workflow', 'account'),
   };
-  const source = await sourceAt(reading, ['workflows'], document.values.workflows);
+  const source = sourceAt(reading, ['workflows'], document.values.workflows);
   return readAllRows(reading, source, layout, MAX_INSTANCES, (row) => instanceIn(row, reading, kinds, start));
 }
 

@@ -55,6 +55,7 @@ const Opening = z
 
 export const opening = defineCommand({
   kind: 'opening',
+  verb: 'open',
   gathers: true,
   schema: () => Opening,
   accounts: ({ account, linkedAccount }) => [account, linkedAccount],
@@ -175,6 +176,7 @@ export const link = defineCommand({
 /** What is left goes to `to`, or with `outside` out of the bank, or else to the linked account. */
 export const closing = defineCommand({
   kind: 'closing',
+  verb: 'close',
   schema: () =>
     z.strictObject({ account: accountId, to: accountId.optional(), outside: z.boolean().optional() }),
   accounts: ({ account, to }) => [account, to],

@@ -51,6 +51,8 @@ export interface Proposal {
 
 interface Definition<Input> {
   readonly kind: string;
+  /** What people call it, such as `pay`, where that is not its kind. */
+  readonly verb?: string;
   readonly schema: (fields: Fields) => z.ZodType<Input>;
   /** It may share a batch with others, since whatever it looks up takes in the batch's own changes. */
   readonly gathers?: boolean;
@@ -98,6 +100,7 @@ export interface Parts {
 
 export interface CommandKind {
   readonly kind: string;
+  readonly verb: string;
   readonly gathers: boolean;
   readonly idFields: readonly string[];
   schema(fields: Fields): z.ZodType;
@@ -111,6 +114,7 @@ export function defineCommand<Input>(definition: Definition<Input>): CommandKind
   const schemas = new WeakMap<BankConfig, z.ZodType<Input>>();
   return {
     kind,
+    verb: definition.verb ?? kind,
     gathers,
     idFields: definition.idFields ?? [],
     schema,

@@ -74,6 +74,7 @@ function refusalOf(batch: Batch, failure: Refusal | Fault): Refusal {
 
 export const instance = defineCommand({
   kind: 'instance',
+  verb: 'start',
   schema: () => Given,
   accounts: ({ account }) => [account],
   beyondService({ bank }, given) {
@@ -119,6 +120,7 @@ function findRunning(batch: Batch, id: number): Running {
 
 export const cancellation = defineCommand({
   kind: 'cancellation',
+  verb: 'cancel',
   idFields: ['instance'],
   schema: (fields) =>
     z.strictObject({ instance: fields.count(1, Number.MAX_SAFE_INTEGER), reason: shortText.optional() }),

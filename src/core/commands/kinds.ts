@@ -28,6 +28,11 @@ export const COMMANDS = {
   cancellation,
 };
 
+/** Each command by its verb and by its kind, either of which a scenario or a test may give. */
+export const COMMAND_WORDS: ReadonlyMap<string, CommandKind> = new Map(
+  Object.values(COMMANDS).flatMap((each) => [each.verb, each.kind].map((word) => [word, each] as const)),
+);
+
 export function commandNamed(kind: string): CommandKind | undefined {
   return Object.values(COMMANDS).find((each) => each.kind === kind);
 }

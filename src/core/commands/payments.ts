@@ -26,6 +26,7 @@ export function isLarge({ approvals }: BankConfig, amount: Amount): boolean {
 
 export const payment = defineCommand({
   kind: 'payment',
+  verb: 'pay',
   gathers: true,
   schema: ({ amount }) =>
     z
@@ -102,6 +103,7 @@ function readOriginal(batch: Batch, id: number): PastPayment {
 
 export const reversal = defineCommand({
   kind: 'reversal',
+  verb: 'reverse',
   idFields: ['payment'],
   schema: (fields) => z.strictObject({ payment: fields.count(1, Number.MAX_SAFE_INTEGER) }),
   movesMoney: true,
@@ -134,6 +136,7 @@ export const reversal = defineCommand({
 
 export const adjustment = defineCommand({
   kind: 'adjustment',
+  verb: 'adjust',
   schema: ({ amount }) =>
     z.strictObject({
       account: accountId,

@@ -52,6 +52,7 @@ export function checkTerms(
 
 export const publication = defineCommand({
   kind: 'publication',
+  verb: 'publish',
   schema: (fields) =>
     z.strictObject({
       series: subjectName,
@@ -162,6 +163,7 @@ export function decide(
 
 export const setting = defineCommand({
   kind: 'setting',
+  verb: 'set',
   schema: settingSchema,
   accounts: ({ scope, subject }) => (scope === 'account' ? [subject] : []),
   needsApproval: changesTerms,
@@ -194,6 +196,7 @@ function findSetting({ store }: Batch, id: number): PastSetting {
 
 export const withdrawal = defineCommand({
   kind: 'withdrawal',
+  verb: 'withdraw',
   idFields: ['setting'],
   schema: (fields) => z.strictObject({ setting: fields.count(1, Number.MAX_SAFE_INTEGER) }),
   needsApproval: changesTerms,
