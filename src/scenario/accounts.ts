@@ -103,7 +103,9 @@ export class Accounts {
   }
 
   read(source: Source): Stream<OpeningRow[]> {
-    const chunks = readRows(this.#reading, source, accountsLayout(this.#ownKinds), (row) => this.#opening(row));
+    const chunks = readRows(this.#reading, source, accountsLayout(this.#ownKinds), (row) =>
+      this.#opening(row),
+    );
     const finish = (): [] => {
       this.#extract?.finish();
       return [];

@@ -62,7 +62,12 @@ export function readCommands(reading: Reading, start: Instant): CommandRow[] {
       delete input[field];
     }
     const placeOf = ([field = '', ...within]: readonly PropertyKey[]): string =>
-      document.placeOf(['commands', index, ...(field ? [field === 'at' ? EFFECTIVE_AT : field] : []), ...within]);
+      document.placeOf([
+        'commands',
+        index,
+        ...(field ? [field === 'at' ? EFFECTIVE_AT : field] : []),
+        ...within,
+      ]);
     // The ids are not known until it runs, so the rows' numbers stand in for them.
     const schema = entryOf(schemas, command, () => command.schema(fields));
     valueAs(schema, { ...input, ...earlier }, findings, placeOf);

@@ -110,7 +110,7 @@ function* unusedPrefix(accounts: Source): Steps<string> {
     for (const [, number] of text.matchAll(/gen(\d{0,9})-[^\n]{1,250}?-\d/g))
       highest = Math.max(highest, Number(number || 1));
     tail = text.slice(-300);
- return true;
+    return true;
   };
   yield* ready(visitWhile(pieces, search));
   return highest === 0 ? 'gen-' : `gen${highest + 1}-`;

@@ -65,11 +65,11 @@ export function readSeries(
         })
       : readAllRows(reading, sourceAt(reading, path, given), LAYOUT, MAX_SERIES_ROWS, observe);
   return andThen(observed, (observations) => {
-  if (observations.length === 0 && findings.errors === errorsBefore) {
-    findings.error(document.placeOf(path), 'has no rates');
-  }
-  return changesIn(observations.sort((a, b) => a.at - b.at));
-});
+    if (observations.length === 0 && findings.errors === errorsBefore) {
+      findings.error(document.placeOf(path), 'has no rates');
+    }
+    return changesIn(observations.sort((a, b) => a.at - b.at));
+  });
 }
 
 function changesIn(observations: readonly Observation[]): PublicationRow[] {

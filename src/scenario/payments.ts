@@ -57,11 +57,7 @@ export const FILE_LAYOUT: Layout = {
 const LIST_LAYOUT: Layout = { ...FILE_LAYOUT, fields: new Map(FIELDS) };
 
 /** Payments from `start` on, each row either a transfer or a line of a statement. */
-export function readPayments(
-  reading: Reading,
-  source: Source,
-  start: Instant,
-): Stream<PaymentRow[]> {
+export function readPayments(reading: Reading, source: Source, start: Instant): Stream<PaymentRow[]> {
   const { currency } = reading;
   const parseInstant = instantParser(reading);
   const parseAt = (text: string): Instant => {
@@ -95,9 +91,9 @@ export function readPayments(
     return inChunks(payments);
   };
   return through(rowsIn(reading, source, 'file' in source ? FILE_LAYOUT : LIST_LAYOUT), chunksOf, () => {
- if (table) reviewUnread(table);
-  return inChunks(statement.finish());
-});
+    if (table) reviewUnread(table);
+    return inChunks(statement.finish());
+  });
 }
 
 function transferred(

@@ -52,16 +52,12 @@ export function nameFrom(path: string): string {
 }
 
 /** There is nothing to wait for, here or in its rows, unless the document names a file. */
-export function soundBlueprint(
-  document: Document,
-  name: string,
-  catalogue: Catalogue,
-): Eager<Blueprint> {
+export function soundBlueprint(document: Document, name: string, catalogue: Catalogue): Eager<Blueprint> {
   const findings = new Findings();
   return andThen(draftBlueprint({ document, findings, catalogue }, name), (blueprint) => {
-  findings.throwIfFailed();
-  return blueprint;
-});
+    findings.throwIfFailed();
+    return blueprint;
+  });
 }
 
 /** The parts of a scenario that its rows are read against. */
@@ -87,7 +83,7 @@ type Context = Pick<Reading, 'document' | 'findings' | 'catalogue'>;
 
 /** Leaves errors in the findings for as long as it can go on, so that a check can read the rows as well. */
 export function draftBlueprint(context: Context, defaultName: string): Eager<DraftBlueprint> {
- return eagerly(readSections(context, defaultName));
+  return eagerly(readSections(context, defaultName));
 }
 
 function* readSections(context: Context, defaultName: string): Steps<DraftBlueprint> {
@@ -146,7 +142,9 @@ function* blueprintOf(parts: Parts): Steps<DraftBlueprint> {
     generate: plan && [plan.groups, plan.payments_per_day],
     instances: instances.map((each) => ({ ...each, input: withPlainFigures(each.input) })),
     // With none there is no key, so that a bank from before there were any still knows its scenario.
-    ...(commands.length > 0 && { commands: commands.map((each) => ({ ...each, input: withPlainFigures(each.input) })) }),
+    ...(commands.length > 0 && {
+      commands: commands.map((each) => ({ ...each, input: withPlainFigures(each.input) })),
+    }),
     staff,
   });
   return {

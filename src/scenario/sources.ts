@@ -78,7 +78,9 @@ export function sourceAt(reading: Reading, path: Path, value: Json | undefined):
   const { file, date_format: dateOrder, decimal_mark: decimalMark, rate_unit: rateUnit, ...rest } = options;
   const located = locateIn(document, file);
   const placeOf = (...within: string[]): string => document.placeOf([...path, ...within]);
-  const source = { file: { ...rest, path: located, name: located, dateOrder, decimalMark, rateUnit, placeOf } };
+  const source = {
+    file: { ...rest, path: located, name: located, dateOrder, decimalMark, rateUnit, placeOf },
+  };
   return faultOfFile(located).then((fault) => (fault ? refuse(`${located} ${fault}`) : source));
 }
 
@@ -129,11 +131,7 @@ function listRows(reading: Reading, list: readonly Json[], path: Path, layout: L
 }
 
 /** A source's rows, in batches. */
-export function rowsIn(
-  reading: Reading,
-  source: Source,
-  layout: Layout,
-): Stream<Iterable<Row>> {
+export function rowsIn(reading: Reading, source: Source, layout: Layout): Stream<Iterable<Row>> {
   return 'file' in source
     ? readTable(source.file, layout, reading)
     : [listRows(reading, source.list, source.path, layout)];
@@ -171,7 +169,9 @@ export function readAllRows<T>(
     throw reading.findings.failure();
   };
   const chunks: T[][] = [];
-  const done = andThen(source, (found) => visitWhile(readRows(reading, found, layout, counted), (chunk) => chunks.push(chunk) > 0));
+  const done = andThen(source, (found) =>
+    visitWhile(readRows(reading, found, layout, counted), (chunk) => chunks.push(chunk) > 0),
+  );
   return andThen(done, () => chunks.flat());
 }
 

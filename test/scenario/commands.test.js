@@ -45,7 +45,13 @@ describe("a scenario's commands", () => {
   it('refer only to a row that runs earlier, by a name that one row has', async () => {
     const reverse = (payment) => ({ at: PAY.at, command: 'reverse', payment });
     await expectErrors(
-      reading({ ...PAY, as: 'fee' }, { ...PAY, as: 'fee' }, reverse('rent'), { ...PAY, as: 'rent' }, reverse(1)),
+      reading(
+        { ...PAY, as: 'fee' },
+        { ...PAY, as: 'fee' },
+        reverse('rent'),
+        { ...PAY, as: 'rent' },
+        reverse(1),
+      ),
       '(commands.1.as): "fee" already names a command',
       '(commands.2.payment): no earlier command has "as: rent"',
       '(commands.4.payment): no earlier command has "as: 1"',
@@ -53,9 +59,16 @@ describe("a scenario's commands", () => {
   });
 
   it('count in the fingerprint only where there are any, so that older banks still know their scenarios', async () => {
-    const prints = [await load({}), await reading(), await reading(PAY), await reading({ ...PAY, amount: '6' })];
+    const prints = [
+      await load({}),
+      await reading(),
+      await reading(PAY),
+      await reading({ ...PAY, amount: '6' }),
+    ];
     expect(new Set(prints.map(({ fingerprint }) => fingerprint)).size).to.equal(3);
-    expect(prints[1].fingerprint).to.equal('2a35b2031102a3b20b6c03ebed944c94436d2046b6f752480642322844885845');
+    expect(prints[1].fingerprint).to.equal(
+      '2a35b2031102a3b20b6c03ebed944c94436d2046b6f752480642322844885845',
+    );
   });
 
   describe('on a bank', () => {

@@ -85,7 +85,8 @@ async function bringLedgerForward(copy: Copy, { start }: Bank): Promise<void> {
 function noteActivity(copy: Copy, { calendar }: Bank): Promise<void> {
   const names = fragment`array(
     select account from ${copy.to('events')} where kind = 'instance' and status <> 'done'
-    union select subject from ${copy.to('feed')} where kind = 'instance')`;
+    union select subject from ${copy.to('feed')} where kind = 'instance'
+    union select details -> 'input' ->> 'account' from ${copy.to('feed')} where kind = 'command' and subject = 'instance')`;
   return copy.run(fragment`
     update ${copy.to('accounts')} a set active_on = greatest(day, timezone(${calendar.timeZone}, deferred_at)::date)
     from (${selectActivity(copy.source, names)}) activity where a.name = activity.name`);

@@ -8,6 +8,7 @@ import { kindsFor } from '../../rules/kinds.js';
 import { endOf, type Definitions } from '../../rules/parameters/history.js';
 import { Accounts } from '../../scenario/accounts.js';
 import { rejectUnknownKeys, section, type Document } from '../../scenario/document.js';
+import type { Stream } from '../../scenario/eager.js';
 import { Findings } from '../../scenario/files/findings.js';
 import type { Fragment } from '../../scenario/fragment.js';
 import { MAX_PAYMENTS_PER_DAY } from '../../scenario/generate.js';
@@ -120,7 +121,7 @@ async function accountsReader(
 async function readAdded<Row>(
   reading: Reading,
   key: string,
-  read: (source: Source) => AsyncIterable<Row[]>,
+  read: (source: Source) => Stream<Row[]>,
 ): Promise<Row[]> {
   const { document, findings } = reading;
   const added: Row[] = [];

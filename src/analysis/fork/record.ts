@@ -95,6 +95,7 @@ async function chooseEvents(copy: Copy, { start, calendar }: Bank): Promise<void
     union all select id from ${events} where kind = 'day' and at >= ${asTimestamp(calendar.startOf(start))}
     union all select event_id from ${postingsSince(copy.source, start)} p
     union all select cause_id from ${copy.from('accounts')} where first_day >= ${asDate(start)}
+    union all ${namedResults(copy)}
     union all select cause_id from ${copy.to('settings')}
     union all select cause_id from ${copy.to('publications')}
     union all select unnest(array[cause_id, event_id, deadline_id]) from ${copy.to('gates')}`);
@@ -110,14 +111,29 @@ async function chooseEvents(copy: Copy, { start, calendar }: Bank): Promise<void
         or reverses in (select id from ${CARRIED} where kind = 'payment'))`);
 }
 
-/** A continuation whose parent was left behind stands directly under its root. No idempotency key comes along. */
+/** The roots of a scenario's commands that have run, and that one still to come refers to by name. */
+function namedResults(copy: Copy): FragmentSqlToken {
+  return fragment`
+    select named.id from ${copy.to('feed')} f, json_each_text(f.details -> 'earlier') earlier,
+      lateral (select id from ${copy.from('events')} where source = 'command:' || earlier.value offset 0) named
+    where f.kind = 'command'`;
+}
+
+/**
+ * A continuation whose parent was left behind stands directly under its root. No idempotency key comes along. A
+ * payment that is yet to be reversed keeps on its root what rules noted on its postings, which may stay behind.
+ */
 function copyEvents(copy: Copy): Promise<void> {
+  const noted = fragment`(
+    select json_build_object('noted', json_object_agg(account_id, basis)) from ${copy.from('postings')}
+    where cause_id = r.id and step = 'payment' and basis is not null having count(*) > 0)`;
   return copy.rows(
     'events',
     fragment`${CARRIED} r left join ${CARRIED} parent on parent.id = r.parent_id order by r.id`,
     {
       parent_id: fragment`case when r.parent_id is not null then coalesce(parent.id, r.root_id) end`,
       source: fragment`case when r.source not like '%key:%' then r.source end`,
+      data: fragment`coalesce(case when r.kind = 'payment' and r.id in (${namedResults(copy)}) then ${noted} end, r.data)`,
       raised_at: null,
       held: null,
     },

@@ -35,8 +35,10 @@ const Past = z.object({
 
 export function readPastPayment(session: Session, bank: Bank, id: number): Promise<PastPayment | null> {
   const [payments, accounts] = [table(bank, 'payments'), table(bank, 'accounts')];
-  const notedBy = (account: FragmentSqlToken): FragmentSqlToken => sql.fragment`(
-    select basis from ${table(bank, 'postings')} where cause_id = p.cause_id and account_id = ${account} and step = 'payment')`;
+  // A fork has no postings from before its start, and keeps their notes on the root.
+  const notedBy = (account: FragmentSqlToken): FragmentSqlToken => sql.fragment`coalesce(
+    (select basis from ${table(bank, 'postings')} where cause_id = p.cause_id and account_id = ${account} and step = 'payment'),
+    (select data -> 'noted' -> ${account}::text from ${table(bank, 'events')} where id = p.cause_id))`;
   return session.maybeOne(sql.type(Past)`
     select (select name from ${accounts} where id = p.payer_id) as payer,
       (select name from ${accounts} where id = p.payee_id) as payee,
