@@ -2,40 +2,74 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { BankConfig } from '../../core/bank.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
-import type { Instant } from '../../values/calendar/day.js';
 import { arrayOf, asDate, asTimestamp, column } from '../../postgres/driver/columns.js';
-import type { Transaction } from '../../postgres/driver/pool.js';
+import type { Session, Transaction } from '../../postgres/driver/pool.js';
 import { writeTogether } from '../../postgres/driver/together.js';
-import { InvalidInput } from '../../values/errors.js';
-import { anyCanPay, canPay, planIn, roleOf, type Payer, type Plan } from '../../scenario/generator/plan.js';
 import { MAX_GIVEN_PAYERS, NEEDS_PAYERS } from '../../scenario/generate.js';
+import { anyCanPay, canPay, planIn, roleOf, type Payer, type Plan } from '../../scenario/generator/plan.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
+import { InvalidInput } from '../../values/errors.js';
+import type { Changes } from './changes.js';
+import { Level, originOf } from './origin.js';
+
+/** What is read from the book, if it is needed. */
+export interface ActivityReads {
+  levels(): Promise<Level[]>;
+  payers(): Promise<Payer[]>;
+}
+
+export interface Activity {
+  readonly plan: Plan | undefined;
+  /** Null where the balance sheet runs off. */
+  readonly levels: Level[] | null;
+  /** The source's generated rows that lie ahead are left out, and made afresh. */
+  readonly regenerates: boolean;
+}
+
+/** A fork of a fork keeps what it does not change. `start` is the fork's first day. */
+export async function activityOf(
+  source: BankConfig,
+  start: Day,
+  { balanceSheet, paymentsPerDay }: Changes,
+  reads: ActivityReads,
+): Promise<Activity> {
+  const inherited = originOf(source)?.levels ?? null;
+  const isConstant = balanceSheet === undefined ? inherited !== null : balanceSheet === 'constant';
+  return {
+    levels: isConstant ? (inherited ?? (await reads.levels())) : null,
+    plan: await planFor(source, start, paymentsPerDay, reads),
+    regenerates: paymentsPerDay !== undefined || isConstant !== (inherited !== null),
+  };
+}
 
 /** A wall-clock bank generates nothing once it is loaded, so neither does its fork, unless asked. */
-export async function planFor(
-  transaction: Transaction,
-  source: Bank,
-  fork: Bank,
+async function planFor(
+  source: BankConfig,
+  start: Day,
   paymentsPerDay: number | undefined,
+  reads: ActivityReads,
 ): Promise<Plan | undefined> {
   const known = planIn(source.simulation);
   const payments_per_day = paymentsPerDay ?? (source.clock === 'wall' ? 0 : (known?.payments_per_day ?? 0));
   const hasPayers = known && (known.payers.length > 0 || anyCanPay(known.groups));
   if (hasPayers || payments_per_day === 0) return known && { ...known, payments_per_day };
-  const payers = await readPayers(transaction, fork);
+  const payers = await reads.payers();
   if (payers.length === 0) throw new InvalidInput(`generate.payments_per_day: ${NEEDS_PAYERS}`);
-  return { prefix: '', start: fork.start, until: fork.start, groups: [], payers, payments_per_day };
+  return { prefix: '', start, until: start, groups: [], payers, payments_per_day };
 }
 
-async function readPayers(transaction: Transaction, fork: Bank): Promise<Payer[]> {
-  const accounts = table(fork, 'accounts');
-  const versions = await transaction.anyFirst(
+/** The first open accounts that can pay, with their balances on a day. */
+export async function readPayers(session: Session, bank: Bank, day: Day): Promise<Payer[]> {
+  const accounts = table(bank, 'accounts');
+  const versions = await session.anyFirst(
     sql.type(z.object({ rules: z.string() }))`select distinct rules from ${accounts}`,
   );
   const paying = versions.filter((rules) => canPay(roleOf(rules)));
-  const payers = await transaction.any(sql.type(z.object({ account: z.string(), balance: column.number }))`
+  const payers = await session.any(sql.type(z.object({ account: z.string(), balance: column.number }))`
     select name as account, coalesce((
-      select balance from ${table(fork, 'positions')} where day = ${asDate(fork.start)} and account_id = a.id), 0) as balance
+      select balance from ${table(bank, 'positions')} where day = ${asDate(day)} and account_id = a.id), 0) as balance
     from ${accounts} a where status = 'open' and rules = any (${arrayOf('text', paying)})
     order by id limit ${MAX_GIVEN_PAYERS}`);
   return [...payers];

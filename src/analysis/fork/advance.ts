@@ -2,6 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { BankConfig } from '../../core/bank.js';
 import type { Reply } from '../../core/batch/keys.js';
 import type { ScenarioRow } from '../../core/blueprint.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
@@ -62,33 +63,57 @@ export async function endOfDuration(bank: Bank, length: Duration): Promise<Insta
 /** Sets the target in one commit with the rows. A fleet does the rest. */
 export function beginAdvance(bank: Bank, until: Instant, key?: string): Promise<Reply> {
   return askAdvance(bank, until, key, async (transaction, now) => {
-    if (until > after(bank.calendar, now, { months: 12 * MAX_YEARS, days: 0 }))
-      throw new InvalidInput(`until: is past the limit of ${MAX_YEARS} years ahead`);
+    checkHorizon(bank.calendar, now, until);
     await transaction.query(
       sql.unsafe`update ${table(bank, 'clock')} set set_out = now where target <> ${asTimestamp(until)}`,
     );
-    await generate(transaction, bank, now, bank.calendar.dayOf(until - 1) + 1);
+    await generate(transaction, bank, now, until);
   });
 }
 
-async function generate(transaction: Transaction, bank: Bank, now: Instant, until: Day): Promise<void> {
+/** Throws InvalidInput. */
+export function checkHorizon(calendar: Calendar, now: Instant, until: Instant): void {
+  if (until > after(calendar, now, { months: 12 * MAX_YEARS, days: 0 }))
+    throw new InvalidInput(`until: is past the limit of ${MAX_YEARS} years ahead`);
+}
+
+async function generate(transaction: Transaction, bank: Bank, now: Instant, target: Instant): Promise<void> {
   const [plan, levels] = [planIn(bank.simulation), originOf(bank)?.levels];
   const clock = table(bank, 'clock');
   const staged = await transaction.oneFirst(
     sql.type(z.object({ generated_until: column.day.nullable() }))`select generated_until from ${clock}`,
   );
-  const from = Math.max(staged ?? plan?.until ?? bank.start, bank.calendar.dayOf(now));
+  const { from, until } = daysToGenerate(bank, plan, staged, now, target);
   if (from >= until) return;
-  if (plan && plan.payments_per_day * (until - from) > MAX_GENERATED_PAYMENTS)
-    throw new InvalidInput(
-      `until: is past the limit of ${MAX_GENERATED_PAYMENTS} generated payments at once`,
-    );
   if (plan) await stageMore(transaction, bank, paymentsAfter(now, bank, plan, from, until));
   if (levels) await stageMore(transaction, bank, topUps(bank, levels, from, until));
   await transaction.query(sql.unsafe`update ${clock} set generated_until = ${asDate(until)}`);
 }
 
-function* paymentsAfter(now: Instant, bank: Bank, plan: Plan, from: Day, until: Day): Generator<ScenarioRow> {
+/** The days on the way to a target that have no generated rows yet. `staged` is the clock's first such day. Throws InvalidInput. */
+export function daysToGenerate(
+  { calendar, start }: BankConfig,
+  plan: Plan | undefined,
+  staged: Day | null,
+  now: Instant,
+  target: Instant,
+): { from: Day; until: Day } {
+  const from = Math.max(staged ?? plan?.until ?? start, calendar.dayOf(now));
+  const until = calendar.dayOf(target - 1) + 1;
+  if (plan && plan.payments_per_day * (until - from) > MAX_GENERATED_PAYMENTS)
+    throw new InvalidInput(
+      `until: is past the limit of ${MAX_GENERATED_PAYMENTS} generated payments at once`,
+    );
+  return { from, until };
+}
+
+export function* paymentsAfter(
+  now: Instant,
+  bank: BankConfig,
+  plan: Plan,
+  from: Day,
+  until: Day,
+): Generator<ScenarioRow & { kind: 'payment' }> {
   for (const row of generatedPayments(plan, bank.seed, bank.calendar, from, until))
     if (row.at > now) yield { kind: 'payment', ...row };
 }

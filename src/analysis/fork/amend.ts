@@ -9,13 +9,14 @@ import type { Bank } from '../../postgres/bank/bank.js';
 import { StoredBatch } from '../../postgres/batch/stored-batch.js';
 import { readClock } from '../../postgres/clock/clock.js';
 import type { Transaction } from '../../postgres/driver/pool.js';
+import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { inputToApply } from '../../scenario/fragment.js';
 import { settingsFrom } from '../../scenario/terms.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Changes } from './changes.js';
-import { checkOpenings } from './openings.js';
+import { checkOpenings, readKnown } from './openings.js';
 import { stageMore } from './staging.js';
 
 export const BY_FORK = 'fork';
@@ -23,7 +24,30 @@ export const BY_FORK = 'fork';
 /** Nothing real follows from a fork, so no approval holds its changes. */
 const SENDER = { raisedBy: BY_FORK, source: null, approved: true };
 
-/** The market comes first, so that the terms may track a series that is new. */
+/** What a fork decides at its first instant, each in a batch of its own. The market comes first, so that the terms may track a series that is new. */
+export function amendments(changes: Changes, market: readonly PublicationRow[]): ((batch: Batch) => void)[] {
+  return [(batch) => changeMarket(batch, market), (batch) => changeTerms(batch, changes)];
+}
+
+/** The rows that a fork's changes add. At an instant, each runs after the source's own of its kind. */
+export function addedRows(now: Instant, changes: Changes, market: readonly PublicationRow[]) {
+  return {
+    openings: changes.accounts.map((row) => ({
+      kind: 'opening' as const,
+      ...row,
+      at: Math.max(row.at, now),
+    })),
+    publications: market
+      .filter(({ at }) => at > now)
+      .map((row) => ({ kind: 'publication' as const, ...row })),
+    payments: changes.payments.map((row) => ({
+      kind: 'payment' as const,
+      ...row,
+      at: Math.max(row.at, now),
+    })),
+  };
+}
+
 export async function amend(
   transaction: Transaction,
   fork: Bank,
@@ -31,35 +55,20 @@ export async function amend(
   changes: Changes,
   market: readonly PublicationRow[],
 ): Promise<void> {
-  const present = market.filter(({ at }) => at === now);
-  await inBatch(transaction, fork, (batch) => {
-    const { settings, publications } = batch.rulebook;
-    checkTerms(batch, settings, [
-      ...publications,
-      ...market.map((row) => ({ ...row, ...endOf(row.at), cause: null })),
-    ]);
-    batch.store.eventIds.reserve(present.length);
-    for (const row of present) publish(batch, row, 'present', SENDER);
-  });
-  await inBatch(transaction, fork, (batch) => changeTerms(batch, changes));
-  const openings = changes.accounts.map((row) => ({
-    kind: 'opening' as const,
-    ...row,
-    at: Math.max(row.at, now),
-  }));
-  await checkOpenings(transaction, fork, openings);
-  await stageMore(transaction, fork, openings);
-  const ahead = market.filter(({ at }) => at > now);
-  await stageMore(
-    transaction,
-    fork,
-    ahead.map((row) => ({ kind: 'publication', ...row })),
-  );
-  await stageMore(
-    transaction,
-    fork,
-    changes.payments.map((row) => ({ kind: 'payment', ...row, at: Math.max(row.at, now) })),
-  );
+  for (const work of amendments(changes, market)) await inBatch(transaction, fork, work);
+  const added = addedRows(now, changes, market);
+  const { parameters } = (await readPresent(transaction, fork)).rulebook;
+  await checkOpenings(parameters, added.openings, (names) => readKnown(transaction, fork, names));
+  for (const rows of Object.values(added)) await stageMore(transaction, fork, rows);
+}
+
+function changeMarket(batch: Batch, market: readonly PublicationRow[]): void {
+  const { settings, publications } = batch.rulebook;
+  const present = market.filter(({ at }) => at === batch.now);
+  const restated = market.map((row) => ({ ...row, ...endOf(row.at), cause: null }));
+  if (market.length > 0) checkTerms(batch, settings, [...publications, ...restated]);
+  batch.store.eventIds.reserve(present.length);
+  for (const row of present) publish(batch, row, 'present', SENDER);
 }
 
 function changeTerms(batch: Batch, { definitions, settings }: Changes): void {

@@ -1,6 +1,7 @@
 /** The constant balance sheet: each product with a term is topped up, at every day's end, to its balance at the fork. */
 
 import { sql } from 'slonik';
+import type { BankConfig } from '../../core/bank.js';
 import type { ScenarioRow } from '../../core/blueprint.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import type { Session } from '../../postgres/driver/pool.js';
@@ -25,6 +26,11 @@ export async function readLevels(
         select own from ${table(fork, 'accounts')} where product = p.product order by opened desc, name limit 1)
     from (select product, sum(amount) as balance from ${table(fork, 'postings')} group by 1) p
     where balance <> 0 order by 1`);
+  return levelsOf(products, parameters, now);
+}
+
+/** `products` are those with a balance, in order of name, each with the own values of its newest account. */
+export function levelsOf(products: readonly Level[], parameters: Parameters, now: Instant): Level[] {
   const point = endOf(now);
   return products
     .filter(({ product }) => !canPay(roleOf(parameters.rulesOf(product, point, null) ?? '')))
@@ -37,7 +43,7 @@ export async function readLevels(
 
 /** A day earns on its closing balance, so what is replaced at its last instant loses no interest. */
 export function* topUps(
-  { calendar }: Bank,
+  { calendar }: BankConfig,
   levels: readonly Level[],
   from: Day,
   until: Day,

@@ -2,27 +2,28 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import { ordinalOf } from '../../core/order.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
+import { wakeCoordinators } from '../../postgres/bank/jobs.js';
 import { bankExists, type Banks } from '../../postgres/banks/banks.js';
 import { readClock } from '../../postgres/clock/clock.js';
-import { ordinalOf } from '../../core/order.js';
+import { asDate, column } from '../../postgres/driver/columns.js';
+import type { Session } from '../../postgres/driver/pool.js';
+import { writeTogether } from '../../postgres/driver/together.js';
 import { insertRoots, takeEventId } from '../../postgres/events/roots.js';
-import { wakeCoordinators } from '../../postgres/bank/jobs.js';
 import { awaitsInstalments } from '../../postgres/parameters/collection.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
-import type { Instant } from '../../values/calendar/day.js';
-import { asDate, column } from '../../postgres/driver/columns.js';
-import { writeTogether } from '../../postgres/driver/together.js';
+import { documentOf } from '../../scenario/document.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
 import type { Json } from '../../values/json.js';
-import { documentOf } from '../../scenario/document.js';
-import { forgetGenerated, planFor } from './activity.js';
+import { activityOf, forgetGenerated, readPayers } from './activity.js';
 import { amend, BY_FORK } from './amend.js';
 import { readLevels } from './balance-sheet.js';
 import { copyBooks } from './books.js';
 import { readChanges, type Changes } from './changes.js';
 import { Copy } from './copy.js';
-import { restate } from './market.js';
+import { readPublished, restate } from './market.js';
 import { originOf, type Origin } from './origin.js';
 import { copyRecord } from './record.js';
 import { wordChanges } from './wording.js';
@@ -68,7 +69,7 @@ export async function forkWith(
       await copyFrame(copy, forking);
       const fork = await open();
       const { now, today } = await readClock(transaction, fork);
-      const market = await restate(transaction, source, now, changes.market);
+      const market = restate(await readPublished(transaction, source), now, changes.market);
       await copyRecord(
         copy,
         fork,
@@ -92,17 +93,7 @@ async function copyFrame(copy: Copy, { fingerprint = '' }: Forking): Promise<voi
   await copy.run(fragment`
     select set_config('enable_nestloop', 'off', true), set_config('work_mem', '64MB', true),
       set_config('maintenance_work_mem', '256MB', true)`);
-  const { blocked, start } = await transaction.one(sql.type(
-    z.object({ blocked: column.number, start: column.day }),
-  )`
-    select (select count(*) from ${copy.from('blocks')}) as blocked,
-      coalesce((select max(day) + 1 from ${copy.from('closes')}), ${asDate(source.start)}) as start`);
-  if (blocked > 0) {
-    throw new Refusal(
-      'accounts_blocked',
-      `${source.name} has blocked accounts (${blocked}), so its books are not whole. daybook accounts blocked lists them`,
-    );
-  }
+  const start = await readForkStart(transaction, source);
   await copy.rows('bank', fragment`${copy.from('bank')} r`, {
     clock: fragment`'simulated'`,
     inert: fragment`true`,
@@ -112,6 +103,20 @@ async function copyFrame(copy: Copy, { fingerprint = '' }: Forking): Promise<voi
   await copy.run(fragment`
     insert into ${copy.to('clock')} (now, today, target, revision, own_lags, ids_skipped, generated_until)
     select now, today, now, revision, own_lags, ids_skipped, generated_until from ${copy.from('clock')}`);
+}
+
+/** A fork's first day: the first that its source has not closed. Refuses a source whose books are not whole. */
+export async function readForkStart(session: Session, source: Bank): Promise<Day> {
+  const { blocked, start } = await session.one(sql.type(
+    z.object({ blocked: column.number, start: column.day }),
+  )`
+    select (select count(*) from ${table(source, 'blocks')}) as blocked,
+      coalesce((select max(day) + 1 from ${table(source, 'closes')}), ${asDate(source.start)}) as start`);
+  if (blocked === 0) return start;
+  throw new Refusal(
+    'accounts_blocked',
+    `${source.name} has blocked accounts (${blocked}), so its books are not whole. daybook accounts blocked lists them`,
+  );
 }
 
 /** The cause of what is brought forward. */
@@ -126,7 +131,7 @@ async function raiseFork({ transaction }: Copy, fork: Bank, at: Instant): Promis
   return id;
 }
 
-/** Records the fork's origin, and what it is to generate. A fork of a fork keeps what it does not change. */
+/** Records the fork's origin, and what it is to generate. */
 async function settleSimulation(
   copy: Copy,
   fork: Bank,
@@ -137,22 +142,20 @@ async function settleSimulation(
   const { now, rulebook } = await readPresent(transaction, fork);
   const { parameters } = rulebook;
   const inherited = originOf(source);
-  const { balanceSheet = inherited?.levels ? 'constant' : 'run_off', paymentsPerDay } = changes;
+  const { plan, levels, regenerates } = await activityOf(source, fork.start, changes, {
+    levels: () => readLevels(transaction, fork, parameters, now),
+    payers: () => readPayers(transaction, fork, fork.start),
+  });
   const isAssuming = inherited?.changes.includes(ASSUMING) || (await awaitsInstalments(transaction, source));
   const origin: Origin = {
     source: variant?.source ?? source.name,
     at: now,
-    levels:
-      balanceSheet === 'constant'
-        ? (inherited?.levels ?? (await readLevels(transaction, fork, parameters, now)))
-        : null,
+    levels,
     changes: [...wordChanges(changes, fork.calendar), ...(isAssuming ? [ASSUMING] : [])],
     set: variant?.set ?? null,
   };
-  const generate = await planFor(transaction, source, fork, paymentsPerDay);
-  if (paymentsPerDay !== undefined || Boolean(origin.levels) !== Boolean(inherited?.levels))
-    await forgetGenerated(transaction, fork, now);
-  const simulation = JSON.stringify({ ...source.simulation, generate, fork: origin });
+  if (regenerates) await forgetGenerated(transaction, fork, now);
+  const simulation = JSON.stringify({ ...source.simulation, generate: plan, fork: origin });
   await copy.run(fragment`update ${table(fork, 'bank')} set simulation = ${simulation}`);
 }
 

@@ -14,22 +14,24 @@ import type { SeriesChange } from './changes.js';
 
 const Publication = z.object({ at: column.instant, series: z.string(), rate: z.bigint() });
 
+/** All that a bank has published, and has staged to publish, in order. */
+export function readPublished(session: Session, bank: Bank): Promise<readonly PublicationRow[]> {
+  return session.any(sql.type(Publication)`
+    select at, series, rate from (
+      select at, ordinal, 0 as staged, series, rate from ${table(bank, 'publications')}
+      union all select at, ordinal, 1, subject, amount from ${feedAhead(bank)} and kind = 'publication'
+    ) p order by at, staged, ordinal`);
+}
+
 /**
  * What the fork publishes of each changed series, from `now` on, in order of time. The past is never rewritten, so
  * a new present rate is a publication at the fork, and a lag holds it back like any other.
  */
-export async function restate(
-  snapshot: Session,
-  source: Bank,
+export function restate(
+  known: readonly PublicationRow[],
   now: Instant,
   changes: readonly SeriesChange[],
-): Promise<PublicationRow[]> {
-  if (changes.length === 0) return [];
-  const known = await snapshot.any(sql.type(Publication)`
-    select at, series, rate from (
-      select at, ordinal, 0 as staged, series, rate from ${table(source, 'publications')}
-      union all select at, ordinal, 1, subject, amount from ${feedAhead(source)} and kind = 'publication'
-    ) p order by at, staged, ordinal`);
+): PublicationRow[] {
   const restated = changes.flatMap((change) => {
     const before = known.filter(({ series }) => series === change.series);
     if ('shift' in change && before.length === 0) {
