@@ -14,18 +14,18 @@ import { lagEnds } from '../core/lags.js';
 import { Income, incomeOf, type IncomeQuestion } from '../core/ledger/income.js';
 import type { DueEvent } from '../core/record.js';
 import type { Account } from '../core/runner/account.js';
-import type { Rulebook } from '../core/runner/facts.js';
 import { Fault } from '../core/runner/fault.js';
-import { dayRoot, sweepRuleOf, sweepRunner, versionsPassedOver } from '../core/sweep.js';
+import { dayRoot } from '../core/sweep.js';
 import { Catalogue } from '../rules/catalogue.js';
-import { comparePoints, earlier, type Point } from '../rules/parameters/history.js';
+import { comparePoints, earlier } from '../rules/parameters/history.js';
 import type { Day, Instant } from '../values/calendar/day.js';
 import type { Json } from '../values/json.js';
+import { Agenda } from './agenda.js';
 import { addPositions, digestOfMemory } from './digest.js';
 import type { DatedEvent } from './events.js';
 import { RowHashes } from './row-text.js';
-import { MemoryStore } from './store.js';
-import TinyQueue from 'tinyqueue';
+import { MemoryStore, type Keeps } from './store.js';
+import { runCascade, runPass } from './sweeps.js';
 
 /** A blueprint, but for its accounts and payments, which `stage` takes. */
 export type MemoryBlueprint = Omit<Blueprint, 'openings' | 'payments' | 'fingerprint' | 'notes' | 'end'>;
@@ -33,6 +33,11 @@ export type MemoryBlueprint = Omit<Blueprint, 'openings' | 'payments' | 'fingerp
 export interface MemoryOptions {
   /** A digest covers every day's positions, which are otherwise not kept. */
   readonly withDigest?: boolean;
+  /**
+   * With `closes` it keeps only its closes, its refusals and what later decisions need, so it does not grow with time.
+   * It then has no postings, messages, finished events or digest. Default: `everything`.
+   */
+  readonly keeps?: Keeps;
 }
 
 export class MemoryBank {
@@ -40,16 +45,15 @@ export class MemoryBank {
   readonly config: BankConfig;
   readonly store: MemoryStore;
   now: Instant;
-  today: Day;
 
-  readonly #rows = new TinyQueue<StagedRow>([], comparePoints);
-  /** The accounts that have a position for today. */
-  #present: Account[] = [];
+  readonly #rows = new Agenda<StagedRow>(comparePoints);
   /** Of the days that have ended. */
   readonly #positions: RowHashes | null;
 
   /** It stands at its first instant, with nothing run. */
-  constructor(blueprint: MemoryBlueprint, catalogue: Catalogue, { withDigest = false }: MemoryOptions = {}) {
+  constructor(blueprint: MemoryBlueprint, catalogue: Catalogue, options: MemoryOptions = {}) {
+    const { withDigest = false, keeps = 'everything' } = options;
+    if (withDigest && keeps !== 'everything') throw new Error('a digest needs a bank that keeps everything');
     const { name, currency, calendar, clock, start, seed, approvals, simulation } = blueprint;
     this.name = name;
     this.config = {
@@ -64,12 +68,15 @@ export class MemoryBank {
       simulation,
       inert: false,
     };
-    this.store = new MemoryStore(this.config);
+    this.store = new MemoryStore(this.config, keeps);
     this.now = calendar.startOf(start);
-    this.today = start;
     this.#positions = withDigest ? new RowHashes() : null;
     this.#found(blueprint);
     for (const chunk of listedRowsOf(blueprint)) this.stage(chunk);
+  }
+
+  get today(): Day {
+    return this.store.positions.today;
   }
 
   /** With all of a scenario's rows. */
@@ -130,7 +137,7 @@ export class MemoryBank {
 
   digest(): string {
     if (!this.#positions) throw new Error('this bank was not asked to keep its positions for a digest');
-    const positions = addPositions(this.#positions.copy(), this.today, this.#present);
+    const positions = addPositions(this.#positions.copy(), this.today, this.#accountsPresent());
     return digestOfMemory(this, this.store, positions);
   }
 
@@ -154,47 +161,32 @@ export class MemoryBank {
 
   /** The pass, and the close of the day that has ended. */
   #startDay(): void {
-    const { ledger, terms, eventIds } = this.store;
-    const sums = ledger.endDay(this.#present);
-    if (this.#positions) addPositions(this.#positions, this.today, this.#present);
-    this.#present = this.#present.filter(({ status }) => status !== 'closed');
-    this.today += 1;
-    this.#sweep(
-      this.store.addRoot({ ...dayRoot(this.config.calendar, this.today), id: eventIds.take() }) as DatedEvent,
-    );
-    ledger.close(terms.rulebook, this.today - 1, sums, this.#present);
+    const { store } = this;
+    if (this.#positions) addPositions(this.#positions, this.today, this.#accountsPresent());
+    const root = store.addRoot({
+      ...dayRoot(this.config.calendar, this.today + 1),
+      id: store.eventIds.take(),
+    });
+    this.#sweep(root as DatedEvent);
   }
 
   #sweep(event: DatedEvent): void {
     const { store } = this;
-    const { rulebook } = store.terms;
-    const sweep = sweepRuleOf(rulebook, event);
-    const runner = sweepRunner(rulebook);
     this.now = event.at;
-    for (const account of sweep.kind === 'pass' ? this.#present : this.#toTell(rulebook, event)) {
-      const failure = runner.draft.attempt(() => sweep.visit(runner, account));
-      if (failure) throw failure;
-    }
-    const { emptied } = store.keepEffects(runner.draft.effects);
-    store.events.end(event);
-    if (sweep.kind === 'cascade')
-      store.events.parkLags(sweep.context, lagEnds(rulebook, store.ownLags, event.at));
-    for (const id of [...emptied, event.root_id]) store.settle(id);
+    if (event.kind !== 'day') runCascade(store, event);
+    else if (event.at > this.config.calendar.startOf(this.today)) runPass(store, event);
+    // The first day has none before it to close.
+    else store.endSwept(event);
   }
 
-  #toTell(rulebook: Rulebook, point: Point): Account[] {
-    const passedOver = versionsPassedOver(rulebook, point);
-    return this.#present.filter(
-      ({ status, product, rules, appliedTo }) =>
-        status !== 'closed' &&
-        passedOver.get(product) !== rules &&
-        appliedTo &&
-        comparePoints(appliedTo, point) < 0,
-    );
+  #accountsPresent(): Account[] {
+    const { positions } = this.store;
+    return positions.present.map((position) => positions.current(position));
   }
 
   #nextItem(): DatedEvent | StagedRow | undefined {
-    const [event, row] = [this.store.events.next('sequenced'), this.#rows.peek()];
+    const event = this.store.events.next('sequenced');
+    const row = this.#rows.peek();
     return event && !(row && comparePoints(row, event) < 0) ? event : row;
   }
 
@@ -209,7 +201,7 @@ export class MemoryBank {
       if (!('id' in next)) return takenRows[takenRows.push(this.#rows.pop() as StagedRow) - 1];
       events.takeNext();
       takenEvents.push(next);
-      return { ...next, data: JSON.parse(next.data ?? 'null') as Json } as DueEvent;
+      return (next.data === null ? next : { ...next, data: JSON.parse(next.data) as Json }) as DueEvent;
     };
     for (const _pause of runItems(batch, untilNone(take)));
 
@@ -232,7 +224,6 @@ export class MemoryBank {
   #keep(batch: Batch): void {
     this.now = batch.now;
     this.store.keep(batch);
-    for (const { account } of batch.changes.opened) this.#present.push(account);
     for (const { account, reason } of batch.accounts.blocks.values()) throw new Fault(account, reason);
   }
 }

@@ -4,6 +4,7 @@ import type { BankConfig } from '../core/bank.js';
 import { awaitedRole } from '../core/gates/terms.js';
 import { digestFrom, type DigestPart, type FactSum } from '../core/ledger/digest.js';
 import type { Account } from '../core/runner/account.js';
+import { stateText } from '../core/runner/state.js';
 import { formatDay, type Day, type Instant } from '../values/calendar/day.js';
 import { shownDay } from '../values/shown.js';
 import { RowHashes, timestampText, type Field } from './row-text.js';
@@ -18,7 +19,7 @@ interface ClockedBank {
 export function addPositions(hashes: RowHashes, day: Day, accounts: readonly Account[]): RowHashes {
   const date = formatDay(day);
   for (const { name, product, balance, arrears, accrued, earned, state } of accounts)
-    hashes.add([name, date, product, balance, arrears, accrued, earned, state]);
+    hashes.add([name, date, product, balance, arrears, accrued, earned, stateText(state)]);
   return hashes;
 }
 

@@ -7,7 +7,8 @@ import { Counter } from '../core/store.js';
 import { comparePoints, type Point } from '../rules/parameters/history.js';
 import type { Answer } from '../rules/workflow.js';
 import type { Instant } from '../values/calendar/day.js';
-import { compareBytes, SetMap } from '../values/collections.js';
+import { compareBytes, listOf } from '../values/collections.js';
+import { Agenda } from './agenda.js';
 import TinyQueue from 'tinyqueue';
 
 /** A root or a continuation, with the fields of its row in Postgres. */
@@ -29,23 +30,30 @@ export interface MemoryEvent {
   readonly workflow: string | null;
   readonly depth: number;
   answer: Answer | null;
+  /** For a continuation, its root; for a root, how many continuations under it have yet to run. */
+  readonly root: MemoryEvent | null;
+  unfinished: number;
 }
 
-type Given = Pick<MemoryEvent, 'kind' | 'at' | 'ordinal' | 'status'> & Partial<MemoryEvent>;
+type Given = Pick<MemoryEvent, 'at' | 'ordinal' | 'status'> & Partial<MemoryEvent>;
 
 /** An event that has an instant. */
 export type DatedEvent = MemoryEvent & Point;
 
 export class MemoryEvents {
   readonly ids = new Counter();
-  /** By id. */
+  /** By id. A bank that keeps only its closes has roots alone here, and only those that something may yet ask for. */
   readonly all = new Map<number, MemoryEvent>();
   readonly #swept = new TinyQueue<DatedEvent>([], comparePoints);
-  readonly #sequenced = new TinyQueue<DatedEvent>([], compareEvents);
-  /** Continuations that have yet to run, by account and by root. */
-  readonly #ofAccount = new SetMap<string, MemoryEvent>();
-  readonly #ofRoot = new SetMap<number, MemoryEvent>();
+  readonly #sequenced = new Agenda<DatedEvent>(compareEvents);
+  /** Continuations that have yet to run. */
+  readonly #ofAccount = new Map<string, MemoryEvent[]>();
   readonly #lagEnds = new Set<Instant>();
+  readonly #keepsAll: boolean;
+
+  constructor(keepsAll: boolean) {
+    this.#keepsAll = keepsAll;
+  }
 
   get(id: number): MemoryEvent {
     const event = this.all.get(id);
@@ -54,15 +62,16 @@ export class MemoryEvents {
   }
 
   addRoot(root: Root): MemoryEvent {
-    return this.#add(root, root.id, root.id, null);
+    return this.#add(root.kind, root, root.id, null, null);
   }
 
   /** A continuation of the event that is running on this context. */
   park({ cause, event }: Pick<EventContext, 'cause' | 'event'>, given: Given): MemoryEvent {
-    const parked = this.#add(given, this.ids.take(), cause, event);
+    const root = this.get(cause);
+    const parked = this.#add(given.kind ?? 'continuation', given, this.ids.take(), root, event);
     if (isUnfinished(parked)) {
-      this.#ofAccount.add(parked.account ?? '', parked);
-      this.#ofRoot.add(cause, parked);
+      listOf(this.#ofAccount, parked.account ?? '').push(parked);
+      root.unfinished += 1;
     }
     return parked;
   }
@@ -76,20 +85,32 @@ export class MemoryEvents {
   }
 
   parkedOn(account: string): MemoryEvent[] {
-    return this.#ofAccount.get(account);
+    return [...(this.#ofAccount.get(account) ?? [])];
   }
 
   /** Ends an event's own work, or cancels it. A root then waits for as long as anything is parked under it. */
   end(event: MemoryEvent, status: 'done' | 'cancelled' = 'done'): void {
     event.status = event.parent_id === null && status === 'done' ? 'waiting' : status;
-    this.#ofAccount.delete(event.account ?? '', event);
-    this.#ofRoot.delete(event.root_id, event);
+    if (!event.root) return;
+    const parked = this.#ofAccount.get(event.account ?? '') ?? [];
+    const index = parked.indexOf(event);
+    if (index < 0) return;
+    for (let each = index + 1; each < parked.length; each += 1)
+      parked[each - 1] = parked[each] as MemoryEvent;
+    parked.pop();
+    event.root.unfinished -= 1;
+  }
+
+  /** The event that the core has just run, of which it may have had only a copy. */
+  ran(ended: { readonly id: number; readonly account?: string }): MemoryEvent {
+    return this.#ofAccount.get(ended.account ?? '')?.find(({ id }) => id === ended.id) ?? this.get(ended.id);
   }
 
   /** Marks a waiting root as done if nothing is parked under it. Says whether it has ended. */
   settle(id: number): boolean {
-    const root = this.get(id);
-    if (root.status === 'waiting' && !this.#ofRoot.has(id)) root.status = 'done';
+    const root = this.all.get(id);
+    if (!root) return true;
+    if (root.status === 'waiting' && root.unfinished === 0) root.status = 'done';
     return !isUnfinished(root);
   }
 
@@ -101,8 +122,11 @@ export class MemoryEvents {
   /** The first pending event that is swept, or the first that runs in sequence. */
   next(way: 'swept' | 'sequenced'): DatedEvent | undefined {
     const heap = way === 'swept' ? this.#swept : this.#sequenced;
-    while (heap.length > 0 && heap.peek()?.status !== 'pending') heap.pop();
-    return heap.peek();
+    for (;;) {
+      const first = heap.peek();
+      if (!first || first.status === 'pending') return first;
+      heap.pop();
+    }
   }
 
   /** Takes the first of the sequence off the agenda. If it does not end, `schedule` it again. */
@@ -110,12 +134,12 @@ export class MemoryEvents {
     this.#sequenced.pop();
   }
 
-  #add(given: Given, id: number, root: number, parent: number | null): MemoryEvent {
+  #add(kind: string, given: Given, id: number, root: MemoryEvent | null, parent: number | null): MemoryEvent {
     const event: MemoryEvent = {
       id,
-      root_id: root,
+      root_id: root ? root.id : id,
       parent_id: parent,
-      kind: given.kind,
+      kind,
       at: given.at,
       ordinal: given.ordinal,
       status: given.status,
@@ -128,8 +152,10 @@ export class MemoryEvents {
       workflow: given.workflow ?? null,
       depth: given.depth ?? 0,
       answer: null,
+      root,
+      unfinished: 0,
     };
-    this.all.set(id, event);
+    if (this.#keepsAll || !root) this.all.set(id, event);
     this.schedule(event);
     return event;
   }

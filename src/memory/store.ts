@@ -5,7 +5,7 @@ import { Batch } from '../core/batch/batch.js';
 import { Changes, parkedRows, type Settled } from '../core/batch/changes.js';
 import { lagEnds } from '../core/lags.js';
 import { ordinalOf } from '../core/order.js';
-import type { Opened, ParkedRow, Payment, RefusalRow, Root } from '../core/record.js';
+import type { ParkedRow, Payment, RefusalRow, Root } from '../core/record.js';
 import { ownHistory, type Account } from '../core/runner/account.js';
 import { repeated } from '../core/runner/draft.js';
 import { cancels, Effects, stepsOf, type Posting } from '../core/runner/effects.js';
@@ -22,21 +22,17 @@ import {
 import { activeIn, type InstanceData } from '../core/workflows/instances.js';
 import type { Basis } from '../rules/intents.js';
 import type { Day } from '../values/calendar/day.js';
-import { compareBytes, entryOf, idsOf, SetMap } from '../values/collections.js';
+import { compareBytes, entryOf, idsOf, listOf, SetMap } from '../values/collections.js';
 import { Refusal } from '../values/errors.js';
 import type { Json } from '../values/json.js';
+import { MemoryAccount, type AccountRow } from './account.js';
 import { isUnfinished, MemoryEvents, type MemoryEvent } from './events.js';
 import { MemoryGates } from './gates.js';
 import { MemoryLedger } from './ledger.js';
+import { Positions } from './positions.js';
 import { MemoryTerms } from './terms.js';
 
-/** An account with what its row has beside it. */
-export interface MemoryAccount extends Opened {
-  readonly firstDay: Day;
-  lastDay: Day | null;
-  lastActive: Day;
-  isFrozenByService: boolean;
-}
+export type Keeps = 'everything' | 'closes';
 
 interface MemoryPayment extends Payment {
   reversedBy: number | null;
@@ -45,12 +41,13 @@ interface MemoryPayment extends Payment {
 }
 
 export class MemoryStore implements Store {
-  readonly events = new MemoryEvents();
-  readonly eventIds = this.events.ids;
+  readonly events: MemoryEvents;
+  readonly eventIds: Counter;
   readonly gateIds = new Counter();
-  readonly gates = new MemoryGates(this.events);
+  readonly gates: MemoryGates;
   readonly ledger = new MemoryLedger();
   readonly terms: MemoryTerms;
+  readonly positions: Positions;
   /** By name, in the order of opening. */
   readonly accounts = new Map<string, MemoryAccount>();
   readonly postings = new Map<Account, Posting[]>();
@@ -62,9 +59,15 @@ export class MemoryStore implements Store {
   readonly #bySource = new Map<string, number>();
   /** The steps that each unfinished root has used, which Postgres's keys would refuse to repeat. */
   readonly #steps = new Map<number, Set<string>>();
+  readonly #keepsAll: boolean;
+  /** The built-in rules repeat no step, and a loan's would take more room each month. */
+  readonly #checksSteps: boolean;
 
   readonly #answers: { readonly [Kind in LookupKind]: (key: KeyOf<Kind>) => AnswerOf<Kind> } = {
-    account: (name) => this.accounts.get(name)?.account ?? null,
+    account: (name) => {
+      const row = this.accounts.get(name);
+      return row ? this.positions.wake(row.position) : null;
+    },
     lastAccountId: () => this.accounts.size,
     earlySettings: (name) => this.terms.ownSettingsOf(name),
     dependants: (name) =>
@@ -98,8 +101,14 @@ export class MemoryStore implements Store {
     },
   };
 
-  constructor(bank: BankConfig) {
+  constructor(bank: BankConfig, keeps: Keeps) {
+    this.#keepsAll = keeps === 'everything';
+    this.#checksSteps = this.#keepsAll || bank.catalogue.hasPlugins;
+    this.events = new MemoryEvents(this.#keepsAll);
+    this.eventIds = this.events.ids;
+    this.gates = new MemoryGates(this.events);
     this.terms = new MemoryTerms(bank);
+    this.positions = new Positions(bank.start, this.terms);
   }
 
   read<Kind extends LookupKind>(kind: Kind, key: KeyOf<Kind>): AnswerOf<Kind> {
@@ -112,18 +121,24 @@ export class MemoryStore implements Store {
     const { changes, today } = batch;
     const settled = batch.settle();
     for (const root of settled.roots) this.addRoot(root);
-    for (const { id } of changes.ended) events.end(events.get(id));
+    for (const ended of changes.ended) events.end(events.ran(ended));
     for (const id of changes.withdrawn) events.end(events.get(id), 'cancelled');
 
     for (const opened of changes.opened) {
-      const days = { firstDay: today, lastDay: null, lastActive: today };
-      this.accounts.set(opened.account.name, { ...opened, ...days, isFrozenByService: false });
-      this.ledger.bringIn(opened.accruedIn);
+      const { account, cause, holder, accruedIn } = opened;
+      this.addAccount({
+        account,
+        cause,
+        holder,
+        accruedIn,
+        firstDay: today,
+        lastDay: null,
+        lastActive: today,
+        isFrozenByService: false,
+      });
+      this.ledger.bringIn(accruedIn);
     }
-    for (const account of [...changes.opened.map((each) => each.account), ...settled.standings]) {
-      if (account.status === 'closed') this.#row(account).lastDay ??= today;
-      if (account.linkedAccount !== null) this.#linkedTo.add(account.linkedAccount, account);
-    }
+    for (const account of settled.standings) this.#noteStanding(account);
     for (const [account, isSo] of changes.serviceFreezes) this.#row(account).isFrozenByService = isSo;
 
     terms.publish(changes.publications);
@@ -141,10 +156,17 @@ export class MemoryStore implements Store {
     const { parked, emptied } = this.keepEffects(changes.effects, settled.parked);
     const ended = [...emptied, ...this.gates.store(changes.gates, parked), ...settled.emptied];
     for (const id of [...ended, ...idsOf(settled.roots)]) this.settle(id);
+    if (!this.#keepsAll) this.gates.messages.length = 0;
+  }
+
+  /** An account that stands as it does today. If it is closed, today is the last day that counts it. */
+  addAccount(row: AccountRow): void {
+    this.accounts.set(row.account.name, new MemoryAccount(this.positions, row));
+    this.#noteStanding(row.account);
   }
 
   addRoot(root: Root): MemoryEvent {
-    if (root.source !== null) this.#bySource.set(root.source, root.id);
+    if (root.source !== null && this.#isLasting(root)) this.#bySource.set(root.source, root.id);
     return this.events.addRoot(root);
   }
 
@@ -154,9 +176,9 @@ export class MemoryStore implements Store {
     rows: readonly ParkedRow[] = parkedRows(effects),
   ): { parked: MemoryEvent[]; emptied: number[] } {
     const { events } = this;
-    this.#claimSteps(effects);
+    if (this.#checksSteps) this.#claimSteps(effects);
     for (const posting of effects.postings) {
-      entryOf(this.postings, posting.account, () => []).push(posting);
+      if (this.#keepsAll) listOf(this.postings, posting.account).push(posting);
       this.ledger.post(posting);
     }
     const emptied: number[] = [];
@@ -170,13 +192,34 @@ export class MemoryStore implements Store {
     }
     return {
       emptied,
-      parked: rows.map((row) => events.park(row.context, { ...row, kind: 'continuation' })),
+      parked: rows.map((row) => events.park(row.context, row)),
     };
   }
 
   /** Marks a waiting root as done, if nothing is parked under it. */
   settle(id: number): void {
-    if (this.events.settle(id)) this.#steps.delete(id);
+    if (!this.events.settle(id)) return;
+    this.#steps.delete(id);
+    const root = this.events.all.get(id);
+    if (!root || this.#isLasting(root)) return;
+    this.events.all.delete(id);
+    this.payments.delete(id);
+  }
+
+  /** Ends the event of a pass or a cascade. */
+  endSwept(event: MemoryEvent): void {
+    this.events.end(event);
+    this.settle(event.root_id);
+  }
+
+  /** Whether a root is kept once it has ended. A later command may name what an earlier one did, or a setting. */
+  #isLasting({ kind, source }: Pick<Root, 'kind' | 'source'>): boolean {
+    return this.#keepsAll || kind === 'setting' || source === null || source.startsWith('command:');
+  }
+
+  #noteStanding(account: Account): void {
+    if (account.status === 'closed') this.#row(account).lastDay ??= this.positions.today;
+    if (account.linkedAccount !== null) this.#linkedTo.add(account.linkedAccount, account);
   }
 
   /** The runner has already seen that no step is repeated within one event. */

@@ -61,7 +61,10 @@ const FORMS: Record<Kind, z.ZodType> = {
     open: rule.optional(),
     prePosting: rule.optional(),
     postPosting: rule.optional(),
-    day: rule,
+    day: rule.refine(
+      (day) => rule.optional().safeParse((day as Product['day'] | undefined)?.quiet).success,
+      'its quiet must be a function',
+    ),
     parameterChange: rule.optional(),
     resume: rule.optional(),
     closeCycle: rule.optional(),
@@ -109,6 +112,11 @@ export class Catalogue {
   /** By the version's name, such as `savings@1`. */
   product(rules: string): Product | undefined {
     return this.#versions.product.get(rules);
+  }
+
+  /** Whether a product's version is Daybook's own. */
+  isBuiltIn(rules: string): boolean {
+    return BUILT_IN.includes(this.product(rules) as Product);
   }
 
   policy(rules: string): Policy | undefined {

@@ -4,6 +4,7 @@
  */
 
 import { createContext, Script } from 'node:vm';
+import type { Facts, QuietDays } from './product.js';
 import { runningRule } from './running-rule.js';
 
 const LONGEST_MS = 1000;
@@ -54,9 +55,32 @@ type Rule = (...given: never[]) => unknown;
 export function guarded<Definition extends object>(definition: Definition, version: string): Definition {
   const entries = Object.entries(definition).map(([name, value]: [string, unknown]) => [
     name,
-    typeof value === 'function' ? guardedRule(`${version} ${name}`, value.bind(definition) as Rule) : value,
+    typeof value === 'function'
+      ? Object.assign(
+          guardedRule(`${version} ${name}`, value.bind(definition) as Rule),
+          promiseOf(value, version),
+        )
+      : value,
   ]);
   return Object.fromEntries(entries) as Definition;
+}
+
+/** A day rule's promise of quiet days is a plugin's code too, and so is the function that it may return. */
+function promiseOf({ quiet }: object & { quiet?: unknown }, version: string): { quiet?: Rule } {
+  if (typeof quiet !== 'function') return {};
+  const promise = guardedRule(`${version} quiet`, quiet as Rule) as (facts: Facts) => QuietDays | undefined;
+  const later = guardedRule(`${version} quiet`, (_facts, code: () => object) => code()) as (
+    facts: Facts,
+    code: () => object,
+  ) => object;
+  return {
+    quiet(facts: Facts) {
+      const days = promise(facts);
+      const stateAfter = days?.stateAfter;
+      if (typeof stateAfter !== 'function') return days;
+      return { ...days, stateAfter: (count: number) => later(facts, () => stateAfter(count)) };
+    },
+  };
 }
 
 function guardedRule(name: string, rule: Rule): Rule {

@@ -3,8 +3,8 @@
 export { z } from 'zod';
 
 export type { Calendar } from '../values/calendar/calendar.js';
-export { cycleStart, CYCLES, endsCycle, type Cycle } from '../values/calendar/cycle.js';
-export { DAY_COUNTS, dayShare, type DayCount } from '../values/calendar/day-count.js';
+export { cycleEnd, cycleStart, CYCLES, endsCycle, type Cycle } from '../values/calendar/cycle.js';
+export { DAY_COUNTS, dayShare, sameShareUntil, type DayCount } from '../values/calendar/day-count.js';
 export {
   addMonths,
   checkedDay,
@@ -46,6 +46,7 @@ export {
   type Particulars,
   type Product,
   type ProductRules,
+  type QuietDays,
   type Shape,
   type Terms,
 } from './product.js';

@@ -78,7 +78,25 @@ export interface Particulars {
   readonly instalment?: Amount | undefined;
 }
 
+/**
+ * A promise that, on each day from the one in the facts, `day` will only add the same accrual. It lapses if anything
+ * else happens to the account or its terms, so it need foresee only the calendar.
+ */
+export interface QuietDays {
+  /** The first day that is not promised. It may be `Infinity`. */
+  readonly until: Day;
+  /** Each day's. */
+  readonly accrual: Accrual;
+  /** Where those days also keep a state: what the last of so many days keeps. */
+  readonly stateAfter?: ((days: number) => object) | undefined;
+}
+
 type Intents = readonly Intent[];
+
+type QuietRule<T, S> = {
+  /** Given the facts that `day` would get. A bank in memory skips the days that this promises. */
+  quiet?(this: void, facts: Facts<T, S>): QuietDays | undefined;
+};
 
 export interface ProductRules<T = Terms, S = unknown> {
   /** What a product's `rules` names; `name@version` picks one version. */
@@ -118,15 +136,21 @@ export interface ProductRules<T = Terms, S = unknown> {
 export interface Product<T = Terms, S = unknown> extends ProductRules<T, S> {
   readonly kind: 'product';
   readonly parameters: (kinds: ProductKinds) => z.ZodRawShape;
+  /** The promise is on the rule that it is about, so a product that replaces the rule does not inherit it. */
+  readonly day: ProductRules<T, S>['day'] & QuietRule<T, S>;
 }
 
 export type TermsOf<Declared extends z.ZodRawShape> = z.output<z.ZodObject<Declared>>;
 
 /** Declares a product version, and types its rules from its parameters and state. */
 export function defineProduct<Declared extends z.ZodRawShape, S = unknown>(
-  product: { readonly parameters: (kinds: ProductKinds) => Declared } & ProductRules<TermsOf<Declared>, S>,
+  product: { readonly parameters: (kinds: ProductKinds) => Declared } & ProductRules<TermsOf<Declared>, S> &
+    QuietRule<TermsOf<Declared>, S>,
 ): Product<TermsOf<Declared>, S> {
-  return { kind: 'product', ...product };
+  const { quiet, ...rules } = product;
+  // The catalogue says what is wrong with a product that has no day rule.
+  if (quiet === undefined || typeof rules.day !== 'function') return { kind: 'product', ...rules };
+  return { kind: 'product', ...rules, day: Object.assign(rules.day.bind(product), { quiet }) };
 }
 
 /** The name that the books record for a version, such as `savings@1`. */

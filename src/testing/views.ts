@@ -1,5 +1,6 @@
 /** What a test reads back: decimal strings and ISO dates, under the names that exports use. */
 
+import { stateText } from '../core/runner/state.js';
 import type { Account, Status } from '../core/runner/account.js';
 import type { Posting } from '../core/runner/effects.js';
 import { formatDay, formatInstant } from '../values/calendar/day.js';
@@ -53,7 +54,7 @@ export function accountView(account: Account, currency: Currency): AccountView {
     balance: formatAmount(account.balance, currency),
     accrued: formatAccrual(account.accrued, currency),
     arrears: formatAmount(account.arrears, currency),
-    state: JSON.parse(account.state ?? '{}') as Json,
+    state: JSON.parse(stateText(account.state) ?? '{}') as Json,
   };
 }
 

@@ -9,6 +9,13 @@ export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => 
   return made;
 }
 
+/** The list under a key, begun if there is none. */
+export function listOf<Key, Item>(map: Map<Key, Item[]>, key: Key): Item[] {
+  let list = map.get(key);
+  if (!list) map.set(key, (list = []));
+  return list;
+}
+
 /** A set for each key. A key with none takes no room. */
 export class SetMap<Key, Member> {
   readonly #sets = new Map<Key, Set<Member>>();
@@ -33,13 +40,18 @@ export class SetMap<Key, Member> {
 
 /** Orders text by its UTF-8 bytes, as the collation "C" does. */
 export function compareBytes(a: string, b: string): number {
-  if (a === b) return 0;
-  // UTF-16 has the same order, except between surrogates and the characters above them.
-  if (SURROGATE.test(a) || SURROGATE.test(b)) return Buffer.compare(Buffer.from(a), Buffer.from(b));
-  return a < b ? -1 : 1;
+  const length = Math.min(a.length, b.length);
+  for (let index = 0; index < length; index += 1) {
+    const x = a.charCodeAt(index);
+    const y = b.charCodeAt(index);
+    if (x === y) continue;
+    // UTF-16 has the same order, except between surrogates and the characters above them.
+    return x < SURROGATES || y < SURROGATES ? x - y : Buffer.compare(Buffer.from(a), Buffer.from(b));
+  }
+  return a.length - b.length;
 }
 
-const SURROGATE = /[\uD800-\uDFFF]/;
+const SURROGATES = 0xd800;
 
 export function idsOf(gates: readonly { readonly id: number }[]): number[] {
   return gates.map(({ id }) => id);

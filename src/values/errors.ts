@@ -6,7 +6,11 @@ export class Refusal extends Error {
   readonly code: string;
 
   constructor(code: string, detail: string) {
+    // It is an answer and no bug, and taking its stack would cost more than deciding it.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(detail);
+    Error.stackTraceLimit = stackTraceLimit;
     this.code = code;
   }
 }

@@ -3,6 +3,7 @@ import type { KeyChange, OwnHistory, Point } from '../../rules/parameters/histor
 import type { Day } from '../../values/calendar/day.js';
 import type { Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
+import { stateText, type State } from './state.js';
 
 export type { Status };
 
@@ -27,8 +28,8 @@ export interface Account {
   /** The interest of the day before, once the day rule has run. */
   earned: Accrual | null;
   arrears: Amount;
-  /** JSON text. */
-  state: string | null;
+  /** `stateText` gives it as it is stored. */
+  state: State;
 }
 
 /** An account as it stands before its rules have opened it. */
@@ -76,7 +77,7 @@ export function positionChanged(before: Account, after: Account): boolean {
     balance !== after.balance ||
     accrued !== after.accrued ||
     arrears !== after.arrears ||
-    state !== after.state
+    (state !== after.state && stateText(state) !== stateText(after.state))
   );
 }
 

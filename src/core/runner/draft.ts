@@ -26,36 +26,44 @@ export interface Entry extends Pick<Post, 'step' | 'basis'> {
 /** Changes to accounts and their effects, held in memory. Each attempt leaves all of its own or none. */
 export class Draft {
   readonly effects = new Effects();
-  /** Each account as it was before the present attempt first changed it. */
-  #undo: [Account, Account][] = [];
+  /** The accounts that the open attempts have changed, and a copy of each from before. */
+  readonly #touched: Account[] = [];
+  readonly #before: Account[] = [];
+  /** Where the innermost attempt's part of those begins. */
+  #firstTouched = 0;
   /** Where the outermost attempt's effects begin. */
   #start = this.effects.mark();
   #nesting = 0;
 
   /** Runs `work`. If it is refused or faults, undoes it and returns why. Attempts may nest. */
   attempt(work: () => void): Refusal | Fault | undefined {
-    const [outerUndo, outerStart, mark] = [this.#undo, this.#start, this.effects.mark()];
-    const undo: [Account, Account][] = (this.#undo = []);
+    const outerFirst = this.#firstTouched;
+    const mark = this.effects.mark();
+    this.#firstTouched = this.#touched.length;
     if (this.#nesting++ === 0) this.#start = mark;
     try {
       work();
-      if (this.#nesting > 1) outerUndo.push(...undo);
       return undefined;
     } catch (error) {
-      for (const [account, before] of undo.toReversed()) Object.assign(account, before);
+      while (this.#touched.length > this.#firstTouched)
+        Object.assign(this.#touched.pop() as Account, this.#before.pop());
       this.effects.rewind(mark);
       if (error instanceof Refusal || error instanceof Fault) return error;
       throw error;
     } finally {
-      this.#nesting -= 1;
-      this.#undo = outerUndo;
-      this.#start = outerStart;
+      this.#firstTouched = outerFirst;
+      if (--this.#nesting === 0) while (this.#touched.pop()) this.#before.pop();
     }
   }
 
   /** Call before changing an account, so that the change can be undone. */
   touch(account: Account): void {
-    if (!this.#undo.some(([touched]) => touched === account)) this.#undo.push([account, { ...account }]);
+    if (this.#nesting === 0) return;
+    const touched = this.#touched;
+    for (let index = this.#firstTouched; index < touched.length; index += 1)
+      if (touched[index] === account) return;
+    touched.push(account);
+    this.#before.push({ ...account });
   }
 
   post(account: Account, context: EventContext, entry: Entry, amount: Amount, ledgerAccount: string): void {

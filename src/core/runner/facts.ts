@@ -6,6 +6,7 @@ import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
 import type { AccountFacts, Facts, Product, Terms } from '../../rules/product.js';
 import type { Account } from './account.js';
+import { readState, type State } from './state.js';
 
 /** All that rules run against, apart from the accounts. */
 export interface Rulebook {
@@ -38,7 +39,7 @@ export class RuleFacts implements Facts {
   readonly #parameters: Parameters;
   readonly #account: Account;
   readonly #product: Product;
-  readonly #stateText: string | null;
+  readonly #kept: State;
   #state: unknown;
 
   constructor(rulebook: Rulebook, product: Product, account: Account, terms: Terms, at: Instant, day: Day) {
@@ -51,7 +52,7 @@ export class RuleFacts implements Facts {
     this.#parameters = rulebook.parameters;
     this.#account = account;
     this.#product = product;
-    this.#stateText = account.state;
+    this.#kept = account.state;
   }
 
   termsOn(day: Day): Terms {
@@ -61,15 +62,6 @@ export class RuleFacts implements Facts {
   }
 
   get state(): unknown {
-    return (this.#state ??= parseState(this.#product, this.#stateText));
+    return (this.#state ??= readState(this.#product, this.#kept));
   }
-}
-
-export function parseState(product: Product, text: string | null): unknown {
-  const stored: unknown = text === null ? {} : JSON.parse(text);
-  const parsed = product.state?.safeParse(stored);
-  if (!parsed) return stored;
-  if (parsed.success) return parsed.data;
-  const [issue] = parsed.error.issues;
-  throw new Error(`its state does not fit its schema (${issue?.path.join('.')}: ${issue?.message})`);
 }

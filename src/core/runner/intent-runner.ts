@@ -1,6 +1,5 @@
 /** Carries intents out on a draft. One that moves money or sets a value asks the rules again, in turn. */
 
-import { isDeepStrictEqual } from 'node:util';
 import type { Day } from '../../values/calendar/day.js';
 import type { Amount } from '../../values/money/amount.js';
 import { reasonOf, Refusal } from '../../values/errors.js';
@@ -8,6 +7,7 @@ import type { Basis, Intent, Post, Transfer } from '../../rules/intents.js';
 import type { Json } from '../../values/json.js';
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf } from '../../rules/parameters/history.js';
+import { sameTerms } from '../../rules/parameters/terms.js';
 import type { Movement, Terms } from '../../rules/product.js';
 import type { Account } from './account.js';
 import { admit, sameAccount } from './admission.js';
@@ -25,10 +25,11 @@ import {
 import { prePostingByDefault } from './defaults.js';
 import type { Draft, Entry } from './draft.js';
 import { pointOf, type EventContext } from './effects.js';
-import { parseState, type Rulebook } from './facts.js';
+import type { Rulebook } from './facts.js';
 import { Fault, NotLoaded } from './fault.js';
 import { ALLOWED } from './hooks.js';
 import { boundedJson } from './intent-checks.js';
+import { keptBy } from './state.js';
 
 /** Finds an account that `asker` wants to move money with, or throws a Refusal or a Fault. */
 export type FindAccount = (name: string, asker: string) => Account;
@@ -66,7 +67,7 @@ export class IntentRunner {
 
   tellChange(call: Call, before: Terms, own: readonly string[]): void {
     const after = termsOf(this.#rulebook, call);
-    if (own.length === 0 && (after === before || isDeepStrictEqual(after, before))) return;
+    if (own.length === 0 && sameTerms(after, before)) return;
     this.run(call, (product, facts) =>
       product.parameterChange ? product.parameterChange(facts, before, own) : NO_INTENTS,
     );
@@ -118,8 +119,7 @@ export class IntentRunner {
       case 'note':
         return this.#draft.note(account, call.posted, intent.basis);
       case 'keep':
-        account.state = boundedJson(intent.state, 'its state');
-        parseState(productOf(this.#rulebook, account), account.state);
+        account.state = keptBy(productOf(this.#rulebook, account), intent.state);
         return;
       case 'arrears':
         account.arrears = intent.amount;

@@ -21,6 +21,7 @@ import { Draft } from './draft.js';
 import { LEDGER, type EventContext } from './effects.js';
 import type { Rulebook } from './facts.js';
 import { stepName } from './instance.js';
+import { stateText } from './state.js';
 
 /** The payment that a reversal takes back: its day, and what each side's rules noted on it. */
 export interface TakenBack {
@@ -74,7 +75,10 @@ export class Runner {
     account.rules = rules;
     this.#intents.run({ ...since, hook: 'changeVersion', point }, (product, facts) =>
       product.changeVersion
-        ? product.changeVersion(facts, { rules: from, state: JSON.parse(account.state ?? '{}') as Json })
+        ? product.changeVersion(facts, {
+            rules: from,
+            state: JSON.parse(stateText(account.state) ?? '{}') as Json,
+          })
         : NO_INTENTS,
     );
   }

@@ -1,5 +1,6 @@
 /** The sequence's writes to accounts and positions. */
 
+import { stateText } from '../../core/runner/state.js';
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { Opened } from '../../core/record.js';
@@ -18,7 +19,7 @@ export const POSITION_COLUMNS: Columns<Account> = {
   arrears: ['int8', (account) => account.arrears],
   accrued: ['numeric', (account) => account.accrued],
   earned: ['numeric', (account) => account.earned],
-  state: ['text', (account) => account.state],
+  state: ['text', (account) => stateText(account.state)],
 };
 
 /** The columns of `accounts` that can change. */

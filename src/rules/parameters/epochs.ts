@@ -62,6 +62,13 @@ export function ownRulesAt(own: OwnHistory, point: Point): string | undefined {
   return mayHave ? rulesIn(ownValuesAt(own, point).rules) : undefined;
 }
 
+/** False where none of an account's own values has ever tracked a rate. */
+export function mayTrack({ opening, settings }: OwnHistory): boolean {
+  return (
+    opening?.includes('"tracks"') || settings.some(({ value }) => typeof value === 'object' && value !== null)
+  );
+}
+
 export function rulesIn(value: Json | undefined): string | undefined {
   if (value === undefined || value === null) return undefined;
   return typeof value === 'string' ? value : JSON.stringify(value);

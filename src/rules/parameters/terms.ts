@@ -1,5 +1,6 @@
 /** Raw values to the terms that rules see. This runs for every account-day, so each stage is remembered. */
 
+import { isDeepStrictEqual } from 'node:util';
 import type { z } from 'zod';
 import { max, min } from '../../values/money/decimal.js';
 import { formatRate, type Rate } from '../../values/money/rate.js';
@@ -148,4 +149,14 @@ export class TermsHistory {
       problems,
     }));
   }
+}
+
+/** For terms of one version. Most values are plain, and comparing them in depth would cost more than a rule. */
+export function sameTerms(a: Terms, b: Terms): boolean {
+  if (a === b) return true;
+  for (const key in a) {
+    const value = a[key];
+    if (value !== b[key] && !(typeof value === 'object' && isDeepStrictEqual(value, b[key]))) return false;
+  }
+  return true;
 }

@@ -12,7 +12,7 @@ import {
   openAllowance,
 } from './allowance.js';
 import { applyInterest, bringIn, insufficientFunds } from './deposits.js';
-import { savingsParameters, type SavingsTerms } from './savings.js';
+import { quietSavings, savingsParameters, type SavingsTerms } from './savings.js';
 import { earnedOn, overallRate, shareOf, topRate } from './tiers.js';
 
 const state = allowanceState.extend({
@@ -57,11 +57,17 @@ export const current = defineProduct({
   day(facts) {
     const { day, account, terms } = facts;
     const earned = earnedOn(terms, account.balance, day);
-    const charged =
-      account.balance < 0n ? interestOn(account.balance, terms.overdraft_rate, shareOf(terms, day)) : 0n;
+    const charged = chargedOn(facts);
     if (endsCycle(terms.apply, day)) return [accrue(earned + charged), ...settle(facts, earned, charged)];
     if (charged === 0n) return [accrue(earned)];
-    return [accrue(charged), keep({ ...facts.state, overdraft: facts.state.overdraft + charged })];
+    return [accrue(charged), keep(afterCharging(facts, charged))];
+  },
+
+  quiet(facts) {
+    const [days, charged] = [quietSavings(facts), chargedOn(facts)];
+    if (charged === 0n) return days;
+    const stateAfter = (count: number): object => afterCharging(facts, charged * BigInt(count));
+    return { until: days.until, accrual: charged, stateAfter };
   },
 
   particulars: ({ terms, account: { balance } }) => ({
@@ -71,6 +77,15 @@ export const current = defineProduct({
   closeCycle: (facts) => settle(facts, 0n, 0n),
   close: (facts) => settle(facts, 0n, 0n),
 });
+
+/** One day's overdraft interest. */
+function chargedOn({ day, account: { balance }, terms }: CurrentFacts): Accrual {
+  return balance < 0n ? interestOn(balance, terms.overdraft_rate, shareOf(terms, day)) : 0n;
+}
+
+function afterCharging({ state }: CurrentFacts, charged: Accrual): object {
+  return { ...state, overdraft: state.overdraft + charged };
+}
 
 /** Posts each kind of interest, counting what today has added to it. */
 function settle({ account, terms, state }: CurrentFacts, earned: Accrual, charged: Accrual): Intent[] {

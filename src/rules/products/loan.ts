@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { sameShareUntil } from '../../values/calendar/day-count.js';
 import { addMonths, formatDay, monthsSince } from '../../values/calendar/day.js';
 import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
@@ -82,6 +83,13 @@ export const loan = defineProduct({
   },
 
   day: (facts) => [accrue(interestFor(facts, facts.day, facts.account.balance))],
+
+  quiet(facts) {
+    const { day, account, terms } = facts;
+    const fixEnds = terms.fixed_until !== undefined && day < terms.fixed_until ? terms.fixed_until : Infinity;
+    const until = Math.min(fixEnds, sameShareUntil(terms.day_count, day));
+    return { until, accrual: interestFor(facts, day, account.balance) };
+  },
 
   parameterChange(facts, before, own) {
     const after = underNewTerms(facts, before, own);

@@ -5,7 +5,7 @@ import { continueAt, defer, failPayment, keep, refuse, transfer, type Intent } f
 import { defineProduct, type AccountFacts } from '../product.js';
 import { allowanceState, checkAllowance, checkAllowanceSetting, countDeposit } from './allowance.js';
 import { applyInterest, insufficientFunds } from './deposits.js';
-import { openSavings, savingsDay, savingsParameters } from './savings.js';
+import { openSavings, quietSavings, savingsDay, savingsParameters } from './savings.js';
 import { overallRate } from './tiers.js';
 
 const withdrawal = z.object({ amount: z.coerce.bigint(), to: z.string().nullable() });
@@ -26,6 +26,7 @@ export const notice = defineProduct({
   checkSetting: checkAllowanceSetting,
   open: (facts, opening) => openSavings(facts, opening),
   day: (facts) => savingsDay(facts),
+  quiet: (facts) => quietSavings(facts),
   particulars: ({ terms, account }) => ({ rate: overallRate(terms, account.balance) }),
 
   prePosting(facts, movement) {

@@ -1,7 +1,8 @@
-import { endsCycle } from '../../values/calendar/cycle.js';
+import { cycleEnd, endsCycle } from '../../values/calendar/cycle.js';
+import { sameShareUntil } from '../../values/calendar/day-count.js';
 import { accrue, type Intent } from '../intents.js';
 import type { Kinds } from '../kinds.js';
-import { defineProduct, type Facts, type Opening, type Shape } from '../product.js';
+import { defineProduct, type Facts, type Opening, type QuietDays, type Shape } from '../product.js';
 import {
   allowanceParameters,
   allowanceState,
@@ -32,6 +33,12 @@ export function savingsDay({ day, account, terms }: Facts<InterestTerms>): Inten
   return [accrue(earned), applyInterest('apply', account.accrued + earned, topRate(terms, account.balance))];
 }
 
+/** Until the cycle ends, or a day's share of the year changes. */
+export function quietSavings({ day, account, terms }: Facts<InterestTerms>): QuietDays {
+  const until = Math.min(cycleEnd(terms.apply, day), sameShareUntil(terms.day_count, day));
+  return { until, accrual: earnedOn(terms, account.balance, day) };
+}
+
 /** Instant access, with no overdraft. */
 export const savings = defineProduct({
   name: 'savings',
@@ -41,6 +48,7 @@ export const savings = defineProduct({
   checkSetting: checkAllowanceSetting,
   open: (facts, opening) => openSavings(facts, opening),
   day: (facts) => savingsDay(facts),
+  quiet: (facts) => quietSavings(facts),
   particulars: ({ terms, account }) => ({ rate: overallRate(terms, account.balance) }),
 
   prePosting(facts, movement) {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { cycleStart, CYCLES, endsCycle, type Cycle } from '../../values/calendar/cycle.js';
-import { dayShare, type DayCount } from '../../values/calendar/day-count.js';
+import { cycleEnd, cycleStart, CYCLES, endsCycle, type Cycle } from '../../values/calendar/cycle.js';
+import { dayShare, sameShareUntil, type DayCount } from '../../values/calendar/day-count.js';
 import { addMonths, formatDay, monthsSince, type Day } from '../../values/calendar/day.js';
 import { interestOn, roundAccrual, type Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
@@ -89,10 +89,16 @@ export const termDeposit = defineProduct({
   day(facts) {
     const { day, account, terms, state } = facts;
     if (state.matured) return [];
-    const since = periodStart(facts, state.from, day);
-    const earned = interestOn(max(account.balance, 0n), state.rate, dayShare(terms.day_count, day, since));
+    const earned = earnedToday(facts);
     if (terms.apply === 'maturity' || !endsCycle(terms.apply, day)) return [accrue(earned)];
     return [accrue(earned), ...applyInTerm(facts, account.accrued + earned)];
+  },
+
+  quiet(facts) {
+    const { day, terms, state } = facts;
+    if (state.matured) return { until: Infinity, accrual: 0n };
+    const applies = terms.apply === 'maturity' ? Infinity : cycleEnd(terms.apply, day);
+    return { until: Math.min(applies, sameShareUntil(terms.day_count, day)), accrual: earnedToday(facts) };
   },
 
   resume(facts, { name }) {
@@ -131,6 +137,12 @@ export const termDeposit = defineProduct({
 /** The first day of the period in which `day` earns, for the term that starts `from` months after the opening. */
 function periodStart({ account, terms }: TermFacts, from: number, day: Day): Day {
   return terms.apply === 'maturity' ? addMonths(account.opened, from) : cycleStart(terms.apply, day);
+}
+
+function earnedToday(facts: TermFacts): Accrual {
+  const { day, account, terms, state } = facts;
+  const share = dayShare(terms.day_count, day, periodStart(facts, state.from, day));
+  return interestOn(max(account.balance, 0n), state.rate, share);
 }
 
 /** What a balance that is brought in has earned in its term, since its interest was last applied. */

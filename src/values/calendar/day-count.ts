@@ -1,5 +1,5 @@
 import { YEAR, type YearShare } from '../money/accrual.js';
-import { civil, type Day } from './day.js';
+import { civil, dayFrom, type Day } from './day.js';
 
 export const DAY_COUNTS = ['act/365', 'act/360', 'act/act', '30/360'] as const;
 
@@ -21,6 +21,15 @@ export function dayShare(dayCount: DayCount, day: Day, periodStart: Day): YearSh
     case '30/360':
       return BigInt(bondDays(periodStart, day + 1) - bondDays(periodStart, day)) * OF_360;
   }
+}
+
+/** The first day after `day` whose share may differ from that day's, whenever their periods began. */
+export function sameShareUntil(dayCount: DayCount, day: Day): Day {
+  if (dayCount === 'act/365' || dayCount === 'act/360') return Infinity;
+  const { year, month } = civil(day);
+  if (dayCount === 'act/act') return dayFrom(year + 1, 1, 1);
+  // Every day counts as one, but for the 30th and the last of the month.
+  return Math.max(Math.min(dayFrom(year, month, 30), dayFrom(year, month + 1, 0)), day + 1);
 }
 
 function isLeap(year: number): boolean {

@@ -1,5 +1,7 @@
 /** Calendar days and instants as plain numbers, cheap enough for the per-account loop. */
 
+import { Memo } from '../memo.js';
+
 /** Days since 1 January 1970. */
 export type Day = number & { readonly unit?: 'day' };
 
@@ -19,21 +21,31 @@ export const DAY_MS = 86_400_000;
 export const FIRST_YEAR = 1600;
 export const LAST_YEAR = 2250;
 
-const civilDates = new Map<Day, CivilDate>();
+/** Each day has one place in these, which it shares with those some 45 years away. */
+const REMEMBERED_DAYS = 2 ** 14;
+const rememberedDays = new Float64Array(REMEMBERED_DAYS).fill(NaN);
+const civilDates = Array.from({ length: REMEMBERED_DAYS }, (): CivilDate => ({ year: 0, month: 0, date: 0 }));
 
 export function civil(day: Day): CivilDate {
-  let found = civilDates.get(day);
-  if (!found) {
+  const place = day & (REMEMBERED_DAYS - 1);
+  if (rememberedDays[place] !== day) {
     const utc = new Date(day * DAY_MS);
-    found = { year: utc.getUTCFullYear(), month: utc.getUTCMonth() + 1, date: utc.getUTCDate() };
-    civilDates.set(day, found);
+    civilDates[place] = { year: utc.getUTCFullYear(), month: utc.getUTCMonth() + 1, date: utc.getUTCDate() };
+    rememberedDays[place] = day;
   }
-  return found;
+  return civilDates[place] as CivilDate;
 }
+
+/** The first day of each month, from January of the first year. */
+const monthStarts = Int32Array.from(
+  { length: (LAST_YEAR + 1 - FIRST_YEAR) * 12 },
+  (_, month) => Date.UTC(FIRST_YEAR, month) / DAY_MS,
+);
 
 /** A month or date out of range carries over: month 13 is next January, date 0 the month before's last. */
 export function dayFrom(year: number, month: number, date: number): Day {
-  return Date.UTC(year, month - 1, date) / DAY_MS;
+  const start = monthStarts[(year - FIRST_YEAR) * 12 + month - 1];
+  return start === undefined ? Date.UTC(year, month - 1, date) / DAY_MS : start + Math.trunc(date) - 1;
 }
 
 /** As `dayFrom`, for a date that someone wrote: throws a RangeError unless the calendar has it. */
@@ -54,8 +66,10 @@ export function parseDay(text: string): Day {
   return checkedDay(Number(match[1]), Number(match[2]), Number(match[3]));
 }
 
+const dayTexts = new Memo<Day, string>(REMEMBERED_DAYS);
+
 export function formatDay(day: Day): string {
-  return formatInstant(day * DAY_MS).slice(0, 10);
+  return dayTexts.get(day, () => formatInstant(day * DAY_MS).slice(0, 10));
 }
 
 export function formatInstant(instant: Instant): string {

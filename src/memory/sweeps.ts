@@ -1,0 +1,88 @@
+/** The pass and the cascade of a bank in memory. Each visits only the accounts that it may change. */
+
+import { lagEnds } from '../core/lags.js';
+import type { Account } from '../core/runner/account.js';
+import type { Rulebook } from '../core/runner/facts.js';
+import { quietDaysOf } from '../core/runner/quiet.js';
+import { sweepRuleOf, sweepRunner, versionsPassedOver, type SweepRule } from '../core/sweep.js';
+import { underOneTimer } from '../rules/guard.js';
+import { comparePoints, endOf } from '../rules/parameters/history.js';
+import type { DatedEvent } from './events.js';
+import type { Position } from './positions.js';
+import type { MemoryStore } from './store.js';
+
+/** Few enough that their effects are soon let go of, and that sound rules are done long before a timer ends. */
+const ACCOUNTS_AT_ONCE = 500;
+
+/** Starts the day of this event, and closes the one before. */
+export function runPass(store: MemoryStore, event: DatedEvent): void {
+  const { ledger, positions } = store;
+  const { rulebook } = store.terms;
+  const sweep = sweepRuleOf(rulebook, event);
+  const ended = { day: positions.today, at: event.at, end: endOf(event.at - 1) };
+  const booked = ledger.endDay();
+  const askPromise = (position: Position): void =>
+    position.takePromise(ended.day, quietDaysOf(rulebook, position.account, ended));
+  const sums = positions.endDay(ended, {
+    askPromises(all) {
+      for (const some of inGroups(all))
+        timed(rulebook, some, () => {
+          for (const position of some) askPromise(position);
+          return some;
+        });
+    },
+    runDay: (all) => visit(store, sweep, all),
+  });
+  store.endSwept(event);
+  ledger.close(rulebook, ended.day, { ...booked, ...sums });
+}
+
+export function runCascade(store: MemoryStore, event: DatedEvent): void {
+  const { positions } = store;
+  const { rulebook } = store.terms;
+  const sweep = sweepRuleOf(rulebook, event);
+  const passedOver = versionsPassedOver(rulebook, event);
+  const toTell = positions.present.filter(
+    ({ account: { status, product, rules, appliedTo } }) =>
+      passedOver.get(product) !== rules &&
+      status !== 'closed' &&
+      appliedTo &&
+      comparePoints(appliedTo, event) < 0,
+  );
+  for (const position of toTell) positions.wake(position);
+  positions.noteCascade();
+  visit(store, sweep, toTell);
+  store.events.parkLags(sweep.context, lagEnds(rulebook, store.ownLags, event.at));
+  store.endSwept(event);
+}
+
+function visit(store: MemoryStore, sweep: SweepRule, all: readonly Position[]): void {
+  const { rulebook } = store.terms;
+  for (const some of inGroups(all)) {
+    const effects = timed(rulebook, some, () => {
+      const runner = sweepRunner(rulebook);
+      for (const { account } of some) {
+        const failure = runner.draft.attempt(() => sweep.visit(runner, account));
+        if (failure) throw failure;
+      }
+      return runner.draft.effects;
+    });
+    for (const id of store.keepEffects(effects).emptied) store.settle(id);
+  }
+}
+
+/** Runs work that changes only these accounts. If its one timer ends, it is done again with a timer for each rule. */
+function timed<T extends object>({ catalogue }: Rulebook, positions: readonly Position[], work: () => T): T {
+  if (!catalogue.hasPlugins || positions.every(({ account }) => catalogue.isBuiltIn(account.rules)))
+    return work();
+  const before = positions.map(({ account }): [Account, Account] => [account, { ...account }]);
+  const result = underOneTimer(work);
+  if (result) return result;
+  for (const [account, copy] of before) Object.assign(account, copy);
+  return work();
+}
+
+function* inGroups(all: readonly Position[]): Generator<readonly Position[]> {
+  for (let from = 0; from < all.length; from += ACCOUNTS_AT_ONCE)
+    yield all.slice(from, from + ACCOUNTS_AT_ONCE);
+}
