@@ -37,13 +37,17 @@ export class Metrics {
   });
 
   /** The gauges are made anew each time, so that a bank that has gone leaves none behind. */
-  text(statuses: readonly (Status & { gates: GateCounts })[]): Promise<string> {
+  text(
+    statuses: readonly (Status & { gates: GateCounts })[],
+    unreadable: readonly { bank: string }[],
+  ): Promise<string> {
     const registry = Registry.merge([this.#served]);
     const gauge = (name: string, help: string, ...labels: string[]): Gauge =>
       new Gauge({ name: `daybook_${name}`, help, labelNames: ['bank', ...labels], registers: [registry] });
     for (const [name, [help, value]] of Object.entries(GAUGES)) {
       const each = gauge(name, help);
       for (const status of statuses) each.set({ bank: status.bank }, Number(value(status)));
+      if (name === 'healthy') for (const { bank } of unreadable) each.set({ bank }, 0);
     }
     const owed = gauge('owed', 'What keeps the bank from rest', 'what');
     const gates = gauge('gates', 'Gates that wait for a person', 'state');

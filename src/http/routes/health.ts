@@ -3,10 +3,12 @@ import { z } from 'zod';
 import { readBlocks } from '../../postgres/accounts/blocks.js';
 import { retryBlocks } from '../../postgres/timeline/retry-blocks.js';
 import type { Bank } from '../../postgres/bank/bank.js';
+import { isTransient } from '../../postgres/driver/errors.js';
 import { countGates } from '../../postgres/gates/counts.js';
 import { pageOf, pageSchema } from '../../postgres/bank/page.js';
 import { BlockView, blockView, readStatus, Status } from '../../postgres/status/status.js';
 import { formatDay } from '../../values/calendar/day.js';
+import { reasonOf } from '../../values/errors.js';
 import { accountId } from '../../values/names.js';
 import { shown } from '../../values/shown.js';
 import { BUILD } from '../build.js';
@@ -29,25 +31,33 @@ const BankView = z.object({
   start: shown.day,
 });
 
+const Unreadable = z.object({ bank: z.string(), reason: z.string() });
+
 const About = z.object({
   build: z.object({ name: z.string(), version: z.string(), node: z.string() }),
   at_rest: z.boolean().describe('Every bank is'),
   banks: z.array(Status),
+  unreadable: z.array(Unreadable).describe('The banks whose status could not be read'),
 });
 
 const Retry = z.strictObject({ accounts: z.array(accountId).optional().describe('By default, all') });
 
-/** A bank that is dropped meanwhile is left out. */
-async function readEach<T>(call: Call, read: (bank: Bank) => Promise<T>): Promise<T[]> {
-  const results: T[] = [];
+/** A bank that is dropped meanwhile is left out. One that is damaged is named, and hides none of the others. */
+async function readEach<T>(
+  call: Call,
+  read: (bank: Bank) => Promise<T>,
+): Promise<{ banks: T[]; unreadable: z.infer<typeof Unreadable>[] }> {
+  const [banks, unreadable]: [T[], z.infer<typeof Unreadable>[]] = [[], []];
   for (const bank of await call.web.banksOf(call.holder)) {
     try {
-      results.push(await read(bank));
+      banks.push(await read(bank));
     } catch (error) {
-      if (await call.web.banks.exists(bank.id)) throw error;
+      if (!(await call.web.banks.exists(bank.id))) continue;
+      if (isTransient(error)) throw error;
+      unreadable.push({ bank: bank.name, reason: reasonOf(error) });
     }
   }
-  return results;
+  return { banks, unreadable };
 }
 
 const reading = { method: 'get', permission: 'read' } as const;
@@ -109,8 +119,9 @@ export const HEALTH_ROUTES: readonly Route[] = [
     summary: 'The build, and the status of each bank that the token is for',
     replies: { 200: About },
     async handle(call) {
-      const banks = await call.web.inTurn(() => readEach(call, readStatus));
-      return { status: 200, body: { build: BUILD, at_rest: banks.every(({ at_rest }) => at_rest), banks } };
+      const { banks, unreadable } = await call.web.inTurn(() => readEach(call, readStatus));
+      const at_rest = unreadable.length === 0 && banks.every((bank) => bank.at_rest);
+      return { status: 200, body: { build: BUILD, at_rest, banks, unreadable } };
     },
   }),
   rootRoute({
@@ -121,10 +132,10 @@ export const HEALTH_ROUTES: readonly Route[] = [
     mediaType: Registry.PROMETHEUS_CONTENT_TYPE,
     replies: { 200: z.string() },
     async handle(call) {
-      const statuses = await forEveryBank(call, () =>
+      const { banks, unreadable } = await forEveryBank(call, () =>
         readEach(call, async (bank) => ({ ...(await readStatus(bank)), gates: await countGates(bank) })),
       );
-      return { status: 200, body: await call.web.metrics.text(statuses) };
+      return { status: 200, body: await call.web.metrics.text(banks, unreadable) };
     },
   }),
 ];

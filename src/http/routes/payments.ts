@@ -12,13 +12,17 @@ import {
   readPaymentOf,
 } from '../../postgres/ledger/payment-views.js';
 import { answerOf, commandRoute, Held, submit } from '../command-route.js';
-import { found } from '../problem.js';
+import { readGate, standingOf } from '../../postgres/gates/views.js';
+import { Refusal } from '../../values/errors.js';
+import { found, Problem } from '../problem.js';
 import { bankRoute, idempotencyKey, paging, readRoute, serialId, type Answer, type Route } from '../route.js';
 import { BatchBody, BatchReply, readBatch } from './payment-batch.js';
 
 async function findPayment(bank: Bank, id: number): Promise<PaymentView> {
   return found(await readPayment(bank, id), 'payment', id);
 }
+
+const PAYING = ['payment', 'reversal'];
 
 async function findByKey(bank: Bank, key: string): Promise<Answer> {
   for (const source of sourcesOfKey(key)) {
@@ -27,11 +31,22 @@ async function findByKey(bank: Bank, key: string): Promise<Answer> {
   }
   const reply = (await readFirstReplies(bank.database.pool, bank, key))[0]?.reply;
   const refusal = refusalIn(reply);
-  if (refusal && ['payment', 'reversal'].includes(refusal.kind)) throw refusal;
+  if (refusal && PAYING.includes(refusal.kind)) throw refusal;
+  if (reply && 'data' in reply)
+    throw new Problem(
+      409,
+      'batch_key',
+      `${key} is a batch's key. Send the batch again under it for its results`,
+    );
   const held = Held.safeParse(reply).data;
+  // The gate is read first, since a payment may be made as it ends.
+  const gate = held && (await readGate(bank, held.gate.id));
   const payment = held && (await readPaymentOf(bank, `gate:${held.gate.id}`));
-  if (held && !payment) return { status: 202, body: held };
-  return { status: 200, body: found(payment, 'payment', `with the key ${key}`) };
+  if (payment || !gate || !PAYING.includes(String(gate.payload.command)))
+    return { status: 200, body: found(payment, 'payment', `with the key ${key}`) };
+  const mayYetBePaid = gate.status === 'open' || (gate.intent === 'approve' && gate.given_up_by === null);
+  if (mayYetBePaid) return { status: 202, body: held };
+  throw new Refusal('not_approved', `It will never be paid: gate ${gate.id} was ${standingOf(gate)}`);
 }
 
 export const PAYMENT_ROUTES: readonly Route[] = [

@@ -30,7 +30,7 @@ const BUSY = 32;
 /** By now the caller has probably given up, so the work is better left undone. */
 const MAX_WAIT_MS = 10_000;
 
-/** A single payment is answered by now, whatever its transaction is waiting for. */
+/** A command is answered by now, whatever its transaction is waiting for. */
 const MAX_UNANSWERED_MS = 15_000;
 
 const OVERDUE_CHECK_MS = 1000;
@@ -215,12 +215,11 @@ class Writer {
     while (waiting[0] && now - waiting[0].arrivedAt > MAX_WAIT_MS) waiting.shift()?.reject(overloaded());
   }
 
-  /** A transaction may yet commit, so its payments are told only that the outcome is not known. */
+  /** A transaction may yet commit, so its commands are told only that the outcome is not known. */
   #answerOverdue(): void {
     const now = performance.now();
     this.#expire(now);
-    const isOverdue = ({ request, arrivedAt }: Entry): boolean =>
-      request.command.gathers && now - arrivedAt >= MAX_UNANSWERED_MS;
+    const isOverdue = ({ arrivedAt }: Entry): boolean => now - arrivedAt >= MAX_UNANSWERED_MS;
     const detail =
       'The database has not answered yet, so the outcome is unknown. Send it again with the same key';
     fail([...this.#running].flat().filter(isOverdue), new Unavailable('database_unavailable', detail));

@@ -126,7 +126,11 @@ export function examine(server: Server): Finding[] {
 
 function privileges({ role, may_create, foreign_schemas, is_read_only }: Server): Finding {
   const failed = (found: string, next: string): Finding => finding('privileges', found, ['failed', next]);
-  if (is_read_only) return failed('the database is read-only', 'Connect to the primary.');
+  if (is_read_only)
+    return failed(
+      'the database is read-only',
+      'Connect to the primary, or turn default_transaction_read_only off.',
+    );
   if (!may_create)
     return failed(`${role} may not create schemas`, `Grant create on the database to ${role}.`);
   if (foreign_schemas)

@@ -20,11 +20,13 @@ export const SILENCE_ALLOWED = '10s';
 
 export const CONNECT_TIMEOUT_MS = 10_000;
 
-/** Sent as the session starts, so they override the server's, the database's and the role's. */
+/**
+ * Sent as the session starts, so they override the server's, the database's and the role's.
+ * `default_transaction_read_only` is not among them, since it is how an operator stops all writes.
+ */
 const SESSION_SETTINGS = {
   // A statement that follows the wait for a lock must see what the lock's last holder wrote.
   default_transaction_isolation: 'read committed',
-  default_transaction_read_only: 'off',
   default_transaction_deferrable: 'off',
   // A pass, a fork or a migration takes as long as the book needs, and a listener idles for good.
   statement_timeout: '0',

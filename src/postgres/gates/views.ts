@@ -136,9 +136,20 @@ export interface GateFilter extends Paging {
 /** The newest first. */
 export async function listGates(bank: Bank, filter: GateFilter): Promise<Page<GateView>> {
   const { status, kind, outcome, account, cause_id } = filter;
-  const choice = pageWhere(filter, { status, kind, outcome, account, cause_id });
+  const choice = pageWhere(
+    filter,
+    { status, kind, outcome, cause_id },
+    account === undefined ? [] : [isAbout(account)],
+  );
   const gates = await selectGates(bank.database.pool, bank, choice);
   return pageOf(gates.map(gateViewOf), filter.limit, ({ id }) => id);
+}
+
+/** A proposal belongs to no one account. It is about those that its command names or would change. */
+function isAbout(account: string): FragmentSqlToken {
+  const changed = sql.jsonb([{ scope: 'account', subject: account }]);
+  return sql.fragment`(account = ${account} or kind = 'proposal' and (
+    payload -> 'input' ->> 'account' = ${account} or (payload -> 'changes')::jsonb @> ${changed}))`;
 }
 
 export interface MessageFilter extends Paging {
@@ -170,10 +181,11 @@ export async function listMessages(bank: Bank, filter: MessageFilter): Promise<P
 function pageWhere(
   { limit, after = Number.MAX_SAFE_INTEGER }: Paging,
   wanted: Record<string, string | number | undefined>,
+  more: readonly FragmentSqlToken[] = [],
 ): FragmentSqlToken {
   const tests = Object.entries(wanted).flatMap(([name, value]) =>
     value === undefined ? [] : [sql.fragment`${sql.identifier([name])} = ${value}`],
   );
-  const all = sql.join([sql.fragment`id < ${after}`, ...tests], sql.fragment` and `);
+  const all = sql.join([sql.fragment`id < ${after}`, ...tests, ...more], sql.fragment` and `);
   return sql.fragment`where ${all} order by id desc limit ${limit + 1}`;
 }

@@ -13,7 +13,6 @@ import { openWeb, outcome, SHOP, spawnWeb } from '../../support/web.js';
 
 const ODD_DEFAULTS = {
   default_transaction_isolation: 'repeatable read',
-  default_transaction_read_only: 'on',
   synchronous_commit: 'off',
   statement_timeout: '1ms',
   lock_timeout: '1ms',
