@@ -54,7 +54,8 @@ export class MemoryGates {
       ),
     );
     for (const message of changes.messages) this.messages.push(message);
-    const steps = new Map(parked.map((event) => [nameOf(keyOfEvent(event)), event]));
+    const asking = parked.filter(({ at }) => at === null);
+    const steps = new Map(asking.map((event) => [nameOf(keyOfEvent(event)), event]));
     const opened = changes.opened.map((gate) => this.#open(gate, steps));
     const resolved = [...changes.resolutions].flatMap(([key, resolution]) => this.#resolve(key, resolution));
 

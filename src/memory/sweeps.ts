@@ -5,6 +5,7 @@ import type { Account } from '../core/runner/account.js';
 import type { Rulebook } from '../core/runner/facts.js';
 import { quietDaysOf } from '../core/runner/quiet.js';
 import { sweepRuleOf, sweepRunner, versionsPassedOver, type SweepRule } from '../core/sweep.js';
+import { isBuiltIn } from '../rules/catalogue.js';
 import { underOneTimer } from '../rules/guard.js';
 import { comparePoints, endOf } from '../rules/parameters/history.js';
 import type { DatedEvent } from './events.js';
@@ -62,8 +63,9 @@ function visit(store: MemoryStore, sweep: SweepRule, all: readonly Position[]): 
     const effects = timed(rulebook, some, () => {
       const runner = sweepRunner(rulebook);
       for (const { account } of some) {
-        const failure = runner.draft.attempt(() => sweep.visit(runner, account));
-        if (failure) throw failure;
+        // A fault ends the run, so nothing has to be undone.
+        runner.draft.beginOutright();
+        sweep.visit(runner, account);
       }
       return runner.draft.effects;
     });
@@ -73,7 +75,7 @@ function visit(store: MemoryStore, sweep: SweepRule, all: readonly Position[]): 
 
 /** Runs work that changes only these accounts. If its one timer ends, it is done again with a timer for each rule. */
 function timed<T extends object>({ catalogue }: Rulebook, positions: readonly Position[], work: () => T): T {
-  if (!catalogue.hasPlugins || positions.every(({ account }) => catalogue.isBuiltIn(account.rules)))
+  if (!catalogue.hasPlugins || positions.every(({ account }) => isBuiltIn(catalogue.product(account.rules))))
     return work();
   const before = positions.map(({ account }): [Account, Account] => [account, { ...account }]);
   const result = underOneTimer(work);

@@ -40,6 +40,12 @@ export const BUILT_IN: readonly Definition[] = [
   promotion,
 ];
 
+export function isBuiltIn(definition: Definition | undefined): boolean {
+  // A loop is compiled in place, and `includes` is a call. This runs for every rule that is asked.
+  for (const each of BUILT_IN) if (each === definition) return true;
+  return false;
+}
+
 const rule = z.custom((value) => typeof value === 'function', 'must be a function');
 const schema = z.custom<z.ZodType>((value) => value instanceof z.ZodType, 'must be a zod schema');
 const snakeCase = z.string().regex(/^[a-z][a-z0-9_]{0,62}$/, 'must be snake_case');
@@ -104,19 +110,16 @@ export class Catalogue {
     this.hasPlugins = extra.length > 0;
     for (const definition of [...BUILT_IN, ...extra]) {
       checkForm(definition);
-      const isBuiltIn = BUILT_IN.includes(definition);
-      this.#add(definition.kind, isBuiltIn ? definition : guarded(definition, versionName(definition)));
+      this.#add(
+        definition.kind,
+        isBuiltIn(definition) ? definition : guarded(definition, versionName(definition)),
+      );
     }
   }
 
   /** By the version's name, such as `savings@1`. */
   product(rules: string): Product | undefined {
     return this.#versions.product.get(rules);
-  }
-
-  /** Whether a product's version is Daybook's own. */
-  isBuiltIn(rules: string): boolean {
-    return BUILT_IN.includes(this.product(rules) as Product);
   }
 
   policy(rules: string): Policy | undefined {

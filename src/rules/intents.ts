@@ -140,7 +140,8 @@ export function postInterest(posting: PostInterest): Intent {
 
 /** Moves money between the account and another, or the outside. */
 export function transfer(movement: Transfer): Intent {
-  return { kind: 'transfer', ...movement };
+  const { step, valueDate, basis, amount, counterparty, accepted, refused } = movement;
+  return { kind: 'transfer', step, valueDate, basis, amount, counterparty, accepted, refused };
 }
 
 /** Refuses the opening, payment or closing under way. `code` is stable snake_case; `detail` is for people. */

@@ -12,7 +12,7 @@ import { GateChanges } from '../gates/changes.js';
 import { ordinalOf, ordinalOfRoot, type Rank } from '../order.js';
 import type { Block, DueEvent, Origin, Root } from '../record.js';
 import type { Account } from '../runner/account.js';
-import { cancels, type Cancellation, type EventContext } from '../runner/effects.js';
+import { cancels, type Cancellation, type EventContext, type Parked } from '../runner/effects.js';
 import { Fault } from '../runner/fault.js';
 import { Runner } from '../runner/runner.js';
 import { Counter, type AnswerOf, type Store } from '../store.js';
@@ -106,7 +106,8 @@ export class Batch {
 
   /** The context of the next root, at the clock's instant. Its id is used up only if the root is added. */
   nextContext(): EventContext {
-    const [id, { now, today }] = [this.store.eventIds.peek(), this];
+    const id = this.store.eventIds.peek();
+    const { now, today } = this;
     return { cause: id, event: id, at: now, now, today, ordinal: ordinalOf('present', id), depth: 0 };
   }
 
@@ -115,7 +116,8 @@ export class Batch {
    * the next root's id instead, and among equals by the order of writing.
    */
   contextOf({ id, root_id, at, depth }: Pick<DueEvent, 'id' | 'root_id' | 'at' | 'depth'>): EventContext {
-    return { ...this.nextContext(), cause: root_id, event: id, at, depth };
+    const { now, today, ordinal } = this.nextContext();
+    return { cause: root_id, event: id, at, now, today, ordinal, depth };
   }
 
   /** Adds the root of `nextContext`, which is done when the batch commits, unless it says otherwise or waits. */
@@ -137,8 +139,19 @@ export class Batch {
       this.accounts.block({ account: failure.account, reason: failure.message, cause });
     if (failure) return failure;
 
-    const { parked, cancellations, settings } = draft.effects;
-    for (const { at, ordinal } of parked.slice(mark.parked)) if (at !== null) this.stopAt({ at, ordinal });
+    const { parked, cancellations, settings, messages } = draft.effects;
+    let hasQuestion = false;
+    for (let index = mark.parked; index < parked.length; index += 1) {
+      const { at, ordinal } = parked[index] as Parked;
+      if (at === null) hasQuestion = true;
+      else this.stopAt({ at, ordinal });
+    }
+    // Most work only posts and parks.
+    const isMore =
+      cancellations.length > mark.cancellations ||
+      settings.length > mark.settings ||
+      messages.length > mark.messages;
+    if (!hasQuestion && !isMore) return undefined;
     for (const each of cancellations.slice(mark.cancellations))
       this.#cancelled.set(each.account, [...(this.#cancelled.get(each.account) ?? []), each]);
     for (const { key, value, context } of settings.slice(mark.settings))
@@ -149,6 +162,7 @@ export class Batch {
 
   /** Whether an earlier item of the batch cancelled this stored continuation. */
   hasCancelled(account: string, step: string, owner: number | null): boolean {
+    if (this.#cancelled.size === 0) return false;
     return this.#cancelled.get(account)?.some((each) => cancels(each, step, owner)) ?? false;
   }
 
@@ -164,7 +178,7 @@ export class Batch {
 
   /** Ends the batch. */
   settle(): Settled {
-    return { ...this.changes.settle(), ...this.accounts.changed() };
+    return Object.assign(this.changes.settle(), this.accounts.changed());
   }
 
   /** A simulation's facts must not depend on which accounts a build can run, so there the asker waits too. */

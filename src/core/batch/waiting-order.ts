@@ -28,6 +28,7 @@ export class WaitingOrder {
 
   /** Throws the asker's Fault if another is waiting to use the account before it. */
   check(name: string, asker: string): void {
+    if (this.#first.size === 0) return;
     const ahead = this.#aheadOf(asker, name);
     if (ahead) throw new Fault(asker, `it needs ${name} after ${ahead}, which is blocked`);
   }

@@ -11,8 +11,8 @@ import { answerTo } from '../gates/terms.js';
 import { ordinalOf } from '../order.js';
 import type { DueEvent } from '../record.js';
 import type { EventContext } from '../runner/effects.js';
-import { Fault } from '../runner/fault.js';
-import { onceLoaded, type Deciding } from '../store.js';
+import { Fault, NotLoaded } from '../runner/fault.js';
+import type { Deciding } from '../store.js';
 import { runRow } from './rows.js';
 
 export type Item = DueEvent | StagedRow;
@@ -33,12 +33,22 @@ export function* runItems(batch: Batch, items: Iterable<Item>, knownFaults?: Kno
     const runsAlone = item.kind === 'command' && !commandNamed(item.command)?.gathers;
     if (!batch.reaches(item) || (runsAlone && ran > 0)) break;
     batch.now = Math.max(batch.now, item.at);
-    yield* onceLoaded(() => (isRow(item) ? runRow(batch, item) : runEvent(batch, item, knownFaults)));
+    for (let lacking; (lacking = runItem(batch, item, knownFaults));) yield lacking;
     ran += 1;
     if (ran % ITEMS_BETWEEN_PAUSES === 0) yield 'pause';
     if (runsAlone) batch.stopAt(BEFORE_ALL);
   }
   return ran;
+}
+
+/** Returns what the store has yet to read, if that stopped it. A generator for each item would cost more than this. */
+function runItem(batch: Batch, item: Item, knownFaults?: KnownFaults): NotLoaded | void {
+  try {
+    return isRow(item) ? runRow(batch, item) : runEvent(batch, item, knownFaults);
+  } catch (error) {
+    if (error instanceof NotLoaded) return error;
+    throw error;
+  }
 }
 
 /** Leaves the event pending if its account fails, or is blocked. */

@@ -49,7 +49,7 @@ function act(batch: Batch, row: StagedRow): Outcome | undefined {
       return pay(batch, row, origin);
     case 'opening':
       if (row.topsUp) return topUp(batch, row, origin);
-      return openAccount(batch, { ...row, broughtIn: isBroughtIn(batch.bank, row) }, origin);
+      return openAccount(batch, { broughtIn: isBroughtIn(batch.bank, row), ...row }, origin);
     case 'instance':
       return startInstance(batch, row, origin, true);
     case 'publication':

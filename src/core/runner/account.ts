@@ -1,9 +1,9 @@
 import type { Status } from '../../rules/intents.js';
-import type { KeyChange, OwnHistory, Point } from '../../rules/parameters/history.js';
+import { LAST_READ, type KeyChange, type OwnHistory, type Point } from '../../rules/parameters/history.js';
 import type { Day } from '../../values/calendar/day.js';
 import type { Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
-import { stateText, type State } from './state.js';
+import type { State } from './state.js';
 
 export type { Status };
 
@@ -59,7 +59,17 @@ export function emptyAccount(
   };
 }
 
-export function standingChanged(before: Account, after: Account): boolean {
+/** What may change in an account. */
+export type Changeable = Omit<Account, 'id' | 'name' | 'product' | 'opened'>;
+
+/** Spelt out, since a spread of accounts that come in several shapes costs more than most rules do. */
+export function copyOfChangeable(account: Account): Changeable {
+  const { linkedAccount, rules, status, frozen, own, appliedTo, balance, accrued, earned, arrears, state } =
+    account;
+  return { linkedAccount, rules, status, frozen, own, appliedTo, balance, accrued, earned, arrears, state };
+}
+
+export function standingChanged(before: Changeable, after: Account): boolean {
   const { rules, status, frozen, linkedAccount, own, appliedTo } = before;
   return (
     rules !== after.rules ||
@@ -71,16 +81,20 @@ export function standingChanged(before: Account, after: Account): boolean {
   );
 }
 
-export function positionChanged(before: Account, after: Account): boolean {
+export function positionChanged(before: Changeable, after: Account): boolean {
   const { balance, accrued, arrears, state } = before;
   return (
     balance !== after.balance ||
     accrued !== after.accrued ||
     arrears !== after.arrears ||
-    (state !== after.state && stateText(state) !== stateText(after.state))
+    state !== after.state
   );
 }
 
+const NO_SETTINGS: readonly KeyChange[] = [];
+
 export function ownHistory(opening: string | null, settings: readonly KeyChange[] | null): OwnHistory | null {
-  return opening === null && settings === null ? null : { opening, settings: settings ?? [] };
+  return opening === null && settings === null
+    ? null
+    : { opening, settings: settings ?? NO_SETTINGS, [LAST_READ]: undefined };
 }

@@ -4,9 +4,9 @@ import type { Amount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
 import { Refusal } from '../../values/errors.js';
 import type { Ask, Basis, Post, PostInterest, Send } from '../../rules/intents.js';
-import type { Json, Values } from '../../values/json.js';
+import { isValues, type Json, type Values } from '../../values/json.js';
 import { ordinalOf } from '../order.js';
-import type { Account } from './account.js';
+import { copyOfChangeable, type Account, type Changeable } from './account.js';
 import { Effects, LEDGER, type EventContext, type Parked, type Posting } from './effects.js';
 import { Fault } from './fault.js';
 import type { Hook } from './hooks.js';
@@ -28,7 +28,7 @@ export class Draft {
   readonly effects = new Effects();
   /** The accounts that the open attempts have changed, and a copy of each from before. */
   readonly #touched: Account[] = [];
-  readonly #before: Account[] = [];
+  readonly #before: Changeable[] = [];
   /** Where the innermost attempt's part of those begins. */
   #firstTouched = 0;
   /** Where the outermost attempt's effects begin. */
@@ -56,6 +56,11 @@ export class Draft {
     }
   }
 
+  /** Begins work that nobody will undo, in place of an attempt: if it fails, its accounts are given up. */
+  beginOutright(): void {
+    this.#start = this.effects.mark();
+  }
+
   /** Call before changing an account, so that the change can be undone. */
   touch(account: Account): void {
     if (this.#nesting === 0) return;
@@ -63,7 +68,7 @@ export class Draft {
     for (let index = this.#firstTouched; index < touched.length; index += 1)
       if (touched[index] === account) return;
     touched.push(account);
-    this.#before.push({ ...account });
+    this.#before.push(copyOfChangeable(account));
   }
 
   post(account: Account, context: EventContext, entry: Entry, amount: Amount, ledgerAccount: string): void {
@@ -154,7 +159,8 @@ export class Draft {
   }
 
   #park(row: Parked): void {
-    const [{ parked }, { account, step }] = [this.effects, row];
+    const { parked } = this.effects;
+    const { account, step } = row;
     for (let index = this.#start.parked; index < parked.length; index += 1) {
       if (parked[index]?.account === account && parked[index]?.step === step) throw repeated(account, step);
     }
@@ -193,7 +199,7 @@ export class Draft {
       counterparty,
       rules: account.rules,
       interest,
-      basis: basis === undefined ? null : boundedJson(basis, `the basis of step ${step}`),
+      basis: basis === undefined ? null : basisText(step, basis),
     });
   }
 }
@@ -207,6 +213,22 @@ function ordinalFor(depth: number, hook: Hook | undefined): number {
   if (depth > 0 && hook === 'open') return ordinalOf('payment') - 1;
   const isChained = depth > (hook === 'resume' ? 0 : 1);
   return ordinalOf('continuation', isChained ? MAX_DEPTH + 1 - depth : 0);
+}
+
+/** Rules may give one frozen basis to many postings. Its values are plain, so it cannot change. */
+const frozenBases = new WeakMap<Basis, string>();
+
+function basisText(step: string, basis: Basis): string {
+  const known = frozenBases.get(basis);
+  if (known !== undefined) return known;
+  const text = boundedJson(basis, `the basis of step ${step}`);
+  if (
+    isValues(basis) &&
+    Object.isFrozen(basis) &&
+    Object.values(basis).every((each) => typeof each !== 'object')
+  )
+    frozenBases.set(basis, text);
+  return text;
 }
 
 function dataText(step: string, data: object | null): string | null {

@@ -189,8 +189,10 @@ export interface UsedStep {
 
 export function stepsOf(effects: Effects): UsedStep[] {
   return [
-    ...effects.postings.map((each) => ({ ...each, account: each.account.name, accountId: each.account.id })),
-    ...effects.parked.map((each) => ({ ...each, accountId: null })),
-    ...effects.messages.map((each) => ({ ...each, accountId: MESSAGE })),
+    ...effects.postings.map(({ account, step, context }) => {
+      return { account: account.name, accountId: account.id, step, context };
+    }),
+    ...effects.parked.map(({ account, step, context }) => ({ account, accountId: null, step, context })),
+    ...effects.messages.map(({ account, step, context }) => ({ account, accountId: MESSAGE, step, context })),
   ];
 }

@@ -66,7 +66,8 @@ export function readInput(workflow: Workflow, currency: Currency, input: Values)
 }
 
 export function stepName(step: string): string {
-  return step.split('.', 1)[0] ?? step;
+  const dot = step.indexOf('.');
+  return dot < 0 ? step : step.slice(0, dot);
 }
 
 /** Whether a version is of the workflow that this name, or this other version, means. */

@@ -23,6 +23,9 @@ const MAX_JSON_LENGTH = 32_768;
 /** Far beyond any real amount or accrual, and well inside what Postgres stores. */
 const MAX_INTEGER = 10n ** 36n;
 
+/** What a column of 64 bits is trusted with. */
+const MAX_STORED = 10n ** 18n;
+
 const [FIRST_DAY, LAST_DAY] = [dayFrom(FIRST_YEAR, 1, 1), dayFrom(LAST_YEAR, 12, 31)];
 
 /** What a rule returned, if it is a list of sound intents. */
@@ -37,13 +40,24 @@ export function checkIntents(answer: unknown): readonly Intent[] {
   return answer as Intent[];
 }
 
+/** The compiler has checked a built-in rule's intents, but for sizes, which depend on the bank's terms. */
+export function checkSizes(intents: readonly Intent[]): readonly Intent[] {
+  for (const intent of intents) {
+    const { kind } = intent;
+    if (kind === 'accrue') checkInteger(intent.accrual, 'an accrual');
+    else if (kind === 'post_interest') checkInteger(intent.rate ?? 0n, 'a rate', MAX_STORED);
+    else if (kind === 'continue') checkInstant(intent.at, 'a continuation');
+  }
+  return intents;
+}
+
 /** Throws an Error that says what is wrong with the intent's own fields. */
 function checkIntent(intent: Intent): void {
   switch (intent?.kind) {
     case 'accrue':
       return checkInteger(intent.accrual, 'an accrual');
     case 'arrears':
-      return checkInteger(intent.amount, 'arrears', 10n ** 18n);
+      return checkInteger(intent.amount, 'arrears', MAX_STORED);
     case 'post':
       if (!isWord(intent.ledgerAccount) || intent.ledgerAccount === 'transfers') {
         fail('a ledger account must be a snake_case name other than transfers', intent.ledgerAccount);
@@ -61,7 +75,7 @@ function checkIntent(intent: Intent): void {
       if (intent.remainder !== 'carry' && intent.remainder !== 'drop') {
         fail('a remainder must be carry or drop', intent.remainder);
       }
-      if (intent.rate !== undefined) checkInteger(intent.rate, 'a rate', 10n ** 18n);
+      if (intent.rate !== undefined) checkInteger(intent.rate, 'a rate', MAX_STORED);
       return checkPosting(intent, intent.accrual);
     case 'continue':
       checkInstant(intent.at, 'a continuation');

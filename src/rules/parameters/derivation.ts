@@ -5,10 +5,11 @@ import type { Currency } from '../../values/money/amount.js';
 import type { Catalogue } from '../catalogue.js';
 import type { BankKind, ProductKinds } from '../kinds.js';
 import { Memo } from '../../values/memo.js';
+import type { Product } from '../product.js';
 import { epochsOf, type Epoch } from './epochs.js';
 import type { Publication, Scope, Setting } from './history.js';
 import { Rates } from './rates.js';
-import { Declared, TermsHistory } from './terms.js';
+import { Declared, Readers, TermsHistory } from './terms.js';
 
 export interface ParametersInput {
   readonly currency: Currency;
@@ -58,7 +59,7 @@ export class Derivation {
     return this.#declared.get(rules, () => {
       const product = this.input.catalogue.product(rules);
       if (!product) throw new Error(`this build has no rules "${rules}"`);
-      return new Declared(product.parameters(this.#kinds), this.rates);
+      return new Declared(readersOf(product, this.#kinds), this.rates);
     });
   }
 
@@ -76,9 +77,22 @@ export class Derivation {
 
   treasuryTerms(epoch: Epoch): TermsHistory {
     return this.#treasury.get(epoch, ({ values }) => {
-      return new TermsHistory(new Declared({ cash_rate: this.#kinds.rate.default(0n) }, this.rates), values);
+      return new TermsHistory(new Declared(readersOf(TREASURY, this.#kinds), this.rates), values);
     });
   }
+}
+
+type Declaring = Pick<Product, 'parameters'>;
+
+const TREASURY: Declaring = { parameters: (kinds) => ({ cash_rate: kinds.rate.default(0n) }) };
+
+/** Each publication makes a new rulebook, and building its schemas afresh would cost more than a small cascade. */
+const knownReaders = new WeakMap<Declaring, Memo<ProductKinds, Readers>>();
+
+function readersOf(rules: Declaring, kinds: ProductKinds): Readers {
+  const byKinds = knownReaders.get(rules) ?? new Memo<ProductKinds, Readers>();
+  knownReaders.set(rules, byKinds);
+  return byKinds.get(kinds, () => new Readers(rules.parameters(kinds)));
 }
 
 function groupBy<Key extends string, T extends Record<Key, string>>(

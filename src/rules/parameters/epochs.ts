@@ -51,7 +51,8 @@ export function ownValuesAt({ opening, settings }: OwnHistory, point: Point): Va
 
 /** The keys of an account's own settings after one point, up to and including another. */
 export function keysSetBetween(own: OwnHistory | null, after: Point, until: Point): string[] {
-  return (own?.settings ?? [])
+  if (!own || own.settings.length === 0) return [];
+  return own.settings
     .filter((each) => comparePoints(each, after) > 0 && comparePoints(each, until) <= 0)
     .map(({ key }) => key);
 }

@@ -34,10 +34,14 @@ export interface Setting extends KeyChange {
   readonly subject: string;
 }
 
+export const LAST_READ = Symbol('last read');
+
 /** An account's own values: those it was opened with, as JSON text, then its settings in order. */
 export interface OwnHistory {
   readonly opening: string | null;
   readonly settings: readonly KeyChange[];
+  /** Where `Parameters` remembers what it last made of them. */
+  [LAST_READ]?: unknown;
 }
 
 /** Products, policies and the treasury's terms as a scenario or `apply` gives them. */

@@ -8,7 +8,8 @@ import type { Problem } from '../../values/errors.js';
 import type { Json, Values } from '../../values/json.js';
 import { Memo } from '../../values/memo.js';
 import type { Terms } from '../product.js';
-import type { Point } from './history.js';
+import { mayTrack, NO_VALUES, ownValuesAt } from './epochs.js';
+import { LAST_READ, type OwnHistory, type Point } from './history.js';
 import { rateBy, type Formula, type Rates } from './rates.js';
 import { indexAt, movesOf } from './timeline.js';
 import {
@@ -17,6 +18,7 @@ import {
   parseEach,
   parseValue,
   placed,
+  placedUnder,
   problemsFrom,
   replaceTracking,
 } from './values.js';
@@ -30,25 +32,45 @@ interface Parsed {
   readonly problems: readonly Problem[];
 }
 
-/** The parameters that one version declares. */
-export class Declared {
-  readonly shape: z.ZodRawShape;
-  readonly #rates: Rates;
-  readonly #readers = new Map<string, (value: Json) => unknown>();
+/** An account's own values once so many of its settings apply, and the terms that they last gave over a product's. */
+interface OwnReading {
+  readonly count: number;
+  readonly values: Values;
+  readonly isSteady: boolean;
+  over: Parsed | null;
+  terms: Terms;
+}
 
-  constructor(shape: z.ZodRawShape, rates: Rates) {
+/** A version's parameters, with the values that have been read by them. It outlasts any one rulebook. */
+export class Readers {
+  readonly shape: z.ZodRawShape;
+  readonly byKey = new Map<string, (value: Json) => unknown>();
+
+  constructor(shape: z.ZodRawShape) {
     this.shape = shape;
-    this.#rates = rates;
     for (const [key, schema] of Object.entries(shape)) {
       const scalars = new Memo<Json, unknown>(REMEMBERED_VALUES);
       const objects = new Memo<string, unknown>(REMEMBERED_VALUES);
       const parse = (value: Json): unknown => parseValue(schema, value);
-      this.#readers.set(key, (value) =>
+      this.byKey.set(key, (value) =>
         typeof value === 'object'
           ? objects.get(JSON.stringify(value), () => parse(value))
           : scalars.get(value, parse),
       );
     }
+  }
+}
+
+/** The parameters that one version declares. */
+export class Declared {
+  readonly shape: z.ZodRawShape;
+  readonly #rates: Rates;
+  readonly #readers: Readers['byKey'];
+
+  constructor({ shape, byKey }: Readers, rates: Rates) {
+    this.shape = shape;
+    this.#rates = rates;
+    this.#readers = byKey;
   }
 
   resolve(value: Json, point: Point): Json {
@@ -65,11 +87,14 @@ export class Declared {
       const read = this.#readers.get(key);
       if (!read || value === null) continue;
       const margin = key === 'rate' && typeof value === 'object' ? marginIn(value) : undefined;
-      terms[key] = placed([key], () =>
-        margin === undefined
-          ? read(this.resolve(value, point))
-          : withMargin(terms[key], read(margin) as Rate),
-      );
+      try {
+        terms[key] =
+          margin === undefined
+            ? read(this.resolve(value, point))
+            : withMargin(terms[key], read(margin) as Rate);
+      } catch (error) {
+        throw placedUnder([key], error);
+      }
     }
   }
 
@@ -119,6 +144,22 @@ export class TermsHistory {
     const terms = { ...parsed.template };
     this.#declared.overlay(terms, own, point);
     return terms;
+  }
+
+  /** With an account's own values at `point`. Unless they track a rate, it is one object until something changes. */
+  forAccount(own: OwnHistory, point: Point, ratesAt: Point): Terms {
+    const count = own.settings.length === 0 ? 0 : indexAt(own.settings, point) + 1;
+    let read = own[LAST_READ] as OwnReading | undefined;
+    if (read?.count !== count) {
+      const values = ownValuesAt(own, point);
+      read = own[LAST_READ] = { count, values, isSteady: !mayTrack(own), over: null, terms: NO_VALUES };
+    }
+    const over = this.#parsedAt(ratesAt);
+    if (read.over !== over || !read.isSteady) {
+      read.terms = this.at(ratesAt, read.values);
+      read.over = over;
+    }
+    return read.terms;
   }
 
   /** Without any that has neither a value here nor a default. Throws BadValues. */

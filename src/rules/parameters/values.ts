@@ -39,8 +39,12 @@ export function placed<T>(path: Problem['path'], read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw new BadValues(under(path, problemsIn(error)));
+    throw placedUnder(path, error);
   }
+}
+
+export function placedUnder(path: Problem['path'], thrown: unknown): BadValues {
+  return new BadValues(under(path, problemsIn(thrown)));
 }
 
 export function isTracking(value: Json | undefined): value is Values {

@@ -30,6 +30,8 @@ export function civil(day: Day): CivilDate {
   const place = day & (REMEMBERED_DAYS - 1);
   if (rememberedDays[place] !== day) {
     const utc = new Date(day * DAY_MS);
+    // First, since a plugin's timer may stop this part-way.
+    rememberedDays[place] = NaN;
     civilDates[place] = { year: utc.getUTCFullYear(), month: utc.getUTCMonth() + 1, date: utc.getUTCDate() };
     rememberedDays[place] = day;
   }

@@ -1,6 +1,7 @@
 import type { Amount } from './amount.js';
-import { divideHalfEven } from './decimal.js';
-import { HUNDRED_PERCENT, type Rate } from './rate.js';
+import { Memo } from '../memo.js';
+import { abs, divideHalfEven } from './decimal.js';
+import { HUNDRED_PERCENT, MAX_RATE, type Rate } from './rate.js';
 
 const MONTHLY = 12n * HUNDRED_PERCENT;
 
@@ -8,22 +9,22 @@ const BITS = 128n;
 const HALF = 1n << (BITS - 1n);
 
 /** The payment on one minor unit, to `BITS` binary places. One rate change asks for the same few often. */
-const factors = new Map<string, bigint>();
+const factors = new Memo<number, bigint>(100_000);
 
-const MAX_FACTORS = 100_000;
+/** Terms shorter than this, at a rate within the limit, make a key that is an exact number. */
+const MONTHS_IN_KEY = 1024;
 
 /** The level monthly payment that repays `principal` at a twelfth of `rate`: exact, then half-even. */
 export function annuity(principal: Amount, rate: Rate, months: number): Amount {
   if (rate === 0n) return divideHalfEven(principal, BigInt(months));
-  const key = `${rate} ${months}`;
-  let factor = factors.get(key);
-  if (factor === undefined) {
-    if (factors.size >= MAX_FACTORS) factors.clear();
-    factors.set(key, (factor = factorFor(rate, months)));
-  }
-  // The true factor lies between these two. Only a payment within a hair of a tie needs the whole fraction.
-  const low = (principal * (factor - 1n) + HALF) >> BITS;
-  const high = (principal * (factor + 1n) + HALF) >> BITS;
+  const factor =
+    abs(rate) <= MAX_RATE && Number.isInteger(months) && months > 0 && months < MONTHS_IN_KEY
+      ? factors.get(Number(rate) * MONTHS_IN_KEY + months, () => factorFor(rate, months))
+      : factorFor(rate, months);
+  // The true factor is within one of this. Only a payment within a hair of a tie needs the whole fraction.
+  const scaled = principal * factor + HALF;
+  const low = (scaled - principal) >> BITS;
+  const high = (scaled + principal) >> BITS;
   return low === high ? low : exactly(principal, rate, months);
 }
 
