@@ -3,7 +3,7 @@
 import type { z } from 'zod';
 import type { CommandKind } from '../core/commands/command.js';
 import type { Actor } from '../postgres/gates/decisions.js';
-import type { Permission } from '../http/access/roles.js';
+import type { Permission } from '../operations/roles.js';
 import type { Holder } from '../http/access/tokens.js';
 import type { Web } from '../http/web.js';
 import type { Bank } from '../postgres/bank/bank.js';

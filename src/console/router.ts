@@ -5,7 +5,7 @@ import helmet from 'helmet';
 import { countAwaiting } from '../postgres/gates/inbox.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import { log } from '../postgres/driver/log.js';
-import { may } from '../http/access/roles.js';
+import { may } from '../operations/roles.js';
 import { hashOf, type Holder } from '../http/access/tokens.js';
 import { demand, Problem, problemOf } from '../http/problem.js';
 import { report, type Replier } from '../http/replier.js';

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { Eta } from 'eta';
 import type { Response } from 'express';
 import type { Bank } from '../postgres/bank/bank.js';
-import { may, rolesWith, type Permission } from '../http/access/roles.js';
+import { may, rolesWith, type Permission } from '../operations/roles.js';
 import type { Holder } from '../http/access/tokens.js';
 import type { Problem } from '../http/problem.js';
 import type { Replier } from '../http/replier.js';

@@ -5,7 +5,7 @@ import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObj
 import { fieldsOf } from '../core/commands/command.js';
 import { Calendar } from '../values/calendar/calendar.js';
 import { currencyOf } from '../values/money/amount.js';
-import { rolesWith } from './access/roles.js';
+import { rolesWith } from '../operations/roles.js';
 import { BUILD } from './build.js';
 import { ProblemDocument } from './problem.js';
 import { idempotencyKey, type Route } from './route.js';

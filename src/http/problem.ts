@@ -8,7 +8,7 @@ import { isTransient } from '../postgres/driver/errors.js';
 import { UnusableSchema } from '../postgres/driver/migrations.js';
 import { CursorLost } from '../postgres/ledger/feed.js';
 import { InvalidInput, reasonOf, Refusal, Unavailable } from '../values/errors.js';
-import { may, rolesWith, type Permission, type Role } from './access/roles.js';
+import { may, rolesWith, type Permission, type Role } from '../operations/roles.js';
 
 export const ProblemDocument = z
   .object({

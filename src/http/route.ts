@@ -9,7 +9,7 @@ import { parseDay } from '../values/calendar/day.js';
 import { InvalidInput } from '../values/errors.js';
 import { readWith } from '../values/fields.js';
 import type { Json } from '../values/json.js';
-import type { Permission } from './access/roles.js';
+import type { Permission } from '../operations/roles.js';
 import type { Holder } from './access/tokens.js';
 import { Problem } from './problem.js';
 import type { Web } from './web.js';

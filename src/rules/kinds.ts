@@ -10,14 +10,14 @@ export type BankKind = 'live' | 'simulation' | 'fork';
 
 /** Schemas for declaring parameters. Each takes text too, since that is all a CSV cell holds. */
 export interface Kinds {
-  readonly amount: z.ZodType<Amount>;
+  readonly amount: z.ZodType<Amount, string>;
   /** An amount of zero or more. */
-  readonly limit: z.ZodType<Amount>;
+  readonly limit: z.ZodType<Amount, string>;
   /** A user may give a tracking rate here; the rule sees the rate in force. */
-  readonly rate: z.ZodType<Rate>;
-  readonly day: z.ZodType<Day>;
+  readonly rate: z.ZodType<Rate, string>;
+  readonly day: z.ZodType<Day, string>;
   /** A whole number from `min` to `max`. */
-  count(min: number, max: number): z.ZodType<number>;
+  count(min: number, max: number): z.ZodType<number, number | string>;
 }
 
 export interface ProductKinds extends Kinds {

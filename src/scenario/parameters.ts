@@ -29,7 +29,7 @@ export function kindsOfParameters(
   const known = new Map<unknown, CellKind>(
     Object.entries(CELL_KINDS).map(([name, kind]) => [kinds[name as keyof Kinds], kind]),
   );
-  const count = (min: number, max: number): z.ZodType<number> => {
+  const count = (min: number, max: number): z.ZodType<number, number | string> => {
     const schema = kinds.count(min, max);
     known.set(schema, CELL_KINDS.count);
     return schema;

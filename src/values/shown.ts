@@ -11,6 +11,7 @@ export const shown = {
   id: z.int(),
   amount: decimal.meta({ id: 'Amount', description: "Major units. Positive is the customer's money" }),
   rate: decimal.meta({ id: 'Rate', description: 'Percent a year' }),
+  accountStatus: z.enum(['pending', 'open', 'restricted', 'frozen', 'closed']),
   day: z.iso.date(),
   instant: z.iso.datetime().meta({ id: 'Instant' }),
 };

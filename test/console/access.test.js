@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { PAGES } from '#src/console/pages/table.js';
 import { consoleRouter } from '#src/console/router.js';
 import { issueLink } from '#src/console/sessions.js';
-import { ROLES } from '#src/http/access/roles.js';
+import { ROLES } from '#src/operations/roles.js';
 import { revokeTokens } from '#src/http/access/tokens.js';
 import { runBank } from '../support/bank.js';
 import { signedIn, visitor } from '../support/console.js';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { ROLES } from '#src/http/access/roles.js';
+import { ROLES } from '#src/operations/roles.js';
 import { SignIns } from '#src/http/access/sign-ins.js';
 import { createToken } from '#src/http/access/tokens.js';
 import { ROUTES } from '#src/http/routes/table.js';

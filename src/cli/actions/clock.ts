@@ -1,8 +1,9 @@
-import type { Bank } from '../../postgres/bank/bank.js';
-import { controlClock, Pace, type ClockView, type Control } from '../../postgres/timeline/control.js';
 import { LocalFleet } from '../../fleet/local-fleet.js';
 import { stopSignal } from '../../fleet/process.js';
 import { awaitStandstill } from '../../fleet/rest.js';
+import { Pace } from '../../operations/clock.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { controlClock, type ClockView, type Control } from '../../postgres/timeline/control.js';
 import { readArgument } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
 import type { DriveOptions } from '../drive.js';

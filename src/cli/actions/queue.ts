@@ -1,14 +1,8 @@
-import type { Banks } from '../../postgres/banks/banks.js';
-import {
-  listJobs,
-  readJob,
-  readQueues,
-  retryJob,
-  type JobState,
-  type JobView,
-} from '../../postgres/driver/jobs.js';
-import { pause } from '../../postgres/driver/listener.js';
 import { stopSignal } from '../../fleet/process.js';
+import type { Banks } from '../../postgres/banks/banks.js';
+import type { JobState } from '../../postgres/driver/job-states.js';
+import { listJobs, readJob, readQueues, retryJob, type JobView } from '../../postgres/driver/jobs.js';
+import { pause } from '../../postgres/driver/listener.js';
 import { InvalidInput } from '../../values/errors.js';
 import type { BankOptions } from '../declare/options.js';
 import { grouped, show, tabulate, worded } from '../output.js';

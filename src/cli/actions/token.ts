@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { accountId } from '../../values/names.js';
-import { ROLES } from '../../http/access/roles.js';
+import { ROLES } from '../../operations/roles.js';
 import { createToken, listTokens, revokeTokens } from '../../http/access/tokens.js';
 import { InvalidInput } from '../../values/errors.js';
 import { readArgument } from '../arguments.js';

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { ROLES } from '../../http/access/roles.js';
+import { ROLES } from '../../operations/roles.js';
 import { jsonOption, lazy } from './options.js';
 
 export function declareAccess(program: Command): void {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { may, type Permission } from '../../http/access/roles.js';
+import { may, type Permission } from '../../operations/roles.js';
 import { found } from '../../http/problem.js';
 import { idParams, serialId } from '../../http/route.js';
 import { acknowledgeGate, giveUpGate, resolveGate, retryGate, type Acting } from '../../gates/decisions.js';

@@ -17,7 +17,7 @@ import { Fault } from '../runner/fault.js';
 /** Schemas for the fields of a command, in a bank's currency and time zone. */
 export interface Fields extends Kinds {
   /** ISO 8601. A bare date is its first instant, or `bareTime` milliseconds into it. */
-  instant(bareTime?: number): z.ZodType<Instant>;
+  instant(bareTime?: number): z.ZodType<Instant, string>;
 }
 
 export interface Sender extends Origin {
@@ -49,11 +49,11 @@ export interface Proposal {
   readonly input?: Json;
 }
 
-interface Definition<Input> {
+interface Definition<Input, Given> {
   readonly kind: string;
   /** What people call it, such as `pay`, where that is not its kind. */
   readonly verb?: string;
-  readonly schema: (fields: Fields) => z.ZodType<Input>;
+  readonly schema: (fields: Fields) => z.ZodType<Input, Given>;
   /** It may share a batch with others, since whatever it looks up takes in the batch's own changes. */
   readonly gathers?: boolean;
   /** Its fields that take the id of another command's result. A scenario gives that result's name instead. */
@@ -98,17 +98,20 @@ export interface Parts {
   replyTo(results: readonly Result[]): Reply;
 }
 
-export interface CommandKind {
+/** `Given` is its input as a caller writes it. */
+export interface CommandKind<Given = unknown> {
   readonly kind: string;
   readonly verb: string;
   readonly gathers: boolean;
   readonly idFields: readonly string[];
-  schema(fields: Fields): z.ZodType;
+  /** Whether any bank's approvals could make it wait. */
+  readonly mayNeedApproval: boolean;
+  schema(fields: Fields): z.ZodType<unknown, Given>;
   /** Throws InvalidInput. */
   read(bank: BankConfig, input: Json): Command;
 }
 
-export function defineCommand<Input>(definition: Definition<Input>): CommandKind {
+export function defineCommand<Input, Given>(definition: Definition<Input, Given>): CommandKind<Given> {
   const { kind, schema, gathers = false, accounts, needsApproval, describe, isAnsweredBy, run } = definition;
   const { movesMoney, movement, meaning, beyondService } = definition;
   const schemas = new WeakMap<BankConfig, z.ZodType<Input>>();
@@ -117,6 +120,7 @@ export function defineCommand<Input>(definition: Definition<Input>): CommandKind
     verb: definition.verb ?? kind,
     gathers,
     idFields: definition.idFields ?? [],
+    mayNeedApproval: needsApproval !== undefined,
     schema,
     read(bank, input) {
       const known = schemas.get(bank) ?? z.compile(schema(fieldsOf(bank)));

@@ -1,14 +1,45 @@
 /** What a gate is opened with, and how it ends. */
 
+import { z } from 'zod';
 import type { Answer } from '../../rules/workflow.js';
 import type { Instant } from '../../values/calendar/day.js';
+import { anyJson } from '../../values/fields.js';
 import type { Json, Values } from '../../values/json.js';
+import { isStorable, shortText, UNSTORABLE } from '../../values/names.js';
 import { isSamePerson } from '../../values/people.js';
 import { answerOf } from '../runner/instance.js';
 
 export const GATE_KINDS = ['proposal', 'draft', 'question', 'round', 'action'] as const;
 
 export const GATE_INTENTS = ['approve', 'reject', 'answer', 'dismiss'] as const;
+
+export const GATE_STATUSES = ['open', 'resolved', 'superseded', 'withdrawn'] as const;
+export const GATE_OUTCOMES = ['succeeded', 'failed', 'in_doubt'] as const;
+
+export const MESSAGE_STATES = [
+  'held',
+  'queued',
+  'sending',
+  'delivered',
+  'failed',
+  'in_doubt',
+  'discarded',
+] as const;
+
+const MAX_ANSWER_LENGTH = 10_000;
+
+export const ResolutionInput = z.strictObject({
+  intent: z.enum(GATE_INTENTS),
+  answer: anyJson
+    .refine(
+      (answer) => JSON.stringify(answer).length <= MAX_ANSWER_LENGTH,
+      `is over ${MAX_ANSWER_LENGTH} characters`,
+    )
+    .refine(isStorable, UNSTORABLE)
+    .optional()
+    .describe("A figure or a map, for a question's workflow"),
+  note: shortText.optional().describe('Why, for the record'),
+});
 
 export type GateKind = (typeof GATE_KINDS)[number];
 

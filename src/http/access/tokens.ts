@@ -8,7 +8,7 @@ import { arrayOf, column } from '../../postgres/driver/columns.js';
 import { inRegistry } from '../../postgres/driver/migrations.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { isSamePerson } from '../../values/people.js';
-import { ROLES, type Role } from './roles.js';
+import { ROLES, type Role } from '../../operations/roles.js';
 
 const TOKENS = inRegistry('tokens');
 const BANKS = inRegistry('banks');

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { ClockView, controlClock, Pace, type Control } from '../../postgres/timeline/control.js';
+import { Pace } from '../../operations/clock.js';
+import { ClockView, controlClock, type Control } from '../../postgres/timeline/control.js';
 import { bankRoute, NOTHING, parsed, type Route } from '../route.js';
 
 function controlRoute(kind: Control['kind'], summary: string, body: z.ZodType<Control>): Route {

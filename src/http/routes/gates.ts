@@ -1,8 +1,5 @@
 import { z } from 'zod';
-import { GATE_KINDS } from '../../core/gates/terms.js';
-import { GATE_OUTCOMES, GATE_STATUSES } from '../../postgres/gates/gate.js';
-import { handleMessage, Message, MESSAGE_STATES } from '../../postgres/gates/messages.js';
-import { enableEndpoint } from '../../postgres/gates/endpoint-pauses.js';
+import { GATE_KINDS, GATE_OUTCOMES, GATE_STATUSES, MESSAGE_STATES } from '../../core/gates/terms.js';
 import {
   acknowledgeGate,
   giveUpGate,
@@ -11,21 +8,23 @@ import {
   retryGate,
   type Acting,
 } from '../../gates/decisions.js';
+import type { Permission } from '../../operations/roles.js';
+import { pageSchema } from '../../postgres/bank/page.js';
+import { enableEndpoint } from '../../postgres/gates/endpoint-pauses.js';
 import { wakeOutbox } from '../../postgres/gates/jobs.js';
+import { handleMessage } from '../../postgres/gates/messages.js';
 import {
   GateDetail,
   GateView,
   listGates,
   listMessages,
+  MessageView,
   messageViewOf,
   readGate,
 } from '../../postgres/gates/views.js';
 import { rememberAfter, underKey } from '../../postgres/keys/keyed.js';
-import { pageSchema } from '../../postgres/bank/page.js';
 import type { Values } from '../../values/json.js';
 import { accountId } from '../../values/names.js';
-import { shown } from '../../values/shown.js';
-import type { Permission } from '../access/roles.js';
 import { found } from '../problem.js';
 import {
   bankRoute,
@@ -38,15 +37,6 @@ import {
   type BankCall,
   type Route,
 } from '../route.js';
-
-const MessageView = Message.extend({
-  id: shown.id,
-  at: shown.instant,
-  cause_id: shown.id,
-  gate_id: shown.id.nullable(),
-  data: z.unknown(),
-  delivered_at: shown.instant.nullable(),
-}).meta({ id: 'Message' });
 
 interface Deciding {
   readonly name: string;

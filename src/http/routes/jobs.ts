@@ -1,14 +1,7 @@
 import { z } from 'zod';
+import { JobState } from '../../postgres/driver/job-states.js';
+import { JobView, listJobs, QueueView, readJob, readQueues, retryJob } from '../../postgres/driver/jobs.js';
 import { underRegistryKey } from '../../postgres/keys/keyed.js';
-import {
-  JobState,
-  JobView,
-  listJobs,
-  QueueView,
-  readJob,
-  readQueues,
-  retryJob,
-} from '../../postgres/driver/jobs.js';
 import { found } from '../problem.js';
 import { forEveryBank, NOTHING, pageLimit, parsed, rootRoute, type Route } from '../route.js';
 

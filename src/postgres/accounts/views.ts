@@ -15,7 +15,7 @@ export const AccountView = z
   .object({
     account: z.string(),
     product: z.string(),
-    status: z.enum(['pending', 'open', 'restricted', 'frozen', 'closed']),
+    status: shown.accountStatus,
     balance: shown.amount,
     accrued: shown.amount.describe('Interest not yet posted, to six decimals'),
     arrears: shown.amount,

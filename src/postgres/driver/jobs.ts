@@ -6,12 +6,9 @@ import { Refusal } from '../../values/errors.js';
 import { column } from './columns.js';
 import type { Database } from './database.js';
 import { readJobSchema } from './job-schema.js';
+import { JobState } from './job-states.js';
 import { inRegistry } from './migrations.js';
 import type { Session } from './pool.js';
-
-export const JobState = z.enum(['queued', 'active', 'failed', 'completed', 'cancelled']);
-
-export type JobState = z.infer<typeof JobState>;
 
 const STATE = sql.fragment`case when state < 'active' then 'queued' else state::text end`;
 

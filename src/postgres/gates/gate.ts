@@ -2,11 +2,11 @@
 
 import { sql, type FragmentSqlToken, type IdentifierSqlToken } from 'slonik';
 import { z } from 'zod';
-import { GATE_INTENTS, GATE_KINDS } from '../../core/gates/terms.js';
+import { GATE_INTENTS, GATE_KINDS, GATE_OUTCOMES, GATE_STATUSES } from '../../core/gates/terms.js';
+import type { Json, Values } from '../../values/json.js';
 import { column } from '../driver/columns.js';
 import type { Database } from '../driver/database.js';
 import type { Session } from '../driver/pool.js';
-import type { Json, Values } from '../../values/json.js';
 
 /** Whoever's schema holds the gates and the outbox. */
 export interface Owner {
@@ -22,9 +22,6 @@ export function tableOf(
 ): IdentifierSqlToken {
   return sql.identifier([schema, name]);
 }
-
-export const GATE_STATUSES = ['open', 'resolved', 'superseded', 'withdrawn'] as const;
-export const GATE_OUTCOMES = ['succeeded', 'failed', 'in_doubt'] as const;
 
 const [instant, text] = [column.instant.nullable(), z.string().nullable()];
 

@@ -2,22 +2,12 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { NewMessage } from '../../core/gates/terms.js';
-import { arrayOf, column, insertRows, type Write } from '../driver/columns.js';
-import type { Session } from '../driver/pool.js';
+import { MESSAGE_STATES, type NewMessage } from '../../core/gates/terms.js';
 import { Refusal } from '../../values/errors.js';
 import type { Json } from '../../values/json.js';
+import { arrayOf, column, insertRows, type Write } from '../driver/columns.js';
+import type { Session } from '../driver/pool.js';
 import { tableOf, type Owner } from './gate.js';
-
-export const MESSAGE_STATES = [
-  'held',
-  'queued',
-  'sending',
-  'delivered',
-  'failed',
-  'in_doubt',
-  'discarded',
-] as const;
 
 export const Message = z.object({
   id: column.number,

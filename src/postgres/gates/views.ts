@@ -3,13 +3,14 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { GateKind } from '../../core/gates/terms.js';
-import { findGate, Gate, selectGates } from './gate.js';
-import { selectMessages, webhookIdOf, type Message } from './messages.js';
 import { formatInstant } from '../../values/calendar/day.js';
+import { anyJson } from '../../values/fields.js';
 import { shown, shownInstant } from '../../values/shown.js';
 import { table, type Bank } from '../bank/bank.js';
-import { column } from '../driver/columns.js';
 import { pageOf, type Page, type Paging } from '../bank/page.js';
+import { column } from '../driver/columns.js';
+import { findGate, Gate, selectGates } from './gate.js';
+import { Message, selectMessages, webhookIdOf } from './messages.js';
 
 const [instant, text] = [shown.instant.nullable(), z.string().nullable()];
 
@@ -158,7 +159,16 @@ export interface MessageFilter extends Paging {
   readonly gate_id?: number | undefined;
 }
 
-export type MessageView = Omit<Message, 'at' | 'delivered_at'> & { at: string; delivered_at: string | null };
+export const MessageView = Message.extend({
+  id: shown.id,
+  at: shown.instant,
+  cause_id: shown.id,
+  gate_id: shown.id.nullable(),
+  data: anyJson,
+  delivered_at: shown.instant.nullable(),
+}).meta({ id: 'Message' });
+
+export type MessageView = z.infer<typeof MessageView>;
 
 export function messageViewOf(message: Message): MessageView {
   const { at, delivered_at } = message;

@@ -13,14 +13,9 @@ import { asTimestamp } from '../driver/columns.js';
 import { wakeCoordinators } from '../bank/jobs.js';
 import { readTimeline, type Timeline } from './timeline.js';
 
-const PACES = 'must be from 0.001 to 86400 seconds';
-
-/** Seconds on the wall for each simulated day. Null is as fast as the fleet can go. */
-export const Pace = z.number(PACES).min(0.001, PACES).max(86_400, PACES).nullable();
-
 export type Control =
   | { readonly kind: 'pause' | 'resume' | 'step' }
-  | { readonly kind: 'pace'; readonly seconds: z.infer<typeof Pace> };
+  | { readonly kind: 'pace'; readonly seconds: number | null };
 
 export const ClockView = z.object({
   now: shown.instant,

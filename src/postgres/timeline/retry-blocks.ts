@@ -1,4 +1,3 @@
-import type { Reply } from '../../core/batch/keys.js';
 import { askRetry } from '../accounts/blocks.js';
 import { forgetCrashes } from '../accounts/crashes.js';
 import type { Bank } from '../bank/bank.js';
@@ -10,10 +9,10 @@ export function retryBlocks(
   bank: Bank,
   accounts: readonly string[] | undefined,
   key?: string,
-): Promise<Reply> {
+): Promise<{ accounts: number }> {
   return underKey(bank, key, { kind: 'retry_blocks', input: accounts ?? null }, async (transaction) => {
     await forgetCrashes(transaction, accounts);
     await wakeCoordinators(transaction, bank);
     return { accounts: await askRetry(transaction, bank, accounts) };
-  });
+  }) as Promise<{ accounts: number }>;
 }

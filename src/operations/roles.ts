@@ -1,4 +1,6 @@
-/** Who may do what. Every surface that takes a token asks here. */
+/** Who may do what. Every surface asks here. */
+
+import { Refusal } from '../values/errors.js';
 
 export const ROLES = ['viewer', 'service', 'maker', 'checker', 'admin'] as const;
 
@@ -26,4 +28,28 @@ export function rolesWith(permission: Permission): readonly Role[] {
 
 export function may(role: Role, permission: Permission): boolean {
   return rolesWith(permission).includes(role);
+}
+
+/** Whoever asks for an operation. */
+export interface Caller {
+  /** Recorded on all that they do. */
+  readonly person: string;
+  readonly role: Role;
+  /** The one bank that they reach. Null is every bank. */
+  readonly bank_id: number | null;
+}
+
+export function reaches({ bank_id }: Caller, bank: { readonly id: number } | undefined): boolean {
+  return bank_id === null || bank_id === bank?.id;
+}
+
+/** Throws `forbidden` unless the role has the permission. */
+export function demand(role: Role, permission: Permission): void {
+  if (may(role, permission)) return;
+  const roles = rolesWith(permission).join(', ');
+  throw new Refusal('forbidden', `The role ${role} may not do this. These may: ${roles}`);
+}
+
+export function demandEveryBank({ bank_id }: Caller): void {
+  if (bank_id !== null) throw new Refusal('forbidden', 'This token is for one bank only');
 }

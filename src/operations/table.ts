@@ -1,0 +1,45 @@
+/** Every operation, by its name. One that is not here is on no surface. */
+
+import { ACCOUNT_OPERATIONS } from './accounts.js';
+import { BANK_OPERATIONS } from './banks.js';
+import { BOOKS_OPERATIONS } from './books.js';
+import { CLOCK_OPERATIONS } from './clock.js';
+import { FORK_OPERATIONS } from './forks.js';
+import { GATE_OPERATIONS } from './gates.js';
+import { INSTANCE_OPERATIONS } from './instances.js';
+import type { Operation } from './operation.js';
+import { OUTBOX_OPERATIONS } from './outbox.js';
+import { PAYMENT_OPERATIONS } from './payments.js';
+import { SCHEDULE_OPERATIONS } from './schedules.js';
+import { TERMS_OPERATIONS } from './terms.js';
+
+export type Operations = typeof PAYMENT_OPERATIONS &
+  typeof ACCOUNT_OPERATIONS &
+  typeof GATE_OPERATIONS &
+  typeof OUTBOX_OPERATIONS &
+  typeof TERMS_OPERATIONS &
+  typeof INSTANCE_OPERATIONS &
+  typeof CLOCK_OPERATIONS &
+  typeof BOOKS_OPERATIONS &
+  typeof FORK_OPERATIONS &
+  typeof BANK_OPERATIONS &
+  typeof SCHEDULE_OPERATIONS;
+
+/** The API tries their routes in order, so payments come first. */
+export const OPERATIONS: Operations = {
+  ...PAYMENT_OPERATIONS,
+  ...ACCOUNT_OPERATIONS,
+  ...GATE_OPERATIONS,
+  ...OUTBOX_OPERATIONS,
+  ...TERMS_OPERATIONS,
+  ...INSTANCE_OPERATIONS,
+  ...CLOCK_OPERATIONS,
+  ...BOOKS_OPERATIONS,
+  ...FORK_OPERATIONS,
+  ...BANK_OPERATIONS,
+  ...SCHEDULE_OPERATIONS,
+};
+
+/** For a surface that treats them all alike. */
+export const NAMED_OPERATIONS: readonly (readonly [name: string, operation: Operation])[] =
+  Object.entries(OPERATIONS);
