@@ -1,6 +1,7 @@
-/** `daybook/testing`: runs products, policies and workflows through time, on the bank's own runner, with no database. */
+/** `daybook/testing`: runs products, policies and workflows through time, on the bank's own core, with no database. */
 
-export { Refusal } from '../values/errors.js';
-export type { TestAccount, TestInstance, TestPayment, TestScenario } from './scenario.js';
+export type { Income } from '../core/ledger/income.js';
+export { InvalidInput, Refusal } from '../values/errors.js';
+export type { TestAccount, TestInstance, TestPayment, TestScenario, TestSetting } from './scenario.js';
 export { TestBank } from './test-bank.js';
 export type { AccountView, MessageView, PostingView, QuestionView, RefusalView } from './views.js';

@@ -1,34 +1,32 @@
-import { AFTER_ITS_LINK } from '../core/order.js';
+import type { Blueprint } from '../core/blueprint.js';
+import { COMMAND_WORDS, readCommand } from '../core/commands/kinds.js';
+import { BY_SCENARIO } from '../core/founding.js';
+import { CHECKER } from '../core/gates/terms.js';
+import type { Income, IncomeQuestion } from '../core/ledger/income.js';
 import type { Account } from '../core/runner/account.js';
-import { sameAccount } from '../core/runner/admission.js';
-import type { EventContext } from '../core/runner/effects.js';
-import { answerOf } from '../core/runner/instance.js';
-import {
-  dependsOn,
-  payeeOf,
-  refuseIfClosed,
-  relink,
-  stillLinked,
-  type Settlement,
-} from '../core/runner/links.js';
-import type { Runner } from '../core/runner/runner.js';
-import { formatInstant, type Day } from '../values/calendar/day.js';
-import { parseAmount, type Amount } from '../values/money/amount.js';
-import { formatRate } from '../values/money/rate.js';
+import type { Posting } from '../core/runner/effects.js';
+import { Fault } from '../core/runner/fault.js';
+import { isSameWorkflow } from '../core/runner/instance.js';
+import type { Settlement } from '../core/runner/links.js';
+import { keyOfGate, type MemoryGate } from '../memory/gates.js';
 import { Catalogue, type Definition } from '../rules/catalogue.js';
+import { endOf } from '../rules/parameters/history.js';
+import { formatInstant, parseDay } from '../values/calendar/day.js';
+import { entryOf } from '../values/collections.js';
 import { Refusal } from '../values/errors.js';
-import { post } from '../rules/intents.js';
-import type { Json } from '../values/json.js';
-import { endOf, type Point } from '../rules/parameters/history.js';
-import { pointAt } from './agenda.js';
-import { Books } from './books.js';
-import { historyOf } from './history.js';
+import type { Json, Values } from '../values/json.js';
+import { parseAmount } from '../values/money/amount.js';
+import { formatRate } from '../values/money/rate.js';
 import {
-  parsePaymentAmount,
-  readScenario,
+  asJson,
+  blueprintOf,
+  ScenarioBank,
+  type Decimal,
+  type TestAccount,
   type TestInstance,
   type TestPayment,
   type TestScenario,
+  type TestSetting,
 } from './scenario.js';
 import {
   accountView,
@@ -39,218 +37,217 @@ import {
   type QuestionView,
   type RefusalView,
 } from './views.js';
-import type { Work } from './workflows.js';
+
+const SENDER = { raisedBy: BY_SCENARIO, source: null, approved: true };
 
 /**
  * A bank in memory. It stands at its start, with all that is due there done, until it is run on.
  * Where a real bank would block an account, this one throws the reason.
  */
 export class TestBank {
-  /** The scenario's openings and payments that the bank has refused so far. */
-  readonly refusals: RefusalView[] = [];
-  readonly #books: Books;
+  readonly #blueprint: Blueprint;
+  #bank: ScenarioBank;
+  /** All that has been done to it, until a digest is asked for. */
+  #history: ((bank: ScenarioBank) => unknown)[] | null = [];
+  /** Rules that failed part of the way through a run, after which nothing can go on. */
+  #fault: Fault | undefined;
+  readonly #messages = { read: 0, byAccount: new Map<string, MessageView[]>() };
 
-  constructor(given: TestScenario, rules: readonly Definition[] = []) {
-    const scenario = readScenario(given);
-    const { currency, calendar, start } = scenario;
+  constructor(scenario: TestScenario, rules: readonly Definition[] = []) {
     const catalogue = new Catalogue(rules);
-    let causes = 0;
-    const nextCause = (): number => ++causes;
-    const { parameters, changes, accountSettings } = historyOf(scenario, catalogue, nextCause);
-    const rulebook = { currency, calendar, catalogue, parameters };
-    this.#books = new Books(rulebook, accountSettings, calendar.startOf(start), nextCause);
-    this.#planDay(start + 1);
-    for (const change of changes) {
-      this.#planForAll(change, (runner, context, account) => runner.applyChange(account, context, change));
-    }
-    const seen = new Set<string | null>([null]);
-    for (const [index, row] of scenario.openings.entries()) {
-      const awaitsLink = row.opened > start && !seen.has(row.linkedAccount);
-      seen.add(row.account);
-      this.#planRow(
-        pointAt(row.at, 'opening', index + (awaitsLink ? AFTER_ITS_LINK : 0)),
-        (runner, context) => {
-          const opening = { ...row, broughtIn: row.opened <= start, status: 'open' } as const;
-          this.#books.accounts.set(row.account, this.#books.open(runner, context, opening));
-        },
-      );
-    }
-    for (const [index, { at, from, to, amount }] of scenario.payments.entries()) {
-      this.#planRow(pointAt(at, 'payment', index), this.#books.payment(from, to, amount, 'payment'));
-    }
-    for (const [index, { at, given: instance }] of scenario.instances.entries()) {
-      this.#planRow(pointAt(at, 'instance', index), this.#books.workflows.start(instance));
-    }
-    this.#books.agenda.runUntil(this.#books.now);
+    this.#blueprint = blueprintOf(scenario, catalogue);
+    this.#bank = new ScenarioBank(this.#blueprint, catalogue);
+    this.#do((bank) => bank.advance(bank.now));
   }
 
   /** Runs to a time, or to a date's first instant, and does all that is due there. */
   runUntil(until: string): this {
-    const instant = this.#books.rulebook.calendar.parseInstant(until);
-    if (instant < this.#books.now)
-      throw new RangeError(`${until} is before the clock, ${formatInstant(this.#books.now)}`);
-    this.#books.agenda.runUntil(instant);
-    this.#books.now = instant;
+    const { now, config } = this.#bank;
+    const instant = config.calendar.parseInstant(until);
+    if (instant < now) throw new RangeError(`${until} is before the clock, ${formatInstant(now)}`);
+    this.#do((bank) => bank.advance(instant));
     return this;
   }
 
-  /** Pays now. Like the other commands, throws a Refusal if the bank says no. */
-  pay({ from, to, amount }: TestPayment): this {
-    return this.#command(this.#books.payment(from ?? null, to ?? null, this.#amount(amount), 'payment'));
+  /** Gives any command now, by its name in a scenario, and returns its reply. Throws a Refusal or InvalidInput. */
+  command(name: string, input: object): Values {
+    const command = readCommand(this.#bank.config, COMMAND_WORDS.get(name)?.kind ?? name, asJson(input));
+    let isAccepted = false;
+    const give = (bank: ScenarioBank): Values =>
+      bank.act((batch) => {
+        const reply = command.run(batch, SENDER);
+        isAccepted = true;
+        return reply;
+      });
+    return this.#do(give, () => isAccepted);
+  }
+
+  pay(payment: TestPayment): this {
+    return this.#give('pay', payment);
   }
 
   /** Takes back a payment, given as it was made. It is the latest such one, of the day of `at` if that is given. */
-  reverse({ from, to, amount, at }: TestPayment & { readonly at?: string }): this {
-    const { calendar } = this.#books.rulebook;
-    const madeOn = at === undefined ? undefined : calendar.dayOf(calendar.parseInstant(at));
-    return this.#command(this.#books.reversal(from ?? null, to ?? null, this.#amount(amount), madeOn));
+  reverse(payment: TestPayment & { readonly at?: string }): this {
+    return this.#give('reverse', { payment: this.#idOf(payment) });
   }
 
   /** Posts against a ledger account, whatever the account's rules would say. Positive credits the account. */
-  adjust({
-    account,
-    amount,
-    ledger_account: ledgerAccount,
-  }: {
-    account: string;
-    amount: string | number;
-    ledger_account: string;
-  }): this {
-    const posting = post({
-      step: 'adjustment',
-      amount: parseAmount(String(amount), this.#books.rulebook.currency),
-      ledgerAccount,
-    });
-    return this.#command((runner, context) => {
-      const adjusted = this.#books.find(account);
-      refuseIfClosed(adjusted);
-      runner.instruct(adjusted, context, [posting]);
-    });
+  adjust(adjustment: { account: string; amount: Decimal; ledger_account: string; reason?: string }): this {
+    return this.#give('adjust', { reason: 'A test', ...adjustment });
+  }
+
+  /** Opens an empty account. */
+  open(account: TestAccount): this {
+    return this.#give('open', account);
   }
 
   /** Closes an account. What is left goes to `payee`, which may be `{ outside: true }`, or else to its linked account. */
-  close(name: string, payee: string | Settlement | null = {}): this {
+  close(account: string, payee: string | Settlement | null = {}): this {
     const settlement = typeof payee === 'string' ? { to: payee } : (payee ?? { outside: true });
-    return this.#command((runner, context) => {
-      const account = this.#books.find(name);
-      if (settlement.to === name) throw sameAccount(name);
-      if (settlement.to !== undefined) refuseIfClosed(this.#books.find(settlement.to));
-      const dependant = [...this.#books.accounts.values()].find((each) => dependsOn(each, name));
-      if (dependant) throw stillLinked(name, dependant.name);
-      runner.close(account, context, payeeOf(account, settlement));
-    });
+    return this.#give('close', { account, ...settlement });
   }
 
   /** Names the account that this one collects from and pays out to; null is none. */
   link(account: string, linkedAccount: string | null): this {
-    relink(this.#books.find(account), linkedAccount === null ? null : this.#books.find(linkedAccount));
-    return this;
+    return this.#give('link', { account, linked_account: linkedAccount });
+  }
+
+  freeze(account: string): this {
+    return this.#give('freeze', { account });
+  }
+
+  unfreeze(account: string): this {
+    return this.#give('unfreeze', { account });
+  }
+
+  set(setting: TestSetting): this {
+    return this.#give('set', setting);
+  }
+
+  publish(publication: { series: string; rate: Decimal; at?: string; new_series?: boolean }): this {
+    return this.#give('publish', publication);
   }
 
   /** Starts an instance of a workflow now. */
   start(instance: TestInstance): this {
-    return this.#command(this.#books.workflows.start(instance));
-  }
-
-  /** Answers the account's oldest open question: `approve`, `reject`, or anything else. */
-  answer(account: string, value: Json): this {
-    const [asked] = this.#books.workflows.questions(account);
-    if (!asked) throw new RangeError(`no question about ${account} is open`);
-    const answer = answerOf(value, 'tester');
-    return this.#command(this.#books.workflows.resume(asked, answer), asked.context.cause);
+    return this.#give('start', instance);
   }
 
   /** Cancels the account's running instance of a workflow. */
   cancel(account: string, workflow: string): this {
-    const { id, work } = this.#books.workflows.cancel(account, workflow);
-    return this.#command(work, id);
+    const instances = this.#bank.store.read('instances', account);
+    const running = instances.find(({ instance }) => isSameWorkflow(instance.workflow, workflow));
+    if (!running) throw new RangeError(`${account} has no running instance of ${workflow}`);
+    return this.#give('cancel', { instance: running.instance.id });
+  }
+
+  /** Answers the account's oldest open question: `approve`, `reject`, or anything else. */
+  answer(account: string, value: Json): this {
+    const [asked] = this.#questionsAbout(account);
+    if (!asked) throw new RangeError(`no question about ${account} is open`);
+    const resolution = { intent: 'answer', answer: asJson(value), by: 'tester', role: CHECKER } as const;
+    this.#do((bank) => bank.act(({ changes }) => changes.gates.resolve(keyOfGate(asked), resolution)));
+    return this;
   }
 
   /** Those still open, oldest first. */
   questions(account: string): QuestionView[] {
-    return this.#books.workflows.questions(account).map(({ step, question }) => {
-      return { step, question: question.text, details: question.details };
+    return this.#questionsAbout(account).map(({ step, title, payload }) => {
+      return { step, question: title, details: payload.details ?? null };
     });
   }
 
   messages(account: string): MessageView[] {
-    return this.#books.workflows.messages
-      .filter((each) => each.account === account)
-      .map(({ context, type, data, heldAs }) => ({
-        at: formatInstant(context.now),
-        type,
-        data,
-        held_as: heldAs,
-      }));
-  }
-
-  freeze(account: string): this {
-    this.#books.find(account).frozen = true;
-    return this;
-  }
-
-  unfreeze(account: string): this {
-    this.#books.find(account).frozen = false;
-    return this;
+    const [{ messages }, { byAccount, read }] = [this.#bank.store.gates, this.#messages];
+    for (const { at, type, data, gateKind = null, ...about } of messages.slice(read).sort((a, b) => a.at - b.at))
+      entryOf(byAccount, about.account, () => []).push({ at: formatInstant(at), type, data, held_as: gateKind });
+    this.#messages.read = messages.length;
+    return [...(byAccount.get(account) ?? [])];
   }
 
   account(account: string): AccountView {
-    return accountView(this.#books.find(account), this.#books.rulebook.currency);
+    return accountView(this.#find(account), this.#bank.config.currency);
   }
 
   /** In order; with `step`, only that step and its numbered repeats. */
   postings(account: string, step?: string): PostingView[] {
-    const found = this.#books.find(account);
-    return this.#books.postings
-      .filter(
-        (each) => each.account === found && (step === undefined || `${each.step}.`.startsWith(`${step}.`)),
-      )
-      .map((each) => postingView(each, this.#books.rulebook.currency));
+    return this.#postingsOf(account)
+      .filter((each) => step === undefined || `${each.step}.`.startsWith(`${step}.`))
+      .map((each) => postingView(each, this.#bank.config.currency));
+  }
+
+  /** The scenario's rows that the bank has refused so far, and deferred payments that have failed. */
+  get refusals(): RefusalView[] {
+    return this.#bank.store.refusals.map(({ at, refusal: { code, message } }) => {
+      return { at: formatInstant(at), code, detail: message };
+    });
   }
 
   /** The percent in force now, of a policy or a market series. */
   rate(name: string): string {
-    return formatRate(this.#books.rulebook.parameters.rateOf(name, endOf(this.#books.now)));
+    const { store, now } = this.#bank;
+    return formatRate(store.terms.rulebook.parameters.rateOf(name, endOf(now)));
   }
 
-  #planDay(day: Day): void {
-    const point = pointAt(this.#books.rulebook.calendar.startOf(day), 'day');
-    this.#planForAll(point, (runner, context, account) => runner.startDay(account, context));
-    this.#books.agenda.add({ ...point, run: () => this.#planDay(day + 1) });
+  /** The income report, of the days that have closed. Both dates are included. */
+  income({ from, to, period }: { from?: string; to?: string; period?: IncomeQuestion['period'] } = {}): Income {
+    const [first, last] = [from, to].map((date) => (date === undefined ? undefined : parseDay(date)));
+    return this.#bank.income({ from: first, to: last, period });
   }
 
-  #planForAll(
-    point: Point & { readonly cause?: number | null },
-    visit: (runner: Runner, context: EventContext, account: Account) => void,
-  ): void {
-    const work: Work = (runner, context) => {
-      for (const account of this.#books.accounts.values())
-        if (account.status !== 'closed') visit(runner, context, account);
-    };
-    // The end of a lag shares the cause of the change that began it, and so may not repeat that change's steps.
-    const run = (): void => this.#books.do(point, work, point.cause ?? undefined);
-    this.#books.agenda.add({ at: point.at, ordinal: point.ordinal, run });
+  /** What `daybook verify` would print. Most tests never ask, so the first call runs all again to hash each day. */
+  digest(): string {
+    if (this.#fault) throw this.#fault;
+    if (this.#history) {
+      const bank = new ScenarioBank(this.#blueprint, this.#bank.config.catalogue, { withDigest: true });
+      for (const action of this.#history) action(bank);
+      [this.#bank, this.#history] = [bank, null];
+    }
+    return this.#bank.digest();
   }
 
-  #planRow(point: Point, work: Work): void {
-    const run = (): void => {
-      try {
-        this.#books.do(point, work);
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        this.refusals.push({ at: formatInstant(point.at), code: error.code, detail: error.message });
-      }
-    };
-    this.#books.agenda.add({ ...point, run });
-  }
-
-  #command(work: Work, cause?: number): this {
-    this.#books.do(pointAt(this.#books.now, 'present', this.#books.nextCause()), work, cause);
-    this.#books.agenda.runUntil(this.#books.now);
+  #give(name: string, input: object): this {
+    this.command(name, input);
     return this;
   }
 
-  #amount(amount: TestPayment['amount']): Amount {
-    return parsePaymentAmount(String(amount), this.#books.rulebook.currency);
+  /** A command that fails changes nothing. Rules that fail once something has begun stop the bank for good. */
+  #do<Result>(action: (bank: ScenarioBank) => Result, hasBegun = (): boolean => true): Result {
+    if (this.#fault) throw this.#fault;
+    try {
+      const result = action(this.#bank);
+      this.#history?.push(action);
+      return result;
+    } catch (error) {
+      if (error instanceof Fault && hasBegun()) this.#fault = error;
+      throw error;
+    }
+  }
+
+  #find(name: string): Account {
+    const account = this.#bank.store.read('account', name);
+    if (!account) throw new Refusal('unknown_account', `There is no account ${name}`);
+    return account;
+  }
+
+  #postingsOf(account: string): readonly Posting[] {
+    return this.#bank.store.postings.get(this.#find(account)) ?? [];
+  }
+
+  #questionsAbout(account: string): MemoryGate[] {
+    return this.#bank.store.gates.about(account).filter(({ kind, status }) => kind === 'question' && status === 'open');
+  }
+
+  #idOf({ from, to, amount, at }: TestPayment & { readonly at?: string }): number {
+    const { config, store } = this.#bank;
+    const day = at === undefined ? undefined : config.calendar.dayOf(config.calendar.parseInstant(at));
+    const paid = parseAmount(String(amount), config.currency);
+    const made = this.#postingsOf(to ?? from ?? '').findLast(({ step, context }) => {
+      const payment = step === 'payment' ? store.read('payment', context.cause) : null;
+      const isSame = payment?.amount === paid && payment.payer === (from ?? null) && payment.payee === (to ?? null);
+      return isSame && payment.reversedBy === null && context.today === (day ?? context.today);
+    });
+    if (!made) throw new Refusal('unknown_payment', 'No such payment has been made, or it is already reversed');
+    return made.context.cause;
   }
 }

@@ -9,6 +9,7 @@ import { rowText } from '#src/memory/row-text.js';
 import { factsOf, readDigest } from '#src/postgres/audit/digest.js';
 import { inSnapshot } from '#src/postgres/driver/snapshot.js';
 import { readIncome } from '#src/postgres/ledger/income.js';
+import { compareBytes } from '#src/values/collections.js';
 import { settle } from './stepping.js';
 
 const SHOWN_ROWS = 4;
@@ -41,7 +42,7 @@ function differencesOf(stored, memory) {
       const query = sql.unsafe`select fact::text from (${factsOf(stored)[part]}) fact`;
       for (const text of await snapshot.anyFirst(query)) count(text, -1);
       for (const [store, sign] of Object.entries({ memory: 1, Postgres: -1 })) {
-        const only = [...surplus.keys()].filter((text) => surplus.get(text) * sign > 0).sort();
+        const only = [...surplus.keys()].filter((text) => surplus.get(text) * sign > 0).sort(compareBytes);
         lines.push(...only.slice(0, SHOWN_ROWS).map((text) => `${part}, only in ${store}: ${text}`));
       }
     }
