@@ -33,15 +33,11 @@ describe('the example plugin', () => {
   });
 
   it('runs its scenario: follows the rival a week late, keeps its margin, and changes version', () => {
-    const {
-      name: _name,
-      end,
-      ...scenario
-    } = parse(readFileSync(new URL('scenario.yaml', import.meta.url), 'utf8'));
+    const scenario = parse(readFileSync(new URL('scenario.yaml', import.meta.url), 'utf8'));
     const bank = new TestBank(scenario, rules);
     const rates = ['2026-02-09', '2026-02-10', '2026-03-20'].map((day) => bank.runUntil(day).rate('savings'));
     expect(rates).to.deep.equal(['2.5', '3', '2.75']);
-    const rewarded = bank.runUntil(end).postings('restless', 'reward');
+    const rewarded = bank.runUntil(scenario.end).postings('restless', 'reward');
     expect(rewarded.map((each) => each.value_date)).to.deep.equal(['2026-02-28', '2026-03-31']);
     expect(bank.account('restless').rules).to.equal('reward_saver@2');
   });

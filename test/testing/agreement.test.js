@@ -1,6 +1,9 @@
 import { expect } from 'chai';
 import { TestBank } from '#src/testing/index.js';
-import { advance, command, rows, runBank, useFleet } from '../support/bank.js';
+import { readDigest } from '#src/postgres/audit/digest.js';
+import { readIncome } from '#src/postgres/ledger/income.js';
+import { command } from '../support/bank.js';
+import { settle, settledBank, useBanks } from '../support/stepping.js';
 import { failureOf } from '../support/waiting.js';
 
 /** A week in which every built-in product does something, across the turn of a tax year. */
@@ -33,30 +36,24 @@ const BOOK = {
 };
 
 describe('a test bank and a bank on Postgres', () => {
-  const fleet = useFleet();
+  const place = useBanks();
 
-  it('make the same postings, and refuse the same payment', async () => {
+  it('come to the same digest and income from the same commands, and refuse the same payment', async () => {
     const deposit = { to: 'isa', amount: '100' };
-    const bank = await runBank(fleet.banks, { ...BOOK, end: '2026-04-05' });
-    const { id } = await command(bank, 'payment', deposit);
-    await advance(bank, '2026-04-06');
-    await command(bank, 'payment', deposit);
-    await command(bank, 'reversal', { payment: id });
-    expect((await failureOf(command(bank, 'payment', deposit))).code).to.equal('allowance_exceeded');
+    const bank = await settledBank(place.banks, { ...BOOK, end: '2026-04-05' });
+    const give = (kind, input) => command(bank, kind, input, { by: 'scenario' });
+    const { id } = await give('payment', deposit);
+    await settle(bank, '2026-04-06');
+    await give('payment', deposit);
+    await give('reversal', { payment: id });
+    expect((await failureOf(give('payment', deposit))).code).to.equal('allowance_exceeded');
 
     const kit = new TestBank(BOOK).runUntil('2026-04-05').pay(deposit).runUntil('2026-04-06').pay(deposit);
     kit.reverse({ ...deposit, at: '2026-04-05' });
     expect(() => kit.pay(deposit)).to.throw('allowance');
 
-    const stored = await rows(
-      bank,
-      `select concat_ws(' ', a.name, value_date, step, (p.balance / 100.0)::numeric(20, 2)) as line
-       from bank.postings p join bank.accounts a on a.id = p.account_id`,
-    );
-    const inMemory = BOOK.accounts.flatMap(({ account }) =>
-      kit.postings(account).map((each) => `${account} ${each.value_date} ${each.step} ${each.balance}`),
-    );
-    expect(stored.map(({ line }) => line)).to.have.members(inMemory);
+    expect(kit.digest()).to.equal(await readDigest(bank));
+    expect({ ...kit.income(), bank: bank.name }).to.eql(await readIncome(bank));
     expect(kit.postings('loan', 'instalment')[0].value_date).to.equal('2026-04-05');
   });
 });

@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { expect } from 'chai';
 import { cancel, continueAt, defineProduct, keep, post, savings } from '#src/rules/index.js';
 import { custom } from '../support/products.js';
-import { amounts, bankWith, refusalCodes, rows } from '../support/rules.js';
+import { amounts, bankWith, expectRefusal, refusalCodes, rows } from '../support/rules.js';
 
 const DAY = 86_400_000;
 const fee = (step) => post({ step, amount: -1n, ledgerAccount: 'fee_income' });
@@ -69,8 +70,8 @@ describe('a test bank', () => {
         '2026-04-03',
       );
     expect(setting({ key: 'cash_rate' })).to.not.throw();
-    expect(setting({ key: 'rate' })).to.throw('settings.0: a setting needs exactly one of');
-    expect(setting({ key: 'rate', product: 'p', account: 'a' })).to.throw('needs exactly one of');
+    expect(setting({ key: 'rate' })).to.throw('settings.0.product: a setting needs one of');
+    expect(setting({ key: 'rate', product: 'p', account: 'a' })).to.throw('has only one of');
   });
 
   it('moves accounts to a new version on a dated setting, closing the old cycle', () => {
@@ -97,7 +98,7 @@ describe('a test bank', () => {
   it('names the place of what it cannot use, and never runs backward', () => {
     const current = { rules: 'current' };
     expect(() => bankWith(current, { balance: '1.001' })).to.throw('accounts.1.balance:');
-    expect(() => bankWith(current, { limit: 5 })).to.throw('accounts.a.limit: is not a parameter');
+    expect(() => bankWith(current, { limit: 5 })).to.throw('accounts.1.limit: is an unknown key');
     expect(() => bankWith(current, {}, { acounts: [] })).to.throw('acounts');
     expect(() => bankWith(current).runUntil('2026-03-31')).to.throw('before the clock');
   });
@@ -115,8 +116,52 @@ describe('a test bank', () => {
     expect(() => bank.runUntil('2026-04-05')).to.throw('step moved is repeated');
   });
 
-  it('refuses an account that is linked to itself', () => {
-    const bank = bankWith({ rules: 'savings', rate: '1' }, { linked_account: 'a' });
-    expect(bank.refusals.map(({ code }) => code)).to.eql(['same_account']);
+  it('reads a scenario as a bank does, but opens no file', () => {
+    const saver = { rules: 'savings', rate: '1' };
+    expect(() => bankWith(saver, { linked_account: 'a' })).to.throw('is the account itself');
+    expect(() => bankWith(saver, {}, { payments: 'payments.csv' })).to.throw('no file may be named');
+    expect(() => bankWith(saver, {}, { clock: 'wall' })).to.throw('is simulated');
+  });
+
+  it("gives any command, and replies with what a later one needs", () => {
+    const bank = bankWith({ rules: 'savings', rate: '0' }, { balance: '10000' });
+    const rise = { product: 'p', key: 'rate', value: '3.65', at: '2026-04-21' };
+    const { cause_id } = bank.set(rise).command('set', { ...rise, value: '9', at: '2026-04-25' });
+    bank.command('withdrawal', { setting: cause_id });
+    expect(amounts(bank.runUntil('2026-05-01'), 'apply')).to.eql(['10.00']);
+    expect(bank.income({ from: '2026-04-26' }).total.interest_paid).to.equal('5.00');
+    expectRefusal(() => bank.command('withdraw', { setting: cause_id }), 'already_withdrawn');
+    expectRefusal(() => bank.command('pray', {}), 'unknown_command');
+  });
+
+  it("goes on after rules fail in a command, and not after they fail in a day's pass", () => {
+    const fail = () => expect.fail('broken');
+    const bank = running({ prePosting: (_facts, { amount }) => (amount === 100n ? fail() : []), day: fail });
+    expect(() => bank.pay({ to: 'a', amount: '1' })).to.throw('broken');
+    expect(bank.pay({ to: 'a', amount: '2' }).account('a').balance).to.equal('2.00');
+    expect(() => bank.runUntil('2026-04-02')).to.throw('broken');
+    expect(() => bank.pay({ to: 'a', amount: '2' })).to.throw('broken');
+  });
+
+  it('generates the same payments whether or not the scenario has an end, however it is run', () => {
+    const generate = { accounts: { p: 5 }, payments_per_day: 4 };
+    const bankUntil = (end) => bankWith({ rules: 'current' }, {}, { generate, end });
+    const inSteps = bankUntil(undefined).runUntil('2026-04-02T12:00');
+    const early = inSteps.digest();
+    expect(inSteps.runUntil('2026-04-06').digest()).to.not.equal(early);
+    expect(inSteps.digest()).to.equal(bankUntil('2026-04-06').runUntil('2026-04-06').digest());
+  });
+
+  it('loads no Postgres driver', () => {
+    const hook = `export const resolve = (name, context, next) =>
+      /^(pg|slonik)/.test(name) ? Promise.reject(new Error('it loads ' + name)) : next(name, context);`;
+    const importing = (module) => () => {
+      const script = `import { register } from 'node:module';
+        register(${JSON.stringify(`data:text/javascript,${encodeURIComponent(hook)}`)});
+        await import('${module}');`;
+      execFileSync(process.execPath, ['--input-type=module', '--eval', script], { stdio: 'pipe' });
+    };
+    expect(importing('daybook/testing')).to.not.throw();
+    expect(importing('#src/postgres/driver/pool.js')).to.throw('it loads');
   });
 });

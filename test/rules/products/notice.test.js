@@ -21,7 +21,7 @@ describe('notice', () => {
   });
 
   it('lets no money be promised twice, or taken back once promised', () => {
-    const bank = withNotice('6000').pay({ from: 'a', amount: '4000' });
+    const bank = withNotice('6000').pay({ to: 'a', amount: '0.01' }).pay({ from: 'a', amount: '4000.01' });
     expectRefusal(() => bank.pay({ from: 'a', amount: '0.01' }), 'insufficient_funds');
     expectRefusal(() => bank.reverse({ to: 'a', amount: '0.01' }), 'insufficient_funds');
     expect(bank.runUntil('2026-04-12').account('a').balance).to.equal('0.00');
