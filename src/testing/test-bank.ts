@@ -159,8 +159,15 @@ export class TestBank {
 
   messages(account: string): MessageView[] {
     const [{ messages }, { byAccount, read }] = [this.#bank.store.gates, this.#messages];
-    for (const { at, type, data, gateKind = null, ...about } of messages.slice(read).sort((a, b) => a.at - b.at))
-      entryOf(byAccount, about.account, () => []).push({ at: formatInstant(at), type, data, held_as: gateKind });
+    for (const { at, type, data, gateKind = null, ...about } of messages
+      .slice(read)
+      .sort((a, b) => a.at - b.at))
+      entryOf(byAccount, about.account, () => []).push({
+        at: formatInstant(at),
+        type,
+        data,
+        held_as: gateKind,
+      });
     this.#messages.read = messages.length;
     return [...(byAccount.get(account) ?? [])];
   }
@@ -190,7 +197,11 @@ export class TestBank {
   }
 
   /** The income report, of the days that have closed. Both dates are included. */
-  income({ from, to, period }: { from?: string; to?: string; period?: IncomeQuestion['period'] } = {}): Income {
+  income({
+    from,
+    to,
+    period,
+  }: { from?: string; to?: string; period?: IncomeQuestion['period'] } = {}): Income {
     const [first, last] = [from, to].map((date) => (date === undefined ? undefined : parseDay(date)));
     return this.#bank.income({ from: first, to: last, period });
   }
@@ -235,7 +246,9 @@ export class TestBank {
   }
 
   #questionsAbout(account: string): MemoryGate[] {
-    return this.#bank.store.gates.about(account).filter(({ kind, status }) => kind === 'question' && status === 'open');
+    return this.#bank.store.gates
+      .about(account)
+      .filter(({ kind, status }) => kind === 'question' && status === 'open');
   }
 
   #idOf({ from, to, amount, at }: TestPayment & { readonly at?: string }): number {
@@ -244,10 +257,12 @@ export class TestBank {
     const paid = parseAmount(String(amount), config.currency);
     const made = this.#postingsOf(to ?? from ?? '').findLast(({ step, context }) => {
       const payment = step === 'payment' ? store.read('payment', context.cause) : null;
-      const isSame = payment?.amount === paid && payment.payer === (from ?? null) && payment.payee === (to ?? null);
+      const isSame =
+        payment?.amount === paid && payment.payer === (from ?? null) && payment.payee === (to ?? null);
       return isSame && payment.reversedBy === null && context.today === (day ?? context.today);
     });
-    if (!made) throw new Refusal('unknown_payment', 'No such payment has been made, or it is already reversed');
+    if (!made)
+      throw new Refusal('unknown_payment', 'No such payment has been made, or it is already reversed');
     return made.context.cause;
   }
 }

@@ -7,24 +7,42 @@ import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { addMonths, formatDay, parseDay } from '#src/values/calendar/day.js';
 
-const ZONES = ['UTC', 'Europe/London', 'America/New_York', 'America/Santiago', 'Asia/Kolkata', 'Pacific/Apia'];
+const ZONES = [
+  'UTC',
+  'Europe/London',
+  'America/New_York',
+  'America/Santiago',
+  'Asia/Kolkata',
+  'Pacific/Apia',
+];
 
 /** Each is just before something: the end of a month, a year or a tax year, a leap day, or a change of the clocks. */
-const STARTS = ['2026-01-29', '2026-03-28', '2026-04-03', '2026-09-04', '2026-10-30', '2027-12-29', '2028-02-26'];
+const STARTS = [
+  '2026-01-29',
+  '2026-03-28',
+  '2026-04-03',
+  '2026-09-04',
+  '2026-10-30',
+  '2027-12-29',
+  '2028-02-26',
+];
 
 const CURRENCIES = { GBP: 2, USD: 2, JPY: 0, KWD: 3 };
 
 const DAY_COUNTS = ['act/365', 'act/360', 'act/act', '30/360'];
 
 /** Text that a row of Postgres has to quote or escape. */
-const TEXTS = ['rent', 'Zoë O\'Neill', 'a, "b" (c)', 'back\\slash', '日本 🏦'];
+const TEXTS = ['rent', "Zoë O'Neill", 'a, "b" (c)', 'back\\slash', '日本 🏦'];
 
 const CYCLES = ['daily', 'monthly', 'quarterly', 'annually'];
 
 const deposit = (draw) => ({
   apply: draw.pick(CYCLES),
   ...draw.maybe(20, { bonus_rate: draw.percent(2) }),
-  ...draw.maybe(25, { tiers: [{ from: '1000', rate: draw.rate() }], tiering: draw.pick(['whole', 'banded']) }),
+  ...draw.maybe(25, {
+    tiers: [{ from: '1000', rate: draw.rate() }],
+    tiering: draw.pick(['whole', 'banded']),
+  }),
   ...draw.maybe(25, { allowance: draw.amount(3000) }),
 });
 
@@ -76,13 +94,21 @@ export const WORKFLOWS = {
     notice_days: draw.int(1, 2),
     ask_again_days: 1,
   }),
-  promotion: (draw) => ({ account: draw.account(), bonus: `1${draw.percent(2).slice(1)}`, days: draw.int(1, 4) }),
+  promotion: (draw) => ({
+    account: draw.account(),
+    bonus: `1${draw.percent(2).slice(1)}`,
+    days: draw.int(1, 4),
+  }),
 };
 
 /** By kind: a command's input. `draw.result(kind)` is the name of an earlier command of that kind. */
 export const COMMANDS = {
   payment: (draw) => ({
-    ...draw.pick([{ from: draw.account() }, { to: draw.account() }, { from: draw.account(), to: draw.account() }]),
+    ...draw.pick([
+      { from: draw.account() },
+      { to: draw.account() },
+      { from: draw.account(), to: draw.account() },
+    ]),
     amount: draw.amount(draw.pick([50, 500, 8000])),
     ...draw.maybe(30, { reference: draw.pick(TEXTS) }),
   }),
@@ -102,7 +128,10 @@ export const COMMANDS = {
   freeze: (draw) => ({ account: draw.account(), ...draw.maybe(50, { reason: draw.pick(TEXTS) }) }),
   unfreeze: (draw) => ({ account: draw.account() }),
   link: (draw) => ({ account: draw.account(), linked_account: draw.pick([draw.account(), null]) }),
-  closing: (draw) => ({ account: draw.account(), ...draw.pick([{}, { outside: true }, { to: draw.account() }]) }),
+  closing: (draw) => ({
+    account: draw.account(),
+    ...draw.pick([{}, { outside: true }, { to: draw.account() }]),
+  }),
   set_aside: (draw) => ({ account: draw.account(), reason: 'Its rules are lost' }),
   publication: (draw) => ({
     series: 'base',
@@ -119,7 +148,10 @@ export const COMMANDS = {
     settings: draw.some(0, 2, () => ({ ...setting(draw), at: draw.instant() })),
   }),
   instance,
-  cancellation: (draw) => ({ instance: draw.result('instance'), ...draw.maybe(50, { reason: draw.pick(TEXTS) }) }),
+  cancellation: (draw) => ({
+    instance: draw.result('instance'),
+    ...draw.maybe(50, { reason: draw.pick(TEXTS) }),
+  }),
 };
 
 function instance(draw) {
@@ -168,7 +200,9 @@ function staff(draw) {
 export function randomScenario(seed, { commands = 16 } = {}) {
   const draw = new Draw(seed);
   const table = (entries, rest) =>
-    Object.fromEntries(Object.entries(entries).map(([rules, own]) => [rules, { rules, ...rest(), ...own(draw) }]));
+    Object.fromEntries(
+      Object.entries(entries).map(([rules, own]) => [rules, { rules, ...rest(), ...own(draw) }]),
+    );
   const dated = (least, most, row) => draw.some(least, most, () => ({ at: draw.instant(), ...row(draw) }));
   const history = [draw.day(-400), draw.day(-draw.int(1, 3)), ...draw.some(0, 2, () => draw.date())];
   return {
@@ -288,7 +322,9 @@ class Draw {
 
   /** In order of time. */
   commands(most) {
-    this.#instants = this.some(Math.ceil(most / 2), most, () => this.instant()).sort((a, b) => (a < b ? -1 : 1));
+    this.#instants = this.some(Math.ceil(most / 2), most, () => this.instant()).sort((a, b) =>
+      a < b ? -1 : 1,
+    );
     while (this.#instants.length > 0) {
       this.#addCommand(this.pick(Object.keys(COMMANDS)));
       this.#instants.shift();

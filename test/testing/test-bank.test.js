@@ -123,7 +123,7 @@ describe('a test bank', () => {
     expect(() => bankWith(saver, {}, { clock: 'wall' })).to.throw('is simulated');
   });
 
-  it("gives any command, and replies with what a later one needs", () => {
+  it('gives any command, and replies with what a later one needs', () => {
     const bank = bankWith({ rules: 'savings', rate: '0' }, { balance: '10000' });
     const rise = { product: 'p', key: 'rate', value: '3.65', at: '2026-04-21' };
     const { cause_id } = bank.set(rise).command('set', { ...rise, value: '9', at: '2026-04-25' });
