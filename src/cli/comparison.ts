@@ -2,9 +2,22 @@
 
 import { asCsv } from '../postgres/exports/exports.js';
 import { BALANCE_SHEETS, comparisonSvg } from '../analysis/compare/charts.js';
-import type { Compared, Comparison, Figures, Measure, Span } from '../analysis/compare/comparison.js';
+import {
+  refusedOwnRows,
+  type Compared,
+  type Comparison,
+  type Figures,
+  type Measure,
+  type Span,
+} from '../analysis/compare/comparison.js';
 import { comparisonPage } from '../analysis/compare/page.js';
-import { comparisonSheet, linesIn, shareOfFirst, showsArrears } from '../analysis/compare/sheet.js';
+import {
+  changesOf,
+  comparisonSheet,
+  linesIn,
+  shareOfFirst,
+  showsArrears,
+} from '../analysis/compare/sheet.js';
 import type { FORMATS } from './declare/forking.js';
 import { jsonText, prepareOutput, sheetRenderers } from './files.js';
 import { grouped, pour, show, tabulate, tell } from './output.js';
@@ -38,6 +51,9 @@ export async function showComparison(comparison: Comparison, options: Comparison
     for (const note of comparison.notes) tell(`Note: ${note}`);
   } else await pour([RENDERERS[format](comparison)]);
   for (const file of options.output ?? []) await (await prepareOutput(file, RENDERERS))(comparison);
+  if (!refusedOwnRows(comparison)) return;
+  tell("Some of a variant's own accounts or payments were refused, so its figures leave them out.");
+  process.exitCode = 1;
 }
 
 function describe(comparison: Comparison, { monthly }: ComparisonOptions): string[] {
@@ -49,7 +65,7 @@ function describe(comparison: Comparison, { monthly }: ComparisonOptions): strin
     grouped(bank.total.net_interest_income),
     signed(bank.total.difference?.net_interest_income),
     shareOfFirst(comparison, bank),
-    bank.fork?.changes.join('; ') ?? '',
+    changesOf(bank).join('; '),
   ]);
   const hasArrears = showsArrears(comparison);
   const measures: [string, Measure][] = [

@@ -11,7 +11,7 @@ import { readCommand } from '../core/commands/kinds.js';
 import { runItems, type Item } from '../core/due/items.js';
 import { founding, listedRowsOf, scenarioSetting, streamedRowsOf, type RowChunk } from '../core/founding.js';
 import { lagEnds } from '../core/lags.js';
-import { Income, incomeOf, type IncomeQuestion } from '../core/ledger/income.js';
+import { givesCashRate, Income, incomeOf, type IncomeQuestion } from '../core/ledger/income.js';
 import type { DueEvent } from '../core/record.js';
 import type { Account } from '../core/runner/account.js';
 import { Fault } from '../core/runner/fault.js';
@@ -132,7 +132,13 @@ export class MemoryBank {
   }
 
   income(question?: IncomeQuestion): Income {
-    return incomeOf({ name: this.name, currency: this.config.currency }, this.store.ledger.closes, question);
+    const { terms, ledger } = this.store;
+    const hasCashRate = givesCashRate(terms.rulebook);
+    return incomeOf(
+      { name: this.name, currency: this.config.currency, hasCashRate },
+      ledger.closes,
+      question,
+    );
   }
 
   digest(): string {

@@ -1,21 +1,24 @@
-/** Banks side by side over the days that all of them have closed. It is plain JSON, so it can be stored and shown later. */
+/** Banks or variants side by side over the days that all of them have closed. It is plain JSON, so it can be stored and shown later. */
 
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import {
   IncomeFigures,
+  incomeOf,
   type Income,
   type IncomeQuestion,
   type IncomeSpan,
 } from '../../core/ledger/income.js';
 import type { Bank } from '../../postgres/bank/bank.js';
-import { readIncome } from '../../postgres/ledger/income.js';
-import { addMonths, formatInstant, parseDay, type Day } from '../../values/calendar/day.js';
+import { addMonths, formatDay, formatInstant, parseDay, type Day } from '../../values/calendar/day.js';
+import { entryOf } from '../../values/collections.js';
 import { InvalidInput } from '../../values/errors.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { parseDecimal } from '../../values/money/decimal.js';
 import { shown } from '../../values/shown.js';
-import { BalanceSheet, balanceSheetOf, originOf } from '../fork/origin.js';
+import { BalanceSheet, Reached } from '../fork/origin.js';
+import { notesOn } from './notes.js';
+import { sideOf, type Refused, type Side } from './side.js';
 
 export const MAX_COMPARED = 12;
 
@@ -38,12 +41,29 @@ const Span = z.object({
 
 export type Span = z.infer<typeof Span>;
 
+const RefusedRows = z.object({
+  kind: z.string(),
+  reason: z.string(),
+  own: z.boolean().describe("They are among the variant's own accounts and payments"),
+  count: z.int(),
+  amount: shown.amount,
+  example: z.string(),
+});
+
 const Compared = Span.extend({
   bank: z.string(),
   label: z.string(),
   currency: z.string(),
   balance_sheet: BalanceSheet,
-  fork: z.object({ source: z.string(), at: shown.instant, changes: z.array(z.string()) }).nullable(),
+  fork: z
+    .object({
+      source: z.string(),
+      at: shown.instant,
+      changes: z.array(z.string()),
+      reached: Reached.nullable().default(null).describe('Whose terms follow what it changed'),
+    })
+    .nullable(),
+  refusals: z.array(RefusedRows).default([]),
   months: z.array(Span.extend({ month: z.string() })),
 });
 
@@ -72,28 +92,41 @@ export async function compareBanks(
   banks: readonly Bank[],
   options: CompareOptions = {},
 ): Promise<Comparison> {
-  const [first] = banks;
-  if (!first || banks.length > MAX_COMPARED)
+  if (banks.length === 0 || banks.length > MAX_COMPARED)
     throw new InvalidInput(`Compare from 1 to ${MAX_COMPARED} banks`);
-  const whole = await readAll(banks, options);
-  const days = sharedDays(whole);
-  const incomes = await readAll(banks, days);
+  const sides: Side[] = [];
+  for (const bank of banks) sides.push(await sideOf(bank));
+  return compareSides(sides, options);
+}
+
+export function compareSides(sides: readonly Side[], options: CompareOptions = {}): Comparison {
+  const [first] = sides as [Side];
+  const { shared: days, sides: within } = narrowed(sides, options);
+  const incomes = within.map((side) => incomeOf(side, side.days, days));
   const base = incomes[0] as Income;
   const products = [
     ...new Set(incomes.flatMap((each) => each.products.map(({ product }) => product))),
   ].sort();
-  const compared = banks.map((bank, index): Compared => {
+  const compared = sides.map((bank, index): Compared => {
     const income = incomes[index] as Income;
     const isComparable = index > 0 && isDeepStrictEqual(bank.currency, first.currency);
     const beside = (own: IncomeSpan, other?: IncomeSpan): Span =>
       spanOf(bank, products, own, isComparable ? other : undefined);
-    const origin = originOf(bank);
+    const { origin } = bank;
     return {
       bank: bank.name,
       label: options.labels?.[index] ?? bank.name,
       currency: bank.currency.code,
-      balance_sheet: balanceSheetOf(bank),
-      fork: origin ? { source: origin.source, at: formatInstant(origin.at), changes: origin.changes } : null,
+      balance_sheet: bank.balanceSheet,
+      fork: origin
+        ? {
+            source: origin.source,
+            at: formatInstant(origin.at),
+            changes: origin.changes,
+            reached: origin.reached ?? null,
+          }
+        : null,
+      refusals: refusalsOf(bank, days),
       ...beside(income, base),
       months: income.periods.map((each, place) => ({
         month: each.period,
@@ -111,17 +144,16 @@ export async function compareBanks(
     to: base.to ?? '',
     months,
   };
-  return { ...frame, notes: notesOn(frame, compared, whole), banks: compared };
+  return { ...frame, notes: notesOn(days, months, compared, within), banks: compared };
 }
 
 /** `closing_balance` and `average_balance` in a total are net: deposits less loans. */
 function spanOf(
-  bank: Bank,
+  { currency }: Side,
   products: readonly string[],
   own: IncomeSpan,
   base: IncomeSpan | undefined,
 ): Span {
-  const { currency } = bank;
   const amounts = (of: (measure: Measure) => bigint): z.infer<typeof Amounts> =>
     Amounts.parse(
       Object.fromEntries(MEASURES.map((measure) => [measure, formatAmount(of(measure), currency)])),
@@ -142,53 +174,47 @@ function spanOf(
   };
 }
 
-async function readAll(banks: readonly Bank[], { from, to }: IncomeQuestion): Promise<Income[]> {
-  const incomes: Income[] = [];
-  for (const bank of banks) incomes.push(await readIncome(bank, { from, to }));
-  return incomes;
+function refusalsOf(
+  { refusals, currency }: Side,
+  { from, to }: { from: Day; to: Day },
+): Compared['refusals'] {
+  const groups = new Map<string, Refused[]>();
+  for (const each of refusals.filter(({ day }) => day >= from && day <= to).sort((a, b) => a.day - b.day))
+    entryOf(groups, `${each.isOwn ? 0 : 1} ${each.kind} ${each.reason}`, () => []).push(each);
+  return [...groups.keys()].sort().map((key) => {
+    const group = groups.get(key) as [Refused];
+    const [{ kind, reason, isOwn: own, example }] = group;
+    const amount = formatAmount(
+      group.reduce((sum, each) => sum + each.amount, 0n),
+      currency,
+    );
+    return { kind, reason, own, count: group.reduce((sum, each) => sum + each.count, 0), amount, example };
+  });
 }
 
-function sharedDays(incomes: readonly Income[]): { from: Day; to: Day } {
-  const from = Math.max(...incomes.map((each) => (each.from === null ? Infinity : parseDay(each.from))));
-  const to = Math.min(...incomes.map((each) => (each.to === null ? -Infinity : parseDay(each.to))));
-  if (from <= to) return { from, to };
+/** Whether a variant's own accounts or payments were refused, so that its figures are not of what was asked. */
+export function refusedOwnRows({ banks }: Comparison): boolean {
+  return banks.some(({ refusals }) => refusals.some(({ own }) => own));
+}
+
+/** Each side with only the days that were asked for, and the days that all of them then have. */
+function narrowed(
+  whole: readonly Side[],
+  { from: first = -Infinity, to: last = Infinity }: IncomeQuestion,
+): { shared: { from: Day; to: Day }; sides: Side[] } {
+  if (last < first) throw new InvalidInput('to: is before from');
+  const sides = whole.map((side) => ({
+    ...side,
+    days: side.days.filter(({ day }) => day >= first && day <= last),
+  }));
+  const from = Math.max(...sides.map(({ days }) => days[0]?.day ?? Infinity));
+  const to = Math.min(...sides.map(({ days }) => days.at(-1)?.day ?? -Infinity));
+  if (from <= to) return { shared: { from, to }, sides };
   throw new InvalidInput(
     'These banks have closed no day in common. A fork starts where its source stood: advance each past that day.',
-    ...incomes.map(
-      ({ bank, from: first, to: last }) =>
-        `${bank}: ${first === null ? 'no closed days' : `${first} to ${last}`}`,
-    ),
+    ...sides.map(({ name, days }) => {
+      const ends = [days[0], days.at(-1)].flatMap((each) => (each ? formatDay(each.day) : []));
+      return `${name}: ${ends.join(' to ') || 'no closed days'}`;
+    }),
   );
-}
-
-function notesOn(
-  { from, to, months }: Pick<Comparison, 'from' | 'to' | 'months'>,
-  banks: readonly Compared[],
-  whole: readonly Income[],
-): string[] {
-  const [first] = banks as [Compared];
-  const longer = banks.filter((_, index) => whole[index]?.from !== from || whole[index]?.to !== to);
-  return [
-    ...months
-      .filter(({ partial }) => partial)
-      .map(
-        ({ month, days }) =>
-          `${month} is a partial month: ${days} of its days ${days === 1 ? 'is' : 'are'} counted.`,
-      ),
-    ...(longer.length > 0
-      ? [
-          `Only the days that every bank has closed are counted. There are more in: ${longer.map(({ label }) => label).join(', ')}.`,
-        ]
-      : []),
-    ...banks
-      .filter(({ total }, index) => index > 0 && total.difference === null)
-      .map(({ label, currency }) =>
-        currency === first.currency
-          ? `${label} and ${first.label} give ${currency} different decimals, so no difference is given.`
-          : `${label} is in ${currency} and ${first.label} in ${first.currency}, so no difference is given.`,
-      ),
-    ...(banks.some((each) => each.balance_sheet !== first.balance_sheet)
-      ? ['Some balance sheets are constant and some run off, which is part of the difference.']
-      : []),
-  ];
 }

@@ -5,7 +5,7 @@ import { decimalsIn } from '../../values/money/decimal.js';
 import { colourOf, lineChart } from './chart.js';
 import { BALANCE_SHEETS, comparisonCharts, monthName } from './charts.js';
 import type { Compared, Comparison, Figures, Measure, Span } from './comparison.js';
-import { linesIn, shareOfFirst, showsArrears } from './sheet.js';
+import { changesOf, linesIn, shareOfFirst, showsArrears } from './sheet.js';
 import { templates } from './templates.js';
 
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
@@ -40,7 +40,7 @@ export function comparisonPage(comparison: Comparison): string {
       label: bank.label,
       currency: bank.currency,
       colour: colourOf(place),
-      changes: bank.fork?.changes.length === 0 ? ['no changes'] : (bank.fork?.changes ?? []),
+      changes: bank.fork?.changes.length === 0 ? ['no changes'] : changesOf(bank),
       sheet: BALANCE_SHEETS[bank.balance_sheet],
       ...tables.cell(bank, bank.total, 'net_interest_income'),
       share: shareOfFirst(comparison, bank).replace('-', '−'),

@@ -3,6 +3,7 @@
 import type { Cell, Sheet } from '../../postgres/exports/exports.js';
 import { TREASURY } from '../../postgres/exports/report-sheets.js';
 import { abs, decimalsIn, divideHalfEven, formatDecimal, parseDecimal } from '../../values/money/decimal.js';
+import { wordReach } from '../fork/wording.js';
 import {
   MEASURES,
   type Compared,
@@ -40,6 +41,11 @@ export function linesOf(span: Span): (Figures & { product: string })[] {
 /** The treasury has income, but no balance and no arrears. */
 export function linesIn(span: Span, measure: Measure): Span['products'] {
   return measure === 'net_interest_income' ? linesOf(span) : span.products;
+}
+
+/** What it changed, and whom that reaches. */
+export function changesOf({ fork }: Compared): string[] {
+  return fork ? [...fork.changes, ...wordReach(fork.reached)] : [];
 }
 
 export function showsArrears({ banks }: Comparison): boolean {

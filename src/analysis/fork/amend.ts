@@ -2,9 +2,10 @@
 
 import { publish } from '../../core/batch/acts.js';
 import { Batch } from '../../core/batch/batch.js';
-import type { PublicationRow } from '../../core/blueprint.js';
+import type { PublicationRow, ScenarioRow } from '../../core/blueprint.js';
 import { apply } from '../../core/commands/apply.js';
 import { checkTerms } from '../../core/commands/terms.js';
+import { AFTER_ITS_LINK, ordinalOf } from '../../core/order.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import { StoredBatch } from '../../postgres/batch/stored-batch.js';
 import { readClock } from '../../postgres/clock/clock.js';
@@ -29,8 +30,16 @@ export function amendments(changes: Changes, market: readonly PublicationRow[]):
   return [(batch) => changeMarket(batch, market), (batch) => changeTerms(batch, changes)];
 }
 
+type RowsOf<Kind> = Extract<ScenarioRow, { kind: Kind }>[];
+
+type AddedRows = {
+  openings: RowsOf<'opening'>;
+  publications: RowsOf<'publication'>;
+  payments: RowsOf<'payment'>;
+};
+
 /** The rows that a fork's changes add. At an instant, each runs after the source's own of its kind. */
-export function addedRows(now: Instant, changes: Changes, market: readonly PublicationRow[]) {
+export function addedRows(now: Instant, changes: Changes, market: readonly PublicationRow[]): AddedRows {
   return {
     openings: changes.accounts.map((row) => ({
       kind: 'opening' as const,
@@ -48,18 +57,28 @@ export function addedRows(now: Instant, changes: Changes, market: readonly Publi
   };
 }
 
+/** Returns the ranges of ordinals of the accounts and payments that it adds. */
 export async function amend(
   transaction: Transaction,
   fork: Bank,
   now: Instant,
   changes: Changes,
   market: readonly PublicationRow[],
-): Promise<void> {
+): Promise<[first: number, last: number][]> {
   for (const work of amendments(changes, market)) await inBatch(transaction, fork, work);
   const added = addedRows(now, changes, market);
   const { parameters } = (await readPresent(transaction, fork)).rulebook;
   await checkOpenings(parameters, added.openings, (names) => readKnown(transaction, fork, names));
-  for (const rows of Object.values(added)) await stageMore(transaction, fork, rows);
+  const lastOpening = await stageMore(transaction, fork, added.openings);
+  await stageMore(transaction, fork, added.publications);
+  const lastPayment = await stageMore(transaction, fork, added.payments);
+  const ending = (last: number, { length }: readonly unknown[]): [number, number][] =>
+    length > 0 ? [[last - length + 1, last]] : [];
+  return [
+    ...ending(ordinalOf('opening', lastOpening), added.openings),
+    ...ending(ordinalOf('opening', lastOpening + AFTER_ITS_LINK), added.openings),
+    ...ending(ordinalOf('payment', lastPayment), added.payments),
+  ];
 }
 
 function changeMarket(batch: Batch, market: readonly PublicationRow[]): void {

@@ -1,11 +1,13 @@
 /** What a fork does differently from its source: a scenario fragment, effective at the fork. */
 
 import { z } from 'zod';
+import type { BankConfig } from '../../core/bank.js';
 import type { OpeningRow, PaymentRow, PublicationRow } from '../../core/blueprint.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { kindsFor } from '../../rules/kinds.js';
 import { endOf, type Definitions } from '../../rules/parameters/history.js';
+import type { Parameters } from '../../rules/parameters/parameters.js';
 import { Accounts } from '../../scenario/accounts.js';
 import { rejectUnknownKeys, section, type Document } from '../../scenario/document.js';
 import type { Stream } from '../../scenario/eager.js';
@@ -68,14 +70,24 @@ const SHIFT = z.strictObject({ shift: readWith(parseRate) });
 
 /** Throws InvalidInput. Whether the changes fit the bank's terms is known only once it has been copied. */
 export async function readChanges(document: Document, source: Bank, now: Instant): Promise<Changes> {
-  const { currency, calendar, catalogue } = source;
+  const { rulebook } = await readPresent(source.database.pool, source);
+  return readChangesWith(document, source, now, rulebook.parameters);
+}
+
+/** The same, given the source's parameters, for a source that may not be stored. */
+export async function readChangesWith(
+  document: Document,
+  { currency, calendar, catalogue }: BankConfig,
+  now: Instant,
+  parameters: Parameters,
+): Promise<Changes> {
   const findings = new Findings();
   const reading = { document, findings, currency, calendar, catalogue };
   rejectUnknownKeys(document, KEYS, findings);
   const generate = z.strictObject({ payments_per_day: kindsFor(currency).count(0, MAX_PAYMENTS_PER_DAY) });
   const definitions = readDefinitions(reading);
   if (!definitions) throw findings.failure();
-  const accounts = await accountsReader(reading, source, now, definitions);
+  const accounts = accountsReader(reading, parameters, now, definitions);
   const changes = {
     market: await readMarketChanges(reading),
     settings: (await readSettings(reading, 'optional')).map(({ row: _row, ...setting }) => setting),
@@ -105,14 +117,12 @@ async function readMarketChanges(reading: Reading): Promise<SeriesChange[]> {
 }
 
 /** It knows the products as the source has them. Accounts' own values are checked once the fork has its terms. */
-async function accountsReader(
+function accountsReader(
   reading: Reading,
-  source: Bank,
+  parameters: Parameters,
   start: Instant,
   given: Definitions,
-): Promise<Accounts> {
-  const { pool } = source.database;
-  const { parameters } = (await readPresent(pool, source)).rulebook;
+): Accounts {
   const names = [...parameters.products(endOf(start)), ...Object.keys(given.products)];
   const definitions = { ...given, products: Object.fromEntries(names.map((name) => [name, {}])) };
   return new Accounts(reading, { start, definitions, publications: [], settings: [] }, undefined, parameters);

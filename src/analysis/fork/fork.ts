@@ -11,7 +11,6 @@ import { asDate, column } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { writeTogether } from '../../postgres/driver/together.js';
 import { insertRoots, takeEventId } from '../../postgres/events/roots.js';
-import { awaitsInstalments } from '../../postgres/parameters/collection.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { documentOf } from '../../scenario/document.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
@@ -23,14 +22,13 @@ import { readLevels } from './balance-sheet.js';
 import { copyBooks } from './books.js';
 import { readChanges, type Changes } from './changes.js';
 import { Copy } from './copy.js';
-import { readPublished, restate } from './market.js';
-import { originOf, type Origin } from './origin.js';
+import { restate } from './market.js';
+import { originOf, type Description, type Origin } from './origin.js';
 import { copyRecord } from './record.js';
-import { wordChanges } from './wording.js';
+import { accountsNamedBy, readOutlook } from './outlook.js';
+import { review } from './review.js';
 
 const { fragment } = sql;
-
-const ASSUMING = 'awaited loans: future instalments are assumed to be paid';
 
 export interface Forking {
   /** A bank that the fork takes the place of, once it is whole. */
@@ -38,7 +36,7 @@ export interface Forking {
   /** Lets whoever asked for the fork know it again. */
   readonly fingerprint?: string | undefined;
   /** For a variant: its set, and the bank that the set is of, which `source` may be only a snapshot of. */
-  readonly variant?: { readonly set: string; readonly source: string };
+  readonly variant?: { readonly set: string; readonly source: string; readonly title: string | undefined };
 }
 
 /** `changes` is parsed JSON, which can make nobody read a file. */
@@ -69,7 +67,9 @@ export async function forkWith(
       await copyFrame(copy, forking);
       const fork = await open();
       const { now, today } = await readClock(transaction, fork);
-      const market = restate(await readPublished(transaction, source), now, changes.market);
+      const outlook = await readOutlook(transaction, source, accountsNamedBy([changes]));
+      const { changes: words, reached, cautions } = review(outlook, changes);
+      const market = restate(outlook.publications, now, changes.market);
       await copyRecord(
         copy,
         fork,
@@ -77,8 +77,8 @@ export async function forkWith(
         changes.market.map(({ series }) => series),
       );
       await copyBooks(copy, fork, today, await raiseFork(copy, fork, now));
-      await amend(transaction, fork, now, changes, market);
-      await settleSimulation(copy, fork, changes, forking);
+      const ownRows = await amend(transaction, fork, now, changes, market);
+      await settleSimulation(copy, fork, changes, forking, { changes: words, reached, cautions, ownRows });
       for (const each of ['accounts', 'events', 'feed']) await copy.run(fragment`analyze ${copy.to(each)}`);
       await wakeCoordinators(transaction, fork);
     },
@@ -137,26 +137,36 @@ async function settleSimulation(
   fork: Bank,
   changes: Changes,
   { variant }: Forking,
+  described: Description & Pick<Origin, 'ownRows'>,
 ): Promise<void> {
   const { transaction, source } = copy;
   const { now, rulebook } = await readPresent(transaction, fork);
   const { parameters } = rulebook;
-  const inherited = originOf(source);
   const { plan, levels, regenerates } = await activityOf(source, fork.start, changes, {
     levels: () => readLevels(transaction, fork, parameters, now),
     payers: () => readPayers(transaction, fork, fork.start),
   });
-  const isAssuming = inherited?.changes.includes(ASSUMING) || (await awaitsInstalments(transaction, source));
+  const isOfSnapshot = variant && variant.source !== source.name;
   const origin: Origin = {
+    ...described,
     source: variant?.source ?? source.name,
+    moment: isOfSnapshot ? originOf(source)?.moment : await readMoment(transaction, source),
     at: now,
     levels,
-    changes: [...wordChanges(changes, fork.calendar), ...(isAssuming ? [ASSUMING] : [])],
     set: variant?.set ?? null,
+    title: variant?.title,
   };
   if (regenerates) await forgetGenerated(transaction, fork, now);
   const simulation = JSON.stringify({ ...source.simulation, generate: plan, fork: origin });
   await copy.run(fragment`update ${table(fork, 'bank')} set simulation = ${simulation}`);
+}
+
+/** It stays the same until anything happens in the bank. */
+export function readMoment(session: Session, bank: Bank): Promise<string> {
+  return session.oneFirst(sql.type(z.object({ moment: z.string() }))`
+    select concat_ws(' ', extract(epoch from now), revision, (select max(id) from ${table(bank, 'events')}),
+      (select max(id) from ${table(bank, 'postings')}), (select count(*) from ${table(bank, 'resolutions')})) as moment
+    from ${table(bank, 'clock')}`);
 }
 
 /** Whether it was made with this fingerprint. */

@@ -21,15 +21,37 @@ export const Level = z.object({
 /** The balance at which a product is held. */
 export type Level = z.infer<typeof Level>;
 
-const Origin = z.object({
+const Caution = z.object({ day: z.int(), text: z.string() });
+
+/** Something that a comparison says, if it reaches this day. */
+export type Caution = z.infer<typeof Caution>;
+
+export const Reached = z.object({ accounts: z.int(), treasury: z.boolean() });
+
+/** A fork that an earlier build made has only `changes`. */
+export const Description = z.object({
+  /** What was changed, in words. */
+  changes: z.array(z.string()),
+  /** Whose terms follow the changes. Null where no terms and no series were changed. */
+  reached: Reached.nullable().optional(),
+  cautions: z.array(Caution).optional(),
+});
+
+export type Description = z.infer<typeof Description>;
+
+const Origin = Description.extend({
   source: z.string(),
   at: z.number(),
   /** Null where the balance sheet runs off. */
   levels: z.array(Level).nullable(),
-  /** What was changed, in words. */
-  changes: z.array(z.string()),
+  /** Tells the state that the source was in from any other at the same instant. */
+  moment: z.string().optional(),
+  /** The ranges of ordinals of the accounts and payments that its changes added. */
+  ownRows: z.array(z.tuple([z.number(), z.number()])).optional(),
   /** The set of variants that made it, and so may replace it. */
   set: z.string().nullable(),
+  /** The set's. */
+  title: z.string().optional(),
 });
 
 export type Origin = z.infer<typeof Origin>;
@@ -39,7 +61,7 @@ export function originOf({ simulation }: Pick<Bank, 'simulation'>): Origin | und
   return Origin.optional().parse(simulation.fork);
 }
 
-export function balanceSheetOf(bank: Bank): BalanceSheet {
+export function balanceSheetOf(bank: Pick<Bank, 'simulation'>): BalanceSheet {
   return originOf(bank)?.levels ? 'constant' : 'run_off';
 }
 

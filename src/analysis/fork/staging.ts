@@ -10,18 +10,22 @@ import type { Transaction } from '../../postgres/driver/pool.js';
 import { stage } from '../../postgres/events/staged-rows.js';
 import { inChunks } from '../../scenario/sources.js';
 
-/** Their serials go on from the kind's last, so a bank run in stages has the roots of one run straight through. */
+/**
+ * Their serials go on from the kind's last, so a bank run in stages has the roots of one run straight through. Returns
+ * the serial of the last of them.
+ */
 export async function stageMore(
   transaction: Transaction,
   bank: Bank,
   rows: Iterable<ScenarioRow>,
-): Promise<void> {
+): Promise<number> {
   let serial: number | undefined;
   for (const chunk of inChunks(rows)) {
     serial ??= (await lastSerial(transaction, bank, (chunk[0] as ScenarioRow).kind)) + 1;
     await stage(transaction, bank, chunk, serial);
     serial += chunk.length;
   }
+  return (serial ?? 1) - 1;
 }
 
 /** A fork's feed lacks the rows that ran before it, though it may carry their roots. */

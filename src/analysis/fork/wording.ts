@@ -1,19 +1,22 @@
 /** A fork's changes in words, for the reader of a comparison. */
 
-import { formatDay } from '../../values/calendar/day.js';
+import { formatDay, type Instant } from '../../values/calendar/day.js';
 import type { Calendar } from '../../values/calendar/calendar.js';
 import { formatRate } from '../../values/money/rate.js';
 import { isValues, type Json, type Values } from '../../values/json.js';
 import type { Changes, SeriesChange } from './changes.js';
+import type { Description } from './origin.js';
+import type { Changed } from './reach.js';
+import { counted } from '../../values/wording.js';
 
 const SETTINGS_NAMED = 5;
 
-export function wordChanges(changes: Changes, calendar: Calendar): string[] {
+export function wordChanges(changes: Changes, calendar: Calendar, now: Instant): string[] {
   const { market, definitions, settings, accounts, payments, paymentsPerDay } = changes;
   const defined = (kind: string, named: Readonly<Record<string, Values>>): string[] =>
     Object.entries(named).map(([name, values]) => `${kind} ${name}: ${pairsIn(values)}`);
   const dated = settings.slice(0, SETTINGS_NAMED).map(({ at, scope, subject, key, value }) => {
-    const from = at === undefined ? '' : ` from ${formatDay(calendar.dayOf(at))}`;
+    const from = at === undefined ? '' : ` from ${formatDay(calendar.dayOf(Math.max(at, now)))}`;
     return `${`${scope} ${subject}`.trim()}: ${key} ${wordValue(value)}${from}`;
   });
   return [
@@ -27,6 +30,16 @@ export function wordChanges(changes: Changes, calendar: Calendar): string[] {
     ...(payments.length > 0 ? [`added payments: ${payments.length}`] : []),
     ...(paymentsPerDay === undefined ? [] : [`generated payments a day: ${paymentsPerDay}`]),
   ];
+}
+
+export function wordChanged({ scope, subject, key }: Changed): string {
+  return [scope, subject, key].filter(Boolean).join(' ');
+}
+
+/** Such as `reaches 1,200 accounts and the treasury`. */
+export function wordReach(reached: Description['reached']): string[] {
+  if (!reached) return [];
+  return [`reaches ${counted(reached.accounts, 'account')}${reached.treasury ? ' and the treasury' : ''}`];
 }
 
 function wordSeries(change: SeriesChange): string {

@@ -49,6 +49,7 @@ function incomeLines(report: Income): string[] {
     `Net interest income of ${bank}, as accrued from ${from} to ${to}, in ${currency}`,
     '',
     ...tabulate(shown(head), rows.map(shown)),
+    ...report.notes.flatMap((note) => ['', note]),
   ];
 }
 

@@ -9,6 +9,7 @@ import { InvalidInput } from '../../values/errors.js';
 import { formatAmount, type Currency } from '../../values/money/amount.js';
 import { abs, divideHalfEven, formatDecimal, max } from '../../values/money/decimal.js';
 import { shown, shownDay, shownInterest } from '../../values/shown.js';
+import type { RecordedRulebook } from '../bank.js';
 import type { DayClose, ProductClose } from './close.js';
 
 export const IncomeFigures = z.object({
@@ -40,6 +41,7 @@ export const Income = IncomeSpan.extend({
   from: shown.day.nullable().describe('The first closed day that is counted'),
   to: shown.day.nullable(),
   periods: z.array(IncomeSpan.extend({ period: z.string().describe('2026-01, 2026-Q1 or 2026') })),
+  notes: z.array(z.string()),
 }).meta({ id: 'Income' });
 
 export type Income = z.infer<typeof Income>;
@@ -54,6 +56,7 @@ export interface IncomeQuestion {
 interface Reporting {
   readonly name: string;
   readonly currency: Currency;
+  readonly hasCashRate: boolean;
 }
 
 const PERIODS = {
@@ -86,6 +89,13 @@ const SUMS = [
   'treasury',
 ] as const;
 
+export const NO_CASH_RATE = 'No cash_rate is given, so net cash earns and costs nothing';
+
+/** Whether anyone has said what net cash earns, even if that is nothing. */
+export function givesCashRate({ settings }: Pick<RecordedRulebook, 'settings'>): boolean {
+  return settings.some(({ scope, value }) => scope === 'treasury' && value !== null);
+}
+
 const DAY_SHARE = dayShare('act/365', 0, 0);
 
 /** `closes` are in order. */
@@ -109,6 +119,7 @@ export function incomeOf(
     to: shownDay(months.at(-1)?.last ?? null),
     periods: [...periods].map(([name, within]) => ({ period: name, ...spanOf(bank, within) })),
     ...spanOf(bank, months),
+    notes: bank.hasCashRate ? [] : [`${NO_CASH_RATE}.`],
   };
 }
 

@@ -2,9 +2,16 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { Income, incomeOf, type IncomeQuestion } from '../../core/ledger/income.js';
+import {
+  givesCashRate,
+  Income,
+  incomeOf,
+  type DayFigures,
+  type IncomeQuestion,
+} from '../../core/ledger/income.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column } from '../driver/columns.js';
+import { readPresent } from '../parameters/rulebook.js';
 
 type ProductRow = [product: string, balance: string, arrears: string, paid: string, earned: string];
 
@@ -27,12 +34,17 @@ const Row = z.object({
 });
 
 export async function readIncome(bank: Bank, question: IncomeQuestion = {}): Promise<Income> {
+  const { rulebook } = await readPresent(bank.database.pool, bank);
+  const reporting = { ...bank, hasCashRate: givesCashRate(rulebook) };
+  return incomeOf(reporting, await readDayFigures(bank, question), question);
+}
+
+export function readDayFigures(bank: Bank, question: IncomeQuestion = {}): Promise<readonly DayFigures[]> {
   const { from = bank.start, to = null } = question;
-  const closes = await bank.database.pool.any(sql.type(Row)`
+  return bank.database.pool.any(sql.type(Row)`
     select day, net_cash as "netCash", cash_rate as "cashRate", treasury_interest as "treasuryInterest", (
       select coalesce(json_agg(array[product, balance::text, arrears::text, interest_paid::text, interest_earned::text]), '[]')
       from ${table(bank, 'close_products')} where day = c.day) as products
     from ${table(bank, 'closes')} c
     where day between ${asDate(Math.max(from, bank.start))} and coalesce(${asDate(to)}, 'infinity') order by day`);
-  return incomeOf(bank, closes, question);
 }

@@ -16,10 +16,10 @@ import { PostingView, readPostings } from '../ledger/posting-views.js';
 import { LinkView, linkView } from '../parameters/product-views.js';
 import { chainOf } from './rates.js';
 import { readRuns, unexplained, type Run } from './runs.js';
-import { readSubject, type Subject } from './subject.js';
+import { readSubject, type Explained, type Subject } from './subject.js';
 
 /** A loan's last instalment follows from hundreds before it, which say nothing more. */
-const LONGEST_LINEAGE = 4;
+export const LONGEST_LINEAGE = 4;
 
 const Interest = z.object({
   accrual: shown.amount.describe('Before rounding, to six decimals'),
@@ -69,7 +69,7 @@ const Recorded = Explanation.pick({ rules: true, basis: true }).extend({
   rate: z.bigint().nullable(),
 });
 
-type Recorded = z.infer<typeof Recorded>;
+export type Recorded = z.infer<typeof Recorded>;
 
 export interface Narrowing {
   readonly posting?: number | undefined;
@@ -145,8 +145,8 @@ async function explain(subject: Subject, view: PostingView, record: Recorded): P
   };
 }
 
-function interestOf(
-  { bank: { currency }, prunedBefore }: Subject,
+export function interestOf(
+  { bank: { currency }, prunedBefore }: Explained,
   record: Recorded & { accrual: bigint },
   runs: readonly Run[],
 ): z.infer<typeof Interest> {
@@ -169,8 +169,8 @@ function interestOf(
 }
 
 /** Each rate, with the last instant at which the posting used it. */
-function ratesUsed(
-  { calendar }: Bank,
+export function ratesUsed(
+  { calendar }: Explained['bank'],
   { at, rate, basis }: Recorded,
   runs: readonly Run[],
 ): Map<Rate, Instant> {

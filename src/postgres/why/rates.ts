@@ -5,13 +5,13 @@ import { formatRate, type Rate } from '../../values/money/rate.js';
 import { comparePoints, endOf, type Point } from '../../rules/parameters/history.js';
 import type { Link } from '../../rules/parameters/parameters.js';
 import { RATE_KEY } from '../parameters/product-views.js';
-import { termsAt, type Subject } from './subject.js';
+import { termsAt, type Explained } from './subject.js';
 
 /**
  * The rate is looked for among the terms in force at `at`. Failing that, the rules fixed it earlier, as a
  * term deposit's do, so it is looked for at each of the account's milestones.
  */
-export function chainOf(subject: Subject, rules: string, rate: Rate, at: Instant): Link[] {
+export function chainOf(subject: Explained, rules: string, rate: Rate, at: Instant): Link[] {
   const now = termsAt(subject, rules, endOf(at));
   const isTiered = Array.isArray(now.tiers) && now.tiers.length > 0;
   const earlier = isTiered ? [] : subject.milestones.filter((each) => each < at);
@@ -25,7 +25,7 @@ export function chainOf(subject: Subject, rules: string, rate: Rate, at: Instant
 }
 
 /** One parameter that has this value, or else `rate` and another that add up to it. */
-function keysGiving(subject: Subject, rules: string, rate: Rate, point: Point): string[] {
+function keysGiving(subject: Explained, rules: string, rate: Rate, point: Point): string[] {
   const terms = termsAt(subject, rules, point);
   const keys = Object.keys(terms).filter((key) => RATE_KEY.test(key));
   const alone = keys.find((key) => terms[key] === rate);
@@ -35,7 +35,7 @@ function keysGiving(subject: Subject, rules: string, rate: Rate, point: Point): 
   return added ? ['rate', added] : [];
 }
 
-function tiersLink({ rulebook, product, own }: Subject, rate: Rate, point: Point): Link {
+function tiersLink({ rulebook, product, own }: Explained, rate: Rate, point: Point): Link {
   const shared = rulebook.settings.filter(({ scope, subject }) => scope === 'product' && subject === product);
   const setting = [...shared, ...(own?.settings ?? [])].findLast(
     (each) => each.key === 'tiers' && comparePoints(each, point) <= 0,

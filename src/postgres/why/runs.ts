@@ -11,7 +11,7 @@ import { abs, divideHalfEven } from '../../values/money/decimal.js';
 import type { Rate } from '../../values/money/rate.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { table } from '../bank/bank.js';
-import { termsAt, type Subject } from './subject.js';
+import { termsAt, type Explained, type Subject } from './subject.js';
 
 export interface Run {
   readonly from: Day;
@@ -32,8 +32,14 @@ export interface InterestPosting {
 
 const Earning = z.object({ since: column.day, day: column.day, balance: z.bigint(), earned: column.bigint });
 
+/** A day's closing balance and what it earned. `since` is the first day of the posting's period. */
+export type Earning = z.infer<typeof Earning>;
+
 export async function readRuns(subject: Subject, posting: InterestPosting): Promise<Run[]> {
-  const days = await readEarnings(subject, posting);
+  return runsOf(subject, posting, await readEarnings(subject, posting));
+}
+
+export function runsOf(subject: Explained, posting: InterestPosting, days: readonly Earning[]): Run[] {
   const runs: Run[] = [];
   for (const { since, day, balance, earned } of days) {
     const { day_count } = termsAt(subject, posting.rules, endOf(subject.bank.calendar.startOf(day + 1) - 1));
@@ -64,7 +70,7 @@ export function unexplained({ accrual }: InterestPosting, runs: readonly Run[]):
 function readEarnings(
   { bank, id, first_day }: Subject,
   posting: InterestPosting,
-): Promise<readonly z.infer<typeof Earning>[]> {
+): Promise<readonly Earning[]> {
   const booked = asDate(posting.booked_on);
   return bank.database.pool.any(sql.type(Earning)`
     select since, day, balance, earned from (

@@ -2,7 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { RecordedRulebook } from '../../core/bank.js';
+import type { BankConfig, RecordedRulebook } from '../../core/bank.js';
 import { ownHistory } from '../../core/runner/account.js';
 import type { KeyChange, OwnHistory, Point } from '../../rules/parameters/history.js';
 import type { Terms } from '../../rules/product.js';
@@ -24,13 +24,19 @@ const Row = z.object({
   milestones: z.array(z.number()),
 });
 
-export interface Subject extends Pick<z.infer<typeof Row>, 'id' | 'name' | 'product' | 'first_day'> {
-  readonly bank: Bank;
+/** Stored or in memory. */
+export interface Explained {
+  readonly bank: BankConfig;
+  readonly product: string;
   readonly rulebook: RecordedRulebook;
   readonly own: OwnHistory | null;
   readonly prunedBefore: Day | null;
   /** When it was opened, and when each continuation of its opening ran: the latest first. */
   readonly milestones: readonly number[];
+}
+
+export interface Subject extends Explained, Pick<z.infer<typeof Row>, 'id' | 'name' | 'first_day'> {
+  readonly bank: Bank;
 }
 
 /** `which` is a condition on `accounts`. */
@@ -60,7 +66,7 @@ export async function readSubject(bank: Bank, which: FragmentSqlToken): Promise<
 }
 
 /** None where this build lacks the rules, or cannot read their values. The stored facts are still shown. */
-export function termsAt({ rulebook, product, own }: Subject, rules: string, point: Point): Terms {
+export function termsAt({ rulebook, product, own }: Explained, rules: string, point: Point): Terms {
   try {
     return rulebook.parameters.terms(product, rules, point, own);
   } catch {

@@ -7,6 +7,8 @@ import { comparisonSvg } from '#src/analysis/compare/charts.js';
 import { compareBanks, Comparison } from '#src/analysis/compare/comparison.js';
 import { comparisonPage } from '#src/analysis/compare/page.js';
 import { comparisonSheet } from '#src/analysis/compare/sheet.js';
+import { readIncome } from '#src/postgres/ledger/income.js';
+import { command } from '../../support/bank.js';
 import { forkOf, runOn, SMALL } from '../../support/forks.js';
 import { expectErrors } from '../../support/scenario-files.js';
 import { settledBank, useBanks } from '../../support/stepping.js';
@@ -70,6 +72,25 @@ describe('a comparison', () => {
       .filter(({ bank }) => bank === up.name)
       .map((row) => Number(row.net_interest_income.replace('.', '')));
     expect(cents).to.eql([-400, -300, 400, -300, -200, 200]);
+  });
+
+  it('says when forks were taken from different states of their source, even at one instant', async () => {
+    const moving = await settledBank(place.banks, SMALL);
+    const [first, twin] = [await forkOf(place.banks, moving), await forkOf(place.banks, moving)];
+    await command(moving, 'payment', { to: 'q', amount: '500' });
+    const later = await forkOf(place.banks, moving);
+    for (const each of [first, twin, later]) await runOn(each, '2026-01-31');
+    const { notes } = await compareBanks([first, twin, later]);
+    expect(notes.filter((note) => note.includes('different states'))).to.eql([
+      `These forks were taken from different states, so the difference includes whatever changed in the source between them: ${first.name}, and ${later.name}.`,
+    ]);
+  });
+
+  it('says, as the income report does, when nobody has given a cash rate', async () => {
+    const plain = await settledBank(place.banks, SMALL);
+    const note = 'No cash_rate is given, so net cash earns and costs nothing';
+    expect((await compareBanks([source, plain])).notes).to.include(`${note}, in: ${plain.name}.`);
+    expect([(await readIncome(plain)).notes, (await readIncome(source)).notes]).to.eql([[`${note}.`], []]);
   });
 
   it('gives no difference between currencies, and zero for a product that a bank lacks', async () => {

@@ -6,7 +6,11 @@ import { expectErrors } from '../../support/scenario-files.js';
 import { settle, settledBank, useBanks } from '../../support/stepping.js';
 import { failureOf } from '../../support/waiting.js';
 
-const SET = { for: '2d', variants: [{ name: 'base' }, { name: 'up', market: { base: { shift: 1 } } }] };
+const SET = {
+  for: '2d',
+  treasury: { cash_rate: 0 },
+  variants: [{ name: 'base' }, { name: 'up', market: { base: { shift: 1 } } }],
+};
 
 describe('a set of variants', () => {
   const place = useBanks();

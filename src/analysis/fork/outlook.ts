@@ -1,0 +1,116 @@
+/** What is known of a bank's future before anything is run: its terms and market, and whom they apply to. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import type { BankConfig } from '../../core/bank.js';
+import type { CommandRow, PublicationRow, SettingRow } from '../../core/blueprint.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
+import { arrayOf, asTimestamp, column } from '../../postgres/driver/columns.js';
+import type { Session } from '../../postgres/driver/pool.js';
+import { feedAhead } from '../../postgres/events/staged-rows.js';
+import { awaitsInstalments } from '../../postgres/parameters/collection.js';
+import { readPresent } from '../../postgres/parameters/rulebook.js';
+import type { Setting } from '../../rules/parameters/history.js';
+import type { Instant } from '../../values/calendar/day.js';
+import type { Json, Values } from '../../values/json.js';
+import type { Changes } from './changes.js';
+import { readPublished } from './market.js';
+
+/** Accounts of one product that have own values for the same keys, and the same tracking rates among them. */
+export interface Cohort {
+  readonly product: string;
+  /** Of one of them. */
+  readonly own: Values;
+  readonly count: number;
+  /** An account that a variant's settings name is a cohort of its own. */
+  readonly account: string | null;
+}
+
+export interface Outlook {
+  readonly bank: BankConfig;
+  readonly now: Instant;
+  /** Those that accounts share, past and future, in order. */
+  readonly settings: readonly Setting[];
+  /** Past and future, in order. */
+  readonly publications: readonly PublicationRow[];
+  /** The settings of single accounts that are still to come. */
+  readonly ownSettings: readonly SettingRow[];
+  /** A scenario's commands that are still to come. */
+  readonly commands: readonly Omit<CommandRow, 'earlier'>[];
+  /** Of the accounts that are open, or are due to open. */
+  readonly cohorts: readonly Cohort[];
+  /** It has loans that wait to be paid, and nobody pays a variant's. */
+  readonly awaitsInstalments: boolean;
+}
+
+const someValues = z.custom<Values>();
+
+const CohortRow = z.object({
+  product: z.string(),
+  own: someValues,
+  count: column.number,
+  account: z.string().nullable(),
+});
+
+const OwnSetting = z.object({
+  at: column.instant,
+  scope: z.literal('account'),
+  subject: z.string(),
+  key: z.string(),
+  value: z.custom<Json>(),
+});
+
+const Command = z.object({ at: column.instant, command: z.string(), input: someValues });
+
+export function accountsNamedBy(variants: readonly Changes[]): string[] {
+  return variants.flatMap(({ settings }) =>
+    settings.flatMap(({ scope, subject }) => (scope === 'account' ? subject : [])),
+  );
+}
+
+export async function readOutlook(session: Session, bank: Bank, named: readonly string[]): Promise<Outlook> {
+  const { now, rulebook } = await readPresent(session, bank);
+  return {
+    bank,
+    now,
+    settings: rulebook.settings,
+    publications: await readPublished(session, bank),
+    ownSettings: await session.any(sql.type(OwnSetting)`
+      select effective_at as at, scope, subject, key, value from ${table(bank, 'settings_standing')}
+      where scope = 'account' and effective_at > ${asTimestamp(now)} and subject = any (${arrayOf('text', named)})`),
+    commands: await session.any(sql.type(Command)`
+      select at, subject as command, details -> 'input' as input from ${feedAhead(bank)} and kind = 'command'`),
+    cohorts: await readCohorts(session, bank, now, named),
+    awaitsInstalments: await awaitsInstalments(session, bank),
+  };
+}
+
+/** An own value that is still to be given up counts as given up, since the account will then follow its product. */
+function readCohorts(
+  session: Session,
+  bank: Bank,
+  now: Instant,
+  named: readonly string[],
+): Promise<readonly Cohort[]> {
+  return session.any(sql.type(CohortRow)`
+    with book as (
+      select name, product, case when not has_settings then own::text else (
+          select jsonb_strip_nulls(coalesce(own::jsonb, '{}') ||
+            coalesce(jsonb_object_agg(key, value order by effective_at, ordinal, id), '{}'))::text
+          from ${table(bank, 'settings_standing')} where scope = 'account' and subject = a.name
+            and (effective_at <= ${asTimestamp(now)} or value::text = 'null' or value::text like '%"tracks"%')
+        ) end as own
+      from ${table(bank, 'accounts')} a where status <> 'closed'
+      union all
+      select subject, details ->> 0, details ->> 5 from ${feedAhead(bank)} and kind = 'opening' and details ->> 6 is null
+    ), alike as (
+      select product, coalesce(own, '{}') as own, count(*),
+        case when name = any (${arrayOf('text', named)}) then name end as account
+      from book group by 1, 2, 4
+    )
+    select product, min(own)::json as own, sum(count)::int8 as count, account from alike
+    group by product, account, (
+      select string_agg(key || case when value::text like '%"tracks"%' then value::text else json_typeof(value) end, ' ')
+      from json_each(own::json))
+    order by product, min(own)`);
+}

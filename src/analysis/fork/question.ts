@@ -1,0 +1,158 @@
+/** What a what-if asks: a horizon, and variants that each have their own changes. */
+
+import { hash } from 'node:crypto';
+import { z } from 'zod';
+import type { BankConfig } from '../../core/bank.js';
+import { instantIn } from '../../rules/kinds.js';
+import type { Parameters } from '../../rules/parameters/parameters.js';
+import { soundSection, type Document } from '../../scenario/document.js';
+import { values } from '../../scenario/sources.js';
+import { formatInstant, type Instant } from '../../values/calendar/day.js';
+import { InvalidInput } from '../../values/errors.js';
+import { anyText } from '../../values/fields.js';
+import { isValues, type Json, type Values } from '../../values/json.js';
+import { bankName, shortText } from '../../values/names.js';
+import { after, duration } from './advance.js';
+import { readChangesWith, type Changes } from './changes.js';
+import { BalanceSheet } from './origin.js';
+import type { Outlook } from './outlook.js';
+import { review, type Review } from './review.js';
+
+export const MAX_VARIANTS = 100;
+
+/** Each is a whole bank. */
+const MAX_KEPT = 12;
+
+const FOR_ALL = 'For each variant that does not say';
+
+const forAll = z.record(z.string(), z.unknown()).optional().describe(FOR_ALL);
+
+/** It leaves each value as it was written, so that what it gives can be stored and read again. */
+export const Variants = z
+  .strictObject({
+    title: shortText.optional(),
+    for: anyText.optional().describe('How far to run, such as 12m; or give `until`'),
+    until: anyText.optional(),
+    keep: z.boolean().optional().describe(`Make a bank of each variant, of at most ${MAX_KEPT}`),
+    balance_sheet: BalanceSheet.optional().describe(FOR_ALL),
+    treasury: forAll,
+    market: forAll,
+    variants: z
+      .array(z.object({ name: bankName }).catchall(z.unknown()))
+      .min(1, 'needs at least one variant')
+      .max(MAX_VARIANTS, `has more than the limit of ${MAX_VARIANTS}`)
+      .describe('Each has a name, and the keys of a fork. The rest are compared with the first'),
+  })
+  .superRefine((set, context) => {
+    const report = (message: string, ...path: (string | number)[]): void =>
+      context.addIssue({ code: 'custom', path, message });
+    if ((set.for === undefined) === (set.until === undefined)) report('give one of for and until', 'for');
+    if (set.keep && set.variants.length > MAX_KEPT)
+      report(`has more than the limit of ${MAX_KEPT} that can be kept as banks`, 'variants');
+    for (const { message } of duration.optional().safeParse(set.for).error?.issues ?? [])
+      report(message, 'for');
+    for (const [index, { name }] of set.variants.entries())
+      if (set.variants.findIndex((each) => each.name === name) < index)
+        report('is given twice', 'variants', index, 'name');
+  });
+
+export type Variants = z.infer<typeof Variants>;
+
+export interface Variant {
+  readonly name: string;
+  readonly changes: Changes;
+}
+
+export interface Question {
+  readonly title: string | undefined;
+  readonly until: Instant;
+  readonly variants: readonly Variant[];
+  /** The same for as long as the horizon and the changes are, with the files that they name. */
+  readonly digest: string;
+}
+
+/** Throws InvalidInput. Each variant's changes are read later, against its bank. */
+export function variantsIn(document: Document): Variants {
+  return soundSection(document, [], Variants);
+}
+
+/** As of `now`. Throws InvalidInput, also for a horizon that it has passed. */
+export async function readQuestion(
+  document: Document,
+  bank: BankConfig,
+  now: Instant,
+  parameters: Parameters,
+): Promise<Question> {
+  const given = variantsIn(document);
+  const until = horizonOf(bank, document, now);
+  const variants: Variant[] = [];
+  for (const [index, { name }] of given.variants.entries())
+    variants.push({
+      name,
+      changes: await readChangesWith(variantIn(document, index), bank, now, parameters),
+    });
+  const digest = digestOf([given.for, given.until, variants.map((each) => undated(each, now))]);
+  return { title: given.title, until, variants, digest };
+}
+
+/** Throws InvalidInput that has the faults of every variant. */
+export function reviewAll(outlook: Outlook, { variants, until }: Question): Review[] {
+  const faults: string[] = [];
+  const reviews = variants.flatMap(({ name, changes }) => {
+    try {
+      return review(outlook, changes, until);
+    } catch (error) {
+      if (!(error instanceof InvalidInput)) throw error;
+      faults.push(...error.lines.map((line) => `${name}: ${line}`));
+      return [];
+    }
+  });
+  if (faults.length > 0) throw new InvalidInput(...faults);
+  return reviews;
+}
+
+export function digestOf(value: unknown): string {
+  const plain = (key: string, each: unknown): unknown =>
+    key === 'place' || key === 'notes' ? null : typeof each === 'bigint' ? String(each) : each;
+  return hash('sha256', JSON.stringify(value, plain));
+}
+
+export function horizonOf({ calendar }: BankConfig, document: Document, now: Instant): Instant {
+  const isDuration = variantsIn(document).for !== undefined;
+  const schema = isDuration
+    ? duration.transform((length) => after(calendar, now, length))
+    : instantIn(calendar);
+  const closesDay = (at: Instant): boolean => calendar.dayOf(at) > calendar.dayOf(now);
+  return soundSection(
+    document,
+    [isDuration ? 'for' : 'until'],
+    schema.refine(closesDay, `must reach a day after the bank's clock, ${formatInstant(now)}`),
+  );
+}
+
+/** An account with no date opens at whatever the clock read, which must not make a second reading another question. */
+function undated({ name, changes }: Variant, now: Instant): unknown {
+  const accounts = changes.accounts.map((row) => (row.at === now ? { ...row, at: null } : row));
+  return [name, { ...changes, accounts }];
+}
+
+/** The variant's own keys, over those that the file gives for all. */
+function variantIn(document: Document, index: number): Document {
+  const { name: _, ...own } = values.parse((document.values.variants as Json[])[index]) as Values;
+  const merged = { ...own };
+  for (const key of ['balance_sheet', 'treasury', 'market']) {
+    const [shared, mine] = [document.values[key], own[key]];
+    if (shared) merged[key] = isValues(shared) && isValues(mine) ? { ...shared, ...mine } : (mine ?? shared);
+  }
+  const has = (within: Json | undefined, key: string): boolean =>
+    isValues(within) && Object.hasOwn(within, key);
+  return {
+    ...document,
+    values: merged,
+    placeOf(path) {
+      const [key = '', entry = ''] = path.map(String);
+      const isShared = has(document.values[key], entry) && !has(own[key], entry);
+      return document.placeOf(isShared ? path : ['variants', index, ...path]);
+    },
+  };
+}
