@@ -43,8 +43,9 @@ export function rulebookOf(
   const given = { currency, calendar, catalogue, settings: [...settings], publications: [...publications] };
   const sources = [...publications, ...settings.filter(({ scope }) => scope === 'policy')];
   return {
-    ...given,
-    parameters: new Parameters({ ...given, bank: inert ? 'fork' : clock === 'wall' ? 'live' : 'simulation' }),
+    parameters: new Parameters({ bank: inert ? 'fork' : clock === 'wall' ? 'live' : 'simulation', ...given }),
     sourceChanges: sources.map(({ at }) => at),
+    // Last, since an object that begins with a spread gets a new shape each time, which slows all who read it.
+    ...given,
   };
 }

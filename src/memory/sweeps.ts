@@ -35,7 +35,7 @@ export function runPass(store: MemoryStore, event: DatedEvent): void {
     runDay: (all) => visit(store, sweep, all),
   });
   store.endSwept(event);
-  ledger.close(rulebook, ended.day, { ...booked, ...sums });
+  ledger.close(rulebook, ended.day, Object.assign(booked, sums));
 }
 
 export function runCascade(store: MemoryStore, event: DatedEvent): void {

@@ -185,7 +185,8 @@ export class TermsHistory {
     // A source may move while a floor holds the rate still; the terms are then the same object.
     const content = JSON.stringify([resolved, problems]);
     return this.#byContent.get(content, () => ({
-      terms: Object.freeze({ ...terms }),
+      // A frozen spread has a new shape each time, which slows every rule that reads it.
+      terms: Object.freeze(Object.assign({}, terms)),
       template: terms,
       problems,
     }));
