@@ -99,10 +99,11 @@ describe("a scenario's commands", () => {
         on(6, 'publish', { series: 'base', rate: '4' }),
       ],
     };
-    let source, fork;
+    let source, fork, shifted;
     before(async () => {
       source = await settledBank(place.banks, SCENARIO, { until: '2026-01-04' });
       fork = await forkOf(place.banks, source);
+      shifted = await forkOf(place.banks, source, { market: { base: { shift: '2' } } });
       await settle(source, SCENARIO.end);
       await runOn(fork, SCENARIO.end);
     });
@@ -120,6 +121,12 @@ describe("a scenario's commands", () => {
       expect(await factsFrom(fork, fork.start)).to.eql(await factsFrom(source, fork.start));
       expect(await column(fork, 'select reason from bank.refusals')).to.eql(['unknown_payment']);
       await expectVerified(fork);
+    });
+
+    it("publish at a fork's shifted rates", async () => {
+      await runOn(shifted, SCENARIO.end);
+      const rates = await column(shifted, 'select rate from bank.publications order by at');
+      expect(rates).to.eql([3_000_000n, 5_000_000n, 6_000_000n]);
     });
   });
 });

@@ -38,8 +38,6 @@ export function overwritten(outlook: Outlook, changed: readonly Dated[]): Cautio
 }
 
 function changedBy({ at, command, input }: Outlook['commands'][number]): Dated[] {
-  if (command === 'publication' && typeof input.series === 'string')
-    return [{ at, scope: 'market', subject: input.series, key: '' }];
   const keysIn = (scope: SettingRow['scope'], subject: string, values: unknown): Dated[] =>
     Object.keys(values ?? {}).map((key) => ({ at, scope, subject, key }));
   const named = (scope: SettingRow['scope'], subjects: unknown): Dated[] =>

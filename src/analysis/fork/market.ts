@@ -4,6 +4,8 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import type { PublicationRow } from '../../core/blueprint.js';
+import { fieldsOf } from '../../core/commands/command.js';
+import { publication } from '../../core/commands/terms.js';
 import { feedAhead } from '../../postgres/events/staged-rows.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { column } from '../../postgres/driver/columns.js';
@@ -15,12 +17,27 @@ import type { SeriesChange } from './changes.js';
 const Publication = z.object({ at: column.instant, series: z.string(), rate: z.bigint() });
 
 /** All that a bank has published, and has staged to publish, in order. */
-export function readPublished(session: Session, bank: Bank): Promise<readonly PublicationRow[]> {
-  return session.any(sql.type(Publication)`
+export async function readPublished(session: Session, bank: Bank): Promise<readonly PublicationRow[]> {
+  const published = await session.any(sql.type(Publication)`
     select at, series, rate from (
       select at, ordinal, 0 as staged, series, rate from ${table(bank, 'publications')}
       union all select at, ordinal, 1, subject, amount from ${feedAhead(bank)} and kind = 'publication'
     ) p order by at, staged, ordinal`);
+  return [...published, ...(await readCommanded(session, bank))].sort((a, b) => a.at - b.at);
+}
+
+/** What a scenario's `publish` commands have yet to publish. A fork that restates their series leaves them out. */
+async function readCommanded(session: Session, bank: Bank): Promise<PublicationRow[]> {
+  const input = publication.schema(fieldsOf(bank)) as z.ZodType<
+    Omit<PublicationRow, 'at'> & { at?: Instant }
+  >;
+  const rows = await session.any(sql.type(z.object({ given: column.instant, input }))`
+    select at as given, details -> 'input' as input from ${feedAhead(bank)}
+      and kind = 'command' and subject = 'publication' order by at, ordinal`);
+  return rows.flatMap(({ given, input: { series, rate, at = given } }) =>
+    // One that is dated before the day that it is given will be refused.
+    bank.calendar.dayOf(at) < bank.calendar.dayOf(given) ? [] : { at: Math.max(at, given), series, rate },
+  );
 }
 
 /**

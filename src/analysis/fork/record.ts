@@ -30,7 +30,9 @@ export async function copyRecord(
     copy.rows(
       'feed',
       fragment`(select * from ${feedAhead(copy.source)}) r
-        where not (kind = 'publication' and ${isRestated(fragment`subject`)})`,
+        where not (kind = 'publication' and ${isRestated(fragment`subject`)})
+          and not (kind = 'command' and subject = 'publication'
+            and trim(details -> 'input' ->> 'series') = any (${arrayOf('text', restated)}))`,
     ),
   );
   await copyGates(copy);
