@@ -5,10 +5,11 @@
 
 import type { Basis } from '../rules/intents.js';
 import type { UndatedSetting } from '../rules/parameters/definitions.js';
-import type { KeyChange } from '../rules/parameters/history.js';
+import type { KeyChange, Point } from '../rules/parameters/history.js';
 import type { Day, Instant } from '../values/calendar/day.js';
 import type { Json, Values } from '../values/json.js';
 import type { Amount } from '../values/money/amount.js';
+import type { OpeningRow } from './blueprint.js';
 import type { Account } from './runner/account.js';
 import { NotLoaded } from './runner/fault.js';
 import type { Instance } from './runner/instance.js';
@@ -17,6 +18,8 @@ import type { Instance } from './runner/instance.js';
 export interface Lookups {
   /** It stands at the present. The core changes it in place. */
   account: [name: string, (Account & { readonly blocked?: boolean }) | null];
+  /** The scenario's next row, if that opens this account and is blocked. */
+  blockedOpening: [account: string, (OpeningRow & Point) | null];
   lastAccountId: [null, number];
   /** The settings that already stand for an account which has yet to open. */
   earlySettings: [account: string, readonly KeyChange[] | null];
@@ -24,6 +27,9 @@ export interface Lookups {
   lastPosition: [account: string, Pick<Account, 'balance' | 'accrued'> & { readonly day: Day }];
   /** The accounts that move money through their links to this one, in order of name. */
   dependants: [account: string, readonly string[]];
+  holder: [account: string, string | null];
+  /** Each set of values with a tracking rate that unclosed accounts have been given, with the first that has it. */
+  ownTracking: [null, readonly { readonly account: string; readonly own: Values }[]];
   isFrozenByService: [account: string, boolean];
   /** The day of its last payment, or with none its first day. Null where there is no such account. */
   lastActive: [account: string, Day | null];

@@ -14,6 +14,7 @@ import { findGate } from '../postgres/gates/gate.js';
 import { inLane } from '../outbox/lanes.js';
 import { onceEndpointOf } from './release.js';
 import { HOLD_MS } from '../outbox/permit.js';
+import { checkPlainApproval } from '../rules/answers.js';
 import type { Instant } from '../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../values/errors.js';
 import type { Json } from '../values/json.js';
@@ -66,6 +67,9 @@ export async function resolveGate(bank: Bank, id: number, input: Json, acting: A
     await cancelDeadlines(transaction, bank, [id]);
     // The wait is over whatever becomes of the consequence. A question's step is woken by its own.
     const gate = await findGate(transaction, bank, id);
+    const workflow = gate?.payload.workflow;
+    if (typeof workflow === 'string' && bank.catalogue.workflow(workflow)?.yesOrNo)
+      checkPlainApproval(data.intent, data.answer);
     if (!gate?.cause_id || gate.kind === 'question') return;
     await writeTogether(transaction, [endDecisions(bank, [gate])]);
     await settleRoots(transaction, bank, [gate.cause_id]);

@@ -24,7 +24,7 @@ import type { Basis } from '../rules/intents.js';
 import type { Day } from '../values/calendar/day.js';
 import { compareBytes, entryOf, idsOf, listOf, SetMap } from '../values/collections.js';
 import { Refusal } from '../values/errors.js';
-import type { Json } from '../values/json.js';
+import type { Json, Values } from '../values/json.js';
 import { MemoryAccount, type AccountRow } from './account.js';
 import { isUnfinished, MemoryEvents, type MemoryEvent } from './events.js';
 import { MemoryGates } from './gates.js';
@@ -55,6 +55,7 @@ export class MemoryStore implements Store {
   readonly refusals: RefusalRow[] = [];
   ownLags: readonly number[] = [];
 
+  readonly #catalogue: BankConfig['catalogue'];
   readonly #linkedTo = new SetMap<string, Account>();
   readonly #bySource = new Map<string, number>();
   /** The steps that each unfinished root has used, which Postgres's keys would refuse to repeat. */
@@ -73,8 +74,10 @@ export class MemoryStore implements Store {
     dependants: (name) =>
       this.#linkedTo
         .get(name)
-        .flatMap((account) => (dependsOn(account, name) ? [account.name] : []))
+        .flatMap((account) => (dependsOn(this.#catalogue, account, name) ? [account.name] : []))
         .sort(compareBytes),
+    holder: (name) => this.accounts.get(name)?.holder ?? null,
+    ownTracking: () => this.#ownTracking(),
     isFrozenByService: (name) => this.accounts.get(name)?.isFrozenByService ?? false,
     lastActive: (name) => this.accounts.get(name)?.lastActive ?? null,
     productBalance: (product) => this.ledger.balanceOf(product),
@@ -95,6 +98,7 @@ export class MemoryStore implements Store {
     // These are about upgrades, keys and blocked accounts, none of which a bank in memory has.
     unchosenProducts: () => [],
     key: () => [],
+    blockedOpening: () => null,
     deferredPayments: () => [],
     lastPosition(name) {
       throw new Error(`${name} is not blocked`);
@@ -107,6 +111,7 @@ export class MemoryStore implements Store {
     this.events = new MemoryEvents(this.#keepsAll);
     this.eventIds = this.events.ids;
     this.gates = new MemoryGates(this.events);
+    this.#catalogue = bank.catalogue;
     this.terms = new MemoryTerms(bank);
     this.positions = new Positions(bank.start, this.terms);
   }
@@ -259,6 +264,17 @@ export class MemoryStore implements Store {
       const point = { at, ordinal: ordinalOf('continuation', id) };
       this.refusals.push({ ...point, ...movement, kind: 'payment', refusal: new Refusal(code, detail) });
     }
+  }
+
+  #ownTracking(): AnswerOf<'ownTracking'> {
+    const firstWith = new Map<string, string>();
+    for (const { account } of this.accounts.values()) {
+      if (!account.own || account.status === 'closed') continue;
+      const set = account.own.settings.map(({ key, value }) => JSON.stringify({ [key]: value }));
+      for (const text of [account.own.opening ?? '', ...set])
+        if (text.includes('"tracks"')) entryOf(firstWith, text, () => account.name);
+    }
+    return [...firstWith].map(([text, account]) => ({ account, own: JSON.parse(text) as Values }));
   }
 
   #row({ name }: Account): MemoryAccount {

@@ -33,3 +33,11 @@ export function checkAgreement(intent: string, answer: Json = null, note = ''): 
       'answer: is not a plain yes. Send it as an answer, or approve with it as the note',
     );
 }
+
+/** For a question that takes only a yes or a no. Throws InvalidInput where an approval says more, which would be lost. */
+export function checkPlainApproval(intent: string, answer: Json = null): void {
+  const isYes = decisionIn(answer) === 'approved';
+  if (answer === null || (intent !== 'approve' && !isYes)) return;
+  if (isYes && (!isValues(answer) || Object.keys(answer).length === 1)) return;
+  throw new InvalidInput('answer: this question takes only a yes or a no. To change what it asks, reject it');
+}

@@ -63,7 +63,13 @@ const FORMS: Record<Kind, z.ZodType> = {
   product: z.strictObject({
     ...common,
     state: schema.refine((state) => state.safeParse({}).success, 'must parse {}').optional(),
+    link: z.enum(['collects', 'pays', 'none']).optional(),
+    accountOnly: z.array(z.string()).optional(),
+    checkLink: rule.optional(),
     checkSetting: rule.optional(),
+    preAdjustment: rule.optional(),
+    linkChange: rule.optional(),
+    succeed: rule.optional(),
     open: rule.optional(),
     prePosting: rule.optional(),
     postPosting: rule.optional(),
@@ -81,6 +87,7 @@ const FORMS: Record<Kind, z.ZodType> = {
   policy: z.strictObject({ ...common, sources: rule, rate: rule, describe: rule.optional() }),
   workflow: z.strictObject({
     ...common,
+    yesOrNo: z.boolean().optional(),
     unchecked: rule.optional(),
     start: rule,
     resume: rule.optional(),

@@ -91,6 +91,9 @@ export interface QuietDays {
   readonly stateAfter?: ((days: number) => object) | undefined;
 }
 
+/** `collects` takes money from the linked account, `pays` only sends money there, and `none` does neither. */
+export type LinkUse = 'collects' | 'pays' | 'none';
+
 type Intents = readonly Intent[];
 
 type QuietRule<T, S> = {
@@ -104,14 +107,25 @@ export interface ProductRules<T = Terms, S = unknown> {
   readonly version: number;
   /** Must parse `{}`, which is the state before anything is kept. */
   readonly state?: z.ZodType<S>;
+  /** What its rules do with a linked account, which cannot be closed unless this is `none`. Default: `pays`. */
+  readonly link?: LinkUse;
+  /** Parameters that describe one account, and so are refused on a product. */
+  readonly accountOnly?: readonly string[];
+  /** Why another account that `collects` or `pays` cannot be linked to one on these terms, if it cannot. */
+  checkLink?(use: LinkUse, terms: T): string | undefined;
   /** What is wrong with these terms taken together, if anything. */
   check?(terms: T): string | undefined;
-  /** Why an open account's own `key` cannot be set, if that could take no effect. `terms` are as they would be. */
-  checkSetting?(key: string, terms: T): string | undefined;
+  /**
+   * Why an open account's own `key` cannot be set, if that could take no effect. `terms` are as they would be.
+   * `day` is when it would. A workflow sets values one by one, so there is none for those: more may follow.
+   */
+  checkSetting?(key: string, terms: T, day?: Day): string | undefined;
   /** Default: posts the balance from cash as step `open`, and takes over the accrual. */
   open?(facts: Facts<T, S>, opening: Opening): Intents;
   /** Before money moves; the place to refuse. Default: refuses to go below zero. */
   prePosting?(facts: Facts<T, S>, movement: Movement): Intents;
+  /** Before an adjustment, to refuse one that the rules could not go on from. Default: accepts it. */
+  preAdjustment?(facts: Facts<T, S>, movement: Movement): Intents;
   /** After it has moved, and after an adjustment, which `prePosting` is not asked about. */
   postPosting?(facts: Facts<T, S>, movement: Movement): Intents;
   /** Once for each day, on its closing balance and the terms in force at its end. Touches only its account. */
@@ -121,6 +135,13 @@ export interface ProductRules<T = Terms, S = unknown> {
    * been set, even to what they were. Touches only its account.
    */
   parameterChange?(facts: Facts<T, S>, before: T, own: readonly string[]): Intents;
+  /** When someone has changed its linked account, which was `before`. */
+  linkChange?(facts: Facts<T, S>, before: string | null): Intents;
+  /**
+   * In place of `open`, for a new account that already owes a payment which was reversed after the account that
+   * took it had closed. Default: such a reversal is refused.
+   */
+  succeed?(facts: Facts<T, S>, reversal: Movement): Intents;
   /** When one of the account's continuations falls due. */
   resume?(facts: Facts<T, S>, continuation: Continuation): Intents;
   /** As the account leaves this version. Default: posts the accrual's whole minor units as step `apply`. */

@@ -31,6 +31,8 @@ export interface WorkflowFacts<I = Terms> extends Pick<Facts, 'at' | 'day' | 'ca
   find(account: string): Standing | null;
   /** The version that runs a product's new accounts, such as `loan@1`. */
   rulesOf(product: string): string | null;
+  /** The refusal that a new account of this product would meet for being linked to that account, if any. */
+  linkRefusal(product: string, linked: string): Intent | undefined;
 }
 
 export interface Answer {
@@ -57,6 +59,8 @@ export interface WorkflowRules<I = Terms> {
   /** What an instance's `workflow` names; `name@version` picks one version. */
   readonly name: string;
   readonly version: number;
+  /** Its questions take only a yes or a no, so an approval that comes with a figure or a map is refused. */
+  readonly yesOrNo?: boolean;
   /** What is wrong with this input taken together, if anything. */
   check?(input: I): string | undefined;
   /** What it does before any of its own questions is approved. Default: anything, so `approvals` hold it. */

@@ -121,7 +121,9 @@ export class Accounts {
     this.#settings.delete(account);
     let values = own ?? {};
     for (const { at: effective, key, value, row } of settings) {
-      const next = { ...values, [key]: value };
+      // Settings of one instant are taken together, since one may rest on another.
+      const together = settings.filter((each) => each.at === effective).map((each) => [each.key, each.value]);
+      const next = { ...values, ...(Object.fromEntries(together) as Values), [key]: value };
       const [problem] =
         effective > at
           ? (this.#parameters?.settingProblems(product, endOf(effective), next, key) ?? [])

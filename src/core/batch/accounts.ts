@@ -1,5 +1,6 @@
 /** The accounts that one batch has touched, each with a copy of how it stood before. */
 
+import type { Catalogue } from '../../rules/catalogue.js';
 import { Refusal } from '../../values/errors.js';
 import type { Block, Opened } from '../record.js';
 import { positionChanged, standingChanged, type Account } from '../runner/account.js';
@@ -70,14 +71,14 @@ export class BatchAccounts {
   }
 
   /** An account that moves money through its link to this one. */
-  dependantOf(name: string): string | null {
+  dependantOf(name: string, catalogue: Catalogue): string | null {
     const candidates = [
       ...this.#store.read('dependants', name),
       ...this.#opened.map(({ account }) => account.name),
     ];
     const stillDepends = (candidate: string): boolean => {
       const touched = this.#touched.get(candidate);
-      return !touched || dependsOn(touched, name);
+      return !touched || dependsOn(catalogue, touched, name);
     };
     return candidates.find(stillDepends) ?? null;
   }

@@ -1,7 +1,10 @@
 /** What a scenario's row or a command does in a batch. Each writes its root only if it is accepted. */
 
+import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { Refusal } from '../../values/errors.js';
+import type { Amount } from '../../values/money/amount.js';
+import { MAX_NAME_LENGTH } from '../../values/names.js';
 import type { OpeningRow, PaymentRow, PublicationRow } from '../blueprint.js';
 import type { Rank } from '../order.js';
 import type { Origin, Root } from '../record.js';
@@ -46,7 +49,13 @@ export function pay(
     const payer = from === null ? null : batch.accounts.get(from);
     const payee = to === null ? null : batch.accounts.get(to);
     if (payer && payer === payee) throw sameAccount(payer.name);
-    const deferred = !batch.runner.pay(payer, payee, amount, context, kind, reversed ?? undefined);
+    const isSucceeded =
+      reversed &&
+      payer?.status === 'closed' &&
+      batch.bank.catalogue.product(payer.rules)?.succeed !== undefined;
+    if (isSucceeded) reverseToSuccessor(batch, payer, payee, amount, context, reversed);
+    const deferred =
+      !isSucceeded && !batch.runner.pay(payer, payee, amount, context, kind, reversed ?? undefined);
     batch.changes.payments.push({
       cause: context.cause,
       payer,
@@ -57,6 +66,44 @@ export function pay(
       reverses,
     });
   });
+}
+
+/** Leaves room for a successor's number in the longest name that an account may have. */
+const LONGEST_STEM = MAX_NAME_LENGTH - 6;
+
+/** Opens the account that takes over a closed one's debt, on the same terms and dates: `ID-2`, or the next that is free. */
+function reverseToSuccessor(
+  batch: Batch,
+  closed: Account,
+  payee: Account | null,
+  amount: Amount,
+  context: EventContext,
+  reversed: Reversed,
+): void {
+  const { accounts, runner, store, rulebook } = batch;
+  const { product, opened, linkedAccount } = closed;
+  const stem = closed.name.slice(0, LONGEST_STEM).replace(/\p{Surrogate}$/u, '');
+  let number = 2;
+  while (accounts.peek(`${stem}-${number}`)) number += 1;
+  const [name, holder] = [`${stem}-${number}`, store.read('holder', closed.name)];
+  const values = closed.own && ownValuesAt(closed.own, endOf(context.now));
+  const own = ownHistory(values && JSON.stringify(values), null);
+  const rules = rulebook.parameters.rulesOf(product, endOf(context.now), own) ?? closed.rules;
+  const standing = { status: 'open', appliedTo: pointOf(context) } as const;
+  const account = emptyAccount({
+    id: accounts.nextId(),
+    name,
+    product,
+    opened,
+    linkedAccount,
+    rules,
+    own,
+    ...standing,
+  });
+  runner.reverseFromClosed([closed, account], payee, amount, context, reversed);
+  if (linkedAccount !== null && accounts.peek(linkedAccount)?.status === 'closed')
+    runner.relink(account, context, null);
+  accounts.add({ account, cause: context.cause, holder, accruedIn: 0n });
 }
 
 export type Opening = Omit<OpeningRow, 'at'> & { readonly broughtIn: boolean; readonly status?: Status };

@@ -56,6 +56,8 @@ export class Changes {
   readonly serviceFreezes = new Map<Account, boolean>();
   /** Blocked accounts that were closed without their rules, each with the last day that those ran. */
   readonly setAside = new Map<Account, Day>();
+  /** Something that was blocked has been set aside, so whatever waited for it is to be tried again. */
+  freesBlocked = false;
   /** The event that changed the terms that accounts share, if one has. */
   revision: number | undefined;
   /** The last of a scenario's rows to have run. */

@@ -84,7 +84,7 @@ function takeTurn(
       approvals: batch.bank.approvals,
       peek: (name) => batch.accounts.peek(name),
       lastActive: (account) => batch.instances.lastActive(account, batch.changes.payments),
-      dependantOf: (name) => batch.accounts.dependantOf(name),
+      dependantOf: (name) => batch.accounts.dependantOf(name, batch.bank.catalogue),
       open(opening) {
         const made = newAccount(batch, opening, context);
         admit = made.admit;

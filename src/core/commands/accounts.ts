@@ -16,7 +16,7 @@ import type { Reply } from '../batch/keys.js';
 import type { Root } from '../record.js';
 import { sameAccount } from '../runner/admission.js';
 import { Fault } from '../runner/fault.js';
-import { payeeOf, refuseIfClosed, relink, stillLinked } from '../runner/links.js';
+import { checkRelink, linkRefusal, payeeOf, refuseIfClosed, stillLinked } from '../runner/links.js';
 import { accepted, defineCommand, type Sender } from './command.js';
 import { balanceChange, isLarge } from './payments.js';
 
@@ -80,10 +80,12 @@ export const opening = defineCommand({
   run(batch, input, sender) {
     const { parameters } = batch.rulebook;
     const point = endOf(batch.now);
-    const isKnown = parameters.rulesOf(input.product, point, null) !== undefined;
-    const problems = isKnown ? parameters.ownProblems(input.product, point, input.own ?? {}) : [];
+    const rules = parameters.rulesOf(input.product, point, null);
+    const problems = rules !== undefined ? parameters.ownProblems(input.product, point, input.own ?? {}) : [];
     if (problems.length > 0) throw InvalidInput.of(problems);
-    if (input.linkedAccount !== null) batch.accounts.getUnclosed(input.linkedAccount);
+    const linked = input.linkedAccount === null ? null : batch.accounts.getUnclosed(input.linkedAccount);
+    const refusal = linked && rules !== undefined && linkRefusal(batch.rulebook, batch.now, rules, linked);
+    if (refusal) throw refusal;
 
     const empty = { opened: batch.today, balance: 0n, accrued: 0n, broughtIn: false };
     const outcome = openAccount(batch, { ...input, ...empty }, sender);
@@ -165,8 +167,10 @@ export const link = defineCommand({
     const account = batch.accounts.get(name);
     const data = JSON.stringify({ linked_account, before: account.linkedAccount });
     const root = accepted(
-      underRoot(batch, { kind: 'link', account: name, data }, sender, () => {
-        relink(account, linked_account === null ? null : batch.accounts.get(linked_account));
+      underRoot(batch, { kind: 'link', account: name, data }, sender, (context) => {
+        const linked = linked_account === null ? null : batch.accounts.get(linked_account);
+        checkRelink(batch.rulebook, batch.now, account, linked);
+        batch.runner.relink(account, context, linked_account);
       }),
     );
     return { ...replyOf(batch, name, root), linked_account };
@@ -201,7 +205,7 @@ export const closing = defineCommand({
     const payee = payeeOf(account, input);
     if (to === name) throw sameAccount(name);
     if (to !== undefined) batch.accounts.getUnclosed(to);
-    const dependant = batch.accounts.dependantOf(name);
+    const dependant = batch.accounts.dependantOf(name, batch.bank.catalogue);
     if (dependant !== null) throw stillLinked(name, dependant);
     const root = accepted(
       underRoot(batch, { kind: 'closing', account: name }, sender, (context) => {

@@ -130,9 +130,14 @@ export const reversal = defineCommand({
       notedByPayer: original.notedByPayer ?? undefined,
       notedByPayee: original.notedByPayee ?? undefined,
     };
-    return makePayment(batch, { from: payee, to: payer, amount, reference }, sender, reversed);
+    const openedBefore = batch.changes.opened.length;
+    const reply = makePayment(batch, { from: payee, to: payer, amount, reference }, sender, reversed);
+    const successor = batch.changes.opened[openedBefore]?.account.name;
+    return successor === undefined ? reply : { ...reply, successor };
   },
 });
+
+const COMPUTED_LINES = ['customer_balances', 'accrued_interest', 'interest_rounding'];
 
 export const adjustment = defineCommand({
   kind: 'adjustment',
@@ -144,7 +149,8 @@ export const adjustment = defineCommand({
       ledger_account: z
         .string()
         .regex(WORD, 'must be a snake_case name')
-        .refine((name) => name !== LEDGER.transfers, 'is only for movements between accounts'),
+        .refine((name) => name !== LEDGER.transfers, 'is only for movements between accounts')
+        .refine((name) => !COMPUTED_LINES.includes(name), 'is a line that the trial balance works out'),
       reason: shortText.refine((text) => text !== '', 'is required'),
     }),
   accounts: ({ account }) => [account],

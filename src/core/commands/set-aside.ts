@@ -1,6 +1,7 @@
 /** The way out for a blocked account whose rules cannot be mended: it is closed without them, so that days close. */
 
 import { z } from 'zod';
+import type { Point } from '../../rules/parameters/history.js';
 import { formatDay, formatInstant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
 import { accrualOf, MINOR_UNIT, roundAccrual } from '../../values/money/accrual.js';
@@ -8,12 +9,15 @@ import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { abs, max, min } from '../../values/money/decimal.js';
 import { accountId, shortText } from '../../values/names.js';
 import { underRoot } from '../batch/acts.js';
-import type { Batch } from '../batch/batch.js';
+import { BEFORE_ALL, type Batch } from '../batch/batch.js';
+import type { Reply } from '../batch/keys.js';
+import type { OpeningRow } from '../blueprint.js';
 import type { Account } from '../runner/account.js';
 import type { Draft } from '../runner/draft.js';
 import { LEDGER, type EventContext } from '../runner/effects.js';
 import { refuseIfClosed } from '../runner/links.js';
-import { accepted, defineCommand } from './command.js';
+import type { AnswerOf } from '../store.js';
+import { accepted, defineCommand, type Sender } from './command.js';
 import { isLarge } from './payments.js';
 
 /** What one posting can store. */
@@ -54,14 +58,51 @@ function closeIntoSuspense(draft: Draft, account: Account, context: EventContext
   draft.cancel(account.name, null);
 }
 
+/** The scenario's row that the bank stands at, if it would open this account and its rules fail. */
+function blockedOpening({ accounts, store }: Batch, name: string): AnswerOf<'blockedOpening'> {
+  return accounts.peek(name) ? null : store.read('blockedOpening', name);
+}
+
+/** The account never joins the books, so it has nothing to set aside. Its row is listed as refused. */
+function refuseOpening(batch: Batch, row: OpeningRow & Point, reason: string, sender: Sender): Reply {
+  const { account, balance: amount } = row;
+  const fields = { kind: 'set_aside', data: JSON.stringify({ reason, opening: account }) };
+  const { id, at } = accepted(underRoot(batch, fields, sender, () => undefined));
+  const refusal = new Refusal('rules_failed', `${account} was set aside before it opened: ${reason}`);
+  batch.changes.refusals.push({
+    at: row.at,
+    ordinal: row.ordinal,
+    kind: 'opening',
+    from: null,
+    to: account,
+    amount,
+    refusal,
+  });
+  batch.changes.lastRow = row;
+  batch.changes.freesBlocked = true;
+  batch.stopAt(BEFORE_ALL);
+  const nothing = formatAmount(0n, batch.bank.currency);
+  return {
+    cause_id: id,
+    at: formatInstant(at),
+    account,
+    amount: nothing,
+    ledger_account: LEDGER.suspense,
+    reason,
+  };
+}
+
 export const setAside = defineCommand({
   kind: 'set_aside',
   schema: () =>
     z.strictObject({ account: accountId, reason: shortText.refine((text) => text !== '', 'is required') }),
   accounts: ({ account }) => [account],
   needsApproval: (batch, { account }) =>
-    batch.bank.approvals.settings || isLarge(batch.bank, abs(worthOf(batch, account))),
+    batch.bank.approvals.settings ||
+    isLarge(batch.bank, abs(blockedOpening(batch, account)?.balance ?? worthOf(batch, account))),
   describe(batch, { account: subject }) {
+    if (blockedOpening(batch, subject))
+      return { title: `Refuse the opening of ${subject}`, subject: ['closing', subject], changes: [] };
     const amount = formatAmount(worthOf(batch, subject), batch.bank.currency);
     const before = blockedAccount(batch, subject).status;
     return {
@@ -72,6 +113,8 @@ export const setAside = defineCommand({
   },
   run(batch, { account: name, reason }, sender) {
     const { bank, runner, store } = batch;
+    const row = blockedOpening(batch, name);
+    if (row) return refuseOpening(batch, row, reason, sender);
     const account = blockedAccount(batch, name);
     const { day, balance, accrued } = store.read('lastPosition', name);
     const waiting = store.read('deferredPayments', name);
@@ -87,6 +130,7 @@ export const setAside = defineCommand({
       }),
     );
     batch.changes.setAside.set(account, day);
+    batch.changes.freesBlocked = true;
     const amount = formatAmount(balance + roundAccrual(accrued, 'toward_zero'), bank.currency);
     return {
       cause_id: id,

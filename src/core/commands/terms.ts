@@ -3,8 +3,9 @@
 import { z } from 'zod';
 import { pinned, type UndatedSetting } from '../../rules/parameters/definitions.js';
 import { comparePoints, endOf, type Publication, type Setting } from '../../rules/parameters/history.js';
+import { under } from '../../rules/parameters/values.js';
 import { formatInstant, type Instant } from '../../values/calendar/day.js';
-import { InvalidInput, Refusal } from '../../values/errors.js';
+import { InvalidInput, Refusal, type Problem } from '../../values/errors.js';
 import type { Json } from '../../values/json.js';
 import { formatRate } from '../../values/money/rate.js';
 import { accountId, subjectName } from '../../values/names.js';
@@ -14,6 +15,7 @@ import { BEFORE_ALL, type Batch } from '../batch/batch.js';
 import { PUBLISHED_AT } from '../blueprint.js';
 import type { Rank } from '../order.js';
 import type { Origin, Root } from '../record.js';
+import type { Rulebook } from '../runner/facts.js';
 import type { PastSetting } from '../store.js';
 import { dated, proposalOf, valueBefore } from './changes.js';
 import { accepted, defineCommand, type Fields, type Sender } from './command.js';
@@ -44,9 +46,16 @@ export function checkTerms(
   publications = batch.rulebook.publications,
 ): void {
   const { bank, rulebook } = batch;
-  const known = new Set(rulebook.parameters.problems().map((problem) => JSON.stringify(problem)));
+  const tracking = batch.store.read('ownTracking', null);
+  const problemsOf = ({ parameters }: Rulebook): Problem[] => [
+    ...parameters.problems(),
+    ...tracking.flatMap(({ account, own }) =>
+      under(['accounts', account], parameters.ownRateProblems({ at: batch.now, ordinal: 0 }, own)),
+    ),
+  ];
+  const known = new Set(problemsOf(rulebook).map((problem) => JSON.stringify(problem)));
   const changed = rulebookOf(bank, settings.toSorted(comparePoints), publications.toSorted(comparePoints));
-  const problems = changed.parameters.problems().filter((problem) => !known.has(JSON.stringify(problem)));
+  const problems = problemsOf(changed).filter((problem) => !known.has(JSON.stringify(problem)));
   if (problems.length > 0) throw InvalidInput.of(problems);
 }
 

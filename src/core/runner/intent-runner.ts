@@ -151,9 +151,16 @@ export class IntentRunner {
     refuseCallbacks(intent);
     const { account, context } = call;
     const [entry, { amount, ledgerAccount }] = [entryOf(call, intent), intent];
+    if (call.hook !== 'instruction' || amount === 0n)
+      return this.#draft.post(account, context, entry, amount, ledgerAccount);
+    const side = { account, entry, amount, other: null, ledgerAccount };
+    this.run(callOn(this.#rulebook, 'preAdjustment', account, context), (product, facts) =>
+      product.preAdjustment
+        ? product.preAdjustment(facts, movementOf(side, 'adjustment', context.today))
+        : NO_INTENTS,
+    );
     this.#draft.post(account, context, entry, amount, ledgerAccount);
-    if (call.hook !== 'instruction' || amount === 0n) return;
-    this.#tell({ account, entry, amount, other: null, ledgerAccount }, context, 'adjustment', context.today);
+    this.#tell(side, context, 'adjustment', context.today);
   }
 
   #set({ account, context, hook }: Call, key: string, given: Json): void {
@@ -167,7 +174,7 @@ export class IntentRunner {
     // The account's own rules know what a value of theirs is for; anyone else's must be one that takes effect.
     const [problem] =
       hook === 'instruction'
-        ? parameters.settingProblems(account.product, point, values, key)
+        ? parameters.settingProblems(account.product, point, values, key, true)
         : value === null
           ? []
           : parameters.ownProblems(account.product, point, values);
@@ -194,7 +201,9 @@ export class IntentRunner {
     const failure = this.#draft.attempt(() => {
       if (amount === 0n) return;
       if (counterparty === account.name) throw sameAccount(counterparty);
-      if (amount < 0n && call.hook !== 'open') admit(account, amount);
+      // A freeze stops what the account would collect, as it stops what others would pay in.
+      if (amount < 0n ? call.hook !== 'open' : account.frozen && counterparty !== null)
+        admit(account, amount);
       const other = counterparty === null ? null : this.#find(counterparty, account.name);
       const entry = entryOf(call, intent);
       const sides: Side[] = [];

@@ -4,7 +4,7 @@
  */
 
 import type { Day } from '../../values/calendar/day.js';
-import type { Amount } from '../../values/money/amount.js';
+import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { reasonOf, Refusal } from '../../values/errors.js';
 import type { Basis, Intent, Post } from '../../rules/intents.js';
 import type { Json } from '../../values/json.js';
@@ -113,6 +113,54 @@ export class Runner {
     return this.#intents.move(sides, context, kind, original?.day);
   }
 
+  /**
+   * Reverses a payment to an account that has closed since. Its debt passes at once to `successor`, so that the
+   * closed account stays empty, and the days since its closing stay as they were.
+   */
+  reverseFromClosed(
+    [closed, successor]: readonly [Account, Account],
+    to: Account | null,
+    amount: Amount,
+    context: EventContext,
+    { day: madeOn, notedByPayer, notedByPayee: noted }: TakenBack,
+  ): void {
+    const [entry, passed] = [
+      { step: 'reversal', valueDate: context.today },
+      { step: 'succession', valueDate: context.today },
+    ];
+    this.draft.move(closed, context, entry, -amount, to);
+    this.draft.move(closed, context, passed, amount, successor);
+    this.draft.move(successor, context, passed, -amount, closed);
+    const reversal = {
+      amount: -amount,
+      counterparty: to?.name ?? null,
+      kind: 'reversal',
+      madeOn,
+      noted,
+    } as const;
+    this.#intents.run(callOn(this.rulebook, 'succeed', successor, context), (product, facts) =>
+      product.succeed ? product.succeed(facts, reversal) : NO_INTENTS,
+    );
+    if (to)
+      this.#intents.move(
+        [{ account: to, entry, amount, other: closed, noted: notedByPayer }],
+        context,
+        'reversal',
+        madeOn,
+      );
+  }
+
+  /** Changes the account's link, and tells its rules. */
+  relink(account: Account, context: EventContext, linked: string | null): void {
+    const before = account.linkedAccount;
+    if (linked === before) return;
+    this.draft.touch(account);
+    account.linkedAccount = linked;
+    this.#intents.run(callOn(this.rulebook, 'linkChange', account, context), (product, facts) =>
+      product.linkChange ? product.linkChange(facts, before) : NO_INTENTS,
+    );
+  }
+
   /** Closes an account at someone's request, paying what is left to `payee`, as `payeeOf` gives it. */
   close(account: Account, context: EventContext, payee: string | null | undefined): void {
     admit(account, -1n);
@@ -126,7 +174,13 @@ export class Runner {
       product.close ? product.close(facts) : closeCycleByDefault(facts),
     );
     if (account.status === 'closed') return;
-    if (account.balance < 0n) throw new Refusal('balance_owed', `${account.name} must be repaid first`);
+    if (account.balance < 0n) {
+      const owed = formatAmount(-account.balance, this.rulebook.currency);
+      throw new Refusal(
+        'balance_owed',
+        `${account.name} owes ${owed} with its interest, and must be repaid first`,
+      );
+    }
     if (account.balance > 0n && payee === undefined) {
       throw new Refusal(
         'payee_required',

@@ -1,6 +1,6 @@
 /** Asks a workflow and carries out its intents, in memory. Like the runner, call it inside `draft.attempt`. */
 
-import type { Ask, Close, Intent, Open, Transfer } from '../../rules/intents.js';
+import { refuse, type Ask, type Close, type Intent, type Open, type Transfer } from '../../rules/intents.js';
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Continuation } from '../../rules/product.js';
@@ -19,7 +19,7 @@ import { Fault, NotLoaded } from './fault.js';
 import { ALLOWED_IN_WORKFLOW } from './hooks.js';
 import { readInput, type Instance } from './instance.js';
 import { checkIntents } from './intent-checks.js';
-import { stillLinked } from './links.js';
+import { linkRefusal, stillLinked } from './links.js';
 import type { Runner } from './runner.js';
 
 export type NewAccount = Omit<OpeningRow, 'at'> & { readonly broughtIn: boolean; readonly status: Status };
@@ -114,7 +114,18 @@ export class WorkflowRunner {
         return found && standingOf(found);
       },
       rulesOf: (product) => parameters.rulesOf(product, endOf(now), null) ?? null,
+      linkRefusal: (product, linked) => {
+        const refusal = this.#linkRefusal(product, linked);
+        return refusal && refuse(refusal.code, refusal.message);
+      },
     };
+  }
+
+  #linkRefusal(product: string, name: string): Refusal | undefined {
+    const [{ rulebook }, { now }] = [this.#access.runner, this.#context];
+    const linked = accountId.safeParse(name).success ? this.#access.peek(name) : null;
+    const rules = rulebook.parameters.rulesOf(product, endOf(now), null);
+    return linked ? linkRefusal(rulebook, now, rules, linked) : undefined;
   }
 
   #subject(account: Account): Subject {
@@ -249,6 +260,8 @@ export class WorkflowRunner {
     ) {
       throw new Refusal('unknown_account', `There is no open account ${linked}`);
     }
+    const refusal = linked !== null && isKnown && this.#linkRefusal(product, linked);
+    if (refusal) throw refusal;
     const holder = name === undefined ? null : shortText.parse(name);
     const opening = { account, product, name: holder, linkedAccount: linked, balance, own, status };
     this.opened = this.#access.open(

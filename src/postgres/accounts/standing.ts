@@ -1,10 +1,12 @@
-/** What the bank keeps about an account beside its own row: who depends on it, and who may unfreeze it. */
+/** What the bank keeps about an account beside its own row: who depends on it, who may unfreeze it, and what it tracks. */
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { RULES_THAT_IGNORE_LINKS } from '../../core/runner/links.js';
+import { usesLink } from '../../core/runner/links.js';
+import type { AnswerOf } from '../../core/store.js';
+import type { Values } from '../../values/json.js';
 import { table, type Bank } from '../bank/bank.js';
-import { arrayOf, type Write } from '../driver/columns.js';
+import type { Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { idOfAccount } from './read.js';
 
@@ -16,13 +18,29 @@ export function markFrozenByService(bank: Bank, accountId: number, isSo: boolean
 }
 
 /** The accounts that are not closed, and that move money through their links to this one. */
-export function readDependants(session: Session, bank: Bank, name: string): Promise<readonly string[]> {
-  return session.anyFirst(sql.type(z.object({ name: z.string() }))`
-    select name from (
-      select name from ${table(bank, 'accounts')}
-      where linked_account = ${name} and status <> 'closed'
-        and split_part(rules, '@', 1) <> all (${arrayOf('text', RULES_THAT_IGNORE_LINKS)}) offset 0
+export async function readDependants(session: Session, bank: Bank, name: string): Promise<readonly string[]> {
+  const linked = await session.any(sql.type(z.object({ name: z.string(), rules: z.string() }))`
+    select name, rules from (
+      select name, rules from ${table(bank, 'accounts')} where linked_account = ${name} and status <> 'closed' offset 0
     ) linked order by name`);
+  return linked.filter(({ rules }) => usesLink(bank.catalogue, rules)).map((each) => each.name);
+}
+
+export function readHolder(session: Session, bank: Bank, name: string): Promise<string | null> {
+  return session.maybeOneFirst(sql.type(z.object({ holder: z.string().nullable() }))`
+    select holder from ${table(bank, 'accounts')} where name = ${name}`);
+}
+
+export function readOwnTracking(session: Session, bank: Bank): Promise<AnswerOf<'ownTracking'>> {
+  const accounts = table(bank, 'accounts');
+  return session.any(sql.type(z.object({ account: z.string(), own: z.custom<Values>() }))`
+    select min(name) as account, own::json from (
+      select name, own::text from ${accounts} where own is not null and last_day is null
+      union all
+      select subject, json_build_object(key, value)::text from ${table(bank, 'settings')}
+      where scope = 'account' and value::text like '%"tracks"%'
+        and (select last_day from ${accounts} where name = subject) is null
+    ) given where own like '%"tracks"%' group by given.own`);
 }
 
 export function isFrozenByService(session: Session, bank: Bank, name: string): Promise<boolean> {

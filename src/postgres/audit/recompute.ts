@@ -60,7 +60,7 @@ export async function replayDays(
 /** For each account that was set aside, the last day that its rules began. */
 async function readSetAside(snapshot: Session, bank: Bank): Promise<Map<string, Day>> {
   const rows = await snapshot.any(sql.type(z.object({ account: z.string(), day: column.day }))`
-    select account, (data ->> 'rules_ran_until')::date as day from ${table(bank, 'events')} where kind = 'set_aside'`);
+    select account, (data ->> 'rules_ran_until')::date as day from ${table(bank, 'events')} where kind = 'set_aside' and account is not null`);
   return new Map(rows.map(({ account, day }) => [account, day]));
 }
 

@@ -4,12 +4,13 @@ import type { AnswerOf, KeyOf, LookupKind } from '../../core/store.js';
 import type { Day } from '../../values/calendar/day.js';
 import { readLastPosition } from '../accounts/last-position.js';
 import { readProductBalance } from '../accounts/read.js';
-import { isFrozenByService, readDependants } from '../accounts/standing.js';
+import { isFrozenByService, readDependants, readHolder, readOwnTracking } from '../accounts/standing.js';
 import { lastAccountId } from '../accounts/write.js';
 import type { Bank } from '../bank/bank.js';
 import type { Session } from '../driver/pool.js';
 import { readAccountOfInstance, readLastActive, readRunning } from '../events/instances.js';
 import { findRootWithSource } from '../events/roots.js';
+import { readBlockedOpening } from '../events/staged-rows.js';
 import { readDeferredPayments, readPastPayment } from '../ledger/payments.js';
 import { readUnchosen } from '../parameters/collection.js';
 import { readOwnSettings, readPastSetting } from '../parameters/store.js';
@@ -24,10 +25,13 @@ type Reader<Kind extends LookupKind> = (
 export type ReadKind = Exclude<LookupKind, 'account' | 'key'>;
 
 export const READERS: { readonly [Kind in ReadKind]: Reader<Kind> } = {
+  blockedOpening: singly(readBlockedOpening),
   lastAccountId: singly(lastAccountId),
   earlySettings: together(readOwnSettings, null),
   lastPosition: singly(readLastPosition),
   dependants: singly(readDependants),
+  holder: singly(readHolder),
+  ownTracking: singly(readOwnTracking),
   isFrozenByService: singly(isFrozenByService),
   lastActive: together(readLastActive, null),
   productBalance: singly(readProductBalance),

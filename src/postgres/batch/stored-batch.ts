@@ -217,11 +217,9 @@ function writesOf(
     markHasSettings(bank, withOwnSettings),
     upsertPositions(bank, today, [...positions, ...opened.map(({ account }) => account)]),
     ...[...changes.serviceFreezes].map(([{ id }, isSo]) => markFrozenByService(bank, id, isSo)),
+    ...[...changes.setAside].map(([account, day]) => carryToClosing(bank, account, day, today)),
     // Its retry finds nothing owed, and lifts the block. Any account that was waiting for it can then go on too.
-    ...[...changes.setAside].flatMap(([account, day]) => [
-      carryToClosing(bank, account, day, today),
-      retrying(bank),
-    ]),
+    changes.freesBlocked ? retrying(bank) : null,
     insertRefusals(bank, changes.refusals),
     insertFailures(bank, changes.effects.failures),
     insertReplies(bank, changes.replies),

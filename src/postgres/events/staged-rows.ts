@@ -11,7 +11,7 @@ import {
   type StagedRow,
 } from '../../core/blueprint.js';
 import type { Point } from '../../rules/parameters/history.js';
-import type { Instant } from '../../values/calendar/day.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
 import { toJsonText, type Values } from '../../values/json.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asTimestamp, insertRows, millisecondsOf, packed, unpack } from '../driver/columns.js';
@@ -124,6 +124,19 @@ export async function readFeed(
     const [from, to, reference] = [subject || null, payees[index] || null, references[index] || null];
     return { kind: 'payment', at, ordinal, from, to, amount, reference };
   });
+}
+
+export async function readBlockedOpening(
+  session: Session,
+  bank: Bank,
+  name: string,
+  today: Day,
+): Promise<(OpeningRow & Point) | null> {
+  const [next] = await readFeed(session, bank, bank.calendar.startOf(today + 1) - 1, 1);
+  if (next?.kind !== 'opening' || next.account !== name) return null;
+  return (await session.exists(sql.unsafe`select from ${table(bank, 'blocks')} where account = ${name}`))
+    ? next
+    : null;
 }
 
 function openingOf(

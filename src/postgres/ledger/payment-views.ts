@@ -36,7 +36,11 @@ export const Paid = PaymentView.omit({
   raised_by: true,
   status: true,
   failure: true,
-}).meta({ id: 'Paid' });
+})
+  .extend({
+    successor: z.string().optional().describe('The new loan that owes a payment reversed from a closed one'),
+  })
+  .meta({ id: 'Paid' });
 
 const Row = PaymentView.extend({
   id: column.number,

@@ -99,13 +99,20 @@ export class Parameters {
     return [...this.#checks.own(product, point, own), ...this.#rateLimit.of(own, point)];
   }
 
-  /** The same for an account that is already open and has just had `key` set, which must also be able to take effect. */
-  settingProblems(product: string, point: Point, own: Values, key: string): Problem[] {
+  /** Where the tracking rates among an account's own values pass the limit, after that point. */
+  ownRateProblems(point: Point, own: Values): Problem[] {
+    return this.#rateLimit.of(own, point);
+  }
+
+  /** As `ownProblems`, for an account that is already open and has just had `key` set, which must also be able to take effect. */
+  settingProblems(product: string, point: Point, own: Values, key: string, moreMayFollow = false): Problem[] {
     const problems = this.ownProblems(product, point, own);
     if (problems.length > 0) return problems;
     const rules = rulesIn(own.rules) ?? this.rulesOf(product, point, null) ?? '';
     const terms = this.#history(product, rules, point).at(point, own);
-    const message = this.#derivation.input.catalogue.product(rules)?.checkSetting?.(key, terms);
+    const { catalogue, calendar } = this.#derivation.input;
+    const day = moreMayFollow ? undefined : calendar.dayOf(point.at);
+    const message = catalogue.product(rules)?.checkSetting?.(key, terms, day);
     return message ? [{ path: [key], message }] : [];
   }
 

@@ -128,6 +128,9 @@ export class Checks {
       return [
         ...this.#move(epochs[indexAt(epochs, epoch) - 1]?.rules ?? rules, rules),
         ...unknownKeys(values, [...this.#keysOf(name), SERVICE_MAY_SET]),
+        ...(this.#derivation.input.catalogue.product(rules)?.accountOnly ?? [])
+          .filter((key) => values[key] !== undefined)
+          .map((key) => ({ path: [key], message: 'is for an account to have, not its product' })),
         ...serviceLimitProblems(values, this.#keysOf(name)),
         ...terms,
       ];

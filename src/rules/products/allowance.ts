@@ -8,6 +8,7 @@ import { max } from '../../values/money/decimal.js';
 import { keep, refuse, type Intent } from '../intents.js';
 import type { Kinds } from '../kinds.js';
 import type { Facts, Movement, Opening, Shape } from '../product.js';
+import { repays } from './deposits.js';
 
 export interface AllowanceTerms {
   readonly allowance: Amount | undefined;
@@ -53,7 +54,7 @@ export function openAllowance(
 }
 
 export function checkAllowance(facts: AllowanceFacts, { amount, kind }: Movement): Intent[] {
-  if (facts.terms.allowance === undefined || kind === 'reversal') return [];
+  if (facts.terms.allowance === undefined || kind === 'reversal' || repays(facts.account, amount)) return [];
   return refuseOver(facts, deposited(facts), amount);
 }
 

@@ -26,6 +26,7 @@ type CurrentFacts = Facts<SavingsTerms & { readonly overdraft_rate: Rate }, z.ou
 export const current = defineProduct({
   name: 'current',
   version: 1,
+  link: 'none',
   parameters: (kinds) => ({
     ...savingsParameters(kinds),
     rate: kinds.rate.default(0n),

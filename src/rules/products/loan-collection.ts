@@ -1,11 +1,11 @@
 /** How a loan's instalments fall due, are collected or awaited, and are chased. */
 
-import { formatDay } from '../../values/calendar/day.js';
+import { addMonths, formatDay } from '../../values/calendar/day.js';
 import { roundAccrual, type Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
 import { max, min } from '../../values/money/decimal.js';
 import { formatRate } from '../../values/money/rate.js';
-import { close, continueAt, postInterest, transfer, type Intent } from '../intents.js';
+import { cancel, close, continueAt, postInterest, set, transfer, type Intent } from '../intents.js';
 import {
   afterPaying,
   agree,
@@ -37,12 +37,33 @@ export function awaitAnniversary(facts: LoanFacts, plan: Plan): Intent {
 }
 
 /** Records the plan, and has a linked account tried again tomorrow, unless tomorrow's anniversary will try it. */
-export function chase(facts: LoanFacts, plan: Plan, owed: Amount): Intent[] {
+export function chase(facts: LoanFacts, plan: Plan, owed: Amount, suffix = ''): Intent[] {
   const { day, calendar, account } = facts;
   const recorded = record(facts, plan, owed);
   const isChased = account.linkedAccount !== null && plan.unpaid.length > 0;
   if (!isChased || nextAnniversary(facts, plan) <= day + 1) return recorded;
-  return [...recorded, continueAt(calendar.startOf(day + 1), `retry.${formatDay(day + 1)}`)];
+  return [...recorded, continueAt(calendar.startOf(day + 1), `retry.${formatDay(day + 1)}${suffix}`)];
+}
+
+/** A new linked account is tried for the arrears. A loan that has lost its payer must not begin to repay itself. */
+export function relinked(facts: LoanFacts, before: string | null): Intent[] {
+  const { account, terms, state } = facts;
+  const isLeftToAssume = before !== null && account.linkedAccount === null && terms.collection === 'assumed';
+  return [
+    cancel('retry'),
+    ...chase(facts, state, -account.balance),
+    ...(isLeftToAssume ? [set('collection', 'awaited')] : []),
+  ];
+}
+
+/** Moves the end of each instalment's days of grace to where the terms now put it. */
+export function moveGrace({ at, calendar, account, terms, state }: LoanFacts): Intent[] {
+  if (!state.inGrace) return [];
+  const ends = state.inGrace.map(([number]) => {
+    const end = calendar.startOf(addMonths(account.opened, Number(number)) + terms.grace_days);
+    return continueAt(Math.max(end, at), `grace.${number}.${at}-${terms.grace_days}`);
+  });
+  return [cancel('grace'), ...ends];
 }
 
 /** Charges the month's interest, has an instalment fall due, and sets the next one. */
@@ -110,14 +131,19 @@ function fallDue(facts: LoanFacts, standing: Standing, amount: Amount, goOn: GoO
 /** What is left of an awaited instalment becomes arrears, unless instalments have since come to be assumed. */
 export function endGrace(facts: LoanFacts, step: string): Intent[] {
   const { account, terms, state } = facts;
-  const ended = state.inGrace?.find(([number]) => step === `grace.${number}`);
+  const ended = state.inGrace?.find(([number]) => step.split('.')[1] === number);
   const others = state.inGrace?.filter((each) => each !== ended);
   const plan = { ...state, inGrace: others?.length ? others : undefined };
   const owed = -account.balance;
   if (!ended || ended[1] === 0n) return record(facts, plan, owed);
-  if (account.linkedAccount !== null || terms.collection === 'awaited')
-    return record(facts, { ...plan, unpaid: [...plan.unpaid, ended] }, owed);
+  const overdue = { ...plan, unpaid: [...plan.unpaid, ended] };
   const standing = { plan, owed, accrued: account.accrued };
+  if (account.linkedAccount !== null) {
+    // The days of grace of several instalments may end together, so each one's retry has a step of its own.
+    const goOn: GoOn = (after) => chase(facts, after.plan, after.owed, `.${ended[0]}`);
+    return [cancel('retry'), ...collect(facts, { ...standing, plan: overdue }, goOn)];
+  }
+  if (terms.collection === 'awaited') return record(facts, overdue, owed);
   return [take(facts, standing, ended, (after) => record(facts, after.plan, after.owed))];
 }
 

@@ -34,6 +34,11 @@ const instalment = z.tuple([z.string(), integer]);
 
 export type Instalment = z.output<typeof instalment>;
 
+/** What a payment left over once all that had fallen due was paid: its number among such payments, and its uses now. */
+const surplus = z.tuple([z.int(), z.array(instalment)]);
+
+export type Surplus = z.output<typeof surplus>;
+
 export const plan = z.object({
   /** How many anniversaries have been charged. */
   charged: z.int().default(0),
@@ -48,6 +53,10 @@ export const plan = z.object({
   inGrace: z.array(instalment).optional(),
   /** What has been paid toward the next instalment. */
   early: integer.optional(),
+  /** The latest surpluses, oldest first, which make good an earlier payment that is reversed. */
+  surpluses: z.array(surplus).optional(),
+  /** The instalment before overpayments set it again, what they come to, and `charged` at the first. */
+  lowered: z.object({ from: integer, by: integer, charged: z.int() }).optional(),
   /** Interest on arrears has been charged since the instalment was set. */
   behind: z.boolean().optional(),
   /** Terms changed just before today's instalment: what they were, and any instalment agreed from the next. */
@@ -117,7 +126,7 @@ export function replan(plan: Plan, terms: LoanTerms, owed: Amount): Plan {
 }
 
 export function agree(plan: Plan, amount: Amount): Plan {
-  return { ...plan, instalment: amount, behind: undefined };
+  return { ...plan, instalment: amount, behind: undefined, lowered: undefined };
 }
 
 /**

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { sameShareUntil } from '../../values/calendar/day-count.js';
-import { addMonths, formatDay, monthsSince } from '../../values/calendar/day.js';
+import { addMonths, formatDay, monthsSince, type Day } from '../../values/calendar/day.js';
 import { formatAmount, type Amount } from '../../values/money/amount.js';
-import { abs } from '../../values/money/decimal.js';
+import { abs, max, min } from '../../values/money/decimal.js';
 import { accrue, keep, post, refuse, transfer, type Intent } from '../intents.js';
 import type { ProductKinds } from '../kinds.js';
 import { defineProduct } from '../product.js';
@@ -13,13 +13,16 @@ import {
   chase,
   closingInterest,
   endGrace,
+  moveGrace,
+  relinked,
   retry,
   settlement,
 } from './loan-collection.js';
-import { credited, debited } from './loan-payments.js';
+import { comingInterest, credited, debited, overdueAgain } from './loan-payments.js';
 import {
   agree,
   asInstalments,
+  fallenDue,
   interestFor,
   plan,
   priced,
@@ -29,6 +32,7 @@ import {
   replan,
   underNewTerms,
   upToDate,
+  type Instalment,
   type LoanFacts,
   type LoanTerms,
 } from './loan-plan.js';
@@ -37,6 +41,8 @@ import {
 export const loan = defineProduct({
   name: 'loan',
   version: 1,
+  link: 'collects',
+  accountOnly: ['arrears', 'days_past_due'],
   parameters: (kinds) => ({
     rate: kinds.rate,
     day_count: dayCount,
@@ -53,7 +59,11 @@ export const loan = defineProduct({
   }),
   state: plan,
 
-  checkSetting(key, terms) {
+  checkLink: () => 'is a loan, which pays nothing out and closes once it is repaid',
+
+  checkSetting(key, terms, day) {
+    if (day !== undefined && (key === 'fixed_rate' || key === 'fixed_until'))
+      return checkFix(key, terms, day);
     if (key === 'arrears' || key === 'days_past_due')
       return 'is read only at the opening; a payment or an adjustment clears arrears';
     if (key !== 'instalment' || terms.instalment === undefined) return undefined;
@@ -66,7 +76,7 @@ export const loan = defineProduct({
     const owed = abs(balance);
     // An anniversary on the day of a takeover is still to run if it has left interest uncharged.
     const charged = Math.max(monthsSince(account.opened, accrued === 0n ? day : day - 1), 0);
-    const refusal = refuseOpening(facts, owed, charged);
+    const refusal = refuseOpening(facts, owed, charged, broughtIn);
     if (refusal) return [refusal];
     const { fixed_rate: fixed } = broughtIn && terms.fixed_until ? facts.termsOn(account.opened) : terms;
     const begun = { ...facts.state, charged, fixed };
@@ -93,7 +103,20 @@ export const loan = defineProduct({
 
   parameterChange(facts, before, own) {
     const after = underNewTerms(facts, before, own);
-    return after === facts.state ? [] : [keep(after)];
+    const kept = after === facts.state ? [] : [keep(after)];
+    return facts.terms.grace_days === before.grace_days ? kept : [...kept, ...moveGrace(facts)];
+  },
+
+  linkChange: (facts, before) => relinked(facts, before),
+
+  succeed(facts, reversal) {
+    const { at, day, account, terms } = facts;
+    const [owed, charged] = [-account.balance, Math.max(monthsSince(account.opened, day), 0)];
+    const overdue = charged < terms.term_months ? overdueAgain(facts, reversal, charged) : owed;
+    const unpaid: Instalment[] = overdue > 0n ? [[`reversed.${at}-0`, overdue]] : [];
+    const begun = { ...facts.state, charged, unpaid, fixed: facts.termsOn(account.opened).fixed_rate };
+    const level = replan(priced(begun, terms, day), terms, owed);
+    return [...chase(facts, level, owed), awaitAnniversary(facts, level)];
   },
 
   resume(facts, { name, step }) {
@@ -101,20 +124,26 @@ export const loan = defineProduct({
     return name === 'grace' ? endGrace(facts, step) : anniversary(facts);
   },
 
-  prePosting({ account, currency }, { amount, kind }) {
+  prePosting(facts, { amount, kind }) {
     if (amount < 0n && kind !== 'reversal')
-      return [refuse('withdrawal_not_allowed', `${account.id} is a loan`)];
-    const most = settlement(-account.balance, account.accrued);
-    if (amount < 0n || amount <= most) return [];
-    return [refuse('more_than_owed', `${formatAmount(most, currency)} settles ${account.id}`)];
+      return [refuse('withdrawal_not_allowed', `${facts.account.id} is a loan`)];
+    return refuseExcess(facts, amount);
   },
+
+  preAdjustment: (facts, { amount }) => refuseExcess(facts, amount),
 
   postPosting: (facts, movement) =>
     movement.amount > 0n ? credited(facts, movement.amount) : debited(facts, movement),
 
   particulars(facts) {
     const { day, account, terms, state } = facts;
-    const { instalment } = upToDate(state, terms, pricingDay(facts, state), -account.balance);
+    const now = upToDate(state, terms, pricingDay(facts, state), -account.balance);
+    // No instalment asks for more than will be left to fall due.
+    const left = -account.balance - fallenDue(now);
+    const instalment =
+      now.instalment <= left
+        ? now.instalment
+        : min(now.instalment, max(left + comingInterest(facts, now, account.balance), 0n));
     return {
       rate: rateOn(facts, day),
       matures: addMonths(account.opened, terms.term_months),
@@ -133,12 +162,31 @@ function collectionIn({ bank }: ProductKinds): z.ZodType<LoanTerms['collection']
   return bank === 'fork' ? chosen.transform(() => 'assumed') : chosen;
 }
 
+function checkFix(key: string, { fixed_rate, fixed_until }: LoanTerms, day: Day): string | undefined {
+  if (fixed_rate === undefined)
+    return key === 'fixed_until' && day < (fixed_until ?? day)
+      ? 'needs a fixed_rate; set both in one apply'
+      : undefined;
+  return key === 'fixed_rate' && (fixed_until ?? day) <= day
+    ? 'needs a fixed_until that is ahead; set both in one apply'
+    : undefined;
+}
+
+function refuseExcess({ account, currency }: LoanFacts, amount: Amount): Intent[] {
+  const most = settlement(-account.balance, account.accrued);
+  if (amount < 0n || amount <= most) return [];
+  return [refuse('more_than_owed', `${formatAmount(most, currency)} settles ${account.id}`)];
+}
+
 function refuseOpening(
   { day, account, terms }: LoanFacts,
   owed: Amount,
   charged: number,
+  broughtIn: boolean,
 ): Intent | undefined {
   if (owed === 0n) return refuse('no_amount', `${account.id} is a loan of nothing`);
+  if (terms.arrears > 0n && !broughtIn)
+    return refuse('invalid_terms', `${account.id} is a new loan, so it can have no arrears`);
   if (terms.arrears > owed) return refuse('invalid_terms', `${account.id} has more arrears than its balance`);
   if (terms.days_past_due > 0 && terms.arrears === 0n)
     return refuse('invalid_terms', `${account.id} is past due, so it needs its arrears too`);

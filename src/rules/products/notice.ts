@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { formatDay } from '../../values/calendar/day.js';
-import { min } from '../../values/money/decimal.js';
 import { continueAt, defer, failPayment, keep, refuse, transfer, type Intent } from '../intents.js';
 import { defineProduct, type AccountFacts } from '../product.js';
 import { allowanceState, checkAllowance, checkAllowanceSetting, countDeposit } from './allowance.js';
@@ -17,12 +16,15 @@ const PASSING = new Set(['account_frozen', 'account_restricted', 'account_pendin
 export const notice = defineProduct({
   name: 'notice',
   version: 1,
+  link: 'none',
   parameters: (kinds) => ({ ...savingsParameters(kinds), notice_days: kinds.count(0, 3660) }),
   state: allowanceState.extend({
     reserved: z.coerce.bigint().default(0n),
     /** Notice was given on the whole balance, so all that has come since is interest. */
     emptied: z.boolean().default(false),
   }),
+  checkLink: (use, terms) =>
+    use === 'collects' && terms.notice_days > 0 ? 'pays only after notice' : undefined,
   checkSetting: checkAllowanceSetting,
   open: (facts, opening) => openSavings(facts, opening),
   day: (facts) => savingsDay(facts),
@@ -59,13 +61,13 @@ export const notice = defineProduct({
       keep({ ...released, emptied: false }),
       failPayment(code, detail),
     ];
-    if (account.balance <= 0n)
-      return fail('insufficient_funds', `${account.id} has nothing left to pay it with`);
+    // Negative interest or an adjustment may have taken some of it, and a payment is never made in part.
+    if (account.balance < amount)
+      return fail('insufficient_funds', `${account.id} no longer has that much to pay it with`);
     return [
       transfer({
         step: 'withdrawal',
-        // Negative interest or an adjustment may have taken some of it.
-        amount: -min(amount, account.balance),
+        amount: -amount,
         counterparty: to,
         accepted: () => [keep(released)],
         refused: (code, detail) =>

@@ -43,6 +43,7 @@ export function quietSavings({ day, account, terms }: Facts<InterestTerms>): Qui
 export const savings = defineProduct({
   name: 'savings',
   version: 1,
+  link: 'none',
   parameters: savingsParameters,
   state: allowanceState,
   checkSetting: checkAllowanceSetting,

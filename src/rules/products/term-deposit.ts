@@ -18,7 +18,7 @@ import {
   type Transfer,
 } from '../intents.js';
 import { defineProduct, type Facts, type Opening } from '../product.js';
-import { applyInterest, bringIn, dayCount, insufficientFunds, negativeOpening } from './deposits.js';
+import { applyInterest, bringIn, dayCount, insufficientFunds, negativeOpening, repays } from './deposits.js';
 
 const state = z.object({
   /** Counted from 1. */
@@ -61,6 +61,8 @@ export const termDeposit = defineProduct({
   }),
   state,
 
+  checkLink: () => 'is a term deposit, which is locked in and then closes',
+
   checkSetting(key, terms) {
     if (key === 'rate') return "is fixed for the term, and the next term takes the product's";
     const isLastTerm = terms.at_maturity === 'pay_out';
@@ -81,7 +83,7 @@ export const termDeposit = defineProduct({
 
   prePosting(facts, { amount, kind }) {
     const { account, state } = facts;
-    if (amount > 0n) return kind === 'reversal' ? [] : checkDeposit(facts);
+    if (amount > 0n) return kind === 'reversal' || repays(account, amount) ? [] : checkDeposit(facts);
     if (!state.matured && kind !== 'reversal') return [lockedIn(facts)];
     return account.balance + amount < 0n ? [insufficientFunds(account)] : [];
   },

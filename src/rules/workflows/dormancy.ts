@@ -14,6 +14,7 @@ type Watch = WorkflowFacts<{
 export const dormancy = defineWorkflow({
   name: 'dormancy',
   version: 1,
+  yesOrNo: true,
   parameters: (kinds) => ({
     inactive_months: kinds.count(1, 240).default(12),
     notice_days: kinds.count(1, 365).default(30),

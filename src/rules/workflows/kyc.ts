@@ -7,6 +7,7 @@ import { id, roundOf } from './steps.js';
 export const kyc = defineWorkflow({
   name: 'kyc',
   version: 1,
+  yesOrNo: true,
   parameters: (kinds) => ({
     product: id,
     name: anyText.optional(),

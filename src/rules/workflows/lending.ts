@@ -24,6 +24,7 @@ const Deadline = z.object({ until: z.number() });
 export const lending = defineWorkflow({
   name: 'lending',
   version: 1,
+  yesOrNo: true,
   parameters: (kinds) => ({
     product: id,
     amount: kinds.amount.refine((amount) => amount > 0n, 'must be more than zero'),
@@ -66,7 +67,8 @@ function refusalOf(facts: WorkflowFacts<Proposal>): Intent | undefined {
   if (facts.account) return refuse('account_exists', `There is already an account ${facts.accountId}`);
   if (rules === null) return refuse('unknown_product', `There is no product ${product}`);
   if (!rules.startsWith('loan@')) return refuse('not_a_loan', `${product} is not a loan`);
-  return linked === undefined ? undefined : unusable(linked, facts.find(linked));
+  if (linked === undefined) return undefined;
+  return unusable(linked, facts.find(linked)) ?? facts.linkRefusal(product, linked);
 }
 
 function ownValues({ term_months, rate }: Proposal): Values {

@@ -124,9 +124,4 @@ describe('an adjustment to a loan', () => {
     const bank = bankWith(FREE, OWED).adjust(credit('-120')).runUntil('2026-05-01');
     expect(amounts(bank, 'instalment')).to.eql(['110.00']);
   });
-
-  it('leaves a credit balance on an awaited loan for someone to pay out', () => {
-    const bank = bankWith(AWAITED, OWED).runUntil('2026-05-10').adjust(credit('1250')).runUntil('2026-08-10');
-    expect(bank.account('a')).to.include({ status: 'open', balance: '50.00', arrears: '0.00' });
-  });
 });

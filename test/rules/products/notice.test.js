@@ -45,9 +45,10 @@ describe('notice', () => {
     );
   });
 
-  it('pays no more than a negative rate has left', () => {
+  it('pays nothing where it would be more than a negative rate has left', () => {
     const bank = withNotice('10000', { rate: '-3.65', notice_days: 30 }).runUntil('2026-05-02');
-    expect(rows(bank, 'withdrawal')).to.deep.equal(['2026-05-01 -9970.00']);
+    expect(rows(bank, 'withdrawal')).to.deep.equal([]);
+    expect(bank.refusals.map(({ code }) => code)).to.eql(['insufficient_funds']);
   });
 
   it('closes only once notice on the whole balance has been served', () => {
