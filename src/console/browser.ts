@@ -2,14 +2,14 @@
 
 import { timingSafeEqual } from 'node:crypto';
 import { parse } from 'cookie';
-import express, { type Request, type Response } from 'express';
 import { z } from 'zod';
 import { hashOf } from '../http/access/tokens.js';
 import { BODY_BYTES } from '../http/body.js';
 import { Problem } from '../http/problem.js';
-import { parsed } from '../http/route.js';
+import { parsed } from '../operations/input.js';
 import { CONSOLE_PATH } from './links.js';
 import type { Form } from './page.js';
+import express, { type Request, type Response } from 'express';
 
 const COOKIE = 'daybook_session';
 
@@ -31,7 +31,7 @@ export function forgetSecret(response: Response): void {
   response.clearCookie(COOKIE, { path: CONSOLE_PATH });
 }
 
-/** Only a page that was served to the cookie's holder has it, and it does not give the cookie away. */
+/** Only a page that was served to the cookie's caller has it, and it does not give the cookie away. */
 export function csrfTokenOf(secret: string): string {
   return hashOf(`csrf ${secret}`);
 }

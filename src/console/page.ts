@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import type { CommandKind } from '../core/commands/command.js';
 import type { Actor } from '../postgres/gates/decisions.js';
 import type { Permission } from '../operations/roles.js';
-import type { Holder } from '../http/access/tokens.js';
+import type { Bearer } from '../http/access/tokens.js';
 import type { Web } from '../http/web.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import { execute } from '../postgres/batch/writer.js';
@@ -16,9 +16,9 @@ export type Form = Readonly<Record<string, string>>;
 /** A request from someone who has signed in, for a bank that their token reaches. */
 export interface Visit<Asked = unknown> {
   readonly web: Web;
-  readonly holder: Holder;
-  /** The holder, as gates know them. */
-  readonly actor: Actor & Pick<Holder, 'role'>;
+  readonly caller: Bearer;
+  /** The caller, as gates know them. */
+  readonly actor: Actor & Pick<Bearer, 'role'>;
   readonly bank: Bank;
   readonly to: Links;
   /** From the path and the query. */
@@ -78,15 +78,15 @@ export const PAGE_SIZE = 50;
 
 /** Runs a command as the API does. Returns the page of its root, or of the gate that holds it. */
 export async function submit(
-  { bank, holder, to, key }: Submission,
+  { bank, caller, to, key }: Submission,
   kind: CommandKind,
   input: Values,
 ): Promise<string> {
   const reply = await execute(bank, {
     command: kind.read(bank, input),
-    by: holder.person,
+    by: caller.person,
     key,
-    isService: holder.role === 'service',
+    isService: caller.role === 'service',
   });
   const { gate, cause_id } = reply as { gate?: { id: number }; cause_id: number };
   return gate ? to.gate(gate.id) : to.event(cause_id);

@@ -2,22 +2,22 @@
 
 import express, { type NextFunction, type Request, type Response, type Router } from 'express';
 import helmet from 'helmet';
-import { countAwaiting } from '../postgres/gates/inbox.js';
+import { hashOf, type Bearer } from '../http/access/tokens.js';
+import { Problem, problemOf } from '../http/problem.js';
+import { report, type Replier } from '../http/replier.js';
+import type { Web } from '../http/web.js';
+import { parsed } from '../operations/input.js';
+import { demand, may } from '../operations/roles.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import { log } from '../postgres/driver/log.js';
-import { may } from '../operations/roles.js';
-import { hashOf, type Holder } from '../http/access/tokens.js';
-import { demand, Problem, problemOf } from '../http/problem.js';
-import { report, type Replier } from '../http/replier.js';
-import { parsed } from '../http/route.js';
-import type { Web } from '../http/web.js';
+import { countAwaiting } from '../postgres/gates/inbox.js';
 import { assets } from './assets.js';
 import { csrfTokenOf, forgetSecret, readForm, secretOf, withoutBlanks } from './browser.js';
 import { CONSOLE_PATH, Links, SIGN_IN_PATH, withQuery } from './links.js';
 import type { Form, Page, View, Visit } from './page.js';
 import { PAGES } from './pages/table.js';
 import { Screen } from './screen.js';
-import { endSession, holderOfSession } from './sessions.js';
+import { callerOfSession, endSession } from './sessions.js';
 import { signInRoutes } from './sign-in.js';
 
 const securityHeaders = helmet({
@@ -40,7 +40,7 @@ const securityHeaders = helmet({
 });
 
 interface SignedIn {
-  readonly holder: Holder;
+  readonly caller: Bearer;
   readonly secret: string;
 }
 
@@ -53,10 +53,10 @@ export function consoleRouter(web: Web, replier: Replier): Router {
 
   router.use(async (request, response, next) => {
     const secret = secretOf(request);
-    const holder = secret && (await web.inTurn(() => holderOfSession(pool, secret)));
+    const caller = secret && (await web.inTurn(() => callerOfSession(pool, secret)));
     const asked = request.path === '/sign-out' ? undefined : request.originalUrl;
-    if (!holder) return screen.redirect(response, withQuery(SIGN_IN_PATH, { next: asked }));
-    Object.assign(response.locals, { holder, secret });
+    if (!caller) return screen.redirect(response, withQuery(SIGN_IN_PATH, { next: asked }));
+    Object.assign(response.locals, { caller, secret });
     next();
   });
   router.post('/sign-out', async (request, response: Reply) => {
@@ -66,7 +66,7 @@ export function consoleRouter(web: Web, replier: Replier): Router {
     screen.redirect(response, SIGN_IN_PATH);
   });
   router.get(['/', '/banks'], async (request, response: Reply) => {
-    const banks = await web.inTurn(() => web.banksOf(response.locals.holder));
+    const banks = await web.inTurn(() => web.banksOf(response.locals.caller));
     const [only, another] = banks;
     if (only && !another && request.path === '/')
       return screen.redirect(response, new Links(only.name).overview);
@@ -96,8 +96,8 @@ export function consoleRouter(web: Web, replier: Replier): Router {
 
 /** What the layout shows around a page: as much as is known by the time that it, or its failure, is shown. */
 function frameOf({ locals }: Reply): object {
-  const { holder, secret, bank } = locals as Partial<SignedIn & { bank: Bank }>;
-  return { holder, bank, csrf: secret && csrfTokenOf(secret) };
+  const { caller, secret, bank } = locals as Partial<SignedIn & { bank: Bank }>;
+  return { caller, bank, csrf: secret && csrfTokenOf(secret) };
 }
 
 /** The page that offers the same copy of a form again. It reads nothing, since the database may be away. */
@@ -136,15 +136,15 @@ class PageServer {
     const { actions = {} } = this.#page;
     const action = Object.hasOwn(actions, name) ? actions[name] : undefined;
     if (!action || !copy) throw new Problem(400, 'unknown_form', 'This page has no such form');
-    const { bank, holder } = visit;
-    demand(holder.role, action.permission);
+    const { bank, caller } = visit;
+    demand(caller.role, action.permission);
     const fields = Object.entries(sent).sort(([a], [b]) => (a < b ? -1 : 1));
-    const key = `console:${hashOf(JSON.stringify([holder.person, request.originalUrl, fields]))}`;
+    const key = `console:${hashOf(JSON.stringify([caller.person, request.originalUrl, fields]))}`;
     try {
       const running = this.#running.get(key) ?? action.run({ ...visit, form, key });
       this.#running.set(key, running);
       const next = await running.finally(() => this.#running.delete(key));
-      log.info({ route: `console_${name}`, bank: bank.name, person: holder.person }, 'request');
+      log.info({ route: `console_${name}`, bank: bank.name, person: caller.person }, 'request');
       this.#screen.redirect(response, next ?? request.originalUrl);
     } catch (error) {
       const problem = problemOf(error);
@@ -155,16 +155,16 @@ class PageServer {
   }
 
   async #visit(request: Request, response: Reply): Promise<Visit> {
-    const { holder } = response.locals;
-    demand(holder.role, 'read');
-    const bank = await this.#web.bankFor(holder, String(request.params.bank));
+    const { caller } = response.locals;
+    demand(caller.role, 'read');
+    const bank = await this.#web.bankFor(caller, String(request.params.bank));
     Object.assign(response.locals, { bank });
     const { asks, spansBanks } = this.#page;
-    if (spansBanks && holder.bank_id !== null)
+    if (spansBanks && caller.bank_id !== null)
       throw new Problem(403, 'forbidden', 'This page spans every bank, and this token is for one only');
     const asked = asks && parsed(asks, { ...withoutBlanks(request.query), ...request.params });
-    const actor = { by: holder.person, role: holder.role };
-    return { web: this.#web, holder, actor, bank, to: new Links(bank.name), asked };
+    const actor = { by: caller.person, role: caller.role };
+    return { web: this.#web, caller, actor, bank, to: new Links(bank.name), asked };
   }
 
   async #show(visit: Visit, response: Reply, refused?: { problem: Problem; form: Form }): Promise<void> {

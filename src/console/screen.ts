@@ -5,7 +5,7 @@ import { Eta } from 'eta';
 import type { Response } from 'express';
 import type { Bank } from '../postgres/bank/bank.js';
 import { may, rolesWith, type Permission } from '../operations/roles.js';
-import type { Holder } from '../http/access/tokens.js';
+import type { Bearer } from '../http/access/tokens.js';
 import type { Problem } from '../http/problem.js';
 import type { Replier } from '../http/replier.js';
 import { sourceFolder } from './assets.js';
@@ -32,7 +32,7 @@ export class Screen {
   }
 
   show(response: Response, name: string, view: View, problem?: Problem): void {
-    const { bank, holder } = view as { bank?: Bank; holder?: Holder };
+    const { bank, caller } = view as { bank?: Bank; caller?: Bearer };
     const body = eta.render(name, {
       ...WORDING,
       ...timesIn(bank?.calendar.timeZone ?? 'UTC'),
@@ -40,7 +40,7 @@ export class Screen {
       to: bank && new Links(bank.name),
       linksOf: (other: string) => new Links(other),
       withQuery,
-      may: (permission: Permission) => holder !== undefined && may(holder.role, permission),
+      may: (permission: Permission) => caller !== undefined && may(caller.role, permission),
       rolesWith,
       copy: randomUUID(),
       problem,

@@ -5,7 +5,7 @@ import { sql, type DatabasePool } from 'slonik';
 import { z } from 'zod';
 import { inRegistry } from '../postgres/driver/migrations.js';
 import type { Session } from '../postgres/driver/pool.js';
-import { createToken, hashOf, Holder, isTokenOf } from '../http/access/tokens.js';
+import { createToken, hashOf, Bearer, isTokenOf } from '../http/access/tokens.js';
 
 const SESSIONS = inRegistry('sessions');
 const LINKS = inRegistry('sign_in_links');
@@ -19,18 +19,18 @@ export function newSecret(): string {
 }
 
 /** Returns the cookie's value. */
-export async function beginSession(database: Session, holder: Holder): Promise<string> {
+export async function beginSession(database: Session, caller: Bearer): Promise<string> {
   const secret = newSecret();
   await database.query(sql.unsafe`
     with expired as (delete from ${SESSIONS} where expires_at < now())
     insert into ${SESSIONS}
     select ${hashOf(secret)}, id, now() + ${sql.interval({ hours: SESSION_HOURS })}
-    from ${TOKENS} where hash = ${holder.hash}`);
+    from ${TOKENS} where hash = ${caller.hash}`);
   return secret;
 }
 
-export function holderOfSession(database: Session, secret: string): Promise<Holder | null> {
-  return database.maybeOne(sql.type(Holder)`
+export function callerOfSession(database: Session, secret: string): Promise<Bearer | null> {
+  return database.maybeOne(sql.type(Bearer)`
     select t.hash, person, role, bank_id from ${SESSIONS} s join ${TOKENS} t on t.id = token_id
     where s.hash = ${hashOf(secret)} and expires_at > now() and revoked_at is null`);
 }
@@ -55,8 +55,8 @@ export async function issueLink(database: DatabasePool, person: string): Promise
   });
 }
 
-export function redeemLink(database: Session, code: string): Promise<Holder | null> {
-  return database.maybeOne(sql.type(Holder)`
+export function redeemLink(database: Session, code: string): Promise<Bearer | null> {
+  return database.maybeOne(sql.type(Bearer)`
     update ${LINKS} l set hash = null from ${TOKENS} t
     where l.hash = ${hashOf(code)} and expires_at > now() and t.id = token_id and revoked_at is null
     returning t.hash, person, role, bank_id`);

@@ -7,14 +7,18 @@ import express, {
   type RequestHandler,
   type Response,
 } from 'express';
+import { NOTHING, parsed } from '../operations/input.js';
+import { idempotencyKey } from '../operations/payments.js';
+import { demand } from '../operations/roles.js';
 import { log } from '../postgres/driver/log.js';
 import { InvalidInput } from '../values/errors.js';
-import type { Holder } from './access/tokens.js';
+import type { Json, Values } from '../values/json.js';
+import type { Bearer } from './access/tokens.js';
 import { BODY_BYTES, readBody } from './body.js';
 import { API_HEADERS } from './headers.js';
-import { demand, Problem } from './problem.js';
+import { Problem } from './problem.js';
 import { Replier } from './replier.js';
-import { idempotencyKey, NOTHING, parsed, type Answer, type BankCall, type Route } from './route.js';
+import type { Answer, Route, WebCall } from './route.js';
 import type { Web } from './web.js';
 
 /** Pages that are served beside the API, and guard themselves. */
@@ -57,40 +61,52 @@ export function createApp(web: Web, routes: readonly Route[], stopping: AbortSig
 
 /** Who, whether they may, and in which bank; only then is anything that they sent read. */
 async function answerTo(web: Web, route: Route, request: Request): Promise<Answer> {
-  const holder = await signIn(web, request);
-  demand(holder.role, route.permission);
-  const bank = route.scope === 'bank' ? await web.bankFor(holder, String(request.params.bank)) : undefined;
+  const caller = await signIn(web, request);
+  demand(caller.role, route.permission);
+  const bank = route.scope === 'bank' ? await web.bankFor(caller, String(request.params.bank)) : undefined;
   const isPost = route.method === 'post';
+  const params = route.params && (parsed(route.params, request.params) as Values);
+  const query = request.url.includes('?') ? queryOf(request) : undefined;
+  if (query && !route.query) parsed(NOTHING, query);
+  const key = isPost ? keyOf(request, route) : undefined;
   const call = {
-    web,
-    holder,
+    runtime: web,
+    caller,
     bank,
-    params: route.params && parsed(route.params, request.params),
-    query: route.query || request.url.includes('?') ? parsed(route.query ?? NOTHING, queryOf(request)) : {},
-    key: isPost ? keyOf(request, route) : undefined,
-    body: isPost
-      ? await readBody(request, route.hasLargeBody ? BODY_BYTES.large : BODY_BYTES.ordinary)
-      : null,
-  };
-  if (!bank) return route.handle(call as BankCall);
+    key,
+    execute: route.isTimed ? web.timedExecute : undefined,
+  } as WebCall;
+  const rest = isPost
+    ? await readBody(request, route.hasLargeBody ? BODY_BYTES.large : BODY_BYTES.ordinary)
+    : (query ?? {});
+  const input = params ? withParams(rest, params) : rest;
+  if (!bank) return route.answer(await route.run(call, input));
   try {
-    const answer = await route.handle(call as BankCall);
+    const answer = route.answer(await route.run(call, input));
     // Payments come by the thousand, and the record already has each with its person.
-    if (isPost) logChange(route.requiresKey ? 'debug' : 'info', route.name, bank.name, holder, answer);
+    if (isPost) logChange(route.requiresKey ? 'debug' : 'info', route.name, bank.name, caller, answer);
     return answer;
   } catch (error) {
     return web.failureIn(bank, error);
   }
 }
 
-function signIn(web: Web, request: Request): Promise<Holder> {
+function signIn(web: Web, request: Request): Promise<Bearer> {
   const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
-  return web.signIns.holderOf(token, request.socket.remoteAddress);
+  return web.signIns.callerOf(token, request.socket.remoteAddress);
 }
 
 /** An empty value is none, so that a client may begin a list with `?after=`. */
-function queryOf({ query }: Request): object {
-  return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ''));
+function queryOf({ query }: Request): Values {
+  return Object.fromEntries(Object.entries(query).filter(([, value]) => value !== '')) as Values;
+}
+
+function withParams(rest: Json, params: Values): Json {
+  if (typeof rest !== 'object' || Array.isArray(rest)) throw new InvalidInput('body: must be an object');
+  const repeated = Object.keys(params).find((name) => Object.hasOwn(rest ?? {}, name));
+  if (repeated)
+    throw new InvalidInput(`${repeated}: is given by the path, so leave it out of the body and the query`);
+  return { ...(rest as Values | null), ...params };
 }
 
 function keyOf(request: Request, { requiresKey }: Route): string | undefined {
@@ -109,7 +125,7 @@ function logChange(
   level: 'debug' | 'info',
   route: string,
   bank: string,
-  { person }: Holder,
+  { person }: Bearer,
   answer: Answer,
 ): void {
   if (!log.isLevelEnabled(level)) return;

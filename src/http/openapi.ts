@@ -2,25 +2,20 @@
 
 import { z } from 'zod';
 import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from 'zod-openapi';
-import { fieldsOf } from '../core/commands/command.js';
-import { Calendar } from '../values/calendar/calendar.js';
-import { currencyOf } from '../values/money/amount.js';
+import { idempotencyKey } from '../operations/payments.js';
+import { ProblemDocument } from '../operations/replies.js';
 import { rolesWith } from '../operations/roles.js';
 import { BUILD } from './build.js';
-import { ProblemDocument } from './problem.js';
-import { idempotencyKey, type Route } from './route.js';
+import type { Route } from './route.js';
 
-/** A bank's currency and zone change how a field is read, and not its shape. */
-const FIELDS = fieldsOf({ currency: currencyOf('GBP'), calendar: new Calendar('UTC') });
-
-export function documentOf(routes: readonly Route[]): object {
+export async function documentOf(routes: readonly Route[]): Promise<object> {
   const health = { operationId: 'health', summary: 'Liveness', security: [] };
   const paths: ZodOpenApiPathsObject = {
     '/healthz': { get: { ...health, responses: { 200: reply(z.object({ ok: z.literal(true) })) } } },
   };
   for (const route of routes) {
     const path = route.path.replaceAll(/:(\w+)/g, '{$1}');
-    paths[path] = { ...paths[path], [route.method]: operationOf(route) };
+    paths[path] = { ...paths[path], [route.method]: await operationOf(route) };
   }
   return createDocument({
     openapi: '3.1.0',
@@ -31,10 +26,10 @@ export function documentOf(routes: readonly Route[]): object {
   });
 }
 
-function operationOf(route: Route): ZodOpenApiOperationObject {
-  const { name, summary, permission, params, query, body, requiresKey, replies, mediaType } = route;
+async function operationOf(route: Route): Promise<ZodOpenApiOperationObject> {
+  const { name, summary, permission, params, query, requiresKey, mediaType } = route;
   const key = requiresKey ? idempotencyKey : idempotencyKey.optional();
-  const schema = body?.(FIELDS);
+  const { body: schema, replies } = await route.schemas();
   return {
     operationId: name,
     summary,

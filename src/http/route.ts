@@ -1,148 +1,125 @@
-/** What a route is. Routing, access, the OpenAPI document and the test of every role all come from these. */
+/** The routes of an operation. Routing, access, the OpenAPI document and the test of every role all come from these. */
 
 import { z } from 'zod';
-import type { Fields } from '../core/commands/command.js';
-import { bareKey } from '../core/batch/keys.js';
-import type { Bank } from '../postgres/bank/bank.js';
-import type { Banks } from '../postgres/banks/banks.js';
-import { parseDay } from '../values/calendar/day.js';
-import { InvalidInput } from '../values/errors.js';
-import { readWith } from '../values/fields.js';
-import type { Json } from '../values/json.js';
+import { ANY_BANK, objectOf } from '../operations/input.js';
+import {
+  isWaiting,
+  Waiting,
+  type BankCall,
+  type FileFormat,
+  type Operation,
+} from '../operations/operation.js';
 import type { Permission } from '../operations/roles.js';
-import type { Holder } from './access/tokens.js';
-import { Problem } from './problem.js';
+import { XLSX_MEDIA_TYPE } from '../postgres/exports/xlsx.js';
+import type { Json, Values } from '../values/json.js';
 import type { Web } from './web.js';
 
-const BANK_PATH = '/v1/banks/:bank';
+export const BANK_PATH = '/v1/banks/:bank';
 
-export interface Description {
-  /** The operation's id in the OpenAPI document, and its label in metrics and logs. */
-  readonly name: string;
-  readonly method: 'get' | 'post';
-  readonly path: string;
-  readonly summary: string;
-  readonly permission: Permission;
-  readonly params?: z.ZodObject;
-  readonly query?: z.ZodObject;
-  /** For the document. Whatever takes the body checks it, with the same schema. */
-  readonly body?: (fields: Fields) => z.ZodType;
-  readonly hasLargeBody?: boolean;
-  readonly requiresKey?: boolean;
-  /** By status. Any other reply is a problem document. */
-  readonly replies: Readonly<Record<number, z.ZodType>>;
-  /** Where the replies are text and not JSON. */
-  readonly mediaType?: string;
-}
-
-/** A request from someone who may make it. */
-export interface Call<Params = unknown, Query = unknown> {
-  readonly web: Web;
-  readonly holder: Holder;
-  readonly params: Params;
-  readonly query: Query;
-  readonly body: Json;
-  /** The Idempotency-Key. */
-  readonly key: string | undefined;
-}
-
-export interface BankCall<Params = unknown, Query = unknown> extends Call<Params, Query> {
-  readonly bank: Bank;
+/** A request from someone who may make it. It has a bank only where the route's scope is `bank`. */
+export interface WebCall extends BankCall {
+  readonly runtime: Web;
 }
 
 export interface Answer {
   readonly status: number;
   readonly body: unknown;
-  /** In place of the body, for text too long to hold. */
+  /** In place of the body, for text too long to keep in memory. */
   readonly stream?: AsyncGenerator<string>;
 }
 
-export type Route = Description &
-  (
-    | { readonly scope: 'root'; handle(call: Call): Promise<Answer> }
-    | { readonly scope: 'bank'; handle(call: BankCall): Promise<Answer> }
-  );
-
-interface Typed<Params, Query> extends Description {
-  readonly params?: z.ZodObject & z.ZodType<Params>;
-  readonly query?: z.ZodObject & z.ZodType<Query>;
+export interface Route {
+  /** The operation's id in the OpenAPI document, and its label in metrics and logs. */
+  readonly name: string;
+  readonly method: 'get' | 'post';
+  readonly path: string;
+  readonly scope: 'bank' | 'root';
+  readonly summary: string;
+  readonly permission: Permission;
+  readonly params?: z.ZodObject | undefined;
+  readonly query?: z.ZodObject | undefined;
+  readonly hasLargeBody?: boolean | undefined;
+  readonly requiresKey?: boolean | undefined;
+  /** Its command counts in the metric of how long payments take. */
+  readonly isTimed?: boolean;
+  /** Where the replies are not JSON. */
+  readonly mediaType?: string;
+  /** For the document: the body, and the replies by status. Any other reply is a problem document. */
+  schemas(): Promise<{ body?: z.ZodType | undefined; replies: Record<number, z.ZodType> }>;
+  /** The input is the path's fields together with the query or the body. */
+  run(call: WebCall, input: Json): Promise<unknown>;
+  answer(reply: unknown): Answer;
 }
 
-/** Its path is under `BANK_PATH`. */
-export function bankRoute<Params, Query>(
-  route: Typed<Params, Query> & { handle(call: BankCall<Params, Query>): Promise<Answer> },
-): Route {
-  return { ...route, scope: 'bank', path: BANK_PATH + route.path };
+const MEDIA_TYPES: Record<FileFormat, string> = {
+  csv: 'text/csv; charset=utf-8',
+  html: 'text/html; charset=utf-8',
+  xlsx: XLSX_MEDIA_TYPE,
+};
+
+/** For a route whose `run` gives text, bytes or a stream of text. */
+export function asFile(format: FileFormat): Pick<Route, 'mediaType' | 'schemas' | 'answer'> {
+  const schema = format === 'xlsx' ? z.string().meta({ format: 'binary' }) : z.string();
+  return {
+    mediaType: MEDIA_TYPES[format],
+    schemas: () => Promise.resolve({ replies: { 200: schema } }),
+    answer: (file) =>
+      typeof file === 'string' || Buffer.isBuffer(file)
+        ? { status: 200, body: file }
+        : { status: 200, body: null, stream: file as AsyncGenerator<string> },
+  };
 }
 
-export function rootRoute<Params, Query>(
-  route: Typed<Params, Query> & { handle(call: Call<Params, Query>): Promise<Answer> },
-): Route {
-  return { ...route, scope: 'root' };
+/** Its own route, and one more for each kind of file that its reply can be. */
+export function routesOf(name: string, operation: Operation): Route[] {
+  const { route: declared, kind, scope, summary, permission, mayWait, files = {} } = operation;
+  if ('absent' in declared) return [];
+  const { path, status = kind === 'command' ? 201 : 200, hasLargeBody, requiresKey } = declared;
+  const fields = Object.entries(objectOf(operation.input(ANY_BANK)).shape);
+  const inPath = fields.filter(([field]) => path.split('/').includes(`:${field}`));
+  const others = fields.filter((field) => !inPath.includes(field));
+  const route: Route = {
+    name,
+    method: kind === 'read' ? 'get' : 'post',
+    path: scope === 'bank' ? BANK_PATH + path : path,
+    scope: scope === 'bank' ? 'bank' : 'root',
+    summary,
+    permission,
+    params: inPath.length > 0 ? z.object(Object.fromEntries(inPath)) : undefined,
+    query: kind === 'read' && others.length > 0 ? z.strictObject(Object.fromEntries(others)) : undefined,
+    hasLargeBody,
+    requiresKey,
+    isTimed: name === 'pay',
+    async schemas() {
+      const replies: Record<number, z.ZodType> = { [status]: await operation.reply() };
+      if (mayWait) replies[202] = Waiting;
+      if (kind === 'read') return { replies };
+      const input = (await operation.fullInput?.(ANY_BANK)) ?? operation.input(ANY_BANK);
+      return { body: route.params ? without(objectOf(input), route.params) : input, replies };
+    },
+    run: declared.find
+      ? async (call, input) => {
+          // Input that cannot be read is a 400, whatever the path names.
+          operation.command?.read(call.bank, input);
+          await call.runtime.inTurn(async () => declared.find?.(call, input as Values));
+          return operation.run(call, input);
+        }
+      : (call, input) => operation.run(call, input),
+    answer: (reply) => ({ status: isWaiting(operation, reply) ? 202 : status, body: reply }),
+  };
+  const fileRoutes = Object.entries(files).map(([format, file]): Route => ({
+    ...route,
+    ...asFile(format as FileFormat),
+    name: `${name}_${format}`,
+    path: `${route.path}.${format}`,
+    summary: file.summary,
+    run: async (call, input) => file.write(await route.run(call, input), input),
+  }));
+  // A path that ends in a field would match a file's too.
+  return [...fileRoutes, route];
 }
 
-interface Reading<Params, Query, View> extends Omit<
-  Typed<Params, Query>,
-  'method' | 'permission' | 'replies'
-> {
-  readonly reply: z.ZodType<View>;
-  readonly read: (call: BankCall<Params, Query>) => Promise<NoInfer<View>>;
+function without({ shape, def }: z.ZodObject, params: z.ZodObject): z.ZodType {
+  const kept = Object.entries(shape).filter(([field]) => !(field in params.shape));
+  return z.object(Object.fromEntries(kept)).catchall(def.catchall ?? z.never());
 }
-
-/** A GET in a bank, for every role. */
-export function readRoute<Params, Query, View>({
-  reply,
-  read,
-  ...rest
-}: Reading<Params, Query, View>): Route {
-  return bankRoute<Params, Query>({
-    ...rest,
-    method: 'get',
-    permission: 'read',
-    replies: { 200: reply },
-    handle: async (call) => ({ status: 200, body: await call.web.inTurn(() => read(call)) }),
-  });
-}
-
-/** Takes its turn at work that spans the database's banks, for a token that does too. */
-export function forEveryBank<T>({ web, holder }: Call, work: (banks: Banks) => Promise<T>): Promise<T> {
-  if (holder.bank_id !== null) throw new Problem(403, 'forbidden', 'This token is for one bank only');
-  return web.inTurn(() => work(web.banks));
-}
-
-/** Throws InvalidInput that names each field at fault. */
-export function parsed<T>(schema: z.ZodType<T>, given: unknown): T {
-  const result = schema.safeParse(given);
-  if (result.success) return result.data;
-  throw InvalidInput.of(result.error.issues);
-}
-
-export function wholeNumber(min: number, max: number): z.ZodType<number, string> {
-  const error = `must be a whole number from ${min} to ${max}`;
-  return z
-    .string()
-    .regex(/^\d+$/, error)
-    .transform(Number)
-    .refine((number) => number >= min && number <= max, { error, when: ({ issues }) => issues.length === 0 });
-}
-
-/** A body or a query with no fields. */
-export const NOTHING = z.strictObject({});
-
-export const serialId = wholeNumber(0, Number.MAX_SAFE_INTEGER);
-
-export const idParams = z.object({ id: serialId });
-
-export const pageLimit = wholeNumber(1, 1000).prefault('100');
-
-/** For a list whose cursor is an id. */
-export const paging = { after: serialId.optional(), limit: pageLimit };
-
-export const day = readWith(parseDay).describe('A day, as 2026-01-31');
-
-export const period = { from: day.optional(), to: day.optional() };
-
-export const idempotencyKey = z
-  .string()
-  .refine((key) => /^[ -~]{1,255}$/.test(bareKey(key)), 'must be 1 to 255 printable ASCII characters')
-  .describe('1 to 255 printable ASCII characters, in double quotes or not');

@@ -8,7 +8,7 @@ import type { Banks } from '../postgres/banks/banks.js';
 import { untilAborted } from '../fleet/process.js';
 import { InvalidInput, reasonOf } from '../values/errors.js';
 import { createApp, type Pages } from './app.js';
-import { ROUTES } from './routes/table.js';
+import { ROUTES } from './routes.js';
 import { Web } from './web.js';
 
 const DEFAULT_PORT = 3000;

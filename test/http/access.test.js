@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { ROLES } from '#src/operations/roles.js';
 import { SignIns } from '#src/http/access/sign-ins.js';
 import { createToken } from '#src/http/access/tokens.js';
-import { ROUTES } from '#src/http/routes/table.js';
+import { ROUTES } from '#src/http/routes.js';
 import { runBank } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';
 import { failureOf, until } from '../support/waiting.js';
@@ -123,11 +123,11 @@ describe('access over HTTP', () => {
     const { pool } = bank.database;
     const good = await createToken(pool, { person: 'app', role: 'service' });
     const signIns = new SignIns(pool);
-    const refusal = (address) => failureOf(signIns.holderOf('wrong', address));
+    const refusal = (address) => failureOf(signIns.callerOf('wrong', address));
     for (let tries = 0; tries < 20; tries += 1) expect((await refusal('192.0.2.1')).status).to.equal(401);
     expect(await refusal('192.0.2.1')).to.deep.include({ status: 429, extras: { retryAfter: 60 } });
     expect((await refusal('192.0.2.2')).status).to.equal(401);
-    expect((await signIns.holderOf(good.token, '192.0.2.1')).person).to.equal('app');
+    expect((await signIns.callerOf(good.token, '192.0.2.1')).person).to.equal('app');
     signIns.close();
   });
 

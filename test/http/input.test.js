@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { ROUTES } from '#src/http/routes/table.js';
+import { ROUTES } from '#src/http/routes.js';
 import { rows, runBank } from '../support/bank.js';
 import { client, outcome, SHOP, useWeb } from '../support/web.js';
 

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { expect } from 'chai';
-import { ROUTES } from '#src/http/routes/table.js';
+import { ROUTES } from '#src/http/routes.js';
 import { beginRun } from '#src/analysis/run.js';
 import { readScenario } from '#src/scenario/read.js';
 import { halt } from '../support/bank.js';

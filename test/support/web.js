@@ -9,7 +9,7 @@ import { expect } from 'chai';
 import { log } from '#src/postgres/driver/log.js';
 import { createToken } from '#src/http/access/tokens.js';
 import { documentOf } from '#src/http/openapi.js';
-import { ROUTES } from '#src/http/routes/table.js';
+import { ROUTES } from '#src/http/routes.js';
 import { startWeb } from '#src/http/server.js';
 import { WEB_CONNECTIONS } from '#src/http/web.js';
 import { connect, useFleet } from './bank.js';
@@ -28,7 +28,7 @@ export const SHOP = {
   ],
 };
 
-const document = documentOf(ROUTES);
+const document = await documentOf(ROUTES);
 const ajv = new Ajv({ strict: false, validateFormats: false }).addSchema(document, 'api');
 
 function expectDocumented(method, url, { status, headers, body }) {

@@ -1,23 +1,23 @@
 import { z } from 'zod';
-import type { Bank } from '../../postgres/bank/bank.js';
-import { readClock } from '../../postgres/clock/clock.js';
 import type { CommandKind } from '../../core/commands/command.js';
 import { COMMANDS } from '../../core/commands/kinds.js';
-import { accountId, subjectName } from '../../values/names.js';
-import { readPresent } from '../../postgres/parameters/rulebook.js';
+import { ById, period, serialId } from '../../operations/input.js';
+import { found } from '../../operations/replies.js';
 import { listAccounts, readAccount } from '../../postgres/accounts/views.js';
-import { readScheduled } from '../../postgres/history/agenda.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { readClock } from '../../postgres/clock/clock.js';
 import { asCsv, type Cell } from '../../postgres/exports/exports.js';
+import { readScheduled } from '../../postgres/history/agenda.js';
 import { withHeadlines } from '../../postgres/history/headlines.js';
-import { listSettings } from '../../postgres/parameters/setting-views.js';
 import { readStatement, type Period } from '../../postgres/ledger/statement.js';
 import { readBalanceTrend } from '../../postgres/ledger/trends.js';
+import { readPresent } from '../../postgres/parameters/rulebook.js';
+import { listSettings } from '../../postgres/parameters/setting-views.js';
 import { explainPosting } from '../../postgres/why/explanation.js';
-import { addMonths, parseDay } from '../../values/calendar/day.js';
-import { found } from '../../http/problem.js';
-import { idParams, period, serialId } from '../../http/route.js';
-import { InvalidInput } from '../../values/errors.js';
 import { endOf } from '../../rules/parameters/history.js';
+import { addMonths, parseDay } from '../../values/calendar/day.js';
+import { InvalidInput } from '../../values/errors.js';
+import { accountId, subjectName } from '../../values/names.js';
 import { drawTrend } from '../charts.js';
 import { page, PAGE_SIZE, submit, type Action, type Page } from '../page.js';
 
@@ -137,7 +137,7 @@ const posting = page({
   name: 'posting',
   path: '/postings/:id',
   section: 'accounts',
-  asks: idParams,
+  asks: ById.strip(),
   async read({ bank, asked: { id } }) {
     const explanation = found(await explainPosting(bank, id), 'posting', id);
     return {

@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { accountId } from '../../values/names.js';
+import { ById, serialId } from '../../operations/input.js';
+import { found } from '../../operations/replies.js';
 import { readAgenda } from '../../postgres/history/agenda.js';
-import { readBooked, readClose } from '../../postgres/ledger/close-views.js';
 import { listEvents, readCascade, readLineage } from '../../postgres/history/events.js';
 import { withHeadlines } from '../../postgres/history/headlines.js';
 import { readTree } from '../../postgres/history/tree.js';
-import { found } from '../../http/problem.js';
-import { idParams, serialId } from '../../http/route.js';
+import { readBooked, readClose } from '../../postgres/ledger/close-views.js';
+import { accountId } from '../../values/names.js';
 import { LIVE, page, PAGE_SIZE, type Page } from '../page.js';
 
 const events = page({
@@ -34,7 +34,7 @@ const event = page({
   name: 'event',
   path: '/events/:id',
   section: 'events',
-  asks: idParams,
+  asks: ById.strip(),
   async read({ bank, asked: { id } }) {
     const lineage = await withHeadlines(bank, await readLineage(bank, id, 2));
     const [own, root] = [found(lineage[0], 'event', id), found(lineage.at(-1), 'event', id)];

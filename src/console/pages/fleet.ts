@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { parsed } from '../../operations/input.js';
+import { found } from '../../operations/replies.js';
+import { listJobs, readJob, readQueues, retryJob } from '../../postgres/driver/jobs.js';
 import { underRegistryKey } from '../../postgres/keys/keyed.js';
 import { readProcesses } from '../../postgres/status/processes.js';
-import { listJobs, readJob, readQueues, retryJob } from '../../postgres/driver/jobs.js';
-import { found } from '../../http/problem.js';
-import { parsed } from '../../http/route.js';
 import { LIVE, page, PAGE_SIZE } from '../page.js';
 
 export const fleet = page({

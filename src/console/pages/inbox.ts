@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { may, type Permission } from '../../operations/roles.js';
-import { found } from '../../http/problem.js';
-import { idParams, serialId } from '../../http/route.js';
 import { acknowledgeGate, giveUpGate, resolveGate, retryGate, type Acting } from '../../gates/decisions.js';
+import { ById, serialId } from '../../operations/input.js';
+import { found } from '../../operations/replies.js';
+import { may, type Permission } from '../../operations/roles.js';
 import { awaits, listAwaiting, listTroubled } from '../../postgres/gates/inbox.js';
 import { listGates, readGate } from '../../postgres/gates/views.js';
 import { readTextOrNested } from '../../scenario/yaml.js';
@@ -32,7 +32,7 @@ const inbox = page({
   },
 });
 
-type Asked = z.infer<typeof idParams>;
+type Asked = z.infer<typeof ById>;
 
 function decision(
   permission: Permission,
@@ -56,7 +56,7 @@ const gate = page({
   name: 'gate',
   path: '/gates/:id',
   section: 'inbox',
-  asks: idParams,
+  asks: ById.strip(),
   async read({ bank, actor, asked: { id } }) {
     const view = found(await readGate(bank, id), 'gate', id);
     return {

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { COMMANDS } from '../../core/commands/kinds.js';
-import { subjectName } from '../../values/names.js';
+import { found } from '../../operations/replies.js';
+import { readRateTrends } from '../../postgres/ledger/trends.js';
 import { readProducts } from '../../postgres/parameters/product-views.js';
 import { listSettings } from '../../postgres/parameters/setting-views.js';
-import { readRateTrends } from '../../postgres/ledger/trends.js';
-import { found } from '../../http/problem.js';
-import type { Values } from '../../values/json.js';
 import { readValue } from '../../scenario/yaml.js';
+import type { Values } from '../../values/json.js';
+import { subjectName } from '../../values/names.js';
 import { drawTrend } from '../charts.js';
 import { page, submit, type Action, type Page, type Submission } from '../page.js';
 

@@ -1,25 +1,25 @@
 import { z } from 'zod';
-import type { Bank } from '../../postgres/bank/bank.js';
-import { rememberAfter } from '../../postgres/keys/keyed.js';
-import { bankName } from '../../values/names.js';
-import { readPresent } from '../../postgres/parameters/rulebook.js';
-import { asCsv } from '../../postgres/exports/exports.js';
-import { readStatus } from '../../postgres/status/status.js';
-import { found } from '../../http/problem.js';
-import { parsed, serialId } from '../../http/route.js';
-import { beginWhatIf } from '../../http/routes/forks.js';
-import { InvalidInput, Refusal } from '../../values/errors.js';
-import { isValues, type Values } from '../../values/json.js';
 import { comparisonCharts } from '../../analysis/compare/charts.js';
 import { compareBanks, MAX_COMPARED, type Comparison } from '../../analysis/compare/comparison.js';
 import { comparisonPage } from '../../analysis/compare/page.js';
 import { comparisonSheet, linesOf, shareOfFirst } from '../../analysis/compare/sheet.js';
 import { forkView, originOf } from '../../analysis/fork/origin.js';
 import { banksOfSet } from '../../analysis/fork/variants.js';
-import { readValue } from '../../scenario/yaml.js';
 import { changeSchedule, type Verb } from '../../analysis/schedules/commands.js';
 import { scheduleName } from '../../analysis/schedules/definition.js';
 import { findSchedule, listSchedules, readRun } from '../../analysis/schedules/record.js';
+import { parsed, serialId } from '../../operations/input.js';
+import { found } from '../../operations/replies.js';
+import { OPERATIONS } from '../../operations/table.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { asCsv } from '../../postgres/exports/exports.js';
+import { rememberAfter } from '../../postgres/keys/keyed.js';
+import { readPresent } from '../../postgres/parameters/rulebook.js';
+import { readStatus } from '../../postgres/status/status.js';
+import { readValue } from '../../scenario/yaml.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import { isValues, type Values } from '../../values/json.js';
+import { bankName } from '../../values/names.js';
 import { draw } from '../charts.js';
 import { LIVE, page, PAGE_SIZE, type Action, type Download, type Form, type Page } from '../page.js';
 import { stateOf } from './overview.js';
@@ -38,7 +38,7 @@ function changesOf({ series, shift, changes: fragment = '{}' }: Form): Values {
 const fork: Action = {
   permission: 'operate',
   async run(submission) {
-    const { web, bank, to, form, key } = submission;
+    const { web, caller, bank, to, form, key } = submission;
     const { name, ...set } = parsed(
       z.object({ name: bankName, for: z.string(), balance_sheet: z.string() }),
       form,
@@ -50,17 +50,20 @@ const fork: Action = {
       if ((await banksOfSet(web.banks, name)).length === 0) return {};
       throw new Refusal('bank_exists', `There is already a what-if named ${name}. Choose another name`);
     });
-    const { banks } = await beginWhatIf({ ...submission, body: { name, ...set, variants } });
-    return to.page('comparison', { of: banks as string[] });
+    const { banks } = await OPERATIONS.what_if.run(
+      { runtime: web, caller, bank, key },
+      { name, ...set, variants },
+    );
+    return to.page('comparison', { of: banks });
   },
 };
 
 function onSchedule(verb: Verb): Action {
   return {
     permission: 'operate',
-    async run({ web, holder, form, key }) {
+    async run({ web, caller, form, key }) {
       const { schedule } = parsed(z.object({ schedule: scheduleName }), form);
-      await web.inTurn(() => changeSchedule(web.banks, schedule, verb, { by: holder.person, key }));
+      await web.inTurn(() => changeSchedule(web.banks, schedule, verb, { by: caller.person, key }));
     },
   };
 }

@@ -1,23 +1,23 @@
-/** From a token to its holder, with a limit on how often one address may fail. */
+/** From a token to its caller, with a limit on how often one address may fail. */
 
 import { ipKeyGenerator, MemoryStore, type Options } from 'express-rate-limit';
 import type { Session } from '../../postgres/driver/pool.js';
 import { Problem } from '../problem.js';
 import { Recent } from '../recent.js';
-import { hashOf, readHolders, type Holder } from './tokens.js';
+import { hashOf, readBearers, type Bearer } from './tokens.js';
 
 const FAILURES_ALLOWED = 20;
 const WINDOW_SECONDS = 60;
 
 export class SignIns {
   readonly #session: Session;
-  readonly #holders: Recent<Holder>;
+  readonly #bearers: Recent<Bearer>;
   readonly #failures = new MemoryStore();
 
   constructor(session: Session) {
     this.#session = session;
-    this.#holders = new Recent(
-      async () => new Map((await readHolders(session)).map((holder) => [holder.hash, holder])),
+    this.#bearers = new Recent(
+      async () => new Map((await readBearers(session)).map((caller) => [caller.hash, caller])),
     );
     this.#failures.init({ windowMs: WINDOW_SECONDS * 1000 } as Options);
   }
@@ -26,13 +26,13 @@ export class SignIns {
    * Throws a 401 or a 429. A good token is never held to the limit: behind a proxy every client has one
    * address, and a stranger's failures would otherwise shut them all out.
    */
-  async holderOf(token: string | undefined, address = ''): Promise<Holder> {
+  async callerOf(token: string | undefined, address = ''): Promise<Bearer> {
     if (token === undefined) {
       throw new Problem(401, 'unauthenticated', 'Send a token, as Authorization: Bearer TOKEN');
     }
-    const holders = await this.#holders.get();
+    const bearers = await this.#bearers.get();
     const hash = hashOf(token);
-    const known = holders.get(hash);
+    const known = bearers.get(hash);
     if (known) return known;
     const client = ipKeyGenerator(address);
     if ((await this.#failures.increment(client)).totalHits > FAILURES_ALLOWED) {
@@ -41,10 +41,10 @@ export class SignIns {
       });
     }
     // It may be newer than the copy.
-    const [found] = await readHolders(this.#session, hash);
+    const [found] = await readBearers(this.#session, hash);
     if (!found) throw new Problem(401, 'unauthenticated', 'The token is unknown, or has been revoked');
     await this.#failures.decrement(client);
-    holders.set(hash, found);
+    bearers.set(hash, found);
     return found;
   }
 

@@ -13,7 +13,7 @@ import { ROLES, type Role } from '../../operations/roles.js';
 const TOKENS = inRegistry('tokens');
 const BANKS = inRegistry('banks');
 
-export const Holder = z.object({
+export const Bearer = z.object({
   hash: z.string(),
   person: z.string(),
   role: z.enum(ROLES),
@@ -21,8 +21,8 @@ export const Holder = z.object({
   bank_id: z.number().nullable(),
 });
 
-/** Whoever a token stands for. */
-export type Holder = z.infer<typeof Holder>;
+/** The caller whom a token stands for. */
+export type Bearer = z.infer<typeof Bearer>;
 
 const Listed = z.object({
   id: z.number(),
@@ -43,10 +43,6 @@ export interface Grant {
 
 export function hashOf(token: string): string {
   return hash('sha256', token, 'base64url');
-}
-
-export function reaches({ bank_id }: Holder, bank: Bank | undefined): boolean {
-  return bank_id === null || bank_id === bank?.id;
 }
 
 /** The token itself is in the answer and nowhere else. */
@@ -71,7 +67,7 @@ export function listTokens(session: Session): Promise<readonly ListedToken[]> {
 /** A condition on tokens: that they are this person's, however the name was spelt. */
 export async function isTokenOf(session: Session, person: string): Promise<FragmentSqlToken> {
   const names = await session.anyFirst(
-    sql.type(Holder.pick({ person: true }))`select distinct person from ${TOKENS}`,
+    sql.type(Bearer.pick({ person: true }))`select distinct person from ${TOKENS}`,
   );
   const spellings = names.filter((name) => isSamePerson(name, person));
   return sql.fragment`person = any (${arrayOf('text', spellings)})`;
@@ -92,9 +88,9 @@ export async function revokeTokens(
     update ${TOKENS} set revoked_at = coalesce(revoked_at, now()) where ${matches} returning id`);
 }
 
-/** The holders of every token that stands, or of the one with this hash. */
-export function readHolders(session: Session, only?: string): Promise<readonly Holder[]> {
-  return session.any(sql.type(Holder)`
+/** The bearers of every token that stands, or of the one with this hash. */
+export function readBearers(session: Session, only?: string): Promise<readonly Bearer[]> {
+  return session.any(sql.type(Bearer)`
     select hash, person, role, bank_id from ${TOKENS}
     where revoked_at is null ${only === undefined ? sql.fragment`` : sql.fragment`and hash = ${only}`}`);
 }
