@@ -6,6 +6,7 @@ import { consolePages } from './console.js';
 import { cascades, pass, payments, recovery, scale, workers } from './engine.js';
 import { files } from './files.js';
 import { http } from './http.js';
+import { memory } from './memory.js';
 import { Rig } from './rig.js';
 
 const BENCHMARKS = new Map(
@@ -13,6 +14,7 @@ const BENCHMARKS = new Map(
     pass,
     payments,
     cascades,
+    memory,
     scale,
     workers,
     recovery,

@@ -15,6 +15,7 @@ import { givesCashRate, Income, incomeOf, type IncomeQuestion } from '../core/le
 import type { DueEvent } from '../core/record.js';
 import type { Account } from '../core/runner/account.js';
 import { Fault } from '../core/runner/fault.js';
+import type { Store } from '../core/store.js';
 import { dayRoot } from '../core/sweep.js';
 import { Catalogue } from '../rules/catalogue.js';
 import { comparePoints, earlier } from '../rules/parameters/history.js';
@@ -26,6 +27,7 @@ import type { DatedEvent } from './events.js';
 import { RowHashes } from './row-text.js';
 import { MemoryStore, type Keeps } from './store.js';
 import { runCascade, runPass } from './sweeps.js';
+import { decideUnderOneTimer } from './timed-batch.js';
 
 /** A blueprint, but for its accounts and payments, which `stage` takes. */
 export type MemoryBlueprint = Omit<Blueprint, 'openings' | 'payments' | 'fingerprint' | 'notes' | 'end'>;
@@ -40,6 +42,9 @@ export interface MemoryOptions {
   readonly keeps?: Keeps;
 }
 
+/** What a larger batch makes would outlive a collection of garbage, and V8 would then make all such things long-lived. */
+const MAX_ITEMS = 250;
+
 export class MemoryBank {
   readonly name: string;
   readonly config: BankConfig;
@@ -47,6 +52,8 @@ export class MemoryBank {
   now: Instant;
 
   readonly #rows = new Agenda<StagedRow>(comparePoints);
+  /** Those of a timed batch are taken beforehand, so it takes only a few more than the last one could run. */
+  #itemsToTime = 16;
   /** Of the days that have ended. */
   readonly #positions: RowHashes | null;
 
@@ -92,7 +99,7 @@ export class MemoryBank {
 
   stage({ rows, firstSerial }: RowChunk): void {
     rows.forEach((row, index) =>
-      this.#rows.push({ ...row, ordinal: ordinalOfRow(row, firstSerial + index) }),
+      this.#rows.push(Object.assign({}, row, { ordinal: ordinalOfRow(row, firstSerial + index) })),
     );
   }
 
@@ -170,8 +177,8 @@ export class MemoryBank {
     const { store } = this;
     if (this.#positions) addPositions(this.#positions, this.today, this.#accountsPresent());
     const root = store.addRoot({
-      ...dayRoot(this.config.calendar, this.today + 1),
       id: store.eventIds.take(),
+      ...dayRoot(this.config.calendar, this.today + 1),
     });
     this.#sweep(root as DatedEvent);
   }
@@ -196,20 +203,19 @@ export class MemoryBank {
     return event && !(row && comparePoints(row, event) < 0) ? event : row;
   }
 
-  /** Each item is taken off its heap as the core asks for it, and whatever does not run goes back. */
+  /** Items are taken off their queues to be run, and whatever does not run goes back. */
   #runBatch(horizon: Instant): void {
     const { events } = this.store;
-    const batch = this.#begin();
-    const [takenEvents, takenRows]: [DatedEvent[], StagedRow[]] = [[], []];
-    const take = (): Item | undefined => {
-      const next = this.#nextItem();
+    const takenEvents: DatedEvent[] = [];
+    const takenRows: StagedRow[] = [];
+    const batch = this.#decide(() => {
+      const next = takenEvents.length + takenRows.length < MAX_ITEMS ? this.#nextItem() : undefined;
       if (!next || next.at > horizon) return undefined;
       if (!('id' in next)) return takenRows[takenRows.push(this.#rows.pop() as StagedRow) - 1];
       events.takeNext();
       takenEvents.push(next);
       return (next.data === null ? next : { ...next, data: JSON.parse(next.data) as Json }) as DueEvent;
-    };
-    for (const _pause of runItems(batch, untilNone(take)));
+    });
 
     const { lastRow } = batch.changes;
     for (const row of takenRows) if (!lastRow || comparePoints(row, lastRow) > 0) this.#rows.push(row);
@@ -220,9 +226,25 @@ export class MemoryBank {
     }
   }
 
-  #begin(): Batch {
-    const { config: bank, store, now, today } = this;
-    const { terms, ownLags, events } = store;
+  #decide(take: () => Item | undefined): Batch {
+    let items: Iterable<Item> = untilNone(take);
+    if (this.config.catalogue.hasPlugins) {
+      const taken: Item[] = (items = []);
+      for (let item; taken.length < this.#itemsToTime && (item = take());) taken.push(item);
+      const timed = decideUnderOneTimer(this.store, (store) => this.#begin(store), taken);
+      if (timed) {
+        this.#itemsToTime = 2 * timed.ran + 16;
+        return timed.batch;
+      }
+    }
+    const batch = this.#begin();
+    for (const _pause of runItems(batch, items));
+    return batch;
+  }
+
+  #begin(store: Store = this.store): Batch {
+    const { config: bank, now, today } = this;
+    const { terms, ownLags, events } = this.store;
     const barrier = events.next('swept') ?? null;
     return new Batch({ bank, store, rulebook: terms.rulebook, now, today, ownLags, idsSkipped: 0, barrier });
   }

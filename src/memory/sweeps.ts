@@ -1,7 +1,7 @@
 /** The pass and the cascade of a bank in memory. Each visits only the accounts that it may change. */
 
 import { lagEnds } from '../core/lags.js';
-import type { Account } from '../core/runner/account.js';
+import { copyOfChangeable, type Account, type Changeable } from '../core/runner/account.js';
 import type { Rulebook } from '../core/runner/facts.js';
 import { quietDaysOf } from '../core/runner/quiet.js';
 import { sweepRuleOf, sweepRunner, versionsPassedOver, type SweepRule } from '../core/sweep.js';
@@ -77,7 +77,7 @@ function visit(store: MemoryStore, sweep: SweepRule, all: readonly Position[]): 
 function timed<T extends object>({ catalogue }: Rulebook, positions: readonly Position[], work: () => T): T {
   if (!catalogue.hasPlugins || positions.every(({ account }) => isBuiltIn(catalogue.product(account.rules))))
     return work();
-  const before = positions.map(({ account }): [Account, Account] => [account, { ...account }]);
+  const before = positions.map(({ account }): [Account, Changeable] => [account, copyOfChangeable(account)]);
   const result = underOneTimer(work);
   if (result) return result;
   for (const [account, copy] of before) Object.assign(account, copy);

@@ -3,5 +3,6 @@
 export type { Income } from '../core/ledger/income.js';
 export { InvalidInput, Refusal } from '../values/errors.js';
 export type { TestAccount, TestInstance, TestPayment, TestScenario, TestSetting } from './scenario.js';
+export { checkPromises } from './promises.js';
 export { TestBank } from './test-bank.js';
 export type { AccountView, MessageView, PostingView, QuestionView, RefusalView } from './views.js';

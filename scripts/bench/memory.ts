@@ -1,0 +1,36 @@
+/** A bank in memory, as a projection runs it: one core, by processor time, after a round to warm up. */
+
+import { MemoryBank } from '../../src/memory/bank.js';
+import { readScenario } from '../../src/scenario/read.js';
+import { book, mixedBook, savingsBook } from './books.js';
+import { figure, heading, whole } from './report.js';
+import type { Rig } from './rig.js';
+import { inRounds, type Measure } from './rounds.js';
+
+const ACCOUNTS = 4000;
+const MONTHS = 24;
+
+async function monthsOf(rig: Rig, scenario: object): Promise<Measure> {
+  const { catalogue } = rig.banks.host;
+  const blueprint = await readScenario(rig.save(scenario), catalogue);
+  const measure = async (): Promise<number> => {
+    const bank = await MemoryBank.load(blueprint, catalogue, { keeps: 'closes' });
+    bank.runUntil(bank.now);
+    const before = process.cpuUsage();
+    bank.runUntil(blueprint.calendar.parseInstant('2024-01-01'));
+    const { user, system } = process.cpuUsage(before);
+    return (ACCOUNTS * MONTHS * 1e6) / (user + system);
+  };
+  await measure();
+  return measure;
+}
+
+export async function memory(rig: Rig): Promise<void> {
+  heading(`In memory, in account-months a second on one core (${whole(ACCOUNTS)} accounts)`);
+  const rates = await inRounds({
+    savings: await monthsOf(rig, savingsBook(ACCOUNTS)),
+    mortgages: await monthsOf(rig, book({ mortgage: ACCOUNTS })),
+    'a mixed book': await monthsOf(rig, mixedBook(ACCOUNTS)),
+  });
+  for (const [what, rate] of Object.entries(rates)) figure(what, whole(rate));
+}
