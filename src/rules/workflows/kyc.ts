@@ -37,11 +37,21 @@ export const kyc = defineWorkflow({
     const told = send({ step: 'outcome', type: `kyc.${outcome}` });
     return outcome === 'approved'
       ? [cancel('remind'), cancel('expire'), setStatus('open'), told]
-      : [told, close()];
+      : [told, close({ refused: leaveUnclosed })];
   },
 
   cancel: () => [close()],
 });
+
+/** An adjustment may have left money in it, which is for a person to settle. Until then it stays pending. */
+function leaveUnclosed(reason: string): Intent[] {
+  return [
+    cancel('review'),
+    cancel('remind'),
+    cancel('expire'),
+    send({ step: 'not_closed', type: 'kyc.not_closed', data: { reason } }),
+  ];
+}
 
 function review(
   { accountId, input }: WorkflowFacts<{ product: string; name?: string; reviewer?: string }>,

@@ -44,6 +44,17 @@ describe('kyc', () => {
     expect(bank.answer('n', 'No').account('n').status).to.equal('closed');
   });
 
+  it('blocks nothing when it turns down an account that an adjustment has put money in', () => {
+    const bank = bankWith(kyc)
+      .adjust({ account: 'n', amount: 5, ledger_account: 'cash' })
+      .runUntil('2026-06-01');
+    expect(sent(bank, 'n').slice(1)).to.eql(['2026-05-01 kyc.expired', '2026-05-01 kyc.not_closed']);
+    expect([bank.account('n').status, asked(bank, 'n')]).to.eql(['pending', []]);
+    const { balance } = bank.account('n');
+    bank.adjust({ account: 'n', amount: `-${balance}`, ledger_account: 'cash' }).close('n');
+    expect(bank.account('n').status).to.equal('closed');
+  });
+
   it('never takes over an account that exists', () => {
     expectRefusal(() => bankWith({ ...kyc, account: 'a' }), 'account_exists');
   });
