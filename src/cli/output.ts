@@ -52,6 +52,13 @@ export function pageLines<Row>(
   ];
 }
 
+/** Each field that has a value, on a line of its own. */
+export function factLines(subject: object): string[] {
+  const facts = Object.entries(subject).filter(([, value]) => value !== null && value !== false);
+  const width = Math.max(...Object.keys(subject).map((name) => name.length)) + 2;
+  return facts.map(([name, value]) => name.padEnd(width) + worded(value));
+}
+
 /** Writes no faster than the reader takes it. A file or a pipe gets the text as it is. */
 export async function pour(chunks: AsyncIterable<string> | Iterable<string>): Promise<void> {
   const { stdout } = process;

@@ -1,69 +1,85 @@
-/** The one way that the command line sends a command, and prints its reply. */
+/** The one way that the command line runs an operation, and prints its reply. */
 
 import { userInfo } from 'node:os';
-import { ReplayedRefusal, type Reply } from '../core/batch/keys.js';
-import type { CommandKind } from '../core/commands/command.js';
+import { ReplayedRefusal } from '../core/batch/keys.js';
+import { MAX_PAGE } from '../operations/input.js';
+import { isWaiting, perform, type Call, type Operation } from '../operations/operation.js';
+import { NotFound } from '../operations/replies.js';
+import { Runtime } from '../operations/runtime.js';
 import type { Bank } from '../postgres/bank/bank.js';
-import { execute } from '../postgres/batch/writer.js';
-import { Refusal } from '../values/errors.js';
-import { isValues, type Json } from '../values/json.js';
+import { InvalidInput, Refusal } from '../values/errors.js';
+import type { Values } from '../values/json.js';
 import { accountId } from '../values/names.js';
 import { readArgument } from './arguments.js';
 import type { SendOptions } from './declare/options.js';
-import { show, worded } from './output.js';
-import { withBank } from './with-bank.js';
+import { layoutOf } from './layouts/table.js';
+import { show } from './output.js';
+import { withRegistry } from './with-bank.js';
 
-/** A command's input. A field that is undefined was not given. */
-type Input = Readonly<Record<string, Json | undefined>>;
-
+/** `input` is a function where it is read in the bank's currency or time zone, as a file is. */
 export function send(
-  kind: CommandKind,
-  input: Input | ((bank: Bank) => Promise<Input>),
+  name: string,
+  operation: Operation,
+  input: Values | ((bank: Bank) => Promise<Values>),
   options: SendOptions,
-  describe: (reply: Reply) => string | string[],
 ): Promise<void> {
-  const { by, key } = senderOf(options);
-  return withBank(options, async (bank) => {
-    const fields = Object.entries(typeof input === 'function' ? await input(bank) : input);
-    const command = kind.read(
-      bank,
-      Object.fromEntries(fields.filter(([, value]) => value !== undefined)) as Json,
-    );
-    const reply = await showingRefusals(options, execute(bank, { command, by, key, dryRun: options.dryRun }));
-    const { gate } = reply;
-    show(options, reply, () =>
-      isValues(gate) ? [`Held for approval, at gate ${worded(gate.id)}.`] : [describe(reply)].flat(),
-    );
-  });
+  const { by, key } = operation.kind === 'read' ? { by: '', key: undefined } : senderOf(options);
+  // Whoever can reach the database has every role, though still not that of checking their own request.
+  const caller = { person: by, role: 'admin', bank_id: null } as const;
+  return withRegistry(async (banks) => {
+    const bank = operation.scope === 'bank' ? await banks.choose(options.bank) : undefined;
+    const given = typeof input === 'function' ? await input(bank as Bank) : input;
+    const call = { runtime: new Runtime(banks), caller, key, bank };
+    const reply = await performWhole(operation, call, given).catch((error: unknown) => fail(error, options));
+    if (isWaiting(operation, reply))
+      return show(options, reply, () => [`Held for approval, at gate ${reply.gate.id}.`]);
+    const { lines, json, fails } = layoutOf(name, operation, given);
+    show(options, json?.(reply) ?? reply, () => lines(reply, bank as Bank));
+    if (fails?.(reply)) process.exitCode = 1;
+  }, options);
+}
+
+/** `--limit` may ask for more than a page has room for, so this joins pages. */
+async function performWhole(operation: Operation, call: Call, given: Values): Promise<unknown> {
+  const { limit } = given;
+  if (operation.kind !== 'read' || typeof limit !== 'number' || limit <= MAX_PAGE)
+    return perform(operation, call, given);
+  const first = (await perform(operation, call, { ...given, limit: MAX_PAGE })) as Values;
+  if (!first.next) return first;
+  const rest = (await performWhole(operation, call, {
+    ...given,
+    after: first.next,
+    limit: limit - MAX_PAGE,
+  })) as Values;
+  const joined = Object.entries(rest).map(([field, value]) => [
+    field,
+    Array.isArray(value) ? [first[field], value].flat() : value,
+  ]);
+  return Object.fromEntries(joined);
+}
+
+/** Asking after something that is not there is bad input, though a gate's commands all call it a refusal. */
+function fail(error: unknown, options: SendOptions): never {
+  if (error instanceof NotFound && error.code !== 'unknown_gate') throw new InvalidInput(`${error.message}.`);
+  if (error instanceof Refusal && options.json) {
+    const replayed = error instanceof ReplayedRefusal && { replayed: true };
+    show(options, { code: error.code, detail: error.message, ...replayed }, () => []);
+  }
+  throw error;
 }
 
 export function senderOf(options: SendOptions): { by: string; key: string | undefined } {
   return {
-    by: readArgument('--by', accountId, options.by ?? userInfo().username),
+    by: readArgument('--by', accountId, options.by ?? localUser()),
     key: readArgument('--key', accountId.optional(), options.key),
   };
 }
 
-/** Under `--json`, a refusal is printed as a result before it ends the command. */
-export async function showingRefusals<T>(options: SendOptions, work: Promise<T>): Promise<T> {
+/** A container may run under a user id that has no name. */
+function localUser(): string {
   try {
-    return await work;
-  } catch (error) {
-    if (error instanceof Refusal && options.json)
-      show(
-        options,
-        {
-          code: error.code,
-          detail: error.message,
-          ...(error instanceof ReplayedRefusal && { replayed: true }),
-        },
-        () => [],
-      );
-    throw error;
+    return userInfo().username;
+  } catch {
+    return `uid ${process.getuid?.()}`;
   }
-}
-
-/** What every reply ends with. */
-export function stamp({ cause_id, at }: Reply): string {
-  return `(event ${worded(cause_id)}, ${worded(at)})`;
 }

@@ -32,6 +32,7 @@ export const CLOCK_OPERATIONS = {
     route: { path: '/clock/advance', status: 202 },
     cli: { words: 'advance', byHand: 'It starts workers, and waits for the bank to get there' },
     input: (fields) => z.strictObject({ until: fields.instant() }),
+    fields: { until: { label: 'Run until' } },
     reply: Advancing,
     async run({ bank, key }, { until }) {
       const { beginAdvance } = await import('../analysis/fork/advance.js');
@@ -45,7 +46,8 @@ export const CLOCK_OPERATIONS = {
     ...controlling,
     summary: 'Give each simulated day at least this long on the wall',
     route: { path: '/clock/pace', status: 202 },
-    cli: { words: 'clock pace', arguments: ['seconds_per_day'], byHand: '`off` gives null' },
+    cli: { words: 'clock pace', arguments: ['seconds_per_day'], forNull: 'off' },
+    fields: { seconds_per_day: { label: 'Seconds a day', help: 'From 0.001 to 86400' } },
     input: z.strictObject({
       seconds_per_day: z
         .preprocess(

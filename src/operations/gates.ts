@@ -6,7 +6,7 @@ import type { GateDetail } from '../postgres/gates/views.js';
 import type { Values } from '../values/json.js';
 import { accountId } from '../values/names.js';
 import { ById, paging, serialId } from './input.js';
-import { action, read, type BankCall } from './operation.js';
+import { action, read, type BankCall, type Spelling } from './operation.js';
 import { found } from './replies.js';
 
 const views = () => import('../postgres/gates/views.js');
@@ -29,11 +29,19 @@ function once(
   };
 }
 
+function resolving(
+  intent: string,
+  summary: string,
+  fixed: Spelling['fixed'] = { answer: undefined },
+): Spelling {
+  return { words: `gates ${intent}`, summary, arguments: ['id'], fixed: { ...fixed, intent } };
+}
+
 export const GATE_OPERATIONS = {
   list_gates: read({
     summary: 'Gates, the newest first',
     route: { path: '/gates' },
-    cli: { words: 'gates list' },
+    cli: { words: 'gates list', isDefault: true },
     input: z.strictObject({
       status: z.enum(GATE_STATUSES).optional(),
       kind: z.enum(GATE_KINDS).optional(),
@@ -58,7 +66,15 @@ export const GATE_OPERATIONS = {
     summary: 'Resolve a gate that waits on you, and run its consequence',
     permission: 'resolve',
     route: { path: '/gates/:id/resolution' },
-    cli: { words: 'gates approve', arguments: ['id'], byHand: 'Each intent is a command of its own' },
+    cli: {
+      ...resolving('approve', 'Agree, and run the consequence', {}),
+      also: [
+        resolving('reject', 'Refuse'),
+        resolving('dismiss', 'Close it as needing no decision; nothing is carried out'),
+        { ...resolving('answer', 'Answer a question', {}), arguments: ['id', 'answer'] },
+      ],
+    },
+    fields: { note: { label: 'Note, if any' } },
     input: ById.extend(ResolutionInput.shape),
     run: once('resolve_gate', async ({ bank }, id, acting, body) =>
       (await decisions()).resolveGate(bank, id, body, acting),

@@ -33,7 +33,9 @@ export const serialId = wholeNumber(0, Number.MAX_SAFE_INTEGER);
 
 export const ById = z.strictObject({ id: serialId });
 
-export const pageLimit = wholeNumber(1, 1000).prefault(100).describe('At most this many');
+export const MAX_PAGE = 1000;
+
+export const pageLimit = wholeNumber(1, MAX_PAGE).prefault(100).describe('At most this many');
 
 /** For a list whose cursor is an id. */
 export const paging = {
@@ -55,9 +57,17 @@ export function objectOf(schema: z.core.$ZodType): z.ZodObject {
   throw new TypeError("an operation's input must be an object");
 }
 
+export interface FieldWords {
+  /** Beside its box in a form. By default, its name. */
+  readonly label?: string;
+  /** By default, its schema's description. */
+  readonly help?: string;
+}
+
 /** One field of an input, as an option or a form shows it. */
 export interface InputField {
   readonly name: string;
+  readonly label: string;
   readonly description: string | undefined;
   readonly isRequired: boolean;
   /** `json` is any value, which a person writes as a scenario would. */
@@ -66,12 +76,17 @@ export interface InputField {
   readonly default: unknown;
 }
 
-export function inputFields(operation: { input(fields: Fields): z.ZodType }): InputField[] {
+export function inputFields(operation: {
+  input(fields: Fields): z.ZodType;
+  readonly fields?: Readonly<Record<string, FieldWords>>;
+}): InputField[] {
   const schema = objectOf(operation.input(ANY_BANK));
   const { properties = {}, required = [] } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
   return Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>).map(([name, field]) => ({
     name,
-    description: field.description,
+    label:
+      operation.fields?.[name]?.label ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' '),
+    description: operation.fields?.[name]?.help ?? field.description,
     isRequired: required.includes(name),
     type: typeOf(field),
     choices: field.enum?.map(String),

@@ -21,7 +21,11 @@ export const INSTANCE_OPERATIONS = {
     cli: {
       words: 'workflow start',
       arguments: ['workflow', 'account'],
-      rest: { name: 'input', help: "the workflow's input" },
+      rest: { name: 'input', help: "the workflow's input", isText: true },
+    },
+    fields: {
+      workflow: { help: 'kyc, lending, dormancy, promotion, or one from a plugin' },
+      account: { help: 'The account that it is about' },
     },
     reply: async () => Acted.extend({ status: (await views()).InstanceView.shape.status }),
     say: ({ cause_id, workflow, account }) => `Started instance ${cause_id} of ${workflow} on ${account}.`,
@@ -54,6 +58,7 @@ export const INSTANCE_OPERATIONS = {
     permission: 'propose',
     route: { path: '/instances/:instance/cancellation' },
     cli: { words: 'workflow cancel', arguments: ['instance'] },
+    fields: { reason: { help: 'For the record' } },
     reply: Acted.extend({ instance: shown.id }),
     say: (reply) => `Cancelled instance ${reply.instance} ${stamp(reply)}.`,
   }),

@@ -2,7 +2,7 @@
  * What an operation is: one command or read, declared once. The API, its OpenAPI document, the command line, the
  * console's forms and the library all follow from these declarations.
  *
- * The command line loads every declaration in order to print its help. So a declaration imports whatever reaches
+ * The command line loads every declaration in order to read its arguments. So a declaration imports whatever reaches
  * the database only when that is needed, with `import()`.
  */
 
@@ -10,7 +10,7 @@ import { z } from 'zod';
 import { fieldsOf, type CommandKind, type Fields } from '../core/commands/command.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import type { Json, Values } from '../values/json.js';
-import { ANY_BANK, parsed } from './input.js';
+import { ANY_BANK, parsed, type FieldWords } from './input.js';
 import { demand, demandEveryBank, type Caller, type Permission } from './roles.js';
 import type { Execute, Runtime } from './runtime.js';
 
@@ -56,7 +56,19 @@ export interface Spelling {
   /** The fields that are given by position, in order. */
   readonly arguments?: readonly string[];
   /** Where the input takes other fields too, the argument that gives them as KEY=VALUE. */
-  readonly rest?: { readonly name: string; readonly help: string };
+  readonly rest?: { readonly name: string; readonly help: string; readonly isText?: boolean };
+  /** It is what the first word means by itself. */
+  readonly isDefault?: boolean;
+  /** The options that are not named after their fields. */
+  readonly options?: Readonly<Record<string, string>>;
+  /** How to give null for the last argument: a word in its place, or a flag such as `--none`. */
+  readonly forNull?: string;
+  /** The fields that these words settle. One that is undefined is left out. */
+  readonly fixed?: Readonly<Record<string, Json | undefined>>;
+  /** In place of the operation's own. */
+  readonly summary?: string;
+  /** Its other spellings. */
+  readonly also?: readonly Spelling[];
   /** Why the command line declares it by hand, where arguments and options cannot say it all. */
   readonly byHand?: string;
 }
@@ -73,6 +85,8 @@ interface Described<Given, Reply> {
   readonly summary: string;
   readonly route: Route | Absent;
   readonly cli: Spelling | Absent;
+  /** What people are told of its fields, where their names and schemas say too little. */
+  readonly fields?: Readonly<Record<string, FieldWords>>;
   /** What was done, as a sentence for people. */
   say?(reply: Reply, given: Given): string;
   readonly files?: Partial<Record<FileFormat, FileOf<Reply, Given>>>;

@@ -48,7 +48,7 @@ export const OUTBOX_OPERATIONS = {
   list_messages: read({
     summary: 'Messages to the outside, the newest first',
     route: { path: '/outbox' },
-    cli: { words: 'outbox list', byHand: '`gate_id` is --gate' },
+    cli: { words: 'outbox list', isDefault: true, options: { gate_id: 'gate' } },
     input: z.strictObject({
       state: z.enum(MESSAGE_STATES).optional(),
       endpoint: accountId.optional().describe('For this endpoint'),

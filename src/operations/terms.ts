@@ -45,6 +45,11 @@ export const TERMS_OPERATIONS = {
     permission: 'propose',
     route: { path: '/publications' },
     cli: { words: 'publish', arguments: ['series', 'rate'] },
+    fields: {
+      rate: { label: 'Rate, %', help: 'Percent a year' },
+      at: { label: 'On, if not now', help: 'By default, now; a bare date is 12:00' },
+      new_series: { help: 'Start a series that the bank does not have' },
+    },
     reply: Caused.extend({ series: z.string(), rate: shown.rate }),
     say: (reply) => `Published ${reply.series} at ${reply.rate}% ${stamp(reply)}.`,
   }),
@@ -54,6 +59,15 @@ export const TERMS_OPERATIONS = {
     permission: 'propose',
     route: { path: '/settings' },
     cli: { words: 'set', arguments: ['key', 'value'] },
+    fields: {
+      product: { help: 'Of this product' },
+      policy: { help: 'Of this policy' },
+      account: { help: 'Of this account alone' },
+      treasury: { help: 'Of the treasury' },
+      key: { label: 'Parameter' },
+      value: { help: 'As in a scenario: 2.5, { tracks: base }, or null to remove it' },
+      at: { label: 'From, if not now', help: 'When it takes effect; by default, now' },
+    },
     reply: Caused.extend({ ...place, value: z.unknown() }),
     say(reply) {
       const value = reply.value ?? 'nothing';
@@ -64,7 +78,7 @@ export const TERMS_OPERATIONS = {
   list_settings: read({
     summary: "The settings that accounts share, or one account's own; the last to take effect first",
     route: { path: '/settings' },
-    cli: { words: 'settings list', byHand: 'Its JSON is a list, and not a page' },
+    cli: { words: 'settings list' },
     input: z.strictObject({
       account: accountId.optional().describe("This account's own instead"),
       upcoming: flag.optional().describe('Only those that have yet to take effect, of any scope'),
@@ -79,6 +93,7 @@ export const TERMS_OPERATIONS = {
     permission: 'propose',
     route: { path: '/settings/:setting/withdrawal' },
     cli: { words: 'settings withdraw', arguments: ['setting'] },
+    fields: { setting: { help: 'Its event, as the list of settings shows' } },
     reply: Caused.extend({ setting: shown.id }),
     say: (reply) => `Withdrew setting ${reply.setting} ${stamp(reply)}.`,
   }),

@@ -1,15 +1,12 @@
 import { expect } from 'chai';
-import * as accounts from '#src/cli/actions/accounts.js';
 import * as banks from '#src/cli/actions/banks.js';
-import * as payments from '#src/cli/actions/payments.js';
 import * as report from '#src/cli/actions/report.js';
-import * as terms from '#src/cli/actions/terms.js';
 import { why } from '#src/cli/actions/why.js';
 import { printable, printableJson } from '#src/cli/printable.js';
-import { beginBank } from '../support/bank.js';
+import { beginBank, command } from '../support/bank.js';
 import { column } from '../support/facts.js';
 import { MIXED_BOOK } from '../support/mixed-book.js';
-import { printing } from '../support/printed.js';
+import { printing, typing } from '../support/printed.js';
 import { useProcesses } from '../support/processes.js';
 import { save } from '../support/scenario-files.js';
 import { settledBank, useBanks } from '../support/stepping.js';
@@ -24,6 +21,7 @@ describe('the banking commands', () => {
   });
 
   const printed = printing(place, { bank: 'mixed', by: 'maker', limit: 100 });
+  const typed = typing(place, '--bank', 'mixed');
 
   it('print reports and causes for people', async () => {
     expect(await printed(report.income, {})).to.match(
@@ -34,47 +32,65 @@ describe('the banking commands', () => {
   });
 
   it("take an account through its life, in the sender's name", async () => {
-    await printed(accounts.open, 'new', ['rate={ tracks: base }'], { product: 'saver' });
-    const { id } = JSON.parse(await printed(payments.pay, '12.50', { to: 'new', json: true }));
-    expect(await printed(payments.reverse, String(id), {})).to.include(
-      'Paid 12.50 from new to outside the bank',
-    );
-    await printed(payments.adjust, 'new', '2', { ledgerAccount: 'goodwill', reason: 'sorry' });
-    expect(await printed(accounts.freeze, 'new', {})).to.include('new is frozen');
-    await printed(accounts.unfreeze, 'new', {});
-    expect(await printed(accounts.list, { prefix: 'ne' })).to.match(/^new +saver +open +2\.00 /m);
-    expect(await printed(accounts.close, 'new', { to: 'saver' })).to.include('new is closed');
+    await typed('accounts open new --product saver --by maker', 'rate={ tracks: base }');
+    const { id } = JSON.parse(await typed('pay 12.50 --to new --json --by maker'));
+    expect(await typed('reverse --by maker', id)).to.include('Paid 12.50 from new to outside the bank');
+    await typed('adjust new 2 --ledger-account goodwill --reason sorry --by maker');
+    expect(await typed('accounts freeze new --by maker')).to.include('new is frozen');
+    await typed('accounts unfreeze new --by maker');
+    expect(await typed('accounts list --prefix ne')).to.match(/^new +saver +open +2\.00 /m);
+    expect(await typed('accounts close new --to saver --by maker')).to.include('new is closed');
     const kinds = await column(bank, "select kind from bank.events where raised_by = 'maker' order by id");
     expect(kinds).to.eql(['opening', 'payment', 'reversal', 'adjustment', 'freeze', 'unfreeze', 'closing']);
   });
 
   it("say what is wrong with an account's own values", async () => {
     const fault = async (...values) =>
-      (await failureOf(printed(accounts.open, 'other', values, { product: 'saver' }))).message;
+      (await failureOf(typed('accounts open other --product saver', ...values))).message;
     expect(await fault('rate')).to.include('"rate" is not KEY=VALUE');
     expect(await fault('rate=1', 'rate=2')).to.equal('rate: is given twice');
     expect(await fault('name=Ann')).to.include('name: has an argument or option of its own');
   });
 
   it('set, list and withdraw a setting', async () => {
-    const set = await printed(terms.set, 'rate', '1.10', { product: 'saver', at: '2026-03-01', json: true });
-    expect(await printed(terms.list, { upcoming: true })).to.match(
+    const set = await typed('set rate 1.10 --product saver --at 2026-03-01 --json --by maker');
+    expect(await typed('settings list --upcoming')).to.match(
       /upcoming +maker +product saver +rate +1\.10?$/m,
     );
-    await printed(terms.withdraw, String(JSON.parse(set).cause_id), {});
-    expect(await printed(terms.list, { upcoming: true })).to.equal('No setting matches.');
-    expect(await printed(terms.publish, 'base', '5', { at: '2026-03-01' })).to.include(
-      '2026-03-01T12:00:00.000Z',
-    );
+    await typed('settings withdraw', JSON.parse(set).cause_id);
+    expect(await typed('settings list --upcoming')).to.equal('No setting matches.');
+    expect(await typed('publish base 5 --at 2026-03-01')).to.include('2026-03-01T12:00:00.000Z');
   });
 
   it('apply a file once, and not at all in a dry run', async () => {
     const path = save(
       'products: { isa: { rules: savings, rate: 2 } }\nsettings: [{ at: 2026-04-01, product: isa, key: rate, value: 3 }]',
     );
-    expect(await printed(terms.apply, path, { dryRun: true })).to.include('Would make 3 changes');
-    expect(await printed(terms.apply, path, {})).to.include('Made 3 changes');
-    expect(await printed(terms.apply, path, {})).to.equal('The bank has all of that already.');
+    expect(await typed('apply --dry-run', path)).to.include('Would make 3 changes');
+    expect(await typed('apply', path)).to.include('Made 3 changes');
+    expect(await typed('apply', path)).to.equal('The bank has all of that already.');
+  });
+
+  it('give null by a flag or a word, and never by leaving something out', async () => {
+    await typed('accounts open linked --product saver');
+    expect(await typed('accounts link linked saver')).to.include('linked is linked to saver');
+    expect((await failureOf(typed('accounts link linked'))).message).to.include('or else give --none');
+    expect(await typed('accounts link linked --none')).to.include('linked to no account');
+    expect(await typed('clock pace 2')).to.include('at 2 s a day');
+    expect(JSON.parse(await typed('clock pace off --json')).seconds_per_day).to.equal(null);
+  });
+
+  it('read payments, statements, events and products, past the end of a page', async () => {
+    const { id } = JSON.parse(await typed('pay 1 --to saver --key once --json'));
+    expect(await typed('payments by-key once')).to.match(new RegExp(`^id +${id}$`, 'm'));
+    expect(await typed('accounts statement saver')).to.match(/ payment +1\.00 /);
+    expect(await typed('events show', id)).to.match(/^kind +payment$/m);
+    expect(await typed('products list')).to.match(/^saver +savings/m);
+    await Promise.all(
+      Array.from({ length: 1100 }, () => command(bank, 'payment', { to: 'saver', amount: '1' })),
+    );
+    const { data, next } = JSON.parse(await typed('payments list --limit 1050 --json'));
+    expect([new Set(data.map((each) => each.id)).size, next]).to.eql([1050, String(data.at(-1).id)]);
   });
 
   it('drop a wall-clock bank only when told that it is live', async () => {

@@ -1,3 +1,14 @@
+import { programFor } from '#src/cli/program.js';
+
+/** Gives `typed(words, ...more)`: what a command prints when it is typed in this process. Only `words` is split. */
+export function typing(place, ...always) {
+  const printed = printing(place, {});
+  return (words, ...more) => {
+    const given = [...words.split(' '), ...more.map(String), ...always];
+    return printed(async () => (await programFor(given)).parseAsync(given, { from: 'user' }), {});
+  };
+}
+
 /** Gives `printed(action, ...arguments, options)`: what a command's action prints when called in this process. */
 export function printing(place, defaults) {
   return async (action, ...given) => {

@@ -1,11 +1,10 @@
 import { stopSignal } from '../../fleet/process.js';
 import type { Banks } from '../../postgres/banks/banks.js';
 import type { JobState } from '../../postgres/driver/job-states.js';
-import { listJobs, readJob, readQueues, retryJob, type JobView } from '../../postgres/driver/jobs.js';
+import { listJobs, readQueues, type JobView } from '../../postgres/driver/jobs.js';
 import { pause } from '../../postgres/driver/listener.js';
-import { InvalidInput } from '../../values/errors.js';
 import type { BankOptions } from '../declare/options.js';
-import { grouped, show, tabulate, worded } from '../output.js';
+import { grouped, show, tabulate } from '../output.js';
 import { withRegistry } from '../with-bank.js';
 
 interface Options extends BankOptions {
@@ -57,28 +56,4 @@ async function showQueues(banks: Banks, options: Options): Promise<void> {
 function rowOf({ id, state, seconds, bank, kind, queue, event_id, accounts, error }: JobView): unknown[] {
   const range = accounts && `${accounts.first}-${accounts.last}`;
   return [id, state, seconds, bank, kind ?? queue, event_id, range, error];
-}
-
-export function showOne(id: string, options: BankOptions): Promise<void> {
-  return withRegistry(async (banks) => {
-    const job = await jobOf(banks, id);
-    show(options, job, () =>
-      Object.entries(job).flatMap(([field, value]) =>
-        value === null ? [] : field.padEnd(12) + worded(value),
-      ),
-    );
-  });
-}
-
-export function retry(id: string, options: BankOptions): Promise<void> {
-  return withRegistry(async (banks) => {
-    await retryJob(banks.host.database, await jobOf(banks, id));
-    show(options, { retried: id }, () => [`Queued ${id} again.`]);
-  });
-}
-
-async function jobOf(banks: Banks, id: string): Promise<JobView> {
-  const job = await readJob(banks.host.database.pool, id);
-  if (!job) throw new InvalidInput(`There is no job ${id}. One that has ended is kept for an hour.`);
-  return job;
 }

@@ -5,7 +5,6 @@ import { readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
 import { counted, grouped, isZero, show } from '../output.js';
 import { withBank } from '../with-bank.js';
-import { noSuchAccount } from './accounts.js';
 
 interface Options extends BankOptions {
   readonly posting?: number;
@@ -23,7 +22,7 @@ export async function why(account: string, options: Options): Promise<void> {
     to: readDay('--to', options.to),
   };
   const result = await withBank(options, (bank) => explainAccount(bank, account, narrowing));
-  if (!result) throw noSuchAccount(account);
+  if (!result) throw new InvalidInput(`There is no account ${account}. daybook accounts list shows them.`);
   if (posting !== undefined && result.postings.length === 0)
     throw new InvalidInput(`${account} has no posting ${posting}`);
   show(options, result, ({ postings, currency, more }) => [

@@ -1,5 +1,5 @@
 import { Argument, Option, type Command } from 'commander';
-import { bankCommand, lazy, limitOption, serialId } from './options.js';
+import { bankCommand, firstWord, lazy, limitOption, serialId } from './options.js';
 
 export function declareBooks(program: Command): void {
   program.commandsGroup('Reading the books:');
@@ -22,6 +22,7 @@ export function declareBooks(program: Command): void {
     .option('--to <date>', 'with this value date or earlier')
     .addOption(limitOption())
     .action(lazy(() => import('../actions/why.js'), 'why'));
+  firstWord(program, 'events', 'list events, and show one with all that it caused');
   declareReports(program.command('report').description('income, and the trial balance'));
 }
 

@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import {
   bankCommand,
   byOption,
+  firstWord,
   jsonOption,
   lazy,
   limitOption,
@@ -13,10 +14,10 @@ export function declareOperating(program: Command): void {
   program.commandsGroup('Operating:');
   program
     .command('doctor')
-    .description('check that Node and Postgres are fit to hold a bank')
+    .description('check that Node and Postgres are fit to keep a bank')
     .addOption(jsonOption())
     .action(lazy(() => import('../actions/doctor.js'), 'doctor'));
-  declareQueue(program.command('queue').description("inspect the workers' jobs"));
+  declareQueue(firstWord(program, 'queue', "inspect the workers' jobs"));
   bankCommand(program, 'prune', "drop old daily positions by whole months, keeping each month's last day")
     .option('--before <date>', 'the months that end before this day')
     .addOption(
@@ -30,11 +31,13 @@ export function declareOperating(program: Command): void {
     .option('--confirm', 'this database is now the bank, so let it send messages')
     .addOption(byOption())
     .action(lazy(() => import('../actions/restored.js'), 'restored'));
-  declareClock(program.command('clock').description('pause, resume, step or pace a simulated clock'));
+  const clock = firstWord(program, 'clock', 'pause, resume, step or pace a simulated clock');
+  bankCommand(clock, 'step', 'run the next event, and pause')
+    .addOption(workersOption().default(1))
+    .action(lazy(() => import('../actions/clock.js'), 'step'));
 }
 
 function declareQueue(queue: Command): void {
-  const actions = (): Promise<typeof import('../actions/queue.js')> => import('../actions/queue.js');
   queue
     .command('list', { isDefault: true })
     .description("each queue's depth and age, with its active and failed jobs")
@@ -50,27 +53,5 @@ function declareQueue(queue: Command): void {
     .addOption(limitOption().default(20))
     .option('--watch', 'show it again every second')
     .addOption(jsonOption())
-    .action(lazy(actions, 'list'));
-  queue
-    .command('show <job>')
-    .description('one job in full')
-    .addOption(jsonOption())
-    .action(lazy(actions, 'showOne'));
-  queue
-    .command('retry <job>')
-    .description('queue a failed job again')
-    .addOption(jsonOption())
-    .action(lazy(actions, 'retry'));
-}
-
-function declareClock(clock: Command): void {
-  const actions = (): Promise<typeof import('../actions/clock.js')> => import('../actions/clock.js');
-  bankCommand(clock, 'pause', 'hold the clock at its instant').action(lazy(actions, 'pause'));
-  bankCommand(clock, 'resume', 'let it go on to its target').action(lazy(actions, 'resume'));
-  bankCommand(clock, 'step', 'run the next event, and pause')
-    .addOption(workersOption().default(1))
-    .action(lazy(actions, 'step'));
-  bankCommand(clock, 'pace', 'give each simulated day at least this long on the wall')
-    .argument('<seconds>', 'or off, for as fast as the fleet can go')
-    .action(lazy(actions, 'pace'));
+    .action(lazy(() => import('../actions/queue.js'), 'list'));
 }

@@ -11,7 +11,7 @@ export interface BankOptions {
   readonly json?: boolean;
 }
 
-function bankOption(): Option {
+export function bankOption(): Option {
   return new Option('--bank <name>', 'which bank, where there is more than one');
 }
 
@@ -69,11 +69,29 @@ export function byOption(): Option {
 
 /** A subcommand that changes a bank, in someone's name. */
 export function sendingCommand(parent: Command, name: string, description: string): Command {
-  return bankCommand(parent, name, description)
-    .addOption(byOption())
-    .option('--key <key>', 'an idempotency key: sent again, it gets the first reply');
+  return bankCommand(parent, name, description).addOption(byOption()).addOption(keyOption());
+}
+
+export function keyOption(): Option {
+  return new Option('--key <key>', 'an idempotency key: sent again, it gets the first reply');
 }
 
 export function limitOption(): Option {
   return new Option('--limit <count>', 'at most this many').argParser(wholeNumber(1, 10_000)).default(100);
+}
+
+const firstWords = new WeakSet<Command>();
+
+/** Lists a word that begins the spelling of one or more operations. The rest follows from their declarations. */
+export function firstWord(program: Command, word: string, summary: string): Command {
+  const command = program.command(word).summary(summary).description(summary);
+  firstWords.add(command);
+  return command;
+}
+
+/** Loading the operations takes twice as long as `--help` does, so it waits until the arguments name one. */
+export async function declareOperationsNamed(program: Command, given: readonly string[]): Promise<void> {
+  const word = given.find((each) => each !== 'help' && !each.startsWith('-'));
+  const command = program.commands.find((each) => each.name() === word);
+  if (command && firstWords.has(command)) (await import('./operations.js')).declareOperations(command);
 }

@@ -1,0 +1,167 @@
+/**
+ * How a terminal shows each reply. An operation that is not here is shown by its own sentence, or else field by
+ * field, so none needs a layout in order to work.
+ */
+
+import type { Operation, ReplyOf, Waiting } from '../../operations/operation.js';
+import { OPERATIONS, type Operations } from '../../operations/table.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import type { Page } from '../../postgres/bank/page.js';
+import { standingOf } from '../../postgres/gates/views.js';
+import type { ClockView } from '../../postgres/timeline/control.js';
+import type { Values } from '../../values/json.js';
+import { factLines, grouped, pageLines, tabulate } from '../output.js';
+import { gateLines, isUnsound, resolutionLines } from './gates.js';
+import { instanceLines, nextOf } from './instances.js';
+
+interface Layout<Reply> {
+  readonly lines: (reply: Reply, bank: Bank) => string[];
+  /** What `--json` prints, where that is not the reply itself. */
+  readonly json?: (reply: Reply) => unknown;
+  /** Whether to exit 1. */
+  readonly fails?: (reply: Reply) => boolean;
+}
+
+/** A heading, with the field that is under it or what gives its cell. */
+type Columns<Row> = Readonly<Record<string, keyof Row | ((row: Row) => unknown)>>;
+
+function listing<Row>(none: string, columns: Columns<NoInfer<Row>>): Layout<Page<Row>> {
+  const cellsOf = (row: Row): unknown[] =>
+    Object.values(columns).map((cell) => (typeof cell === 'function' ? cell(row) : row[cell]));
+  return { lines: (page) => pageLines(page, Object.keys(columns), cellsOf, none) };
+}
+
+function whose({ scope, subject }: { scope: string; subject: string }): string {
+  return `${scope} ${subject}`.trim();
+}
+
+export function clockLines({ now, target, paused_at, seconds_per_day }: ClockView, { name }: Bank): string[] {
+  const paced = seconds_per_day === null ? '' : `, at ${seconds_per_day} s a day`;
+  return [`${name} is ${paused_at ? 'paused ' : ''}at ${now}. Its target is ${target}${paced}.`];
+}
+
+type Shown<Name extends keyof Operations> = Exclude<ReplyOf<Operations[Name]>, Waiting>;
+
+function changeLines(name: 'apply' | 'try_apply', { changes }: Shown<'try_apply'>): string[] {
+  const rows = changes.map((each) => [each.at, whose(each), each.key, each.before, each.after]);
+  return [
+    ...(rows.length === 0 ? [] : [...tabulate(['Effective', 'Of', 'Key', 'Before', 'After'], rows), '']),
+    OPERATIONS[name].say?.({ changes, cause_id: null }, {}) ?? '',
+  ];
+}
+
+const settings = listing<Shown<'list_settings'>['data'][number]>('No setting matches.', {
+  Event: 'cause_id',
+  Effective: 'at',
+  Status: 'status',
+  By: 'decided_by',
+  Of: whose,
+  Key: 'key',
+  Value: 'value',
+});
+
+const postings = listing<Shown<'get_statement'>['postings'][number]>('No posting was booked on these days.', {
+  Posting: 'id',
+  Booked: 'booked_on',
+  Step: 'step',
+  Counterparty: 'counterparty',
+  Amount: ({ amount }) => grouped(amount),
+  Balance: ({ balance }) => grouped(balance),
+  Reference: 'reference',
+});
+
+const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
+  list_accounts: listing('No account matches.', {
+    Account: 'account',
+    Product: 'product',
+    Status: ({ status, blocked }) => (blocked ? `${status}, blocked` : status),
+    Balance: ({ balance }) => grouped(balance),
+    Accrued: ({ accrued }) => grouped(accrued),
+    Name: 'name',
+  }),
+  get_statement: {
+    lines: (
+      { account, currency, from, to, opening_balance, closing_balance, postings: data, next },
+      bank,
+    ) => [
+      `${account} from ${from} to ${to}, in ${currency}: ${grouped(opening_balance)}, then ${grouped(closing_balance)}`,
+      '',
+      ...postings.lines({ data, next }, bank),
+    ],
+  },
+  list_blocks: listing('No account is blocked.', {
+    Account: 'account',
+    Since: 'since',
+    Attempts: ({ attempts }) => grouped(attempts),
+    Reason: 'reason',
+  }),
+  list_payments: listing('There are no payments.', {
+    Payment: 'id',
+    At: 'at',
+    From: 'from',
+    To: 'to',
+    Amount: ({ amount }) => grouped(amount),
+    Status: 'status',
+    Reference: 'reference',
+  }),
+  list_events: listing('No event matches.', {
+    Event: 'id',
+    At: 'at',
+    Kind: 'kind',
+    Status: 'status',
+    Account: 'account',
+    By: 'raised_by',
+  }),
+  list_products: listing('There are no products.', { Product: 'product', Rules: 'rules', Rate: 'rate' }),
+  list_settings: {
+    lines: ({ data, next }, bank) => settings.lines({ data: data.toReversed(), next }, bank),
+    json: ({ data }) => data.toReversed(),
+  },
+  apply: { lines: (reply) => changeLines('apply', reply) },
+  try_apply: {
+    lines: (reply) => changeLines('try_apply', reply),
+    json: (reply) => ({ cause_id: null, ...reply }),
+  },
+  list_gates: listing('No gate matches.', {
+    Gate: 'id',
+    Kind: 'kind',
+    Maker: 'maker',
+    Standing: standingOf,
+    Title: 'title',
+  }),
+  get_gate: { lines: gateLines },
+  resolve_gate: { lines: resolutionLines, fails: isUnsound },
+  retry_gate: { lines: resolutionLines, fails: isUnsound },
+  give_up_gate: { lines: resolutionLines },
+  acknowledge_gate: { lines: resolutionLines },
+  list_messages: listing('No message matches.', {
+    Message: 'id',
+    At: 'at',
+    Account: 'account',
+    Type: 'type',
+    Endpoint: 'endpoint',
+    State: 'state',
+    Gate: 'gate_id',
+    Attempts: 'attempts',
+    Error: 'error',
+  }),
+  list_instances: listing('There are no instances.', {
+    Id: 'id',
+    Workflow: 'workflow',
+    Account: 'account',
+    Status: 'status',
+    Started: 'at',
+    Next: ({ steps }) => nextOf(steps),
+  }),
+  get_instance: { lines: instanceLines },
+  pause_clock: { lines: clockLines },
+  resume_clock: { lines: clockLines },
+  pace_clock: { lines: clockLines },
+};
+
+export function layoutOf(name: string, operation: Operation, given: Values): Layout<unknown> {
+  const own = LAYOUTS[name as keyof Operations] as Layout<unknown> | undefined;
+  return (
+    own ?? { lines: (reply) => (operation.say ? [operation.say(reply, given)] : factLines(reply as object)) }
+  );
+}
