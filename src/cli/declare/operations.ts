@@ -87,7 +87,7 @@ function declareOption(command: Command, field: InputField, name: string): Typed
   const option = field.name === 'limit' ? limitOption() : new Option(flags, asHelp(description));
   if (choices && type === 'text') option.choices(choices);
   command.addOption(option.makeOptionMandatory(isRequired));
-  return () => command.getOptionValue(option.attributeName());
+  return () => command.getOptionValue(option.attributeName()) as unknown;
 }
 
 function valueOf({ name, type }: InputField, typed: unknown): Json | undefined {
