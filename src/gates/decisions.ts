@@ -1,8 +1,16 @@
 /** What people do to a bank's gates. Each decision is one transaction, and its consequence another, at once. */
 
-import { z } from 'zod';
-import { GATE_INTENTS } from '../core/gates/terms.js';
-import { applyGate, applyOnce } from './consequence.js';
+import { ResolutionInput } from '../core/gates/terms.js';
+import { inLane } from '../outbox/lanes.js';
+import { HOLD_MS } from '../outbox/permit.js';
+import type { Bank } from '../postgres/bank/bank.js';
+import { catchUp, clockBehind, patiently, presentFor } from '../postgres/batch/present.js';
+import { pause } from '../postgres/driver/listener.js';
+import { logTrouble } from '../postgres/driver/log.js';
+import type { Transaction } from '../postgres/driver/pool.js';
+import { writeTogether } from '../postgres/driver/together.js';
+import { settleRoots } from '../postgres/events/roots.js';
+import { cancelDeadlines, endDecisions } from '../postgres/gates/conclude.js';
 import {
   recordAcknowledgement,
   recordGivingUp,
@@ -11,47 +19,22 @@ import {
   type Actor,
 } from '../postgres/gates/decisions.js';
 import { findGate } from '../postgres/gates/gate.js';
-import { inLane } from '../outbox/lanes.js';
-import { onceEndpointOf } from './release.js';
-import { HOLD_MS } from '../outbox/permit.js';
+import { endpointsOf, wakeGateTick } from '../postgres/gates/jobs.js';
+import { readGate, type GateDetail } from '../postgres/gates/views.js';
+import { oncePerKey } from '../postgres/keys/keys.js';
 import { checkPlainApproval } from '../rules/answers.js';
 import type { Instant } from '../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../values/errors.js';
 import type { Json } from '../values/json.js';
-import { isStorable, shortText, UNSTORABLE } from '../values/names.js';
-import type { Bank } from '../postgres/bank/bank.js';
-import { catchUp, clockBehind, patiently, presentFor } from '../postgres/batch/present.js';
-import { oncePerKey } from '../postgres/keys/keys.js';
-import { pause } from '../postgres/driver/listener.js';
-import { logTrouble } from '../postgres/driver/log.js';
-import type { Transaction } from '../postgres/driver/pool.js';
-import { writeTogether } from '../postgres/driver/together.js';
-import { settleRoots } from '../postgres/events/roots.js';
-import { cancelDeadlines, endDecisions } from '../postgres/gates/conclude.js';
 import { consequencesOf } from './bank-consequences.js';
-import { endpointsOf, wakeGateTick } from '../postgres/gates/jobs.js';
-import { readGate, type GateDetail } from '../postgres/gates/views.js';
+import { applyGate, applyOnce } from './consequence.js';
+import { onceEndpointOf } from './release.js';
 import { supersedeIfStale } from './superseding.js';
 
 export interface Acting extends Actor {
   /** An idempotency key. A repeat is answered with the gate as it then stands. */
   readonly key?: string | undefined;
 }
-
-const MAX_ANSWER_LENGTH = 10_000;
-
-export const ResolutionInput = z.strictObject({
-  intent: z.enum(GATE_INTENTS),
-  answer: z
-    .json()
-    .refine(
-      (answer) => JSON.stringify(answer).length <= MAX_ANSWER_LENGTH,
-      `is over ${MAX_ANSWER_LENGTH} characters`,
-    )
-    .refine(isStorable, UNSTORABLE)
-    .optional(),
-  note: shortText.optional(),
-});
 
 /**
  * Throws InvalidInput, or a Refusal: `unknown_gate`, `own_request`, `not_awaited`, `already_resolved`,

@@ -5,6 +5,7 @@ import { endOf } from '../../rules/parameters/history.js';
 import { keysBeyondLimits, SERVICE_MAY_SET } from '../../rules/parameters/service-limits.js';
 import { formatInstant } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
+import { anyJson } from '../../values/fields.js';
 import type { Values } from '../../values/json.js';
 import { formatAccrual, roundAccrual } from '../../values/money/accrual.js';
 import { formatAmount } from '../../values/money/amount.js';
@@ -38,11 +39,11 @@ function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
 const Opening = z
   .object({
     account: accountId,
-    product: subjectName,
-    name: shortText.nullable().default(null),
-    linked_account: accountId.nullable().default(null),
+    product: subjectName.describe('Its product'),
+    name: shortText.nullable().default(null).describe("The holder's name"),
+    linked_account: accountId.nullable().default(null).describe('Where it pays out to, and collects from'),
   })
-  .catchall(z.json())
+  .catchall(anyJson)
   .transform(({ account, product, name, linked_account: linkedAccount, ...own }) => {
     return {
       account,
@@ -95,7 +96,10 @@ export const opening = defineCommand({
   },
 });
 
-const Freezing = z.strictObject({ account: accountId, reason: shortText.optional() });
+const Freezing = z.strictObject({
+  account: accountId,
+  reason: shortText.optional().describe('For the record'),
+});
 
 function setFrozen(
   batch: Batch,
@@ -152,7 +156,8 @@ function hasLargeBalance(batch: Batch, name: string): boolean {
 /** The whole balance will move through the link, so changing it needs the approval that such a payment would. */
 export const link = defineCommand({
   kind: 'link',
-  schema: () => z.strictObject({ account: accountId, linked_account: accountId.nullable() }),
+  schema: () =>
+    z.strictObject({ account: accountId, linked_account: accountId.nullable().describe('Null is none') }),
   accounts: ({ account, linked_account }) => [account, linked_account],
   needsApproval: (batch, { account }) => hasLargeBalance(batch, account),
   describe(batch, { account: subject, linked_account: after }) {
@@ -182,7 +187,11 @@ export const closing = defineCommand({
   kind: 'closing',
   verb: 'close',
   schema: () =>
-    z.strictObject({ account: accountId, to: accountId.optional(), outside: z.boolean().optional() }),
+    z.strictObject({
+      account: accountId,
+      to: accountId.optional().describe('Where what is left goes; by default, its linked account'),
+      outside: z.boolean().optional().describe('Pay what is left out of the bank'),
+    }),
   accounts: ({ account, to }) => [account, to],
   movesMoney: true,
   needsApproval: (batch, { account }) => hasLargeBalance(batch, account),

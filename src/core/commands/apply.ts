@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { pinned, settingsOf, type UndatedSetting } from '../../rules/parameters/definitions.js';
 import type { Definitions } from '../../rules/parameters/history.js';
 import { formatInstant } from '../../values/calendar/day.js';
+import { anyJson } from '../../values/fields.js';
 import type { Json } from '../../values/json.js';
 import { subjectName } from '../../values/names.js';
 import type { Batch } from '../batch/batch.js';
@@ -22,8 +23,8 @@ import {
 
 const MAX_SETTINGS = 1000;
 
-const Values = z.record(z.string(), z.json());
-const Named = z.record(z.string().pipe(subjectName as z.ZodType<string, string>), Values).default({});
+const Values = z.record(z.string(), anyJson);
+const Named = z.record(z.string().pipe(subjectName), Values).default({});
 
 export const apply = defineCommand({
   kind: 'apply',

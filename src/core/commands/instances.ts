@@ -5,31 +5,28 @@ import { versionName } from '../../rules/product.js';
 import type { Reach } from '../../rules/workflow.js';
 import { formatInstant } from '../../values/calendar/day.js';
 import { InvalidInput, reasonOf, Refusal } from '../../values/errors.js';
+import { anyJson } from '../../values/fields.js';
 import type { Values } from '../../values/json.js';
 import { accountId, shortText } from '../../values/names.js';
 import type { BankConfig } from '../bank.js';
 import { blockedRefusal } from '../batch/accounts.js';
 import type { Batch } from '../batch/batch.js';
+import { cancelInstance, startInstance } from '../batch/instance-acts.js';
 import { Fault } from '../runner/fault.js';
 import { readInput, workflowNamed, type Starting } from '../runner/instance.js';
 import { boundedJson } from '../runner/intent-checks.js';
 import { exceeds } from '../runner/workflow-runner.js';
 import type { Running } from '../store.js';
-import { cancelInstance, startInstance } from '../batch/instance-acts.js';
 import { defineCommand } from './command.js';
 
 /** Any other key is the workflow's own input. */
 const Given = z
-  .object({ workflow: accountId, account: accountId })
+  .object({
+    workflow: accountId.describe('kyc, lending, dormancy, promotion, or one from a plugin'),
+    account: accountId.describe('The account that it is about'),
+  })
   .catchall(
-    z.union([
-      z.null(),
-      z.boolean(),
-      z.number(),
-      shortText,
-      z.array(z.json()),
-      z.record(z.string(), z.json()),
-    ]),
+    z.union([z.null(), z.boolean(), z.number(), shortText, z.array(anyJson), z.record(z.string(), anyJson)]),
   )
   .transform(({ workflow, account, ...input }): Starting => {
     const given = Object.entries(input).filter(([, value]) => value !== null);
@@ -61,7 +58,7 @@ function reachOf(
 }
 
 /** Whether that reaches what the bank's approvals cover. */
-function isHeld(bank: BankConfig, starting: Starting): boolean {
+function reachesApprovals(bank: BankConfig, starting: Starting): boolean {
   const { approvals } = bank;
   if (!approvals.settings && approvals.paymentsOver === null) return false;
   const reach = reachOf(bank, starting);
@@ -82,7 +79,7 @@ export const instance = defineCommand({
     if (reach && !reach.terms) return null;
     return `${given.workflow} may change terms before anyone is asked, so a service token may not start it`;
   },
-  needsApproval: ({ bank }, given) => isHeld(bank, pinned(bank, given)),
+  needsApproval: ({ bank }, given) => reachesApprovals(bank, pinned(bank, given)),
   describe({ bank }, given) {
     const { workflow, account: subject, input } = pinned(bank, given);
     return {
@@ -123,8 +120,11 @@ export const cancellation = defineCommand({
   verb: 'cancel',
   idFields: ['instance'],
   schema: (fields) =>
-    z.strictObject({ instance: fields.count(1, Number.MAX_SAFE_INTEGER), reason: shortText.optional() }),
-  needsApproval: (batch, input) => isHeld(batch.bank, findRunning(batch, input.instance).instance),
+    z.strictObject({
+      instance: fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its id'),
+      reason: shortText.optional().describe('For the record'),
+    }),
+  needsApproval: (batch, input) => reachesApprovals(batch.bank, findRunning(batch, input.instance).instance),
   describe(batch, input) {
     const { workflow, account: subject } = findRunning(batch, input.instance).instance;
     return {

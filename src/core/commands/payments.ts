@@ -18,7 +18,7 @@ import type { PastPayment } from '../store.js';
 import { accepted, defineCommand, type Change, type Sender } from './command.js';
 
 /** Only an absent or null side is outside the bank, since an empty one is most likely a variable left unset. */
-const party = accountId.nullable().default(null);
+const party = accountId.nullable().default(null).describe('By default, outside the bank');
 
 export function isLarge({ approvals }: BankConfig, amount: Amount): boolean {
   return approvals.paymentsOver !== null && amount > approvals.paymentsOver;
@@ -33,8 +33,8 @@ export const payment = defineCommand({
       .strictObject({
         from: party,
         to: party,
-        amount: amount.refine((value) => value > 0n, 'must be more than zero'),
-        reference: shortText.nullable().default(null),
+        amount: amount.refine((value) => value > 0n, 'must be more than zero').describe('Such as 12.50'),
+        reference: shortText.nullable().default(null).describe('Shown on both sides'),
       })
       .refine(({ from, to }) => from !== null || to !== null, {
         path: ['to'],
@@ -105,7 +105,8 @@ export const reversal = defineCommand({
   kind: 'reversal',
   verb: 'reverse',
   idFields: ['payment'],
-  schema: (fields) => z.strictObject({ payment: fields.count(1, Number.MAX_SAFE_INTEGER) }),
+  schema: (fields) =>
+    z.strictObject({ payment: fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its id') }),
   movesMoney: true,
   movement(batch, input) {
     const { payer: to, payee: from, amount } = findOriginal(batch, input.payment);
@@ -145,13 +146,16 @@ export const adjustment = defineCommand({
   schema: ({ amount }) =>
     z.strictObject({
       account: accountId,
-      amount: amount.refine((value) => value !== 0n, 'must not be zero'),
+      amount: amount
+        .refine((value) => value !== 0n, 'must not be zero')
+        .describe('Positive credits the account'),
       ledger_account: z
         .string()
         .regex(WORD, 'must be a snake_case name')
         .refine((name) => name !== LEDGER.transfers, 'is only for movements between accounts')
+        .describe('The other side, such as goodwill or fee_income')
         .refine((name) => !COMPUTED_LINES.includes(name), 'is a line that the trial balance works out'),
-      reason: shortText.refine((text) => text !== '', 'is required'),
+      reason: shortText.refine((text) => text !== '', 'is required').describe('For the record'),
     }),
   accounts: ({ account }) => [account],
   movesMoney: true,

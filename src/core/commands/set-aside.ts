@@ -95,7 +95,10 @@ function refuseOpening(batch: Batch, row: OpeningRow & Point, reason: string, se
 export const setAside = defineCommand({
   kind: 'set_aside',
   schema: () =>
-    z.strictObject({ account: accountId, reason: shortText.refine((text) => text !== '', 'is required') }),
+    z.strictObject({
+      account: accountId,
+      reason: shortText.refine((text) => text !== '', 'is required').describe('For the record'),
+    }),
   accounts: ({ account }) => [account],
   needsApproval: (batch, { account }) =>
     batch.bank.approvals.settings ||

@@ -6,6 +6,7 @@ import { comparePoints, endOf, type Publication, type Setting } from '../../rule
 import { under } from '../../rules/parameters/values.js';
 import { formatInstant, type Instant } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal, type Problem } from '../../values/errors.js';
+import { anyJson } from '../../values/fields.js';
 import type { Json } from '../../values/json.js';
 import { formatRate } from '../../values/money/rate.js';
 import { accountId, subjectName } from '../../values/names.js';
@@ -65,10 +66,10 @@ export const publication = defineCommand({
   schema: (fields) =>
     z.strictObject({
       series: subjectName,
-      rate: fields.rate,
-      at: fields.instant(PUBLISHED_AT).optional(),
+      rate: fields.rate.describe('Percent a year'),
+      at: fields.instant(PUBLISHED_AT).optional().describe('By default, now; a bare date is 12:00'),
       /** Asked for in so many words, so that a misspelt name does not start a series that nothing tracks. */
-      new_series: z.boolean().default(false),
+      new_series: z.boolean().default(false).describe('Start a series that the bank does not have'),
     }),
   needsApproval: changesTerms,
   describe(batch, { series, rate, at = batch.now }) {
@@ -97,16 +98,27 @@ export interface AskedSetting extends UndatedSetting {
   readonly at: Instant | undefined;
 }
 
-export function settingSchema(fields: Fields): z.ZodType<AskedSetting> {
+/** A setting as a caller writes it: with one of `product`, `policy`, `account` and `treasury`. */
+export interface GivenSetting {
+  product?: string | undefined;
+  policy?: string | undefined;
+  account?: string | undefined;
+  treasury?: true | undefined;
+  key: string;
+  value: Json;
+  at?: string | undefined;
+}
+
+export function settingSchema(fields: Fields): z.ZodType<AskedSetting, GivenSetting> {
   return z
     .strictObject({
-      product: subjectName.optional(),
-      policy: subjectName.optional(),
-      account: accountId.optional(),
-      treasury: z.literal(true).optional(),
+      product: subjectName.optional().describe('Of this product'),
+      policy: subjectName.optional().describe('Of this policy'),
+      account: accountId.optional().describe('Of this account alone'),
+      treasury: z.literal(true).optional().describe('Of the treasury'),
       key: z.string().regex(/^[a-z]\w{0,59}$/i, 'must be the name of a parameter'),
-      value: z.json(),
-      at: fields.instant().optional(),
+      value: anyJson.describe('As in a scenario, such as 2.5 or { tracks: base }; null removes it'),
+      at: fields.instant().optional().describe('When it takes effect; by default, now'),
     })
     .transform(({ product, policy, account, treasury, key, value, at }, context): AskedSetting => {
       const subjects = { product, policy, account, treasury: treasury && '' };
@@ -207,7 +219,10 @@ export const withdrawal = defineCommand({
   kind: 'withdrawal',
   verb: 'withdraw',
   idFields: ['setting'],
-  schema: (fields) => z.strictObject({ setting: fields.count(1, Number.MAX_SAFE_INTEGER) }),
+  schema: (fields) =>
+    z.strictObject({
+      setting: fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its event: the cause_id of the setting'),
+    }),
   needsApproval: changesTerms,
   describe(batch, { setting: id }) {
     const found = findSetting(batch, id);
