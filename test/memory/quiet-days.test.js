@@ -92,6 +92,11 @@ describe('quiet days', () => {
       );
   });
 
+  it('come to the same through random commands, and so does state that is kept as an object', () => {
+    const [first, last = first] = (process.env.SEEDS ?? '1-3').split('-').map(Number);
+    for (let seed = first; seed <= last; seed += 1) checkPromises(randomScenario(seed));
+  });
+
   it('are skipped until the promise ends or money moves', () => {
     const ran = [];
     const product = custom({

@@ -3,7 +3,13 @@
 import type { Catalogue } from '../../rules/catalogue.js';
 import { Refusal } from '../../values/errors.js';
 import type { Block, Opened } from '../record.js';
-import { positionChanged, standingChanged, type Account } from '../runner/account.js';
+import {
+  copyOfChangeable,
+  positionChanged,
+  standingChanged,
+  type Account,
+  type Changeable,
+} from '../runner/account.js';
 import { Fault } from '../runner/fault.js';
 import { dependsOn, refuseIfClosed } from '../runner/links.js';
 import type { AnswerOf, Store } from '../store.js';
@@ -15,7 +21,7 @@ export class BatchAccounts {
   readonly #store: Store;
   readonly #opened: Opened[];
   readonly #touched = new Map<string, AnswerOf<'account'>>();
-  readonly #asRead = new Map<Account, Account>();
+  readonly #read: { readonly account: Account; readonly before: Changeable }[] = [];
 
   constructor(store: Store, opened: Opened[], blocks: Map<string, Block>) {
     this.#store = store;
@@ -34,7 +40,7 @@ export class BatchAccounts {
     const account = this.#store.read('account', name);
     if (!account) return null;
     this.#touched.set(name, account);
-    this.#asRead.set(account, { ...account });
+    this.#read.push({ account, before: copyOfChangeable(account) });
     return account;
   }
 
@@ -57,7 +63,7 @@ export class BatchAccounts {
   }
 
   isBlocked(name: string): boolean {
-    return this.peek(name)?.blocked === true || this.blocks.has(name);
+    return this.peek(name)?.blocked === true || (this.blocks.size > 0 && this.blocks.has(name));
   }
 
   block(block: Block): void {
@@ -95,7 +101,7 @@ export class BatchAccounts {
 
   changed(): Pick<Settled, 'positions' | 'standings'> {
     const [positions, standings]: [Account[], Account[]] = [[], []];
-    for (const [account, before] of this.#asRead) {
+    for (const { account, before } of this.#read) {
       const isStandingChanged = standingChanged(before, account);
       if (isStandingChanged) standings.push(account);
       // Any change raises the position's version, which is all that a cascade checks.

@@ -86,22 +86,20 @@ export class Changes {
   /** The rest, for a batch that has ended. */
   settle(): Omit<Settled, 'positions' | 'standings'> {
     const parked = parkedRows(this.effects);
-    const waiting = new Set(parked.filter(({ status }) => status !== 'cancelled').map(causeOf));
-    const unsettled = new Set([
-      ...this.ended.map(({ root_id }) => root_id),
-      ...parked.filter(({ status }) => status === 'cancelled').map(causeOf),
-      ...(this.ownLags ? [this.ownLags.under.cause] : []),
-    ]);
-    return {
-      ...this.#take(new Set([...waiting, ...unsettled])),
-      parked,
-      settings: [...this.effects.settings.map(decidedByRules), ...this.settings],
-      emptied: [...unsettled].filter((root) => !waiting.has(root)),
-    };
+    const waiting = new Set<number>();
+    const emptied = new Set<number>();
+    const noteEnding = (root: number): unknown => waiting.has(root) || emptied.add(root);
+    for (const row of parked) if (row.status !== 'cancelled') waiting.add(causeOf(row));
+    for (const { root_id } of this.ended) noteEnding(root_id);
+    for (const row of parked) if (row.status === 'cancelled') noteEnding(causeOf(row));
+    if (this.ownLags) noteEnding(this.ownLags.under.cause);
+    const { roots, postings, payments } = this.#take({ has: (id) => waiting.has(id) || emptied.has(id) });
+    const settings = [...this.effects.settings.map(decidedByRules), ...this.settings];
+    return { roots, postings, payments, parked, settings, emptied: [...emptied] };
   }
 
   /** `unfinished` are roots that may have something parked under them, and so wait. */
-  #take(unfinished: ReadonlySet<number>): Appended {
+  #take(unfinished: Pick<ReadonlySet<number>, 'has'>): Appended {
     const [{ postings, parked }, roots, taken] = [this.effects, this.#roots, this.#taken];
     this.#roots = [];
     this.#taken = { postings: postings.length, payments: this.payments.length, parked: parked.length };
@@ -138,6 +136,8 @@ export function parkedRows({ parked, cancellations }: Effects): ParkedRow[] {
     const later = byAccount
       .get(row.account)
       ?.some((each) => index < each.parkedBefore && cancels(each, row.step, ownerOf(row)));
-    return { ...row, status: later ? 'cancelled' : row.at === null ? 'waiting' : 'pending' };
+    const { account, context, at, ordinal, step, data, depth, workflow, question } = row;
+    const status = later ? 'cancelled' : at === null ? 'waiting' : 'pending';
+    return { account, context, at, ordinal, step, data, depth, workflow, question, status };
   });
 }

@@ -2,6 +2,7 @@
 
 import type { Day } from '../../values/calendar/day.js';
 import { reasonOf } from '../../values/errors.js';
+import { isBuiltIn } from '../../rules/catalogue.js';
 import type { Intent } from '../../rules/intents.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
 import type { Facts, Product, Terms } from '../../rules/product.js';
@@ -10,7 +11,7 @@ import type { EventContext } from './effects.js';
 import { RuleFacts, type Rulebook } from './facts.js';
 import { Fault } from './fault.js';
 import type { Hook } from './hooks.js';
-import { checkIntents } from './intent-checks.js';
+import { checkIntents, checkSizes } from './intent-checks.js';
 
 export interface Call {
   readonly hook: Hook;
@@ -42,18 +43,27 @@ export function ask(rulebook: Rulebook, call: Call, question: Question): readonl
   const { account, context, day } = call;
   const terms = termsOf(rulebook, call);
   const product = productOf(rulebook, account);
-  return answer(call, () =>
-    question(product, new RuleFacts(rulebook, product, account, terms, context.at, day)),
-  );
-}
-
-/** Runs a plugin's code and checks what it returns. */
-export function answer(call: Call, code: () => readonly Intent[]): readonly Intent[] {
   try {
-    return checkIntents(code());
+    return checked(
+      product,
+      question(product, new RuleFacts(rulebook, product, account, terms, context.at, day)),
+    );
   } catch (error) {
     throw faultOf(call, error);
   }
+}
+
+/** Runs a function that the account's rules gave with an intent, and checks what it returns. */
+export function answer(rulebook: Rulebook, call: Call, code: () => readonly Intent[]): readonly Intent[] {
+  try {
+    return checked(productOf(rulebook, call.account), code());
+  } catch (error) {
+    throw faultOf(call, error);
+  }
+}
+
+function checked(product: Product, intents: readonly Intent[]): readonly Intent[] {
+  return isBuiltIn(product) ? checkSizes(intents) : checkIntents(intents);
 }
 
 export function productOf({ catalogue }: Rulebook, { name, rules }: Account): Product {

@@ -74,9 +74,12 @@ export class IntentRunner {
   }
 
   carryOut(call: Call, intents: readonly Intent[]): void {
+    if (intents.length === 0) return;
+    const allowed = ALLOWED[call.hook];
     try {
       if (++this.#nesting > MAX_NESTING) throw new Error('its intents call on each other without end');
-      for (const intent of intents) this.#carryOutOne(call, intent);
+      this.#draft.touch(call.account);
+      for (const intent of intents) this.#carryOutOne(call, intent, allowed);
     } catch (error) {
       throw error instanceof Refusal || error instanceof Fault || error instanceof NotLoaded
         ? error
@@ -86,15 +89,16 @@ export class IntentRunner {
     }
   }
 
-  #carryOutOne(call: Call, intent: Intent): void {
+  #carryOutOne(call: Call, intent: Intent, allowed: ReadonlySet<Intent['kind']>): void {
     const { account, context, hook } = call;
-    if (!ALLOWED[hook].has(intent.kind)) throw new Error(`${hook} may not return a ${intent.kind} intent`);
-    if (account.status === 'closed') throw new Error(`a ${intent.kind} intent follows the account's closing`);
-    this.#draft.touch(account);
-    switch (intent.kind) {
+    const { kind } = intent;
+    if (!allowed.has(kind)) throw new Error(`${hook} may not return a ${kind} intent`);
+    if (account.status === 'closed') throw new Error(`a ${kind} intent follows the account's closing`);
+    switch (kind) {
       case 'accrue':
         account.accrued += intent.accrual;
-        if (hook === 'day') account.earned = (account.earned ?? 0n) + intent.accrual;
+        if (hook === 'day')
+          account.earned = account.earned ? account.earned + intent.accrual : intent.accrual;
         return;
       case 'post':
         return this.#post(call, intent);
@@ -136,7 +140,7 @@ export class IntentRunner {
       case 'call':
       case 'open':
       case 'status':
-        throw new Error(`only a workflow may return a ${intent.kind} intent`);
+        throw new Error(`only a workflow may return a ${kind} intent`);
       case 'close':
         if (intent.payee !== undefined) throw new Error('only a workflow may give a closing a payee');
         refuseCallbacks(intent);
@@ -215,12 +219,12 @@ export class IntentRunner {
         const mirrored = { step: `${entry.step}.${account.name}`, valueDate: entry.valueDate };
         sides.push({ account: other, entry: mirrored, amount: -amount, other: account });
       }
-      this.move(sides, context, 'transfer');
+      if (sides.length > 0) this.move(sides, context, 'transfer');
     });
     if (failure instanceof Fault) throw failure;
     const { accepted, refused } = intent;
     const next = failure ? refused && (() => refused(failure.code, failure.message)) : accepted;
-    if (next) return this.carryOut(call, answer(call, next));
+    if (next) return this.carryOut(call, answer(this.#rulebook, call, next));
     if (!failure) return;
     throw call.hook === 'resume' ? new Error(`step ${intent.step} was refused: ${failure.message}`) : failure;
   }

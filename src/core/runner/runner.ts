@@ -20,6 +20,7 @@ import { closeCycleByDefault } from './defaults.js';
 import { Draft } from './draft.js';
 import { LEDGER, type EventContext } from './effects.js';
 import type { Rulebook } from './facts.js';
+import type { Hook } from './hooks.js';
 import { stepName } from './instance.js';
 import { stateText } from './state.js';
 
@@ -50,30 +51,37 @@ export class Runner {
       context,
       point: endOf(context.at - 1),
       day: context.today - 1,
+      posted: undefined,
     };
     this.#intents.run(call, askDay);
   }
 
   /** Tells an account's rules what changed between its applied-to point and `point`, if anything did. */
   applyChange(account: Account, context: EventContext, point: Point): void {
-    const since = {
-      ...callOn(this.rulebook, 'parameterChange', account, context),
-      point: account.appliedTo ?? point,
-    };
+    const { day } = callOn(this.rulebook, 'parameterChange', account, context);
+    const callAt = (hook: Hook, at: Point): Call => ({
+      hook,
+      account,
+      context,
+      point: at,
+      day,
+      posted: undefined,
+    });
+    const since = callAt('parameterChange', account.appliedTo ?? point);
     this.draft.touch(account);
     account.appliedTo = point;
     const rules = this.rulebook.parameters.rulesOf(account.product, point, account.own) ?? account.rules;
     if (rules === account.rules) {
       const own = keysSetBetween(account.own, since.point, point);
-      return this.#intents.tellChange({ ...since, point }, termsOf(this.rulebook, since), own);
+      return this.#intents.tellChange(callAt('parameterChange', point), termsOf(this.rulebook, since), own);
     }
     const from = account.rules;
     const justBefore = { at: point.at, ordinal: point.ordinal - 1 };
-    this.#intents.run({ ...since, hook: 'closeCycle', point: justBefore }, (product, facts) =>
+    this.#intents.run(callAt('closeCycle', justBefore), (product, facts) =>
       product.closeCycle ? product.closeCycle(facts) : closeCycleByDefault(facts),
     );
     account.rules = rules;
-    this.#intents.run({ ...since, hook: 'changeVersion', point }, (product, facts) =>
+    this.#intents.run(callAt('changeVersion', point), (product, facts) =>
       product.changeVersion
         ? product.changeVersion(facts, {
             rules: from,

@@ -1,11 +1,12 @@
 import type { Problem } from '../../values/errors.js';
+import { Memo } from '../../values/memo.js';
 import { readWith } from '../../values/fields.js';
 import type { Values } from '../../values/json.js';
 import { parseStoredRate, type Rate } from '../../values/money/rate.js';
-import { kindsFor } from '../kinds.js';
+import { kindsFor, type ProductKinds } from '../kinds.js';
 import type { Terms } from '../product.js';
 import { Derivation, type ParametersInput } from './derivation.js';
-import { epochAt, NO_VALUES, ownRulesAt, ownValuesAt, rulesIn } from './epochs.js';
+import { epochAt, NO_VALUES, ownRulesAt, rulesIn } from './epochs.js';
 import { explain, type Link } from './explain.js';
 import type { OwnHistory, Point, Scope } from './history.js';
 import { Lags } from './lags.js';
@@ -16,6 +17,8 @@ import { stepAt } from './timeline.js';
 
 export type { Link };
 
+const knownKinds = new Memo<string, Record<'stored' | 'proposed', ProductKinds>>();
+
 /** Every parameter's value at any point, derived from the settings and publications at or before it. */
 export class Parameters {
   readonly #derivation: Derivation;
@@ -24,10 +27,14 @@ export class Parameters {
   #lags: Lags | undefined;
 
   constructor(input: ParametersInput) {
-    const kinds = kindsFor(input.currency, input.bank);
-    // The limit on rates is for what is being proposed. What a bank has already accepted must go on running.
-    this.#derivation = new Derivation(input, { ...kinds, rate: readWith(parseStoredRate) });
-    this.#checks = new Checks(new Derivation(input, kinds));
+    const { currency, bank } = input;
+    const { stored, proposed } = knownKinds.get(`${currency.code} ${currency.decimals} ${bank}`, () => {
+      const kinds = kindsFor(currency, bank);
+      // The limit on rates is for what is being proposed. What a bank has already accepted must go on running.
+      return { proposed: kinds, stored: { ...kinds, rate: readWith(parseStoredRate) } };
+    });
+    this.#derivation = new Derivation(input, stored);
+    this.#checks = new Checks(new Derivation(input, proposed));
     this.#rateLimit = new RateLimit(this.#derivation);
   }
 
@@ -42,7 +49,11 @@ export class Parameters {
    * changes. Throws where this build lacks the rules or the values do not parse. Tracking rates are looked up at `ratesAt`.
    */
   terms(product: string, rules: string, point: Point, own: OwnHistory | null, ratesAt = point): Terms {
-    return this.#history(product, rules, point).at(ratesAt, own && ownValuesAt(own, point));
+    const history = this.#history(product, rules, point);
+    if (!own) return history.at(ratesAt, null);
+    const terms = history.forAccount(own, point, ratesAt);
+    // Freezing them would cost more than this copy, and only a plugin might change them.
+    return this.#derivation.input.catalogue.hasPlugins ? { ...terms } : terms;
   }
 
   /** A product's own terms, without any that it leaves to its accounts. */

@@ -1,14 +1,25 @@
 /** How a loan's instalments fall due, are collected or awaited, and are chased. */
 
 import { addMonths, formatDay } from '../../values/calendar/day.js';
+import { Memo } from '../../values/memo.js';
 import { roundAccrual, type Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
 import { max, min } from '../../values/money/decimal.js';
-import { formatRate } from '../../values/money/rate.js';
-import { cancel, close, continueAt, postInterest, set, transfer, type Intent } from '../intents.js';
+import { formatRate, type Rate } from '../../values/money/rate.js';
+import {
+  cancel,
+  close,
+  continueAt,
+  postInterest,
+  set,
+  transfer,
+  type Basis,
+  type Intent,
+} from '../intents.js';
 import {
   afterPaying,
   agree,
+  amended,
   fallenDue,
   isAwaited,
   nextAnniversary,
@@ -80,7 +91,11 @@ export function anniversary(facts: LoanFacts): Intent[] {
   const regular = (repayment === 'level' ? before.instalment : max(interest, 0n)) - (before.early ?? 0n);
   const due = charged >= lastMonth || onlyInterestIsLeft ? notYetDue : min(max(regular, 0n), notYetDue);
 
-  const plan = { ...before, charged, early: undefined, behind: before.unpaid.length > 0 || before.behind };
+  const plan = amended(before, {
+    charged,
+    early: undefined,
+    behind: before.unpaid.length > 0 || before.behind,
+  });
   const standing = { plan, owed, accrued: 0n };
   const goOn: GoOn = (after) => [
     ...chase(facts, forNextMonth(facts, after, regular < 0n), after.owed),
@@ -102,7 +117,8 @@ export function anniversary(facts: LoanFacts): Intent[] {
 
 /** Whatever changed on the anniversary applies from here. A loan in arrears is also set again each year. */
 function forNextMonth({ day, terms }: LoanFacts, { plan, owed }: Standing, wasOverpaid: boolean): Plan {
-  const { changed, ...rest } = plan;
+  const { changed } = plan;
+  const rest = changed ? amended(plan, { changed: undefined }) : plan;
   if (changed?.agreed) return agree(priced(rest, terms, day), changed.agreed);
   const isReviewed = plan.charged % 12 === 0 && plan.unpaid.length > 0;
   return changed || wasOverpaid || isReviewed
@@ -113,17 +129,17 @@ function forNextMonth({ day, terms }: LoanFacts, { plan, owed }: Standing, wasOv
 /** The month's instalment is collected from the linked account, awaited, or assumed to have been paid. */
 function fallDue(facts: LoanFacts, standing: Standing, amount: Amount, goOn: GoOn): Intent[] {
   const { day, calendar, account, terms } = facts;
-  const { owed } = standing;
+  const { owed, accrued } = standing;
   // Interest at a negative rate can leave less owed than has already fallen due.
   const plan = amount < 0n ? afterPaying(standing.plan, -amount) : standing.plan;
   const [number, due] = [String(plan.charged), amount < 0n ? min(owed, 0n) : amount];
-  const having = (more: Partial<Plan>): Standing => ({ ...standing, plan: { ...plan, ...more } });
-  const asArrears = having({ unpaid: [...plan.unpaid, [number, due]] });
-  if (account.linkedAccount !== null) return collect(facts, asArrears, goOn);
-  if (!isAwaited(facts) || owed === 0n) return [take(facts, having({}), [number, due], goOn)];
-  if (terms.grace_days === 0) return goOn(due > 0n ? asArrears : having({}));
+  const having = (now: Plan): Standing => ({ plan: now, owed, accrued });
+  const asArrears = (): Standing => having(amended(plan, { unpaid: [...plan.unpaid, [number, due]] }));
+  if (account.linkedAccount !== null) return collect(facts, asArrears(), goOn);
+  if (!isAwaited(facts) || owed === 0n) return [take(facts, having(plan), [number, due], goOn)];
+  if (terms.grace_days === 0) return goOn(due > 0n ? asArrears() : having(plan));
   return [
-    ...goOn(having({ inGrace: [...(plan.inGrace ?? []), [number, max(due, 0n)]] })),
+    ...goOn(having(amended(plan, { inGrace: [...(plan.inGrace ?? []), [number, max(due, 0n)]] }))),
     continueAt(calendar.startOf(day + terms.grace_days), `grace.${number}`),
   ];
 }
@@ -133,7 +149,7 @@ export function endGrace(facts: LoanFacts, step: string): Intent[] {
   const { account, terms, state } = facts;
   const ended = state.inGrace?.find(([number]) => step.split('.')[1] === number);
   const others = state.inGrace?.filter((each) => each !== ended);
-  const plan = { ...state, inGrace: others?.length ? others : undefined };
+  const plan = amended(state, { inGrace: others?.length ? others : undefined });
   const owed = -account.balance;
   if (!ended || ended[1] === 0n) return record(facts, plan, owed);
   const overdue = { ...plan, unpaid: [...plan.unpaid, ended] };
@@ -155,9 +171,10 @@ export function retry(facts: LoanFacts): Intent[] {
 
 /** Collects arrears from the linked account, oldest first, each whole or not at all. With no such account they stay. */
 function collect(facts: LoanFacts, standing: Standing, goOn: GoOn): Intent[] {
-  const [oldest, ...unpaid] = standing.plan.unpaid;
+  const { unpaid } = standing.plan;
+  const oldest = unpaid[0];
   if (!oldest || facts.account.linkedAccount === null) return goOn(standing);
-  const without = { ...standing, plan: { ...standing.plan, unpaid } };
+  const without = { ...standing, plan: amended(standing.plan, { unpaid: unpaid.slice(1) }) };
   const collectRest: GoOn = (after) => collect(facts, after, goOn);
   return [take(facts, without, oldest, collectRest, () => goOn(standing))];
 }
@@ -176,12 +193,25 @@ function take(
     step: `instalment.${number}`,
     amount: settles ? settlement(owed, accrued) : due,
     counterparty: facts.account.linkedAccount,
-    basis: { rate: formatRate(plan.rate), repayment: settles ? 'final' : repayment },
+    basis: BASES[settles ? 'final' : repayment](plan.rate),
     accepted: () =>
       settles ? [closingInterest(facts, accrued), close()] : paid({ plan, owed: owed - due, accrued }),
     refused,
   });
 }
+
+/** One frozen object for each rate, so that its text is made once. */
+function basisFor(repayment: string): (rate: Rate) => Basis {
+  const known = new Memo<Rate, Basis>(20_000);
+  const make = (rate: Rate): Basis => Object.freeze({ rate: formatRate(rate), repayment });
+  return (rate) => known.get(rate, make);
+}
+
+const BASES = {
+  level: basisFor('level'),
+  interest_only: basisFor('interest_only'),
+  final: basisFor('final'),
+};
 
 /** What it takes to end the loan now. */
 export function settlement(owed: Amount, accrued: Accrual): Amount {

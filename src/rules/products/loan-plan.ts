@@ -69,6 +69,11 @@ export type Plan = z.output<typeof plan>;
 
 export type LoanFacts = Facts<LoanTerms, Plan>;
 
+/** As `{ ...plan, ...changes }`, which on Node 20 takes a microsecond wherever it adds a key. */
+export function amended(plan: Plan, changes: Partial<Plan>): Plan {
+  return Object.assign({}, plan, changes);
+}
+
 /** Whether the borrower sends each instalment, since the loan has no account to collect it from. */
 export function isAwaited({ account, terms }: LoanFacts): boolean {
   return account.linkedAccount === null && terms.collection === 'awaited';
@@ -101,8 +106,10 @@ export function interestFor(facts: LoanFacts, day: Day, balance: Amount): Accrua
   return interestOn(min(balance, 0n), rateOn(facts, day), dayShare(terms.day_count, day, since));
 }
 
-export function total(instalments: readonly Instalment[] = []): Amount {
-  return instalments.reduce((sum, [, amount]) => sum + amount, 0n);
+export function total(instalments: readonly Instalment[] | undefined): Amount {
+  let sum = 0n;
+  if (instalments) for (const each of instalments) sum += each[1];
+  return sum;
 }
 
 /** All that has fallen due and is not yet paid. */
@@ -114,7 +121,7 @@ export function fallenDue({ unpaid, inGrace }: Plan): Amount {
 export function priced(plan: Plan, terms: LoanTerms, day: Day): Plan {
   const fixed = isFixedOn(terms, day) ? (plan.fixed ?? terms.fixed_rate) : undefined;
   const rate = fixed ?? terms.rate;
-  return fixed === plan.fixed && rate === plan.rate ? plan : { ...plan, fixed, rate };
+  return fixed === plan.fixed && rate === plan.rate ? plan : amended(plan, { fixed, rate });
 }
 
 /** Sets the instalment again, on what the instalments still to come must repay. */
@@ -126,7 +133,7 @@ export function replan(plan: Plan, terms: LoanTerms, owed: Amount): Plan {
 }
 
 export function agree(plan: Plan, amount: Amount): Plan {
-  return { ...plan, instalment: amount, behind: undefined, lowered: undefined };
+  return amended(plan, { instalment: amount, behind: undefined, lowered: undefined });
 }
 
 /**
@@ -199,5 +206,5 @@ export function afterPaying(plan: Plan, amount: Amount): Plan {
     return [number, due - paid];
   };
   const unpaid = plan.unpaid.map(pay).filter(([, due]) => due !== 0n);
-  return { ...plan, unpaid, inGrace: plan.inGrace?.map(pay) };
+  return amended(plan, { unpaid, inGrace: plan.inGrace?.map(pay) });
 }

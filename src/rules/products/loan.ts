@@ -21,6 +21,7 @@ import {
 import { comingInterest, credited, debited, overdueAgain } from './loan-payments.js';
 import {
   agree,
+  amended,
   asInstalments,
   fallenDue,
   interestFor,
@@ -79,7 +80,7 @@ export const loan = defineProduct({
     const refusal = refuseOpening(facts, owed, charged, broughtIn);
     if (refusal) return [refusal];
     const { fixed_rate: fixed } = broughtIn && terms.fixed_until ? facts.termsOn(account.opened) : terms;
-    const begun = { ...facts.state, charged, fixed };
+    const begun = amended(facts.state, { charged, fixed });
     const level = replan(priced(begun, terms, pricingDay(facts, begun)), terms, owed - terms.arrears);
     const agreed = terms.instalment ? agree(level, terms.instalment) : level;
     return [
