@@ -32,25 +32,26 @@ export const kyc = defineWorkflow({
 
   resume(facts, step) {
     if (step.name === 'remind') return [send({ step: 'remind', type: 'kyc.reminder' })];
+    if (step.name === 'close') return [closeWhenEmpty(facts, roundOf(step) + 1)];
     const outcome = step.answer?.outcome ?? 'expired';
     if (outcome === 'answered') return [review(facts, roundOf(step) + 1)];
     const told = send({ step: 'outcome', type: `kyc.${outcome}` });
     return outcome === 'approved'
       ? [cancel('remind'), cancel('expire'), setStatus('open'), told]
-      : [told, close({ refused: leaveUnclosed })];
+      : [told, closeWhenEmpty(facts, 1)];
   },
 
   cancel: () => [close()],
 });
 
-/** An adjustment may have left money in it, which is for a person to settle. Until then it stays pending. */
-function leaveUnclosed(reason: string): Intent[] {
-  return [
-    cancel('review'),
-    cancel('remind'),
-    cancel('expire'),
+/** An adjustment may have left money in it, which is for a person to take out. Until then it is tried each day. */
+function closeWhenEmpty({ day, calendar }: Pick<WorkflowFacts, 'day' | 'calendar'>, round: number): Intent {
+  const again = continueAt(calendar.startOf(day + 1), `close.${round}`);
+  const giveNotice = (reason: string): Intent[] => [
+    ...['review', 'remind', 'expire'].map((step) => cancel(step)),
     send({ step: 'not_closed', type: 'kyc.not_closed', data: { reason } }),
   ];
+  return close({ refused: (reason) => [...(round === 1 ? giveNotice(reason) : []), again] });
 }
 
 function review(

@@ -51,8 +51,8 @@ describe('kyc', () => {
     expect(sent(bank, 'n').slice(1)).to.eql(['2026-05-01 kyc.expired', '2026-05-01 kyc.not_closed']);
     expect([bank.account('n').status, asked(bank, 'n')]).to.eql(['pending', []]);
     const { balance } = bank.account('n');
-    bank.adjust({ account: 'n', amount: `-${balance}`, ledger_account: 'cash' }).close('n');
-    expect(bank.account('n').status).to.equal('closed');
+    bank.adjust({ account: 'n', amount: `-${balance}`, ledger_account: 'cash' });
+    expect(bank.runUntil('2026-06-02').account('n').status).to.equal('closed');
   });
 
   it('never takes over an account that exists', () => {
