@@ -2,7 +2,7 @@
 
 import { Postponed, type Consequences } from './consequence.js';
 import type { Gate } from '../postgres/gates/gate.js';
-import { onceFor, strandHeld } from './release.js';
+import { onceFor, strandGated } from './release.js';
 import { markDecided } from '../postgres/gates/store.js';
 import type { Json } from '../values/json.js';
 import type { Bank } from '../postgres/bank/bank.js';
@@ -26,7 +26,7 @@ export function consequencesOf(bank: Bank): Consequences {
       await settleRoots(transaction, bank, await conclude(transaction, bank, [gate.id]));
       return undefined;
     },
-    doubted: (transaction, gate) => writeTogether(transaction, [strandHeld(bank, gate.id)]),
+    doubted: (transaction, gate) => writeTogether(transaction, [strandGated(bank, gate.id)]),
     marked: (transaction) => wakeCoordinators(transaction, bank),
   };
 }

@@ -7,7 +7,7 @@ import { openClient, type Transaction } from '../postgres/driver/pool.js';
 import { reasonOf } from '../values/errors.js';
 import type { Json } from '../values/json.js';
 import { findGate, tableOf, type Gate, type Owner } from '../postgres/gates/gate.js';
-import { HOLD_MS, takePermit, type Permit } from '../outbox/permit.js';
+import { PERMIT_MS, takePermit, type Permit } from '../outbox/permit.js';
 import { markEnded, type Ending } from '../postgres/gates/store.js';
 
 /** The consequence cannot run yet. Its gate stays unmarked. */
@@ -99,7 +99,7 @@ export async function applyOnce(
   try {
     const { rows } = await guard.query<{ held: boolean }>(
       `select pg_try_advisory_lock($1) as held, set_config('idle_session_timeout', $2, false)`,
-      [lockKeyOf(owner, id), HOLD_MS],
+      [lockKeyOf(owner, id), PERMIT_MS],
     );
     const gate = rows[0]?.held ? await begin(owner, id, consequences) : undefined;
     if (!gate) return;

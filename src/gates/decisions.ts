@@ -2,7 +2,7 @@
 
 import { ResolutionInput } from '../core/gates/terms.js';
 import { inLane } from '../outbox/lanes.js';
-import { HOLD_MS } from '../outbox/permit.js';
+import { PERMIT_MS } from '../outbox/permit.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import { catchUp, clockBehind, patiently, presentFor } from '../postgres/batch/present.js';
 import { pause } from '../postgres/driver/listener.js';
@@ -144,7 +144,7 @@ async function applyHere(bank: Bank, id: number): Promise<void> {
   if (typeof applied === 'string') return;
   const answered = new AbortController();
   const calling = inLane(bank, applied.lane, id, () => applyOnce(bank, id, applied, consequences));
-  await Promise.race([calling, pause(HOLD_MS, answered.signal)]);
+  await Promise.race([calling, pause(PERMIT_MS, answered.signal)]);
   answered.abort();
 }
 

@@ -9,7 +9,7 @@ import { maySend, tableOf, type Gate, type Owner } from '../postgres/gates/gate.
 import type { Permit } from '../outbox/permit.js';
 import type { Ending } from '../postgres/gates/store.js';
 import type { Endpoint } from '../postgres/bank/endpoints.js';
-import { isHeldBy, Message } from '../postgres/gates/messages.js';
+import { waitsAtGates, Message } from '../postgres/gates/messages.js';
 import { listDisabled, recordPause } from '../postgres/gates/endpoint-pauses.js';
 import { postWebhook } from '../outbox/webhook.js';
 
@@ -28,7 +28,7 @@ export async function onceFor(
   if (!endpoint || endpoint.deduplicates) return undefined;
   return {
     lane: `once:${endpoint.name}`,
-    run: (stillRunning) => sendHeld(owner, gate, endpoint, stillRunning),
+    run: (stillRunning) => sendGated(owner, gate, endpoint, stillRunning),
   };
 }
 
@@ -36,10 +36,10 @@ export async function onceFor(
 export async function onceEndpointOf(session: Session, owner: Owner, gate: Gate): Promise<string | null> {
   if (gate.intent !== 'approve' || gate.kind === 'proposal') return null;
   return session.maybeOneFirst(sql.type(z.object({ endpoint: z.string() }))`
-    select endpoint from ${tableOf(owner, 'outbox')} where ${isHeldBy([gate.id])} and once and ${maySend(owner)} limit 1`);
+    select endpoint from ${tableOf(owner, 'outbox')} where ${waitsAtGates([gate.id])} and once and ${maySend(owner)} limit 1`);
 }
 
-async function sendHeld(
+async function sendGated(
   owner: Owner,
   gate: Gate,
   endpoint: Endpoint,
@@ -52,7 +52,7 @@ async function sendHeld(
   for (let sent = 0; ; sent += 1) {
     const message = await pool.maybeOne(sql.type(Message)`
       update ${outbox} set state = 'sending', due_at = 'infinity', attempts = attempts + 1
-      where id = (select id from ${outbox} where ${isHeldBy([gate.id])} order by id limit 1) and state = 'held'
+      where id = (select id from ${outbox} where ${waitsAtGates([gate.id])} order by id limit 1) and state = 'held'
       returning *`);
     if (!message) return { outcome: 'succeeded', result: { sent } };
     const delivery = await postWebhook(owner.name, endpoint, message, await stillRunning());
@@ -64,13 +64,13 @@ async function sendHeld(
     if (error === null) continue;
     await recordPause(pool, owner, endpoint.name, delivery);
     if (delivery.result === 'refused') return { outcome: 'failed', error };
-    await pool.query(sql.unsafe`${strandHeld(owner, gate.id)}`);
+    await pool.query(sql.unsafe`${strandGated(owner, gate.id)}`);
     return { outcome: 'in_doubt', error };
   }
 }
 
 /** A gate in doubt never runs again, so what it had not sent is left for a person to redeliver. */
-export function strandHeld(owner: Owner, gate: number): Write {
+export function strandGated(owner: Owner, gate: number): Write {
   return sql.fragment`
     update ${tableOf(owner, 'outbox')}
     set state = case state when 'held' then 'failed' else 'in_doubt' end, error = 'Its gate was cut short'

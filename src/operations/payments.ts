@@ -70,24 +70,28 @@ export const PAYMENT_OPERATIONS = {
     reply: async () => (await views()).Paid,
     say: sayPaid,
   }),
-  pay_batch: command({
-    summary: 'Make payments in order, each accepted, sent for approval or refused by itself',
-    command: paymentBatch,
-    permission: 'transact',
-    route: { path: '/payments/batch', status: 200, requiresKey: true, hasLargeBody: true },
-    cli: { absent: 'A file of payments belongs in a scenario' },
-    async reply() {
-      const each = z.union([
-        (await views()).Paid.extend({ status: z.literal(201) }),
-        Waiting.extend({ status: z.literal(202) }),
-        ProblemDocument,
-      ]);
-      const description = 'In order, what each payment would have had as its own reply, with its status';
-      return z.object({ data: z.array(each).describe(description) });
-    },
-    say: ({ data }) =>
-      `Made ${grouped(data.filter(({ status }) => status === 201).length)} of ${counted(data.length, 'payment')}.`,
-  }),
+  pay_batch: {
+    ...command({
+      summary: 'Make payments in order, each accepted, sent for approval or refused by itself',
+      command: paymentBatch,
+      permission: 'transact',
+      route: { path: '/payments/batch', status: 200, requiresKey: true, hasLargeBody: true },
+      cli: { absent: 'A file of payments belongs in a scenario' },
+      async reply() {
+        const each = z.union([
+          (await views()).Paid.extend({ status: z.literal(201) }),
+          Waiting.extend({ status: z.literal(202) }),
+          ProblemDocument,
+        ]);
+        const description = 'In order, what each payment would have had as its own reply, with its status';
+        return z.object({ data: z.array(each).describe(description) });
+      },
+      say: ({ data }) =>
+        `Made ${grouped(data.filter(({ status }) => status === 201).length)} of ${counted(data.length, 'payment')}.`,
+    }),
+    // Its payments wait one by one, and the batch never does.
+    mayWait: false,
+  },
   list_payments: read({
     summary: 'Payments, the newest first',
     route: { path: '/payments' },

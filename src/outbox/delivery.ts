@@ -6,7 +6,7 @@ import { isAccepting, recordPause } from '../postgres/gates/endpoint-pauses.js';
 import { maySend, tableOf, type Owner } from '../postgres/gates/gate.js';
 import { Message, type Delivery } from '../postgres/gates/messages.js';
 import { inLane } from './lanes.js';
-import { HOLD_MS, takePermit } from './permit.js';
+import { PERMIT_MS, takePermit } from './permit.js';
 import { admitMessages } from './rounds.js';
 import { postWebhook } from './webhook.js';
 
@@ -17,7 +17,7 @@ export const BACKOFF = [5, 30, 300, 1800, 7200, 18_000, 36_000, 36_000];
 const AT_A_TIME = 8;
 
 /** An attempt that has not reported by now was cut short. */
-const LEASE_SECONDS = HOLD_MS / 1000;
+const LEASE_SECONDS = PERMIT_MS / 1000;
 
 function dueFor(owner: Owner, { name }: Endpoint): FragmentSqlToken {
   return sql.fragment`${tableOf(owner, 'outbox')}

@@ -3,10 +3,10 @@
 import type { Owner } from '../postgres/gates/gate.js';
 
 /** A frozen process keeps a gate's lock for this long. */
-export const HOLD_MS = 10_000;
+export const PERMIT_MS = 10_000;
 
 /** Shorter, so that a call is given up before anyone else can take it to have been cut short. */
-const CALL_TIMEOUT_MS = HOLD_MS - 2000;
+const CALL_TIMEOUT_MS = PERMIT_MS - 2000;
 
 /** What a stopping process gives the calls in hand. */
 const GRACE_MS = 1000;

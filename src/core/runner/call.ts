@@ -1,4 +1,4 @@
-/** Puts one question to an account's rules. Whatever goes wrong in them is that account's fault. */
+/** Calls one of an account's rules. Whatever goes wrong in it is that account's fault. */
 
 import type { Day } from '../../values/calendar/day.js';
 import { reasonOf } from '../../values/errors.js';
@@ -24,7 +24,7 @@ export interface Call {
   readonly posted?: string;
 }
 
-export type Question = (product: Product, facts: Facts) => readonly Intent[];
+export type ProductRule = (product: Product, facts: Facts) => readonly Intent[];
 
 export const NO_INTENTS: readonly Intent[] = [];
 
@@ -39,15 +39,12 @@ export function callOn(
   return { hook, account, context, point: endOf(context.at), day, posted };
 }
 
-export function ask(rulebook: Rulebook, call: Call, question: Question): readonly Intent[] {
+export function ask(rulebook: Rulebook, call: Call, rule: ProductRule): readonly Intent[] {
   const { account, context, day } = call;
   const terms = termsOf(rulebook, call);
   const product = productOf(rulebook, account);
   try {
-    return checked(
-      product,
-      question(product, new RuleFacts(rulebook, product, account, terms, context.at, day)),
-    );
+    return checked(product, rule(product, new RuleFacts(rulebook, product, account, terms, context.at, day)));
   } catch (error) {
     throw faultOf(call, error);
   }

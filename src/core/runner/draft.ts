@@ -143,15 +143,15 @@ export class Draft {
     instance: Instance | null,
   ): void {
     const { type, endpoint = 'default' } = intent;
-    const heldAs = intent.kind === 'call' ? 'action' : intent.draft ? 'draft' : null;
-    const step = heldAs ? `${heldAs}:${intent.step}` : intent.step;
+    const gatedAs = intent.kind === 'call' ? 'action' : intent.draft ? 'draft' : null;
+    const step = gatedAs ? `${gatedAs}:${intent.step}` : intent.step;
     const { messages } = this.effects;
     if (messages.slice(this.#start.messages).some((each) => each.account === account && each.step === step)) {
       throw repeated(account, step);
     }
     const data = JSON.parse(dataText(step, intent.data ?? null) ?? '{}') as Json;
-    const once = heldAs === 'draft' && intent.atOnce === true;
-    messages.push({ account, context, step, endpoint, type, data, heldAs, once, instance });
+    const once = gatedAs === 'draft' && intent.atOnce === true;
+    messages.push({ account, context, step, endpoint, type, data, gatedAs, once, instance });
   }
 
   cancel(account: string, step: string | null, instance: number | null = null): void {

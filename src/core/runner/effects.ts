@@ -86,7 +86,7 @@ export interface Outgoing {
   readonly type: string;
   readonly data: Json;
   /** The kind of gate that holds it, if one does. */
-  readonly heldAs: 'draft' | 'action' | null;
+  readonly gatedAs: 'draft' | 'action' | null;
   /** A draft that is sent at once on approval. */
   readonly once: boolean;
   /** Null where a product sends it. */

@@ -20,7 +20,7 @@ import {
   productOf,
   termsOf,
   type Call,
-  type Question,
+  type ProductRule,
 } from './call.js';
 import { prePostingByDefault } from './defaults.js';
 import type { Draft, Entry } from './draft.js';
@@ -61,8 +61,8 @@ export class IntentRunner {
     this.#find = find;
   }
 
-  run(call: Call, question: Question): void {
-    this.carryOut(call, ask(this.#rulebook, call, question));
+  run(call: Call, rule: ProductRule): void {
+    this.carryOut(call, ask(this.#rulebook, call, rule));
   }
 
   tellChange(call: Call, before: Terms, own: readonly string[]): void {

@@ -36,7 +36,7 @@ export interface WorkflowAccess {
   open(opening: NewAccount, context: EventContext): Account;
 }
 
-type Question = (workflow: Workflow, facts: WorkflowFacts) => readonly Intent[];
+type WorkflowRule = (workflow: Workflow, facts: WorkflowFacts) => readonly Intent[];
 
 type WorkflowHook = keyof typeof ALLOWED_IN_WORKFLOW;
 
@@ -81,14 +81,14 @@ export class WorkflowRunner {
     this.#run('cancel', (workflow, facts) => (workflow.cancel ? workflow.cancel(facts, parked) : []));
   }
 
-  #run(hook: WorkflowHook, question: Question): void {
+  #run(hook: WorkflowHook, rule: WorkflowRule): void {
     const { workflow: version, account, input } = this.#instance;
     const { catalogue, currency } = this.#access.runner.rulebook;
     const workflow = catalogue.workflow(version);
     if (!workflow) throw new Fault(account, `this build lacks the workflow ${version}; see DAYBOOK_PLUGINS`);
     this.#hook = hook;
     try {
-      this.#carryOut(question(workflow, this.#facts(readInput(workflow, currency, input))));
+      this.#carryOut(rule(workflow, this.#facts(readInput(workflow, currency, input))));
     } catch (error) {
       // Only a step has nobody to hear a refusal.
       if (error instanceof NotLoaded || (error instanceof Refusal && hook !== 'resume')) throw error;

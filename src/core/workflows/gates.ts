@@ -43,16 +43,16 @@ function ask(gates: GateChanges, bank: BankConfig, parked: Parked | undefined): 
 }
 
 function send(gates: GateChanges, bank: BankConfig, outgoing: Outgoing): void {
-  const { context, account, step, endpoint, type, data, heldAs, once, instance } = outgoing;
+  const { context, account, step, endpoint, type, data, gatedAs, once, instance } = outgoing;
   const message = { endpoint, type, data };
-  if (heldAs === null) return gates.send(context, account, step, message);
+  if (gatedAs === null) return gates.send(context, account, step, message);
   const workflow = instance?.workflow ?? null;
   openStaffed(gates, bank, workflow, {
-    kind: heldAs,
+    kind: gatedAs,
     context,
     account,
     step,
-    title: `${heldAs === 'draft' ? 'Send' : 'Call'} ${type} for ${account}`,
+    title: `${gatedAs === 'draft' ? 'Send' : 'Call'} ${type} for ${account}`,
     payload: { workflow, ...message },
     maker: instance?.startedBy,
     message: { ...message, once },

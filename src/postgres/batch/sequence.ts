@@ -8,14 +8,14 @@ import { Fault } from '../../core/runner/fault.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { liftDueBlocks } from '../accounts/blocks.js';
 import type { Bank } from '../bank/bank.js';
-import { isWithheld, limitsOf, readTimeline, sequenceMayRun } from '../timeline/timeline.js';
+import { isPastPause, limitsOf, readTimeline, sequenceMayRun } from '../timeline/timeline.js';
 import { awaitLock } from '../clock/version.js';
 import { Conflict } from '../driver/errors.js';
 import { log } from '../driver/log.js';
 import { pipelinedOn } from '../driver/pipeline.js';
 import type { Transaction } from '../driver/pool.js';
 import { findRepeats, isRepeatedStep } from '../events/repeats.js';
-import { releaseHeld } from '../events/swept.js';
+import { resumeStalled } from '../events/swept.js';
 import { sendWork, wakeCoordinators } from '../bank/jobs.js';
 import { prepareItems, readItems, readWaiting } from './due.js';
 import { longRun } from './long-run.js';
@@ -110,7 +110,8 @@ async function decideAndStore(
   const { horizon, feedRuns } = limits;
   const heads = { event: timeline.event, feed: feedRuns ? timeline.feed : null };
   const due = sequenceMayRun(limits) ? await readItems(transaction, bank, heads, horizon, size) : [];
-  const items = timeline.pause && !forCommand ? due.filter((item) => !isWithheld(item, timeline.pause)) : due;
+  const items =
+    timeline.pause && !forCommand ? due.filter((item) => !isPastPause(item, timeline.pause)) : due;
   const [first] = items;
   if (!first && lifted.length === 0) {
     await wakeCoordinators(transaction, bank);
@@ -145,7 +146,7 @@ async function decideAndStore(
   const ran = await runStretches(batch, isLong ? longRun(batch, rows, horizon) : [reachable], knownFaults);
 
   const isAnyFreed = lifted.some(({ account }) => !loader.blocks.has(account));
-  await batch.store([isAnyFreed ? releaseHeld(bank) : null]);
+  await batch.store([isAnyFreed ? resumeStalled(bank) : null]);
   for (const { to, refusal } of core.changes.refusals.filter(
     ({ refusal }) => refusal.code === 'rules_failed',
   ))

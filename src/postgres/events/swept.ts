@@ -36,6 +36,6 @@ export function holdEvent(bank: Bank, id: number): Write {
 }
 
 /** Lets every held event be swept again, now that an account that held it may have been freed. */
-export function releaseHeld(bank: Bank): Write {
+export function resumeStalled(bank: Bank): Write {
   return sql.fragment`update ${table(bank, 'events')} set held = false where status = 'pending' and swept and held`;
 }

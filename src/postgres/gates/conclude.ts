@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { ANSWERED_ORDINAL } from '../../core/gates/changes.js';
 import { answerTo } from '../../core/gates/terms.js';
 import { selectGates, type Gate } from './gate.js';
-import { discardHeld, queueHeld } from './messages.js';
+import { discardGated, queueGated } from './messages.js';
 import { markDecided } from './store.js';
 import { idsOf } from '../../values/collections.js';
 import { table, type Bank } from '../bank/bank.js';
@@ -32,8 +32,8 @@ export async function conclude(
   await writeTogether(transaction, [
     wakeSteps(bank, questions),
     endDecisions(bank, others),
-    queueHeld(bank, approved),
-    discardHeld(bank, idsOf(declined)),
+    queueGated(bank, approved),
+    discardGated(bank, idsOf(declined)),
     markDecided(bank, idsOf(declined.filter(({ kind }) => kind === 'proposal'))),
   ]);
   if (approved.length > 0) await wakeOutbox(transaction, bank);
@@ -94,7 +94,7 @@ export async function abandon(
   if (ids.length === 0) return [];
   const unresolved = await transaction.anyFirst(sql.type(z.object({ id: column.number }))`
     select id from ${table(bank, 'gates')} where id = any (${arrayOf('int8', ids)}) and status <> 'resolved'`);
-  await writeTogether(transaction, [discardHeld(bank, unresolved)]);
+  await writeTogether(transaction, [discardGated(bank, unresolved)]);
   return cancelEvents(transaction, bank, ids, sql.fragment`unnest(array[event_id, deadline_id])`);
 }
 

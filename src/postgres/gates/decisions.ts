@@ -9,7 +9,7 @@ import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import { isSamePerson } from '../../values/people.js';
 import { findGate, tableOf, type Gate, type Owner } from './gate.js';
-import { discardHeld } from './messages.js';
+import { discardGated } from './messages.js';
 import { storeResolutions } from './store.js';
 
 export interface Actor {
@@ -76,7 +76,7 @@ export async function recordGivingUp(
     sql.fragment`
       update ${tableOf(owner, 'gates')} set given_up_by = ${actor.by}, given_up_at = now()
       where id = ${id} and given_up_by is null`,
-    discardHeld(owner, [id]),
+    discardGated(owner, [id]),
   ]);
 }
 

@@ -60,21 +60,21 @@ export function selectMessages(
 }
 
 /** Of a message: one of these gates holds it. Nothing else is ever released, which makes a release idempotent. */
-export function isHeldBy(gates: readonly number[]): FragmentSqlToken {
+export function waitsAtGates(gates: readonly number[]): FragmentSqlToken {
   return sql.fragment`gate_id = any (${arrayOf('int8', gates)}) and state = 'held'`;
 }
 
 /** An ordinary draft then takes its turn under the cap. What a person chose to send at once goes past it. */
-export function queueHeld(owner: Owner, gates: readonly number[]): Write | null {
+export function queueGated(owner: Owner, gates: readonly number[]): Write | null {
   if (gates.length === 0) return null;
   return sql.fragment`
     update ${tableOf(owner, 'outbox')} set state = 'queued', due_at = now(), admitted = once, error = null
-    where ${isHeldBy(gates)}`;
+    where ${waitsAtGates(gates)}`;
 }
 
-export function discardHeld(owner: Owner, gates: readonly number[]): Write | null {
+export function discardGated(owner: Owner, gates: readonly number[]): Write | null {
   if (gates.length === 0) return null;
-  return sql.fragment`update ${tableOf(owner, 'outbox')} set state = 'discarded' where ${isHeldBy(gates)}`;
+  return sql.fragment`update ${tableOf(owner, 'outbox')} set state = 'discarded' where ${waitsAtGates(gates)}`;
 }
 
 /** A person's word on a message that failed or is in doubt: send it again under the same id, or give it up. */

@@ -5,7 +5,7 @@ import { formatDay, type Day } from '../../values/calendar/day.js';
 import { Warning } from '../bank/warning.js';
 import type { Plan } from '../timeline/tick.js';
 import type { Timeline } from '../timeline/timeline.js';
-import type { Holder } from './processes.js';
+import type { LockOwner } from './processes.js';
 import type { Status } from './status.js';
 
 export const WaitingOn = z.enum([
@@ -25,7 +25,7 @@ export type WaitingOn = z.infer<typeof WaitingOn>;
 export interface Symptoms extends Omit<Status, 'waiting_on' | 'healthy' | 'warnings'> {
   readonly timeline: Timeline;
   readonly plan: Plan;
-  readonly holders: readonly Holder[];
+  readonly holders: readonly LockOwner[];
   readonly broken: { readonly count: number; readonly first: Day | null };
 }
 
@@ -49,14 +49,14 @@ export function diagnose(symptoms: Symptoms): Pick<Status, 'waiting_on' | 'warni
 }
 
 function warningsOf(symptoms: Symptoms): Warning[] {
-  const checks = [heldLock, noWorkers, noCoordinator, blockedAccounts, overdue, brokenCloses];
+  const checks = [stuckLock, noWorkers, noCoordinator, blockedAccounts, overdue, brokenCloses];
   return checks.flatMap((check) => check(symptoms) ?? []);
 }
 
 function waitingOn(symptoms: Symptoms): WaitingOn | null {
   const { plan, timeline, at_rest, pass, owed } = symptoms;
   if (at_rest && (!plan.move || symptoms.clock === 'wall')) return null;
-  if (heldLock(symptoms)) return 'lock';
+  if (stuckLock(symptoms)) return 'lock';
   if (timeline.blocked && !plan.move && !hasRunnableWork(symptoms)) return 'blocked_accounts';
   if (noWorkers(symptoms)) return 'workers';
   if (plan.move) return 'coordinator';
@@ -69,7 +69,7 @@ function hasRunnableWork({ plan, timeline }: Symptoms): boolean {
   return plan.work.some(({ kind }) => kind === 'root' || !timeline.retry_due);
 }
 
-function heldLock({ holders }: Symptoms): Warning | undefined {
+function stuckLock({ holders }: Symptoms): Warning | undefined {
   const held = holders.find(({ application, state, seconds }) => {
     const isBusy = state === 'active' && application.startsWith('daybook ');
     return seconds >= (isBusy ? BUSY_SECONDS : HELD_SECONDS);
@@ -77,7 +77,7 @@ function heldLock({ holders }: Symptoms): Warning | undefined {
   return held && lockWarning(held);
 }
 
-export function lockWarning({ backend, application, state, seconds, waiters }: Holder): Warning {
+export function lockWarning({ backend, application, state, seconds, waiters }: LockOwner): Warning {
   return {
     code: 'lock_held',
     message:

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { LOCKS } from '../driver/locks.js';
 import type { Bank } from '../bank/bank.js';
 
-export const Holder = z.object({
+export const LockOwner = z.object({
   backend: z.int().describe("Postgres's process id, as `pg_terminate_backend` takes it"),
   application: z.string(),
   state: z.string().nullable(),
@@ -13,9 +13,9 @@ export const Holder = z.object({
   waiters: z.int(),
 });
 
-export type Holder = z.infer<typeof Holder>;
+export type LockOwner = z.infer<typeof LockOwner>;
 
-const Processes = z.object({ workers: z.int(), coordinators: z.int(), holders: z.array(Holder) });
+const Processes = z.object({ workers: z.int(), coordinators: z.int(), holders: z.array(LockOwner) });
 
 export type Processes = z.infer<typeof Processes>;
 

@@ -42,7 +42,7 @@ export function finishSweep(sweep: Sweep): Promise<boolean> {
       sweep.kind === 'pass'
         ? isFirstDay && (await closeIfProjected(transaction, sweep, followsNoSweep))
         : (await readOwing(transaction, sweep)) === 'none';
-    if (!isDone && !(await isHeld(transaction, sweep, isFirstDay))) return false;
+    if (!isDone && !(await isStalled(transaction, sweep, isFirstDay))) return false;
     const ending = isDone ? endEvents(bank, [event.id]) : holdEvent(bank, event.id);
     await writeTogether(transaction, [ending, await lagsAfter(transaction, sweep)]);
     if (isDone) await settleRoots(transaction, bank, [event.root_id]);
@@ -83,7 +83,7 @@ function sumBeside(bank: Bank, day: Day): Promise<Sums | null> {
 }
 
 /** Days close in order, so one that is whole is still held by an earlier one that is not. */
-async function isHeld(transaction: Transaction, sweep: Sweep, isFirstDay: boolean): Promise<boolean> {
+async function isStalled(transaction: Transaction, sweep: Sweep, isFirstDay: boolean): Promise<boolean> {
   const blocks = sql.unsafe`select from ${table(sweep.bank, 'blocks')}`;
   if (!(await transaction.exists(blocks)) || (await readOwing(transaction, sweep)) === 'some') return false;
   // A block is lifted under the bank's lock, which also releases what it held. Looking again under that lock

@@ -31,7 +31,7 @@ const Timeline = Clock.extend({
   feed: Head.nullable(),
   blocked: z.boolean(),
   /** A resolved gate's consequence is owed, and the clock is simulated, so it must stand. */
-  gate_holds: z.boolean(),
+  gate_stops: z.boolean(),
   /** A blocked account is due to be tried again; and someone has asked for that. */
   retry_due: z.boolean(),
   retry_asked: z.boolean(),
@@ -68,7 +68,7 @@ export function timelineQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
 
 function buildQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
   const blocks = table(bank, 'blocks');
-  const gateHolds =
+  const gateStops =
     bank.clock === 'wall'
       ? sql.fragment`false`
       : sql.fragment`(select id from ${unappliedGates(bank)} order by id limit 1) is not null`;
@@ -83,7 +83,7 @@ function buildQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
       ${head(sql.fragment`${selectSwept(bank)} and not held`)} as unheld,
       ${head(sql.fragment`select at, ordinal from ${table(bank, 'events')} e where ${isRunnable(bank)}`)} as event,
       ${head(sql.fragment`select at, ordinal from ${feedAhead(bank)}`)} as feed,
-      exists (select from ${blocks}) as blocked, ${gateHolds} as gate_holds,
+      exists (select from ${blocks}) as blocked, ${gateStops} as gate_stops,
       coalesce((select retry_at is null or retry_at <= now() from ${blocks} order by retry_at nulls first limit 1), false)
         as retry_due,
       exists (select from ${blocks} where retry_at is null) as retry_asked
@@ -118,7 +118,7 @@ export interface ClockLimits {
 export function limitsOf(bank: Bank, timeline: Timeline, forCommand = false): ClockLimits {
   const isWall = bank.clock === 'wall';
   const waits = timeline.blocked && waitsForBlocked(bank, timeline.feed);
-  const stands = waits || timeline.gate_holds || (forCommand && !isWall);
+  const stands = waits || timeline.gate_stops || (forCommand && !isWall);
   const limit = Math.max(
     timeline.now,
     stands ? timeline.now : isWall ? bank.wall() : allowed(bank, timeline),
@@ -127,7 +127,7 @@ export function limitsOf(bank: Bank, timeline: Timeline, forCommand = false): Cl
   const midnight = bank.calendar.startOf(timeline.today + 1);
   const horizon = Math.min(limit, midnight - 1);
   const within = <T extends Point>(point: T | null): T | null =>
-    point && point.at <= horizon && !isWithheld(point, pause) ? point : null;
+    point && point.at <= horizon && !isPastPause(point, pause) ? point : null;
   const feedRuns = !waits;
   return {
     limit,
@@ -154,7 +154,7 @@ function allowed({ calendar }: Bank, timeline: Timeline): Instant {
   return Math.min(target, start + Math.floor((end - start) * share));
 }
 
-export function isWithheld(point: Point, pause: Point | null): boolean {
+export function isPastPause(point: Point, pause: Point | null): boolean {
   return pause !== null && comparePoints(point, pause) > 0;
 }
 

@@ -21,7 +21,7 @@ export interface Link {
   readonly cause: number | null;
 }
 
-export interface Question {
+export interface RateSought {
   readonly product: string;
   readonly point: Point;
   readonly own: OwnHistory | null;
@@ -30,7 +30,7 @@ export interface Question {
   readonly rate: Rate;
 }
 
-export function explain(derivation: Derivation, { product, point, own, key, rate }: Question): Link[] {
+export function explain(derivation: Derivation, { product, point, own, key, rate }: RateSought): Link[] {
   const ownValue = own ? (ownValuesAt(own, point)[key] ?? null) : null;
   const value = ownValue ?? epochAt(derivation.subjects.product.get(product), point)?.values[key];
   const settings =
