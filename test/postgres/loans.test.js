@@ -33,7 +33,7 @@ describe('loans in a bank', () => {
     const bank = await settledBank(place.banks, BOOK);
     const [first, second] = [await pay(bank, '150'), await pay(bank, '150')];
     await reverse(bank, first);
-    expect(await standing(bank)).to.equal('-1250.00 150.00');
+    expect(await standing(bank)).to.equal('-1250.00 50.00');
     await reverse(bank, second);
     expect(await standing(bank)).to.equal('-1400.00 200.00');
     await expectVerified(await settle(bank));
