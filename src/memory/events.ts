@@ -41,7 +41,7 @@ type Given = Pick<MemoryEvent, 'at' | 'ordinal' | 'status'> & Partial<MemoryEven
 export type DatedEvent = MemoryEvent & Point;
 
 export class MemoryEvents {
-  readonly ids = new Counter();
+  readonly ids: Counter;
   /** By id. A bank that keeps only its closes has roots alone here, and only those that something may yet ask for. */
   readonly all = new Map<number, MemoryEvent>();
   readonly #swept = new TinyQueue<DatedEvent>([], comparePoints);
@@ -51,7 +51,8 @@ export class MemoryEvents {
   readonly #lagEnds = new Set<Instant>();
   readonly #keepsAll: boolean;
 
-  constructor(keepsAll: boolean) {
+  constructor(keepsAll: boolean, firstId: number) {
+    this.ids = new Counter(firstId);
     this.#keepsAll = keepsAll;
   }
 

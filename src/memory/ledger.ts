@@ -45,6 +45,11 @@ export class MemoryLedger {
     else booked.other += amount;
   }
 
+  /** For accounts that a restored bank starts with. Its net cash starts from zero. */
+  bringForward(accounts: readonly Account[]): void {
+    for (const { product, balance } of accounts) this.#balances.set(product, (this.#balances.get(product) ?? 0n) + balance);
+  }
+
   bringIn(accrued: Accrual): void {
     this.#accruedIn += accrued;
   }

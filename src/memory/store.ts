@@ -54,6 +54,8 @@ export class MemoryStore implements Store {
   readonly payments = new Map<number, MemoryPayment>();
   readonly refusals: RefusalRow[] = [];
   ownLags: readonly number[] = [];
+  /** For a store that has only some of a bank's accounts: what it knows of the rest, and tells of them. */
+  elsewhere: { balanceOf(product: string): Amount; noteMissing(account: string): void } | undefined;
 
   readonly #catalogue: BankConfig['catalogue'];
   readonly #linkedTo = new SetMap<string, Account>();
@@ -67,7 +69,9 @@ export class MemoryStore implements Store {
   readonly #answers: { readonly [Kind in LookupKind]: (key: KeyOf<Kind>) => AnswerOf<Kind> } = {
     account: (name) => {
       const row = this.accounts.get(name);
-      return row ? this.positions.wake(row.position) : null;
+      if (row) return this.positions.wake(row.position);
+      this.elsewhere?.noteMissing(name);
+      return null;
     },
     lastAccountId: () => this.accounts.size,
     earlySettings: (name) => this.terms.ownSettingsOf(name),
@@ -80,7 +84,7 @@ export class MemoryStore implements Store {
     ownTracking: () => this.#ownTracking(),
     isFrozenByService: (name) => this.accounts.get(name)?.isFrozenByService ?? false,
     lastActive: (name) => this.accounts.get(name)?.lastActive ?? null,
-    productBalance: (product) => this.ledger.balanceOf(product),
+    productBalance: (product) => this.ledger.balanceOf(product) + (this.elsewhere?.balanceOf(product) ?? 0n),
     instances: (name) => this.#runningOn(name),
     accountOfInstance: (id) => this.#rootOfKind(id, 'instance')?.account ?? null,
     payment: (id) => this.#pastPayment(id),
@@ -105,15 +109,15 @@ export class MemoryStore implements Store {
     },
   };
 
-  constructor(bank: BankConfig, keeps: Keeps) {
+  constructor(bank: BankConfig, keeps: Keeps, { today = bank.start, firstId = 1 } = {}) {
     this.#keepsAll = keeps === 'everything';
     this.#checksSteps = this.#keepsAll || bank.catalogue.hasPlugins;
-    this.events = new MemoryEvents(this.#keepsAll);
+    this.events = new MemoryEvents(this.#keepsAll, firstId);
     this.eventIds = this.events.ids;
     this.gates = new MemoryGates(this.events);
     this.#catalogue = bank.catalogue;
     this.terms = new MemoryTerms(bank);
-    this.positions = new Positions(bank.start, this.terms);
+    this.positions = new Positions(today, this.terms);
   }
 
   read<Kind extends LookupKind>(kind: Kind, key: KeyOf<Kind>): AnswerOf<Kind> {

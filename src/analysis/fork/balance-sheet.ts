@@ -14,6 +14,13 @@ import { Level } from './origin.js';
 /** Leaves room in an account's id for the rest. */
 const PRODUCT_CHARACTERS = 80;
 
+const NEW_BUSINESS = 'new-';
+
+/** Whether a top-up could have this name. */
+export function isNewBusiness(account: string): boolean {
+  return account.startsWith(NEW_BUSINESS);
+}
+
 /** Of a fork that has just been copied, whose postings therefore sum to its balances. */
 export async function readLevels(
   session: Session,
@@ -53,7 +60,7 @@ export function* topUps(
     if (calendar.dayOf(at) !== day) continue;
     for (const [index, { product, balance, own }] of levels.entries()) {
       const label = product.length > PRODUCT_CHARACTERS ? `product-${index + 1}` : product;
-      const account = { account: `new-${label}-${formatDay(day)}`, product, opened: day, own };
+      const account = { account: `${NEW_BUSINESS}${label}-${formatDay(day)}`, product, opened: day, own };
       const figures = { balance: BigInt(balance), accrued: 0n };
       yield { kind: 'opening', at, ...account, ...figures, linkedAccount: null, name: null, topsUp: true };
     }

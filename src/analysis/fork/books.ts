@@ -81,12 +81,17 @@ async function bringLedgerForward(copy: Copy, { start }: Bank): Promise<void> {
   );
 }
 
+/** A query: the accounts that an instance is running on, or is staged to start on. */
+export function selectWithInstances(bank: Bank): FragmentSqlToken {
+  return fragment`
+    select account from ${table(bank, 'events')} where kind = 'instance' and status <> 'done'
+    union select subject from ${feedAhead(bank)} and kind = 'instance'`;
+}
+
 /** A workflow may ask when its account last paid. That lies in the history, so it is looked up for those alone. */
-function noteActivity(copy: Copy, { calendar }: Bank): Promise<void> {
-  const names = fragment`array(
-    select account from ${copy.to('events')} where kind = 'instance' and status <> 'done'
-    union select subject from ${copy.to('feed')} where kind = 'instance'
-    union select details -> 'input' ->> 'account' from ${copy.to('feed')} where kind = 'command' and subject = 'instance')`;
+function noteActivity(copy: Copy, fork: Bank): Promise<void> {
+  const { calendar } = fork;
+  const names = fragment`array(${selectWithInstances(fork)})`;
   return copy.run(fragment`
     update ${copy.to('accounts')} a set active_on = greatest(day, timezone(${calendar.timeZone}, deferred_at)::date)
     from (${selectActivity(copy.source, names)}) activity where a.name = activity.name`);

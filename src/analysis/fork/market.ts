@@ -23,17 +23,29 @@ export async function readPublished(session: Session, bank: Bank): Promise<reado
       select at, ordinal, 0 as staged, series, rate from ${table(bank, 'publications')}
       union all select at, ordinal, 1, subject, amount from ${feedAhead(bank)} and kind = 'publication'
     ) p order by at, staged, ordinal`);
-  return [...published, ...(await readCommanded(session, bank))].sort((a, b) => a.at - b.at);
+  const commands = await session.any(sql.type(z.object({ at: column.instant, input: z.custom<Values>() }))`
+    select at, details -> 'input' as input from ${feedAhead(bank)} and kind = 'command' and subject = 'publication'
+    order by at, ordinal`);
+  return [...published, ...commanded(bank, commands)].sort((a, b) => a.at - b.at);
+}
+
+/** The same, of a bank in memory. */
+export function publishedIn(memory: MemoryBank): PublicationRow[] {
+  const rows = memory.rowsAhead();
+  const commands = rows.filter((row) => row.kind === 'command').filter(({ command }) => command === 'publication');
+  return [
+    ...memory.store.terms.rulebook.publications,
+    ...rows.filter((row) => row.kind === 'publication'),
+    ...commanded(memory.config, commands),
+  ]
+    .map(({ at, series, rate }) => ({ at, series, rate }))
+    .sort((a, b) => a.at - b.at);
 }
 
 /** What a scenario's `publish` commands have yet to publish. A fork that restates their series leaves them out. */
-async function readCommanded(session: Session, bank: Bank): Promise<PublicationRow[]> {
-  const input = publication.schema(fieldsOf(bank)) as z.ZodType<
-    Omit<PublicationRow, 'at'> & { at?: Instant }
-  >;
-  const rows = await session.any(sql.type(z.object({ given: column.instant, input }))`
-    select at as given, details -> 'input' as input from ${feedAhead(bank)}
-      and kind = 'command' and subject = 'publication' order by at, ordinal`);
+function commanded(bank: BankConfig, commands: readonly Pick<CommandRow, 'at' | 'input'>[]): PublicationRow[] {
+  const schema = publication.schema(fieldsOf(bank)) as z.ZodType<Omit<PublicationRow, 'at'> & { at?: Instant }>;
+  const rows = commands.map(({ at, input }) => ({ given: at, input: schema.parse(input) }));
   return rows.flatMap(({ given, input: { series, rate, at = given } }) =>
     // One that is dated before the day that it is given will be refused.
     bank.calendar.dayOf(at) < bank.calendar.dayOf(given) ? [] : { at: Math.max(at, given), series, rate },

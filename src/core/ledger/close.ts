@@ -116,7 +116,7 @@ function emptyClose(product: string): ProductClose {
   return { product, accounts: 0, balance: 0n, control: 0n, arrears: 0n, accrued: 0n, paid: 0n, earned: 0n };
 }
 
-function postedTo(postings: readonly PostingSums[], name: string): Amount {
+export function postedTo(postings: readonly PostingSums[], name: string): Amount {
   return postings.reduce(
     (sum, { ledgerAccount, amount }) => (ledgerAccount === name ? sum + amount : sum),
     0n,

@@ -21,6 +21,7 @@ const QUEUES = {
   'gate-tick': { ...COMMON, policy: 'short' },
   outbox: { ...COMMON, policy: 'short' },
   schedule: { ...COMMON, policy: 'short' },
+  projection: { ...COMMON, policy: 'short' },
 } satisfies Record<string, Omit<QueueOptions, 'name'>>;
 
 export type QueueName = keyof typeof QUEUES;

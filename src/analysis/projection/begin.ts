@@ -1,0 +1,102 @@
+/** Begins a what-if: checks its variants, stores the snapshot in parts, and wakes the fleet. */
+
+export const MAX_PROJECTED = 100;
+
+/** Accounts in a part. Fewer would spend longer on what every part repeats; more would leave workers idle at the end. */
+const PART_SIZE = 2500;
+/** A job takes as many variants of its part as come to this many accounts, and at least one. */
+const ACCOUNTS_IN_JOB = 4 * PART_SIZE;
+/** With fewer parts than this, each variant has its own job, so that a small book still keeps several workers busy. */
+const FEW_PARTS = 6;
+
+export interface WantedProjection {
+  readonly name: string;
+  /** Lets whoever asked for it know it again. */
+  readonly fingerprint: string;
+  readonly until: Instant;
+  readonly variants: readonly { readonly name: string; readonly changes: Changes }[];
+  readonly details?: Values;
+}
+
+/** It appears whole or not at all, and replaces any what-if of its name. Throws InvalidInput. */
+export async function beginProjection({ host }: Banks, snapshot: Snapshot, wanted: WantedProjection): Promise<WhatIf> {
+  const { database, shardSize = PART_SIZE } = host;
+  const { name, fingerprint, until, details = {} } = wanted;
+  if (wanted.variants.length > MAX_PROJECTED) throw new InvalidInput(`variants: has more than the limit of ${MAX_PROJECTED}`);
+  checkHorizon(snapshot.bank.calendar, snapshot.now, until);
+  const variants = await prepareAll(snapshot, wanted);
+  const { parts, sharedRows } = await group(snapshot, until, variants, shardSize);
+  const { shared, before, booked } = snapshot;
+  const lastPart = parts.partOf(LAST);
+  const frame: Frame = {
+    bank: forkedConfig(snapshot),
+    until,
+    shared,
+    sharedRows,
+    before,
+    booked,
+    generatingPart: parts.has(GENERATED) ? parts.partOf(GENERATED) : lastPart,
+    commandingPart: parts.has(COMMANDS_GROUP) ? parts.partOf(COMMANDS_GROUP) : lastPart,
+  };
+
+  const id = await database.pool.transaction(async (transaction) => {
+    await transaction.query(sql.unsafe`set local idle_in_transaction_session_timeout = 0`);
+    const made = await transaction.oneFirst(sql.type(z.object({ id: z.number() }))`
+      insert into ${WHAT_IFS} (source, source_id, fingerprint, at, until, details, frame)
+      values (${snapshot.name}, ${snapshot.sourceId}, ${fingerprint}, ${asTimestamp(snapshot.now)}, ${asTimestamp(until)},
+        ${JSON.stringify(details)}, ${sql.binary(await encode(frame))})
+      returning id`);
+    for (const [index, { setup }] of variants.entries()) {
+      await transaction.query(sql.unsafe`
+        insert into ${VARIANTS} values (${made}, ${index}, ${setup.name}, ${sql.binary(await encode(setup))})`);
+    }
+    for await (const pieces of piecesOf(snapshot, until, variants, parts)) await insertPieces(transaction, made, pieces);
+    await insertRuns(transaction, made, parts.sizes, lastPart, variants.length);
+    await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.naming}, 0)`);
+    await transaction.query(sql.unsafe`delete from ${WHAT_IFS} where name = ${name}`);
+    await transaction.query(sql.unsafe`update ${WHAT_IFS} set name = ${name} where id = ${made}`);
+    return made;
+  }, 0);
+  await sendOwed(database);
+  return readAgain(database, { id, name });
+}
+
+async function prepareAll(snapshot: Snapshot, { variants, until }: WantedProjection): Promise<Prepared[]> {
+  const prepared: Prepared[] = [];
+  for (const { name, changes } of variants) {
+    try {
+      prepared.push(await prepare(snapshot, until, name, changes));
+    } catch (error) {
+      if (error instanceof Fault) throw new InvalidInput(`${name}: ${wordFault(error)}`);
+      throw error instanceof InvalidInput ? new InvalidInput(...error.lines.map((line) => `${name}: ${line}`)) : error;
+    }
+  }
+  return prepared;
+}
+
+async function insertPieces(transaction: Transaction, id: number, { variant, byPart }: Pieces): Promise<void> {
+  if (byPart.size === 0) return;
+  const rows = await Promise.all(
+    [...byPart].map(async ([part, piece]) => sql.fragment`(${id}, ${part}, ${variant}, ${sql.binary(await encodePiece(piece))})`),
+  );
+  await transaction.query(sql.unsafe`insert into ${PIECES} (what_if_id, part, variant, book) values ${commas(rows)}`);
+}
+
+/** Jobs are numbered in the order to run them: by their first variant, so that later ones find the first's totals. */
+async function insertRuns(transaction: Transaction, id: number, sizes: readonly number[], lastPart: number, variants: number): Promise<void> {
+  const runs = sizes.flatMap((size, part) => {
+    const isAlone = part === lastPart || sizes.length < FEW_PARTS;
+    const together = isAlone ? 1 : Math.max(1, Math.floor(ACCOUNTS_IN_JOB / size));
+    return Array.from({ length: variants }, (_, variant) => {
+      return { part, variant, job: (variant - (variant % together)) * sizes.length + part };
+    });
+  });
+  const given = selectRows(runs, {
+    part: ['int4', (run) => run.part],
+    variant: ['int4', (run) => run.variant],
+    job: ['int4', (run) => run.job],
+  });
+  await transaction.query(sql.unsafe`
+    insert into ${WHAT_IF_RUNS} (what_if_id, variant, parts, job, is_last)
+    select ${id}, variant, array[part], job, part = ${lastPart} from (${given}) given`);
+}

@@ -1,0 +1,65 @@
+/** Reads what a run needs from its what-if's snapshot. */
+
+import { setImmediate } from 'node:timers/promises';
+
+const bytes = z.instanceof(Buffer);
+
+/** What a run that is not the last stores. */
+export interface PartResult {
+  readonly totals: StoredTotals;
+  readonly reach: Reach | null;
+}
+
+export async function readFrame({ pool }: Database, whatIf: number): Promise<Frame> {
+  const frame = await pool.oneFirst(sql.type(z.object({ frame: bytes }))`select frame from ${WHAT_IFS} where id = ${whatIf}`);
+  return decode(frame) as Frame;
+}
+
+export async function readSetup({ pool }: Database, whatIf: number, variant: number): Promise<Setup> {
+  const setup = await pool.oneFirst(sql.type(z.object({ setup: bytes }))`
+    select setup from ${VARIANTS} where what_if_id = ${whatIf} and variant = ${variant}`);
+  return decode(setup) as Setup;
+}
+
+/** With a null variant, the snapshot's own pieces. */
+async function readPieces({ pool }: Database, whatIf: number, parts: readonly number[], variant: number | null): Promise<Piece> {
+  const stored = await pool.anyFirst(sql.type(z.object({ book: bytes }))`
+    select book from ${PIECES}
+    where what_if_id = ${whatIf} and part = any (${arrayOf('int4', parts)}) and variant is not distinct from ${variant}::int4`);
+  const pieces: Piece[] = [];
+  for (const each of stored) {
+    pieces.push(decodePiece(each));
+    await setImmediate();
+  }
+  return joinPieces(pieces);
+}
+
+/** The parts that have any of these names under a variant. It reads the whole snapshot, and few what-ifs need it. */
+export async function partsWith(database: Database, whatIf: number, variant: number, names: readonly string[]): Promise<number[]> {
+  const wanted = new Set(names);
+  const places = await database.pool.any(sql.type(z.object({ part: z.number(), variant: z.number().nullable() }))`
+    select distinct part, variant from ${PIECES} where what_if_id = ${whatIf} and coalesce(variant, ${variant}) = ${variant} order by 1`);
+  const found = new Set<number>();
+  for (const place of places) {
+    for (const name of namesOfPiece(await readPieces(database, whatIf, [place.part], place.variant)))
+      if (wanted.delete(name)) found.add(place.part);
+    if (wanted.size === 0) break;
+  }
+  const last = [...wanted].some(isNewBusiness) ? await findRun(database, whatIf, variant, null) : null;
+  return [...found, ...(last?.parts ?? [])];
+}
+
+/** Reads a run's accounts once. The function that it gives reads the rest, for any run of the same parts. */
+export async function readInputs({ database, catalogue }: Host, { whatIf, parts }: Run): Promise<(run: Run) => Promise<RunInput>> {
+  const frame = await readFrame(database, whatIf);
+  const config = configOf(frame.bank, catalogue);
+  const book = await readPieces(database, whatIf, parts, null);
+  const names = new Set(namesOfPiece(book));
+  return async (run) => {
+    const others = run.isLast ? new Totals(config, frame.until) : null;
+    if (others) for await (const stored of readOtherTotals(database, run)) others.addAll((decode(stored) as PartResult).totals);
+    const setup = await readSetup(database, whatIf, run.variant);
+    const { rows: ownRows } = await readPieces(database, whatIf, parts, run.variant);
+    return { config, frame, setup, parts, book, names, ownRows, others };
+  };
+}

@@ -1,0 +1,135 @@
+/** One job of a projection: it reads a part's accounts once, and runs some variants of them. */
+
+import { setImmediate } from 'node:timers/promises';
+
+const TOUCH_MS = 1000;
+/** While a live bank has work, a job rests for this much of each millisecond that it has run. */
+const REST_FOR_EACH_MS = 3;
+const LONGEST_REST_MS = 500;
+/** A job that has been begun this often and never ended is taken to be what kills its workers. */
+const MAX_ATTEMPTS = 12;
+
+/** What a variant's last run stores. */
+export interface VariantResult {
+  readonly closes: DayFigures[];
+  readonly refusals: Refusals[];
+}
+
+/** The run has been cancelled, deleted, joined to another or finished elsewhere, or the worker is stopping. */
+class Unwanted extends Error {}
+
+export async function runProjectionJob(banks: Banks, job: ProjectionJob): Promise<void> {
+  const { database } = banks.host;
+  const runs = await claimRuns(database, job);
+  if (runs.length > 0) await new Job(banks, runs).run();
+}
+
+class Job {
+  readonly #banks: Banks;
+  readonly #database: Database;
+  readonly #runs: readonly Run[];
+  #wanted: readonly number[];
+  #givesWay = false;
+  #inputOf: ((run: Run) => Promise<RunInput>) | undefined;
+
+  constructor(banks: Banks, runs: readonly Run[]) {
+    this.#banks = banks;
+    this.#database = banks.host.database;
+    this.#runs = runs;
+    this.#wanted = idsOf(runs);
+  }
+
+  /** An error of the database's leaves the runs to be begun again. Any other fails the what-if. */
+  async run(): Promise<void> {
+    const ended = new AbortController();
+    const touching = this.#keepTouching(ended.signal);
+    try {
+      for (const run of this.#runs) {
+        await this.#runOne(run).catch(async (error: unknown) => {
+          if (isTransient(error)) throw error;
+          if (error instanceof Unwanted || !(await touchRuns(this.#database, [run])).includes(run.id)) return;
+          const { name } = await readSetup(this.#database, run.whatIf, run.variant);
+          await failWhatIf(this.#database, run.whatIf, `${name}: ${error instanceof Fault ? wordFault(error) : reasonOf(error)}`);
+          this.#wanted = [];
+        });
+      }
+    } finally {
+      ended.abort();
+      await touching;
+    }
+    if (this.#database.closing.aborted) await releaseRuns(this.#database, this.#runs);
+  }
+
+  async #keepTouching(ended: AbortSignal): Promise<void> {
+    for (let isFirst = true; !ended.aborted; isFirst = false, await pause(TOUCH_MS, ended)) {
+      try {
+        if (!isFirst) this.#wanted = await touchRuns(this.#database, this.#runs);
+        this.#givesWay = await isLiveBankBusy(this.#banks);
+      } catch (error) {
+        logTrouble("keeping up a what-if's job", error);
+      }
+    }
+  }
+
+  async #runOne(run: Run): Promise<void> {
+    const database = this.#database;
+    this.#check(run);
+    if (run.attempts > MAX_ATTEMPTS) throw new Error(`${MAX_ATTEMPTS} workers in a row were lost while they ran the same accounts`);
+    this.#inputOf ??= await readInputs(this.#banks.host, run);
+    const input = await this.#inputOf(run);
+    const totals = (await this.#reused(run, input)) ?? (await this.#compute(run, input));
+    if (totals) await storeTotals(database, run, totals);
+  }
+
+  async #reused(run: Run, input: RunInput): Promise<Buffer | null> {
+    const stored = run.variant === 0 || run.isLast ? null : await readFirstTotals(this.#database, run);
+    const reach = stored && (decode(stored) as PartResult).reach;
+    return reach && isUnreached(reach, await readSetup(this.#database, run.whatIf, 0), input) ? stored : null;
+  }
+
+  /** Null if a rule reached into another part, so that the two must be run again as one. */
+  async #compute(run: Run, input: RunInput): Promise<Buffer | null> {
+    const { frame, others } = input;
+    const part = new PartRun(input);
+    let fault: Fault | undefined;
+    try {
+      await byDays(part.bank, frame.until, (at) => part.runUntil(at), async (workedMs) => {
+        await (this.#givesWay ? pause(Math.min(REST_FOR_EACH_MS * workedMs, LONGEST_REST_MS)) : setImmediate());
+        this.#check(run);
+      });
+    } catch (error) {
+      // The rule may have failed only for want of an account that is in another part.
+      if (!(error instanceof Fault)) throw error;
+      fault = error;
+    }
+    const strays = part.strays();
+    const reached = strays.length > 0 ? await partsWith(this.#database, run.whatIf, run.variant, strays) : [];
+    if (reached.some((each) => !run.parts.includes(each))) {
+      await joinRuns(this.#database, run, reached);
+      return null;
+    }
+    if (fault) throw fault;
+    // An account that is missing under this variant may be one that another adds.
+    if (!others) return encode({ totals: part.totals, reach: strays.length > 0 ? null : reachOf(part, input) } satisfies PartResult);
+
+    others.addAll(part.totals);
+    for (const each of frame.booked) others.add(each);
+    const closes = others.close(part.bank.store.terms.rulebook, frame.before);
+    return encode({ closes, refusals: [...others.stored.refusals.values()] } satisfies VariantResult);
+  }
+
+  #check({ id }: Run): void {
+    if (this.#database.closing.aborted || !this.#wanted.includes(id)) throw new Unwanted();
+  }
+}
+
+/** Whether a wall-clock bank is taking payments, or is in the middle of a pass or a cascade. */
+async function isLiveBankBusy(banks: Banks): Promise<boolean> {
+  for (const bank of await banks.list()) {
+    if (bank.clock !== 'wall') continue;
+    const isSweeping = await bank.database.pool.exists(sql.unsafe`
+      select from ${table(bank, 'events')} where status = 'pending' and swept and not held and at <= now()`);
+    if (isSweeping || (await isTakingPayments(bank))) return true;
+  }
+  return false;
+}

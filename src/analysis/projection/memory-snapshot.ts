@@ -1,0 +1,128 @@
+/** The snapshot of a scenario, which is run to its end in memory. No bank is stored. */
+
+import { setImmediate } from 'node:timers/promises';
+
+const AT_ONCE = 10_000;
+
+/** `wall` is the present, which is where a wall-clock scenario ends. Throws InvalidInput if a rule fails. */
+export async function snapshotOfScenario(blueprint: Blueprint, catalogue: Catalogue, wall: Instant): Promise<Snapshot> {
+  const bank = await MemoryBank.load(blueprint, catalogue, { keeps: 'closes' });
+  const end = blueprint.end ?? wall;
+  try {
+    await byDays(bank, end, (at) => bank.runUntil(at));
+  } catch (error) {
+    throw error instanceof Fault ? new InvalidInput(`${bank.name}: ${wordFault(error)}`) : error;
+  }
+  return snapshotOf(bank);
+}
+
+function snapshotOf(memory: MemoryBank): Snapshot {
+  const { name, config: bank, store, now, today } = memory;
+  const { events, ledger } = store;
+  const { rulebook } = store.terms;
+  const rows = memory.rowsAhead();
+  const roots = lastingRoots(memory);
+  const instances = new Set([
+    ...roots.flatMap(({ kind, account }) => (kind === 'instance' ? (account ?? []) : [])),
+    ...rows.flatMap((row) => (row.kind === 'instance' ? row.account : [])),
+  ]);
+  const accounts = [...store.accounts.values()].map(({ account, lastActive }): AccountImage => {
+    return { ...account, state: stateText(account.state), day: today, lastActive: instances.has(account.name) ? lastActive : today };
+  });
+  const parkedOn = (account: string): ParkedImage[] =>
+    events.parkedOn(account).map(({ root_id, kind, at, ordinal, status, step, data, workflow, depth, answer }) => {
+      return { root_id, kind, at, ordinal, status, account, step, data, workflow, depth, answer };
+    });
+  const continuationsOf = (account: Account): ParkedImage[] =>
+    parkedOn(account.name).filter(({ kind, workflow }) => kind === 'continuation' && workflow === null);
+  const opening = new Set(rows.flatMap((row) => (row.kind === 'opening' ? row.account : [])));
+  const early = new Set(
+    store.terms.settings.flatMap(({ scope, subject }) => (scope === 'account' && !store.accounts.has(subject) ? subject : [])),
+  );
+  const others = withApprovals(
+    roots.filter(({ id }) => !store.payments.has(id)),
+    [...instances].flatMap((account) => store.read('instances', account)),
+  );
+  const byProduct = new Map<string, AccountImage[]>();
+  for (const account of accounts) listOf(byProduct, account.product).push(account);
+
+  return {
+    name,
+    sourceId: null,
+    bank,
+    now,
+    today,
+    start: today,
+    rulebook,
+    published: publishedIn(memory),
+    products: [...byProduct.keys()].sort(compareBytes).map((product) => ({
+      product,
+      accounts: byProduct.get(product)?.filter(({ status }) => status !== 'closed').length ?? 0,
+      balance: ledger.balanceOf(product),
+    })),
+    memory,
+    shared: {
+      name,
+      now,
+      today,
+      ownLags: store.ownLags,
+      idsSkipped: 0,
+      firstId: store.eventIds.peek(),
+      settings: rulebook.settings,
+      publications: rulebook.publications,
+      roots: others.filter(({ account }) => !account),
+      lags: parkedOn('').flatMap(({ kind, root_id, at }) => (kind === 'lag' ? { root_id, at: at ?? now } : [])),
+    },
+    generatedUntil: null,
+    before: ledger.closes.at(-1) ?? NOTHING_BROUGHT_FORWARD,
+    booked: [{ day: today, cash: postedTo(ledger.endDay().postings, LEDGER.cash), products: [] }],
+    unfinished: {
+      accounts: [],
+      parked: [...instances].flatMap(parkedOn).filter(({ workflow }) => workflow !== null),
+      roots: others.filter(({ account }) => account),
+      payments: roots.flatMap((root) => {
+        const payment = store.read('payment', root.id);
+        return payment ? { ...payment, root, deferred: store.payments.get(root.id)?.deferred ?? false } : [];
+      }),
+      settings: [...early].flatMap((subject) =>
+        (store.terms.ownSettingsOf(subject) ?? []).map((each): Setting => ({ ...each, scope: 'account', subject })),
+      ),
+    },
+    async *books() {
+      for await (const some of inSlices(accounts)) yield { accounts: some, parked: some.flatMap(continuationsOf) };
+    },
+    rows: (until) => inSlices(rows.filter(({ at }) => at <= until)),
+    links: async () => accounts.flatMap((each): Names[] => (each.linkedAccount === null ? [] : [[each.name, each.linkedAccount]])),
+    mentions: async () =>
+      accounts.flatMap(continuationsOf).flatMap(({ account, data }): Names[] => (data === null ? [] : [[account, ...namesIn(JSON.parse(data) as Json)]])),
+    accountsNamed: async (names) => accounts.filter((each) => names.includes(each.name)),
+    known: async (names) => new Set(names.filter((each) => store.accounts.has(each) || opening.has(each))),
+    async newestOwn(product) {
+      const [newest] = byProduct.get(product)?.toSorted((a, b) => b.opened - a.opened || compareBytes(a.name, b.name)) ?? [];
+      return JSON.parse(newest?.own?.opening ?? 'null') as Values | null;
+    },
+    payers: async () =>
+      accounts
+        .filter(({ status, rules }) => status === 'open' && canPay(roleOf(rules)))
+        .slice(0, MAX_GIVEN_PAYERS)
+        .map((each) => ({ account: each.name, balance: Number(each.balance) })),
+  };
+}
+
+/** The same roots that a stored bank's snapshot takes. */
+function lastingRoots({ store, config, today }: MemoryBank): Root[] {
+  const midnight = config.calendar.startOf(today);
+  return [...store.events.all.values()].flatMap(({ id, kind, at, ordinal, status, swept, raisedBy, source, account, data, workflow }) => {
+    const isNamed = source?.startsWith('command:') && (kind === 'setting' || status === 'waiting' || (at ?? 0) >= midnight);
+    const isAwaited = status === 'waiting' && (kind === 'instance' || store.payments.get(id)?.deferred);
+    if (!(status === 'pending' || isNamed || isAwaited)) return [];
+    return { id, kind, at: at ?? 0, ordinal, status, swept, raisedBy, source, account, data, workflow };
+  });
+}
+
+async function* inSlices<Item>(items: readonly Item[]): AsyncGenerator<Item[]> {
+  for (let first = 0; first < items.length; first += AT_ONCE) {
+    yield items.slice(first, first + AT_ONCE);
+    await setImmediate();
+  }
+}

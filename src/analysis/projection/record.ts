@@ -1,0 +1,69 @@
+/** What-ifs as they are stored: each has a name, and can be listed, followed, cancelled and deleted. */
+
+export const WHAT_IFS = inRegistry('what_ifs');
+export const VARIANTS = inRegistry('what_if_variants');
+export const PIECES = inRegistry('what_if_pieces');
+export const WHAT_IF_RUNS = inRegistry('what_if_runs');
+
+const WhatIf = z.object({
+  id: z.number(),
+  name: z.string(),
+  source: z.string(),
+  /** Null for a scenario. */
+  sourceId: z.number().nullable(),
+  fingerprint: z.string(),
+  status: z.enum(['running', 'done', 'failed', 'cancelled']),
+  /** It names the variant, and the account if a rule failed. */
+  error: z.string().nullable(),
+  /** The snapshot's instant, and the horizon. */
+  at: column.instant,
+  until: column.instant,
+  createdAt: column.instant,
+  variants: z.array(z.string()),
+  /** Whatever its maker wanted kept with it. */
+  details: z.custom<Values>(),
+  /** How many of its runs have ended, and how many there are. */
+  done: column.number,
+  total: column.number,
+});
+
+export type WhatIf = z.infer<typeof WhatIf>;
+
+function selectWhatIfs({ pool }: Database, where: FragmentSqlToken): Promise<readonly WhatIf[]> {
+  return pool.any(sql.type(WhatIf)`
+    select id, name, source, source_id as "sourceId", fingerprint, at, until, created_at as "createdAt", details, done, total,
+      case when done = total then 'done' else coalesce(stopped, 'running') end as status,
+      case when done < total then error end as error,
+      (select json_agg(name order by variant) from ${VARIANTS} where what_if_id = w.id) as variants
+    from ${WHAT_IFS} w, lateral (
+      select count(totals) as done, count(*) as total from ${WHAT_IF_RUNS} where what_if_id = w.id) runs
+    where ${where} order by name`);
+}
+
+export function listWhatIfs(database: Database): Promise<readonly WhatIf[]> {
+  return selectWhatIfs(database, sql.fragment`true`);
+}
+
+export async function findWhatIf(database: Database, name: string): Promise<WhatIf | null> {
+  return (await selectWhatIfs(database, sql.fragment`name = ${name}`))[0] ?? null;
+}
+
+/** As it stands now. Refuses one that has since been deleted or replaced. */
+export async function readAgain(database: Database, { id, name }: Pick<WhatIf, 'id' | 'name'>): Promise<WhatIf> {
+  const [found] = await selectWhatIfs(database, sql.fragment`id = ${id}`);
+  if (!found) throw new Refusal('unknown_what_if', `The what-if ${name} has been deleted`);
+  return found;
+}
+
+/** Only one that is running changes. The runs that have ended are kept, for when it is resumed. */
+export async function cancelWhatIf({ pool }: Database, { id }: Pick<WhatIf, 'id'>): Promise<void> {
+  await pool.query(sql.unsafe`update ${WHAT_IFS} set stopped = 'cancelled' where id = ${id} and stopped is null`);
+}
+
+export async function failWhatIf({ pool }: Database, id: number, error: string): Promise<void> {
+  await pool.query(sql.unsafe`update ${WHAT_IFS} set stopped = 'failed', error = ${error} where id = ${id} and stopped is null`);
+}
+
+export async function deleteWhatIf({ pool }: Database, { id }: Pick<WhatIf, 'id'>): Promise<void> {
+  await pool.query(sql.unsafe`delete from ${WHAT_IFS} where id = ${id}`);
+}

@@ -1,0 +1,66 @@
+/** What a projection came to, and one of its accounts run again in full. */
+
+export interface Projected extends VariantResult {
+  readonly name: string;
+  /** As its fork's would be. */
+  readonly bank: BankConfig;
+  readonly balanceSheet: BalanceSheet;
+}
+
+async function refuseUnlessDone(database: Database, whatIf: WhatIf): Promise<void> {
+  const { name, status, error } = await readAgain(database, whatIf);
+  const why = { running: 'is still running', cancelled: 'was cancelled', failed: `failed: ${error}` };
+  if (status !== 'done') throw new Refusal('not_done', `The what-if ${name} ${why[status]}`);
+}
+
+/** In the order of its variants. */
+export async function readProjected({ host: { database, catalogue } }: Banks, whatIf: WhatIf): Promise<Projected[]> {
+  await refuseUnlessDone(database, whatIf);
+  const bank = configOf((await readFrame(database, whatIf.id)).bank, catalogue);
+  const rows = await database.pool.any(sql.type(z.record(z.enum(['setup', 'totals']), z.instanceof(Buffer)))`
+    select setup, totals from ${VARIANTS} join ${WHAT_IF_RUNS} using (what_if_id, variant)
+    where what_if_id = ${whatIf.id} and is_last order by variant`);
+  return rows.map(({ setup, totals }) => {
+    const { name, levels } = decode(setup) as Setup;
+    return { name, bank, balanceSheet: levels ? 'constant' : 'run_off', ...(decode(totals) as VariantResult) };
+  });
+}
+
+export interface AccountRun {
+  /** It has the account's whole part, with their events and terms, and stands at the horizon. */
+  readonly bank: MemoryBank;
+  readonly account: Account;
+  /** Those since the snapshot. */
+  readonly postings: readonly Posting[];
+  /** Each day's closing balance, and what that day accrued. */
+  readonly days: readonly { readonly day: Day; readonly balance: Amount; readonly earned: Accrual }[];
+}
+
+/** Throws InvalidInput for a variant or an account that the what-if does not have. */
+export async function runAccount({ host }: Banks, whatIf: WhatIf, variantName: string, name: string): Promise<AccountRun> {
+  const { database } = host;
+  await refuseUnlessDone(database, whatIf);
+  const variant = whatIf.variants.indexOf(variantName);
+  if (variant < 0) throw new InvalidInput(`${whatIf.name} has no variant ${variantName}. Its variants are: ${whatIf.variants.join(', ')}`);
+  const unknown = new InvalidInput(`There is no account ${name} in ${variantName}`);
+  const [found] = await partsWith(database, whatIf.id, variant, [name]);
+  const run = found === undefined ? null : await findRun(database, whatIf.id, variant, found);
+  if (!run) throw unknown;
+
+  const part = new PartRun(await (await readInputs(host, run))(run), 'everything');
+  const { bank } = part;
+  const { calendar } = bank.config;
+  const current = (): Account | undefined => bank.store.accounts.get(name)?.account;
+  const days: AccountRun['days'][number][] = [];
+  await byDays(bank, whatIf.until, (at) => {
+    const day = bank.today;
+    if (calendar.dayOf(at) === day) return part.runUntil(at);
+    part.runUntil(at - 1);
+    const { balance, status } = current() ?? { balance: 0n, status: 'closed' };
+    part.runUntil(at);
+    if (status !== 'closed') days.push({ day, balance, earned: current()?.earned ?? 0n });
+  });
+  const account = current();
+  if (!account) throw unknown;
+  return { bank, account, postings: bank.store.postings.get(account) ?? [], days };
+}

@@ -1,0 +1,50 @@
+/** One moment of a bank, as a projection reads it: from Postgres, or from a scenario that has been run in memory. */
+
+/** A staged row. One that the bank's own plan made says so, since a variant may make it again differently. */
+export type RowAhead = StagedRow & { readonly generated?: true };
+
+/** The first is an account, and the rest may be the names of others. */
+export type Names = readonly [string, ...string[]];
+
+export interface Snapshot {
+  readonly name: string;
+  /** Null for a scenario. */
+  readonly sourceId: number | null;
+  readonly bank: BankConfig;
+  readonly now: Instant;
+  readonly today: Day;
+  /** The first day that is not closed. */
+  readonly start: Day;
+  readonly rulebook: RecordedRulebook;
+  /** All that it has published, and is to publish, in order. */
+  readonly published: readonly PublicationRow[];
+  /** In order of name. */
+  readonly products: readonly { readonly product: string; readonly accounts: number; readonly balance: Amount }[];
+  /** The bank that a scenario was run in. */
+  readonly memory?: MemoryBank;
+
+  readonly shared: SharedImage;
+  /** The first day with no generated rows, unless that is as the scenario left it. */
+  readonly generatedUntil: Day | null;
+  /** The last close, and what is already booked on the days since. */
+  readonly before: BroughtForward;
+  readonly booked: readonly DayChange[];
+
+  /** What few accounts have, or what may be about one that has yet to open. It has no accounts itself. */
+  readonly unfinished: BookImage;
+  /** All the accounts, some thousands at a time, each with its product's continuations. */
+  books(): AsyncIterable<Pick<BookImage, 'accounts' | 'parked'>>;
+  /** The rows that are due by an instant, some thousands at a time. It may be called again. */
+  rows(until: Instant): AsyncIterable<readonly RowAhead[]>;
+  /** Each account that has a linked account, with that one. */
+  links(): Promise<readonly Names[]>;
+  /** Each account whose product has parked some data, with whatever there could be an account's name. */
+  mentions(): Promise<readonly Names[]>;
+
+  accountsNamed(names: readonly string[]): Promise<AccountImage[]>;
+  /** Of these names, those that are accounts, or that a staged row will open. */
+  known(names: readonly string[]): Promise<ReadonlySet<string>>;
+  /** The own values of a product's newest account. */
+  newestOwn(product: string): Promise<Values | null>;
+  payers(): Promise<Payer[]>;
+}

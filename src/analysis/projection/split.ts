@@ -1,0 +1,121 @@
+/** Reads a snapshot twice: to learn which accounts touch each other, and then to hand each to its part. */
+
+import { setImmediate } from 'node:timers/promises';
+
+/** The commands that may change terms which accounts share. */
+const SHARED_COMMANDS = ['publication', 'setting', 'withdrawal', 'apply'];
+const PAYMENTS_BETWEEN_PAUSES = 20_000;
+
+/** Every part runs such a row. */
+export function isShared(row: ScenarioRow): boolean {
+  if (row.kind !== 'command') return row.kind === 'publication';
+  return SHARED_COMMANDS.includes(row.command) && row.input.account === undefined;
+}
+
+export interface Grouped {
+  readonly parts: Parts;
+  readonly sharedRows: RowAhead[];
+}
+
+export async function group(snapshot: Snapshot, until: Instant, variants: readonly Prepared[], partSize: number): Promise<Grouped> {
+  const { bank, unfinished, now } = snapshot;
+  const parts = new Parts(partSize, snapshot.products);
+  const sharedRows: RowAhead[] = [];
+  const mentions: Names[] = [...(await snapshot.mentions())];
+  const hasNewBusiness = variants.some(({ setup }) => setup.levels);
+
+  const joinRow = (row: ScenarioRow): void => {
+    const names = keysOfRow(row);
+    // New business makes up what a product lacks at a day's last instant, so it must see what else happens then.
+    const meetsNewBusiness =
+      hasNewBusiness && (names.some(isNewBusiness) || bank.calendar.dayOf(row.at + 1) > bank.calendar.dayOf(row.at));
+    parts.join(meetsNewBusiness ? [LAST, ...names] : names);
+    if ('input' in row) mentions.push([names[0], ...namesIn(row.input)]);
+  };
+  parts.join([LAST]);
+  for (const link of await snapshot.links()) parts.join(link);
+  for (const { subject } of unfinished.settings) parts.join([subject]);
+  for (const { account, data } of unfinished.parked) mentions.push([account, ...namesIn(JSON.parse(data ?? 'null') as Json)]);
+  for (const root of unfinished.roots) {
+    parts.join(keysOfRoot(root, [root.account]));
+    if (root.kind === 'instance')
+      mentions.push([root.account ?? '', ...namesIn((JSON.parse(root.data ?? '') as InstanceData).input)]);
+  }
+  for (const { root, payer, payee } of unfinished.payments) parts.join(keysOfRoot(root, [payer, payee]));
+  for await (const rows of snapshot.rows(until)) {
+    for (const row of rows) {
+      if (isShared(row)) sharedRows.push(row);
+      if (!isShared(row) || row.kind === 'command') joinRow(row);
+    }
+  }
+  for (const { ownRows } of variants) ownRows.forEach(joinRow);
+
+  const plans = new Map(variants.map(({ setup: { plan, days } }) => [JSON.stringify([plan, days]), { plan, days }]));
+  let generated = 0;
+  for (const { plan, days } of plans.values()) {
+    for (const row of plan ? paymentsAfter(now, bank, plan, days.from, days.until) : []) {
+      parts.join([GENERATED, ...accountsOfRow(row)]);
+      if (++generated % PAYMENTS_BETWEEN_PAUSES === 0) await setImmediate();
+    }
+  }
+
+  const known = await snapshot.known([...new Set(mentions.flatMap(([, ...names]) => names))].filter((name) => !parts.has(name)));
+  for (const [account, ...names] of mentions)
+    parts.join([account, ...names.filter((name) => parts.has(name) || known.has(name))]);
+  return { parts, sharedRows };
+}
+
+/** The first says which part a row belongs to. */
+function keysOfRow(row: ScenarioRow): Names {
+  const [first, ...rest] = accountsOfRow(row);
+  if (row.kind === 'command') return [COMMANDS_GROUP, ...accountsOfRow(row)];
+  return [first ?? LAST, ...rest];
+}
+
+function keysOfRoot({ source }: Root, accounts: readonly (string | null | undefined)[]): Names {
+  const [first = LAST, ...rest] = accounts.filter((name) => typeof name === 'string');
+  return source?.startsWith('command:') ? [first, ...rest, COMMANDS_GROUP] : [first, ...rest];
+}
+
+/** Pieces by part. `variant` is null, except for a variant's own rows. */
+export interface Pieces {
+  readonly variant: number | null;
+  readonly byPart: ReadonlyMap<number, Piece>;
+}
+
+export async function* piecesOf(snapshot: Snapshot, until: Instant, variants: readonly Prepared[], parts: Parts): AsyncGenerator<Pieces> {
+  let byPart = new Map<number, OpenPiece>();
+  const pieceOf = (name: string, product?: string): OpenPiece => entryOf(byPart, parts.partOf(name, product), emptyPiece);
+  const take = (variant: number | null = null): Pieces => {
+    const taken = { variant, byPart };
+    byPart = new Map();
+    return taken;
+  };
+
+  for await (const { accounts, parked } of snapshot.books()) {
+    const parkedOn = new Map<string, ParkedImage[]>();
+    for (const each of parked) listOf(parkedOn, each.account).push(each);
+    for (const account of accounts) {
+      const piece = pieceOf(account.name, account.product);
+      piece.accounts.push(account);
+      for (const each of parkedOn.get(account.name) ?? []) piece.parked.push(each);
+    }
+    yield take();
+  }
+
+  const { parked, roots, payments, settings } = snapshot.unfinished;
+  for (const each of parked) pieceOf(each.account).parked.push(each);
+  for (const each of roots) pieceOf(each.account ?? LAST).roots.push(each);
+  for (const each of payments) pieceOf(each.payer ?? each.payee ?? LAST).payments.push(each);
+  for (const each of settings) pieceOf(each.subject).settings.push(each);
+  yield take();
+
+  for await (const rows of snapshot.rows(until)) {
+    for (const row of rows) if (!isShared(row)) pieceOf(keysOfRow(row)[0]).rows.push(row);
+    yield take();
+  }
+  for (const [variant, { ownRows }] of variants.entries()) {
+    for (const row of ownRows) pieceOf(keysOfRow(row)[0]).rows.push(row);
+    yield take(variant);
+  }
+}

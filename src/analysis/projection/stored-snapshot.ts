@@ -1,0 +1,154 @@
+/** The snapshot of a stored bank: one read-only transaction, which takes none of the bank's locks. */
+
+const ACCOUNTS_AT_ONCE = 10_000;
+const ROWS_AT_ONCE = 20_000;
+
+/** The snapshot can be read for as long as `use` runs. Refuses a bank that has blocked accounts. */
+export function withSnapshot<T>(source: Bank, use: (snapshot: Snapshot, session: Session) => Promise<T>): Promise<T> {
+  return inSnapshot(source.database.pool, async (session) => {
+    // Most of these reads go by an index, and with nested loops forbidden their plans would seem dear enough to compile.
+    await session.query(sql.unsafe`select set_config('enable_nestloop', 'on', true), set_config('jit', 'off', true)`);
+    return use(await readSnapshot(session, source), session);
+  });
+}
+
+const Counters = z.object({ generatedUntil: column.day.nullable(), firstId: column.number });
+
+async function readSnapshot(session: Session, bank: Bank): Promise<Snapshot> {
+  const start = await readForkStart(session, bank);
+  const { now, today, rulebook, own_lags, ids_skipped } = await readPresent(session, bank);
+  const { generatedUntil, firstId } = await session.one(sql.type(Counters)`
+    select generated_until as "generatedUntil", (select max(id) + 1 from ${table(bank, 'events')}) as "firstId"
+    from ${table(bank, 'clock')}`);
+  const { sharedRoots, lags, approved, book } = await readUnfinished(session, bank, start, now);
+  const { before, booked, products } = await readOpenDays(session, bank, start, today);
+  const reader = new AccountReader(session, bank, start, today);
+  const { settings, publications } = rulebook;
+  return {
+    name: bank.name,
+    sourceId: bank.id,
+    bank,
+    now,
+    today,
+    start,
+    rulebook,
+    published: await readPublished(session, bank),
+    products,
+    shared: { name: bank.name, now, today, ownLags: own_lags, idsSkipped: ids_skipped, firstId, settings, publications, roots: sharedRoots, lags },
+    generatedUntil,
+    before,
+    booked,
+    unfinished: book,
+    books: () => reader.all(),
+    rows: (until) => readRows(session, bank, until, approved),
+    links: () => readLinks(session, bank),
+    mentions: () => readMentions(session, bank),
+    accountsNamed: (names) => reader.read({ names }),
+    known: (names) => readKnown(session, bank, names),
+    newestOwn: (product) =>
+      session.maybeOneFirst(sql.type(z.object({ own: z.custom<Values | null>() }))`
+        select own from ${table(bank, 'accounts')} where product = ${product} order by opened desc, name limit 1`),
+    payers: () => readPayers(session, bank, start),
+  };
+}
+
+/** Today's positions are left out, since the accounts bring them. */
+async function readOpenDays(
+  session: Session,
+  bank: Bank,
+  start: Day,
+  today: Day,
+): Promise<Pick<Snapshot, 'before' | 'booked' | 'products'>> {
+  const { before } = await tallyDay(session, bank, start + 1);
+  const balances = new Map(before.products.map(({ product, control }) => [product, control]));
+  const booked: DayChange[] = [];
+  for (let day = start; day <= today; day += 1) {
+    const { positions, postings } = await sumDay(session, bank, day);
+    for (const { product, amount } of postings) balances.set(product, (balances.get(product) ?? 0n) + amount);
+    const sums = day < today ? [...positions, ...(await tallyDay(session, bank, day + 1)).interest] : [];
+    const products = sums.map((each) => ({ balance: 0n, arrears: 0n, paid: 0n, earned: 0n, ...each }));
+    booked.push({ day, cash: postedTo(postings, LEDGER.cash), products });
+  }
+  const counts = await session.any(sql.type(z.object({ product: z.string(), accounts: column.number }))`
+    select product, count(*) filter (where status <> 'closed') as accounts from ${table(bank, 'accounts')} group by 1 order by 1`);
+  return { before, booked, products: counts.map((each) => ({ ...each, balance: balances.get(each.product) ?? 0n })) };
+}
+
+class AccountReader {
+  readonly #session: Session;
+  readonly #bank: Bank;
+  readonly #start: Day;
+  readonly #today: Day;
+
+  constructor(session: Session, bank: Bank, start: Day, today: Day) {
+    this.#session = session;
+    this.#bank = bank;
+    this.#start = start;
+    this.#today = today;
+  }
+
+  async *all(): AsyncGenerator<Pick<BookImage, 'accounts' | 'parked'>> {
+    const [session, bank] = [this.#session, this.#bank];
+    const [last, activity] = [await lastAccountId(session, bank), await readActivity(session, bank)];
+    const readFrom = (first: number): Promise<Pick<BookImage, 'accounts' | 'parked'>> => {
+      const range = { first, last: first + ACCOUNTS_AT_ONCE - 1 };
+      const reading = Promise.all([this.read(range, activity), readContinuations(session, bank, range)]).then(
+        ([accounts, parked]) => ({ accounts, parked }),
+      );
+      // It may fail while the reader is busy, or has gone.
+      reading.catch(() => undefined);
+      return reading;
+    };
+    // Postgres reads the next range while this one is put away.
+    let ahead = readFrom(1);
+    for (let first = 1; first <= last; first += ACCOUNTS_AT_ONCE) {
+      const book = await ahead;
+      if (first + ACCOUNTS_AT_ONCE <= last) ahead = readFrom(first + ACCOUNTS_AT_ONCE);
+      yield book;
+    }
+    await ahead;
+  }
+
+  /** Each as of the last day that it has a position for. */
+  async read(selection: Selection, activity?: ReadonlyMap<string, Day>): Promise<AccountImage[]> {
+    const images: AccountImage[] = [];
+    let wanted = selection;
+    for (let day = this.#today; ; day -= 1) {
+      const behind: string[] = [];
+      for (const account of await readAccounts(this.#session, this.#bank, wanted, { day, withAppliedTo: true })) {
+        if (account.version === null && account.status !== 'closed') behind.push(account.name);
+        else images.push(Object.assign(account, { day, lastActive: activity?.get(account.name) ?? this.#start }));
+      }
+      if (behind.length === 0) return images;
+      if (day <= this.#start) throw new Error(`${behind[0]} has no position. See daybook verify`);
+      wanted = { names: behind };
+    }
+  }
+}
+
+/** `approved` are commands that a checker has agreed to, and that have yet to be carried out. */
+async function* readRows(
+  session: Session,
+  bank: Bank,
+  until: Instant,
+  approved: readonly RowAhead[],
+): AsyncGenerator<readonly RowAhead[]> {
+  yield approved;
+  for (let after: Point | undefined; ; ) {
+    const rows = await readFeed(session, bank, until, ROWS_AT_ONCE, after);
+    if (rows.length === 0) return;
+    const flags = await session.oneFirst(sql.type(z.object({ flags: z.string() }))`
+      select string_agg(generated::int4::text, '') as flags
+      from (select generated from ${feedAhead(bank, after)} order by at, ordinal limit ${rows.length}) f`);
+    yield rows.map((row, index) => (flags[index] === '1' ? Object.assign(row, { generated: true as const }) : row));
+    after = rows.at(-1);
+  }
+}
+
+async function readLinks(session: Session, bank: Bank): Promise<Names[]> {
+  const { names, linked } = await session.one(sql.type(z.record(z.enum(['names', 'linked']), z.string().nullable()))`
+    select ${packed(sql.fragment`name`)} as names, ${packed(sql.fragment`linked_account`)} as linked
+    from ${table(bank, 'accounts')} where linked_account is not null and status <> 'closed'`);
+  const nextLinked = unpacker(linked);
+  return unpack(names).map((name) => [name, nextLinked()]);
+}

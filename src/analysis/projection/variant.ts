@@ -1,0 +1,113 @@
+/** A variant of a snapshot: what a fork with the same changes would decide, and a bank in memory that has decided it. */
+
+/** At an instant, a source's rows run before a variant's own, and those before generated ones, as in a fork. */
+export const FIRST_OWN_SERIAL = 2 ** 30;
+export const FIRST_GENERATED_SERIAL = 2 ** 32;
+
+/** What every variant and part of a projection shares. */
+export interface Frame {
+  readonly bank: Omit<BankConfig, 'catalogue' | 'calendar'> & { readonly timeZone: string };
+  readonly until: Instant;
+  readonly shared: SharedImage;
+  readonly sharedRows: readonly RowAhead[];
+  readonly before: BroughtForward;
+  readonly booked: readonly DayChange[];
+  /** The parts that generate payments, and that list what a scenario's commands were refused. */
+  readonly generatingPart: number;
+  readonly commandingPart: number;
+}
+
+/** What every part needs to know of one variant. */
+export interface Setup extends Activity {
+  readonly name: string;
+  /** Without its accounts and payments, which go to their parts. */
+  readonly changes: Changes;
+  readonly market: readonly PublicationRow[];
+  /** Those that rows are generated for. */
+  readonly days: { readonly from: Day; readonly until: Day };
+}
+
+export interface Prepared {
+  readonly setup: Setup;
+  readonly ownRows: readonly RowAhead[];
+}
+
+/** A fork's: simulated, inert, and starting at the first day that its source had not closed. */
+export function forkedConfig({ bank, start }: Snapshot): Frame['bank'] {
+  const { currency, calendar, founded, seed, approvals, simulation } = bank;
+  return { currency, timeZone: calendar.timeZone, clock: 'simulated', start, founded, seed, approvals, inert: true, simulation };
+}
+
+export function configOf(bank: Frame['bank'], catalogue: Catalogue, calendar = new Calendar(bank.timeZone)): BankConfig {
+  return { ...bank, catalogue, calendar };
+}
+
+/** Throws InvalidInput, wherever making the fork would. */
+export async function prepare(snapshot: Snapshot, until: Instant, name: string, changes: Changes): Promise<Prepared> {
+  const { bank: source, now, today, start } = snapshot;
+  const config = configOf(forkedConfig(snapshot), source.catalogue, source.calendar);
+  const market = restate(snapshot.published, now, changes.market);
+  const named = changes.settings.filter(({ scope }) => scope === 'account').map(({ subject }) => subject);
+  const accounts = named.length > 0 ? await snapshot.accountsNamed([...new Set(named)]) : [];
+  const { bank } = amended(config, snapshot.shared, { ...emptyPiece(), accounts }, { changes, market }, 'closes');
+  const { parameters } = bank.store.terms.rulebook;
+
+  const { openings, payments } = addedRows(now, changes, market);
+  await checkOpenings(parameters, openings, (names) => snapshot.known(names));
+  const activity = await activityOf(source, start, changes, {
+    async levels() {
+      const levels: Level[] = [];
+      for (const { product, balance } of snapshot.products)
+        if (balance !== 0n) levels.push({ product, balance: String(balance), own: await snapshot.newestOwn(product) });
+      return levelsOf(levels, parameters, now);
+    },
+    payers: () => snapshot.payers(),
+  });
+  const staged = activity.regenerates ? today : snapshot.generatedUntil;
+  return {
+    setup: {
+      ...activity,
+      name,
+      changes: { ...changes, accounts: [], payments: [] },
+      market,
+      days: daysToGenerate(config, activity.plan, staged, now, until),
+    },
+    ownRows: [openings, payments].flatMap((rows: readonly ScenarioRow[]) => [...numbered(rows, FIRST_OWN_SERIAL)]),
+  };
+}
+
+export function* numbered(rows: Iterable<ScenarioRow>, firstSerial: number): Generator<StagedRow, void> {
+  let serial = firstSerial;
+  for (const row of rows) yield { ...row, ordinal: ordinalOfRow(row, serial++) };
+}
+
+/** Whether a variant's market takes the place of something that its source is to publish. */
+export function isRestated({ market }: Changes, now: Instant, row: PublicationRow | ScenarioRow): boolean {
+  const restates = (name: unknown): boolean => market.some(({ series }) => typeof name === 'string' && series === name.trim());
+  if ('command' in row) return row.command === 'publication' && restates(row.input.series);
+  return 'series' in row && row.at > now && restates(row.series);
+}
+
+/** Some accounts of a snapshot, with the variant's changes decided and nothing yet run. */
+export function amended(
+  config: BankConfig,
+  shared: SharedImage,
+  book: BookImage,
+  { changes, market }: Pick<Setup, 'changes' | 'market'>,
+  keeps: Keeps,
+): Restored {
+  const isDropped = (each: Publication): boolean => isRestated(changes, shared.now, each);
+  const dropped = new Set(shared.publications.filter(isDropped).map(({ cause }) => cause));
+  const restored = restore(
+    config,
+    {
+      ...shared,
+      publications: shared.publications.filter((each) => !isDropped(each)),
+      roots: shared.roots.filter(({ id }) => !dropped.has(id)),
+    },
+    book,
+    keeps,
+  );
+  for (const work of amendments(changes, market)) restored.bank.decide(work);
+  return restored;
+}
