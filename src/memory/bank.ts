@@ -32,6 +32,17 @@ import { decideUnderOneTimer } from './timed-batch.js';
 /** A blueprint, but for its accounts and payments, which `stage` takes. */
 export type MemoryBlueprint = Omit<Blueprint, 'openings' | 'payments' | 'fingerprint' | 'notes' | 'end'>;
 
+/** Where a bank stands. */
+export interface Moment {
+  readonly name: string;
+  readonly config: BankConfig;
+  readonly now: Instant;
+  readonly today: Day;
+  /** Above every id that the bank has given. */
+  readonly firstId: number;
+  readonly idsSkipped: number;
+}
+
 export interface MemoryOptions {
   /** A digest covers every day's positions, which are otherwise not kept. */
   readonly withDigest?: boolean;
@@ -51,35 +62,28 @@ export class MemoryBank {
   readonly store: MemoryStore;
   now: Instant;
 
-  readonly #rows = new Agenda<StagedRow>(comparePoints);
+  #rows = new Agenda<StagedRow>(comparePoints);
   /** Those of a timed batch are taken beforehand, so it takes only a few more than the last one could run. */
   #itemsToTime = 16;
   /** Of the days that have ended. */
   readonly #positions: RowHashes | null;
 
-  /** It stands at its first instant, with nothing run. */
-  constructor(blueprint: MemoryBlueprint, catalogue: Catalogue, options: MemoryOptions = {}) {
+  readonly #idsSkipped: number;
+
+  /** From a blueprint, it stands at its first instant with nothing run. From a moment, it is empty, for `restore` to fill. */
+  constructor(from: MemoryBlueprint | Moment, catalogue: Catalogue, options: MemoryOptions = {}) {
     const { withDigest = false, keeps = 'everything' } = options;
     if (withDigest && keeps !== 'everything') throw new Error('a digest needs a bank that keeps everything');
-    const { name, currency, calendar, clock, start, seed, approvals, simulation } = blueprint;
-    this.name = name;
-    this.config = {
-      catalogue,
-      currency,
-      calendar,
-      clock,
-      start,
-      founded: start,
-      seed,
-      approvals,
-      simulation,
-      inert: false,
-    };
-    this.store = new MemoryStore(this.config, keeps);
-    this.now = calendar.startOf(start);
+    const moment = 'config' in from ? from : firstMoment(from, catalogue);
+    this.name = moment.name;
+    this.config = moment.config;
+    this.store = new MemoryStore(this.config, keeps, moment);
+    this.now = moment.now;
+    this.#idsSkipped = moment.idsSkipped;
     this.#positions = withDigest ? new RowHashes() : null;
-    this.#found(blueprint);
-    for (const chunk of listedRowsOf(blueprint)) this.stage(chunk);
+    if ('config' in from) return;
+    this.#found(from);
+    for (const chunk of listedRowsOf(from)) this.stage(chunk);
   }
 
   get today(): Day {
@@ -103,6 +107,19 @@ export class MemoryBank {
     );
   }
 
+  /** Stages a row that has its place already. */
+  stageAt(row: StagedRow): void {
+    this.#rows.push(row);
+  }
+
+  /** The staged rows that have not run, in order. */
+  rowsAhead(): StagedRow[] {
+    const rows = [...untilNone(() => this.#rows.pop())];
+    this.#rows = new Agenda<StagedRow>(comparePoints);
+    for (const row of rows) this.#rows.push(row);
+    return rows;
+  }
+
   /** Runs to an instant, and does all that is due there. */
   runUntil(target: Instant): this {
     const { events } = this.store;
@@ -123,12 +140,20 @@ export class MemoryBank {
 
   /** Has the core do something at the present, in a batch of its own, and then runs whatever that leaves due. */
   act<Result>(work: (batch: Batch) => Result): Result {
+    try {
+      return this.decide(work);
+    } finally {
+      this.runUntil(this.now);
+    }
+  }
+
+  /** The same, running nothing else. */
+  decide<Result>(work: (batch: Batch) => Result): Result {
     const batch = this.#begin();
     try {
       return work(batch);
     } finally {
       this.#keep(batch);
-      this.runUntil(this.now);
     }
   }
 
@@ -185,7 +210,7 @@ export class MemoryBank {
 
   #sweep(event: DatedEvent): void {
     const { store } = this;
-    this.now = event.at;
+    this.now = Math.max(this.now, event.at);
     if (event.kind !== 'day') runCascade(store, event);
     else if (event.at > this.config.calendar.startOf(this.today)) runPass(store, event);
     // The first day has none before it to close.
@@ -246,7 +271,16 @@ export class MemoryBank {
     const { config: bank, now, today } = this;
     const { terms, ownLags, events } = this.store;
     const barrier = events.next('swept') ?? null;
-    return new Batch({ bank, store, rulebook: terms.rulebook, now, today, ownLags, idsSkipped: 0, barrier });
+    return new Batch({
+      bank,
+      store,
+      rulebook: terms.rulebook,
+      now,
+      today,
+      ownLags,
+      idsSkipped: this.#idsSkipped,
+      barrier,
+    });
   }
 
   #keep(batch: Batch): void {
@@ -254,6 +288,23 @@ export class MemoryBank {
     this.store.keep(batch);
     for (const { account, reason } of batch.accounts.blocks.values()) throw new Fault(account, reason);
   }
+}
+
+function firstMoment(blueprint: MemoryBlueprint, catalogue: Catalogue): Moment {
+  const { name, currency, calendar, clock, start, seed, approvals, simulation } = blueprint;
+  const config = {
+    catalogue,
+    currency,
+    calendar,
+    clock,
+    start,
+    founded: start,
+    seed,
+    approvals,
+    simulation,
+    inert: false,
+  };
+  return { name, config, now: calendar.startOf(start), today: start, firstId: 1, idsSkipped: 0 };
 }
 
 function* untilNone<T>(next: () => T | undefined): Generator<T> {

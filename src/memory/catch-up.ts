@@ -1,5 +1,18 @@
 /** Finishes, for a bank that is being restored, the passes that were under way when its image was taken. */
 
+import { lagEnds } from '../core/lags.js';
+import { postedTo } from '../core/ledger/close.js';
+import type { DayFigures } from '../core/ledger/income.js';
+import type { Account } from '../core/runner/account.js';
+import { LEDGER } from '../core/runner/effects.js';
+import { dayRoot, sweepRuleOf, sweepRunner } from '../core/sweep.js';
+import { comparePoints } from '../rules/parameters/history.js';
+import type { Day } from '../values/calendar/day.js';
+import type { Accrual } from '../values/money/accrual.js';
+import type { Amount } from '../values/money/amount.js';
+import { max } from '../values/money/decimal.js';
+import { MemoryStore } from './store.js';
+
 /** What something adds to a day's close. */
 export interface DayChange {
   readonly day: Day;
@@ -24,7 +37,11 @@ export function catchUp(store: MemoryStore, today: Day, behind: readonly Behind[
   const last = dayRoot(rulebook.calendar, today);
   const changes = behind.map(({ day, account }) => changeOf(day, account, -1n));
 
-  for (let event = events.next('swept'); event && comparePoints(event, last) <= 0; event = events.next('swept')) {
+  for (
+    let event = events.next('swept');
+    event && comparePoints(event, last) <= 0;
+    event = events.next('swept')
+  ) {
     const [sweep, runner] = [sweepRuleOf(rulebook, event), sweepRunner(rulebook)];
     const visit = (account: Account): void => {
       const failure = runner.draft.attempt(() => sweep.visit(runner, account));
@@ -41,7 +58,8 @@ export function catchUp(store: MemoryStore, today: Day, behind: readonly Behind[
       }
     } else {
       for (const { day, account } of behind)
-        if (day === sweep.context.today && comparePoints(account.appliedTo ?? event, event) < 0) visit(account);
+        if (day === sweep.context.today && comparePoints(account.appliedTo ?? event, event) < 0)
+          visit(account);
       events.parkLags(sweep.context, lagEnds(rulebook, store.ownLags, event.at));
     }
     for (const id of store.keepEffects(runner.draft.effects).emptied) store.settle(id);
@@ -50,7 +68,16 @@ export function catchUp(store: MemoryStore, today: Day, behind: readonly Behind[
   return changes;
 }
 
-function changeOf(day: Day, { product, balance, arrears }: Account, sign: bigint, accrual: Accrual = 0n): DayChange {
+function changeOf(
+  day: Day,
+  { product, balance, arrears }: Account,
+  sign: bigint,
+  accrual: Accrual = 0n,
+): DayChange {
   const interest = { paid: max(accrual, 0n), earned: max(-accrual, 0n) };
-  return { day, cash: 0n, products: [{ product, balance: sign * balance, arrears: sign * arrears, ...interest }] };
+  return {
+    day,
+    cash: 0n,
+    products: [{ product, balance: sign * balance, arrears: sign * arrears, ...interest }],
+  };
 }

@@ -1,14 +1,22 @@
 /** One moment of a bank as plain data, and a bank in memory that goes on from there with some of its accounts. */
 
+import type { BankConfig } from '../core/bank.js';
+import { GateChanges, gateKeyOf, nameOf, type GateOpening } from '../core/gates/changes.js';
+import type { Resolution } from '../core/gates/terms.js';
+import type { Root } from '../core/record.js';
+import { emptyAccount, type Account } from '../core/runner/account.js';
+import type { EventContext } from '../core/runner/effects.js';
+import type { PastPayment } from '../core/store.js';
+import type { Publication, Setting } from '../rules/parameters/history.js';
+import type { Day, Instant } from '../values/calendar/day.js';
+import { MemoryBank, type Moment } from './bank.js';
+import { catchUp, type DayChange } from './catch-up.js';
+import type { MemoryEvent } from './events.js';
+import { MemoryStore, type Keeps } from './store.js';
+
 /** What all of a bank's accounts share. */
-export interface SharedImage {
-  readonly name: string;
-  readonly now: Instant;
-  readonly today: Day;
+export interface SharedImage extends Omit<Moment, 'config'> {
   readonly ownLags: readonly number[];
-  readonly idsSkipped: number;
-  /** Above every id that the bank has given. */
-  readonly firstId: number;
   readonly settings: readonly Setting[];
   readonly publications: readonly Publication[];
   /** Those that are about no one account: the sweeps that are pending, and settings that a command may withdraw. */
@@ -23,8 +31,10 @@ export interface AccountImage extends Account {
 }
 
 /** A continuation that has yet to run, or the timer of a question. */
-export interface ParkedImage
-  extends Pick<MemoryEvent, 'root_id' | 'kind' | 'at' | 'ordinal' | 'status' | 'step' | 'data' | 'workflow' | 'depth' | 'answer'> {
+export interface ParkedImage extends Pick<
+  MemoryEvent,
+  'root_id' | 'kind' | 'at' | 'ordinal' | 'status' | 'step' | 'data' | 'workflow' | 'depth' | 'answer'
+> {
   readonly account: string;
 }
 
@@ -61,9 +71,12 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
     (history?.settings ?? []).map((each): Setting => ({ ...each, scope: 'account', subject })),
   );
   const decision = { decidedAt: shared.now, decidedBy: 'snapshot' };
-  store.terms.decide([...shared.settings, ...own, ...book.settings].map((each) => ({ ...each, ...decision })));
+  store.terms.decide(
+    [...shared.settings, ...own, ...book.settings].map((each) => ({ ...each, ...decision })),
+  );
 
-  for (const root of [...shared.roots, ...book.roots, ...book.payments.map((each) => each.root)]) store.addRoot(root);
+  for (const root of [...shared.roots, ...book.roots, ...book.payments.map((each) => each.root)])
+    store.addRoot(root);
   for (const { root_id, at } of shared.lags) store.events.parkLags(under(store, root_id), [at]);
   restoreParked(store, book.parked, shared);
 
@@ -99,12 +112,24 @@ function accountFrom(image: AccountImage): Account {
 /** The place to park something under a root. Of a root that was left behind, only the id matters. */
 function under(store: MemoryStore, id: number): Pick<EventContext, 'cause' | 'event'> {
   if (!store.events.all.has(id))
-    store.addRoot({ id, kind: 'fork', at: 0, ordinal: 0, status: 'waiting', raisedBy: 'fork', source: 'fork' });
+    store.addRoot({
+      id,
+      kind: 'fork',
+      at: 0,
+      ordinal: 0,
+      status: 'waiting',
+      raisedBy: 'fork',
+      source: 'fork',
+    });
   return { cause: id, event: id };
 }
 
 /** Only a question's gate bears on the books, and its events say all that matters of it. */
-function restoreParked(store: MemoryStore, parked: readonly ParkedImage[], { now, today }: SharedImage): void {
+function restoreParked(
+  store: MemoryStore,
+  parked: readonly ParkedImage[],
+  { now, today }: SharedImage,
+): void {
   const timers = new Map(
     parked.filter(({ kind }) => kind !== 'continuation').map((each) => [nameOf(gateKeyOf(each)), each]),
   );
@@ -134,7 +159,9 @@ function restoreParked(store: MemoryStore, parked: readonly ParkedImage[], { now
 function endingOf(timer: ParkedImage | undefined): Pick<GateOpening, 'verdict' | 'deadline'> {
   if (!timer) return {};
   const at = timer.at ?? 0;
-  return timer.kind === 'staff' ? { verdict: { ...(JSON.parse(timer.data ?? '') as Resolution), at } } : { deadline: { at } };
+  return timer.kind === 'staff'
+    ? { verdict: { ...(JSON.parse(timer.data ?? '') as Resolution), at } }
+    : { deadline: { at } };
 }
 
 function restorePayment(store: MemoryStore, payment: PaymentImage): void {

@@ -7,6 +7,7 @@ import {
   type DaySums,
   type PostingSums,
 } from '../core/ledger/close.js';
+import type { Account } from '../core/runner/account.js';
 import type { Posting } from '../core/runner/effects.js';
 import type { Rulebook } from '../core/runner/facts.js';
 import type { Day } from '../values/calendar/day.js';
@@ -47,7 +48,8 @@ export class MemoryLedger {
 
   /** For accounts that a restored bank starts with. Its net cash starts from zero. */
   bringForward(accounts: readonly Account[]): void {
-    for (const { product, balance } of accounts) this.#balances.set(product, (this.#balances.get(product) ?? 0n) + balance);
+    for (const { product, balance } of accounts)
+      this.#balances.set(product, (this.#balances.get(product) ?? 0n) + balance);
   }
 
   bringIn(accrued: Accrual): void {

@@ -25,6 +25,7 @@ import type { Day } from '../values/calendar/day.js';
 import { compareBytes, entryOf, idsOf, listOf, SetMap } from '../values/collections.js';
 import { Refusal } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';
+import type { Amount } from '../values/money/amount.js';
 import { MemoryAccount, type AccountRow } from './account.js';
 import { isUnfinished, MemoryEvents, type MemoryEvent } from './events.js';
 import { MemoryGates } from './gates.js';

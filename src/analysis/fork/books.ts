@@ -1,10 +1,11 @@
 /** A fork's books: its source's accounts and unclosed days, over a balance brought forward. */
 
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { addPositionsPartition } from '../../postgres/accounts/write.js';
-import type { Bank } from '../../postgres/bank/bank.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
 import { asDate, asTimestamp } from '../../postgres/driver/columns.js';
 import { selectActivity } from '../../postgres/events/instances.js';
+import { feedAhead } from '../../postgres/events/staged-rows.js';
 import { postingsSince } from '../../postgres/ledger/postings.js';
 import { cycleStart } from '../../values/calendar/cycle.js';
 import { addMonths, type Day } from '../../values/calendar/day.js';

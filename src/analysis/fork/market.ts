@@ -2,16 +2,19 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { table, type Bank } from '../../postgres/bank/bank.js';
-import type { PublicationRow } from '../../core/blueprint.js';
+import type { BankConfig } from '../../core/bank.js';
+import type { CommandRow, PublicationRow } from '../../core/blueprint.js';
 import { fieldsOf } from '../../core/commands/command.js';
 import { publication } from '../../core/commands/terms.js';
-import { feedAhead } from '../../postgres/events/staged-rows.js';
-import type { Instant } from '../../values/calendar/day.js';
+import { MemoryBank } from '../../memory/bank.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
 import { column } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
-import { formatRate, parseRate } from '../../values/money/rate.js';
+import { feedAhead } from '../../postgres/events/staged-rows.js';
+import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
+import { formatRate, parseRate } from '../../values/money/rate.js';
 import type { SeriesChange } from './changes.js';
 
 const Publication = z.object({ at: column.instant, series: z.string(), rate: z.bigint() });
@@ -32,7 +35,9 @@ export async function readPublished(session: Session, bank: Bank): Promise<reado
 /** The same, of a bank in memory. */
 export function publishedIn(memory: MemoryBank): PublicationRow[] {
   const rows = memory.rowsAhead();
-  const commands = rows.filter((row) => row.kind === 'command').filter(({ command }) => command === 'publication');
+  const commands = rows
+    .filter((row) => row.kind === 'command')
+    .filter(({ command }) => command === 'publication');
   return [
     ...memory.store.terms.rulebook.publications,
     ...rows.filter((row) => row.kind === 'publication'),
@@ -43,8 +48,13 @@ export function publishedIn(memory: MemoryBank): PublicationRow[] {
 }
 
 /** What a scenario's `publish` commands have yet to publish. A fork that restates their series leaves them out. */
-function commanded(bank: BankConfig, commands: readonly Pick<CommandRow, 'at' | 'input'>[]): PublicationRow[] {
-  const schema = publication.schema(fieldsOf(bank)) as z.ZodType<Omit<PublicationRow, 'at'> & { at?: Instant }>;
+function commanded(
+  bank: BankConfig,
+  commands: readonly Pick<CommandRow, 'at' | 'input'>[],
+): PublicationRow[] {
+  const schema = publication.schema(fieldsOf(bank)) as z.ZodType<
+    Omit<PublicationRow, 'at'> & { at?: Instant }
+  >;
   const rows = commands.map(({ at, input }) => ({ given: at, input: schema.parse(input) }));
   return rows.flatMap(({ given, input: { series, rate, at = given } }) =>
     // One that is dated before the day that it is given will be refused.

@@ -1,5 +1,27 @@
 /** Begins a what-if: checks its variants, stores the snapshot in parts, and wakes the fleet. */
 
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { Fault } from '../../core/runner/fault.js';
+import { Banks } from '../../postgres/banks/banks.js';
+import { asTimestamp, commas, selectRows } from '../../postgres/driver/columns.js';
+import { LOCKS } from '../../postgres/driver/locks.js';
+import type { Transaction } from '../../postgres/driver/pool.js';
+import { type Frame, forkedConfig, prepare, type Prepared } from './variant.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { InvalidInput } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
+import { checkHorizon } from '../fork/advance.js';
+import type { Changes } from '../fork/changes.js';
+import { encode } from './encoding.js';
+import { wordFault } from './part-run.js';
+import { COMMANDS_GROUP, GENERATED, LAST } from './parts.js';
+import { encodePiece } from './pieces.js';
+import { PIECES, readAgain, VARIANTS, WHAT_IF_RUNS, WHAT_IFS, type WhatIf } from './record.js';
+import { sendOwed } from './runs.js';
+import type { Snapshot } from './snapshot.js';
+import { group, piecesOf, type Pieces } from './split.js';
+
 export const MAX_PROJECTED = 100;
 
 /** Accounts in a part. Fewer would spend longer on what every part repeats; more would leave workers idle at the end. */
@@ -19,10 +41,15 @@ export interface WantedProjection {
 }
 
 /** It appears whole or not at all, and replaces any what-if of its name. Throws InvalidInput. */
-export async function beginProjection({ host }: Banks, snapshot: Snapshot, wanted: WantedProjection): Promise<WhatIf> {
+export async function beginProjection(
+  { host }: Banks,
+  snapshot: Snapshot,
+  wanted: WantedProjection,
+): Promise<WhatIf> {
   const { database, shardSize = PART_SIZE } = host;
   const { name, fingerprint, until, details = {} } = wanted;
-  if (wanted.variants.length > MAX_PROJECTED) throw new InvalidInput(`variants: has more than the limit of ${MAX_PROJECTED}`);
+  if (wanted.variants.length > MAX_PROJECTED)
+    throw new InvalidInput(`variants: has more than the limit of ${MAX_PROJECTED}`);
   checkHorizon(snapshot.bank.calendar, snapshot.now, until);
   const variants = await prepareAll(snapshot, wanted);
   const { parts, sharedRows } = await group(snapshot, until, variants, shardSize);
@@ -50,7 +77,8 @@ export async function beginProjection({ host }: Banks, snapshot: Snapshot, wante
       await transaction.query(sql.unsafe`
         insert into ${VARIANTS} values (${made}, ${index}, ${setup.name}, ${sql.binary(await encode(setup))})`);
     }
-    for await (const pieces of piecesOf(snapshot, until, variants, parts)) await insertPieces(transaction, made, pieces);
+    for await (const pieces of piecesOf(snapshot, until, variants, parts))
+      await insertPieces(transaction, made, pieces);
     await insertRuns(transaction, made, parts.sizes, lastPart, variants.length);
     await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.naming}, 0)`);
     await transaction.query(sql.unsafe`delete from ${WHAT_IFS} where name = ${name}`);
@@ -68,22 +96,39 @@ async function prepareAll(snapshot: Snapshot, { variants, until }: WantedProject
       prepared.push(await prepare(snapshot, until, name, changes));
     } catch (error) {
       if (error instanceof Fault) throw new InvalidInput(`${name}: ${wordFault(error)}`);
-      throw error instanceof InvalidInput ? new InvalidInput(...error.lines.map((line) => `${name}: ${line}`)) : error;
+      throw error instanceof InvalidInput
+        ? new InvalidInput(...error.lines.map((line) => `${name}: ${line}`))
+        : error;
     }
   }
   return prepared;
 }
 
-async function insertPieces(transaction: Transaction, id: number, { variant, byPart }: Pieces): Promise<void> {
+async function insertPieces(
+  transaction: Transaction,
+  id: number,
+  { variant, byPart }: Pieces,
+): Promise<void> {
   if (byPart.size === 0) return;
   const rows = await Promise.all(
-    [...byPart].map(async ([part, piece]) => sql.fragment`(${id}, ${part}, ${variant}, ${sql.binary(await encodePiece(piece))})`),
+    [...byPart].map(
+      async ([part, piece]) =>
+        sql.fragment`(${id}, ${part}, ${variant}, ${sql.binary(await encodePiece(piece))})`,
+    ),
   );
-  await transaction.query(sql.unsafe`insert into ${PIECES} (what_if_id, part, variant, book) values ${commas(rows)}`);
+  await transaction.query(
+    sql.unsafe`insert into ${PIECES} (what_if_id, part, variant, book) values ${commas(rows)}`,
+  );
 }
 
 /** Jobs are numbered in the order to run them: by their first variant, so that later ones find the first's totals. */
-async function insertRuns(transaction: Transaction, id: number, sizes: readonly number[], lastPart: number, variants: number): Promise<void> {
+async function insertRuns(
+  transaction: Transaction,
+  id: number,
+  sizes: readonly number[],
+  lastPart: number,
+  variants: number,
+): Promise<void> {
   const runs = sizes.flatMap((size, part) => {
     const isAlone = part === lastPart || sizes.length < FEW_PARTS;
     const together = isAlone ? 1 : Math.max(1, Math.floor(ACCOUNTS_IN_JOB / size));

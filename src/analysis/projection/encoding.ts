@@ -16,7 +16,10 @@ export function decode(stored: Buffer): unknown {
 }
 
 /** Many records as one list for each field, which is smaller and much quicker to serialize. */
-export type Columnar<Row> = { readonly count: number; readonly columns: Partial<Record<keyof Row, unknown[]>> };
+export type Columnar<Row> = {
+  readonly count: number;
+  readonly columns: Partial<Record<keyof Row, unknown[]>>;
+};
 
 /** Every record must have the fields of the first. */
 export function toColumns<Row extends object>(rows: readonly Row[]): Columnar<Row> {

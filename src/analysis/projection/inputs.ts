@@ -1,6 +1,20 @@
 /** Reads what a run needs from its what-if's snapshot. */
 
 import { setImmediate } from 'node:timers/promises';
+import { sql } from 'slonik';
+import { z } from 'zod';
+import type { Host } from '../../postgres/bank/bank.js';
+import { arrayOf } from '../../postgres/driver/columns.js';
+import { Database } from '../../postgres/driver/database.js';
+import { type Run, findRun, readOtherTotals } from './runs.js';
+import type { Reach } from './reuse.js';
+import { type Frame, configOf, type Setup } from './variant.js';
+import { isNewBusiness } from '../fork/balance-sheet.js';
+import { decode } from './encoding.js';
+import type { RunInput } from './part-run.js';
+import { decodePiece, joinPieces, namesOfPiece, type Piece } from './pieces.js';
+import { PIECES, VARIANTS, WHAT_IFS } from './record.js';
+import { Totals, type StoredTotals } from './totals.js';
 
 const bytes = z.instanceof(Buffer);
 
@@ -11,7 +25,9 @@ export interface PartResult {
 }
 
 export async function readFrame({ pool }: Database, whatIf: number): Promise<Frame> {
-  const frame = await pool.oneFirst(sql.type(z.object({ frame: bytes }))`select frame from ${WHAT_IFS} where id = ${whatIf}`);
+  const frame = await pool.oneFirst(
+    sql.type(z.object({ frame: bytes }))`select frame from ${WHAT_IFS} where id = ${whatIf}`,
+  );
   return decode(frame) as Frame;
 }
 
@@ -22,7 +38,12 @@ export async function readSetup({ pool }: Database, whatIf: number, variant: num
 }
 
 /** With a null variant, the snapshot's own pieces. */
-async function readPieces({ pool }: Database, whatIf: number, parts: readonly number[], variant: number | null): Promise<Piece> {
+async function readPieces(
+  { pool }: Database,
+  whatIf: number,
+  parts: readonly number[],
+  variant: number | null,
+): Promise<Piece> {
   const stored = await pool.anyFirst(sql.type(z.object({ book: bytes }))`
     select book from ${PIECES}
     where what_if_id = ${whatIf} and part = any (${arrayOf('int4', parts)}) and variant is not distinct from ${variant}::int4`);
@@ -35,9 +56,16 @@ async function readPieces({ pool }: Database, whatIf: number, parts: readonly nu
 }
 
 /** The parts that have any of these names under a variant. It reads the whole snapshot, and few what-ifs need it. */
-export async function partsWith(database: Database, whatIf: number, variant: number, names: readonly string[]): Promise<number[]> {
+export async function partsWith(
+  database: Database,
+  whatIf: number,
+  variant: number,
+  names: readonly string[],
+): Promise<number[]> {
   const wanted = new Set(names);
-  const places = await database.pool.any(sql.type(z.object({ part: z.number(), variant: z.number().nullable() }))`
+  const places = await database.pool.any(sql.type(
+    z.object({ part: z.number(), variant: z.number().nullable() }),
+  )`
     select distinct part, variant from ${PIECES} where what_if_id = ${whatIf} and coalesce(variant, ${variant}) = ${variant} order by 1`);
   const found = new Set<number>();
   for (const place of places) {
@@ -50,14 +78,19 @@ export async function partsWith(database: Database, whatIf: number, variant: num
 }
 
 /** Reads a run's accounts once. The function that it gives reads the rest, for any run of the same parts. */
-export async function readInputs({ database, catalogue }: Host, { whatIf, parts }: Run): Promise<(run: Run) => Promise<RunInput>> {
+export async function readInputs(
+  { database, catalogue }: Host,
+  { whatIf, parts }: Run,
+): Promise<(run: Run) => Promise<RunInput>> {
   const frame = await readFrame(database, whatIf);
   const config = configOf(frame.bank, catalogue);
   const book = await readPieces(database, whatIf, parts, null);
   const names = new Set(namesOfPiece(book));
   return async (run) => {
     const others = run.isLast ? new Totals(config, frame.until) : null;
-    if (others) for await (const stored of readOtherTotals(database, run)) others.addAll((decode(stored) as PartResult).totals);
+    if (others)
+      for await (const stored of readOtherTotals(database, run))
+        others.addAll((decode(stored) as PartResult).totals);
     const setup = await readSetup(database, whatIf, run.variant);
     const { rows: ownRows } = await readPieces(database, whatIf, parts, run.variant);
     return { config, frame, setup, parts, book, names, ownRows, others };

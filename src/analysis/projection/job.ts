@@ -1,6 +1,34 @@
 /** One job of a projection: it reads a part's accounts once, and runs some variants of them. */
 
 import { setImmediate } from 'node:timers/promises';
+import { sql } from 'slonik';
+import type { DayFigures } from '../../core/ledger/income.js';
+import { Fault } from '../../core/runner/fault.js';
+import { table } from '../../postgres/bank/bank.js';
+import { Banks } from '../../postgres/banks/banks.js';
+import { Database } from '../../postgres/driver/database.js';
+import { isTransient } from '../../postgres/driver/errors.js';
+import { pause } from '../../postgres/driver/listener.js';
+import { logTrouble } from '../../postgres/driver/log.js';
+import { isTakingPayments } from '../../postgres/sweep/give-way.js';
+import {
+  type Run,
+  claimRuns,
+  joinRuns,
+  ProjectionJob,
+  readFirstTotals,
+  releaseRuns,
+  storeTotals,
+  touchRuns,
+} from './runs.js';
+import { idsOf } from '../../values/collections.js';
+import { reasonOf } from '../../values/errors.js';
+import { decode, encode } from './encoding.js';
+import { partsWith, readInputs, readSetup, type PartResult } from './inputs.js';
+import { byDays, PartRun, wordFault, type RunInput } from './part-run.js';
+import { failWhatIf } from './record.js';
+import { isUnreached, reachOf } from './reuse.js';
+import type { Refusals } from './totals.js';
 
 const TOUCH_MS = 1000;
 /** While a live bank has work, a job rests for this much of each millisecond that it has run. */
@@ -49,7 +77,11 @@ class Job {
           if (isTransient(error)) throw error;
           if (error instanceof Unwanted || !(await touchRuns(this.#database, [run])).includes(run.id)) return;
           const { name } = await readSetup(this.#database, run.whatIf, run.variant);
-          await failWhatIf(this.#database, run.whatIf, `${name}: ${error instanceof Fault ? wordFault(error) : reasonOf(error)}`);
+          await failWhatIf(
+            this.#database,
+            run.whatIf,
+            `${name}: ${error instanceof Fault ? wordFault(error) : reasonOf(error)}`,
+          );
           this.#wanted = [];
         });
       }
@@ -74,7 +106,8 @@ class Job {
   async #runOne(run: Run): Promise<void> {
     const database = this.#database;
     this.#check(run);
-    if (run.attempts > MAX_ATTEMPTS) throw new Error(`${MAX_ATTEMPTS} workers in a row were lost while they ran the same accounts`);
+    if (run.attempts > MAX_ATTEMPTS)
+      throw new Error(`${MAX_ATTEMPTS} workers in a row were lost while they ran the same accounts`);
     this.#inputOf ??= await readInputs(this.#banks.host, run);
     const input = await this.#inputOf(run);
     const totals = (await this.#reused(run, input)) ?? (await this.#compute(run, input));
@@ -93,10 +126,17 @@ class Job {
     const part = new PartRun(input);
     let fault: Fault | undefined;
     try {
-      await byDays(part.bank, frame.until, (at) => part.runUntil(at), async (workedMs) => {
-        await (this.#givesWay ? pause(Math.min(REST_FOR_EACH_MS * workedMs, LONGEST_REST_MS)) : setImmediate());
-        this.#check(run);
-      });
+      await byDays(
+        part.bank,
+        frame.until,
+        (at) => part.runUntil(at),
+        async (workedMs) => {
+          await (this.#givesWay
+            ? pause(Math.min(REST_FOR_EACH_MS * workedMs, LONGEST_REST_MS))
+            : setImmediate());
+          this.#check(run);
+        },
+      );
     } catch (error) {
       // The rule may have failed only for want of an account that is in another part.
       if (!(error instanceof Fault)) throw error;
@@ -110,7 +150,11 @@ class Job {
     }
     if (fault) throw fault;
     // An account that is missing under this variant may be one that another adds.
-    if (!others) return encode({ totals: part.totals, reach: strays.length > 0 ? null : reachOf(part, input) } satisfies PartResult);
+    if (!others)
+      return encode({
+        totals: part.totals,
+        reach: strays.length > 0 ? null : reachOf(part, input),
+      } satisfies PartResult);
 
     others.addAll(part.totals);
     for (const each of frame.booked) others.add(each);

@@ -1,5 +1,17 @@
 /** A worker's `projection` jobs. They have a slot of their own, so no bank's work waits behind one. */
 
+import { sql } from 'slonik';
+import { Banks } from '../../postgres/banks/banks.js';
+import { Database } from '../../postgres/driver/database.js';
+import { isTransient } from '../../postgres/driver/errors.js';
+import { pause } from '../../postgres/driver/listener.js';
+import { logTrouble } from '../../postgres/driver/log.js';
+import { writeTogether } from '../../postgres/driver/together.js';
+import { reasonOf } from '../../values/errors.js';
+import { runProjectionJob } from './job.js';
+import { findWhatIf, readAgain, WHAT_IF_RUNS, WHAT_IFS, type WhatIf } from './record.js';
+import { ProjectionJob, sendOwed } from './runs.js';
+
 /** How soon a job that was lost, or whose worker was, is sent again. */
 const RESEND_MS = 1000;
 const WATCH_MS = 50;
@@ -28,7 +40,11 @@ async function keepSending(database: Database): Promise<void> {
 }
 
 /** The what-if of this name, if it was made with this fingerprint. One that was cancelled or has failed goes on. */
-export async function resumeProjection(database: Database, name: string, fingerprint: string): Promise<WhatIf | null> {
+export async function resumeProjection(
+  database: Database,
+  name: string,
+  fingerprint: string,
+): Promise<WhatIf | null> {
   const found = await findWhatIf(database, name);
   if (found?.fingerprint !== fingerprint) return null;
   if (found.status === 'done' || found.status === 'running') return found;

@@ -1,11 +1,37 @@
 /** The snapshot of a scenario, which is run to its end in memory. No bank is stored. */
 
 import { setImmediate } from 'node:timers/promises';
+import { namesIn } from '../../core/batch/waiting-order.js';
+import type { Blueprint } from '../../core/blueprint.js';
+import { NOTHING_BROUGHT_FORWARD, postedTo } from '../../core/ledger/close.js';
+import type { Root } from '../../core/record.js';
+import type { Account } from '../../core/runner/account.js';
+import { LEDGER } from '../../core/runner/effects.js';
+import { Fault } from '../../core/runner/fault.js';
+import { stateText } from '../../core/runner/state.js';
+import { MemoryBank } from '../../memory/bank.js';
+import type { AccountImage, ParkedImage } from '../../memory/image.js';
+import { Catalogue } from '../../rules/catalogue.js';
+import type { Setting } from '../../rules/parameters/history.js';
+import { MAX_GIVEN_PAYERS } from '../../scenario/generate.js';
+import { canPay, roleOf } from '../../scenario/generator/plan.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { compareBytes, listOf } from '../../values/collections.js';
+import { InvalidInput } from '../../values/errors.js';
+import type { Json, Values } from '../../values/json.js';
+import { publishedIn } from '../fork/market.js';
+import { byDays, wordFault } from './part-run.js';
+import type { Names, Snapshot } from './snapshot.js';
+import { withApprovals } from './stored-events.js';
 
 const AT_ONCE = 10_000;
 
 /** `wall` is the present, which is where a wall-clock scenario ends. Throws InvalidInput if a rule fails. */
-export async function snapshotOfScenario(blueprint: Blueprint, catalogue: Catalogue, wall: Instant): Promise<Snapshot> {
+export async function snapshotOfScenario(
+  blueprint: Blueprint,
+  catalogue: Catalogue,
+  wall: Instant,
+): Promise<Snapshot> {
   const bank = await MemoryBank.load(blueprint, catalogue, { keeps: 'closes' });
   const end = blueprint.end ?? wall;
   try {
@@ -27,17 +53,26 @@ function snapshotOf(memory: MemoryBank): Snapshot {
     ...rows.flatMap((row) => (row.kind === 'instance' ? row.account : [])),
   ]);
   const accounts = [...store.accounts.values()].map(({ account, lastActive }): AccountImage => {
-    return { ...account, state: stateText(account.state), day: today, lastActive: instances.has(account.name) ? lastActive : today };
+    return {
+      ...account,
+      state: stateText(account.state),
+      day: today,
+      lastActive: instances.has(account.name) ? lastActive : today,
+    };
   });
   const parkedOn = (account: string): ParkedImage[] =>
-    events.parkedOn(account).map(({ root_id, kind, at, ordinal, status, step, data, workflow, depth, answer }) => {
-      return { root_id, kind, at, ordinal, status, account, step, data, workflow, depth, answer };
-    });
+    events
+      .parkedOn(account)
+      .map(({ root_id, kind, at, ordinal, status, step, data, workflow, depth, answer }) => {
+        return { root_id, kind, at, ordinal, status, account, step, data, workflow, depth, answer };
+      });
   const continuationsOf = (account: Account): ParkedImage[] =>
     parkedOn(account.name).filter(({ kind, workflow }) => kind === 'continuation' && workflow === null);
   const opening = new Set(rows.flatMap((row) => (row.kind === 'opening' ? row.account : [])));
   const early = new Set(
-    store.terms.settings.flatMap(({ scope, subject }) => (scope === 'account' && !store.accounts.has(subject) ? subject : [])),
+    store.terms.settings.flatMap(({ scope, subject }) =>
+      scope === 'account' && !store.accounts.has(subject) ? subject : [],
+    ),
   );
   const others = withApprovals(
     roots.filter(({ id }) => !store.payments.has(id)),
@@ -71,7 +106,9 @@ function snapshotOf(memory: MemoryBank): Snapshot {
       settings: rulebook.settings,
       publications: rulebook.publications,
       roots: others.filter(({ account }) => !account),
-      lags: parkedOn('').flatMap(({ kind, root_id, at }) => (kind === 'lag' ? { root_id, at: at ?? now } : [])),
+      lags: parkedOn('').flatMap(({ kind, root_id, at }) =>
+        kind === 'lag' ? { root_id, at: at ?? now } : [],
+      ),
     },
     generatedUntil: null,
     before: ledger.closes.at(-1) ?? NOTHING_BROUGHT_FORWARD,
@@ -85,20 +122,33 @@ function snapshotOf(memory: MemoryBank): Snapshot {
         return payment ? { ...payment, root, deferred: store.payments.get(root.id)?.deferred ?? false } : [];
       }),
       settings: [...early].flatMap((subject) =>
-        (store.terms.ownSettingsOf(subject) ?? []).map((each): Setting => ({ ...each, scope: 'account', subject })),
+        (store.terms.ownSettingsOf(subject) ?? []).map((each): Setting => ({
+          ...each,
+          scope: 'account',
+          subject,
+        })),
       ),
     },
     async *books() {
-      for await (const some of inSlices(accounts)) yield { accounts: some, parked: some.flatMap(continuationsOf) };
+      for await (const some of inSlices(accounts))
+        yield { accounts: some, parked: some.flatMap(continuationsOf) };
     },
     rows: (until) => inSlices(rows.filter(({ at }) => at <= until)),
-    links: async () => accounts.flatMap((each): Names[] => (each.linkedAccount === null ? [] : [[each.name, each.linkedAccount]])),
+    links: async () =>
+      accounts.flatMap((each): Names[] =>
+        each.linkedAccount === null ? [] : [[each.name, each.linkedAccount]],
+      ),
     mentions: async () =>
-      accounts.flatMap(continuationsOf).flatMap(({ account, data }): Names[] => (data === null ? [] : [[account, ...namesIn(JSON.parse(data) as Json)]])),
+      accounts
+        .flatMap(continuationsOf)
+        .flatMap(({ account, data }): Names[] =>
+          data === null ? [] : [[account, ...namesIn(JSON.parse(data) as Json)]],
+        ),
     accountsNamed: async (names) => accounts.filter((each) => names.includes(each.name)),
     known: async (names) => new Set(names.filter((each) => store.accounts.has(each) || opening.has(each))),
     async newestOwn(product) {
-      const [newest] = byProduct.get(product)?.toSorted((a, b) => b.opened - a.opened || compareBytes(a.name, b.name)) ?? [];
+      const [newest] =
+        byProduct.get(product)?.toSorted((a, b) => b.opened - a.opened || compareBytes(a.name, b.name)) ?? [];
       return JSON.parse(newest?.own?.opening ?? 'null') as Values | null;
     },
     payers: async () =>
@@ -112,12 +162,16 @@ function snapshotOf(memory: MemoryBank): Snapshot {
 /** The same roots that a stored bank's snapshot takes. */
 function lastingRoots({ store, config, today }: MemoryBank): Root[] {
   const midnight = config.calendar.startOf(today);
-  return [...store.events.all.values()].flatMap(({ id, kind, at, ordinal, status, swept, raisedBy, source, account, data, workflow }) => {
-    const isNamed = source?.startsWith('command:') && (kind === 'setting' || status === 'waiting' || (at ?? 0) >= midnight);
-    const isAwaited = status === 'waiting' && (kind === 'instance' || store.payments.get(id)?.deferred);
-    if (!(status === 'pending' || isNamed || isAwaited)) return [];
-    return { id, kind, at: at ?? 0, ordinal, status, swept, raisedBy, source, account, data, workflow };
-  });
+  return [...store.events.all.values()].flatMap(
+    ({ id, kind, at, ordinal, status, swept, raisedBy, source, account, data, workflow }) => {
+      const isNamed =
+        source?.startsWith('command:') &&
+        (kind === 'setting' || status === 'waiting' || (at ?? 0) >= midnight);
+      const isAwaited = status === 'waiting' && (kind === 'instance' || store.payments.get(id)?.deferred);
+      if (!(status === 'pending' || isNamed || isAwaited)) return [];
+      return { id, kind, at: at ?? 0, ordinal, status, swept, raisedBy, source, account, data, workflow };
+    },
+  );
 }
 
 async function* inSlices<Item>(items: readonly Item[]): AsyncGenerator<Item[]> {

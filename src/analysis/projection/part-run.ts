@@ -1,6 +1,32 @@
 /** One variant of one part, run in memory from the snapshot to the horizon. */
 
 import { setImmediate } from 'node:timers/promises';
+import type { BankConfig } from '../../core/bank.js';
+import type { StagedRow } from '../../core/blueprint.js';
+import { ordinalOf, serialOf } from '../../core/order.js';
+import type { RefusalRow } from '../../core/record.js';
+import { Fault } from '../../core/runner/fault.js';
+import { MemoryBank } from '../../memory/bank.js';
+import type { Keeps } from '../../memory/store.js';
+import {
+  type Frame,
+  amended,
+  FIRST_GENERATED_SERIAL,
+  FIRST_OWN_SERIAL,
+  isRestated,
+  numbered,
+  type Setup,
+} from './variant.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { reasonOf } from '../../values/errors.js';
+import type { Amount } from '../../values/money/amount.js';
+import { abs } from '../../values/money/decimal.js';
+import { paymentsAfter } from '../fork/advance.js';
+import { addedRows } from '../fork/amend.js';
+import { isNewBusiness, topUps } from '../fork/balance-sheet.js';
+import { accountsOfRow, type Piece } from './pieces.js';
+import type { RowAhead } from './snapshot.js';
+import { Totals, type StoredTotals } from './totals.js';
 
 /** The longest that a run keeps the event loop, unless one day of it takes longer. */
 const SLICE_MS = 25;
@@ -34,7 +60,9 @@ export class PartRun {
     const { config, frame, setup, parts, book, names, others } = input;
     const { now } = frame.shared;
     const { plan, levels, days, market } = setup;
-    const settings = setup.changes.settings.filter(({ scope, subject }) => scope !== 'account' || names.has(subject));
+    const settings = setup.changes.settings.filter(
+      ({ scope, subject }) => scope !== 'account' || names.has(subject),
+    );
     const changes = { ...setup.changes, settings };
     const { bank, caughtUp } = amended(config, frame.shared, book, { changes, market }, keeps);
     this.bank = bank;
@@ -49,9 +77,12 @@ export class PartRun {
     for (const row of frame.sharedRows) if (!isRestated(changes, now, row)) bank.stageAt(row);
     for (const row of book.rows) if (!(setup.regenerates && row.generated && row.at > now)) bank.stageAt(row);
     for (const row of input.ownRows) bank.stageAt(row);
-    for (const row of numbered(addedRows(now, changes, market).publications, FIRST_OWN_SERIAL)) bank.stageAt(row);
+    for (const row of numbered(addedRows(now, changes, market).publications, FIRST_OWN_SERIAL))
+      bank.stageAt(row);
     this.#generated = [
-      plan && parts.includes(frame.generatingPart) ? paymentsAfter(now, config, plan, days.from, days.until) : [],
+      plan && parts.includes(frame.generatingPart)
+        ? paymentsAfter(now, config, plan, days.from, days.until)
+        : [],
       levels && others ? topUps(config, levels, days.from, days.until) : [],
     ].map((made) => {
       const rows = numbered(made, FIRST_GENERATED_SERIAL);
@@ -85,7 +116,8 @@ export class PartRun {
     const linked = [...accounts.values()].flatMap(({ position: { account } }) =>
       account.status === 'closed' ? [] : (account.linkedAccount ?? []),
     );
-    const isOwn = (name: string): boolean => names.has(name) || own.has(name) || (accounts.has(name) && isNewBusiness(name));
+    const isOwn = (name: string): boolean =>
+      names.has(name) || own.has(name) || (accounts.has(name) && isNewBusiness(name));
     return [...new Set([...this.#missing, ...linked])].filter((name) => !isOwn(name));
   }
 
@@ -94,7 +126,8 @@ export class PartRun {
     // Every part runs a shared command, and one of them counts it.
     if (ordinal >= ordinalOf('present') && !parts.includes(frame.commandingPart)) return;
     const serial = serialOf(ordinal);
-    const own = ordinal >= ordinalOf('opening') && serial >= FIRST_OWN_SERIAL && serial < FIRST_GENERATED_SERIAL;
+    const own =
+      ordinal >= ordinalOf('opening') && serial >= FIRST_OWN_SERIAL && serial < FIRST_GENERATED_SERIAL;
     const figures = { count: 1, amount: abs(amount), example: reasonOf(refusal) };
     this.#totals.addRefusals({ day: config.calendar.dayOf(at), kind, code: refusal.code, own, ...figures });
   }

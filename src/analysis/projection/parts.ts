@@ -1,5 +1,7 @@
 /** Splits a book into parts that can run apart. Accounts that are known to touch each other stay in one. */
 
+import type { Snapshot } from './snapshot.js';
+
 /**
  * These stand among the names of accounts, which cannot start as they do. The last part runs after the others and
  * has the new business; a scenario's commands may name each other's results; and one part generates payments.
@@ -28,7 +30,9 @@ export class Parts {
   /** A large product has parts of its own, which a variant that leaves it alone need not run. */
   constructor(limit: number, products: Snapshot['products']) {
     this.#limit = limit;
-    this.#large = new Set(products.filter(({ accounts }) => accounts >= limit / 5).map(({ product }) => product));
+    this.#large = new Set(
+      products.filter(({ accounts }) => accounts >= limit / 5).map(({ product }) => product),
+    );
   }
 
   has(name: string): boolean {
@@ -56,7 +60,8 @@ export class Parts {
   partOf(name: string, product = ''): number {
     const group = this.#find(name);
     if (!group) return this.#place(this.#large.has(product) ? product : '', 1);
-    const isApart = group.size >= this.#limit || group === this.#find(LAST) || group === this.#find(GENERATED);
+    const isApart =
+      group.size >= this.#limit || group === this.#find(LAST) || group === this.#find(GENERATED);
     return (group.part ??= isApart ? this.sizes.push(group.size) - 1 : this.#place('', group.size));
   }
 

@@ -1,5 +1,13 @@
 /** A piece of a snapshot: some accounts, with their events and rows, as it is stored for a part. */
 
+import { BEFORE_ALL } from '../../core/batch/batch.js';
+import type { ScenarioRow } from '../../core/blueprint.js';
+import type { AccountImage, BookImage, ParkedImage } from '../../memory/image.js';
+import type { Point } from '../../rules/parameters/history.js';
+import { isAccountId } from '../../values/names.js';
+import { decode, encode, fromColumns, toColumns, type Columnar } from './encoding.js';
+import type { RowAhead } from './snapshot.js';
+
 export interface Piece extends BookImage {
   readonly rows: readonly RowAhead[];
 }

@@ -1,5 +1,13 @@
 /** What-ifs as they are stored: each has a name, and can be listed, followed, cancelled and deleted. */
 
+import { sql, type FragmentSqlToken } from 'slonik';
+import { z } from 'zod';
+import { column } from '../../postgres/driver/columns.js';
+import { Database } from '../../postgres/driver/database.js';
+import { inRegistry } from '../../postgres/driver/migrations.js';
+import { Refusal } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
+
 export const WHAT_IFS = inRegistry('what_ifs');
 export const VARIANTS = inRegistry('what_if_variants');
 export const PIECES = inRegistry('what_if_pieces');
@@ -49,7 +57,10 @@ export async function findWhatIf(database: Database, name: string): Promise<What
 }
 
 /** As it stands now. Refuses one that has since been deleted or replaced. */
-export async function readAgain(database: Database, { id, name }: Pick<WhatIf, 'id' | 'name'>): Promise<WhatIf> {
+export async function readAgain(
+  database: Database,
+  { id, name }: Pick<WhatIf, 'id' | 'name'>,
+): Promise<WhatIf> {
   const [found] = await selectWhatIfs(database, sql.fragment`id = ${id}`);
   if (!found) throw new Refusal('unknown_what_if', `The what-if ${name} has been deleted`);
   return found;
@@ -57,11 +68,15 @@ export async function readAgain(database: Database, { id, name }: Pick<WhatIf, '
 
 /** Only one that is running changes. The runs that have ended are kept, for when it is resumed. */
 export async function cancelWhatIf({ pool }: Database, { id }: Pick<WhatIf, 'id'>): Promise<void> {
-  await pool.query(sql.unsafe`update ${WHAT_IFS} set stopped = 'cancelled' where id = ${id} and stopped is null`);
+  await pool.query(
+    sql.unsafe`update ${WHAT_IFS} set stopped = 'cancelled' where id = ${id} and stopped is null`,
+  );
 }
 
 export async function failWhatIf({ pool }: Database, id: number, error: string): Promise<void> {
-  await pool.query(sql.unsafe`update ${WHAT_IFS} set stopped = 'failed', error = ${error} where id = ${id} and stopped is null`);
+  await pool.query(
+    sql.unsafe`update ${WHAT_IFS} set stopped = 'failed', error = ${error} where id = ${id} and stopped is null`,
+  );
 }
 
 export async function deleteWhatIf({ pool }: Database, { id }: Pick<WhatIf, 'id'>): Promise<void> {

@@ -1,5 +1,26 @@
 /** What a projection came to, and one of its accounts run again in full. */
 
+import { sql } from 'slonik';
+import { z } from 'zod';
+import type { BankConfig } from '../../core/bank.js';
+import type { Account } from '../../core/runner/account.js';
+import type { Posting } from '../../core/runner/effects.js';
+import { MemoryBank } from '../../memory/bank.js';
+import { Banks } from '../../postgres/banks/banks.js';
+import { Database } from '../../postgres/driver/database.js';
+import { readFrame, partsWith, readInputs } from './inputs.js';
+import type { Day } from '../../values/calendar/day.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import type { Accrual } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+import { BalanceSheet } from '../fork/origin.js';
+import { decode } from './encoding.js';
+import type { VariantResult } from './job.js';
+import { byDays, PartRun } from './part-run.js';
+import { readAgain, VARIANTS, WHAT_IF_RUNS, type WhatIf } from './record.js';
+import { findRun } from './runs.js';
+import { configOf, type Setup } from './variant.js';
+
 export interface Projected extends VariantResult {
   readonly name: string;
   /** As its fork's would be. */
@@ -14,7 +35,10 @@ async function refuseUnlessDone(database: Database, whatIf: WhatIf): Promise<voi
 }
 
 /** In the order of its variants. */
-export async function readProjected({ host: { database, catalogue } }: Banks, whatIf: WhatIf): Promise<Projected[]> {
+export async function readProjected(
+  { host: { database, catalogue } }: Banks,
+  whatIf: WhatIf,
+): Promise<Projected[]> {
   await refuseUnlessDone(database, whatIf);
   const bank = configOf((await readFrame(database, whatIf.id)).bank, catalogue);
   const rows = await database.pool.any(sql.type(z.record(z.enum(['setup', 'totals']), z.instanceof(Buffer)))`
@@ -22,7 +46,12 @@ export async function readProjected({ host: { database, catalogue } }: Banks, wh
     where what_if_id = ${whatIf.id} and is_last order by variant`);
   return rows.map(({ setup, totals }) => {
     const { name, levels } = decode(setup) as Setup;
-    return { name, bank, balanceSheet: levels ? 'constant' : 'run_off', ...(decode(totals) as VariantResult) };
+    return {
+      name,
+      bank,
+      balanceSheet: levels ? 'constant' : 'run_off',
+      ...(decode(totals) as VariantResult),
+    };
   });
 }
 
@@ -37,11 +66,19 @@ export interface AccountRun {
 }
 
 /** Throws InvalidInput for a variant or an account that the what-if does not have. */
-export async function runAccount({ host }: Banks, whatIf: WhatIf, variantName: string, name: string): Promise<AccountRun> {
+export async function runAccount(
+  { host }: Banks,
+  whatIf: WhatIf,
+  variantName: string,
+  name: string,
+): Promise<AccountRun> {
   const { database } = host;
   await refuseUnlessDone(database, whatIf);
   const variant = whatIf.variants.indexOf(variantName);
-  if (variant < 0) throw new InvalidInput(`${whatIf.name} has no variant ${variantName}. Its variants are: ${whatIf.variants.join(', ')}`);
+  if (variant < 0)
+    throw new InvalidInput(
+      `${whatIf.name} has no variant ${variantName}. Its variants are: ${whatIf.variants.join(', ')}`,
+    );
   const unknown = new InvalidInput(`There is no account ${name} in ${variantName}`);
   const [found] = await partsWith(database, whatIf.id, variant, [name]);
   const run = found === undefined ? null : await findRun(database, whatIf.id, variant, found);

@@ -1,6 +1,11 @@
 /** A part that a variant does not reach has the totals that it had under the first variant, and need not run again. */
 
 import { isDeepStrictEqual } from 'node:util';
+import { mayTrack } from '../../rules/parameters/epochs.js';
+import { trackingIn } from '../../rules/parameters/values.js';
+import type { Json, Values } from '../../values/json.js';
+import { PartRun, type RunInput } from './part-run.js';
+import type { Setup } from './variant.js';
 
 /** What a part's accounts took from the bank's terms, in the whole of a run. Rules see the market only through terms. */
 export interface Reach {
@@ -36,7 +41,9 @@ export function isUnreached(reach: Reach, first: Setup, input: RunInput): boolea
 
   const changesTo = ({ changes }: Setup, product: string): [Values, Values[]] => [
     changes.definitions.products[product] ?? {},
-    changes.settings.filter(({ scope, subject }) => scope === 'product' && subject === product).map(({ at, key, value }) => ({ at: at ?? null, key, value })),
+    changes.settings
+      .filter(({ scope, subject }) => scope === 'product' && subject === product)
+      .map(({ at, key, value }) => ({ at: at ?? null, key, value })),
   ];
   const terms = (each: Setup): unknown => [
     reach.products.map((product) => changesTo(each, product)),
@@ -44,7 +51,9 @@ export function isUnreached(reach: Reach, first: Setup, input: RunInput): boolea
   ];
 
   const values: Json[] = [
-    ...frame.shared.settings.filter(({ scope, subject }) => scope === 'product' && reach.products.includes(subject)).map(({ value }) => value),
+    ...frame.shared.settings
+      .filter(({ scope, subject }) => scope === 'product' && reach.products.includes(subject))
+      .map(({ value }) => value),
     ...reach.products.map((product) => changesTo(setup, product)),
   ];
   const tracks = reach.tracks || trackingIn(values).length > 0;

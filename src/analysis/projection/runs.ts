@@ -1,5 +1,12 @@
 /** The record of a what-if's runs, each one variant of one part. A job only wakes a worker to look here. */
 
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { arrayOf, column } from '../../postgres/driver/columns.js';
+import { Database } from '../../postgres/driver/database.js';
+import { idsOf } from '../../values/collections.js';
+import { WHAT_IF_RUNS, WHAT_IFS } from './record.js';
+
 /** A run that no worker has touched for this long is begun again. Two that end give the same totals, and one is kept. */
 const STALL_SECONDS = 4;
 /** Enough to keep a large fleet busy. Each job that ends sends more. */
@@ -33,7 +40,11 @@ export async function sendOwed(database: Database): Promise<void> {
   const owed = await database.pool.any(sql.type(ProjectionJob)`
     select distinct what_if_id as what_if, job from ${WHAT_IF_RUNS} r where ${IS_FREE} order by 1, 2 limit ${JOBS_SENT_AT_ONCE}`);
   if (owed.length === 0) return;
-  const jobs = owed.map((data) => ({ key: `${data.what_if}:${data.job}`, data, priority: -Math.min(data.job, 2 ** 30) }));
+  const jobs = owed.map((data) => ({
+    key: `${data.what_if}:${data.job}`,
+    data,
+    priority: -Math.min(data.job, 2 ** 30),
+  }));
   await (await database.queue()).send(database.pool, 'projection', jobs);
 }
 
@@ -62,7 +73,9 @@ export async function releaseRuns({ pool }: Database, runs: readonly Run[]): Pro
 }
 
 export async function storeTotals({ pool }: Database, run: Run, totals: Buffer): Promise<void> {
-  await pool.query(sql.unsafe`update ${WHAT_IF_RUNS} set totals = ${sql.binary(totals)} where id = ${run.id} and totals is null`);
+  await pool.query(
+    sql.unsafe`update ${WHAT_IF_RUNS} set totals = ${sql.binary(totals)} where id = ${run.id} and totals is null`,
+  );
 }
 
 /** What the same parts came to under the first variant, if that has ended. */
@@ -75,7 +88,7 @@ const TOTALS_AT_ONCE = 20;
 
 /** Those of a variant's runs, but for its last. */
 export async function* readOtherTotals({ pool }: Database, { whatIf, variant }: Run): AsyncGenerator<Buffer> {
-  for (let after = 0; ; ) {
+  for (let after = 0; ;) {
     const rows = await pool.any(sql.type(z.object({ id: column.number, totals: bytes }))`
       select id, totals from ${WHAT_IF_RUNS}
       where what_if_id = ${whatIf} and variant = ${variant} and not is_last and totals is not null and id > ${after}
@@ -87,7 +100,12 @@ export async function* readOtherTotals({ pool }: Database, { whatIf, variant }: 
 }
 
 /** The run of a variant that has a part, or with null its last. */
-export function findRun({ pool }: Database, whatIf: number, variant: number, part: number | null): Promise<Run | null> {
+export function findRun(
+  { pool }: Database,
+  whatIf: number,
+  variant: number,
+  part: number | null,
+): Promise<Run | null> {
   return pool.maybeOne(sql.type(Run)`
     select ${RUN} from ${WHAT_IF_RUNS} r where what_if_id = ${whatIf} and variant = ${variant}
       and ${part === null ? sql.fragment`is_last` : sql.fragment`${part}::int4 = any (parts)`}`);

@@ -1,5 +1,16 @@
 /** One moment of a bank, as a projection reads it: from Postgres, or from a scenario that has been run in memory. */
 
+import type { BankConfig, RecordedRulebook } from '../../core/bank.js';
+import type { PublicationRow, StagedRow } from '../../core/blueprint.js';
+import type { BroughtForward } from '../../core/ledger/close.js';
+import { MemoryBank } from '../../memory/bank.js';
+import type { DayChange } from '../../memory/catch-up.js';
+import type { AccountImage, BookImage, SharedImage } from '../../memory/image.js';
+import type { Payer } from '../../scenario/generator/plan.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
+import type { Values } from '../../values/json.js';
+import type { Amount } from '../../values/money/amount.js';
+
 /** A staged row. One that the bank's own plan made says so, since a variant may make it again differently. */
 export type RowAhead = StagedRow & { readonly generated?: true };
 
@@ -19,7 +30,11 @@ export interface Snapshot {
   /** All that it has published, and is to publish, in order. */
   readonly published: readonly PublicationRow[];
   /** In order of name. */
-  readonly products: readonly { readonly product: string; readonly accounts: number; readonly balance: Amount }[];
+  readonly products: readonly {
+    readonly product: string;
+    readonly accounts: number;
+    readonly balance: Amount;
+  }[];
   /** The bank that a scenario was run in. */
   readonly memory?: MemoryBank;
 

@@ -1,6 +1,20 @@
 /** Reads a snapshot twice: to learn which accounts touch each other, and then to hand each to its part. */
 
 import { setImmediate } from 'node:timers/promises';
+import { namesIn } from '../../core/batch/waiting-order.js';
+import type { ScenarioRow } from '../../core/blueprint.js';
+import { Parts, COMMANDS_GROUP, GENERATED, LAST } from './parts.js';
+import type { Root } from '../../core/record.js';
+import type { InstanceData } from '../../core/workflows/instances.js';
+import type { ParkedImage } from '../../memory/image.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { entryOf, listOf } from '../../values/collections.js';
+import type { Json } from '../../values/json.js';
+import { paymentsAfter } from '../fork/advance.js';
+import { isNewBusiness } from '../fork/balance-sheet.js';
+import { accountsOfRow, emptyPiece, type OpenPiece, type Piece } from './pieces.js';
+import type { Names, RowAhead, Snapshot } from './snapshot.js';
+import type { Prepared } from './variant.js';
 
 /** The commands that may change terms which accounts share. */
 const SHARED_COMMANDS = ['publication', 'setting', 'withdrawal', 'apply'];
@@ -17,7 +31,12 @@ export interface Grouped {
   readonly sharedRows: RowAhead[];
 }
 
-export async function group(snapshot: Snapshot, until: Instant, variants: readonly Prepared[], partSize: number): Promise<Grouped> {
+export async function group(
+  snapshot: Snapshot,
+  until: Instant,
+  variants: readonly Prepared[],
+  partSize: number,
+): Promise<Grouped> {
   const { bank, unfinished, now } = snapshot;
   const parts = new Parts(partSize, snapshot.products);
   const sharedRows: RowAhead[] = [];
@@ -28,14 +47,16 @@ export async function group(snapshot: Snapshot, until: Instant, variants: readon
     const names = keysOfRow(row);
     // New business makes up what a product lacks at a day's last instant, so it must see what else happens then.
     const meetsNewBusiness =
-      hasNewBusiness && (names.some(isNewBusiness) || bank.calendar.dayOf(row.at + 1) > bank.calendar.dayOf(row.at));
+      hasNewBusiness &&
+      (names.some(isNewBusiness) || bank.calendar.dayOf(row.at + 1) > bank.calendar.dayOf(row.at));
     parts.join(meetsNewBusiness ? [LAST, ...names] : names);
     if ('input' in row) mentions.push([names[0], ...namesIn(row.input)]);
   };
   parts.join([LAST]);
   for (const link of await snapshot.links()) parts.join(link);
   for (const { subject } of unfinished.settings) parts.join([subject]);
-  for (const { account, data } of unfinished.parked) mentions.push([account, ...namesIn(JSON.parse(data ?? 'null') as Json)]);
+  for (const { account, data } of unfinished.parked)
+    mentions.push([account, ...namesIn(JSON.parse(data ?? 'null') as Json)]);
   for (const root of unfinished.roots) {
     parts.join(keysOfRoot(root, [root.account]));
     if (root.kind === 'instance')
@@ -50,7 +71,9 @@ export async function group(snapshot: Snapshot, until: Instant, variants: readon
   }
   for (const { ownRows } of variants) ownRows.forEach(joinRow);
 
-  const plans = new Map(variants.map(({ setup: { plan, days } }) => [JSON.stringify([plan, days]), { plan, days }]));
+  const plans = new Map(
+    variants.map(({ setup: { plan, days } }) => [JSON.stringify([plan, days]), { plan, days }]),
+  );
   let generated = 0;
   for (const { plan, days } of plans.values()) {
     for (const row of plan ? paymentsAfter(now, bank, plan, days.from, days.until) : []) {
@@ -59,7 +82,9 @@ export async function group(snapshot: Snapshot, until: Instant, variants: readon
     }
   }
 
-  const known = await snapshot.known([...new Set(mentions.flatMap(([, ...names]) => names))].filter((name) => !parts.has(name)));
+  const known = await snapshot.known(
+    [...new Set(mentions.flatMap(([, ...names]) => names))].filter((name) => !parts.has(name)),
+  );
   for (const [account, ...names] of mentions)
     parts.join([account, ...names.filter((name) => parts.has(name) || known.has(name))]);
   return { parts, sharedRows };
@@ -83,9 +108,15 @@ export interface Pieces {
   readonly byPart: ReadonlyMap<number, Piece>;
 }
 
-export async function* piecesOf(snapshot: Snapshot, until: Instant, variants: readonly Prepared[], parts: Parts): AsyncGenerator<Pieces> {
+export async function* piecesOf(
+  snapshot: Snapshot,
+  until: Instant,
+  variants: readonly Prepared[],
+  parts: Parts,
+): AsyncGenerator<Pieces> {
   let byPart = new Map<number, OpenPiece>();
-  const pieceOf = (name: string, product?: string): OpenPiece => entryOf(byPart, parts.partOf(name, product), emptyPiece);
+  const pieceOf = (name: string, product?: string): OpenPiece =>
+    entryOf(byPart, parts.partOf(name, product), emptyPiece);
   const take = (variant: number | null = null): Pieces => {
     const taken = { variant, byPart };
     byPart = new Map();

@@ -1,5 +1,39 @@
 /** What is unfinished in a stored bank, read for a snapshot. Only what bears on the books is taken. */
 
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { namesIn } from '../../core/batch/waiting-order.js';
+import type { ScenarioRow } from '../../core/blueprint.js';
+import { ANSWERED_ORDINAL } from '../../core/gates/changes.js';
+import { answerTo } from '../../core/gates/terms.js';
+import { ordinalOf } from '../../core/order.js';
+import type { EventStatus, Root } from '../../core/record.js';
+import type { Running } from '../../core/store.js';
+import type { InstanceData } from '../../core/workflows/instances.js';
+import type { BookImage, ParkedImage, PaymentImage, SharedImage } from '../../memory/image.js';
+import type { AccountRange } from '../../postgres/accounts/read.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
+import {
+  arrayOf,
+  asTimestamp,
+  column,
+  millisecondsOf,
+  packed,
+  unpack,
+  unpacker,
+} from '../../postgres/driver/columns.js';
+import type { Session } from '../../postgres/driver/pool.js';
+import { readLastActive, readRunning } from '../../postgres/events/instances.js';
+import { Gate, selectGates } from '../../postgres/gates/gate.js';
+import { readPastPayment } from '../../postgres/ledger/payments.js';
+import { readOwnSettings } from '../../postgres/parameters/store.js';
+import type { Setting } from '../../rules/parameters/history.js';
+import type { Answer } from '../../rules/workflow.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
+import type { Json } from '../../values/json.js';
+import { selectWithInstances } from '../fork/books.js';
+import type { Names, RowAhead } from './snapshot.js';
+
 const { fragment } = sql;
 
 const IS_PARKED = fragment`parent_id is not null and status in ('pending', 'waiting')`;
@@ -47,19 +81,27 @@ export interface Unfinished {
   readonly approved: readonly RowAhead[];
 }
 
-export async function readUnfinished(session: Session, bank: Bank, start: Day, now: Instant): Promise<Unfinished> {
+export async function readUnfinished(
+  session: Session,
+  bank: Bank,
+  start: Day,
+  now: Instant,
+): Promise<Unfinished> {
   const parked = await session.any(sql.type(StoredParked)`
     select id, root_id, kind, at, ordinal, status, account, step, data::text, workflow, depth, answer
     from ${table(bank, 'events')} where ${IS_PARKED} and (workflow is not null or kind || '' = 'lag')`);
   const steps = parked.filter(({ kind }) => ['continuation', 'staff', 'deadline'].includes(kind));
   const gates = await selectGates(session, bank, fragment`where status = 'resolved' and outcome is null`);
-  const answered = new Map(gates.filter(({ kind }) => kind === 'question').map((gate) => [gate.event_id, gate]));
+  const answered = new Map(
+    gates.filter(({ kind }) => kind === 'question').map((gate) => [gate.event_id, gate]),
+  );
   const roots = await readRoots(session, bank, start, steps);
 
   const payments: PaymentImage[] = [];
   for (const root of roots.filter(isPayment)) {
     const payment = await readPastPayment(session, bank, root.id);
-    if (payment) payments.push({ ...payment, root, deferred: root.kind === 'payment' && !payment.reversible });
+    if (payment)
+      payments.push({ ...payment, root, deferred: root.kind === 'payment' && !payment.reversible });
   }
   const others = roots.filter((root) => !isPayment(root));
   return {
@@ -73,7 +115,9 @@ export async function readUnfinished(session: Session, bank: Bank, start: Day, n
     sharedRoots: others.filter(({ account }) => !account),
     lags: parked.filter(({ kind }) => kind === 'lag').map(({ root_id, at }) => ({ root_id, at: at ?? now })),
     approved: gates
-      .filter(({ kind, intent, decided_at }) => kind === 'proposal' && intent === 'approve' && decided_at === null)
+      .filter(
+        ({ kind, intent, decided_at }) => kind === 'proposal' && intent === 'approve' && decided_at === null,
+      )
       .toReversed()
       .map(({ payload }, index) => ({
         ...({ kind: 'command', command: payload.command, input: payload.input, earlier: {} } as ScenarioRow),
@@ -95,14 +139,22 @@ function withAnswer(step: ParkedImage, gate: Gate | undefined): ParkedImage {
 }
 
 /** Those that are pending, instances, deferred payments, and what a fork lets a scenario's later command name. */
-async function readRoots(session: Session, bank: Bank, start: Day, steps: readonly ParkedImage[]): Promise<Root[]> {
+async function readRoots(
+  session: Session,
+  bank: Bank,
+  start: Day,
+  steps: readonly ParkedImage[],
+): Promise<Root[]> {
   const events = table(bank, 'events');
   const roots = await session.any(sql.type(StoredRoot)`
     select id, kind, at, ordinal, status, swept, raised_by as "raisedBy", source, account, data::text, workflow
     from (
       select id from ${events} where status = 'pending' and swept and parent_id is null
       union select id from ${events} where status = 'pending' and not swept and parent_id is null
-      union select unnest(${arrayOf('int8', steps.map(({ root_id }) => root_id))})
+      union select unnest(${arrayOf(
+        'int8',
+        steps.map(({ root_id }) => root_id),
+      )})
       union select cause_id from ${table(bank, 'payments')}
         where deferred and (select status from ${events} where id = cause_id) = 'waiting'
       union select id from ${events} where source like 'command:%'
@@ -119,7 +171,10 @@ export function withApprovals(roots: readonly Root[], running: readonly Running[
   return roots.map((root) => {
     const instance = instances.get(root.id);
     if (!instance) return root;
-    return { ...root, data: JSON.stringify({ input: instance.input, approved: instance.checked } satisfies InstanceData) };
+    return {
+      ...root,
+      data: JSON.stringify({ input: instance.input, approved: instance.checked } satisfies InstanceData),
+    };
   });
 }
 
@@ -134,14 +189,20 @@ async function readEarlySettings(session: Session, bank: Bank): Promise<Setting[
 
 /** When each account that a workflow will ask about was last used. */
 export async function readActivity(session: Session, bank: Bank): Promise<Map<string, Day>> {
-  const names = await session.anyFirst(sql.type(z.object({ account: z.string() }))`${selectWithInstances(bank)}`);
+  const names = await session.anyFirst(
+    sql.type(z.object({ account: z.string() }))`${selectWithInstances(bank)}`,
+  );
   return readLastActive(session, bank, names);
 }
 
 const Packed = z.record(z.enum(['accounts', 'numbers', 'steps', 'data']), text);
 
 /** Those that products have parked for a range of accounts. Every loan has one, so they are read as columns. */
-export async function readContinuations(session: Session, bank: Bank, { first, last }: AccountRange): Promise<ParkedImage[]> {
+export async function readContinuations(
+  session: Session,
+  bank: Bank,
+  { first, last }: AccountRange,
+): Promise<ParkedImage[]> {
   const columns = await session.one(sql.type(Packed)`
     select ${packed(fragment`name`)} as accounts, ${packed(fragment`step`)} as steps,
       ${packed(fragment`concat_ws(' ', root_id, ${millisecondsOf(fragment`at`)}, ordinal, depth)`)} as numbers,
@@ -154,7 +215,19 @@ export async function readContinuations(session: Session, bank: Bank, { first, l
   return unpack(columns.accounts).map((account) => {
     const [root_id = 0, at = 0, ordinal = 0, depth = 0] = numbers().split(' ').map(Number);
     const [step, given] = [steps(), data() || null];
-    return { root_id, kind: 'continuation', at, ordinal, status: 'pending', account, step, data: given, workflow: null, depth, answer: null };
+    return {
+      root_id,
+      kind: 'continuation',
+      at,
+      ordinal,
+      status: 'pending',
+      account,
+      step,
+      data: given,
+      workflow: null,
+      depth,
+      answer: null,
+    };
   });
 }
 

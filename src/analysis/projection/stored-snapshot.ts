@@ -1,15 +1,49 @@
 /** The snapshot of a stored bank: one read-only transaction, which takes none of the bank's locks. */
 
+import { AsyncResource } from 'node:async_hooks';
+import { sql } from 'slonik';
+import { z } from 'zod';
+import { postedTo } from '../../core/ledger/close.js';
+import { LEDGER } from '../../core/runner/effects.js';
+import type { DayChange } from '../../memory/catch-up.js';
+import type { AccountImage, BookImage } from '../../memory/image.js';
+import { readAccounts, type Selection } from '../../postgres/accounts/read.js';
+import { lastAccountId } from '../../postgres/accounts/write.js';
+import { table, type Bank } from '../../postgres/bank/bank.js';
+import { column, packed, unpack, unpacker } from '../../postgres/driver/columns.js';
+import { openPool, type Session } from '../../postgres/driver/pool.js';
+import { inSnapshot } from '../../postgres/driver/snapshot.js';
+import { feedAhead, readFeed } from '../../postgres/events/staged-rows.js';
+import { sumDay, tallyDay } from '../../postgres/ledger/close.js';
+import { readPresent } from '../../postgres/parameters/rulebook.js';
+import type { Point } from '../../rules/parameters/history.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
+import type { Values } from '../../values/json.js';
+import { readPayers } from '../fork/activity.js';
+import { readForkStart } from '../fork/fork.js';
+import { readPublished } from '../fork/market.js';
+import { readKnown } from '../fork/openings.js';
+import type { Names, RowAhead, Snapshot } from './snapshot.js';
+import { readActivity, readContinuations, readMentions, readUnfinished } from './stored-events.js';
+
 const ACCOUNTS_AT_ONCE = 10_000;
 const ROWS_AT_ONCE = 20_000;
 
 /** The snapshot can be read for as long as `use` runs. Refuses a bank that has blocked accounts. */
-export function withSnapshot<T>(source: Bank, use: (snapshot: Snapshot, session: Session) => Promise<T>): Promise<T> {
-  return inSnapshot(source.database.pool, async (session) => {
+export async function withSnapshot<T>(
+  source: Bank,
+  use: (snapshot: Snapshot, session: Session) => Promise<T>,
+): Promise<T> {
+  // It is read while another transaction writes, so it has a connection apart, and `use` does not count as inside it.
+  const pool = await openPool(source.database.spec, 1, { independent: true });
+  const outside = AsyncResource.bind(use);
+  return inSnapshot(pool, async (session) => {
     // Most of these reads go by an index, and with nested loops forbidden their plans would seem dear enough to compile.
-    await session.query(sql.unsafe`select set_config('enable_nestloop', 'on', true), set_config('jit', 'off', true)`);
-    return use(await readSnapshot(session, source), session);
-  });
+    await session.query(
+      sql.unsafe`select set_config('enable_nestloop', 'on', true), set_config('jit', 'off', true)`,
+    );
+    return outside(await readSnapshot(session, source), session);
+  }).finally(() => pool.end());
 }
 
 const Counters = z.object({ generatedUntil: column.day.nullable(), firstId: column.number });
@@ -34,7 +68,18 @@ async function readSnapshot(session: Session, bank: Bank): Promise<Snapshot> {
     rulebook,
     published: await readPublished(session, bank),
     products,
-    shared: { name: bank.name, now, today, ownLags: own_lags, idsSkipped: ids_skipped, firstId, settings, publications, roots: sharedRoots, lags },
+    shared: {
+      name: bank.name,
+      now,
+      today,
+      ownLags: own_lags,
+      idsSkipped: ids_skipped,
+      firstId,
+      settings,
+      publications,
+      roots: sharedRoots,
+      lags,
+    },
     generatedUntil,
     before,
     booked,
@@ -71,7 +116,11 @@ async function readOpenDays(
   }
   const counts = await session.any(sql.type(z.object({ product: z.string(), accounts: column.number }))`
     select product, count(*) filter (where status <> 'closed') as accounts from ${table(bank, 'accounts')} group by 1 order by 1`);
-  return { before, booked, products: counts.map((each) => ({ ...each, balance: balances.get(each.product) ?? 0n })) };
+  return {
+    before,
+    booked,
+    products: counts.map((each) => ({ ...each, balance: balances.get(each.product) ?? 0n })),
+  };
 }
 
 class AccountReader {
@@ -115,9 +164,15 @@ class AccountReader {
     let wanted = selection;
     for (let day = this.#today; ; day -= 1) {
       const behind: string[] = [];
-      for (const account of await readAccounts(this.#session, this.#bank, wanted, { day, withAppliedTo: true })) {
+      for (const account of await readAccounts(this.#session, this.#bank, wanted, {
+        day,
+        withAppliedTo: true,
+      })) {
         if (account.version === null && account.status !== 'closed') behind.push(account.name);
-        else images.push(Object.assign(account, { day, lastActive: activity?.get(account.name) ?? this.#start }));
+        else
+          images.push(
+            Object.assign(account, { day, lastActive: activity?.get(account.name) ?? this.#start }),
+          );
       }
       if (behind.length === 0) return images;
       if (day <= this.#start) throw new Error(`${behind[0]} has no position. See daybook verify`);
@@ -134,19 +189,23 @@ async function* readRows(
   approved: readonly RowAhead[],
 ): AsyncGenerator<readonly RowAhead[]> {
   yield approved;
-  for (let after: Point | undefined; ; ) {
+  for (let after: Point | undefined; ;) {
     const rows = await readFeed(session, bank, until, ROWS_AT_ONCE, after);
     if (rows.length === 0) return;
     const flags = await session.oneFirst(sql.type(z.object({ flags: z.string() }))`
       select string_agg(generated::int4::text, '') as flags
       from (select generated from ${feedAhead(bank, after)} order by at, ordinal limit ${rows.length}) f`);
-    yield rows.map((row, index) => (flags[index] === '1' ? Object.assign(row, { generated: true as const }) : row));
+    yield rows.map((row, index) =>
+      flags[index] === '1' ? Object.assign(row, { generated: true as const }) : row,
+    );
     after = rows.at(-1);
   }
 }
 
 async function readLinks(session: Session, bank: Bank): Promise<Names[]> {
-  const { names, linked } = await session.one(sql.type(z.record(z.enum(['names', 'linked']), z.string().nullable()))`
+  const { names, linked } = await session.one(sql.type(
+    z.record(z.enum(['names', 'linked']), z.string().nullable()),
+  )`
     select ${packed(sql.fragment`name`)} as names, ${packed(sql.fragment`linked_account`)} as linked
     from ${table(bank, 'accounts')} where linked_account is not null and status <> 'closed'`);
   const nextLinked = unpacker(linked);

@@ -1,5 +1,15 @@
 /** The daily totals of some accounts. Those of a variant's parts add up to its closes. */
 
+import type { BankConfig } from '../../core/bank.js';
+import { closeDay, type BroughtForward } from '../../core/ledger/close.js';
+import type { DayFigures } from '../../core/ledger/income.js';
+import type { Rulebook } from '../../core/runner/facts.js';
+import type { DayChange } from '../../memory/catch-up.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
+import { compareBytes, entryOf } from '../../values/collections.js';
+import type { Accrual } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+
 type Figures = DayFigures['products'][number];
 
 /** The rows of one kind that were refused for one reason on one day. */
@@ -68,7 +78,8 @@ export class Totals {
     cash.forEach((amount, index) => addAt(this.stored.cash, index, amount));
     for (const [product, more] of products) {
       const series = this.#seriesOf(product, more.first);
-      for (const measure of MEASURES) more[measure].forEach((amount, index) => addAt(series[measure], index, amount));
+      for (const measure of MEASURES)
+        more[measure].forEach((amount, index) => addAt(series[measure], index, amount));
     }
     for (const each of refusals.values()) this.addRefusals(each);
   }
@@ -102,7 +113,13 @@ export class Totals {
 
   #seriesOf(product: string, index: number): Series {
     const series = entryOf(this.stored.products, product, () => {
-      return { first: index, balance: this.#zeros(), arrears: this.#zeros(), paid: this.#zeros(), earned: this.#zeros() };
+      return {
+        first: index,
+        balance: this.#zeros(),
+        arrears: this.#zeros(),
+        paid: this.#zeros(),
+        earned: this.#zeros(),
+      };
     });
     series.first = Math.min(series.first, index);
     return series;
@@ -117,7 +134,7 @@ function addAt(list: bigint[], index: number, amount: bigint): void {
   if (amount !== 0n) list[index] = (list[index] ?? 0n) + amount;
 }
 
-function figuresAt(product: string, series: Series, index: number): Figures {
-  const [balance = 0n, arrears = 0n, paid = 0n, earned = 0n] = MEASURES.map((measure) => series[measure][index]);
-  return { product, balance, arrears, paid, earned };
+function figuresAt(product: string, { balance, arrears, paid, earned }: Series, index: number): Figures {
+  const at = <Figure extends bigint>(list: readonly Figure[]): Figure => list[index] as Figure;
+  return { product, balance: at(balance), arrears: at(arrears), paid: at(paid), earned: at(earned) };
 }

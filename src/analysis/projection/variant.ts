@@ -1,5 +1,26 @@
 /** A variant of a snapshot: what a fork with the same changes would decide, and a bank in memory that has decided it. */
 
+import type { BankConfig } from '../../core/bank.js';
+import { ordinalOfRow, type PublicationRow, type ScenarioRow, type StagedRow } from '../../core/blueprint.js';
+import type { BroughtForward } from '../../core/ledger/close.js';
+import type { DayChange } from '../../memory/catch-up.js';
+import { restore, type BookImage, type Restored, type SharedImage } from '../../memory/image.js';
+import type { Keeps } from '../../memory/store.js';
+import { Catalogue } from '../../rules/catalogue.js';
+import type { Publication } from '../../rules/parameters/history.js';
+import { Calendar } from '../../values/calendar/calendar.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
+import { activityOf, type Activity } from '../fork/activity.js';
+import { daysToGenerate } from '../fork/advance.js';
+import { addedRows, amendments } from '../fork/amend.js';
+import { levelsOf } from '../fork/balance-sheet.js';
+import type { Changes } from '../fork/changes.js';
+import { restate } from '../fork/market.js';
+import { checkOpenings } from '../fork/openings.js';
+import { Level } from '../fork/origin.js';
+import { emptyPiece } from './pieces.js';
+import type { RowAhead, Snapshot } from './snapshot.js';
+
 /** At an instant, a source's rows run before a variant's own, and those before generated ones, as in a fork. */
 export const FIRST_OWN_SERIAL = 2 ** 30;
 export const FIRST_GENERATED_SERIAL = 2 ** 32;
@@ -35,21 +56,46 @@ export interface Prepared {
 /** A fork's: simulated, inert, and starting at the first day that its source had not closed. */
 export function forkedConfig({ bank, start }: Snapshot): Frame['bank'] {
   const { currency, calendar, founded, seed, approvals, simulation } = bank;
-  return { currency, timeZone: calendar.timeZone, clock: 'simulated', start, founded, seed, approvals, inert: true, simulation };
+  return {
+    currency,
+    timeZone: calendar.timeZone,
+    clock: 'simulated',
+    start,
+    founded,
+    seed,
+    approvals,
+    inert: true,
+    simulation,
+  };
 }
 
-export function configOf(bank: Frame['bank'], catalogue: Catalogue, calendar = new Calendar(bank.timeZone)): BankConfig {
+export function configOf(
+  bank: Frame['bank'],
+  catalogue: Catalogue,
+  calendar = new Calendar(bank.timeZone),
+): BankConfig {
   return { ...bank, catalogue, calendar };
 }
 
 /** Throws InvalidInput, wherever making the fork would. */
-export async function prepare(snapshot: Snapshot, until: Instant, name: string, changes: Changes): Promise<Prepared> {
+export async function prepare(
+  snapshot: Snapshot,
+  until: Instant,
+  name: string,
+  changes: Changes,
+): Promise<Prepared> {
   const { bank: source, now, today, start } = snapshot;
   const config = configOf(forkedConfig(snapshot), source.catalogue, source.calendar);
   const market = restate(snapshot.published, now, changes.market);
   const named = changes.settings.filter(({ scope }) => scope === 'account').map(({ subject }) => subject);
   const accounts = named.length > 0 ? await snapshot.accountsNamed([...new Set(named)]) : [];
-  const { bank } = amended(config, snapshot.shared, { ...emptyPiece(), accounts }, { changes, market }, 'closes');
+  const { bank } = amended(
+    config,
+    snapshot.shared,
+    { ...emptyPiece(), accounts },
+    { changes, market },
+    'closes',
+  );
   const { parameters } = bank.store.terms.rulebook;
 
   const { openings, payments } = addedRows(now, changes, market);
@@ -58,7 +104,8 @@ export async function prepare(snapshot: Snapshot, until: Instant, name: string, 
     async levels() {
       const levels: Level[] = [];
       for (const { product, balance } of snapshot.products)
-        if (balance !== 0n) levels.push({ product, balance: String(balance), own: await snapshot.newestOwn(product) });
+        if (balance !== 0n)
+          levels.push({ product, balance: String(balance), own: await snapshot.newestOwn(product) });
       return levelsOf(levels, parameters, now);
     },
     payers: () => snapshot.payers(),
@@ -72,7 +119,9 @@ export async function prepare(snapshot: Snapshot, until: Instant, name: string, 
       market,
       days: daysToGenerate(config, activity.plan, staged, now, until),
     },
-    ownRows: [openings, payments].flatMap((rows: readonly ScenarioRow[]) => [...numbered(rows, FIRST_OWN_SERIAL)]),
+    ownRows: [openings, payments].flatMap((rows: readonly ScenarioRow[]) => [
+      ...numbered(rows, FIRST_OWN_SERIAL),
+    ]),
   };
 }
 
@@ -83,7 +132,8 @@ export function* numbered(rows: Iterable<ScenarioRow>, firstSerial: number): Gen
 
 /** Whether a variant's market takes the place of something that its source is to publish. */
 export function isRestated({ market }: Changes, now: Instant, row: PublicationRow | ScenarioRow): boolean {
-  const restates = (name: unknown): boolean => market.some(({ series }) => typeof name === 'string' && series === name.trim());
+  const restates = (name: unknown): boolean =>
+    market.some(({ series }) => typeof name === 'string' && series === name.trim());
   if ('command' in row) return row.command === 'publication' && restates(row.input.series);
   return 'series' in row && row.at > now && restates(row.series);
 }

@@ -59,7 +59,11 @@ export interface Withdrawal extends Omit<GateKey, 'step'> {
 export const ANSWERED_ORDINAL = ordinalOf('opening') - 1;
 
 /** The key of the gate that a deadline or a verdict is for. */
-export function gateKeyOf({ root_id: cause, account, step }: Pick<DueEvent, 'root_id' | 'account' | 'step'>): GateKey {
+export function gateKeyOf({
+  root_id: cause,
+  account,
+  step,
+}: Pick<DueEvent, 'root_id' | 'account' | 'step'>): GateKey {
   return { cause, account, step: step?.slice(0, step.lastIndexOf(':')) ?? '' };
 }
 
