@@ -1,14 +1,12 @@
 /** What a page is. Routing, access and the test of every role all come from these. */
 
 import type { z } from 'zod';
-import type { CommandKind } from '../core/commands/command.js';
-import type { Actor } from '../postgres/gates/decisions.js';
-import type { Permission } from '../operations/roles.js';
 import type { Bearer } from '../http/access/tokens.js';
 import type { Web } from '../http/web.js';
+import type { Permission } from '../operations/roles.js';
 import type { Bank } from '../postgres/bank/bank.js';
-import { execute } from '../postgres/batch/writer.js';
-import type { Values } from '../values/json.js';
+import type { Actor } from '../postgres/gates/decisions.js';
+import type { Drawing } from './forms.js';
 import type { Links } from './links.js';
 
 export type Form = Readonly<Record<string, string>>;
@@ -33,6 +31,8 @@ export interface Submission<Asked = unknown> extends Visit<Asked> {
 
 export interface Action<Asked = unknown> {
   readonly permission: Permission;
+  /** For the form of an operation: see `formOf`. */
+  readonly drawing?: Drawing;
   /** Returns where to go next; by default, back to the page. A refusal is shown on the page, above the form. */
   run(submission: Submission<Asked>): Promise<string | void>;
 }
@@ -48,7 +48,8 @@ export interface View {
 export interface Download {
   /** Its ending gives the media type. */
   readonly filename: string;
-  readonly chunks: AsyncGenerator<string>;
+  /** A workbook comes whole. */
+  readonly chunks: AsyncGenerator<string> | Buffer;
 }
 
 export type Section = 'overview' | 'events' | 'accounts' | 'products' | 'inbox' | 'what-if' | 'fleet';
@@ -64,7 +65,7 @@ export interface Page<Asked = unknown> {
   readonly asks?: z.ZodType<Asked>;
   read(visit: Visit<Asked>): Promise<View | Download>;
   /** A form posts to its page's own address, and names one of these in the field `do`. */
-  readonly actions?: Readonly<Record<string, Action<Asked>>>;
+  readonly actions?: Readonly<Record<string, Action<NoInfer<Asked>>>>;
 }
 
 export function page<Asked>(definition: Page<Asked>): Page {
@@ -75,19 +76,3 @@ export function page<Asked>(definition: Page<Asked>): Page {
 export const LIVE = { busy: 1, idle: 5 };
 
 export const PAGE_SIZE = 50;
-
-/** Runs a command as the API does. Returns the page of its root, or of the gate that holds it. */
-export async function submit(
-  { bank, caller, to, key }: Submission,
-  kind: CommandKind,
-  input: Values,
-): Promise<string> {
-  const reply = await execute(bank, {
-    command: kind.read(bank, input),
-    by: caller.person,
-    key,
-    isService: caller.role === 'service',
-  });
-  const { gate, cause_id } = reply as { gate?: { id: number }; cause_id: number };
-  return gate ? to.gate(gate.id) : to.event(cause_id);
-}

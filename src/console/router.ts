@@ -34,7 +34,7 @@ const securityHeaders = helmet({
       frameAncestors: "'none'",
     },
   },
-  // With no referrer at all, a browser also withholds a form's origin, which says whether it came over TLS.
+  // With no referrer at all, a browser also leaves out a form's origin, which says whether it came over TLS.
   referrerPolicy: { policy: 'same-origin' },
   xFrameOptions: { action: 'deny' },
 });
@@ -185,6 +185,7 @@ class PageServer {
       section,
       awaiting,
       asked,
+      actions: this.#page.actions,
       form: refused?.form ?? {},
       ...view,
     };

@@ -56,8 +56,9 @@ export class Screen {
     this.#replier.answer(response.location(path), label, { status: 303, body: '' });
   }
 
-  download(response: Response, name: string, { filename, chunks }: Download): Promise<void> {
+  async download(response: Response, name: string, { filename, chunks }: Download): Promise<void> {
     const label = { name: `console_${name}`, mediaType: response.attachment(filename).get('Content-Type') };
-    return this.#replier.stream(response, label, chunks);
+    if (Buffer.isBuffer(chunks)) this.#replier.answer(response, label, { status: 200, body: chunks });
+    else await this.#replier.stream(response, label, chunks);
   }
 }

@@ -22,6 +22,41 @@ describe("the console's account page", () => {
     expect(await (await web.as(bank)).balance('a')).to.equal('90.00');
   });
 
+  it('opens, links, adjusts and closes an account by the forms that its pages show, and reverses a payment', async () => {
+    const [maker, to, api] = [await signedIn(web, 'maker'), new Links(bank.name), await web.as(bank)];
+    const send = async (path, name, fields = {}) => {
+      const shown = (await maker.get(path)).html
+        .split('<form')
+        .find((form) => form.includes(`name="do" value="${name}"`));
+      for (const field of Object.keys(fields)) expect(shown, name).to.include(`name="${field}"`);
+      const { status, location } = await maker.post(path, { do: name, ...fields });
+      expect([status, typeof shown], name).to.eql([303, 'string']);
+      return location;
+    };
+    const own = to.account('new');
+    await send(to.page('accounts'), 'open', { account: 'new', product: 'saver' });
+    await send(own, 'link', { linked_account: 'b' });
+    expect(await maker.read(own)).to.include('linked to b');
+    expect((await maker.post(own, { do: 'link' })).status).to.equal(400);
+    await send(own, 'link', { none: 'on' });
+    await send(own, 'adjust', { amount: '7', ledger_account: 'goodwill', reason: 'sorry' });
+    const payment = await send(own, 'pay', { to: 'b', amount: '2' });
+    await send(payment, 'reverse');
+    expect(await maker.read(payment)).to.not.include('Reverse the payment');
+    expect(await api.balance('new')).to.equal('7.00');
+    await send(own, 'close', { outside: 'on' });
+    expect(await maker.read(own))
+      .to.include('new closed')
+      .and.not.include('Close the account');
+  });
+
+  it('gives a statement as a workbook', async () => {
+    const viewer = await signedIn(web, 'viewer');
+    const { headers, html } = await viewer.get(new Links(bank.name).page('statement.xlsx', { id: 'a' }));
+    expect(headers.get('content-type')).to.include('spreadsheetml');
+    expect(html).to.match(/^PK/).and.include('xl/workbook.xml');
+  });
+
   it("lets no service token lift a person's freeze", async () => {
     await command(bank, 'freeze', { account: 'a' });
     const service = await signedIn(web, 'service');

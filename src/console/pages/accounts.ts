@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import type { CommandKind } from '../../core/commands/command.js';
-import { COMMANDS } from '../../core/commands/kinds.js';
 import { ById, period, serialId } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
-import { listAccounts, readAccount } from '../../postgres/accounts/views.js';
+import { OPERATIONS } from '../../operations/table.js';
+import { listAccounts, readAccount, type AccountView } from '../../postgres/accounts/views.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import { readClock } from '../../postgres/clock/clock.js';
 import { asCsv, type Cell } from '../../postgres/exports/exports.js';
+import { asWorkbook } from '../../postgres/exports/xlsx.js';
 import { readScheduled } from '../../postgres/history/agenda.js';
 import { withHeadlines } from '../../postgres/history/headlines.js';
 import { readStatement, type Period } from '../../postgres/ledger/statement.js';
@@ -16,10 +16,10 @@ import { listSettings } from '../../postgres/parameters/setting-views.js';
 import { explainPosting } from '../../postgres/why/explanation.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { addMonths, parseDay } from '../../values/calendar/day.js';
-import { InvalidInput } from '../../values/errors.js';
 import { accountId, subjectName } from '../../values/names.js';
 import { drawTrend } from '../charts.js';
-import { page, PAGE_SIZE, submit, type Action, type Page } from '../page.js';
+import { formOf } from '../forms.js';
+import { page, PAGE_SIZE, type Page, type View } from '../page.js';
 
 const accounts = page({
   name: 'accounts',
@@ -39,17 +39,17 @@ const accounts = page({
       accounts: await listAccounts(bank, { ...asked, limit: PAGE_SIZE }),
     };
   },
+  actions: { open: formOf(OPERATIONS.open_account) },
 });
 
 const Asked = z.object({ id: accountId, ...period, after: serialId.optional() });
 
 const MONTHS_SHOWN = 3;
 
-function onAccount(kind: CommandKind): Action<z.infer<typeof Asked>> {
-  return {
-    permission: 'transact',
-    run: (submission) => submit(submission, kind, { account: submission.asked.id }),
-  };
+const about = ['account', 'id'] as const;
+
+function isUnclosed({ account }: View): boolean {
+  return (account as AccountView).status !== 'closed';
 }
 
 const account = page({
@@ -74,18 +74,25 @@ const account = page({
     };
   },
   actions: {
-    pay: {
-      permission: 'transact',
-      run(submission) {
-        const { outside, ...fields } = submission.form;
-        // A box left empty by mistake must not send the money out of the bank.
-        if ((outside === undefined) === (fields.to === undefined))
-          throw new InvalidInput('to: name an account, or else tick "Outside the bank"');
-        return submit(submission, COMMANDS.payment, { ...fields, from: submission.asked.id });
-      },
-    },
-    freeze: onAccount(COMMANDS.freeze),
-    unfreeze: onAccount(COMMANDS.unfreeze),
+    pay: formOf(OPERATIONS.pay, {
+      about: ['from', 'id'],
+      orElse: { field: 'to', tick: 'outside', label: 'Outside the bank' },
+    }),
+    freeze: formOf(OPERATIONS.freeze_account, { about, without: ['reason'] }),
+    unfreeze: formOf(OPERATIONS.unfreeze_account, { about, without: ['reason'] }),
+    adjust: formOf(OPERATIONS.adjust, { about, button: 'Adjust', isOffered: isUnclosed }),
+    link: formOf(OPERATIONS.link_account, {
+      about,
+      button: 'Link',
+      isOffered: isUnclosed,
+      orElse: { field: 'linked_account', tick: 'none', label: 'No account', gives: null },
+    }),
+    close: formOf(OPERATIONS.close_account, { about, button: 'Close the account', isOffered: isUnclosed }),
+    set_aside: formOf(OPERATIONS.set_account_aside, {
+      about,
+      button: 'Set aside',
+      isOffered: (view) => Boolean((view.account as AccountView).blocked),
+    }),
   },
 });
 
@@ -103,20 +110,23 @@ const COLUMNS = {
 
 const DOWNLOADED_AT_ONCE = 1000;
 
-const statement = page({
-  name: 'statement',
-  path: '/statement.csv',
-  section: 'accounts',
-  asks: Asked,
-  async read({ web, bank, asked: { id, from, to } }) {
-    const span = found(await readStatement(bank, id, { from, to, limit: 1 }), 'account', id);
-    const chunks = chunksOf(bank, id, { from, to, limit: DOWNLOADED_AT_ONCE }, (read) => web.inTurn(read));
-    return {
-      filename: `${id.replaceAll(/[^\p{L}\p{N}_-]/gu, '_')} ${span.from} to ${span.to}.csv`,
-      chunks: asCsv({ columns: COLUMNS, chunks }),
-    };
-  },
-});
+function statementAs(format: 'csv' | 'xlsx'): Page {
+  return page({
+    name: 'statement',
+    path: `/statement.${format}`,
+    section: 'accounts',
+    asks: Asked,
+    async read({ web, bank, asked: { id, from, to } }) {
+      const span = found(await readStatement(bank, id, { from, to, limit: 1 }), 'account', id);
+      const filename = `${id.replaceAll(/[^\p{L}\p{N}_-]/gu, '_')} ${span.from} to ${span.to}.${format}`;
+      const whole = { from, to, limit: DOWNLOADED_AT_ONCE };
+      // A workbook is made within the page's own turn. CSV is streamed after it, so each part waits for another.
+      const chunks = chunksOf(bank, id, whole, (read) => (format === 'csv' ? web.inTurn(read) : read()));
+      const sheet = { columns: COLUMNS, chunks };
+      return { filename, chunks: format === 'csv' ? asCsv(sheet) : await asWorkbook({ statement: sheet }) };
+    },
+  });
+}
 
 async function* chunksOf(
   bank: Bank,
@@ -148,4 +158,10 @@ const posting = page({
   },
 });
 
-export const ACCOUNT_PAGES: readonly Page[] = [accounts, account, statement, posting];
+export const ACCOUNT_PAGES: readonly Page[] = [
+  accounts,
+  account,
+  statementAs('csv'),
+  statementAs('xlsx'),
+  posting,
+];

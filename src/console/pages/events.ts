@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import { ById, serialId } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
+import { OPERATIONS } from '../../operations/table.js';
 import { readAgenda } from '../../postgres/history/agenda.js';
 import { listEvents, readCascade, readLineage } from '../../postgres/history/events.js';
 import { withHeadlines } from '../../postgres/history/headlines.js';
 import { readTree } from '../../postgres/history/tree.js';
 import { readBooked, readClose } from '../../postgres/ledger/close-views.js';
 import { accountId } from '../../values/names.js';
+import { formOf } from '../forms.js';
 import { LIVE, page, PAGE_SIZE, type Page } from '../page.js';
 
 const events = page({
@@ -42,6 +44,7 @@ const event = page({
     const isCut = Object.values(cascade.totals).some(
       (totals) => totals.reduce((sum, { count }) => sum + count, 0) === COUNTED,
     );
+    const { payment } = cascade;
     const day =
       root.kind === 'day' && root.at !== null ? bank.calendar.dayOf(Date.parse(root.at)) : undefined;
     return {
@@ -53,7 +56,16 @@ const event = page({
       countedTo: isCut && COUNTED,
       close: day !== undefined && (await readClose(bank, day - 1)),
       booked: day !== undefined && isCut ? await readBooked(bank, day) : [],
+      isReversible:
+        payment?.status === 'done' && payment.id === id && !payment.reversed_by && !payment.reverses,
     };
+  },
+  actions: {
+    reverse: formOf(OPERATIONS.reverse_payment, {
+      about: ['payment', 'id'],
+      button: 'Reverse the payment',
+      isOffered: ({ isReversible }) => isReversible === true,
+    }),
   },
 });
 

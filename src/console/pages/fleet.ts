@@ -1,9 +1,7 @@
-import { z } from 'zod';
-import { parsed } from '../../operations/input.js';
-import { found } from '../../operations/replies.js';
-import { listJobs, readJob, readQueues, retryJob } from '../../postgres/driver/jobs.js';
-import { underRegistryKey } from '../../postgres/keys/keyed.js';
+import { OPERATIONS } from '../../operations/table.js';
+import { listJobs, readQueues } from '../../postgres/driver/jobs.js';
 import { readProcesses } from '../../postgres/status/processes.js';
+import { formOf } from '../forms.js';
 import { LIVE, page, PAGE_SIZE } from '../page.js';
 
 export const fleet = page({
@@ -26,17 +24,9 @@ export const fleet = page({
     };
   },
   actions: {
-    retry_job: {
-      permission: 'operate',
-      async run({ web, bank: { database }, form, key }) {
-        const { job } = parsed(z.object({ job: z.string() }), form);
-        await web.inTurn(() =>
-          underRegistryKey(database, key, { kind: 'retry_job', input: job }, async (transaction) => {
-            await retryJob(database, found(await readJob(transaction, job), 'job', job), transaction);
-            return {};
-          }),
-        );
-      },
-    },
+    retry_job: formOf(OPERATIONS.retry_job, {
+      without: ['id'],
+      reads: ({ job }) => ({ id: job, job: undefined }),
+    }),
   },
 });

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import { acknowledgeGate, giveUpGate, resolveGate, retryGate, type Acting } from '../../gates/decisions.js';
 import { ById, serialId } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
-import { may, type Permission } from '../../operations/roles.js';
+import { may } from '../../operations/roles.js';
+import { OPERATIONS } from '../../operations/table.js';
 import { awaits, listAwaiting, listTroubled } from '../../postgres/gates/inbox.js';
 import { listGates, readGate } from '../../postgres/gates/views.js';
 import { readTextOrNested } from '../../scenario/yaml.js';
-import type { Json } from '../../values/json.js';
 import { isSamePerson } from '../../values/people.js';
-import { LIVE, page, PAGE_SIZE, type Action, type Form, type Page, type Submission } from '../page.js';
+import { formOf } from '../forms.js';
+import { LIVE, page, PAGE_SIZE, type Page } from '../page.js';
 
 const CARDS = 10;
 
@@ -32,25 +32,7 @@ const inbox = page({
   },
 });
 
-type Asked = z.infer<typeof ById>;
-
-function decision(
-  permission: Permission,
-  decide: (submission: Submission<Asked>, acting: Acting) => Promise<unknown>,
-): Action<Asked> {
-  return {
-    permission,
-    async run(submission) {
-      const { web, actor, key } = submission;
-      await web.inTurn(() => decide(submission, { ...actor, key }), 'decisions');
-    },
-  };
-}
-
-function resolutionOf({ answer, ...rest }: Form): Json {
-  if (answer === undefined) return rest;
-  return { ...rest, answer: readTextOrNested('answer', answer) };
-}
+const about = ['id', 'id'] as const;
 
 const gate = page({
   name: 'gate',
@@ -68,12 +50,13 @@ const gate = page({
     };
   },
   actions: {
-    resolve: decision('resolve', ({ bank, asked, form }, acting) =>
-      resolveGate(bank, asked.id, resolutionOf(form), acting),
-    ),
-    retry: decision('check', ({ bank, asked }, acting) => retryGate(bank, asked.id, acting)),
-    give_up: decision('resolve', ({ bank, asked }, acting) => giveUpGate(bank, asked.id, acting)),
-    acknowledge: decision('check', ({ bank, asked }, acting) => acknowledgeGate(bank, asked.id, acting)),
+    resolve: formOf(OPERATIONS.resolve_gate, {
+      about,
+      reads: ({ answer }) => ({ answer: answer && readTextOrNested('answer', answer) }),
+    }),
+    retry: formOf(OPERATIONS.retry_gate, { about }),
+    give_up: formOf(OPERATIONS.give_up_gate, { about }),
+    acknowledge: formOf(OPERATIONS.acknowledge_gate, { about }),
   },
 });
 

@@ -1,25 +1,20 @@
-import { z } from 'zod';
-import { beginAdvance } from '../../analysis/fork/advance.js';
 import { originOf } from '../../analysis/fork/origin.js';
-import { fieldsOf } from '../../core/commands/command.js';
-import { Pace } from '../../operations/clock.js';
-import { parsed } from '../../operations/input.js';
+import { OPERATIONS } from '../../operations/table.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import { readClose } from '../../postgres/ledger/close-views.js';
 import { readIncome } from '../../postgres/ledger/income.js';
 import { readBookTrends, readRateTrends } from '../../postgres/ledger/trends.js';
 import type { WaitingOn } from '../../postgres/status/diagnosis.js';
 import { readStatus, type Status } from '../../postgres/status/status.js';
-import { controlClock, type Control } from '../../postgres/timeline/control.js';
 import { DUE_COUNTED, SAMPLED } from '../../postgres/timeline/owed.js';
-import { retryBlocks } from '../../postgres/timeline/retry-blocks.js';
 import { addMonths, formatDay, parseDay, type Day } from '../../values/calendar/day.js';
 import { drawTrend, type Drawn } from '../charts.js';
-import { LIVE, page, type Action, type Form } from '../page.js';
+import { formOf } from '../forms.js';
+import { LIVE, page } from '../page.js';
 
 const WAITING_ON: Record<WaitingOn, [tone: string, words: string]> = {
   lock: ['bad', 'Waiting on a lock'],
-  blocked_accounts: ['bad', 'Held by blocked accounts'],
+  blocked_accounts: ['bad', 'Stalled by blocked accounts'],
   workers: ['bad', 'Waiting for a worker'],
   coordinator: ['busy', 'Running'],
   pass: ['busy', 'Running the pass'],
@@ -45,16 +40,9 @@ export function stateOf({ waiting_on, at_rest, coordinators, now, target }: Stat
   return { tone, words };
 }
 
-function control(of: (form: Form) => Control): Action {
-  return {
-    permission: 'operate',
-    async run({ web, bank, form, key }) {
-      await web.inTurn(() => controlClock(bank, of(form), key));
-    },
-  };
-}
+const advance = formOf(OPERATIONS.advance_clock);
 
-const Paced = z.object({ seconds_per_day: z.coerce.number().optional().pipe(Pace.unwrap().optional()) });
+const resume = formOf(OPERATIONS.resume_clock);
 
 export const overview = page({
   name: 'overview',
@@ -81,23 +69,19 @@ export const overview = page({
   },
   actions: {
     run: {
-      permission: 'operate',
-      async run({ web, bank, form, key }) {
-        const { until } = parsed(z.object({ until: fieldsOf(bank).instant() }), form);
-        await web.inTurn(() => beginAdvance(bank, until, key));
-        await web.inTurn(() => controlClock(bank, { kind: 'resume' }, `${key}:resume`));
+      ...advance,
+      async run(submission) {
+        await advance.run(submission);
+        await resume.run({ ...submission, form: {}, key: `${submission.key}:resume` });
       },
     },
-    pause: control(() => ({ kind: 'pause' })),
-    resume: control(() => ({ kind: 'resume' })),
-    step: control(() => ({ kind: 'step' })),
-    pace: control((form) => ({ kind: 'pace', seconds: parsed(Paced, form).seconds_per_day ?? null })),
-    retry_blocks: {
-      permission: 'operate',
-      async run({ web, bank, key }) {
-        await web.inTurn(() => retryBlocks(bank, undefined, key));
-      },
-    },
+    pause: formOf(OPERATIONS.pause_clock),
+    resume,
+    step: formOf(OPERATIONS.step_clock),
+    pace: formOf(OPERATIONS.pace_clock, {
+      reads: (form) => ({ seconds_per_day: form.seconds_per_day ?? null }),
+    }),
+    retry_blocks: formOf(OPERATIONS.retry_blocks, { without: ['accounts'] }),
   },
 });
 

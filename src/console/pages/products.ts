@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { COMMANDS } from '../../core/commands/kinds.js';
 import { found } from '../../operations/replies.js';
+import { OPERATIONS } from '../../operations/table.js';
 import { readRateTrends } from '../../postgres/ledger/trends.js';
 import { readProducts } from '../../postgres/parameters/product-views.js';
 import { listSettings } from '../../postgres/parameters/setting-views.js';
@@ -8,7 +8,8 @@ import { readValue } from '../../scenario/yaml.js';
 import type { Values } from '../../values/json.js';
 import { subjectName } from '../../values/names.js';
 import { drawTrend } from '../charts.js';
-import { page, submit, type Action, type Page, type Submission } from '../page.js';
+import { formOf } from '../forms.js';
+import { page, type Form, type Page } from '../page.js';
 
 const SETTINGS_SHOWN = 20;
 
@@ -17,16 +18,11 @@ function withoutPercent(text: string): string {
   return text.replace(/^([-+]?[\d.]+) *%$/, '$1');
 }
 
-function set(submission: Submission, scope: Values = {}): Promise<string> {
-  const { value, ...rest } = submission.form;
-  const given: Values = value === undefined ? {} : { value: readValue('value', withoutPercent(value)) };
-  return submit(submission, COMMANDS.setting, { ...rest, ...scope, ...given });
+function readSetting({ value }: Form): Values {
+  return value === undefined ? {} : { value: readValue('value', withoutPercent(value)) };
 }
 
-const withdraw: Action = {
-  permission: 'propose',
-  run: (submission) => submit(submission, COMMANDS.withdrawal, submission.form),
-};
+const withdraw = formOf(OPERATIONS.withdraw_setting);
 
 const products = page({
   name: 'products',
@@ -45,14 +41,11 @@ const products = page({
     };
   },
   actions: {
-    publish: {
-      permission: 'propose',
-      run(submission) {
-        const { rate = '', ...rest } = submission.form;
-        return submit(submission, COMMANDS.publication, { ...rest, rate: withoutPercent(rate) });
-      },
-    },
-    set_policy: { permission: 'propose', run: (submission) => set(submission) },
+    publish: formOf(OPERATIONS.publish, {
+      without: ['new_series'],
+      reads: ({ rate = '' }) => ({ rate: withoutPercent(rate) }),
+    }),
+    set_policy: formOf(OPERATIONS.set, { without: ['product', 'account', 'treasury'], reads: readSetting }),
     withdraw,
   },
 });
@@ -84,10 +77,11 @@ const product = page<{ product: string }>({
     };
   },
   actions: {
-    set: {
-      permission: 'propose',
-      run: (submission) => set(submission, { product: submission.asked.product }),
-    },
+    set: formOf(OPERATIONS.set, {
+      about: ['product', 'product'],
+      without: ['policy', 'account', 'treasury'],
+      reads: readSetting,
+    }),
     withdraw,
   },
 });

@@ -18,3 +18,22 @@ export const PAGES: readonly Page[] = [
   ...WHAT_IF_PAGES,
   fleet,
 ];
+
+const NO_WORKFLOW_PAGE = 'The console has no page for workflows; their questions are in the inbox';
+const NO_OUTBOX_PAGE = 'The console has no page for messages';
+const TAKES_A_FILE = 'Its input is a file';
+
+/** Why each of these changes has no form. Every other is named on a page. */
+export const WITHOUT_FORM: Readonly<Record<string, string>> = {
+  pay_batch: TAKES_A_FILE,
+  apply: TAKES_A_FILE,
+  try_apply: TAKES_A_FILE,
+  add_schedule: TAKES_A_FILE,
+  remove_schedule: 'It drops banks, which the console never does',
+  what_if: 'The form `fork` asks for one of two variants',
+  start_instance: NO_WORKFLOW_PAGE,
+  cancel_instance: NO_WORKFLOW_PAGE,
+  redeliver_message: NO_OUTBOX_PAGE,
+  discard_message: NO_OUTBOX_PAGE,
+  enable_endpoint: NO_OUTBOX_PAGE,
+};
