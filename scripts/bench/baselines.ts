@@ -5,7 +5,7 @@ import { dirname, join } from 'node:path';
 import type { Bank } from '../../src/postgres/bank/bank.js';
 import { readPresent } from '../../src/postgres/parameters/rulebook.js';
 import { commitAccounts } from '../../src/postgres/sweep/commit.js';
-import { decide, type Decided } from '../../src/postgres/sweep/shard.js';
+import { visitShard, type Visited } from '../../src/postgres/sweep/shard.js';
 import { unfinishedRanges } from '../../src/postgres/sweep/ranges.js';
 import { sweepOf } from '../../src/postgres/sweep/sweep.js';
 import { findBinaries, serverOwner } from '../../src/local/binaries.js';
@@ -125,9 +125,9 @@ export async function bareProcedure(rig: Rig, bank: Bank): Promise<Measure> {
   let day = today;
   return async () => {
     const at = bank.calendar.startOf((day += 1));
-    const sweep = sweepOf(bank, { id: 0, root_id: 0, kind: 'day', at, ordinal: 0, held: false }, rulebook);
-    const shards: Decided[] = [];
-    for (const range of await unfinishedRanges(sweep)) shards.push(await decide(pool, sweep, range));
+    const sweep = sweepOf(bank, { id: 0, root_id: 0, kind: 'day', at, ordinal: 0, stalled: false }, rulebook);
+    const shards: Visited[] = [];
+    for (const range of await unfinishedRanges(sweep)) shards.push(await visitShard(pool, sweep, range));
     const committers = await openPool({ url: rig.url, role: 'bench', asynchronous: true, byKey: true }, 4);
     const seconds = await secondsOf(() =>
       Promise.all(shards.map(({ lines }) => commitAccounts(committers, sweep, lines, 'alone'))),

@@ -60,8 +60,8 @@ export class Recovery {
     return performance.now() - watch.movedAt >= STALL_MS;
   }
 
-  async #factsOf(work: Work, { event, feed }: Timeline): Promise<string> {
-    if (work.kind === 'sequence') return JSON.stringify([event, feed]);
+  async #factsOf(work: Work, { event, staged }: Timeline): Promise<string> {
+    if (work.kind === 'sequence') return JSON.stringify([event, staged]);
     const sweep = await readSweep(this.#bank, work.event);
     return String(sweep && (await countRangesLeft(sweep)));
   }

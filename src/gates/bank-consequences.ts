@@ -3,7 +3,7 @@
 import { Postponed, type Consequences } from './consequence.js';
 import type { Gate } from '../postgres/gates/gate.js';
 import { onceFor, strandGated } from './release.js';
-import { markDecided } from '../postgres/gates/store.js';
+import { markConcluded } from '../postgres/gates/store.js';
 import type { Json } from '../values/json.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import { beginCommand, storeCommands } from '../postgres/batch/commands.js';
@@ -31,7 +31,7 @@ export function consequencesOf(bank: Bank): Consequences {
   };
 }
 
-/** Runs the held command at the clock's instant. `decided_at` commits with it, as its proof. */
+/** Runs the proposed command at the clock's instant. `decided_at` commits with it, as its proof. */
 async function carryOut(transaction: Transaction, bank: Bank, gate: Gate): Promise<Json> {
   if (gate.decided_at !== null) return gate.result;
   const command = commandOf(bank, gate);
@@ -39,7 +39,7 @@ async function carryOut(transaction: Transaction, bank: Bank, gate: Gate): Promi
   if (typeof batch === 'string') throw new Postponed();
   const { now } = batch.core;
   const reply = await batch.run((core) => command.run(core, senderOf(gate)));
-  await storeCommands(batch, [markDecided(bank, [gate.id], now)]);
+  await storeCommands(batch, [markConcluded(bank, [gate.id], now)]);
   await supersedeRivals(transaction, bank, gate, now);
   return reply;
 }

@@ -97,11 +97,11 @@ export async function applyOnce(
   if (closing.aborted) return;
   const guard = await openClient(spec);
   try {
-    const { rows } = await guard.query<{ held: boolean }>(
-      `select pg_try_advisory_lock($1) as held, set_config('idle_session_timeout', $2, false)`,
+    const { rows } = await guard.query<{ locked: boolean }>(
+      `select pg_try_advisory_lock($1) as locked, set_config('idle_session_timeout', $2, false)`,
       [lockKeyOf(owner, id), PERMIT_MS],
     );
-    const gate = rows[0]?.held ? await begin(owner, id, consequences) : undefined;
+    const gate = rows[0]?.locked ? await begin(owner, id, consequences) : undefined;
     if (!gate) return;
     const ending = await once.run(async () => {
       const permit = takePermit(owner);

@@ -45,7 +45,7 @@ export async function resolveGate(bank: Bank, id: number, input: Json, acting: A
   if (error) throw InvalidInput.of(error.issues);
   const { by, role } = acting;
   if (data.intent === 'approve') await supersedeIfStale(bank, id);
-  await decide(bank, { id, kind: 'resolution', input }, acting, async (transaction, now) => {
+  await actOnGate(bank, { id, kind: 'resolution', input }, acting, async (transaction, now) => {
     await recordResolution(transaction, bank, id, { ...data, by, role }, now);
     await cancelDeadlines(transaction, bank, [id]);
     // The wait is over whatever becomes of the consequence. A question's step is woken by its own.
@@ -62,7 +62,7 @@ export async function resolveGate(bank: Bank, id: number, input: Json, acting: A
 
 /** Runs a failed consequence again. Refuses as `resolveGate` does, or with `not_failed`. */
 export async function retryGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
-  await decide(bank, { id, kind: 'retry' }, acting, (transaction) =>
+  await actOnGate(bank, { id, kind: 'retry' }, acting, (transaction) =>
     recordRetry(transaction, bank, id, acting),
   );
   return applyAndRead(bank, id);
@@ -70,7 +70,7 @@ export async function retryGate(bank: Bank, id: number, acting: Acting): Promise
 
 /** Ends a failed gate, so that nobody can retry it. Refuses with `unknown_gate`, `not_awaited` or `not_failed`. */
 export async function giveUpGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
-  await decide(bank, { id, kind: 'giving_up' }, acting, (transaction) =>
+  await actOnGate(bank, { id, kind: 'giving_up' }, acting, (transaction) =>
     recordGivingUp(transaction, bank, id, acting),
   );
   return detailOf(bank, id);
@@ -83,7 +83,7 @@ export async function acknowledgeGate(bank: Bank, id: number, acting: Acting): P
 }
 
 /** Under the bank's lock, and after all that is due, so that no decision overtakes its own deadline. */
-async function decide(
+async function actOnGate(
   bank: Bank,
   { id, kind, input = null }: { id: number; kind: string; input?: Json },
   { by, key }: Acting,

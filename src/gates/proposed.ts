@@ -1,4 +1,4 @@
-/** The command that a proposal holds. */
+/** The command that a proposal keeps waiting. */
 
 import type { Command, Sender } from '../core/commands/command.js';
 import { readCommand } from '../core/commands/kinds.js';

@@ -1,4 +1,4 @@
-/** The once consequence: sends what a gate holds, straight to an endpoint that cannot deduplicate. */
+/** The once consequence: sends what a gate keeps waiting, straight to an endpoint that cannot deduplicate. */
 
 import { sql } from 'slonik';
 import { z } from 'zod';
@@ -32,7 +32,7 @@ export async function onceFor(
   };
 }
 
-/** The endpoint of what an approved gate holds, if that must not be sent twice and may be sent now. */
+/** The endpoint of what an approved gate keeps waiting, if that must not be sent twice and may be sent now. */
 export async function onceEndpointOf(session: Session, owner: Owner, gate: Gate): Promise<string | null> {
   if (gate.intent !== 'approve' || gate.kind === 'proposal') return null;
   return session.maybeOneFirst(sql.type(z.object({ endpoint: z.string() }))`

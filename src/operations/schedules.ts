@@ -31,7 +31,12 @@ const changing = {
   reply: async () => (await record()).ScheduleView,
 } as const;
 
-function onSchedule(verb: Verb, status: 200 | 202, summary: string, byHand?: string) {
+function onSchedule(
+  verb: Verb,
+  status: 200 | 202,
+  summary: string,
+  byHand = 'It prints the schedule as `schedule list` does',
+) {
   return action({
     ...changing,
     summary,

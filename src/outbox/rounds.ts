@@ -9,7 +9,7 @@ import { tableOf, type Owner } from '../postgres/gates/gate.js';
 import { insertGates, takeGateIds } from '../postgres/gates/store.js';
 import type { Endpoint } from '../postgres/bank/endpoints.js';
 
-/** Counts the endpoint's new messages against today's cap, oldest first, and holds the rest. */
+/** Counts the endpoint's new messages against today's cap, oldest first, and has the rest wait at a gate. */
 export async function admitMessages(
   transaction: Transaction,
   owner: Owner,

@@ -13,7 +13,7 @@ import { table, type Bank } from '../../postgres/bank/bank.js';
 import { column, packed, unpack, unpacker } from '../../postgres/driver/columns.js';
 import { openPool, type Session } from '../../postgres/driver/pool.js';
 import { inSnapshot } from '../../postgres/driver/snapshot.js';
-import { feedAhead, readFeed } from '../../postgres/events/staged-rows.js';
+import { feedAhead, readStagedRows } from '../../postgres/events/staged-rows.js';
 import { sumDay, tallyDay } from '../../postgres/ledger/close.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import type { Point } from '../../rules/parameters/history.js';
@@ -190,7 +190,7 @@ async function* readRows(
 ): AsyncGenerator<readonly RowAhead[]> {
   yield approved;
   for (let after: Point | undefined; ;) {
-    const rows = await readFeed(session, bank, until, ROWS_AT_ONCE, after);
+    const rows = await readStagedRows(session, bank, until, ROWS_AT_ONCE, after);
     if (rows.length === 0) return;
     const flags = await session.oneFirst(sql.type(z.object({ flags: z.string() }))`
       select string_agg(generated::int4::text, '') as flags

@@ -38,8 +38,8 @@ export async function runCheck(snapshot: Session, bank: Bank, check: Check): Pro
     bank,
     of: (name) => table(bank, name),
     nameOf(id) {
-      const held = sql.identifier([id]);
-      return sql.fragment`coalesce((select name from ${table(bank, 'accounts')} where id = ${held}), '#' || ${held})`;
+      const idColumn = sql.identifier([id]);
+      return sql.fragment`coalesce((select name from ${table(bank, 'accounts')} where id = ${idColumn}), '#' || ${idColumn})`;
     },
   };
   const rows = await snapshot.any(sql.type(z.object({ problem: z.string(), count: column.number }))`

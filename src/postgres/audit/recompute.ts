@@ -34,7 +34,7 @@ export async function replayDays(
   const { rulebook } = await readPresent(snapshot, bank);
   const accounts = await lastAccountId(snapshot, bank);
   const days = await snapshot.any(sql.type(SweptRow)`
-    select id, root_id, kind, at, ordinal, held from ${table(bank, 'events')}
+    select id, root_id, kind, at, ordinal, held as stalled from ${table(bank, 'events')}
     where kind = 'day' and at > ${asTimestamp(bank.calendar.startOf(bank.start))} order by id`);
   const setAside = await readSetAside(snapshot, bank);
   const findings: Findings = { problems: 0, examples: [], lacking: new Set() };

@@ -30,7 +30,7 @@ const ADOPTED = { kind: 'setting', status: 'pending', raisedBy: 'adoption', sour
  */
 export async function adopt(bank: Bank): Promise<void> {
   const { pool } = bank.database;
-  // Nearly always there is nothing to adopt, and finding that out should not hold up payments.
+  // Nearly always there is nothing to adopt, and finding that out should not delay payments.
   if (
     (await readOrphans(pool, bank)).length === 0 &&
     !(await isOwed(pool, bank, await readClock(pool, bank)))

@@ -1,4 +1,4 @@
-/** Makes a bank from a blueprint, standing at its first instant with its feed staged. */
+/** Makes a bank from a blueprint, standing at its first instant with its rows staged. */
 
 import { sql } from 'slonik';
 import type { Blueprint, ScenarioRow, SettingRow } from '../../core/blueprint.js';
@@ -41,7 +41,7 @@ export function createBank(
       await decideSettings(transaction, bank, blueprint.settings.slice(first, first + CHUNK), first + 1);
     }
     await addPositionsPartition(transaction, bank, bank.start);
-    await stageFeed(transaction, bank, blueprint, staged);
+    await stageScenario(transaction, bank, blueprint, staged);
     await sendWork(transaction, bank, [await startDay(transaction, bank, bank.start)]);
   };
   return banks.create(blueprint.name, fill, replaces);
@@ -100,7 +100,7 @@ export async function decideSettings(
   ]);
 }
 
-async function stageFeed(
+async function stageScenario(
   transaction: Transaction,
   bank: Bank,
   blueprint: Blueprint,

@@ -13,21 +13,21 @@ import type { Timeline } from '../timeline/timeline.js';
 import { asTimestamp } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { readDueEvents } from '../events/continuations.js';
-import { readFeed } from '../events/staged-rows.js';
+import { readStagedRows } from '../events/staged-rows.js';
 import { StoredBatch } from './stored-batch.js';
 
 /** The first `limit` items due by an instant, in the order that they run. */
 export async function readItems(
   session: Session,
   bank: Bank,
-  { event, feed }: Pick<Timeline, 'event' | 'feed'>,
+  { event, staged }: Pick<Timeline, 'event' | 'staged'>,
   by: Instant,
   limit: number,
 ): Promise<Item[]> {
   const events = event && event.at <= by ? await readDueEvents(session, bank, by, limit) : [];
   const last = events[limit - 1];
-  const readsFeed = feed && feed.at <= by && !(last && comparePoints(last, feed) < 0);
-  const rows = readsFeed ? await readFeed(session, bank, by, limit) : [];
+  const readsStaged = staged && staged.at <= by && !(last && comparePoints(last, staged) < 0);
+  const rows = readsStaged ? await readStagedRows(session, bank, by, limit) : [];
   return [...events, ...rows].sort(comparePoints).slice(0, limit);
 }
 

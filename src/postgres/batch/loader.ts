@@ -13,7 +13,7 @@ import { takeEventIds } from '../events/roots.js';
 import { takeGateIds } from '../gates/store.js';
 import type { FirstReplies } from '../keys/keys.js';
 import { commitAccounts } from '../sweep/commit.js';
-import { blocksForRepeats, decide, type Decided } from '../sweep/shard.js';
+import { blocksForRepeats, visitShard, type Visited } from '../sweep/shard.js';
 import type { Sweep } from '../sweep/sweep.js';
 import { READERS, type ReadKind } from './lookups.js';
 
@@ -109,12 +109,12 @@ export class Loader implements Store {
   }
 
   /** A repeated step is looked for beforehand, since the key that refuses it would end the whole batch. */
-  async #sweep(sweep: Sweep, names: readonly string[]): Promise<Decided> {
+  async #sweep(sweep: Sweep, names: readonly string[]): Promise<Visited> {
     const healthy = names.filter((name) => !this.blocks.has(name));
-    const decided = await decide(this.#transaction, sweep, { names: healthy });
-    const repeats = await blocksForRepeats(this.#transaction, sweep, decided);
-    for (const block of [...decided.blocks, ...repeats]) this.#block(block);
-    return repeats.length > 0 ? this.#sweep(sweep, names) : decided;
+    const visited = await visitShard(this.#transaction, sweep, { names: healthy });
+    const repeats = await blocksForRepeats(this.#transaction, sweep, visited);
+    for (const block of [...visited.blocks, ...repeats]) this.#block(block);
+    return repeats.length > 0 ? this.#sweep(sweep, names) : visited;
   }
 
   #block(block: Block): void {

@@ -1,5 +1,5 @@
 /**
- * A long run of the feed's payments among few accounts. Each batch reads and stores all of its accounts, so one that
+ * A long run of staged payments among few accounts. Each batch reads and stores all of its accounts, so one that
  * is full goes on with the payments that follow, which it reads while Postgres stores those before them.
  */
 
@@ -7,7 +7,7 @@ import type { StagedRow } from '../../core/blueprint.js';
 import type { Point } from '../../rules/parameters/history.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { takeEventIds } from '../events/roots.js';
-import { readFeed } from '../events/staged-rows.js';
+import { readStagedRows } from '../events/staged-rows.js';
 import { prepareItems } from './due.js';
 import { StoredBatch } from './stored-batch.js';
 
@@ -49,7 +49,7 @@ function readAhead(
   by: Instant,
 ): Promise<[StagedRow[], number[]]> {
   const reading = Promise.all([
-    readFeed(transaction, bank, by, STRETCH, after),
+    readStagedRows(transaction, bank, by, STRETCH, after),
     takeEventIds(transaction, bank, STRETCH),
   ]);
   // The batch may end without it, and then any failure is its commit's too.

@@ -27,7 +27,7 @@ const BATCH_SIZES = { simulated: 20_000, wall: 1000 };
 /** A batch that has been deciding for this long is stored, so that its progress shows and its lock is let go. */
 const LONGEST_BATCH_MS = 1500;
 
-/** After this long a job hands back its slot, so that one long feed cannot keep other banks waiting. */
+/** After this long a job hands back its slot, so that one long scenario cannot keep other banks waiting. */
 const TIME_SLICE_MS = 4000;
 
 interface Progress {
@@ -107,8 +107,8 @@ async function decideAndStore(
   if (lifted.length > 0) timeline = await readTimeline(transaction, bank);
 
   const limits = limitsOf(bank, timeline, forCommand);
-  const { horizon, feedRuns } = limits;
-  const heads = { event: timeline.event, feed: feedRuns ? timeline.feed : null };
+  const { horizon, stagedRowsRun } = limits;
+  const heads = { event: timeline.event, staged: stagedRowsRun ? timeline.staged : null };
   const due = sequenceMayRun(limits) ? await readItems(transaction, bank, heads, horizon, size) : [];
   const items =
     timeline.pause && !forCommand ? due.filter((item) => !isPastPause(item, timeline.pause)) : due;

@@ -93,7 +93,7 @@ export class StoredBatch {
       ...loaded,
       today: clock.today,
       sweeps: before
-        .filter(({ held }) => !held || lifted.length > 0)
+        .filter(({ stalled }) => !stalled || lifted.length > 0)
         .map((event) => sweepOf(bank, event, rulebook)),
       cascadeFollows: barrier !== null && barrier.at <= clock.now,
       firstReplies,
@@ -226,7 +226,7 @@ function writesOf(
     updateClock(bank, {
       now: now === clock.now ? undefined : now,
       revision,
-      feedCursor: lastRow,
+      stagedCursor: lastRow,
       ownLags: ownLags?.days,
     }),
     ownLags ? scheduleLags(bank, ownLags.under, lagEnds(rulebook, ownLags.days, ownLags.under.now)) : null,

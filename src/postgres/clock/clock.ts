@@ -27,7 +27,7 @@ export interface ClockChange {
   readonly today?: Day;
   readonly target?: Instant;
   readonly revision?: number;
-  readonly feedCursor?: Point;
+  readonly stagedCursor?: Point;
   readonly ownLags?: readonly number[];
 }
 
@@ -41,7 +41,7 @@ export function readClock(session: Session, bank: Bank): Promise<Clock> {
 
 export function updateClock(
   bank: Bank,
-  { now, today, target, revision, feedCursor, ownLags }: ClockChange,
+  { now, today, target, revision, stagedCursor, ownLags }: ClockChange,
 ): Write | null {
   const assignments = [
     now !== undefined && sql.fragment`now = ${asTimestamp(now)}`,
@@ -51,7 +51,8 @@ export function updateClock(
       day_start = ${asTimestamp(bank.calendar.startOf(today))}, day_end = ${asTimestamp(bank.calendar.startOf(today + 1))}`,
     target !== undefined && sql.fragment`target = ${asTimestamp(target)}`,
     revision !== undefined && sql.fragment`revision = ${revision}`,
-    feedCursor && sql.fragment`feed_at = ${asTimestamp(feedCursor.at)}, feed_ordinal = ${feedCursor.ordinal}`,
+    stagedCursor &&
+      sql.fragment`feed_at = ${asTimestamp(stagedCursor.at)}, feed_ordinal = ${stagedCursor.ordinal}`,
     ownLags && sql.fragment`own_lags = ${arrayOf('int4', ownLags)}`,
   ].filter((assignment) => typeof assignment === 'object');
   return assignments.length > 0

@@ -17,7 +17,7 @@ const COMMON = { notify: true, retryLimit: 0, expireInSeconds: 900, deleteAfterS
 /** `short` keeps one queued job for each key, so work that waits its turn does not pile up. */
 const QUEUES = {
   bank: { ...COMMON, policy: 'short' },
-  // Not `stately`, under which the tick of a killed worker would hold back the next until it expired.
+  // Not `stately`, under which the tick of a killed worker would delay the next until it expired.
   'gate-tick': { ...COMMON, policy: 'short' },
   outbox: { ...COMMON, policy: 'short' },
   schedule: { ...COMMON, policy: 'short' },

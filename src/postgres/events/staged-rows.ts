@@ -1,4 +1,4 @@
-/** The staged feed: a scenario's publications, openings, payments and instances, waiting for their instants. */
+/** The staged rows: a scenario's publications, openings, payments and instances, waiting for their instants. */
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
@@ -90,8 +90,8 @@ const Stored = z.record(
   z.string().nullable(),
 );
 
-/** The next rows that are due by an instant: those after the feed's cursor, or after a point beyond it. */
-export async function readFeed(
+/** The next rows that are due by an instant: those after the clock's cursor, or after a point beyond it. */
+export async function readStagedRows(
   session: Session,
   bank: Bank,
   by: Instant,
@@ -132,7 +132,7 @@ export async function readBlockedOpening(
   name: string,
   today: Day,
 ): Promise<(OpeningRow & Point) | null> {
-  const [next] = await readFeed(session, bank, bank.calendar.startOf(today + 1) - 1, 1);
+  const [next] = await readStagedRows(session, bank, bank.calendar.startOf(today + 1) - 1, 1);
   if (next?.kind !== 'opening' || next.account !== name) return null;
   return (await session.exists(sql.unsafe`select from ${table(bank, 'blocks')} where account = ${name}`))
     ? next

@@ -13,7 +13,7 @@ export const SweptRow = z.object({
   kind: z.string(),
   at: column.instant,
   ordinal: column.number,
-  held: z.boolean(),
+  stalled: z.boolean(),
 });
 
 export type SweptRow = z.infer<typeof SweptRow>;
@@ -21,7 +21,7 @@ export type SweptRow = z.infer<typeof SweptRow>;
 /** Every pending one, to be narrowed with `and`. */
 export function selectSwept(bank: Bank): FragmentSqlToken {
   return sql.fragment`
-    select id, root_id, kind, at, ordinal, held from ${table(bank, 'events')} where status = 'pending' and swept`;
+    select id, root_id, kind, at, ordinal, held as stalled from ${table(bank, 'events')} where status = 'pending' and swept`;
 }
 
 /** Those pending by an instant, in order. */
@@ -31,11 +31,11 @@ export function readSwept(session: Session, bank: Bank, by: Instant): Promise<re
   );
 }
 
-export function holdEvent(bank: Bank, id: number): Write {
+export function stallEvent(bank: Bank, id: number): Write {
   return sql.fragment`update ${table(bank, 'events')} set held = true where id = ${id}`;
 }
 
-/** Lets every held event be swept again, now that an account that held it may have been freed. */
+/** Lets every stalled event be swept again, now that an account that stalled it may have been freed. */
 export function resumeStalled(bank: Bank): Write {
   return sql.fragment`update ${table(bank, 'events')} set held = false where status = 'pending' and swept and held`;
 }

@@ -136,7 +136,7 @@ async function insertOpened(
     event: steps.get(gate) ?? eventIds.pop() ?? 0,
     deadlineEvent: timerOf(gate) ? eventIds.pop() : undefined,
   }));
-  const held = gates.flatMap(({ id, kind, message, cause, at, account, step }): NewMessage[] =>
+  const gated = gates.flatMap(({ id, kind, message, cause, at, account, step }): NewMessage[] =>
     message
       ? [{ ...message, once: kind === 'action' || message.once, gate: id, cause, at, account, step }]
       : [],
@@ -166,7 +166,7 @@ async function insertOpened(
       workflow: ['text', ({ timer }) => timer.workflow],
       data: ['json', ({ timer }) => timer.data],
     }),
-    insertMessages(bank, [...messages, ...held]),
+    insertMessages(bank, [...messages, ...gated]),
   ]);
   return gates;
 }

@@ -6,7 +6,7 @@ import { ANSWERED_ORDINAL } from '../../core/gates/changes.js';
 import { answerTo } from '../../core/gates/terms.js';
 import { selectGates, type Gate } from './gate.js';
 import { discardGated, queueGated } from './messages.js';
-import { markDecided } from './store.js';
+import { markConcluded } from './store.js';
 import { idsOf } from '../../values/collections.js';
 import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, asTimestamp, column, selectRows, type Write } from '../driver/columns.js';
@@ -16,7 +16,7 @@ import { wakeOutbox } from './jobs.js';
 
 /**
  * The consequence of resolved gates, short of running a command: wakes each question's step, queues or discards
- * what is held, and ends the other events. Wants the bank's lock. Returns the roots to settle.
+ * what waited, and ends the other events. Wants the bank's lock. Returns the roots to settle.
  */
 export async function conclude(
   transaction: Transaction,
@@ -34,7 +34,7 @@ export async function conclude(
     endDecisions(bank, others),
     queueGated(bank, approved),
     discardGated(bank, idsOf(declined)),
-    markDecided(bank, idsOf(declined.filter(({ kind }) => kind === 'proposal'))),
+    markConcluded(bank, idsOf(declined.filter(({ kind }) => kind === 'proposal'))),
   ]);
   if (approved.length > 0) await wakeOutbox(transaction, bank);
   return others.flatMap(({ cause_id }) => cause_id ?? []);

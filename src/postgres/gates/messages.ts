@@ -59,7 +59,7 @@ export function selectMessages(
   return session.any(sql.type(Message)`select * from ${tableOf(owner, 'outbox')} ${choice}`);
 }
 
-/** Of a message: one of these gates holds it. Nothing else is ever released, which makes a release idempotent. */
+/** Of a message: it waits at one of these gates. Nothing else is ever released, which makes a release idempotent. */
 export function waitsAtGates(gates: readonly number[]): FragmentSqlToken {
   return sql.fragment`gate_id = any (${arrayOf('int8', gates)}) and state = 'held'`;
 }

@@ -100,7 +100,7 @@ export function escalateGates(owner: Owner, ids: readonly number[]): Write | nul
 }
 
 /** With no instant, as of each one's resolution. */
-export function markDecided(owner: Owner, ids: readonly number[], at: Instant | null = null): Write | null {
+export function markConcluded(owner: Owner, ids: readonly number[], at: Instant | null = null): Write | null {
   if (ids.length === 0) return null;
   return sql.fragment`
     update ${tableOf(owner, 'gates')} set decided_at = coalesce(${asTimestamp(at)}, closed_at)

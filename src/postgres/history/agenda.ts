@@ -10,7 +10,7 @@ import { feedAhead } from '../events/staged-rows.js';
 import { selectEvents } from './events.js';
 import { withHeadlines, type Headline } from './headlines.js';
 
-/** How many continuations, and how many rows of the feed, are looked at. */
+/** How many continuations, and how many staged rows, are looked at. */
 const LOOKED_AT = 2000;
 
 const LISTED = 12;
@@ -18,7 +18,7 @@ const LISTED = 12;
 const Group = z.object({
   /** The first's. */
   at: column.instant,
-  /** The first event; null for rows of the feed. */
+  /** The first event; null for staged rows. */
   id: column.number.nullable(),
   kind: z.string(),
   count: column.number,

@@ -71,17 +71,17 @@ async function refuseLostCursor(bank: Bank, cursor: number): Promise<void> {
   throw new CursorLost(cursor, resumeAfter);
 }
 
-const Marks = z.object({ horizon: column.number, issued: column.number, holds_page: z.boolean() });
+const Marks = z.object({ horizon: column.number, issued: column.number, has_page: z.boolean() });
 
 async function advanceHorizon(bank: Bank, wanted: number): Promise<number> {
   const { pool } = bank.database;
   const stored = table(bank, 'postings_horizon');
-  const { horizon, issued, holds_page } = await pool.one(sql.type(Marks)`
+  const { horizon, issued, has_page } = await pool.one(sql.type(Marks)`
     select horizon, ${lastPostingId(bank)} as issued,
       (select id from ${table(bank, 'postings')} where id > ${wanted} order by id limit 1) <= horizon is true
-        as holds_page
+        as has_page
     from (select coalesce(max(id), 0) as horizon from ${stored}) h`);
-  if (issued <= horizon || holds_page || !(await outwaitWriters(bank))) return horizon;
+  if (issued <= horizon || has_page || !(await outwaitWriters(bank))) return horizon;
   // This commit is synchronous, and so puts on disk every asynchronous one before it.
   return pool.oneFirst(sql.type(z.object({ id: column.number }))`
     insert into ${stored} as stored (id) values (${issued})

@@ -33,14 +33,14 @@ const Row = z.object({
   ),
 });
 
-export async function readIncome(bank: Bank, question: IncomeQuestion = {}): Promise<Income> {
+export async function readIncome(bank: Bank, query: IncomeQuestion = {}): Promise<Income> {
   const { rulebook } = await readPresent(bank.database.pool, bank);
   const reporting = { ...bank, hasCashRate: givesCashRate(rulebook) };
-  return incomeOf(reporting, await readDayFigures(bank, question), question);
+  return incomeOf(reporting, await readDayFigures(bank, query), query);
 }
 
-export function readDayFigures(bank: Bank, question: IncomeQuestion = {}): Promise<readonly DayFigures[]> {
-  const { from = bank.start, to = null } = question;
+export function readDayFigures(bank: Bank, query: IncomeQuestion = {}): Promise<readonly DayFigures[]> {
+  const { from = bank.start, to = null } = query;
   return bank.database.pool.any(sql.type(Row)`
     select day, net_cash as "netCash", cash_rate as "cashRate", treasury_interest as "treasuryInterest", (
       select coalesce(json_agg(array[product, balance::text, arrears::text, interest_paid::text, interest_earned::text]), '[]')

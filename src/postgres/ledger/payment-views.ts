@@ -1,4 +1,4 @@
-/** Payments that were made, whether by a command or by a scenario's feed. */
+/** Payments that were made, whether by a command or by a scenario's staged row. */
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';

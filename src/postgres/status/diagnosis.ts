@@ -30,7 +30,7 @@ export interface Symptoms extends Omit<Status, 'waiting_on' | 'healthy' | 'warni
 }
 
 /** No batch of the sequence holds the bank's lock for this long. */
-const HELD_SECONDS = 3;
+const STUCK_SECONDS = 3;
 
 /** Daybook's own statements get longer, since closing a day reads the whole book. */
 const BUSY_SECONDS = 60;
@@ -39,7 +39,7 @@ const BUSY_SECONDS = 60;
 const OVERDUE_SECONDS = 600;
 
 export function diagnose(symptoms: Symptoms): Pick<Status, 'waiting_on' | 'warnings'> {
-  // What a pause withholds is no fault of the fleet's.
+  // What a pause keeps back is no fault of the fleet's.
   const { paused, plan, timeline, owed } = symptoms;
   if (paused && !plan.move && plan.work.length === 0 && !timeline.blocked && owed.gates === 0) {
     const idle = { ...symptoms, at_rest: true, oldest_owed_seconds: null };
@@ -70,11 +70,11 @@ function hasRunnableWork({ plan, timeline }: Symptoms): boolean {
 }
 
 function stuckLock({ holders }: Symptoms): Warning | undefined {
-  const held = holders.find(({ application, state, seconds }) => {
+  const stuck = holders.find(({ application, state, seconds }) => {
     const isBusy = state === 'active' && application.startsWith('daybook ');
-    return seconds >= (isBusy ? BUSY_SECONDS : HELD_SECONDS);
+    return seconds >= (isBusy ? BUSY_SECONDS : STUCK_SECONDS);
   });
-  return held && lockWarning(held);
+  return stuck && lockWarning(stuck);
 }
 
 export function lockWarning({ backend, application, state, seconds, waiters }: LockOwner): Warning {

@@ -1,4 +1,4 @@
-/** Who is connected, and who holds up whom, as Postgres sees it. */
+/** Who is connected, and who waits for whom, as Postgres sees it. */
 
 import { sql } from 'slonik';
 import { z } from 'zod';

@@ -186,8 +186,8 @@ function readProgress(
 }
 
 /** A wall clock that has fallen behind also owes what it has not yet raised. */
-function oldestOwed(bank: Bank, { today, event, feed }: Timeline, raised: number | null): number {
-  const next = Math.min(bank.calendar.startOf(today + 1), event?.at ?? Infinity, feed?.at ?? Infinity);
+function oldestOwed(bank: Bank, { today, event, staged }: Timeline, raised: number | null): number {
+  const next = Math.min(bank.calendar.startOf(today + 1), event?.at ?? Infinity, staged?.at ?? Infinity);
   const behind = bank.clock === 'wall' ? (bank.wall() - next) / 1000 : 0;
   return tenths(Math.max(raised ?? 0, behind, 0));
 }

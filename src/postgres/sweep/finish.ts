@@ -16,7 +16,7 @@ import type { Transaction } from '../driver/pool.js';
 import { writeTogether } from '../driver/together.js';
 import { scheduleLags } from '../events/lags.js';
 import { endEvents, settleRoots } from '../events/roots.js';
-import { holdEvent, readSwept } from '../events/swept.js';
+import { stallEvent, readSwept } from '../events/swept.js';
 import { closeWrites, sumDay, tallyDay, type Sums } from '../ledger/close.js';
 import type { Sweep } from './sweep.js';
 
@@ -25,7 +25,7 @@ const SUMS_PATIENCE_MS = 4000;
 
 /**
  * The commit is synchronous, so it also makes durable the accounts' asynchronous commits before it. An event
- * that only blocked accounts keep from ending is marked as held, and stays pending. False if it is
+ * that only blocked accounts keep from ending is marked as stalled, and stays pending. False if it is
  * neither, or another has got there first.
  */
 export function finishSweep(sweep: Sweep): Promise<boolean> {
@@ -43,7 +43,7 @@ export function finishSweep(sweep: Sweep): Promise<boolean> {
         ? isFirstDay && (await closeIfProjected(transaction, sweep, followsNoSweep))
         : (await readOwing(transaction, sweep)) === 'none';
     if (!isDone && !(await isStalled(transaction, sweep, isFirstDay))) return false;
-    const ending = isDone ? endEvents(bank, [event.id]) : holdEvent(bank, event.id);
+    const ending = isDone ? endEvents(bank, [event.id]) : stallEvent(bank, event.id);
     await writeTogether(transaction, [ending, await lagsAfter(transaction, sweep)]);
     if (isDone) await settleRoots(transaction, bank, [event.root_id]);
     return true;
@@ -82,12 +82,12 @@ function sumBeside(bank: Bank, day: Day): Promise<Sums | null> {
     .catch(() => null);
 }
 
-/** Days close in order, so one that is whole is still held by an earlier one that is not. */
+/** Days close in order, so one that is whole is still stalled by an earlier one that is not. */
 async function isStalled(transaction: Transaction, sweep: Sweep, isFirstDay: boolean): Promise<boolean> {
   const blocks = sql.unsafe`select from ${table(sweep.bank, 'blocks')}`;
   if (!(await transaction.exists(blocks)) || (await readOwing(transaction, sweep)) === 'some') return false;
-  // A block is lifted under the bank's lock, which also releases what it held. Looking again under that lock
-  // means that no event is marked as held by an account that has just been freed.
+  // A block is lifted under the bank's lock, which also releases what it stalled. Looking again under that lock
+  // means that no event is marked as stalled by an account that has just been freed.
   await lockBank(transaction, sweep.bank);
   if (sweep.kind === 'pass' && !isFirstDay) return transaction.exists(blocks);
   return transaction.exists(sql.unsafe`

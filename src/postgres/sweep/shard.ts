@@ -16,7 +16,7 @@ import { commitAccounts, type CommitMode } from './commit.js';
 import { ShardRows, type Applied } from './shard-rows.js';
 import type { Sweep } from './sweep.js';
 
-export interface Decided {
+export interface Visited {
   readonly lines: ShardRows;
   /** The effects that may repeat a step. */
   readonly steps: readonly UsedStep[];
@@ -31,7 +31,7 @@ export async function runShard(sweep: Sweep, range: AccountRange): Promise<void>
   let mode: CommitMode = 'alone';
   for (;;) {
     try {
-      const { lines, blocks } = await decide(session, sweep, range);
+      const { lines, blocks } = await visitShard(session, sweep, range);
       await blockAccounts(bank, blocks);
       await commitAccounts(session, sweep, lines, mode);
       // A cascade goes round again for any account that a payment changed under it.
@@ -42,8 +42,8 @@ export async function runShard(sweep: Sweep, range: AccountRange): Promise<void>
         continue;
       }
       if (!isRepeatedStep(error)) throw error;
-      const decided = await decide(session, sweep, range);
-      const blocks = await blocksForRepeats(session, sweep, decided);
+      const visited = await visitShard(session, sweep, range);
+      const blocks = await blocksForRepeats(session, sweep, visited);
       if (blocks.length === 0) throw error;
       await blockAccounts(bank, blocks);
     }
@@ -53,14 +53,14 @@ export async function runShard(sweep: Sweep, range: AccountRange): Promise<void>
 export async function blocksForRepeats(
   session: Session,
   { bank, context: { cause } }: Sweep,
-  { steps }: Decided,
+  { steps }: Visited,
 ): Promise<Block[]> {
   const repeats = await findRepeats(session, bank, steps);
   return repeats.map(({ account, fault }) => ({ account, reason: fault.message, cause }));
 }
 
 /** Asks the rules of each selected account that is owed the sweep's work and is not blocked. */
-export async function decide(session: Session, sweep: Sweep, selection: Selection): Promise<Decided> {
+export async function visitShard(session: Session, sweep: Sweep, selection: Selection): Promise<Visited> {
   const read = (): Promise<Iterable<StoredAccount>> =>
     readAccounts(session, sweep.bank, selection, sweep.reading);
   const accounts = await read();
@@ -68,7 +68,7 @@ export async function decide(session: Session, sweep: Sweep, selection: Selectio
   return underOneTimer(() => visitAll(sweep, accounts)) ?? visitAll(sweep, await read());
 }
 
-function visitAll(sweep: Sweep, accounts: Iterable<StoredAccount>): Decided {
+function visitAll(sweep: Sweep, accounts: Iterable<StoredAccount>): Visited {
   const runner = sweepRunner(sweep.rulebook);
   const { effects } = runner.draft;
   const empty = effects.mark();

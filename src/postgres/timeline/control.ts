@@ -65,7 +65,7 @@ function pauseAfter({ kind }: Control, bank: Bank, timeline: Timeline): Point | 
 /** Continuations that fall due together make one step, as do publications. */
 function nextEvent(bank: Bank, { now, today, target, pause, blocked, ...heads }: Timeline): Point {
   if (blocked) throw new Refusal('accounts_blocked', 'Blocked accounts hold the clock. See daybook status');
-  const next = [heads.swept, heads.event, heads.feed].reduce<Point>(
+  const next = [heads.swept, heads.event, heads.staged].reduce<Point>(
     (first, each) => (each && comparePoints(each, first) < 0 ? each : first),
     { at: bank.calendar.startOf(today + 1), ordinal: ordinalOf('day') },
   );

@@ -15,7 +15,7 @@ const Owed = z.object({
   days: column.number,
   /** Accounts with no position for the clock's day. */
   unprojected: column.number,
-  /** Other events that are due and pending, and feed rows that are due. */
+  /** Other events that are due and pending, and staged rows that are due. */
   events: column.number,
   /** Resolved, with their consequence not yet applied. */
   gates: column.number,
@@ -26,7 +26,7 @@ export type Owed = z.infer<typeof Owed>;
 /** An estimate looks at this many accounts, evenly spaced. In a book of fewer it is exact. */
 export const SAMPLED = 2000;
 
-/** An estimate counts no more than this of the events that are due, and as many rows of the feed. */
+/** An estimate counts no more than this of the events that are due, and as many staged rows. */
 export const DUE_COUNTED = 10_000;
 
 /** A subquery: how many accounts should have a position for a day, or how many have one. */

@@ -29,7 +29,7 @@ export function planTick(bank: Bank, timeline: Timeline): Plan {
   const { swept, item, limit, midnight, horizon } = limits;
   const work: Work[] = timeline.retry_due || sequenceMayRun(limits) ? [{ kind: 'sequence' }] : [];
   if (swept && (!item || comparePoints(swept, item) < 0)) {
-    if (!swept.held || !timeline.blocked) work.push({ kind: 'root', event: swept.id });
+    if (!swept.stalled || !timeline.blocked) work.push({ kind: 'root', event: swept.id });
     return { work, move: swept.at > timeline.now ? { to: swept.at, startsDay: false } : null };
   }
   if (item) return { work, move: null };

@@ -18,17 +18,17 @@ import { BOUNDS, learnToday, Today } from '../clock/day-starts.js';
 import { versionOf } from '../clock/version.js';
 
 const Head = z.object({ at: z.number(), ordinal: z.number() });
-const SweptHead = Head.extend({ id: z.number(), held: z.boolean() });
+const SweptHead = Head.extend({ id: z.number(), stalled: z.boolean() });
 
 const Timeline = Clock.extend({
   bounds: Today.shape.bounds,
   database_now: z.number(),
-  /** The first pending swept event; and the first that blocked accounts do not hold. */
+  /** The first pending swept event; and the first that blocked accounts do not stall. */
   swept: SweptHead.nullable(),
-  unheld: SweptHead.nullable(),
-  /** The first event, and the first feed row, that the sequence could run. */
+  unstalled: SweptHead.nullable(),
+  /** The first event, and the first staged row, that the sequence could run. */
   event: Head.nullable(),
-  feed: Head.nullable(),
+  staged: Head.nullable(),
   blocked: z.boolean(),
   /** A resolved gate's consequence is owed, and the clock is simulated, so it must stand. */
   gate_stops: z.boolean(),
@@ -80,9 +80,9 @@ function buildQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
         json_build_object('at', ${millisecondsOf(sql.fragment`pause_at`)}, 'ordinal', pause_ordinal)
       end as pause,
       ${head(sql.fragment`${selectSwept(bank)}`)} as swept,
-      ${head(sql.fragment`${selectSwept(bank)} and not held`)} as unheld,
+      ${head(sql.fragment`${selectSwept(bank)} and not held`)} as unstalled,
       ${head(sql.fragment`select at, ordinal from ${table(bank, 'events')} e where ${isRunnable(bank)}`)} as event,
-      ${head(sql.fragment`select at, ordinal from ${feedAhead(bank)}`)} as feed,
+      ${head(sql.fragment`select at, ordinal from ${feedAhead(bank)}`)} as staged,
       exists (select from ${blocks}) as blocked, ${gateStops} as gate_stops,
       coalesce((select retry_at is null or retry_at <= now() from ${blocks} order by retry_at nulls first limit 1), false)
         as retry_due,
@@ -108,8 +108,8 @@ export interface ClockLimits {
   readonly swept: z.infer<typeof SweptHead> | null;
   /** The first thing for the sequence, if it is within the horizon. */
   readonly item: Point | null;
-  /** False while a blocked account keeps the feed from going on. */
-  readonly feedRuns: boolean;
+  /** False while a blocked account keeps the staged rows from going on. */
+  readonly stagedRowsRun: boolean;
   /** The sequence need not wait for a sweep, since it catches up each account that it touches. */
   readonly overtakes: boolean;
 }
@@ -117,7 +117,7 @@ export interface ClockLimits {
 /** With `forCommand`, a simulated bank is seen as a command sees it: standing still, and never waiting. */
 export function limitsOf(bank: Bank, timeline: Timeline, forCommand = false): ClockLimits {
   const isWall = bank.clock === 'wall';
-  const waits = timeline.blocked && waitsForBlocked(bank, timeline.feed);
+  const waits = timeline.blocked && waitsForBlocked(bank, timeline.staged);
   const stands = waits || timeline.gate_stops || (forCommand && !isWall);
   const limit = Math.max(
     timeline.now,
@@ -128,14 +128,14 @@ export function limitsOf(bank: Bank, timeline: Timeline, forCommand = false): Cl
   const horizon = Math.min(limit, midnight - 1);
   const within = <T extends Point>(point: T | null): T | null =>
     point && point.at <= horizon && !isPastPause(point, pause) ? point : null;
-  const feedRuns = !waits;
+  const stagedRowsRun = !waits;
   return {
     limit,
     midnight,
     horizon,
-    swept: within(timeline.blocked && !waits ? timeline.unheld : timeline.swept),
-    item: within(earlier(timeline.event, feedRuns ? timeline.feed : null)),
-    feedRuns,
+    swept: within(timeline.blocked && !waits ? timeline.unstalled : timeline.swept),
+    item: within(earlier(timeline.event, stagedRowsRun ? timeline.staged : null)),
+    stagedRowsRun,
     overtakes: isWall ? limit < midnight && !waits : forCommand,
   };
 }
