@@ -94,13 +94,25 @@ describe('an annuity', () => {
   }
 
   it('is the exact fraction, rounded once, for any rate and term', () => {
-    const rates = fc.oneof(fc.bigInt(1n, 20n), fc.bigInt(1n, 20_000_000n), fc.bigInt(1n, 2_000_000_000n));
+    const rates = fc.oneof(
+      fc.bigInt(1n, 20n),
+      fc.bigInt(1n, 20_000_000n),
+      fc.bigInt(1n, 2_000_000_000n),
+      fc.bigInt(-20_000_000n, -1n),
+    );
+    const principals = fc.oneof(
+      fc.bigInt(0n, 10n ** 9n),
+      fc.bigInt(0n, 10n ** 13n),
+      fc.bigInt(0n, MAX_AMOUNT),
+    );
     const check = (principal, rate, months) => {
       const [twelve, count] = [1_200_000_000n, BigInt(months)];
       const grown = (twelve + rate) ** count;
       const exact = divideHalfEven(principal * rate * grown, twelve * (grown - twelve ** count));
       expect(annuity(principal, rate, months)).to.equal(exact);
     };
-    fc.assert(fc.property(fc.bigInt(0n, MAX_AMOUNT), rates, fc.integer({ min: 1, max: 600 }), check), SEEDED);
+    fc.assert(fc.property(principals, rates, fc.integer({ min: 1, max: 600 }), check), SEEDED);
+    // Each of these is a tie, which no estimate can settle.
+    for (const principal of [50n, 150n, 250n, 123_450n]) check(principal, 12_000_000n, 1);
   });
 });
