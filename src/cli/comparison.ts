@@ -5,6 +5,7 @@ import { BALANCE_SHEETS, comparisonSvg } from '../analysis/compare/charts.js';
 import {
   refusedOwnRows,
   type Compared,
+  type CompareOptions,
   type Comparison,
   type Figures,
   type Measure,
@@ -18,6 +19,8 @@ import {
   shareOfFirst,
   showsArrears,
 } from '../analysis/compare/sheet.js';
+import { shortText } from '../values/names.js';
+import { readArgument, readDay } from './arguments.js';
 import type { FORMATS } from './declare/forking.js';
 import { jsonText, prepareOutput, sheetRenderers } from './files.js';
 import { grouped, pour, show, tabulate, tell } from './output.js';
@@ -40,6 +43,21 @@ const RENDERERS = {
 /** Before the work, so that a long run is not lost to a mistyped name. */
 export async function checkOutputs({ output = [] }: ComparisonOptions): Promise<void> {
   for (const file of output) await prepareOutput(file, RENDERERS);
+}
+
+export interface Comparing extends ComparisonOptions {
+  readonly from?: string;
+  readonly to?: string;
+  readonly title?: string;
+}
+
+export async function readComparing(options: Comparing): Promise<CompareOptions> {
+  await checkOutputs(options);
+  return {
+    from: readDay('--from', options.from),
+    to: readDay('--to', options.to),
+    title: readArgument('--title', shortText.optional(), options.title),
+  };
 }
 
 export async function showComparison(comparison: Comparison, options: ComparisonOptions): Promise<void> {

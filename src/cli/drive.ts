@@ -1,6 +1,9 @@
 /** Takes a bank to its target with a fleet of the command's own, showing progress. */
 
 import { SingleBar } from 'cli-progress';
+import { awaitProjection } from '../analysis/projection/jobs.js';
+import { findWhatIf } from '../analysis/projection/record.js';
+import { percentOf } from '../analysis/what-if/view.js';
 import { readBlocks } from '../postgres/accounts/blocks.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import type { Banks } from '../postgres/banks/banks.js';
@@ -30,39 +33,46 @@ export function drive(banks: Banks, options: DriveOptions, prepare: () => Promis
 
 export class BlockedBank extends Error {}
 
+/** Waits until the projection of that name is no longer running. */
+type Project = (name: string) => Promise<void>;
+
 /** Gives `work` a way to take banks to their targets together, which throws unless all come to rest. */
 export function withFleet<T>(
   banks: Banks,
   options: DriveOptions,
-  work: (runAll: (some: readonly Bank[]) => Promise<void>) => Promise<T>,
+  work: (runAll: (some: readonly Bank[]) => Promise<void>, project: Project) => Promise<T>,
 ): Promise<T> {
-  return withDriver(banks, options, (driveAll) =>
+  return withDriver(banks, options, (driveAll, project) =>
     work(async (some) => {
       const blocked = some[(await driveAll(some)).indexOf('blocked')];
       if (blocked)
         throw new BlockedBank(
           `${blocked.name} has blocked accounts. See: daybook accounts blocked --bank ${blocked.name}`,
         );
-    }),
+    }, project),
   );
 }
 
 async function withDriver<T>(
   banks: Banks,
   { workers }: DriveOptions,
-  work: (driveAll: (some: readonly Bank[]) => Promise<Halt[]>) => Promise<T>,
+  work: (driveAll: (some: readonly Bank[]) => Promise<Halt[]>, project: Project) => Promise<T>,
 ): Promise<T> {
   const fleet = workers > 0 ? new LocalFleet(banks, workers) : undefined;
   let stopped: AbortSignal | undefined;
+  const signal = (): AbortSignal =>
+    AbortSignal.any([(stopped ??= stopSignal()), ...(fleet ? [fleet.failed] : [])]);
   try {
-    return await work(async (some) => {
-      stopped ??= stopSignal();
-      for (const bank of some) await fleet?.coordinate(bank);
-      const halts: Halt[] = [];
-      for (const bank of some)
-        halts.push(await watch(bank, AbortSignal.any([stopped, ...(fleet ? [fleet.failed] : [])])));
-      return halts;
-    });
+    return await work(
+      async (some) => {
+        const stopping = signal();
+        for (const bank of some) await fleet?.coordinate(bank);
+        const halts: Halt[] = [];
+        for (const bank of some) halts.push(await watch(bank, stopping));
+        return halts;
+      },
+      (name) => watchProjection(banks, name, signal()),
+    );
   } catch (error) {
     throw stopped?.aborted ? new Error('Stopped. Run the same command again to resume.') : error;
   } finally {
@@ -70,14 +80,36 @@ async function withDriver<T>(
   }
 }
 
-async function watch(bank: Bank, signal: AbortSignal): Promise<Halt> {
-  const bar = new SingleBar({
-    format: '{bar} {date}  day {value} of {total}  {duration_formatted}',
+function barOf(format: string): SingleBar {
+  return new SingleBar({
+    format,
     barsize: 30,
     noTTYOutput: true,
     notTTYSchedule: 5000,
     clearOnComplete: true,
   });
+}
+
+async function watchProjection(
+  { host: { database } }: Banks,
+  name: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const projection = await findWhatIf(database, name);
+  if (projection?.status !== 'running') return;
+  const bar = barOf('{bar} {percentage}%  {duration_formatted}');
+  bar.start(100, percentOf(projection.done, projection.total));
+  try {
+    await awaitProjection(database, projection, signal, ({ done, total }) =>
+      bar.update(percentOf(done, total)),
+    );
+  } finally {
+    bar.stop();
+  }
+}
+
+async function watch(bank: Bank, signal: AbortSignal): Promise<Halt> {
+  const bar = barOf('{bar} {date}  day {value} of {total}  {duration_formatted}');
   let isStarted = false;
   let wasPaused = false;
   const seen = ({ today, target, pause }: Timeline): void => {

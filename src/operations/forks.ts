@@ -2,24 +2,23 @@
 
 import { hash } from 'node:crypto';
 import { z } from 'zod';
+import type { Comparison } from '../analysis/compare/comparison.js';
+import { WhatIfView } from '../analysis/what-if/view.js';
 import type { Reply } from '../core/batch/keys.js';
 import type { Bank } from '../postgres/bank/bank.js';
-import { formatInstant } from '../values/calendar/day.js';
-import { InvalidInput, Refusal } from '../values/errors.js';
+import { Refusal } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';
 import { bankName, shortText } from '../values/names.js';
-import { shown } from '../values/shown.js';
 import { period } from './input.js';
-import { action, read, type BankCall } from './operation.js';
+import { action, read, type BankCall, type FileFormat, type FileOf } from './operation.js';
+import { found } from './replies.js';
 
 const origins = () => import('../analysis/fork/origin.js');
-const variants = () => import('../analysis/fork/variants.js');
+const whatIfs = () => import('../analysis/what-if/what-if.js');
 const comparisons = () => import('../analysis/compare/comparison.js');
 const sheets = () => import('../analysis/compare/sheet.js');
 
-const WhatIf = z.looseObject({ name: bankName.describe('Each fork is named NAME.VARIANT') });
-
-const WhatIfBegun = z.object({ banks: z.array(z.string()), until: shown.instant });
+const WhatIf = z.looseObject({ name: bankName.describe('With `keep`, each fork is named NAME.VARIANT') });
 
 /**
  * Copying may take a while, so it is not done under the key's lock. `make` is given a mark by which to know its
@@ -40,6 +39,27 @@ async function making<Made extends Reply>(
   });
   return reply as Made;
 }
+
+export const COMPARISON_FILES: Record<FileFormat, FileOf<Comparison, unknown>> = {
+  csv: {
+    summary: 'The comparison, with a row for each bank, month and product',
+    async write(comparison) {
+      const { asCsv } = await import('../postgres/exports/exports.js');
+      return asCsv((await sheets()).comparisonSheet(comparison));
+    },
+  },
+  xlsx: {
+    summary: 'The comparison as a workbook, with the same rows as its CSV',
+    async write(comparison) {
+      const { asWorkbook } = await import('../postgres/exports/xlsx.js');
+      return asWorkbook({ comparison: (await sheets()).comparisonSheet(comparison) });
+    },
+  },
+  html: {
+    summary: 'The comparison, as one page to save and send',
+    write: async (comparison) => (await import('../analysis/compare/page.js')).comparisonPage(comparison),
+  },
+};
 
 export const FORK_OPERATIONS = {
   fork: action({
@@ -64,23 +84,19 @@ export const FORK_OPERATIONS = {
       }),
   }),
   what_if: action({
-    summary: 'Fork the bank for each variant, and have the fleet run them all forward',
+    summary: 'Have the fleet run the bank forward under each variant',
     permission: 'operate',
     route: { path: '/what-ifs', status: 202, hasLargeBody: true },
     cli: { words: 'what-if', byHand: 'It reads a file, starts workers, and prints the comparison' },
     input: WhatIf,
-    fullInput: async () => (await variants()).Variants.safeExtend(WhatIf.shape),
-    reply: WhatIfBegun,
+    fullInput: async () => (await import('../analysis/fork/question.js')).Variants.safeExtend(WhatIf.shape),
+    reply: WhatIfView,
     queue: 'none',
-    run: (call, { name: set, ...rest }, given) =>
-      making(call, 'what_if', given, async (mark) => {
-        const { beginVariants, readMoment } = await variants();
-        const run = mark ?? (await readMoment(call.bank));
-        const { forks, until } = await beginVariants(call.runtime.banks, call.bank, rest as Json, {
-          set,
-          run,
-        });
-        return { banks: forks.map(({ name }) => name), until: formatInstant(until) };
+    run: (call, { name, ...rest }, given) =>
+      making(call, 'what_if', given, async (run) => {
+        const { documentOf } = await import('../scenario/document.js');
+        const { ask } = await whatIfs();
+        return (await ask(call.runtime.banks, call.bank, documentOf(rest), { name, run })).view;
       }),
   }),
   compare: read({
@@ -92,42 +108,29 @@ export const FORK_OPERATIONS = {
     input: z.strictObject({
       bank: z
         .union([z.string(), z.array(z.string())])
-        .describe('Repeat it for each bank. The rest are compared with the first'),
+        .describe(
+          'Repeat it for each bank, or variant as WHAT-IF.VARIANT. The rest are compared with the first',
+        ),
       ...period,
       title: shortText.optional().describe('For the page and the chart'),
     }),
     reply: async () => (await comparisons()).Comparison,
     queue: 'none',
     async run({ runtime, caller }, input) {
-      const { compareBanks, MAX_COMPARED } = await comparisons();
+      const { compareBanks, compareSides } = await comparisons();
+      const { sidesNamed } = await whatIfs();
       const names = [input.bank].flat();
-      if (names.length > MAX_COMPARED) throw new InvalidInput(`bank: compare at most ${MAX_COMPARED}`);
+      if (caller.bank_id === null) {
+        const find = async (name: string): Promise<Bank> =>
+          found(bankName.safeParse(name).success ? await runtime.banks.find(name) : undefined, 'bank', name);
+        return runtime.inTurn(async () => compareSides(await sidesNamed(runtime.banks, names, find), input));
+      }
+      // A caller who has one bank is not told which others exist, nor of any what-if.
       const banks: Bank[] = [];
       for (const name of names) banks.push(await runtime.bankFor(caller, name));
       const comparison = await runtime.inTurn(() => compareBanks(banks, input));
-      // A caller who has one bank is not told which others exist.
-      if (caller.bank_id === null) return comparison;
       return { ...comparison, banks: comparison.banks.map((each) => ({ ...each, fork: null })) };
     },
-    files: {
-      csv: {
-        summary: 'The comparison, with a row for each bank, month and product',
-        async write(comparison) {
-          const { asCsv } = await import('../postgres/exports/exports.js');
-          return asCsv((await sheets()).comparisonSheet(comparison));
-        },
-      },
-      xlsx: {
-        summary: 'The comparison as a workbook, with the same rows as its CSV',
-        async write(comparison) {
-          const { asWorkbook } = await import('../postgres/exports/xlsx.js');
-          return asWorkbook({ comparison: (await sheets()).comparisonSheet(comparison) });
-        },
-      },
-      html: {
-        summary: 'The comparison, as one page to save and send',
-        write: async (comparison) => (await import('../analysis/compare/page.js')).comparisonPage(comparison),
-      },
-    },
+    files: COMPARISON_FILES,
   }),
 };

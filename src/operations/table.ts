@@ -12,6 +12,7 @@ import { OUTBOX_OPERATIONS } from './outbox.js';
 import { PAYMENT_OPERATIONS } from './payments.js';
 import { SCHEDULE_OPERATIONS } from './schedules.js';
 import { TERMS_OPERATIONS } from './terms.js';
+import { WHAT_IF_OPERATIONS } from './what-ifs.js';
 
 export type Operations = typeof PAYMENT_OPERATIONS &
   typeof ACCOUNT_OPERATIONS &
@@ -22,6 +23,7 @@ export type Operations = typeof PAYMENT_OPERATIONS &
   typeof CLOCK_OPERATIONS &
   typeof BOOKS_OPERATIONS &
   typeof FORK_OPERATIONS &
+  typeof WHAT_IF_OPERATIONS &
   typeof BANK_OPERATIONS &
   typeof SCHEDULE_OPERATIONS;
 
@@ -36,6 +38,7 @@ export const OPERATIONS: Operations = {
   ...CLOCK_OPERATIONS,
   ...BOOKS_OPERATIONS,
   ...FORK_OPERATIONS,
+  ...WHAT_IF_OPERATIONS,
   ...BANK_OPERATIONS,
   ...SCHEDULE_OPERATIONS,
 };

@@ -16,7 +16,7 @@ const FORMS_BY_ROLES = {
   'checker admin': 'retry acknowledge',
   'maker admin':
     'run pause resume step pace retry_blocks set set_policy publish withdraw ' +
-    'fork run_schedule pause_schedule resume_schedule retry_job',
+    'fork cancel_what_if delete_what_if run_schedule pause_schedule resume_schedule retry_job',
 };
 
 const FORMS = PAGES.flatMap((page) => Object.keys(page.actions ?? {}).map((name) => ({ page, name })));

@@ -80,6 +80,13 @@ describe('a connection that drops as a change commits', () => {
     return { path: to.page('what-if'), fields: { schedule }, count };
   }
 
+  async function onWhatIf(counted) {
+    const name = `asked-${++made}`;
+    await (await web.as(bank)).post('/what-ifs', { name, for: '1d', variants: [{ name: 'base' }] });
+    const count = () => valueOf(`select ${counted} from daybook.what_ifs where name = '${name}'`);
+    return { path: to.page('what-if'), fields: { what_if: name }, count };
+  }
+
   /** Each makes its form ready to send. `count` rises by one each time that the form acts. */
   const FORMS = {
     pay: () => ({
@@ -153,10 +160,11 @@ describe('a connection that drops as a change commits', () => {
       return {
         path: to.page('what-if'),
         fields: { name, for: '1d', balance_sheet: 'run_off', changes: 'products:\r\n  saver: { rate: 3 }' },
-        count: async () =>
-          (await valueOf(`select count(*) from daybook.banks where name like '${name}.%'`)) / 2,
+        count: () => valueOf(`select count(*) from daybook.what_ifs where name = '${name}'`),
       };
     },
+    cancel_what_if: () => onWhatIf("count(*) filter (where status = 'cancelled')"),
+    delete_what_if: () => onWhatIf('1 - count(*)'),
     retry_blocks: () => onClock(),
     pace: () => onClock(),
     resume: () => onClock(),

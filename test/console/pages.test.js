@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { startProjections } from '#src/analysis/projection/jobs.js';
 import { sql } from 'slonik';
 import { listTroubled } from '#src/postgres/gates/inbox.js';
 import { listGates, readGate } from '#src/postgres/gates/views.js';
@@ -296,7 +297,8 @@ describe("the console's pages", () => {
     expect(await maker.read(to.page('fleet'))).to.include('No job has failed');
   });
 
-  it('forks with changes, compares, and never replaces an earlier what-if', async () => {
+  it('asks what if, compares, deletes, and never replaces an earlier what-if', async () => {
+    await startProjections(fleet.banks);
     const form = {
       do: 'fork',
       copy: 'one',
@@ -305,15 +307,27 @@ describe("the console's pages", () => {
       balance_sheet: 'run_off',
       series: 'base',
       shift: '1',
+      cash_rate: '0',
     };
     const { location } = await maker.post(to.page('what-if'), form);
-    for (const name of ['rise.base', 'rise.changed']) await halt(await fleet.banks.find(name));
+    await until(async () => (await maker.read(location)).includes('Net interest income'));
     expect(await maker.read(location)).to.match(
-      /rise.changed market base: \+100 basis points run off .* GBP −\d/,
+      /changed market base: \+100 basis points; reaches \d+ accounts? and the treasury run off .* GBP −\d/,
     );
-    await crawl(new Links('rise.changed').overview);
-    expect((await maker.get(`${location}&download=html`)).headers.get('content-disposition')).to.include(
-      'attachment',
+    expect(await maker.read(`${location}?baseline=changed`)).to.match(/Difference changed market base/);
+    expect((await maker.get(`${location}?download=html`)).headers.get('content-disposition')).to.equal(
+      'attachment; filename="rise.html"',
+    );
+    const kept = await maker.post(to.page('what-if'), { ...form, name: 'kept', keep: 'true' });
+    for (const name of ['kept.base', 'kept.changed']) await halt(await fleet.banks.find(name));
+    expect(await maker.read(kept.location)).to.include('Net interest income');
+    await crawl(new Links('kept.changed').overview);
+    await maker.post(to.page('what-if'), { do: 'delete_what_if', what_if: 'kept' });
+    expect(await maker.read(to.page('what-if')))
+      .to.include('rise')
+      .and.not.include('kept.base');
+    expect((await maker.post(to.page('what-if'), { ...form, name: 'empty', shift: '' })).html).to.include(
+      'nothing to compare',
     );
     expect((await maker.post(to.page('what-if'), form)).location).to.equal(location);
     expect((await maker.post(to.page('what-if'), { ...form, shift: '2' })).html).to.include(

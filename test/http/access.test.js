@@ -40,6 +40,8 @@ const POSTS_BY_ROLES = {
     'advance_clock',
     'fork',
     'what_if',
+    'cancel_what_if',
+    'delete_what_if',
     'pause_clock',
     'resume_clock',
     'step_clock',

@@ -35,8 +35,13 @@ describe('forks and comparisons', () => {
     );
     expect(outcome(await api.post('/forks', asked))).to.equal('409 bank_exists');
     expect(outcome(await root.post('/banks/up/clock/advance', { until: '2026-01-31' }))).to.equal('202');
-    const { body } = await api.post('/what-ifs', { name: 'set', for: '1d', variants: [{ name: 'base' }] });
-    expect(body).to.eql({ banks: ['set.base'], until: '2026-01-31T00:00:00.000Z' });
+    const { body } = await api.post('/what-ifs', {
+      name: 'set',
+      for: '1d',
+      keep: true,
+      variants: [{ name: 'base' }],
+    });
+    expect(body).to.deep.include({ banks: ['set.base'], until: '2026-01-31T00:00:00.000Z' });
     for (const name of ['up', 'set.base']) await halt(await fleet.banks.find(name));
     const query = '?bank=set.base&bank=up';
     expect(
@@ -79,6 +84,7 @@ describe('forks and comparisons', () => {
     const variants = {
       scenario: 'source.yaml',
       for: '2d',
+      treasury: { cash_rate: '0' },
       variants: [{ name: 'base' }, { name: 'zero', market: { base: 'rates.csv' } }],
     };
     const files = { 'source.yaml': JSON.stringify(SMALL), 'rates.csv': 'date,rate\n2026-01-30,0\n' };
@@ -88,13 +94,16 @@ describe('forks and comparisons', () => {
       { DATABASE_URL: fleet.url },
       'what-if',
       path,
+      '--keep',
       '--workers',
       '0',
       '--output',
       page,
     );
     expect(code, stderr).to.equal(0);
-    expect(stdout).to.match(/^zero +run-off +GBP +0\.00 +\+4\.00 +\+100\.0% +market base: a new path$/m);
+    expect(stdout).to.match(
+      /^zero +run-off +GBP +0\.00 +\+4\.00 +\+100\.0% +market base: a new path; reaches 2 accounts$/m,
+    );
     expect(readFileSync(page, 'utf8')).to.contain('+100.0%');
   });
 });

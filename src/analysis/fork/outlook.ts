@@ -4,17 +4,20 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import type { BankConfig } from '../../core/bank.js';
 import type { CommandRow, PublicationRow, SettingRow } from '../../core/blueprint.js';
+import type { MemoryBank } from '../../memory/bank.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import { arrayOf, asTimestamp, column } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { feedAhead } from '../../postgres/events/staged-rows.js';
 import { awaitsInstalments } from '../../postgres/parameters/collection.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
-import type { Setting } from '../../rules/parameters/history.js';
+import { ownValuesAt } from '../../rules/parameters/epochs.js';
+import { endOf, type Setting } from '../../rules/parameters/history.js';
+import { trackingIn } from '../../rules/parameters/values.js';
 import type { Instant } from '../../values/calendar/day.js';
 import type { Json, Values } from '../../values/json.js';
 import type { Changes } from './changes.js';
-import { readPublished } from './market.js';
+import { publishedIn, readPublished } from './market.js';
 
 /** Accounts of one product that have own values for the same keys, and the same tracking rates among them. */
 export interface Cohort {
@@ -83,6 +86,51 @@ export async function readOutlook(session: Session, bank: Bank, named: readonly 
     cohorts: await readCohorts(session, bank, now, named),
     awaitsInstalments: await awaitsInstalments(session, bank),
   };
+}
+
+/** The same, of a bank in memory. */
+export function outlookInMemory(memory: MemoryBank, named: readonly string[]): Outlook {
+  const { config, store, now } = memory;
+  const { settings, parameters } = store.terms.rulebook;
+  const ahead = memory.rowsAhead();
+  const cohorts = new Map<string, Cohort>();
+  const add = (name: string, product: string, values: Values): void => {
+    const account = named.includes(name) ? name : null;
+    const own = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
+    const shape = Object.entries(own).map(([key, value]) => [key, tracks(value) ? value : typeof value]);
+    const key = JSON.stringify([product, account, shape]);
+    cohorts.set(key, { product, account, own, count: (cohorts.get(key)?.count ?? 0) + 1 });
+  };
+  for (const { account } of store.accounts.values()) {
+    if (account.status === 'closed') continue;
+    const counted = account.own?.settings.filter(
+      ({ at, value }) => at <= now || value === null || tracks(value),
+    );
+    const history = { opening: account.own?.opening ?? null, settings: counted ?? [] };
+    add(account.name, account.product, ownValuesAt(history, endOf(Infinity)));
+  }
+  for (const row of ahead) if (row.kind === 'opening') add(row.account, row.product, row.own ?? {});
+  const ownSettings = store.terms.settings.filter(({ scope, at }) => scope === 'account' && at > now);
+  const stated = [
+    ...parameters
+      .products(endOf(now))
+      .map((product) => parameters.productTerms(product, endOf(now)).collection),
+    ...[...cohorts.values()].map(({ own }) => own.collection),
+  ];
+  return {
+    bank: config,
+    now,
+    settings,
+    publications: publishedIn(memory),
+    ownSettings,
+    commands: ahead.filter((row) => row.kind === 'command'),
+    cohorts: [...cohorts.values()],
+    awaitsInstalments: stated.includes('awaited'),
+  };
+}
+
+function tracks(value: Json): boolean {
+  return trackingIn(value).length > 0;
 }
 
 /** An own value that is still to be given up counts as given up, since the account will then follow its product. */

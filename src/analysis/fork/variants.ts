@@ -13,21 +13,15 @@ import type { Json } from '../../values/json.js';
 import { bankName } from '../../values/names.js';
 import { beginAdvance } from './advance.js';
 import { NO_CHANGES } from './changes.js';
-import { forkWith, hasFingerprint, readMoment as readMomentIn } from './fork.js';
+import { forkWith, hasFingerprint } from './fork.js';
 import { originOf } from './origin.js';
 import { accountsNamedBy, readOutlook } from './outlook.js';
 import { digestOf, horizonOf, readQuestion, reviewAll, variantsIn, type Question } from './question.js';
-
-export { Variants, variantsIn } from './question.js';
-
-export const readMoment = (bank: Bank): Promise<string> => readMomentIn(bank.database.pool, bank);
 
 export interface VariantSet {
   /** In the order given, each heading for `until`. */
   readonly forks: readonly Bank[];
   readonly until: Instant;
-  readonly title: string | undefined;
-  readonly labels: readonly string[];
 }
 
 export interface SetOptions {
@@ -71,7 +65,7 @@ export async function beginVariantsIn(
       await askRetry(fork.database.pool, fork);
       await controlClock(fork, { kind: 'resume' });
     }
-    return { forks, until, title: question.title, labels: question.variants.map(({ name }) => name) };
+    return { forks, until };
   });
 }
 

@@ -39,8 +39,8 @@ export async function addSchedule(
   const asked = { kind: 'add_schedule', input: [name, cron, time_zone, keep, bank, values] };
   const reply = await underRegistryKey(banks.host.database, key, asked, async (transaction) => {
     const id = await transaction.maybeOneFirst(sql.type(z.object({ id: z.int() }))`
-      insert into ${SCHEDULES} (name, cron, time_zone, keep, bank, document, created_by)
-      values (${name}, ${cron}, ${time_zone}, ${keep}, ${bank}, ${JSON.stringify(values)}, ${by})
+      insert into ${SCHEDULES} (name, cron, time_zone, keep, bank, document, created_by, always_forks)
+      values (${name}, ${cron}, ${time_zone}, ${keep}, ${bank}, ${JSON.stringify(values)}, ${by}, false)
       on conflict do nothing returning id`);
     if (id === null) throw new Refusal('schedule_exists', `There is already a schedule named ${name}`);
     await insertFiles(transaction, id, files);

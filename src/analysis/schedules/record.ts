@@ -23,6 +23,7 @@ const Schedule = z.object({
   bank: z.string().nullable(),
   next_at: column.instant.nullable(),
   removed: z.boolean(),
+  always_forks: z.boolean(),
   created_at: column.instant,
 });
 
@@ -50,7 +51,7 @@ export const ScheduleView = z
     cron: z.string(),
     time_zone: z.string(),
     keep: z.int(),
-    bank: z.string().nullable().describe('The one that it forks; null if it runs a scenario'),
+    bank: z.string().nullable().describe('The one that its variants are of; null if it runs a scenario'),
     paused: z.boolean(),
     next_at: shown.instant.nullable(),
     skipped: z.int().describe('Firings that came while a run was under way'),
@@ -73,7 +74,7 @@ const ScheduleRow = ScheduleView.omit({ runs: true }).extend({
 });
 
 function selectSchedule(where: FragmentSqlToken): FragmentSqlToken {
-  return sql.fragment`select id, name, cron, time_zone, keep, bank, next_at, removed, created_at from ${SCHEDULES} where ${where}`;
+  return sql.fragment`select id, name, cron, time_zone, keep, bank, next_at, removed, always_forks, created_at from ${SCHEDULES} where ${where}`;
 }
 
 export function findSchedule(session: Session, name: string): Promise<Schedule | null> {

@@ -1,6 +1,6 @@
 /**
- * Takes a schedule as far as its record allows: fires it, makes a run's banks, compares them once they are at
- * rest, and drops what is no longer kept. It never waits for a bank, and any of it may be repeated.
+ * Takes a schedule as far as its record allows: fires it, begins a run's projection or banks, compares them once
+ * they are done, and drops what is no longer kept. It never waits for them, and any of it may be repeated.
  */
 
 import { sql, type FragmentSqlToken } from 'slonik';
@@ -15,7 +15,9 @@ import { log } from '../../postgres/driver/log.js';
 import { readHalt } from '../../fleet/rest.js';
 import { reasonOf } from '../../values/errors.js';
 import { compareBanks, type Comparison } from '../compare/comparison.js';
-import { beginVariantsIn } from '../fork/variants.js';
+import { deleteWhatIf, findWhatIf, type WhatIf as Projection } from '../projection/record.js';
+import { projectedWhatIf, runOf } from '../what-if/projected.js';
+import { ask, comparisonOf, lookUp } from '../what-if/what-if.js';
 import type { Document } from '../../scenario/document.js';
 import { soundBlueprint } from '../../scenario/read.js';
 import { fireIfDue } from './commands.js';
@@ -25,11 +27,14 @@ import { whileLocked, type Confirm } from './lock.js';
 import { RUNS, SCHEDULES, type Schedule } from './record.js';
 import { RunBanks } from './run-banks.js';
 
-const Plan = z.object({
+const BanksPlan = z.object({
   banks: z.array(z.int()),
   labels: z.array(z.string()),
   title: z.string().optional(),
 });
+
+/** A run has banks, or else a projection of its own name. */
+const Plan = z.union([BanksPlan, z.object({ projects: z.literal(true) })]);
 
 type Plan = z.infer<typeof Plan>;
 
@@ -71,7 +76,7 @@ async function continueRun(banks: Banks, schedule: Schedule, confirm: Confirm): 
       run.plan ??
       (await withStoredDocument(pool, schedule, (given) => begin(own, schedule, run.number, given)));
     if (!run.plan) await note(sql.fragment`plan = ${JSON.stringify(plan)}`);
-    const outcome = await outcomeOf(own, plan);
+    const outcome = await ('banks' in plan ? outcomeOf(own, plan) : projected(own, schedule, run.number));
     if (Array.isArray(outcome)) return outcome;
     await note(sql.fragment`status = 'succeeded', ended_at = now(), comparison = ${JSON.stringify(outcome)}`);
   } catch (error) {
@@ -85,14 +90,16 @@ async function continueRun(banks: Banks, schedule: Schedule, confirm: Confirm): 
 async function begin(banks: RunBanks, schedule: Schedule, number: number, document: Document): Promise<Plan> {
   const name = runName(schedule.name, number);
   if (schedule.bank !== null) {
-    const options = { set: name, run: `schedule ${schedule.id}` };
-    const { forks, labels, title } = await beginVariantsIn(
-      banks,
-      await banks.choose(schedule.bank),
-      document,
-      options,
-    );
-    return { banks: forks.map(({ id }) => id), labels: [...labels], title };
+    const source = await banks.choose(schedule.bank);
+    const asked = schedule.always_forks
+      ? { ...document, values: { ...document.values, keep: true } }
+      : document;
+    const [made, taken] = [await banks.madeIds(), await lookUp(banks, name)];
+    if (taken && made.length === 0 && !(await projectionOf(banks, schedule, number)))
+      throw new Error(`There is already a what-if named ${name}`);
+    const { view, forks } = await ask(banks, source, asked, { name, run: markOf(schedule) });
+    if (!view.keep) return { projects: true };
+    return { banks: forks.map(({ id }) => id), labels: view.variants, title: view.title ?? undefined };
   }
   const blueprint = { ...(await soundBlueprint(document, name, banks.host.catalogue)), name };
   const [madeId] = await banks.madeIds();
@@ -102,8 +109,29 @@ async function begin(banks: RunBanks, schedule: Schedule, number: number, docume
   return { banks: [bank.id], labels: [schedule.name], title: 'Net interest income' };
 }
 
+function markOf({ id }: Schedule): string {
+  return `schedule ${id}`;
+}
+
+/** Null also where someone else's what-if has the run's name. */
+async function projectionOf({ host }: Banks, schedule: Schedule, number: number): Promise<Projection | null> {
+  const projection = await findWhatIf(host.database, runName(schedule.name, number));
+  return projection && runOf(projection) === markOf(schedule) ? projection : null;
+}
+
+/** The comparison; or while it is running, no banks to wait for. */
+async function projected(banks: Banks, schedule: Schedule, number: number): Promise<Comparison | Bank[]> {
+  const projection = await projectionOf(banks, schedule, number);
+  if (!projection) throw new Error('Its what-if was deleted before the run ended');
+  if (projection.status === 'cancelled') throw new Error('Its what-if was cancelled');
+  return projection.status === 'running' ? [] : comparisonOf(projectedWhatIf(banks, projection));
+}
+
 /** The comparison; or while some are still on their way, those banks. */
-async function outcomeOf(banks: Banks, { banks: ids, labels, title }: Plan): Promise<Comparison | Bank[]> {
+async function outcomeOf(
+  banks: Banks,
+  { banks: ids, labels, title }: z.infer<typeof BanksPlan>,
+): Promise<Comparison | Bank[]> {
   const [all, awaited]: [Bank[], Bank[]] = [[], []];
   for (const [index, id] of ids.entries()) {
     const bank = await banks.byId(id);
@@ -118,12 +146,15 @@ async function outcomeOf(banks: Banks, { banks: ids, labels, title }: Plan): Pro
 }
 
 /** Banks go before the row that names them, so a crash leaves none behind. */
-async function cleanUp(banks: Banks, { id, removed }: Schedule): Promise<void> {
+async function cleanUp(banks: Banks, schedule: Schedule): Promise<void> {
+  const { id, removed } = schedule;
   const { pool } = banks.host.database;
   const numbers = await pool.anyFirst(sql.type(Run.pick({ number: true }))`
     select number from ${removed ? RUNS : sql.fragment`(${EXPIRED_RUNS}) expired`} where schedule_id = ${id}`);
   for (const number of numbers) {
     await new RunBanks(banks, id, number).dropAll();
+    const projection = await projectionOf(banks, schedule, number);
+    if (projection) await deleteWhatIf(banks.host.database, projection);
     await pool.query(sql.unsafe`delete from ${RUNS} where schedule_id = ${id} and number = ${number}`);
   }
   if (removed) await pool.query(sql.unsafe`delete from ${SCHEDULES} where id = ${id}`);

@@ -33,10 +33,10 @@ export async function add(name: string, path: string, options: AddOptions): Prom
   const isWhatIf = 'variants' in whole.values;
   const { bank: named, scenario, ...values } = whole.values;
   if (!isWhatIf && options.bank !== undefined)
-    throw new InvalidInput(`--bank names the bank to fork, and ${path} has no variants`);
+    throw new InvalidInput(`--bank names the bank that variants are of, and ${path} has no variants`);
   if (isWhatIf && scenario && options.bank === undefined)
     throw new InvalidInput(
-      `${whole.placeOf(['scenario'])}: a schedule forks a bank that exists. Name it with --bank`,
+      `${whole.placeOf(['scenario'])}: a schedule's variants are of a bank that exists. Name it with --bank`,
     );
   const added = await withRegistry(async (banks) => {
     const bank = isWhatIf ? (options.bank ?? named ?? (await banks.choose(undefined)).name) : undefined;
@@ -97,7 +97,7 @@ export function remove(name: string, options: BankOptions): Promise<void> {
   return withSchedule(name, async (banks, { id }) => {
     await changeSchedule(banks, name, 'remove', senderOf({}));
     await tendSchedule(banks, id);
-    show(options, { removed: name }, () => [`Removed ${name}, with its runs and their banks.`]);
+    show(options, { removed: name }, () => [`Removed ${name}, with its runs and their results.`]);
   });
 }
 
@@ -140,7 +140,7 @@ function describe({ schedule, bank, cron, time_zone, keep, next_at, skipped, run
     each.error ?? each.banks.join(', '),
   ]);
   return [
-    `${schedule} ${bank === null ? 'runs a scenario' : `forks ${bank}`} at "${cron}" in ${time_zone}, and keeps ${keep}. ` +
+    `${schedule} ${bank === null ? 'runs a scenario' : `runs variants of ${bank}`} at "${cron}" in ${time_zone}, and keeps ${keep}. ` +
       (next_at === null ? 'It is paused.' : `It fires next at ${next_at}.`),
     ...(skipped > 0 ? [`Firings skipped because a run was under way: ${skipped}.`] : []),
     ...(rows.length > 0

@@ -1,16 +1,23 @@
 import type { EventView } from '../../postgres/history/events.js';
-import { explainAccount, type Explanation } from '../../postgres/why/explanation.js';
+import {
+  explainAccount,
+  type Explanation,
+  type Explanations,
+  type Narrowing,
+} from '../../postgres/why/explanation.js';
 import { InvalidInput } from '../../values/errors.js';
 import { readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
 import { counted, grouped, isZero, show } from '../output.js';
-import { withBank } from '../with-bank.js';
+import { withBank, withRegistry } from '../with-bank.js';
 
 interface Options extends BankOptions {
   readonly posting?: number;
   readonly from?: string;
   readonly to?: string;
   readonly limit: number;
+  readonly whatIf?: string;
+  readonly variant?: string;
 }
 
 export async function why(account: string, options: Options): Promise<void> {
@@ -21,7 +28,7 @@ export async function why(account: string, options: Options): Promise<void> {
     from: readDay('--from', options.from),
     to: readDay('--to', options.to),
   };
-  const result = await withBank(options, (bank) => explainAccount(bank, account, narrowing));
+  const result = await explain(account, narrowing, options);
   if (!result) throw new InvalidInput(`There is no account ${account}. daybook accounts list shows them.`);
   if (posting !== undefined && result.postings.length === 0)
     throw new InvalidInput(`${account} has no posting ${posting}`);
@@ -30,6 +37,23 @@ export async function why(account: string, options: Options): Promise<void> {
     ...postings.flatMap(linesOf),
     ...(more ? ['', 'For earlier postings, use --limit, --from and --to.'] : []),
   ]);
+}
+
+async function explain(
+  account: string,
+  narrowing: Narrowing,
+  options: Options,
+): Promise<Explanations | undefined> {
+  const { whatIf, variant } = options;
+  if (whatIf === undefined && variant === undefined)
+    return withBank(options, (bank) => explainAccount(bank, account, narrowing));
+  if (whatIf === undefined || variant === undefined)
+    throw new InvalidInput('Give --what-if and --variant together');
+  const { explainIn } = await import('../../analysis/what-if/what-if.js');
+  const { whatIfNamed } = await import('./what-ifs.js');
+  return withRegistry(async (banks) =>
+    explainIn(await whatIfNamed(banks, whatIf), variant, account, narrowing),
+  );
 }
 
 function linesOf(posting: Explanation): string[] {

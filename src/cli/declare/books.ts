@@ -20,6 +20,8 @@ export function declareBooks(program: Command): void {
     .option('--posting <id>', 'this posting alone', serialId)
     .option('--from <date>', 'with this value date or later')
     .option('--to <date>', 'with this value date or earlier')
+    .addOption(new Option('--what-if <name>', 'in a what-if, in place of a bank').conflicts('bank'))
+    .option('--variant <name>', 'which variant of the what-if')
     .addOption(limitOption())
     .action(lazy(() => import('../actions/why.js'), 'why'));
   firstWord(program, 'events', 'list events, and show one with all that it caused');

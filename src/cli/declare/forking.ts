@@ -1,9 +1,11 @@
 import { Option, type Command } from 'commander';
-import { bankCommand, jsonOption, lazy, workersOption } from './options.js';
+import { bankCommand, firstWord, jsonOption, lazy, workersOption } from './options.js';
 
 export const FORMATS = ['table', 'csv', 'json', 'html', 'svg'] as const;
 
 const actions = (): Promise<typeof import('../actions/forks.js')> => import('../actions/forks.js');
+
+const whatIfs = (): Promise<typeof import('../actions/what-ifs.js')> => import('../actions/what-ifs.js');
 
 export function comparing(command: Command): Command {
   return command
@@ -16,15 +18,39 @@ export function comparing(command: Command): Command {
     );
 }
 
+function narrowing(command: Command): Command {
+  return comparing(command)
+    .option('--from <day>', 'the first day counted')
+    .option('--to <day>', 'the last day counted')
+    .option('--title <title>', 'for the page and the chart')
+    .addOption(jsonOption());
+}
+
 export function declareForking(program: Command): void {
   program.commandsGroup('Asking what if:');
   comparing(
-    bankCommand(program, 'what-if', 'fork a bank for each variant in a file, run them all, and compare them'),
+    bankCommand(program, 'what-if', 'run a bank forward under each variant in a file, and compare them'),
   )
     .argument('<variants>', 'a YAML or JSON file')
-    .option('--name <name>', "each fork is named NAME.VARIANT; by default, the file's name")
+    .option('--name <name>', "the what-if's name; by default, the file's")
+    .option('--keep', 'make a bank of each variant, named NAME.VARIANT, in place of projecting it')
     .addOption(workersOption())
-    .action(lazy(actions, 'whatIf'));
+    .action(lazy(whatIfs, 'whatIf'));
+  const asked = firstWord(
+    program,
+    'what-ifs',
+    'list, show, cancel and delete the what-ifs that have been asked',
+  );
+  asked
+    .command('list')
+    .description('every what-if, with how far it has got')
+    .addOption(jsonOption())
+    .action(lazy(whatIfs, 'list'));
+  narrowing(asked.command('show'))
+    .description("a what-if's comparison, again")
+    .argument('<name>')
+    .option('--baseline <variant>', 'compare the rest with this one; by default, the first')
+    .action(lazy(whatIfs, 'showAgain'));
   program
     .command('fork')
     .description('make a simulated copy of a bank as it stands, while it goes on running')
@@ -39,12 +65,8 @@ export function declareForking(program: Command): void {
     .option('--for <length>', 'such as 30d, 6w, 12m or 5y')
     .addOption(workersOption())
     .action(lazy(actions, 'advance'));
-  comparing(program.command('compare'))
+  narrowing(program.command('compare'))
     .description('net interest income, balances and arrears, with the difference from the first bank')
-    .argument('<banks...>')
-    .option('--from <day>', 'the first day counted')
-    .option('--to <day>', 'the last day counted')
-    .option('--title <title>', 'for the page and the chart')
-    .addOption(jsonOption())
+    .argument('<banks...>', 'banks, or variants of what-ifs as NAME.VARIANT')
     .action(lazy(actions, 'compare'));
 }

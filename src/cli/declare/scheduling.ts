@@ -13,8 +13,8 @@ export function declareScheduling(program: Command): void {
   command('add <name> <file>', 'store a scenario or a file of variants, with the files that it names')
     .requiredOption('--cron <cron>', 'five fields, such as "30 2 * * MON-FRI"')
     .option('--time-zone <zone>', "by default, the bank's or the scenario's")
-    .option('--keep <count>', 'how many runs to keep, with their banks; by default 7', wholeNumber(1, 100))
-    .option('--bank <name>', 'the bank that the variants are forks of')
+    .option('--keep <count>', 'how many runs to keep, with their results; by default 7', wholeNumber(1, 100))
+    .option('--bank <name>', 'the bank that the variants are of')
     .action(lazy(actions, 'add'));
   command('list', 'every schedule, with its runs').action(lazy(actions, 'list'));
   comparing(command('run <name>', 'run it now, or resume its run, and print the comparison'))

@@ -2,12 +2,14 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
+import { startProjections } from '#src/analysis/projection/jobs.js';
 import { readDocument } from '#src/scenario/document.js';
 import { addSchedule, changeSchedule } from '#src/analysis/schedules/commands.js';
 import { define, Timing } from '#src/analysis/schedules/definition.js';
 import { startScheduleJobs } from '#src/analysis/schedules/jobs.js';
 import { findSchedule, listSchedules, readRun } from '#src/analysis/schedules/record.js';
 import { tendSchedule } from '#src/analysis/schedules/tend.js';
+import { listAll } from '#src/analysis/what-if/what-if.js';
 import { beginBank, runBank } from '../../support/bank.js';
 import { queryOnce } from '../../support/database.js';
 import { holdOpen } from '../../support/held-lock.js';
@@ -100,7 +102,7 @@ describe('a schedule', () => {
 
   it('takes up a run that was cut off after making its forks, with the same forks', async () => {
     await settledBank(place.banks, { ...SCENARIO, name: 'live' });
-    const schedule = await add('cut', save(JSON.stringify(WHAT_IF)), { bank: 'live' });
+    const schedule = await add('cut', save(JSON.stringify({ ...WHAT_IF, keep: true })), { bank: 'live' });
     await changeSchedule(place.banks, 'cut', 'run', asker);
     const held = await holdOpen(place.url, 'lock table daybook.schedule_runs in share mode');
     const cut = failureOf(tendSchedule(place.banks, schedule.id));
@@ -156,6 +158,7 @@ describe('schedules over HTTP, with a fleet', () => {
   before(async () => {
     api = client(`${web.url}/v1/schedules`, await web.token('maker'));
     await startScheduleJobs(fleet.banks);
+    await startProjections(fleet.banks);
   });
 
   it("is put on pg-boss's cron in its zone, makes up a missed firing, and stops when paused", async () => {
@@ -174,6 +177,27 @@ describe('schedules over HTTP, with a fleet', () => {
     expect((await api.post('/nightly/pause')).body).to.include({ paused: true, next_at: null });
     expect(await crons()).to.eql([]);
     expect((await api.post('/nightly/resume')).body.next_at).to.equal(added.body.next_at);
+  });
+
+  it('projects its variants and deletes them with their run, unless it was stored before projections', async () => {
+    const { name: bank } = await runBank(fleet.banks, SCENARIO);
+    await api.post('', { schedule: 'light', cron: NEVER_TODAY, keep: 1, bank, what_if: WHAT_IF });
+    const whatIfs = async () => (await listAll(fleet.banks)).map(({ name, keep }) => [name, keep]);
+    const ran = async (number) => {
+      await api.post('/light/run');
+      await until(async () => (await api.get(`/light/runs/${number}`)).body.ended_at);
+      return (await api.get(`/light/runs/${number}`)).body;
+    };
+    const first = await ran(1);
+    expect([first.banks, incomes(first), await whatIfs()]).to.eql([
+      [],
+      ['-2.00', '-4.00'],
+      [['light.1', false]],
+    ]);
+    await queryOnce(fleet.url, 'update daybook.schedules set always_forks = default');
+    expect((await ran(2)).banks).to.eql(['light.2.base', 'light.2.dearer']);
+    await until(async () => (await whatIfs()).length === 1);
+    expect(await whatIfs()).to.eql([['light.2', true]]);
   });
 
   it('refuses a path, a wall clock, a bad cron or zone, and a token for one bank', async () => {

@@ -1,0 +1,85 @@
+/** A what-if that is kept. Its banks are all the record that it has. */
+
+import { readHalt } from '../../fleet/rest.js';
+import { readBlocks } from '../../postgres/accounts/blocks.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import type { Banks } from '../../postgres/banks/banks.js';
+import { controlClock } from '../../postgres/timeline/control.js';
+import { readTimeline } from '../../postgres/timeline/timeline.js';
+import { explainAccount } from '../../postgres/why/explanation.js';
+import { formatInstant } from '../../values/calendar/day.js';
+import { sideOf, type Side } from '../compare/side.js';
+import { originOf, type Origin } from '../fork/origin.js';
+import { dropSet } from '../fork/variants.js';
+import { percentOf, type WhatIfView } from './view.js';
+import type { WhatIf } from './what-if.js';
+
+/** `made` is in order, and has the set's snapshot if that is still there. */
+export async function keptWhatIf(banks: Banks, name: string, made: readonly Bank[]): Promise<WhatIf> {
+  const forks = made.filter((bank) => bank.name !== `${name}.`);
+  const { source, at, title = null } = originOf(made[0] as Bank) as Origin;
+  const states: State[] = [];
+  for (const fork of forks) states.push(await stateOf(fork, at));
+  const statuses = [
+    ...states.map(({ status }) => status),
+    ...(forks.length < made.length ? ['incomplete'] : []),
+  ];
+  const sum = (of: (state: State) => number): number =>
+    states.reduce((total, each) => total + of(each) - at, 0);
+  const variants = forks.map((fork) => fork.name.slice(name.length + 1));
+  const view: WhatIfView = {
+    name,
+    title,
+    source,
+    keep: true,
+    status: WORST_FIRST.find((each) => statuses.includes(each)) ?? 'done',
+    error: states.find(({ error }) => error)?.error ?? null,
+    percent: percentOf(
+      sum(({ now }) => now),
+      sum(({ target }) => target),
+    ),
+    at: formatInstant(at),
+    until: formatInstant(states.length > 0 ? Math.min(...states.map(({ target }) => target)) : at),
+    variants,
+    banks: forks.map((fork) => fork.name),
+  };
+  return {
+    view,
+    forks,
+    async sides() {
+      const sides: Side[] = [];
+      for (const fork of forks) sides.push(await sideOf(fork));
+      return sides;
+    },
+    explain: (variant, account, narrowing) =>
+      explainAccount(forks[variants.indexOf(variant)] as Bank, account, narrowing),
+    async cancel() {
+      for (const [index, fork] of forks.entries())
+        if (states[index]?.status === 'running') await controlClock(fork, { kind: 'pause' });
+    },
+    delete: () => dropSet(banks, name),
+  };
+}
+
+const WORST_FIRST = ['incomplete', 'failed', 'cancelled', 'running'] as const;
+
+interface State extends Pick<WhatIfView, 'status' | 'error'> {
+  readonly now: number;
+  readonly target: number;
+}
+
+async function stateOf(fork: Bank, at: number): Promise<State> {
+  const { pool } = fork.database;
+  const halt = await readHalt(fork);
+  const { now, target, pause } = await readTimeline(pool, fork);
+  const [block] = halt === 'blocked' ? await readBlocks(pool, fork, 1) : [];
+  if (block)
+    return {
+      now,
+      target,
+      status: 'failed',
+      error: `Account ${block.account} of ${fork.name} is blocked: ${block.reason}`,
+    };
+  const moving = halt === 'at_rest' ? 'done' : pause ? 'cancelled' : 'running';
+  return { now, target, status: target === at ? 'incomplete' : moving, error: null };
+}

@@ -1,0 +1,143 @@
+/** A what-if, whether it is projected or kept as banks. One name belongs to one what-if. */
+
+import type { Bank } from '../../postgres/bank/bank.js';
+import type { Banks } from '../../postgres/banks/banks.js';
+import type { Explanations, Narrowing } from '../../postgres/why/explanation.js';
+import type { Document } from '../../scenario/document.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import { compareSides, MAX_COMPARED, type CompareOptions, type Comparison } from '../compare/comparison.js';
+import { sideOf, type Side } from '../compare/side.js';
+import { readMoment } from '../fork/fork.js';
+import { originOf } from '../fork/origin.js';
+import { variantsIn } from '../fork/question.js';
+import { banksOfSet, beginVariantsIn, dropSet } from '../fork/variants.js';
+import { deleteWhatIf, findWhatIf, listWhatIfs } from '../projection/record.js';
+import { keptWhatIf } from './kept.js';
+import { project, projectedWhatIf, type Source } from './projected.js';
+import type { WhatIfView } from './view.js';
+
+export interface WhatIf {
+  /** As it stood when it was looked up. */
+  readonly view: WhatIfView;
+  /** The banks of one that is kept. */
+  readonly forks: readonly Bank[];
+  /** In the order of its variants. Wants it done. */
+  sides(): Promise<Side[]>;
+  /** Undefined where the variant has no such account. */
+  explain(variant: string, account: string, narrowing: Narrowing): Promise<Explanations | undefined>;
+  /** Asking it again takes it up from there. */
+  cancel(): Promise<void>;
+  delete(): Promise<void>;
+}
+
+export interface Asking {
+  readonly name: string;
+  /** Lets a request or a scheduled run that was cut short know its own what-if again, wherever the source has got to. */
+  readonly run?: string | undefined;
+  /** Given a line of progress, or a note on a file. */
+  readonly told?: (text: string) => void;
+}
+
+/**
+ * Begins a what-if, which a fleet then runs. It takes up the one of that name if the question and the source are as
+ * they were, and otherwise replaces it. A question that is refused replaces nothing.
+ */
+export async function ask(banks: Banks, source: Source, document: Document, asking: Asking): Promise<WhatIf> {
+  const { database } = banks.host;
+  const { name, told } = asking;
+  const bank = 'schema' in source ? source : undefined;
+  if (bank && variantsIn(document).keep) {
+    const run = asking.run ?? (await readMoment(database.pool, bank));
+    const { forks } = await beginVariantsIn(banks, bank, document, { set: name, run, told });
+    const projected = await findWhatIf(database, name);
+    if (projected) await deleteWhatIf(database, projected);
+    return keptWhatIf(banks, name, forks);
+  }
+  const projection = await project(banks, source, document, asking);
+  await dropSet(banks, name, bank?.id);
+  return projectedWhatIf(banks, projection);
+}
+
+export async function lookUp(banks: Banks, name: string): Promise<WhatIf | undefined> {
+  const projection = await findWhatIf(banks.host.database, name);
+  if (projection) return projectedWhatIf(banks, projection);
+  const forks = await banksOfSet(banks, name);
+  return forks.length > 0 ? keptWhatIf(banks, name, forks) : undefined;
+}
+
+/** In order of name. */
+export async function listAll(banks: Banks): Promise<WhatIfView[]> {
+  const views = (await listWhatIfs(banks.host.database)).map((each) => projectedWhatIf(banks, each).view);
+  const all = (await banks.list()).sort((a, b) => a.id - b.id);
+  for (const set of new Set(all.flatMap((bank) => originOf(bank)?.set ?? []))) {
+    const forks = all.filter((bank) => originOf(bank)?.set === set);
+    if (!views.some(({ name }) => name === set)) views.push((await keptWhatIf(banks, set, forks)).view);
+  }
+  return views.sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+export interface WhatIfComparing extends Omit<CompareOptions, 'labels'> {
+  /** The variant that the rest are compared with; by default, the first. */
+  readonly baseline?: string | undefined;
+}
+
+export async function comparisonOf(whatIf: WhatIf, options: WhatIfComparing = {}): Promise<Comparison> {
+  const { title, variants } = whatIf.view;
+  const first = options.baseline === undefined ? 0 : placeOf(whatIf, options.baseline);
+  const ordered = <T>(each: readonly T[]): T[] => [each[first] as T, ...each.toSpliced(first, 1)];
+  return compareSides(ordered(await sidesOf(whatIf)), {
+    ...options,
+    title: options.title ?? title ?? undefined,
+    labels: ordered(variants),
+  });
+}
+
+/** Each name is a bank's, or else `WHAT-IF.VARIANT`. `bankFor` throws for one that is neither. */
+export async function sidesNamed(
+  banks: Banks,
+  names: readonly string[],
+  bankFor: (name: string) => Promise<Bank>,
+): Promise<Side[]> {
+  if (names.length > MAX_COMPARED) throw new InvalidInput(`bank: compare at most ${MAX_COMPARED}`);
+  const projections = await listWhatIfs(banks.host.database);
+  const read = new Map<string, Side[]>();
+  const sides: Side[] = [];
+  for (const name of names) {
+    const isNamed = (set: string) => (variant: string) => `${set}.${variant}` === name;
+    const projection = projections.find((each) => each.variants.some(isNamed(each.name)));
+    if (!projection || (await banks.entryOf(name))) sides.push(await sideOf(await bankFor(name)));
+    else {
+      const all = read.get(projection.name) ?? (await sidesOf(projectedWhatIf(banks, projection)));
+      read.set(projection.name, all);
+      sides.push(all[projection.variants.findIndex(isNamed(projection.name))] as Side);
+    }
+  }
+  return sides;
+}
+
+export function explainIn(
+  whatIf: WhatIf,
+  variant: string,
+  account: string,
+  narrowing: Narrowing,
+): Promise<Explanations | undefined> {
+  placeOf(whatIf, variant);
+  return whatIf.explain(variant, account, narrowing);
+}
+
+function sidesOf(whatIf: WhatIf): Promise<Side[]> {
+  const { name, status, percent, error } = whatIf.view;
+  if (status === 'done') return whatIf.sides();
+  const state = {
+    running: `is running, and is ${percent}% done`,
+    incomplete: 'has not all its banks yet. If it was stopped, ask it again',
+    cancelled: 'was cancelled. Ask it again to resume it',
+    failed: `failed: ${error}`,
+  };
+  throw new Refusal('not_done', `The what-if ${name} ${state[status]}`);
+}
+
+function placeOf({ view: { name, variants } }: WhatIf, variant: string): number {
+  if (variants.includes(variant)) return variants.indexOf(variant);
+  throw new InvalidInput(`${name} has no variant ${variant}. It has: ${variants.join(', ')}`);
+}

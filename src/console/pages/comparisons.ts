@@ -1,0 +1,132 @@
+/** The pages that show a comparison: of a what-if's variants, of banks, or of a scheduled run. */
+
+import { z } from 'zod';
+import { comparisonCharts } from '../../analysis/compare/charts.js';
+import { compareBanks, MAX_COMPARED, type Comparison } from '../../analysis/compare/comparison.js';
+import { comparisonPage } from '../../analysis/compare/page.js';
+import { changesOf, comparisonSheet, linesOf, shareOfFirst } from '../../analysis/compare/sheet.js';
+import { originOf } from '../../analysis/fork/origin.js';
+import { findSchedule, readRun } from '../../analysis/schedules/record.js';
+import { scheduleName } from '../../analysis/schedules/timing.js';
+import { comparisonOf, explainIn, lookUp } from '../../analysis/what-if/what-if.js';
+import { serialId } from '../../operations/input.js';
+import { found } from '../../operations/replies.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import { asCsv } from '../../postgres/exports/exports.js';
+import { readStatus } from '../../postgres/status/status.js';
+import { InvalidInput } from '../../values/errors.js';
+import { accountId, bankName } from '../../values/names.js';
+import { draw } from '../charts.js';
+import { LIVE, page, PAGE_SIZE, type Download, type Page } from '../page.js';
+import { stateOf } from './overview.js';
+
+const download = z.enum(['csv', 'html']).optional();
+
+function downloadOf(comparison: Comparison, name: string, format: 'csv' | 'html'): Download {
+  async function* whole(): AsyncGenerator<string> {
+    yield comparisonPage(comparison);
+  }
+  return {
+    filename: `${name}.${format}`,
+    chunks: format === 'csv' ? asCsv(comparisonSheet(comparison)) : whole(),
+  };
+}
+
+function viewOf(comparison: Comparison | null): object {
+  if (!comparison) return { comparison };
+  return {
+    comparison,
+    charts: comparisonCharts(comparison).map(draw),
+    changes: comparison.banks.map(changesOf),
+    shares: comparison.banks.map((each) => shareOfFirst(comparison, each)),
+    lines: comparison.banks.map(linesOf),
+  };
+}
+
+const names = z.preprocess(
+  (given) => [given ?? []].flat(),
+  z.array(bankName).min(1, 'tick the forks to compare').max(MAX_COMPARED, `compare at most ${MAX_COMPARED}`),
+);
+
+const comparison = page({
+  name: 'comparison',
+  path: '/comparison',
+  section: 'what-if',
+  spansBanks: true,
+  asks: z.object({ of: names, download }),
+  async read({ web, asked }) {
+    const banks: Bank[] = [];
+    const runs = [];
+    for (const name of asked.of) {
+      const bank = found(await web.banks.find(name), 'bank', name);
+      const status = await readStatus(bank, { isEstimate: true });
+      banks.push(bank);
+      runs.push({
+        status,
+        state: stateOf(status),
+        from: originOf(bank)?.at ?? bank.calendar.startOf(bank.start),
+      });
+    }
+    const isRunning = runs.some(({ state }) => state.tone === 'busy');
+    // Until each has closed a day that the others have, there is nothing to compare.
+    const compared = await compareBanks(banks).catch((error: unknown) => {
+      if (error instanceof InvalidInput) return null;
+      throw error;
+    });
+    if (compared && asked.download)
+      return downloadOf(compared, asked.of.slice(0, 2).join('-and-'), asked.download);
+    return {
+      title: 'Comparison',
+      live: isRunning ? LIVE.busy : LIVE.idle,
+      runs,
+      isRunning,
+      ...viewOf(compared),
+    };
+  },
+});
+
+const scheduledRun = page({
+  name: 'scheduled-run',
+  path: '/schedules/:schedule/:number',
+  section: 'what-if',
+  spansBanks: true,
+  asks: z.object({ schedule: scheduleName, number: serialId, download }),
+  async read({ bank: { database }, asked: { schedule: name, number, download: format } }) {
+    const schedule = found(await findSchedule(database.pool, name), 'schedule', name);
+    const run = found(await readRun(database.pool, schedule, number), 'run', number);
+    if (run.comparison && format) return downloadOf(run.comparison, `${name}.${number}`, format);
+    const live = run.status === 'running' ? LIVE.idle : undefined;
+    return { title: `${name}, run ${number}`, live, run, ...viewOf(run.comparison) };
+  },
+});
+
+const variants = page({
+  name: 'variants',
+  path: '/what-ifs/:name',
+  section: 'what-if',
+  spansBanks: true,
+  asks: z.object({ name: bankName, baseline: bankName.optional(), download }),
+  async read({ web, asked: { name, baseline, download: format } }) {
+    const whatIf = found(await lookUp(web.banks, name), 'what_if', name);
+    const { status } = whatIf.view;
+    const compared = status === 'done' ? await comparisonOf(whatIf, { baseline }) : null;
+    if (compared && format) return downloadOf(compared, name, format);
+    const live = status === 'running' || status === 'incomplete' ? LIVE.busy : undefined;
+    return { title: name, live, whatIf: whatIf.view, ...viewOf(compared) };
+  },
+});
+
+const variantAccount = page({
+  name: 'variant-account',
+  path: '/what-ifs/:name/why',
+  section: 'what-if',
+  spansBanks: true,
+  asks: z.object({ name: bankName, variant: bankName, account: accountId }),
+  async read({ web, asked: { name, variant, account } }) {
+    const whatIf = found(await lookUp(web.banks, name), 'what_if', name);
+    const explained = await explainIn(whatIf, variant, account, { limit: PAGE_SIZE });
+    return { title: `${account} in ${variant}`, explained: found(explained, 'account', account) };
+  },
+});
+
+export const COMPARISON_PAGES: readonly Page[] = [variants, variantAccount, comparison, scheduledRun];
