@@ -1,4 +1,4 @@
-/** `npm start`: runs the example bank, then shows that its books verify, what it earned, and how to look inside. */
+/** `npm start`: runs the example bank, then shows that its books verify, what it earned, and what it would earn under other rates. */
 
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -10,6 +10,7 @@ const COMMANDS = [
   ['run', 'examples/building-society.yaml', '--replace'],
   ['verify'],
   ['report', 'income', '--period', 'year'],
+  ['what-if', 'examples/what-if.yaml'],
 ];
 
 /** Held throughout, so that the commands share one start of the private database. */
