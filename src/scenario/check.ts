@@ -14,6 +14,9 @@ import { draftBlueprint, nameFrom } from './read.js';
 export interface PaymentTotals {
   readonly count: number;
   readonly amount: string;
+  /** The parts of it that come from outside the bank, and that leave it. */
+  readonly paid_in: string;
+  readonly paid_out: string;
   readonly first: string | null;
   readonly last: string | null;
 }
@@ -69,10 +72,13 @@ export async function checkScenario(path: string, catalogue: Catalogue): Promise
 
 async function paymentTotals(blueprint: Blueprint): Promise<PaymentTotals> {
   let [count, amount, first, last] = [0, 0n, Infinity, -Infinity];
+  let [paidIn, paidOut] = [0n, 0n];
   for await (const rows of blueprint.payments()) {
     count += rows.length;
     for (const row of rows) {
       amount += row.amount;
+      if (row.from === null) paidIn += row.amount;
+      else if (row.to === null) paidOut += row.amount;
       first = Math.min(first, row.at);
       last = Math.max(last, row.at);
     }
@@ -80,6 +86,8 @@ async function paymentTotals(blueprint: Blueprint): Promise<PaymentTotals> {
   return {
     count,
     amount: formatAmount(amount, blueprint.currency),
+    paid_in: formatAmount(paidIn, blueprint.currency),
+    paid_out: formatAmount(paidOut, blueprint.currency),
     first: count > 0 ? formatInstant(first) : null,
     last: count > 0 ? formatInstant(last) : null,
   };

@@ -10,7 +10,12 @@ import { checkSignWords, reportClosed, reportDirections, signOption } from './fi
 import { rateIn, type Offer } from './own-terms.js';
 
 /** A column with any rate of this many percent is not one of fractions. */
-const LEAST_PERCENT: Rate = (3n * HUNDRED_PERCENT) / 1000n;
+export const LEAST_PERCENT: Rate = (3n * HUNDRED_PERCENT) / 1000n;
+
+export function fractionOrPercent(largest: Rate, beside = ''): string {
+  const [written, percent] = [formatRate(largest), formatRate(100n * largest)];
+  return `the largest rate in this column is ${written}${beside}; give rate_unit: fraction if it means ${percent}%, or rate_unit: percent if it means ${written}%`;
+}
 
 /** A column of rates, for as long as all of them are small enough to be fractions. */
 interface SmallRates {
@@ -32,8 +37,8 @@ export class Extract {
   constructor(table: Table) {
     this.#table = table;
     this.#stopsTracking = table.columns.has('rate') && table.source.rates !== 'own';
-    for (const [field, { kind }] of table.source.rateUnit ? [] : table.columns) {
-      if (kind === 'rate') this.#small.set(field, { largest: 0n, line: 0, usual: 0n, uncompared: false });
+    for (const [field, { kind, convert }] of table.source.rateUnit ? [] : table.columns) {
+      if (kind === 'rate' && !convert) this.#small.set(field, { largest: 0n, line: 0, usual: 0n, uncompared: false });
     }
   }
 
@@ -100,7 +105,7 @@ export class Extract {
       const beside = usual > 0n ? `, and the product's is ${formatRate(usual)}%` : '';
       table.findings.error(
         table.placeOf(table.columns.get(field)?.index ?? 0, line),
-        `the largest rate in this column is ${formatRate(largest)}${beside}; give rate_unit: fraction if it means ${formatRate(100n * largest)}%, or rate_unit: percent if it means ${formatRate(largest)}%`,
+        fractionOrPercent(largest, beside),
       );
     }
     reportClosed(table);

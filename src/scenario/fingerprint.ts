@@ -26,7 +26,7 @@ export function contentOf(source: Source): Eager<object> {
 
 async function contentOfFile(file: FileSource): Promise<object> {
   const { path, columns, defaults, ignore, dateOrder, decimalMark, encoding } = file;
-  const { sheet, sign, rates, rateUnit, values, where } = file;
+  const { sheet, sign, rates, rateUnit, amountUnit, positive, values, where } = file;
   const bytes = createHash('sha256');
   for await (const piece of bytesOf(path)) bytes.update(piece);
   // An option that is not given must leave no trace, or a bank would no longer know its scenario.
@@ -42,6 +42,8 @@ async function contentOfFile(file: FileSource): Promise<object> {
     sign,
     rates,
     rateUnit,
+    amountUnit,
+    positive,
   };
   return { bytes: bytes.digest('hex'), ...options, ...Object.fromEntries(maps) };
 }

@@ -2,12 +2,15 @@ import { PUBLISHED_AT, type PublicationRow } from '../core/blueprint.js';
 import { subjectName } from '../values/names.js';
 import { formatInstant } from '../values/calendar/day.js';
 import { formatRate, parseRate } from '../values/money/rate.js';
+import { abs } from '../values/money/decimal.js';
 import { isValues, type Json } from '../values/json.js';
 import { z } from 'zod';
+import { FileRow } from './files/file-row.js';
 import type { Layout, Row } from './files/rows.js';
 import { MISSING } from './files/series-header.js';
 import { section } from './document.js';
 import { andThen, ready, type Eager, type Steps } from './eager.js';
+import { fractionOrPercent, LEAST_PERCENT } from './extract.js';
 import { ListRow, needs, readAllRows, sourceAt, type Reading } from './sources.js';
 
 const MAX_SERIES = 100;
@@ -68,8 +71,22 @@ export function readSeries(
     if (observations.length === 0 && findings.errors === errorsBefore) {
       findings.error(document.placeOf(path), 'has no rates');
     }
+    checkForFractions(observations);
     return changesIn(observations.sort((a, b) => a.at - b.at));
   });
+}
+
+/** A file whose rates all lie between 0 and 0.3 is as likely to hold fractions as percents. */
+function checkForFractions(observations: readonly Observation[]): void {
+  const mayBeFraction = ({ row, rate }: Observation): boolean =>
+    row instanceof FileRow &&
+    !row.table.source.rateUnit &&
+    !row.table.columns.get('rate')?.convert &&
+    !`${row.cell('rate')}${row.table.headerOf('rate')}`.includes('%') &&
+    abs(rate) < LEAST_PERCENT;
+  if (!observations.every(mayBeFraction)) return;
+  const [largest] = observations.toSorted((a, b) => Number(b.rate - a.rate));
+  if (largest && largest.rate > 0n) largest.row.reject('rate', fractionOrPercent(largest.rate));
 }
 
 function changesIn(observations: readonly Observation[]): PublicationRow[] {

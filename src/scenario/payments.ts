@@ -16,6 +16,7 @@ import {
   type Reading,
   type Source,
 } from './sources.js';
+import type { Start } from './starting-balances.js';
 import { Statement } from './statement.js';
 
 const isTransfer = (has: Has): boolean => has('from') || has('to');
@@ -57,7 +58,7 @@ export const FILE_LAYOUT: Layout = {
 const LIST_LAYOUT: Layout = { ...FILE_LAYOUT, fields: new Map(FIELDS) };
 
 /** Payments from `start` on, each row either a transfer or a line of a statement. */
-export function readPayments(reading: Reading, source: Source, start: Instant): Stream<PaymentRow[]> {
+export function readPayments(reading: Reading, source: Source, start: Instant, starts?: Map<string, Start>): Stream<PaymentRow[]> {
   const { currency } = reading;
   const parseInstant = instantParser(reading);
   const parseAt = (text: string): Instant => {
@@ -66,7 +67,7 @@ export function readPayments(reading: Reading, source: Source, start: Instant): 
     return at;
   };
   const parse = (text: string): Amount => parseAmount(text, currency);
-  const statement = new Statement(reading);
+  const statement = new Statement(reading, starts);
   let table: Table | undefined;
   const chunksOf = (rows: Iterable<Row>): Iterable<PaymentRow[]> => {
     const payments: PaymentRow[] = [];
@@ -119,6 +120,8 @@ function transferred(
 
 function reviewUnread(table: Table): void {
   const has: Has = (field) => table.columns.has(field) || Object.hasOwn(table.source.defaults, field);
+  if (table.source.positive && isTransfer(has))
+    table.findings.error(table.source.placeOf('positive'), 'is only for statements');
   reportUnmade(table);
   reportFees(table, !isTransfer(has));
   if (has('from') !== has('to') && !has('account'))

@@ -18,10 +18,12 @@ import { contentOf, fingerprintOf, withPlainFigures } from './fingerprint.js';
 import { FRAME_KEYS, readFrame, type Frame } from './frame.js';
 import { readPlan } from './generate.js';
 import { readMarket } from './market.js';
+import { offerOf } from './own-terms.js';
 import { readPayments } from './payments.js';
 import { readSettings } from './settings.js';
 import { inChunks, sourceAt, type Reading, type Source } from './sources.js';
 import { readStaff } from './staff.js';
+import { checkStarts, type Start } from './starting-balances.js';
 import { parametersOf, readDefinitions, reportProblems, settingsFrom, type GivenTerms } from './terms.js';
 import { readInstances } from './workflows.js';
 
@@ -185,10 +187,24 @@ function openingsOf(parts: Parts): Stream<readonly OpeningRow[]> {
 function paymentsOf(parts: Parts): Stream<readonly PaymentRow[]> {
   const { frame, terms, plan } = parts;
   const reading = afresh(parts.reading);
-  return through(readPayments(reading, parts.payments, terms.start), untilFailed(reading), () => {
+  const generated = (): Iterable<PaymentRow[]> => {
     reading.findings.throwIfFailed();
     return plan ? inChunks(generatedPayments(plan, frame.seed, frame.calendar, plan.start, plan.until)) : [];
-  });
+  };
+  const starts = new Map<string, Start>();
+  const given = readPayments(reading, parts.payments, terms.start, starts);
+  if ('list' in parts.payments) return through(given, untilFailed(reading), generated);
+  return (async function* () {
+    yield* through(given, untilFailed(reading), () => []);
+    if (starts.size > 0) {
+      const { parameters } = parts;
+      const openings = new Accounts(afresh(reading), terms, parameters).read(parts.accounts);
+      const isLoan = ({ product, at }: OpeningRow): boolean =>
+        parameters !== undefined && offerOf(parameters, product, at)?.role === 'loan';
+      await checkStarts(reading, starts, openings, isLoan);
+    }
+    yield* generated();
+  })();
 }
 
 /** After an error, the rest is read only for its errors. */

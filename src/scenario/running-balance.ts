@@ -14,6 +14,10 @@ export interface Line {
   /** What the file says that the account has after this line. */
   readonly balance: Amount | undefined;
   readonly position: number;
+  /** Set on a line that only states the balance at one end of the statement, wherever the file puts it. */
+  readonly end?: 'opening' | 'closing' | undefined;
+  /** Set where its side does not give the balance's sign: a ledger carries a credit forward as a debit. */
+  readonly eitherSign?: boolean;
 }
 
 export interface Break {
@@ -31,12 +35,20 @@ export interface Break {
  */
 export function inOrder(lines: readonly Line[]): readonly Line[] {
   const [likely, other] = datesFall(lines) ? [lines.toReversed(), lines] : [lines, lines.toReversed()];
-  let best = { lines: likely, sound: firstBreak(likely)?.sound ?? Infinity };
-  for (const order of best.sound === Infinity ? [] : [byDate(other), byDate(likely), other]) {
-    const sound = firstBreak(order)?.sound ?? Infinity;
-    if (sound > best.sound) best = { lines: order, sound };
+  const hasEnds = lines.some(({ end }) => end);
+  let best = { lines: likely, sound: -1 };
+  for (const arrange of [() => likely, () => byDate(other), () => byDate(likely), () => other]) {
+    for (const order of hasEnds ? [betweenEnds(arrange()), arrange()] : [arrange()]) {
+      const sound = firstBreak(order)?.sound ?? Infinity;
+      if (sound === Infinity) return order;
+      if (sound > best.sound) best = { lines: order, sound };
+    }
   }
   return best.lines;
+}
+
+function betweenEnds(lines: readonly Line[]): Line[] {
+  return ['opening', undefined, 'closing'].flatMap((place) => lines.filter(({ end }) => end === place));
 }
 
 function byDate(lines: readonly Line[]): Line[] {
@@ -64,8 +76,28 @@ export function firstBreak(lines: readonly Line[]): Break | undefined {
     const running = accounts.get(line.account);
     if (running) running.expected += line.amount - line.fee;
     if (line.balance === undefined) continue;
-    if (running && running.expected !== line.balance) return { ...running, line, sound };
-    accounts.set(line.account, { before: line, expected: line.balance });
+    const balance = line.eitherSign && running?.expected === -line.balance ? -line.balance : line.balance;
+    if (running && running.expected !== balance) return { ...running, line, sound };
+    accounts.set(line.account, { before: line, expected: balance });
   }
   return undefined;
+}
+
+interface Ends {
+  /** What the account had before its first line, counted back from `line`, the first that gives a balance. */
+  opening: Amount;
+  line: Line | undefined;
+  moved: Amount;
+}
+
+export function endsOf(lines: readonly Line[]): Map<string, Ends> {
+  const accounts = new Map<string, Ends>();
+  for (const line of lines) {
+    const ends = accounts.get(line.account) ?? { opening: 0n, line: undefined, moved: 0n };
+    accounts.set(line.account, ends);
+    ends.moved += line.amount - line.fee;
+    if (ends.line || line.balance === undefined) continue;
+    [ends.opening, ends.line] = [line.balance - ends.moved, line];
+  }
+  return accounts;
 }

@@ -12,6 +12,7 @@ import {
   reportDirections,
   signOption,
 } from './files/unread-columns.js';
+import { CARD_HEADER, CARD_PAYMENT_LABEL, keyOf } from './files/vocabulary.js';
 
 export class SignedAmounts {
   readonly #parse: (text: string) => Amount;
@@ -23,6 +24,11 @@ export class SignedAmounts {
   /** For each unread column, how many more of its likely debits are plain than have a minus. */
   readonly #plainDebits = new Map<UnreadColumn, number>();
 
+  /** How many more of those amounts are plain than negative. On a card's statement, most are. */
+  #plainLead = 0;
+  /** The first negative line that reads like a payment to a card. */
+  #cardPayment: number | undefined;
+
   constructor(currency: Currency) {
     this.#parse = (text) => parseAmount(text, currency);
   }
@@ -31,7 +37,18 @@ export class SignedAmounts {
   review(table: Table, proven: boolean): void {
     checkSignWords(table, this.#directions);
     const { negative, plain, credit } = this.#firstLine;
-    if (proven || plain === undefined) return;
+    const { source, findings, header, columns } = table;
+    if (source.positive && (columns.has(DIRECTION) || columns.has('debit') || columns.has('credit')))
+      findings.error(source.placeOf('positive'), "is only for amounts that have no column to give their direction");
+    if (source.positive || plain === undefined) return;
+    const isCard = this.#cardPayment !== undefined || header.names.some((name) => CARD_HEADER.test(keyOf(name)));
+    if (isCard && this.#plainLead >= 0 && credit === undefined) {
+      return findings.error(
+        table.placeOf(columns.get('amount')?.index ?? 0, this.#cardPayment ?? plain),
+        "looks like a card's statement, where a purchase is positive; give positive: out if positive amounts leave the account, or positive: in if they come into it",
+      );
+    }
+    if (proven) return;
     if (negative !== undefined) {
       // One reversal with a minus does not make a file's amounts signed.
       for (const [column, excess] of this.#plainDebits) if (excess > 0) reportDirection(table, column);
@@ -42,6 +59,14 @@ export class SignedAmounts {
         `is plain, and line ${credit} is marked as a credit; if plain amounts are debits, give sign: { column: ${table.headerOf('amount')}, debit: [''] }`,
       );
     }
+  }
+
+  /** The running balance, or for a line that only states one, the figure among its amounts. */
+  balance(row: Row, field = 'balance'): Amount | undefined {
+    const figure = this.figure(row, field);
+    if (!figure || !(row instanceof FileRow)) return figure;
+    if (field === 'debit' || (field === 'amount' && row.direction() === 'debit')) return -abs(figure);
+    return asMeant(row, field, figure);
   }
 
   fee(row: Row): Amount {
@@ -63,8 +88,7 @@ export class SignedAmounts {
     const other = side === 'debit' ? 'coming in as a credit' : 'going out as a debit';
     const cause = `differs in sign from the ${side}s before it`;
     if (row.has(side) || !(row instanceof FileRow)) return row.reject(side, `${cause}; write money ${other}`);
-    const header = row.table.headerOf(DIRECTION);
-    return row.reject('amount', `${cause}; if the amounts' own signs are right, give ignore: [${header}]`);
+    return row.reject('amount', `${cause}; if the amounts' own signs are right, ${row.table.toIgnore(DIRECTION)}`);
   }
 
   /** Positive for money that comes in. Undefined once the row is rejected. */
@@ -93,11 +117,13 @@ export class SignedAmounts {
     if (!row.has(DIRECTION)) {
       const form = amount < 0n ? 'negative' : isMarkedCredit(row.cell('amount')) ? 'credit' : 'plain';
       this.#firstLine[form] ??= row.position;
+      this.#plainLead += amount < 0n ? -1 : 1;
+      if (amount < 0n && this.#plainLead >= -3 && row.mentions(CARD_PAYMENT_LABEL)) this.#cardPayment ??= row.position;
       for (const column of row.table.unread) {
         if (column.values.size > 3 || !isLikelyDebit(row.cellAt(column.index))) continue;
         this.#plainDebits.set(column, (this.#plainDebits.get(column) ?? 0) + (amount < 0n ? -1 : 1));
       }
-      return amount;
+      return asMeant(row, 'amount', amount);
     }
     const [word, side] = [row.cell(DIRECTION), row.direction()];
     if (this.#directions.size < 10) this.#directions.set(word, side);
@@ -116,4 +142,11 @@ export class SignedAmounts {
     }
     return size !== undefined && side === 'debit' ? -size : size;
   }
+}
+
+/** Under `positive: out` a figure's sign is turned about, unless `CR` or `DR` has said which side it is on. */
+function asMeant(row: FileRow, field: string, figure: Amount): Amount {
+  if (row.table.source.positive !== 'out') return figure;
+  const text = row.cell(field);
+  return (figure < 0n ? /[-−–(]/.test(text) : !isMarkedCredit(text)) ? -figure : figure;
 }

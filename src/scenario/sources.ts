@@ -55,6 +55,8 @@ const FILE = z.strictObject({
   sign: z.strictObject({ column: anyText, debit: wordKeys, credit: wordKeys.optional() }).optional(),
   rates: z.literal('own').optional(),
   rate_unit: z.enum(['percent', 'fraction']).optional(),
+  amount_unit: z.enum(['ones', 'thousands', 'millions', 'billions']).optional(),
+  positive: z.enum(['in', 'out']).optional(),
   date_format: readWith(parseDateFormat).optional(),
   decimal_mark: z.enum(['.', ',']).optional(),
   encoding: anyText
@@ -75,11 +77,11 @@ export function sourceAt(reading: Reading, path: Path, value: Json | undefined):
   if (document.folder === null) return refuse('must be given in full here, since no file may be named');
   const options = isValues(value) ? section(reading, path, FILE) : FILE.parse({ file: value });
   if (!options) return refuse();
-  const { file, date_format: dateOrder, decimal_mark: decimalMark, rate_unit: rateUnit, ...rest } = options;
+  const { file, date_format: dateOrder, decimal_mark: decimalMark, rate_unit: rateUnit, amount_unit: amountUnit, ...rest } = options;
   const located = locateIn(document, file);
   const placeOf = (...within: string[]): string => document.placeOf([...path, ...within]);
   const source = {
-    file: { ...rest, path: located, name: located, dateOrder, decimalMark, rateUnit, placeOf },
+    file: { ...rest, path: located, name: located, dateOrder, decimalMark, rateUnit, amountUnit, placeOf },
   };
   return faultOfFile(located).then((fault) => (fault ? refuse(`${located} ${fault}`) : source));
 }

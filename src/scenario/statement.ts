@@ -5,10 +5,11 @@ import type { Instant } from '../values/calendar/day.js';
 import { formatAmount, type Amount } from '../values/money/amount.js';
 import { FileRow, type Table } from './files/file-row.js';
 import type { Row } from './files/rows.js';
-import { BALANCE_LABEL, CLOSING_LABEL, keyOf } from './files/vocabulary.js';
-import { firstBreak, inOrder, type Line } from './running-balance.js';
+import { BALANCE_LABEL, CLOSING_LABEL, keyOf, OPENING_LABEL, STATED_BALANCE_LABEL } from './files/vocabulary.js';
+import { endsOf, firstBreak, inOrder, type Line } from './running-balance.js';
 import { SignedAmounts } from './signed-amounts.js';
 import type { Reading } from './sources.js';
+import type { Start } from './starting-balances.js';
 
 export class Statement {
   readonly #reading: Reading;
@@ -23,8 +24,15 @@ export class Statement {
   #namesDefault = false;
   #standsForDefault: boolean | undefined;
   #notedZero = false;
+  /** For each line that only states a balance, by its position, the field that has the figure. */
+  readonly #statedIn = new Map<number, string>();
+  /** What each account's lines that no longer wait came to, in case a closing balance follows. */
+  readonly #released = new Map<string, Amount>();
+  readonly #starts: Map<string, Start> | undefined;
 
-  constructor(reading: Reading) {
+  /** What the file says that each account starts from goes in `starts`, or failing that in a note. */
+  constructor(reading: Reading, starts?: Map<string, Start>) {
+    this.#starts = starts;
     this.#reading = reading;
     this.#amounts = new SignedAmounts(reading.currency);
   }
@@ -35,14 +43,28 @@ export class Statement {
     // With no description, nothing could say so.
     if (row.table.header.names.length === row.table.columns.size && !row.has('reference')) return false;
     const moves = /\d/.test(row.cell('amount') || row.cell('debit') + row.cell('credit'));
-    if (!(moves ? row.mentions(CLOSING_LABEL) : row.mentions(BALANCE_LABEL))) return false;
+    const label = isStatement(row.table) ? STATED_BALANCE_LABEL : CLOSING_LABEL;
+    if (!row.mentions(moves ? label : BALANCE_LABEL)) return false;
     this.#table = row.table;
-    const balance = this.#amounts.figure(row, 'balance');
-    const at = row.quietly('at', (text) => this.#reading.calendar.parseInstant(text));
     this.#noteZero(row);
-    if (balance === undefined) return true;
-    const line = { account: this.#accountOf(row, account), amount: 0n, fee: 0n, reference: null, balance };
-    this.#waiting.push({ ...line, at: at ?? this.#waiting.at(-1)?.at ?? -Infinity, position: row.position });
+    const end = row.mentions(OPENING_LABEL) ? 'opening' : row.mentions(CLOSING_LABEL) ? 'closing' : undefined;
+    const fields = end ? ['balance', 'amount', 'credit', 'debit'] : moves ? [] : ['balance'];
+    const field = fields.find((each) => /[1-9]/.test(row.cell(each))) ?? fields.find((each) => row.cell(each).includes('0'));
+    const balance = field === undefined ? undefined : this.#amounts.balance(row, field);
+    if (field === undefined || balance === undefined) return true;
+    const at = row.quietly('at', (text) => this.#reading.calendar.parseInstant(text));
+    this.#statedIn.set(row.position, field);
+    this.#waiting.push({
+      at: at ?? this.#waiting.at(-1)?.at ?? -Infinity,
+      account: this.#accountOf(row, account),
+      amount: 0n,
+      fee: 0n,
+      reference: null,
+      balance,
+      position: row.position,
+      end,
+      eitherSign: end === 'closing' && (field === 'debit' || field === 'credit'),
+    });
     return true;
   }
 
@@ -51,7 +73,7 @@ export class Statement {
     const account = this.#accountOf(row, named);
     const amount = this.#amounts.net(row);
     const fee = this.#amounts.fee(row);
-    const balance = this.#amounts.figure(row, 'balance');
+    const balance = this.#amounts.balance(row);
     if (row.bad || at === undefined || amount === undefined) return;
     if (amount === 0n && fee === 0n) this.#noteZero(row);
     if (at > (this.#latest?.get(account) ?? Infinity)) this.#latest = undefined;
@@ -62,21 +84,25 @@ export class Statement {
   /** Moves the lines so far to `payments`, unless a later one could still show that they are out of order. */
   release(payments: PaymentRow[]): void {
     if (this.#waiting.length === 0) return;
-    const columns = this.#table?.columns;
-    // Lines that stand among transfers are no bank's statement, and must keep their places among them.
-    const isStatement = columns && !columns.has('from') && !columns.has('to');
-    if (isStatement && (this.#latest || columns.has('balance'))) return;
-    for (const line of this.#waiting) addPayments(line, payments);
+    const table = this.#table && isStatement(this.#table) ? this.#table : undefined;
+    if (table && (this.#latest || table.columns.has('balance') || this.#statedIn.size > 0)) return;
+    // With no other column, no line could be labelled as a balance.
+    const mayState = table && (table.header.names.length > table.columns.size || table.columns.has('reference'));
+    for (const line of this.#waiting) {
+      addPayments(line, payments);
+      if (mayState) this.#released.set(line.account, (this.#released.get(line.account) ?? 0n) + line.amount - line.fee);
+    }
     this.#waiting = [];
   }
 
   /** After the last row: the remaining payments, oldest first. Reports what the file's own evidence contradicts. */
   finish(): PaymentRow[] {
     const table = this.#table;
-    const lines = inOrder(this.#waiting);
+    const earlier = this.#statedIn.size > 0 ? [...this.#released].map(summaryOf) : [];
+    const lines = inOrder(earlier.length > 0 ? [...earlier, ...this.#waiting] : this.#waiting);
     if (table && !this.#reading.findings.failed) this.#review(table, lines);
     const payments: PaymentRow[] = [];
-    for (const line of lines) addPayments(line, payments);
+    for (const line of lines) if (line.position > 0) addPayments(line, payments);
     return payments;
   }
 
@@ -88,24 +114,39 @@ export class Statement {
     this.#checkAccounts(table);
     if (findings.failed) return;
     const money = (amount: Amount): string => formatAmount(amount, table.currency);
-    const place = (line: Line): string =>
-      table.placeOf(table.columns.get('balance')?.index ?? 0, line.position);
     if (broken) {
       const { line, before, expected } = broken;
+      const { place, otherwise } = this.#evidence(table, line);
       findings.error(
-        place(line),
-        `is ${money(line.balance ?? 0n)}, where the ${money(before.balance ?? 0n)} of line ${before.position} and the amounts since make ${money(expected)}; a line is missing or repeated, or an amount has the wrong sign. If this is no running balance of these lines, give ignore: [${table.headerOf('balance')}]`,
+        place,
+        `is ${money(line.balance ?? 0n)}, where the ${money(before.balance ?? 0n)} of line ${before.position} and the amounts since make ${money(expected)}; a line is missing or repeated, or an amount has the wrong sign. Correct the file${otherwise}`,
       );
       return;
     }
-    const [first] = lines;
-    const opening = first?.balance === undefined ? 0n : first.balance - first.amount + first.fee;
-    if (first && opening !== 0n) {
-      findings.note(
-        place(first),
-        `the statement starts from ${money(opening)}; for "${first.account}" to end as it does, that must be its balance then`,
-      );
+    if (!table.columns.has('balance') && this.#statedIn.size === 0) return;
+    for (const [account, { opening, moved, line }] of endsOf(lines)) {
+      if (!line) continue;
+      const start = { opening, closing: opening + moved, ...this.#evidence(table, line) };
+      if (this.#starts) this.#starts.set(account, start);
+      else if (opening !== 0n) {
+        return findings.note(
+          start.place,
+          `the statement starts from ${money(opening)}; for "${account}" to end as it does, that must be its balance then`,
+        );
+      }
     }
+  }
+
+  /** The cell that gives a line's balance, and the way to do without it. */
+  #evidence(table: Table, { position }: Line): Pick<Start, 'place' | 'otherwise'> {
+    const field = this.#statedIn.get(position) ?? 'balance';
+    return {
+      place: table.placeOf(table.columns.get(field)?.index ?? 0, position),
+      otherwise:
+        field === 'balance'
+          ? `, or ${table.toIgnore('balance')} if that column is not this account's running balance`
+          : ', or reword this line if it is a payment',
+    };
   }
 
   /** A bank's `Account Number` is its own name for the account that the scenario's `defaults` gives. */
@@ -124,10 +165,9 @@ export class Statement {
     const unused = second || this.#namesDefault ? undefined : first;
     const culprit = this.#standsForDefault ? (second ?? (this.#namesDefault ? first : undefined)) : unused;
     if (!culprit) return;
-    const header = table.headerOf('account');
     this.#reading.findings.error(
       table.placeOf(table.columns.get('account')?.index ?? 0, culprit[1]),
-      `names the account "${culprit[0]}", and defaults gives another; give ignore: [${header}] if every line is for that one, or else leave account out of defaults`,
+      `names the account "${culprit[0]}", and defaults gives another; ${table.toIgnore('account')} if every line is for that one, or else leave account out of defaults`,
     );
   }
 
@@ -137,6 +177,16 @@ export class Statement {
     const place = row.placeOf(row.has('amount') ? 'amount' : 'at');
     this.#reading.findings.note(place, 'moves no money, so it and any like it are left out');
   }
+}
+
+/** Lines that stand among transfers are no bank's statement, and must keep their places among them. */
+function isStatement({ columns }: Table): boolean {
+  return !columns.has('from') && !columns.has('to');
+}
+
+/** Stands for lines that have been passed on already, and so has no position. */
+function summaryOf([account, amount]: [string, Amount]): Line {
+  return { at: -Infinity, account, amount, fee: 0n, reference: null, balance: undefined, position: 0 };
 }
 
 /** Whether the column of accounts was found by a usual name alone, and nothing says what its numbers stand for. */

@@ -40,6 +40,12 @@ export function spellingOf(code: string, system: DateSystem): Spelling {
   };
 }
 
+/** The symbol or code that a format shows. `[$-409]` is only a locale, and `_€` only a space as wide as that sign. */
+export function currencyIn(code: string): string | undefined {
+  const shown = code.replaceAll(/\[[^\]]*\]|[_*]./g, '');
+  return /\[\$([^\]-]+)/.exec(code)?.[1]?.trim() ?? /\p{Sc}|(?<=" ?)[A-Z]{3}(?= ?")/u.exec(shown)?.[0];
+}
+
 const SHORT_DECIMAL = /^-?\d+(?:\.\d*[1-9])?$/;
 
 /** A long whole number is kept as it is stored, since it is an id and not the result of a sum. */

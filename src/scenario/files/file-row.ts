@@ -7,12 +7,16 @@ import type { Header } from './header.js';
 import { Notation } from './notation.js';
 import type { CsvRecord } from './records.js';
 import { DIRECTION, givenValue, Row, type CellKind, type FileSource, type Layout } from './rows.js';
+import { conversionFor, type Conversion } from './units.js';
 import {
   CREDIT_WORDS,
   DEBIT_WORDS,
   DESCRIPTIVE_HEADER,
+  FOOTER_LABEL,
   isAmong,
   keyOf,
+  NEVER_DATE,
+  NO_DATE,
   USUAL_CODES,
   wordKey,
 } from './vocabulary.js';
@@ -34,12 +38,19 @@ interface Column {
   /** What the scenario's `values` gives for each code, in lower case. */
   readonly codes: ReadonlyMap<string, Json> | undefined;
   readonly usualCodes: Readonly<Record<string, string>> | undefined;
+  readonly convert: Conversion | undefined;
 }
 
 /** What a workbook has in place of a formula's result. It must not pass for a name or an id. */
 const FORMULA_ERROR = /^#(?:formula |N\/A$|NAME\?$|[A-Z/0]+!$)/;
 
 const folded = (text: string): string => text.trim().toLowerCase();
+
+function isFooter({ cells }: CsvRecord): boolean {
+  if (cells[1] && cells[0]) return false;
+  const [only, another] = cells.filter((cell) => cell !== '');
+  return another === undefined && FOOTER_LABEL.test(only ?? '');
+}
 
 export class Table {
   readonly source: FileSource;
@@ -63,7 +74,9 @@ export class Table {
       const given = Object.hasOwn(source.values, field) ? source.values[field] : undefined;
       const codes = given && new Map(Object.entries(given).map(([code, value]) => [folded(code), value]));
       const usualCodes = Object.hasOwn(USUAL_CODES, field) ? USUAL_CODES[field] : undefined;
-      this.columns.set(field, { index, kind: layout.fields.get(field) ?? 'text', codes, usualCodes });
+      const kind = layout.fields.get(field) ?? 'text';
+      const convert = conversionFor(field, kind, header.names[index] ?? '', source);
+      this.columns.set(field, { index, kind, codes, usualCodes, convert });
     }
     this.notation = new Notation([...this.columns.values()], source, header.grid.delimiter, currency);
     this.unread = header.unread
@@ -79,7 +92,7 @@ export class Table {
   async *records(): AsyncGenerator<readonly CsvRecord[]> {
     const { grid, line: headerLine } = this.header;
     for await (const records of grid.records(headerLine))
-      yield records.filter(({ line }) => line > headerLine);
+      yield records.filter((record) => record.line > headerLine && !isFooter(record));
   }
 
   takes({ cells }: CsvRecord): boolean {
@@ -101,6 +114,19 @@ export class Table {
   /** The header of a field's column, ready to be written in a scenario. */
   headerOf(field: string): string {
     return asYaml(this.header.names[this.columns.get(field)?.index ?? -1] ?? field);
+  }
+
+  /** What to write so that a field's column is not read. `ignore` alone does not undo `columns`. */
+  toIgnore(field: string): string {
+    const { columns, sign } = this.source;
+    const ignore = `give ignore: [${this.headerOf(field)}]`;
+    if (field === DIRECTION && sign) return `delete sign and ${ignore}`;
+    return Object.hasOwn(columns, field) ? `delete ${field} from columns and ${ignore}` : ignore;
+  }
+
+  /** The columns of sums of money. */
+  get amounts(): number[] {
+    return [...this.columns.values()].flatMap(({ index, kind }) => (kind === 'amount' || kind === 'accrual' ? index : []));
   }
 }
 
@@ -173,8 +199,32 @@ export class FileRow extends Row {
       throw new RangeError(`has no value: "${text}"`);
     if (column.usualCodes && Object.hasOwn(column.usualCodes, wordKey(text)))
       return column.usualCodes[wordKey(text)];
+    const readAs = kind ?? column.kind;
+    if ((readAs === 'date' || readAs === 'day') && meansNoDate(text, field, readAs))
+      return givenValue(source.defaults, field);
+    if (this.#record.units && (readAs === 'amount' || readAs === 'accrual')) this.#checkUnit(column.index);
     const isNumber = this.#record.numbers?.includes(column.index) ?? false;
-    const clean = notation.clean(text, column.index, kind ?? column.kind, isNumber);
-    return clean ?? givenValue(source.defaults, field);
+    const clean = notation.clean(text, column.index, readAs, isNumber);
+    if (clean === undefined) return givenValue(source.defaults, field);
+    return column.convert && readAs === column.kind ? column.convert(clean, text) : clean;
   }
+
+  /** A stated currency outranks a cell's format, which is often only that of the computer that saved it. */
+  #checkUnit(index: number): void {
+    const [unit, { notation, currency }] = [this.#record.units?.[index], this.table];
+    if (unit === undefined || this.has('currency') || !notation.isForeign(unit)) return;
+    throw new RangeError(
+      `is formatted as ${unit}, and the bank's currency is ${currency.code}; change the scenario's currency, or give defaults: { currency: ${currency.code} } if the format is wrong`,
+    );
+  }
+}
+
+/** Throws a RangeError where having no date could change a figure: an opening, or a fix that never ends. */
+function meansNoDate(text: string, field: string, kind: 'date' | 'day'): boolean {
+  const never = NEVER_DATE.test(text);
+  if (!never && !NO_DATE.test(text)) return false;
+  if (never ? field === 'matures' : kind === 'day') return true;
+  throw new RangeError(
+    `"${text}" is no real date; give values: { ${field}: { ${asYaml(text)}: null } } if it means none, or a date in place of null`,
+  );
 }

@@ -95,7 +95,8 @@ export class Unreadable extends Error {
 }
 
 export function placeIn(file: string, line: number, column?: number, name = ''): string {
-  return `${file}: line ${line}${column === undefined ? '' : `, column ${column}`}${name && ` (${name})`}`;
+  // Line 0 stands for the header of a file that has none.
+  return `${file}: line ${line || 1}${column === undefined ? '' : `, column ${column}`}${name && ` (${name})`}`;
 }
 
 /** A header or a value as it must be typed within a scenario's braces or brackets. */

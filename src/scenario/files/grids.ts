@@ -1,6 +1,7 @@
 /** The ways that a file may be rows of cells: text under each delimiter, or each sheet of a workbook. */
 
 import { open } from 'node:fs/promises';
+import { looksLikeDate } from './dates.js';
 import { asYaml, placeIn, Unreadable } from './findings.js';
 import { MAX_COLUMNS, readRecords, type CsvRecord } from './records.js';
 import type { FileSource } from './rows.js';
@@ -96,6 +97,20 @@ async function readHead(grid: Grid): Promise<Head> {
     if (!(fault instanceof Unreadable)) throw fault;
     return { grid, records, fault };
   }
+}
+
+/** No header has both a date and an amount among its names. */
+export function looksLikeRow({ cells }: CsvRecord): boolean {
+  const isAmount = (cell: string): boolean => /^[^\p{L}\d]{0,3}\d[\d.,' ]{0,30}\)?$/u.test(cell) && !looksLikeDate(cell);
+  return cells.length <= MAX_COLUMNS && cells.some(looksLikeDate) && cells.some(isAmount);
+}
+
+/** Where a file starts with no header, its columns are called `column 1`, `column 2` and so on. */
+export function withNumberedHeader(head: Head): Head {
+  const [first] = head.records;
+  if (!first || !looksLikeRow(first)) return head;
+  const cells = first.cells.map((_, index) => `column ${index + 1}`);
+  return { ...head, records: [{ line: 0, cells }, ...head.records] };
 }
 
 /** Those with exactly this name; failing that, those whose name differs only in case or punctuation. */

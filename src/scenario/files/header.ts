@@ -2,7 +2,7 @@
 
 import { distance } from 'fastest-levenshtein';
 import { asYaml, placeIn, Unreadable, type Findings } from './findings.js';
-import { checkWidth, onlyFit, readHeads, type Grid, type Head } from './grids.js';
+import { checkWidth, looksLikeRow, onlyFit, readHeads, withNumberedHeader, type Grid, type Head } from './grids.js';
 import { MAX_COLUMNS, type CsvRecord } from './records.js';
 import { DIRECTION, type FileSource, type Has, type Layout } from './rows.js';
 import {
@@ -26,6 +26,8 @@ export interface Header {
   readonly grid: Grid;
   /** Rows are the records after this line. */
   readonly line: number;
+  /** What stands above it. */
+  readonly titles?: readonly CsvRecord[];
   readonly names: readonly string[];
   readonly columns: ReadonlyMap<string, number>;
   /** The columns that give no field, and that the scenario does not mention. */
@@ -55,7 +57,8 @@ export async function findHeader(
   findings: Findings,
 ): Promise<Header | undefined> {
   const claimOf = claims(source, layout);
-  const heads = await readHeads(source);
+  const byNumber = Object.values(source.columns).some((name) => /^column \d+$/i.test(name));
+  const heads = (await readHeads(source)).map((head) => (byNumber ? withNumberedHeader(head) : head));
   const byMerit = (a: Candidate, b: Candidate): number => +b.complete - +a.complete || b.fields - a.fields;
   const candidates = heads
     .flatMap((head) => {
@@ -75,6 +78,14 @@ export async function findHeader(
   if (fault && !best?.fields && !best?.complete) throw fault;
   if (!best) throw new Unreadable(placeIn(source.name, 1), 'the file is empty; it needs a header');
   checkWidth(best.grid, best.header);
+  const first = best.fields === 0 && !best.complete && heads.find(({ records }) => records[0] && looksLikeRow(records[0]));
+  if (first) {
+    const needed = layout.lacks((field) => Object.hasOwn(source.defaults, field));
+    throw new Unreadable(
+      placeIn(first.grid.name, first.records[0]?.line ?? 1),
+      `the file has no header; name its columns by number, with columns: { ${needed.map((field) => `${field}: column N`).join(', ')} }`,
+    );
+  }
   return new Binding(source, layout, best).bind(claimOf, findings);
 }
 
@@ -129,8 +140,9 @@ class Binding {
     for (const index of unread) this.#explain(index, findings);
     for (const [place, cause] of this.#errors) findings.error(place, cause);
     if (this.#errors.length > 0) return undefined;
-    const { grid, header } = this.#head;
-    return { grid, line: header.line, names: this.#names, columns: this.#columns, unread };
+    const { grid, header, records } = this.#head;
+    const titles = records.filter(({ line }) => line < header.line);
+    return { grid, line: header.line, titles, names: this.#names, columns: this.#columns, unread };
   }
 
   #place(index?: number): string {

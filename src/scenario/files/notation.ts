@@ -6,6 +6,7 @@ import {
   cleanCount,
   cleanNumber,
   cleanRate,
+  isCurrencyOtherThan,
   markShownBy,
   percentOf,
   rounded,
@@ -14,6 +15,7 @@ import {
 } from './numbers.js';
 import type { CsvRecord } from './records.js';
 import type { CellKind, FileSource } from './rows.js';
+import { NEVER_DATE } from './vocabulary.js';
 
 /** How most amounts are written, which needs no respelling. */
 const TWO_DECIMALS = /^-?\d+\.\d\d$/;
@@ -59,6 +61,44 @@ class Convention<Style extends string> {
   }
 }
 
+/**
+ * A spreadsheet that opens a file from abroad swaps day and month wherever it can, and leaves the other dates as
+ * text. So date cells that could all be swapped, among text that none could, are suspect.
+ */
+class HalfConverted {
+  #cleared = false;
+  #text: string | undefined;
+  #date: { readonly line: number; readonly text: string } | undefined;
+
+  learn(records: readonly CsvRecord[], index: number): void {
+    for (const { line, cells, numbers } of records) {
+      if (this.#cleared || !numbers) return;
+      const text = cells[index] ?? '';
+      if (numbers.includes(index) && isIso(text)) {
+        const [month, day] = [text.slice(5, 7), text.slice(8, 10)];
+        this.#cleared = day > '12';
+        if (day !== month) this.#date ??= { line, text };
+      } else if (text.includes('/') && !NEVER_DATE.test(text)) {
+        const shown = orderShownBy(text);
+        this.#cleared = shown === 'either';
+        if (shown) this.#text ??= text;
+      }
+    }
+  }
+
+  get doubt(): { readonly line: number; readonly cause: string } | undefined {
+    if (this.#cleared || !this.#text || !this.#date) return undefined;
+    const format = orderShownBy(this.#text) === 'dmy' ? 'DD/MM/YYYY' : 'MM/DD/YYYY';
+    return {
+      line: this.#date.line,
+      cause: `is the date ${this.#date.text}, among text such as "${this.#text}", so a spreadsheet may have swapped its day and month; load the file that this was made from, or give date_format: ${format} if its dates are right`,
+    };
+  }
+}
+
+/** Under 0.3, and not zero. */
+const SMALL_RATE = /^0?[.,](?=[0-2])\d*[1-9]/;
+
 /** The style of a column that shows none itself: that of the file's other columns, if they agree. */
 function sharedStyle<Style extends string>(columns: Map<number, Convention<Style>>): Style | undefined {
   const styles = new Set([...columns.values()].flatMap(({ style }) => style ?? []));
@@ -68,6 +108,9 @@ function sharedStyle<Style extends string>(columns: Map<number, Convention<Style
 export class Notation {
   readonly #orders = new Map<number, Convention<DateOrder>>();
   readonly #marks = new Map<number, Convention<DecimalMark>>();
+  readonly halfConverted = new Map<number, HalfConverted>();
+  /** For each column of rates, a cell with a percent sign and one that may be a fraction. Absent given `rate_unit`. */
+  readonly #rateForms = new Map<number, { percent?: string; small?: string }>();
   readonly #givenOrder: DateOrder | undefined;
   readonly #currency: Currency;
   readonly #units: readonly string[];
@@ -85,6 +128,9 @@ export class Notation {
       if (kind === 'date' || kind === 'day' || kind === 'any') {
         this.#orders.set(index, new Convention(orderShownBy, source.dateOrder));
       }
+      if ((kind === 'date' || kind === 'day') && !delimiter && !source.dateOrder)
+ this.halfConverted.set(index, new HalfConverted());
+      if (kind === 'rate' && !source.rateUnit) this.#rateForms.set(index, {});
       if (kind === 'amount' || kind === 'accrual' || kind === 'any') {
         this.#marks.set(index, new Convention(markShownBy, source.decimalMark));
       }
@@ -97,13 +143,17 @@ export class Notation {
   }
 
   learn(records: readonly CsvRecord[]): void {
-    for (const [index, convention] of [...this.#orders, ...this.#marks]) convention.learn(records, index);
+    for (const [index, convention] of [...this.#orders, ...this.#marks, ...this.halfConverted]) convention.learn(records, index);
   }
 
   /** Whether some cell that was learnt from waits on one further down. */
   get undecided(): boolean {
     const conventions = [...this.#orders.values(), ...this.#marks.values()];
     return conventions.some(({ needed, style }) => needed && style === undefined);
+  }
+
+  isForeign(unit: string): boolean {
+    return !this.#units.includes(unit.toLowerCase()) && isCurrencyOtherThan(unit, this.#currency);
   }
 
   /** The cell as ISO 8601 or a plain decimal, if it has a value. Throws a RangeError that says why it cannot be. */
@@ -137,10 +187,21 @@ export class Notation {
       case 'day':
         return this.#date(text, index).replace(/[T ]00:00(?::00(?:\.0+)?)?$/, '');
       case 'rate':
-        return this.#inFractions ? percentOf(text) : cleanRate(text);
+        return this.#inFractions ? percentOf(text) : this.#percent(text, index);
       default:
         return cleanCount(text, kind);
     }
+  }
+
+  #percent(text: string, index: number): string {
+    const forms = this.#rateForms.get(index);
+    if (forms && text.endsWith('%')) forms.percent = text;
+    else if (forms && text < '1' && SMALL_RATE.test(text)) forms.small = text;
+    else return cleanRate(text);
+    if (!forms.percent || !forms.small) return cleanRate(text);
+    throw new RangeError(
+      `this column has both "${forms.percent}" and "${forms.small}"; give rate_unit: fraction if its plain figures are fractions, or rate_unit: percent if not`,
+    );
   }
 
   #date(text: string, index: number): string {

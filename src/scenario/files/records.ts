@@ -24,6 +24,8 @@ export interface CsvRecord {
   readonly cells: readonly string[];
   /** The cells that a workbook stores as numbers, whose decimal mark is always a point. */
   readonly numbers?: readonly number[];
+  /** By column, the currency that a workbook's format shows beside a number. */
+  readonly units?: readonly (string | undefined)[];
 }
 
 const TOO_LONG = `the row is longer than the limit of ${MAX_ROW_BYTES} bytes, or a quote is never closed`;

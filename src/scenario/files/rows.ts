@@ -5,6 +5,7 @@ import type { DateOrder } from './dates.js';
 import type { Findings } from './findings.js';
 import type { DecimalMark } from './numbers.js';
 import type { TextFile } from './records.js';
+import type { AmountUnit } from './units.js';
 import type { Headers } from './vocabulary.js';
 
 /**
@@ -50,6 +51,9 @@ export interface FileSource extends TextFile {
   /** That a column of rates is meant to stop its accounts tracking. */
   readonly rates?: 'own' | undefined;
   readonly rateUnit?: 'percent' | 'fraction' | undefined;
+  readonly amountUnit?: AmountUnit | undefined;
+  /** Which way a statement's plain amounts go. A card's are `out`. */
+  readonly positive?: 'in' | 'out' | undefined;
   readonly dateOrder: DateOrder | undefined;
   readonly decimalMark: DecimalMark | undefined;
   /** Where the scenario gives one of these options. */

@@ -9,6 +9,7 @@ import type { CsvRecord } from './records.js';
 import type { FileSource, Layout, Row } from './rows.js';
 import { findSeriesHeader } from './series-header.js';
 import { checkTotals, isTotals } from './totals.js';
+import { scaleInDoubt } from './units.js';
 
 /** Batches of the rows that `where` takes. Rows of totals are checked, and those of the wrong width reported. */
 export async function* readTable(
@@ -31,6 +32,8 @@ export async function* readTable(
     }
     if (met.rows > 0 && met.taken === 0)
       findings.error(source.placeOf('where'), `takes none of the ${met.rows} rows of ${header.grid.name}`);
+    for (const [index, { doubt }] of table.notation.halfConverted)
+      if (doubt) findings.error(table.placeOf(index, doubt.line), doubt.cause);
     if (met.totals > 0) await checkTotals(table);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
@@ -46,18 +49,24 @@ function checkOptions(source: FileSource, layout: Layout, findings: Findings): b
     for (const field of Object.keys(source[option]).filter((each) => !fields.includes(each)))
       findings.error(source.placeOf(option, field), `is not one of the fields: ${fields.join(', ')}`);
   }
-  if (source.sign && !layout.direction)
-    findings.error(source.placeOf('sign'), 'is only for accounts and statements');
-  if (source.rates && !layout.fields.has('current_rate'))
-    findings.error(source.placeOf('rates'), 'is only for accounts');
-  if (source.rateUnit && ![...layout.fields.values()].includes('rate'))
-    findings.error(source.placeOf('rate_unit'), 'is only for a file with columns of rates');
+  const kinds = [...layout.fields.values()];
+  const options = [
+    ['sign', source.sign, layout.direction !== undefined, 'accounts and statements'],
+    ['positive', source.positive, fields.includes('debit'), 'statements'],
+    ['rates', source.rates, fields.includes('current_rate'), 'accounts'],
+    ['rate_unit', source.rateUnit, kinds.includes('rate'), 'a file with columns of rates'],
+    ['amount_unit', source.amountUnit, kinds.includes('amount'), 'a file with columns of amounts'],
+  ] as const;
+  for (const [option, given, applies, files] of options)
+    if (given && !applies) findings.error(source.placeOf(option), `is only for ${files}`);
   return findings.errors === before;
 }
 
 /** `Amount (EUR)` is no amount in a bank of pounds. */
 function checkUnits(table: Table): void {
-  const { header, currency, findings } = table;
+  const { header, currency, findings, source } = table;
+  const doubt = !source.amountUnit && scaleInDoubt(header, table.amounts);
+  if (doubt) findings.error(doubt.place, doubt.cause);
   for (const index of header.columns.values()) {
     const unit = unitIn(header.names[index] ?? '');
     if (unit !== undefined && isCurrencyOtherThan(unit, currency))

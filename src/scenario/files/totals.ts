@@ -3,16 +3,16 @@
 import { formatAmount, parseAmount, type Amount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
 import { FileRow, type Table } from './file-row.js';
-import { placeIn } from './findings.js';
+import { asYaml, placeIn } from './findings.js';
 import type { CsvRecord } from './records.js';
-import { CLOSING_LABEL, TOTALS_LABEL } from './vocabulary.js';
+import { OPENING_LABEL, STATED_BALANCE_LABEL, TOTALS_KEY, TOTALS_LABEL } from './vocabulary.js';
 
 /** Its key, such as the account, is a label; or it has none, and has a label elsewhere or only figures. */
 export function isTotals({ layout, columns }: Table, { cells }: CsvRecord): boolean {
   const column = layout.totals && columns.get(layout.totals.key);
   if (!column) return false;
   const key = cells[column.index] ?? '';
-  if (key !== '') return TOTALS_LABEL.test(key);
+  if (key !== '') return TOTALS_KEY.test(key) && !column.codes?.has(key.toLowerCase());
   if (isLabelled(cells)) return true;
   const summed = layout.totals.summed.flatMap((field) => columns.get(field)?.index ?? []);
   const read = [...columns.values()].filter(({ kind }) => kind !== 'amount' && kind !== 'accrual');
@@ -82,6 +82,7 @@ class Tally {
   readonly #table: Table;
   readonly #field: string;
   #sums = NONE;
+  #broughtForward = 0n;
   #unreadable = false;
 
   constructor(table: Table, field: string, filtered: boolean) {
@@ -91,13 +92,18 @@ class Tally {
   }
 
   add(row: FileRow): void {
-    if (row.mentions(CLOSING_LABEL)) return;
+    if (this.#table.layout.totals?.key === 'at' && row.mentions(STATED_BALANCE_LABEL)) return this.#addStated(row);
     const amount = this.#amountIn(row) ?? 0n;
     const { rows, credits, debits } = this.#sums;
     this.#sums =
       amount < 0n || row.direction() === 'debit'
         ? { rows: rows + 1, credits, debits: debits + abs(amount) }
         : { rows: rows + 1, credits: credits + amount, debits };
+  }
+
+  /** A statement's total may count the balance that it starts from. */
+  #addStated(row: FileRow): void {
+    if (row.mentions(OPENING_LABEL)) this.#broughtForward += this.#amountIn(row) ?? 0n;
   }
 
   state(row: FileRow): void {
@@ -115,9 +121,11 @@ class Tally {
       if (total === undefined || [this, ...others].some((tally) => tally.#bearsOut(index))) continue;
       const { credits, debits } = above.rows > 0 ? above : this.#sums;
       const [said, sum] = [total, credits - debits].map((each) => formatAmount(each, this.#table.currency));
+      const key = this.#table.layout.totals?.key === 'account' && row.cell('account');
+      const asAccount = key ? `; if it is an account, give values: { account: { ${asYaml(key)}: ID } }` : '';
       row.reject(
         this.#field,
-        `is a row of totals, and says ${said} where the rows add up to ${sum}; rows are missing, repeated or altered. If that is meant, remove this row`,
+        `is a row of totals, and says ${said} where the rows add up to ${sum}; rows are missing, repeated or altered. If that is meant, remove this row${asAccount}`,
       );
     }
   }
@@ -133,7 +141,8 @@ class Tally {
     return spans.some(([from, to]) => {
       const [credits, debits] = [to.credits - from.credits, to.debits - from.debits];
       const sides = this.stated.length > 1 ? [credits, debits] : [];
-      return [credits - debits, credits + debits, ...sides].some((sum) => abs(sum) === abs(total));
+      return [credits - debits, credits + debits, ...sides].some(
+(sum) => abs(sum) === abs(total) || abs(sum + this.#broughtForward) === abs(total));
     });
   }
 

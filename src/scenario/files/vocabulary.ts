@@ -76,6 +76,8 @@ export const ACCOUNT_HEADERS: Headers = {
   },
   hints: {
     fixed_until: /\b(?:deal|fix|fixed|product|rate) .*(?:end|expir|until)|\breversion date|zinsbindung/,
+    months_left:
+      /^(?=.*\b(?:term|months?|mths|mos|years?|yrs|tenor)\b).*\b(?:remaining|remain|rem|residual|left|unexpired|to maturity)\b|restlaufzeit/,
     matures: /matur|\b(?:end|expiry|final|redemption) (?:date|dt)\b|fallig|echeance|laufzeitende|vencimiento/,
     opened:
       /\b(?:start|started|open|originat\w*|inception|drawdown|disburs\w*|beginn)\b|\b(?:issue|advance|orig|funding|note) (?:date|dt|d)\b|eroffnung|ouverture/,
@@ -87,6 +89,7 @@ export const ACCOUNT_HEADERS: Headers = {
     repayment:
       /\brepay\w* (?:type|method|basis|code)|\binterest only\b|\bio (?:flag|ind)|\bamorti[sz]ation type/,
     instalment: /\binstall?ment|\b(?:monthly|regular|scheduled) (?:payment|pmt)|\bp i\b/,
+    apply: /\b(?:interest|int|dividend|div|capitali[sz]ation) (?:(?:payment|pay|posting) )?(?:frequency|freq)\b/,
     overdraft_limit: /\b(?:overdraft|od|credit) lim/,
     name: /\b(?:name|holder|borrower)\b/,
   },
@@ -102,7 +105,7 @@ export const PAYMENT_HEADERS: Headers = {
     from: keys('from account'),
     to: keys('to account'),
     amount: keys(
-      'transaction amount, txn amount, payment amount, amt, value, betrag, montant, bedrag, importe, importo',
+      'transaction amount, txn amount, payment amount, amt, value, betrag, umsatz, montant, bedrag, importe, importo',
     ),
     debit: keys(`money out, paid out, out, debits, debit amount, amount debited, withdrawal, withdrawals,
       withdrawal amount, withdrawal amt, dr, soll, débit euros`),
@@ -149,6 +152,7 @@ export const USUAL_CODES: Readonly<Record<string, Readonly<Record<string, string
     interestonly: 'interest_only',
     io: 'interest_only',
   },
+  apply: { annual: 'annually', yearly: 'annually', atmaturity: 'maturity', onmaturity: 'maturity' },
 };
 
 /** A column that has only these words gives a statement's direction. */
@@ -181,9 +185,48 @@ export const UNMADE_WORDS =
   void, voided, expired, pending, pdng, vorgemerkt, umsatz vorgemerkt, storniert, abgelehnt`);
 export const CLOSED_WORDS = keys('closed, redeemed, paid off, fully paid, repaid, written off, charged off');
 
-/** The labels of a row of totals, of a line that only states a balance, and of one that states the last. */
+/** A line of a statement that has one of these words and no amount only states a balance. */
 export const BALANCE_LABEL = /balance|forward|\b[bc]\/f|saldo|solde|kontostand/i;
+
+/** So does one with an amount, where a cell is one of these with at most a date after it. */
+const BALANCE_LABELS = {
+  opening: `(?:opening|beginning|starting|start|previous|initial|prior|old) (?:ledger |statement )?bal(?:ance)?,
+    (?:balance |bal )?(?:brought forward|b/fwd|b/f|b/d), balance forward, anfangssaldo, anfangsbestand, alter (?:saldo|kontostand),
+    saldovortrag, ancien solde, solde (?:initial|pr[eé]c[eé]dent), beginsaldo, saldo (?:inicial|anterior|iniziale)`,
+  closing: `(?:closing|ending|end|final|new) (?:ledger |statement )?bal(?:ance)?, (?:balance |bal )?(?:carried forward|c/fwd|c/f|c/d),
+    endsaldo, schlusssaldo, endbestand, neuer (?:saldo|kontostand), nouveau solde, solde final, eindsaldo, saldo finale?`,
+  // These may count an overdraft or pending payments, or be of another day, so they prove nothing.
+  other: `(?:available|current|cleared|ledger|account|statement|daily) balance, available funds,
+    balance(?= as | at | on ), kontostand, solde(?= au )`,
+};
+
+function labelOf(phrases: string): RegExp {
+  const any = phrases.split(/,\s+/).join('|');
+  return new RegExp(String.raw`^\W*(?:${any})(?:\W*$|:|\W+(?:(?:as|at|of|on|au|am|vom|per) )+\W*(?:\d|\p{L}+ \d)|\W+\d)`, 'iu');
+}
+
+export const OPENING_LABEL = labelOf(BALANCE_LABELS.opening);
+export const CLOSING_LABEL = labelOf(BALANCE_LABELS.closing);
+export const STATED_BALANCE_LABEL = labelOf(Object.values(BALANCE_LABELS).join(', '));
+
+/** What a card's issuer calls the holder's payment, and a header that only a card's statement has. */
+export const CARD_PAYMENT_LABEL = /\bthank ?you\b|\b(?:payment|pymt) rec(?:eive|')?d\b|^payments? (?:and|&) credits$/i;
+export const CARD_HEADER = /^card(?:member|holder|holdername)$/;
+
+/** A row of totals has this label in some cell. */
 export const TOTALS_LABEL =
   /^(?:(?:grand|sub|report|overall)[ -]?)?(?:totals?|totaal|totale|totaux|sum|summe|gesamt|gesamtsumme)(?:$| ?[:(]| (?:of|for|all|accounts|loans|balances?|debits|credits|des|général)\b)|^\S.* totals?:?$/i;
-export const CLOSING_LABEL =
-  /^(?:(?:closing|ending) balance|balance (?:carried forward|c\/f)|endsaldo|neuer kontostand|nouveau solde|solde final)(?:$|:| (?:as|at|on|au|am) )/i;
+
+/** In place of an id or a date, more will do: `Total EASY`, `2 accounts`. Elsewhere those may be a name. */
+export const TOTALS_KEY = new RegExp(
+  String.raw`${TOTALS_LABEL.source}|^\W*(?:(?:(?:grand|sub|product|branch)[ -]?)?totals?|(?:zwischen)?summe|count)(?:[ :*]|$)|^\W*(?:\d+|all) (?:accounts?|accts?|loans?|mortgages|deposits|products|records?|rows?|items?|transactions?|konten|comptes)\b| sub-?totals?:?$`,
+  'i',
+);
+
+/** A report's own remarks, alone on their row. */
+export const FOOTER_LABEL =
+  /^\W*(?:end of (?:the )?(?:report|file|data|list|listing|statement|extract)\b|(?:end|eof)\W*$|page \d+|(?:report )?(?:printed|generated|produced|exported|run)(?::| on| at| by| date))/i;
+
+/** Dates that systems write for none, and for never. */
+export const NO_DATE = /^(?:0[0/.-]*$|(?:0001|1753|1900)-?01-?01|1899-?12-?3|0?1[-/. ](?:0?1|jan)[-/. ](?:0001|1753|1900)|(?:3[01][-/.]12|12[-/.]3[01])[-/.]1899)/i;
+export const NEVER_DATE = /^(?:[29]999|\d\d[-/. ]?(?:\d\d|dec)[-/. ]?[29]999\b)/i;

@@ -6,9 +6,10 @@
 import { posix } from 'node:path';
 import { decode } from 'saxen';
 import { Archive, tooLarge, type Attributes, type Visitor } from './archive.js';
-import { builtInFormat, plain, spellingOf, withoutMidnight } from './cell-formats.js';
+import { builtInFormat, currencyIn, plain, spellingOf, withoutMidnight } from './cell-formats.js';
 import type { DateSystem, Spelling } from './cell-formats.js';
 import { placeIn, Unreadable } from './findings.js';
+import type { CsvRecord } from './records.js';
 
 /** A sheet streams. Its shared text and the small parts are kept in memory, so their limits are lower. */
 const MAX_MB = { sheet: 1000, text: 100, other: 20 };
@@ -20,13 +21,12 @@ const MAX_CELL_LENGTH = 32_767;
 /** Stands in a cell whose formula no spreadsheet has yet worked out, so that it is read as neither empty nor 0. */
 export const NO_RESULT = '#formula with no saved result; open the workbook and save it';
 
-export interface SheetRecord {
-  /** The row's number, as a spreadsheet shows it. */
-  readonly line: number;
-  /** Trimmed, and never fewer than an earlier row has. Dates are ISO 8601, and percents end in `%`. */
-  readonly cells: readonly string[];
-  /** Which cells are stored as numbers. Their decimal mark is a point, however the sheet's text has it. */
-  readonly numbers: readonly number[];
+/** Its cells are never fewer than an earlier row's. Dates are ISO 8601, and percents end in `%`. */
+export type SheetRecord = CsvRecord;
+
+interface Style {
+  readonly spell: Spelling;
+  readonly unit: string | undefined;
 }
 
 export interface Sheet {
@@ -43,7 +43,7 @@ export interface Sheet {
 interface Shared {
   readonly texts: readonly string[];
   /** By the index of a cell's style. */
-  readonly spellings: readonly Spelling[];
+  readonly styles: readonly Style[];
   /** A program that writes formulas without working them out asks for this, and may store 0 for each. */
   readonly awaitsCalculation: boolean;
 }
@@ -68,7 +68,7 @@ export async function openWorkbook(file: { readonly path: string; readonly name:
   if (sheets.length === 0) throw new Unreadable(file.name, 'has no sheets of cells');
   const shared: Shared = {
     texts: await readTexts(archive, partOf('sharedStrings')),
-    spellings: await readSpellings(archive, partOf('styles'), isSet('date1904') ? 1904 : 1900),
+    styles: await readStyles(archive, partOf('styles'), isSet('date1904') ? 1904 : 1900),
     awaitsCalculation: isSet('fullCalcOnLoad'),
   };
   return sheets.map(({ name, hidden, part }) => ({
@@ -108,13 +108,13 @@ async function linksOf(archive: Archive, from: string): Promise<Link[]> {
   }));
 }
 
-async function readSpellings(
+async function readStyles(
   archive: Archive,
   part: string | undefined,
   system: DateSystem,
-): Promise<Spelling[]> {
+): Promise<Style[]> {
   if (part === undefined) return [];
-  const [byFormat, spellings] = [new Map<string | undefined, Spelling>(), [] as Spelling[]];
+  const [byFormat, styles] = [new Map<string | undefined, Style>(), [] as Style[]];
   let inCellStyles = false;
   archive.checkSize(part, MAX_MB.other, 'its styles');
   await archive.read(part, {
@@ -122,15 +122,16 @@ async function readSpellings(
       if (tag === 'cellXfs') inCellStyles = true;
       if (tag !== 'numFmt' && !(tag === 'xf' && inCellStyles)) return;
       const { numFmtId: id, formatCode = builtInFormat(Number(id)) } = attributes();
-      const spelling = byFormat.get(id) ?? spellingOf(decode(formatCode), system);
-      byFormat.set(id, spelling);
-      if (tag === 'xf') spellings.push(spelling);
+      const code = decode(formatCode);
+      const style = byFormat.get(id) ?? { spell: spellingOf(code, system), unit: currencyIn(code) };
+      byFormat.set(id, style);
+      if (tag === 'xf') styles.push(style);
     },
     close(tag) {
       if (tag === 'cellXfs') inCellStyles = false;
     },
   });
-  return spellings;
+  return styles;
 }
 
 /** Gathers a cell's value, or the runs of its text without the phonetic guides that may follow them. */
@@ -202,6 +203,7 @@ class RowVisitor extends CellText {
   #width = 0;
   #cells: string[] = [];
   #numbers: number[] = [];
+  #units: string[] | undefined;
   #column = -1;
   #cell: Attributes = {};
   #isFormula = false;
@@ -230,7 +232,8 @@ class RowVisitor extends CellText {
     else if (tag === 'row' && this.#cells.length > 0) {
       this.#width = Math.max(this.#width, this.#cells.length);
       while (this.#cells.length < this.#width) this.#cells.push('');
-      this.ready.push({ line: this.#line, cells: this.#cells, numbers: this.#numbers });
+      const record = { line: this.#line, cells: this.#cells, numbers: this.#numbers };
+      this.ready.push(this.#units ? { ...record, units: this.#units } : record);
       this.#lastFilled = this.#line;
     }
   }
@@ -238,7 +241,7 @@ class RowVisitor extends CellText {
   #beginRow(line: number): void {
     if (!(line > this.#line)) throw new Error(`row ${line} comes after row ${this.#line}`);
     if (line > MAX_ROWS) throw tooLarge(this.#place, `${MAX_ROWS} rows`);
-    [this.#line, this.#column, this.#cells, this.#numbers] = [line, -1, [], []];
+    [this.#line, this.#column, this.#cells, this.#numbers, this.#units] = [line, -1, [], [], undefined];
   }
 
   #endCell(): void {
@@ -257,15 +260,18 @@ class RowVisitor extends CellText {
 
   #spell(stored: string): string {
     const { t: type = 'n', s: style = 0 } = this.#cell;
-    const { texts, spellings, awaitsCalculation } = this.#shared;
+    const { texts, styles, awaitsCalculation } = this.#shared;
     const unworked =
       stored === '' ? type !== 'str' || awaitsCalculation : stored === '0' && awaitsCalculation;
     if (this.#isFormula && unworked) return NO_RESULT;
     if (stored === '') return '';
     switch (type) {
-      case 'n':
+      case 'n': {
+        const { spell = plain, unit } = styles[Number(style)] ?? {};
         this.#numbers.push(this.#column);
-        return (spellings[Number(style)] ?? plain)(stored);
+        if (unit && this.#column < MAX_COLUMNS) (this.#units ??= [])[this.#column] = unit;
+        return spell(stored);
+      }
       case 's': {
         const text = texts[Number(stored)];
         if (text === undefined) throw new Error(`row ${this.#line} refers to text that is missing`);
