@@ -1,6 +1,6 @@
 import type { OpeningRow } from '../core/blueprint.js';
 import { parseAccountId, parseShortText } from '../values/names.js';
-import { parseDay, type Instant } from '../values/calendar/day.js';
+import type { Instant } from '../values/calendar/day.js';
 import { parseAccrual } from '../values/money/accrual.js';
 import { parseAmount } from '../values/money/amount.js';
 import { parseRate } from '../values/money/rate.js';
@@ -9,12 +9,13 @@ import type { Json, Values } from '../values/json.js';
 import { Memo } from '../values/memo.js';
 import { endOf } from '../rules/parameters/history.js';
 import type { Parameters } from '../rules/parameters/parameters.js';
-import { FileRow } from './files/file-row.js';
+import { FileRow, type Table } from './files/file-row.js';
 import type { CellKind, Layout, Row } from './files/rows.js';
-import { ACCOUNT_HEADERS } from './files/vocabulary.js';
+import { asYaml } from './files/findings.js';
+import { ACCOUNT_HEADERS, keyOf, SUFFIX_HEADER } from './files/vocabulary.js';
 import { through, type Stream } from './eager.js';
 import { Extract } from './extract.js';
-import { applyCurrentRate, applyMaturity, offerOf, type Draft, type Offer } from './own-terms.js';
+import { accruedSinceInstalment, derive, DERIVED, offerOf, type Draft, type Offer } from './own-terms.js';
 import { kindsOfParameters, parameterIn } from './parameters.js';
 import { checkCurrency, instantParser, needs, readRows, type Reading, type Source } from './sources.js';
 import type { DatedSetting, GivenTerms } from './terms.js';
@@ -23,6 +24,7 @@ export const MAX_ACCOUNTS = 10_000_000;
 
 const FIELDS: ReadonlyMap<string, CellKind> = new Map([
   ['account', 'text'],
+  ['account_suffix', 'text'],
   ['product', 'text'],
   ['opened', 'date'],
   ['balance', 'amount'],
@@ -31,17 +33,21 @@ const FIELDS: ReadonlyMap<string, CellKind> = new Map([
   ['name', 'text'],
   ['currency', 'text'],
   ['matures', 'day'],
+  ['months_left', 'months'],
   ['current_rate', 'rate'],
 ]);
 
 const LAYOUT: Omit<Layout, 'fields'> = {
   headers: ACCOUNT_HEADERS,
+  // A column called Suffix may as well be part of a name.
+  onlyIfMapped: ['account_suffix'],
   totals: { key: 'account', summed: ['balance'] },
   lacks: needs('account', 'product'),
   expects: needs('balance'),
   spares: (has) => [
     ...(has('rate') || has('current_rate') ? ['rate', 'current_rate'] : []),
-    ...(has('matures') ? ['term_months'] : []),
+    ...(has('matures') || has('months_left') ? ['term_months', 'months_left'] : []),
+    ...(has('term_months') && has('opened') ? ['months_left'] : []),
   ],
   direction: (has) => has('balance'),
 };
@@ -53,6 +59,9 @@ export function accountsLayout(parameters: Iterable<readonly [string, CellKind]>
 
 const ZERO = /^-?0+(?:\.0+)?$/;
 
+/** In place of a figure for `accrued`. */
+export const WORKED_OUT = 'worked_out';
+
 /** One reading of a scenario's accounts, with what can be checked only across them. */
 export class Accounts {
   readonly #reading: Reading;
@@ -60,7 +69,7 @@ export class Accounts {
   /** Absent where the products are in error, which would only be repeated for each account. */
   readonly #parameters: Parameters | undefined;
   readonly #ownKinds: readonly (readonly [string, CellKind])[];
-  /** Each id's line or index. */
+  /** Each id's line or index, counted on through any earlier files. */
   readonly #seen = new Map<string, number>();
   /** The first line or index that links to each account not yet seen. */
   readonly #awaited = new Map<string, number>();
@@ -71,7 +80,13 @@ export class Accounts {
   readonly #offers = new Memo<string, Offer | null>(10_000);
   readonly #foreignKeys = new Memo<string, boolean>();
   readonly #parseInstant: (text: string) => Instant;
-  #anyRow: Row | undefined;
+  /** The first row of each file or list, and the count that its lines go on from. */
+  readonly #firstRows: { readonly row: Row; readonly base: number }[] = [];
+  #position = 0;
+  #base = 0;
+  #table: Table | undefined;
+  /** Which of the rarer fields its rows may have. */
+  #has = { suffix: true, accrued: true, derived: true };
   #extract: Extract | undefined;
   #ownColumns: readonly (readonly [string, CellKind])[] | undefined;
 
@@ -142,20 +157,44 @@ export class Accounts {
       if (!this.#seen.has(account)) findings.error(place ?? '', `there is no account "${account}"`);
     };
     for (const [account, position] of this.#awaited)
-      report(this.#anyRow?.placeOf('linked_account', position), account);
+      report(this.#placeOf('linked_account', position), account);
     for (const [account, [first]] of this.#settings) report(first?.row.placeOf('account'), account);
+  }
+
+  #begin(row: Row): void {
+    this.#extract?.finish();
+    this.#base = this.#position + 1;
+    this.#firstRows.push({ row, base: this.#base });
+    this.#table = row instanceof FileRow ? row.table : undefined;
+    this.#extract = this.#table && new Extract(this.#table);
+    // Every row of a file has the same columns, and most files have few of these.
+    this.#ownColumns = this.#table && this.#ownKinds.filter(([key]) => row.has(key));
+    this.#has = {
+      suffix: !this.#table || row.has('account_suffix'),
+      accrued: !this.#table || row.has('accrued'),
+      derived: !this.#table || DERIVED.some((field) => row.has(field)),
+    };
+  }
+
+  #placeOf(field: string, position: number): string | undefined {
+    const first = this.#firstRows.findLast(({ base }) => base <= position);
+    return first?.row.placeOf(field, position - first.base);
   }
 
   #opening(row: Row): OpeningRow | undefined {
     const { currency, calendar } = this.#reading;
     const { start } = this.#terms;
-    this.#anyRow = row;
+    if (row instanceof FileRow ? row.table !== this.#table : this.#firstRows.length === 0) this.#begin(row);
+    this.#position = this.#base + row.position;
     const account = this.#id(row);
     const product = this.#product(row);
     const given = row.optional('opened', this.#parseInstant);
     let opened = given === undefined ? undefined : calendar.dayOf(given);
     let balance = row.optional('balance', (text) => parseAmount(text, currency)) ?? 0n;
-    const accrued = row.optional('accrued', (text) => parseAccrual(text, currency)) ?? 0n;
+    const worksOut = this.#has.accrued && row.value('accrued', 'verbatim') === WORKED_OUT;
+    let accrued =
+      (this.#has.accrued && !worksOut && row.optional('accrued', (text) => parseAccrual(text, currency))) ||
+      0n;
     const linkedAccount = this.#link(row, account);
     const name = row.optional('name', parseShortText) ?? null;
     let own = this.#own(row, product);
@@ -163,17 +202,23 @@ export class Accounts {
     if (account === undefined || product === undefined) return undefined;
     const at = Math.max(given ?? start, start);
     const offer = this.#offer(product, at);
-    if (row instanceof FileRow) {
-      const extract = (this.#extract ??= new Extract(row.table));
+    const extract = this.#extract;
+    if (extract && row instanceof FileRow) {
       balance = extract.signed(row, balance, offer);
       if (offer) extract.checkRates(row, offer);
     }
-    if (!row.bad && (row.has('matures') || row.has('current_rate'))) {
-      own ??= {};
-      opened = this.#derive({ row, today: calendar.dayOf(at), balance, own, opened }, offer);
-      if (Object.keys(own).length === 0) own = null;
+    let draft: Draft | undefined;
+    if (!row.bad && !offer) this.#refuseDerived(row);
+    else if (!row.bad && offer && (this.#has.derived || offer.role === 'loan')) {
+      draft = { row, offer, today: calendar.dayOf(at), balance, own: own ?? {}, opened };
+      if (this.#has.derived) derive(draft);
+      if (offer.role === 'loan') extract?.checkLoan(draft);
+      opened = draft.opened;
+      own ??= Object.keys(draft.own).length === 0 ? null : draft.own;
     }
     this.#checkOwn(row, product, at, own);
+    if (worksOut && !row.bad && draft?.offer.role === 'loan')
+      accrued = accruedSinceInstalment(draft, row.optional('current_rate', parseRate));
     const opening: OpeningRow = {
       at,
       account,
@@ -191,17 +236,29 @@ export class Accounts {
   }
 
   #id(row: Row): string | undefined {
-    const account = row.required('account', parseAccountId);
+    const suffix = this.#has.suffix ? row.optional('account_suffix', String) : undefined;
+    const account = row.required(
+      'account',
+      suffix === undefined ? parseAccountId : (text) => parseAccountId(`${text}-${suffix}`),
+    );
     if (account === undefined) return undefined;
     const earlier = this.#seen.get(account);
     if (earlier !== undefined) {
-      return row.reject('account', `"${account}" is repeated from ${row.placeOf('account', earlier)}`);
+      const header = this.#table?.header.names.find((name) => SUFFIX_HEADER.test(keyOf(name)));
+      const fix =
+        header && !this.#has.suffix
+          ? `; if an id has two parts, give columns: { account_suffix: ${asYaml(header)} }`
+          : '';
+      return row.reject(
+        'account',
+        `"${account}" is repeated from ${this.#placeOf('account', earlier)}${fix}`,
+      );
     }
     if (this.#seen.size === MAX_ACCOUNTS) {
       row.reject('account', `is past the limit of ${MAX_ACCOUNTS} accounts`);
       throw this.#reading.findings.failure();
     }
-    this.#seen.set(account, row.position);
+    this.#seen.set(account, this.#position);
     if (this.#awaited.size > 0) this.#awaited.delete(account);
     return account;
   }
@@ -210,7 +267,7 @@ export class Accounts {
     const linked = row.optional('linked_account', parseAccountId);
     if (linked === undefined) return null;
     if (linked === account) row.reject('linked_account', 'is the account itself');
-    else if (!this.#seen.has(linked) && !this.#awaited.has(linked)) this.#awaited.set(linked, row.position);
+    else if (!this.#seen.has(linked) && !this.#awaited.has(linked)) this.#awaited.set(linked, this.#position);
     return linked;
   }
 
@@ -233,12 +290,7 @@ export class Accounts {
 
   #own(row: Row, product: string | undefined): Record<string, Json> | null {
     let own: Record<string, Json> | null = null;
-    // Every row of a file has the same columns, and most files have few of these.
-    const kinds =
-      row instanceof FileRow
-        ? (this.#ownColumns ??= this.#ownKinds.filter(([key]) => row.has(key)))
-        : this.#ownKinds;
-    for (const [key, kind] of kinds) {
+    for (const [key, kind] of this.#ownColumns ?? this.#ownKinds) {
       const value = parameterIn(row, key, kind) ?? null;
       if (value === null) continue;
       // An extract of several products fills the columns that do not apply with zeros.
@@ -263,28 +315,20 @@ export class Accounts {
     );
   }
 
-  /** Works `matures` and `current_rate` into the account's own values. */
-  #derive(draft: Omit<Draft, 'offer'>, offer: Offer | undefined): Draft['opened'] {
-    const { row } = draft;
-    const matures = row.optional('matures', parseDay);
-    const current = row.optional('current_rate', parseRate);
-    if (!offer) {
-      const field = matures === undefined ? current !== undefined && 'current_rate' : 'matures';
-      if (field && this.#standing) row.reject(field, 'needs a product that the bank already has');
-      return draft.opened;
-    }
-    const full = { ...draft, offer };
-    if (matures !== undefined) applyMaturity(full, matures);
-    if (current !== undefined) applyCurrentRate(full, current);
-    return full.opened;
+  #refuseDerived(row: Row): void {
+    const field = DERIVED.find((each) => row.value(each) !== undefined);
+    if (field && this.#standing) row.reject(field, 'needs a product that the bank already has');
   }
 
   #checkOwn(row: Row, product: string, at: Instant, own: Values | null): void {
     if (!own && !this.#leavesValues(product)) return;
+    const wasBad = row.bad;
     for (const problem of this.#problems(product, at, own ?? {})) {
       const [first = '', ...within] = problem.path;
       const key = String(first);
       if (!row.has(key)) {
+        // The cell that would have given the term has been reported.
+        if (wasBad && key === 'term_months' && DERIVED.some((field) => row.has(field))) continue;
         row.reject(key === 'term_months' && row.has('matures') ? 'matures' : 'product', wordProblem(problem));
         continue;
       }

@@ -7,7 +7,7 @@ import type { FileRow, Table } from './files/file-row.js';
 import { isMarkedCredit } from './files/numbers.js';
 import { DIRECTION } from './files/rows.js';
 import { checkSignWords, reportClosed, reportDirections, signOption } from './files/unread-columns.js';
-import { rateIn, type Offer } from './own-terms.js';
+import { isFixed, rateIn, type Draft, type Offer } from './own-terms.js';
 
 /** A column with any rate of this many percent is not one of fractions. */
 export const LEAST_PERCENT: Rate = (3n * HUNDRED_PERCENT) / 1000n;
@@ -28,6 +28,7 @@ interface SmallRates {
 
 export class Extract {
   readonly #table: Table;
+  #notedAccrual = false;
   readonly #small = new Map<string, SmallRates>();
   readonly #directions = new Map<string, string | undefined>();
   readonly #stopsTracking: boolean;
@@ -38,7 +39,8 @@ export class Extract {
     this.#table = table;
     this.#stopsTracking = table.columns.has('rate') && table.source.rates !== 'own';
     for (const [field, { kind, convert }] of table.source.rateUnit ? [] : table.columns) {
-      if (kind === 'rate' && !convert) this.#small.set(field, { largest: 0n, line: 0, usual: 0n, uncompared: false });
+      if (kind === 'rate' && !convert)
+        this.#small.set(field, { largest: 0n, line: 0, usual: 0n, uncompared: false });
     }
   }
 
@@ -95,6 +97,38 @@ export class Extract {
       if (usual === undefined) small.uncompared = true;
       else if (usual > small.usual) small.usual = usual;
     }
+  }
+
+  /** What a loan's rules would refuse for want of a column, and so in every such row. */
+  checkLoan(draft: Draft): void {
+    const { row, offer, own, opened, today } = draft;
+    const table = this.#table;
+    if (own.days_past_due !== undefined && Number(own.days_past_due) > 0 && !row.has('arrears')) {
+      row.reject(
+        'days_past_due',
+        `is past due, and no column says by how much; give columns: { arrears: HEADER }, or ${table.toIgnore('days_past_due')} to bring every loan in as up to date`,
+      );
+    }
+    if (
+      own.fixed_until !== undefined &&
+      own.rate !== undefined &&
+      !row.has('fixed_rate') &&
+      !row.has('current_rate')
+    ) {
+      if (offer.terms.fixed_rate === undefined && isFixed(draft)) {
+        row.reject(
+          'rate',
+          `is read as the rate after the fix, which leaves the fix with none; if it is the rate today, give columns: { current_rate: ${table.headerOf('rate')} }, and no rate there`,
+        );
+      }
+    }
+    if (this.#notedAccrual || opened === undefined || opened >= today) return;
+    this.#notedAccrual = true;
+    if (row.has('accrued')) return;
+    table.findings.note(
+      table.header.grid.name,
+      'has no accrued, so its loans owe no interest from before they join; unless their balances include it, give defaults: { accrued: worked_out }',
+    );
   }
 
   /** After the last row. */

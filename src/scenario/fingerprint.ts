@@ -21,6 +21,7 @@ export async function* bytesOf(path: string): AsyncGenerator<Buffer> {
 
 /** A file stands for itself by its bytes and the options that it is read with. */
 export function contentOf(source: Source): Eager<object> {
+  if ('files' in source) return Promise.all(source.files.map(contentOfFile));
   return 'list' in source ? source.list.map(withPlainFigures) : contentOfFile(source.file);
 }
 

@@ -58,7 +58,12 @@ export const FILE_LAYOUT: Layout = {
 const LIST_LAYOUT: Layout = { ...FILE_LAYOUT, fields: new Map(FIELDS) };
 
 /** Payments from `start` on, each row either a transfer or a line of a statement. */
-export function readPayments(reading: Reading, source: Source, start: Instant, starts?: Map<string, Start>): Stream<PaymentRow[]> {
+export function readPayments(
+  reading: Reading,
+  source: Source,
+  start: Instant,
+  starts?: Map<string, Start>,
+): Stream<PaymentRow[]> {
   const { currency } = reading;
   const parseInstant = instantParser(reading);
   const parseAt = (text: string): Instant => {

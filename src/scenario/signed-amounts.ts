@@ -39,9 +39,13 @@ export class SignedAmounts {
     const { negative, plain, credit } = this.#firstLine;
     const { source, findings, header, columns } = table;
     if (source.positive && (columns.has(DIRECTION) || columns.has('debit') || columns.has('credit')))
-      findings.error(source.placeOf('positive'), "is only for amounts that have no column to give their direction");
+      findings.error(
+        source.placeOf('positive'),
+        'is only for amounts that have no column to give their direction',
+      );
     if (source.positive || plain === undefined) return;
-    const isCard = this.#cardPayment !== undefined || header.names.some((name) => CARD_HEADER.test(keyOf(name)));
+    const isCard =
+      this.#cardPayment !== undefined || header.names.some((name) => CARD_HEADER.test(keyOf(name)));
     if (isCard && this.#plainLead >= 0 && credit === undefined) {
       return findings.error(
         table.placeOf(columns.get('amount')?.index ?? 0, this.#cardPayment ?? plain),
@@ -88,7 +92,10 @@ export class SignedAmounts {
     const other = side === 'debit' ? 'coming in as a credit' : 'going out as a debit';
     const cause = `differs in sign from the ${side}s before it`;
     if (row.has(side) || !(row instanceof FileRow)) return row.reject(side, `${cause}; write money ${other}`);
-    return row.reject('amount', `${cause}; if the amounts' own signs are right, ${row.table.toIgnore(DIRECTION)}`);
+    return row.reject(
+      'amount',
+      `${cause}; if the amounts' own signs are right, ${row.table.toIgnore(DIRECTION)}`,
+    );
   }
 
   /** Positive for money that comes in. Undefined once the row is rejected. */
@@ -118,7 +125,8 @@ export class SignedAmounts {
       const form = amount < 0n ? 'negative' : isMarkedCredit(row.cell('amount')) ? 'credit' : 'plain';
       this.#firstLine[form] ??= row.position;
       this.#plainLead += amount < 0n ? -1 : 1;
-      if (amount < 0n && this.#plainLead >= -3 && row.mentions(CARD_PAYMENT_LABEL)) this.#cardPayment ??= row.position;
+      if (amount < 0n && this.#plainLead >= -3 && row.mentions(CARD_PAYMENT_LABEL))
+        this.#cardPayment ??= row.position;
       for (const column of row.table.unread) {
         if (column.values.size > 3 || !isLikelyDebit(row.cellAt(column.index))) continue;
         this.#plainDebits.set(column, (this.#plainDebits.get(column) ?? 0) + (amount < 0n ? -1 : 1));

@@ -27,9 +27,13 @@ export interface Reading {
   readonly catalogue: Catalogue;
 }
 
-export type Source = { readonly file: FileSource } | { readonly list: readonly Json[]; readonly path: Path };
+export type Source =
+  | { readonly file: FileSource }
+  | { readonly files: readonly FileSource[] }
+  | { readonly list: readonly Json[]; readonly path: Path };
 
 const CHUNK_ROWS = 5000;
+const MAX_FILES = 100;
 
 export const values = z.custom<Values>(isValues, 'must be a map of keys');
 
@@ -72,12 +76,30 @@ export function sourceAt(reading: Reading, path: Path, value: Json | undefined):
     return { list: [], path };
   };
   if (value === undefined || value === null) return { list: [], path };
-  if (Array.isArray(value)) return { list: value, path };
+  if (Array.isArray(value)) {
+    const [first] = value;
+    const namesFiles =
+      path[0] === 'accounts' && path.length === 1 && isValues(first) && Object.hasOwn(first, 'file');
+    if (!namesFiles) return { list: value, path };
+    if (value.length > MAX_FILES) return refuse(`has more than the limit of ${MAX_FILES} files`);
+    if (!value.every(isValues)) return refuse('must give each of its files as { file: NAME }');
+    const each = value.map(async (item, index) => sourceAt(reading, [...path, index], item));
+    return Promise.all(each).then((all) => ({
+      files: all.flatMap((one) => ('file' in one ? one.file : [])),
+    }));
+  }
   if (typeof value !== 'string' && !isValues(value)) return refuse("must be a file's name or a list");
   if (document.folder === null) return refuse('must be given in full here, since no file may be named');
   const options = isValues(value) ? section(reading, path, FILE) : FILE.parse({ file: value });
   if (!options) return refuse();
-  const { file, date_format: dateOrder, decimal_mark: decimalMark, rate_unit: rateUnit, amount_unit: amountUnit, ...rest } = options;
+  const {
+    file,
+    date_format: dateOrder,
+    decimal_mark: decimalMark,
+    rate_unit: rateUnit,
+    amount_unit: amountUnit,
+    ...rest
+  } = options;
   const located = locateIn(document, file);
   const placeOf = (...within: string[]): string => document.placeOf([...path, ...within]);
   const source = {
@@ -134,6 +156,11 @@ function listRows(reading: Reading, list: readonly Json[], path: Path, layout: L
 
 /** A source's rows, in batches. */
 export function rowsIn(reading: Reading, source: Source, layout: Layout): Stream<Iterable<Row>> {
+  if ('files' in source) {
+    return (async function* () {
+      for (const file of source.files) yield* readTable(file, layout, reading);
+    })();
+  }
   return 'file' in source
     ? readTable(source.file, layout, reading)
     : [listRows(reading, source.list, source.path, layout)];

@@ -35,14 +35,13 @@ export async function checkStarts(
       const balance = isLoan(row) ? -abs(row.balance) : row.balance;
       if (balance !== opening) {
         const fix =
-          balance === -opening
-            ? 'if its figures are amounts owed, give positive: out, or else give'
-            : 'give';
+          balance === -opening ? 'if its figures are amounts owed, give positive: out, or else give' : 'give';
         findings.error(
           place,
           `the statement starts from ${money(opening)}, and "${account}" opens with ${money(balance)}, so it would not close at ${money(closing)}; ${fix} the account balance: ${money(opening)}${otherwise}`,
         );
-      } else if (few) findings.note(place, `"${account}" starts from ${money(opening)} and ends at ${money(closing)}`);
+      } else if (few)
+        findings.note(place, `"${account}" starts from ${money(opening)} and ends at ${money(closing)}`);
     }
     return starts.size > 0;
   });

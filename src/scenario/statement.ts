@@ -5,7 +5,13 @@ import type { Instant } from '../values/calendar/day.js';
 import { formatAmount, type Amount } from '../values/money/amount.js';
 import { FileRow, type Table } from './files/file-row.js';
 import type { Row } from './files/rows.js';
-import { BALANCE_LABEL, CLOSING_LABEL, keyOf, OPENING_LABEL, STATED_BALANCE_LABEL } from './files/vocabulary.js';
+import {
+  BALANCE_LABEL,
+  CLOSING_LABEL,
+  keyOf,
+  OPENING_LABEL,
+  STATED_BALANCE_LABEL,
+} from './files/vocabulary.js';
 import { endsOf, firstBreak, inOrder, type Line } from './running-balance.js';
 import { SignedAmounts } from './signed-amounts.js';
 import type { Reading } from './sources.js';
@@ -49,7 +55,9 @@ export class Statement {
     this.#noteZero(row);
     const end = row.mentions(OPENING_LABEL) ? 'opening' : row.mentions(CLOSING_LABEL) ? 'closing' : undefined;
     const fields = end ? ['balance', 'amount', 'credit', 'debit'] : moves ? [] : ['balance'];
-    const field = fields.find((each) => /[1-9]/.test(row.cell(each))) ?? fields.find((each) => row.cell(each).includes('0'));
+    const field =
+      fields.find((each) => /[1-9]/.test(row.cell(each))) ??
+      fields.find((each) => row.cell(each).includes('0'));
     const balance = field === undefined ? undefined : this.#amounts.balance(row, field);
     if (field === undefined || balance === undefined) return true;
     const at = row.quietly('at', (text) => this.#reading.calendar.parseInstant(text));
@@ -87,10 +95,12 @@ export class Statement {
     const table = this.#table && isStatement(this.#table) ? this.#table : undefined;
     if (table && (this.#latest || table.columns.has('balance') || this.#statedIn.size > 0)) return;
     // With no other column, no line could be labelled as a balance.
-    const mayState = table && (table.header.names.length > table.columns.size || table.columns.has('reference'));
+    const mayState =
+      table && (table.header.names.length > table.columns.size || table.columns.has('reference'));
     for (const line of this.#waiting) {
       addPayments(line, payments);
-      if (mayState) this.#released.set(line.account, (this.#released.get(line.account) ?? 0n) + line.amount - line.fee);
+      if (mayState)
+        this.#released.set(line.account, (this.#released.get(line.account) ?? 0n) + line.amount - line.fee);
     }
     this.#waiting = [];
   }

@@ -28,7 +28,9 @@ function linesOf(totals: ScenarioTotals): string[] {
     ...productLines(totals),
     '',
     counted(payments.count, 'payment') + span,
-    ...(payments.count > 0 ? [`  ${grouped(payments.paid_in)} comes into the bank, and ${grouped(payments.paid_out)} goes out`] : []),
+    ...(payments.count > 0
+      ? [`  ${grouped(payments.paid_in)} comes into the bank, and ${grouped(payments.paid_out)} goes out`]
+      : []),
     counted(settings, 'setting'),
     ...series.map(
       (each) =>

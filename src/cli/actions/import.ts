@@ -1,14 +1,13 @@
 import iconv from 'iconv-lite';
 import { InvalidInput } from '../../values/errors.js';
 import { loadCatalogue } from '../../rules/plugins.js';
-import { draftScenario } from '../../scenario/import/draft.js';
-import type { ImportOptions } from '../../scenario/import/survey.js';
+import { draftScenario, type DraftOptions } from '../../scenario/import/draft.js';
 import { FILL_IN } from '../../scenario/document.js';
 import { counted, pour, tell } from '../output.js';
 
 export async function importFile(
   path: string,
-  options: ImportOptions & { column?: readonly string[] },
+  options: DraftOptions & { column?: readonly string[] },
 ): Promise<void> {
   if (options.encoding !== undefined && !iconv.encodingExists(options.encoding)) {
     throw new InvalidInput('--encoding: is not a known encoding, such as windows-1252 or utf-16');

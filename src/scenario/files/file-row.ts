@@ -126,7 +126,9 @@ export class Table {
 
   /** The columns of sums of money. */
   get amounts(): number[] {
-    return [...this.columns.values()].flatMap(({ index, kind }) => (kind === 'amount' || kind === 'accrual' ? index : []));
+    return [...this.columns.values()].flatMap(({ index, kind }) =>
+      kind === 'amount' || kind === 'accrual' ? index : [],
+    );
   }
 }
 

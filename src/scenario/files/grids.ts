@@ -101,7 +101,8 @@ async function readHead(grid: Grid): Promise<Head> {
 
 /** No header has both a date and an amount among its names. */
 export function looksLikeRow({ cells }: CsvRecord): boolean {
-  const isAmount = (cell: string): boolean => /^[^\p{L}\d]{0,3}\d[\d.,' ]{0,30}\)?$/u.test(cell) && !looksLikeDate(cell);
+  const isAmount = (cell: string): boolean =>
+    /^[^\p{L}\d]{0,3}\d[\d.,' ]{0,30}\)?$/u.test(cell) && !looksLikeDate(cell);
   return cells.length <= MAX_COLUMNS && cells.some(looksLikeDate) && cells.some(isAmount);
 }
 

@@ -2,7 +2,15 @@
 
 import { distance } from 'fastest-levenshtein';
 import { asYaml, placeIn, Unreadable, type Findings } from './findings.js';
-import { checkWidth, looksLikeRow, onlyFit, readHeads, withNumberedHeader, type Grid, type Head } from './grids.js';
+import {
+  checkWidth,
+  looksLikeRow,
+  onlyFit,
+  readHeads,
+  withNumberedHeader,
+  type Grid,
+  type Head,
+} from './grids.js';
 import { MAX_COLUMNS, type CsvRecord } from './records.js';
 import { DIRECTION, type FileSource, type Has, type Layout } from './rows.js';
 import {
@@ -78,7 +86,10 @@ export async function findHeader(
   if (fault && !best?.fields && !best?.complete) throw fault;
   if (!best) throw new Unreadable(placeIn(source.name, 1), 'the file is empty; it needs a header');
   checkWidth(best.grid, best.header);
-  const first = best.fields === 0 && !best.complete && heads.find(({ records }) => records[0] && looksLikeRow(records[0]));
+  const first =
+    best.fields === 0 &&
+    !best.complete &&
+    heads.find(({ records }) => records[0] && looksLikeRow(records[0]));
   if (first) {
     const needed = layout.lacks((field) => Object.hasOwn(source.defaults, field));
     throw new Unreadable(

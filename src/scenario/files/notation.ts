@@ -129,7 +129,7 @@ export class Notation {
         this.#orders.set(index, new Convention(orderShownBy, source.dateOrder));
       }
       if ((kind === 'date' || kind === 'day') && !delimiter && !source.dateOrder)
- this.halfConverted.set(index, new HalfConverted());
+        this.halfConverted.set(index, new HalfConverted());
       if (kind === 'rate' && !source.rateUnit) this.#rateForms.set(index, {});
       if (kind === 'amount' || kind === 'accrual' || kind === 'any') {
         this.#marks.set(index, new Convention(markShownBy, source.decimalMark));
@@ -143,7 +143,8 @@ export class Notation {
   }
 
   learn(records: readonly CsvRecord[]): void {
-    for (const [index, convention] of [...this.#orders, ...this.#marks, ...this.halfConverted]) convention.learn(records, index);
+    for (const [index, convention] of [...this.#orders, ...this.#marks, ...this.halfConverted])
+      convention.learn(records, index);
   }
 
   /** Whether some cell that was learnt from waits on one further down. */

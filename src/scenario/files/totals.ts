@@ -92,7 +92,8 @@ class Tally {
   }
 
   add(row: FileRow): void {
-    if (this.#table.layout.totals?.key === 'at' && row.mentions(STATED_BALANCE_LABEL)) return this.#addStated(row);
+    if (this.#table.layout.totals?.key === 'at' && row.mentions(STATED_BALANCE_LABEL))
+      return this.#addStated(row);
     const amount = this.#amountIn(row) ?? 0n;
     const { rows, credits, debits } = this.#sums;
     this.#sums =
@@ -142,7 +143,8 @@ class Tally {
       const [credits, debits] = [to.credits - from.credits, to.debits - from.debits];
       const sides = this.stated.length > 1 ? [credits, debits] : [];
       return [credits - debits, credits + debits, ...sides].some(
-(sum) => abs(sum) === abs(total) || abs(sum + this.#broughtForward) === abs(total));
+        (sum) => abs(sum) === abs(total) || abs(sum + this.#broughtForward) === abs(total),
+      );
     });
   }
 

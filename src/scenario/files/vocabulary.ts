@@ -89,7 +89,8 @@ export const ACCOUNT_HEADERS: Headers = {
     repayment:
       /\brepay\w* (?:type|method|basis|code)|\binterest only\b|\bio (?:flag|ind)|\bamorti[sz]ation type/,
     instalment: /\binstall?ment|\b(?:monthly|regular|scheduled) (?:payment|pmt)|\bp i\b/,
-    apply: /\b(?:interest|int|dividend|div|capitali[sz]ation) (?:(?:payment|pay|posting) )?(?:frequency|freq)\b/,
+    apply:
+      /\b(?:interest|int|dividend|div|capitali[sz]ation) (?:(?:payment|pay|posting) )?(?:frequency|freq)\b/,
     overdraft_limit: /\b(?:overdraft|od|credit) lim/,
     name: /\b(?:name|holder|borrower)\b/,
   },
@@ -169,6 +170,10 @@ export const LIKELY_DEBIT_WORDS = [
 /** Headers, by key. Text under one of the first is for people to read, and changes no figure. */
 export const DESCRIPTIVE_HEADER =
   /(?:memo|note|comment|remark|detail|description|desc|narrative|narration|particular|name|payee|merchant|reference|ref|address|verwendungszweck|libelle|omschrijving|concepto)s?$|^(?:branch|region|email|phone|sortcode|time|(?:payment|transaction)?id)$/;
+export const SUFFIX_HEADER =
+  /^(?:(?:account|acct|share|loan)?(?:suffix|sfx)|sub(?:account|acct)(?:no|number)?|shareid)$/;
+export const PRODUCT_HEADER =
+  /^(?:share|loan|account|acct|product|deposit|mortgage)(?:type|class|code|name)|^(?:program|programme|plan|scheme)/;
 export const STATUS_HEADER = /status$|^(?:state|result|statut|etat|estado)$/;
 export const FEE_HEADER = /(?:fee|commission|charge|gebuhr|gebuhren|frais)s?(?:amount|amt)?$/;
 
@@ -202,7 +207,10 @@ const BALANCE_LABELS = {
 
 function labelOf(phrases: string): RegExp {
   const any = phrases.split(/,\s+/).join('|');
-  return new RegExp(String.raw`^\W*(?:${any})(?:\W*$|:|\W+(?:(?:as|at|of|on|au|am|vom|per) )+\W*(?:\d|\p{L}+ \d)|\W+\d)`, 'iu');
+  return new RegExp(
+    String.raw`^\W*(?:${any})(?:\W*$|:|\W+(?:(?:as|at|of|on|au|am|vom|per) )+\W*(?:\d|\p{L}+ \d)|\W+\d)`,
+    'iu',
+  );
 }
 
 export const OPENING_LABEL = labelOf(BALANCE_LABELS.opening);
@@ -210,7 +218,8 @@ export const CLOSING_LABEL = labelOf(BALANCE_LABELS.closing);
 export const STATED_BALANCE_LABEL = labelOf(Object.values(BALANCE_LABELS).join(', '));
 
 /** What a card's issuer calls the holder's payment, and a header that only a card's statement has. */
-export const CARD_PAYMENT_LABEL = /\bthank ?you\b|\b(?:payment|pymt) rec(?:eive|')?d\b|^payments? (?:and|&) credits$/i;
+export const CARD_PAYMENT_LABEL =
+  /\bthank ?you\b|\b(?:payment|pymt) rec(?:eive|')?d\b|^payments? (?:and|&) credits$/i;
 export const CARD_HEADER = /^card(?:member|holder|holdername)$/;
 
 /** A row of totals has this label in some cell. */
@@ -228,5 +237,6 @@ export const FOOTER_LABEL =
   /^\W*(?:end of (?:the )?(?:report|file|data|list|listing|statement|extract)\b|(?:end|eof)\W*$|page \d+|(?:report )?(?:printed|generated|produced|exported|run)(?::| on| at| by| date))/i;
 
 /** Dates that systems write for none, and for never. */
-export const NO_DATE = /^(?:0[0/.-]*$|(?:0001|1753|1900)-?01-?01|1899-?12-?3|0?1[-/. ](?:0?1|jan)[-/. ](?:0001|1753|1900)|(?:3[01][-/.]12|12[-/.]3[01])[-/.]1899)/i;
+export const NO_DATE =
+  /^(?:0[0/.-]*$|(?:0001|1753|1900)-?01-?01|1899-?12-?3|0?1[-/. ](?:0?1|jan)[-/. ](?:0001|1753|1900)|(?:3[01][-/.]12|12[-/.]3[01])[-/.]1899)/i;
 export const NEVER_DATE = /^(?:[29]999|\d\d[-/. ]?(?:\d\d|dec)[-/. ]?[29]999\b)/i;

@@ -108,11 +108,7 @@ async function linksOf(archive: Archive, from: string): Promise<Link[]> {
   }));
 }
 
-async function readStyles(
-  archive: Archive,
-  part: string | undefined,
-  system: DateSystem,
-): Promise<Style[]> {
+async function readStyles(archive: Archive, part: string | undefined, system: DateSystem): Promise<Style[]> {
   if (part === undefined) return [];
   const [byFormat, styles] = [new Map<string | undefined, Style>(), [] as Style[]];
   let inCellStyles = false;

@@ -20,6 +20,7 @@ import {
   USUAL_CODES,
   wordKey,
 } from '../files/vocabulary.js';
+import { scaleInDoubt } from '../files/units.js';
 import { FILL_IN } from '../document.js';
 import { entry, examples, item, question, under } from './lines.js';
 import { ANY_CURRENCY, type Column, type Survey } from './survey.js';
@@ -55,6 +56,7 @@ export function fileOptions(survey: Survey, catalogue: Catalogue, productCodes: 
     ...under('columns', columnsOf(survey)),
     ...under('values', [...under('product', productCodes), ...codesOf(survey, catalogue)]),
     ...sign.lines,
+    ...(sign.lines.length === 0 ? positiveOf(survey) : []),
     ...under('where', statuses.flatMap(whereOf)),
     ...under('ignore', ignored(survey, [...statuses, ...sign.settled]), 'not read, unless named above'),
   ];
@@ -111,7 +113,10 @@ function notationOf({ table, columns }: Survey): string[] {
     const sizes = wordsIn(column).map((text) =>
       looksLikeRate(text) && !text.includes('%') ? Math.abs(Number(cleanRate(text))) : 1,
     );
-    return kind === 'rate' && sizes.some((size) => size > 0) && sizes.every((size) => size < 0.3);
+    const converted = table.columns.get(column.field ?? '')?.convert;
+    return (
+      kind === 'rate' && !converted && sizes.some((size) => size > 0) && sizes.every((size) => size < 0.3)
+    );
   })?.column;
   const ask = (option: string, column: Column | undefined, answers: string): string[] =>
     column
@@ -120,7 +125,17 @@ function notationOf({ table, columns }: Survey): string[] {
   return [
     ...ask('date_format', needs('date_format'), 'its order, such as DD/MM/YYYY, MM/DD/YYYY or YYMMDD'),
     ...ask('decimal_mark', needs('decimal_mark'), '"." or ",", with the quotes'),
-    ...ask('rate_unit', small, 'fraction if 0.05 means 5%, or percent if it means 0.05%'),
+    ...ask(
+      'rate_unit',
+      small ?? needs('rate_unit'),
+      'fraction if 0.05 means 5%, or percent if it means 0.05%',
+    ),
+    ...(scaleInDoubt(table.header, table.amounts)
+      ? question(
+          'amount_unit',
+          'A title gives the amounts a unit. Write ones, thousands, millions or billions.',
+        )
+      : []),
   ];
 }
 
@@ -187,13 +202,24 @@ function signOf({ kind, columns }: Survey): { lines: string[]; settled: Column[]
   const likely = coded.filter((each) => among(LIKELY_DEBIT_WORDS, each).some((word) => word !== '-'));
   const short = coded.filter(({ values }) => values.size === 2 || values.size === 3);
   const suspects = usual.length > 0 || kind === 'accounts' ? usual : likely.length > 0 ? likely : short;
-  if (suspects.length === 0 || amounts?.anyNegative) return { lines: [], settled: [] };
+  if (suspects.length === 0 || amounts?.negatives) return { lines: [], settled: [] };
   const remark = `No amount is negative, so ${suspects.map(described).join(' or ')} may say which are debits. If not, delete sign and the two lines under it.`;
   const lines = [
     ...entry('column', suspects.length === 1 ? (suspects[0]?.name ?? '') : FILL_IN),
     ...question('debit', 'the word for a debit, or several as [A, B]'),
   ];
   return { lines: under('sign', lines, remark), settled: [] };
+}
+
+/** A current account's lines are mostly negative. Where most are positive, they may as well be a card's purchases. */
+function positiveOf({ kind, columns }: Survey): string[] {
+  if (kind !== 'statement' || columns.some(({ field }) => field === 'debit' || field === 'credit')) return [];
+  const amounts = columns.find(({ field }) => field === 'amount');
+  if (amounts && amounts.negatives * 2 > amounts.filled) return [];
+  return question(
+    'positive',
+    "Write in if a positive amount is money coming in. Write out if it is money spent, as on a card's statement; what is owed is then a negative balance.",
+  );
 }
 
 /** The readers look at these whenever the file is read, which `ignore` would stop. */

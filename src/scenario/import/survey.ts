@@ -4,13 +4,13 @@ import { currencyOf, type Currency } from '../../values/money/amount.js';
 import type { Catalogue } from '../../rules/catalogue.js';
 import { InvalidInput } from '../../values/errors.js';
 import { Table } from '../files/file-row.js';
-import { Findings } from '../files/findings.js';
-import { checkWidth, readHeads, type Head } from '../files/grids.js';
+import { asYaml, Findings } from '../files/findings.js';
+import { checkWidth, readHeads, withNumberedHeader, type Head } from '../files/grids.js';
 import { claims, suspectedField, type ClaimOf } from '../files/header.js';
 import { MAX_COLUMNS, type CsvRecord } from '../files/records.js';
 import type { FileSource, Layout } from '../files/rows.js';
 import { isTotals } from '../files/totals.js';
-import { keyOf } from '../files/vocabulary.js';
+import { keyOf, SUFFIX_HEADER } from '../files/vocabulary.js';
 import { accountsLayout } from '../accounts.js';
 import { kindsOfParameters } from '../parameters.js';
 import { FILE_LAYOUT as STATEMENT_LAYOUT } from '../payments.js';
@@ -21,13 +21,14 @@ export const MAX_VALUES = 2000;
 /** Stands in until the file's own is known. It bears only on which cells need to be told their decimal mark. */
 export const ANY_CURRENCY: Currency = currencyOf('GBP');
 
-/** Fields that change no figure, so that a likely header, by its key, is enough to take a column. */
+/** Fields that change no figure, so that a likely header, by its key, is enough to take a column. The likeliest come first. */
 const LABELS: readonly (readonly [field: string, header: RegExp])[] = [
   [
     'name',
     /^(?:customer|holder|accountholder|borrower|member|client)name$|^(?:accountholder|holder|borrower)$/,
   ],
-  ['reference', /^(?:transaction)?(?:description|narrative|memo|details|verwendungszweck|libelle)$/],
+  ['reference', /^(?:transaction)?(?:description|narrative|verwendungszweck|libelle)$/],
+  ['reference', /^(?:transaction)?(?:memo|details)$/],
 ];
 
 export type FileKind = 'accounts' | 'statement';
@@ -52,7 +53,9 @@ export interface Column {
   /** The values that a workbook stores as numbers. */
   readonly numbers: Set<string>;
   last: string;
-  anyNegative: boolean;
+  /** How many of its figures are negative, and how many cells it has. */
+  negatives: number;
+  filled: number;
 }
 
 export interface Survey {
@@ -80,19 +83,35 @@ export async function surveyFile(
     statement: STATEMENT_LAYOUT,
   };
   const heads = await readHeads(source);
-  const { kind, head, header } = findCandidate(source, heads, layouts, options.as);
+  const named = findCandidate(source, heads, layouts, options.as);
+  // A file with no header is taken for a statement, since its rows have dates and amounts.
+  const numbered = named?.complete
+    ? []
+    : heads.map(withNumberedHeader).filter(({ records }) => records[0]?.line === 0);
+  const bare = numbered.map((each) => ({ ...each, records: each.records.slice(0, 2) }));
+  const best =
+    (!named?.fields.size || Object.keys(source.columns).length > 0) && bare.length > 0
+      ? findCandidate(source, bare, layouts, options.as ?? 'statement')
+      : named;
+  if (!best) throw heads[0]?.fault ?? new InvalidInput(`${source.name}: found no header with rows below it`);
+  const { kind, head, header } = best;
+  if (!options.as && isSeries(best)) {
+    throw new InvalidInput(
+      `${path}: is a history of rates; name it in a scenario with market: { base: ${asYaml(path)} }, and give each product that follows it rate: { tracks: base }`,
+    );
+  }
   const [{ grid }, layout] = [head, layouts[kind]];
   checkWidth(grid, header);
   const columns = columnsOf(source, layout, header.cells);
   const given = new Map(columns.toReversed().flatMap(({ field, index }) => (field ? [[field, index]] : [])));
-  const found = { grid, line: header.line, names: header.cells, columns: given, unread: [] };
-  const table = new Table(source, layout, found, ANY_CURRENCY, new Findings());
   const above = head.records.filter(({ line }) => line < header.line);
+  const found = { grid, line: header.line, titles: above, names: header.cells, columns: given, unread: [] };
+  const table = new Table(source, layout, found, ANY_CURRENCY, new Findings());
   return {
     kind,
     table,
     titles: above.map(({ cells }) => cells.filter((cell) => cell !== '').join(' ')),
-    otherSheets: heads.flatMap((each) => (each === head ? [] : (each.grid.sheet?.name ?? []))),
+    otherSheets: heads.flatMap((each) => (each.grid === grid ? [] : (each.grid.sheet?.name ?? []))),
     columns,
     ...(await tally(table, columns)),
   };
@@ -126,7 +145,7 @@ function findCandidate(
   heads: readonly Head[],
   layouts: Readonly<Record<FileKind, Layout>>,
   wanted: FileKind | undefined,
-): Candidate {
+): Candidate | undefined {
   const byMerit = (a: Candidate, b: Candidate): number =>
     +b.complete - +a.complete ||
     Number(a.head.grid.sheet?.hidden) - Number(b.head.grid.sheet?.hidden) ||
@@ -141,11 +160,11 @@ function findCandidate(
         .slice(0, 1),
     )
     .sort(byMerit);
-  if (!best) throw heads[0]?.fault ?? new InvalidInput(`${source.name}: found no header with rows below it`);
+  if (!best) return undefined;
   if (next?.complete && next.head.grid.sheet?.hidden === false) {
     const names = [best, next].map(({ head }) => `"${head.grid.sheet?.name}"`);
     throw new InvalidInput(
-      `${source.name}: the sheets ${names.join(' and ')} could each be read; choose with --sheet`,
+      `${source.name}: the sheets ${names.join(' and ')} could each be read; choose with --sheet, or repeat it to read several sheets of accounts`,
     );
   }
   if (best.fields.has('from') || best.fields.has('to')) {
@@ -154,6 +173,16 @@ function findCandidate(
     );
   }
   return best;
+}
+
+function isSeries({ header, fields }: Candidate): boolean {
+  const keys = header.cells.map(keyOf).filter((key) => key !== '');
+  if (
+    keys.length > 3 ||
+    ['account', 'balance', 'amount', 'debit', 'credit'].some((field) => fields.has(field))
+  )
+    return false;
+  return keys.some((key) => /date|period/.test(key)) && keys.some((key) => /rate|percent|yield/.test(key));
 }
 
 function candidatesIn(head: Head, kind: FileKind, claimOf: ClaimOf): Candidate[] {
@@ -182,14 +211,26 @@ function columnsOf(source: FileSource, layout: Layout, names: readonly string[])
   const rivals = (field: string, rank: number): number =>
     claimed.filter((each) => each?.field === field && each.rank <= rank).length;
   const has = (field: string): boolean => claimed.some((each) => each?.field === field);
+  const labelled = (field: string): string | undefined =>
+    LABELS.flatMap(([each, header]) =>
+      each === field ? names.filter((name) => header.test(keyOf(name))) : [],
+    )[0];
+  // Beside the end of a fix, a lone rate is the one that the account is on, and not the one that it reverts to.
+  const rateIsCurrent =
+    has('fixed_until') && !has('fixed_rate') && !has('current_rate') && !source.columns.rate;
   return names.flatMap((name, index) => {
     if (name === '') return [];
     const claim = claimed[index];
     const outranked = claim && rivals(claim.field, claim.rank - 1) > 0;
     const label = LABELS.find(
-      ([each, header]) => layout.fields.has(each) && !has(each) && header.test(keyOf(name)),
+      ([each]) => layout.fields.has(each) && !has(each) && labelled(each) === name,
     )?.[0];
-    const field = outranked ? undefined : (claim?.field ?? label ?? suspectedField(layout, name, has));
+    const suffix =
+      layout.fields.has('account_suffix') && SUFFIX_HEADER.test(keyOf(name)) ? 'account_suffix' : undefined;
+    const likely = outranked
+      ? undefined
+      : (claim?.field ?? label ?? suffix ?? suspectedField(layout, name, has));
+    const field = likely === 'rate' && rateIsCurrent ? 'current_rate' : likely;
     const certain = claim ? rivals(claim.field, claim.rank) === 1 : label !== undefined;
     return {
       index,
@@ -199,7 +240,8 @@ function columnsOf(source: FileSource, layout: Layout, names: readonly string[])
       values: new Map(),
       numbers: new Set(),
       last: '',
-      anyNegative: false,
+      negatives: 0,
+      filled: 0,
     };
   });
 }
@@ -233,5 +275,6 @@ function count(column: Column, { cells, numbers }: CsvRecord): void {
     if (numbers?.includes(index)) column.numbers.add(text);
   }
   column.last = text;
-  column.anyNegative ||= /[-−(]|dr/i.test(text) && /\d/.test(text);
+  column.filled += 1;
+  if (/[-−(]|dr/i.test(text) && /\d/.test(text)) column.negatives += 1;
 }
