@@ -11,11 +11,13 @@ import type { Source } from './sources.js';
 
 const PIECE_BYTES = 2 ** 20;
 
-export async function* bytesOf(path: string): AsyncGenerator<Buffer> {
-  try {
-    yield* createReadStream(path, { highWaterMark: PIECE_BYTES });
-  } catch (error) {
-    throw new InvalidInput(`${path}: ${causeOf(error)}`);
+export async function* bytesOf(...paths: string[]): AsyncGenerator<Buffer> {
+  for (const path of paths) {
+    try {
+      yield* createReadStream(path, { highWaterMark: PIECE_BYTES });
+    } catch (error) {
+      throw new InvalidInput(`${path}: ${causeOf(error)}`);
+    }
   }
 }
 

@@ -101,7 +101,9 @@ function* givenPayers(book: Book, mayPay: (row: OpeningRow) => boolean): Steps<P
 /** `gen-`, or `gen2-` and so on if the given accounts hold that anywhere. Searching bytes needs no parsing. */
 function* unusedPrefix(accounts: Source): Steps<string> {
   const pieces: Stream<Buffer> =
-    'file' in accounts ? bytesOf(accounts.file.path) : [Buffer.from(JSON.stringify(accounts.list))];
+    'list' in accounts
+      ? [Buffer.from(JSON.stringify(accounts.list))]
+      : bytesOf(...('file' in accounts ? [accounts.file] : accounts.files).map(({ path }) => path));
   let highest = 0;
   let tail = '';
   const search = (piece: Buffer): true => {

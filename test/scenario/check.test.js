@@ -44,6 +44,8 @@ describe('checking a scenario', () => {
       payments: {
         count: 2,
         amount: '3.00',
+        paid_in: '1.00',
+        paid_out: '2.00',
         first: '2026-02-01T00:00:00.000Z',
         last: '2026-03-01T00:00:00.000Z',
       },

@@ -131,8 +131,15 @@ describe("a statement's lines", () => {
     expect(await moves(csv, { defaults: {} })).to.deep.equal([1, 2, 3]);
   });
 
-  it('say what balance they start from', async () => {
-    const { notes } = await read(two('Balance', '600', '630'));
-    expect([...notes].join()).to.include('starts from 500.00');
+  it('must start from the balance that their account opens with', async () => {
+    const from = (balance) =>
+      loadFile(
+        'payments',
+        two('Balance', '600', '630'),
+        { defaults: { account: 'a' } },
+        { accounts: [{ account: 'a', product: 'saver', balance }] },
+      );
+    expect([...(await from(500)).notes].join()).to.include('starts from 500.00 and ends at 630.00');
+    await expectErrors(from(0), 'starts from 500.00, and "a" opens with 0.00');
   });
 });

@@ -23,7 +23,11 @@ export function declareRunning(program: Command): void {
     .command('import')
     .description('print a scenario for an extract or a statement, marking what is left to settle')
     .argument('<file>', 'a CSV file or an .xlsx workbook')
-    .option('--sheet <name>', 'which sheet, where several could be read')
+    .option(
+      '--sheet <name>',
+      'which sheet, where several could be read; may be repeated',
+      (name: string, names: string[] | undefined) => [...(names ?? []), name],
+    )
     .option('--encoding <name>', "a CSV file's, if it is not UTF-8")
     .option(
       '--column <field=header>',

@@ -60,7 +60,8 @@ export async function checkTotals(table: Table): Promise<void> {
       // Bare figures pass for totals only in the last row, and below at least two others.
       if (unlabelled !== undefined) lacksKey(unlabelled);
       const [row, totals] = [new FileRow(table, record), isTotals(table, record)];
-      unlabelled = totals && !isLabelled(record.cells) ? record.line : undefined;
+      unlabelled =
+        totals && !row.cell(layout.totals?.key ?? '') && !isLabelled(record.cells) ? record.line : undefined;
       for (const tally of all) {
         if (totals) tally.state(row);
         else if (!tally.filtered || table.takes(record)) tally.add(row);
