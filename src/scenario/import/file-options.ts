@@ -202,7 +202,10 @@ function signOf({ kind, columns }: Survey): { lines: string[]; settled: Column[]
   const likely = coded.filter((each) => among(LIKELY_DEBIT_WORDS, each).some((word) => word !== '-'));
   const short = coded.filter(({ values }) => values.size === 2 || values.size === 3);
   const suspects = usual.length > 0 || kind === 'accounts' ? usual : likely.length > 0 ? likely : short;
-  if (suspects.length === 0 || amounts?.negatives) return { lines: [], settled: [] };
+  const signed = amounts
+    ? amounts.negatives > 0
+    : columns.some((each) => wordsIn(each).some((word) => /^-\d/.test(word)));
+  if (suspects.length === 0 || signed) return { lines: [], settled: [] };
   const remark = `No amount is negative, so ${suspects.map(described).join(' or ')} may say which are debits. If not, delete sign and the two lines under it.`;
   const lines = [
     ...entry('column', suspects.length === 1 ? (suspects[0]?.name ?? '') : FILL_IN),
