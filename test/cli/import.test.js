@@ -60,7 +60,7 @@ const CASES = {
     balances: {
       '00009001': { balance: '10031.00', rate: '3.65' },
       '00009003': { rate: '4.2', matures: '2027-02-17' },
-      '00004712': { balance: '-50000.00', rate: '4.5', matures: '2044-06-20', instalment: null },
+      '00004712': { balance: '-50000.00', rate: '4.5', matures: '2044-06-20', instalment: '191.10' },
       '00004713': { rate: '7.25', arrears: '812.40' },
     },
   },
@@ -81,8 +81,8 @@ const CASES = {
       instalment: 'MONTHLY_PMT',
     },
     totals: ['FRM30 2 -460500.12 4.8951', 'FRM15 2 -181000.50 5.1796'],
-    // Seven days of 30/360 at 6% are 95.67, and the rest of the instalment repays the loan.
-    balances: { 'L-1004': { balance: '-81336.20', rate: '6', matures: '2039-01-08', instalment: '759.47' } },
+    // A month of 30/360 at 6% is 410.00, and the rest of the instalment repays the loan.
+    balances: { 'L-1004': { balance: '-81650.53', rate: '6', matures: '2039-01-08', instalment: '759.47' } },
   },
   statement: {
     extract: STATEMENT,

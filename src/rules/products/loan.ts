@@ -148,7 +148,7 @@ export const loan = defineProduct({
     return {
       rate: rateOn(facts, day),
       matures: addMonths(account.opened, terms.term_months),
-      instalment: terms.repayment === 'level' ? instalment : undefined,
+      instalment: terms.repayment === 'level' ? instalment : comingInterest(facts, now, account.balance),
     };
   },
 
