@@ -77,7 +77,7 @@ export function sourceAt(reading: Reading, path: Path, value: Json | undefined):
   };
   if (value === undefined || value === null) return { list: [], path };
   if (Array.isArray(value)) {
-    const [first] = value;
+    const [first] = value as readonly Json[];
     const namesFiles =
       path[0] === 'accounts' && path.length === 1 && isValues(first) && Object.hasOwn(first, 'file');
     if (!namesFiles) return { list: value, path };
