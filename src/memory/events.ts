@@ -33,6 +33,8 @@ export interface MemoryEvent {
   /** For a continuation, its root; for a root, how many continuations under it have yet to run. */
   readonly root: MemoryEvent | null;
   unfinished: number;
+  /** The continuations of its account that have yet to run. A root notes them once it parks one. */
+  parkedOnAccount: MemoryEvent[] | null;
 }
 
 type Given = Pick<MemoryEvent, 'at' | 'ordinal' | 'status'> & Partial<MemoryEvent>;
@@ -71,7 +73,12 @@ export class MemoryEvents {
     const root = this.get(cause);
     const parked = this.#add(given.kind ?? 'continuation', given, this.ids.take(), root, event);
     if (isUnfinished(parked)) {
-      listOf(this.#ofAccount, parked.account ?? '').push(parked);
+      const account = parked.account ?? '';
+      parked.parkedOnAccount =
+        root.account === account
+          ? (root.parkedOnAccount ??= listOf(this.#ofAccount, account))
+          : listOf(this.#ofAccount, account);
+      parked.parkedOnAccount.push(parked);
       root.unfinished += 1;
     }
     return parked;
@@ -93,7 +100,7 @@ export class MemoryEvents {
   end(event: MemoryEvent, status: 'done' | 'cancelled' = 'done'): void {
     event.status = event.parent_id === null && status === 'done' ? 'waiting' : status;
     if (!event.root) return;
-    const parked = this.#ofAccount.get(event.account ?? '') ?? [];
+    const parked = event.parkedOnAccount ?? [];
     const index = parked.indexOf(event);
     if (index < 0) return;
     for (let each = index + 1; each < parked.length; each += 1)
@@ -103,8 +110,9 @@ export class MemoryEvents {
   }
 
   /** The event that the core has just run, of which it may have had only a copy. */
-  ran(ended: { readonly id: number; readonly account?: string }): MemoryEvent {
-    return this.#ofAccount.get(ended.account ?? '')?.find(({ id }) => id === ended.id) ?? this.get(ended.id);
+  ran({ id, parkedOnAccount }: Pick<MemoryEvent, 'id'> & Partial<MemoryEvent>): MemoryEvent {
+    if (parkedOnAccount) for (const each of parkedOnAccount) if (each.id === id) return each;
+    return this.get(id);
   }
 
   /** Marks a waiting root as done if nothing is parked under it. Says whether it has ended. */
@@ -155,6 +163,7 @@ export class MemoryEvents {
       answer: null,
       root,
       unfinished: 0,
+      parkedOnAccount: null,
     };
     if (this.#keepsAll || !root) this.all.set(id, event);
     this.schedule(event);
@@ -169,7 +178,8 @@ export function isUnfinished({ status }: MemoryEvent): boolean {
 /** The order of the index that Postgres reads them by. */
 function compareEvents(a: DatedEvent, b: DatedEvent): number {
   return (
-    comparePoints(a, b) ||
+    // Spelt out, since `comparePoints` meets points of too many shapes to be quick.
+    (a.at === b.at ? a.ordinal - b.ordinal : a.at < b.at ? -1 : 1) ||
     compareBytes(a.account ?? '', b.account ?? '') ||
     a.root_id - b.root_id ||
     compareBytes(a.step ?? '', b.step ?? '')

@@ -85,15 +85,25 @@ export function closeDay(
 ): DayClose {
   const byProduct = new Map<string, ProductClose>();
   const closeOf = (product: string): ProductClose => {
-    const close = byProduct.get(product) ?? emptyClose(product);
-    byProduct.set(product, close);
+    let close = byProduct.get(product);
+    if (!close) byProduct.set(product, (close = emptyClose(product)));
     return close;
   };
-  for (const sums of positions) Object.assign(closeOf(sums.product), sums);
+  for (const { product, accounts, balance, arrears, accrued } of positions) {
+    const close = closeOf(product);
+    close.accounts = accounts;
+    close.balance = balance;
+    close.arrears = arrears;
+    close.accrued = accrued;
+  }
   for (const { product, control } of before.products) closeOf(product).control += control;
   for (const { product, amount } of postings) closeOf(product).control += amount;
-  for (const { product, paid, earned } of interest)
-    Object.assign(closeOf(product), { paid, earned }).accrued += paid - earned;
+  for (const { product, paid, earned } of interest) {
+    const close = closeOf(product);
+    close.paid = paid;
+    close.earned = earned;
+    close.accrued += paid - earned;
+  }
 
   const products = [...byProduct.values()];
   const netCash = before.netCash + postedTo(postings, LEDGER.cash);

@@ -7,7 +7,7 @@ import type { Ask, Basis, Post, PostInterest, Send } from '../../rules/intents.j
 import { isValues, type Json, type Values } from '../../values/json.js';
 import { ordinalOf } from '../order.js';
 import { copyOfChangeable, type Account, type Changeable } from './account.js';
-import { Effects, LEDGER, type EventContext, type Parked, type Posting } from './effects.js';
+import { Effects, LEDGER, type EventContext, type Mark, type Parked, type Posting } from './effects.js';
 import { Fault } from './fault.js';
 import type { Hook } from './hooks.js';
 import type { Instance } from './instance.js';
@@ -35,19 +35,19 @@ export class Draft {
   #start = this.effects.mark();
   #nesting = 0;
 
-  /** Runs `work`. If it is refused or faults, undoes it and returns why. Attempts may nest. */
-  attempt(work: () => void): Refusal | Fault | undefined {
+  /** Runs `work`. If it faults, or throws or returns a refusal, undoes it and returns why. Attempts may nest. */
+  attempt(work: () => unknown): Refusal | Fault | undefined {
     const outerFirst = this.#firstTouched;
     const mark = this.effects.mark();
     this.#firstTouched = this.#touched.length;
     if (this.#nesting++ === 0) this.#start = mark;
     try {
-      work();
-      return undefined;
+      const result = work();
+      if (!(result instanceof Refusal)) return undefined;
+      this.#undo(mark);
+      return result;
     } catch (error) {
-      while (this.#touched.length > this.#firstTouched)
-        Object.assign(this.#touched.pop() as Account, this.#before.pop());
-      this.effects.rewind(mark);
+      this.#undo(mark);
       if (error instanceof Refusal || error instanceof Fault) return error;
       throw error;
     } finally {
@@ -156,6 +156,12 @@ export class Draft {
 
   cancel(account: string, step: string | null, instance: number | null = null): void {
     this.effects.cancellations.push({ account, step, instance, parkedBefore: this.effects.parked.length });
+  }
+
+  #undo(mark: Mark): void {
+    while (this.#touched.length > this.#firstTouched)
+      Object.assign(this.#touched.pop() as Account, this.#before.pop());
+    this.effects.rewind(mark);
   }
 
   #park(row: Parked): void {

@@ -203,7 +203,7 @@ export class IntentRunner {
     const { account, context } = call;
     const { amount, counterparty } = intent;
     const failure = this.#draft.attempt(() => {
-      if (amount === 0n) return;
+      if (amount === 0n) return true;
       if (counterparty === account.name) throw sameAccount(counterparty);
       // A freeze stops what the account would collect, as it stops what others would pay in.
       if (amount < 0n ? call.hook !== 'open' : account.frozen && counterparty !== null)
@@ -219,7 +219,7 @@ export class IntentRunner {
         const mirrored = { step: `${entry.step}.${account.name}`, valueDate: entry.valueDate };
         sides.push({ account: other, entry: mirrored, amount: -amount, other: account });
       }
-      if (sides.length > 0) this.move(sides, context, 'transfer');
+      return sides.length === 0 || this.#tryToMove(sides, context, 'transfer', context.today);
     });
     if (failure instanceof Fault) throw failure;
     const { accepted, refused } = intent;
@@ -236,6 +236,18 @@ export class IntentRunner {
     kind: Movement['kind'],
     madeOn: Day = context.today,
   ): boolean {
+    const outcome = this.#tryToMove(sides, context, kind, madeOn);
+    if (outcome instanceof Refusal) throw outcome;
+    return outcome;
+  }
+
+  /** Returns a plain refusal, since a loan in arrears meets one every day and a throw costs more than its rules. */
+  #tryToMove(
+    sides: readonly Side[],
+    context: EventContext,
+    kind: Movement['kind'],
+    madeOn: Day,
+  ): boolean | Refusal {
     for (const { account, amount } of sides) admit(account, amount);
     for (const side of sides) {
       const call = callOn(this.#rulebook, 'prePosting', side.account, context);
@@ -243,6 +255,8 @@ export class IntentRunner {
       const intents = ask(this.#rulebook, call, (product, facts) =>
         product.prePosting ? product.prePosting(facts, movement) : prePostingByDefault(facts, movement),
       );
+      const first = intents[0];
+      if (first?.kind === 'refuse') return new Refusal(first.code, reasonOf(first.detail));
       this.carryOut(call, intents);
       if (!intents.some((intent) => intent.kind === 'defer')) continue;
       if (kind === 'payment' && side.amount < 0n) return false;

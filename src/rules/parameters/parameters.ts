@@ -13,7 +13,7 @@ import { Lags } from './lags.js';
 import { Checks } from './problems.js';
 import { RateLimit } from './rate-limit.js';
 import type { TermsHistory } from './terms.js';
-import { stepAt } from './timeline.js';
+import { indexAt, Span, stepAt } from './timeline.js';
 
 export type { Link };
 
@@ -25,6 +25,8 @@ export class Parameters {
   readonly #checks: Checks;
   readonly #rateLimit: RateLimit;
   #lags: Lags | undefined;
+  /** By product. Nearly every look-up is of the same stretch of time as the one before. */
+  readonly #recent = new Map<string, { rules: string; span: Span<TermsHistory> }>();
 
   constructor(input: ParametersInput) {
     const { currency, bank } = input;
@@ -128,8 +130,14 @@ export class Parameters {
   }
 
   #history(product: string, rules: string, point: Point): TermsHistory {
-    const epoch = epochAt(this.#derivation.subjects.product.get(product), point);
+    const recent = this.#recent.get(product);
+    if (recent?.rules === rules && recent.span.covers(point.at)) return recent.span.value;
+    const epochs = this.#derivation.subjects.product.get(product) ?? [];
+    const index = indexAt(epochs, point);
+    const epoch = epochs[index];
     if (!epoch) throw new Error(`there is no product "${product}"`);
-    return this.#derivation.productTerms(epoch, rules);
+    const history = this.#derivation.productTerms(epoch, rules);
+    this.#recent.set(product, { rules, span: new Span(epochs, index, history) });
+    return history;
   }
 }

@@ -11,7 +11,7 @@ import type { Terms } from '../product.js';
 import { mayTrack, NO_VALUES, ownValuesAt } from './epochs.js';
 import { LAST_READ, type OwnHistory, type Point } from './history.js';
 import { rateBy, type Formula, type Rates } from './rates.js';
-import { indexAt, movesOf } from './timeline.js';
+import { indexAt, movesOf, Span } from './timeline.js';
 import {
   BadValues,
   marginIn,
@@ -110,6 +110,12 @@ export class Declared {
   }
 }
 
+/** A value that the product lacks, or has wrong, is no problem for an account that has its own. */
+function requireOwn(problems: readonly Problem[], own: Values | null): void {
+  const left = problems.filter(({ path }) => (own?.[path[0] ?? ''] ?? null) === null);
+  if (left.length > 0) throw new BadValues(left);
+}
+
 /** A margin under the product's rate stops at zero, so that a cut does not have savers pay the bank. */
 function withMargin(rate: unknown, margin: Rate): Rate {
   if (typeof rate !== 'bigint') throw new Error('has a margin, and the product has no rate to add it to');
@@ -122,6 +128,7 @@ export class TermsHistory {
   readonly #values: Values;
   readonly #moves: readonly Point[];
   readonly #byMove: (Parsed | undefined)[];
+  #recent: Span<Parsed> | undefined;
   readonly #byContent = new Memo<string, Parsed>();
 
   constructor(declared: Declared, values: Values) {
@@ -136,10 +143,7 @@ export class TermsHistory {
   /** Throws BadValues. */
   at(point: Point, own: Values | null): Terms {
     const parsed = this.#parsedAt(point);
-    if (parsed.problems.length > 0) {
-      const left = parsed.problems.filter(({ path }) => (own?.[path[0] ?? ''] ?? null) === null);
-      if (left.length > 0) throw new BadValues(left);
-    }
+    if (parsed.problems.length > 0) requireOwn(parsed.problems, own);
     if (own === null) return parsed.terms;
     const terms = { ...parsed.template };
     this.#declared.overlay(terms, own, point);
@@ -171,7 +175,11 @@ export class TermsHistory {
   }
 
   #parsedAt(point: Point): Parsed {
-    return (this.#byMove[indexAt(this.#moves, point) + 1] ??= this.#parse(point));
+    if (this.#recent?.covers(point.at)) return this.#recent.value;
+    const index = indexAt(this.#moves, point);
+    const parsed = (this.#byMove[index + 1] ??= this.#parse(point));
+    this.#recent = new Span(this.#moves, index, parsed);
+    return parsed;
   }
 
   #parse(point: Point): Parsed {

@@ -33,6 +33,24 @@ export function indexAt(points: readonly Point[], point: Point): number {
   return low - 1;
 }
 
+/** What was found for one point, which serves for every instant strictly between the changes on either side. */
+export class Span<Value> {
+  readonly value: Value;
+  readonly #after: Instant;
+  readonly #before: Instant;
+
+  /** `index` is what `indexAt` gave for these changes. */
+  constructor(changes: readonly Point[], index: number, value: Value) {
+    this.value = value;
+    this.#after = changes[index]?.at ?? -Infinity;
+    this.#before = changes[index + 1]?.at ?? Infinity;
+  }
+
+  covers(at: Instant): boolean {
+    return at > this.#after && at < this.#before;
+  }
+}
+
 export function stepAt({ steps, failure }: Timeline, point: Point): Step {
   const step = steps[Math.max(indexAt(steps, point), 0)];
   if (!step || (failure && comparePoints(failure, point) <= 0)) throw new Error(failure?.reason);
