@@ -11,11 +11,11 @@ import { openWeb, SHOP, spawnWeb, useWeb } from '../support/web.js';
 
 /** Written out here, so that a form with the wrong permission, or a new one with any, fails until it is thought about. */
 const FORMS_BY_ROLES = {
-  'service maker admin': 'pay freeze unfreeze',
+  'service maker admin': 'pay freeze unfreeze open link close reverse',
   'maker checker admin': 'resolve give_up',
   'checker admin': 'retry acknowledge',
   'maker admin':
-    'run pause resume step pace retry_blocks set set_policy publish withdraw ' +
+    'run pause resume step pace retry_blocks set set_policy publish withdraw adjust set_aside ' +
     'fork cancel_what_if delete_what_if run_schedule pause_schedule resume_schedule retry_job',
 };
 

@@ -63,6 +63,10 @@ describe('a connection that drops as a change commits', () => {
   const gatesWhere = (test) => () => valueOf(`select count(*) from bank.gates where ${test}`);
   const onClock = (fields = {}) => ({ path: to.overview, fields, count: keyed('bank') });
 
+  async function opened() {
+    return (await command(bank, 'opening', { account: `new-${++made}`, product: 'saver' })).account;
+  }
+
   async function failedGate() {
     const gate = await proposePayment(bank);
     await command(bank, 'freeze', { account: 'b' });
@@ -102,6 +106,42 @@ describe('a connection that drops as a change commits', () => {
     async unfreeze() {
       await command(bank, 'freeze', { account: 'c' });
       return { path: to.account('c'), count: roots('unfreeze') };
+    },
+    open: () => ({
+      path: to.page('accounts'),
+      fields: { account: `new-${++made}`, product: 'saver' },
+      count: roots('opening'),
+    }),
+    link: async () => ({
+      path: to.account(await opened()),
+      fields: { linked_account: 'b' },
+      count: roots('link'),
+    }),
+    close: async () => ({ path: to.account(await opened()), count: roots('closing') }),
+    adjust: () => ({
+      path: to.account('c'),
+      fields: { amount: '1', ledger_account: 'goodwill', reason: 'sorry' },
+      count: roots('adjustment'),
+    }),
+    async reverse() {
+      const { id } = await command(bank, 'payment', { to: 'c', amount: '1' });
+      return { path: to.event(id), count: roots('reversal') };
+    },
+    async set_aside() {
+      const own = await settledBank(place.banks, { ...BOOK, end: '2026-04-02' });
+      // A blocked account is one that has a block, and that today's pass has not reached.
+      await rows(
+        own,
+        `insert into bank.blocks (account, reason, retry_at) values ('c', 'It threw', now() + '1 day')`,
+      );
+      await rows(
+        own,
+        `delete from bank.positions
+        where account_id = (select id from bank.accounts where name = 'c') and day = (select today from bank.clock)`,
+      );
+      const count = async () =>
+        (await rows(own, "select id from bank.events where kind = 'set_aside'")).length;
+      return { path: new Links(own.name).account('c'), fields: { reason: 'beyond repair' }, count };
     },
     publish: () => ({
       path: to.page('products'),
