@@ -18,21 +18,16 @@ async function named({ runtime }: Call, name: string): Promise<WhatIf> {
   return found(await (await whatIfs()).lookUp(runtime.banks, name), 'what_if', name);
 }
 
-/** Dropping banks takes commits of its own, and time, while the key's transaction waits. */
+/** Dropping banks takes commits of its own, so the key is stored afterwards. */
 async function once(
   call: Call,
   kind: string,
   name: string,
   act: () => Promise<WhatIfView>,
 ): Promise<WhatIfView> {
-  const { sql } = await import('slonik');
-  const { underRegistryKey } = await import('../postgres/keys/keyed.js');
+  const { rememberInRegistry } = await import('../postgres/keys/keyed.js');
   const { database } = call.runtime.banks.host;
-  const reply = await underRegistryKey(database, call.key, { kind, input: name }, async (transaction) => {
-    await transaction.query(sql.unsafe`set local idle_in_transaction_session_timeout = 0`);
-    return act();
-  });
-  return reply as WhatIfView;
+  return (await rememberInRegistry(database, call.key, { kind, input: name }, act)) as WhatIfView;
 }
 
 const changing = { scope: 'database', permission: 'operate', input: ByName, reply: WhatIfView } as const;

@@ -203,7 +203,7 @@ describe('a connection that drops as a change commits', () => {
         count: () => valueOf(`select count(*) from daybook.what_ifs where name = '${name}'`),
       };
     },
-    cancel_what_if: () => onWhatIf("count(*) filter (where status = 'cancelled')"),
+    cancel_what_if: () => onWhatIf("count(*) filter (where stopped = 'cancelled')"),
     delete_what_if: () => onWhatIf('1 - count(*)'),
     retry_blocks: () => onClock(),
     pace: () => onClock(),

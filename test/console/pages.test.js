@@ -312,7 +312,7 @@ describe("the console's pages", () => {
     const { location } = await maker.post(to.page('what-if'), form);
     await until(async () => (await maker.read(location)).includes('Net interest income'));
     expect(await maker.read(location)).to.match(
-      /changed market base: \+100 basis points; reaches \d+ accounts? and the treasury run off .* GBP −\d/,
+      /changed market base: \+100 basis points; treasury: cash_rate 0; reaches \d+ accounts? and the treasury run off .* GBP −\d/,
     );
     expect(await maker.read(`${location}?baseline=changed`)).to.match(/Difference changed market base/);
     expect((await maker.get(`${location}?download=html`)).headers.get('content-disposition')).to.equal(

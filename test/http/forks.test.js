@@ -102,7 +102,7 @@ describe('forks and comparisons', () => {
     );
     expect(code, stderr).to.equal(0);
     expect(stdout).to.match(
-      /^zero +run-off +GBP +0\.00 +\+4\.00 +\+100\.0% +market base: a new path; reaches 2 accounts$/m,
+      /^zero +run-off +GBP +0\.00 +\+4\.00 +\+100\.0% +market base: a new path; .* reaches 2 accounts and the treasury$/m,
     );
     expect(readFileSync(page, 'utf8')).to.contain('+100.0%');
   });

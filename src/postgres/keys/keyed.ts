@@ -53,3 +53,18 @@ export async function rememberAfter(
   const reply = await act();
   return underKey(bank, key, asked, () => Promise.resolve(reply));
 }
+
+/** The same, for a request that belongs to no one bank. */
+export async function rememberInRegistry(
+  database: Database,
+  key: string | undefined,
+  asked: Asked,
+  act: () => Promise<Reply>,
+): Promise<Reply> {
+  if (key === undefined) return act();
+  const stored = await readFirstReplies(database.pool, { schema: REGISTRY_SCHEMA }, key);
+  const first = new Keys(() => stored, []).recall(key, asked);
+  if (first) return first;
+  const reply = await act();
+  return underRegistryKey(database, key, asked, () => Promise.resolve(reply));
+}
