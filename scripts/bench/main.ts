@@ -7,6 +7,7 @@ import { cascades, pass, payments, recovery, scale, workers } from './engine.js'
 import { files } from './files.js';
 import { http } from './http.js';
 import { memory } from './memory.js';
+import { projection } from './projection.js';
 import { Rig } from './rig.js';
 
 const BENCHMARKS = new Map(
@@ -16,6 +17,7 @@ const BENCHMARKS = new Map(
     cascades,
     memory,
     scale,
+    projection,
     workers,
     recovery,
     http,

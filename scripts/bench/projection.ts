@@ -39,14 +39,27 @@ export default [defineProduct({ ...savings, name: 'plain', day: (facts) => savin
 
 export async function projection(rig: Rig): Promise<void> {
   heading(`A what-if of ${MONTHS} months, in account-months a second for each variant (100,000 accounts)`);
-  const time = async (what: string, scenario: object, accounts: number, count: number, base?: number): Promise<number> => {
+  const time = async (
+    what: string,
+    scenario: object,
+    accounts: number,
+    count: number,
+    base?: number,
+  ): Promise<number> => {
     await rig.daybook('run', rig.save({ name: 'projected', ...scenario }));
     const file = rig.save({ bank: 'projected', for: `${MONTHS}m`, variants: VARIANTS.slice(0, count) });
     const workers = String(WORKERS - rig.workers.length);
-    const seconds = await secondsOf(() => rig.daybook('what-if', file, '--format', 'csv', '--workers', workers));
+    const seconds = await secondsOf(() =>
+      rig.daybook('what-if', file, '--format', 'csv', '--workers', workers),
+    );
     await rig.dropBanks();
     const rate = (accounts * MONTHS * count) / seconds;
-    figure(what, whole(rate), `${count} variants in ${duration(seconds)}`, ...(base ? [`${percent(rate / base)} of the mixed book`] : []));
+    figure(
+      what,
+      whole(rate),
+      `${count} variants in ${duration(seconds)}`,
+      ...(base ? [`${percent(rate / base)} of the mixed book`] : []),
+    );
     return rate;
   };
   const listed = (header: string, row: (index: number) => string, more: object = {}): object => {
@@ -65,16 +78,24 @@ export async function projection(rig: Rig): Promise<void> {
 
   // One loan in ten collects from an account that is empty.
   const loans = listed('account,product,opened,balance,linked_account', (index) =>
-    index % 10 === 0 ? `a${index},saver,${opened(index)},0,` : `a${index},mortgage,${opened(index)},150000,${index % 10 === 1 ? `a${index - 1}` : ''}`,
+    index % 10 === 0
+      ? `a${index},saver,${opened(index)},0,`
+      : `a${index},mortgage,${opened(index)},150000,${index % 10 === 1 ? `a${index - 1}` : ''}`,
   );
   await time('  a tenth of them in arrears', loans, BOOK, 2, mixed);
-  const own = listed('account,product,opened,balance,rate', (index) => `a${index},tracker,${opened(index)},5000,${(1 + index / BOOK).toFixed(5)}`);
+  const own = listed(
+    'account,product,opened,balance,rate',
+    (index) => `a${index},tracker,${opened(index)},5000,${(1 + index / BOOK).toFixed(5)}`,
+  );
   await time('savers that each have their own rate', own, BOOK, 1, mixed);
 
   const plugin = join(rig.folder, 'plain.mjs');
   writeFileSync(plugin, NO_PROMISE);
   const products = { plain: { rules: 'plain', rate: { tracks: 'base' } } };
-  const plain = listed('account,product,opened,balance', (index) => `a${index},plain,${opened(index)},5000`, { products, generate: undefined });
+  const plain = listed('account,product,opened,balance', (index) => `a${index},plain,${opened(index)},5000`, {
+    products,
+    generate: undefined,
+  });
   // Each process reads its plugins as it starts.
   await rig.setWorkers(0);
   process.env.DAYBOOK_PLUGINS = plugin;

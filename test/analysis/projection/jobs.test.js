@@ -8,7 +8,12 @@ import { begin, figuresOf } from '../../support/projections.js';
 import { seenWith, settledBank, useBanks } from '../../support/stepping.js';
 import { until } from '../../support/waiting.js';
 
-const BOOK = { ...MIXED_BOOK, end: '2026-01-29', payments: [], generate: { accounts: { saver: 200, bond: 100, loan: 100 } } };
+const BOOK = {
+  ...MIXED_BOOK,
+  end: '2026-01-29',
+  payments: [],
+  generate: { accounts: { saver: 200, bond: 100, loan: 100 } },
+};
 const VARIANTS = [{}, { market: { base: { shift: '1' } }, balance_sheet: 'constant' }];
 const UNTIL = '2027-02-01';
 
@@ -58,7 +63,10 @@ describe("a projection's jobs", () => {
     await cancelWhatIf(database, again);
     expect(await findWhatIf(database, 'shaken')).to.include({ id: again.id, status: 'cancelled' });
     expect(await resumeProjection(database, 'shaken', 'another question')).to.equal(null);
-    expect(await resumeProjection(database, 'shaken', 'test')).to.include({ id: again.id, status: 'running' });
+    expect(await resumeProjection(database, 'shaken', 'test')).to.include({
+      id: again.id,
+      status: 'running',
+    });
     expect(await figuresOf(place.banks, again)).to.eql(figures);
   });
 
@@ -73,6 +81,8 @@ describe("a projection's jobs", () => {
     expect(await place.banks.list()).to.have.length(1);
 
     for (const each of await listWhatIfs(database)) await deleteWhatIf(database, each);
-    expect(await rows(source, 'select from daybook.what_if_pieces union all select from daybook.what_if_runs')).to.eql([]);
+    expect(
+      await rows(source, 'select from daybook.what_if_pieces union all select from daybook.what_if_runs'),
+    ).to.eql([]);
   });
 });

@@ -33,7 +33,11 @@ const BOOK = {
   end: '2026-01-30',
   market: { base: { '2025-12-01': '3.65' } },
   treasury: { cash_rate: '1' },
-  products: { saver: { rules: 'savings', rate: '3.65' }, counter: { rules: 'counter' }, giver: { rules: 'giver' } },
+  products: {
+    saver: { rules: 'savings', rate: '3.65' },
+    counter: { rules: 'counter' },
+    giver: { rules: 'giver' },
+  },
 };
 
 const UNTIL = '2026-02-02';
@@ -49,15 +53,27 @@ describe("a projection's parts", () => {
   before(async () => {
     banks = seenWith(place.banks, { shardSize: 1 });
     await startProjections(banks);
-    const accounts = [account('s', 'saver'), account('own', 'saver', { rate: { tracks: 'base' } }), account('c', 'counter')];
+    const accounts = [
+      account('s', 'saver'),
+      account('own', 'saver', { rate: { tracks: 'base' } }),
+      account('c', 'counter'),
+    ];
     plain = await settledBank(place.banks, { ...BOOK, accounts });
   });
 
   it('are joined where a rule reaches from one into another', async () => {
-    const accounts = [account('g1', 'giver'), account('charity', 'saver'), account('apart', 'saver'), account('g2', 'giver')];
+    const accounts = [
+      account('g1', 'giver'),
+      account('charity', 'saver'),
+      account('apart', 'saver'),
+      account('g2', 'giver'),
+    ];
     const source = await settledBank(place.banks, { ...BOOK, accounts });
     const { whatIf } = await expectEqualToForks(banks, source, [{}], UNTIL);
-    const runs = await rows(source, `select cardinality(parts) as size from daybook.what_if_runs where what_if_id = ${whatIf.id} order by 1`);
+    const runs = await rows(
+      source,
+      `select cardinality(parts) as size from daybook.what_if_runs where what_if_id = ${whatIf.id} order by 1`,
+    );
     expect(runs.map(({ size }) => size)).to.eql([1, 1, 3]);
   });
 
@@ -70,14 +86,17 @@ describe("a projection's parts", () => {
       { generate: { payments_per_day: 0 } },
     ];
     const alone = [];
-    for (const each of variants) alone.push(...(await figuresOf(banks, await begin(place.banks, plain, [each], UNTIL))));
+    for (const each of variants)
+      alone.push(...(await figuresOf(banks, await begin(place.banks, plain, [each], UNTIL))));
 
     daysRun = 0;
     await figuresOf(banks, await begin(place.banks, plain, [{}], UNTIL));
     const once = daysRun;
     expect(once).to.be.above(0);
     daysRun = 0;
-    expect((await figuresOf(banks, await begin(banks, plain, [{}, ...variants], UNTIL))).slice(1)).to.eql(alone);
+    expect((await figuresOf(banks, await begin(banks, plain, [{}, ...variants], UNTIL))).slice(1)).to.eql(
+      alone,
+    );
     expect(daysRun).to.equal(once);
   });
 
@@ -104,11 +123,20 @@ describe("a projection's parts", () => {
     const [base, other] = await readProjected(banks, whatIf);
     expect(base.refusals).to.eql([]);
     expect(other.refusals).to.have.length(1);
-    expect(other.refusals[0]).to.include({ kind: 'payment', code: 'unknown_account', own: true, count: 2, amount: 1500n });
+    expect(other.refusals[0]).to.include({
+      kind: 'payment',
+      code: 'unknown_account',
+      own: true,
+      count: 2,
+      amount: 1500n,
+    });
   });
 
   it("give one account again, with a variant's postings and days", async () => {
-    const whatIf = await ended(banks, await begin(banks, plain, [{}, { market: { base: { shift: '3.65' } } }], UNTIL));
+    const whatIf = await ended(
+      banks,
+      await begin(banks, plain, [{}, { market: { base: { shift: '3.65' } } }], UNTIL),
+    );
     const { postings, days } = await runAccount(banks, whatIf, 'v1', 'own');
     expect(postings.map(({ amount }) => amount)).to.eql([500n]);
     expect(days.map(({ day, balance }) => [formatDay(day), balance])).to.eql([
@@ -116,7 +144,11 @@ describe("a projection's parts", () => {
       ['2026-01-31', 1_000_000n],
       ['2026-02-01', 1_000_500n],
     ]);
-    expect(days[0].earned).to.equal(2n * (await runAccount(banks, whatIf, 'v0', 'own')).days[0].earned).and.not.equal(0n);
-    expect(await runAccount(banks, whatIf, 'v1', 'nobody').catch(({ message }) => message)).to.match(/no account nobody/);
+    expect(days[0].earned)
+      .to.equal(2n * (await runAccount(banks, whatIf, 'v0', 'own')).days[0].earned)
+      .and.not.equal(0n);
+    expect(await runAccount(banks, whatIf, 'v1', 'nobody').catch(({ message }) => message)).to.match(
+      /no account nobody/,
+    );
   });
 });
