@@ -10,6 +10,7 @@ import type { Day, Instant } from '../values/calendar/day.js';
 import type { Json, Values } from '../values/json.js';
 import type { Amount } from '../values/money/amount.js';
 import type { OpeningRow } from './blueprint.js';
+import type { Hold } from './holds/hold.js';
 import type { Account } from './runner/account.js';
 import { NotLoaded } from './runner/fault.js';
 import type { Instance } from './runner/instance.js';
@@ -41,6 +42,8 @@ export interface Lookups {
   payment: [id: number, PastPayment | null];
   /** Those that an account's rules have accepted, and have yet to pay. */
   deferredPayments: [payer: string, readonly number[]];
+  hold: [id: number, Hold | null];
+  liveHolds: [account: string, readonly Hold[]];
   setting: [id: number, PastSetting | null];
   rootWithSource: [source: string, number | null];
   /** What was first answered to an idempotency key, under each way that the key may be stored. */

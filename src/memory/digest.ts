@@ -129,6 +129,17 @@ export function factsOfMemory(
       nameOf(p.reverses),
       p.reference,
     ]),
+    holds: rowsOf(store.holds.values(), (h) => [
+      nameOf(h.id),
+      h.account,
+      h.to,
+      h.amount,
+      h.captured,
+      h.status,
+      timestampText(h.expiresAt),
+      h.reference,
+    ]),
+    hold_changes: rowsOf(store.holdChanges, ({ hold, cause }) => [nameOf(hold), nameOf(cause)]),
     settings: rowsOf(terms.settings, (s) => [
       nameOf(s.cause),
       timestampText(s.at),

@@ -3,6 +3,7 @@
 import type { BankConfig } from '../core/bank.js';
 import { GateChanges, gateKeyOf, nameOf, type GateOpening } from '../core/gates/changes.js';
 import type { Resolution } from '../core/gates/terms.js';
+import type { Hold } from '../core/holds/hold.js';
 import type { Root } from '../core/record.js';
 import { emptyAccount, type Account } from '../core/runner/account.js';
 import type { EventContext } from '../core/runner/effects.js';
@@ -44,6 +45,12 @@ export interface PaymentImage extends PastPayment {
   readonly deferred: boolean;
 }
 
+/** A hold that is live, or that a command may name. */
+export interface HoldImage {
+  readonly hold: Hold;
+  readonly root: Root;
+}
+
 /** Some accounts, with what is unfinished about them. */
 export interface BookImage {
   readonly accounts: readonly AccountImage[];
@@ -51,6 +58,7 @@ export interface BookImage {
   /** Each names its account. A continuation's root need not be here, unless it is an instance. */
   readonly roots: readonly Root[];
   readonly payments: readonly PaymentImage[];
+  readonly holds: readonly HoldImage[];
   /** Those of accounts that have yet to open. */
   readonly settings: readonly Setting[];
 }
@@ -77,6 +85,10 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
 
   for (const root of [...shared.roots, ...book.roots, ...book.payments.map((each) => each.root)])
     store.addRoot(root);
+  for (const { hold, root } of book.holds) {
+    store.addRoot(root);
+    store.holds.set(hold.id, hold);
+  }
   for (const { root_id, at } of shared.lags) store.events.parkLags(under(store, root_id), [at]);
   restoreParked(store, book.parked, shared);
 

@@ -3,12 +3,13 @@
 import type { BankConfig } from '../core/bank.js';
 import { Batch } from '../core/batch/batch.js';
 import { Changes, parkedRows, type Settled } from '../core/batch/changes.js';
+import type { Hold, HoldChange } from '../core/holds/hold.js';
 import { lagEnds } from '../core/lags.js';
 import { ordinalOf } from '../core/order.js';
 import type { ParkedRow, Payment, RefusalRow, Root } from '../core/record.js';
 import { ownHistory, type Account } from '../core/runner/account.js';
 import { repeated } from '../core/runner/draft.js';
-import { cancels, Effects, stepsOf, type Posting } from '../core/runner/effects.js';
+import { cancels, Effects, ownerOf, stepsOf, type Posting } from '../core/runner/effects.js';
 import { dependsOn } from '../core/runner/links.js';
 import {
   Counter,
@@ -53,6 +54,8 @@ export class MemoryStore implements Store {
   readonly accounts = new Map<string, MemoryAccount>();
   readonly postings = new Map<Account, Posting[]>();
   readonly payments = new Map<number, MemoryPayment>();
+  readonly holds = new Map<number, Hold>();
+  readonly holdChanges: HoldChange[] = [];
   readonly refusals: RefusalRow[] = [];
   ownLags: readonly number[] = [];
   /** For a store that has only some of a bank's accounts: what it knows of the rest, and tells of them. */
@@ -89,6 +92,7 @@ export class MemoryStore implements Store {
     instances: (name) => this.#runningOn(name),
     accountOfInstance: (id) => this.#rootOfKind(id, 'instance')?.account ?? null,
     payment: (id) => this.#pastPayment(id),
+    hold: (id) => this.holds.get(id) ?? null,
     setting: (id) => {
       const root = this.#rootOfKind(id, 'setting');
       return (
@@ -105,6 +109,7 @@ export class MemoryStore implements Store {
     key: () => [],
     blockedOpening: () => null,
     deferredPayments: () => [],
+    liveHolds: () => [],
     lastPosition(name) {
       throw new Error(`${name} is not blocked`);
     },
@@ -163,6 +168,8 @@ export class MemoryStore implements Store {
     }
 
     this.#keepPayments(settled, changes, today);
+    for (const [id, hold] of changes.holds) this.holds.set(id, hold);
+    if (this.#keepsAll) for (const change of changes.holdChanges) this.holdChanges.push(change);
     const { parked, emptied } = this.keepEffects(changes.effects, settled.parked);
     const ended = [...emptied, ...this.gates.store(changes.gates, parked), ...settled.emptied];
     for (const id of [...ended, ...idsOf(settled.roots)]) this.settle(id);
@@ -194,8 +201,7 @@ export class MemoryStore implements Store {
     const emptied: number[] = [];
     for (const cancellation of effects.cancellations) {
       for (const event of events.parkedOn(cancellation.account)) {
-        if (!cancels(cancellation, event.step ?? '', event.workflow === null ? null : event.root_id))
-          continue;
+        if (!cancels(cancellation, event.step ?? '', ownerOf(event, event.root_id))) continue;
         events.end(event, 'cancelled');
         emptied.push(event.root_id);
       }

@@ -28,7 +28,7 @@ async function findPayment(bank: Bank, id: number): Promise<PaymentView> {
   return found(await (await views()).readPayment(bank, id), 'payment', id);
 }
 
-const PAYING = ['payment', 'reversal'];
+const PAYING = ['payment', 'capture', 'reversal'];
 
 async function findByKey(bank: Bank, key: string): Promise<PaymentView | Waiting> {
   const { readPaymentOf } = await views();

@@ -6,6 +6,7 @@ import { BOOKS_OPERATIONS } from './books.js';
 import { CLOCK_OPERATIONS } from './clock.js';
 import { FORK_OPERATIONS } from './forks.js';
 import { GATE_OPERATIONS } from './gates.js';
+import { HOLD_OPERATIONS } from './holds.js';
 import { INSTANCE_OPERATIONS } from './instances.js';
 import type { Operation } from './operation.js';
 import { OUTBOX_OPERATIONS } from './outbox.js';
@@ -15,6 +16,7 @@ import { TERMS_OPERATIONS } from './terms.js';
 import { WHAT_IF_OPERATIONS } from './what-ifs.js';
 
 export type Operations = typeof PAYMENT_OPERATIONS &
+  typeof HOLD_OPERATIONS &
   typeof ACCOUNT_OPERATIONS &
   typeof GATE_OPERATIONS &
   typeof OUTBOX_OPERATIONS &
@@ -30,6 +32,7 @@ export type Operations = typeof PAYMENT_OPERATIONS &
 /** The API tries their routes in order, so payments come first. */
 export const OPERATIONS: Operations = {
   ...PAYMENT_OPERATIONS,
+  ...HOLD_OPERATIONS,
   ...ACCOUNT_OPERATIONS,
   ...GATE_OPERATIONS,
   ...OUTBOX_OPERATIONS,

@@ -2,10 +2,12 @@ import type { Blueprint } from '../core/blueprint.js';
 import { COMMAND_WORDS, readCommand } from '../core/commands/kinds.js';
 import { BY_SCENARIO } from '../core/founding.js';
 import { CHECKER } from '../core/gates/terms.js';
+import { shownHold, type ShownHold } from '../core/holds/hold.js';
 import type { Income, IncomeQuestion } from '../core/ledger/income.js';
 import type { Account } from '../core/runner/account.js';
 import type { Posting } from '../core/runner/effects.js';
 import { Fault } from '../core/runner/fault.js';
+import { availableOn } from '../core/runner/funds.js';
 import { isSameWorkflow } from '../core/runner/instance.js';
 import type { Settlement } from '../core/runner/links.js';
 import { keyOfGate, type MemoryGate } from '../memory/gates.js';
@@ -15,7 +17,7 @@ import { formatInstant, parseDay } from '../values/calendar/day.js';
 import { entryOf } from '../values/collections.js';
 import { Refusal } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';
-import { parseAmount } from '../values/money/amount.js';
+import { formatAmount, parseAmount } from '../values/money/amount.js';
 import { formatRate } from '../values/money/rate.js';
 import {
   asJson,
@@ -174,6 +176,24 @@ export class TestBank {
 
   account(account: string): AccountView {
     return accountView(this.#find(account), this.#bank.config.currency);
+  }
+
+  /** What its live holds reserve, and the most that a payment could take now. */
+  funds(account: string): { held: string; available: string } {
+    const [{ store, now, config }, found] = [this.#bank, this.#find(account)];
+    const available = availableOn(store.terms.rulebook, found, now);
+    return {
+      held: formatAmount(found.held, config.currency),
+      available: formatAmount(available, config.currency),
+    };
+  }
+
+  /** The oldest first. They are placed, captured, adjusted and voided with `command`. */
+  holds(account: string): ShownHold[] {
+    const { store, config } = this.#bank;
+    return [...store.holds.values()].flatMap((hold) =>
+      hold.account === account ? shownHold(hold, config.currency) : [],
+    );
   }
 
   /** In order; with `step`, only that step and its numbered repeats. */

@@ -113,6 +113,14 @@ export const COMMANDS = {
     ...draw.maybe(30, { reference: draw.pick(TEXTS) }),
   }),
   reversal: (draw) => ({ payment: draw.result('payment') }),
+  hold: (draw) => ({
+    account: draw.pick(['savings', 'current', draw.account()]),
+    amount: draw.amount(draw.pick([50, 3000])),
+    ...draw.maybe(40, { to: draw.account(), reference: draw.pick(TEXTS) }),
+    ...draw.maybe(60, { expires_at: draw.instant() }),
+  }),
+  hold_adjustment: (draw) => ({ hold: draw.result('hold'), amount: draw.amount(500) }),
+  void: (draw) => ({ hold: draw.result('hold') }),
   adjustment: (draw) => ({
     account: draw.account(),
     amount: draw.pick(['', '-']) + draw.amount(300),

@@ -50,6 +50,12 @@ export async function copyRecord(
       fragment`select id from ${copy.to('events')} where kind in ('payment', 'reversal')`,
     ),
   );
+  const holds = fragment`select id from ${copy.to('events')} where kind = 'hold'`;
+  await copy.rows('holds', copy.among('holds', 'cause_id', holds));
+  await copy.rows(
+    'hold_changes',
+    fragment`${copy.among('hold_changes', 'hold_id', holds)} where cause_id in (select id from ${copy.to('events')})`,
+  );
   await copy.continueIds('events', 'settings', 'publications', 'gates', 'outbox');
 }
 
@@ -102,6 +108,14 @@ async function chooseEvents(copy: Copy, { start, calendar }: Bank): Promise<void
     union all select cause_id from ${copy.to('publications')}
     union all select unnest(array[cause_id, event_id, deadline_id]) from ${copy.to('gates')}`);
   await carryRoots();
+  // A capture brings its hold. One that was placed on the fork's own days brings all that was done to it.
+  const changes = copy.from('hold_changes');
+  await carry(
+    fragment`select r.hold_id from ${copy.among('hold_changes', 'cause_id', fragment`select id from ${CARRIED} where kind = 'payment'`)}`,
+  );
+  await carry(fragment`
+    select c.cause_id from ${CARRIED} root, lateral (select cause_id from ${changes} where hold_id = root.id offset 0) c
+    where root.kind = 'hold' and root.at >= ${asTimestamp(calendar.startOf(start))}`);
   // A workflow asks what its earlier steps were told. A payment and its reversal are never parted.
   await carry(fragment`
     select step.id from ${CARRIED} root,

@@ -75,7 +75,7 @@ function snapshotOf(memory: MemoryBank): Snapshot {
     ),
   );
   const others = withApprovals(
-    roots.filter(({ id }) => !store.payments.has(id)),
+    roots.filter(({ id }) => !store.payments.has(id) && !store.holds.has(id)),
     [...instances].flatMap((account) => store.read('instances', account)),
   );
   const byProduct = new Map<string, AccountImage[]>();
@@ -120,6 +120,10 @@ function snapshotOf(memory: MemoryBank): Snapshot {
       payments: roots.flatMap((root) => {
         const payment = store.read('payment', root.id);
         return payment ? { ...payment, root, deferred: store.payments.get(root.id)?.deferred ?? false } : [];
+      }),
+      holds: roots.flatMap((root) => {
+        const hold = store.holds.get(root.id);
+        return hold ? { hold, root } : [];
       }),
       settings: [...early].flatMap((subject) =>
         (store.terms.ownSettingsOf(subject) ?? []).map((each): Setting => ({
@@ -166,7 +170,7 @@ function lastingRoots({ store, config, today }: MemoryBank): Root[] {
     ({ id, kind, at, ordinal, status, swept, raisedBy, source, account, data, workflow }) => {
       const isNamed =
         source?.startsWith('command:') &&
-        (kind === 'setting' || status === 'waiting' || (at ?? 0) >= midnight);
+        (kind === 'setting' || kind === 'hold' || status === 'waiting' || (at ?? 0) >= midnight);
       const isAwaited = status === 'waiting' && (kind === 'instance' || store.payments.get(id)?.deferred);
       if (!(status === 'pending' || isNamed || isAwaited)) return [];
       return { id, kind, at: at ?? 0, ordinal, status, swept, raisedBy, source, account, data, workflow };

@@ -21,7 +21,7 @@ type Stored = Omit<Piece, 'accounts' | 'parked'> & {
 };
 
 export function emptyPiece(): OpenPiece {
-  return { accounts: [], parked: [], roots: [], payments: [], settings: [], rows: [] };
+  return { accounts: [], parked: [], roots: [], payments: [], holds: [], settings: [], rows: [] };
 }
 
 export function encodePiece(piece: Piece): Promise<Buffer> {
@@ -44,6 +44,7 @@ export function joinPieces(pieces: readonly Piece[]): Piece {
     parked: pieces.flatMap((each) => each.parked),
     roots: pieces.flatMap((each) => each.roots),
     payments: pieces.flatMap((each) => each.payments),
+    holds: pieces.flatMap((each) => each.holds),
     settings: pieces.flatMap((each) => each.settings),
     rows: pieces.flatMap((each) => each.rows),
   };

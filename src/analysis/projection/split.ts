@@ -43,6 +43,8 @@ export async function group(
   const mentions: Names[] = [...(await snapshot.mentions())];
   const hasNewBusiness = variants.some(({ setup }) => setup.levels);
 
+  const holds = new Map(unfinished.holds.map(({ hold }) => [hold.id, hold]));
+
   const joinRow = (row: ScenarioRow): void => {
     const names = keysOfRow(row);
     // New business makes up what a product lacks at a day's last instant, so it must see what else happens then.
@@ -50,6 +52,8 @@ export async function group(
       hasNewBusiness &&
       (names.some(isNewBusiness) || bank.calendar.dayOf(row.at + 1) > bank.calendar.dayOf(row.at));
     parts.join(meetsNewBusiness ? [LAST, ...names] : names);
+    const hold = row.kind === 'command' && holds.get(Number(row.input.hold));
+    if (hold) parts.join([COMMANDS_GROUP, hold.account, hold.to ?? hold.account]);
     if ('input' in row) mentions.push([names[0], ...namesIn(row.input)]);
   };
   parts.join([LAST]);
@@ -63,6 +67,8 @@ export async function group(
       mentions.push([root.account ?? '', ...namesIn((JSON.parse(root.data ?? '') as InstanceData).input)]);
   }
   for (const { root, payer, payee } of unfinished.payments) parts.join(keysOfRoot(root, [payer, payee]));
+  for (const { root, hold } of unfinished.holds)
+    if (root.source?.startsWith('command:')) parts.join(keysOfRoot(root, [hold.account, hold.to]));
   for await (const rows of snapshot.rows(until)) {
     for (const row of rows) {
       if (isShared(row)) sharedRows.push(row);
@@ -134,10 +140,11 @@ export async function* piecesOf(
     yield take();
   }
 
-  const { parked, roots, payments, settings } = snapshot.unfinished;
+  const { parked, roots, payments, holds, settings } = snapshot.unfinished;
   for (const each of parked) pieceOf(each.account).parked.push(each);
   for (const each of roots) pieceOf(each.account ?? LAST).roots.push(each);
   for (const each of payments) pieceOf(each.payer ?? each.payee ?? LAST).payments.push(each);
+  for (const each of holds) pieceOf(each.hold.account).holds.push(each);
   for (const each of settings) pieceOf(each.subject).settings.push(each);
   yield take();
 

@@ -25,11 +25,13 @@ import {
 import type { Session } from '../../postgres/driver/pool.js';
 import { readLastActive, readRunning } from '../../postgres/events/instances.js';
 import { Gate, selectGates } from '../../postgres/gates/gate.js';
+import { readHolds } from '../../postgres/holds/holds.js';
 import { readPastPayment } from '../../postgres/ledger/payments.js';
 import { readOwnSettings } from '../../postgres/parameters/store.js';
 import type { Setting } from '../../rules/parameters/history.js';
 import type { Answer } from '../../rules/workflow.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
+import { idsOf } from '../../values/collections.js';
 import type { Json } from '../../values/json.js';
 import { selectWithInstances } from '../fork/books.js';
 import type { Names, RowAhead } from './snapshot.js';
@@ -103,13 +105,18 @@ export async function readUnfinished(
     if (payment)
       payments.push({ ...payment, root, deferred: root.kind === 'payment' && !payment.reversible });
   }
-  const others = roots.filter((root) => !isPayment(root));
+  const holds = await readHolds(session, bank, idsOf(roots.filter(({ kind }) => kind === 'hold')));
+  const others = roots.filter((root) => !isPayment(root) && !holds.has(root.id));
   return {
     book: {
       accounts: [],
       parked: steps.map(({ id, ...step }) => withAnswer(step, answered.get(id))),
       roots: others.filter(({ account }) => account),
       payments,
+      holds: roots.flatMap((root) => {
+        const hold = holds.get(root.id);
+        return hold ? { hold, root } : [];
+      }),
       settings: await readEarlySettings(session, bank),
     },
     sharedRoots: others.filter(({ account }) => !account),
@@ -138,7 +145,7 @@ function withAnswer(step: ParkedImage, gate: Gate | undefined): ParkedImage {
   return { ...step, status: 'pending', at: gate.closed_at, ordinal: ANSWERED_ORDINAL, answer };
 }
 
-/** Those that are pending, instances, deferred payments, and what a fork lets a scenario's later command name. */
+/** Those that are pending, instances, deferred payments, live holds, and what a fork lets a scenario's later command name. */
 async function readRoots(
   session: Session,
   bank: Bank,
@@ -157,8 +164,9 @@ async function readRoots(
       )})
       union select cause_id from ${table(bank, 'payments')}
         where deferred and (select status from ${events} where id = cause_id) = 'waiting'
+      union select cause_id from ${table(bank, 'holds')} where status = 'held'
       union select id from ${events} where source like 'command:%'
-        and (kind = 'setting' or status = 'waiting' or at >= ${asTimestamp(bank.calendar.startOf(start))})
+        and (kind in ('setting', 'hold') or status = 'waiting' or at >= ${asTimestamp(bank.calendar.startOf(start))})
     ) wanted (wanted), lateral (select * from ${events} where id = wanted offset 0) e order by id`);
   const names = [...new Set(steps.map(({ account }) => account))];
   const running = [...(await readRunning(session, bank, names)).values()].flat();

@@ -11,6 +11,7 @@ export function declareBanking(program: Command): void {
   firstWord(program, 'pay', 'make a payment');
   firstWord(program, 'payments', 'list payments, and find one by its id or its key');
   firstWord(program, 'reverse', 'take a payment back, once');
+  firstWord(program, 'holds', 'place, capture, adjust, void and list holds');
   firstWord(program, 'adjust', 'post to an account against a ledger account');
 
   program.commandsGroup('Rates and terms:');

@@ -11,7 +11,13 @@ export function declareBooks(program: Command): void {
     .action(lazy(() => import('../actions/verify.js'), 'verify'));
   bankCommand(program, 'export', 'write a whole table, as CSV by default')
     .addArgument(
-      new Argument('<table>', 'what to write').choices(['postings', 'balances', 'events', 'refusals']),
+      new Argument('<table>', 'what to write').choices([
+        'postings',
+        'balances',
+        'events',
+        'refusals',
+        'holds',
+      ]),
     )
     .addOption(outputOption())
     .action(lazy(() => import('../actions/export.js'), 'exportTable'));

@@ -95,6 +95,16 @@ const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
     Attempts: ({ attempts }) => grouped(attempts),
     Reason: 'reason',
   }),
+  list_holds: listing('No hold matches.', {
+    Hold: 'id',
+    Account: 'account',
+    Status: 'status',
+    Amount: 'amount',
+    Captured: 'captured',
+    Remaining: 'remaining',
+    Expires: 'expires_at',
+    Reference: 'reference',
+  }),
   list_payments: listing('There are no payments.', {
     Payment: 'id',
     At: 'at',

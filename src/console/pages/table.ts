@@ -9,6 +9,8 @@ import { overview } from './overview.js';
 import { PRODUCT_PAGES } from './products.js';
 import { WHAT_IF_PAGES } from './what-if.js';
 
+const FOR_SCHEMES = 'Holds are placed and settled by programs, such as a card scheme';
+
 export const PAGES: readonly Page[] = [
   overview,
   ...EVENT_PAGES,
@@ -25,6 +27,9 @@ const TAKES_A_FILE = 'Its input is a file';
 
 /** Why each of these changes has no form. Every other is named on a page. */
 export const WITHOUT_FORM: Readonly<Record<string, string>> = {
+  place_hold: FOR_SCHEMES,
+  adjust_hold: FOR_SCHEMES,
+  void_hold: FOR_SCHEMES,
   pay_batch: TAKES_A_FILE,
   apply: TAKES_A_FILE,
   try_apply: TAKES_A_FILE,

@@ -103,8 +103,8 @@ export class BatchAccounts {
     const [positions, standings]: [Account[], Account[]] = [[], []];
     for (const { account, before } of this.#read) {
       const isStandingChanged = standingChanged(before, account);
-      if (isStandingChanged) standings.push(account);
-      // Any change raises the position's version, which is all that a cascade checks.
+      if (isStandingChanged || before.held !== account.held) standings.push(account);
+      // Any change that rules can see raises the position's version, which is all that a cascade checks.
       if (isStandingChanged || positionChanged(before, account)) positions.push(account);
     }
     return { positions, standings };

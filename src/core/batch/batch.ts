@@ -83,7 +83,11 @@ export class Batch {
       return account && { ...account, blocked: this.accounts.isBlocked(name) };
     };
     const store: Store = {
-      read: (kind, key) => (kind === 'account' ? copyOf(key as string) : this.store.read(kind, key)),
+      read: (kind, key) => {
+        if (kind === 'account') return copyOf(key as string);
+        const changed = kind === 'hold' ? this.changes.holds.get(key as number) : undefined;
+        return changed ?? this.store.read(kind, key);
+      },
       eventIds: new Counter(this.store.eventIds.peek()),
       gateIds: new Counter(),
     };

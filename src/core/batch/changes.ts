@@ -16,6 +16,7 @@ import {
   type Posting,
 } from '../runner/effects.js';
 import type { FirstReply } from '../store.js';
+import type { Hold, HoldChange } from '../holds/hold.js';
 
 /** What is only ever added, and so may be stored before the batch has ended. */
 export interface Appended {
@@ -41,6 +42,11 @@ export class Changes {
   readonly gates: GateChanges;
   readonly payments: Payment[] = [];
   readonly opened: Opened[] = [];
+  /** By id: the holds that were placed or changed, as they now stand. */
+  readonly holds = new Map<number, Hold>();
+  readonly holdChanges: HoldChange[] = [];
+  /** By source: the roots of a scenario's commands, which a later one may name. */
+  readonly commandRoots = new Map<string, number>();
   /** Stored events that have run. */
   readonly ended: { readonly id: number; readonly root_id: number }[] = [];
   /** The roots of changes to terms, which stay pending until accounts have been told. */
@@ -75,6 +81,7 @@ export class Changes {
 
   addRoot(root: Root): void {
     this.#roots.push(root);
+    if (root.source?.startsWith('command:')) this.commandRoots.set(root.source, root.id);
     if (root.status === 'pending') this.raised.push(root);
   }
 
@@ -135,7 +142,7 @@ export function parkedRows({ parked, cancellations }: Effects): ParkedRow[] {
   return parked.map((row, index) => {
     const later = byAccount
       .get(row.account)
-      ?.some((each) => index < each.parkedBefore && cancels(each, row.step, ownerOf(row)));
+      ?.some((each) => index < each.parkedBefore && cancels(each, row.step, ownerOf(row, causeOf(row))));
     const { account, context, at, ordinal, step, data, depth, workflow, question } = row;
     const status = later ? 'cancelled' : at === null ? 'waiting' : 'pending';
     return { account, context, at, ordinal, step, data, depth, workflow, question, status };

@@ -60,6 +60,8 @@ interface Definition<Input, Given> {
   readonly idFields?: readonly string[];
   /** The accounts to read beforehand. */
   readonly accounts?: (input: Input) => readonly (string | null | undefined)[];
+  /** The hold to read beforehand, with its accounts. */
+  readonly hold?: (input: Input) => number;
   /** Why a `service` token may not send this, if it may not. */
   readonly beyondService?: (batch: Batch, input: Input) => string | null;
   /** It can move money, so its key remembers a refusal. */
@@ -81,6 +83,7 @@ interface Definition<Input, Given> {
 export interface Command extends Asked {
   readonly gathers: boolean;
   readonly accounts: readonly string[];
+  readonly hold?: number | undefined;
   readonly movesMoney?: boolean;
   readonly parts?: Parts;
   movement?(batch: Batch): PaymentSides;
@@ -133,6 +136,7 @@ export function defineCommand<Input, Given>(definition: Definition<Input, Given>
         input,
         gathers,
         accounts: accounts?.(data).filter((name) => typeof name === 'string') ?? [],
+        hold: definition.hold?.(data),
         movesMoney,
         movement: movement && ((batch) => movement(batch, data)),
         meaning: meaning && (() => meaning(bank, data)),

@@ -4,6 +4,7 @@ import type { BankConfig } from '../bank.js';
 import { closing, freeze, link, opening, unfreeze } from './accounts.js';
 import { apply } from './apply.js';
 import type { Command, CommandKind } from './command.js';
+import { hold, holdAdjustment, voiding } from './holds.js';
 import { cancellation, instance } from './instances.js';
 import { adjustment, payment, reversal } from './payments.js';
 import { setAside } from './set-aside.js';
@@ -14,6 +15,9 @@ export const COMMANDS = {
   payment,
   reversal,
   adjustment,
+  hold,
+  hold_adjustment: holdAdjustment,
+  void: voiding,
   opening,
   freeze,
   unfreeze,

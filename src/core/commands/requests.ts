@@ -99,6 +99,7 @@ const DECIDED_AFRESH = new Set([
   'rules_failed',
   'forbidden',
   'unknown_payment',
+  'unknown_hold',
   'already_reversed',
 ]);
 

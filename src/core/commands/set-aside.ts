@@ -10,6 +10,7 @@ import { abs, max, min } from '../../values/money/decimal.js';
 import { accountId, shortText } from '../../values/names.js';
 import { underRoot } from '../batch/acts.js';
 import { BEFORE_ALL, type Batch } from '../batch/batch.js';
+import { noteChange } from '../batch/holds.js';
 import type { Reply } from '../batch/keys.js';
 import type { OpeningRow } from '../blueprint.js';
 import type { Account } from '../runner/account.js';
@@ -54,7 +55,7 @@ function closeIntoSuspense(draft: Draft, account: Account, context: EventContext
     );
     empty(`set_aside.${part}`);
   }
-  Object.assign(account, { status: 'closed', accrued: 0n, arrears: 0n });
+  Object.assign(account, { status: 'closed', accrued: 0n, arrears: 0n, held: 0n });
   draft.cancel(account.name, null);
 }
 
@@ -121,6 +122,7 @@ export const setAside = defineCommand({
     const account = blockedAccount(batch, name);
     const { day, balance, accrued } = store.read('lastPosition', name);
     const waiting = store.read('deferredPayments', name);
+    const holds = store.read('liveHolds', name);
     const data = JSON.stringify({ reason, rules_ran_until: formatDay(day) });
     const { id, at } = accepted(
       underRoot(batch, { kind: 'set_aside', account: name, data }, sender, (context) => {
@@ -132,6 +134,8 @@ export const setAside = defineCommand({
           runner.draft.effects.failures.push({ payment, payer: account, at: context.now, ...why });
       }),
     );
+    for (const hold of holds)
+      noteChange(batch, { ...hold, status: hold.expiresAt <= at ? 'expired' : 'voided' }, id);
     batch.changes.setAside.set(account, day);
     batch.changes.freesBlocked = true;
     const amount = formatAmount(balance + roundAccrual(accrued, 'toward_zero'), bank.currency);

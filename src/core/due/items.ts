@@ -3,6 +3,7 @@
 import { comparePoints } from '../../rules/parameters/history.js';
 import { Refusal } from '../../values/errors.js';
 import { Batch, BEFORE_ALL } from '../batch/batch.js';
+import { expireHold } from '../batch/holds.js';
 import { runStep } from '../batch/instance-acts.js';
 import type { StagedRow } from '../blueprint.js';
 import { commandNamed } from '../commands/kinds.js';
@@ -10,7 +11,7 @@ import { gateKeyOf, resolutionOf } from '../gates/changes.js';
 import { answerTo } from '../gates/terms.js';
 import { ordinalOf } from '../order.js';
 import type { DueEvent } from '../record.js';
-import type { EventContext } from '../runner/effects.js';
+import { HOLD_EXPIRY, ownerOf, type EventContext } from '../runner/effects.js';
 import { Fault, NotLoaded } from '../runner/fault.js';
 import type { Deciding } from '../store.js';
 import { runRow } from './rows.js';
@@ -56,10 +57,11 @@ function runEvent(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): voi
   if (event.kind === 'deadline' || event.kind === 'staff') return runTimer(batch, event, knownFaults);
   const { id, root_id } = event;
   const knownFault = knownFaults?.get(id);
-  const owner = event.workflow === null ? null : root_id;
+  const owner = ownerOf(event, root_id);
   if (event.step !== null && batch.hasCancelled(event.account, event.step, owner)) return;
   const account = batch.accounts.peek(event.account);
   if (batch.accounts.isBlocked(event.account)) return leaveWaiting(batch, event);
+  if (event.step === HOLD_EXPIRY) return expireHold(batch, event);
 
   const context = batch.contextOf(event);
   const failure =

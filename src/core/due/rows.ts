@@ -87,9 +87,10 @@ function runCommand(batch: Batch, row: CommandRow, origin: Origin): Refusal | un
 }
 
 /** Each field that names an earlier row's result is given that result's id. */
-function commandIn({ bank, store }: Batch, { command, input, earlier }: CommandRow): Command {
+function commandIn({ bank, store, changes }: Batch, { command, input, earlier }: CommandRow): Command {
   const ids = Object.entries(earlier).map(([field, serial]) => {
-    const id = store.read('rootWithSource', sourceOfRow('command', serial));
+    const source = sourceOfRow('command', serial);
+    const id = changes.commandRoots.get(source) ?? store.read('rootWithSource', source);
     if (id === null)
       throw new Refusal(`unknown_${field}`, `Command ${serial} of the scenario made no ${field}`);
     return [field, id] as const;

@@ -24,6 +24,8 @@ export interface Account {
   /** The point up to which its rules have been told of changes; null where it was not read. */
   appliedTo: Point | null;
   balance: Amount;
+  /** What its live holds reserve. Its rules never see this, so it is no part of its position. */
+  held: Amount;
   accrued: Accrual;
   /** The interest of the day before, once the day rule has run. */
   earned: Accrual | null;
@@ -52,6 +54,7 @@ export function emptyAccount(
     own,
     appliedTo,
     balance: 0n,
+    held: 0n,
     accrued: 0n,
     earned: null,
     arrears: 0n,
@@ -64,9 +67,34 @@ export type Changeable = Omit<Account, 'id' | 'name' | 'product' | 'opened'>;
 
 /** Spelt out, since a spread of accounts that come in several shapes costs more than most rules do. */
 export function copyOfChangeable(account: Account): Changeable {
-  const { linkedAccount, rules, status, frozen, own, appliedTo, balance, accrued, earned, arrears, state } =
-    account;
-  return { linkedAccount, rules, status, frozen, own, appliedTo, balance, accrued, earned, arrears, state };
+  const {
+    linkedAccount,
+    rules,
+    status,
+    frozen,
+    own,
+    appliedTo,
+    balance,
+    held,
+    accrued,
+    earned,
+    arrears,
+    state,
+  } = account;
+  return {
+    linkedAccount,
+    rules,
+    status,
+    frozen,
+    own,
+    appliedTo,
+    balance,
+    held,
+    accrued,
+    earned,
+    arrears,
+    state,
+  };
 }
 
 export function standingChanged(before: Changeable, after: Account): boolean {

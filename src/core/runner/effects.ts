@@ -97,7 +97,7 @@ export interface Cancellation {
   readonly account: string;
   /** A step or its leading part; null is every step. */
   readonly step: string | null;
-  /** The instance whose steps it reaches. With none it reaches the product's, or for a closing, everyone's. */
+  /** The instance or hold whose steps it reaches. With none it reaches the product's, or for a closing, everyone's. */
   readonly instance: number | null;
   /** How many continuations had been parked before it. It does not reach later ones. */
   readonly parkedBefore: number;
@@ -161,9 +161,15 @@ export type Mark = Record<
   number
 >;
 
-/** Whose step a continuation is: an instance's, by its root, or with null, the product's. */
-export function ownerOf({ workflow, context }: Parked): number | null {
-  return workflow === null ? null : context.cause;
+/** The step of the continuation that ends a hold. No rule can name it, since it has a space. */
+export const HOLD_EXPIRY = 'hold expiry';
+
+/** Whose step a continuation is: an instance's or a hold's, by its root, or with null, the product's. */
+export function ownerOf(
+  { workflow, step }: { workflow: string | null; step: string | null },
+  root: number,
+): number | null {
+  return workflow === null && step !== HOLD_EXPIRY ? null : root;
 }
 
 export function cancels(cancellation: Cancellation, step: string, owner: number | null): boolean {

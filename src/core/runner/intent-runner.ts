@@ -27,6 +27,7 @@ import type { Draft, Entry } from './draft.js';
 import { pointOf, type EventContext } from './effects.js';
 import type { Rulebook } from './facts.js';
 import { Fault, NotLoaded } from './fault.js';
+import { heldRefusal, refuseIfHeld } from './funds.js';
 import { ALLOWED } from './hooks.js';
 import { boundedJson } from './intent-checks.js';
 import { keptBy } from './state.js';
@@ -144,6 +145,7 @@ export class IntentRunner {
       case 'close':
         if (intent.payee !== undefined) throw new Error('only a workflow may give a closing a payee');
         refuseCallbacks(intent);
+        refuseIfHeld(account);
         if (account.balance !== 0n) throw new Error('it would close an account that has a balance');
         Object.assign(account, { status: 'closed', accrued: 0n, arrears: 0n });
         return this.#draft.cancel(account.name, null);
@@ -203,6 +205,8 @@ export class IntentRunner {
     const { account, context } = call;
     const { amount, counterparty } = intent;
     const failure = this.#draft.attempt(() => {
+      const forHolds = account.held > 0n && this.#refusalForHolds(call, intent);
+      if (forHolds) return forHolds;
       if (amount === 0n) return true;
       if (counterparty === account.name) throw sameAccount(counterparty);
       // A freeze stops what the account would collect, as it stops what others would pay in.
@@ -229,6 +233,17 @@ export class IntentRunner {
     throw call.hook === 'resume' ? new Error(`step ${intent.step} was refused: ${failure.message}`) : failure;
   }
 
+  /** Not even an account's own rules may send away what is held. One that pays out nothing may be about to close. */
+  #refusalForHolds(
+    { account, context }: Call,
+    { amount, counterparty, refused }: Transfer,
+  ): Refusal | undefined {
+    const isPayOut = amount < 0n || (amount === 0n && refused !== undefined);
+    if (!isPayOut || account.balance + amount >= account.held) return undefined;
+    const movement = { amount, counterparty, kind: 'transfer', madeOn: context.today } as const;
+    return heldRefusal(this.#rulebook, account, context, movement);
+  }
+
   /** Asks each side's rules, moves the money, then tells them. Returns false if the payer deferred it. */
   move(
     sides: readonly Side[],
@@ -252,6 +267,10 @@ export class IntentRunner {
     for (const side of sides) {
       const call = callOn(this.#rulebook, 'prePosting', side.account, context);
       const movement = movementOf(side, kind, madeOn);
+      if (side.account.held > 0n && side.amount < 0n) {
+        const refusal = heldRefusal(this.#rulebook, side.account, context, movement);
+        if (refusal) return refusal;
+      }
       const intents = ask(this.#rulebook, call, (product, facts) =>
         product.prePosting ? product.prePosting(facts, movement) : prePostingByDefault(facts, movement),
       );

@@ -20,6 +20,7 @@ import { closeCycleByDefault } from './defaults.js';
 import { Draft } from './draft.js';
 import { LEDGER, type EventContext } from './effects.js';
 import type { Rulebook } from './facts.js';
+import { refuseIfHeld } from './funds.js';
 import type { Hook } from './hooks.js';
 import { stepName } from './instance.js';
 import { stateText } from './state.js';
@@ -177,6 +178,7 @@ export class Runner {
 
   /** As `close`, whatever the account's standing. Money still cannot leave one that may not pay. */
   windUp(account: Account, context: EventContext, payee: string | null | undefined): void {
+    refuseIfHeld(account);
     const call = callOn(this.rulebook, 'close', account, context);
     this.#intents.run(call, (product, facts) =>
       product.close ? product.close(facts) : closeCycleByDefault(facts),

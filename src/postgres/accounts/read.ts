@@ -44,9 +44,10 @@ type Rare = [
   blocked: boolean,
   own: string | null,
   settings: KeyChange[] | null,
+  held: string | null,
 ];
 
-const ORDINARY: Rare = [null, 'open', false, false, null, null];
+const ORDINARY: Rare = [null, 'open', false, false, null, null, null];
 
 const Packed = z.string().nullable();
 
@@ -77,9 +78,9 @@ export async function readAccounts(
   { day, where = fragment`true`, withoutNextDay = false, withAppliedTo = false }: Reading,
 ): Promise<IterableIterator<StoredAccount>> {
   const rare = fragment`case
-    when linked_account is not null or status <> 'open' or frozen or blocked or own is not null or has_settings
+    when linked_account is not null or status <> 'open' or frozen or blocked or own is not null or has_settings or on_hold <> 0
     then translate(json_build_array(linked_account, status, frozen, blocked, own::text,
-      case when has_settings then ${ownSettingsOf(bank, fragment`a.name`)} end)::text, E'\\n', ' ') end`;
+      case when has_settings then ${ownSettingsOf(bank, fragment`a.name`)} end, nullif(on_hold, 0)::text)::text, E'\\n', ' ') end`;
   const applied = fragment`${millisecondsOf(fragment`applied_at`)} || ' ' || applied_ordinal`;
   const nextDay = fragment`select ${packed(fragment`account_id`)} from (${positionRows(bank, selection, day + 1)}) p`;
   const columns = await session.one(sql.type(Columns)`
@@ -150,6 +151,7 @@ function* assemble(columns: z.infer<typeof Columns>): Generator<StoredAccount> {
       own: ownHistory(rare[4], rare[5]),
       appliedTo: point ? pointIn(point) : null,
       balance: position.balance,
+      held: rare[6] === null ? 0n : BigInt(rare[6]),
       accrued: position.accrued,
       earned: null,
       arrears: position.arrears,

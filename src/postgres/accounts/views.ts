@@ -2,14 +2,21 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
+import { emptyAccount, ownHistory, type Status } from '../../core/runner/account.js';
+import { Fault } from '../../core/runner/fault.js';
+import { availableOn } from '../../core/runner/funds.js';
+import type { KeyChange } from '../../rules/parameters/history.js';
 import { formatDay } from '../../values/calendar/day.js';
 import { formatAccrual } from '../../values/money/accrual.js';
-import { formatAmount } from '../../values/money/amount.js';
+import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { shown, shownDay } from '../../values/shown.js';
 import { table, type Bank } from '../bank/bank.js';
 import { column } from '../driver/columns.js';
 import { firstKeptDay } from './kept-positions.js';
 import { pageOf, type Page, type Paging } from '../bank/page.js';
+import { heldNow } from '../holds/views.js';
+import { readPresent } from '../parameters/rulebook.js';
+import { ownSettingsOf } from '../parameters/store.js';
 
 export const AccountView = z
   .object({
@@ -17,6 +24,10 @@ export const AccountView = z
     product: z.string(),
     status: shown.accountStatus,
     balance: shown.amount,
+    held: shown.amount.describe('What its live holds reserve'),
+    available: shown.amount.describe(
+      'The most that a payment could take now. Below zero if it is past its funds',
+    ),
     accrued: shown.amount.describe('Interest not yet posted, to six decimals'),
     arrears: shown.amount,
     name: z.string().nullable(),
@@ -31,7 +42,13 @@ export const AccountView = z
 
 export type AccountView = z.infer<typeof AccountView>;
 
-const Row = AccountView.extend({
+const Row = AccountView.omit({ available: true }).extend({
+  held: z.bigint(),
+  frozen: z.boolean(),
+  standing: z.custom<Status>(),
+  state: z.string().nullable(),
+  own: z.string().nullable(),
+  settings: z.custom<KeyChange[]>().nullable(),
   balance: z.bigint(),
   accrued: column.bigint,
   arrears: z.bigint(),
@@ -88,14 +105,60 @@ export function accountsAsTheyStand(
 }
 
 async function select(bank: Bank, where: FragmentSqlToken, limit: number): Promise<AccountView[]> {
+  const more = sql.fragment`, ${heldNow(bank)} as held, state, own::text,
+    case when has_settings then ${ownSettingsOf(bank, sql.fragment`a.name`)} end as settings, frozen, status as standing`;
   const rows = await bank.database.pool.any(sql.type(Row)`
-    ${accountsAsTheyStand(bank, sql.fragment`where ${where} order by name limit ${limit}`)} order by a.name`);
-  return rows.map((row) => ({
+    ${accountsAsTheyStand(bank, sql.fragment`where ${where} order by name limit ${limit}`, more)} order by a.name`);
+  const availableOf = await availability(bank);
+  return rows.map((stored) => viewOf(bank, stored, availableOf(stored)));
+}
+
+type Row = z.infer<typeof Row>;
+
+/** Nothing can be paid from an account whose rules are missing or fail. */
+async function availability(bank: Bank): Promise<(row: Row) => Amount> {
+  const { now, rulebook } = await readPresent(bank.database.pool, bank);
+  const at = bank.clock === 'wall' ? Math.max(now, bank.wall()) : now;
+  return ({ account: name, product, opened, linked_account, rules, standing, own, settings, ...row }) => {
+    const account = emptyAccount({
+      id: 0,
+      name,
+      product,
+      opened,
+      linkedAccount: linked_account,
+      rules,
+      status: standing,
+      own: ownHistory(own, settings),
+      appliedTo: null,
+    });
+    const { balance, accrued, arrears, state, held, frozen } = row;
+    try {
+      Object.assign(account, { balance, accrued, arrears, state, held, frozen });
+      return row.blocked ? 0n : availableOn(rulebook, account, at);
+    } catch (error) {
+      if (error instanceof Fault) return 0n;
+      throw error;
+    }
+  };
+}
+
+function viewOf(bank: Bank, stored: Row, available: Amount): AccountView {
+  const {
+    state: _state,
+    own: _own,
+    settings: _settings,
+    frozen: _frozen,
+    standing: _standing,
+    ...row
+  } = stored;
+  return {
     ...row,
+    held: formatAmount(row.held, bank.currency),
+    available: formatAmount(available, bank.currency),
     balance: formatAmount(row.balance, bank.currency),
     accrued: formatAccrual(row.accrued, bank.currency),
     arrears: formatAmount(row.arrears, bank.currency),
     opened: formatDay(row.opened),
     closed: shownDay(row.closed),
-  }));
+  };
 }

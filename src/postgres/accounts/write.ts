@@ -29,6 +29,7 @@ function standingColumns<Row>(today: Day, accountOf: (row: Row) => Account): Col
     rules: ['text', (row) => accountOf(row).rules],
     status: ['text', (row) => accountOf(row).status],
     frozen: ['bool', (row) => accountOf(row).frozen],
+    on_hold: ['int8', (row) => accountOf(row).held],
     linked_account: ['text', (row) => accountOf(row).linkedAccount],
     last_day: ['day', (row) => (accountOf(row).status === 'closed' ? today : null)],
     has_settings: ['bool', (row) => Boolean(accountOf(row).own?.settings.length)],
@@ -68,7 +69,7 @@ export function updateAccounts(bank: Bank, today: Day, accounts: readonly Accoun
   return sql.fragment`
     update ${table(bank, 'accounts')} a
     set rules = u.rules, status = u.status, frozen = u.frozen, last_day = coalesce(a.last_day, u.last_day),
-      linked_account = u.linked_account, has_settings = u.has_settings, applied_at = coalesce(u.applied_at, a.applied_at),
+      on_hold = u.on_hold, linked_account = u.linked_account, has_settings = u.has_settings, applied_at = coalesce(u.applied_at, a.applied_at),
       applied_ordinal = coalesce(u.applied_ordinal, a.applied_ordinal)
     from (${selectRows(
       accounts,

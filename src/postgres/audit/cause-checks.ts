@@ -7,6 +7,8 @@ import type { Check } from './check.js';
 const EFFECTS = {
   postings: 'id',
   payments: 'cause_id',
+  holds: 'cause_id',
+  hold_changes: 'hold_id',
   accounts: 'name',
   settings: 'id',
   publications: 'id',

@@ -80,6 +80,10 @@ export function factsOf(bank: Bank): Record<DigestPart, FragmentSqlToken> {
       select cause.name, payer.name, payee.name, amount, deferred, ${nameOf(sql.fragment`reverses`)}, reference
       from ${of('payments')} p left join ${named} cause on cause.id = p.cause_id
         left join ${of('accounts')} payer on payer.id = payer_id left join ${of('accounts')} payee on payee.id = payee_id`,
+    holds: sql.fragment`
+      select ${itsCause}, account, payee, amount, captured, status, expires_at, reference from ${of('holds')}`,
+    hold_changes: sql.fragment`
+      select ${nameOf(sql.fragment`hold_id`)}, ${itsCause} from ${of('hold_changes')}`,
     settings: sql.fragment`
       select ${itsCause}, effective_at, decided_at, decided_by, scope, subject, key, value from ${of('settings')}
       where not ${IS_BY_MIGRATION}`,

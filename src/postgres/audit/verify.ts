@@ -9,6 +9,7 @@ import { CAUSE_CHECKS } from './cause-checks.js';
 import { runCheck, type CheckResult } from './check.js';
 import { DAY_CHECKS } from './day-checks.js';
 import { digestOf } from './digest.js';
+import { HOLD_CHECKS } from './hold-checks.js';
 import { INTEREST_CHECKS } from './interest-checks.js';
 import { MONEY_CHECKS } from './money-checks.js';
 import { replayDays } from './recompute.js';
@@ -19,7 +20,7 @@ export interface Verdict {
   readonly checks: readonly CheckResult[];
 }
 
-const CHECKS = [...MONEY_CHECKS, ...CAUSE_CHECKS, ...DAY_CHECKS];
+const CHECKS = [...MONEY_CHECKS, ...CAUSE_CHECKS, ...DAY_CHECKS, ...HOLD_CHECKS];
 
 export function verify(bank: Bank, { recompute = false } = {}): Promise<Verdict> {
   return inSnapshot(bank.database.pool, (snapshot) => audit(snapshot, bank, recompute));

@@ -57,10 +57,20 @@ export async function runRequests(
   batch: StoredBatch,
   requests: readonly CommandRequest[],
 ): Promise<Result[]> {
-  await batch.loader.loadAccounts(requests.flatMap(({ command }) => command.accounts));
+  const names = requests.flatMap(({ command }) => command.accounts);
+  const holds = requests.map(({ command }) => command.hold).filter((id) => id !== undefined);
+  if (holds.length > 0) names.push(...(await loadHolds(batch, holds)));
+  await batch.loader.loadAccounts(names);
   const results = await batch.decide(decideRequests(batch.core, requests));
   await storeCommands(batch);
   return results;
+}
+
+/** Reads the holds in one statement, and gives the accounts that they name. */
+async function loadHolds({ loader }: StoredBatch, ids: readonly number[]): Promise<string[]> {
+  await loader.load('hold', ids);
+  const holds = ids.flatMap((id) => loader.read('hold', id) ?? []);
+  return holds.flatMap(({ account, to }) => (to === null ? [account] : [account, to]));
 }
 
 /** Nobody is running the sequence, so it is woken for whatever the commands have left due. */

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import type { Item } from '../../core/due/items.js';
 import { namesIn, type WaitingStep } from '../../core/batch/waiting-order.js';
 import { isBroughtIn } from '../../core/blueprint.js';
+import { HOLD_EXPIRY } from '../../core/runner/effects.js';
 import { comparePoints } from '../../rules/parameters/history.js';
 import type { Instant } from '../../values/calendar/day.js';
 import type { Json } from '../../values/json.js';
@@ -57,6 +58,10 @@ export async function prepareItems({ bank, loader }: StoredBatch, items: readonl
   await loader.loadAccounts(
     names.filter((name) => name !== null),
     items.some(({ kind }) => kind === 'setting'),
+  );
+  await loader.load(
+    'hold',
+    items.flatMap((item) => (item.kind === 'continuation' && item.step === HOLD_EXPIRY ? item.root_id : [])),
   );
   await loader.load('instances', withInstances);
   await loader.load('lastActive', withInstances);

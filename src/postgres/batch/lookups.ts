@@ -11,6 +11,7 @@ import type { Session } from '../driver/pool.js';
 import { readAccountOfInstance, readLastActive, readRunning } from '../events/instances.js';
 import { findRootWithSource } from '../events/roots.js';
 import { readBlockedOpening } from '../events/staged-rows.js';
+import { readHolds, readLiveHolds } from '../holds/holds.js';
 import { readDeferredPayments, readPastPayment } from '../ledger/payments.js';
 import { readUnchosen } from '../parameters/collection.js';
 import { readOwnSettings, readPastSetting } from '../parameters/store.js';
@@ -40,6 +41,8 @@ export const READERS: { readonly [Kind in ReadKind]: Reader<Kind> } = {
   accountOfInstance: singly(readAccountOfInstance),
   payment: singly(readPastPayment),
   deferredPayments: singly(readDeferredPayments),
+  hold: together(readHolds, null),
+  liveHolds: singly(readLiveHolds),
   setting: singly(readPastSetting),
   rootWithSource: singly(findRootWithSource),
 };

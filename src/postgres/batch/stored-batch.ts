@@ -32,6 +32,7 @@ import { scheduleLags } from '../events/lags.js';
 import { cancelRoots, endEvents, insertRoots, settleRoots } from '../events/roots.js';
 import { readSwept } from '../events/swept.js';
 import { sendWork, type Work } from '../bank/jobs.js';
+import { insertHoldChanges, upsertHolds } from '../holds/holds.js';
 import { insertPayments } from '../ledger/payments.js';
 import { insertPostings } from '../ledger/postings.js';
 import { insertFailures, insertRefusals } from '../ledger/refusals.js';
@@ -209,6 +210,8 @@ function writesOf(
   return [
     ...appends(bank, settled),
     insertContinuations(bank, settled.parked),
+    upsertHolds(bank, changes.holds),
+    insertHoldChanges(bank, changes.holdChanges),
     insertSettings(bank, settled.settings),
     insertPublications(bank, changes.publications),
     cancelRoots(bank, changes.withdrawn),

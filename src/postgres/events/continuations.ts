@@ -3,7 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { DueEvent, ParkedRow } from '../../core/record.js';
-import type { Cancellation } from '../../core/runner/effects.js';
+import { HOLD_EXPIRY, type Cancellation } from '../../core/runner/effects.js';
 import type { Answer } from '../../rules/workflow.js';
 import type { Instant } from '../../values/calendar/day.js';
 import type { Json } from '../../values/json.js';
@@ -49,11 +49,32 @@ export async function cancelContinuations(
   cancellations: readonly Cancellation[],
 ): Promise<readonly number[]> {
   const ofProducts = cancellations.filter(({ instance }) => instance === null);
-  const ofWorkflows = cancellations.filter(({ instance, step }) => instance !== null || step === null);
+  const ofWorkflows = cancellations.filter(
+    ({ instance, step }) => step !== HOLD_EXPIRY && (instance !== null || step === null),
+  );
+  const holds = cancellations.flatMap(({ instance, step }) => (step === HOLD_EXPIRY ? (instance ?? []) : []));
   return [
     ...(await cancelForProducts(session, bank, ofProducts)),
     ...(await cancelSteps(session, bank, ofWorkflows)),
+    ...(await cancelExpiries(session, bank, holds)),
   ];
+}
+
+/** Each is found by its root, since a busy account has many parked. */
+async function cancelExpiries(
+  session: Session,
+  bank: Bank,
+  holds: readonly number[],
+): Promise<readonly number[]> {
+  if (holds.length === 0) return [];
+  return session.anyFirst(sql.type(z.object({ root_id: column.number }))`
+    update ${table(bank, 'events')} set status = 'cancelled', done_at = now()
+    where id = any (array(
+      select parked.id from unnest(${arrayOf('int8', holds)}) hold, lateral (
+        select id from ${table(bank, 'events')}
+        where root_id = hold and root_id <> id and status in ('pending', 'waiting') offset 0
+      ) parked))
+    returning root_id`);
 }
 
 /** An instance cancels only its own steps. A closing cancels those of every instance on the account. */

@@ -8,6 +8,7 @@ import { formatAccrual } from '../../values/money/accrual.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
 import { table, type Bank } from '../bank/bank.js';
+import { holdsAsTheyStand } from '../holds/views.js';
 import { balancesQuery, withParticulars } from './balances.js';
 
 /** `plain` is text that Daybook made, such as a status. `text` may have come from anyone. */
@@ -94,6 +95,25 @@ const EXPORTS = {
         case when id in (select payment_id from ${table(bank, 'refusals')} where payment_id is not null)
           then 'failed' else status end, raised_by
       from ${table(bank, 'events')} order by id`,
+  },
+  holds: {
+    from: 'holds',
+    columns: {
+      id: 'id',
+      at: 'instant',
+      account: 'text',
+      to: 'text',
+      status: 'plain',
+      amount: 'amount',
+      captured: 'amount',
+      remaining: 'amount',
+      expires_at: 'instant',
+      reference: 'text',
+    },
+    query: (bank) => sql.fragment`
+      select cause_id, (select ${instant('at')} from ${table(bank, 'events')} where id = h.cause_id), account, payee, status,
+        amount, captured, case when status = 'held' then amount - captured else 0 end, ${instant('expires_at')}, reference
+      from ${holdsAsTheyStand(bank)} order by cause_id`,
   },
   refusals: {
     from: 'refusals',

@@ -82,7 +82,8 @@ export async function firstReplies(
     isBank(keeper) && paid.length > 0 ? await readPayments(session, keeper, [...keyOf.keys()]) : [];
   for (const payment of payments) {
     const key = keyOf.get(payment.id) ?? '';
-    byKey.set(key, { key, reply: Paid.parse(payment) });
+    // A capture is a payment too, but its reply is stored.
+    if (!byKey.has(key)) byKey.set(key, { key, reply: Paid.parse(payment) });
   }
   return (key) => spellingsOf(key).flatMap((each) => byKey.get(each) ?? []);
 }

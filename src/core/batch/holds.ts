@@ -1,0 +1,104 @@
+/** What happens to holds in a batch. Each function keeps a hold, its account's `held` and its expiry in step. */
+
+import { Refusal } from '../../values/errors.js';
+import type { Amount } from '../../values/money/amount.js';
+import { remainingOf, type Hold } from '../holds/hold.js';
+import { ordinalOf } from '../order.js';
+import type { DueEvent, Origin } from '../record.js';
+import type { Account } from '../runner/account.js';
+import { sameAccount } from '../runner/admission.js';
+import { HOLD_EXPIRY, type EventContext } from '../runner/effects.js';
+import { underRoot, type Outcome } from './acts.js';
+import type { Batch } from './batch.js';
+
+/** Before every other continuation of its instant, so that an instalment due then finds the money free. */
+const EXPIRY_ORDINAL = ordinalOf('continuation') - 1;
+
+/** What rules say of an account that no payment can leave, whatever its funds. */
+const LOCKED_IN = new Set(['term_not_ended', 'withdrawal_not_allowed']);
+
+/** Thrown to undo a payment that was made only to see whether it could be. */
+const REHEARSED = new Refusal('rehearsed', 'The payment would be made');
+
+export function findHold({ changes, store }: Batch, id: number): Hold {
+  const hold = changes.holds.get(id) ?? store.read('hold', id);
+  if (!hold) throw new Refusal('unknown_hold', `There is no hold ${id}`);
+  return hold;
+}
+
+export function placeHold(
+  batch: Batch,
+  asked: Pick<Hold, 'account' | 'to' | 'reference' | 'amount' | 'expiresAt'>,
+  origin: Origin,
+): Outcome {
+  const { account, to, reference, amount, expiresAt } = asked;
+  return underRoot(batch, { kind: 'hold', account }, origin, (context) => {
+    const hold: Hold = {
+      id: context.cause,
+      account,
+      to,
+      reference,
+      amount,
+      captured: 0n,
+      status: 'held',
+      expiresAt,
+    };
+    judge(batch, hold, 0n, context);
+    reserve(batch, account, amount);
+    batch.runner.draft.effects.parked.push({
+      account,
+      context,
+      at: expiresAt,
+      ordinal: EXPIRY_ORDINAL,
+      step: HOLD_EXPIRY,
+      data: null,
+      depth: 0,
+      workflow: null,
+    });
+    batch.changes.holds.set(hold.id, hold);
+  });
+}
+
+/** Throws whatever a payment of all that remains would meet, once what the hold has `reserved` so far was free. */
+export function judge(batch: Batch, hold: Hold, reserved: Amount, context: EventContext): void {
+  const { accounts, runner } = batch;
+  const payer = accounts.getUnclosed(hold.account);
+  const payee = hold.to === null ? null : accounts.get(hold.to);
+  if (payer === payee) throw sameAccount(payer.name);
+  const outcome = runner.draft.attempt(() => {
+    reserve(batch, payer.name, -reserved);
+    throw runner.pay(payer, payee, remainingOf(hold), context, 'payment') ? REHEARSED : notAllowed(payer);
+  });
+  if (outcome === REHEARSED) return;
+  throw outcome instanceof Refusal && LOCKED_IN.has(outcome.code) ? notAllowed(payer) : (outcome as Error);
+}
+
+function notAllowed({ name }: Account): Refusal {
+  return new Refusal('hold_not_allowed', `Money cannot leave ${name} on demand, so it takes no holds`);
+}
+
+function reserve({ accounts, runner }: Batch, name: string, more: Amount): void {
+  const account = accounts.getEvenIfBlocked(name);
+  runner.draft.touch(account);
+  account.held += more;
+}
+
+/** The part of a change that an attempt undoes if it fails. Once it has succeeded, call `noteChange`. */
+export function changeReserve(batch: Batch, before: Hold, after: Hold): void {
+  reserve(batch, before.account, remainingOf(after) - remainingOf(before));
+  if (before.status === 'held' && after.status !== 'held')
+    batch.runner.draft.cancel(before.account, HOLD_EXPIRY, before.id);
+}
+
+export function noteChange({ changes }: Batch, hold: Hold, cause: number): void {
+  changes.holds.set(hold.id, hold);
+  changes.holdChanges.push({ hold: hold.id, cause });
+}
+
+/** Runs a hold's expiry. The account's rules are not asked, so it cannot fail. */
+export function expireHold(batch: Batch, event: DueEvent): void {
+  const hold = findHold(batch, event.root_id);
+  reserve(batch, hold.account, -remainingOf(hold));
+  batch.changes.holds.set(hold.id, { ...hold, status: 'expired' });
+  batch.changes.ended.push(event);
+}
