@@ -316,7 +316,7 @@ describe("the console's pages", () => {
     );
     expect(await maker.read(`${location}?baseline=changed`)).to.match(/Difference changed market base/);
     expect((await maker.get(`${location}?download=html`)).headers.get('content-disposition')).to.equal(
-      'attachment; filename="rise.html"',
+      'attachment; filename=rise.html',
     );
     const kept = await maker.post(to.page('what-if'), { ...form, name: 'kept', keep: 'true' });
     for (const name of ['kept.base', 'kept.changed']) await halt(await fleet.banks.find(name));

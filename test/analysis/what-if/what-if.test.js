@@ -92,7 +92,10 @@ describe('a what-if', () => {
       .and.include('base refused: 1 payment of GBP 50,000.00 (insufficient_funds).');
 
     const kept = await answer('kept', changes, { ...CASH, keep: true });
-    const unnamed = ({ banks, ...rest }) => ({ ...rest, banks: banks.map(({ bank: _, ...each }) => each) });
+    const unnamed = ({ banks, ...rest }) => ({
+      ...rest,
+      banks: banks.map((each) => ({ ...each, bank: '' })),
+    });
     expect(unnamed(kept)).to.eql(unnamed(projected));
     const { code, stdout } = await run('what-ifs', 'show', 'frank');
     expect([code, stdout.includes('nobody')]).to.eql([1, true]);
@@ -167,7 +170,9 @@ describe('a what-if', () => {
       return run('what-if', path, '--workers', '0');
     };
     const [good, bad] = await Promise.all([asked(UP), asked({ products: { fixed: { rate: '5' } } })]);
-    expect(good.stdout, good.stderr).to.match(/^x .* -7\.00 .* reaches 2 accounts and the treasury$/m);
+    expect(good.stdout, good.stdout + good.stderr).to.match(
+      /^x .* -7\.00 .* reaches 2 accounts and the treasury$/m,
+    );
     expect([bad.code, bad.stderr.includes('its own rate')]).to.eql([2, true]);
     expect(await fleet.banks.list()).to.have.length(count);
   });
