@@ -1,16 +1,17 @@
 /** What every Daybook process does first and last. */
 
 import { once } from 'node:events';
-import { Banks } from '../postgres/banks/banks.js';
 import { databaseAddress } from '../local/address.js';
-import { Database } from '../postgres/driver/database.js';
+import { readEndpoints } from '../postgres/bank/endpoints.js';
+import { Banks } from '../postgres/banks/banks.js';
+import { Database, type DatabaseOptions } from '../postgres/driver/database.js';
+import { isUnreachable } from '../postgres/driver/errors.js';
 import { pause } from '../postgres/driver/listener.js';
 import { log, logTrouble } from '../postgres/driver/log.js';
-import { isUnreachable } from '../postgres/driver/errors.js';
 import { gapInWords } from '../postgres/driver/wall.js';
-import { readEndpoints } from '../postgres/bank/endpoints.js';
-import { InvalidInput } from '../values/errors.js';
+import { Catalogue } from '../rules/catalogue.js';
 import { loadCatalogue } from '../rules/plugins.js';
+import { InvalidInput } from '../values/errors.js';
 
 export interface ProcessOptions {
   /** Shown in `pg_stat_activity`, from which `status` counts the live workers. */
@@ -23,19 +24,25 @@ export interface ProcessOptions {
 /** Connects, with the environment's plugins and settings, for as long as `use` runs. */
 export async function withBanks<T>(options: ProcessOptions, use: (banks: Banks) => Promise<T>): Promise<T> {
   const catalogue = await loadCatalogue();
-  const endpoints = readEndpoints();
-  const sizes = { shardSize: sizeFrom('DAYBOOK_SHARD_SIZE'), batchSize: sizeFrom('DAYBOOK_BATCH_SIZE') };
   const address = await databaseAddress();
   try {
-    const database = await Database.open({ ...options, url: address.url });
+    const banks = await openBanks({ ...options, url: address.url }, catalogue);
     try {
-      return await use(new Banks({ database, catalogue, endpoints, wall: database.wall.now, ...sizes }));
+      return await use(banks);
     } finally {
-      await database.close();
+      await banks.host.database.close();
     }
   } finally {
     await address.release();
   }
+}
+
+/** Connects, with the environment's endpoints and sizes. The caller closes the database. */
+export async function openBanks(options: DatabaseOptions, catalogue: Catalogue): Promise<Banks> {
+  const endpoints = readEndpoints();
+  const sizes = { shardSize: sizeFrom('DAYBOOK_SHARD_SIZE'), batchSize: sizeFrom('DAYBOOK_BATCH_SIZE') };
+  const database = await Database.open(options);
+  return new Banks({ database, catalogue, endpoints, wall: database.wall.now, ...sizes });
 }
 
 const MAX_SIZE = 100_000;
@@ -83,6 +90,12 @@ async function watchClock({ wall, pool, alarms, closing }: Database): Promise<vo
   }
 }
 
+/** A deploy that skipped its migration fails here, and does not quietly serve only some banks. */
+export async function readyToServe(banks: Banks): Promise<void> {
+  await banks.list({ strict: true });
+  banks.host.database.finishBeforeClosing(watchClock(banks.host.database));
+}
+
 /** Runs one of the fleet's processes until it is told to stop. It may start before the database does. */
 export async function runProcess(
   options: ProcessOptions,
@@ -92,9 +105,7 @@ export async function runProcess(
   while (!signal.aborted) {
     try {
       await withBanks(options, async (banks) => {
-        // A deploy that skipped its migration fails here, and does not quietly serve only some banks.
-        await banks.list({ strict: true });
-        banks.host.database.finishBeforeClosing(watchClock(banks.host.database));
+        await readyToServe(banks);
         await serve(banks, signal);
       });
     } catch (error) {

@@ -5,7 +5,7 @@
 
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
+import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { presumeCrash, readCrashes, withdrawCrash } from '../postgres/accounts/crashes.js';
 import type { Host } from '../postgres/bank/bank.js';
 import { logTrouble } from '../postgres/driver/log.js';
@@ -33,11 +33,11 @@ export async function startWatchdog({ catalogue, database }: Host): Promise<void
     runningRule.crashed = await readCrashes(database.pool);
   };
   const watching: Watching = {
-    spec: { url: database.spec.url, role: 'watchdog' },
+    spec: { url: database.spec.url, credentials: await sendable(database.spec), role: 'watchdog' },
     memory: runningRule.memory,
   };
   await refresh();
-  const thread = new Worker(new URL(import.meta.url), { workerData: watching });
+  const thread = new Worker(new URL(import.meta.url), { workerData: { watching } });
   await once(thread, 'message');
   thread.on('error', trouble);
   const refreshing = setInterval(() => void refresh().catch(trouble), REFRESH_MS);
@@ -45,6 +45,13 @@ export async function startWatchdog({ catalogue, database }: Host): Promise<void
     clearInterval(refreshing);
     void thread.terminate();
   });
+}
+
+/** A function cannot be sent to a thread, so a password that is one is asked for now. */
+async function sendable({ credentials }: ConnectionSpec): Promise<ConnectionSpec['credentials']> {
+  return typeof credentials?.password === 'function'
+    ? { ...credentials, password: await credentials.password() }
+    : credentials;
 }
 
 async function watch({ spec, memory }: Watching): Promise<never> {
@@ -70,4 +77,6 @@ async function watch({ spec, memory }: Watching): Promise<never> {
   }
 }
 
-if (!isMainThread) await watch(workerData as Watching);
+// A program that uses the library may load this module in a thread of its own.
+const given = workerData as { watching?: Watching } | null;
+if (given?.watching) await watch(given.watching);

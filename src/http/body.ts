@@ -18,6 +18,8 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 export function readBody(request: IncomingMessage, limit: number): Promise<Json> {
   if ((request.headers['content-encoding'] ?? 'identity').toLowerCase() !== 'identity')
     throw new Problem(415, 'unsupported_encoding', 'Content-Encoding: send the body uncompressed');
+  if (request.readableEnded)
+    throw new Problem(500, 'body_already_read', 'Mount Daybook’s handler before any body parser');
   return bytesOf(request, limit).then((bytes) => (bytes.length > 0 ? jsonOf(bytes) : {}));
 }
 

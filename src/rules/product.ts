@@ -154,9 +154,9 @@ export interface ProductRules<T = Terms, S = unknown> {
   particulars?(facts: Facts<T, S>): Particulars;
 }
 
-export interface Product<T = Terms, S = unknown> extends ProductRules<T, S> {
+export interface Product<T = Terms, S = unknown, Declared = z.ZodRawShape> extends ProductRules<T, S> {
   readonly kind: 'product';
-  readonly parameters: (kinds: ProductKinds) => z.ZodRawShape;
+  readonly parameters: (kinds: ProductKinds) => Declared;
   /** The promise is on the rule that it is about, so a product that replaces the rule does not inherit it. */
   readonly day: ProductRules<T, S>['day'] & QuietRule<T, S>;
 }
@@ -167,7 +167,7 @@ export type TermsOf<Declared extends z.ZodRawShape> = z.output<z.ZodObject<Decla
 export function defineProduct<Declared extends z.ZodRawShape, S = unknown>(
   product: { readonly parameters: (kinds: ProductKinds) => Declared } & ProductRules<TermsOf<Declared>, S> &
     QuietRule<TermsOf<Declared>, S>,
-): Product<TermsOf<Declared>, S> {
+): Product<TermsOf<Declared>, S, Declared> {
   const { quiet, ...rules } = product;
   // The catalogue says what is wrong with a product that has no day rule.
   if (quiet === undefined || typeof rules.day !== 'function') return { kind: 'product', ...rules };

@@ -95,11 +95,20 @@ export async function runBatchOn(
   }
 }
 
+/** Runs one batch of what a command is waiting for, in a transaction that someone else will end. */
+export async function runDueIn(transaction: Transaction, bank: Bank): Promise<void> {
+  await decideAndStore(transaction, bank, {
+    size: batchSizeOf(bank),
+    forCommand: true,
+    knownFaults: new Map(),
+  });
+}
+
 async function decideAndStore(
   transaction: Transaction,
   bank: Bank,
   { size, forCommand, knownFaults }: Required<BatchOptions> & { readonly knownFaults: KnownFaults },
-  begun: (batch: Batch) => void,
+  begun?: (batch: Batch) => void,
 ): Promise<Progress> {
   await awaitLock(transaction, bank);
   let timeline = await readTimeline(transaction, bank);
@@ -131,7 +140,7 @@ async function decideAndStore(
     lifted,
   });
   const { core, loader } = batch;
-  begun(core);
+  begun?.(core);
   if (timeline.blocked && bank.clock === 'simulated')
     for (const step of await readWaiting(transaction, bank, timeline.now)) core.waiting.add(step);
 

@@ -13,7 +13,7 @@ import { refusePooler } from './pooler.js';
 import type { Queue } from './queue.js';
 import { Wall } from './wall.js';
 
-export interface DatabaseOptions extends Pick<ConnectionSpec, 'url' | 'role'> {
+export interface DatabaseOptions extends Pick<ConnectionSpec, 'url' | 'credentials' | 'role'> {
   /** How many jobs the process takes at once; none unless it is a worker. */
   readonly slots?: number;
   /** Whether it shares in running pg-boss's cron. */
@@ -63,10 +63,10 @@ export class Database {
 
   /** Connects, and sets the database up if it is new to Daybook. To upgrade one is a person's decision. */
   static async open(options: DatabaseOptions): Promise<Database> {
-    const { url, role, connections = POOL_SIZE } = options;
+    const { url, credentials, role, connections = POOL_SIZE } = options;
     const closing = new AbortController();
-    const alarms = new Alarms({ url, role }, closing.signal);
-    const spec = { url, role, onDiskFull: () => alarms.raise('diskFull') };
+    const alarms = new Alarms({ url, credentials, role }, closing.signal);
+    const spec = { url, credentials, role, onDiskFull: () => alarms.raise('diskFull') };
     await refusePooler(spec);
     const database = new Database(options, {
       spec,

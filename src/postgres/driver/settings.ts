@@ -6,6 +6,8 @@ import { parse, toClientConfig, type ConnectionOptions } from 'pg-connection-str
 
 export interface ConnectionSpec {
   readonly url: string;
+  /** What a caller's pool has beside its address. */
+  readonly credentials?: Pick<pg.ClientConfig, 'password' | 'ssl'>;
   /** The part that the process plays, such as `worker`. Shown in `pg_stat_activity`. */
   readonly role: string;
   /** Commits return before they are on disk. Only for work that is done again if lost. */
@@ -20,24 +22,8 @@ export const SILENCE_ALLOWED = '10s';
 
 export const CONNECT_TIMEOUT_MS = 10_000;
 
-/**
- * Sent as the session starts, so they override the server's, the database's and the role's.
- * `default_transaction_read_only` is not among them, since it is how an operator stops all writes.
- */
-const SESSION_SETTINGS = {
-  // A statement that follows the wait for a lock must see what the lock's last holder wrote.
-  default_transaction_isolation: 'read committed',
-  default_transaction_deferrable: 'off',
-  // A pass, a fork or a migration takes as long as the book needs, and a listener idles for good.
-  statement_timeout: '0',
-  lock_timeout: '0',
-  idle_session_timeout: '0',
-  // A frozen or unreachable process gives up its locks, and a dead one's statement stops.
-  idle_in_transaction_session_timeout: SILENCE_ALLOWED,
-  tcp_user_timeout: SILENCE_ALLOWED,
-  tcp_keepalives_idle: '5',
-  tcp_keepalives_interval: '2',
-  client_connection_check_interval: '1s',
+/** What Daybook's statements rely on, in whoever's session they run. */
+export const STATEMENT_SETTINGS = {
   // New rows have no statistics. The planner's guesses must not buy compilation, or have it fetch and sort a
   // whole queue to find its head.
   jit: 'off',
@@ -58,22 +44,42 @@ const SESSION_SETTINGS = {
   quote_all_identifiers: 'off',
 };
 
+/**
+ * Sent as the session starts, so they override the server's, the database's and the role's.
+ * `default_transaction_read_only` is not among them, since it is how an operator stops all writes.
+ */
+const SESSION_SETTINGS = {
+  // A statement that follows the wait for a lock must see what the lock's last holder wrote.
+  default_transaction_isolation: 'read committed',
+  default_transaction_deferrable: 'off',
+  // A pass, a fork or a migration takes as long as the book needs, and a listener idles for good.
+  statement_timeout: '0',
+  lock_timeout: '0',
+  idle_session_timeout: '0',
+  // A frozen or unreachable process gives up its locks, and a dead one's statement stops.
+  idle_in_transaction_session_timeout: SILENCE_ALLOWED,
+  tcp_user_timeout: SILENCE_ALLOWED,
+  tcp_keepalives_idle: '5',
+  tcp_keepalives_interval: '2',
+  client_connection_check_interval: '1s',
+  ...STATEMENT_SETTINGS,
+};
+
 /** For work on rows too new to have statistics, and for procedures, which keep a plan as their tables grow. */
 const BY_KEY_SETTINGS = { enable_seqscan: 'off', enable_sort: 'off', plan_cache_mode: 'force_generic_plan' };
 
-/**
- * A session's first statement, for the settings that depend on the server: `remote_apply` is the one level of
- * `synchronous_commit` that is stronger than `on`, and `transaction_timeout` came with Postgres 17.
- */
+/** `remote_apply` is the one level of `synchronous_commit` that is stronger than `on`. */
+export const DURABLE_COMMIT = `case current_setting('synchronous_commit') when 'remote_apply' then 'remote_apply' else 'on' end`;
+
+/** A session's first statement, for the settings that depend on the server. `transaction_timeout` came with Postgres 17. */
 export function firstStatement({ asynchronous }: ConnectionSpec): string {
-  const durable = `case current_setting('synchronous_commit') when 'remote_apply' then 'remote_apply' else 'on' end`;
   return `
-    select pg_backend_pid() as backend, set_config('synchronous_commit', ${asynchronous ? `'off'` : durable}, false),
+    select pg_backend_pid() as backend, set_config('synchronous_commit', ${asynchronous ? `'off'` : DURABLE_COMMIT}, false),
       case when current_setting('transaction_timeout', true) <> '0' then set_config('transaction_timeout', '0', false) end`;
 }
 
 /** What the URL leaves out, pg takes from `PGHOST`, `PGPORT` and the like. */
-export function clientConfig({ url, role, byKey }: ConnectionSpec): pg.ClientConfig {
+export function clientConfig({ url, credentials, role, byKey }: ConnectionSpec): pg.ClientConfig {
   const parsed = parse(url);
   const { host, port, user, password, database, sslnegotiation, options } = toClientConfig(parsed);
   const settings = Object.entries({ ...SESSION_SETTINGS, ...(byKey && BY_KEY_SETTINGS) }).map(
@@ -87,6 +93,7 @@ export function clientConfig({ url, role, byKey }: ConnectionSpec): pg.ClientCon
     database,
     ssl: tlsOf(parsed),
     sslnegotiation,
+    ...credentials,
     application_name: `daybook ${role} ${process.pid}`,
     options: [options ?? process.env.PGOPTIONS ?? '', ...settings].join(' ').trim(),
     connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
