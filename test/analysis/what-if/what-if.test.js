@@ -170,8 +170,8 @@ describe('a what-if', () => {
       return run('what-if', path, '--workers', '0');
     };
     const [good, bad] = await Promise.all([asked(UP), asked({ products: { fixed: { rate: '5' } } })]);
-    expect(good.stdout, good.stdout + good.stderr).to.match(
-      /^x .* -7\.00 .* reaches 2 accounts and the treasury$/m,
+    expect(good.stdout, good.stderr).to.match(
+      /reaches 2 accounts and the treasury$[^]*^quick .* -4\.00\nslow .* -3\.00$/m,
     );
     expect([bad.code, bad.stderr.includes('its own rate')]).to.eql([2, true]);
     expect(await fleet.banks.list()).to.have.length(count);
