@@ -61,6 +61,12 @@ export class RuleFacts implements Facts {
     return this.#parameters.terms(product, rules, endOf(this.at), own, endOf(then));
   }
 
+  hasKept(key: string): boolean {
+    const kept = this.#kept;
+    if (typeof kept === 'string') return kept.includes(`"${key}"`);
+    return kept !== null && (kept.given as Readonly<Record<string, unknown>>)[key] !== undefined;
+  }
+
   get state(): unknown {
     return (this.#state ??= readState(this.#product, this.#kept));
   }

@@ -23,6 +23,17 @@ export function dayShare(dayCount: DayCount, day: Day, periodStart: Day): YearSh
   }
 }
 
+/** The sum of the shares of a period's days, from its first up to `to`. */
+export function shareBetween(dayCount: DayCount, from: Day, to: Day): YearShare {
+  if (dayCount === '30/360') return BigInt(bondDays(from, to)) * OF_360;
+  let share = 0n;
+  for (let day = from, until; day < to; day = until) {
+    until = Math.min(sameShareUntil(dayCount, day), to);
+    share += BigInt(until - day) * dayShare(dayCount, day, from);
+  }
+  return share;
+}
+
 /** The first day after `day` whose share may differ from that day's, whenever their periods began. */
 export function sameShareUntil(dayCount: DayCount, day: Day): Day {
   if (dayCount === 'act/365' || dayCount === 'act/360') return Infinity;

@@ -1,5 +1,6 @@
+import { MINOR_UNIT, type YearShare } from './accrual.js';
 import type { Amount } from './amount.js';
-import { divideHalfEven } from './decimal.js';
+import { divideHalfEven, max } from './decimal.js';
 import { HUNDRED_PERCENT, type Rate } from './rate.js';
 
 const MONTHLY = 12n * HUNDRED_PERCENT;
@@ -14,6 +15,26 @@ export function annuity(principal: Amount, rate: Rate, months: number): Amount {
     whereCertain(Number(principal), Number(rate) / Number(MONTHLY), months) ??
     exactly(principal, rate, months)
   );
+}
+
+/**
+ * The level payment that repays `principal` over periods of any length, each earning simple interest for its share of
+ * a year, and leaves `balloon` to be paid with the last: exact, then half-even.
+ */
+export function annuityOver(
+  principal: Amount,
+  rate: Rate,
+  shares: readonly YearShare[],
+  balloon: Amount,
+): Amount {
+  // From the last period back: the present values of one in each period, and of one at the end, each over `growth`.
+  let [ofEach, ofLast, growth] = [0n, 1n, 1n];
+  for (const share of shares.toReversed()) {
+    ofEach = (ofEach + growth) * MINOR_UNIT;
+    ofLast *= MINOR_UNIT;
+    growth *= max(MINOR_UNIT + rate * share, 0n);
+  }
+  return divideHalfEven(principal * growth - balloon * ofLast, ofEach);
 }
 
 /**

@@ -1,0 +1,204 @@
+/** How what has fallen due is collected, awaited or assumed, and how it is chased. */
+
+import { formatDay } from '../../../values/calendar/day.js';
+import { roundAccrual, type Accrual } from '../../../values/money/accrual.js';
+import { formatAmount, type Amount } from '../../../values/money/amount.js';
+import { max, min } from '../../../values/money/decimal.js';
+import { formatRate } from '../../../values/money/rate.js';
+import {
+  cancel,
+  close,
+  continueAt,
+  postInterest,
+  set,
+  transfer,
+  type Basis,
+  type Intent,
+} from '../../intents.js';
+import { afterPaying, dueDayOf, leaving, noteIfMissed } from './arrears.js';
+import { nextDue } from './dates.js';
+import { amended, type Instalment, type LoanFacts, type Plan, type Standing } from './plan.js';
+import { rateOn } from './rate.js';
+import { record, repaymentOf } from './repayment.js';
+
+/** What follows a collection, unless that ends the loan. */
+export type GoOn = (standing: Standing) => Intent[];
+
+/** Each collection is a level of nested intents, which the runner limits. Any more wait for the next day. */
+const MOST_AT_ONCE = 600;
+
+/** Whether the borrower sends each instalment, since the loan has no account to collect it from. */
+export function isAwaited({ account, terms }: LoanFacts): boolean {
+  return account.linkedAccount === null && terms.collection === 'awaited';
+}
+
+/** Records the plan, and has a linked account tried again tomorrow, unless tomorrow's instalment will try it. */
+export function chase(facts: LoanFacts, plan: Plan, owed: Amount, suffix = ''): Intent[] {
+  const { day, calendar, account } = facts;
+  const recorded = record(facts, plan, owed);
+  const isChased = account.linkedAccount !== null && plan.unpaid.length > 0;
+  if (!isChased || nextDue(facts, plan) <= day + 1) return recorded;
+  return [...recorded, continueAt(calendar.startOf(day + 1), `retry.${formatDay(day + 1)}${suffix}`)];
+}
+
+/** A new linked account is tried for the arrears. A loan that has lost its payer must not begin to repay itself. */
+export function relinked(facts: LoanFacts, before: string | null): Intent[] {
+  const { account, terms, state } = facts;
+  const isLeftToAssume = before !== null && account.linkedAccount === null && terms.collection === 'assumed';
+  return [
+    cancel('retry'),
+    ...chase(facts, state, -account.balance),
+    ...(isLeftToAssume ? [set('collection', 'awaited')] : []),
+  ];
+}
+
+/** Moves the end of each instalment's days of grace to where the terms now put it. */
+export function moveGrace(facts: LoanFacts): Intent[] {
+  const { at, calendar, terms, state } = facts;
+  if (!state.inGrace) return [];
+  const ends = state.inGrace.map((each) => {
+    const end = calendar.startOf(dueDayOf(facts, each) + terms.grace_days);
+    return continueAt(Math.max(end, at), `grace.${each[0]}.${at}-${terms.grace_days}`);
+  });
+  return [cancel('grace'), ...ends];
+}
+
+/** The period's instalment is collected from the linked account, awaited, or assumed to have been paid. */
+export function fallDue(facts: LoanFacts, standing: Standing, instalment: Instalment, goOn: GoOn): Intent[] {
+  const { day, calendar, account, terms } = facts;
+  const { owed, accrued } = standing;
+  // Interest at a negative rate can leave less owed than has already fallen due.
+  const isCredit = instalment[1] < 0n;
+  const plan = isCredit ? afterPaying(standing.plan, -instalment[1]) : standing.plan;
+  const due = isCredit ? leaving(instalment, min(owed, 0n), 0n) : instalment;
+  const having = (now: Plan): Standing => ({ plan: now, owed, accrued });
+  const asArrears = (): Standing => having(amended(plan, { unpaid: [...plan.unpaid, due] }));
+  if (account.linkedAccount !== null)
+    return collect(facts, due[1] === 0n && plan.unpaid.length > 0 ? having(plan) : asArrears(), goOn);
+  if (!isAwaited(facts) || owed === 0n)
+    return [take(facts, having(plan), due, plan.fees ? (after) => takeFees(facts, after, goOn) : goOn)];
+  if (terms.grace_days === 0) return goOn(due[1] > 0n ? asArrears() : having(plan));
+  const inGrace = [...(plan.inGrace ?? []), leaving(due, max(due[1], 0n), due[2] ?? 0n)];
+  return [
+    ...goOn(having(amended(plan, { inGrace }))),
+    continueAt(calendar.startOf(day + terms.grace_days), `grace.${due[0]}`),
+  ];
+}
+
+/** What is left of an awaited instalment becomes arrears, unless instalments have since come to be assumed. */
+export function endGrace(facts: LoanFacts, step: string): Intent[] {
+  const { account, terms, state } = facts;
+  const ended = state.inGrace?.find(([number]) => step.split('.')[1] === number);
+  const others = state.inGrace?.filter((each) => each !== ended);
+  const plan = amended(state, { inGrace: others?.length ? others : undefined });
+  const owed = -account.balance;
+  if (!ended || ended[1] === 0n) return record(facts, plan, owed);
+  const standing = { plan, owed, accrued: account.accrued };
+  if (account.linkedAccount === null && terms.collection === 'assumed')
+    return [take(facts, standing, ended, (after) => record(facts, after.plan, after.owed))];
+  // The days of grace of several instalments may end together, so each one's retry has a step of its own.
+  const goOn: GoOn = (after) => [
+    ...chase(facts, after.plan, after.owed, `.${ended[0]}`),
+    ...noteIfMissed(facts, after.plan, ended[0]),
+  ];
+  const overdue = { ...standing, plan: { ...plan, unpaid: [...plan.unpaid, ended] } };
+  return account.linkedAccount === null ? goOn(overdue) : [cancel('retry'), ...collect(facts, overdue, goOn)];
+}
+
+export function retry(facts: LoanFacts): Intent[] {
+  const { account, state } = facts;
+  const standing = { plan: state, owed: -account.balance, accrued: account.accrued };
+  return collect(facts, standing, ({ plan, owed }) => chase(facts, plan, owed));
+}
+
+/**
+ * Collects arrears from the linked account, oldest first, each whole or not at all, and then any late fees. With no
+ * such account they stay.
+ */
+export function collect(facts: LoanFacts, standing: Standing, goOn: GoOn, taken = 0): Intent[] {
+  const { unpaid } = standing.plan;
+  const oldest = unpaid[0];
+  if (facts.account.linkedAccount === null || taken === MOST_AT_ONCE) return goOn(standing);
+  if (!oldest) return takeFees(facts, standing, goOn);
+  const without = { ...standing, plan: amended(standing.plan, { unpaid: unpaid.slice(1) }) };
+  const collectRest: GoOn = (after) => collect(facts, after, goOn, taken + 1);
+  return [take(facts, without, oldest, collectRest, () => goOn(standing))];
+}
+
+/** Takes one instalment, and records its split. `standing` is already without it. */
+function take(
+  facts: LoanFacts,
+  standing: Standing,
+  due: Instalment,
+  paid: GoOn,
+  refused?: () => Intent[],
+): Intent {
+  const { plan, owed } = standing;
+  const [number, amount, interest = 0n] = due;
+  const basis = (moved: Amount): Basis => ({
+    rate: formatRate(plan.rate),
+    repayment: amount >= owed ? 'final' : repaymentOf(facts, plan, Number(number)),
+    due: formatDay(dueDayOf(facts, due)),
+    ...splitOf(facts, moved, min(amount, owed), interest, 0n),
+  });
+  return bringIn(facts, standing, `instalment.${number}`, amount, basis, paid, refused);
+}
+
+/** Late fees are no part of an instalment, so they are taken by themselves. If that fails, the next one tries again. */
+function takeFees(facts: LoanFacts, standing: Standing, goOn: GoOn): Intent[] {
+  const { fees, feesTaken = 0, unpaid } = standing.plan;
+  if (!fees || unpaid.length > 0) return goOn(standing);
+  const without = {
+    ...standing,
+    plan: amended(standing.plan, { fees: undefined, feesTaken: feesTaken + 1 }),
+  };
+  const basis = (moved: Amount): Basis => splitOf(facts, moved, fees, 0n, fees);
+  return [bringIn(facts, without, `fees.${feesTaken + 1}`, fees, basis, goOn, () => goOn(standing))];
+}
+
+/** Whatever was `moved` beyond what was `due` is the closing interest. */
+function splitOf({ currency }: LoanFacts, moved: Amount, due: Amount, interest: Amount, fees: Amount): Basis {
+  return {
+    interest: formatAmount(interest + moved - due, currency),
+    principal: formatAmount(due - interest - fees, currency),
+    fees: formatAmount(fees, currency),
+  };
+}
+
+/** From the linked account, or else from outside. An amount that covers all that is owed ends the loan. */
+function bringIn(
+  facts: LoanFacts,
+  { plan, owed, accrued }: Standing,
+  step: string,
+  due: Amount,
+  basis: (moved: Amount) => Basis,
+  paid: GoOn,
+  refused?: () => Intent[],
+): Intent {
+  const settles = due >= owed;
+  const amount = settles ? settlement(owed, accrued) : due;
+  return transfer({
+    step,
+    amount,
+    counterparty: facts.account.linkedAccount,
+    basis: basis(amount),
+    accepted: () =>
+      settles ? [closingInterest(facts, accrued), close()] : paid({ plan, owed: owed - due, accrued }),
+    refused,
+  });
+}
+
+/** What it takes to end the loan now, before any charge for ending it early. */
+export function settlement(owed: Amount, accrued: Accrual): Amount {
+  return owed - roundAccrual(accrued, 'toward_zero');
+}
+
+export function closingInterest(facts: LoanFacts, accrual: Accrual): Intent {
+  return postInterest({
+    step: 'interest.closing',
+    accrual,
+    rounding: 'toward_zero',
+    remainder: 'drop',
+    rate: rateOn(facts, facts.day),
+  });
+}

@@ -1,0 +1,90 @@
+/** An instalment's day: the period's interest is charged, an amount falls due, and the next is set. */
+
+import { monthsSince } from '../../../values/calendar/day.js';
+import { roundAccrual } from '../../../values/money/accrual.js';
+import type { Amount } from '../../../values/money/amount.js';
+import { max, min } from '../../../values/money/decimal.js';
+import { continueAt, postInterest, type Intent } from '../../intents.js';
+import { leaving, noteIfMissed } from './arrears.js';
+import { chase, collect, fallDue, type GoOn } from './collection.js';
+import { dueOn, lastNumber, nextDue } from './dates.js';
+import { inYearOfFix } from './fees.js';
+import { amended, notYetDue, type LoanFacts, type Plan, type Standing } from './plan.js';
+import { priced } from './rate.js';
+import { agree, regularAmount, replan, upToDate } from './repayment.js';
+
+export function awaitInstalment(facts: LoanFacts, plan: Plan): Intent {
+  return continueAt(facts.calendar.startOf(nextDue(facts, plan)), `instalment.${plan.charged + 1}`);
+}
+
+export function instalmentDay(facts: LoanFacts): Intent[] {
+  const { day, account, state } = facts;
+  const before = inYearOfFix(
+    facts,
+    upToDate(facts, state, day - 1, -account.balance),
+    day - 1,
+    -account.balance,
+  );
+  const charged = before.charged + 1;
+  const interest = -roundAccrual(account.accrued, 'half_even');
+  const owed = interest - account.balance;
+  const left = notYetDue(before, owed);
+  const last = Math.max(before.changed?.term_months ?? 0, lastNumber(facts, before));
+  const onlyInterestIsLeft = left <= interest;
+  const regular = regularAmount(facts, before, interest) - (before.early ?? 0n);
+  const due = amountDue(regular, left, charged >= last || onlyInterestIsLeft);
+
+  // Interest comes first in an instalment, and so first out of what was paid toward it early.
+  const unasked = interest + (before.carried ?? 0n);
+  const asked = before.early && unasked > 0n ? max(unasked - before.early, 0n) : unasked;
+  const interestPart = due > 0n ? min(asked, due) : 0n;
+  const plan = amended(before, {
+    charged,
+    early: undefined,
+    behind: before.unpaid.length > 0 || before.behind,
+  });
+  if (asked !== interestPart || plan.carried) plan.carried = asked - interestPart || undefined;
+
+  const standing = { plan, owed, accrued: 0n };
+  const number = String(charged);
+  const goOn: GoOn = (after) => [
+    ...chase(facts, forNextPeriod(facts, after, regular < 0n), after.owed),
+    ...noteIfMissed(facts, after.plan, number),
+    awaitInstalment(facts, plan),
+  ];
+  const charge = postInterest({
+    step: `interest.${number}`,
+    accrual: account.accrued,
+    rounding: 'half_even',
+    remainder: 'drop',
+    rate: before.rate,
+  });
+  // After the term, further interest joins the last of the arrears.
+  const latest = charged > last && onlyInterestIsLeft && due >= 0n ? plan.unpaid.at(-1) : undefined;
+  if (!latest) return [charge, ...fallDue(facts, standing, [number, due, interestPart, day], goOn)];
+  const unpaid = plan.unpaid.with(-1, leaving(latest, latest[1] + due, (latest[2] ?? 0n) + interestPart));
+  return [charge, ...collect(facts, { ...standing, plan: { ...plan, unpaid } }, goOn)];
+}
+
+/** The last instalment is all that is `left`, and no other is more. */
+function amountDue(regular: Amount, left: Amount, isLast: boolean): Amount {
+  return isLast ? left : min(max(regular, 0n), left);
+}
+
+/** Whatever changed on the instalment's day applies from here. A loan in arrears is also set again each year. */
+function forNextPeriod(facts: LoanFacts, { plan, owed }: Standing, wasOverpaid: boolean): Plan {
+  const { day, terms } = facts;
+  const { changed } = plan;
+  const rest = inYearOfFix(facts, changed ? amended(plan, { changed: undefined }) : plan, day, owed);
+  if (changed?.agreed) return agree(priced(rest, terms, day), changed.agreed);
+  return changed || wasOverpaid || (plan.unpaid.length > 0 && endsYear(facts, plan))
+    ? replan(facts, priced(rest, terms, day), owed)
+    : upToDate(facts, rest, day, owed);
+}
+
+/** Whether the latest instalment is the first on or after an anniversary of the opening. */
+function endsYear(facts: LoanFacts, plan: Plan): boolean {
+  const yearsBy = (number: number): number =>
+    Math.floor(monthsSince(facts.account.opened, dueOn(facts, plan, number)) / 12);
+  return yearsBy(plan.charged) > yearsBy(plan.charged - 1);
+}
