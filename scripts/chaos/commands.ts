@@ -75,7 +75,7 @@ export const COMMANDS = {
 
   adjustment({ draw }: Context): Command {
     const [account, amount] = [draw.oneOf(LIQUID), draw.decimal(1, 50)];
-    const body = { account, amount, ledger_account: 'goodwill', reason: 'A complaint' };
+    const body = { account, amount, ledger_account: 'waivers', reason: 'A complaint' };
     return { path: '/adjustments', body, acts: [{ kind: 'pay', to: account, amount }] };
   },
 

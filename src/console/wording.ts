@@ -63,6 +63,8 @@ function headline({ kind, step, account, payment, publication, setting, gate }: 
   if (kind === 'day') return 'Start of day';
   if (kind === 'lag') return 'End of a lag';
   if (publication) return `${publication.series} published at ${percent(publication.rate)}`;
+  if (payment?.from === null && payment.to === null)
+    return `${capital(kind)} of ${money(payment.amount)} in legs`;
   if (payment)
     return `${capital(kind)} of ${money(payment.amount)} from ${payment.from ?? 'outside'} to ${payment.to ?? 'outside'}`;
   if (setting && setting.count > 1) return counted(setting.count, 'setting');

@@ -4,7 +4,7 @@ import type { Point, Setting } from '../rules/parameters/history.js';
 import type { Answer } from '../rules/workflow.js';
 import type { Instant } from '../values/calendar/day.js';
 import { Refusal } from '../values/errors.js';
-import type { Json } from '../values/json.js';
+import type { Json, Values } from '../values/json.js';
 import type { Accrual } from '../values/money/accrual.js';
 import type { Amount } from '../values/money/amount.js';
 import type { Account } from './runner/account.js';
@@ -16,6 +16,34 @@ export interface PaymentSides {
   readonly to: string | null;
   readonly amount: Amount;
 }
+
+/** One movement of a payment. A side that is outside the bank may name its ledger account; by default, `cash`. */
+export interface Leg extends PaymentSides {
+  readonly from_ledger?: string | undefined;
+  readonly to_ledger?: string | undefined;
+}
+
+/** What few payments have, spelt as users read it. Each key is there only where it was given. */
+export type PaymentDetails = Readonly<{
+  from_ledger?: string;
+  to_ledger?: string;
+  /** The payment then has no sides of its own, and its amount is their sum. */
+  legs?: readonly ShownLeg[];
+  force?: true;
+  type?: string;
+  external_id?: string;
+  metadata?: Values;
+  /** Of a reversal. */
+  reason?: string;
+}>;
+
+export type ShownLeg = Readonly<{
+  from: string | null;
+  to: string | null;
+  amount: string;
+  from_ledger?: string;
+  to_ledger?: string;
+}>;
 
 export type EventStatus = 'pending' | 'waiting' | 'done' | 'cancelled';
 
@@ -48,6 +76,9 @@ export interface Payment {
   readonly reference: string | null;
   readonly deferred: boolean;
   readonly reverses: number | null;
+  readonly details?: PaymentDetails | undefined;
+  /** The accounts of its legs, where it has legs. */
+  readonly parties?: readonly Account[] | undefined;
 }
 
 export interface Opened {

@@ -11,6 +11,7 @@ import type { Json, Values } from '../values/json.js';
 import type { Amount } from '../values/money/amount.js';
 import type { OpeningRow } from './blueprint.js';
 import type { Hold } from './holds/hold.js';
+import type { PaymentDetails } from './record.js';
 import type { Account } from './runner/account.js';
 import { NotLoaded } from './runner/fault.js';
 import type { Instance } from './runner/instance.js';
@@ -34,6 +35,8 @@ export interface Lookups {
   isFrozenByService: [account: string, boolean];
   /** The day of its last payment, or with none its first day. Null where there is no such account. */
   lastActive: [account: string, Day | null];
+  /** Whether anything has been posted against it. */
+  isLedgerAccountUsed: [ledgerAccount: string, boolean];
   productBalance: [product: string, Amount];
   /** A live bank's products that assume their instalments only because they did before the choice existed. */
   unchosenProducts: [null, readonly string[]];
@@ -63,10 +66,15 @@ export interface PastPayment {
   readonly reference: string | null;
   /** It is no reversal, and was not deferred. */
   readonly reversible: boolean;
+  readonly details: PaymentDetails | null;
+  /** How much of it has been taken back, and the reversal that took the last of it. */
+  readonly reversed: Amount;
   readonly reversedBy: number | null;
   /** What each side's rules noted on its posting. */
   readonly notedByPayer: Basis | null;
   readonly notedByPayee: Basis | null;
+  /** The same for legs, by step and side, such as `payment.0 payee`. */
+  readonly notedOnLegs: Readonly<Record<string, Basis>> | null;
 }
 
 /** The root of a dated setting, with what it sets. */

@@ -1,10 +1,9 @@
 /** Finishes, for a bank that is being restored, the passes that were under way when its image was taken. */
 
 import { lagEnds } from '../core/lags.js';
-import { postedTo } from '../core/ledger/close.js';
+import { postedToCash } from '../core/ledger/close.js';
 import type { DayFigures } from '../core/ledger/income.js';
 import type { Account } from '../core/runner/account.js';
-import { LEDGER } from '../core/runner/effects.js';
 import { dayRoot, sweepRuleOf, sweepRunner } from '../core/sweep.js';
 import { comparePoints } from '../rules/parameters/history.js';
 import type { Day } from '../values/calendar/day.js';
@@ -49,7 +48,7 @@ export function catchUp(store: MemoryStore, today: Day, behind: readonly Behind[
     };
     if (sweep.kind === 'pass') {
       const day = sweep.context.today - 1;
-      changes.push({ day, cash: postedTo(ledger.endDay().postings, LEDGER.cash), products: [] });
+      changes.push({ day, cash: postedToCash(rulebook, ledger.endDay().postings), products: [] });
       for (const each of behind.filter((one) => one.day === day)) {
         const position = { ...each.account };
         visit(each.account);

@@ -91,7 +91,7 @@ export function factsOfMemory(
         a.product,
         a.rules,
         a.status,
-        a.frozen,
+        a.frozen !== false,
         formatDay(a.opened),
         formatDay(firstDay),
         shownDay(lastDay),
@@ -140,6 +140,10 @@ export function factsOfMemory(
       h.reference,
     ]),
     hold_changes: rowsOf(store.holdChanges, ({ hold, cause }) => [nameOf(hold), nameOf(cause)]),
+    payment_details: rowsOf(
+      [...store.payments.values()].filter(({ details }) => details),
+      (p) => [nameOf(p.cause), JSON.stringify(p.details)],
+    ),
     settings: rowsOf(terms.settings, (s) => [
       nameOf(s.cause),
       timestampText(s.at),

@@ -189,7 +189,10 @@ function restorePayment(store: MemoryStore, payment: PaymentImage): void {
     reference,
     deferred,
     reverses: root.kind === 'reversal' ? 0 : null,
+    details: payment.details ?? undefined,
+    reversed: payment.reversed,
     reversedBy,
+    notedOnLegs: payment.notedOnLegs,
     notedByPayer: notedByPayer && JSON.stringify(notedByPayer),
     notedByPayee: notedByPayee && JSON.stringify(notedByPayee),
   });

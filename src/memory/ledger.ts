@@ -24,6 +24,8 @@ interface Booked {
 }
 
 export class MemoryLedger {
+  /** The ledger accounts that anything has been posted against. */
+  readonly used = new Set<string>();
   readonly closes: DayClose[] = [];
   /** By product. */
   readonly #booked = new Map<string, Booked[]>();
@@ -77,6 +79,7 @@ export class MemoryLedger {
   #bookedTo(product: string, ledgerAccount: string): Booked {
     const ofProduct = listOf(this.#booked, product);
     for (const each of ofProduct) if (each.ledgerAccount === ledgerAccount) return each;
+    this.used.add(ledgerAccount);
     const booked = { ledgerAccount, postings: 0, interest: 0n, other: 0n };
     ofProduct.push(booked);
     return booked;

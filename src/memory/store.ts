@@ -37,7 +37,9 @@ import { MemoryTerms } from './terms.js';
 export type Keeps = 'everything' | 'closes';
 
 interface MemoryPayment extends Payment {
+  reversed: Amount;
   reversedBy: number | null;
+  notedOnLegs: Record<string, Basis> | null;
   notedByPayer: string | null;
   notedByPayee: string | null;
 }
@@ -88,6 +90,7 @@ export class MemoryStore implements Store {
     ownTracking: () => this.#ownTracking(),
     isFrozenByService: (name) => this.accounts.get(name)?.isFrozenByService ?? false,
     lastActive: (name) => this.accounts.get(name)?.lastActive ?? null,
+    isLedgerAccountUsed: (name) => this.ledger.used.has(name),
     productBalance: (product) => this.ledger.balanceOf(product) + (this.elsewhere?.balanceOf(product) ?? 0n),
     instances: (name) => this.#runningOn(name),
     accountOfInstance: (id) => this.#rootOfKind(id, 'instance')?.account ?? null,
@@ -255,17 +258,25 @@ export class MemoryStore implements Store {
     for (const payment of payments) {
       this.payments.set(payment.cause, {
         ...payment,
+        reversed: 0n,
         reversedBy: null,
+        notedOnLegs: null,
         notedByPayer: null,
         notedByPayee: null,
       });
       const original = payment.reverses === null ? undefined : this.payments.get(payment.reverses);
-      if (original) original.reversedBy = payment.cause;
+      if (original) original.reversed += payment.amount;
+      if (original && original.reversed === original.amount) original.reversedBy = payment.cause;
       for (const account of activeIn(payment)) this.#row(account).lastActive = today;
     }
-    for (const { context, step, account, basis } of postings) {
-      const payment = step === 'payment' && basis !== null && this.payments.get(context.cause);
-      if (payment) payment[account === payment.payer ? 'notedByPayer' : 'notedByPayee'] = basis;
+    for (const { context, step, account, amount, basis } of postings) {
+      const payment = basis !== null && step.startsWith('payment') && this.payments.get(context.cause);
+      if (!payment) continue;
+      if (step === 'payment') payment[account === payment.payer ? 'notedByPayer' : 'notedByPayee'] = basis;
+      else
+        (payment.notedOnLegs ??= {})[`${step} ${amount < 0n ? 'payer' : 'payee'}`] = JSON.parse(
+          basis,
+        ) as Basis;
     }
     for (const refusal of refusals) this.refusals.push(refusal);
     for (const { payment: id, payer, at, code, detail } of effects.failures) {
@@ -310,7 +321,10 @@ export class MemoryStore implements Store {
       amount,
       reference,
       reversible: !deferred && reverses === null,
+      details: payment.details ?? null,
+      reversed: payment.reversed,
       reversedBy,
+      notedOnLegs: payment.notedOnLegs,
       notedByPayer: JSON.parse(payment.notedByPayer ?? 'null') as Basis | null,
       notedByPayee: JSON.parse(payment.notedByPayee ?? 'null') as Basis | null,
     };

@@ -151,7 +151,7 @@ export const ACCOUNT_OPERATIONS = {
     cli: { words: 'adjust', arguments: ['account', 'amount'] },
     fields: {
       amount: { help: 'Positive credits the account' },
-      ledger_account: { help: 'The other side, such as goodwill or fee_income' },
+      ledger_account: { help: 'The other side, such as fee_income or waivers' },
       reason: { help: 'For the record' },
     },
     reply: Adjusted,

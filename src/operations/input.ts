@@ -98,6 +98,7 @@ function typeOf(field: z.core.JSONSchema.JSONSchema): InputField['type'] {
   const typesOf = ({ type, anyOf }: typeof field): unknown[] => anyOf?.flatMap(typesOf) ?? [type].flat();
   const types = typesOf(field);
   if (types.includes(undefined) || types.includes('object')) return 'json';
-  if (types.includes('array')) return 'list';
+  if (types.includes('array'))
+    return (field.items as typeof field | undefined)?.type === 'object' ? 'json' : 'list';
   return types.includes('boolean') ? 'flag' : 'text';
 }

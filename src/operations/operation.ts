@@ -170,7 +170,8 @@ export function command<Given, Reply>(
         command: decision.read(bank, given as Json),
         by: caller.person,
         key,
-        isService: caller.role === 'service',
+        isService: caller.role === 'service' || caller.role === 'scheme',
+        isScheme: caller.role === 'scheme',
       }) as Promise<Reply | Waiting>,
   };
 }

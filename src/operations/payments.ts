@@ -10,6 +10,7 @@ import { paging, serialId } from './input.js';
 import { command, read, Waiting } from './operation.js';
 import { paymentBatch } from './payment-batch.js';
 import { found, ProblemDocument } from './replies.js';
+import { givenText } from '../core/commands/payment-fields.js';
 
 const views = () => import('../postgres/ledger/payment-views.js');
 
@@ -18,10 +19,13 @@ export const idempotencyKey = z
   .refine((key) => /^[ -~]{1,255}$/.test(bareKey(key)), 'must be 1 to 255 printable ASCII characters')
   .describe('1 to 255 printable ASCII characters, in double quotes or not');
 
-function sayPaid({ id, at, from, to, amount, deferred }: z.infer<typeof Paid>): string {
+function sayPaid({ id, at, from, to, amount, deferred, ...more }: z.infer<typeof Paid>): string {
   const verb = deferred ? 'Accepted, to be paid later:' : 'Paid';
   const outside = 'outside the bank';
-  return `${verb} ${grouped(amount)} from ${from ?? outside} to ${to ?? outside} (payment ${id}, ${at}).`;
+  const sides = more.legs
+    ? `in ${counted(more.legs.length, 'leg')}`
+    : `from ${from ?? more.from_ledger ?? outside} to ${to ?? more.to_ledger ?? outside}`;
+  return `${verb} ${grouped(amount)} ${sides} (payment ${id}, ${at}).`;
 }
 
 async function findPayment(bank: Bank, id: number): Promise<PaymentView> {
@@ -96,7 +100,10 @@ export const PAYMENT_OPERATIONS = {
     summary: 'Payments, the newest first',
     route: { path: '/payments' },
     cli: { words: 'payments list' },
-    input: z.strictObject(paging),
+    input: z.strictObject({
+      external_id: givenText.optional().describe('Only those with this one'),
+      ...paging,
+    }),
     reply: async () => pageSchema((await views()).PaymentView),
     run: async ({ bank }, input) => (await views()).listPayments(bank, input),
   }),
@@ -121,7 +128,7 @@ export const PAYMENT_OPERATIONS = {
       typeof payment === 'string' ? findByKey(bank, payment) : findPayment(bank, payment),
   }),
   reverse_payment: command({
-    summary: 'Reverse a payment, once only',
+    summary: 'Reverse a payment, or a part of it',
     command: COMMANDS.reversal,
     permission: 'transact',
     route: {

@@ -32,6 +32,7 @@ export const ProblemDocument = z
     code: z.string().describe('Stable, for programs'),
     detail: z.string(),
     errors: z.array(z.string()).optional().describe('Each names a field and what is wrong with it'),
+    leg: z.int().optional().describe("Which of a payment's legs was refused, from 0"),
     replayed: z.literal(true).optional().describe('It was decided when this key was first sent'),
     resume_after: z.string().optional().describe('With `cursor_lost`: the cursor to go on from'),
   })
@@ -76,6 +77,7 @@ export function refusalDocument(error: Refusal | InvalidInput): ProblemDocument 
     return { ...problemDocument(400, 'invalid_input', errors.join('; ')), errors };
   }
   const status = error instanceof NotFound ? 404 : (REFUSAL_STATUSES.get(error.code) ?? 422);
-  const document = problemDocument(status, error.code, error.message);
+  const { code, message, leg } = error;
+  const document = { ...problemDocument(status, code, message), ...(leg !== undefined && { leg }) };
   return error instanceof ReplayedRefusal ? { ...document, replayed: true } : document;
 }

@@ -2,14 +2,14 @@
 
 import { Refusal } from '../values/errors.js';
 
-export const ROLES = ['viewer', 'service', 'maker', 'checker', 'admin'] as const;
+export const ROLES = ['viewer', 'service', 'scheme', 'maker', 'checker', 'admin'] as const;
 
 export type Role = (typeof ROLES)[number];
 
 const GRANTS = {
   read: ROLES,
   /** Make and reverse payments; open, freeze and close accounts. */
-  transact: ['service', 'maker', 'admin'],
+  transact: ['service', 'scheme', 'maker', 'admin'],
   /** Change terms, adjust a balance, start a workflow. */
   propose: ['maker', 'admin'],
   /** Run a simulated bank; retry blocked accounts. */

@@ -45,6 +45,9 @@ export interface Transfer extends Stepped {
   readonly amount: Amount;
   /** Another account, whose own rules may refuse; null is outside the bank. */
   readonly counterparty: string | null;
+  /** To pay a deferred payment as it was asked for: its movement's `ledgerAccount` and `type`. */
+  readonly ledgerAccount?: string | undefined;
+  readonly type?: string | undefined;
   readonly accepted?: () => readonly Intent[];
   /** Without this, a refusal refuses the command under way, or blocks the account where there is none. */
   readonly refused?: (code: string, detail: string) => readonly Intent[];
@@ -140,8 +143,19 @@ export function postInterest(posting: PostInterest): Intent {
 
 /** Moves money between the account and another, or the outside. */
 export function transfer(movement: Transfer): Intent {
-  const { step, valueDate, basis, amount, counterparty, accepted, refused } = movement;
-  return { kind: 'transfer', step, valueDate, basis, amount, counterparty, accepted, refused };
+  const { step, valueDate, basis, amount, counterparty, ledgerAccount, type, accepted, refused } = movement;
+  return {
+    kind: 'transfer',
+    step,
+    valueDate,
+    basis,
+    amount,
+    counterparty,
+    ledgerAccount,
+    type,
+    accepted,
+    refused,
+  };
 }
 
 /** Refuses the opening, payment or closing under way. `code` is stable snake_case; `detail` is for people. */

@@ -57,8 +57,13 @@ export interface Movement {
   readonly madeOn: Day;
   /** For a reversal, what the account's rules noted on the payment that it takes back. */
   readonly noted?: Basis | undefined;
-  /** The other side, where that is neither an account nor the outside. */
+  /** The other side, where that is neither an account nor `cash`. */
   readonly ledgerAccount?: string | undefined;
+  /** The client's own, from the payment, or from the one that a reversal takes back. */
+  readonly type?: string | undefined;
+  readonly reference?: string | undefined;
+  /** For a reversal of less than the whole: the payment's amount, and how much of it was taken back before. */
+  readonly part?: { readonly of: Amount; readonly before: Amount } | undefined;
 }
 
 export interface Continuation {

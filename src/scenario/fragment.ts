@@ -9,7 +9,7 @@ import { readSettings, type GivenSetting } from './settings.js';
 import type { Reading } from './sources.js';
 import { readDefinitions } from './terms.js';
 
-const KEYS = ['products', 'policy', 'treasury', 'settings'];
+const KEYS = ['products', 'policy', 'treasury', 'ledger_accounts', 'settings'];
 
 /** Terms to add. A setting with no date takes effect when it is applied. */
 export interface Fragment {

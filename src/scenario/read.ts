@@ -32,6 +32,7 @@ const KEYS = [
   'market',
   'policy',
   'treasury',
+  'ledger_accounts',
   'products',
   'accounts',
   'payments',

@@ -12,6 +12,7 @@ import { Parameters } from '../rules/parameters/parameters.js';
 import { section, type Document } from './document.js';
 import type { GivenSetting } from './settings.js';
 import { values, type Reading } from './sources.js';
+import { Chart } from '../core/ledger/chart.js';
 
 const MAX_SUBJECTS = 2000;
 
@@ -34,7 +35,9 @@ export function readDefinitions(reading: Pick<Reading, 'document' | 'findings'>)
   const treasury = section(reading, ['treasury'], values.default({}));
   const policy = section(reading, ['policy'], NAMED);
   const products = section(reading, ['products'], NAMED);
-  return treasury && policy && products && { treasury, policy, products };
+  const chart = section(reading, ['ledger_accounts'], Chart.default({}));
+  if (!treasury || !policy || !products || !chart) return undefined;
+  return { treasury, policy, products, ...(Object.keys(chart).length > 0 && { ledger_accounts: chart }) };
 }
 
 /** In the order that they take effect, with none before `start`: the last from before then is in force at it. */

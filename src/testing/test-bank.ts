@@ -1,5 +1,5 @@
 import type { Blueprint } from '../core/blueprint.js';
-import { COMMAND_WORDS, readCommand } from '../core/commands/kinds.js';
+import { COMMAND_WORDS, type COMMANDS, readCommand } from '../core/commands/kinds.js';
 import { BY_SCENARIO } from '../core/founding.js';
 import { CHECKER } from '../core/gates/terms.js';
 import { shownHold, type ShownHold } from '../core/holds/hold.js';
@@ -39,6 +39,7 @@ import {
   type QuestionView,
   type RefusalView,
 } from './views.js';
+import type { z } from 'zod';
 
 const SENDER = { raisedBy: BY_SCENARIO, source: null, approved: true };
 
@@ -84,13 +85,16 @@ export class TestBank {
     return this.#do(give, () => isAccepted);
   }
 
-  pay(payment: TestPayment): this {
+  pay(payment: z.input<ReturnType<typeof COMMANDS.payment.schema>>): this {
     return this.#give('pay', payment);
   }
 
   /** Takes back a payment, given as it was made. It is the latest such one, of the day of `at` if that is given. */
-  reverse(payment: TestPayment & { readonly at?: string }): this {
-    return this.#give('reverse', { payment: this.#idOf(payment) });
+  reverse(
+    payment: TestPayment & { readonly at?: string },
+    how: { amount?: Decimal; reason?: string; force?: boolean } = {},
+  ): this {
+    return this.#give('reverse', { payment: this.#idOf(payment), ...how });
   }
 
   /** Posts against a ledger account, whatever the account's rules would say. Positive credits the account. */
@@ -114,8 +118,8 @@ export class TestBank {
     return this.#give('link', { account, linked_account: linkedAccount });
   }
 
-  freeze(account: string): this {
-    return this.#give('freeze', { account });
+  freeze(account: string, how: { debits_only?: boolean; legal?: boolean } = {}): this {
+    return this.#give('freeze', { account, ...how });
   }
 
   unfreeze(account: string): this {

@@ -4,14 +4,17 @@ import { inspect } from 'node:util';
 export class Refusal extends Error {
   /** Stable snake_case, for programs. */
   readonly code: string;
+  /** Which of a payment's legs was refused, from 0. */
+  declare readonly leg?: number;
 
-  constructor(code: string, detail: string) {
+  constructor(code: string, detail: string, leg?: number) {
     // It is an answer and no bug, and taking its stack would cost more than deciding it.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
     super(detail);
     Error.stackTraceLimit = stackTraceLimit;
     this.code = code;
+    if (leg !== undefined) this.leg = leg;
   }
 }
 

@@ -35,7 +35,7 @@ describe('the banking commands', () => {
     await typed('accounts open new --product saver --by maker', 'rate={ tracks: base }');
     const { id } = JSON.parse(await typed('pay 12.50 --to new --json --by maker'));
     expect(await typed('reverse --by maker', id)).to.include('Paid 12.50 from new to outside the bank');
-    await typed('adjust new 2 --ledger-account goodwill --reason sorry --by maker');
+    await typed('adjust new 2 --ledger-account waivers --reason sorry --by maker');
     expect(await typed('accounts freeze new --by maker')).to.include('new is frozen');
     await typed('accounts unfreeze new --by maker');
     expect(await typed('accounts list --prefix ne')).to.match(/^new +saver +open +2\.00 /m);

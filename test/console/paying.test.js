@@ -39,7 +39,7 @@ describe("the console's account page", () => {
     expect(await maker.read(own)).to.include('linked to b');
     expect((await maker.post(own, { do: 'link' })).status).to.equal(400);
     await send(own, 'link', { none: 'on' });
-    await send(own, 'adjust', { amount: '7', ledger_account: 'goodwill', reason: 'sorry' });
+    await send(own, 'adjust', { amount: '7', ledger_account: 'waivers', reason: 'sorry' });
     const payment = await send(own, 'pay', { to: 'b', amount: '2' });
     await send(payment, 'reverse');
     expect(await maker.read(payment)).to.not.include('Reverse the payment');

@@ -55,7 +55,7 @@ describe('commands', () => {
     ];
     await pay('spent', null);
     const reversal = (await command(bank, 'reversal', { payment: reversed })).id;
-    const adjustment = { account: 'a', amount: '1', ledger_account: 'goodwill', reason: 'late' };
+    const adjustment = { account: 'a', amount: '1', ledger_account: 'waivers', reason: 'late' };
     const setting = { product: 'saver', key: 'rate', value: '1' };
     // A code is a refusal's. Any other text is part of a message about the input.
     const table = {
@@ -152,7 +152,7 @@ describe('commands', () => {
     await command(bank, 'adjustment', {
       account: 'b',
       amount: '-0.5',
-      ledger_account: 'fees',
+      ledger_account: 'fee_income',
       reason: 'card',
     });
     await command(bank, 'unfreeze', { account: 'b' });

@@ -51,7 +51,7 @@ describe('approvals', () => {
       ['a', 'balance', '1000.00', '400.00'],
     ]);
     await held('reversal', { payment }, [['a', 'balance', '400.00', '1000.00']]);
-    const adjustment = { account: 'b', amount: '1', ledger_account: 'goodwill', reason: 'late' };
+    const adjustment = { account: 'b', amount: '1', ledger_account: 'waivers', reason: 'late' };
     await held('adjustment', adjustment, [['b', 'balance', '0.00', '1.00']]);
     await held('publication', { series: 'base', rate: '5' }, [['base', 'rate', '4', '5']]);
     await held('setting', rate('2'), [['saver', 'rate', '0', '2']]);

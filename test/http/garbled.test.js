@@ -12,7 +12,7 @@ const GOOD = {
   '/payments': { from: 'a', to: 'b', amount: '0.01', reference: 'rent' },
   '/payments/batch': { payments: [{ to: 'a', amount: '1' }] },
   '/accounts': { account: 'c', product: 'saver', name: 'C', linked_account: 'a', rate: '1', tiers: [] },
-  '/adjustments': { account: 'a', amount: '1', ledger_account: 'goodwill', reason: 'why' },
+  '/adjustments': { account: 'a', amount: '1', ledger_account: 'waivers', reason: 'why' },
   '/publications': { series: 'base', rate: '5', at: '2026-02-01' },
   '/settings': { product: 'saver', key: 'rate', value: { tracks: 'base' }, at: '2026-02-01' },
   '/apply': { products: { bond: { rules: 'term_deposit', rate: '1', term_months: 3 } }, settings: [] },

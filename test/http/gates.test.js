@@ -78,7 +78,7 @@ describe('gates over HTTP', () => {
       ['/settings', { product: 'saver', key: 'rate', value: '9' }],
       ['/publications', { series: 'base', rate: '9' }],
       ['/apply', { products: { extra: { rules: 'savings', rate: '9' } } }],
-      ['/adjustments', { account: 'a', amount: '1', ledger_account: 'goodwill', reason: 'sorry' }],
+      ['/adjustments', { account: 'a', amount: '1', ledger_account: 'waivers', reason: 'sorry' }],
       ['/accounts', { account: 'special', product: 'saver', rate: '9' }],
       ['/accounts/b/close', { outside: true }],
       ['/accounts/b/link', { linked_account: 'a' }],

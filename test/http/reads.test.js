@@ -161,7 +161,7 @@ describe('commands and reads over HTTP', () => {
     });
 
     it('opens, adjusts, freezes and closes an account, with the person on each event', async () => {
-      const adjustment = { account: 'c/1', amount: '5', ledger_account: 'goodwill', reason: 'sorry' };
+      const adjustment = { account: 'c/1', amount: '5', ledger_account: 'waivers', reason: 'sorry' };
       const replies = [
         await api.post('/accounts', { account: 'c/1', product: 'saver' }),
         await api.post('/adjustments', adjustment),

@@ -237,8 +237,18 @@ describe('kill and replay', () => {
     await failEachEffect(place.url, bank);
     const commands = [
       ['payment', { from: 'a', to: 'b', amount: '5' }],
+      [
+        'payment',
+        {
+          legs: [
+            { from: 'a', to: 'b', amount: '2' },
+            { from: 'b', to_ledger: 'fee_income', amount: '1' },
+          ],
+        },
+      ],
+      ['reversal', { payment: paid.id, amount: '0.40' }],
       ['reversal', { payment: paid.id }],
-      ['adjustment', { account: 'a', amount: '1', ledger_account: 'goodwill', reason: 'late' }],
+      ['adjustment', { account: 'a', amount: '1', ledger_account: 'waivers', reason: 'late' }],
       ['opening', { account: 'c', product: 'saver' }],
       ['freeze', { account: 'a' }],
       ['unfreeze', { account: 'a' }],
@@ -250,10 +260,12 @@ describe('kill and replay', () => {
       ['apply', { products: { extra: { rules: 'savings', rate: '1' } } }],
       ['instance', { workflow: 'kyc', account: 'n', product: 'saver' }],
     ];
-    for (const [kind, input] of commands) {
+    for (const [index, [kind, input]] of commands.entries()) {
       const before = await factsOf(bank);
       const untouched = async () => expect(await factsOf(bank), kind).to.eql(before);
-      expect(await replay(() => command(bank, kind, input, { key: kind }), untouched)).to.be.above(1);
+      expect(
+        await replay(() => command(bank, kind, input, { key: `${kind}-${index}` }), untouched),
+      ).to.be.above(1);
       expect(await factsOf(bank)).not.to.eql(before);
     }
     const before = await factsOf(bank);

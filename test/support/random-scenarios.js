@@ -101,18 +101,40 @@ export const WORKFLOWS = {
   }),
 };
 
+const plainPayment = (draw) => ({
+  ...draw.pick([
+    { from: draw.account() },
+    { to: draw.account() },
+    { from: draw.account(), to: draw.account() },
+  ]),
+  amount: draw.amount(draw.pick([50, 500, 8000])),
+  ...draw.maybe(30, { reference: draw.pick(TEXTS) }),
+});
+
+function leg(draw) {
+  const { reference: _, ...sides } = plainPayment(draw);
+  const named = draw.pick(['cash', 'cards', 'card_fees', 'fee_income']);
+  if (sides.from && sides.to) return sides;
+  return { ...sides, ...draw.maybe(50, { [sides.from ? 'to_ledger' : 'from_ledger']: named }) };
+}
+
 /** By kind: a command's input. `draw.result(kind)` is the name of an earlier command of that kind. */
 export const COMMANDS = {
   payment: (draw) => ({
-    ...draw.pick([
-      { from: draw.account() },
-      { to: draw.account() },
-      { from: draw.account(), to: draw.account() },
-    ]),
-    amount: draw.amount(draw.pick([50, 500, 8000])),
+    ...(draw.chance(25) ? { legs: draw.some(1, 4, () => leg(draw)) } : leg(draw)),
     ...draw.maybe(30, { reference: draw.pick(TEXTS) }),
+    ...draw.maybe(25, { force: true }),
+    ...draw.maybe(20, {
+      type: 'isa_transfer',
+      external_id: draw.pick(TEXTS),
+      metadata: { note: draw.pick(TEXTS) },
+    }),
   }),
-  reversal: (draw) => ({ payment: draw.result('payment') }),
+  reversal: (draw) => ({
+    payment: draw.result('payment'),
+    ...draw.maybe(40, { amount: draw.amount(40), reason: draw.pick(TEXTS) }),
+    ...draw.maybe(30, { force: true }),
+  }),
   hold: (draw) => ({
     account: draw.pick(['savings', 'current', draw.account()]),
     amount: draw.amount(draw.pick([50, 3000])),
@@ -133,7 +155,12 @@ export const COMMANDS = {
     ...draw.maybe(30, { rate: draw.rate() }),
     ...draw.maybe(30, { name: draw.pick(TEXTS), linked_account: draw.account() }),
   }),
-  freeze: (draw) => ({ account: draw.account(), ...draw.maybe(50, { reason: draw.pick(TEXTS) }) }),
+  freeze: (draw) => ({
+    account: draw.account(),
+    debits_only: draw.chance(30),
+    legal: draw.chance(30),
+    ...draw.maybe(50, { reason: draw.pick(TEXTS) }),
+  }),
   unfreeze: (draw) => ({ account: draw.account() }),
   link: (draw) => ({ account: draw.account(), linked_account: draw.pick([draw.account(), null]) }),
   closing: (draw) => ({
@@ -224,6 +251,7 @@ export function randomScenario(seed, { commands = 16 } = {}) {
     market: { base: Object.fromEntries(history.map((date) => [date, draw.percent(8)])) },
     policy: table(POLICIES, () => ({})),
     treasury: { cash_rate: draw.rate() },
+    ledger_accounts: { cards: 'cash', card_fees: 'income' },
     products: table(PRODUCTS, () => ({ rate: draw.rate(), day_count: draw.pick(DAY_COUNTS) })),
     accounts: [
       ...Object.keys(PRODUCTS).map((product) => opening(draw, product, product)),
@@ -233,7 +261,7 @@ export function randomScenario(seed, { commands = 16 } = {}) {
     settings: dated(0, 2, setting),
     workflows: dated(0, 3, instance),
     staff: draw.some(0, 2, () => staff(draw)),
-    payments: dated(2, 8, COMMANDS.payment),
+    payments: dated(2, 8, plainPayment),
     ...(commands > 0 && { commands: draw.commands(commands) }),
   };
 }

@@ -18,6 +18,7 @@ import type { Instant } from '../../values/calendar/day.js';
 import type { Json, Values } from '../../values/json.js';
 import type { Changes } from './changes.js';
 import { publishedIn, readPublished } from './market.js';
+import { isOfTerms } from '../../rules/parameters/definitions.js';
 
 /** Accounts of one product that have own values for the same keys, and the same tracking rates among them. */
 export interface Cohort {
@@ -110,7 +111,9 @@ export function outlookInMemory(memory: MemoryBank, named: readonly string[]): O
     add(account.name, account.product, ownValuesAt(history, endOf(Infinity)));
   }
   for (const row of ahead) if (row.kind === 'opening') add(row.account, row.product, row.own ?? {});
-  const ownSettings = store.terms.settings.filter(({ scope, at }) => scope === 'account' && at > now);
+  const ownSettings = store.terms.settings
+    .filter(isOfTerms)
+    .filter(({ scope, at }) => scope === 'account' && at > now);
   const stated = [
     ...parameters
       .products(endOf(now))
@@ -120,7 +123,7 @@ export function outlookInMemory(memory: MemoryBank, named: readonly string[]): O
   return {
     bank: config,
     now,
-    settings,
+    settings: settings.filter(isOfTerms),
     publications: publishedIn(memory),
     ownSettings,
     commands: ahead.filter((row) => row.kind === 'command'),

@@ -7,6 +7,7 @@ import { feedAhead } from '../../postgres/events/staged-rows.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { arrayOf, asDate, asTimestamp } from '../../postgres/driver/columns.js';
 import type { Copy } from './copy.js';
+import { notedOnLegs } from '../../postgres/ledger/payments.js';
 
 const { fragment } = sql;
 
@@ -116,15 +117,16 @@ async function chooseEvents(copy: Copy, { start, calendar }: Bank): Promise<void
   await carry(fragment`
     select c.cause_id from ${CARRIED} root, lateral (select cause_id from ${changes} where hold_id = root.id offset 0) c
     where root.kind = 'hold' and root.at >= ${asTimestamp(calendar.startOf(start))}`);
-  // A workflow asks what its earlier steps were told. A payment and its reversal are never parted.
+  // A workflow asks what its earlier steps were told. A payment and its reversals are never parted.
   await carry(fragment`
     select step.id from ${CARRIED} root,
       lateral (select id from ${events} where root_id = root.id and parent_id is not null offset 0) step
     where root.kind = 'instance' and root.status <> 'done'
     union all
-    select unnest(array[cause_id, reverses]) from ${copy.from('payments')} where reverses is not null
-      and (cause_id in (select id from ${CARRIED} where kind = 'reversal')
-        or reverses in (select id from ${CARRIED} where kind = 'payment'))`);
+    select reverses from ${copy.from('payments')}
+    where reverses is not null and cause_id in (select id from ${CARRIED} where kind = 'reversal')`);
+  await carry(fragment`
+    select cause_id from ${copy.from('payments')} where reverses in (select id from ${CARRIED} where kind = 'payment')`);
 }
 
 /** The roots of a scenario's commands that have run, and that one still to come refers to by name. */
@@ -143,13 +145,16 @@ function copyEvents(copy: Copy): Promise<void> {
   const noted = fragment`(
     select json_build_object('noted', json_object_agg(account_id, basis)) from ${copy.from('postings')}
     where cause_id = r.id and step = 'payment' and basis is not null having count(*) > 0)`;
+  const onLegs = fragment`(
+    select json_build_object('noted_on_legs', notes) from (select ${notedOnLegs(copy.source, fragment`r.id`)}) n (notes)
+    where notes is not null)`;
   return copy.rows(
     'events',
     fragment`${CARRIED} r left join ${CARRIED} parent on parent.id = r.parent_id order by r.id`,
     {
       parent_id: fragment`case when r.parent_id is not null then coalesce(parent.id, r.root_id) end`,
       source: fragment`case when r.source not like '%key:%' then r.source end`,
-      data: fragment`coalesce(case when r.kind = 'payment' and r.id in (${namedResults(copy)}) then ${noted} end, r.data)`,
+      data: fragment`coalesce(case when r.kind = 'payment' and r.id in (${namedResults(copy)}) then coalesce(${noted}, ${onLegs}) end, r.data)`,
       raised_at: null,
       held: null,
     },

@@ -6,7 +6,7 @@
 import { rulebookOf, type RecordedRulebook } from '../../core/bank.js';
 import type { SettingRow } from '../../core/blueprint.js';
 import { givesCashRate } from '../../core/ledger/income.js';
-import { pinned, settingsOf } from '../../rules/parameters/definitions.js';
+import { isOfTerms, pinned, settingsOf } from '../../rules/parameters/definitions.js';
 import { comparePoints, endOf } from '../../rules/parameters/history.js';
 import { canPay, roleOf } from '../../scenario/generator/plan.js';
 import { settingsFrom } from '../../scenario/terms.js';
@@ -82,7 +82,7 @@ function settingsIn({ bank: { catalogue }, now, settings }: Outlook, changes: Ch
     return typeof before !== 'string' || (written !== undefined && written !== before.split('@')[0]);
   });
   return [
-    ...defined.map((each) => ({ ...each, at: now })),
+    ...defined.filter(isOfTerms).map((each) => ({ ...each, at: now })),
     ...settingsFrom(now, changes.settings).map((each) => pinned(each, catalogue)),
   ];
 }

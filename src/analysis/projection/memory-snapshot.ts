@@ -3,10 +3,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { namesIn } from '../../core/batch/waiting-order.js';
 import type { Blueprint } from '../../core/blueprint.js';
-import { NOTHING_BROUGHT_FORWARD, postedTo } from '../../core/ledger/close.js';
+import { NOTHING_BROUGHT_FORWARD, postedToCash } from '../../core/ledger/close.js';
 import type { Root } from '../../core/record.js';
 import type { Account } from '../../core/runner/account.js';
-import { LEDGER } from '../../core/runner/effects.js';
 import { Fault } from '../../core/runner/fault.js';
 import { stateText } from '../../core/runner/state.js';
 import { MemoryBank } from '../../memory/bank.js';
@@ -112,7 +111,7 @@ function snapshotOf(memory: MemoryBank): Snapshot {
     },
     generatedUntil: null,
     before: ledger.closes.at(-1) ?? NOTHING_BROUGHT_FORWARD,
-    booked: [{ day: today, cash: postedTo(ledger.endDay().postings, LEDGER.cash), products: [] }],
+    booked: [{ day: today, cash: postedToCash(rulebook, ledger.endDay().postings), products: [] }],
     unfinished: {
       accounts: [],
       parked: [...instances].flatMap(parkedOn).filter(({ workflow }) => workflow !== null),

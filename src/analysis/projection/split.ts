@@ -15,6 +15,7 @@ import { isNewBusiness } from '../fork/balance-sheet.js';
 import { accountsOfRow, emptyPiece, type OpenPiece, type Piece } from './pieces.js';
 import type { Names, RowAhead, Snapshot } from './snapshot.js';
 import type { Prepared } from './variant.js';
+import type { PastPayment } from '../../core/store.js';
 
 /** The commands that may change terms which accounts share. */
 const SHARED_COMMANDS = ['publication', 'setting', 'withdrawal', 'apply'];
@@ -66,7 +67,10 @@ export async function group(
     if (root.kind === 'instance')
       mentions.push([root.account ?? '', ...namesIn((JSON.parse(root.data ?? '') as InstanceData).input)]);
   }
-  for (const { root, payer, payee } of unfinished.payments) parts.join(keysOfRoot(root, [payer, payee]));
+  for (const { root, payer, payee, details } of unfinished.payments) {
+    const ofLegs = details?.legs?.flatMap(({ from, to }) => [from, to]) ?? [];
+    parts.join(keysOfRoot(root, [payer, payee, ...ofLegs]));
+  }
   for (const { root, hold } of unfinished.holds)
     if (root.source?.startsWith('command:')) parts.join(keysOfRoot(root, [hold.account, hold.to]));
   for await (const rows of snapshot.rows(until)) {
@@ -101,6 +105,10 @@ function keysOfRow(row: ScenarioRow): Names {
   const [first, ...rest] = accountsOfRow(row);
   if (row.kind === 'command') return [COMMANDS_GROUP, ...accountsOfRow(row)];
   return [first ?? LAST, ...rest];
+}
+
+function firstAccountOf({ payer, payee, details }: PastPayment): string | null | undefined {
+  return payer ?? payee ?? details?.legs?.[0]?.from ?? details?.legs?.[0]?.to;
 }
 
 function keysOfRoot({ source }: Root, accounts: readonly (string | null | undefined)[]): Names {
@@ -143,7 +151,7 @@ export async function* piecesOf(
   const { parked, roots, payments, holds, settings } = snapshot.unfinished;
   for (const each of parked) pieceOf(each.account).parked.push(each);
   for (const each of roots) pieceOf(each.account ?? LAST).roots.push(each);
-  for (const each of payments) pieceOf(each.payer ?? each.payee ?? LAST).payments.push(each);
+  for (const each of payments) pieceOf(firstAccountOf(each) ?? LAST).payments.push(each);
   for (const each of holds) pieceOf(each.hold.account).holds.push(each);
   for (const each of settings) pieceOf(each.subject).settings.push(each);
   yield take();

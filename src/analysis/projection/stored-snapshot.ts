@@ -3,8 +3,7 @@
 import { AsyncResource } from 'node:async_hooks';
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { postedTo } from '../../core/ledger/close.js';
-import { LEDGER } from '../../core/runner/effects.js';
+import { postedToCash } from '../../core/ledger/close.js';
 import type { DayChange } from '../../memory/catch-up.js';
 import type { AccountImage, BookImage } from '../../memory/image.js';
 import { readAccounts, type Selection } from '../../postgres/accounts/read.js';
@@ -55,7 +54,7 @@ async function readSnapshot(session: Session, bank: Bank): Promise<Snapshot> {
     select generated_until as "generatedUntil", (select max(id) + 1 from ${table(bank, 'events')}) as "firstId"
     from ${table(bank, 'clock')}`);
   const { sharedRoots, lags, approved, book } = await readUnfinished(session, bank, start, now);
-  const { before, booked, products } = await readOpenDays(session, bank, start, today);
+  const { before, booked, products } = await readOpenDays(session, bank, rulebook, start, today);
   const reader = new AccountReader(session, bank, start, today);
   const { settings, publications } = rulebook;
   return {
@@ -101,6 +100,7 @@ async function readSnapshot(session: Session, bank: Bank): Promise<Snapshot> {
 async function readOpenDays(
   session: Session,
   bank: Bank,
+  rulebook: Snapshot['rulebook'],
   start: Day,
   today: Day,
 ): Promise<Pick<Snapshot, 'before' | 'booked' | 'products'>> {
@@ -112,7 +112,7 @@ async function readOpenDays(
     for (const { product, amount } of postings) balances.set(product, (balances.get(product) ?? 0n) + amount);
     const sums = day < today ? [...positions, ...(await tallyDay(session, bank, day + 1)).interest] : [];
     const products = sums.map((each) => ({ balance: 0n, arrears: 0n, paid: 0n, earned: 0n, ...each }));
-    booked.push({ day, cash: postedTo(postings, LEDGER.cash), products });
+    booked.push({ day, cash: postedToCash(rulebook, postings), products });
   }
   const counts = await session.any(sql.type(z.object({ product: z.string(), accounts: column.number }))`
     select product, count(*) filter (where status <> 'closed') as accounts from ${table(bank, 'accounts')} group by 1 order by 1`);

@@ -69,7 +69,10 @@ function declareArgument(command: Command, field: InputField, forNull: string | 
   const typed: Typed = () => command.processedArgs[index];
   const help = asHelp(field.description);
   if (!forNull?.startsWith('--')) {
-    command.argument(`<${name}>`, forNull ? `${help}, or ${forNull}` : help);
+    command.argument(
+      field.isRequired || forNull ? `<${name}>` : `[${name}]`,
+      forNull ? `${help}, or ${forNull}` : help,
+    );
     return () => (typed() === forNull ? null : typed());
   }
   const flag = new Option(forNull, `leave it with no ${field.label.toLowerCase()}`);

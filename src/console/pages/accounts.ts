@@ -76,6 +76,7 @@ const account = page({
   actions: {
     pay: formOf(OPERATIONS.pay, {
       about: ['from', 'id'],
+      without: ['from_ledger', 'to_ledger', 'legs', 'force', 'type', 'external_id', 'metadata'],
       orElse: { field: 'to', tick: 'outside', label: 'Outside the bank' },
     }),
     freeze: formOf(OPERATIONS.freeze_account, { about, without: ['reason'] }),

@@ -63,6 +63,7 @@ const event = page({
   actions: {
     reverse: formOf(OPERATIONS.reverse_payment, {
       about: ['payment', 'id'],
+      without: ['force'],
       button: 'Reverse the payment',
       isOffered: ({ isReversible }) => isReversible === true,
     }),

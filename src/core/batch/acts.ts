@@ -1,18 +1,13 @@
 /** What a scenario's row or a command does in a batch. Each writes its root only if it is accepted. */
 
-import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { Refusal } from '../../values/errors.js';
-import type { Amount } from '../../values/money/amount.js';
-import { MAX_NAME_LENGTH } from '../../values/names.js';
-import type { OpeningRow, PaymentRow, PublicationRow } from '../blueprint.js';
+import type { OpeningRow, PublicationRow } from '../blueprint.js';
 import type { Rank } from '../order.js';
 import type { Origin, Root } from '../record.js';
 import { emptyAccount, ownHistory, type Account, type Status } from '../runner/account.js';
-import { sameAccount } from '../runner/admission.js';
 import { pointOf, type EventContext } from '../runner/effects.js';
 import type { Fault } from '../runner/fault.js';
-import type { TakenBack } from '../runner/runner.js';
 import { BEFORE_ALL, type Batch, type RootFields } from './batch.js';
 
 /** The root of an act that was accepted, or why it was not. */
@@ -27,83 +22,6 @@ export function underRoot(
 ): Outcome {
   const context = batch.nextContext();
   return batch.attempt(null, () => work(context)) ?? batch.addRoot(fields, origin);
-}
-
-/** The payment that a reversal takes back. */
-export interface Reversed extends TakenBack {
-  readonly id: number;
-}
-
-export function pay(
-  batch: Batch,
-  row: Omit<PaymentRow, 'at'>,
-  origin: Origin,
-  reversed: Reversed | null = null,
-): Outcome {
-  const reverses = reversed?.id ?? null;
-  const kind = reverses === null ? 'payment' : 'reversal';
-  return underRoot(batch, { kind }, origin, (context) => {
-    const { from, to, amount, reference } = row;
-    if (from === null && to === null) throw new Refusal('no_account', 'A payment needs a from or a to');
-    if (amount <= 0n) throw new Refusal('invalid_amount', 'A payment must be for more than zero');
-    const payer = from === null ? null : batch.accounts.get(from);
-    const payee = to === null ? null : batch.accounts.get(to);
-    if (payer && payer === payee) throw sameAccount(payer.name);
-    const isSucceeded =
-      reversed &&
-      payer?.status === 'closed' &&
-      batch.bank.catalogue.product(payer.rules)?.succeed !== undefined;
-    if (isSucceeded) reverseToSuccessor(batch, payer, payee, amount, context, reversed);
-    const deferred =
-      !isSucceeded && !batch.runner.pay(payer, payee, amount, context, kind, reversed ?? undefined);
-    batch.changes.payments.push({
-      cause: context.cause,
-      payer,
-      payee,
-      amount,
-      reference,
-      deferred,
-      reverses,
-    });
-  });
-}
-
-/** Leaves room for a successor's number in the longest name that an account may have. */
-const LONGEST_STEM = MAX_NAME_LENGTH - 6;
-
-/** Opens the account that takes over a closed one's debt, on the same terms and dates: `ID-2`, or the next that is free. */
-function reverseToSuccessor(
-  batch: Batch,
-  closed: Account,
-  payee: Account | null,
-  amount: Amount,
-  context: EventContext,
-  reversed: Reversed,
-): void {
-  const { accounts, runner, store, rulebook } = batch;
-  const { product, opened, linkedAccount } = closed;
-  const stem = closed.name.slice(0, LONGEST_STEM).replace(/\p{Surrogate}$/u, '');
-  let number = 2;
-  while (accounts.peek(`${stem}-${number}`)) number += 1;
-  const [name, holder] = [`${stem}-${number}`, store.read('holder', closed.name)];
-  const values = closed.own && ownValuesAt(closed.own, endOf(context.now));
-  const own = ownHistory(values && JSON.stringify(values), null);
-  const rules = rulebook.parameters.rulesOf(product, endOf(context.now), own) ?? closed.rules;
-  const standing = { status: 'open', appliedTo: pointOf(context) } as const;
-  const account = emptyAccount({
-    id: accounts.nextId(),
-    name,
-    product,
-    opened,
-    linkedAccount,
-    rules,
-    own,
-    ...standing,
-  });
-  runner.reverseFromClosed([closed, account], payee, amount, context, reversed);
-  if (linkedAccount !== null && accounts.peek(linkedAccount)?.status === 'closed')
-    runner.relink(account, context, null);
-  accounts.add({ account, cause: context.cause, holder, accruedIn: 0n });
 }
 
 export type Opening = Omit<OpeningRow, 'at'> & { readonly broughtIn: boolean; readonly status?: Status };

@@ -21,15 +21,17 @@ export interface Asked {
 }
 
 /** What stands in place of the reply to a request that was refused. */
-const Refused = z.object({ refused: z.object({ kind: z.string(), code: z.string(), detail: z.string() }) });
+const Refused = z.object({
+  refused: z.object({ kind: z.string(), code: z.string(), detail: z.string(), leg: z.int().optional() }),
+});
 
 /** A refusal that was decided when its key was first sent. */
 export class ReplayedRefusal extends Refusal {
   /** Of the command that was refused. */
   readonly kind: string;
 
-  constructor({ refused: { kind, code, detail } }: z.infer<typeof Refused>) {
-    super(code, detail);
+  constructor({ refused: { kind, code, detail, leg } }: z.infer<typeof Refused>) {
+    super(code, detail, leg);
     this.kind = kind;
   }
 }
@@ -87,7 +89,8 @@ export class Keys {
 
   rememberRefusal(sent: string | undefined, asked: Asked, refusal: Refusal): void {
     if (sent === undefined) return;
-    const refused = { kind: asked.kind, code: refusal.code, detail: reasonOf(refusal) };
+    const { code, leg } = refusal;
+    const refused = { kind: asked.kind, code, detail: reasonOf(refusal), ...(leg !== undefined && { leg }) };
     this.#store({ key: bareKey(sent), fingerprint: fingerprintOf(byMeaning(asked)), reply: { refused } });
   }
 

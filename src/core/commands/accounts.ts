@@ -15,7 +15,8 @@ import { openAccount, underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
 import type { Reply } from '../batch/keys.js';
 import type { Root } from '../record.js';
-import { sameAccount } from '../runner/admission.js';
+import type { Account } from '../runner/account.js';
+import { freezeTerms, sameAccount } from '../runner/admission.js';
 import { Fault } from '../runner/fault.js';
 import { checkRelink, linkRefusal, payeeOf, refuseIfClosed, stillLinked } from '../runner/links.js';
 import { accepted, defineCommand, type Sender } from './command.js';
@@ -101,10 +102,23 @@ const Freezing = z.strictObject({
   reason: shortText.optional().describe('For the record'),
 });
 
+const Freeze = Freezing.extend({
+  debits_only: z.boolean().optional().describe('Money may still come in'),
+  legal: z.boolean().optional().describe('Nothing passes it, not even a forced payment or a capture'),
+});
+
+/** A second freeze adds to the first, so that only unfreezing can loosen one. */
+function stricterOf(before: Account['frozen'], asked: z.infer<typeof Freeze>): Account['frozen'] {
+  const had = freezeTerms(before);
+  const debitsOnly = asked.debits_only && (!before || had.debits_only);
+  if (asked.legal || had.legal) return debitsOnly ? 'legal_debits_only' : 'legal';
+  return debitsOnly ? 'debits_only' : true;
+}
+
 function setFrozen(
   batch: Batch,
   kind: 'freeze' | 'unfreeze',
-  { account: name, reason }: z.infer<typeof Freezing>,
+  { account: name, reason, debits_only, legal }: z.infer<typeof Freeze>,
   sender: Sender,
 ): Reply {
   const account = batch.accounts.getEvenIfBlocked(name);
@@ -115,22 +129,23 @@ function setFrozen(
     Object.assign(account, { balance, accrued });
   }
   const wasFrozen = account.frozen;
-  const frozen = kind === 'freeze';
-  const fields = { kind, account: name, data: reason ? JSON.stringify({ reason }) : null };
+  const frozen = kind === 'freeze' && stricterOf(wasFrozen, { account: name, debits_only, legal });
+  const said = { ...(reason && { reason }), ...(debits_only && { debits_only }), ...(legal && { legal }) };
+  const fields = { kind, account: name, data: Object.keys(said).length > 0 ? JSON.stringify(said) : null };
   const root = accepted(
     underRoot(batch, fields, sender, () => {
       account.frozen = frozen;
     }),
   );
   // A service that freezes what is frozen already must not make a person's freeze its own.
-  const byService = frozen && sender.isService === true;
+  const byService = frozen !== false && sender.isService === true;
   if (!(byService && wasFrozen)) batch.changes.serviceFreezes.set(account, byService);
   return replyOf(batch, name, root);
 }
 
 export const freeze = defineCommand({
   kind: 'freeze',
-  schema: () => Freezing,
+  schema: () => Freeze,
   accounts: ({ account }) => [account],
   run: (batch, input, sender) => setFrozen(batch, 'freeze', input, sender),
 });

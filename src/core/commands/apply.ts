@@ -1,4 +1,4 @@
-/** `apply`: adds products, policies and settings to a running bank. Applying the same again changes nothing. */
+/** `apply`: adds products, policies, ledger accounts and settings to a running bank. Applying the same again changes nothing. */
 
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
@@ -20,6 +20,7 @@ import {
   type AskedSetting,
   type DatedSetting,
 } from './terms.js';
+import { Chart, checkAdditions } from '../ledger/chart.js';
 
 const MAX_SETTINGS = 1000;
 
@@ -33,6 +34,7 @@ export const apply = defineCommand({
       products: Named,
       policy: Named,
       treasury: Values.default({}),
+      ledger_accounts: Chart.optional(),
       settings: z.array(settingSchema(fields)).max(MAX_SETTINGS).default([]),
     }),
   accounts: ({ settings }) =>
@@ -45,6 +47,7 @@ export const apply = defineCommand({
     return { title: `Apply changes to terms: ${changes.length}`, changes };
   },
   run(batch, { settings, ...definitions }, sender) {
+    checkAdditions(batch, definitions.ledger_accounts ?? {});
     const unchosen = batch.store.read('unchosenProducts', null);
     const isChoice: IsChoice = ({ scope, subject, key }) =>
       scope === 'product' && key === 'collection' && unchosen.includes(subject);
@@ -98,7 +101,8 @@ function newDefinitions(batch: Batch, definitions: Definitions, isChoice: IsChoi
     if (isChoice(setting)) return true;
     const { scope, subject, key, value } = setting;
     const before = valueBefore(batch, setting, batch.now);
-    if (key !== 'rules' || typeof before !== 'string') return !isDeepStrictEqual(before, value);
+    if (key !== 'rules' || scope === 'ledger' || typeof before !== 'string')
+      return !isDeepStrictEqual(before, value);
     const written = definitions[scope === 'policy' ? 'policy' : 'products'][subject]?.rules;
     return before !== value && written !== undefined && before.split('@')[0] !== written;
   });

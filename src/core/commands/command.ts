@@ -11,7 +11,7 @@ import { blockedRefusal } from '../batch/accounts.js';
 import type { Outcome } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
 import type { Asked, Reply } from '../batch/keys.js';
-import type { Origin, PaymentSides, Root } from '../record.js';
+import type { Leg, Origin, PaymentSides, Root } from '../record.js';
 import { Fault } from '../runner/fault.js';
 
 /** Schemas for the fields of a command, in a bank's currency and time zone. */
@@ -23,8 +23,10 @@ export interface Fields extends Kinds {
 export interface Sender extends Origin {
   /** A checker has agreed to it. */
   readonly approved: boolean;
-  /** It came with a `service` token. */
+  /** It came with a `service` or a `scheme` token. */
   readonly isService?: boolean | undefined;
+  /** It came with a `scheme` token, which speaks for a payment scheme whose word the bank must take. */
+  readonly isScheme?: boolean | undefined;
 }
 
 export type Result = Reply | Refusal | InvalidInput;
@@ -49,6 +51,11 @@ export interface Proposal {
   readonly input?: Json;
 }
 
+/** What a command would pay. With `legs`, it has no sides of its own and its amount is their sum. */
+export interface Moved extends PaymentSides {
+  readonly legs?: readonly Leg[] | undefined;
+}
+
 interface Definition<Input, Given> {
   readonly kind: string;
   /** What people call it, such as `pay`, where that is not its kind. */
@@ -63,14 +70,14 @@ interface Definition<Input, Given> {
   /** The hold to read beforehand, with its accounts. */
   readonly hold?: (input: Input) => number;
   /** Why a `service` token may not send this, if it may not. */
-  readonly beyondService?: (batch: Batch, input: Input) => string | null;
+  readonly beyondService?: (batch: Batch, input: Input, sender: Sender) => string | null;
   /** It can move money, so its key remembers a refusal. */
   readonly movesMoney?: boolean;
   /** The payment that it would make, to list if it is refused. */
-  readonly movement?: (batch: Batch, input: Input) => PaymentSides;
+  readonly movement?: (batch: Batch, input: Input) => Moved;
   /** The input in one spelling, where a key should match any other. */
   readonly meaning?: (bank: BankConfig, input: Input) => Json;
-  readonly needsApproval?: (batch: Batch, input: Input) => boolean;
+  readonly needsApproval?: (batch: Batch, input: Input, sender: Sender) => boolean;
   /** Asked of one that needs approval, with the reply of a trial run; that is null where funds were lacking. */
   readonly describe?: (batch: Batch, input: Input, reply: Reply | null) => Proposal;
   /** Whether this is the reply to this input. For a payment alone, whose reply `Keys` rebuilds and does not store. */
@@ -86,10 +93,10 @@ export interface Command extends Asked {
   readonly hold?: number | undefined;
   readonly movesMoney?: boolean;
   readonly parts?: Parts;
-  movement?(batch: Batch): PaymentSides;
+  movement?(batch: Batch): Moved;
 
-  beyondService?(batch: Batch): string | null;
-  needsApproval(batch: Batch): boolean;
+  beyondService?(batch: Batch, sender: Sender): string | null;
+  needsApproval(batch: Batch, sender: Sender): boolean;
   describe?(batch: Batch, reply: Reply | null): Proposal;
 
   run(batch: Batch, sender: Sender): Reply;
@@ -140,8 +147,8 @@ export function defineCommand<Input, Given>(definition: Definition<Input, Given>
         movesMoney,
         movement: movement && ((batch) => movement(batch, data)),
         meaning: meaning && (() => meaning(bank, data)),
-        beyondService: beyondService && ((batch) => beyondService(batch, data)),
-        needsApproval: (batch) => needsApproval?.(batch, data) ?? false,
+        beyondService: beyondService && ((batch, sender) => beyondService(batch, data, sender)),
+        needsApproval: (batch, sender) => needsApproval?.(batch, data, sender) ?? false,
         describe: describe && ((batch, reply) => describe(batch, data, reply)),
         isAnsweredBy: isAnsweredBy && ((reply) => isAnsweredBy(bank, data, reply)),
         run: (batch, sender) => run(batch, data, sender),

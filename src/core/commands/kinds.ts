@@ -6,7 +6,8 @@ import { apply } from './apply.js';
 import type { Command, CommandKind } from './command.js';
 import { hold, holdAdjustment, voiding } from './holds.js';
 import { cancellation, instance } from './instances.js';
-import { adjustment, payment, reversal } from './payments.js';
+import { adjustment, payment } from './payments.js';
+import { reversal } from './reversal.js';
 import { setAside } from './set-aside.js';
 import { publication, setting, withdrawal } from './terms.js';
 

@@ -1,24 +1,20 @@
 /** Commands that move money. */
 
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { post } from '../../rules/intents.js';
 import { formatInstant } from '../../values/calendar/day.js';
-import { Refusal } from '../../values/errors.js';
-import { formatAmount, type Amount } from '../../values/money/amount.js';
+import { formatAmount, type Amount, type Currency } from '../../values/money/amount.js';
 import { accountId, shortText } from '../../values/names.js';
 import type { BankConfig } from '../bank.js';
-import { pay, underRoot, type Reversed } from '../batch/acts.js';
+import { underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
 import type { Reply } from '../batch/keys.js';
-import type { PaymentRow } from '../blueprint.js';
-import type { PaymentSides } from '../record.js';
-import { LEDGER } from '../runner/effects.js';
-import { WORD } from '../runner/intent-checks.js';
-import type { PastPayment } from '../store.js';
+import { pay, type Paying, type Reversed } from '../batch/paying.js';
+import { ledgerAccountName, requireLedgerAccount } from '../ledger/chart.js';
+import type { Leg } from '../record.js';
 import { accepted, defineCommand, type Change, type Sender } from './command.js';
-
-/** Only an absent or null side is outside the bank, since an empty one is most likely a variable left unset. */
-const party = accountId.nullable().default(null).describe('By default, outside the bank');
+import { areReceipts, movedBy, payingOf, paymentSchema, whyNotForce } from './payment-fields.js';
 
 export function isLarge({ approvals }: BankConfig, amount: Amount): boolean {
   return approvals.paymentsOver !== null && amount > approvals.paymentsOver;
@@ -28,41 +24,68 @@ export const payment = defineCommand({
   kind: 'payment',
   verb: 'pay',
   gathers: true,
-  schema: ({ amount }) =>
-    z
-      .strictObject({
-        from: party,
-        to: party,
-        amount: amount.refine((value) => value > 0n, 'must be more than zero').describe('Such as 12.50'),
-        reference: shortText.nullable().default(null).describe('Shown on both sides'),
-      })
-      .refine(({ from, to }) => from !== null || to !== null, {
-        path: ['to'],
-        error: 'is required without from',
-      }),
-  accounts: ({ from, to }) => [from, to],
+  schema: paymentSchema,
+  accounts: ({ from, to, legs }) => legs?.flatMap((leg) => [leg.from, leg.to]) ?? [from, to],
   movesMoney: true,
-  movement: (_batch, row) => row,
-  meaning: ({ currency }, row) => ({ ...row, amount: formatAmount(row.amount, currency) }),
-  needsApproval: ({ bank }, { amount }) => isLarge(bank, amount),
-  describe: (batch, row) => ({ title: `Pay ${worded(batch, row)}`, changes: movements(batch, row) }),
-  isAnsweredBy: ({ currency }, { from, to, amount, reference }, reply) =>
-    reply.from === from &&
-    reply.to === to &&
-    reply.reference === reference &&
-    reply.amount === formatAmount(amount, currency),
-  run: (batch, row, sender) => makePayment(batch, row, sender, null),
+  movement: (_batch, asked) => movedBy(asked),
+  meaning: ({ currency }, asked) => shownOf(currency, payingOf(currency, asked)),
+  beyondService: (_batch, asked, sender) => (asked.force ? whyNotForce(sender, asked.legs ?? [asked]) : null),
+  needsApproval(batch, asked, { isScheme }) {
+    const moved = movedBy(asked);
+    return isLarge(batch.bank, moved.amount) && !(isScheme && areReceipts(batch, moved.legs ?? [moved]));
+  },
+  describe(batch, asked) {
+    const moved = movedBy(asked);
+    const legs = moved.legs ?? [moved];
+    return {
+      title: `${asked.force ? 'Force' : 'Pay'} ${worded(batch, legs)}`,
+      changes: movements(batch, legs),
+    };
+  },
+  isAnsweredBy({ currency }, asked, reply) {
+    const { from, to, amount, reference, details } = payingOf(currency, asked);
+    return (
+      reply.from === from &&
+      reply.to === to &&
+      reply.reference === reference &&
+      reply.amount === formatAmount(amount, currency) &&
+      ASKED_DETAILS.every(
+        (key) => reply[key] === details?.[key] || isDeepStrictEqual(reply[key], details?.[key]),
+      )
+    );
+  },
+  run: (batch, asked, sender) => makePayment(batch, payingOf(batch.bank.currency, asked), sender, null),
 });
 
-function worded({ bank }: Batch, { from, to, amount }: PaymentSides): string {
-  return `${formatAmount(amount, bank.currency)} from ${from ?? 'outside'} to ${to ?? 'outside'}`;
+const ASKED_DETAILS = [
+  'from_ledger',
+  'to_ledger',
+  'legs',
+  'force',
+  'type',
+  'external_id',
+  'metadata',
+] as const;
+
+function shownOf(currency: Currency, { from, to, amount, reference, details }: Paying): Reply {
+  return { from, to, amount: formatAmount(amount, currency), reference, ...details };
 }
 
-function movements(batch: Batch, { from, to, amount }: PaymentSides): Change[] {
-  return [
-    ...(from === null ? [] : [balanceChange(batch, from, -amount)]),
-    ...(to === null ? [] : [balanceChange(batch, to, amount)]),
-  ];
+export function worded({ bank }: Batch, legs: readonly Leg[]): string {
+  const each = legs.map(({ from, to, amount, from_ledger = 'outside', to_ledger = 'outside' }) => {
+    return `${formatAmount(amount, bank.currency)} from ${from ?? from_ledger} to ${to ?? to_ledger}`;
+  });
+  return each.length === 1 ? each.join('') : `${each.length} legs: ${each.join('; ')}`;
+}
+
+/** One change for each account, however many legs it is in. */
+export function movements(batch: Batch, legs: readonly Leg[]): Change[] {
+  const net = new Map<string, Amount>();
+  for (const { from, to, amount } of legs) {
+    if (from !== null) net.set(from, (net.get(from) ?? 0n) - amount);
+    if (to !== null) net.set(to, (net.get(to) ?? 0n) + amount);
+  }
+  return [...net].map(([account, by]) => balanceChange(batch, account, by));
 }
 
 export function balanceChange({ accounts, bank }: Batch, subject: string, by: Amount): Change {
@@ -71,74 +94,15 @@ export function balanceChange({ accounts, bank }: Batch, subject: string, by: Am
   return { scope: 'account', subject, key: 'balance', before, after };
 }
 
-function makePayment(
-  batch: Batch,
-  row: Omit<PaymentRow, 'at'>,
-  sender: Sender,
-  reversed: Reversed | null,
-): Reply {
+export function makePayment(batch: Batch, row: Paying, sender: Sender, reversed: Reversed | null): Reply {
   const reverses = reversed?.id ?? null;
   const { id, at } = accepted(pay(batch, row, sender, reversed));
-  const { from, to, reference } = row;
+  const { from, to, reference, details } = row;
   const amount = formatAmount(row.amount, batch.bank.currency);
   const deferred = batch.changes.payments.at(-1)?.deferred ?? false;
-  return { id, cause_id: id, at: formatInstant(at), from, to, amount, reference, deferred, reverses };
+  const reply = { id, cause_id: id, at: formatInstant(at), from, to, amount, reference, deferred, reverses };
+  return details ? { ...reply, ...details } : reply;
 }
-
-function findOriginal({ store }: Batch, id: number): PastPayment {
-  const original = store.read('payment', id);
-  if (!original) throw new Refusal('unknown_payment', `There is no payment ${id}`);
-  return original;
-}
-
-function readOriginal(batch: Batch, id: number): PastPayment {
-  const original = findOriginal(batch, id);
-  if (original.reversedBy !== null) {
-    throw new Refusal('already_reversed', `Payment ${id} was reversed by ${original.reversedBy}`);
-  }
-  if (!original.reversible)
-    throw new Refusal('not_reversible', `Payment ${id} is a reversal, or was deferred`);
-  return original;
-}
-
-export const reversal = defineCommand({
-  kind: 'reversal',
-  verb: 'reverse',
-  idFields: ['payment'],
-  schema: (fields) =>
-    z.strictObject({ payment: fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its id') }),
-  movesMoney: true,
-  movement(batch, input) {
-    const { payer: to, payee: from, amount } = findOriginal(batch, input.payment);
-    return { from, to, amount };
-  },
-  needsApproval: (batch, input) => isLarge(batch.bank, readOriginal(batch, input.payment).amount),
-  describe(batch, { payment: id }) {
-    const { payer: to, payee: from, amount } = readOriginal(batch, id);
-
-    const back = { from, to, amount };
-    return {
-      title: `Reverse a payment: ${worded(batch, back)}`,
-      subject: ['reversal', id],
-      changes: movements(batch, back),
-    };
-  },
-  run(batch, input, sender) {
-    const { at, payer, payee, amount, reference, ...original } = readOriginal(batch, input.payment);
-    const reversed = {
-      id: input.payment,
-      day: batch.bank.calendar.dayOf(at),
-      notedByPayer: original.notedByPayer ?? undefined,
-      notedByPayee: original.notedByPayee ?? undefined,
-    };
-    const openedBefore = batch.changes.opened.length;
-    const reply = makePayment(batch, { from: payee, to: payer, amount, reference }, sender, reversed);
-    const successor = batch.changes.opened[openedBefore]?.account.name;
-    return successor === undefined ? reply : { ...reply, successor };
-  },
-});
-
-const COMPUTED_LINES = ['customer_balances', 'accrued_interest', 'interest_rounding'];
 
 export const adjustment = defineCommand({
   kind: 'adjustment',
@@ -149,12 +113,7 @@ export const adjustment = defineCommand({
       amount: amount
         .refine((value) => value !== 0n, 'must not be zero')
         .describe('Positive credits the account'),
-      ledger_account: z
-        .string()
-        .regex(WORD, 'must be a snake_case name')
-        .refine((name) => name !== LEDGER.transfers, 'is only for movements between accounts')
-        .describe('The other side, such as goodwill or fee_income')
-        .refine((name) => !COMPUTED_LINES.includes(name), 'is a line that the trial balance works out'),
+      ledger_account: ledgerAccountName.describe('The other side, such as fee_income or waivers'),
       reason: shortText.refine((text) => text !== '', 'is required').describe('For the record'),
     }),
   accounts: ({ account }) => [account],
@@ -166,6 +125,7 @@ export const adjustment = defineCommand({
     changes: [balanceChange(batch, account, amount)],
   }),
   run(batch, { account: name, amount, ledger_account, reason }, sender) {
+    requireLedgerAccount(batch, ledger_account);
     const fields = { kind: 'adjustment', account: name, data: JSON.stringify({ reason }) };
     const { id, at } = accepted(
       underRoot(batch, fields, sender, (context) => {

@@ -10,6 +10,7 @@ import { onceLoaded, type Deciding } from '../store.js';
 import type { Command, Parts, Result } from './command.js';
 import { isLarge } from './payments.js';
 import { propose } from './proposals.js';
+import { areReceipts } from './payment-fields.js';
 
 export interface CommandRequest {
   readonly command: Command;
@@ -18,7 +19,9 @@ export interface CommandRequest {
   /** An idempotency key. */
   readonly key?: string | undefined;
   /** It came with a `service` token, which changes no terms and undoes no person's decision. */
-  readonly isService?: boolean;
+  readonly isService?: boolean | undefined;
+  /** That token's role is `scheme`. */
+  readonly isScheme?: boolean | undefined;
   /** It changes nothing, and shows what the command would do once approved. */
   readonly dryRun?: boolean | undefined;
 }
@@ -45,15 +48,18 @@ export function* decideRequests(batch: Batch, requests: readonly CommandRequest[
 }
 
 /** Each part is decided as it would be alone. */
-function* decideParts(batch: Batch, { command, by, key }: CommandRequest, parts: Parts): Deciding<Reply> {
-  const large = largeTogether(batch, parts.commands);
+function* decideParts(batch: Batch, request: CommandRequest, parts: Parts): Deciding<Reply> {
+  const { command, by, key, isService, isScheme } = request;
+  const large = largeTogether(batch, parts.commands, isScheme === true);
   const results: Result[] = [];
   for (const part of parts.commands) {
     if (results.length > 0 && results.length % PARTS_BETWEEN_PAUSES === 0) yield 'pause';
     if (part instanceof InvalidInput) results.push(part);
     else
       results.push(
-        yield* onceLoaded(() => decideNew(batch, { command: part, by }, { isLarge: large.has(part) })),
+        yield* onceLoaded(() =>
+          decideNew(batch, { command: part, by, isService, isScheme }, { isLarge: large.has(part) }),
+        ),
       );
   }
   const reply = parts.replyTo(results);
@@ -62,19 +68,20 @@ function* decideParts(batch: Batch, { command, by, key }: CommandRequest, parts:
 }
 
 function decideNew(batch: Batch, request: CommandRequest, part?: Part): Result {
-  const { command, by, key, isService, dryRun } = request;
+  const { command, by, key, isService, isScheme, dryRun } = request;
   const result = resultOr(() => {
-    const objection = isService && command.beyondService?.(batch);
-    if (objection) throw new Refusal('forbidden', objection);
     const sender = {
       raisedBy: by,
       source: key === undefined ? null : sourceOfKey(key),
       approved: false,
       isService,
+      isScheme,
     };
+    const objection = isService && command.beyondService?.(batch, sender);
+    if (objection) throw new Refusal('forbidden', objection);
     if (dryRun) return command.run(batch.trial(), sender);
     // The one place where approval is enforced.
-    const waits = part?.isLarge || command.needsApproval(batch);
+    const waits = part?.isLarge || command.needsApproval(batch, sender);
     return waits ? propose(batch, command, sender) : command.run(batch, sender);
   });
   if (dryRun) return result;
@@ -101,6 +108,7 @@ const DECIDED_AFRESH = new Set([
   'unknown_payment',
   'unknown_hold',
   'already_reversed',
+  'unknown_ledger_account',
 ]);
 
 /** A refusal to move money is final for its key, so that a late repeat cannot pay what the client saw declined. */
@@ -112,7 +120,7 @@ function isFinal({ code }: Refusal): boolean {
 function keepRefusal(batch: Batch, { command, key }: CommandRequest, refusal: Refusal): void {
   const movement = command.movement?.(batch);
   if (movement) {
-    const { from, to, amount } = movement;
+    const { from, to, amount } = movement.legs?.[refusal.leg ?? -1] ?? movement;
     const ordinal = ordinalOf('present', batch.store.eventIds.take());
     batch.changes.refusals.push({ at: batch.now, ordinal, kind: command.kind, from, to, amount, refusal });
   }
@@ -123,18 +131,22 @@ function keepRefusal(batch: Batch, { command, key }: CommandRequest, refusal: Re
  * Those of one request's payments that need approval, so that splitting a large one gains nothing. A payer's count
  * together. The outside is many payers, so what comes from there counts by its payee.
  */
-function largeTogether(batch: Batch, payments: Parts['commands']): Set<Command> {
+function largeTogether(batch: Batch, payments: Parts['commands'], isScheme: boolean): Set<Command> {
   if (batch.bank.approvals.paymentsOver === null) return new Set();
   const groups = new Map<string, { total: Amount; members: Command[] }>();
   for (const each of payments) {
     if (each instanceof InvalidInput || !each.movement) continue;
-    const { from, to, amount } = each.movement(batch);
-    const group = entryOf(groups, from === null ? `to ${to}` : `from ${from}`, () => ({
-      total: 0n,
-      members: [],
-    }));
-    group.total += amount;
-    group.members.push(each);
+    const moved = each.movement(batch);
+    const legs = moved.legs ?? [moved];
+    if (isScheme && areReceipts(batch, legs)) continue;
+    for (const { from, to, amount } of legs) {
+      const group = entryOf(groups, from === null ? `to ${to}` : `from ${from}`, () => ({
+        total: 0n,
+        members: [],
+      }));
+      group.total += amount;
+      group.members.push(each);
+    }
   }
   return new Set(
     [...groups.values()].flatMap(({ total, members }) => (isLarge(batch.bank, total) ? members : [])),

@@ -5,7 +5,7 @@ import { InvalidInput, Refusal } from '../../values/errors.js';
 import { isAccountId } from '../../values/names.js';
 import type { BankConfig } from '../bank.js';
 import { blockedRefusal } from '../batch/accounts.js';
-import { openAccount, pay, publish, type Outcome } from '../batch/acts.js';
+import { openAccount, publish, type Outcome } from '../batch/acts.js';
 import { Batch, BEFORE_ALL } from '../batch/batch.js';
 import { startInstance } from '../batch/instance-acts.js';
 import { isBroughtIn, type CommandRow, type OpeningRow, type StagedRow } from '../blueprint.js';
@@ -15,6 +15,7 @@ import { BY_SCENARIO } from '../founding.js';
 import { ordinalOf, serialOf } from '../order.js';
 import type { Origin, PaymentSides, RefusalRow } from '../record.js';
 import { Fault } from '../runner/fault.js';
+import { pay } from '../batch/paying.js';
 
 /** A row that meets a fault stays next in line, or is refused if the bank will not wait for the account. */
 export function runRow(batch: Batch, row: StagedRow): void {

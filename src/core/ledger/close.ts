@@ -8,6 +8,7 @@ import type { Amount } from '../../values/money/amount.js';
 import type { Rate } from '../../values/money/rate.js';
 import { LEDGER } from '../runner/effects.js';
 import type { Rulebook } from '../runner/facts.js';
+import { cashAccounts } from './chart.js';
 
 /** A product's positions at the end of the day. */
 export interface PositionSums {
@@ -106,7 +107,7 @@ export function closeDay(
   }
 
   const products = [...byProduct.values()];
-  const netCash = before.netCash + postedTo(postings, LEDGER.cash);
+  const netCash = before.netCash + postedToCash({ parameters }, postings);
   const cashRate = parameters.treasuryRate(endOf(calendar.startOf(day + 1) - 1));
   return {
     day,
@@ -126,7 +127,15 @@ function emptyClose(product: string): ProductClose {
   return { product, accounts: 0, balance: 0n, control: 0n, arrears: 0n, accrued: 0n, paid: 0n, earned: 0n };
 }
 
-export function postedTo(postings: readonly PostingSums[], name: string): Amount {
+/** What these add to net cash. */
+export function postedToCash(
+  rulebook: Pick<Rulebook, 'parameters'>,
+  postings: readonly PostingSums[],
+): Amount {
+  return cashAccounts(rulebook).reduce((sum, name) => sum + postedTo(postings, name), 0n);
+}
+
+function postedTo(postings: readonly PostingSums[], name: string): Amount {
   return postings.reduce(
     (sum, { ledgerAccount, amount }) => (ledgerAccount === name ? sum + amount : sum),
     0n,

@@ -7,6 +7,9 @@ import type { State } from './state.js';
 
 export type { Status };
 
+/** False is no freeze, and true an ordinary one. */
+export type Freeze = boolean | 'debits_only' | 'legal' | 'legal_debits_only';
+
 /** An account with its position, as the runner reads and changes it in memory. */
 export interface Account {
   readonly id: number;
@@ -19,7 +22,7 @@ export interface Account {
   rules: string;
   status: Status;
   /** Apart from the status, so that unfreezing cannot lift some other restriction. */
-  frozen: boolean;
+  frozen: Freeze;
   own: OwnHistory | null;
   /** The point up to which its rules have been told of changes; null where it was not read. */
   appliedTo: Point | null;

@@ -1,16 +1,29 @@
 import { MAX_AMOUNT, type Amount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
 import { Refusal } from '../../values/errors.js';
-import type { Account } from './account.js';
+import type { Account, Freeze } from './account.js';
 
 export function sameAccount(name: string): Refusal {
   return new Refusal('same_account', `${name} cannot pay itself`);
 }
 
+export function freezeTerms(frozen: Freeze): { debits_only: boolean; legal: boolean } {
+  return {
+    debits_only: frozen === 'debits_only' || frozen === 'legal_debits_only',
+    legal: frozen === 'legal' || frozen === 'legal_debits_only',
+  };
+}
+
+export function freezeStops(frozen: Freeze, amount: Amount, force = false): boolean {
+  if (!frozen) return false;
+  const { debits_only, legal } = freezeTerms(frozen);
+  return (amount < 0n || !debits_only) && (legal || !force);
+}
+
 /** Refuses a movement that the account's standing rules out, whatever its product. */
-export function admit({ name, status, frozen, balance }: Account, amount: Amount): void {
+export function admit({ name, status, frozen, balance }: Account, amount: Amount, force = false): void {
   if (status === 'closed') throw new Refusal('account_closed', `${name} is closed`);
-  if (frozen) throw new Refusal('account_frozen', `${name} is frozen`);
+  if (freezeStops(frozen, amount, force)) throw new Refusal('account_frozen', `${name} is frozen`);
   if (status === 'pending') throw new Refusal('account_pending', `${name} is not yet approved`);
   if (status === 'restricted' && amount < 0n)
     throw new Refusal('account_restricted', `${name} is restricted`);

@@ -61,6 +61,24 @@ export class Draft {
     this.#start = this.effects.mark();
   }
 
+  /**
+   * Runs one of several movements under one cause. Rules name their steps as if theirs were the only one, so any
+   * step that an earlier movement has used gains `suffix`.
+   */
+  apart(suffix: string, work: () => void): void {
+    const [outer, own] = [this.#start, this.effects.mark()];
+    this.#start = own;
+    try {
+      work();
+    } finally {
+      this.#start = outer;
+    }
+    const { postings, parked, messages } = this.effects;
+    renameRepeats(postings, outer.postings, own.postings, suffix);
+    renameRepeats(parked, outer.parked, own.parked, suffix);
+    renameRepeats(messages, outer.messages, own.messages, suffix);
+  }
+
   /** Call before changing an account, so that the change can be undone. */
   touch(account: Account): void {
     if (this.#nesting === 0) return;
@@ -235,6 +253,19 @@ function basisText(step: string, basis: Basis): string {
   )
     frozenBases.set(basis, text);
   return text;
+}
+
+function renameRepeats(
+  effects: { account: unknown; step: string }[],
+  first: number,
+  own: number,
+  suffix: string,
+): void {
+  const earlier = effects.slice(first, own);
+  for (const [index, effect] of effects.slice(own).entries()) {
+    if (earlier.some(({ account, step }) => account === effect.account && step === effect.step))
+      effects[own + index] = { ...effect, step: `${effect.step}.${suffix}` };
+  }
 }
 
 function dataText(step: string, data: object | null): string | null {

@@ -51,6 +51,11 @@ export function checkSizes(intents: readonly Intent[]): readonly Intent[] {
   return intents;
 }
 
+function checkLedgerAccount(name: string): void {
+  if (!isWord(name) || name === 'transfers')
+    fail('a ledger account must be a snake_case name other than transfers', name);
+}
+
 /** Throws an Error that says what is wrong with the intent's own fields. */
 function checkIntent(intent: Intent): void {
   switch (intent?.kind) {
@@ -59,13 +64,16 @@ function checkIntent(intent: Intent): void {
     case 'arrears':
       return checkInteger(intent.amount, 'arrears', MAX_STORED);
     case 'post':
-      if (!isWord(intent.ledgerAccount) || intent.ledgerAccount === 'transfers') {
-        fail('a ledger account must be a snake_case name other than transfers', intent.ledgerAccount);
-      }
+      checkLedgerAccount(intent.ledgerAccount);
       return checkPosting(intent, intent.amount);
     case 'transfer':
       if (intent.counterparty !== null && !isAccountId(intent.counterparty)) {
         fail('a counterparty must be an account or null', intent.counterparty);
+      }
+      if (intent.ledgerAccount !== undefined) {
+        if (intent.counterparty !== null)
+          fail('only a transfer outside has a ledger account', intent.ledgerAccount);
+        checkLedgerAccount(intent.ledgerAccount);
       }
       return checkPosting(intent, intent.amount);
     case 'post_interest':

@@ -1,7 +1,7 @@
 /** Carries intents out on a draft. One that moves money or sets a value asks the rules again, in turn. */
 
 import type { Day } from '../../values/calendar/day.js';
-import type { Amount } from '../../values/money/amount.js';
+import { MAX_AMOUNT, type Amount } from '../../values/money/amount.js';
 import { reasonOf, Refusal } from '../../values/errors.js';
 import type { Basis, Intent, Post, Transfer } from '../../rules/intents.js';
 import type { Json } from '../../values/json.js';
@@ -35,6 +35,14 @@ import { keptBy } from './state.js';
 /** Finds an account that `asker` wants to move money with, or throws a Refusal or a Fault. */
 export type FindAccount = (name: string, asker: string) => Account;
 
+/** How a payment is made, beyond its sides and its amount. */
+export interface Manner extends Pick<Movement, 'ledgerAccount' | 'type' | 'reference' | 'part'> {
+  /** Of its postings; by default, its kind. */
+  readonly step?: string | undefined;
+  /** It passes a lack of funds, and an ordinary freeze. */
+  readonly force?: boolean | undefined;
+}
+
 /** One side of a movement. */
 export interface Side {
   readonly account: Account;
@@ -42,7 +50,8 @@ export interface Side {
   readonly amount: Amount;
   readonly other: Account | null;
   /** The other side, where that is neither an account nor cash. */
-  readonly ledgerAccount?: string;
+  readonly ledgerAccount?: string | undefined;
+  readonly manner?: Manner | undefined;
   /** In a reversal, what the account's rules noted on the payment. */
   readonly noted?: Basis | undefined;
 }
@@ -203,7 +212,7 @@ export class IntentRunner {
 
   #transfer(call: Call, intent: Transfer): void {
     const { account, context } = call;
-    const { amount, counterparty } = intent;
+    const { amount, counterparty, ledgerAccount, type } = intent;
     const failure = this.#draft.attempt(() => {
       const forHolds = account.held > 0n && this.#refusalForHolds(call, intent);
       if (forHolds) return forHolds;
@@ -216,12 +225,13 @@ export class IntentRunner {
       const entry = entryOf(call, intent);
       const sides: Side[] = [];
       // An account's rules have already agreed to a transfer of their own, but not to anyone else's.
-      if (call.hook === 'instruction') sides.push({ account, entry, amount, other });
+      if (call.hook === 'instruction') sides.push({ account, entry, amount, other, ledgerAccount });
+      else if (ledgerAccount !== undefined) this.#draft.post(account, context, entry, amount, ledgerAccount);
       else this.#draft.move(account, context, entry, amount, other);
       if (other) {
         // One cause may bring money to an account from several others, so its step names the source.
         const mirrored = { step: `${entry.step}.${account.name}`, valueDate: entry.valueDate };
-        sides.push({ account: other, entry: mirrored, amount: -amount, other: account });
+        sides.push({ account: other, entry: mirrored, amount: -amount, other: account, manner: { type } });
       }
       return sides.length === 0 || this.#tryToMove(sides, context, 'transfer', context.today);
     });
@@ -263,22 +273,24 @@ export class IntentRunner {
     kind: Movement['kind'],
     madeOn: Day,
   ): boolean | Refusal {
-    for (const { account, amount } of sides) admit(account, amount);
+    for (const { account, amount, manner } of sides) admit(account, amount, manner?.force);
     for (const side of sides) {
       const call = callOn(this.#rulebook, 'prePosting', side.account, context);
       const movement = movementOf(side, kind, madeOn);
-      if (side.account.held > 0n && side.amount < 0n) {
+      if (side.account.held > 0n && side.amount < 0n && !side.manner?.force) {
         const refusal = heldRefusal(this.#rulebook, side.account, context, movement);
         if (refusal) return refusal;
       }
-      const intents = ask(this.#rulebook, call, (product, facts) =>
-        product.prePosting ? product.prePosting(facts, movement) : prePostingByDefault(facts, movement),
-      );
+      const answered = this.#askBefore(call, movement);
+      const intents = side.manner?.force ? this.#forced(call, movement, answered) : answered;
       const first = intents[0];
       if (first?.kind === 'refuse') return new Refusal(first.code, reasonOf(first.detail));
       this.carryOut(call, intents);
       if (!intents.some((intent) => intent.kind === 'defer')) continue;
-      if (kind === 'payment' && side.amount < 0n) return false;
+      if (kind === 'payment' && side.amount < 0n) {
+        checkDeferral(side, intents);
+        return false;
+      }
       throw faultOf(call, new Error('only a payment out of the account can be deferred'));
     }
     for (const { account, entry, amount, other, ledgerAccount } of sides) {
@@ -289,6 +301,27 @@ export class IntentRunner {
     return true;
   }
 
+  #askBefore(call: Call, movement: Movement): readonly Intent[] {
+    return ask(this.#rulebook, call, (product, facts) =>
+      product.prePosting ? product.prePosting(facts, movement) : prePostingByDefault(facts, movement),
+    );
+  }
+
+  /**
+   * Takes a lack of funds out of the rules' answer. They may have looked no further than that, so they are asked
+   * again as if money were plentiful, and any other objection stands.
+   */
+  #forced(call: Call, movement: Movement, intents: readonly Intent[]): readonly Intent[] {
+    if (movement.amount > 0n || !intents.some(isShortfall)) return intents;
+    const inFunds = { ...call, account: { ...call.account, balance: 4n * MAX_AMOUNT } };
+    for (const intent of this.#askBefore(inFunds, movement)) {
+      if (intent.kind === 'defer')
+        throw new Refusal('notice_required', `money cannot leave ${call.account.name} at once`);
+      if (intent.kind === 'refuse' && !isShortfall(intent)) return [intent];
+    }
+    return intents.filter((intent) => !isShortfall(intent));
+  }
+
   /** Tells an account's rules of money that has moved. */
   #tell(side: Side, context: EventContext, kind: Movement['kind'], madeOn: Day): void {
     if (!productOf(this.#rulebook, side.account).postPosting) return;
@@ -297,6 +330,18 @@ export class IntentRunner {
       product.postPosting ? product.postPosting(facts, movementOf(side, kind, madeOn)) : NO_INTENTS,
     );
   }
+}
+
+function isShortfall(intent: Intent): boolean {
+  return intent.kind === 'refuse' && intent.code === 'insufficient_funds';
+}
+
+/** Rules that defer a payment without keeping its ledger account would later pay it against `cash`. */
+function checkDeferral({ account, ledgerAccount }: Side, intents: readonly Intent[]): void {
+  const keepsIt = (intent: Intent): boolean =>
+    intent.kind === 'continue' && Object.values(intent.data ?? {}).includes(ledgerAccount);
+  if (ledgerAccount !== undefined && !intents.some(keepsIt))
+    throw new Refusal('notice_required', `${account.name} pays later, and only against cash`);
 }
 
 /** Nothing judges what an account's own rules post or close, so these would never be called. */
@@ -310,9 +355,19 @@ function entryOf({ day }: Call, { step, valueDate = day, basis }: Partial<Entry>
 }
 
 function movementOf(
-  { amount, other, noted, ledgerAccount }: Side,
+  { amount, other, noted, ledgerAccount, manner }: Side,
   kind: Movement['kind'],
   madeOn: Day,
 ): Movement {
-  return { amount, counterparty: other?.name ?? null, kind, madeOn, noted, ledgerAccount };
+  return {
+    amount,
+    counterparty: other?.name ?? null,
+    kind,
+    madeOn,
+    noted,
+    ledgerAccount,
+    type: manner?.type,
+    reference: manner?.reference,
+    part: manner?.part,
+  };
 }

@@ -15,7 +15,7 @@ import { bringIn } from '../../rules/products/deposits.js';
 import type { Account } from './account.js';
 import { admit } from './admission.js';
 import { ask, callOn, NO_INTENTS, termsOf, type Call } from './call.js';
-import { IntentRunner, type FindAccount, type Side } from './intent-runner.js';
+import { IntentRunner, type FindAccount, type Manner, type Side } from './intent-runner.js';
 import { closeCycleByDefault } from './defaults.js';
 import { Draft } from './draft.js';
 import { LEDGER, type EventContext } from './effects.js';
@@ -114,11 +114,31 @@ export class Runner {
     context: EventContext,
     kind: 'payment' | 'reversal',
     original?: TakenBack,
+    manner?: Manner,
   ): boolean {
-    const entry = { step: kind, valueDate: context.today };
+    const entry = { step: manner?.step ?? kind, valueDate: context.today };
+    const ledgerAccount = manner?.ledgerAccount;
     const sides: Side[] = [];
-    if (from) sides.push({ account: from, entry, amount: -amount, other: to, noted: original?.notedByPayee });
-    if (to) sides.push({ account: to, entry, amount, other: from, noted: original?.notedByPayer });
+    if (from)
+      sides.push({
+        account: from,
+        entry,
+        amount: -amount,
+        other: to,
+        noted: original?.notedByPayee,
+        ledgerAccount,
+        manner,
+      });
+    if (to)
+      sides.push({
+        account: to,
+        entry,
+        amount,
+        other: from,
+        noted: original?.notedByPayer,
+        ledgerAccount,
+        manner,
+      });
     return this.#intents.move(sides, context, kind, original?.day);
   }
 
@@ -132,12 +152,15 @@ export class Runner {
     amount: Amount,
     context: EventContext,
     { day: madeOn, notedByPayer, notedByPayee: noted }: TakenBack,
+    manner: Manner,
   ): void {
     const [entry, passed] = [
-      { step: 'reversal', valueDate: context.today },
+      { step: manner.step ?? 'reversal', valueDate: context.today },
       { step: 'succession', valueDate: context.today },
     ];
-    this.draft.move(closed, context, entry, -amount, to);
+    const { ledgerAccount, type, reference, part } = manner;
+    if (ledgerAccount === undefined) this.draft.move(closed, context, entry, -amount, to);
+    else this.draft.post(closed, context, entry, -amount, ledgerAccount);
     this.draft.move(closed, context, passed, amount, successor);
     this.draft.move(successor, context, passed, -amount, closed);
     const reversal = {
@@ -146,13 +169,17 @@ export class Runner {
       kind: 'reversal',
       madeOn,
       noted,
+      ledgerAccount,
+      type,
+      reference,
+      part,
     } as const;
     this.#intents.run(callOn(this.rulebook, 'succeed', successor, context), (product, facts) =>
       product.succeed ? product.succeed(facts, reversal) : NO_INTENTS,
     );
     if (to)
       this.#intents.move(
-        [{ account: to, entry, amount, other: closed, noted: notedByPayer }],
+        [{ account: to, entry, amount, other: closed, noted: notedByPayer, manner }],
         context,
         'reversal',
         madeOn,

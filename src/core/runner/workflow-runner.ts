@@ -272,7 +272,7 @@ export class WorkflowRunner {
 }
 
 function standingOf(account: Account): Standing {
-  return { ...accountFacts(account), status: account.status, frozen: account.frozen };
+  return { ...accountFacts(account), status: account.status, frozen: account.frozen !== false };
 }
 
 function reachOf(intent: Intent): Reach {

@@ -72,6 +72,7 @@ export class Instances {
 }
 
 /** The accounts for which a payment counts as activity. */
-export function activeIn({ payer, payee, deferred, reverses }: Payment): Account[] {
-  return reverses === null ? [payer, deferred ? null : payee].filter((account) => account !== null) : [];
+export function activeIn({ payer, payee, deferred, reverses, parties }: Payment): readonly Account[] {
+  if (reverses !== null) return [];
+  return parties ?? [payer, deferred ? null : payee].filter((account) => account !== null);
 }

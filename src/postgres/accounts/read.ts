@@ -40,7 +40,7 @@ export interface Reading {
 type Rare = [
   linked: string | null,
   status: Status,
-  frozen: boolean,
+  frozen: Account['frozen'],
   blocked: boolean,
   own: string | null,
   settings: KeyChange[] | null,
@@ -79,7 +79,7 @@ export async function readAccounts(
 ): Promise<IterableIterator<StoredAccount>> {
   const rare = fragment`case
     when linked_account is not null or status <> 'open' or frozen or blocked or own is not null or has_settings or on_hold <> 0
-    then translate(json_build_array(linked_account, status, frozen, blocked, own::text,
+    then translate(json_build_array(linked_account, status, coalesce(to_json(freeze_kind), to_json(frozen)), blocked, own::text,
       case when has_settings then ${ownSettingsOf(bank, fragment`a.name`)} end, nullif(on_hold, 0)::text)::text, E'\\n', ' ') end`;
   const applied = fragment`${millisecondsOf(fragment`applied_at`)} || ' ' || applied_ordinal`;
   const nextDay = fragment`select ${packed(fragment`account_id`)} from (${positionRows(bank, selection, day + 1)}) p`;

@@ -28,7 +28,8 @@ function standingColumns<Row>(today: Day, accountOf: (row: Row) => Account): Col
     id: ['int4', (row) => accountOf(row).id],
     rules: ['text', (row) => accountOf(row).rules],
     status: ['text', (row) => accountOf(row).status],
-    frozen: ['bool', (row) => accountOf(row).frozen],
+    frozen: ['bool', (row) => accountOf(row).frozen !== false],
+    freeze_kind: ['text', (row) => freezeKindOf(accountOf(row))],
     on_hold: ['int8', (row) => accountOf(row).held],
     linked_account: ['text', (row) => accountOf(row).linkedAccount],
     last_day: ['day', (row) => (accountOf(row).status === 'closed' ? today : null)],
@@ -36,6 +37,10 @@ function standingColumns<Row>(today: Day, accountOf: (row: Row) => Account): Col
     applied_at: ['instant', (row) => accountOf(row).appliedTo?.at ?? null],
     applied_ordinal: ['int8', (row) => accountOf(row).appliedTo?.ordinal ?? null],
   };
+}
+
+function freezeKindOf({ frozen }: Account): string | null {
+  return typeof frozen === 'string' ? frozen : null;
 }
 
 /** Whether the database refused a position because its account has one for that day. */
@@ -68,7 +73,8 @@ export function updateAccounts(bank: Bank, today: Day, accounts: readonly Accoun
   if (accounts.length === 0) return null;
   return sql.fragment`
     update ${table(bank, 'accounts')} a
-    set rules = u.rules, status = u.status, frozen = u.frozen, last_day = coalesce(a.last_day, u.last_day),
+    set rules = u.rules, status = u.status, frozen = u.frozen, freeze_kind = u.freeze_kind,
+      last_day = coalesce(a.last_day, u.last_day),
       on_hold = u.on_hold, linked_account = u.linked_account, has_settings = u.has_settings, applied_at = coalesce(u.applied_at, a.applied_at),
       applied_ordinal = coalesce(u.applied_ordinal, a.applied_ordinal)
     from (${selectRows(

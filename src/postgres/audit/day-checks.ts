@@ -92,7 +92,10 @@ export const DAY_CHECKS: readonly Check[] = [
       select format('%s: the net cash, its interest or the accruals brought in do not follow', day) from (
         select *, net_cash - lag(net_cash, 1, 0::numeric) over (order by day) as moved from ${of('closes')}
       ) c left join (
-        select day, sum(amount) as posted from ${of('close_ledger')} where ledger_account = ${LEDGER.cash} group by 1
+        select day, sum(amount) as posted from ${of('close_ledger')} 
+        where ledger_account = ${LEDGER.cash} or ledger_account in (
+          select key from ${of('settings')} where scope = 'ledger' and value #>> '{}' = 'cash')
+        group by 1
       ) l using (day) left join (
         select greatest(first_day, ${asDate(bank.start)} - 1) as day, sum(accrued_in) as brought from ${of('accounts')} group by 1
       ) a using (day)

@@ -84,6 +84,7 @@ export function factsOf(bank: Bank): Record<DigestPart, FragmentSqlToken> {
       select ${itsCause}, account, payee, amount, captured, status, expires_at, reference from ${of('holds')}`,
     hold_changes: sql.fragment`
       select ${nameOf(sql.fragment`hold_id`)}, ${itsCause} from ${of('hold_changes')}`,
+    payment_details: sql.fragment`select ${itsCause}, details from ${of('payments')} where details is not null`,
     settings: sql.fragment`
       select ${itsCause}, effective_at, decided_at, decided_by, scope, subject, key, value from ${of('settings')}
       where not ${IS_BY_MIGRATION}`,

@@ -1,11 +1,29 @@
 /** That the postings agree with each other, with the payments and with the positions. */
 
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
+import { table, type Bank } from '../bank/bank.js';
 import { asTimestamp } from '../driver/columns.js';
 import { keptPositions } from '../accounts/kept-positions.js';
 import { accountsAsTheyStand } from '../accounts/views.js';
 import { LEDGER } from '../../core/runner/effects.js';
 import type { Check } from './check.js';
+
+/** A row for each leg of each payment. One with no legs is its own, with an empty number. */
+function legRows(bank: Bank): FragmentSqlToken {
+  const idOf = (side: string): FragmentSqlToken =>
+    sql.fragment`(select id from ${table(bank, 'accounts')} where name = given ->> ${side})`;
+  return sql.fragment`
+    select cause_id, leg, payer_id, payee_id, amount, deferred,
+      case when payer_id is not null and payee_id is not null then ${LEDGER.transfers}
+        else coalesce(given ->> 'from_ledger', given ->> 'to_ledger', ${LEDGER.cash}) end as ledger_account
+    from (
+      select cause_id, '' as leg, payer_id, payee_id, amount, deferred, details as given
+      from ${table(bank, 'payments')} where details -> 'legs' is null
+      union all
+      select cause_id, (number - 1)::text, ${idOf('from')}, ${idOf('to')}, replace(given ->> 'amount', '.', '')::int8, deferred, given
+      from ${table(bank, 'payments')}, json_array_elements(details -> 'legs') with ordinality legs (given, number)
+    ) legs`;
+}
 
 export const MONEY_CHECKS: readonly Check[] = [
   {
@@ -58,20 +76,24 @@ export const MONEY_CHECKS: readonly Check[] = [
   },
   {
     name: 'payments',
-    claim: 'each payment has its postings, once, and a reversal mirrors its payment',
+    claim: 'each payment has its postings, once, and reversals mirror their payment up to its amount',
     // A fork may carry an earlier payment for what is still parked under it, and without its postings.
     problems: ({ bank, of }) => sql.fragment`
-      select format('payment %s does not match its postings', cause_id)
-      from ${of('payments')} paid left join (
-        select cause_id, count(*) as sides, max(account_id) filter (where amount < 0) as payer_id,
-          max(account_id) filter (where amount > 0) as payee_id, min(abs(amount)) as least, max(abs(amount)) as most
-        from ${of('postings')} where step in ('payment', 'reversal') and event_id = cause_id group by cause_id
-      ) posted using (cause_id)
+      select distinct format('payment %s does not match its postings', cause_id)
+      from (${legRows(bank)}) paid full join (
+        select cause_id, split_part(step, '.', 2) as leg, count(*) as sides,
+          max(account_id) filter (where amount < 0) as payer_id, max(account_id) filter (where amount > 0) as payee_id,
+          min(abs(amount)) as least, max(abs(amount)) as most, max(ledger_account) as ledger_account
+        from ${of('postings')}
+        where (step in ('payment', 'reversal') or step ~ '^(payment|reversal)[.][0-9]+$') and event_id = cause_id
+          and cause_id in (select cause_id from ${of('payments')})
+        group by 1, 2
+      ) posted using (cause_id, leg)
       where (select at from ${of('events')} where id = cause_id and sides is null)
           < ${asTimestamp(bank.calendar.startOf(bank.start))} is not true
         and case when deferred then sides is not null else
-        (paid.payer_id, paid.payee_id, amount, amount, num_nonnulls(paid.payer_id, paid.payee_id)::int8)
-          is distinct from (posted.payer_id, posted.payee_id, posted.least, most, sides) end
+        (paid.payer_id, paid.payee_id, amount, amount, num_nonnulls(paid.payer_id, paid.payee_id)::int8, paid.ledger_account)
+          is distinct from (posted.payer_id, posted.payee_id, posted.least, most, sides, posted.ledger_account) end
       union all
       select format('%s %s has no record of what was paid', kind, id) from ${of('events')} e
       where kind in ('payment', 'reversal') and status = 'done'
@@ -80,6 +102,8 @@ export const MONEY_CHECKS: readonly Check[] = [
       select format('reversal %s does not mirror payment %s', r.cause_id, r.reverses)
       from ${of('payments')} r left join ${of('payments')} p on p.cause_id = r.reverses
       where r.reverses is not null
-        and (r.payer_id, r.payee_id, r.amount) is distinct from (p.payee_id, p.payer_id, p.amount)`,
+        and ((r.payer_id, r.payee_id) is distinct from (p.payee_id, p.payer_id) or p.cause_id is null
+          or p.details -> 'legs' is not null and r.amount <> p.amount
+          or p.amount < (select sum(amount) from ${of('payments')} where reverses = r.reverses))`,
   },
 ];

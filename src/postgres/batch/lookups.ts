@@ -12,7 +12,7 @@ import { readAccountOfInstance, readLastActive, readRunning } from '../events/in
 import { findRootWithSource } from '../events/roots.js';
 import { readBlockedOpening } from '../events/staged-rows.js';
 import { readHolds, readLiveHolds } from '../holds/holds.js';
-import { readDeferredPayments, readPastPayment } from '../ledger/payments.js';
+import { isLedgerAccountUsed, readDeferredPayments, readPastPayment } from '../ledger/payments.js';
 import { readUnchosen } from '../parameters/collection.js';
 import { readOwnSettings, readPastSetting } from '../parameters/store.js';
 
@@ -35,6 +35,7 @@ export const READERS: { readonly [Kind in ReadKind]: Reader<Kind> } = {
   ownTracking: singly(readOwnTracking),
   isFrozenByService: singly(isFrozenByService),
   lastActive: together(readLastActive, null),
+  isLedgerAccountUsed: singly(isLedgerAccountUsed),
   productBalance: singly(readProductBalance),
   unchosenProducts: singly(readUnchosen),
   instances: together(readRunning, []),

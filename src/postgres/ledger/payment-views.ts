@@ -9,6 +9,36 @@ import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, column } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { pageOf, type Page, type Paging } from '../bank/page.js';
+import { anyJson } from '../../values/fields.js';
+import { reversalsOf } from './payments.js';
+
+const ledgerSide = z
+  .string()
+  .optional()
+  .describe('The ledger account of a side outside the bank, if it was named');
+
+/** Each is there only where it was given. */
+const DETAIL_FIELDS = {
+  from_ledger: ledgerSide,
+  to_ledger: ledgerSide,
+  legs: z
+    .array(
+      z.object({
+        from: z.string().nullable(),
+        to: z.string().nullable(),
+        amount: shown.amount,
+        from_ledger: ledgerSide,
+        to_ledger: ledgerSide,
+      }),
+    )
+    .optional()
+    .describe('With legs, from and to are null, and the amount is their sum'),
+  force: z.literal(true).optional(),
+  type: z.string().optional(),
+  external_id: z.string().optional(),
+  metadata: z.record(z.string(), anyJson).optional(),
+  reason: z.string().optional().describe('Of a reversal'),
+};
 
 export const PaymentView = z
   .object({
@@ -21,7 +51,9 @@ export const PaymentView = z
     reference: z.string().nullable(),
     deferred: z.boolean().describe('Accepted, and moved later, as after a notice period'),
     reverses: shown.id.nullable(),
-    reversed_by: shown.id.nullable(),
+    ...DETAIL_FIELDS,
+    reversed: shown.amount.optional().describe('How much has been taken back, where that is only a part'),
+    reversed_by: shown.id.nullable().describe('The reversal that took back the last of it'),
     raised_by: z.string(),
     status: z.enum(['waiting', 'done', 'failed']).describe('Only a deferred payment can wait, or fail'),
     failure: z.object({ code: z.string(), detail: z.string() }).nullable().describe('Why it was never paid'),
@@ -32,6 +64,7 @@ export type PaymentView = z.infer<typeof PaymentView>;
 
 /** As the command that made it answered. */
 export const Paid = PaymentView.omit({
+  reversed: true,
   reversed_by: true,
   raised_by: true,
   status: true,
@@ -48,7 +81,9 @@ const Row = PaymentView.extend({
   at: column.instant,
   amount: z.bigint(),
   reverses: column.number.nullable(),
+  reversed: column.bigint,
   reversed_by: column.number.nullable(),
+  details: z.object(DETAIL_FIELDS).nullable(),
 });
 
 export async function readPayment(bank: Bank, id: number): Promise<PaymentView | undefined> {
@@ -67,8 +102,15 @@ export function readPayments(session: Session, bank: Bank, ids: readonly number[
 }
 
 /** The newest first. */
-export async function listPayments(bank: Bank, { after, limit }: Paging): Promise<Page<PaymentView>> {
-  const where = after === undefined ? sql.fragment`true` : sql.fragment`cause_id < ${after}`;
+export async function listPayments(
+  bank: Bank,
+  { after, limit, external_id }: Paging & { readonly external_id?: string | undefined },
+): Promise<Page<PaymentView>> {
+  const before = after === undefined ? sql.fragment`true` : sql.fragment`cause_id < ${after}`;
+  const where =
+    external_id === undefined
+      ? before
+      : sql.fragment`${before} and details is not null and details ->> 'external_id' = ${external_id}`;
   return pageOf(await select(bank, where, limit + 1), limit, ({ id }) => id);
 }
 
@@ -82,18 +124,20 @@ async function select(
   const rows = await session.any(sql.type(Row)`
     select cause_id as id, cause_id, at, (select name from ${accounts} where id = p.payer_id) as "from",
       (select name from ${accounts} where id = p.payee_id) as "to", amount, reference, deferred, reverses,
-      (select cause_id from ${payments} where reverses = p.cause_id) as reversed_by, raised_by, failure,
+      details, reversed, reversed_by, raised_by, failure,
       case when failure is not null then 'failed' when deferred and status = 'waiting' then 'waiting' else 'done' end
         as status
-    from (select * from ${payments} where ${where} order by cause_id desc limit ${limit}) p,
+    from (select * from ${payments} where ${where} order by cause_id desc limit ${limit}) p, ${reversalsOf(bank)},
       lateral (select at, raised_by, status from ${table(bank, 'events')} where id = p.cause_id offset 0) root
       left join lateral (
         select json_build_object('code', reason, 'detail', detail) as failure from ${table(bank, 'refusals')}
         where deferred and payment_id = p.cause_id offset 0
       ) refusal on true
     order by cause_id desc`);
-  return rows.map((row) => ({
+  return rows.map(({ details, reversed, ...row }) => ({
     ...row,
+    ...details,
+    ...(reversed > 0n && reversed < row.amount && { reversed: formatAmount(reversed, bank.currency) }),
     at: formatInstant(row.at),
     amount: formatAmount(row.amount, bank.currency),
   }));

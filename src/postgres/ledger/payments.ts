@@ -1,12 +1,13 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Payment } from '../../core/record.js';
+import type { Payment, PaymentDetails } from '../../core/record.js';
 import type { PastPayment } from '../../core/store.js';
 import type { Basis } from '../../rules/intents.js';
 import { idOfAccount } from '../accounts/read.js';
 import { table, type Bank } from '../bank/bank.js';
 import { column, insertRows, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
+import { postingsSince } from './postings.js';
 
 export function insertPayments(bank: Bank, payments: readonly Payment[]): Write | null {
   if (payments.length === 0) return null;
@@ -18,7 +19,22 @@ export function insertPayments(bank: Bank, payments: readonly Payment[]): Write 
     reference: ['text', (payment) => payment.reference],
     deferred: ['bool', (payment) => payment.deferred],
     reverses: ['int8', (payment) => payment.reverses],
+    details: ['json', ({ details }) => (details ? JSON.stringify(details) : null)],
   })}`;
+}
+
+/** To join to a payment `p`: how much of it is `reversed`, and the reversal that took the last of it. */
+export function reversalsOf(bank: Bank): FragmentSqlToken {
+  return sql.fragment`lateral (
+    select coalesce(sum(r.amount), 0) as reversed, case when sum(r.amount) = p.amount then max(r.cause_id) end as reversed_by
+    from ${table(bank, 'payments')} r where r.reverses = p.cause_id) reversals`;
+}
+
+/** What rules noted on the postings of a payment's legs, or null. */
+export function notedOnLegs(bank: Bank, cause: FragmentSqlToken): FragmentSqlToken {
+  return sql.fragment`(
+    select json_object_agg(step || case when leg.amount < 0 then ' payer' else ' payee' end, basis)
+    from ${table(bank, 'postings')} leg where leg.cause_id = ${cause} and step like 'payment.%' and basis is not null)`;
 }
 
 const Past = z.object({
@@ -28,6 +44,9 @@ const Past = z.object({
   amount: z.bigint(),
   reference: z.string().nullable(),
   reversible: z.boolean(),
+  details: z.custom<PaymentDetails>().nullable(),
+  reversed: column.bigint,
+  notedOnLegs: z.custom<Record<string, Basis>>().nullable(),
   reversedBy: column.number.nullable(),
   notedByPayer: z.custom<Basis>().nullable(),
   notedByPayee: z.custom<Basis>().nullable(),
@@ -44,9 +63,21 @@ export function readPastPayment(session: Session, bank: Bank, id: number): Promi
       (select name from ${accounts} where id = p.payee_id) as payee,
       (select at from ${table(bank, 'events')} where id = p.cause_id) as at,
       amount, reference, not deferred and reverses is null as reversible,
-      (select cause_id from ${payments} where reverses = p.cause_id) as "reversedBy",
+      details, reversed, reversed_by as "reversedBy",
+      coalesce(${notedOnLegs(bank, sql.fragment`p.cause_id`)},
+        (select data -> 'noted_on_legs' from ${table(bank, 'events')} where id = p.cause_id)) as "notedOnLegs",
       ${notedBy(sql.fragment`p.payer_id`)} as "notedByPayer", ${notedBy(sql.fragment`p.payee_id`)} as "notedByPayee"
-    from ${payments} p where cause_id = ${id}`);
+    from ${payments} p, ${reversalsOf(bank)} where cause_id = ${id}`);
+}
+
+/** Closed days are summed by ledger account, so only the postings since are searched. */
+export async function isLedgerAccountUsed(session: Session, bank: Bank, name: string): Promise<boolean> {
+  const closed = await session.oneFirst(
+    sql.type(z.object({ day: column.day.nullable() }))`select max(day) as day from ${table(bank, 'closes')}`,
+  );
+  return session.exists(sql.unsafe`
+    select from ${table(bank, 'close_ledger')} where ledger_account = ${name}
+    union all select from ${postingsSince(bank, closed === null ? bank.start : closed + 1)} p where ledger_account = ${name}`);
 }
 
 export function readDeferredPayments(

@@ -1,16 +1,17 @@
 import type { Catalogue } from '../catalogue.js';
 import type { Values } from '../../values/json.js';
 import { tracking } from '../policies/tracking.js';
-import type { Definitions, Scope, Setting } from './history.js';
+import type { Definitions, RecordedScope, Scope, Setting } from './history.js';
 
 export type UndatedSetting = Pick<Setting, 'scope' | 'subject' | 'key' | 'value'>;
 
 /** Definitions as the settings that record them. They belong together, at one point. */
 export function settingsOf(definitions: Definitions, catalogue: Catalogue): UndatedSetting[] {
-  const flatten = (scope: Scope, subject: string, values: Values): UndatedSetting[] =>
+  const flatten = (scope: RecordedScope, subject: string, values: Values): UndatedSetting[] =>
     Object.entries(values).map(([key, value]) => pinned({ scope, subject, key, value }, catalogue));
   return [
     ...flatten('treasury', '', definitions.treasury),
+    ...flatten('ledger', '', definitions.ledger_accounts ?? {}),
     ...Object.entries(definitions.policy).flatMap(([name, values]) =>
       flatten('policy', name, { rules: tracking.name, ...values }),
     ),
@@ -21,9 +22,14 @@ export function settingsOf(definitions: Definitions, catalogue: Catalogue): Unda
   ];
 }
 
+/** Whether it sets a parameter, and is no entry in the chart of ledger accounts. */
+export function isOfTerms<S extends Pick<Setting, 'scope'>>(setting: S): setting is S & { scope: Scope } {
+  return setting.scope !== 'ledger';
+}
+
 /** The setting with `rules` naming one version, so that a newer build never moves an account unasked. */
 export function pinned<S extends Omit<UndatedSetting, 'subject'>>(setting: S, catalogue: Catalogue): S {
   const { scope, key, value } = setting;
-  if (key !== 'rules' || typeof value !== 'string') return setting;
+  if (key !== 'rules' || scope === 'ledger' || typeof value !== 'string') return setting;
   return { ...setting, value: catalogue.pin(value, scope === 'policy' ? 'policy' : 'product') ?? value };
 }

@@ -7,7 +7,7 @@ import type { BankKind, ProductKinds } from '../kinds.js';
 import { Memo } from '../../values/memo.js';
 import type { Product } from '../product.js';
 import { epochsOf, type Epoch } from './epochs.js';
-import type { Publication, Scope, Setting } from './history.js';
+import type { Publication, RecordedScope, Setting } from './history.js';
 import { Rates } from './rates.js';
 import { Declared, Readers, TermsHistory } from './terms.js';
 
@@ -26,7 +26,7 @@ export interface ParametersInput {
 export class Derivation {
   readonly input: ParametersInput;
   readonly series: ReadonlyMap<string, readonly Publication[]>;
-  readonly subjects: Readonly<Record<Scope, ReadonlyMap<string, readonly Epoch[]>>>;
+  readonly subjects: Readonly<Record<RecordedScope, ReadonlyMap<string, readonly Epoch[]>>>;
   readonly rates: Rates;
   readonly #kinds: ProductKinds;
   readonly #declared = new Memo<string, Declared>();
@@ -34,7 +34,7 @@ export class Derivation {
   readonly #treasury = new Memo<Epoch, TermsHistory>();
 
   constructor(input: ParametersInput, kinds: ProductKinds) {
-    const epochsIn = (scope: Scope): Map<string, Epoch[]> => {
+    const epochsIn = (scope: RecordedScope): Map<string, Epoch[]> => {
       const settings = input.settings.filter((setting) => setting.scope === scope);
       return new Map([...groupBy(settings, 'subject')].map(([subject, each]) => [subject, epochsOf(each)]));
     };
@@ -45,6 +45,7 @@ export class Derivation {
       treasury: epochsIn('treasury'),
       policy: epochsIn('policy'),
       product: epochsIn('product'),
+      ledger: epochsIn('ledger'),
       account: new Map(),
     };
     this.rates = new Rates({

@@ -28,9 +28,12 @@ export interface KeyChange extends Change {
 
 export type Scope = 'treasury' | 'policy' | 'product' | 'account';
 
+/** The chart of ledger accounts is recorded as settings too, though only a definition can add to it. */
+export type RecordedScope = Scope | 'ledger';
+
 export interface Setting extends KeyChange {
-  readonly scope: Scope;
-  /** The name of the policy, product or account; empty for the treasury. */
+  readonly scope: RecordedScope;
+  /** The name of the policy, product or account; empty for the treasury and the chart. */
   readonly subject: string;
 }
 
@@ -47,6 +50,8 @@ export interface OwnHistory {
 /** Products, policies and the treasury's terms as a scenario or `apply` gives them. */
 export interface Definitions {
   readonly treasury: Values;
+  /** The kind of each. Absent where there are none. */
+  readonly ledger_accounts?: Values | undefined;
   readonly policy: Readonly<Record<string, Values>>;
   readonly products: Readonly<Record<string, Values>>;
 }

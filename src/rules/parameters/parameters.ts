@@ -8,7 +8,7 @@ import type { Terms } from '../product.js';
 import { Derivation, type ParametersInput } from './derivation.js';
 import { epochAt, NO_VALUES, ownRulesAt, rulesIn } from './epochs.js';
 import { explain, type Link } from './explain.js';
-import type { OwnHistory, Point, Scope } from './history.js';
+import type { OwnHistory, Point, RecordedScope } from './history.js';
 import { Lags } from './lags.js';
 import { Checks } from './problems.js';
 import { RateLimit } from './rate-limit.js';
@@ -69,6 +69,11 @@ export class Parameters {
     return epoch ? (this.#derivation.treasuryTerms(epoch).at(point, null).cash_rate as Rate) : 0n;
   }
 
+  /** The kind of each ledger account that has been declared. A kind never changes, so this needs no point. */
+  chart(): Values {
+    return this.#derivation.subjects.ledger.get('')?.at(-1)?.values ?? NO_VALUES;
+  }
+
   /** Of a market series or a policy. */
   rateOf(name: string, point: Point): Rate {
     return stepAt(this.#derivation.rates.timeline(name), point).rate;
@@ -80,7 +85,7 @@ export class Parameters {
   }
 
   /** As they were written. */
-  valuesOf(scope: Scope, subject: string, point: Point): Values {
+  valuesOf(scope: RecordedScope, subject: string, point: Point): Values {
     return epochAt(this.#derivation.subjects[scope].get(subject), point)?.values ?? NO_VALUES;
   }
 

@@ -21,6 +21,9 @@ export const allowanceState = z.object({
   deposits: z.object({ year: z.int(), total: z.coerce.bigint() }).optional(),
 });
 
+/** The type of a payment that moves savings which have used an allowance already. */
+const ISA_TRANSFER = 'isa_transfer';
+
 type AllowanceState = z.output<typeof allowanceState>;
 
 type AllowanceFacts = Facts<AllowanceTerms, AllowanceState>;
@@ -53,7 +56,8 @@ export function openAllowance(
   return [...refuseOver(facts, used, deposit), keep({ ...state, deposits })];
 }
 
-export function checkAllowance(facts: AllowanceFacts, { amount, kind }: Movement): Intent[] {
+export function checkAllowance(facts: AllowanceFacts, { amount, kind, type }: Movement): Intent[] {
+  if (type === ISA_TRANSFER) return [];
   if (facts.terms.allowance === undefined || kind === 'reversal' || repays(facts.account, amount)) return [];
   return refuseOver(facts, deposited(facts), amount);
 }
@@ -61,12 +65,19 @@ export function checkAllowance(facts: AllowanceFacts, { amount, kind }: Movement
 /** Counts a deposit, or the reversal of one of this tax year's. `state` is as for `openAllowance`. */
 export function countDeposit(
   facts: AllowanceFacts,
-  { amount, kind, madeOn, ledgerAccount }: Movement,
+  { amount, kind, madeOn, ledgerAccount, type }: Movement,
   state?: object,
 ): Intent[] {
-  const isInterest = ledgerAccount === 'interest_expense' || ledgerAccount === 'interest_income';
+  // A payment is checked against the allowance whatever its other side, so it counts against it too.
+  const isInterest =
+    kind !== 'payment' &&
+    kind !== 'reversal' &&
+    (ledgerAccount === 'interest_expense' || ledgerAccount === 'interest_income');
   const counts =
-    facts.terms.allowance !== undefined && !isInterest && (kind === 'reversal' ? amount < 0n : amount > 0n);
+    facts.terms.allowance !== undefined &&
+    !isInterest &&
+    type !== ISA_TRANSFER &&
+    (kind === 'reversal' ? amount < 0n : amount > 0n);
   if (!counts || taxYear(facts, madeOn) !== taxYear(facts)) return state ? [keep(state)] : [];
   const deposits = { year: taxYear(facts), total: max(deposited(facts) + amount, 0n) };
   return [keep({ ...(state ?? facts.state), deposits })];

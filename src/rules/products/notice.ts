@@ -4,10 +4,15 @@ import { continueAt, defer, failPayment, keep, refuse, transfer, type Intent } f
 import { defineProduct, type AccountFacts } from '../product.js';
 import { allowanceState, checkAllowance, checkAllowanceSetting, countDeposit } from './allowance.js';
 import { applyInterest, insufficientFunds } from './deposits.js';
-import { openSavings, quietSavings, savingsDay, savingsParameters } from './savings.js';
+import { andOverdrawn, openSavings, quietSavings, savingsDay, savingsParameters } from './savings.js';
 import { overallRate } from './tiers.js';
 
-const withdrawal = z.object({ amount: z.coerce.bigint(), to: z.string().nullable() });
+const withdrawal = z.object({
+  amount: z.coerce.bigint(),
+  to: z.string().nullable(),
+  ledgerAccount: z.string().optional(),
+  type: z.string().optional(),
+});
 
 /** Refusals that someone can lift, so the payment waits. After any other it fails, and the money stays. */
 const PASSING = new Set(['account_frozen', 'account_restricted', 'account_pending', 'account_blocked']);
@@ -44,6 +49,8 @@ export const notice = defineProduct({
       continueAt(calendar.addDays(at, terms.notice_days), 'withdrawal', {
         amount,
         to: movement.counterparty,
+        ledgerAccount: movement.ledgerAccount,
+        type: movement.type,
       }),
       defer(),
     ];
@@ -51,11 +58,15 @@ export const notice = defineProduct({
 
   postPosting(facts, movement) {
     const refilled = movement.amount > 0n && facts.state.emptied;
-    return countDeposit(facts, movement, refilled ? { ...facts.state, emptied: false } : undefined);
+    return andOverdrawn(
+      facts,
+      countDeposit(facts, movement, refilled ? { ...facts.state, emptied: false } : undefined),
+    );
   },
 
   resume({ day, calendar, account, state }, { data }) {
-    const { amount, to } = withdrawal.parse(data);
+    const asked = withdrawal.parse(data);
+    const { amount, to, ledgerAccount, type } = asked;
     const released = { ...state, reserved: state.reserved - amount };
     const fail = (code: string, detail: string): Intent[] => [
       keep({ ...released, emptied: false }),
@@ -69,10 +80,12 @@ export const notice = defineProduct({
         step: 'withdrawal',
         amount: -amount,
         counterparty: to,
+        ledgerAccount,
+        type,
         accepted: () => [keep(released)],
         refused: (code, detail) =>
           PASSING.has(code)
-            ? [continueAt(calendar.startOf(day + 1), `withdrawal.${formatDay(day + 1)}`, { amount, to })]
+            ? [continueAt(calendar.startOf(day + 1), `withdrawal.${formatDay(day + 1)}`, asked)]
             : fail(code, detail),
       }),
     ];

@@ -12,7 +12,14 @@ import {
   openAllowance,
   type AllowanceTerms,
 } from './allowance.js';
-import { applyInterest, bringIn, insufficientFunds, negativeOpening } from './deposits.js';
+import {
+  applyInterest,
+  bringIn,
+  insufficientFunds,
+  lessInterest,
+  negativeOpening,
+  overdrawn,
+} from './deposits.js';
 import { earnedOn, interestParameters, overallRate, topRate, type InterestTerms } from './tiers.js';
 
 export type SavingsTerms = InterestTerms & AllowanceTerms;
@@ -30,13 +37,22 @@ export function openSavings(facts: Facts<SavingsTerms, object>, opening: Opening
 export function savingsDay({ day, account, terms }: Facts<InterestTerms>): Intent[] {
   const earned = earnedOn(terms, account.balance, day);
   if (!endsCycle(terms.apply, day)) return [accrue(earned)];
-  return [accrue(earned), applyInterest('apply', account.accrued + earned, topRate(terms, account.balance))];
+  const applied = [
+    accrue(earned),
+    applyInterest('apply', account.accrued + earned, topRate(terms, account.balance)),
+  ];
+  return account.balance < 0n ? [...applied, ...lessInterest(account, account.accrued)] : applied;
 }
 
 /** Until the cycle ends, or a day's share of the year changes. */
 export function quietSavings({ day, account, terms }: Facts<InterestTerms>): QuietDays {
   const until = Math.min(cycleEnd(terms.apply, day), sameShareUntil(terms.day_count, day));
   return { until, accrual: earnedOn(terms, account.balance, day) };
+}
+
+/** Adds a saver's arrears to what else follows a posting. Nearly every account has none, and pays nothing for this. */
+export function andOverdrawn({ account }: Pick<Facts, 'account'>, intents: Intent[]): Intent[] {
+  return account.balance >= 0n && account.arrears === 0n ? intents : [...intents, ...overdrawn(account)];
 }
 
 /** Instant access, with no overdraft. */
@@ -57,5 +73,5 @@ export const savings = defineProduct({
     return facts.account.balance + movement.amount < 0n ? [insufficientFunds(facts.account)] : [];
   },
 
-  postPosting: (facts, movement) => countDeposit(facts, movement),
+  postPosting: (facts, movement) => andOverdrawn(facts, countDeposit(facts, movement)),
 });

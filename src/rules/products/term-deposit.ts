@@ -18,7 +18,16 @@ import {
   type Transfer,
 } from '../intents.js';
 import { defineProduct, type Facts, type Opening } from '../product.js';
-import { applyInterest, bringIn, dayCount, insufficientFunds, negativeOpening, repays } from './deposits.js';
+import {
+  applyInterest,
+  bringIn,
+  dayCount,
+  insufficientFunds,
+  lessInterest,
+  negativeOpening,
+  overdrawn,
+  repays,
+} from './deposits.js';
 
 const state = z.object({
   /** Counted from 1. */
@@ -88,6 +97,8 @@ export const termDeposit = defineProduct({
     return account.balance + amount < 0n ? [insufficientFunds(account)] : [];
   },
 
+  postPosting: ({ account }) => overdrawn(account),
+
   day(facts) {
     const { day, account, terms, state } = facts;
     if (state.matured) return [];
@@ -109,10 +120,13 @@ export const termDeposit = defineProduct({
     if (name === 'pay_out') return payOut(facts, account.balance);
     const applied = roundAccrual(account.accrued, 'toward_zero');
     const apply = applyInterest(numbered('apply', state.term), account.accrued, state.rate);
-    if (terms.at_maturity === 'pay_out') return [apply, ...payOut(facts, account.balance + applied)];
+    const repaid = lessInterest(account, account.accrued);
+    if (terms.at_maturity === 'pay_out')
+      return [apply, ...repaid, ...payOut(facts, account.balance + applied)];
     const interest = terms.at_maturity === 'roll_over' ? 0n : min(state.interest, account.balance) + applied;
     return [
       apply,
+      ...repaid,
       // Interest that cannot be paid out rolls over with the principal.
       transfer({ ...payment(facts, interest), refused: () => [] }),
       // The next step sees the product's rate, once any rate of the account's own is gone.
@@ -186,9 +200,13 @@ function startTerm(
   ];
 }
 
-function applyInTerm({ state }: TermFacts, accrual: Accrual): Intent[] {
+function applyInTerm({ account, state }: TermFacts, accrual: Accrual): Intent[] {
   const interest = state.interest + roundAccrual(accrual, 'toward_zero');
-  return [applyInterest('apply', accrual, state.rate), keep({ ...state, interest })];
+  return [
+    applyInterest('apply', accrual, state.rate),
+    keep({ ...state, interest }),
+    ...lessInterest(account, accrual),
+  ];
 }
 
 /** Until it can be paid, the money earns nothing, may be withdrawn, and is offered again each day. */

@@ -1,0 +1,155 @@
+/** What a request to pay may say, and who may say it. */
+
+import { z } from 'zod';
+import { anyJson } from '../../values/fields.js';
+import type { Values } from '../../values/json.js';
+import { MAX_AMOUNT, type Amount, type Currency } from '../../values/money/amount.js';
+import { accountId, isStorable, shortText, UNSTORABLE } from '../../values/names.js';
+import type { Batch } from '../batch/batch.js';
+import { shownLeg, type Paying } from '../batch/paying.js';
+import { kindOf, ledgerAccountName } from '../ledger/chart.js';
+import type { Leg, PaymentDetails } from '../record.js';
+import { LEDGER } from '../runner/effects.js';
+import type { Fields, Moved, Sender } from './command.js';
+
+const MAX_LEGS = 100;
+const MAX_METADATA = 4000;
+
+/** Only an absent or null side is outside the bank, since an empty one is most likely a variable left unset. */
+const party = accountId.nullable().default(null).describe('By default, outside the bank');
+
+const ledgerSide = (side: string): z.ZodOptional<typeof ledgerAccountName> =>
+  ledgerAccountName
+    .optional()
+    .describe(`Without ${side}: the ledger account that stands for the outside; by default, cash`);
+
+export const givenText = shortText.refine((text) => text !== '', 'must not be empty');
+
+export const force = z.boolean().optional().describe('Post it past a lack of funds and an ordinary freeze');
+
+const metadata = z
+  .record(z.string(), anyJson)
+  .refine(
+    (values) => JSON.stringify(values).length <= MAX_METADATA,
+    `is longer than the limit of ${MAX_METADATA} characters`,
+  )
+  .refine((values) => isStorable(values), UNSTORABLE);
+
+export function positive({ amount }: Fields): Fields['amount'] {
+  return amount.refine((value) => value > 0n, 'must be more than zero');
+}
+
+type Fault = readonly [field: string, message: string];
+
+function faultInSides({ from, to, from_ledger, to_ledger }: Omit<Leg, 'amount'>): Fault | undefined {
+  if (from === null && to === null) return ['to', 'is required without from'];
+  if (from !== null && from_ledger !== undefined) return ['from_ledger', 'cannot be given with from'];
+  return to !== null && to_ledger !== undefined ? ['to_ledger', 'cannot be given with to'] : undefined;
+}
+
+function reporting<Input>(
+  find: (input: Input) => Fault | undefined,
+): (payload: z.core.ParsePayload<Input>) => void {
+  return ({ value, issues }) => {
+    const fault = issues.length === 0 && find(value);
+    if (fault) issues.push({ code: 'custom', path: [fault[0]], message: fault[1], input: value });
+  };
+}
+
+export interface AskedPayment extends Omit<Leg, 'amount'> {
+  readonly amount?: Amount | undefined;
+  readonly legs?: readonly Leg[] | undefined;
+  readonly reference: string | null;
+  readonly force?: boolean | undefined;
+  readonly type?: string | undefined;
+  readonly external_id?: string | undefined;
+  readonly metadata?: Values | undefined;
+}
+
+function faultInPayment(asked: AskedPayment): Fault | undefined {
+  if (!asked.legs) return asked.amount === undefined ? ['amount', 'is required'] : faultInSides(asked);
+  const stray = (['from', 'to', 'amount', 'from_ledger', 'to_ledger'] as const).find(
+    (key) => (asked[key] ?? null) !== null,
+  );
+  if (stray) return [stray, 'cannot be given with legs'];
+  return totalOf(asked.legs) > MAX_AMOUNT ? ['legs', 'come to more than the largest amount'] : undefined;
+}
+
+// oxlint-disable-next-line typescript/explicit-function-return-type, typescript/explicit-module-boundary-types -- What a caller may write is inferred from it.
+export function paymentSchema(fields: Fields) {
+  const amount = positive(fields).describe('Such as 12.50');
+  const ledgers = { from_ledger: ledgerSide('from'), to_ledger: ledgerSide('to') };
+  const leg = z.strictObject({ from: party, to: party, amount, ...ledgers }).check(reporting(faultInSides));
+  const howMany = `must have 1 to ${MAX_LEGS} legs`;
+  return z
+    .strictObject({
+      from: party,
+      to: party,
+      amount: amount.optional().describe('Such as 12.50; required without legs'),
+      reference: shortText.nullable().default(null).describe('Shown on both sides'),
+      ...ledgers,
+      legs: z
+        .array(leg)
+        .min(1, howMany)
+        .max(MAX_LEGS, howMany)
+        .optional()
+        .describe('Movements that are made in order, all or none'),
+      force,
+      type: givenText
+        .optional()
+        .describe("The client's own, which rules see; isa_transfer uses no allowance"),
+      external_id: givenText.optional().describe("The client's own id for it"),
+      metadata: metadata.optional().describe("The client's own, as an object"),
+    })
+    .check(reporting(faultInPayment));
+}
+
+function totalOf(legs: readonly Leg[]): Amount {
+  return legs.reduce((sum, { amount }) => sum + amount, 0n);
+}
+
+export function movedBy(asked: AskedPayment): Moved & Leg {
+  const { from, to, legs, from_ledger, to_ledger } = asked;
+  return { from, to, amount: asked.amount ?? totalOf(legs ?? []), legs, from_ledger, to_ledger };
+}
+
+/** Leaves out each key that has no value. Undefined where that leaves none. */
+export function detailsFrom(given: { [Key in keyof PaymentDetails]: PaymentDetails[Key] | undefined }):
+  | PaymentDetails
+  | undefined {
+  let details: Record<string, unknown> | undefined;
+  for (const key in given) {
+    const value = given[key as keyof PaymentDetails];
+    if (value !== undefined) (details ??= {})[key] = value;
+  }
+  return details;
+}
+
+/** As it will be recorded. */
+export function payingOf(currency: Currency, asked: AskedPayment): Paying {
+  const { from, to, legs, reference } = asked;
+  const details = detailsFrom({
+    from_ledger: asked.from_ledger,
+    to_ledger: asked.to_ledger,
+    legs: legs?.map((leg) => shownLeg(currency, leg)),
+    force: asked.force || undefined,
+    type: asked.type,
+    external_id: asked.external_id,
+    metadata: asked.metadata,
+  });
+  return { from, to, amount: asked.amount ?? totalOf(legs ?? []), reference, details };
+}
+
+/** Why a `service` or `scheme` token may not force these, if it may not. */
+export function whyNotForce({ isScheme }: Sender, legs: readonly Pick<Leg, 'from' | 'to'>[]): string | null {
+  if (!isScheme) return 'The role service may not force. These may: scheme, maker, admin';
+  const isInternal = legs.some(({ from, to }) => from !== null && to !== null);
+  return isInternal ? 'The role scheme may force only what has one side outside the bank' : null;
+}
+
+/** Whether all of it is cash that has come from outside. The bank has that already, so a scheme's waits at no gate. */
+export function areReceipts({ rulebook }: Batch, legs: readonly Leg[]): boolean {
+  return legs.every(
+    ({ from, from_ledger = LEDGER.cash }) => from === null && kindOf(rulebook, from_ledger) === 'cash',
+  );
+}
