@@ -42,7 +42,8 @@ export class MemoryTerms {
   }
 
   /** Returns the accounts whose own settings have changed. */
-  decide(settings: readonly DecidedSetting[]): string[] {
+  decide(decided: readonly DecidedSetting[]): string[] {
+    const settings = decided.map(plain);
     for (const setting of settings) {
       this.settings.push(setting);
       entryOf(this.#byCause, setting.cause, () => []).push(setting);
@@ -70,4 +71,10 @@ export class MemoryTerms {
     }
     return own.map(({ subject }) => subject);
   }
+}
+
+/** One that rules made comes with its account and context, which are no part of the record. */
+function plain(setting: DecidedSetting): DecidedSetting {
+  const { at, ordinal, cause, scope, subject, key, value, decidedAt, decidedBy } = setting;
+  return { at, ordinal, cause, scope, subject, key, value, decidedAt, decidedBy };
 }

@@ -1,12 +1,13 @@
 import { expect } from 'chai';
+import { decide } from '#src/core/commands/terms.js';
 import { runBatch } from '#src/postgres/batch/sequence.js';
-import { setTarget, tick } from '#src/postgres/timeline/tick.js';
 import { openClient } from '#src/postgres/driver/pool.js';
 import { readSummary } from '#src/postgres/ledger/summary.js';
 import { commitAccounts } from '#src/postgres/sweep/commit.js';
 import { finishSweep } from '#src/postgres/sweep/finish.js';
 import { readSweep, runRootJob } from '#src/postgres/sweep/run.js';
-import { decide, runShard } from '#src/postgres/sweep/shard.js';
+import { runShard } from '#src/postgres/sweep/shard.js';
+import { setTarget, tick } from '#src/postgres/timeline/tick.js';
 import { continueAt, transfer } from '#src/rules/index.js';
 import { beginBank, command, rows } from '../support/bank.js';
 import { queryOnce } from '../support/database.js';

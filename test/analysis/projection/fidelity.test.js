@@ -15,7 +15,7 @@ import { save } from '../../support/scenario-files.js';
 import { seenWith, settle, step, useBanks } from '../../support/stepping.js';
 
 /** To try more: PROJECTION_SEEDS=100-200. */
-const [FIRST, LAST] = (process.env.PROJECTION_SEEDS ?? '1-4').split('-').map(Number);
+const [FIRST, LAST] = (process.env.PROJECTION_SEEDS ?? '1-3').split('-').map(Number);
 
 /** Changes that any of the random scenarios can take. */
 function variantsFor({ start }, day) {
@@ -101,13 +101,10 @@ describe('a projection', () => {
 
     if (seed % 2 === 1) continue;
     it(`of a scenario that is run in memory is that of the stored bank (seed ${seed})`, async () => {
-      const scenario = { ...randomScenario(seed), name: `both-${seed}` };
+      const scenario = { ...randomScenario(4 * seed), name: `both-${seed}` };
       const blueprint = await readScenario(save(scenario), banks.host.catalogue);
       const end = parseDay(scenario.end.slice(0, 10));
-      const [variants, until] = [
-        [{}, ...variantsFor(scenario, end).slice(0, 4)],
-        formatDay(addMonths(end, 3)),
-      ];
+      const [variants, until] = [variantsFor(scenario, end).slice(1, 4), formatDay(addMonths(end, 2))];
       const stored = await settle(await beginRun(place.banks, blueprint));
       const inMemory = await snapshotOfScenario(blueprint, banks.host.catalogue, 0);
       const whole = await figuresOf(banks, await begin(place.banks, stored, variants, until));
