@@ -30,6 +30,11 @@ export async function http(rig: Rig): Promise<void> {
   );
   figure('in batches of 1,000, a second, on 2', whole(1000 * (await rateOf(2, () => small.payBatch(1000)))));
 
+  figure(`holds, a second, on ${CONNECTIONS}`, whole(await rateOf(CONNECTIONS, () => small.hold())));
+  figure(
+    `holds that are then captured, a second, on ${CONNECTIONS}`,
+    whole(await rateOf(CONNECTIONS, () => small.holdAndCapture())),
+  );
   small.close();
 
   const bank = await rig.load(savingsBook(1_000_000), '2022-01-01');
@@ -47,7 +52,7 @@ export async function http(rig: Rig): Promise<void> {
   await rig.end(web);
 }
 
-async function rateOf(connections: number, send: () => Promise<void>): Promise<number> {
+async function rateOf(connections: number, send: () => Promise<unknown>): Promise<number> {
   const end = performance.now() + SECONDS * 1000;
   let sent = 0;
   const loop = async (): Promise<void> => {
@@ -93,27 +98,36 @@ class App {
     return new App(port, head, funded);
   }
 
-  pay(): Promise<void> {
-    return this.#post('/payments', this.#payment());
+  async pay(): Promise<void> {
+    await this.#post('/payments', this.#payment());
   }
 
-  payBatch(size: number): Promise<void> {
-    return this.#post('/payments/batch', { payments: Array.from({ length: size }, () => this.#payment()) });
+  async payBatch(size: number): Promise<void> {
+    await this.#post('/payments/batch', { payments: Array.from({ length: size }, () => this.#payment()) });
+  }
+
+  hold(): Promise<string> {
+    const { from: account, ...rest } = this.#payment();
+    return this.#post('/holds', { account, ...rest });
+  }
+
+  async holdAndCapture(): Promise<void> {
+    await this.#post(`/holds/${/"id":(\d+)/.exec(await this.hold())?.[1]}/capture`, {});
   }
 
   close(): void {
     for (const socket of this.#idle) socket.destroy();
   }
 
-  #payment(): object {
+  #payment(): Record<'from' | 'to' | 'amount', string | undefined> {
     const { length } = this.#accounts;
     const from = Math.floor(Math.random() * length);
     const to = (from + 1 + Math.floor(Math.random() * (length - 1))) % length;
     return { from: this.#accounts[from], to: this.#accounts[to], amount: '0.01' };
   }
 
-  /** Throws unless every payment was made. */
-  async #post(path: string, json: object): Promise<void> {
+  /** Gives the reply. Throws unless every payment was made. */
+  async #post(path: string, json: object): Promise<string> {
     const socket = this.#idle.pop() ?? connect(this.#port, '127.0.0.1').setEncoding('latin1');
     const body = JSON.stringify(json);
     const headers = `Idempotency-Key: ${randomUUID()}\r\nContent-Length: ${body.length}\r\n\r\n`;
@@ -128,5 +142,6 @@ class App {
     );
     this.#idle.push(socket.removeAllListeners('data'));
     if (reply.includes('"code":')) throw new Error(`A payment failed: ${reply.slice(-300)}`);
+    return reply;
   }
 }

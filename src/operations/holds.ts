@@ -30,6 +30,17 @@ export const HOLD_OPERATIONS = {
     reply: holdChanged,
     say: sayHold,
   }),
+  capture_hold: command({
+    summary: 'Pay what a hold has reserved, or a part of it',
+    command: COMMANDS.capture,
+    permission: 'transact',
+    route: { path: '/holds/:hold/capture', requiresKey: true },
+    cli: { words: 'holds capture', arguments: ['hold'], options: { final: 'no-final' } },
+    fields: { final: { help: 'Keep the rest reserved' } },
+    reply: async () => (await import('../postgres/ledger/payment-views.js')).Paid,
+    say: ({ id, at, hold, amount, from }) =>
+      `Captured ${grouped(amount)} of hold ${hold} from ${from} (payment ${id}, ${at}).`,
+  }),
   adjust_hold: command({
     summary: "Change a hold's amount. An increase is judged on the new total",
     command: COMMANDS.hold_adjustment,

@@ -64,6 +64,7 @@ const FORMS: Record<Kind, z.ZodType> = {
     ...common,
     state: schema.refine((state) => state.safeParse({}).success, 'must parse {}').optional(),
     link: z.enum(['collects', 'pays', 'none']).optional(),
+    holds: z.boolean().optional(),
     accountOnly: z.array(z.string()).optional(),
     checkLink: rule.optional(),
     checkSetting: rule.optional(),

@@ -114,6 +114,8 @@ export interface ProductRules<T = Terms, S = unknown> {
   readonly state?: z.ZodType<S>;
   /** What its rules do with a linked account, which cannot be closed unless this is `none`. Default: `pays`. */
   readonly link?: LinkUse;
+  /** False if no hold may be placed on it, even where a payment could be made. */
+  readonly holds?: boolean;
   /** Parameters that describe one account, and so are refused on a product. */
   readonly accountOnly?: readonly string[];
   /** Why another account that `collects` or `pays` cannot be linked to one on these terms, if it cannot. */

@@ -15,6 +15,7 @@ const POSTS_BY_ROLES = {
     'pay_batch',
     'reverse_payment',
     'place_hold',
+    'capture_hold',
     'adjust_hold',
     'void_hold',
     'open_account',

@@ -121,6 +121,25 @@ const TABLE = {
     },
     steps: ['interest.1'],
   },
+  "a hold's capture and expiry": {
+    scenario: {
+      products: { p: { rules: 'savings', rate: '0' } },
+      accounts: [account('a', 'p')],
+      commands: [
+        {
+          at: '2026-01-31T09:00',
+          command: 'hold',
+          as: 'h',
+          account: 'a',
+          amount: '10000',
+          expires_at: '2026-01-31T11:00',
+        },
+        { at: '2026-01-31T10:00', command: 'capture', hold: 'h', amount: '10', final: false },
+      ],
+      end: '2026-01-31T12:00',
+    },
+    steps: ['payment'],
+  },
   'kyc@1': {
     scenario: {
       ...staffed({ workflow: 'kyc', account: 'n', product: 'p' }),
@@ -234,6 +253,7 @@ describe('kill and replay', () => {
     const paid = await command(bank, 'payment', { to: 'a', amount: '1' });
     const later = { product: 'saver', key: 'rate', value: '2', at: '2026-03-01' };
     const decided = await command(bank, 'setting', later);
+    const { id: hold } = await command(bank, 'hold', { account: 'a', amount: '5' });
     await failEachEffect(place.url, bank);
     const commands = [
       ['payment', { from: 'a', to: 'b', amount: '5' }],
@@ -248,6 +268,10 @@ describe('kill and replay', () => {
       ],
       ['reversal', { payment: paid.id, amount: '0.40' }],
       ['reversal', { payment: paid.id }],
+      ['hold', { account: 'a', amount: '5' }],
+      ['hold_adjustment', { hold, amount: '6' }],
+      ['capture', { hold, amount: '1', final: false }],
+      ['void', { hold }],
       ['adjustment', { account: 'a', amount: '1', ledger_account: 'waivers', reason: 'late' }],
       ['opening', { account: 'c', product: 'saver' }],
       ['freeze', { account: 'a' }],

@@ -141,6 +141,11 @@ export const COMMANDS = {
     ...draw.maybe(40, { to: draw.account(), reference: draw.pick(TEXTS) }),
     ...draw.maybe(60, { expires_at: draw.instant() }),
   }),
+  capture: (draw) => ({
+    hold: draw.result('hold'),
+    ...draw.maybe(60, { amount: draw.amount(60), final: draw.chance(50) }),
+    ...draw.maybe(30, { force: true }),
+  }),
   hold_adjustment: (draw) => ({ hold: draw.result('hold'), amount: draw.amount(500) }),
   void: (draw) => ({ hold: draw.result('hold') }),
   adjustment: (draw) => ({

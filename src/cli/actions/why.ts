@@ -83,6 +83,7 @@ function otherSide({
   const notes = [
     ...(interest ? [] : [`${amount.startsWith('-') ? 'to' : 'from'} ${other}`]),
     ...(payment?.reference ? [`reference "${payment.reference}"`] : []),
+    ...(payment?.hold ? [`captures hold ${payment.hold}`] : []),
     ...(payment?.reverses ? [`reverses payment ${payment.reverses}`] : []),
     ...(payment?.reversed_by ? [`reversed by ${payment.reversed_by}`] : []),
     ...Object.entries(basis ?? {}).map(([key, value]) => `${key}: ${String(value)}`),

@@ -28,6 +28,7 @@ const TAKES_A_FILE = 'Its input is a file';
 /** Why each of these changes has no form. Every other is named on a page. */
 export const WITHOUT_FORM: Readonly<Record<string, string>> = {
   place_hold: FOR_SCHEMES,
+  capture_hold: FOR_SCHEMES,
   adjust_hold: FOR_SCHEMES,
   void_hold: FOR_SCHEMES,
   pay_batch: TAKES_A_FILE,

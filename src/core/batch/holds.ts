@@ -8,6 +8,7 @@ import type { DueEvent, Origin } from '../record.js';
 import type { Account } from '../runner/account.js';
 import { sameAccount } from '../runner/admission.js';
 import { HOLD_EXPIRY, type EventContext } from '../runner/effects.js';
+import type { Manner } from '../runner/intent-runner.js';
 import { underRoot, type Outcome } from './acts.js';
 import type { Batch } from './batch.js';
 
@@ -17,7 +18,7 @@ const EXPIRY_ORDINAL = ordinalOf('continuation') - 1;
 /** What rules say of an account that no payment can leave, whatever its funds. */
 const LOCKED_IN = new Set(['term_not_ended', 'withdrawal_not_allowed']);
 
-/** Thrown to undo a payment that was made only to see whether it could be. */
+/** Undoes a payment that was made only to see whether it could be. */
 const REHEARSED = new Refusal('rehearsed', 'The payment would be made');
 
 export function findHold({ changes, store }: Batch, id: number): Hold {
@@ -59,15 +60,30 @@ export function placeHold(
   });
 }
 
-/** Throws whatever a payment of all that remains would meet, once what the hold has `reserved` so far was free. */
+/** Throws whatever a payment of all that remains would meet, were what the hold has `reserved` so far set free. */
 export function judge(batch: Batch, hold: Hold, reserved: Amount, context: EventContext): void {
+  const payer = batch.accounts.getUnclosed(hold.account);
+  if (batch.bank.catalogue.product(payer.rules)?.holds === false) throw notAllowed(payer);
+  rehearse(batch, hold, remainingOf(hold), context, { reference: hold.reference ?? undefined }, reserved);
+}
+
+/** Makes a payment between the hold's accounts, and undoes it. Throws unless it was made at once. */
+export function rehearse(
+  batch: Batch,
+  { account, to }: Hold,
+  amount: Amount,
+  context: EventContext,
+  manner: Manner,
+  freed: Amount = 0n,
+): void {
   const { accounts, runner } = batch;
-  const payer = accounts.getUnclosed(hold.account);
-  const payee = hold.to === null ? null : accounts.get(hold.to);
-  if (payer === payee) throw sameAccount(payer.name);
+  const [payer, payee] = [accounts.get(account), to === null ? null : accounts.get(to)];
+  if (payer === payee) throw sameAccount(account);
   const outcome = runner.draft.attempt(() => {
-    reserve(batch, payer.name, -reserved);
-    throw runner.pay(payer, payee, remainingOf(hold), context, 'payment') ? REHEARSED : notAllowed(payer);
+    reserve(batch, account, -freed);
+    return runner.pay(payer, payee, amount, context, 'payment', undefined, manner)
+      ? REHEARSED
+      : notAllowed(payer);
   });
   if (outcome === REHEARSED) return;
   throw outcome instanceof Refusal && LOCKED_IN.has(outcome.code) ? notAllowed(payer) : (outcome as Error);

@@ -20,6 +20,8 @@ import type { Batch } from './batch.js';
 export interface Paying extends PaymentSides {
   readonly reference: string | null;
   readonly details?: PaymentDetails | undefined;
+  /** For a capture: judges its excess and releases what is held, as the first part of the payment. */
+  readonly capturing?: (context: EventContext) => void;
 }
 
 /** The payment that a reversal takes back. */
@@ -47,6 +49,7 @@ export function pay(batch: Batch, row: Paying, origin: Origin, reversed: Reverse
   const reverses = reversed?.id ?? null;
   return underRoot(batch, { kind: reverses === null ? 'payment' : 'reversal' }, origin, (context) => {
     const { from, to, amount, reference, details } = row;
+    row.capturing?.(context);
     const payer = from === null ? null : batch.accounts.get(from);
     const payee = to === null ? null : batch.accounts.get(to);
     const parties = details?.legs && payLegs(batch, row, context, reversed);
@@ -69,7 +72,7 @@ export function pay(batch: Batch, row: Paying, origin: Origin, reversed: Reverse
 
 function mannerOf(
   batch: Batch,
-  { reference, details }: Paying,
+  { reference, details, capturing }: Paying,
   sides: Pick<Leg, 'from_ledger' | 'to_ledger'> | undefined,
   reversed: Reversed | null,
   step?: string,
@@ -80,6 +83,7 @@ function mannerOf(
     step,
     ledgerAccount: named === LEDGER.cash ? undefined : named,
     force: details?.force,
+    isCapture: capturing !== undefined,
     type: details?.type,
     reference: reference ?? undefined,
     part: reversed?.part,

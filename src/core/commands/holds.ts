@@ -12,16 +12,13 @@ import type { Reply } from '../batch/keys.js';
 import { remainingOf, shownHold, type Hold } from '../holds/hold.js';
 import type { Root } from '../record.js';
 import { accepted, defineCommand, type Change, type Fields, type Sender } from './command.js';
+import { positive } from './payment-fields.js';
 import { isLarge } from './payments.js';
 
 const DAYS_TO_EXPIRY = 7;
 
 export function holdId(fields: Fields): ReturnType<Fields['count']> {
   return fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its id');
-}
-
-export function positive({ amount }: Fields): Fields['amount'] {
-  return amount.refine((value) => value > 0n, 'must be more than zero');
 }
 
 export function holdEnded({ id, status }: Hold): Refusal {
@@ -64,7 +61,7 @@ export const hold = defineCommand({
   accounts: ({ account, to }) => [account, to],
   movesMoney: true,
   movement: (_batch, { account, to, amount }) => ({ from: account, to, amount }),
-  needsApproval: ({ bank }, { amount }) => isLarge(bank, amount),
+  needsApproval: ({ bank }, { amount }, { isScheme }) => !isScheme && isLarge(bank, amount),
   describe: (batch, { account, to, amount }) => ({
     title: `Hold ${formatAmount(amount, batch.bank.currency)} of ${account} for ${to ?? 'outside'}`,
     changes: [heldChange(batch, account, amount)],
@@ -113,8 +110,8 @@ export const holdAdjustment = defineCommand({
     }),
   hold: (input) => input.hold,
   movesMoney: true,
-  needsApproval: (batch, { hold: id, amount }) =>
-    amount > liveHold(batch, id).amount && isLarge(batch.bank, amount),
+  needsApproval: (batch, { hold: id, amount }, { isScheme }) =>
+    !isScheme && amount > liveHold(batch, id).amount && isLarge(batch.bank, amount),
   describe(batch, { hold: id, amount }) {
     const before = liveHold(batch, id);
     return {

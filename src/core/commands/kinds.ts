@@ -3,6 +3,7 @@ import type { Json } from '../../values/json.js';
 import type { BankConfig } from '../bank.js';
 import { closing, freeze, link, opening, unfreeze } from './accounts.js';
 import { apply } from './apply.js';
+import { capture } from './capture.js';
 import type { Command, CommandKind } from './command.js';
 import { hold, holdAdjustment, voiding } from './holds.js';
 import { cancellation, instance } from './instances.js';
@@ -17,6 +18,7 @@ export const COMMANDS = {
   reversal,
   adjustment,
   hold,
+  capture,
   hold_adjustment: holdAdjustment,
   void: voiding,
   opening,

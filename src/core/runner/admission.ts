@@ -31,3 +31,8 @@ export function admit({ name, status, frozen, balance }: Account, amount: Amount
     throw new Refusal('balance_limit', `${name} would pass the largest balance`);
   }
 }
+
+/** What a hold has reserved passes a restriction and an ordinary freeze. */
+export function admitCapture(account: Account, amount: Amount): void {
+  admit(account.status === 'restricted' ? { ...account, status: 'open' } : account, amount, true);
+}

@@ -10,7 +10,7 @@ import { endOf } from '../../rules/parameters/history.js';
 import { sameTerms } from '../../rules/parameters/terms.js';
 import type { Movement, Terms } from '../../rules/product.js';
 import type { Account } from './account.js';
-import { admit, sameAccount } from './admission.js';
+import { admit, admitCapture, sameAccount } from './admission.js';
 import {
   answer,
   ask,
@@ -41,6 +41,8 @@ export interface Manner extends Pick<Movement, 'ledgerAccount' | 'type' | 'refer
   readonly step?: string | undefined;
   /** It passes a lack of funds, and an ordinary freeze. */
   readonly force?: boolean | undefined;
+  /** A hold had reserved it, so the payer cannot refuse. */
+  readonly isCapture?: boolean | undefined;
 }
 
 /** One side of a movement. */
@@ -273,15 +275,19 @@ export class IntentRunner {
     kind: Movement['kind'],
     madeOn: Day,
   ): boolean | Refusal {
-    for (const { account, amount, manner } of sides) admit(account, amount, manner?.force);
+    for (const side of sides) {
+      if (isReserved(side)) admitCapture(side.account, side.amount);
+      else admit(side.account, side.amount, side.manner?.force);
+    }
     for (const side of sides) {
       const call = callOn(this.#rulebook, 'prePosting', side.account, context);
       const movement = movementOf(side, kind, madeOn);
-      if (side.account.held > 0n && side.amount < 0n && !side.manner?.force) {
+      if (side.account.held > 0n && side.amount < 0n && !side.manner?.force && !isReserved(side)) {
         const refusal = heldRefusal(this.#rulebook, side.account, context, movement);
         if (refusal) return refusal;
       }
       const answered = this.#askBefore(call, movement);
+      if (isReserved(side) && answered.some(({ kind }) => kind === 'refuse' || kind === 'defer')) continue;
       const intents = side.manner?.force ? this.#forced(call, movement, answered) : answered;
       const first = intents[0];
       if (first?.kind === 'refuse') return new Refusal(first.code, reasonOf(first.detail));
@@ -330,6 +336,10 @@ export class IntentRunner {
       product.postPosting ? product.postPosting(facts, movementOf(side, kind, madeOn)) : NO_INTENTS,
     );
   }
+}
+
+function isReserved({ manner, amount }: Side): boolean {
+  return manner?.isCapture === true && amount < 0n;
 }
 
 function isShortfall(intent: Intent): boolean {

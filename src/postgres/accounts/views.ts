@@ -2,7 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { emptyAccount, ownHistory, type Status } from '../../core/runner/account.js';
+import { emptyAccount, ownHistory, type Account, type Status } from '../../core/runner/account.js';
 import { Fault } from '../../core/runner/fault.js';
 import { availableOn } from '../../core/runner/funds.js';
 import type { KeyChange } from '../../rules/parameters/history.js';
@@ -44,7 +44,7 @@ export type AccountView = z.infer<typeof AccountView>;
 
 const Row = AccountView.omit({ available: true }).extend({
   held: z.bigint(),
-  frozen: z.boolean(),
+  frozen: z.custom<Account['frozen']>(),
   standing: z.custom<Status>(),
   state: z.string().nullable(),
   own: z.string().nullable(),
@@ -106,7 +106,8 @@ export function accountsAsTheyStand(
 
 async function select(bank: Bank, where: FragmentSqlToken, limit: number): Promise<AccountView[]> {
   const more = sql.fragment`, ${heldNow(bank)} as held, state, own::text,
-    case when has_settings then ${ownSettingsOf(bank, sql.fragment`a.name`)} end as settings, frozen, status as standing`;
+    case when has_settings then ${ownSettingsOf(bank, sql.fragment`a.name`)} end as settings,
+    coalesce(to_json(freeze_kind), to_json(frozen)) as frozen, status as standing`;
   const rows = await bank.database.pool.any(sql.type(Row)`
     ${accountsAsTheyStand(bank, sql.fragment`where ${where} order by name limit ${limit}`, more)} order by a.name`);
   const availableOf = await availability(bank);

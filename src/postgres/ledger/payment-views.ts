@@ -51,6 +51,7 @@ export const PaymentView = z
     reference: z.string().nullable(),
     deferred: z.boolean().describe('Accepted, and moved later, as after a notice period'),
     reverses: shown.id.nullable(),
+    hold: shown.id.optional().describe('The hold that it captures'),
     ...DETAIL_FIELDS,
     reversed: shown.amount.optional().describe('How much has been taken back, where that is only a part'),
     reversed_by: shown.id.nullable().describe('The reversal that took back the last of it'),
@@ -83,6 +84,7 @@ const Row = PaymentView.extend({
   reverses: column.number.nullable(),
   reversed: column.bigint,
   reversed_by: column.number.nullable(),
+  hold: column.number.nullable(),
   details: z.object(DETAIL_FIELDS).nullable(),
 });
 
@@ -124,6 +126,7 @@ async function select(
   const rows = await session.any(sql.type(Row)`
     select cause_id as id, cause_id, at, (select name from ${accounts} where id = p.payer_id) as "from",
       (select name from ${accounts} where id = p.payee_id) as "to", amount, reference, deferred, reverses,
+      (select hold_id from ${table(bank, 'hold_changes')} where cause_id = p.cause_id) as hold,
       details, reversed, reversed_by, raised_by, failure,
       case when failure is not null then 'failed' when deferred and status = 'waiting' then 'waiting' else 'done' end
         as status
@@ -134,9 +137,10 @@ async function select(
         where deferred and payment_id = p.cause_id offset 0
       ) refusal on true
     order by cause_id desc`);
-  return rows.map(({ details, reversed, ...row }) => ({
+  return rows.map(({ details, hold, reversed, ...row }) => ({
     ...row,
     ...details,
+    ...(hold !== null && { hold }),
     ...(reversed > 0n && reversed < row.amount && { reversed: formatAmount(reversed, bank.currency) }),
     at: formatInstant(row.at),
     amount: formatAmount(row.amount, bank.currency),

@@ -22,6 +22,7 @@ export const notice = defineProduct({
   name: 'notice',
   version: 1,
   link: 'none',
+  holds: false,
   parameters: (kinds) => ({ ...savingsParameters(kinds), notice_days: kinds.count(0, 3660) }),
   state: allowanceState.extend({
     reserved: z.coerce.bigint().default(0n),
