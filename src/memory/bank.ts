@@ -11,7 +11,7 @@ import { readCommand } from '../core/commands/kinds.js';
 import { runItems, type Item } from '../core/due/items.js';
 import { founding, listedRowsOf, scenarioSetting, streamedRowsOf, type RowChunk } from '../core/founding.js';
 import { lagEnds } from '../core/lags.js';
-import { givesCashRate, Income, incomeOf, type IncomeQuestion } from '../core/ledger/income.js';
+import { givesCashRate, Income, incomeOf, type IncomeQuery } from '../core/ledger/income.js';
 import type { DueEvent } from '../core/record.js';
 import type { Account } from '../core/runner/account.js';
 import { Fault } from '../core/runner/fault.js';
@@ -163,7 +163,7 @@ export class MemoryBank {
     return this.act((batch) => command.run(batch, { raisedBy: by, source: null, approved: true }));
   }
 
-  income(question?: IncomeQuestion): Income {
+  income(question?: IncomeQuery): Income {
     const { terms, ledger } = this.store;
     const hasCashRate = givesCashRate(terms.rulebook);
     return incomeOf(

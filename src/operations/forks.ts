@@ -89,7 +89,7 @@ export const FORK_OPERATIONS = {
     route: { path: '/what-ifs', status: 202, hasLargeBody: true },
     cli: { words: 'what-if', byHand: 'It reads a file, starts workers, and prints the comparison' },
     input: WhatIf,
-    fullInput: async () => (await import('../analysis/fork/question.js')).Variants.safeExtend(WhatIf.shape),
+    fullInput: async () => (await import('../analysis/fork/spec.js')).Variants.safeExtend(WhatIf.shape),
     reply: WhatIfView,
     queue: 'none',
     run: (call, { name, ...rest }, given) =>

@@ -3,7 +3,7 @@ import { COMMAND_WORDS, type COMMANDS, readCommand } from '../core/commands/kind
 import { BY_SCENARIO } from '../core/founding.js';
 import { CHECKER } from '../core/gates/terms.js';
 import { shownHold, type ShownHold } from '../core/holds/hold.js';
-import type { Income, IncomeQuestion } from '../core/ledger/income.js';
+import type { Income, IncomeQuery } from '../core/ledger/income.js';
 import type { Account } from '../core/runner/account.js';
 import type { Posting } from '../core/runner/effects.js';
 import { Fault } from '../core/runner/fault.js';
@@ -221,11 +221,7 @@ export class TestBank {
   }
 
   /** The income report, of the days that have closed. Both dates are included. */
-  income({
-    from,
-    to,
-    period,
-  }: { from?: string; to?: string; period?: IncomeQuestion['period'] } = {}): Income {
+  income({ from, to, period }: { from?: string; to?: string; period?: IncomeQuery['period'] } = {}): Income {
     const [first, last] = [from, to].map((date) => (date === undefined ? undefined : parseDay(date)));
     return this.#bank.income({ from: first, to: last, period });
   }

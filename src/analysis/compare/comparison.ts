@@ -6,7 +6,7 @@ import {
   IncomeFigures,
   incomeOf,
   type Income,
-  type IncomeQuestion,
+  type IncomeQuery,
   type IncomeSpan,
 } from '../../core/ledger/income.js';
 import type { Bank } from '../../postgres/bank/bank.js';
@@ -82,7 +82,7 @@ export const Comparison = z
 
 export type Comparison = z.infer<typeof Comparison>;
 
-export interface CompareOptions extends Pick<IncomeQuestion, 'from' | 'to'> {
+export interface CompareOptions extends Pick<IncomeQuery, 'from' | 'to'> {
   readonly title?: string | undefined;
   /** In place of the banks' names. */
   readonly labels?: readonly string[];
@@ -200,7 +200,7 @@ export function refusedOwnRows({ banks }: Comparison): boolean {
 /** Each side with only the days that were asked for, and the days that all of them then have. */
 function narrowed(
   whole: readonly Side[],
-  { from: first = -Infinity, to: last = Infinity }: IncomeQuestion,
+  { from: first = -Infinity, to: last = Infinity }: IncomeQuery,
 ): { shared: { from: Day; to: Day }; sides: Side[] } {
   if (last < first) throw new InvalidInput('to: is before from');
   const sides = whole.map((side) => ({

@@ -5,7 +5,7 @@ import { addPositionsPartition } from '../../postgres/accounts/write.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import { asDate, asTimestamp } from '../../postgres/driver/columns.js';
 import { selectActivity } from '../../postgres/events/instances.js';
-import { feedAhead } from '../../postgres/events/staged-rows.js';
+import { stagedAhead } from '../../postgres/events/staged-rows.js';
 import { postingsSince } from '../../postgres/ledger/postings.js';
 import { cycleStart } from '../../values/calendar/cycle.js';
 import { addMonths, type Day } from '../../values/calendar/day.js';
@@ -86,7 +86,7 @@ async function bringLedgerForward(copy: Copy, { start }: Bank): Promise<void> {
 export function selectWithInstances(bank: Bank): FragmentSqlToken {
   return fragment`
     select account from ${table(bank, 'events')} where kind = 'instance' and status <> 'done'
-    union select subject from ${feedAhead(bank)} and kind = 'instance'`;
+    union select subject from ${stagedAhead(bank)} and kind = 'instance'`;
 }
 
 /** A workflow may ask when its account last paid. That lies in the history, so it is looked up for those alone. */

@@ -10,7 +10,7 @@ import { MemoryBank } from '../../memory/bank.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import { column } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
-import { feedAhead } from '../../postgres/events/staged-rows.js';
+import { stagedAhead } from '../../postgres/events/staged-rows.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
@@ -24,10 +24,10 @@ export async function readPublished(session: Session, bank: Bank): Promise<reado
   const published = await session.any(sql.type(Publication)`
     select at, series, rate from (
       select at, ordinal, 0 as staged, series, rate from ${table(bank, 'publications')}
-      union all select at, ordinal, 1, subject, amount from ${feedAhead(bank)} and kind = 'publication'
+      union all select at, ordinal, 1, subject, amount from ${stagedAhead(bank)} and kind = 'publication'
     ) p order by at, staged, ordinal`);
   const commands = await session.any(sql.type(z.object({ at: column.instant, input: z.custom<Values>() }))`
-    select at, details -> 'input' as input from ${feedAhead(bank)} and kind = 'command' and subject = 'publication'
+    select at, details -> 'input' as input from ${stagedAhead(bank)} and kind = 'command' and subject = 'publication'
     order by at, ordinal`);
   return [...published, ...commanded(bank, commands)].sort((a, b) => a.at - b.at);
 }

@@ -6,7 +6,7 @@ import type { OpeningRow } from '../../core/blueprint.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import { arrayOf } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
-import { feedAhead } from '../../postgres/events/staged-rows.js';
+import { stagedAhead } from '../../postgres/events/staged-rows.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
 import { Findings } from '../../scenario/files/findings.js';
@@ -23,7 +23,7 @@ export async function readKnown(
       select name from unnest(${arrayOf('text', names)}) name
       intersect (
         select name from ${table(bank, 'accounts')}
-        union all select subject from ${feedAhead(bank)} and kind = 'opening')`),
+        union all select subject from ${stagedAhead(bank)} and kind = 'opening')`),
   );
 }
 

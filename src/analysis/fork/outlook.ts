@@ -8,7 +8,7 @@ import type { MemoryBank } from '../../memory/bank.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import { arrayOf, asTimestamp, column } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
-import { feedAhead } from '../../postgres/events/staged-rows.js';
+import { stagedAhead } from '../../postgres/events/staged-rows.js';
 import { awaitsInstalments } from '../../postgres/parameters/collection.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
@@ -83,7 +83,7 @@ export async function readOutlook(session: Session, bank: Bank, named: readonly 
       select effective_at as at, scope, subject, key, value from ${table(bank, 'settings_standing')}
       where scope = 'account' and effective_at > ${asTimestamp(now)} and subject = any (${arrayOf('text', named)})`),
     commands: await session.any(sql.type(Command)`
-      select at, subject as command, details -> 'input' as input from ${feedAhead(bank)} and kind = 'command'`),
+      select at, subject as command, details -> 'input' as input from ${stagedAhead(bank)} and kind = 'command'`),
     cohorts: await readCohorts(session, bank, now, named),
     awaitsInstalments: await awaitsInstalments(session, bank),
   };
@@ -153,7 +153,7 @@ function readCohorts(
         ) end as own
       from ${table(bank, 'accounts')} a where status <> 'closed'
       union all
-      select subject, details ->> 0, details ->> 5 from ${feedAhead(bank)} and kind = 'opening' and details ->> 6 is null
+      select subject, details ->> 0, details ->> 5 from ${stagedAhead(bank)} and kind = 'opening' and details ->> 6 is null
     ), alike as (
       select product, coalesce(own, '{}') as own, count(*),
         case when name = any (${arrayOf('text', named)}) then name end as account

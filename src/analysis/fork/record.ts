@@ -3,7 +3,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import type { Bank } from '../../postgres/bank/bank.js';
 import { postingsSince } from '../../postgres/ledger/postings.js';
-import { feedAhead } from '../../postgres/events/staged-rows.js';
+import { stagedAhead } from '../../postgres/events/staged-rows.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { arrayOf, asDate, asTimestamp } from '../../postgres/driver/columns.js';
 import type { Copy } from './copy.js';
@@ -30,7 +30,7 @@ export async function copyRecord(
   await copy.unindexed(['feed'], () =>
     copy.rows(
       'feed',
-      fragment`(select * from ${feedAhead(copy.source)}) r
+      fragment`(select * from ${stagedAhead(copy.source)}) r
         where not (kind = 'publication' and ${isRestated(fragment`subject`)})
           and not (kind = 'command' and subject = 'publication'
             and trim(details -> 'input' ->> 'series') = any (${arrayOf('text', restated)}))`,

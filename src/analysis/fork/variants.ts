@@ -16,7 +16,7 @@ import { NO_CHANGES } from './changes.js';
 import { forkWith, hasFingerprint } from './fork.js';
 import { originOf } from './origin.js';
 import { accountsNamedBy, readOutlook } from './outlook.js';
-import { digestOf, horizonOf, readQuestion, reviewAll, variantsIn, type Question } from './question.js';
+import { digestOf, horizonOf, readSpec, reviewAll, variantsIn, type WhatIfSpec } from './spec.js';
 
 export interface VariantSet {
   /** In the order given, each heading for `until`. */
@@ -54,10 +54,9 @@ export async function beginVariantsIn(
   const begun = (await banksOfSet(banks, options.set)).find(({ fingerprint }) => fingerprint.includes(run));
   const present = await readPresent(source.database.pool, source);
   const now = (begun && originOf(begun)?.at) ?? present.now;
-  const question = await readQuestion(document, source, now, present.rulebook.parameters);
-  for (const note of question.variants.flatMap(({ changes }) => changes.notes))
-    options.told?.(`Note: ${note}`);
-  const forks = await forkAll(banks, source, question, `${run} ${question.digest}`, options);
+  const spec = await readSpec(document, source, now, present.rulebook.parameters);
+  for (const note of spec.variants.flatMap(({ changes }) => changes.notes)) options.told?.(`Note: ${note}`);
+  const forks = await forkAll(banks, source, spec, `${run} ${spec.digest}`, options);
   return orDropAll(banks, source, options.set, '', async () => {
     const until = horizonOf(source, document, originOf(forks[0] as Bank)?.at ?? now);
     for (const fork of forks) {
@@ -72,9 +71,9 @@ export async function beginVariantsIn(
 /** Reads and reviews variants against their bank as that stands, and makes nothing. Throws InvalidInput. */
 export async function checkVariants(source: Bank, document: Document, set: string): Promise<void> {
   const { now, rulebook } = await readPresent(source.database.pool, source);
-  const question = await readQuestion(document, source, now, rulebook.parameters);
-  if (variantsIn(document).keep) for (const { name } of question.variants) forkName(set, name);
-  await reviewAgainst(source, question);
+  const spec = await readSpec(document, source, now, rulebook.parameters);
+  if (variantsIn(document).keep) for (const { name } of spec.variants) forkName(set, name);
+  await reviewAgainst(source, spec);
 }
 
 /** The set's banks that exist, in the order of their making, with any snapshot that a crash left. */
@@ -87,21 +86,21 @@ export async function dropSet(banks: Banks, set: string, except?: number | null)
   for (const bank of await banksOfSet(banks, set)) if (bank.id !== except) await banks.drop(bank);
 }
 
-async function reviewAgainst(source: Bank, question: Question): Promise<void> {
-  const named = accountsNamedBy(question.variants.map(({ changes }) => changes));
-  reviewAll(await readOutlook(source.database.pool, source, named), question);
+async function reviewAgainst(source: Bank, spec: WhatIfSpec): Promise<void> {
+  const named = accountsNamedBy(spec.variants.map(({ changes }) => changes));
+  reviewAll(await readOutlook(source.database.pool, source, named), spec);
 }
 
 /** The source may be moving, so every variant is forked from one snapshot of it, which is then dropped. */
 async function forkAll(
   banks: Banks,
   source: Bank,
-  question: Question,
+  spec: WhatIfSpec,
   fingerprint: string,
   { set, told }: SetOptions,
 ): Promise<Bank[]> {
   const snapshotName = forkName(set, '');
-  const wanted = question.variants.map((variant) => ({ ...variant, bank: forkName(set, variant.name) }));
+  const wanted = spec.variants.map((variant) => ({ ...variant, bank: forkName(set, variant.name) }));
   const owned = new Map((await banksOfSet(banks, set)).map((bank) => [bank.name, bank]));
   for (const name of [snapshotName, ...wanted.map(({ bank }) => bank)])
     if (name === source.name || (!owned.has(name) && (await banks.find(name)))) throw bankExists(name);
@@ -109,10 +108,10 @@ async function forkAll(
     const bank = owned.get(name);
     return bank && hasFingerprint(bank, fingerprint) ? bank : undefined;
   };
-  const forking = { fingerprint, variant: { set, source: source.name, title: question.title } };
+  const forking = { fingerprint, variant: { set, source: source.name, title: spec.title } };
 
   if (!current(snapshotName) && !wanted.every(({ bank }) => current(bank))) {
-    await reviewAgainst(source, question);
+    await reviewAgainst(source, spec);
     await dropSet(banks, set, source.id);
     owned.clear();
     owned.set(snapshotName, await forkWith(banks, source, snapshotName, NO_CHANGES, forking));

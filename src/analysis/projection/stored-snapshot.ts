@@ -12,7 +12,7 @@ import { table, type Bank } from '../../postgres/bank/bank.js';
 import { column, packed, unpack, unpacker } from '../../postgres/driver/columns.js';
 import { openPool, type Session } from '../../postgres/driver/pool.js';
 import { inSnapshot } from '../../postgres/driver/snapshot.js';
-import { feedAhead, readStagedRows } from '../../postgres/events/staged-rows.js';
+import { stagedAhead, readStagedRows } from '../../postgres/events/staged-rows.js';
 import { sumDay, tallyDay } from '../../postgres/ledger/close.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import type { Point } from '../../rules/parameters/history.js';
@@ -194,7 +194,7 @@ async function* readRows(
     if (rows.length === 0) return;
     const flags = await session.oneFirst(sql.type(z.object({ flags: z.string() }))`
       select string_agg(generated::int4::text, '') as flags
-      from (select generated from ${feedAhead(bank, after)} order by at, ordinal limit ${rows.length}) f`);
+      from (select generated from ${stagedAhead(bank, after)} order by at, ordinal limit ${rows.length}) f`);
     yield rows.map((row, index) =>
       flags[index] === '1' ? Object.assign(row, { generated: true as const }) : row,
     );

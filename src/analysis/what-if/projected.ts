@@ -11,7 +11,7 @@ import type { Values } from '../../values/json.js';
 import { readMoment } from '../fork/fork.js';
 import { Description } from '../fork/origin.js';
 import { accountsNamedBy, outlookInMemory, readOutlook, type Outlook } from '../fork/outlook.js';
-import { digestOf, readQuestion, reviewAll } from '../fork/question.js';
+import { digestOf, readSpec, reviewAll } from '../fork/spec.js';
 import { beginProjection } from '../projection/begin.js';
 import { resumeProjection } from '../projection/jobs.js';
 import { snapshotOfScenario } from '../projection/memory-snapshot.js';
@@ -51,21 +51,15 @@ export async function project(
     moment: string,
     outlookFor: (named: readonly string[]) => Outlook | Promise<Outlook>,
   ): Promise<Projection> => {
-    const question = await readQuestion(document, snapshot.bank, snapshot.now, snapshot.rulebook.parameters);
-    const { title = null, until, variants } = question;
+    const spec = await readSpec(document, snapshot.bank, snapshot.now, snapshot.rulebook.parameters);
+    const { title = null, until, variants } = spec;
     for (const note of variants.flatMap(({ changes }) => changes.notes)) told?.(`Note: ${note}`);
-    const fingerprint = digestOf([
-      'schema' in source ? source.id : null,
-      moment,
-      run,
-      title,
-      question.digest,
-    ]);
+    const fingerprint = digestOf(['schema' in source ? source.id : null, moment, run, title, spec.digest]);
     const same = await resumeProjection(database, name, fingerprint);
     if (same) return same;
     const reviews = reviewAll(
       await outlookFor(accountsNamedBy(variants.map(({ changes }) => changes))),
-      question,
+      spec,
     );
     const details = Details.parse({ title, run: run ?? null, moment, reviews }) as Values;
     return beginProjection(banks, snapshot, { name, fingerprint, until, variants: [...variants], details });

@@ -9,7 +9,7 @@ import { compareSides, MAX_COMPARED, type CompareOptions, type Comparison } from
 import { sideOf, type Side } from '../compare/side.js';
 import { readMoment } from '../fork/fork.js';
 import { originOf } from '../fork/origin.js';
-import { variantsIn } from '../fork/question.js';
+import { variantsIn } from '../fork/spec.js';
 import { banksOfSet, beginVariantsIn, dropSet } from '../fork/variants.js';
 import { deleteWhatIf, findWhatIf, listWhatIfs } from '../projection/record.js';
 import { keptWhatIf } from './kept.js';

@@ -1,4 +1,4 @@
-import type { Income, IncomeFigures, IncomeQuestion, IncomeSpan } from '../../core/ledger/income.js';
+import type { Income, IncomeFigures, IncomeQuery, IncomeSpan } from '../../core/ledger/income.js';
 import { asCsv, type Sheet } from '../../postgres/exports/exports.js';
 import { readIncome } from '../../postgres/ledger/income.js';
 import { incomeSheet, TREASURY, trialSheet } from '../../postgres/exports/report-sheets.js';
@@ -29,7 +29,7 @@ async function print<T>(
 }
 
 export async function income(
-  options: Options & Pick<IncomeQuestion, 'period'> & { from?: string; to?: string },
+  options: Options & Pick<IncomeQuery, 'period'> & { from?: string; to?: string },
 ): Promise<void> {
   const { period = 'month' } = options;
   const question = { from: readDay('--from', options.from), to: readDay('--to', options.to), period };

@@ -1,9 +1,5 @@
-import type { Banks } from '../../postgres/banks/banks.js';
-import { pause as wait } from '../../postgres/driver/listener.js';
-import { InvalidInput, Refusal } from '../../values/errors.js';
-import { readDocument } from '../../scenario/document.js';
 import { addSchedule, changeSchedule, unknownSchedule } from '../../analysis/schedules/commands.js';
-import { define, Timing } from '../../analysis/schedules/definition.js';
+import { define } from '../../analysis/schedules/definition.js';
 import {
   findSchedule,
   listSchedules,
@@ -13,6 +9,11 @@ import {
   type ScheduleView,
 } from '../../analysis/schedules/record.js';
 import { tendSchedule } from '../../analysis/schedules/tend.js';
+import { Timing } from '../../analysis/schedules/timing.js';
+import type { Banks } from '../../postgres/banks/banks.js';
+import { pause as wait } from '../../postgres/driver/listener.js';
+import { readDocument } from '../../scenario/document.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
 import { checkOutputs, showComparison, type ComparisonOptions } from '../comparison.js';
 import type { BankOptions } from '../declare/options.js';
 import { BlockedBank, withFleet, type DriveOptions } from '../drive.js';

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { variantsIn } from '../../analysis/fork/question.js';
+import { variantsIn } from '../../analysis/fork/spec.js';
 import { beginRun } from '../../analysis/run.js';
 import type { Source } from '../../analysis/what-if/projected.js';
 import { ask, comparisonOf, listAll, lookUp, type WhatIf } from '../../analysis/what-if/what-if.js';

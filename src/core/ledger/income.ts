@@ -46,7 +46,7 @@ export const Income = IncomeSpan.extend({
 
 export type Income = z.infer<typeof Income>;
 
-export interface IncomeQuestion {
+export interface IncomeQuery {
   /** Both days are included. */
   readonly from?: Day | undefined;
   readonly to?: Day | undefined;
@@ -99,11 +99,7 @@ export function givesCashRate({ settings }: Pick<RecordedRulebook, 'settings'>):
 const DAY_SHARE = dayShare('act/365', 0, 0);
 
 /** `closes` are in order. */
-export function incomeOf(
-  bank: Reporting,
-  closes: readonly DayFigures[],
-  question: IncomeQuestion = {},
-): Income {
+export function incomeOf(bank: Reporting, closes: readonly DayFigures[], question: IncomeQuery = {}): Income {
   const { from = -Infinity, to = Infinity, period = 'month' } = question;
   if (to < from) throw new InvalidInput('to: is before from');
   const months = monthsOf(closes.filter(({ day }) => day >= from && day <= to));

@@ -77,7 +77,7 @@ function openingText({ product, opened, accrued, linkedAccount, name, own, topsU
 }
 
 /** The rows that have not run, in order; to be narrowed with `and`. */
-export function feedAhead(bank: Bank, after?: Point): FragmentSqlToken {
+export function stagedAhead(bank: Bank, after?: Point): FragmentSqlToken {
   const clock = table(bank, 'clock');
   const cursor = after
     ? sql.fragment`${asTimestamp(after.at)}, ${after.ordinal}::int8`
@@ -104,7 +104,7 @@ export async function readStagedRows(
       ${packed(fragment`kind`)} as kinds, ${packed(fragment`amount`)} as amounts,
       ${packed(fragment`subject`)} as subjects, ${packed(fragment`payee`)} as payees,
       ${packed(fragment`reference`)} as refs, ${packed(fragment`details`)} as details
-    from (select * from ${feedAhead(bank, after)} and at <= ${asTimestamp(by)} order by at, ordinal limit ${limit}) f`);
+    from (select * from ${stagedAhead(bank, after)} and at <= ${asTimestamp(by)} order by at, ordinal limit ${limit}) f`);
   const [ats, ordinals, amounts] = [unpack(stored.ats), unpack(stored.ordinals), unpack(stored.amounts)];
   const [subjects, payees] = [unpack(stored.subjects), unpack(stored.payees)];
   const [references, details] = [unpack(stored.refs), unpack(stored.details)];

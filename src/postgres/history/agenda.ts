@@ -6,7 +6,7 @@ import { formatInstant } from '../../values/calendar/day.js';
 import { arrayOf, asTimestamp, column } from '../driver/columns.js';
 import { table, type Bank } from '../bank/bank.js';
 import { readClock } from '../clock/clock.js';
-import { feedAhead } from '../events/staged-rows.js';
+import { stagedAhead } from '../events/staged-rows.js';
 import { selectEvents } from './events.js';
 import { withHeadlines, type Headline } from './headlines.js';
 
@@ -79,7 +79,7 @@ async function readAhead(bank: Bank, now: FragmentSqlToken): Promise<Entry[]> {
       sum(count(*)) over () = ${LOOKED_AT} and max(at) = max(max(at)) over () as is_cut
     from ${rows} r group by (at at time zone ${bank.calendar.timeZone})::date, kind order by 1 limit ${LISTED / 2})`;
   const staged = sql.fragment`(
-    select null::int8 as id, at, kind from ${feedAhead(bank)} and ${isAhead} order by at, ordinal limit ${LOOKED_AT})`;
+    select null::int8 as id, at, kind from ${stagedAhead(bank)} and ${isAhead} order by at, ordinal limit ${LOOKED_AT})`;
   const groups = await bank.database.pool.any(sql.type(Group)`
     (select at, id, kind, 1 as count, false as is_cut from ${pending(bank, true, isAhead)} r limit ${LISTED})
     union all ${grouped(pending(bank, false, isAhead))} union all ${grouped(staged)} order by at, id`);

@@ -7,7 +7,7 @@ import {
   Income,
   incomeOf,
   type DayFigures,
-  type IncomeQuestion,
+  type IncomeQuery,
 } from '../../core/ledger/income.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column } from '../driver/columns.js';
@@ -33,13 +33,13 @@ const Row = z.object({
   ),
 });
 
-export async function readIncome(bank: Bank, query: IncomeQuestion = {}): Promise<Income> {
+export async function readIncome(bank: Bank, query: IncomeQuery = {}): Promise<Income> {
   const { rulebook } = await readPresent(bank.database.pool, bank);
   const reporting = { ...bank, hasCashRate: givesCashRate(rulebook) };
   return incomeOf(reporting, await readDayFigures(bank, query), query);
 }
 
-export function readDayFigures(bank: Bank, query: IncomeQuestion = {}): Promise<readonly DayFigures[]> {
+export function readDayFigures(bank: Bank, query: IncomeQuery = {}): Promise<readonly DayFigures[]> {
   const { from = bank.start, to = null } = query;
   return bank.database.pool.any(sql.type(Row)`
     select day, net_cash as "netCash", cash_rate as "cashRate", treasury_interest as "treasuryInterest", (

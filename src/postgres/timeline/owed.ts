@@ -7,7 +7,7 @@ import { asDate, asTimestamp, column } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { unappliedGates } from '../gates/gate.js';
 import { table, type Bank } from '../bank/bank.js';
-import { feedAhead } from '../events/staged-rows.js';
+import { stagedAhead } from '../events/staged-rows.js';
 import type { Clock } from '../clock/clock.js';
 
 const Owed = z.object({
@@ -66,7 +66,7 @@ export function readOwed(
         ${countForDay(bank, 'accounts', today, isEstimate)} - ${countForDay(bank, 'positions', today, isEstimate)}
       end as unprojected,
       changes + ${due(sql.fragment`${events} where status = 'pending' and not swept`)}
-        + ${due(feedAhead(bank))} as events,
+        + ${due(stagedAhead(bank))} as events,
       (select count(*) from ${unappliedGates(bank)}) as gates
     from (
       select count(*) filter (where kind = 'day') as days, count(*) filter (where kind <> 'day') as changes

@@ -12,7 +12,7 @@ import type { Session } from '../driver/pool.js';
 import { DATABASE_NOW } from '../driver/wall.js';
 import { isRunnable } from '../events/continuations.js';
 import { selectSwept } from '../events/swept.js';
-import { feedAhead } from '../events/staged-rows.js';
+import { stagedAhead } from '../events/staged-rows.js';
 import { Clock } from '../clock/clock.js';
 import { BOUNDS, learnToday, Today } from '../clock/day-starts.js';
 import { versionOf } from '../clock/version.js';
@@ -82,7 +82,7 @@ function buildQuery(bank: Bank): QuerySqlToken<typeof Timeline> {
       ${head(sql.fragment`${selectSwept(bank)}`)} as swept,
       ${head(sql.fragment`${selectSwept(bank)} and not held`)} as unstalled,
       ${head(sql.fragment`select at, ordinal from ${table(bank, 'events')} e where ${isRunnable(bank)}`)} as event,
-      ${head(sql.fragment`select at, ordinal from ${feedAhead(bank)}`)} as staged,
+      ${head(sql.fragment`select at, ordinal from ${stagedAhead(bank)}`)} as staged,
       exists (select from ${blocks}) as blocked, ${gateStops} as gate_stops,
       coalesce((select retry_at is null or retry_at <= now() from ${blocks} order by retry_at nulls first limit 1), false)
         as retry_due,

@@ -63,7 +63,7 @@ export interface Variant {
   readonly changes: Changes;
 }
 
-export interface Question {
+export interface WhatIfSpec {
   readonly title: string | undefined;
   readonly until: Instant;
   readonly variants: readonly Variant[];
@@ -77,12 +77,12 @@ export function variantsIn(document: Document): Variants {
 }
 
 /** As of `now`. Throws InvalidInput, also for a horizon that it has passed. */
-export async function readQuestion(
+export async function readSpec(
   document: Document,
   bank: BankConfig,
   now: Instant,
   parameters: Parameters,
-): Promise<Question> {
+): Promise<WhatIfSpec> {
   const given = variantsIn(document);
   const until = horizonOf(bank, document, now);
   const variants: Variant[] = [];
@@ -96,7 +96,7 @@ export async function readQuestion(
 }
 
 /** Throws InvalidInput that has the faults of every variant. */
-export function reviewAll(outlook: Outlook, { variants, until }: Question): Review[] {
+export function reviewAll(outlook: Outlook, { variants, until }: WhatIfSpec): Review[] {
   const faults: string[] = [];
   const reviews = variants.flatMap(({ name, changes }) => {
     try {
