@@ -72,7 +72,7 @@ describe('holds in a stored bank', () => {
     await command(bank, 'capture', { hold: id, amount: '5', final: false });
     const payments = ['2026-01-03T12:00', '2026-01-04'].map((at) => ({ at, from: 'a', amount: '50' }));
     const { figures } = await expectEqualToForks(banks, bank, [{ payments }], '2026-01-05');
-    expect(JSON.stringify(figures[0].refusals)).to.contain('insufficient_funds');
+    expect(Object.values(figures[0].refusals).map(([count]) => count)).to.eql([1]);
 
     const fork = await forkOf(banks, bank);
     expect(await readAccount(fork, 'a')).to.include({ held: '75.00', available: '10.00' });

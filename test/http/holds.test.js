@@ -1,0 +1,97 @@
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { expect } from 'chai';
+import { beginRun } from '#src/analysis/run.js';
+import { verify } from '#src/postgres/audit/verify.js';
+import { readScenario } from '#src/scenario/read.js';
+import { advance, halt, rows, runBank } from '../support/bank.js';
+import { MAIN, openWeb, outcome, SHOP, useWeb } from '../support/web.js';
+
+const failures = async (bank) => (await verify(bank)).checks.filter(({ ok }) => !ok);
+
+describe('holds over HTTP', () => {
+  const { fleet, web } = useWeb();
+  const post = (api, path, body = {}) => api.post(path, body, randomUUID());
+
+  it('have a walk-through in the manual that prints what it shows', async () => {
+    const page = readFileSync('docs/holds.md', 'utf8');
+    const [, example] = /^daybook run (\S+)$/m.exec(page);
+    await halt(await beginRun(fleet.banks, await readScenario(example, fleet.banks.host.catalogue), {}));
+    const lines = [...page.matchAll(/```console\n(.*?)\n```/gs)].flatMap(([, block]) => block.split('\n'));
+    const typed = lines.filter((line) => line.startsWith('$ ')).map((line) => line.slice(2));
+    const script = [`daybook() { "${process.execPath}" "${MAIN}" "$@"; }`, ...typed].join('\n');
+    const env = { ...process.env, DATABASE_URL: fleet.url, DAYBOOK: web.url, no_proxy: '127.0.0.1' };
+    const { stdout } = await promisify(execFile)('bash', ['-ec', script], { env, timeout: 60_000 });
+    expect(stdout.trimEnd().split('\n')).to.eql(lines.filter((line) => !line.startsWith('$ ')));
+  });
+
+  it('let exactly one of a capture, a void and the expiry win, across two webs', async () => {
+    const bank = await runBank(fleet.banks, SHOP);
+    const second = await openWeb(fleet.url);
+    try {
+      const apis = await Promise.all([web, second].map((each) => each.as(bank, 'service')));
+      const holds = [];
+      for (let index = 0; index < 20; index += 1) {
+        const expires_at = `2026-01-02T${String(index + 1).padStart(2, '0')}:00`;
+        holds.push((await post(apis[0], '/holds', { account: 'a', to: 'b', amount: '5', expires_at })).body);
+      }
+      let captures = 0;
+      for (const [index, { id, expires_at }] of holds.entries()) {
+        const expiry = advance(bank, expires_at);
+        // Without a head start, the clock would seldom win.
+        if (index % 5 === 4) await expiry;
+        const [captured, voided] = await Promise.all([
+          post(apis[index % 2], `/holds/${id}/capture`),
+          post(apis[1 - (index % 2)], `/holds/${id}/void`),
+          expiry,
+        ]);
+        const { status } = (await apis[0].get(`/holds/${id}`)).body;
+        const ended = '409 hold_ended';
+        const expected = { captured: ['201', ended], voided: [ended, '200'], expired: [ended, ended] };
+        expect([outcome(captured), outcome(voided)]).to.eql(expected[status]);
+        if (status === 'captured') captures += 1;
+      }
+      const left = (100 - 5 * captures).toFixed(2);
+      expect((await apis[1].get('/accounts/a')).body).to.include({
+        balance: left,
+        held: '0.00',
+        available: left,
+      });
+      expect(await failures(bank)).to.eql([]);
+    } finally {
+      await second.stop();
+    }
+  });
+
+  it('answer a repeated capture with its first reply, and name the hold on the payment', async () => {
+    const api = await web.as(await runBank(fleet.banks, SHOP), 'service');
+    const { id } = (await post(api, '/holds', { account: 'a', amount: '60' })).body;
+    const capture = () => api.post(`/holds/${id}/capture`, { amount: '10', final: false }, 'once');
+    const [first, again] = [await capture(), await capture()];
+    expect([again.status, again.body]).to.eql([201, first.body]);
+    expect(outcome(await api.pay({ from: 'a', amount: '10' }, 'once'))).to.equal(
+      '422 idempotency_key_reused',
+    );
+    expect((await api.get('/payments/by-key/once')).body).to.include({ id: first.body.id, hold: id });
+    expect((await api.get('/holds?account=a&status=held')).body.data[0].remaining).to.equal('50.00');
+    expect(outcome(await post(api, '/holds/999999/void'))).to.equal('404 unknown_hold');
+    expect(outcome(await post(api, `/holds/${id}/capture`, { force: true }))).to.equal('403 forbidden');
+  });
+
+  it('wait for approval when placed and when raised, but not when captured or sent by a scheme', async () => {
+    const bank = await runBank(fleet.banks, { ...SHOP, approvals: { payments_over: '20' } });
+    const [api, scheme] = [await web.as(bank, 'service'), await web.as(bank, 'scheme')];
+    expect(outcome(await post(api, '/holds', { account: 'a', amount: '21' }))).to.equal('202');
+    const { id: small } = (await post(api, '/holds', { account: 'a', amount: '15' })).body;
+    expect(outcome(await post(api, `/holds/${small}/adjustment`, { amount: '21' }))).to.equal('202');
+    expect(outcome(await post(api, `/holds/${small}/capture`, { amount: '36' }))).to.equal('202');
+    expect((await api.get('/accounts/a')).body.held).to.equal('15.00');
+    const { id: large } = (await post(scheme, '/holds', { account: 'a', amount: '60' })).body;
+    expect(outcome(await post(api, `/holds/${large}/adjustment`, { amount: '50' }))).to.equal('200');
+    expect(outcome(await post(api, `/holds/${large}/capture`))).to.equal('201');
+    await rows(bank, `update bank.accounts set on_hold = 1 where name = 'a'`);
+    expect((await failures(bank)).map(({ name }) => name)).to.eql(['holds']);
+  });
+});
