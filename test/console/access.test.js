@@ -11,7 +11,7 @@ import { openWeb, SHOP, spawnWeb, useWeb } from '../support/web.js';
 
 /** Written out here, so that a form with the wrong permission, or a new one with any, fails until it is thought about. */
 const FORMS_BY_ROLES = {
-  'service maker admin': 'pay freeze unfreeze open link close reverse',
+  'service scheme maker admin': 'pay freeze unfreeze open link close reverse',
   'maker checker admin': 'resolve give_up',
   'checker admin': 'retry acknowledge',
   'maker admin':

@@ -120,7 +120,7 @@ describe('a connection that drops as a change commits', () => {
     close: async () => ({ path: to.account(await opened()), count: roots('closing') }),
     adjust: () => ({
       path: to.account('c'),
-      fields: { amount: '1', ledger_account: 'goodwill', reason: 'sorry' },
+      fields: { amount: '1', ledger_account: 'waivers', reason: 'sorry' },
       count: roots('adjustment'),
     }),
     async reverse() {

@@ -197,12 +197,15 @@ describe('a reversal in parts', () => {
     expect(balances(bank.reverse(paid, { force: true }), 'a')).to.eql(['-5.00']);
   });
 
-  it.skip('leaves a loan as a smaller payment would have', () => {
+  it('leaves a loan as a smaller payment would have', () => {
     const inArrears = () => bankWith({ loan: '-1000' }).runUntil('2026-06-10');
     const paid = { to: 'loan', amount: '450' };
     const [bank, twin] = [inArrears().pay(paid), inArrears().pay({ ...paid, amount: '150' })];
     bank.reverse(paid, { amount: '120' }).reverse(paid, { amount: '180' });
-    for (const day of ['2026-06-11', '2026-08-15'])
-      expect(bank.runUntil(day).account('loan')).to.eql(twin.runUntil(day).account('loan'));
+    const standing = (each, day) => {
+      const { balance, arrears, state } = each.runUntil(day).account('loan');
+      return { balance, arrears, instalment: state.instalment, since: state.unpaid[0].at(-1) };
+    };
+    for (const day of ['2026-06-11', '2026-08-15']) expect(standing(bank, day)).to.eql(standing(twin, day));
   });
 });

@@ -84,6 +84,11 @@ function otherSide({
     ...(interest ? [] : [`${amount.startsWith('-') ? 'to' : 'from'} ${other}`]),
     ...(payment?.reference ? [`reference "${payment.reference}"`] : []),
     ...(payment?.hold ? [`captures hold ${payment.hold}`] : []),
+    ...(payment?.legs ? [`one of ${payment.legs.length} legs`] : []),
+    ...(payment?.force ? ['forced'] : []),
+    ...(['type', 'external_id', 'reason', 'reversed'] as const).flatMap((key) =>
+      payment?.[key] ? `${key}: ${payment[key]}` : [],
+    ),
     ...(payment?.reverses ? [`reverses payment ${payment.reverses}`] : []),
     ...(payment?.reversed_by ? [`reversed by ${payment.reversed_by}`] : []),
     ...Object.entries(basis ?? {}).map(([key, value]) => `${key}: ${String(value)}`),

@@ -36,8 +36,6 @@ function readOriginal(batch: Batch, { payment: id, amount }: Asked): PastPayment
   }
   if (original.details?.legs && (amount ?? left) !== left)
     throw new Refusal('not_reversible', `Payment ${id} has legs, so it is reversed whole or not at all`);
-  if (original.notedByPayee && amount !== undefined && amount !== original.amount)
-    throw new Refusal('not_reversible', `The rules of ${original.payee} take payment ${id} back only whole`);
   return original;
 }
 

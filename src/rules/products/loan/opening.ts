@@ -10,11 +10,11 @@ import { chase } from './collection.js';
 import { agreedCount, datesAtOpening, dueBy, dueOn, pricingDay } from './dates.js';
 import { chargeFee, chargeOpeningFees, inYearOfFix, openingFees } from './fees.js';
 import { awaitInstalment } from './instalment.js';
-import { splitIn } from './payments.js';
 import { amended, type Instalment, type LoanFacts, type Plan } from './plan.js';
 import { dealFrom, priced } from './rate.js';
 import { agree, replan } from './repayment.js';
 import { isLevel } from './terms.js';
+import { takenBack } from './reversals.js';
 
 /** The plan of a loan that has run by its terms up to a day. One that began earlier has the fixed rate of that time. */
 function planBy(facts: LoanFacts, day: number, beganEarlier: boolean): Plan {
@@ -91,9 +91,9 @@ function problemOf(facts: LoanFacts, plan: Plan, amount: Amount, broughtIn: bool
 }
 
 /** The new loan owes a payment that was reversed after it had closed the old one, less any charge on that payment. */
-export function succeed(facts: LoanFacts, { noted }: Movement): Intent[] {
+export function succeed(facts: LoanFacts, reversal: Movement): Intent[] {
   const { at, day, account, terms } = facts;
-  const { toArrears, toDue, toFees, toNext, next, charge, since = day } = splitIn(facts, noted);
+  const { toArrears, toDue, toFees, toNext, next, charge, since = day } = takenBack(facts, reversal);
   const owed = -account.balance - charge;
   const begun = planBy(facts, day, true);
   const overdue =
