@@ -1,12 +1,11 @@
 import { expect } from 'chai';
-import { decide } from '#src/core/commands/terms.js';
 import { runBatch } from '#src/postgres/batch/sequence.js';
 import { openClient } from '#src/postgres/driver/pool.js';
 import { readSummary } from '#src/postgres/ledger/summary.js';
 import { commitAccounts } from '#src/postgres/sweep/commit.js';
 import { finishSweep } from '#src/postgres/sweep/finish.js';
 import { readSweep, runRootJob } from '#src/postgres/sweep/run.js';
-import { runShard } from '#src/postgres/sweep/shard.js';
+import { runShard, visitShard } from '#src/postgres/sweep/shard.js';
 import { setTarget, tick } from '#src/postgres/timeline/tick.js';
 import { continueAt, transfer } from '#src/rules/index.js';
 import { beginBank, command, rows } from '../support/bank.js';
@@ -44,7 +43,7 @@ describe('what the database guards', () => {
   /** What a worker has decided, as a function that writes it whenever that worker wakes. */
   async function stalledAttempt(bank, event) {
     const sweep = await readSweep(bank, event);
-    const { lines } = await decide(bank.database.pool, sweep, EVERYONE);
+    const { lines } = await visitShard(bank.database.pool, sweep, EVERYONE);
     expect(lines.accounts).to.be.above(0);
     return async () => commitAccounts(await bank.database.replayable(), sweep, lines, 'beside_others');
   }
@@ -78,7 +77,7 @@ describe('what the database guards', () => {
     const event = await nextDay(raced);
     const sweep = await readSweep(raced, event);
     const { pool } = raced.database;
-    const second = await decide(pool, sweep, { first: 2, last: 2 });
+    const second = await visitShard(pool, sweep, { first: 2, last: 2 });
     const written = Promise.withResolvers();
     const rival = pool.transaction(async (transaction) => {
       written.resolve(await commitAccounts(transaction, sweep, second.lines, 'in_transaction'));
