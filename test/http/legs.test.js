@@ -72,6 +72,7 @@ describe('legs, force and ledger sides over HTTP', () => {
   it('keeps the kind of a freeze, counts all cash and no income as net cash, and verifies', async () => {
     await maker.post('/accounts/b/freeze', { legal: true, debits_only: true });
     await advance(bank, '2026-01-03');
+    expect((await maker.get('/accounts/b')).body.freeze).to.eql({ debits_only: true, legal: true });
     expect(outcome(await maker.pay({ from: 'b', amount: '1', force: true }))).to.equal('422 account_frozen');
     expect(outcome(await maker.pay({ to: 'b', from_ledger: 'waivers', amount: '2' }))).to.equal('201');
     await advance(bank, '2026-01-04');

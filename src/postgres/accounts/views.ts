@@ -3,6 +3,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { emptyAccount, ownHistory, type Account, type Status } from '../../core/runner/account.js';
+import { freezeTerms } from '../../core/runner/admission.js';
 import { Fault } from '../../core/runner/fault.js';
 import { availableOn } from '../../core/runner/funds.js';
 import type { KeyChange } from '../../rules/parameters/history.js';
@@ -23,6 +24,10 @@ export const AccountView = z
     account: z.string(),
     product: z.string(),
     status: shown.accountStatus,
+    freeze: z
+      .object({ debits_only: z.boolean(), legal: z.boolean() })
+      .optional()
+      .describe('While it is frozen'),
     balance: shown.amount,
     held: shown.amount.describe('What its live holds reserve'),
     available: shown.amount.describe(
@@ -144,16 +149,10 @@ async function availability(bank: Bank): Promise<(row: Row) => Amount> {
 }
 
 function viewOf(bank: Bank, stored: Row, available: Amount): AccountView {
-  const {
-    state: _state,
-    own: _own,
-    settings: _settings,
-    frozen: _frozen,
-    standing: _standing,
-    ...row
-  } = stored;
+  const { state: _state, own: _own, settings: _settings, frozen, standing: _standing, ...row } = stored;
   return {
     ...row,
+    ...(row.status === 'frozen' && { freeze: freezeTerms(frozen) }),
     held: formatAmount(row.held, bank.currency),
     available: formatAmount(available, bank.currency),
     balance: formatAmount(row.balance, bank.currency),
