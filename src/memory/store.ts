@@ -140,6 +140,7 @@ export class MemoryStore implements Store {
     const settled = batch.settle();
     for (const root of settled.roots) this.addRoot(root);
     for (const ended of changes.ended) events.end(events.ran(ended));
+    for (const { event, at } of changes.postponed) events.ran(event).at = at;
     for (const id of changes.withdrawn) events.end(events.get(id), 'cancelled');
 
     for (const opened of changes.opened) {

@@ -121,6 +121,7 @@ export type Intent =
   | { readonly kind: 'arrears'; readonly amount: Amount }
   | { readonly kind: 'set'; readonly key: string; readonly value: Json }
   | { readonly kind: 'continue'; readonly at: Instant; readonly step: string; readonly data: object | null }
+  | { readonly kind: 'postpone'; readonly at: Instant }
   | { readonly kind: 'cancel'; readonly step: string }
   | ({ readonly kind: 'close' } & Close);
 
@@ -196,6 +197,11 @@ export function set(key: string, value: Json): Intent {
 /** Has `resume` called at an instant, under the present cause. */
 export function continueAt(at: Instant, step: string, data: object | null = null): Intent {
   return { kind: 'continue', at, step, data };
+}
+
+/** Has the continuation that is running, and has done nothing, run again later. It stays one event however often. */
+export function postpone(at: Instant): Intent {
+  return { kind: 'postpone', at };
 }
 
 /** Cancels the account's parked continuations of that step; `retry` also covers `retry.1`, `retry.2`. */

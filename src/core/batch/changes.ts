@@ -1,5 +1,6 @@
 /** What a batch has decided, as data for a store to keep. */
 
+import type { Instant } from '../../values/calendar/day.js';
 import type { Point, Publication } from '../../rules/parameters/history.js';
 import type { Day } from '../../values/calendar/day.js';
 import { GateChanges } from '../gates/changes.js';
@@ -49,6 +50,8 @@ export class Changes {
   readonly commandRoots = new Map<string, number>();
   /** Stored events that have run. */
   readonly ended: { readonly id: number; readonly root_id: number }[] = [];
+  /** Stored continuations that have run, and stay parked until a later instant. */
+  readonly postponed: { readonly event: { readonly id: number }; readonly at: Instant }[] = [];
   /** The roots of changes to terms, which stay pending until accounts have been told. */
   readonly raised: Root[] = [];
   /** Those that people decided. Rules' own are among the effects. */

@@ -64,6 +64,8 @@ function runEvent(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): voi
   if (event.step === HOLD_EXPIRY) return expireHold(batch, event);
 
   const context = batch.contextOf(event);
+  // An earlier try may have asked for one before it found that the store had more to read.
+  batch.runner.draft.takePostponement();
   const failure =
     owner !== null && !knownFault
       ? runStep(batch, event, context)
@@ -71,10 +73,15 @@ function runEvent(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): voi
           if (knownFault) throw knownFault;
           tellProduct(batch, event, context);
         });
+  const later = batch.runner.draft.takePostponement();
   if (failure instanceof Refusal)
     batch.accounts.block({ account: event.account, reason: failure.message, cause: root_id });
   if (failure) return leaveWaiting(batch, event);
 
+  if (later !== undefined) {
+    batch.changes.postponed.push({ event, at: later });
+    return batch.stopAt({ at: later, ordinal: event.ordinal });
+  }
   batch.changes.ended.push(event);
   const settings = event.step === null ? account?.own?.settings : undefined;
   for (const { cause, key, value } of settings ?? [])

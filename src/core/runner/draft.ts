@@ -34,6 +34,7 @@ export class Draft {
   /** Where the outermost attempt's effects begin. */
   #start = this.effects.mark();
   #nesting = 0;
+  #postponedTo: Instant | undefined;
 
   /** Runs `work`. If it faults, or throws or returns a refusal, undoes it and returns why. Attempts may nest. */
   attempt(work: () => unknown): Refusal | Fault | undefined {
@@ -135,6 +136,22 @@ export class Draft {
     }
     const ordinal = ordinalFor(depth, hook);
     this.#park({ account, context, at, ordinal, step, data: dataText(step, data), depth, workflow });
+  }
+
+  /** The continuation that is running stays parked. Its effects would name an event whose instant then moves. */
+  postpone(context: EventContext, at: Instant): void {
+    if (at <= context.at) throw new Error('a continuation can only be postponed to a later instant');
+    const { postings, parked } = this.effects;
+    if (postings.length > this.#start.postings || parked.length > this.#start.parked)
+      throw new Error('a continuation that has posted or parked cannot be postponed');
+    this.#postponedTo = at;
+  }
+
+  /** When the continuation that has just run asked to run again, if it did. */
+  takePostponement(): Instant | undefined {
+    const at = this.#postponedTo;
+    this.#postponedTo = undefined;
+    return at;
   }
 
   /** Parks a human step. */

@@ -19,7 +19,7 @@ export const ALLOWED = {
   preAdjustment: new Set<Kind>(['refuse']),
   linkChange: new Set(IN_SEQUENCE),
   succeed: new Set(OWN_ACCOUNT),
-  resume: new Set<Kind>([...IN_SEQUENCE, 'fail_payment']),
+  resume: new Set<Kind>([...IN_SEQUENCE, 'fail_payment', 'postpone']),
   close: new Set<Kind>([...IN_SEQUENCE, 'refuse']),
   instruction: new Set(IN_SEQUENCE),
 };

@@ -88,6 +88,8 @@ function checkIntent(intent: Intent): void {
     case 'continue':
       checkInstant(intent.at, 'a continuation');
       return checkStep(intent.step);
+    case 'postpone':
+      return checkInstant(intent.at, 'a postponement');
     case 'ask':
       return checkQuestion(intent);
     case 'send':

@@ -27,7 +27,7 @@ import type { Write } from '../driver/columns.js';
 import { Conflict } from '../driver/errors.js';
 import type { Transaction } from '../driver/pool.js';
 import { writeTogether } from '../driver/together.js';
-import { cancelContinuations, insertContinuations } from '../events/continuations.js';
+import { cancelContinuations, postponeContinuations, insertContinuations } from '../events/continuations.js';
 import { scheduleLags } from '../events/lags.js';
 import { cancelRoots, endEvents, insertRoots, settleRoots } from '../events/roots.js';
 import { readSwept } from '../events/swept.js';
@@ -141,15 +141,15 @@ export class StoredBatch {
     const settled = core.settle();
     const emptied = [...settled.emptied];
 
-    let ending = endEvents(bank, idsOf(changes.ended));
+    let ending = [endEvents(bank, idsOf(changes.ended)), postponeContinuations(bank, changes.postponed)];
     if (changes.effects.cancellations.length > 0) {
       // A cancellation reaches neither what has just run nor what is about to be parked.
-      await this.#write([ending]);
-      ending = null;
+      await this.#write(ending);
+      ending = [];
       for (const root of await cancelContinuations(transaction, bank, changes.effects.cancellations))
         emptied.push(root);
     }
-    await this.#write([ending, ...writesOf(bank, this.#plan.clock, core, settled), ...writes]);
+    await this.#write([...ending, ...writesOf(bank, this.#plan.clock, core, settled), ...writes]);
     await settleRoots(transaction, bank, [
       ...emptied,
       ...(await storeGates(transaction, bank, changes.gates)),

@@ -2,6 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { Changes } from '../../core/batch/changes.js';
 import type { DueEvent, ParkedRow } from '../../core/record.js';
 import { HOLD_EXPIRY, type Cancellation } from '../../core/runner/effects.js';
 import type { Answer } from '../../rules/workflow.js';
@@ -40,6 +41,14 @@ export function insertContinuations(bank: Bank, rows: readonly ParkedRow[]): Wri
     root_id: ['int8', (row) => row.context.cause],
     parent_id: ['int8', (row) => row.context.event],
   })}`;
+}
+
+export function postponeContinuations(bank: Bank, postponed: Changes['postponed']): Write | null {
+  if (postponed.length === 0) return null;
+  const rows = selectRows(postponed, { id: ['int8', ({ event }) => event.id], at: ['instant', ({ at }) => at] });
+  return sql.fragment`
+    update ${table(bank, 'events')} parked set at = later.at from (${rows}) later
+    where parked.id = later.id and parked.id = any (${arrayOf('int8', postponed.map(({ event }) => event.id))})`;
 }
 
 /** Cancels stored continuations, and returns the roots that they were under. */

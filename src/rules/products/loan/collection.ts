@@ -10,6 +10,7 @@ import {
   close,
   continueAt,
   postInterest,
+  postpone,
   set,
   transfer,
   type Basis,
@@ -32,12 +33,16 @@ export function isAwaited({ account, terms }: LoanFacts): boolean {
   return account.linkedAccount === null && terms.collection === 'awaited';
 }
 
-/** Records the plan, and has a linked account tried again tomorrow, unless tomorrow's instalment will try it. */
+/** A linked account is tried for the arrears each day, but an instalment's own day needs no other try. */
+function isChased(facts: LoanFacts, plan: Plan): boolean {
+  return facts.account.linkedAccount !== null && plan.unpaid.length > 0 && nextDue(facts, plan) > facts.day + 1;
+}
+
+/** Records the plan, and has any arrears tried again tomorrow. */
 export function chase(facts: LoanFacts, plan: Plan, owed: Amount, suffix = ''): Intent[] {
-  const { day, calendar, account } = facts;
+  const { day, calendar } = facts;
   const recorded = record(facts, plan, owed);
-  const isChased = account.linkedAccount !== null && plan.unpaid.length > 0;
-  if (!isChased || nextDue(facts, plan) <= day + 1) return recorded;
+  if (!isChased(facts, plan)) return recorded;
   return [...recorded, continueAt(calendar.startOf(day + 1), `retry.${formatDay(day + 1)}${suffix}`)];
 }
 
@@ -105,10 +110,13 @@ export function endGrace(facts: LoanFacts, step: string): Intent[] {
   return account.linkedAccount === null ? goOn(overdue) : [cancel('retry'), ...collect(facts, overdue, goOn)];
 }
 
+/** A try that collects nothing is put off for a day, so that a long wait does not fill the record with events. */
 export function retry(facts: LoanFacts): Intent[] {
-  const { account, state } = facts;
+  const { day, calendar, account, state } = facts;
   const standing = { plan: state, owed: -account.balance, accrued: account.accrued };
-  return collect(facts, standing, ({ plan, owed }) => chase(facts, plan, owed));
+  return collect(facts, standing, ({ plan, owed }) =>
+    plan === state && isChased(facts, plan) ? [postpone(calendar.startOf(day + 1))] : chase(facts, plan, owed),
+  );
 }
 
 /**
