@@ -25,6 +25,8 @@ export interface PostingView {
   readonly amount: string;
   readonly balance: string;
   readonly ledger_account: string;
+  /** The figures that its rules recorded, if any, such as an instalment's split. */
+  readonly basis?: Json;
 }
 
 export interface RefusalView {
@@ -66,5 +68,6 @@ export function postingView(posting: Posting, currency: Currency): PostingView {
     amount: formatAmount(posting.amount, currency),
     balance: formatAmount(posting.balance, currency),
     ledger_account: posting.ledgerAccount,
+    ...(posting.basis !== null && { basis: JSON.parse(posting.basis) as Json }),
   };
 }

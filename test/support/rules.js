@@ -32,3 +32,8 @@ export function refusalCodes(bank) {
 export function expectRefusal(command, code) {
   expect(command).to.throw(Refusal).with.property('code', code);
 }
+
+/** Account `a`'s instalments, each with the split that it records. */
+export function splits(bank, step = 'instalment') {
+  return bank.postings('a', step).map(({ basis, ...posting }) => ({ ...posting, ...basis }));
+}

@@ -144,6 +144,8 @@ export class IntentRunner {
         return this.#set(call, intent.key, intent.value);
       case 'continue':
         return this.#draft.park(account.name, context, intent.at, intent.step, intent.data ?? null, hook);
+      case 'postpone':
+        return this.#draft.postpone(context, intent.at);
       case 'cancel':
         return this.#draft.cancel(account.name, intent.step);
       case 'send':

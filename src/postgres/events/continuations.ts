@@ -45,10 +45,16 @@ export function insertContinuations(bank: Bank, rows: readonly ParkedRow[]): Wri
 
 export function postponeContinuations(bank: Bank, postponed: Changes['postponed']): Write | null {
   if (postponed.length === 0) return null;
-  const rows = selectRows(postponed, { id: ['int8', ({ event }) => event.id], at: ['instant', ({ at }) => at] });
+  const rows = selectRows(postponed, {
+    id: ['int8', ({ event }) => event.id],
+    at: ['instant', ({ at }) => at],
+  });
   return sql.fragment`
     update ${table(bank, 'events')} parked set at = later.at from (${rows}) later
-    where parked.id = later.id and parked.id = any (${arrayOf('int8', postponed.map(({ event }) => event.id))})`;
+    where parked.id = later.id and parked.id = any (${arrayOf(
+      'int8',
+      postponed.map(({ event }) => event.id),
+    )})`;
 }
 
 /** Cancels stored continuations, and returns the roots that they were under. */

@@ -35,7 +35,9 @@ export function isAwaited({ account, terms }: LoanFacts): boolean {
 
 /** A linked account is tried for the arrears each day, but an instalment's own day needs no other try. */
 function isChased(facts: LoanFacts, plan: Plan): boolean {
-  return facts.account.linkedAccount !== null && plan.unpaid.length > 0 && nextDue(facts, plan) > facts.day + 1;
+  return (
+    facts.account.linkedAccount !== null && plan.unpaid.length > 0 && nextDue(facts, plan) > facts.day + 1
+  );
 }
 
 /** Records the plan, and has any arrears tried again tomorrow. */
@@ -115,7 +117,9 @@ export function retry(facts: LoanFacts): Intent[] {
   const { day, calendar, account, state } = facts;
   const standing = { plan: state, owed: -account.balance, accrued: account.accrued };
   return collect(facts, standing, ({ plan, owed }) =>
-    plan === state && isChased(facts, plan) ? [postpone(calendar.startOf(day + 1))] : chase(facts, plan, owed),
+    plan === state && isChased(facts, plan)
+      ? [postpone(calendar.startOf(day + 1))]
+      : chase(facts, plan, owed),
   );
 }
 
