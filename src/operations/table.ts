@@ -1,6 +1,7 @@
 /** Every operation, by its name. One that is not here is on no surface. */
 
 import { ACCOUNT_OPERATIONS } from './accounts.js';
+import { ACTION_OPERATIONS } from './actions.js';
 import { BANK_OPERATIONS } from './banks.js';
 import { BOOKS_OPERATIONS } from './books.js';
 import { CLOCK_OPERATIONS } from './clock.js';
@@ -18,6 +19,7 @@ import { WHAT_IF_OPERATIONS } from './what-ifs.js';
 export type Operations = typeof PAYMENT_OPERATIONS &
   typeof HOLD_OPERATIONS &
   typeof ACCOUNT_OPERATIONS &
+  typeof ACTION_OPERATIONS &
   typeof GATE_OPERATIONS &
   typeof OUTBOX_OPERATIONS &
   typeof TERMS_OPERATIONS &
@@ -34,6 +36,7 @@ export const OPERATIONS: Operations = {
   ...PAYMENT_OPERATIONS,
   ...HOLD_OPERATIONS,
   ...ACCOUNT_OPERATIONS,
+  ...ACTION_OPERATIONS,
   ...GATE_OPERATIONS,
   ...OUTBOX_OPERATIONS,
   ...TERMS_OPERATIONS,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { currencyOf } from '../values/money/amount.js';
 import { InvalidInput, reasonOf, wordProblem } from '../values/errors.js';
+import { RESERVED_FIELDS } from './action.js';
 import { guarded } from './guard.js';
 import { kindsFor } from './kinds.js';
 import { tracking } from './policies/tracking.js';
@@ -84,6 +85,9 @@ const FORMS: Record<Kind, z.ZodType> = {
     changeVersion: rule.optional(),
     close: rule.optional(),
     particulars: rule.optional(),
+    actions: z
+      .record(snakeCase, z.strictObject({ summary: z.string().min(1), input: rule.optional(), run: rule }))
+      .optional(),
   }),
   policy: z.strictObject({ ...common, sources: rule, rate: rule, describe: rule.optional() }),
   workflow: z.strictObject({
@@ -176,18 +180,36 @@ function checkForm(definition: unknown): void {
     throw new InvalidInput('rules must come from defineProduct, definePolicy or defineWorkflow');
   const place = `the ${definition.kind} ${versionName(definition)}`;
   const { error } = FORMS[definition.kind].safeParse(definition);
-  const lines = error ? error.issues.map(wordProblem) : parameterFaults(definition);
+  const lines = error
+    ? error.issues.map(wordProblem)
+    : [...parameterFaults(definition), ...actionFaults(definition)];
   if (lines.length > 0) throw new InvalidInput(...lines.map((line) => `${place}: ${line}`));
 }
 
+function actionFaults(definition: Definition): readonly string[] {
+  const actions = definition.kind === 'product' ? (definition.actions ?? {}) : {};
+  return Object.entries(actions).flatMap(([name, action]) =>
+    fieldFaults(`actions.${name}.input`, (kinds) => action.input?.(kinds) ?? {}, RESERVED_FIELDS),
+  );
+}
+
 function parameterFaults(definition: Definition): readonly string[] {
+  const reserved = definition.kind === 'workflow' ? INSTANCE_KEYS : [];
+  return fieldFaults('parameters', (kinds) => definition.parameters(kinds), reserved);
+}
+
+function fieldFaults(
+  place: string,
+  declare: Product['parameters'],
+  reserved: readonly string[],
+): readonly string[] {
   try {
-    const shape = definition.parameters(kindsFor(currencyOf('GBP')));
-    const taken = definition.kind === 'workflow' && INSTANCE_KEYS.find((key) => Object.hasOwn(shape, key));
-    if (taken) return [`parameters: ${taken}: is reserved`];
+    const shape = declare(kindsFor(currencyOf('GBP')));
+    const taken = reserved.find((key) => Object.hasOwn(shape, key));
+    if (taken) return [`${place}: ${taken}: is reserved`];
     const { error } = PARAMETERS.safeParse(shape);
-    return error ? error.issues.map((issue) => `parameters: ${wordProblem(issue)}`) : [];
+    return error ? error.issues.map((issue) => `${place}: ${wordProblem(issue)}`) : [];
   } catch (error) {
-    return [`parameters: ${reasonOf(error)}`];
+    return [`${place}: ${reasonOf(error)}`];
   }
 }

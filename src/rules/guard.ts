@@ -4,6 +4,7 @@
  */
 
 import { createContext, Script } from 'node:vm';
+import type { Action } from './action.js';
 import type { Facts, QuietDays } from './product.js';
 import { runningRule } from './running-rule.js';
 
@@ -60,9 +61,16 @@ export function guarded<Definition extends object>(definition: Definition, versi
           guardedRule(`${version} ${name}`, value.bind(definition) as Rule),
           promiseOf(value, version),
         )
-      : value,
+      : name === 'actions' && value
+        ? guardedActions(value as Record<string, Action>, version)
+        : value,
   ]);
   return Object.fromEntries(entries) as Definition;
+}
+
+function guardedActions(actions: Record<string, Action>, version: string): Record<string, Action> {
+  const entries = Object.entries(actions).map(([name, each]) => [name, guarded(each, `${version} ${name}`)]);
+  return Object.fromEntries(entries) as Record<string, Action>;
 }
 
 /** A day rule's promise of quiet days is a plugin's code too, and so is the function that it may return. */

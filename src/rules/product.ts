@@ -6,6 +6,7 @@ import type { Day, Instant } from '../values/calendar/day.js';
 import type { Accrual } from '../values/money/accrual.js';
 import type { Amount, Currency } from '../values/money/amount.js';
 import type { Rate } from '../values/money/rate.js';
+import type { Action } from './action.js';
 import type { Basis, Intent } from './intents.js';
 import type { Json } from '../values/json.js';
 import type { ProductKinds } from './kinds.js';
@@ -81,6 +82,9 @@ export interface Particulars {
   readonly matures?: Day | undefined;
   /** The regular repayment, as a positive amount. */
   readonly instalment?: Amount | undefined;
+  /** What has been written off, and how much of that has since been paid. */
+  readonly writtenOff?: Amount | undefined;
+  readonly recovered?: Amount | undefined;
 }
 
 /**
@@ -157,6 +161,8 @@ export interface ProductRules<T = Terms, S = unknown> {
   changeVersion?(facts: Facts<T, S>, from: { rules: string; state: Json }): Intents;
   /** When someone closes the account, before its balance is paid out. Default: as `closeCycle`'s default. */
   close?(facts: Facts<T, S>): Intents;
+  /** By name: what a maker may do to one of its accounts. */
+  readonly actions?: Readonly<Record<string, Action<NoInfer<T>, NoInfer<S>>>>;
   /** For reports; it changes nothing. Default: nothing is shown. */
   particulars?(facts: Facts<T, S>): Particulars;
 }

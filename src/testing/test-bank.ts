@@ -118,6 +118,11 @@ export class TestBank {
     return this.#give('link', { account, linked_account: linkedAccount });
   }
 
+  /** Takes one of the actions that the account's product declares, such as a loan's `holiday`. */
+  act(account: string, action: string, input: object = {}): this {
+    return this.#give('act', { ...input, account, action });
+  }
+
   freeze(account: string, how: { debits_only?: boolean; legal?: boolean } = {}): this {
     return this.#give('freeze', { account, ...how });
   }

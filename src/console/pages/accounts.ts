@@ -17,6 +17,7 @@ import { explainPosting } from '../../postgres/why/explanation.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { addMonths, parseDay } from '../../values/calendar/day.js';
 import { accountId, subjectName } from '../../values/names.js';
+import { actionFormsOf, takeAction } from '../action-forms.js';
 import { drawTrend } from '../charts.js';
 import { formOf } from '../forms.js';
 import { page, PAGE_SIZE, type Page, type View } from '../page.js';
@@ -69,6 +70,7 @@ const account = page({
         stepped: true,
       }),
       statement: await readStatement(bank, id, shown),
+      declared: actionFormsOf(bank, view),
       scheduled: await readScheduled(bank, id),
       settings: await listSettings(bank, { account: id, limit: PAGE_SIZE }),
     };
@@ -89,6 +91,7 @@ const account = page({
       orElse: { field: 'linked_account', tick: 'none', label: 'No account', gives: null },
     }),
     close: formOf(OPERATIONS.close_account, { about, button: 'Close the account', isOffered: isUnclosed }),
+    act: takeAction,
     set_aside: formOf(OPERATIONS.set_account_aside, {
       about,
       button: 'Set aside',

@@ -2,6 +2,7 @@ import { Refusal } from '../../values/errors.js';
 import type { Json } from '../../values/json.js';
 import type { BankConfig } from '../bank.js';
 import { closing, freeze, link, opening, unfreeze } from './accounts.js';
+import { action } from './action.js';
 import { apply } from './apply.js';
 import { capture } from './capture.js';
 import type { Command, CommandKind } from './command.js';
@@ -26,6 +27,7 @@ export const COMMANDS = {
   unfreeze,
   link,
   closing,
+  action,
   set_aside: setAside,
   publication,
   setting,

@@ -33,6 +33,8 @@ export function particularsOf(
 
 function checked(given: Particulars): Particulars {
   const { rate = 0n, instalment = 0n, matures = 0 } = given;
+  if (typeof (given.writtenOff ?? 0n) !== 'bigint' || typeof (given.recovered ?? 0n) !== 'bigint')
+    throw new Error(`writtenOff and recovered must be bigints, not ${inspect(given)}`);
   const isDay = Number.isInteger(matures) && matures >= FIRST_DAY && matures <= LAST_DAY;
   if (typeof rate === 'bigint' && typeof instalment === 'bigint' && isDay) return given;
   throw new Error(`rate and instalment must be bigints, and matures a day, not ${inspect(given)}`);

@@ -6,11 +6,12 @@
 import type { Day } from '../../values/calendar/day.js';
 import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { reasonOf, Refusal } from '../../values/errors.js';
+import type { Action, FindOffer } from '../../rules/action.js';
 import type { Basis, Intent, Post } from '../../rules/intents.js';
 import type { Json } from '../../values/json.js';
 import { keysSetBetween } from '../../rules/parameters/epochs.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
-import type { Facts, Opening, Product } from '../../rules/product.js';
+import type { Facts, Opening, Product, Terms } from '../../rules/product.js';
 import { bringIn } from '../../rules/products/deposits.js';
 import type { Account } from './account.js';
 import { admit } from './admission.js';
@@ -195,6 +196,21 @@ export class Runner {
     this.#intents.run(callOn(this.rulebook, 'linkChange', account, context), (product, facts) =>
       product.linkChange ? product.linkChange(facts, before) : NO_INTENTS,
     );
+  }
+
+  /** Takes one of the actions that the account's rules declare, with its input already read. */
+  act(account: Account, context: EventContext, action: Action, input: Terms): void {
+    const { parameters, catalogue } = this.rulebook;
+    const call = callOn(this.rulebook, 'close', account, context);
+    this.#intents.run(call, ({ name }, facts) => {
+      const findOffer: FindOffer = (product) => {
+        const rules = parameters.rulesOf(product, call.point, null);
+        if (rules === undefined || catalogue.product(rules)?.name !== name) return undefined;
+        const values = structuredClone(parameters.valuesOf('product', product, call.point));
+        return { terms: parameters.productTerms(product, call.point), values };
+      };
+      return action.run(facts, input, findOffer);
+    });
   }
 
   /** Closes an account at someone's request, paying what is left to `payee`, as `payeeOf` gives it. */

@@ -11,6 +11,7 @@ import {
   countDeposit,
   openAllowance,
 } from './allowance.js';
+import { earning } from './compounding.js';
 import { applyInterest, bringIn, insufficientFunds } from './deposits.js';
 import { quietSavings, savingsParameters, type SavingsTerms } from './savings.js';
 import { earnedOn, overallRate, shareOf, topRate } from './tiers.js';
@@ -57,7 +58,7 @@ export const current = defineProduct({
 
   day(facts) {
     const { day, account, terms } = facts;
-    const earned = earnedOn(terms, account.balance, day);
+    const earned = earnedOn(terms, earning(terms, account.balance, creditAccrued(facts)), day);
     const charged = chargedOn(facts);
     if (endsCycle(terms.apply, day)) return [accrue(earned + charged), ...settle(facts, earned, charged)];
     if (charged === 0n) return [accrue(earned)];
@@ -65,7 +66,7 @@ export const current = defineProduct({
   },
 
   quiet(facts) {
-    const [days, charged] = [quietSavings(facts), chargedOn(facts)];
+    const [days, charged] = [quietSavings(facts, creditAccrued(facts)), chargedOn(facts)];
     if (charged === 0n) return days;
     const stateAfter = (count: number): object => afterCharging(facts, charged * BigInt(count));
     return { until: days.until, accrual: charged, stateAfter };
@@ -78,6 +79,12 @@ export const current = defineProduct({
   closeCycle: (facts) => settle(facts, 0n, 0n),
   close: (facts) => settle(facts, 0n, 0n),
 });
+
+/** The accrual without its overdraft interest. Only compounding needs that, so only then is the state read. */
+function creditAccrued(facts: CurrentFacts): Accrual {
+  const { accrued } = facts.account;
+  return facts.terms.compound === 'daily' ? accrued - facts.state.overdraft : accrued;
+}
 
 /** One day's overdraft interest. */
 function chargedOn({ day, account: { balance }, terms }: CurrentFacts): Accrual {

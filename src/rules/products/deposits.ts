@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { DAY_COUNTS } from '../../values/calendar/day-count.js';
+import type { Day } from '../../values/calendar/day.js';
 import { roundAccrual, type Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
 import type { Rate } from '../../values/money/rate.js';
@@ -16,8 +17,8 @@ export function bringIn({ balance, accrued }: Opening): Intent[] {
 }
 
 /** Posts an accrual's whole minor units, and carries the rest. */
-export function applyInterest(step: string, accrual: Accrual, rate?: Rate): Intent {
-  return postInterest({ step, accrual, rounding: 'toward_zero', remainder: 'carry', rate });
+export function applyInterest(step: string, accrual: Accrual, rate?: Rate, valueDate?: Day): Intent {
+  return postInterest({ step, accrual, rounding: 'toward_zero', remainder: 'carry', rate, valueDate });
 }
 
 /** Whether a credit does no more than repay an overdrawn account. No limit on deposits may stand in its way. */

@@ -4,14 +4,19 @@ import { defineProduct } from '../product.js';
 import { closingInterest, endGrace, moveGrace, relinked, retry } from './loan/collection.js';
 import { dueOn, lastNumber } from './loan/dates.js';
 import { chargeLateFee } from './loan/fees.js';
+import { holiday } from './loan/holiday.js';
 import { instalmentDay } from './loan/instalment.js';
 import { open, succeed } from './loan/opening.js';
 import { credited, refuseExcess } from './loan/payments.js';
 import { notYetDue, plan } from './loan/plan.js';
 import { comingInterest, interestFor, quietDays, rateOn } from './loan/rate.js';
 import { comingAmount, currentPlan, underNewTerms } from './loan/repayment.js';
+import { reschedule } from './loan/reschedule.js';
 import { debited } from './loan/reversals.js';
+import { switchDeal } from './loan/switch.js';
 import { checkSetting, checkTerms, loanParameters } from './loan/terms.js';
+import { waive } from './loan/waiver.js';
+import { afterWriteOff, closeWrittenOff, reversesRecovery, writeOff } from './loan/write-off.js';
 
 /** Repaid by instalments. Each clause of its terms has a file in `loan/`. */
 export const loan = defineProduct({
@@ -27,7 +32,9 @@ export const loan = defineProduct({
   checkLink: () => 'is a loan, which pays nothing out and closes once it is repaid',
 
   open,
-  succeed,
+  succeed: (facts, reversal) => (reversesRecovery(reversal) ? afterWriteOff : succeed)(facts, reversal),
+
+  actions: { holiday, waive, reschedule, switch: switchDeal, write_off: writeOff },
 
   day: (facts) => [accrue(interestFor(facts, facts.day, facts.account.balance))],
   quiet: quietDays,
@@ -39,6 +46,7 @@ export const loan = defineProduct({
   },
 
   parameterChange(facts, before, own) {
+    if (facts.state.writtenOff) return [];
     const after = underNewTerms(facts, before, own);
     const kept = after === facts.state ? [] : [keep(after)];
     return facts.terms.grace_days === before.grace_days ? kept : [...kept, ...moveGrace(facts)];
@@ -54,10 +62,14 @@ export const loan = defineProduct({
 
   preAdjustment: refuseExcess,
 
-  postPosting: (facts, movement) =>
-    movement.amount > 0n ? credited(facts, movement) : debited(facts, movement),
+  postPosting(facts, movement) {
+    if (facts.state.writtenOff) return afterWriteOff(facts, movement);
+    return movement.amount > 0n ? credited(facts, movement) : debited(facts, movement);
+  },
 
   particulars(facts) {
+    const { writtenOff } = facts.state;
+    if (writtenOff) return { rate: 0n, writtenOff: writtenOff.amount, recovered: writtenOff.recovered };
     const { balance } = facts.account;
     const now = currentPlan(facts);
     const [regular, left] = [comingAmount(facts, now, balance), notYetDue(now, -balance)];
@@ -72,5 +84,8 @@ export const loan = defineProduct({
 
   // Interest is charged with each instalment, whichever version is running then.
   closeCycle: () => [],
-  close: (facts) => [closingInterest(facts, facts.account.accrued)],
+  close(facts) {
+    const { writtenOff } = facts.state;
+    return writtenOff ? closeWrittenOff(facts, writtenOff) : [closingInterest(facts, facts.account.accrued)];
+  },
 });

@@ -12,6 +12,7 @@ import {
   openAllowance,
   type AllowanceTerms,
 } from './allowance.js';
+import { earning, sameEarningUntil } from './compounding.js';
 import {
   applyInterest,
   bringIn,
@@ -35,7 +36,7 @@ export function openSavings(facts: Facts<SavingsTerms, object>, opening: Opening
 
 /** Accrues the day's interest, and applies what has accrued at the end of each cycle. */
 export function savingsDay({ day, account, terms }: Facts<InterestTerms>): Intent[] {
-  const earned = earnedOn(terms, account.balance, day);
+  const earned = earnedOn(terms, earning(terms, account.balance, account.accrued), day);
   if (!endsCycle(terms.apply, day)) return [accrue(earned)];
   const applied = [
     accrue(earned),
@@ -44,10 +45,14 @@ export function savingsDay({ day, account, terms }: Facts<InterestTerms>): Inten
   return account.balance < 0n ? [...applied, ...lessInterest(account, account.accrued)] : applied;
 }
 
-/** Until the cycle ends, or a day's share of the year changes. */
-export function quietSavings({ day, account, terms }: Facts<InterestTerms>): QuietDays {
+/** Until the cycle ends, a day's share of the year changes, or more of the credit interest `accrued` earns. */
+export function quietSavings(
+  { day, account, terms }: Facts<InterestTerms>,
+  accrued = account.accrued,
+): QuietDays {
   const until = Math.min(cycleEnd(terms.apply, day), sameShareUntil(terms.day_count, day));
-  return { until, accrual: earnedOn(terms, account.balance, day) };
+  const accrual = earnedOn(terms, earning(terms, account.balance, accrued), day);
+  return { until: Math.min(until, sameEarningUntil(terms, day, accrued, accrual)), accrual };
 }
 
 /** Adds a saver's arrears to what else follows a posting. Nearly every account has none, and pays nothing for this. */

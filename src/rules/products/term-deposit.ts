@@ -18,6 +18,8 @@ import {
   type Transfer,
 } from '../intents.js';
 import { defineProduct, type Facts, type Opening } from '../product.js';
+import { breakTerm } from './breaking.js';
+import { compound, earning, sameEarningUntil, type Compounding } from './compounding.js';
 import {
   applyInterest,
   bringIn,
@@ -44,11 +46,11 @@ const state = z.object({
   limited: z.literal(true).optional(),
 });
 
-interface BondTerms {
+interface BondTerms extends Compounding {
   readonly rate: Rate;
   readonly day_count: DayCount;
   readonly term_months: number;
-  readonly apply: Cycle | 'maturity';
+  readonly apply: Cycle | 'anniversary' | 'maturity';
   readonly funding_days: number | 'term';
 }
 
@@ -62,13 +64,17 @@ export const termDeposit = defineProduct({
     rate: kinds.rate,
     day_count: dayCount,
     term_months: kinds.count(1, 600),
-    apply: z.enum([...CYCLES, 'maturity']).default('monthly'),
+    apply: z.enum([...CYCLES, 'anniversary', 'maturity']).default('monthly'),
+    compound,
+    break_penalty_days: kinds.count(0, 3660).optional(),
     at_maturity: z.enum(['pay_out', 'roll_over', 'roll_over_principal']).default('pay_out'),
     funding_days: z
       .union([z.literal('term'), kinds.count(0, 3660)], { error: 'must be term, or from 0 to 3660 days' })
       .default(14),
   }),
   state,
+
+  actions: { break: breakTerm },
 
   checkLink: () => 'is a term deposit, which is locked in and then closes',
 
@@ -103,15 +109,18 @@ export const termDeposit = defineProduct({
     const { day, account, terms, state } = facts;
     if (state.matured) return [];
     const earned = earnedToday(facts);
-    if (terms.apply === 'maturity' || !endsCycle(terms.apply, day)) return [accrue(earned)];
-    return [accrue(earned), ...applyInTerm(facts, account.accrued + earned)];
+    if (periodEnd(facts) !== day) return [accrue(earned)];
+    // An anniversary's interest is dated that day, as a maturity's is.
+    const valueDate = terms.apply === 'anniversary' ? day + 1 : undefined;
+    return [accrue(earned), ...applyInTerm(facts, account.accrued + earned, valueDate)];
   },
 
   quiet(facts) {
-    const { day, terms, state } = facts;
+    const { day, account, terms, state } = facts;
     if (state.matured) return { until: Infinity, accrual: 0n };
-    const applies = terms.apply === 'maturity' ? Infinity : cycleEnd(terms.apply, day);
-    return { until: Math.min(applies, sameShareUntil(terms.day_count, day)), accrual: earnedToday(facts) };
+    const accrual = earnedToday(facts);
+    const compounds = sameEarningUntil(terms, day, account.accrued, accrual);
+    return { until: Math.min(periodEnd(facts), sameShareUntil(terms.day_count, day), compounds), accrual };
   },
 
   resume(facts, { name }) {
@@ -152,13 +161,28 @@ export const termDeposit = defineProduct({
 
 /** The first day of the period in which `day` earns, for the term that starts `from` months after the opening. */
 function periodStart({ account, terms }: TermFacts, from: number, day: Day): Day {
-  return terms.apply === 'maturity' ? addMonths(account.opened, from) : cycleStart(terms.apply, day);
+  if (terms.apply === 'maturity') return addMonths(account.opened, from);
+  if (terms.apply !== 'anniversary') return cycleStart(terms.apply, day);
+  return addMonths(account.opened, latestAnniversary(account.opened, from, day));
+}
+
+/** The last day of today's period, unless maturity ends that. */
+function periodEnd({ day, account, terms, state }: TermFacts): Day {
+  if (terms.apply === 'maturity') return Infinity;
+  if (terms.apply !== 'anniversary') return cycleEnd(terms.apply, day);
+  const next = latestAnniversary(account.opened, state.from, day) + 12;
+  return next < state.to ? addMonths(account.opened, next) - 1 : Infinity;
+}
+
+/** Of the term's start. Like `from`, it is in months from the opening. */
+function latestAnniversary(opened: Day, from: number, day: Day): number {
+  return from + 12 * Math.floor(Math.max(monthsSince(opened, day) - from, 0) / 12);
 }
 
 function earnedToday(facts: TermFacts): Accrual {
   const { day, account, terms, state } = facts;
   const share = dayShare(terms.day_count, day, periodStart(facts, state.from, day));
-  return interestOn(max(account.balance, 0n), state.rate, share);
+  return interestOn(max(earning(terms, account.balance, account.accrued), 0n), state.rate, share);
 }
 
 /** What a balance that is brought in has earned in its term, since its interest was last applied. */
@@ -170,12 +194,18 @@ function earnedElsewhere(
 ): Accrual {
   const { day: today, account, terms } = facts;
   // The balance of one that matured before today already has its interest.
-  if (!broughtIn || addMonths(account.opened, from + terms.term_months) < today) return 0n;
-  const since = periodStart(facts, from, today);
-  let share = 0n;
+  const maturity = addMonths(account.opened, from + terms.term_months);
+  if (!broughtIn || maturity < today) return 0n;
+  // A maturity applies the last year's interest, even where it is an anniversary too.
+  const since = periodStart(
+    facts,
+    from,
+    terms.apply === 'anniversary' ? Math.min(today, maturity - 1) : today,
+  );
+  let accrued = 0n;
   for (let day = Math.max(since, addMonths(account.opened, from)); day < today; day += 1)
-    share += dayShare(terms.day_count, day, since);
-  return interestOn(balance, rate, share);
+    accrued += interestOn(earning(terms, balance, accrued), rate, dayShare(terms.day_count, day, since));
+  return accrued;
 }
 
 function checkDeposit({ day, account, terms, state }: TermFacts): Intent[] {
@@ -200,10 +230,10 @@ function startTerm(
   ];
 }
 
-function applyInTerm({ account, state }: TermFacts, accrual: Accrual): Intent[] {
+function applyInTerm({ account, state }: TermFacts, accrual: Accrual, valueDate?: Day): Intent[] {
   const interest = state.interest + roundAccrual(accrual, 'toward_zero');
   return [
-    applyInterest('apply', accrual, state.rate),
+    applyInterest('apply', accrual, state.rate, valueDate),
     keep({ ...state, interest }),
     ...lessInterest(account, accrual),
   ];

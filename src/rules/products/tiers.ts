@@ -10,11 +10,12 @@ import { divideHalfEven } from '../../values/money/decimal.js';
 import type { Rate } from '../../values/money/rate.js';
 import type { Kinds } from '../kinds.js';
 import type { Shape } from '../product.js';
+import { compound, type Compounding } from './compounding.js';
 import { dayCount } from './deposits.js';
 
 const MAX_TIERS = 50;
 
-export interface InterestTerms {
+export interface InterestTerms extends Compounding {
   readonly rate: Rate;
   readonly bonus_rate: Rate;
   readonly day_count: DayCount;
@@ -38,6 +39,7 @@ export function interestParameters(kinds: Kinds): Shape<InterestTerms> {
     bonus_rate: kinds.rate.default(0n),
     day_count: dayCount,
     apply: z.enum(CYCLES).default('monthly'),
+    compound,
     tiers: tiers.default([]),
     tiering: z.enum(['whole', 'banded']).default('whole'),
   };

@@ -11,7 +11,7 @@ import { dueOn, lastNumber, nextDue } from './dates.js';
 import { inYearOfFix } from './fees.js';
 import { amended, notYetDue, type LoanFacts, type Plan, type Standing } from './plan.js';
 import { priced } from './rate.js';
-import { agree, regularAmount, replan, upToDate } from './repayment.js';
+import { agree, isOnHoliday, regularAmount, replan, upToDate } from './repayment.js';
 
 export function awaitInstalment(facts: LoanFacts, plan: Plan): Intent {
   return continueAt(facts.calendar.startOf(nextDue(facts, plan)), `instalment.${plan.charged + 1}`);
@@ -32,7 +32,7 @@ export function instalmentDay(facts: LoanFacts): Intent[] {
   const last = Math.max(before.changed?.term_months ?? 0, lastNumber(facts, before));
   const onlyInterestIsLeft = left <= interest;
   const regular = regularAmount(facts, before, interest) - (before.early ?? 0n);
-  const due = amountDue(regular, left, charged >= last || onlyInterestIsLeft);
+  const due = amountDue(regular, left, charged >= last || (onlyInterestIsLeft && !isOnHoliday(before)));
 
   // Interest comes first in an instalment, and so first out of what was paid toward it early.
   const unasked = interest + (before.carried ?? 0n);
@@ -77,7 +77,8 @@ function forNextPeriod(facts: LoanFacts, { plan, owed }: Standing, wasOverpaid: 
   const { changed } = plan;
   const rest = inYearOfFix(facts, changed ? amended(plan, { changed: undefined }) : plan, day, owed);
   if (changed?.agreed) return agree(priced(rest, terms, day), changed.agreed);
-  return changed || wasOverpaid || (plan.unpaid.length > 0 && endsYear(facts, plan))
+  const endsHoliday = plan.charged === plan.holidayUntil;
+  return changed || wasOverpaid || endsHoliday || (plan.unpaid.length > 0 && endsYear(facts, plan))
     ? replan(facts, priced(rest, terms, day), owed)
     : upToDate(facts, rest, day, owed);
 }

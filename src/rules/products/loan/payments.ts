@@ -18,6 +18,7 @@ import {
   type Surplus,
 } from './plan.js';
 import { afterOverpaying, comingAmount, currentPlan, record } from './repayment.js';
+import { unrecovered } from './write-off.js';
 
 /** Where a payment went. Any more was an overpayment. */
 export interface Split {
@@ -69,6 +70,7 @@ function planBefore(facts: LoanFacts, owed: Amount): Plan {
 /** The payment that would close the loan now. */
 export function toSettle(facts: LoanFacts, kind: Movement['kind'] = 'payment'): Amount {
   const { account, terms } = facts;
+  if (facts.hasKept('writtenOff') && facts.state.writtenOff) return unrecovered(facts.state.writtenOff);
   const owed = -account.balance;
   const plain = settlement(owed, account.accrued);
   if (terms.early_repayment_charge === undefined) return plain;

@@ -79,6 +79,12 @@ export const plan = z.object({
   fees: integer.optional(),
   /** How many times fees have been collected, which numbers the step. */
   feesTaken: z.int().optional(),
+  /** The number of the last instalment that a holiday has skipped, or will. */
+  holidayUntil: z.int().optional(),
+  /** What was written off, how much of it has been paid or forgiven, and how many movements have followed. */
+  writtenOff: z
+    .object({ amount: integer, recovered: integer, waived: integer, movements: z.int() })
+    .optional(),
 });
 
 export type Plan = z.output<typeof plan>;

@@ -25,22 +25,38 @@ export function repaymentOf(loan: Loan, plan: Plan, number: number): Repayment {
   return number <= interestOnlyFor(loan, plan) ? 'interest_only' : kindOf(loan, plan);
 }
 
+/** Whether a holiday skips the next instalment. */
+export function isOnHoliday({ charged, holidayUntil }: Plan): boolean {
+  return holidayUntil !== undefined && charged < holidayUntil;
+}
+
+/** A loan that repays no principal still pays off a holiday's interest, in equal parts. */
+function catchingUp(loan: Loan, plan: Plan): Amount {
+  if (!plan.holidayUntil || !plan.carried || kindOf(loan, plan) !== 'interest_only') return 0n;
+  return divideHalfEven(plan.carried, BigInt(Math.max(lastNumber(loan, plan) - plan.charged, 1)));
+}
+
 /** The next instalment, given its period's interest, unless it is the last. */
 export function regularAmount(loan: Loan, plan: Plan, interest: Amount): Amount {
+  if (isOnHoliday(plan)) return 0n;
   const kind = repaymentOf(loan, plan, plan.charged + 1);
   if (isLevel(kind)) return plan.instalment;
-  return max(interest, 0n) + (kind === 'equal_principal' ? plan.instalment : 0n);
+  return max(interest, 0n) + (kind === 'equal_principal' ? plan.instalment : catchingUp(loan, plan));
 }
 
 /** As `regularAmount`, if the balance stays as given until then. */
 export function comingAmount(facts: LoanFacts, plan: Plan, balance: Amount): Amount {
+  if (isOnHoliday(plan)) return 0n;
   if (isLevel(repaymentOf(facts, plan, plan.charged + 1))) return plan.instalment;
   return regularAmount(facts, plan, comingInterest(facts, plan, balance));
 }
 
 /** The number of the first instalment to come that repays principal. */
 function firstRepaying(loan: Loan, plan: Plan, last: number): number {
-  return Math.max(plan.charged + 1, Math.min(interestOnlyFor(loan, plan) + 1, last));
+  return Math.max(
+    plan.charged + 1,
+    Math.min(Math.max(interestOnlyFor(loan, plan), plan.holidayUntil ?? 0) + 1, last),
+  );
 }
 
 /** What `plan.instalment` must be for the loan to end with instalment `last`. */
