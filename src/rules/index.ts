@@ -31,6 +31,7 @@ export { annuity } from '../values/money/annuity.js';
 export { abs, divideHalfEven, max, min } from '../values/money/decimal.js';
 export { formatRate, HUNDRED_PERCENT, parseRate, type Rate } from '../values/money/rate.js';
 
+export { defineAction, type Action, type FindOffer, type Offer } from './action.js';
 export * from './intents.js';
 export type { Json } from '../values/json.js';
 export { readWith } from '../values/fields.js';

@@ -15,7 +15,7 @@ const FORMS_BY_ROLES = {
   'maker checker admin': 'resolve give_up',
   'checker admin': 'retry acknowledge',
   'maker admin':
-    'run pause resume step pace retry_blocks set set_policy publish withdraw adjust set_aside ' +
+    'run pause resume step pace retry_blocks set set_policy publish withdraw adjust set_aside act ' +
     'fork cancel_what_if delete_what_if run_schedule pause_schedule resume_schedule retry_job',
 };
 

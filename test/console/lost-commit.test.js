@@ -18,7 +18,10 @@ const BOOK = {
   approvals: { payments_over: '500' },
   market: { base: { '2026-01-01': '4' } },
   policy: { savings: { tracks: 'base' } },
-  products: { saver: { rules: 'savings', rate: '0' } },
+  products: {
+    saver: { rules: 'savings', rate: '0' },
+    bond: { rules: 'term_deposit', rate: '0', term_months: 1, break_penalty_days: 0 },
+  },
   accounts: [
     { account: 'a', product: 'saver', balance: '100000' },
     { account: 'b', product: 'saver' },
@@ -118,6 +121,10 @@ describe('a connection that drops as a change commits', () => {
       count: roots('link'),
     }),
     close: async () => ({ path: to.account(await opened()), count: roots('closing') }),
+    async act() {
+      const { account } = await command(bank, 'opening', { account: `new-${++made}`, product: 'bond' });
+      return { path: to.account(account), fields: { action: 'break' }, count: roots('action') };
+    },
     adjust: () => ({
       path: to.account('c'),
       fields: { amount: '1', ledger_account: 'waivers', reason: 'sorry' },

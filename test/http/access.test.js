@@ -36,6 +36,7 @@ const POSTS_BY_ROLES = {
   'maker admin': [
     'adjust',
     'set_account_aside',
+    'take_action',
     'publish',
     'set',
     'withdraw_setting',

@@ -113,6 +113,36 @@ const TABLE = {
     },
     steps: ['interest.1', 'instalment.1', 'instalment.1.b'],
   },
+  'every action': {
+    scenario: {
+      products: {
+        p: {
+          rules: 'loan',
+          rate: '12',
+          term_months: 12,
+          fixed_rate: '6',
+          fixed_months: 6,
+          early_repayment_charge: '1',
+        },
+        bond: { rules: 'term_deposit', rate: '3.65', term_months: 12, break_penalty_days: 30 },
+      },
+      accounts: [
+        account('a', 'p', { opened: '2025-12-01', arrears: '100' }),
+        account('b', 'p', { opened: '2026-01-01' }),
+        account('c', 'bond', { opened: '2026-01-01' }),
+      ],
+      commands: [
+        { account: 'a', action: 'waive', amount: '40' },
+        { account: 'a', action: 'reschedule', instalments: 20, next_payment: '2026-02-01' },
+        { account: 'a', action: 'switch', product: 'p' },
+        { account: 'a', action: 'holiday', instalments: 1 },
+        { account: 'b', action: 'write_off' },
+        { account: 'c', action: 'break' },
+      ].map((row) => ({ at: '2026-01-31T09:00', command: 'act', ...row })),
+      payments: [{ at: '2026-01-31T10:00', to: 'b', amount: '10' }],
+    },
+    steps: ['waiver', 'early_repayment_charge', 'interest.2', 'write_off', 'recovery.1', 'break_penalty'],
+  },
   'the end of days of grace': {
     scenario: {
       end: '2026-02-02',

@@ -38,6 +38,7 @@ const CYCLES = ['daily', 'monthly', 'quarterly', 'annually'];
 
 const deposit = (draw) => ({
   apply: draw.pick(CYCLES),
+  ...draw.maybe(30, { compound: 'daily' }),
   ...draw.maybe(20, { bonus_rate: draw.percent(2) }),
   ...draw.maybe(25, {
     tiers: [{ from: '1000', rate: draw.rate() }],
@@ -53,7 +54,9 @@ export const PRODUCTS = {
   notice: (draw) => ({ ...deposit(draw), notice_days: draw.int(0, 3) }),
   term_deposit: (draw) => ({
     term_months: draw.int(1, 2),
-    apply: draw.pick([...CYCLES, 'maturity']),
+    apply: draw.pick([...CYCLES, 'anniversary', 'maturity']),
+    ...draw.maybe(30, { compound: 'daily' }),
+    ...draw.maybe(80, { break_penalty_days: draw.int(0, 90) }),
     at_maturity: draw.pick(['pay_out', 'roll_over', 'roll_over_principal']),
     funding_days: draw.pick([2, 14, 'term']),
   }),
@@ -171,6 +174,17 @@ export const COMMANDS = {
   closing: (draw) => ({
     account: draw.account(),
     ...draw.pick([{}, { outside: true }, { to: draw.account() }]),
+  }),
+  action: (draw) => ({
+    account: draw.pick(['loan', 'loan', draw.account()]),
+    ...draw.pick([
+      { action: 'holiday', instalments: draw.int(1, 2) },
+      { action: 'waive', amount: '1' },
+      { action: 'write_off' },
+      { action: 'reschedule', instalments: draw.int(1, 4), ...draw.maybe(60, { next_payment: draw.date() }) },
+      { action: 'switch', product: 'loan' },
+      { action: 'break', account: 'term_deposit' },
+    ]),
   }),
   set_aside: (draw) => ({ account: draw.account(), reason: 'Its rules are lost' }),
   publication: (draw) => ({

@@ -19,7 +19,7 @@ import { LEDGER } from '../runner/effects.js';
 import { Fault } from '../runner/fault.js';
 import { stillLinked } from '../runner/links.js';
 import { particularsOf } from '../runner/particulars.js';
-import { defineCommand, fieldsOf } from './command.js';
+import { defineCommand, fieldsOf, type Change } from './command.js';
 import { isLarge } from './payments.js';
 
 /** Any other key is one of the action's own fields. */
@@ -38,7 +38,7 @@ export const action = defineCommand({
   needsApproval: (batch, input) => batch.bank.approvals.settings || movesLargeSum(batch, input),
   describe(batch, { account: subject, action: name, fields }, reply) {
     const before = figuresOf(batch, batch.accounts.get(subject));
-    const change = (key: string, was: Json, after: Json) => ({
+    const change = (key: string, was: Json, after: Json): Change => ({
       scope: 'account',
       subject,
       key,

@@ -21,6 +21,7 @@ export const ALLOWED = {
   succeed: new Set(OWN_ACCOUNT),
   resume: new Set<Kind>([...IN_SEQUENCE, 'fail_payment', 'postpone']),
   close: new Set<Kind>([...IN_SEQUENCE, 'refuse']),
+  action: new Set<Kind>([...IN_SEQUENCE, 'refuse']),
   instruction: new Set(IN_SEQUENCE),
 };
 

@@ -201,7 +201,7 @@ export class Runner {
   /** Takes one of the actions that the account's rules declare, with its input already read. */
   act(account: Account, context: EventContext, action: Action, input: Terms): void {
     const { parameters, catalogue } = this.rulebook;
-    const call = callOn(this.rulebook, 'close', account, context);
+    const call = callOn(this.rulebook, 'action', account, context);
     this.#intents.run(call, ({ name }, facts) => {
       const findOffer: FindOffer = (product) => {
         const rules = parameters.rulesOf(product, call.point, null);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cycleEnd, cycleStart, CYCLES, endsCycle, type Cycle } from '../../values/calendar/cycle.js';
+import { cycleEnd, cycleStart, CYCLES, type Cycle } from '../../values/calendar/cycle.js';
 import { dayShare, sameShareUntil, type DayCount } from '../../values/calendar/day-count.js';
 import { addMonths, formatDay, monthsSince, type Day } from '../../values/calendar/day.js';
 import { interestOn, roundAccrual, type Accrual } from '../../values/money/accrual.js';

@@ -5,10 +5,11 @@ import { dayFrom, formatDay, LAST_YEAR } from '../../../values/calendar/day.js';
 import { defineAction } from '../../action.js';
 import { cancel, refuse, set, type Intent } from '../../intents.js';
 import { dueDayOf, interestDue } from './arrears.js';
+import { chase } from './collection.js';
 import { agreedCount, dueOn, lastNumber } from './dates.js';
 import { awaitInstalment } from './instalment.js';
 import { amended, type Instalment, type LoanFacts, type Plan } from './plan.js';
-import { currentPlan, record, replan } from './repayment.js';
+import { currentPlan, replan } from './repayment.js';
 import { MAX_INSTALMENTS } from './terms.js';
 import { alreadyWrittenOff } from './write-off.js';
 
@@ -52,8 +53,9 @@ export const reschedule = defineAction({
     if (isNewTerm) plan = amended(plan, { last: undefined });
     return [
       ...(isNewTerm ? [inMonths ? set('term_months', months) : set('instalments', last)] : []),
-      ...(arrears === 'spread' ? [cancel('retry'), cancel('grace')] : []),
-      ...record(loan, replan(loan, plan, -account.balance), -account.balance),
+      cancel('retry'),
+      ...(arrears === 'spread' ? [cancel('grace')] : []),
+      ...chase(facts, replan(loan, plan, -account.balance), -account.balance),
       ...(next === undefined ? [] : [cancel('instalment'), awaitInstalment(facts, plan)]),
     ];
   },
