@@ -32,6 +32,11 @@ const CORRUPTIONS = [
   ],
   ['payments', 'a payment lost', `delete from bank.payments where cause_id = ${TRANSFER}`],
   ['payments', 'a false reversal', `update bank.payments set reverses = ${TRANSFER} where deferred`],
+  [
+    'holds',
+    'a hold that reserves nothing and never expires',
+    `insert into bank.holds values (${TRANSFER}, 1, 0, now(), 'held', 'saver')`,
+  ],
   ['causes', "a payment's root lost", `delete from bank.events where id = ${TRANSFER}`],
   [
     'causes',
