@@ -31,6 +31,15 @@ describe('the banking commands', () => {
     expect(await printed(why, 'loan', {})).to.include('because series base: published at 7.3%');
   });
 
+  it('pay in legs, by force, and take it all back', async () => {
+    const legs = '[{ from: saver, to_ledger: fee_income, amount: 1.50 }, { to: saver, amount: 1 }]';
+    const paid = await typed('pay --force --external-id x1 --by scheme --legs', legs);
+    expect(paid).to.include('Paid 2.50 in 2 legs');
+    expect(await typed('reverse --reason recalled --by scheme', /payment (\d+)/.exec(paid)[1])).to.include(
+      'in 2 legs',
+    );
+  });
+
   it("take an account through its life, in the sender's name", async () => {
     await typed('accounts open new --product saver --by maker', 'rate={ tracks: base }');
     const { id } = JSON.parse(await typed('pay 12.50 --to new --json --by maker'));

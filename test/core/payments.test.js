@@ -90,6 +90,7 @@ describe('the legs of a payment', () => {
       [{ legs: [fee], amount: '2' }, 'amount: cannot be given with legs'],
       [{ legs: [fee, { amount: '1' }] }, 'legs.1.to: is required without from'],
       [{ from: 'a' }, 'amount: is required'],
+      [{ ...fee, metadata: { '\0': 1 } }, 'metadata'],
       [{ ...fee, from_ledger: 'cards' }, 'from_ledger: cannot be given with from'],
       [{ ...fee, to_ledger: 'transfers' }, 'to_ledger: is only for movements between accounts'],
       [

@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { verify } from '#src/postgres/audit/verify.js';
 import { advance, rows, runBank } from '../support/bank.js';
 import { outcome, SHOP, useWeb } from '../support/web.js';
+import { forkOf } from '../support/forks.js';
 
 describe('legs, force and ledger sides over HTTP', () => {
   const { fleet, web } = useWeb();
@@ -80,5 +81,50 @@ describe('legs, force and ledger sides over HTTP', () => {
       { net_cash: 39_900 },
     ]);
     expect((await verify(bank)).checks.filter(({ problems }) => problems > 0)).to.eql([]);
+  });
+
+  it('knows in a fork how much of a payment is left, and what a loan made of a leg', async () => {
+    const loan = { account: 'loan', product: 'loan', balance: '-1000', opened: '2025-12-01', arrears: '100' };
+    const source = await runBank(fleet.banks, {
+      ...SHOP,
+      end: '2026-01-03',
+      products: {
+        ...SHOP.products,
+        loan: { rules: 'loan', rate: '0', term_months: 11, collection: 'awaited' },
+      },
+      accounts: [...SHOP.accounts, loan],
+      commands: [
+        { at: '2026-01-01T10:00', command: 'pay', as: 'rent', to: 'b', amount: '10' },
+        {
+          at: '2026-01-01T11:00',
+          command: 'pay',
+          as: 'both',
+          legs: [
+            { to: 'a', amount: '60' },
+            { from: 'a', to: 'loan', amount: '60' },
+          ],
+        },
+        { at: '2026-01-01T12:00', command: 'reverse', payment: 'rent', amount: '3' },
+        { at: '2026-01-01T13:00', command: 'reverse', payment: 'rent', amount: '4' },
+        { at: '2026-01-04', command: 'reverse', payment: 'rent' },
+        { at: '2026-01-04', command: 'reverse', payment: 'both' },
+      ],
+    });
+    const fork = await forkOf(fleet.banks, source);
+    await advance(fork, '2026-01-05');
+    const api = await web.as(fork);
+    expect((await api.get('/accounts/loan')).body).to.include({ balance: '-1000.00', arrears: '100.00' });
+    expect(await api.balance('b')).to.equal('0.00');
+    expect((await verify(fork)).ok).to.equal(true);
+  });
+
+  it('is found by verify where a leg and its postings differ', async () => {
+    const other = await runBank(fleet.banks, SHOP);
+    await (await web.as(other)).pay({ legs: [{ from: 'a', to: 'b', amount: '1' }] });
+    await rows(other, 'alter table bank.payments disable trigger user');
+    await rows(other, `update bank.payments set details = replace(details::text, '1.00', '2.00')::json`);
+    expect((await verify(other)).checks.flatMap(({ name, problems }) => (problems > 0 ? name : []))).to.eql([
+      'payments',
+    ]);
   });
 });

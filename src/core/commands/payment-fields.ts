@@ -33,7 +33,9 @@ const metadata = z
     (values) => JSON.stringify(values).length <= MAX_METADATA,
     `is longer than the limit of ${MAX_METADATA} characters`,
   )
-  .refine((values) => isStorable(values), UNSTORABLE);
+  .refine((values) => isStorable(values), UNSTORABLE)
+  // As it will be read back, so that a repeat under the same key matches it.
+  .overwrite((values) => JSON.parse(JSON.stringify(values)) as typeof values);
 
 export function positive({ amount }: Fields): Fields['amount'] {
   return amount.refine((value) => value > 0n, 'must be more than zero');
