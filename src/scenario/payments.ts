@@ -123,7 +123,7 @@ function transferred(
   return row.reject('amount', 'is negative; to pay the other way, swap from and to');
 }
 
-function reviewUnread(table: Table): void {
+export function reviewUnread(table: Table): void {
   const has: Has = (field) => table.columns.has(field) || Object.hasOwn(table.source.defaults, field);
   if (table.source.positive && isTransfer(has))
     table.findings.error(table.source.placeOf('positive'), 'is only for statements');

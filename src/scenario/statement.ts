@@ -107,13 +107,18 @@ export class Statement {
 
   /** After the last row: the remaining payments, oldest first. Reports what the file's own evidence contradicts. */
   finish(): PaymentRow[] {
+    const payments: PaymentRow[] = [];
+    for (const line of this.finishLines()) if (line.position > 0) addPayments(line, payments);
+    return payments;
+  }
+
+  /** As `finish`, for a reader that needs to know where each line stands in the file. */
+  finishLines(): readonly Line[] {
     const table = this.#table;
     const earlier = this.#statedIn.size > 0 ? [...this.#released].map(summaryOf) : [];
     const lines = inOrder(earlier.length > 0 ? [...earlier, ...this.#waiting] : this.#waiting);
     if (table && !this.#reading.findings.failed) this.#review(table, lines);
-    const payments: PaymentRow[] = [];
-    for (const line of lines) if (line.position > 0) addPayments(line, payments);
-    return payments;
+    return lines;
   }
 
   #review(table: Table, lines: readonly Line[]): void {

@@ -12,6 +12,7 @@ import { parse } from 'csv-parse/sync';
 import { Wall } from '../../dist/scripts/chaos/rig/wall.js';
 import { freshDatabase, queryOnce } from '../support/database.js';
 import { useReceivers } from '../support/gates.js';
+import { expectJournalToSum } from '../support/journal.js';
 import { useProcesses } from '../support/processes.js';
 import { until } from '../support/waiting.js';
 import { client, daybook, outcome, spawnWeb } from '../support/web.js';
@@ -83,6 +84,14 @@ describe('banks that the first release stored', () => {
         digest,
       );
       for (const [table, lines] of Object.entries(exports)) await expectExport(bank, table, lines);
+    });
+
+    it(`have a journal: ${bank}'s sums to its trial balance on each day`, async () => {
+      const { get } = api(`/banks/${bank}`);
+      await expectJournalToSum(
+        parse((await get('/exports/journal')).body, { columns: true }),
+        async (day) => (await get(`/reports/trial-balance?day=${day}`)).body,
+      );
     });
   }
 

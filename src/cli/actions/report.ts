@@ -9,13 +9,13 @@ import { jsonText, prepareOutput, sheetRenderers } from '../files.js';
 import { grouped, isZero, pour, show, tabulate, tell } from '../output.js';
 import { withBank } from '../with-bank.js';
 
-interface Options extends BankOptions {
+export interface ReportOptions extends BankOptions {
   readonly format: 'table' | 'csv' | 'json';
   readonly output?: string;
 }
 
-async function print<T>(
-  options: Options,
+export async function printReport<T>(
+  options: ReportOptions,
   name: string,
   report: T,
   sheetOf: (report: T) => Sheet,
@@ -29,12 +29,12 @@ async function print<T>(
 }
 
 export async function income(
-  options: Options & Pick<IncomeQuery, 'period'> & { from?: string; to?: string },
+  options: ReportOptions & Pick<IncomeQuery, 'period'> & { from?: string; to?: string },
 ): Promise<void> {
   const { period = 'month' } = options;
   const question = { from: readDay('--from', options.from), to: readDay('--to', options.to), period };
   const report = await withBank(options, (bank) => readIncome(bank, question));
-  await print(options, 'income', report, () => incomeSheet(report, period), incomeLines);
+  await printReport(options, 'income', report, () => incomeSheet(report, period), incomeLines);
 }
 
 function incomeLines(report: Income): string[] {
@@ -68,10 +68,10 @@ function spanRows(period: string, { products, total }: IncomeSpan): string[][] {
   return rows.map((row, index) => [index === 0 ? period : '', ...row]);
 }
 
-export async function trialBalance(options: Options & { day?: string }): Promise<void> {
+export async function trialBalance(options: ReportOptions & { day?: string }): Promise<void> {
   const day = readDay('--day', options.day);
   const report = await withBank(options, (bank) => readTrialBalance(bank, day));
-  await print(options, 'trial balance', report, trialSheet, trialLines);
+  await printReport(options, 'trial balance', report, trialSheet, trialLines);
   if (report.balanced) return;
   tell('The ledger does not balance. daybook verify shows why.');
   process.exitCode = 1;

@@ -17,6 +17,7 @@ export function declareBooks(program: Command): void {
         'events',
         'refusals',
         'holds',
+        'journal',
       ]),
     )
     .addOption(outputOption())
@@ -31,6 +32,7 @@ export function declareBooks(program: Command): void {
     .addOption(limitOption())
     .action(lazy(() => import('../actions/why.js'), 'why'));
   firstWord(program, 'events', 'list events, and show one with all that it caused');
+  declareLedger(program);
   declareReports(program.command('report').description('income, and the trial balance'));
 }
 
@@ -39,17 +41,36 @@ function outputOption(): Option {
   return new Option('--output <file>', description).conflicts(['json', 'format']);
 }
 
+function formatted(parent: Command, name: string, description: string): Command {
+  return bankCommand(parent, name, description)
+    .addOption(
+      new Option('--format <format>', 'how to print it')
+        .choices(['table', 'csv', 'json'])
+        .default('table')
+        .conflicts('json'),
+    )
+    .addOption(outputOption());
+}
+
+function declareLedger(program: Command): void {
+  const ledger = firstWord(program, 'ledger', "a ledger account's statement");
+  bankCommand(ledger, 'export', "write a ledger account's whole statement, as CSV by default")
+    .argument('<ledger-account>', 'such as cash')
+    .option('--from <date>', 'the first day')
+    .option('--to <date>', 'the last day')
+    .addOption(outputOption())
+    .action(lazy(() => import('../actions/ledger.js'), 'exportLedger'));
+  formatted(program, 'reconcile', 'match an outside statement to the payments, and exit 1 on a break')
+    .argument('<file>', 'the statement, as a CSV file or a workbook')
+    .requiredOption('--ledger-account <name>', 'the ledger account that it is a statement of')
+    .option('--from <date>', "the first day; by default, the statement's")
+    .option('--to <date>', "the last day; by default, the statement's")
+    .option('--with <option...>', "how to read the file, as in a scenario: 'date_format: DD/MM/YYYY'")
+    .action(lazy(() => import('../actions/ledger.js'), 'reconcile'));
+}
+
 function declareReports(report: Command): void {
-  const formatted = (name: string, description: string): Command =>
-    bankCommand(report, name, description)
-      .addOption(
-        new Option('--format <format>', 'how to print it')
-          .choices(['table', 'csv', 'json'])
-          .default('table')
-          .conflicts('json'),
-      )
-      .addOption(outputOption());
-  formatted('income', 'net interest income as accrued, by month and product')
+  formatted(report, 'income', 'net interest income as accrued, by month and product')
     .option('--from <date>', 'the first day to count')
     .option('--to <date>', 'the last day to count')
     .addOption(
@@ -58,7 +79,7 @@ function declareReports(report: Command): void {
         .default('month'),
     )
     .action(lazy(() => import('../actions/report.js'), 'income'));
-  formatted('trial-balance', 'the ledger at the close of a day')
+  formatted(report, 'trial-balance', 'the ledger at the close of a day')
     .option('--day <date>', 'by default, the last day closed')
     .action(lazy(() => import('../actions/report.js'), 'trialBalance'));
 }

@@ -53,6 +53,11 @@ function knownKind({ parameters }: Charted, name: string): LedgerKind | undefine
   return BUILT_IN.get(name) ?? (Object.hasOwn(chart, name) ? (chart[name] as LedgerKind) : undefined);
 }
 
+/** Whether it is built in or declared. */
+export function isInChart(rulebook: Charted, name: string): boolean {
+  return knownKind(rulebook, name) !== undefined;
+}
+
 /** One that rules post to, and nobody has declared, is of the kind `other`. */
 export function kindOf(rulebook: Charted, name: string): LedgerKind {
   return knownKind(rulebook, name) ?? 'other';

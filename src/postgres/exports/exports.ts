@@ -9,6 +9,7 @@ import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
 import { table, type Bank } from '../bank/bank.js';
 import { holdsAsTheyStand } from '../holds/views.js';
+import { journalSheet } from './ledger-sheets.js';
 import { balancesQuery, withParticulars } from './balances.js';
 
 /** `plain` is text that Daybook made, such as a status. `text` may have come from anyone. */
@@ -123,9 +124,10 @@ const EXPORTS = {
   },
 } satisfies Record<string, Export>;
 
-export type ExportName = keyof typeof EXPORTS;
+export type ExportName = keyof typeof EXPORTS | 'journal';
 
 export function readExport(bank: Bank, name: ExportName): Sheet {
+  if (name === 'journal') return journalSheet(bank);
   const wanted: Export = EXPORTS[name];
   return {
     columns: wanted.columns,

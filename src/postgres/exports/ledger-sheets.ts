@@ -1,0 +1,47 @@
+/** The journal, and a ledger account's statement, as plain rows. */
+
+import { formatDay } from '../../values/calendar/day.js';
+import type { Bank } from '../bank/bank.js';
+import { readJournal, sidesOf } from '../ledger/journal.js';
+import { readLedgerEntries, type Days, type LedgerEntry } from '../ledger/ledger-statement.js';
+import type { Cell, Sheet } from './exports.js';
+
+export function journalSheet(bank: Bank): Sheet {
+  async function* chunks(): AsyncGenerator<Cell[][]> {
+    for await (const { day, lines } of readJournal(bank)) {
+      if (lines.length === 0) continue;
+      yield lines.map(([name, product, amount]) => {
+        const { debit, credit } = sidesOf(amount, bank.currency);
+        return [formatDay(day), name, product, debit, credit];
+      });
+    }
+  }
+  return {
+    columns: { day: 'day', ledger_account: 'text', product: 'text', debit: 'amount', credit: 'amount' },
+    chunks: chunks(),
+  };
+}
+
+const COLUMNS = {
+  day: 'day',
+  value_date: 'day',
+  account: 'text',
+  product: 'text',
+  step: 'text',
+  debit: 'amount',
+  credit: 'amount',
+  balance: 'amount',
+  reference: 'text',
+  external_id: 'text',
+  cause_id: 'id',
+  posting_id: 'id',
+} as const satisfies Record<keyof LedgerEntry, string>;
+
+export async function ledgerSheet(bank: Bank, name: string, days: Days): Promise<Sheet> {
+  const pages = await readLedgerEntries(bank, name, days);
+  const keys = Object.keys(COLUMNS) as (keyof LedgerEntry)[];
+  async function* chunks(): AsyncGenerator<Cell[][]> {
+    for await (const entries of pages) yield entries.map((entry) => keys.map((key) => entry[key]));
+  }
+  return { columns: COLUMNS, chunks: chunks() };
+}
