@@ -73,7 +73,7 @@ function declareArgument(command: Command, field: InputField, forNull: string | 
       field.isRequired || forNull ? `<${name}>` : `[${name}]`,
       forNull ? `${help}, or ${forNull}` : help,
     );
-    return () => (typed() === forNull ? null : typed());
+    return () => (forNull !== undefined && typed() === forNull ? null : typed());
   }
   const flag = new Option(forNull, `leave it with no ${field.label.toLowerCase()}`);
   command.argument(`[${name}]`, help).addOption(flag);
