@@ -122,6 +122,15 @@ export class MemoryBank {
 
   /** Runs to an instant, and does all that is due there. */
   runUntil(target: Instant): this {
+    return this.#run(target, false);
+  }
+
+  /** The same for its accounts, but it leaves out the days on which they all sleep, so its closes mean nothing. */
+  leapUntil(target: Instant): this {
+    return this.#run(target, true);
+  }
+
+  #run(target: Instant, leaps: boolean): this {
     const { events } = this.store;
     for (;;) {
       const midnight = this.config.calendar.startOf(this.today + 1);
@@ -131,6 +140,7 @@ export class MemoryBank {
       if (!first || first.at > horizon) {
         if (target < midnight) break;
         this.#startDay();
+        if (leaps) this.#leap(target);
       } else if (swept && (!item || comparePoints(swept, item) < 0)) this.#sweep(swept);
       else this.#runBatch(horizon);
     }
@@ -206,6 +216,15 @@ export class MemoryBank {
       ...dayRoot(this.config.calendar, this.today + 1),
     });
     this.#sweep(root as DatedEvent);
+  }
+
+  /** Only straight after a pass, which is what wakes an account whose terms have changed. */
+  #leap(target: Instant): void {
+    const { events, positions } = this.store;
+    const { calendar } = this.config;
+    const next = Math.min(target, events.next('swept')?.at ?? target, this.#nextItem()?.at ?? target);
+    positions.sleepUntil(calendar.dayOf(next));
+    this.now = Math.max(this.now, calendar.startOf(this.today));
   }
 
   #sweep(event: DatedEvent): void {

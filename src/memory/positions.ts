@@ -154,6 +154,12 @@ export class Positions {
     return account;
   }
 
+  /** Moves on toward a day, for as long as every account sleeps. The sums do not follow. */
+  sleepUntil(day: Day): void {
+    if (this.#awake.length > 0) return;
+    this.today = Math.max(this.today, Math.min(day, ...this.#present.map(({ until }) => until)));
+  }
+
   /** A rate that an account's own values track may have moved. */
   noteCascade(): void {
     this.#mayRatesHaveMoved = true;

@@ -11,19 +11,15 @@ import type { EventStatus, Root } from '../../core/record.js';
 import type { Running } from '../../core/store.js';
 import type { InstanceData } from '../../core/workflows/instances.js';
 import type { BookImage, ParkedImage, PaymentImage, SharedImage } from '../../memory/image.js';
-import type { AccountRange } from '../../postgres/accounts/read.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import {
   arrayOf,
   asTimestamp,
   column,
-  millisecondsOf,
-  packed,
-  unpack,
-  unpacker,
 } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { readLastActive, readRunning } from '../../postgres/events/instances.js';
+import { IS_PARKED, IS_PRODUCTS } from '../../postgres/events/parked.js';
 import { Gate, selectGates } from '../../postgres/gates/gate.js';
 import { readHolds } from '../../postgres/holds/holds.js';
 import { readPastPayment } from '../../postgres/ledger/payments.js';
@@ -37,9 +33,6 @@ import { selectWithInstances } from '../fork/books.js';
 import type { Names, RowAhead } from './snapshot.js';
 
 const { fragment } = sql;
-
-const IS_PARKED = fragment`parent_id is not null and status in ('pending', 'waiting')`;
-const IS_PRODUCTS = fragment`kind || '' = 'continuation' and workflow is null`;
 
 /** Beyond any id, so that an approved command runs after a variant's changes, as it does in a fork. */
 const FIRST_APPROVED = 2 ** 39;
@@ -201,42 +194,6 @@ export async function readActivity(session: Session, bank: Bank): Promise<Map<st
     sql.type(z.object({ account: z.string() }))`${selectWithInstances(bank)}`,
   );
   return readLastActive(session, bank, names);
-}
-
-const Packed = z.record(z.enum(['accounts', 'numbers', 'steps', 'data']), text);
-
-/** Those that products have parked for a range of accounts. Every loan has one, so they are read as columns. */
-export async function readContinuations(
-  session: Session,
-  bank: Bank,
-  { first, last }: AccountRange,
-): Promise<ParkedImage[]> {
-  const columns = await session.one(sql.type(Packed)`
-    select ${packed(fragment`name`)} as accounts, ${packed(fragment`step`)} as steps,
-      ${packed(fragment`concat_ws(' ', root_id, ${millisecondsOf(fragment`at`)}, ordinal, depth)`)} as numbers,
-      ${packed(fragment`translate(data::text, E'\\n', ' ')`)} as data
-    from ${table(bank, 'accounts')} a, lateral (
-      select root_id, at, ordinal, step, data, depth from ${table(bank, 'events')}
-      where account = a.name and ${IS_PARKED} and ${IS_PRODUCTS} offset 0) e
-    where a.id between ${first} and ${last}`);
-  const [steps, numbers, data] = [unpacker(columns.steps), unpacker(columns.numbers), unpacker(columns.data)];
-  return unpack(columns.accounts).map((account) => {
-    const [root_id = 0, at = 0, ordinal = 0, depth = 0] = numbers().split(' ').map(Number);
-    const [step, given] = [steps(), data() || null];
-    return {
-      root_id,
-      kind: 'continuation',
-      at,
-      ordinal,
-      status: 'pending',
-      account,
-      step,
-      data: given,
-      workflow: null,
-      depth,
-      answer: null,
-    };
-  });
 }
 
 export async function readMentions(session: Session, bank: Bank): Promise<Names[]> {

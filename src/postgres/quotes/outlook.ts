@@ -1,0 +1,118 @@
+/** What one account's rules say of its rate and its payments, beside its figures. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import type { Account } from '../../core/runner/account.js';
+import { LEDGER } from '../../core/runner/effects.js';
+import { Fault } from '../../core/runner/fault.js';
+import type { Decided } from '../../memory/quotes/preview.js';
+import { depositQuote, loanQuote, openPreviewed } from '../../memory/quotes/quote.js';
+import { nextRepaymentOf } from '../../memory/quotes/schedule.js';
+import { ownValuesAt } from '../../rules/parameters/epochs.js';
+import { comparePoints, endOf, type Change } from '../../rules/parameters/history.js';
+import { formatDay } from '../../values/calendar/day.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
+import { formatAmount } from '../../values/money/amount.js';
+import { formatRate } from '../../values/money/rate.js';
+import { shown } from '../../values/shown.js';
+import { AccountView, readAccount } from '../accounts/views.js';
+import { table, type Bank } from '../bank/bank.js';
+import { column } from '../driver/columns.js';
+import { isLoan, paidOnTime, readStanding, type Standing } from './stored.js';
+
+const Outlook = z.object({
+  rate: shown.rate.nullable().describe('What its balance earns or is charged today'),
+  aer: shown.rate.nullable().describe("A deposit's, for its balance"),
+  apr: shown.rate.nullable().describe("A loan's, as it was quoted at its opening"),
+  next_payment: z.object({ date: shown.day, amount: shown.amount }).nullable(),
+  days_past_due: z.int().nullable().describe('Since its oldest arrears fell due; null if that is not known'),
+});
+
+type Outlook = z.infer<typeof Outlook>;
+
+export const AccountDetail = AccountView.extend(Outlook.shape).meta({ id: 'AccountDetail' });
+
+export type AccountDetail = z.infer<typeof AccountDetail>;
+
+export async function readAccountDetail(bank: Bank, name: string): Promise<AccountDetail | undefined> {
+  const view = await readAccount(bank, name);
+  if (!view) return undefined;
+  const days_past_due = Number(view.arrears) === 0 ? 0 : null;
+  const blank = { rate: null, aer: null, apr: null, next_payment: null, days_past_due };
+  const standing = await readStanding(bank, name).catch(noAnswer);
+  if (!standing) return { ...view, ...blank };
+  const apr = isLoan(bank, standing.account) ? await readOpeningApr(bank, standing) : null;
+  return { ...view, ...blank, apr, ...(view.status !== 'closed' && ifAnswered(() => outlookOf(bank, standing))) };
+}
+
+/** An account whose rules are missing, fail or refuse still shows its figures. */
+function noAnswer(error: unknown): undefined {
+  if (error instanceof Fault || error instanceof Refusal || error instanceof InvalidInput) return undefined;
+  throw error;
+}
+
+function ifAnswered<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    return noAnswer(error);
+  }
+}
+
+function outlookOf(bank: Bank, standing: Standing): Partial<Outlook> {
+  const { decided, account } = standing;
+  const previewed = paidOnTime(standing);
+  const { rate, matures, pastDueSince } = previewed.particulars;
+  const shownRate = rate === undefined ? null : formatRate(rate);
+  const known = {
+    rate: shownRate,
+    ...(pastDueSince !== undefined && { days_past_due: decided.today - pastDueSince }),
+  };
+  if (isLoan(bank, account)) {
+    const next = ifAnswered(() => nextRepaymentOf(previewed));
+    const shownNext = next && { date: formatDay(next.day), amount: formatAmount(next.amount, bank.currency) };
+    return { ...known, next_payment: shownNext ?? null };
+  }
+  // A term keeps the rate that it began with, whatever its product now offers.
+  const isLocked = matures !== undefined && shownRate !== null && 'rate' in previewed.terms;
+  return { ...known, aer: ifAnswered(() => aerOf(decided, account, isLocked ? { rate: shownRate } : {})) ?? null };
+}
+
+/** An empty account shows what this many major units would earn. */
+const NOMINAL_BALANCE = 100n;
+
+function aerOf(decided: Decided, { product, balance, own: history }: Account, locked: Values): string | null {
+  if (balance < 0n) return null;
+  const amount = balance || NOMINAL_BALANCE * 10n ** BigInt(decided.config.currency.decimals);
+  const own = { ...(history && ownValuesAt(history, endOf(decided.now))), ...locked };
+  return depositQuote(openPreviewed(decided, { product, amount, own }, true)).aer;
+}
+
+const Advance = z.object({
+  id: column.number,
+  at: column.instant,
+  ordinal: column.number,
+  day: column.day,
+  product: z.string(),
+  amount: z.bigint(),
+});
+
+/** Quotes the loan again, on what had been decided when it opened. One that began at another bank has no such quote. */
+async function readOpeningApr(bank: Bank, { decided, account }: Standing): Promise<string | null> {
+  const advance = await bank.database.pool.maybeOne(sql.type(Advance)`
+    select e.id, e.at, e.ordinal, a.opened as day, p.product, -p.amount as amount
+    from ${table(bank, 'accounts')} a join ${table(bank, 'events')} e on e.id = a.cause_id, lateral (
+      select product, amount, ledger_account from ${table(bank, 'postings')}
+      where cause_id = a.cause_id and event_id = a.cause_id and account_id = a.id order by id limit 1) p
+    where a.id = ${account.id} and a.opened = a.first_day and p.amount < 0
+      and p.ledger_account in (${LEDGER.cash}, ${LEDGER.transfers})`);
+  if (!advance) return null;
+  const { id, at, day, product, amount } = advance;
+  const wasDecided = (change: Change): boolean =>
+    comparePoints(change, advance) < 0 || (change.cause ?? 0) < id;
+  const [settings, publications] = [decided.settings.filter(wasDecided), decided.publications.filter(wasDecided)];
+  const then = { ...decided, now: at, today: day, settings, publications };
+  const own = JSON.parse(account.own?.opening ?? '{}') as Values;
+  return ifAnswered(() => loanQuote(openPreviewed(then, { product, amount, own })).apr) ?? null;
+}
