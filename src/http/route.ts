@@ -78,22 +78,23 @@ export function routesOf(name: string, operation: Operation): Route[] {
   const fields = Object.entries(objectOf(operation.input(ANY_BANK)).shape);
   const inPath = fields.filter(([field]) => path.split('/').includes(`:${field}`));
   const others = fields.filter((field) => !inPath.includes(field));
+  const method = declared.method ?? (kind === 'read' ? 'get' : 'post');
   const route: Route = {
     name,
-    method: kind === 'read' ? 'get' : 'post',
+    method,
     path: scope === 'bank' ? BANK_PATH + path : path,
     scope: scope === 'bank' ? 'bank' : 'root',
     summary,
     permission,
     params: inPath.length > 0 ? z.object(Object.fromEntries(inPath)) : undefined,
-    query: kind === 'read' && others.length > 0 ? z.strictObject(Object.fromEntries(others)) : undefined,
+    query: method === 'get' && others.length > 0 ? z.strictObject(Object.fromEntries(others)) : undefined,
     hasLargeBody,
     requiresKey,
     isTimed: name === 'pay',
     async schemas() {
       const replies: Record<number, z.ZodType> = { [status]: await operation.reply() };
       if (mayWait) replies[202] = Waiting;
-      if (kind === 'read') return { replies };
+      if (method === 'get') return { replies };
       const input = (await operation.fullInput?.(ANY_BANK)) ?? operation.input(ANY_BANK);
       return { body: route.params ? without(objectOf(input), route.params) : input, replies };
     },

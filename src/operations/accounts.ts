@@ -10,6 +10,7 @@ import { action, command, read, type BankCall, type Route } from './operation.js
 import { Caused, found, stamp } from './replies.js';
 
 const views = () => import('../postgres/accounts/views.js');
+const outlooks = () => import('../postgres/quotes/outlook.js');
 const statements = () => import('../postgres/ledger/statement.js');
 const statuses = () => import('../postgres/status/status.js');
 
@@ -44,7 +45,7 @@ function sayStanding(reply: z.infer<typeof AccountChanged>): string {
 
 export const ACCOUNT_OPERATIONS = {
   open_account: command({
-    summary: "Open an empty account. Any other field is its own value for one of its product's parameters",
+    summary: "Open an empty account, or with `amount` a loan. Any other field is its own value for one of its product's parameters",
     command: COMMANDS.opening,
     permission: 'transact',
     route: { path: '/accounts' },
@@ -74,12 +75,13 @@ export const ACCOUNT_OPERATIONS = {
     run: async ({ bank }, input) => (await views()).listAccounts(bank, input),
   }),
   get_account: read({
-    summary: 'An account',
+    summary: 'An account, with its rate and its next payment',
     route: { path: '/accounts/:account' },
     cli: { words: 'accounts show', arguments: ['account'] },
     input: z.strictObject({ account: accountId }),
-    reply: async () => (await views()).AccountView,
-    run: findAccount,
+    reply: async () => (await outlooks()).AccountDetail,
+    run: async ({ bank }, { account }) =>
+      found(await (await outlooks()).readAccountDetail(bank, account), 'account', account),
   }),
   get_statement: read({
     summary: 'The postings booked from one day to another, both included, between the two balances',

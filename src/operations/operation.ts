@@ -41,6 +41,8 @@ export interface Absent {
 export interface Route {
   /** A bank's own path comes before it. Each `:name` is a field of the input; the rest are the query, or the body. */
   readonly path: string;
+  /** For a read whose input is too rich for a query. */
+  readonly method?: 'post';
   /** By default 201 for a command, and otherwise 200. */
   readonly status?: 200 | 201 | 202;
   readonly hasLargeBody?: boolean;

@@ -13,6 +13,7 @@ import { column, packed, unpack, unpacker } from '../../postgres/driver/columns.
 import { openPool, type Session } from '../../postgres/driver/pool.js';
 import { inSnapshot } from '../../postgres/driver/snapshot.js';
 import { stagedAhead, readStagedRows } from '../../postgres/events/staged-rows.js';
+import { readContinuations } from '../../postgres/events/parked.js';
 import { sumDay, tallyDay } from '../../postgres/ledger/close.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import type { Point } from '../../rules/parameters/history.js';
@@ -23,7 +24,7 @@ import { readForkStart } from '../fork/fork.js';
 import { readPublished } from '../fork/market.js';
 import { readKnown } from '../fork/openings.js';
 import type { Names, RowAhead, Snapshot } from './snapshot.js';
-import { readActivity, readContinuations, readMentions, readUnfinished } from './stored-events.js';
+import { readActivity, readMentions, readUnfinished } from './stored-events.js';
 
 const ACCOUNTS_AT_ONCE = 10_000;
 const ROWS_AT_ONCE = 20_000;

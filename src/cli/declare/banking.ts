@@ -16,6 +16,13 @@ export function declareBanking(program: Command): void {
 
   program.commandsGroup('Rates and terms:');
   firstWord(program, 'products', 'list and show products, with their rates');
+  bankCommand(program, 'quote', "a loan's schedule and APR, or a deposit's AER")
+    .argument('<product>')
+    .argument('<amount>', 'to lend, or to deposit')
+    .argument('[values...]', "its own values for the product's parameters, each as KEY=VALUE")
+    .option('--opened <date>', 'the day that it would open; by default, today')
+    .option('--scenario <file>', 'quote its product as at its start, with no database')
+    .action(lazy(() => import('../actions/quote.js'), 'quote'));
   firstWord(program, 'publish', 'publish a market rate');
   firstWord(program, 'set', 'set a parameter of a product, a policy, an account or the treasury');
   firstWord(program, 'settings', 'list settings, and withdraw those still ahead');

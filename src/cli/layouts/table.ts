@@ -13,6 +13,7 @@ import type { Values } from '../../values/json.js';
 import { factLines, grouped, pageLines, tabulate } from '../output.js';
 import { gateLines, isUnsound, resolutionLines } from './gates.js';
 import { instanceLines, nextOf } from './instances.js';
+import { arrearsLines, quoteLines, scheduleLines } from './quotes.js';
 
 interface Layout<Reply> {
   readonly lines: (reply: Reply, bank: Bank) => string[];
@@ -139,6 +140,9 @@ const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
     Standing: standingOf,
     Title: 'title',
   }),
+  quote: { lines: quoteLines },
+  get_account_schedule: { lines: scheduleLines },
+  report_arrears: { lines: arrearsLines },
   get_gate: { lines: gateLines },
   resolve_gate: { lines: resolutionLines, fails: isUnsound },
   retry_gate: { lines: resolutionLines, fails: isUnsound },

@@ -8,10 +8,10 @@ import { InvalidInput, Refusal } from '../../values/errors.js';
 import { anyJson } from '../../values/fields.js';
 import type { Values } from '../../values/json.js';
 import { formatAccrual, roundAccrual } from '../../values/money/accrual.js';
-import { formatAmount } from '../../values/money/amount.js';
+import { formatAmount, type Amount, type Currency } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
 import { accountId, shortText, subjectName } from '../../values/names.js';
-import { openAccount, underRoot } from '../batch/acts.js';
+import { newAccount, underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
 import type { Reply } from '../batch/keys.js';
 import type { Root } from '../record.js';
@@ -19,7 +19,7 @@ import type { Account } from '../runner/account.js';
 import { freezeTerms, sameAccount } from '../runner/admission.js';
 import { Fault } from '../runner/fault.js';
 import { checkRelink, linkRefusal, payeeOf, refuseIfClosed, stillLinked } from '../runner/links.js';
-import { accepted, defineCommand, type Sender } from './command.js';
+import { accepted, defineCommand, type Fields, type Sender } from './command.js';
 import { balanceChange, isLarge } from './payments.js';
 
 function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
@@ -37,41 +37,51 @@ function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
 }
 
 /** Any other key is one of the product's parameters, as the account's own value. */
-const Opening = z
-  .object({
-    account: accountId,
-    product: subjectName.describe('Its product'),
-    name: shortText.nullable().default(null).describe("The holder's name"),
-    linked_account: accountId.nullable().default(null).describe('Where it pays out to, and collects from'),
-  })
-  .catchall(anyJson)
-  .transform(({ account, product, name, linked_account: linkedAccount, ...own }) => {
-    return {
-      account,
-      product,
-      name,
-      linkedAccount,
-      own: Object.keys(own).length > 0 ? (own as Values) : null,
-    };
-  });
+function openingSchema({ amount: lent }: Fields) {
+  return z
+    .object({
+      account: accountId,
+      product: subjectName.describe('Its product'),
+      name: shortText.nullable().default(null).describe("The holder's name"),
+      linked_account: accountId.nullable().default(null).describe('Where it pays out to, and collects from'),
+      amount: lent
+        .refine((value) => value > 0n, 'must be more than zero')
+        .optional()
+        .describe('For a loan: what it pays out, to its linked account or else outside the bank'),
+    })
+    .catchall(anyJson)
+    .transform(({ account, product, name, linked_account: linkedAccount, amount = 0n, ...own }) => {
+      const values = Object.keys(own).length > 0 ? (own as Values) : null;
+      return { account, product, name, linkedAccount, amount, own: values };
+    });
+}
+
+function withAmount(own: Values | null, amount: Amount, currency: Currency): Values | null {
+  return amount === 0n ? own : { ...own, amount: formatAmount(amount, currency) };
+}
 
 export const opening = defineCommand({
   kind: 'opening',
   verb: 'open',
   gathers: true,
-  schema: () => Opening,
+  schema: openingSchema,
   accounts: ({ account, linkedAccount }) => [account, linkedAccount],
-  beyondService({ rulebook: { parameters }, now }, { product, own }) {
+  beyondService({ rulebook: { parameters }, now, bank }, { product, own: values, amount }) {
+    const own = withAmount(values, amount, bank.currency);
     if (own === null || parameters.rulesOf(product, endOf(now), null) === undefined) return null;
     const keys = keysBeyondLimits(parameters.valuesOf('product', product, endOf(now)), own);
     if (keys.length === 0) return null;
     return `${keys.join(', ')}: a service token may give only what ${product} allows in ${SERVICE_MAY_SET}`;
   },
-  needsApproval: ({ bank }, { own }) => bank.approvals.settings && own !== null,
-  describe: (_batch, { account: subject, product, own }) => ({
-    title: `Open ${subject} as ${product}, with values of its own`,
+  needsApproval: ({ bank }, { own, amount }) =>
+    (bank.approvals.settings && own !== null) || (amount > 0n && isLarge(bank, amount)),
+  describe: ({ bank: { currency } }, { account: subject, product, own, amount, linkedAccount }) => ({
+    title:
+      `Open ${subject} as ${product}` +
+      (amount > 0n ? `, paying ${formatAmount(amount, currency)} to ${linkedAccount ?? 'outside'}` : '') +
+      (own ? ', with values of its own' : ''),
     subject: ['opening', subject],
-    changes: Object.entries({ product, ...own }).map(([key, after]) => ({
+    changes: Object.entries({ product, ...withAmount(own, amount, currency) }).map(([key, after]) => ({
       scope: 'account',
       subject,
       key,
@@ -89,8 +99,13 @@ export const opening = defineCommand({
     const refusal = linked && rules !== undefined && linkRefusal(batch.rulebook, batch.now, rules, linked);
     if (refusal) throw refusal;
 
-    const empty = { opened: batch.today, balance: 0n, accrued: 0n, broughtIn: false };
-    const outcome = openAccount(batch, { ...input, ...empty }, sender);
+    const fresh = { ...input, opened: batch.today, balance: input.amount, accrued: 0n, broughtIn: false };
+    const outcome = underRoot(batch, { kind: 'opening', account: input.account }, sender, (context) => {
+      const { account, admit } = newAccount(batch, fresh, context);
+      if (input.amount > 0n && account.balance >= 0n)
+        throw new Refusal('not_a_loan', `${input.product} lends nothing. Open it with no amount, and pay in`);
+      admit();
+    });
     if (outcome instanceof Fault) throw batch.accounts.refuseFor(outcome);
     if (outcome instanceof Refusal) throw outcome;
     return replyOf(batch, input.account, outcome);

@@ -27,11 +27,11 @@ const Limit = z
 
 const Limits = z.record(z.string(), Limit, { error: 'must give each key its range' });
 
-/** What is wrong with a product's list, given the keys that its accounts may have. */
+/** What is wrong with a product's list, given the keys that its accounts may have. `amount` limits what is lent. */
 export function serviceLimitProblems(product: Values, keys: readonly string[]): Problem[] {
   const given = product[SERVICE_MAY_SET] ?? {};
   const wrong = problemsFrom(() => parseValue(Limits, given));
-  return under([SERVICE_MAY_SET], wrong.length > 0 ? wrong : unknownKeys(given as Values, keys));
+  return under([SERVICE_MAY_SET], wrong.length > 0 ? wrong : unknownKeys(given as Values, [...keys, 'amount']));
 }
 
 /** The keys of `own` that the product does not list, or whose values are outside what it allows. */
