@@ -12,6 +12,7 @@ import { INSTANCE_OPERATIONS } from './instances.js';
 import type { Operation } from './operation.js';
 import { OUTBOX_OPERATIONS } from './outbox.js';
 import { PAYMENT_OPERATIONS } from './payments.js';
+import { QUOTE_OPERATIONS } from './quotes.js';
 import { SCHEDULE_OPERATIONS } from './schedules.js';
 import { TERMS_OPERATIONS } from './terms.js';
 import { WHAT_IF_OPERATIONS } from './what-ifs.js';
@@ -20,6 +21,7 @@ export type Operations = typeof PAYMENT_OPERATIONS &
   typeof HOLD_OPERATIONS &
   typeof ACCOUNT_OPERATIONS &
   typeof ACTION_OPERATIONS &
+  typeof QUOTE_OPERATIONS &
   typeof GATE_OPERATIONS &
   typeof OUTBOX_OPERATIONS &
   typeof TERMS_OPERATIONS &
@@ -37,6 +39,7 @@ export const OPERATIONS: Operations = {
   ...HOLD_OPERATIONS,
   ...ACCOUNT_OPERATIONS,
   ...ACTION_OPERATIONS,
+  ...QUOTE_OPERATIONS,
   ...GATE_OPERATIONS,
   ...OUTBOX_OPERATIONS,
   ...TERMS_OPERATIONS,

@@ -82,6 +82,10 @@ export interface Particulars {
   readonly matures?: Day | undefined;
   /** The regular repayment, as a positive amount. */
   readonly instalment?: Amount | undefined;
+  /** The day on which the oldest of its arrears fell due. */
+  readonly pastDueSince?: Day | undefined;
+  /** The payment that would close it now, where that is not simply its balance and accrual. */
+  readonly settlement?: Amount | undefined;
   /** What has been written off, and how much of that has since been paid. */
   readonly writtenOff?: Amount | undefined;
   readonly recovered?: Amount | undefined;

@@ -32,10 +32,13 @@ export function particularsOf(
 }
 
 function checked(given: Particulars): Particulars {
-  const { rate = 0n, instalment = 0n, matures = 0 } = given;
-  if (typeof (given.writtenOff ?? 0n) !== 'bigint' || typeof (given.recovered ?? 0n) !== 'bigint')
-    throw new Error(`writtenOff and recovered must be bigints, not ${inspect(given)}`);
-  const isDay = Number.isInteger(matures) && matures >= FIRST_DAY && matures <= LAST_DAY;
-  if (typeof rate === 'bigint' && typeof instalment === 'bigint' && isDay) return given;
+  const { rate = 0n, instalment = 0n, settlement = 0n, matures = 0, pastDueSince = 0 } = given;
+  if (typeof settlement !== 'bigint' || !isDay(pastDueSince))
+    throw new Error(`settlement must be a bigint, and pastDueSince a day, not ${inspect(given)}`);
+  if (typeof rate === 'bigint' && typeof instalment === 'bigint' && isDay(matures)) return given;
   throw new Error(`rate and instalment must be bigints, and matures a day, not ${inspect(given)}`);
+}
+
+function isDay(day: Day): boolean {
+  return Number.isInteger(day) && day >= FIRST_DAY && day <= LAST_DAY;
 }

@@ -1,13 +1,14 @@
 import { max, min } from '../../values/money/decimal.js';
 import { accrue, keep, refuse } from '../intents.js';
 import { defineProduct } from '../product.js';
+import { pastDueSince } from './loan/arrears.js';
 import { closingInterest, endGrace, moveGrace, relinked, retry } from './loan/collection.js';
 import { dueOn, lastNumber } from './loan/dates.js';
 import { chargeLateFee } from './loan/fees.js';
 import { holiday } from './loan/holiday.js';
 import { instalmentDay } from './loan/instalment.js';
 import { open, succeed } from './loan/opening.js';
-import { credited, refuseExcess } from './loan/payments.js';
+import { credited, refuseExcess, toSettle } from './loan/payments.js';
 import { notYetDue, plan } from './loan/plan.js';
 import { comingInterest, interestFor, quietDays, rateOn } from './loan/rate.js';
 import { comingAmount, currentPlan, underNewTerms } from './loan/repayment.js';
@@ -76,6 +77,8 @@ export const loan = defineProduct({
     return {
       rate: rateOn(facts, facts.day),
       matures: dueOn(facts, now, lastNumber(facts, now)),
+      pastDueSince: pastDueSince(facts, now),
+      settlement: toSettle(facts),
       // No instalment asks for more than will be left to fall due.
       instalment:
         regular <= left ? regular : min(regular, max(left + comingInterest(facts, now, balance), 0n)),
