@@ -36,7 +36,8 @@ async function quotesOf(rig: Rig): Promise<Measure> {
   const decided = decidedIn(bank.runUntil(bank.now));
   const measure = async (): Promise<number> => {
     const before = process.cpuUsage();
-    for (let each = 0; each < QUOTES; each += 1) quote(decided, { product: 'mortgage', amount: 25_000_000n, own: {} });
+    for (let each = 0; each < QUOTES; each += 1)
+      quote(decided, { product: 'mortgage', amount: 25_000_000n, own: {} });
     const { user, system } = process.cpuUsage(before);
     return (user + system) / 1000 / QUOTES;
   };

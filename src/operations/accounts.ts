@@ -45,7 +45,8 @@ function sayStanding(reply: z.infer<typeof AccountChanged>): string {
 
 export const ACCOUNT_OPERATIONS = {
   open_account: command({
-    summary: "Open an empty account, or with `amount` a loan. Any other field is its own value for one of its product's parameters",
+    summary:
+      "Open an empty account, or with `amount` a loan. Any other field is its own value for one of its product's parameters",
     command: COMMANDS.opening,
     permission: 'transact',
     route: { path: '/accounts' },

@@ -20,7 +20,9 @@ export function quoteInput({ amount: given }: Fields) {
   return z
     .object({
       product: subjectName,
-      amount: given.refine((value) => value > 0n, 'must be more than zero').describe('To lend, or to deposit'),
+      amount: given
+        .refine((value) => value > 0n, 'must be more than zero')
+        .describe('To lend, or to deposit'),
       opened: day.optional().describe('The day that it would open; by default, today'),
     })
     .catchall(anyJson)
@@ -44,7 +46,8 @@ export const QUOTE_OPERATIONS = {
     },
   }),
   get_account_schedule: read({
-    summary: 'What a loan will collect from now, if any arrears are paid today and each instalment on its day',
+    summary:
+      'What a loan will collect from now, if any arrears are paid today and each instalment on its day',
     route: { path: '/accounts/:account/schedule' },
     cli: { words: 'accounts schedule', arguments: ['account'] },
     input: z.strictObject({ account: accountId }),

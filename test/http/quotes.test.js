@@ -19,7 +19,13 @@ describe('quotes, schedules and arrears over HTTP', () => {
       products: {
         current: { rules: 'current', rate: '0' },
         saver: { rules: 'savings', rate: '5.8' },
-        loan: { rules: 'loan', rate: '9', term_months: 3, fee: '25', service_may_set: { amount: { max: '500' } } },
+        loan: {
+          rules: 'loan',
+          rate: '9',
+          term_months: 3,
+          fee: '25',
+          service_may_set: { amount: { max: '500' } },
+        },
       },
       settings: [{ at: '2026-02-10', product: 'loan', key: 'rate', value: '12' }],
       accounts: [
@@ -35,13 +41,17 @@ describe('quotes, schedules and arrears over HTTP', () => {
 
   it('ages arrears by product and by account', async () => {
     const { products, accounts, next } = await get('/reports/arrears?limit=2');
-    expect(products.map(({ product, arrears, bands }) => [product, arrears, bands.map((each) => each.accounts)])).to.eql([
-      ['loan', '900.00', [1, 1, 0, 1]],
-    ]);
+    expect(
+      products.map(({ product, arrears, bands }) => [product, arrears, bands.map((each) => each.accounts)]),
+    ).to.eql([['loan', '900.00', [1, 1, 0, 1]]]);
     expect([accounts.map((each) => each.days_past_due), next]).to.eql([[29, 30], 'b30']);
     expect(await get('/accounts/b90')).to.include({ days_past_due: 90, apr: null, rate: '9' });
     const { schedule } = await get('/accounts/b90/schedule');
-    expect([schedule[0].date, schedule[0].amount, schedule.at(-1).balance]).to.eql(['2026-01-02', '300.00', '0.00']);
+    expect([schedule[0].date, schedule[0].amount, schedule.at(-1).balance]).to.eql([
+      '2026-01-02',
+      '300.00',
+      '0.00',
+    ]);
     const { stdout } = await daybook({ DATABASE_URL: fleet.url }, 'report', 'arrears', '--bank', bank.name);
     expect(stdout).to.match(/^loan +3 +300.00 +300.00 +0.00 +300.00 +900.00/m);
   });
@@ -70,8 +80,13 @@ describe('quotes, schedules and arrears over HTTP', () => {
 
   it("lends only within a service's limit, and a large sum only once approved", async () => {
     const service = await web.as(bank, 'service');
-    const lend = async (who, account, amount) => (await who.post('/accounts', { account, product: 'loan', amount })).status;
-    const statuses = [await lend(service, 'x', '500.01'), await lend(service, 'x', '500'), await lend(api, 'y', '20000.01')];
+    const lend = async (who, account, amount) =>
+      (await who.post('/accounts', { account, product: 'loan', amount })).status;
+    const statuses = [
+      await lend(service, 'x', '500.01'),
+      await lend(service, 'x', '500'),
+      await lend(api, 'y', '20000.01'),
+    ];
     expect(statuses).to.eql([403, 201, 202]);
   });
 
@@ -86,7 +101,11 @@ describe('quotes, schedules and arrears over HTTP', () => {
     await halt(bank);
     await advance(bank, '2026-02-03');
     const { date, amount } = quote.schedule[1];
-    expect(await get('/accounts/l')).to.deep.include({ apr: quote.apr, next_payment: { date, amount }, days_past_due: 0 });
+    expect(await get('/accounts/l')).to.deep.include({
+      apr: quote.apr,
+      next_payment: { date, amount },
+      days_past_due: 0,
+    });
     expect((await get('/accounts/l/schedule')).schedule).to.eql(quote.schedule.slice(1));
 
     await api.post('/settings', { account: 'l', key: 'rate', value: '20', at: '2026-02-20' });
@@ -101,6 +120,8 @@ describe('quotes, schedules and arrears over HTTP', () => {
   it('quotes from a scenario on the command line, with no database', async () => {
     const words = ['quote', 'mortgage', '1200', 'rate=0', 'term_months=2', '--scenario', save({})];
     const { stdout, stderr } = await daybook({ DATABASE_URL: 'no database' }, ...words);
-    expect(stdout, stderr).to.match(/2026-03-01 +600.00 +0.00 +600.00 +0.00\n\nTotal payable: 1,200.00\nAPR: 0.00%/);
+    expect(stdout, stderr).to.match(
+      /2026-03-01 +600.00 +0.00 +600.00 +0.00\n\nTotal payable: 1,200.00\nAPR: 0.00%/,
+    );
   });
 });

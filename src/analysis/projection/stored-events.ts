@@ -12,11 +12,7 @@ import type { Running } from '../../core/store.js';
 import type { InstanceData } from '../../core/workflows/instances.js';
 import type { BookImage, ParkedImage, PaymentImage, SharedImage } from '../../memory/image.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
-import {
-  arrayOf,
-  asTimestamp,
-  column,
-} from '../../postgres/driver/columns.js';
+import { arrayOf, asTimestamp, column } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { readLastActive, readRunning } from '../../postgres/events/instances.js';
 import { IS_PARKED, IS_PRODUCTS } from '../../postgres/events/parked.js';

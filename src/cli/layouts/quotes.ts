@@ -39,7 +39,13 @@ export function arrearsLines({ day, products, total, accounts, next }: ArrearsRe
     ...pageLines(
       { data: accounts, next },
       ['Account', 'Product', 'Days past due', 'Arrears', 'Owed'],
-      (each) => [each.account, each.product, each.days_past_due, grouped(each.arrears), grouped(each.balance)],
+      (each) => [
+        each.account,
+        each.product,
+        each.days_past_due,
+        grouped(each.arrears),
+        grouped(each.balance),
+      ],
       'No more accounts follow.',
     ),
   ];

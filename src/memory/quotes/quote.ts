@@ -55,7 +55,11 @@ export function quote(decided: Decided, wanted: Wanted): Quote {
     const hasBonus = Boolean(account.terms.bonus_rate);
     const { aer, ...rest } = depositQuote(account);
     const plain = { ...wanted, own: { ...wanted.own, bonus_rate: '0' } };
-    return { aer, aer_without_bonus: hasBonus ? depositQuote(openPreviewed(decided, plain)).aer : aer, ...rest };
+    return {
+      aer,
+      aer_without_bonus: hasBonus ? depositQuote(openPreviewed(decided, plain)).aer : aer,
+      ...rest,
+    };
   });
 }
 

@@ -43,7 +43,12 @@ export async function readAccountDetail(bank: Bank, name: string): Promise<Accou
   const standing = await readStanding(bank, name).catch(noAnswer);
   if (!standing) return { ...view, ...blank };
   const apr = isLoan(bank, standing.account) ? await readOpeningApr(bank, standing) : null;
-  return { ...view, ...blank, apr, ...(view.status !== 'closed' && ifAnswered(() => outlookOf(bank, standing))) };
+  return {
+    ...view,
+    ...blank,
+    apr,
+    ...(view.status !== 'closed' && ifAnswered(() => outlookOf(bank, standing))),
+  };
 }
 
 /** An account whose rules are missing, fail or refuse still shows its figures. */
@@ -76,7 +81,10 @@ function outlookOf(bank: Bank, standing: Standing): Partial<Outlook> {
   }
   // A term keeps the rate that it began with, whatever its product now offers.
   const isLocked = matures !== undefined && shownRate !== null && 'rate' in previewed.terms;
-  return { ...known, aer: ifAnswered(() => aerOf(decided, account, isLocked ? { rate: shownRate } : {})) ?? null };
+  return {
+    ...known,
+    aer: ifAnswered(() => aerOf(decided, account, isLocked ? { rate: shownRate } : {})) ?? null,
+  };
 }
 
 /** An empty account shows what this many major units would earn. */
@@ -111,7 +119,10 @@ async function readOpeningApr(bank: Bank, { decided, account }: Standing): Promi
   const { id, at, day, product, amount } = advance;
   const wasDecided = (change: Change): boolean =>
     comparePoints(change, advance) < 0 || (change.cause ?? 0) < id;
-  const [settings, publications] = [decided.settings.filter(wasDecided), decided.publications.filter(wasDecided)];
+  const [settings, publications] = [
+    decided.settings.filter(wasDecided),
+    decided.publications.filter(wasDecided),
+  ];
   const then = { ...decided, now: at, today: day, settings, publications };
   const own = JSON.parse(account.own?.opening ?? '{}') as Values;
   return ifAnswered(() => loanQuote(openPreviewed(then, { product, amount, own })).apr) ?? null;

@@ -4,7 +4,13 @@ import { sql } from 'slonik';
 import { blockedRefusal } from '../../core/batch/accounts.js';
 import type { Account } from '../../core/runner/account.js';
 import type { AccountImage } from '../../memory/image.js';
-import { Previewed, previewOf, refusingFaults, type Book, type Decided } from '../../memory/quotes/preview.js';
+import {
+  Previewed,
+  previewOf,
+  refusingFaults,
+  type Book,
+  type Decided,
+} from '../../memory/quotes/preview.js';
 import { repaymentsOf, settlementOf, shownSchedule, type Schedule } from '../../memory/quotes/schedule.js';
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
@@ -42,7 +48,8 @@ export function readStanding(bank: Bank, name: string, withPayer = false): Promi
     await session.query(sql.unsafe`set transaction isolation level repeatable read, read only`);
     const decided = await readDecided(session, bank);
     const account = await readImage(session, bank, name, decided.today);
-    if (!account || !isLoan(bank, account)) return account && { decided, account, parked: [], payer: undefined };
+    if (!account || !isLoan(bank, account))
+      return account && { decided, account, parked: [], payer: undefined };
     const { id, linkedAccount } = account;
     const parked = await readContinuations(session, bank, { first: id, last: id });
     const hasPayer = withPayer && linkedAccount !== null;

@@ -31,7 +31,10 @@ const Limits = z.record(z.string(), Limit, { error: 'must give each key its rang
 export function serviceLimitProblems(product: Values, keys: readonly string[]): Problem[] {
   const given = product[SERVICE_MAY_SET] ?? {};
   const wrong = problemsFrom(() => parseValue(Limits, given));
-  return under([SERVICE_MAY_SET], wrong.length > 0 ? wrong : unknownKeys(given as Values, [...keys, 'amount']));
+  return under(
+    [SERVICE_MAY_SET],
+    wrong.length > 0 ? wrong : unknownKeys(given as Values, [...keys, 'amount']),
+  );
 }
 
 /** The keys of `own` that the product does not list, or whose values are outside what it allows. */

@@ -66,7 +66,10 @@ describe('a quote', () => {
   it('is exactly what a loan that is left alone collects', () => {
     const property = fc.property(drawn, ({ scenario, amount }) => {
       const { schedule } = quoteIn(bankOf(scenario), { amount });
-      const bank = new TestBank({ ...scenario, accounts: [{ account: 'c', product: 'current', balance: '9000000' }] });
+      const bank = new TestBank({
+        ...scenario,
+        accounts: [{ account: 'c', product: 'current', balance: '9000000' }],
+      });
       bank.command('opening', { account: 'l', product: 'p', linked_account: 'c', amount });
       bank.runUntil(schedule.at(-1).date);
       expect(bank.postings('l', 'instalment').map((each) => [each.value_date, each.amount])).to.eql(
@@ -88,7 +91,10 @@ describe('a quote', () => {
       const ahead = previewOf(decidedIn(bank), undefined, false);
       for (const each of [bank, ahead]) each.execute('opening', opening, 'tester');
       const figure = formatAmount(settlementOf(new Previewed(ahead, 'l'), on), bank.config.currency);
-      const real = new Previewed(bank.runUntil(bank.config.calendar.parseInstant(`${formatDay(on)}T15:00`)), 'l');
+      const real = new Previewed(
+        bank.runUntil(bank.config.calendar.parseInstant(`${formatDay(on)}T15:00`)),
+        'l',
+      );
       if (real.account.status === 'closed') expect(figure).to.equal('0.00');
       else bank.execute('payment', { to: 'l', amount: figure }, 'tester');
       expect(real.account).to.include({ status: 'closed', balance: 0n });
@@ -137,12 +143,23 @@ describe('a quote', () => {
 
 describe("a deposit's quote", () => {
   const daily = { rules: 'savings', compound: 'daily' };
-  const bond = (rate, term_months, more) => ({ rules: 'term_deposit', rate, term_months, apply: 'maturity', ...more });
+  const bond = (rate, term_months, more) => ({
+    rules: 'term_deposit',
+    rate,
+    term_months,
+    apply: 'maturity',
+    ...more,
+  });
   const stepped = (p, at, value) =>
-    quoteIn(bankOf({ products: { p }, settings: [{ at, product: 'p', key: 'rate', value }] }), { amount: '1000' });
+    quoteIn(bankOf({ products: { p }, settings: [{ at, product: 'p', key: 'rate', value }] }), {
+      amount: '1000',
+    });
 
   it('gives the yields of 12 CFR 1030, Appendix A', () => {
-    const tiers = [{ from: '2500.01', rate: '5.5' }, { from: '15000.01', rate: '5.75' }];
+    const tiers = [
+      { from: '2500.01', rate: '5.5' },
+      { from: '15000.01', rate: '5.75' },
+    ];
     const yields = (tiering, amounts) =>
       amounts.map((amount) => quoted({ ...daily, rate: '5.25', tiers, tiering }, amount).aer);
     expect(yields('whole', ['1000', '8000', '20000'])).to.eql(['5.39', '5.65', '5.92']);
