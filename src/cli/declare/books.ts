@@ -33,7 +33,7 @@ export function declareBooks(program: Command): void {
     .action(lazy(() => import('../actions/why.js'), 'why'));
   firstWord(program, 'events', 'list events, and show one with all that it caused');
   declareLedger(program);
-  declareReports(program.command('report').description('income, and the trial balance'));
+  declareReports(firstWord(program, 'report', 'income, arrears, and the trial balance'));
 }
 
 function outputOption(): Option {

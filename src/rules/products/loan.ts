@@ -17,7 +17,7 @@ import { debited } from './loan/reversals.js';
 import { switchDeal } from './loan/switch.js';
 import { checkSetting, checkTerms, loanParameters } from './loan/terms.js';
 import { waive } from './loan/waiver.js';
-import { afterWriteOff, closeWrittenOff, reversesRecovery, writeOff } from './loan/write-off.js';
+import { afterWriteOff, closeWrittenOff, reversesRecovery, unrecovered, writeOff } from './loan/write-off.js';
 
 /** Repaid by instalments. Each clause of its terms has a file in `loan/`. */
 export const loan = defineProduct({
@@ -70,7 +70,13 @@ export const loan = defineProduct({
 
   particulars(facts) {
     const { writtenOff } = facts.state;
-    if (writtenOff) return { rate: 0n, writtenOff: writtenOff.amount, recovered: writtenOff.recovered };
+    if (writtenOff)
+      return {
+        rate: 0n,
+        writtenOff: writtenOff.amount,
+        recovered: writtenOff.recovered,
+        settlement: unrecovered(writtenOff),
+      };
     const { balance } = facts.account;
     const now = currentPlan(facts);
     const [regular, left] = [comingAmount(facts, now, balance), notYetDue(now, -balance)];

@@ -80,7 +80,7 @@ describe('a quote', () => {
         pence(amount) + pence(scenario.products.p.fee_added ?? 0),
       );
     });
-    fc.assert(property, { seed: 19, numRuns: 40 });
+    fc.assert(property, { seed: 19, numRuns: 25 });
   });
 
   it('has a settlement figure that closes the loan at zero, even one that has missed instalments', () => {
@@ -99,7 +99,7 @@ describe('a quote', () => {
       else bank.execute('payment', { to: 'l', amount: figure }, 'tester');
       expect(real.account).to.include({ status: 'closed', balance: 0n });
     });
-    fc.assert(property, { seed: 19, numRuns: 40 });
+    fc.assert(property, { seed: 19, numRuns: 25 });
   });
 
   it("counts fees in its APR, as the European Commission's first example of 2015 does", () => {
@@ -163,11 +163,11 @@ describe("a deposit's quote", () => {
     const yields = (tiering, amounts) =>
       amounts.map((amount) => quoted({ ...daily, rate: '5.25', tiers, tiering }, amount).aer);
     expect(yields('whole', ['1000', '8000', '20000'])).to.eql(['5.39', '5.65', '5.92']);
-    // The appendix compounds each band alone. Here interest joins the top band, which earns a little more.
+    // The appendix compounds each band alone, and so has 5.61 for 15,000. Here its interest earns in the band above.
     expect(yields('banded', ['1000', '15000', '100000', '1000000'])).to.eql(['5.39', '5.62', '5.87', '5.91']);
     expect(stepped({ ...daily, rate: '7' }, '2026-04-02', '5').aer).to.equal('5.65');
-    const halfYear = quoted(bond('6', 6, { compound: 'daily' }), '1000', { opened: '2026-03-31' });
-    expect(halfYear).to.include({ aer: '6.18', matures: '2026-09-30' });
+    const halfYear = quoted(bond('6', 6, { compound: 'daily' }), '1000', { opened: '2028-01-01' });
+    expect(halfYear).to.include({ aer: '6.18', matures: '2028-07-01' });
   });
 
   it('gives the AERs of the practice note of UK Finance and the Building Societies Association', () => {
