@@ -16,6 +16,7 @@ const stored = () => import('../postgres/quotes/stored.js');
 const arrears = () => import('../postgres/quotes/arrears.js');
 
 /** Any other key is one of the product's parameters, as the account's own value. */
+// oxlint-disable-next-line typescript/explicit-function-return-type, typescript/explicit-module-boundary-types -- What a caller may write is inferred from it.
 export function quoteInput({ amount: given }: Fields) {
   return z
     .object({

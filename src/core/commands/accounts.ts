@@ -37,6 +37,7 @@ function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
 }
 
 /** Any other key is one of the product's parameters, as the account's own value. */
+// oxlint-disable-next-line typescript/explicit-function-return-type -- What a caller may write is inferred from it.
 function openingSchema({ amount: lent }: Fields) {
   return z
     .object({

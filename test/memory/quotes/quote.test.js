@@ -124,7 +124,7 @@ describe('a quote', () => {
       version: 1,
       parameters: (kinds) => ({ days: kinds.count(0, 999) }),
       open: ({ calendar, day, terms }, { balance }) => [
-        transfer({ step: 'out', amount: -balance, counterparty: null }),
+        transfer({ step: 'out', amount: 0n - balance, counterparty: null }),
         ...(terms.days ? [continueAt(calendar.startOf(day + terms.days), 'due')] : []),
       ],
       prePosting: () => [],
@@ -132,7 +132,7 @@ describe('a quote', () => {
       quiet: () => ({ until: Infinity, accrual: 0n }),
       resume: ({ account }) => [
         post({ step: 'charge', amount: account.balance / 10n, ledgerAccount: 'fee_income' }),
-        transfer({ step: 'in', amount: (-account.balance * 11n) / 10n, counterparty: null }),
+        transfer({ step: 'in', amount: (account.balance * -11n) / 10n, counterparty: null }),
       ],
     });
     const bank = bankOf({ products: { p: { rules: 'bullet', days: 365 } } }, new Catalogue([bullet]));
