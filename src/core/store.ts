@@ -42,6 +42,8 @@ export interface Lookups {
   unchosenProducts: [null, readonly string[]];
   instances: [account: string, readonly Running[]];
   accountOfInstance: [id: number, string | null];
+  /** An account's latest posting of a step. The key is the step, a space, and the account. */
+  posting: [stepAndAccount: string, PastPosting | null];
   payment: [id: number, PastPayment | null];
   /** Those that an account's rules have accepted, and have yet to pay. */
   deferredPayments: [payer: string, readonly number[]];
@@ -75,6 +77,21 @@ export interface PastPayment {
   readonly notedByPayee: Basis | null;
   /** The same for legs, by step and side, such as `payment.0 payee`. */
   readonly notedOnLegs: Readonly<Record<string, Basis>> | null;
+}
+
+/** A posting, as its reversal needs to know it. */
+export interface PastPosting {
+  readonly amount: Amount;
+  readonly counterparty: string | null;
+  /** Its value date. */
+  readonly day: Day;
+  readonly basis: Basis | null;
+}
+
+/** A step has no space in it, and an account may. */
+export function stepAndAccountIn(key: string): [step: string, account: string] {
+  const space = key.indexOf(' ');
+  return [key.slice(0, space), key.slice(space + 1)];
 }
 
 /** The root of a dated setting, with what it sets. */

@@ -11,15 +11,7 @@ import { ownHistory, type Account } from '../core/runner/account.js';
 import { repeated } from '../core/runner/draft.js';
 import { cancels, Effects, ownerOf, stepsOf, type Posting } from '../core/runner/effects.js';
 import { dependsOn } from '../core/runner/links.js';
-import {
-  Counter,
-  type AnswerOf,
-  type KeyOf,
-  type LookupKind,
-  type PastPayment,
-  type Running,
-  type Store,
-} from '../core/store.js';
+import { Counter, stepAndAccountIn, type AnswerOf, type KeyOf, type LookupKind, type PastPayment, type Running, type Store } from '../core/store.js';
 import { activeIn, type InstanceData } from '../core/workflows/instances.js';
 import type { Basis } from '../rules/intents.js';
 import type { Day } from '../values/calendar/day.js';
@@ -94,6 +86,14 @@ export class MemoryStore implements Store {
     productBalance: (product) => this.ledger.balanceOf(product) + (this.elsewhere?.balanceOf(product) ?? 0n),
     instances: (name) => this.#runningOn(name),
     accountOfInstance: (id) => this.#rootOfKind(id, 'instance')?.account ?? null,
+    posting: (key) => {
+      const [step, name] = stepAndAccountIn(key);
+      const account = this.read('account', name);
+      const found = account && this.postings.get(account)?.findLast((each) => each.step === step);
+      if (!found) return null;
+      const { amount, counterparty, valueDate: day, basis } = found;
+      return { amount, counterparty: counterparty?.name ?? null, day, basis: JSON.parse(basis ?? 'null') as Basis | null };
+    },
     payment: (id) => this.#pastPayment(id),
     hold: (id) => this.holds.get(id) ?? null,
     setting: (id) => {

@@ -132,7 +132,7 @@ function payLegs(batch: Batch, row: Paying, context: EventContext, reversed: Rev
 type Successor = Parameters<Batch['accounts']['add']>[0];
 
 /** Returns false if the payer's rules deferred it. */
-function move(
+export function move(
   batch: Batch,
   payer: Account | null,
   payee: Account | null,

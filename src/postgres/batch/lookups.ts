@@ -13,6 +13,7 @@ import { findRootWithSource } from '../events/roots.js';
 import { readBlockedOpening } from '../events/staged-rows.js';
 import { readHolds, readLiveHolds } from '../holds/holds.js';
 import { isLedgerAccountUsed, readDeferredPayments, readPastPayment } from '../ledger/payments.js';
+import { readPastPosting } from '../ledger/postings.js';
 import { readUnchosen } from '../parameters/collection.js';
 import { readOwnSettings, readPastSetting } from '../parameters/store.js';
 
@@ -40,6 +41,7 @@ export const READERS: { readonly [Kind in ReadKind]: Reader<Kind> } = {
   unchosenProducts: singly(readUnchosen),
   instances: together(readRunning, []),
   accountOfInstance: singly(readAccountOfInstance),
+  posting: singly(readPastPosting),
   payment: singly(readPastPayment),
   deferredPayments: singly(readDeferredPayments),
   hold: together(readHolds, null),

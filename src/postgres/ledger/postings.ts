@@ -1,8 +1,13 @@
 import { sql, type FragmentSqlToken } from 'slonik';
-import type { Day } from '../../values/calendar/day.js';
-import { asDate, insertRows, type Columns, type Write } from '../driver/columns.js';
-import { table, type Bank } from '../bank/bank.js';
+import { z } from 'zod';
 import type { Posting } from '../../core/runner/effects.js';
+import { stepAndAccountIn, type PastPosting } from '../../core/store.js';
+import type { Basis } from '../../rules/intents.js';
+import type { Day } from '../../values/calendar/day.js';
+import { idOfAccount } from '../accounts/read.js';
+import { table, type Bank } from '../bank/bank.js';
+import { asDate, column, insertRows, type Columns, type Write } from '../driver/columns.js';
+import type { Session } from '../driver/pool.js';
 
 /** What a posting has of its own, in the order that `commit_accounts` takes it. */
 export const POSTING_COLUMNS: Columns<Posting> = {
@@ -51,4 +56,20 @@ export function postingsSince(bank: Bank, day: Day): FragmentSqlToken {
     select * from ${table(bank, 'postings')} where booked_on >= ${asDate(day)}
       and id > coalesce((select id from ${table(bank, 'postings_before')} where day = ${asDate(day)}), 0)
       and id <= ${lastPostingId(bank)})`;
+}
+
+const Past = z.object({
+  amount: column.bigint,
+  counterparty: z.string().nullable(),
+  day: column.day,
+  basis: z.custom<Basis>().nullable(),
+});
+
+export function readPastPosting(session: Session, bank: Bank, key: string): Promise<PastPosting | null> {
+  const [step, account] = stepAndAccountIn(key);
+  return session.maybeOne(sql.type(Past)`
+    select amount, (select name from ${table(bank, 'accounts')} where id = counterparty_id) as counterparty,
+      value_date as day, basis
+    from ${table(bank, 'postings')} where account_id = ${idOfAccount(bank, account)} and step = ${step}
+    order by id desc limit 1`);
 }

@@ -5,7 +5,7 @@ import type { Amount } from '../../../values/money/amount.js';
 import { max, min } from '../../../values/money/decimal.js';
 import { cancel, type Intent } from '../../intents.js';
 import type { Movement } from '../../product.js';
-import { leaving, withArrears } from './arrears.js';
+import { leaving, noteIfMissed, withArrears } from './arrears.js';
 import { chase } from './collection.js';
 import { dueOn } from './dates.js';
 import { chargeFee, countOverpaid } from './fees.js';
@@ -56,10 +56,18 @@ export function debited(facts: LoanFacts, movement: Movement): Intent[] {
     cleared: cleared ? undefined : current.cleared,
   };
   const plan = spread > 0n ? afterOverpaying(facts, after, owed, -spread) : after;
+  // One that was collected late has been missed already.
+  const missed = isInstalment(noted) && madeOn === since ? noteIfMissed(facts, plan, restored[0]) : [];
   return [
+    ...missed,
     chargeFee('early_repayment_charge', -split.charge),
     ...(overdue > 0n ? [cancel('retry'), ...chase(facts, plan, owed)] : record(facts, plan, owed)),
   ];
+}
+
+/** Whether a reversal takes back an instalment that the loan collected, and no payment. */
+function isInstalment(noted: Movement['noted']): boolean {
+  return noted?.repayment !== undefined;
 }
 
 /**
@@ -68,6 +76,8 @@ export function debited(facts: LoanFacts, movement: Movement): Intent[] {
  */
 export function takenBack(facts: LoanFacts, { amount, noted, part }: Movement): ReturnType<typeof splitIn> {
   const whole = splitIn(facts, noted);
+  // No surplus makes a collected instalment good, since the loan has no note of which came after it.
+  if (isInstalment(noted)) return { ...whole, toArrears: -amount, surplus: Infinity };
   if (!part) return whole;
   const { of, before } = part;
   const [start, end] = [of - before + amount, of - before];

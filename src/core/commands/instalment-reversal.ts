@@ -1,0 +1,82 @@
+/** Takes back an instalment that an account's rules collected, as when a direct debit is disputed. */
+
+import { z } from 'zod';
+import { formatDay, formatInstant } from '../../values/calendar/day.js';
+import { Refusal } from '../../values/errors.js';
+import { anyText } from '../../values/fields.js';
+import { formatAmount } from '../../values/money/amount.js';
+import { accountId } from '../../values/names.js';
+import { underRoot } from '../batch/acts.js';
+import type { Batch } from '../batch/batch.js';
+import { move } from '../batch/paying.js';
+import type { PaymentSides } from '../record.js';
+import type { PastPosting } from '../store.js';
+import { accepted, defineCommand } from './command.js';
+import { givenText } from './payment-fields.js';
+import { isLarge, movements, worded } from './payments.js';
+
+interface Asked {
+  readonly account: string;
+  readonly instalment: string;
+}
+
+/** The reversal's own postings have this step, which is how a second reversal is known for one. */
+function reversalStep({ instalment }: Asked): string {
+  return `reversal.instalment.${instalment}`;
+}
+
+function findCollected({ store }: Batch, { account, instalment }: Asked): PastPosting {
+  const collected = store.read('posting', `instalment.${instalment} ${account}`);
+  if (collected && collected.amount > 0n) return collected;
+  throw new Refusal('unknown_payment', `${account} has collected no instalment ${instalment}`);
+}
+
+function wayBack(batch: Batch, asked: Asked): PaymentSides {
+  const { counterparty, amount } = findCollected(batch, asked);
+  return { from: asked.account, to: counterparty, amount };
+}
+
+/** Throws if it has been taken back already. */
+function openWayBack(batch: Batch, asked: Asked): PaymentSides {
+  if (batch.store.read('posting', `${reversalStep(asked)} ${asked.account}`))
+    throw new Refusal('already_reversed', `Instalment ${asked.instalment} of ${asked.account} is already reversed`);
+  return wayBack(batch, asked);
+}
+
+export const instalmentReversal = defineCommand({
+  kind: 'instalment_reversal',
+  verb: 'reverse_instalment',
+  schema: () =>
+    z.strictObject({
+      account: accountId,
+      instalment: anyText
+        .refine((text) => /^[\w.-]{1,60}$/.test(text), 'must be a number such as 3')
+        .describe('What follows instalment. in the step of its posting'),
+      reason: givenText.optional().describe('For the record'),
+    }),
+  accounts: ({ account }) => [account],
+  movesMoney: true,
+  needsApproval: (batch, asked) => isLarge(batch.bank, openWayBack(batch, asked).amount),
+  describe(batch, asked) {
+    const legs = [openWayBack(batch, asked)];
+    return { title: `Reverse instalment ${asked.instalment}: ${worded(batch, legs)}`, changes: movements(batch, legs) };
+  },
+  run(batch, asked, sender) {
+    const { account, instalment, reason } = asked;
+    const { to, amount } = openWayBack(batch, asked);
+    const { day, basis } = findCollected(batch, asked);
+    // Version 0.1.0 did not record when an instalment fell due.
+    const takenBack = { day, notedByPayer: undefined, notedByPayee: { due: formatDay(day), ...basis } };
+    const fields = { kind: 'instalment_reversal', account, data: JSON.stringify({ instalment, reason }) };
+    const openedBefore = batch.changes.opened.length;
+    const { id, at } = accepted(
+      underRoot(batch, fields, sender, (context) => {
+        const [loan, payer] = [batch.accounts.get(account), to === null ? null : batch.accounts.get(to)];
+        move(batch, loan, payer, amount, context, takenBack, { step: reversalStep(asked) });
+      }),
+    );
+    const successor = batch.changes.opened[openedBefore]?.account.name;
+    const reply = { cause_id: id, at: formatInstant(at), account, to, amount: formatAmount(amount, batch.bank.currency) };
+    return successor === undefined ? reply : { ...reply, successor };
+  },
+});
