@@ -126,6 +126,8 @@ export interface Store {
   read<Kind extends LookupKind>(kind: Kind, key: KeyOf<Kind>): AnswerOf<Kind>;
   readonly eventIds: Ids;
   readonly gateIds: Ids;
+  /** False where only the sums of postings are kept. */
+  readonly keepsPostings?: boolean;
 }
 
 /** Ids that are simply counted. */

@@ -11,7 +11,16 @@ import { ownHistory, type Account } from '../core/runner/account.js';
 import { repeated } from '../core/runner/draft.js';
 import { cancels, Effects, ownerOf, stepsOf, type Posting } from '../core/runner/effects.js';
 import { dependsOn } from '../core/runner/links.js';
-import { Counter, stepAndAccountIn, type AnswerOf, type KeyOf, type LookupKind, type PastPayment, type Running, type Store } from '../core/store.js';
+import {
+  Counter,
+  stepAndAccountIn,
+  type AnswerOf,
+  type KeyOf,
+  type LookupKind,
+  type PastPayment,
+  type Running,
+  type Store,
+} from '../core/store.js';
 import { activeIn, type InstanceData } from '../core/workflows/instances.js';
 import type { Basis } from '../rules/intents.js';
 import type { Day } from '../values/calendar/day.js';
@@ -92,7 +101,12 @@ export class MemoryStore implements Store {
       const found = account && this.postings.get(account)?.findLast((each) => each.step === step);
       if (!found) return null;
       const { amount, counterparty, valueDate: day, basis } = found;
-      return { amount, counterparty: counterparty?.name ?? null, day, basis: JSON.parse(basis ?? 'null') as Basis | null };
+      return {
+        amount,
+        counterparty: counterparty?.name ?? null,
+        day,
+        basis: JSON.parse(basis ?? 'null') as Basis | null,
+      };
     },
     payment: (id) => this.#pastPayment(id),
     hold: (id) => this.holds.get(id) ?? null,
@@ -127,6 +141,10 @@ export class MemoryStore implements Store {
     this.#catalogue = bank.catalogue;
     this.terms = new MemoryTerms(bank);
     this.positions = new Positions(today, this.terms);
+  }
+
+  get keepsPostings(): boolean {
+    return this.#keepsAll;
   }
 
   read<Kind extends LookupKind>(kind: Kind, key: KeyOf<Kind>): AnswerOf<Kind> {

@@ -9,7 +9,7 @@ import { counted, grouped } from '../values/wording.js';
 import { paging, serialId } from './input.js';
 import { command, read, Waiting } from './operation.js';
 import { paymentBatch } from './payment-batch.js';
-import { found, ProblemDocument } from './replies.js';
+import { Caused, found, ProblemDocument, stamp } from './replies.js';
 import { givenText } from '../core/commands/payment-fields.js';
 
 const views = () => import('../postgres/ledger/payment-views.js');
@@ -139,5 +139,20 @@ export const PAYMENT_OPERATIONS = {
     fields: { payment: { help: 'Its id' } },
     reply: async () => (await views()).Paid,
     say: sayPaid,
+  }),
+  reverse_instalment: command({
+    summary: 'Give back an instalment that a loan collected, which is then arrears from its due date',
+    command: COMMANDS.instalment_reversal,
+    permission: 'transact',
+    route: { path: '/accounts/:account/instalments/:instalment/reversal' },
+    cli: { words: 'accounts reverse-instalment', arguments: ['account', 'instalment'] },
+    fields: { reason: { help: 'For the record' } },
+    reply: Caused.extend({
+      account: z.string(),
+      to: z.string().nullable().describe('Where it had come from; null is outside the bank'),
+      amount: z.string(),
+      successor: z.string().optional().describe('The new loan that owes it, if the old one had closed'),
+    }),
+    say: (reply) => `Gave ${grouped(reply.amount)} back to ${reply.to ?? 'outside'} ${stamp(reply)}.`,
   }),
 };

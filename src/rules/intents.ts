@@ -40,7 +40,9 @@ export interface PostInterest extends Stepped {
   readonly rate?: Rate;
 }
 
-export interface Transfer extends Stepped {
+export interface Transfer extends Omit<Stepped, 'basis'> {
+  /** A function is called only where the posting will be kept, which spares a projection the work. */
+  readonly basis?: Basis | (() => Basis);
   /** Positive brings money into the account, negative pays it out. */
   readonly amount: Amount;
   /** Another account, whose own rules may refuse; null is outside the bank. */

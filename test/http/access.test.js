@@ -14,6 +14,7 @@ const POSTS_BY_ROLES = {
     'pay',
     'pay_batch',
     'reverse_payment',
+    'reverse_instalment',
     'place_hold',
     'capture_hold',
     'adjust_hold',

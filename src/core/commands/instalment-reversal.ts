@@ -39,7 +39,10 @@ function wayBack(batch: Batch, asked: Asked): PaymentSides {
 /** Throws if it has been taken back already. */
 function openWayBack(batch: Batch, asked: Asked): PaymentSides {
   if (batch.store.read('posting', `${reversalStep(asked)} ${asked.account}`))
-    throw new Refusal('already_reversed', `Instalment ${asked.instalment} of ${asked.account} is already reversed`);
+    throw new Refusal(
+      'already_reversed',
+      `Instalment ${asked.instalment} of ${asked.account} is already reversed`,
+    );
   return wayBack(batch, asked);
 }
 
@@ -59,7 +62,10 @@ export const instalmentReversal = defineCommand({
   needsApproval: (batch, asked) => isLarge(batch.bank, openWayBack(batch, asked).amount),
   describe(batch, asked) {
     const legs = [openWayBack(batch, asked)];
-    return { title: `Reverse instalment ${asked.instalment}: ${worded(batch, legs)}`, changes: movements(batch, legs) };
+    return {
+      title: `Reverse instalment ${asked.instalment}: ${worded(batch, legs)}`,
+      changes: movements(batch, legs),
+    };
   },
   run(batch, asked, sender) {
     const { account, instalment, reason } = asked;
@@ -76,7 +82,13 @@ export const instalmentReversal = defineCommand({
       }),
     );
     const successor = batch.changes.opened[openedBefore]?.account.name;
-    const reply = { cause_id: id, at: formatInstant(at), account, to, amount: formatAmount(amount, batch.bank.currency) };
+    const reply = {
+      cause_id: id,
+      at: formatInstant(at),
+      account,
+      to,
+      amount: formatAmount(amount, batch.bank.currency),
+    };
     return successor === undefined ? reply : { ...reply, successor };
   },
 });

@@ -7,6 +7,7 @@ import { apply } from './apply.js';
 import { capture } from './capture.js';
 import type { Command, CommandKind } from './command.js';
 import { hold, holdAdjustment, voiding } from './holds.js';
+import { instalmentReversal } from './instalment-reversal.js';
 import { cancellation, instance } from './instances.js';
 import { adjustment, payment } from './payments.js';
 import { reversal } from './reversal.js';
@@ -17,6 +18,7 @@ import { publication, setting, withdrawal } from './terms.js';
 export const COMMANDS = {
   payment,
   reversal,
+  instalment_reversal: instalmentReversal,
   adjustment,
   hold,
   capture,

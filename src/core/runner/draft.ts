@@ -34,6 +34,8 @@ export class Draft {
   /** Where the outermost attempt's effects begin. */
   #start = this.effects.mark();
   #nesting = 0;
+  /** Whether anyone will be able to read the postings one by one. */
+  keepsPostings = true;
   #postponedTo: Instant | undefined;
 
   /** Runs `work`. If it faults, or throws or returns a refusal, undoes it and returns why. Attempts may nest. */

@@ -226,7 +226,9 @@ export class IntentRunner {
       if (amount < 0n ? call.hook !== 'open' : account.frozen && counterparty !== null)
         admit(account, amount);
       const other = counterparty === null ? null : this.#find(counterparty, account.name);
-      const entry = entryOf(call, intent);
+      const { step, valueDate = call.day, basis: given } = intent;
+      const basis = typeof given !== 'function' ? given : this.#draft.keepsPostings ? given() : undefined;
+      const entry = { step, valueDate, basis };
       const sides: Side[] = [];
       // An account's rules have already agreed to a transfer of their own, but not to anyone else's.
       if (call.hook === 'instruction') sides.push({ account, entry, amount, other, ledgerAccount });

@@ -147,6 +147,31 @@ describe("a loan's terms", () => {
     });
   });
 
+  describe('for an instalment that is reversed', () => {
+    const paid = (terms, until) =>
+      bankWith({ ...LOAN, ...terms }, LINKED, { pot: { balance: '2000' } }).runUntil(until);
+
+    it('make it arrears from its due date, with its split and a late fee, though more has been paid', () => {
+      const bank = paid({ late_fee: '25' }, '2026-05-20').pay({ to: 'a', amount: '300' });
+      bank.command('reverse_instalment', { account: 'a', instalment: 1 });
+      expect([bank.account('a').arrears, bank.account('pot').balance]).to.eql(['106.62', '2000.00']);
+      const again = splits(bank.runUntil('2026-05-21')).at(-1);
+      expect(again).to.include({
+        due: '2026-05-01',
+        value_date: '2026-05-21',
+        interest: '12.00',
+        principal: '94.62',
+      });
+      expect(amounts(bank, 'late_fee')).to.eql(['-25.00']);
+    });
+
+    it('put one that closed the loan on a successor', () => {
+      const bank = paid({ term_months: 1 }, '2026-05-20');
+      const { successor } = bank.command('reverse_instalment', { account: 'a', instalment: 1 });
+      expect(bank.account(successor)).to.include({ balance: '-1212.00', arrears: '1212.00' });
+    });
+  });
+
   describe('for repaying early', () => {
     const TERMS = { ...FIX, early_repayment_charge: ['3', '2'], free_overpayment: '10' };
     const charges = (bank) => amounts(bank, 'early_repayment_charge');

@@ -193,7 +193,7 @@ function bringIn(
     step,
     amount,
     counterparty: facts.account.linkedAccount,
-    basis: basis(amount),
+    basis: () => basis(amount),
     accepted: () =>
       settles ? [closingInterest(facts, accrued), close()] : paid({ plan, owed: owed - due, accrued }),
     refused,
