@@ -59,7 +59,10 @@ export const GATE_OPERATIONS = {
     cli: { words: 'gates show', arguments: ['id'] },
     input: ById,
     reply: async () => (await views()).GateDetail,
-    run: async ({ bank }, { id }) => found(await (await views()).readGate(bank, id), 'gate', id),
+    async run({ bank }, { id }) {
+      const { readGateWithSchedule } = await import('../gates/schedule.js');
+      return found(await readGateWithSchedule(bank, id), 'gate', id);
+    },
   }),
   resolve_gate: action({
     ...deciding,

@@ -1,4 +1,5 @@
 import type { Change } from '../../core/commands/command.js';
+import type { Schedule } from '../../memory/quotes/schedule.js';
 import { standingOf, type GateDetail } from '../../postgres/gates/views.js';
 import { tabulate, worded } from '../output.js';
 
@@ -14,7 +15,11 @@ export function isUnsound({ outcome }: GateDetail): boolean {
 }
 
 export function gateLines(gate: GateDetail): string[] {
-  const { changes = [], ...details } = gate.payload as { changes?: Change[] };
+  const {
+    changes = [],
+    schedule = {},
+    ...details
+  } = gate.payload as { changes?: Change[]; schedule?: Record<string, Schedule['schedule']> };
   const { deadline } = gate;
   const facts = {
     Standing: standingOf(gate),
@@ -44,6 +49,12 @@ export function gateLines(gate: GateDetail): string[] {
         before,
         after,
       ]),
+    ),
+    ...Object.entries(schedule).flatMap(([side, rows]) =>
+      section(
+        [`Schedule ${side}`, 'Amount', 'Balance'],
+        rows.map(({ date, amount, balance }) => [date, amount, balance]),
+      ),
     ),
     ...section(
       ['Attempt', 'Ended', 'Retried by', 'Outcome', 'Error'],

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ById, period, serialId } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
 import { OPERATIONS } from '../../operations/table.js';
-import { listAccounts, readAccount, type AccountView } from '../../postgres/accounts/views.js';
+import { listAccounts, type AccountView } from '../../postgres/accounts/views.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import { readClock } from '../../postgres/clock/clock.js';
 import { asCsv, type Cell } from '../../postgres/exports/exports.js';
@@ -13,6 +13,7 @@ import { readStatement, type Period } from '../../postgres/ledger/statement.js';
 import { readBalanceTrend } from '../../postgres/ledger/trends.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { listSettings } from '../../postgres/parameters/setting-views.js';
+import { readAccountDetail } from '../../postgres/quotes/outlook.js';
 import { explainPosting } from '../../postgres/why/explanation.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { addMonths, parseDay } from '../../values/calendar/day.js';
@@ -59,7 +60,7 @@ const account = page({
   section: 'accounts',
   asks: Asked,
   async read({ bank, asked: { id, from, to, after } }) {
-    const view = found(await readAccount(bank, id), 'account', id);
+    const view = found(await readAccountDetail(bank, id), 'account', id);
     const last =
       to ?? (view.closed ? parseDay(view.closed) : (await readClock(bank.database.pool, bank)).today);
     const shown = { from: from ?? addMonths(last, -MONTHS_SHOWN), to, after, limit: 2 * PAGE_SIZE };

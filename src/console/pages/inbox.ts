@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import { readGateWithSchedule } from '../../gates/schedule.js';
 import { ById, serialId } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
 import { may } from '../../operations/roles.js';
 import { OPERATIONS } from '../../operations/table.js';
 import { awaits, listAwaiting, listTroubled } from '../../postgres/gates/inbox.js';
-import { listGates, readGate } from '../../postgres/gates/views.js';
+import { listGates } from '../../postgres/gates/views.js';
 import { readTextOrNested } from '../../scenario/yaml.js';
 import { isSamePerson } from '../../values/people.js';
 import { formOf } from '../forms.js';
@@ -40,7 +41,7 @@ const gate = page({
   section: 'inbox',
   asks: ById.strip(),
   async read({ bank, actor, asked: { id } }) {
-    const view = found(await readGate(bank, id), 'gate', id);
+    const view = found(await readGateWithSchedule(bank, id), 'gate', id);
     return {
       title: `Gate ${id}`,
       live: view.status === 'resolved' && view.outcome === null ? LIVE.busy : undefined,

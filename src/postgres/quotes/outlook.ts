@@ -26,6 +26,8 @@ const Outlook = z.object({
   aer: shown.rate.nullable().describe("A deposit's, for its balance"),
   apr: shown.rate.nullable().describe("A loan's, as it was quoted at its opening"),
   next_payment: z.object({ date: shown.day, amount: shown.amount }).nullable(),
+  written_off: shown.amount.nullable().describe('What has been written off'),
+  recovered: shown.amount.nullable().describe('How much of that has since been paid'),
   days_past_due: z.int().nullable().describe('Since its oldest arrears fell due; null if that is not known'),
 });
 
@@ -39,7 +41,15 @@ export async function readAccountDetail(bank: Bank, name: string): Promise<Accou
   const view = await readAccount(bank, name);
   if (!view) return undefined;
   const days_past_due = Number(view.arrears) === 0 ? 0 : null;
-  const blank = { rate: null, aer: null, apr: null, next_payment: null, days_past_due };
+  const blank = {
+    rate: null,
+    aer: null,
+    apr: null,
+    next_payment: null,
+    written_off: null,
+    recovered: null,
+    days_past_due,
+  };
   const standing = await readStanding(bank, name).catch(noAnswer);
   if (!standing) return { ...view, ...blank };
   const apr = isLoan(bank, standing.account) ? await readOpeningApr(bank, standing) : null;
@@ -68,10 +78,12 @@ function ifAnswered<T>(work: () => T): T | undefined {
 function outlookOf(bank: Bank, standing: Standing): Partial<Outlook> {
   const { decided, account } = standing;
   const previewed = paidOnTime(standing);
-  const { rate, matures, pastDueSince } = previewed.particulars;
+  const { rate, matures, pastDueSince, writtenOff, recovered } = previewed.particulars;
   const shownRate = rate === undefined ? null : formatRate(rate);
   const known = {
     rate: shownRate,
+    written_off: writtenOff === undefined ? null : formatAmount(writtenOff, bank.currency),
+    recovered: recovered === undefined ? null : formatAmount(recovered, bank.currency),
     ...(pastDueSince !== undefined && { days_past_due: decided.today - pastDueSince }),
   };
   if (isLoan(bank, account)) {
