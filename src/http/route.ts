@@ -114,7 +114,7 @@ export function routesOf(name: string, operation: Operation): Route[] {
     name: `${name}_${format}`,
     path: `${route.path}.${format}`,
     summary: file.summary,
-    run: async (call, input) => file.write(await route.run(call, input), input),
+    run: async (call, input) => file.write(await route.run(call, input), input, call),
   }));
   // A path that ends in a field would match a file's too.
   return [...fileRoutes, route];

@@ -80,7 +80,8 @@ export type FileFormat = 'csv' | 'xlsx' | 'html';
 /** The reply as a file. */
 export interface FileOf<Reply, Given> {
   readonly summary: string;
-  write(reply: Reply, given: Given): Promise<string | Buffer | AsyncGenerator<string>>;
+  /** `call` is for a file that has more than the reply, such as every page of it. */
+  write(reply: Reply, given: Given, call: BankCall): Promise<string | Buffer | AsyncGenerator<string>>;
 }
 
 interface Described<Given, Reply> {

@@ -9,6 +9,7 @@ import { FORK_OPERATIONS } from './forks.js';
 import { GATE_OPERATIONS } from './gates.js';
 import { HOLD_OPERATIONS } from './holds.js';
 import { INSTANCE_OPERATIONS } from './instances.js';
+import { LEDGER_OPERATIONS } from './ledger.js';
 import type { Operation } from './operation.js';
 import { OUTBOX_OPERATIONS } from './outbox.js';
 import { PAYMENT_OPERATIONS } from './payments.js';
@@ -28,6 +29,7 @@ export type Operations = typeof PAYMENT_OPERATIONS &
   typeof INSTANCE_OPERATIONS &
   typeof CLOCK_OPERATIONS &
   typeof BOOKS_OPERATIONS &
+  typeof LEDGER_OPERATIONS &
   typeof FORK_OPERATIONS &
   typeof WHAT_IF_OPERATIONS &
   typeof BANK_OPERATIONS &
@@ -46,6 +48,7 @@ export const OPERATIONS: Operations = {
   ...INSTANCE_OPERATIONS,
   ...CLOCK_OPERATIONS,
   ...BOOKS_OPERATIONS,
+  ...LEDGER_OPERATIONS,
   ...FORK_OPERATIONS,
   ...WHAT_IF_OPERATIONS,
   ...BANK_OPERATIONS,

@@ -3,10 +3,10 @@ import { expect } from 'chai';
 import { match } from '#src/analysis/reconcile/match.js';
 import { command, runBank } from '../support/bank.js';
 import { save } from '../support/scenario-files.js';
-import { daybook, SHOP, useWeb } from '../support/web.js';
+import { daybook, outcome, SHOP, useWeb } from '../support/web.js';
 
 describe('a settlement account', () => {
-  const { fleet } = useWeb();
+  const { fleet, web } = useWeb();
   let bank;
   before(async () => {
     bank = await runBank(fleet.banks, { ...SHOP, ledger_accounts: { scheme: 'cash' } });
@@ -28,6 +28,24 @@ describe('a settlement account', () => {
       'scheme',
       ...words,
     );
+
+  it('has a statement in pages, and whole as a file', async () => {
+    const api = await web.as(bank, 'viewer');
+    const { body } = await api.get('/ledger-accounts/scheme/statement?limit=2');
+    expect(body).to.include({ opening_balance: '0.00', closing_balance: '37.00' });
+    expect(body.entries[1]).to.include({
+      credit: '20.00',
+      balance: '30.00',
+      account: 'a',
+      external_id: 'E2',
+    });
+    const csv = (await api.get('/ledger-accounts/scheme/statement.csv?limit=2')).body;
+    expect(csv).to.include("2026-01-02,2026-01-02,b,saver,payment,7.00,0.00,37.00,'=gift,");
+    expect((await run('ledger', 'export', 'scheme')).stdout).to.equal(csv);
+    expect((await run('ledger', 'statement', 'scheme')).stdout).to.include('0.00, then 37.00');
+    expect((await api.get('/ledger-accounts/scheme/statement.xlsx')).status).to.equal(200);
+    expect(outcome(await api.get('/ledger-accounts/schem/statement'))).to.equal('404 unknown_ledger_account');
+  });
 
   it('reconciles with a statement as a bank writes one', async () => {
     const csv = `Date;End-to-end ID;Money out;Money in;Balance

@@ -71,6 +71,21 @@ const postings = listing<Shown<'get_statement'>['postings'][number]>('No posting
   Reference: 'reference',
 });
 
+const ledgerEntries = listing<Shown<'get_ledger_statement'>['entries'][number]>(
+  'Nothing was booked on these days.',
+  {
+    Booked: 'day',
+    Posting: 'posting_id',
+    Of: ({ account, product }) => account ?? product,
+    Step: 'step',
+    Debit: ({ debit }) => grouped(debit),
+    Credit: ({ credit }) => grouped(credit),
+    Balance: ({ balance }) => grouped(balance),
+    'External id': 'external_id',
+    Reference: 'reference',
+  },
+);
+
 const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
   list_accounts: listing('No account matches.', {
     Account: 'account',
@@ -80,6 +95,16 @@ const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
     Accrued: ({ accrued }) => grouped(accrued),
     Name: 'name',
   }),
+  get_ledger_statement: {
+    lines: (
+      { ledger_account, currency, from, to, opening_balance, closing_balance, entries: data, next },
+      bank,
+    ) => [
+      `${ledger_account} from ${from} to ${to}, in ${currency}: ${grouped(opening_balance)}, then ${grouped(closing_balance)}`,
+      '',
+      ...ledgerEntries.lines({ data, next }, bank),
+    ],
+  },
   get_statement: {
     lines: (
       { account, currency, from, to, opening_balance, closing_balance, postings: data, next },
