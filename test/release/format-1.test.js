@@ -88,10 +88,14 @@ describe('banks that the first release stored', () => {
 
     it(`have a journal: ${bank}'s sums to its trial balance on each day`, async () => {
       const { get } = api(`/banks/${bank}`);
-      await expectJournalToSum(
-        parse((await get('/exports/journal')).body, { columns: true }),
-        async (day) => (await get(`/reports/trial-balance?day=${day}`)).body,
-      );
+      const journal = parse((await get('/exports/journal')).body, { columns: true });
+      if (journal.length === 0) {
+        expect(JSON.stringify((await get('/reports/trial-balance')).body)).to.include(
+          'No day has closed yet',
+        );
+        return;
+      }
+      await expectJournalToSum(journal, async (day) => (await get(`/reports/trial-balance?day=${day}`)).body);
     });
   }
 
