@@ -23,7 +23,9 @@ const About = z.object({
   unreadable: z.array(Unreadable).describe('The banks whose status could not be read'),
 });
 
-const Table = z.object({ table: z.enum(['postings', 'balances', 'events', 'refusals', 'holds', 'journal']) });
+const Table = z.object({
+  table: z.enum(['postings', 'balances', 'events', 'payments', 'refusals', 'holds', 'journal']),
+});
 
 const exporting = { method: 'get', scope: 'bank', permission: 'read', params: Table } as const;
 

@@ -28,6 +28,7 @@ import { RowHashes } from './row-text.js';
 import { MemoryStore, type Keeps } from './store.js';
 import { runCascade, runPass } from './sweeps.js';
 import { decideUnderOneTimer } from './timed-batch.js';
+import { otherIncomeOf } from '../core/ledger/other-income.js';
 
 /** A blueprint, but for its accounts and payments, which `stage` takes. */
 export type MemoryBlueprint = Omit<Blueprint, 'openings' | 'payments' | 'fingerprint' | 'notes' | 'end'>;
@@ -176,11 +177,12 @@ export class MemoryBank {
   income(question?: IncomeQuery): Income {
     const { terms, ledger } = this.store;
     const hasCashRate = givesCashRate(terms.rulebook);
-    return incomeOf(
-      { name: this.name, currency: this.config.currency, hasCashRate },
-      ledger.closes,
-      question,
-    );
+    const { from = -Infinity, to = Infinity } = question ?? {};
+    const posted = ledger.closes.flatMap(({ day, postings }) => (day >= from && day <= to ? postings : []));
+    return {
+      ...incomeOf({ name: this.name, currency: this.config.currency, hasCashRate }, ledger.closes, question),
+      ...otherIncomeOf(terms.rulebook, posted),
+    };
   }
 
   digest(): string {

@@ -18,6 +18,8 @@ import { MemoryStore, type Keeps } from './store.js';
 /** What all of a bank's accounts share. */
 export interface SharedImage extends Omit<Moment, 'config'> {
   readonly ownLags: readonly number[];
+  /** Those that a command may name though nobody has declared them. */
+  readonly usedLedgerAccounts?: readonly string[];
   readonly settings: readonly Setting[];
   readonly publications: readonly Publication[];
   /** Those that are about no one account: the sweeps that are pending, and settings that a command may withdraw. */
@@ -74,6 +76,7 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
   const bank = new MemoryBank({ config, ...shared }, config.catalogue, { keeps });
   const { store } = bank;
   store.ownLags = shared.ownLags;
+  for (const name of shared.usedLedgerAccounts ?? []) store.ledger.used.add(name);
   store.terms.publish(shared.publications);
   const own = book.accounts.flatMap(({ name: subject, own: history }) =>
     (history?.settings ?? []).map((each): Setting => ({ ...each, scope: 'account', subject })),

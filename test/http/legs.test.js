@@ -80,6 +80,14 @@ describe('legs, force and ledger sides over HTTP', () => {
     expect(await rows(bank, 'select net_cash::int from bank.closes order by day desc limit 1')).to.eql([
       { net_cash: 39_900 },
     ]);
+    expect((await maker.get('/reports/income')).body.other_income).to.eql({
+      lines: [
+        { ledger_account: 'card_fees', kind: 'income', amount: '0.00' },
+        { ledger_account: 'waivers', kind: 'expense', amount: '-2.00' },
+      ],
+      net: '-2.00',
+    });
+    expect((await maker.get('/exports/payments')).body).to.match(/,0,a,,2.00,,card_fees,.*,x-1,/);
     expect((await verify(bank)).checks.filter(({ problems }) => problems > 0)).to.eql([]);
   });
 

@@ -100,6 +100,7 @@ function snapshotOf(memory: MemoryBank): Snapshot {
       now,
       today,
       ownLags: store.ownLags,
+      usedLedgerAccounts: [...ledger.used].sort(),
       idsSkipped: 0,
       firstId: store.eventIds.peek(),
       settings: rulebook.settings,

@@ -25,6 +25,7 @@ import { readPublished } from '../fork/market.js';
 import { readKnown } from '../fork/openings.js';
 import type { Names, RowAhead, Snapshot } from './snapshot.js';
 import { readActivity, readMentions, readUnfinished } from './stored-events.js';
+import { readUsedLedgerAccounts } from '../../postgres/ledger/payments.js';
 
 const ACCOUNTS_AT_ONCE = 10_000;
 const ROWS_AT_ONCE = 20_000;
@@ -73,6 +74,7 @@ async function readSnapshot(session: Session, bank: Bank): Promise<Snapshot> {
       now,
       today,
       ownLags: own_lags,
+      usedLedgerAccounts: await readUsedLedgerAccounts(session, bank),
       idsSkipped: ids_skipped,
       firstId,
       settings,

@@ -49,8 +49,15 @@ function incomeLines(report: Income): string[] {
     `Net interest income of ${bank}, as accrued from ${from} to ${to}, in ${currency}`,
     '',
     ...tabulate(shown(head), rows.map(shown)),
+    ...otherLines(report),
     ...report.notes.flatMap((note) => ['', note]),
   ];
+}
+
+function otherLines({ other_income: other }: Income): string[] {
+  if (!other) return [];
+  const rows = other.lines.map(({ ledger_account, amount }) => [ledger_account, grouped(amount)]);
+  return ['', ...tabulate(['Other income and expense', 'Amount'], [...rows, ['Net', grouped(other.net)]])];
 }
 
 function spanRows(period: string, { products, total }: IncomeSpan): string[][] {

@@ -15,6 +15,7 @@ export function declareBooks(program: Command): void {
         'postings',
         'balances',
         'events',
+        'payments',
         'refusals',
         'holds',
         'journal',

@@ -11,6 +11,7 @@ import { abs, divideHalfEven, formatDecimal, max } from '../../values/money/deci
 import { shown, shownDay, shownInterest } from '../../values/shown.js';
 import type { RecordedRulebook } from '../bank.js';
 import type { DayClose, ProductClose } from './close.js';
+import { OtherIncome } from './other-income.js';
 
 export const IncomeFigures = z.object({
   average_balance: shown.amount,
@@ -41,6 +42,9 @@ export const Income = IncomeSpan.extend({
   from: shown.day.nullable().describe('The first closed day that is counted'),
   to: shown.day.nullable(),
   periods: z.array(IncomeSpan.extend({ period: z.string().describe('2026-01, 2026-Q1 or 2026') })),
+  other_income: OtherIncome.optional().describe(
+    'Fees, waivers and the like over the whole span, if there are any',
+  ),
   notes: z.array(z.string()),
 }).meta({ id: 'Income' });
 

@@ -116,6 +116,37 @@ const EXPORTS = {
         amount, captured, case when status = 'held' then amount - captured else 0 end, ${instant('expires_at')}, reference
       from ${holdsAsTheyStand(bank)} order by cause_id`,
   },
+  payments: {
+    from: 'payments',
+    columns: {
+      id: 'id',
+      at: 'instant',
+      leg: 'id',
+      from: 'text',
+      to: 'text',
+      amount: 'amount',
+      from_ledger: 'text',
+      to_ledger: 'text',
+      reference: 'text',
+      type: 'text',
+      external_id: 'text',
+      metadata: 'text',
+      force: 'plain',
+      reverses: 'id',
+      reason: 'text',
+    },
+    query: (bank) => sql.fragment`
+      select p.cause_id, ${instant('e', 'at')}, number - 1, coalesce(payer.name, leg ->> 'from'), coalesce(payee.name, leg ->> 'to'),
+        coalesce(replace(leg ->> 'amount', '.', '')::int8, p.amount),
+        coalesce(leg, details) ->> 'from_ledger', coalesce(leg, details) ->> 'to_ledger', reference, details ->> 'type',
+        details ->> 'external_id', details ->> 'metadata', details ->> 'force', reverses, details ->> 'reason'
+      from ${table(bank, 'payments')} p
+        left join json_array_elements(details -> 'legs') with ordinality legs (leg, number) on true
+        left join ${table(bank, 'accounts')} payer on payer.id = payer_id
+        left join ${table(bank, 'accounts')} payee on payee.id = payee_id
+        left join ${table(bank, 'events')} e on e.id = p.cause_id
+      order by p.cause_id, number`,
+  },
   refusals: {
     from: 'refusals',
     columns: { at: 'instant', from: 'text', to: 'text', amount: 'amount', reason: 'text' },

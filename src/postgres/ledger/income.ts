@@ -12,6 +12,7 @@ import {
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column } from '../driver/columns.js';
 import { readPresent } from '../parameters/rulebook.js';
+import { otherIncomeOf } from '../../core/ledger/other-income.js';
 
 type ProductRow = [product: string, balance: string, arrears: string, paid: string, earned: string];
 
@@ -33,10 +34,16 @@ const Row = z.object({
   ),
 });
 
+const Posted = z.object({ ledgerAccount: z.string(), amount: column.bigint });
+
 export async function readIncome(bank: Bank, query: IncomeQuery = {}): Promise<Income> {
   const { rulebook } = await readPresent(bank.database.pool, bank);
   const reporting = { ...bank, hasCashRate: givesCashRate(rulebook) };
-  return incomeOf(reporting, await readDayFigures(bank, query), query);
+  const days = await readDayFigures(bank, query);
+  const posted = await bank.database.pool.any(sql.type(Posted)`
+    select ledger_account as "ledgerAccount", sum(amount) as amount from ${table(bank, 'close_ledger')}
+    where day between ${asDate(days[0]?.day ?? null)} and ${asDate(days.at(-1)?.day ?? null)} group by 1`);
+  return { ...incomeOf(reporting, days, query), ...otherIncomeOf(rulebook, posted) };
 }
 
 export function readDayFigures(bank: Bank, query: IncomeQuery = {}): Promise<readonly DayFigures[]> {

@@ -70,7 +70,17 @@ export function readPastPayment(session: Session, bank: Bank, id: number): Promi
     from ${payments} p, ${reversalsOf(bank)} where cause_id = ${id}`);
 }
 
-/** Closed days are summed by ledger account, so only the postings since are searched. */
+/** Those that anything has been posted against. Closed days are summed by them, so only later postings are searched. */
+export async function readUsedLedgerAccounts(session: Session, bank: Bank): Promise<readonly string[]> {
+  const closed = await session.oneFirst(
+    sql.type(z.object({ day: column.day.nullable() }))`select max(day) as day from ${table(bank, 'closes')}`,
+  );
+  return session.anyFirst(sql.type(z.object({ ledger_account: z.string() }))`
+    select ledger_account from ${table(bank, 'close_ledger')}
+    union select ledger_account from ${postingsSince(bank, closed === null ? bank.start : closed + 1)} p order by 1`);
+}
+
+/** The same for one name, which stops at the first posting that it finds. */
 export async function isLedgerAccountUsed(session: Session, bank: Bank, name: string): Promise<boolean> {
   const closed = await session.oneFirst(
     sql.type(z.object({ day: column.day.nullable() }))`select max(day) as day from ${table(bank, 'closes')}`,
