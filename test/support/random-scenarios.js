@@ -62,7 +62,9 @@ export const PRODUCTS = {
   }),
   loan: (draw) => ({
     term_months: draw.pick([2, 3, 12, 300]),
-    repayment: draw.pick(['level', 'level', 'interest_only']),
+    repayment: draw.pick(['level', 'level', 'interest_only', 'exact', 'equal_principal']),
+    ...draw.maybe(30, { every: draw.pick(['2 days', '1 week']), late_fee: '2', fee_added: '1' }),
+    ...draw.maybe(30, { overpayment: 'shorten_term', early_repayment_charge: '2', free_overpayment: '5' }),
     collection: draw.pick(['assumed', 'awaited']),
     grace_days: draw.int(0, 2),
     ...draw.maybe(25, { fixed_rate: draw.percent(8), fixed_until: draw.date() }),

@@ -39,7 +39,7 @@ export function instalmentDay(facts: LoanFacts): Intent[] {
   const asked = before.early && unasked > 0n ? max(unasked - before.early, 0n) : unasked;
   const interestPart = due > 0n ? min(asked, due) : 0n;
   // This runs for every loan every month, and a plan that gains no key is far quicker to keep.
-  const plan = { ...before, charged };
+  const plan = amended(before, { charged });
   if (plan.early !== undefined) plan.early = undefined;
   if (plan.unpaid.length > 0) plan.behind = true;
   if (asked !== interestPart || plan.carried) plan.carried = asked - interestPart || undefined;

@@ -6,13 +6,6 @@ import type { Amount } from '../../../values/money/amount.js';
 import type { Facts } from '../../product.js';
 import { period, repayment, type LoanTerms } from './terms.js';
 
-declare module '../../product.js' {
-  interface Facts {
-    /** False if the state was kept without that key. It parses nothing, so `day` can ask before it reads `state`. */
-    hasKept(key: string): boolean;
-  }
-}
-
 const integer = z.coerce.bigint();
 
 /**
