@@ -139,12 +139,10 @@ describe('banks that the first release stored', () => {
   });
 
   it('take the new actions on a loan', async () => {
-    const twin = api('/banks/twin');
+    const [maker, checker] = [api('/banks/twin', release.tokens.maker), api('/banks/twin')];
     const take = async (action, input) => {
-      const { status, body } = await twin.post(`/accounts/late/actions/${action}`, input);
-      if (status !== 202) return body;
-      await run('gates', 'approve', String(body.gate.id), '--bank', 'twin', '--by', 'another');
-      return (await twin.get(`/gates/${body.gate.id}`)).body.result;
+      const { gate } = (await maker.post(`/accounts/late/actions/${action}`, input)).body;
+      return (await checker.post(`/gates/${gate.id}/resolution`, { intent: 'approve' })).body.result;
     };
     expect(await take('reschedule', { instalments: 20 })).to.include({ arrears: '0.00' });
     expect(await take('holiday', { instalments: 1 })).to.include({ instalment: '0.00' });
