@@ -1,0 +1,221 @@
+/** What has happened to one account since a kept position, as a value date needs it. */
+
+import type { Movement } from '../../rules/product.js';
+import { formatDay, type Day, type Instant } from '../../values/calendar/day.js';
+import { Refusal } from '../../values/errors.js';
+import type { Accrual } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+import type { Batch } from '../batch/batch.js';
+import type { Changes } from '../batch/changes.js';
+import type { Account } from '../runner/account.js';
+import { LEDGER, type Parked } from '../runner/effects.js';
+import { stepName } from '../runner/instance.js';
+
+/** An account's figures at the end of a day, before that day's interest. */
+export interface KeptPosition extends Pick<Account, 'balance' | 'accrued' | 'arrears' | 'state'> {
+  readonly day: Day;
+}
+
+export interface KeptOpening {
+  readonly cause: number;
+  readonly at: Instant;
+  readonly accrued: Accrual;
+  readonly isFromScenario: boolean;
+}
+
+/** A posting that is neither interest nor made by a sweep. A deferred payment is given as one too. */
+export interface PastPosting {
+  readonly cause: number;
+  readonly event: number;
+  /** When it was booked; or where `isByRules`, the instant that the rules saw. */
+  readonly at: Instant;
+  readonly valueDate: Day;
+  readonly step: string;
+  readonly amount: Amount;
+  readonly ledgerAccount: string;
+  readonly counterparty: string | null;
+  /** Its event is the account's own opening, setting or continuation. */
+  readonly isByRules: boolean;
+  readonly isDeferred: boolean;
+  /** These are its payment's, where it has one. */
+  readonly type: string | null;
+  readonly reference: string | null;
+  readonly reverses: number | null;
+}
+
+export interface Continuation extends Pick<Parked, 'ordinal' | 'step' | 'data' | 'depth'> {
+  readonly at: Instant;
+}
+
+export interface History {
+  /** The last position that is kept from before the day asked for, or with none, the account's opening. */
+  readonly start: KeptPosition | KeptOpening;
+  /** Those of its product that were parked then, but for any that have been cancelled since. */
+  readonly parked: readonly Continuation[];
+  /** Since the start, in order. */
+  readonly postings: readonly PastPosting[];
+}
+
+/** A value date that has been corrected for. Positions from that day until the day of booking do not show it. */
+export interface Corrected {
+  readonly valueDate: Day;
+  readonly bookedOn: Day;
+}
+
+/** Money that someone other than the account's rules moved. */
+export interface PastMovement extends Movement {
+  readonly at: Instant;
+  readonly cause: number;
+  readonly step: string;
+  readonly isDeferred?: boolean;
+  /** For a reversal, its payment. */
+  readonly reverses?: number | null | undefined;
+}
+
+/** All that a run of the account needs. */
+export interface Past extends Pick<History, 'start' | 'parked'> {
+  readonly movements: readonly PastMovement[];
+  /** What the account's own rules collected or paid out. */
+  readonly ownMoney: readonly PastPosting[];
+}
+
+export function isMoney({ ledgerAccount }: Pick<PastPosting, 'ledgerAccount'>): boolean {
+  return ledgerAccount === LEDGER.cash || ledgerAccount === LEDGER.transfers;
+}
+
+/** What a batch has posted and deferred. */
+export function postingsIn(changes: Changes): (PastPosting & { readonly account: Account })[] {
+  const payments = new Map(changes.payments.map((payment) => [payment.cause, payment]));
+  const ownEvents = new Map<number, string | undefined>([
+    ...changes.ended.map(({ id, account, workflow }) => [id, workflow ? undefined : account] as const),
+    ...changes.opened.flatMap(({ cause, account }) => (payments.has(cause) ? [] : [[cause, account.name] as const])),
+  ]);
+  const ofPayment = (cause: number): Pick<PastPosting, 'type' | 'reference' | 'reverses'> => {
+    const { details, reference = null, reverses = null } = payments.get(cause) ?? {};
+    return { type: details?.type ?? null, reference, reverses };
+  };
+  const posted = changes.effects.postings
+    .filter(({ interest }) => interest === null)
+    .map(({ account, context: { cause, event, at, now }, step, amount, valueDate, ...posting }) => {
+      const isByRules = ownEvents.get(event) === account.name;
+      const other = { ledgerAccount: posting.ledgerAccount, counterparty: posting.counterparty?.name ?? null };
+      const what = { account, cause, event, step, amount, valueDate, isByRules, isDeferred: false };
+      return { at: isByRules ? at : now, ...what, ...other, ...ofPayment(cause) };
+    });
+  const deferred = changes.payments.flatMap(({ cause, payer: account, payee, amount, details, deferred: isSo }) => {
+    const context = isSo && changes.effects.parked.find((each) => each.context.cause === cause)?.context;
+    if (!context || !account) return [];
+    const ledgerAccount = details?.to_ledger ?? LEDGER.cash;
+    const what = { account, cause, event: cause, step: 'payment', amount: -amount, valueDate: context.today };
+    const other = { ledgerAccount, counterparty: payee?.name ?? null };
+    return { at: context.now, ...what, ...other, isByRules: false, isDeferred: true, ...ofPayment(cause) };
+  });
+  return [...posted, ...deferred];
+}
+
+/** Reaches back to a position that shows every earlier value date, since interest need not be linear in them. */
+export function readPast(batch: Batch, account: Account, valueDate: Day): Past {
+  const { store, changes } = batch;
+  const corrected = [
+    ...store.read('corrected', account.name),
+    ...changes.corrections.filter((each) => each.account === account),
+  ].sort((a, b) => b.valueDate - a.valueDate);
+  const dayToShow = (from: Day): Day =>
+    corrected.reduce((day, each) => (each.valueDate < day && day <= each.bookedOn ? each.valueDate : day), from);
+
+  for (let day = dayToShow(valueDate); ; ) {
+    const history = store.read('history', `${day} ${account.name}`);
+    if (!history) {
+      const when = formatDay(day);
+      throw new Refusal('too_far_back', `This bank has no record of how ${account.name} stood on ${when}`);
+    }
+    const first = 'day' in history.start ? history.start.day + 1 : undefined;
+    if (first === undefined || dayToShow(first) === first) return pastOf(batch, account, history);
+    day = dayToShow(first);
+  }
+}
+
+/** The day and the account that a look-up of `history` asks about. */
+export function historyAsked(key: string): { day: Day; name: string } {
+  return { day: parseInt(key, 10), name: key.slice(key.indexOf(' ') + 1) };
+}
+
+/** By step, the kinds of movement that are asked for by name. Whatever else their event posts is the rules' answer. */
+const KINDS = new Map<string, Movement['kind']>([
+  ['payment', 'payment'],
+  ['standing_order', 'payment'],
+  ['reversal', 'reversal'],
+  ['adjustment', 'adjustment'],
+]);
+
+function kindOf({ step, counterparty }: PastPosting): Movement['kind'] | undefined {
+  // A transfer's step at the other account ends in the name of the account that asked for it.
+  const isMirrored = counterparty !== null && step.endsWith(`.${counterparty}`) && !/^\w+\.\d+$/.test(step);
+  return isMirrored ? undefined : KINDS.get(stepName(step));
+}
+
+function pastOf(batch: Batch, account: Account, { start, parked, postings: stored }: History): Past {
+  const { calendar } = batch.bank;
+  // A long batch may have stored some of its postings already.
+  const fresh = postingsIn(batch.changes).filter((each) => each.account === account);
+  const isFresh = new Set(fresh.map(({ cause, step }) => `${cause} ${step}`));
+  const postings = [
+    ...(fresh.length === 0 ? stored : stored.filter(({ cause, step }) => !isFresh.has(`${cause} ${step}`))),
+    ...fresh,
+  ];
+  const [movements, ownMoney]: [PastMovement[], PastPosting[]] = [[], []];
+  const named = new Set(postings.filter(kindOf).map(({ event }) => event));
+  let previous: number | undefined;
+  for (const posting of postings) {
+    const { cause, event, step, amount, counterparty, valueDate, isDeferred, reverses } = posting;
+    const [kind, isFirst] = [kindOf(posting), event !== previous];
+    previous = event;
+    if (!kind && (posting.isByRules || named.has(event) || !(isFirst || isMoney(posting)))) {
+      if (isMoney(posting)) ownMoney.push(posting);
+      continue;
+    }
+    const isDated = kind !== undefined && posting.at >= calendar.startOf(valueDate + 1);
+    movements.push({
+      at: isDated ? calendar.startOf(valueDate) : posting.at,
+      cause,
+      step,
+      amount,
+      counterparty,
+      kind: kind ?? (amount > 0n && !isMoney(posting) ? 'adjustment' : 'transfer'),
+      madeOn: valueDate,
+      ledgerAccount: isMoney(posting) ? undefined : posting.ledgerAccount,
+      type: posting.type ?? undefined,
+      reference: posting.reference ?? undefined,
+      isDeferred,
+      reverses,
+    });
+  }
+  return { start, parked, ownMoney, movements: withTheirPayments(batch, movements) };
+}
+
+/** Tells each reversal of the payment that it took back. */
+function withTheirPayments({ store, bank }: Batch, movements: readonly PastMovement[]): PastMovement[] {
+  return movements.map((movement, index) => {
+    const { kind, reverses, amount, step } = movement;
+    const original = kind === 'reversal' && reverses ? store.read('payment', reverses) : null;
+    if (!original) return movement;
+    const side = amount < 0n ? 'payee' : 'payer';
+    const whole = (amount < 0n ? original.notedByPayee : original.notedByPayer) ?? undefined;
+    const noted = original.notedOnLegs?.[`${paidStep(step)} ${side}`] ?? whole;
+    const size = (each: PastMovement): Amount => (each.amount < 0n ? -each.amount : each.amount);
+    const since = movements.slice(index).filter((each) => each.reverses === reverses);
+    const before = since.reduce((sum, each) => sum - size(each), original.reversed);
+    const isPart = !original.details?.legs && size(movement) < original.amount;
+    return {
+      ...movement,
+      madeOn: Math.min(movement.madeOn, bank.calendar.dayOf(original.at)),
+      noted,
+      part: isPart ? { of: original.amount, before } : undefined,
+    };
+  });
+}
+
+/** The step of the posting that a reversal's posting takes back. */
+export function paidStep(step: string): string {
+  return step.replace('reversal', 'payment');
+}
