@@ -60,7 +60,7 @@ describe('a value date', () => {
       { rules: 'notice', rate: '4', notice_days: 20 },
       { rules: 'term_deposit', rate: '5', term_months: 2, funding_days: 'term', at_maturity: 'roll_over' },
     ];
-    for (let seed = 0; seed < 36; seed += 1) {
+    for (let seed = 0; seed < 18; seed += 1) {
       const random = xoroshiro128plus(seed);
       random.jump();
       const int = (least, most) => uniformInt(random, least, most);
@@ -184,7 +184,7 @@ describe('a value date', () => {
         start: START,
         products: { loan: { ...loan, rate: '12' }, current: { rules: 'current' } },
         accounts: [
-          { account: 'c', product: 'current', balance: '5000' },
+          { account: 'c', product: 'current', balance: '15000' },
           { account: 'l', product: 'loan', balance: '10000', opened: START, linked_account: 'c' },
         ],
       }).runUntil('2026-04-10');

@@ -80,7 +80,7 @@ describe('value dates over HTTP', () => {
 
     const { postings } = (await maker.get('/accounts/a/statement')).body;
     const { id, amount } = postings.find(({ step }) => step === 'interest.correction');
-    const { correction } = (await maker.get(`/postings/${id}/why`)).body;
+    const { correction } = (await maker.get(`/postings/${id}`)).body;
     expect(correction).to.include({ value_date: '2026-01-28', to: '2026-03-04', posted: amount });
     expect(correction.would_have_earned - correction.earned).to.be.closeTo(Number(correction.difference), 2e-6);
     expect(Number(amount) + Number(correction.accrued)).to.be.closeTo(Number(correction.difference), 2e-6);
