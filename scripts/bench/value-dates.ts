@@ -27,7 +27,7 @@ export async function valueDates(rig: Rig): Promise<void> {
   const medianOf = async (input: Record<string, string>): Promise<string> => {
     const seconds: number[] = [];
     for (let tried = 0; tried < TRIES; tried += 1) {
-      const request = { command: readCommand(bank, 'payment', input), raisedBy: 'bench' };
+      const request = { command: readCommand(bank, 'payment', input), by: 'bench' };
       seconds.push(await secondsOf(() => execute(bank, request)));
     }
     return duration(seconds.sort((a, b) => a - b)[TRIES >> 1] ?? 0);
