@@ -83,6 +83,11 @@ export function isMoney({ ledgerAccount }: Pick<PastPosting, 'ledgerAccount'>): 
   return ledgerAccount === LEDGER.cash || ledgerAccount === LEDGER.transfers;
 }
 
+/** Whether it is the balance that an account opened with. */
+export function isOpening({ step }: PastPosting): boolean {
+  return step === 'open' || step === 'advance';
+}
+
 /** What a batch has posted and deferred. */
 export function postingsIn(changes: Changes): (PastPosting & { readonly account: Account })[] {
   const payments = new Map(changes.payments.map((payment) => [payment.cause, payment]));
@@ -165,12 +170,15 @@ function pastOf(batch: Batch, account: Account, { start, parked, postings: store
   ];
   const [movements, ownMoney]: [PastMovement[], PastPosting[]] = [[], []];
   const named = new Set(postings.filter(kindOf).map(({ event }) => event));
+  // A workflow may open an account long after its own root.
+  const opening = 'at' in start && postings[0] && isOpening(postings[0]) ? postings[0] : undefined;
   let previous: number | undefined;
   for (const posting of postings) {
     const { cause, event, step, amount, counterparty, valueDate, isDeferred, reverses } = posting;
     const [kind, isFirst] = [kindOf(posting), event !== previous];
     previous = event;
-    if (!kind && (posting.isByRules || named.has(event) || !(isFirst || isMoney(posting)))) {
+    const isByRules = posting.isByRules || event === opening?.event;
+    if (!kind && (isByRules || named.has(event) || !(isFirst || isMoney(posting)))) {
       if (isMoney(posting)) ownMoney.push(posting);
       continue;
     }
@@ -190,7 +198,7 @@ function pastOf(batch: Batch, account: Account, { start, parked, postings: store
       reverses,
     });
   }
-  return { start, parked, ownMoney, movements: withTheirPayments(batch, movements) };
+  return { start: opening ? { ...start, at: opening.at } : start, parked, ownMoney, movements: withTheirPayments(batch, movements) };
 }
 
 /** Tells each reversal of the payment that it took back. */

@@ -23,7 +23,7 @@ import { prePostingByDefault } from '../runner/defaults.js';
 import { cancels, LEDGER, type EventContext, type Posting } from '../runner/effects.js';
 import { IntentRunner, type FindAccount } from '../runner/intent-runner.js';
 import { Runner } from '../runner/runner.js';
-import { isMoney, paidStep, type Continuation, type Past, type PastMovement, type PastPosting } from './history.js';
+import { isMoney, isOpening, paidStep, type Continuation, type Past, type PastMovement, type PastPosting } from './history.js';
 
 /** A continuation, or with no step, a change to terms. */
 type Due = Point & Partial<Continuation>;
@@ -84,7 +84,7 @@ export class Rerun {
       Object.assign(this.account, { balance, accrued, arrears, state });
     } else {
       const opening = {
-        balance: past.ownMoney.find(({ step }) => step === 'open' || step === 'advance')?.amount ?? 0n,
+        balance: past.ownMoney.find(isOpening)?.amount ?? 0n,
         accrued: start.accrued,
         broughtIn: start.isFromScenario && isBroughtIn(bank, { opened: real.opened, at: start.at }),
       };
