@@ -9,11 +9,13 @@ import { http } from './http.js';
 import { memory } from './memory.js';
 import { projection } from './projection.js';
 import { Rig } from './rig.js';
+import { valueDates } from './value-dates.js';
 
 const BENCHMARKS = new Map(
   Object.entries({
     pass,
     payments,
+    'value-dates': valueDates,
     cascades,
     memory,
     scale,

@@ -47,7 +47,7 @@ export interface OpeningRow {
 /** It was opened elsewhere: by the time that the bank began, or before the day on which a fork takes it on. */
 export function isBroughtIn(
   { calendar, founded }: { readonly calendar: Calendar; readonly founded: Day },
-  { opened, at }: OpeningRow,
+  { opened, at }: Pick<OpeningRow, 'opened' | 'at'>,
 ): boolean {
   return at <= calendar.startOf(founded) || opened < calendar.dayOf(at);
 }

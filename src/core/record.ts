@@ -33,6 +33,8 @@ export type PaymentDetails = Readonly<{
   type?: string;
   external_id?: string;
   metadata?: Values;
+  /** A reversal has its payment's. */
+  value_date?: string;
   /** Of a reversal. */
   reason?: string;
 }>;

@@ -15,6 +15,7 @@ import type { PaymentDetails } from './record.js';
 import type { Account } from './runner/account.js';
 import { NotLoaded } from './runner/fault.js';
 import type { Instance } from './runner/instance.js';
+import type { Corrected, History } from './value-dates/history.js';
 
 /** By kind, what is asked about and what the answer is. An answer says how things stood when the batch began. */
 export interface Lookups {
@@ -49,6 +50,10 @@ export interface Lookups {
   deferredPayments: [payer: string, readonly number[]];
   hold: [id: number, Hold | null];
   liveHolds: [account: string, readonly Hold[]];
+  /** The value dates that have been corrected for. */
+  corrected: [account: string, readonly Corrected[]];
+  /** Its key is a day, a space and an account. Null where nothing is kept from before that day. */
+  history: [key: string, History | null];
   setting: [id: number, PastSetting | null];
   rootWithSource: [source: string, number | null];
   /** What was first answered to an idempotency key, under each way that the key may be stored. */

@@ -139,6 +139,17 @@ export function factsOfMemory(
       timestampText(h.expiresAt),
       h.reference,
     ]),
+    corrections: rowsOf(store.histories.corrections, (c) => [
+      nameOf(c.cause),
+      c.account.name,
+      formatDay(c.bookedOn),
+      formatDay(c.valueDate),
+      c.posted,
+      c.was,
+      c.paid,
+      c.earned,
+      c.accrued,
+    ]),
     hold_changes: rowsOf(store.holdChanges, ({ hold, cause }) => [nameOf(hold), nameOf(cause)]),
     payment_details: rowsOf(
       [...store.payments.values()].filter(({ details }) => details),

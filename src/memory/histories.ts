@@ -62,11 +62,17 @@ export class Histories {
     const rootsById = new Map(changes.opened.length > 0 ? roots.map((root) => [root.id, root]) : []);
     for (const { account, cause, accruedIn: accrued } of changes.opened) {
       const { at = now, source } = rootsById.get(cause) ?? {};
-      this.#of(account.name).opening = { cause, at, accrued, isFromScenario: !!source?.startsWith('opening:') };
+      this.#of(account.name).opening = {
+        cause,
+        at,
+        accrued,
+        isFromScenario: !!source?.startsWith('opening:'),
+      };
     }
     for (const posting of postingsIn(changes))
       this.#of(posting.account.name).postings.push(Object.assign(posting, { bookedOn: today }));
-    for (const correction of changes.corrections) this.#of(correction.account.name).corrections.push(correction);
+    for (const correction of changes.corrections)
+      this.#of(correction.account.name).corrections.push(correction);
   }
 
   noteParked(rows: readonly Parked[], events: readonly MemoryEvent[]): void {

@@ -5,11 +5,13 @@ import {
   NOTHING_BROUGHT_FORWARD,
   type DayClose,
   type DaySums,
+  type InterestSums,
   type PostingSums,
 } from '../core/ledger/close.js';
 import type { Account } from '../core/runner/account.js';
 import type { Posting } from '../core/runner/effects.js';
 import type { Rulebook } from '../core/runner/facts.js';
+import type { Correction } from '../core/value-dates/correction.js';
 import type { Day } from '../values/calendar/day.js';
 import { listOf } from '../values/collections.js';
 import type { Accrual } from '../values/money/accrual.js';
@@ -32,6 +34,7 @@ export class MemoryLedger {
   /** As today began. */
   readonly #balances = new Map<string, Amount>();
   #accruedIn: Accrual = 0n;
+  readonly #corrections: InterestSums[] = [];
 
   balanceOf(product: string): Amount {
     const booked = this.#booked.get(product) ?? [];
@@ -58,8 +61,12 @@ export class MemoryLedger {
     this.#accruedIn += accrued;
   }
 
+  correct({ account: { product }, paid, earned }: Correction): void {
+    this.#corrections.push({ product, paid, earned });
+  }
+
   /** Sums the postings of a day that has ended. Later ones are the next day's. */
-  endDay(): Pick<DaySums, 'postings' | 'accruedIn'> {
+  endDay(): Pick<DaySums, 'postings' | 'accruedIn' | 'corrections'> {
     const sums: PostingSums[] = [];
     for (const [product, booked] of this.#booked) {
       this.#balances.set(product, this.balanceOf(product));
@@ -69,7 +76,7 @@ export class MemoryLedger {
     const accruedIn = this.#accruedIn;
     this.#booked.clear();
     this.#accruedIn = 0n;
-    return { postings: sums, accruedIn };
+    return { postings: sums, accruedIn, corrections: this.#corrections.splice(0) };
   }
 
   close(rulebook: Rulebook, day: Day, sums: DaySums): void {

@@ -31,6 +31,7 @@ import type { Amount } from '../values/money/amount.js';
 import { MemoryAccount, type AccountRow } from './account.js';
 import { isUnfinished, MemoryEvents, type MemoryEvent } from './events.js';
 import { MemoryGates } from './gates.js';
+import { Histories } from './histories.js';
 import { MemoryLedger } from './ledger.js';
 import { Positions } from './positions.js';
 import { MemoryTerms } from './terms.js';
@@ -51,6 +52,7 @@ export class MemoryStore implements Store {
   readonly gateIds = new Counter();
   readonly gates: MemoryGates;
   readonly ledger = new MemoryLedger();
+  readonly histories: Histories;
   readonly terms: MemoryTerms;
   readonly positions: Positions;
   /** By name, in the order of opening. */
@@ -120,6 +122,8 @@ export class MemoryStore implements Store {
         }
       );
     },
+    corrected: (name) => this.histories.correctionsOf(name),
+    history: (key) => this.histories.read(key),
     rootWithSource: (source) => this.#bySource.get(source) ?? null,
     // These are about upgrades, keys and blocked accounts, none of which a bank in memory has.
     unchosenProducts: () => [],
@@ -138,6 +142,7 @@ export class MemoryStore implements Store {
     this.events = new MemoryEvents(this.#keepsAll, firstId);
     this.eventIds = this.events.ids;
     this.gates = new MemoryGates(this.events);
+    this.histories = new Histories(bank.calendar, this.#keepsAll, (name) => this.events.parkedOn(name));
     this.#catalogue = bank.catalogue;
     this.terms = new MemoryTerms(bank);
     this.positions = new Positions(today, this.terms);
@@ -189,6 +194,8 @@ export class MemoryStore implements Store {
       events.parkLags(under, lagEnds(batch.rulebook, days, under.now));
     }
 
+    if (this.histories.areKept) this.histories.noteBatch(batch, settled.roots);
+    for (const correction of changes.corrections) this.ledger.correct(correction);
     this.#keepPayments(settled, changes, today);
     for (const [id, hold] of changes.holds) this.holds.set(id, hold);
     if (this.#keepsAll) for (const change of changes.holdChanges) this.holdChanges.push(change);
@@ -228,10 +235,9 @@ export class MemoryStore implements Store {
         emptied.push(event.root_id);
       }
     }
-    return {
-      emptied,
-      parked: rows.map((row) => events.park(row.context, row)),
-    };
+    const parked = rows.map((row) => events.park(row.context, row));
+    if (this.histories.areKept) this.histories.noteParked(rows, parked);
+    return { emptied, parked };
   }
 
   /** Marks a waiting root as done, if nothing is parked under it. */

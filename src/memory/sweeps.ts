@@ -26,6 +26,8 @@ export function runPass(store: MemoryStore, event: DatedEvent): void {
     position.takePromise(ended.day, quietDaysOf(rulebook, position.account, ended));
   const sums = positions.endDay(ended, {
     askPromises(all) {
+      if (store.histories.areKept)
+        for (const { account } of all) store.histories.notePosition(ended.day, account);
       for (const some of inGroups(all))
         timed(rulebook, some, () => {
           for (const position of some) askPromise(position);

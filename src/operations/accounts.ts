@@ -27,6 +27,7 @@ const Adjusted = Caused.extend({
   amount: shown.amount,
   ledger_account: z.string(),
   reason: z.string(),
+  value_date: shown.day.optional(),
 });
 
 const byAccountId = { after: accountId.optional().describe('Start after this account'), limit: pageLimit };
@@ -88,7 +89,15 @@ export const ACCOUNT_OPERATIONS = {
     summary: 'The postings booked from one day to another, both included, between the two balances',
     route: { path: '/accounts/:account/statement' },
     cli: { words: 'accounts statement', arguments: ['account'] },
-    input: z.strictObject({ account: accountId, ...period, ...paging }),
+    input: z.strictObject({
+      account: accountId,
+      ...period,
+      by: z
+        .enum(['booked_on', 'value_date'])
+        .optional()
+        .describe('Which day places a posting; by default, the one that it was booked on'),
+      ...paging,
+    }),
     reply: async () => (await statements()).Statement,
     run: async ({ bank }, { account, ...range }) =>
       found(await (await statements()).readStatement(bank, account, range), 'account', account),

@@ -98,7 +98,13 @@ export class TestBank {
   }
 
   /** Posts against a ledger account, whatever the account's rules would say. Positive credits the account. */
-  adjust(adjustment: { account: string; amount: Decimal; ledger_account: string; reason?: string }): this {
+  adjust(adjustment: {
+    account: string;
+    amount: Decimal;
+    ledger_account: string;
+    reason?: string;
+    value_date?: string;
+  }): this {
     return this.#give('adjust', { reason: 'A test', ...adjustment });
   }
 

@@ -29,7 +29,8 @@ function twins(terms, { onTime = [], both = [], balance = '10000', ...rest } = {
     ],
     ...rest,
   });
-  const pay = (amount, value_date, more) => bank.command('pay', paymentTo('late', { amount, value_date, ...more }));
+  const pay = (amount, value_date, more) =>
+    bank.command('pay', paymentTo('late', { amount, value_date, ...more }));
   return { bank, pay };
 }
 
@@ -67,9 +68,16 @@ describe('a value date', () => {
       const terms = products[seed % products.length];
       const least = { savings: -800, current: -9000 }[terms.rules] ?? 1;
       const drawn = () => ({ day: int(0, 120), amount: int(least, 3000) || 1 });
-      const dated = Array.from({ length: 8 }, drawn).map((each) => ({ ...each, booked: each.day + int(0, 90) }));
+      const dated = Array.from({ length: 8 }, drawn).map((each) => ({
+        ...each,
+        booked: each.day + int(0, 90),
+      }));
       const staged = ({ day: offset, amount }) => ({ at: day(offset), amount });
-      const both = [drawn(), drawn(), ...(terms.rules === 'notice' ? [{ day: int(0, 150), amount: -70 }] : [])];
+      const both = [
+        drawn(),
+        drawn(),
+        ...(terms.rules === 'notice' ? [{ day: int(0, 150), amount: -70 }] : []),
+      ];
       const { bank, pay } = twins(terms, { onTime: dated.map(staged), both: both.map(staged) });
       for (const each of dated.toSorted((a, b) => a.booked - b.booked)) {
         bank.runUntil(`${day(each.booked)}T12:00`);
@@ -138,7 +146,9 @@ describe('a value date', () => {
     expect(codeOf(() => pay(1, '2026-01-02'))).to.equal('too_far_back');
     expect(codeOf(() => pay(1, '2026-01-03'))).to.equal('accepted');
     expect(() => pay(1, '2027-01-05')).to.throw('value_date: is after today');
-    expect(codeOf(() => bank.pay({ to: 'new', amount: '1', value_date: '2026-01-09' }))).to.equal('too_far_back');
+    expect(codeOf(() => bank.pay({ to: 'new', amount: '1', value_date: '2026-01-09' }))).to.equal(
+      'too_far_back',
+    );
     expect(codeOf(() => bank.pay({ to: 'new', amount: '1', value_date: '2026-01-10' }))).to.equal('accepted');
   });
 
@@ -150,13 +160,22 @@ describe('a value date', () => {
     const notice = twins({ rules: 'notice', rate: '5', notice_days: 30 });
     notice.bank.runUntil('2026-03-01');
     expect(codeOf(() => notice.pay(-1, '2026-01-10', { force: true }))).to.equal('notice_required');
-    const isa = twins({ ...saver, allowance: '1000' }, { balance: '0', both: [{ at: '2026-02-01', amount: 800 }] });
+    const isa = twins(
+      { ...saver, allowance: '1000' },
+      { balance: '0', both: [{ at: '2026-02-01', amount: 800 }] },
+    );
     isa.bank.runUntil('2026-05-01');
     expect(() => isa.pay(300, '2026-01-10')).to.throw('moved on 2026-02-01 would have been refused');
   });
 
   describe('on a loan', () => {
-    const loan = { rules: 'loan', rate: { tracks: 'base' }, term_months: 24, late_fee: '25', collection: 'awaited' };
+    const loan = {
+      rules: 'loan',
+      rate: { tracks: 'base' },
+      term_months: 24,
+      late_fee: '25',
+      collection: 'awaited',
+    };
 
     it('dates the arrears that it clears, and refunds the late fee; a reversal brings both back', () => {
       const { bank, pay } = twins(loan, { onTime: [{ at: '2026-02-01', amount: 440 }] });
@@ -209,13 +228,20 @@ describe('a value date', () => {
     const rules = [
       tenPercent('posted_daily', ({ account }) => {
         const accrual = (account.balance * MINOR_UNIT) / 3650n;
-        return [accrue(accrual), postInterest({ step: 'apply', accrual, rounding: 'half_even', remainder: 'drop' })];
+        return [
+          accrue(accrual),
+          postInterest({ step: 'apply', accrual, rounding: 'half_even', remainder: 'drop' }),
+        ];
       }),
-      tenPercent('compounded', ({ account }) => [accrue((account.balance * MINOR_UNIT + account.accrued) / 3650n)]),
+      tenPercent('compounded', ({ account }) => [
+        accrue((account.balance * MINOR_UNIT + account.accrued) / 3650n),
+      ]),
     ];
     const after = (days, terms) => {
       const accounts = [{ account: 'a', product: 'p', balance: '0' }];
-      const bank = new TestBank({ start: START, products: { p: terms }, accounts }, rules).runUntil(day(days));
+      const bank = new TestBank({ start: START, products: { p: terms }, accounts }, rules).runUntil(
+        day(days),
+      );
       const pay = (amount, offset) =>
         bank.command('pay', {
           [amount < 0 ? 'from' : 'to']: 'a',

@@ -32,13 +32,17 @@ describe('value dates over HTTP', () => {
       payments: [
         { at: '2026-01-25', to: 'a_twin', amount: '1000' },
         { at: '2026-01-28', to: 'a_twin', amount: '1500' },
-        ...['n', 'n_twin'].flatMap((from) => ['2026-01-30', '2026-03-01'].map((at) => ({ at, from, amount: '50' }))),
+        ...['n', 'n_twin'].flatMap((from) =>
+          ['2026-01-30', '2026-03-01'].map((at) => ({ at, from, amount: '50' })),
+        ),
         { at: '2026-02-10', to: 'a_twin', amount: '700' },
         { at: '2026-02-10', to: 'n_twin', amount: '70' },
         { at: '2026-02-25', to: 'l_twin', amount: '230' },
       ],
     });
-    [service, scheme, maker] = await Promise.all(['service', 'scheme', 'maker'].map((role) => web.as(bank, role)));
+    [service, scheme, maker] = await Promise.all(
+      ['service', 'scheme', 'maker'].map((role) => web.as(bank, role)),
+    );
   });
 
   it('corrects in pruned months, after earlier corrections and within a batch, and changes no closed day', async () => {
@@ -48,7 +52,9 @@ describe('value dates over HTTP', () => {
     const paid = await maker.pay(first, 'late');
     expect(paid.body).to.include({ value_date: '2026-01-28' });
     expect((await maker.pay(first, 'late')).body).to.eql(paid.body);
-    expect(outcome(await maker.pay({ ...first, value_date: '2026-01-29' }, 'late'))).to.equal('422 idempotency_key_reused');
+    expect(outcome(await maker.pay({ ...first, value_date: '2026-01-29' }, 'late'))).to.equal(
+      '422 idempotency_key_reused',
+    );
     const payments = [
       { to: 'a', amount: '700', value_date: '2026-02-10' },
       { to: 'a', amount: '1000', value_date: '2026-01-25' },
@@ -58,7 +64,8 @@ describe('value dates over HTTP', () => {
     for (const reply of await Promise.all(payments.map((each) => maker.pay(each))))
       expect(outcome(reply), reply.body.detail).to.equal('201');
     await advance(bank, '2026-03-12');
-    for (const name of ['a', 'n', 'l']) expect(await figures(name), name).to.eql(await figures(`${name}_twin`));
+    for (const name of ['a', 'n', 'l'])
+      expect(await figures(name), name).to.eql(await figures(`${name}_twin`));
     expect((await maker.get('/reports/trial-balance?day=2026-02-15')).body).to.eql(closed);
     const { lines } = (await maker.get('/reports/trial-balance')).body;
     const rounding = lines.find(({ ledger_account }) => ledger_account === 'interest_rounding');
@@ -82,7 +89,10 @@ describe('value dates over HTTP', () => {
     const { id, amount } = postings.find(({ step }) => step === 'interest.correction');
     const { correction } = (await maker.get(`/postings/${id}`)).body;
     expect(correction).to.include({ value_date: '2026-01-28', to: '2026-03-04', posted: amount });
-    expect(correction.would_have_earned - correction.earned).to.be.closeTo(Number(correction.difference), 2e-6);
+    expect(correction.would_have_earned - correction.earned).to.be.closeTo(
+      Number(correction.difference),
+      2e-6,
+    );
     expect(Number(amount) + Number(correction.accrued)).to.be.closeTo(Number(correction.difference), 2e-6);
   });
 

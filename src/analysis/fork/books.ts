@@ -33,6 +33,7 @@ export async function copyBooks(copy: Copy, fork: Bank, today: Day, root: number
       id: null,
     });
   });
+  await copy.rows('corrections', fragment`${copy.from('corrections')} r where booked_on >= ${start}`);
   await bringLedgerForward(copy, fork);
   await noteActivity(copy, fork);
 }

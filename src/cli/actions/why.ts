@@ -61,6 +61,7 @@ function linesOf(posting: Explanation): string[] {
   const details = [
     ...otherSide(posting),
     ...arithmetic(posting),
+    ...correctionLines(posting),
     ...posting.rates.flatMap(rateLines),
     ...causeLines(posting),
   ];
@@ -113,6 +114,15 @@ function arithmetic({ interest }: Explanation): string[] {
     ({ sum, words }, index) =>
       `${index === sums.length - 1 ? '=' : ' '} ${grouped(sum).padStart(width)}  ${words}`,
   );
+}
+
+function correctionLines({ correction }: Explanation): string[] {
+  if (!correction) return [];
+  const { value_date, to, earned, would_have_earned, difference, posted, accrued } = correction;
+  return [
+    `from ${value_date} to ${to} it earned ${grouped(earned)}, and would have earned ${grouped(would_have_earned)}`,
+    `the difference is ${grouped(difference)}: ${grouped(posted)} posted, and ${grouped(accrued)} accrued`,
+  ];
 }
 
 function rateLines({ rate, chain }: Explanation['rates'][number]): string[] {

@@ -4,7 +4,7 @@ import type { Instant } from '../../values/calendar/day.js';
 import type { Point, Publication } from '../../rules/parameters/history.js';
 import type { Day } from '../../values/calendar/day.js';
 import { GateChanges } from '../gates/changes.js';
-import type { DecidedSetting, Opened, ParkedRow, Payment, RefusalRow, Root } from '../record.js';
+import type { DecidedSetting, DueEvent, Opened, ParkedRow, Payment, RefusalRow, Root } from '../record.js';
 import type { Account } from '../runner/account.js';
 import {
   cancels,
@@ -18,6 +18,7 @@ import {
 } from '../runner/effects.js';
 import type { FirstReply } from '../store.js';
 import type { Hold, HoldChange } from '../holds/hold.js';
+import type { Correction } from '../value-dates/correction.js';
 
 /** What is only ever added, and so may be stored before the batch has ended. */
 export interface Appended {
@@ -42,6 +43,7 @@ export class Changes {
   readonly effects: Effects;
   readonly gates: GateChanges;
   readonly payments: Payment[] = [];
+  readonly corrections: Correction[] = [];
   readonly opened: Opened[] = [];
   /** By id: the holds that were placed or changed, as they now stand. */
   readonly holds = new Map<number, Hold>();
@@ -49,7 +51,7 @@ export class Changes {
   /** By source: the roots of a scenario's commands, which a later one may name. */
   readonly commandRoots = new Map<string, number>();
   /** Stored events that have run. */
-  readonly ended: { readonly id: number; readonly root_id: number }[] = [];
+  readonly ended: Pick<DueEvent, 'id' | 'root_id' | 'account' | 'workflow'>[] = [];
   /** Stored continuations that have run, and stay parked until a later instant. */
   readonly postponed: { readonly event: { readonly id: number }; readonly at: Instant }[] = [];
   /** The roots of changes to terms, which stay pending until accounts have been told. */

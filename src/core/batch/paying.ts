@@ -14,6 +14,7 @@ import { LEDGER, pointOf, type EventContext } from '../runner/effects.js';
 import type { Manner } from '../runner/intent-runner.js';
 import type { TakenBack } from '../runner/runner.js';
 import type { PastPayment } from '../store.js';
+import { payDated } from '../value-dates/payments.js';
 import { underRoot, type Outcome } from './acts.js';
 import type { Batch } from './batch.js';
 
@@ -52,9 +53,14 @@ export function pay(batch: Batch, row: Paying, origin: Origin, reversed: Reverse
     row.capturing?.(context);
     const payer = from === null ? null : batch.accounts.get(from);
     const payee = to === null ? null : batch.accounts.get(to);
-    const parties = details?.legs && payLegs(batch, row, context, reversed);
+    const dated =
+      details?.value_date === undefined
+        ? undefined
+        : payDated(batch, row, legsOf(batch.bank.currency, row, details), context, reversed);
+    const parties = details?.legs && (dated ?? payLegs(batch, row, context, reversed));
     const deferred =
       !parties &&
+      !dated &&
       !move(batch, payer, payee, amount, context, reversed, mannerOf(batch, row, details, reversed));
     batch.changes.payments.push({
       cause: context.cause,

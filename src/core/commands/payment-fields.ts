@@ -1,10 +1,12 @@
 /** What a request to pay may say, and who may say it. */
 
 import { z } from 'zod';
+import type { Day } from '../../values/calendar/day.js';
 import { anyJson } from '../../values/fields.js';
 import type { Values } from '../../values/json.js';
 import { MAX_AMOUNT, type Amount, type Currency } from '../../values/money/amount.js';
 import { accountId, isStorable, shortText, UNSTORABLE } from '../../values/names.js';
+import { shownDay } from '../../values/shown.js';
 import type { Batch } from '../batch/batch.js';
 import { shownLeg, type Paying } from '../batch/paying.js';
 import { kindOf, ledgerAccountName } from '../ledger/chart.js';
@@ -41,6 +43,10 @@ export function positive({ amount }: Fields): Fields['amount'] {
   return amount.refine((value) => value > 0n, 'must be more than zero');
 }
 
+export function valueDate({ day }: Fields): z.ZodOptional<Fields['day']> {
+  return day.optional().describe('An earlier day from which it counts; interest since then is corrected');
+}
+
 type Fault = readonly [field: string, message: string];
 
 function faultInSides({ from, to, from_ledger, to_ledger }: Omit<Leg, 'amount'>): Fault | undefined {
@@ -66,6 +72,7 @@ export interface AskedPayment extends Omit<Leg, 'amount'> {
   readonly type?: string | undefined;
   readonly external_id?: string | undefined;
   readonly metadata?: Values | undefined;
+  readonly value_date?: Day | undefined;
 }
 
 function faultInPayment(asked: AskedPayment): Fault | undefined {
@@ -97,6 +104,7 @@ export function paymentSchema(fields: Fields) {
         .optional()
         .describe('Movements that are made in order, all or none'),
       force,
+      value_date: valueDate(fields),
       type: givenText
         .optional()
         .describe("The client's own, which rules see; isa_transfer uses no allowance"),
@@ -138,6 +146,7 @@ export function payingOf(currency: Currency, asked: AskedPayment): Paying {
     type: asked.type,
     external_id: asked.external_id,
     metadata: asked.metadata,
+    value_date: shownDay(asked.value_date ?? null) ?? undefined,
   });
   return { from, to, amount: asked.amount ?? totalOf(legs ?? []), reference, details };
 }

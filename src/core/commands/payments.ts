@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { post } from '../../rules/intents.js';
-import { formatInstant } from '../../values/calendar/day.js';
+import { formatDay, formatInstant, type Day } from '../../values/calendar/day.js';
 import { formatAmount, type Amount, type Currency } from '../../values/money/amount.js';
 import { accountId, shortText } from '../../values/names.js';
 import type { BankConfig } from '../bank.js';
@@ -13,8 +13,10 @@ import type { Reply } from '../batch/keys.js';
 import { pay, type Paying, type Reversed } from '../batch/paying.js';
 import { ledgerAccountName, requireLedgerAccount } from '../ledger/chart.js';
 import type { Leg } from '../record.js';
+import { bookDated, checkValueDate } from '../value-dates/correction.js';
+import { whyNotDate } from '../value-dates/payments.js';
 import { accepted, defineCommand, type Change, type Sender } from './command.js';
-import { areReceipts, movedBy, payingOf, paymentSchema, whyNotForce } from './payment-fields.js';
+import { areReceipts, movedBy, payingOf, paymentSchema, valueDate, whyNotForce } from './payment-fields.js';
 
 export function isLarge({ approvals }: BankConfig, amount: Amount): boolean {
   return approvals.paymentsOver !== null && amount > approvals.paymentsOver;
@@ -29,16 +31,20 @@ export const payment = defineCommand({
   movesMoney: true,
   movement: (_batch, asked) => movedBy(asked),
   meaning: ({ currency }, asked) => shownOf(currency, payingOf(currency, asked)),
-  beyondService: (_batch, asked, sender) => (asked.force ? whyNotForce(sender, asked.legs ?? [asked]) : null),
+  beyondService: (batch, asked, sender) =>
+    whyNotDate(batch, asked.value_date, sender.isScheme) ??
+    (asked.force ? whyNotForce(sender, asked.legs ?? [asked]) : null),
   needsApproval(batch, asked, { isScheme }) {
     const moved = movedBy(asked);
-    return isLarge(batch.bank, moved.amount) && !(isScheme && areReceipts(batch, moved.legs ?? [moved]));
+    const isChecked =
+      isLarge(batch.bank, moved.amount) || (asked.value_date !== undefined && batch.bank.approvals.settings);
+    return isChecked && !(isScheme && areReceipts(batch, moved.legs ?? [moved]));
   },
   describe(batch, asked) {
     const moved = movedBy(asked);
     const legs = moved.legs ?? [moved];
     return {
-      title: `${asked.force ? 'Force' : 'Pay'} ${worded(batch, legs)}`,
+      title: `${asked.force ? 'Force' : 'Pay'} ${worded(batch, legs)}${datedAs(asked.value_date)}`,
       changes: movements(batch, legs),
     };
   },
@@ -65,7 +71,12 @@ const ASKED_DETAILS = [
   'type',
   'external_id',
   'metadata',
+  'value_date',
 ] as const;
+
+function datedAs(day: Day | undefined): string {
+  return day === undefined ? '' : `, with value date ${formatDay(day)}`;
+}
 
 function shownOf(currency: Currency, { from, to, amount, reference, details }: Paying): Reply {
   return { from, to, amount: formatAmount(amount, currency), reference, ...details };
@@ -107,33 +118,52 @@ export function makePayment(batch: Batch, row: Paying, sender: Sender, reversed:
 export const adjustment = defineCommand({
   kind: 'adjustment',
   verb: 'adjust',
-  schema: ({ amount }) =>
+  schema: (fields) =>
     z.strictObject({
       account: accountId,
-      amount: amount
+      amount: fields.amount
         .refine((value) => value !== 0n, 'must not be zero')
         .describe('Positive credits the account'),
       ledger_account: ledgerAccountName.describe('The other side, such as fee_income or waivers'),
       reason: shortText.refine((text) => text !== '', 'is required').describe('For the record'),
+      value_date: valueDate(fields),
     }),
   accounts: ({ account }) => [account],
   movesMoney: true,
   needsApproval: ({ bank }, { amount }) =>
     bank.approvals.settings || isLarge(bank, amount < 0n ? -amount : amount),
-  describe: (batch, { account, amount, ledger_account }) => ({
-    title: `Adjust ${account} by ${formatAmount(amount, batch.bank.currency)} against ${ledger_account}`,
+  describe: (batch, { account, amount, ledger_account, value_date }) => ({
+    title: `Adjust ${account} by ${formatAmount(amount, batch.bank.currency)} against ${ledger_account}${datedAs(value_date)}`,
     changes: [balanceChange(batch, account, amount)],
   }),
-  run(batch, { account: name, amount, ledger_account, reason }, sender) {
+  run(batch, { account: name, amount, ledger_account, reason, value_date }, sender) {
+    if (value_date !== undefined) checkValueDate(batch, value_date);
     requireLedgerAccount(batch, ledger_account);
     const fields = { kind: 'adjustment', account: name, data: JSON.stringify({ reason }) };
     const { id, at } = accepted(
       underRoot(batch, fields, sender, (context) => {
-        const intent = post({ step: 'adjustment', amount, ledgerAccount: ledger_account, basis: { reason } });
-        batch.runner.instruct(batch.accounts.getUnclosed(name), context, [intent]);
+        const posting = { step: 'adjustment', amount, ledgerAccount: ledger_account, basis: { reason } };
+        const account = batch.accounts.getUnclosed(name);
+        if (value_date === undefined || value_date === batch.today)
+          return batch.runner.instruct(account, context, [post(posting)]);
+        bookDated(
+          batch,
+          [{ ...posting, kind: 'adjustment', account, other: null }],
+          context,
+          value_date,
+          false,
+        );
       }),
     );
     const shown = formatAmount(amount, batch.bank.currency);
-    return { cause_id: id, at: formatInstant(at), account: name, amount: shown, ledger_account, reason };
+    const reply = {
+      cause_id: id,
+      at: formatInstant(at),
+      account: name,
+      amount: shown,
+      ledger_account,
+      reason,
+    };
+    return value_date === undefined ? reply : { ...reply, value_date: formatDay(value_date) };
   },
 });

@@ -93,12 +93,17 @@ export const reversal = defineCommand({
     const { currency, calendar } = batch.bank;
     const original = readOriginal(batch, asked);
     const { from, to, amount, legs, from_ledger, to_ledger } = wayBack(batch, original, asked);
+    // A closed account's debt passes to a successor, which has no past to correct.
+    const isFromClosed = (legs ?? [{ from }]).some(
+      (leg) => leg.from !== null && batch.accounts.peek(leg.from)?.status === 'closed',
+    );
     const details = detailsFrom({
       from_ledger,
       to_ledger,
       legs: legs?.map((leg) => shownLeg(currency, leg)),
       force: asked.force || undefined,
       type: original.details?.type,
+      value_date: isFromClosed ? undefined : original.details?.value_date,
       reason: asked.reason,
     });
     const reversed = {

@@ -46,6 +46,8 @@ export interface BroughtForward {
 export interface DaySums {
   readonly positions: readonly PositionSums[];
   readonly interest: readonly InterestSums[];
+  /** What the day's value dates changed of earlier days' interest. The positions' accruals have it already. */
+  readonly corrections?: readonly InterestSums[];
   readonly postings: readonly PostingSums[];
   /** The accruals that the day's new accounts came with. */
   readonly accruedIn: Accrual;
@@ -82,7 +84,7 @@ export function closeDay(
   { calendar, parameters }: Rulebook,
   day: Day,
   before: BroughtForward,
-  { positions, interest, postings, accruedIn }: DaySums,
+  { positions, interest, corrections = [], postings, accruedIn }: DaySums,
 ): DayClose {
   const byProduct = new Map<string, ProductClose>();
   const closeOf = (product: string): ProductClose => {
@@ -104,6 +106,10 @@ export function closeDay(
     close.paid = paid;
     close.earned = earned;
     close.accrued += paid - earned;
+  }
+  for (const { product, paid, earned } of corrections) {
+    closeOf(product).paid += paid;
+    closeOf(product).earned += earned;
   }
 
   const products = [...byProduct.values()];

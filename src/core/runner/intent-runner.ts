@@ -32,8 +32,8 @@ import { ALLOWED } from './hooks.js';
 import { boundedJson } from './intent-checks.js';
 import { keptBy } from './state.js';
 
-/** Finds an account that `asker` wants to move money with, or throws a Refusal or a Fault. */
-export type FindAccount = (name: string, asker: string) => Account;
+/** Finds an account that `asker` wants to move money with, or throws a Refusal or a Fault. Null is the outside. */
+export type FindAccount = (name: string, asker: string, transfer: Transfer) => Account | null;
 
 /** How a payment is made, beyond its sides and its amount. */
 export interface Manner extends Pick<Movement, 'ledgerAccount' | 'type' | 'reference' | 'part'> {
@@ -225,7 +225,7 @@ export class IntentRunner {
       // A freeze stops what the account would collect, as it stops what others would pay in.
       if (amount < 0n ? call.hook !== 'open' : account.frozen && counterparty !== null)
         admit(account, amount);
-      const other = counterparty === null ? null : this.#find(counterparty, account.name);
+      const other = counterparty === null ? null : this.#find(counterparty, account.name, intent);
       const { step, valueDate = call.day, basis: given } = intent;
       const basis = typeof given !== 'function' ? given : this.#draft.keepsPostings ? given() : undefined;
       const entry = { step, valueDate, basis };

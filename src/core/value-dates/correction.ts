@@ -65,7 +65,8 @@ export function bookDated(
   const pasts = accounts.map((account) => {
     if (valueDate < account.opened) throw beforeFirstDay(account);
     const past = readPast(batch, account, valueDate);
-    if ('at' in past.start && valueDate < batch.bank.calendar.dayOf(past.start.at)) throw beforeFirstDay(account);
+    if ('at' in past.start && valueDate < batch.bank.calendar.dayOf(past.start.at))
+      throw beforeFirstDay(account);
     return { account, past };
   });
 
@@ -79,7 +80,12 @@ export function bookDated(
     const needsFunds = drawn > 0n && !isForced;
     const [without, withIt] = unlessFailing(account, () => [
       new Rerun(batch, account, past),
-      new Rerun(batch, account, { ...past, movements: [...past.movements, ...added] }, needsFunds ? valueDate : Infinity),
+      new Rerun(
+        batch,
+        account,
+        { ...past, movements: [...past.movements, ...added] },
+        needsFunds ? valueDate : Infinity,
+      ),
     ]);
     checkFaithful(batch, account, without, withIt);
     checkAccepted(without, withIt, added, isForced);
@@ -87,7 +93,9 @@ export function bookDated(
   });
 
   for (const { account, other, step, amount, ledgerAccount, basis: given } of sides) {
-    const noted = runs.find((each) => each.account === account)?.withIt.notedOn({ cause: context.cause, step });
+    const noted = runs
+      .find((each) => each.account === account)
+      ?.withIt.notedOn({ cause: context.cause, step });
     const entry = { step, valueDate, basis: (given ?? noted) && { ...given, ...noted } };
     if (other || ledgerAccount === undefined) draft.move(account, context, entry, amount, other);
     else draft.post(account, context, entry, amount, ledgerAccount);
@@ -145,7 +153,9 @@ function checkAccepted(
   added: readonly (PastMovement & DatedSide)[],
   isForced: boolean,
 ): void {
-  const refusedBefore = new Set([...without.refusals.keys()].map(({ at, cause, step }) => `${at} ${cause} ${step}`));
+  const refusedBefore = new Set(
+    [...without.refusals.keys()].map(({ at, cause, step }) => `${at} ${cause} ${step}`),
+  );
   for (const [movement, { code, message }] of withIt.refusals) {
     const side = added.find((each) => each === movement);
     const isExcused = side ? isForced : !movement.isDeferred;
@@ -153,7 +163,10 @@ function checkAccepted(
     if (side?.leg !== undefined) throw new Refusal(code, `Leg ${side.leg}: ${message}`, side.leg);
     if (side) throw new Refusal(code, message);
     if (!refusedBefore.has(`${movement.at} ${movement.cause} ${movement.step}`))
-      throw new Refusal(code, `Money that moved on ${formatDay(movement.madeOn)} would have been refused: ${message}`);
+      throw new Refusal(
+        code,
+        `Money that moved on ${formatDay(movement.madeOn)} would have been refused: ${message}`,
+      );
   }
   if (withIt.shortOn !== undefined) {
     const { name } = withIt.account;
@@ -173,15 +186,30 @@ function correct(
   const entry = { valueDate: context.today, basis: { value_date: formatDay(valueDate) } };
   const charges = new Map<string, { name: string; ledgerAccount: string; amount: Amount }>();
   let posted = 0n;
-  for (const [run, sign] of [[withIt, 1n], [without, -1n]] as const) {
+  for (const [run, sign] of [
+    [withIt, 1n],
+    [without, -1n],
+  ] as const) {
     for (const { step, ledgerAccount, amount, interest } of run.ownPostings) {
       const name = stepName(step);
       if (interest) posted += sign * amount;
-      else entryOf(charges, `${name} ${ledgerAccount}`, () => ({ name, ledgerAccount, amount: 0n })).amount += sign * amount;
+      else
+        entryOf(charges, `${name} ${ledgerAccount}`, () => ({ name, ledgerAccount, amount: 0n })).amount +=
+          sign * amount;
     }
   }
-  const intent = { kind: 'post_interest', step: INTEREST_CORRECTION, rounding: 'toward_zero', remainder: 'carry' } as const;
-  draft.postInterest(account, context, { ...entry, step: intent.step }, { ...intent, accrual: accrualOf(posted) });
+  const intent = {
+    kind: 'post_interest',
+    step: INTEREST_CORRECTION,
+    rounding: 'toward_zero',
+    remainder: 'carry',
+  } as const;
+  draft.postInterest(
+    account,
+    context,
+    { ...entry, step: intent.step },
+    { ...intent, accrual: accrualOf(posted) },
+  );
   const steps = new Set([INTEREST_CORRECTION]);
   for (const { name, ledgerAccount, amount } of charges.values()) {
     const step = `${name}.correction${steps.has(`${name}.correction`) ? `.${steps.size}` : ''}`;
@@ -190,7 +218,8 @@ function correct(
   }
 
   const { status, balance, accrued, arrears, state } = withIt.account;
-  if (account.balance !== balance) throw new Error(`the correction of ${account.name} does not reach its balance`);
+  if (account.balance !== balance)
+    throw new Error(`the correction of ${account.name} does not reach its balance`);
   draft.touch(account);
   Object.assign(account, { accrued, arrears });
   if (!isSameState(batch, without.account, withIt.account)) account.state = state;
@@ -222,7 +251,9 @@ function repark(
   const dropped = before.filter((each) => !isIn(after, each));
   for (const { step } of dropped) draft.cancel(name, step);
   const isCancelled = ({ step }: Continuation): boolean =>
-    dropped.some((each) => cancels({ account: name, step: each.step, instance: null, parkedBefore: 0 }, step, null));
+    dropped.some((each) =>
+      cancels({ account: name, step: each.step, instance: null, parkedBefore: 0 }, step, null),
+    );
   for (const { at, step, data } of after.filter((each) => !isIn(before, each) || isCancelled(each)))
     draft.park(name, context, at, step, JSON.parse(data ?? 'null') as object | null);
 }

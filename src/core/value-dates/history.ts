@@ -93,7 +93,9 @@ export function postingsIn(changes: Changes): (PastPosting & { readonly account:
   const payments = new Map(changes.payments.map((payment) => [payment.cause, payment]));
   const ownEvents = new Map<number, string | undefined>([
     ...changes.ended.map(({ id, account, workflow }) => [id, workflow ? undefined : account] as const),
-    ...changes.opened.flatMap(({ cause, account }) => (payments.has(cause) ? [] : [[cause, account.name] as const])),
+    ...changes.opened.flatMap(({ cause, account }) =>
+      payments.has(cause) ? [] : [[cause, account.name] as const],
+    ),
   ]);
   const ofPayment = (cause: number): Pick<PastPosting, 'type' | 'reference' | 'reverses'> => {
     const { details, reference = null, reverses = null } = payments.get(cause) ?? {};
@@ -103,18 +105,30 @@ export function postingsIn(changes: Changes): (PastPosting & { readonly account:
     .filter(({ interest }) => interest === null)
     .map(({ account, context: { cause, event, at, now }, step, amount, valueDate, ...posting }) => {
       const isByRules = ownEvents.get(event) === account.name;
-      const other = { ledgerAccount: posting.ledgerAccount, counterparty: posting.counterparty?.name ?? null };
+      const other = {
+        ledgerAccount: posting.ledgerAccount,
+        counterparty: posting.counterparty?.name ?? null,
+      };
       const what = { account, cause, event, step, amount, valueDate, isByRules, isDeferred: false };
       return { at: isByRules ? at : now, ...what, ...other, ...ofPayment(cause) };
     });
-  const deferred = changes.payments.flatMap(({ cause, payer: account, payee, amount, details, deferred: isSo }) => {
-    const context = isSo && changes.effects.parked.find((each) => each.context.cause === cause)?.context;
-    if (!context || !account) return [];
-    const ledgerAccount = details?.to_ledger ?? LEDGER.cash;
-    const what = { account, cause, event: cause, step: 'payment', amount: -amount, valueDate: context.today };
-    const other = { ledgerAccount, counterparty: payee?.name ?? null };
-    return { at: context.now, ...what, ...other, isByRules: false, isDeferred: true, ...ofPayment(cause) };
-  });
+  const deferred = changes.payments.flatMap(
+    ({ cause, payer: account, payee, amount, details, deferred: isSo }) => {
+      const context = isSo && changes.effects.parked.find((each) => each.context.cause === cause)?.context;
+      if (!context || !account) return [];
+      const ledgerAccount = details?.to_ledger ?? LEDGER.cash;
+      const what = {
+        account,
+        cause,
+        event: cause,
+        step: 'payment',
+        amount: -amount,
+        valueDate: context.today,
+      };
+      const other = { ledgerAccount, counterparty: payee?.name ?? null };
+      return { at: context.now, ...what, ...other, isByRules: false, isDeferred: true, ...ofPayment(cause) };
+    },
+  );
   return [...posted, ...deferred];
 }
 
@@ -126,9 +140,12 @@ export function readPast(batch: Batch, account: Account, valueDate: Day): Past {
     ...changes.corrections.filter((each) => each.account === account),
   ].sort((a, b) => b.valueDate - a.valueDate);
   const dayToShow = (from: Day): Day =>
-    corrected.reduce((day, each) => (each.valueDate < day && day <= each.bookedOn ? each.valueDate : day), from);
+    corrected.reduce(
+      (day, each) => (each.valueDate < day && day <= each.bookedOn ? each.valueDate : day),
+      from,
+    );
 
-  for (let day = dayToShow(valueDate); ; ) {
+  for (let day = dayToShow(valueDate); ;) {
     const history = store.read('history', `${day} ${account.name}`);
     if (!history) {
       const when = formatDay(day);
@@ -198,7 +215,12 @@ function pastOf(batch: Batch, account: Account, { start, parked, postings: store
       reverses,
     });
   }
-  return { start: opening ? { ...start, at: opening.at } : start, parked, ownMoney, movements: withTheirPayments(batch, movements) };
+  return {
+    start: opening ? { ...start, at: opening.at } : start,
+    parked,
+    ownMoney,
+    movements: withTheirPayments(batch, movements),
+  };
 }
 
 /** Tells each reversal of the payment that it took back. */

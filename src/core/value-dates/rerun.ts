@@ -23,7 +23,15 @@ import { prePostingByDefault } from '../runner/defaults.js';
 import { cancels, LEDGER, type EventContext, type Posting } from '../runner/effects.js';
 import { IntentRunner, type FindAccount } from '../runner/intent-runner.js';
 import { Runner } from '../runner/runner.js';
-import { isMoney, isOpening, paidStep, type Continuation, type Past, type PastMovement, type PastPosting } from './history.js';
+import {
+  isMoney,
+  isOpening,
+  paidStep,
+  type Continuation,
+  type Past,
+  type PastMovement,
+  type PastPosting,
+} from './history.js';
 
 /** A continuation, or with no step, a change to terms. */
 type Due = Point & Partial<Continuation>;
@@ -73,7 +81,8 @@ export class Rerun {
     const appliedTo = 'day' in start ? endOf(this.#now) : { at: this.#now, ordinal: ordinalOf('opening') };
     const rules = rulebook.parameters.rulesOf(real.product, endOf(this.#now), real.own) ?? real.rules;
     this.account = emptyAccount({ ...real, rules, status: 'open', appliedTo });
-    for (const posting of past.ownMoney) listOf(this.#ownMoney, Math.max(posting.at, this.#now)).push(posting);
+    for (const posting of past.ownMoney)
+      listOf(this.#ownMoney, Math.max(posting.at, this.#now)).push(posting);
     const moments = [...this.#ownMoney.keys()].map((at) => ({ at, ordinal: 0 }));
     this.#agenda = [...past.parked, ...changesOfTerms(batch, real, appliedTo), ...moments];
     this.#agenda.sort(lastFirst);
@@ -185,7 +194,11 @@ export class Rerun {
       const stop = intents.find((each) => each.kind === 'refuse' || each.kind === 'defer');
       if (stop?.kind === 'refuse') this.refusals.set(given, new Refusal(stop.code, reasonOf(stop.detail)));
       else if (!stop || given.isDeferred) this.#intents.carryOut(call, intents);
-      else this.refusals.set(given, new Refusal('notice_required', `money leaves ${account.name} only after notice`));
+      else
+        this.refusals.set(
+          given,
+          new Refusal('notice_required', `money leaves ${account.name} only after notice`),
+        );
       if (given.isDeferred) return;
 
       const { draft } = this.#runner;
@@ -252,11 +265,14 @@ export class Rerun {
     this.settings += effects.settings.length;
     if (parked.length + cancellations.length > 0) {
       const stays = (step: string | undefined, index: number): boolean =>
-        step === undefined || !cancellations.some((each) => index < each.parkedBefore && cancels(each, step, null));
+        step === undefined ||
+        !cancellations.some((each) => index < each.parkedBefore && cancels(each, step, null));
       const added = parked.flatMap(({ at, ordinal, step, data, depth: deep }, index) =>
         at !== null && stays(step, index) ? { at, ordinal, step, data, depth: deep } : [],
       );
-      this.#agenda = [...added.reverse(), ...this.#agenda.filter(({ step }) => stays(step, -1))].sort(lastFirst);
+      this.#agenda = [...added.reverse(), ...this.#agenda.filter(({ step }) => stays(step, -1))].sort(
+        lastFirst,
+      );
     }
     effects.rewind(mark);
   }

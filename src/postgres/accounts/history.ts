@@ -52,7 +52,8 @@ export async function readHistory(session: Session, bank: Bank, key: string): Pr
 /** A fork has neither the openings nor the positions from before its start. */
 function startOf({ start, calendar, inert }: Bank, row: Start): History['start'] | null {
   const { day, balance, accrued, arrears, state, cause, first_day, opened_at, source } = row;
-  if (day !== null) return { day, balance: balance ?? 0n, accrued: accrued ?? 0n, arrears: arrears ?? 0n, state };
+  if (day !== null)
+    return { day, balance: balance ?? 0n, accrued: accrued ?? 0n, arrears: arrears ?? 0n, state };
   if (first_day < start || (inert && opened_at === null)) return null;
   const at = Math.max(opened_at ?? -Infinity, calendar.startOf(first_day));
   return { cause, at, accrued: row.accrued_in, isFromScenario: source?.startsWith('opening:') ?? false };
@@ -62,7 +63,19 @@ function milliseconds(instant: FragmentSqlToken): FragmentSqlToken {
   return sql.fragment`round(date_part('epoch', ${instant}) * 1000)::int8`;
 }
 
-type Line = [number, number, Instant, Day, string, string, string, string | null, boolean, boolean, ...OfPayment];
+type Line = [
+  number,
+  number,
+  Instant,
+  Day,
+  string,
+  string,
+  string,
+  string | null,
+  boolean,
+  boolean,
+  ...OfPayment,
+];
 type OfPayment = [type: string | null, reference: string | null, reverses: number | null];
 
 /** As one value, since the driver's rows would take longer than both runs of the account. */
@@ -73,7 +86,11 @@ async function readPostings(
   name: string,
   from: Day,
 ): Promise<PastPosting[]> {
-  const [events, payments, accounts] = [table(bank, 'events'), table(bank, 'payments'), table(bank, 'accounts')];
+  const [events, payments, accounts] = [
+    table(bank, 'events'),
+    table(bank, 'payments'),
+    table(bank, 'accounts'),
+  ];
   const text = await session.oneFirst(sql.type(z.object({ lines: z.string().nullable() }))`
     select json_agg(json_build_array(cause_id, event_id, ${milliseconds(sql.fragment`at`)}, value_date - date '1970-01-01',
       step, amount::text, ledger_account,
@@ -103,7 +120,21 @@ async function readPostings(
 function postingOf(line: Line): PastPosting {
   const [cause, event, at, valueDate, step, amount, ledgerAccount, counterparty, ...rest] = line;
   const [isByRules, isDeferred, type, reference, reverses] = rest;
-  return { cause, event, at, valueDate, step, amount: BigInt(amount), ledgerAccount, counterparty, isByRules, isDeferred, type, reference, reverses };
+  return {
+    cause,
+    event,
+    at,
+    valueDate,
+    step,
+    amount: BigInt(amount),
+    ledgerAccount,
+    counterparty,
+    isByRules,
+    isDeferred,
+    type,
+    reference,
+    reverses,
+  };
 }
 
 const Parked = z.object({

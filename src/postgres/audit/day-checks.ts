@@ -66,6 +66,8 @@ export const DAY_CHECKS: readonly Check[] = [
         union all
         select day - 1, product, 0, 0, 0, paid - earned, paid, earned from summed
         union all
+        select booked_on, product, 0, 0, 0, 0, interest_paid, interest_earned from ${of('corrections')}
+        union all
         select day, product, -accounts, -balance, -arrears, -accrued, -interest_paid, -interest_earned
         from ${of('close_products')}
       )

@@ -82,6 +82,10 @@ export function factsOf(bank: Bank): Record<DigestPart, FragmentSqlToken> {
         left join ${of('accounts')} payer on payer.id = payer_id left join ${of('accounts')} payee on payee.id = payee_id`,
     holds: sql.fragment`
       select ${itsCause}, account, payee, amount, captured, status, expires_at, reference from ${of('holds')}`,
+    corrections: sql.fragment`
+      select ${itsCause}, (select name from ${of('accounts')} where id = account_id), booked_on, value_date, posted,
+        was, interest_paid, interest_earned, accrued
+      from ${of('corrections')}`,
     hold_changes: sql.fragment`
       select ${nameOf(sql.fragment`hold_id`)}, ${itsCause} from ${of('hold_changes')}`,
     payment_details: sql.fragment`select ${itsCause}, details from ${of('payments')} where details is not null`,

@@ -2,6 +2,7 @@
 
 import type { AnswerOf, KeyOf, LookupKind } from '../../core/store.js';
 import type { Day } from '../../values/calendar/day.js';
+import { readHistory } from '../accounts/history.js';
 import { readLastPosition } from '../accounts/last-position.js';
 import { readProductBalance } from '../accounts/read.js';
 import { isFrozenByService, readDependants, readHolder, readOwnTracking } from '../accounts/standing.js';
@@ -12,6 +13,7 @@ import { readAccountOfInstance, readLastActive, readRunning } from '../events/in
 import { findRootWithSource } from '../events/roots.js';
 import { readBlockedOpening } from '../events/staged-rows.js';
 import { readHolds, readLiveHolds } from '../holds/holds.js';
+import { readCorrected } from '../ledger/corrections.js';
 import { isLedgerAccountUsed, readDeferredPayments, readPastPayment } from '../ledger/payments.js';
 import { readPastPosting } from '../ledger/postings.js';
 import { readUnchosen } from '../parameters/collection.js';
@@ -47,6 +49,8 @@ export const READERS: { readonly [Kind in ReadKind]: Reader<Kind> } = {
   hold: together(readHolds, null),
   liveHolds: singly(readLiveHolds),
   setting: singly(readPastSetting),
+  corrected: singly(readCorrected),
+  history: singly(readHistory),
   rootWithSource: singly(findRootWithSource),
 };
 

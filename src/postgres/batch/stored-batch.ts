@@ -33,6 +33,7 @@ import { cancelRoots, endEvents, insertRoots, settleRoots } from '../events/root
 import { readSwept } from '../events/swept.js';
 import { sendWork, type Work } from '../bank/jobs.js';
 import { insertHoldChanges, upsertHolds } from '../holds/holds.js';
+import { insertCorrections } from '../ledger/corrections.js';
 import { insertPayments } from '../ledger/payments.js';
 import { insertPostings } from '../ledger/postings.js';
 import { insertFailures, insertRefusals } from '../ledger/refusals.js';
@@ -212,6 +213,7 @@ function writesOf(
     insertContinuations(bank, settled.parked),
     upsertHolds(bank, changes.holds),
     insertHoldChanges(bank, changes.holdChanges),
+    insertCorrections(bank, changes.corrections),
     insertSettings(bank, settled.settings),
     insertPublications(bank, changes.publications),
     cancelRoots(bank, changes.withdrawn),

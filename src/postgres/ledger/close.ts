@@ -7,13 +7,18 @@ import type { Day } from '../../values/calendar/day.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column, insertRows, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
+import { correctionsOn } from './corrections.js';
 import { postingsSince } from './postings.js';
+
+const Interest = z.array(z.object({ product: z.string(), paid: column.bigint, earned: column.bigint }));
 
 const Tally = z.object({
   /** Accounts that should have a position for the day, and have none. */
   unprojected: z.number(),
   /** What each product's accounts earned on the day before, which their new positions record. */
-  interest: z.array(z.object({ product: z.string(), paid: column.bigint, earned: column.bigint })),
+  interest: Interest,
+  /** What the value dates that were booked on the day before add to that. */
+  corrections: Interest,
   /** The accruals that came in on the day before, and what was brought forward to it. */
   accruedIn: column.bigint,
   before: z.object({
@@ -32,7 +37,7 @@ export function tallyDay(session: Session, bank: Bank, day: Day): Promise<z.infe
       - coalesce(sum(positions), 0)
     )::int4 as unprojected,
       coalesce(json_agg(json_build_object('product', product, 'paid', paid::text, 'earned', earned::text)), '[]') as interest,
-      ${accruedIn(bank, day - 1)} as "accruedIn",
+      ${accruedIn(bank, day - 1)} as "accruedIn", ${correctionsOn(bank, day - 1)} as corrections,
       json_build_object(
         'netCash', coalesce((select net_cash from ${table(bank, 'closes')} where day = ${lastClosed}), 0)::text,
         'products', (

@@ -67,7 +67,11 @@ const Row = z.object({
   accrued: column.bigint,
 });
 
-export async function readCorrection(bank: Bank, account: number, cause: number): Promise<CorrectionView | null> {
+export async function readCorrection(
+  bank: Bank,
+  account: number,
+  cause: number,
+): Promise<CorrectionView | null> {
   const row = await bank.database.pool.maybeOne(sql.type(Row)`
     select value_date, booked_on, posted, was, interest_paid - interest_earned as difference, accrued
     from ${table(bank, 'corrections')} where account_id = ${account} and cause_id = ${cause}`);

@@ -34,6 +34,7 @@ const DETAIL_FIELDS = {
     .optional()
     .describe('With legs, from and to are null, and the amount is their sum'),
   force: z.literal(true).optional(),
+  value_date: shown.day.optional(),
   type: z.string().optional(),
   external_id: z.string().optional(),
   metadata: z.record(z.string(), anyJson).optional(),

@@ -10,6 +10,7 @@ import { table, type Bank } from '../bank/bank.js';
 import { asDate, column } from '../driver/columns.js';
 import { pageOf, type Paging } from '../bank/page.js';
 import { PostingView, readPostings } from './posting-views.js';
+import { readByValueDate, type Lines } from './statement-by-value.js';
 
 export const Statement = z
   .object({
@@ -30,6 +31,7 @@ export type Statement = z.infer<typeof Statement>;
 export interface Period extends Paging {
   readonly from?: Day | undefined;
   readonly to?: Day | undefined;
+  readonly by?: 'booked_on' | 'value_date' | undefined;
 }
 
 const Span = z.object({ id: z.number(), first_day: column.day, today: column.day });
@@ -49,17 +51,9 @@ export async function readStatement(
   const from = period.from ?? Math.min(span.first_day, period.to ?? Infinity);
   const to = period.to ?? Math.max(span.today, from);
   if (to < from) throw new InvalidInput('to: is before from');
-  const { first, end, opening, closing } = await pool.one(sql.type(Ends)`
-    select first, "end", ${balanceBefore(bank, span.id, 'first')} as opening,
-      ${balanceBefore(bank, span.id, 'end')} as closing
-    from (select ${boundary(bank, span.id, from)} as first, ${boundary(bank, span.id, to + 1)} as "end" offset 0) ends`);
-  const postings = await readPostings(
-    bank,
-    sql.fragment`where (account_id, id) >= (${span.id}, ${Math.max(first, after + 1)})
-      order by account_id, id limit ${limit + 1}`,
-  );
-  // Postgres ends a scan on a pair of columns only when the first changes, so the end is found here.
-  const within = postings.filter((each) => each.account === account && each.id < end);
+  const asked = { account, from, to, after, limit };
+  const read = period.by === 'value_date' ? readByValueDate : readByBooking;
+  const { opening, closing, within } = await read(bank, span.id, asked);
   const { data, next } = pageOf(within, limit, ({ id }) => id);
   return {
     account,
@@ -71,6 +65,25 @@ export async function readStatement(
     closing_balance: formatAmount(closing, bank.currency),
     next,
   };
+}
+
+async function readByBooking(
+  bank: Bank,
+  id: number,
+  { account, from, to, after, limit }: { account: string; from: Day; to: Day; after: number; limit: number },
+): Promise<Lines> {
+  const { first, end, opening, closing } = await bank.database.pool.one(sql.type(Ends)`
+    select first, "end", ${balanceBefore(bank, id, 'first')} as opening,
+      ${balanceBefore(bank, id, 'end')} as closing
+    from (select ${boundary(bank, id, from)} as first, ${boundary(bank, id, to + 1)} as "end" offset 0) ends`);
+  const postings = await readPostings(
+    bank,
+    sql.fragment`where (account_id, id) >= (${id}, ${Math.max(first, after + 1)})
+      order by account_id, id limit ${limit + 1}`,
+  );
+  // Postgres ends a scan on a pair of columns only when the first changes, so the end is found here.
+  const within = postings.filter((each) => each.account === account && each.id < end);
+  return { opening, closing, within };
 }
 
 /**

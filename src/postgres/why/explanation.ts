@@ -11,6 +11,7 @@ import { Approval, approvalOf } from '../events/approval.js';
 import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, asDate, column } from '../driver/columns.js';
 import { EventView, readLineage } from '../history/events.js';
+import { CorrectionView, readCorrection } from '../ledger/corrections.js';
 import { PaymentView, readPayment } from '../ledger/payment-views.js';
 import { PostingView, readPostings } from '../ledger/posting-views.js';
 import { LinkView, linkView } from '../parameters/product-views.js';
@@ -52,6 +53,7 @@ export const Explanation = PostingView.extend({
   rules: z.string(),
   basis: z.record(z.string(), z.unknown()).nullable().describe('The values that its rule recorded'),
   interest: Interest.nullable(),
+  correction: CorrectionView.optional(),
   rates: z.array(RateChain),
   payment: PaymentView.nullable(),
   causes: z.array(EventView).describe(`The event that posted, its nearest parents, and last its root`),
@@ -132,13 +134,17 @@ async function explainAll(subject: Subject, { posting, from, to, limit }: Narrow
 
 async function explain(subject: Subject, view: PostingView, record: Recorded): Promise<Explanation> {
   const { bank } = subject;
-  const { accrual, rules, basis } = record;
+  const { rules, basis } = record;
+  const correction = await readCorrection(bank, subject.id, view.cause_id);
+  // A correction is no sum of days' interest, but the difference between two.
+  const accrual = correction ? null : record.accrual;
   const runs = accrual === null ? [] : await readRuns(subject, { ...record, accrual });
   return {
     ...view,
     rules,
     basis,
     interest: accrual === null ? null : interestOf(subject, { ...record, accrual }, runs),
+    ...(correction && { correction }),
     rates: await readChains(subject, rules, ratesUsed(bank, record, runs)),
     payment: (await readPayment(bank, view.cause_id)) ?? null,
     causes: await readLineage(bank, record.event_id, LONGEST_LINEAGE),

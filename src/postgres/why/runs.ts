@@ -2,6 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import { INTEREST_CORRECTION } from '../../core/value-dates/correction.js';
 import { DAY_COUNTS, dayShare, type DayCount } from '../../values/calendar/day-count.js';
 import type { Day } from '../../values/calendar/day.js';
 import { asDate, column } from '../driver/columns.js';
@@ -78,7 +79,7 @@ function readEarnings(
         select since, since + generate_series(0, ${booked} - since) as day from coalesce((
           select booked_on from ${table(bank, 'postings')}
           where (account_id, id) > (${id}, 0) and (account_id, id) < (${id}, ${posting.id}::int8)
-            and accrual is not null and booked_on < ${booked}
+            and accrual is not null and step <> ${INTEREST_CORRECTION} and booked_on < ${booked}
           order by account_id desc, id desc limit 1), ${asDate(first_day)}) since
       ) span left join lateral (
         select balance, earned from ${table(bank, 'positions')} where day = span.day and account_id = ${id} offset 0
