@@ -104,12 +104,13 @@ export class MemoryBank {
 
   stage({ rows, firstSerial }: RowChunk): void {
     rows.forEach((row, index) =>
-      this.#rows.push(Object.assign({}, row, { ordinal: ordinalOfRow(row, firstSerial + index) })),
+      this.stageAt(Object.assign({}, row, { ordinal: ordinalOfRow(row, firstSerial + index) })),
     );
   }
 
   /** Stages a row that has its place already. */
   stageAt(row: StagedRow): void {
+    if (row.kind === 'command' && 'value_date' in row.input) this.store.histories.areKept = true;
     this.#rows.push(row);
   }
 
