@@ -113,7 +113,8 @@ async function readOpenDays(
   for (let day = start; day <= today; day += 1) {
     const { positions, postings } = await sumDay(session, bank, day);
     for (const { product, amount } of postings) balances.set(product, (balances.get(product) ?? 0n) + amount);
-    const sums = day < today ? [...positions, ...(await tallyDay(session, bank, day + 1)).interest] : [];
+    const { interest, corrections } = await tallyDay(session, bank, day + 1);
+    const sums = [...(day < today ? [...positions, ...interest] : []), ...corrections];
     const products = sums.map((each) => ({ balance: 0n, arrears: 0n, paid: 0n, earned: 0n, ...each }));
     booked.push({ day, cash: postedToCash(rulebook, postings), products });
   }
