@@ -129,6 +129,7 @@ export const COMMANDS = {
     ...(draw.chance(25) ? { legs: draw.some(1, 4, () => leg(draw)) } : leg(draw)),
     ...draw.maybe(30, { reference: draw.pick(TEXTS) }),
     ...draw.maybe(25, { force: true }),
+    ...draw.maybe(50, { value_date: draw.day(draw.int(0, 2)) }),
     ...draw.maybe(20, {
       type: 'isa_transfer',
       external_id: draw.pick(TEXTS),
@@ -157,6 +158,7 @@ export const COMMANDS = {
     account: draw.account(),
     amount: draw.pick(['', '-']) + draw.amount(300),
     ledger_account: draw.pick(['cash', 'fee_income', 'interest_expense', 'interest_income']),
+    ...draw.maybe(50, { value_date: draw.day(draw.int(0, 2)) }),
     reason: draw.pick(TEXTS),
   }),
   opening: (draw) => ({
