@@ -170,6 +170,17 @@ const TABLE = {
     },
     steps: ['payment'],
   },
+  'a value date': {
+    scenario: {
+      products: { p: { rules: 'savings', rate: '5' } },
+      accounts: [account('a', 'p')],
+      commands: [
+        { at: '2026-02-01T10:00', command: 'pay', to: 'a', amount: '1000', value_date: '2026-01-31' },
+      ],
+      end: '2026-02-01T12:00',
+    },
+    steps: ['payment', 'interest.correction'],
+  },
   'kyc@1': {
     scenario: {
       ...staffed({ workflow: 'kyc', account: 'n', product: 'p' }),
