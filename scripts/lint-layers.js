@@ -9,7 +9,7 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const LAYERS = {
   src: 'values rules core memory scenario testing postgres local outbox gates fleet analysis operations http console cli library index',
   'src/core':
-    'order holds blueprint runner record bank store lags sweep ledger gates founding workflows batch commands due',
+    'order holds blueprint runner record history bank store lags sweep ledger gates founding workflows batch commands due',
   'src/postgres':
     'driver bank clock parameters events holds accounts quotes ledger gates keys timeline sweep batch banks audit history why exports status',
 };

@@ -15,7 +15,7 @@ import type { PaymentDetails } from './record.js';
 import type { Account } from './runner/account.js';
 import { NotLoaded } from './runner/fault.js';
 import type { Instance } from './runner/instance.js';
-import type { Corrected, History } from './value-dates/history.js';
+import type { Corrected, History } from './history.js';
 
 /** By kind, what is asked about and what the answer is. An answer says how things stood when the batch began. */
 export interface Lookups {

@@ -3,15 +3,15 @@
 import type { Batch } from '../core/batch/batch.js';
 import type { Account } from '../core/runner/account.js';
 import { ownerOf, type Parked } from '../core/runner/effects.js';
-import type { Correction } from '../core/value-dates/correction.js';
+import type { Correction } from '../core/batch/value-dates/correction.js';
+import { postingsIn } from '../core/batch/value-dates/past.js';
 import {
   historyAsked,
-  postingsIn,
   type History,
   type KeptOpening,
   type KeptPosition,
   type PastPosting,
-} from '../core/value-dates/history.js';
+} from '../core/history.js';
 import type { Root } from '../core/record.js';
 import type { Calendar } from '../values/calendar/calendar.js';
 import type { Day, Instant } from '../values/calendar/day.js';

@@ -11,7 +11,7 @@ import {
 import type { Account } from '../core/runner/account.js';
 import type { Posting } from '../core/runner/effects.js';
 import type { Rulebook } from '../core/runner/facts.js';
-import type { Correction } from '../core/value-dates/correction.js';
+import type { Correction } from '../core/batch/value-dates/correction.js';
 import type { Day } from '../values/calendar/day.js';
 import { listOf } from '../values/collections.js';
 import type { Accrual } from '../values/money/accrual.js';

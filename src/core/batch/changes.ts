@@ -18,7 +18,7 @@ import {
 } from '../runner/effects.js';
 import type { FirstReply } from '../store.js';
 import type { Hold, HoldChange } from '../holds/hold.js';
-import type { Correction } from '../value-dates/correction.js';
+import type { Correction } from './value-dates/correction.js';
 
 /** What is only ever added, and so may be stored before the batch has ended. */
 export interface Appended {

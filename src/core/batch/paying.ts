@@ -14,7 +14,7 @@ import { LEDGER, pointOf, type EventContext } from '../runner/effects.js';
 import type { Manner } from '../runner/intent-runner.js';
 import type { TakenBack } from '../runner/runner.js';
 import type { PastPayment } from '../store.js';
-import { payDated } from '../value-dates/payments.js';
+import { payDated } from './value-dates/payments.js';
 import { underRoot, type Outcome } from './acts.js';
 import type { Batch } from './batch.js';
 

@@ -13,8 +13,8 @@ import type { Reply } from '../batch/keys.js';
 import { pay, type Paying, type Reversed } from '../batch/paying.js';
 import { ledgerAccountName, requireLedgerAccount } from '../ledger/chart.js';
 import type { Leg } from '../record.js';
-import { bookDated, checkValueDate } from '../value-dates/correction.js';
-import { whyNotDate } from '../value-dates/payments.js';
+import { bookDated, checkValueDate } from '../batch/value-dates/correction.js';
+import { whyNotDate } from '../batch/value-dates/payments.js';
 import { accepted, defineCommand, type Change, type Sender } from './command.js';
 import { areReceipts, movedBy, payingOf, paymentSchema, valueDate, whyNotForce } from './payment-fields.js';
 

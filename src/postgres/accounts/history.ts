@@ -3,7 +3,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { LEDGER, ownerOf } from '../../core/runner/effects.js';
-import { historyAsked, type History, type PastPosting } from '../../core/value-dates/history.js';
+import { historyAsked, type History, type PastPosting } from '../../core/history.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, asTimestamp, column } from '../driver/columns.js';

@@ -1,7 +1,7 @@
 /** That interest follows from what each posting and position recorded. */
 
 import { sql } from 'slonik';
-import { INTEREST_CORRECTION } from '../../core/value-dates/correction.js';
+import { INTEREST_CORRECTION } from '../../core/batch/value-dates/correction.js';
 import { arrayOf } from '../driver/columns.js';
 import { MINOR_UNIT } from '../../values/money/accrual.js';
 import { BUILT_IN } from '../../rules/catalogue.js';

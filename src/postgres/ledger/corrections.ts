@@ -2,8 +2,8 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Correction } from '../../core/value-dates/correction.js';
-import type { Corrected } from '../../core/value-dates/history.js';
+import type { Correction } from '../../core/batch/value-dates/correction.js';
+import type { Corrected } from '../../core/history.js';
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import { formatAccrual } from '../../values/money/accrual.js';
 import { formatAmount } from '../../values/money/amount.js';

@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { INTEREST_CORRECTION } from '../../core/value-dates/correction.js';
+import { INTEREST_CORRECTION } from '../../core/batch/value-dates/correction.js';
 import { DAY_COUNTS, dayShare, type DayCount } from '../../values/calendar/day-count.js';
 import type { Day } from '../../values/calendar/day.js';
 import { asDate, column } from '../driver/columns.js';

@@ -1,21 +1,22 @@
 /** Books today what was due on an earlier day, with the difference between two runs of each account: without it, and with. */
 
 import { isDeepStrictEqual } from 'node:util';
-import type { Basis } from '../../rules/intents.js';
-import { formatDay, type Day } from '../../values/calendar/day.js';
-import { entryOf } from '../../values/collections.js';
-import { InvalidInput, Refusal } from '../../values/errors.js';
-import { accrualOf, type Accrual } from '../../values/money/accrual.js';
-import type { Amount } from '../../values/money/amount.js';
-import type { Batch } from '../batch/batch.js';
-import type { Account } from '../runner/account.js';
-import { productOf } from '../runner/call.js';
-import { cancels, type EventContext } from '../runner/effects.js';
-import { Fault } from '../runner/fault.js';
-import { heldRefusal } from '../runner/funds.js';
-import { stepName } from '../runner/instance.js';
-import { readState } from '../runner/state.js';
-import { readPast, type Continuation, type Corrected, type PastMovement } from './history.js';
+import type { Basis } from '../../../rules/intents.js';
+import { formatDay, type Day } from '../../../values/calendar/day.js';
+import { entryOf } from '../../../values/collections.js';
+import { InvalidInput, Refusal } from '../../../values/errors.js';
+import { accrualOf, type Accrual } from '../../../values/money/accrual.js';
+import type { Amount } from '../../../values/money/amount.js';
+import type { Batch } from '../batch.js';
+import type { Continuation, Corrected } from '../../history.js';
+import type { Account } from '../../runner/account.js';
+import { productOf } from '../../runner/call.js';
+import { cancels, type EventContext } from '../../runner/effects.js';
+import { Fault } from '../../runner/fault.js';
+import { heldRefusal } from '../../runner/funds.js';
+import { stepName } from '../../runner/instance.js';
+import { readState } from '../../runner/state.js';
+import { readPast, type PastMovement } from './past.js';
 import { lastUnit, Rerun } from './rerun.js';
 
 export const MAX_DAYS_BACK = 366;

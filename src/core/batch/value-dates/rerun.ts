@@ -3,35 +3,28 @@
  * account and leaves nothing behind. Money that really moved stands: it moves again at the same instant.
  */
 
-import type { Basis, Intent, Transfer } from '../../rules/intents.js';
-import { comparePoints, endOf, type Point } from '../../rules/parameters/history.js';
-import type { Movement } from '../../rules/product.js';
-import { formatDay, type Day, type Instant } from '../../values/calendar/day.js';
-import { listOf } from '../../values/collections.js';
-import { reasonOf, Refusal } from '../../values/errors.js';
-import type { Json, Values } from '../../values/json.js';
-import type { Accrual } from '../../values/money/accrual.js';
-import type { Amount } from '../../values/money/amount.js';
-import { abs } from '../../values/money/decimal.js';
-import type { Batch } from '../batch/batch.js';
-import { isBroughtIn } from '../blueprint.js';
-import { lagEnds } from '../lags.js';
-import { ordinalOf } from '../order.js';
-import { emptyAccount, type Account } from '../runner/account.js';
-import { ask, callOn, NO_INTENTS, productOf } from '../runner/call.js';
-import { prePostingByDefault } from '../runner/defaults.js';
-import { cancels, LEDGER, type EventContext, type Posting } from '../runner/effects.js';
-import { IntentRunner, type FindAccount } from '../runner/intent-runner.js';
-import { Runner } from '../runner/runner.js';
-import {
-  isMoney,
-  isOpening,
-  paidStep,
-  type Continuation,
-  type Past,
-  type PastMovement,
-  type PastPosting,
-} from './history.js';
+import type { Basis, Intent, Transfer } from '../../../rules/intents.js';
+import { comparePoints, endOf, type Point } from '../../../rules/parameters/history.js';
+import type { Movement } from '../../../rules/product.js';
+import { formatDay, type Day, type Instant } from '../../../values/calendar/day.js';
+import { listOf } from '../../../values/collections.js';
+import { reasonOf, Refusal } from '../../../values/errors.js';
+import type { Json, Values } from '../../../values/json.js';
+import type { Accrual } from '../../../values/money/accrual.js';
+import type { Amount } from '../../../values/money/amount.js';
+import { abs } from '../../../values/money/decimal.js';
+import type { Batch } from '../batch.js';
+import { isBroughtIn } from '../../blueprint.js';
+import type { Continuation, PastPosting } from '../../history.js';
+import { lagEnds } from '../../lags.js';
+import { ordinalOf } from '../../order.js';
+import { emptyAccount, type Account } from '../../runner/account.js';
+import { ask, callOn, NO_INTENTS, productOf } from '../../runner/call.js';
+import { prePostingByDefault } from '../../runner/defaults.js';
+import { cancels, LEDGER, type EventContext, type Posting } from '../../runner/effects.js';
+import { IntentRunner, type FindAccount } from '../../runner/intent-runner.js';
+import { Runner } from '../../runner/runner.js';
+import { isMoney, isOpening, paidStep, type Past, type PastMovement } from './past.js';
 
 /** A continuation, or with no step, a change to terms. */
 type Due = Point & Partial<Continuation>;

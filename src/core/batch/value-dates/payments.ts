@@ -1,14 +1,14 @@
 /** A payment, a reversal or an adjustment whose value date is before today. */
 
-import { parseDay, type Day } from '../../values/calendar/day.js';
-import { Refusal } from '../../values/errors.js';
-import type { Batch } from '../batch/batch.js';
-import type { Paying, Reversed } from '../batch/paying.js';
-import { requireLedgerAccount } from '../ledger/chart.js';
-import type { Leg } from '../record.js';
-import type { Account } from '../runner/account.js';
-import { admit, sameAccount } from '../runner/admission.js';
-import { LEDGER, type EventContext } from '../runner/effects.js';
+import { parseDay, type Day } from '../../../values/calendar/day.js';
+import { Refusal } from '../../../values/errors.js';
+import type { Batch } from '../batch.js';
+import type { Paying, Reversed } from '../paying.js';
+import { requireLedgerAccount } from '../../ledger/chart.js';
+import type { Leg } from '../../record.js';
+import type { Account } from '../../runner/account.js';
+import { admit, sameAccount } from '../../runner/admission.js';
+import { LEDGER, type EventContext } from '../../runner/effects.js';
 import { bookDated, checkValueDate, type DatedSide } from './correction.js';
 
 const SCHEME_DAYS_BACK = 7;
