@@ -13,6 +13,7 @@ import { comparePoints, endOf, type Change } from '../../rules/parameters/histor
 import { formatDay } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
+import { Memo } from '../../values/memo.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
 import { shown } from '../../values/shown.js';
@@ -118,6 +119,10 @@ const Advance = z.object({
   amount: z.bigint(),
 });
 
+/** By the opening's id. Working one out runs the whole loan, and an app may ask for its account often. */
+const aprs = new WeakMap<Bank, Memo<number, string | null>>();
+const APRS_KEPT = 100_000;
+
 /** Quotes the loan again, on what had been decided when it opened. One that began at another bank has no such quote. */
 async function readOpeningApr(bank: Bank, { decided, account }: Standing): Promise<string | null> {
   const advance = await bank.database.pool.maybeOne(sql.type(Advance)`
@@ -137,5 +142,10 @@ async function readOpeningApr(bank: Bank, { decided, account }: Standing): Promi
   ];
   const then = { ...decided, now: at, today: day, settings, publications };
   const own = JSON.parse(account.own?.opening ?? '{}') as Values;
-  return ifAnswered(() => loanQuote(openPreviewed(then, { product, amount, own })).apr) ?? null;
+  const known = aprs.get(bank) ?? new Memo(APRS_KEPT);
+  aprs.set(bank, known);
+  return known.get(
+    id,
+    () => ifAnswered(() => loanQuote(openPreviewed(then, { product, amount, own })).apr) ?? null,
+  );
 }
