@@ -3,7 +3,6 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { ParkedImage } from '../../memory/image.js';
-import type { AccountRange } from '../accounts/read.js';
 import { table, type Bank } from '../bank/bank.js';
 import { millisecondsOf, packed, unpack, unpacker } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
@@ -19,7 +18,7 @@ const Packed = z.record(z.enum(['accounts', 'numbers', 'steps', 'data']), z.stri
 export async function readContinuations(
   session: Session,
   bank: Bank,
-  { first, last }: AccountRange,
+  { first, last }: { readonly first: number; readonly last: number },
 ): Promise<ParkedImage[]> {
   const columns = await session.one(sql.type(Packed)`
     select ${packed(fragment`name`)} as accounts, ${packed(fragment`step`)} as steps,
