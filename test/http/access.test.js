@@ -10,6 +10,7 @@ import { client, daybook, outcome, SHOP, useWeb } from '../support/web.js';
 
 /** Written out here, so that a route with the wrong permission, or a new one with any, fails until it is thought about. */
 const POSTS_BY_ROLES = {
+  [ROLES.join(' ')]: ['quote'],
   'service scheme maker admin': [
     'pay',
     'pay_batch',
