@@ -134,3 +134,8 @@ export type StagedRow = ScenarioRow & Point;
 export function ordinalOfRow(row: ScenarioRow, serial: number): number {
   return ordinalOf(row.kind, serial + ('awaitsLink' in row ? AFTER_ITS_LINK : 0));
 }
+
+/** On Node 20, a spread that adds a key takes a microsecond. */
+export function stagedRow(row: ScenarioRow, serial: number): StagedRow {
+  return Object.assign({}, row, { ordinal: ordinalOfRow(row, serial) });
+}

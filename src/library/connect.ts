@@ -1,6 +1,7 @@
 /** A program's own connection to the banks in a database. */
 
 import type { RequestListener } from 'node:http';
+import { z } from 'zod';
 import { startAllJobs } from '../analysis/jobs.js';
 import { beginRun } from '../analysis/run.js';
 import type { Blueprint } from '../core/blueprint.js';
@@ -11,6 +12,7 @@ import { startWatchdog } from '../fleet/watchdog.js';
 import { WORKER_SLOTS } from '../fleet/worker.js';
 import { createApp } from '../http/app.js';
 import { ROUTES } from '../http/routes.js';
+import { parsed } from '../operations/input.js';
 import type { Role } from '../operations/roles.js';
 import { Web, WEB_CONNECTIONS } from '../http/web.js';
 import type { Bank } from '../postgres/bank/bank.js';
@@ -22,7 +24,7 @@ import { documentOf } from '../scenario/document.js';
 
 import { readScenario, soundBlueprint } from '../scenario/read.js';
 import { Refusal } from '../values/errors.js';
-import { bankClient, databaseMethods, type BankClient, type DatabaseMethods } from './methods.js';
+import { bankClient, databaseMethods, Identity, type BankClient, type DatabaseMethods } from './methods.js';
 import type pg from 'pg';
 
 export interface ConnectOptions {
@@ -33,6 +35,11 @@ export interface ConnectOptions {
   /** Products, policies and workflows. By default, those that `DAYBOOK_PLUGINS` names. */
   readonly plugins?: readonly Definition[];
 }
+
+const Connecting = Identity.extend({
+  role: Identity.shape.role.default('service'),
+  plugins: z.array(z.custom<Definition>()).optional(),
+});
 
 export interface Running {
   /** Lets the work in hand end, and closes its connections. */
@@ -55,10 +62,8 @@ export interface Daybook extends DatabaseMethods {
 }
 
 /** A pool gives the address and credentials. Daybook opens its own connections with them, since it needs its own session settings. */
-export async function connect(
-  database: string | pg.Pool,
-  { by, role = 'service', plugins }: ConnectOptions,
-): Promise<Daybook> {
+export async function connect(database: string | pg.Pool, options: ConnectOptions): Promise<Daybook> {
+  const { by, role, plugins } = parsed(Connecting, options);
   const catalogue = plugins ? new Catalogue(plugins) : await loadCatalogue();
   const address = typeof database === 'string' ? { url: database } : addressOf(database);
 

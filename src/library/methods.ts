@@ -48,26 +48,34 @@ export type BankClient = MethodsIn<'bank', CommandOptions> & { readonly name: st
 /** Those that span banks. */
 export type DatabaseMethods = MethodsIn<'banks' | 'database', CallOptions>;
 
-const Identity = z.object({
-  by: accountId,
-  role: z.enum(ROLES),
+export const Identity = z.strictObject({ by: accountId, role: z.enum(ROLES) });
+
+const isClient = (value: unknown): boolean =>
+  typeof (value as pg.ClientBase | null)?.query === 'function' && !('totalCount' in (value as object));
+
+/** Strict, since a misspelt key or transaction would let a payment be made twice, or outlive a rollback. */
+const Options = Identity.partial().extend({
   key: idempotencyKey.optional(),
+  transaction: z.custom<pg.ClientBase>(isClient, 'must be a pg client, and not a pool').optional(),
 });
 
-export function bankClient(runtime: Runtime, defaults: CallOptions, bank: Bank): BankClient {
+type Identity = z.infer<typeof Identity>;
+
+export function bankClient(runtime: Runtime, defaults: Identity, bank: Bank): BankClient {
   return { ...methodsOf(runtime, defaults, bank), name: bank.name } as BankClient;
 }
 
-export function databaseMethods(runtime: Runtime, defaults: CallOptions): DatabaseMethods {
+export function databaseMethods(runtime: Runtime, defaults: Identity): DatabaseMethods {
   return methodsOf(runtime, defaults, undefined) as DatabaseMethods;
 }
 
-function methodsOf(runtime: Runtime, defaults: CallOptions, bank: Bank | undefined): object {
+function methodsOf(runtime: Runtime, defaults: Identity, bank: Bank | undefined): object {
   const operations = NAMED_OPERATIONS.filter(([, { scope }]) => (scope === 'bank') === (bank !== undefined));
   const methods = operations.map(([name, operation]) => {
     const method = async (input: unknown = {}, options: CommandOptions = {}): Promise<unknown> => {
-      const { by = defaults.by, role = defaults.role, key, transaction } = options;
-      const caller = parsed(Identity, { by, role, key });
+      const { by = defaults.by, role = defaults.role, key, transaction } = parsed(Options, options);
+      if (runtime.banks.host.database.closing.aborted)
+        throw new Error('This connection to Daybook has been closed');
       if (transaction && operation.kind !== 'command')
         throw new InvalidInput('transaction: only a command that the bank records as an event can join one');
       const execute: Execute | undefined = transaction && ((...asked) => executeIn(transaction, ...asked));
@@ -76,7 +84,7 @@ function methodsOf(runtime: Runtime, defaults: CallOptions, bank: Bank | undefin
         bank,
         execute,
         key,
-        caller: { person: caller.by, role: caller.role, bank_id: null },
+        caller: { person: by, role, bank_id: null },
       };
       return perform(operation, call, asJson(input));
     };
@@ -89,10 +97,18 @@ function methodsOf(runtime: Runtime, defaults: CallOptions, bank: Bank | undefin
 function asJson(input: unknown): unknown {
   let json: unknown;
   try {
-    json = JSON.parse(JSON.stringify(input));
+    json = JSON.parse(JSON.stringify(input, refuseUnsetSide));
   } catch (error) {
+    if (error instanceof InvalidInput) throw error;
     throw new InvalidInput(`The input must be JSON, with amounts as decimal text: ${reasonOf(error)}`);
   }
   if (!isStorable(json)) throw new InvalidInput(`The input ${UNSTORABLE}`);
   return json;
+}
+
+/** A side that is left out is outside the bank, so a variable that was never set would send the money there. */
+function refuseUnsetSide(this: object, key: string, value: unknown): unknown {
+  if (value === undefined && (key === 'from' || key === 'to') && 'amount' in this)
+    throw new InvalidInput(`${key}: is undefined. For outside the bank, leave it out or give null`);
+  return value;
 }

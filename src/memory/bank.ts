@@ -6,12 +6,13 @@
 import type { BankConfig } from '../core/bank.js';
 import { Batch } from '../core/batch/batch.js';
 import type { Reply } from '../core/batch/keys.js';
-import { ordinalOfRow, type Blueprint, type StagedRow } from '../core/blueprint.js';
+import { stagedRow, type Blueprint, type StagedRow } from '../core/blueprint.js';
 import { readCommand } from '../core/commands/kinds.js';
 import { runItems, type Item } from '../core/due/items.js';
 import { founding, listedRowsOf, scenarioSetting, streamedRowsOf, type RowChunk } from '../core/founding.js';
 import { lagEnds } from '../core/lags.js';
 import { givesCashRate, Income, incomeOf, type IncomeQuery } from '../core/ledger/income.js';
+import { otherIncomeOf } from '../core/ledger/other-income.js';
 import type { DueEvent } from '../core/record.js';
 import type { Account } from '../core/runner/account.js';
 import { Fault } from '../core/runner/fault.js';
@@ -28,7 +29,6 @@ import { RowHashes } from './row-text.js';
 import { MemoryStore, type Keeps } from './store.js';
 import { runCascade, runPass } from './sweeps.js';
 import { decideUnderOneTimer } from './timed-batch.js';
-import { otherIncomeOf } from '../core/ledger/other-income.js';
 
 /** A blueprint, but for its accounts and payments, which `stage` takes. */
 export type MemoryBlueprint = Omit<Blueprint, 'openings' | 'payments' | 'fingerprint' | 'notes' | 'end'>;
@@ -103,9 +103,7 @@ export class MemoryBank {
   }
 
   stage({ rows, firstSerial }: RowChunk): void {
-    rows.forEach((row, index) =>
-      this.stageAt(Object.assign({}, row, { ordinal: ordinalOfRow(row, firstSerial + index) })),
-    );
+    rows.forEach((row, index) => this.stageAt(stagedRow(row, firstSerial + index)));
   }
 
   /** Stages a row that has its place already. */

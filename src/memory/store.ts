@@ -281,14 +281,14 @@ export class MemoryStore implements Store {
 
   #keepPayments({ payments, postings }: Settled, { refusals, effects }: Changes, today: Day): void {
     for (const payment of payments) {
-      this.payments.set(payment.cause, {
-        ...payment,
+      const untouched = {
         reversed: 0n,
         reversedBy: null,
         notedOnLegs: null,
         notedByPayer: null,
         notedByPayee: null,
-      });
+      };
+      this.payments.set(payment.cause, Object.assign(untouched, payment));
       const original = payment.reverses === null ? undefined : this.payments.get(payment.reverses);
       if (original) original.reversed += payment.amount;
       if (original && original.reversed === original.amount) original.reversedBy = payment.cause;

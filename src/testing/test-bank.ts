@@ -1,5 +1,6 @@
+import type { z } from 'zod';
 import type { Blueprint } from '../core/blueprint.js';
-import { COMMAND_WORDS, type COMMANDS, readCommand } from '../core/commands/kinds.js';
+import { COMMAND_WORDS, readCommand, type COMMANDS } from '../core/commands/kinds.js';
 import { BY_SCENARIO } from '../core/founding.js';
 import { CHECKER } from '../core/gates/terms.js';
 import { shownHold, type ShownHold } from '../core/holds/hold.js';
@@ -15,7 +16,7 @@ import { Catalogue, type Definition } from '../rules/catalogue.js';
 import { endOf } from '../rules/parameters/history.js';
 import { formatInstant, parseDay } from '../values/calendar/day.js';
 import { entryOf } from '../values/collections.js';
-import { Refusal } from '../values/errors.js';
+import { InvalidInput, Refusal } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';
 import { formatAmount, parseAmount } from '../values/money/amount.js';
 import { formatRate } from '../values/money/rate.js';
@@ -39,7 +40,6 @@ import {
   type QuestionView,
   type RefusalView,
 } from './views.js';
-import type { z } from 'zod';
 
 const SENDER = { raisedBy: BY_SCENARIO, source: null, approved: true };
 
@@ -232,7 +232,10 @@ export class TestBank {
   }
 
   /** The income report, of the days that have closed. Both dates are included. */
-  income({ from, to, period }: { from?: string; to?: string; period?: IncomeQuery['period'] } = {}): Income {
+  income(query: { from?: string; to?: string; period?: IncomeQuery['period'] } = {}): Income {
+    const { from, to, period, ...rest } = query;
+    const [stray] = Object.keys(rest);
+    if (stray) throw new InvalidInput(`income takes from, to and period, not ${stray}`);
     const [first, last] = [from, to].map((date) => (date === undefined ? undefined : parseDay(date)));
     return this.#bank.income({ from: first, to: last, period });
   }

@@ -55,6 +55,15 @@ describe('the library', () => {
     expect(await balance('b')).to.equal('60.00');
   });
 
+  it('refuses an option that it would not read, and a side that is undefined', async () => {
+    const payment = { from: 'a', to: 'b', amount: '1' };
+    for (const options of [{ idempotencyKey: 'k' }, 'k', { transaction: null }, { transaction: pool }])
+      expect(await failureOf(bank.pay(payment, options))).to.be.instanceOf(InvalidInput);
+    expect(await failureOf(bank.pay({ ...payment, to: undefined }))).to.be.instanceOf(InvalidInput);
+    expect(await failureOf(connect(pool, { by: 'app', rol: 'viewer' }))).to.be.instanceOf(InvalidInput);
+    expect(await balance('a')).to.equal('100.00');
+  });
+
   it('acts as a service unless it is given another role', async () => {
     const publication = { series: 'base', rate: '5' };
     expect(await failureOf(bank.publish(publication))).to.include({ code: 'forbidden' });
@@ -109,6 +118,18 @@ describe('the library', () => {
       await transaction.query('rollback');
       await bank.pay({ from: 'a', to: 'b', amount: '99' }, { key: 'k' });
       expect(await balance('b')).to.equal('99.00');
+    });
+
+    it('runs whole before anything that is sent meanwhile, so a rollback always undoes it', async () => {
+      for (let statements = 0; statements < 8; statements += 1) {
+        await transaction.query('begin');
+        const paying = Promise.all([pay('1'), pay('2')]);
+        for (let sent = 0; sent < statements; sent += 1) await transaction.query('select 1');
+        await transaction.query('rollback');
+        expect(await paying).to.have.length(2);
+      }
+      expect(await balance('b')).to.equal('0.00');
+      expect(transaction).to.not.have.own.property('query');
     });
 
     it('makes other commands wait, and they then judge by what it committed', async () => {

@@ -1,7 +1,7 @@
 /** A variant of a snapshot: what a fork with the same changes would decide, and a bank in memory that has decided it. */
 
 import type { BankConfig } from '../../core/bank.js';
-import { ordinalOfRow, type PublicationRow, type ScenarioRow, type StagedRow } from '../../core/blueprint.js';
+import { stagedRow, type PublicationRow, type ScenarioRow, type StagedRow } from '../../core/blueprint.js';
 import type { BroughtForward } from '../../core/ledger/close.js';
 import type { DayChange } from '../../memory/catch-up.js';
 import { restore, type BookImage, type Restored, type SharedImage } from '../../memory/image.js';
@@ -127,7 +127,7 @@ export async function prepare(
 
 export function* numbered(rows: Iterable<ScenarioRow>, firstSerial: number): Generator<StagedRow, void> {
   let serial = firstSerial;
-  for (const row of rows) yield { ...row, ordinal: ordinalOfRow(row, serial++) };
+  for (const row of rows) yield stagedRow(row, serial++);
 }
 
 /** Whether a variant's market takes the place of something that its source is to publish. */

@@ -4,7 +4,7 @@ import type { Amount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
 import { Refusal } from '../../values/errors.js';
 import type { Ask, Basis, Post, PostInterest, Send } from '../../rules/intents.js';
-import { isValues, type Json, type Values } from '../../values/json.js';
+import { type Json, type Values } from '../../values/json.js';
 import { ordinalOf } from '../order.js';
 import { copyOfChangeable, type Account, type Changeable } from './account.js';
 import { Effects, LEDGER, type EventContext, type Mark, type Parked, type Posting } from './effects.js';
@@ -258,20 +258,8 @@ function ordinalFor(depth: number, hook: Hook | undefined): number {
   return ordinalOf('continuation', isChained ? MAX_DEPTH + 1 - depth : 0);
 }
 
-/** Rules may give one frozen basis to many postings. Its values are plain, so it cannot change. */
-const frozenBases = new WeakMap<Basis, string>();
-
 function basisText(step: string, basis: Basis): string {
-  const known = frozenBases.get(basis);
-  if (known !== undefined) return known;
-  const text = boundedJson(basis, `the basis of step ${step}`);
-  if (
-    isValues(basis) &&
-    Object.isFrozen(basis) &&
-    Object.values(basis).every((each) => typeof each !== 'object')
-  )
-    frozenBases.set(basis, text);
-  return text;
+  return boundedJson(basis, `the basis of step ${step}`);
 }
 
 function renameRepeats(

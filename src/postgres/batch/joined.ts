@@ -7,6 +7,7 @@ import type { Result } from '../../core/commands/command.js';
 import type { CommandRequest } from '../../core/commands/requests.js';
 import { InvalidInput } from '../../values/errors.js';
 import type { Bank } from '../bank/bank.js';
+import { aloneOn } from '../driver/borrowed.js';
 import { arrayOf, template } from '../driver/columns.js';
 import { pause } from '../driver/listener.js';
 import { withSessionOn, type Session, type Transaction } from '../driver/pool.js';
@@ -30,17 +31,21 @@ const Settings = z.object({
 
 /** It runs alone, from rows read under the bank's lock, and remembers nothing. A refusal leaves the transaction usable. */
 export async function executeIn(client: pg.ClientBase, bank: Bank, request: CommandRequest): Promise<Reply> {
-  const [result] = await withSessionOn(client, async (session) => {
-    const deadline = performance.now() + PATIENCE_MS;
-    do {
-      const results = await attempt(session, bank, request);
-      if (results) return results;
-      await pause(RETRY_MS);
-    } while (performance.now() < deadline);
-    throw clockBehind();
-  });
+  const [result] = await aloneOn(client, (send) =>
+    withSessionOn(send, (session) => untilDecided(session, bank, request)),
+  );
   if (!result || result instanceof Error) throw result;
   return result;
+}
+
+async function untilDecided(session: Transaction, bank: Bank, request: CommandRequest): Promise<Result[]> {
+  const deadline = performance.now() + PATIENCE_MS;
+  do {
+    const results = await attempt(session, bank, request);
+    if (results) return results;
+    await pause(RETRY_MS);
+  } while (performance.now() < deadline);
+  throw clockBehind();
 }
 
 /** Undefined if a new day is due. Unless it succeeds, it leaves nothing in the transaction, not even the lock. */

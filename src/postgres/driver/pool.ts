@@ -136,14 +136,14 @@ function driverFor(spec: ConnectionSpec): ReturnType<typeof createDriverFactory>
 
 /** slonik's queries on a client that someone else has opened, and will end. Its own settings and parsers stay as they are. */
 export async function withSessionOn<T>(
-  client: pg.ClientBase,
+  send: pg.ClientBase['query'],
   work: (session: DatabasePoolConnection) => Promise<T>,
 ): Promise<T> {
   const driverFactory = createDriverFactory(async () => ({
     createPoolClient: async () => ({
       connect: async () => undefined,
       end: async () => undefined,
-      query: async (text, values) => forSlonik(await client.query({ text, values, types: TYPES })),
+      query: async (text, values) => forSlonik(await send({ text, values, types: TYPES })),
       stream,
     }),
   }));

@@ -37,7 +37,7 @@ export async function* streamRows(spec: ConnectionSpec, query: QuerySqlToken): A
   };
   try {
     await client.query(`begin; ${BEGIN.sql}; ${WHOLE_TABLES.sql}`);
-    await withSessionOn(client, (session) =>
+    await withSessionOn(client.query.bind(client), (session) =>
       session.query(sql.unsafe`declare rows no scroll cursor for ${query}`),
     );
     let ahead = fetch();
