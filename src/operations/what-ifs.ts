@@ -8,14 +8,16 @@ import { accountId, bankName, shortText } from '../values/names.js';
 import { COMPARISON_FILES } from './forks.js';
 import { NOTHING, pageLimit, period, serialId } from './input.js';
 import { action, read, type Call } from './operation.js';
-import { found } from './replies.js';
+import { found, NotFound } from './replies.js';
 
 const whatIfs = () => import('../analysis/what-if/what-if.js');
 
 const ByName = z.strictObject({ name: bankName });
 
 async function named({ runtime }: Call, name: string): Promise<WhatIf> {
-  return found(await (await whatIfs()).lookUp(runtime.banks, name), 'what_if', name);
+  const whatIf = await (await whatIfs()).lookUp(runtime.banks, name);
+  if (!whatIf) throw new NotFound('unknown_what_if', `There is no what-if named ${name}`);
+  return whatIf;
 }
 
 /** Dropping banks takes commits of its own, so the key is stored afterwards. */

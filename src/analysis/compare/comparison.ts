@@ -210,9 +210,12 @@ function narrowed(
   const from = Math.max(...sides.map(({ days }) => days[0]?.day ?? Infinity));
   const to = Math.min(...sides.map(({ days }) => days.at(-1)?.day ?? -Infinity));
   if (from <= to) return { shared: { from, to }, sides };
+  const isNarrowed = first !== -Infinity || last !== Infinity;
   throw new InvalidInput(
-    'These banks have closed no day in common. A fork starts where its source stood: advance each past that day.',
-    ...sides.map(({ name, days }) => {
+    isNarrowed
+      ? 'These banks have closed no day in common within the from and to that were given. Their closed days are:'
+      : 'These banks have closed no day in common. A fork starts where its source stood: advance each past that day.',
+    ...whole.map(({ name, days }) => {
       const ends = [days[0], days.at(-1)].flatMap((each) => (each ? formatDay(each.day) : []));
       return `${name}: ${ends.join(' to ') || 'no closed days'}`;
     }),

@@ -1,7 +1,7 @@
 /** What a comparison's reader must know before trusting its figures. */
 
 import { NO_CASH_RATE } from '../../core/ledger/income.js';
-import type { Day } from '../../values/calendar/day.js';
+import { formatDay, type Day } from '../../values/calendar/day.js';
 import { counted, grouped } from '../../values/wording.js';
 import type { Compared, Comparison } from './comparison.js';
 import type { Side } from './side.js';
@@ -41,7 +41,7 @@ export function notesOn(
     ...ofThose(
       (side) => startsElsewhere(side, sides.find(({ origin }) => origin) ?? side),
       (labels) =>
-        `These forks were taken from different states, so the difference includes whatever changed in the source between them: ${banks.find(({ fork }) => fork)?.label}, and ${labels}.`,
+        `These forks may have been taken from different states, so the difference includes anything that differed between those: ${banks.find(({ fork }) => fork)?.label}, and ${labels}.`,
     ),
     ...ofThose(
       ({ hasCashRate }) => !hasCashRate,
@@ -52,8 +52,33 @@ export function notesOn(
         day <= to ? `In ${label}, ${text}.` : [],
       ),
     ),
+    ...banks.flatMap(({ label }, index) => wordLate(label, sides[index] as Side, to)),
+    ...ofThose(
+      (side) => movesNothing(banks[sides.indexOf(side)] as Compared, first),
+      (labels) =>
+        `The changes make no difference in these days, in: ${labels}. An account that they reach may have its rate or term fixed until later.`,
+    ),
     ...banks.flatMap(wordRefusals),
   ];
+}
+
+function wordLate(label: string, { origin }: Side, to: Day): string[] {
+  return (origin?.dated ?? []).flatMap(({ kind, first, last }) => {
+    if (last <= to) return [];
+    const which = first > to ? 'all' : 'some';
+    return `In ${label}, ${which} of the added ${kind} are dated after ${formatDay(to)}, the last day counted, and so have no effect here.`;
+  });
+}
+
+/** Its own changes reach accounts, and yet every figure is the first bank's. */
+function movesNothing({ fork, months }: Compared, first: Compared): boolean {
+  if (!fork?.reached?.accounts || fork.changes.every((each) => first.fork?.changes.includes(each)))
+    return false;
+  return months
+    .flatMap(({ products, total }) => [total, ...products])
+    .every(
+      ({ difference }) => difference && Object.values(difference).every((amount) => Number(amount) === 0),
+    );
 }
 
 /** A fork that the release made has no record of its source's state, beyond the clock. */

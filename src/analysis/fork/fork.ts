@@ -36,7 +36,12 @@ export interface Forking {
   /** Lets whoever asked for the fork know it again. */
   readonly fingerprint?: string | undefined;
   /** For a variant: its set, and the bank that the set is of, which `source` may be only a snapshot of. */
-  readonly variant?: { readonly set: string; readonly source: string; readonly title: string | undefined };
+  readonly variant?: {
+    readonly set: string;
+    readonly source: string;
+    readonly title: string | undefined;
+    readonly size: number;
+  };
 }
 
 /** `changes` is parsed JSON, which can make nobody read a file. */
@@ -68,7 +73,7 @@ export async function forkWith(
       const fork = await open();
       const { now, today } = await readClock(transaction, fork);
       const outlook = await readOutlook(transaction, source, accountsNamedBy([changes]));
-      const { changes: words, reached, cautions } = review(outlook, changes);
+      const { changes: words, reached, cautions, dated } = review(outlook, changes);
       const market = restate(outlook.publications, now, changes.market);
       await copyRecord(
         copy,
@@ -78,7 +83,13 @@ export async function forkWith(
       );
       await copyBooks(copy, fork, today, await raiseFork(copy, fork, now));
       const ownRows = await amend(transaction, fork, now, changes, market);
-      await settleSimulation(copy, fork, changes, forking, { changes: words, reached, cautions, ownRows });
+      await settleSimulation(copy, fork, changes, forking, {
+        changes: words,
+        reached,
+        cautions,
+        dated,
+        ownRows,
+      });
       for (const each of ['accounts', 'events', 'feed']) await copy.run(fragment`analyze ${copy.to(each)}`);
       await wakeCoordinators(transaction, fork);
     },
@@ -155,6 +166,7 @@ async function settleSimulation(
     levels,
     set: variant?.set ?? null,
     title: variant?.title,
+    setSize: variant?.size,
   };
   if (regenerates) await forgetGenerated(transaction, fork, now);
   const simulation = JSON.stringify({ ...source.simulation, generate: plan, fork: origin });

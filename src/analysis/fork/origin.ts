@@ -35,6 +35,8 @@ export const Description = z.object({
   /** Whose terms follow the changes. Null where no terms and no series were changed. */
   reached: Reached.nullable().optional(),
   cautions: z.array(Caution).optional(),
+  /** The first and last days of its own settings, accounts and payments, which a comparison may end before. */
+  dated: z.array(z.object({ kind: z.string(), first: z.int(), last: z.int() })).optional(),
 });
 
 export type Description = z.infer<typeof Description>;
@@ -52,6 +54,8 @@ const Origin = Description.extend({
   set: z.string().nullable(),
   /** The set's. */
   title: z.string().optional(),
+  /** How many variants the set was made with. */
+  setSize: z.int().optional(),
 });
 
 export type Origin = z.infer<typeof Origin>;

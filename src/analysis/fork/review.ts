@@ -65,9 +65,21 @@ export function review(outlook: Outlook, changes: Changes, until?: Instant): Rev
     reached:
       changed.length === 0 ? null : { accounts, treasury: changed.some((each) => reach.toTreasury(each)) },
     cautions: [...overwritten(outlook, changed), ...belowZero(rulebook, cohorts, now, until ?? Infinity)],
+    dated: datedIn(outlook, changes),
     balanceSheet,
     hasCashRate,
   };
+}
+
+function datedIn({ bank: { calendar }, now }: Outlook, changes: Changes): NonNullable<Description['dated']> {
+  return (['settings', 'accounts', 'payments'] as const).flatMap((kind) => {
+    let [first, last] = [Infinity, now];
+    for (const { at } of changes[kind]) {
+      first = Math.min(first, at ?? now);
+      last = Math.max(last, at ?? now);
+    }
+    return last > now ? { kind, first: calendar.dayOf(first), last: calendar.dayOf(last) } : [];
+  });
 }
 
 /** As `apply` records them: a subject that exists keeps its version of the rules, unless another is named. */

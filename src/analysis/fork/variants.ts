@@ -13,10 +13,11 @@ import type { Json } from '../../values/json.js';
 import { bankName } from '../../values/names.js';
 import { beginAdvance } from './advance.js';
 import { NO_CHANGES } from './changes.js';
-import { forkWith, hasFingerprint } from './fork.js';
+import { forkWith, hasFingerprint, readMoment } from './fork.js';
 import { originOf } from './origin.js';
 import { accountsNamedBy, readOutlook } from './outlook.js';
 import { digestOf, horizonOf, readSpec, reviewAll, variantsIn, type WhatIfSpec } from './spec.js';
+import { wordAfresh } from './wording.js';
 
 export interface VariantSet {
   /** In the order given, each heading for `until`. */
@@ -68,6 +69,22 @@ export async function beginVariantsIn(
   });
 }
 
+/** Whether the set has forks of these very variants, taken from the source as it now stands. */
+export async function isKeptAlready(
+  banks: Banks,
+  source: Bank,
+  document: Document,
+  set: string,
+): Promise<boolean> {
+  const { pool } = source.database;
+  const forks = await banksOfSet(banks, set);
+  if (forks.length === 0) return false;
+  const run = digestOf([source.id, await readMoment(pool, source)]);
+  const { now, rulebook } = await readPresent(pool, source);
+  const { digest } = await readSpec(document, source, now, rulebook.parameters);
+  return forks.some((fork) => hasFingerprint(fork, `${run} ${digest}`));
+}
+
 /** Reads and reviews variants against their bank as that stands, and makes nothing. Throws InvalidInput. */
 export async function checkVariants(source: Bank, document: Document, set: string): Promise<void> {
   const { now, rulebook } = await readPresent(source.database.pool, source);
@@ -82,8 +99,17 @@ export async function banksOfSet(banks: Banks, set: string): Promise<Bank[]> {
 }
 
 /** Leaves `except`, which a variant of the set may be the source of. */
-export async function dropSet(banks: Banks, set: string, except?: number | null): Promise<void> {
-  for (const bank of await banksOfSet(banks, set)) if (bank.id !== except) await banks.drop(bank);
+export async function dropSet(
+  banks: Banks,
+  set: string,
+  except?: number | null,
+  told?: SetOptions['told'],
+): Promise<void> {
+  for (const bank of await banksOfSet(banks, set)) {
+    if (bank.id === except) continue;
+    await banks.drop(bank);
+    told?.(`Dropped the bank ${bank.name}, which the earlier what-if of this name kept`);
+  }
 }
 
 async function reviewAgainst(source: Bank, spec: WhatIfSpec): Promise<void> {
@@ -108,14 +134,17 @@ async function forkAll(
     const bank = owned.get(name);
     return bank && hasFingerprint(bank, fingerprint) ? bank : undefined;
   };
-  const forking = { fingerprint, variant: { set, source: source.name, title: spec.title } };
+  const forking = {
+    fingerprint,
+    variant: { set, source: source.name, title: spec.title, size: wanted.length },
+  };
 
   if (!current(snapshotName) && !wanted.every(({ bank }) => current(bank))) {
     await reviewAgainst(source, spec);
-    await dropSet(banks, set, source.id);
+    await dropSet(banks, set, source.id, told);
     owned.clear();
     owned.set(snapshotName, await forkWith(banks, source, snapshotName, NO_CHANGES, forking));
-  }
+  } else told?.(`Taking up the banks that ${set} has kept. ${wordAfresh(set)}`);
   const snapshot = current(snapshotName);
   const forks: Bank[] = [];
   for (const { name, bank, changes } of wanted) {

@@ -32,6 +32,11 @@ export function wordChanges(changes: Changes, calendar: Calendar, now: Instant):
   ];
 }
 
+/** A plugin's code is not among what tells one question from another. */
+export function wordAfresh(name: string): string {
+  return `To run it afresh, as after editing a plugin, first: daybook what-ifs delete ${name}`;
+}
+
 export function wordChanged({ scope, subject, key }: Changed): string {
   return [scope, subject, key].filter(Boolean).join(' ');
 }
@@ -44,7 +49,8 @@ export function wordReach(reached: Description['reached']): string[] {
 
 function wordSeries(change: SeriesChange): string {
   if (!('shift' in change)) return `market ${change.series}: a new path`;
-  return `market ${change.series}: ${change.shift > 0n ? '+' : ''}${formatRate(change.shift * 100n)} basis points`;
+  const points = `${change.shift > 0n ? '+' : ''}${formatRate(change.shift * 100n)}`;
+  return `market ${change.series}: ${points} basis ${['+1', '-1'].includes(points) ? 'point' : 'points'}`;
 }
 
 function pairsIn(values: Values): string {

@@ -80,7 +80,7 @@ class Job {
           await failWhatIf(
             this.#database,
             run.whatIf,
-            `${name}: ${error instanceof Fault ? wordFault(error) : reasonOf(error)}`,
+            `${name}: ${error instanceof Fault ? wordFault(error) + whoLacks(error) : reasonOf(error)}`,
           );
           this.#wanted = [];
         });
@@ -176,4 +176,10 @@ async function isLiveBankBusy(banks: Banks): Promise<boolean> {
     if (isSweeping || (await isTakingPayments(bank))) return true;
   }
   return false;
+}
+
+/** Whoever asked may have the plugin, and not know that another process took the job. */
+function whoLacks({ message }: Fault): string {
+  if (!message.includes('DAYBOOK_PLUGINS')) return '';
+  return `. Process ${process.pid} took this job: every worker and command that is running needs the same plugins`;
 }

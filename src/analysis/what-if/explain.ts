@@ -91,7 +91,11 @@ function explain(
     each.day >= since && each.day < context.today ? { ...each, since } : [],
   );
   const runs = interest ? runsOf(subject, record, earnings) : [];
-  const eventOf = (event: number | null): MemoryEvent | undefined => store.events.all.get(event ?? 0);
+  const eventOf = (event: number | null): MemoryEvent | undefined => {
+    const found = store.events.all.get(event ?? 0);
+    // A root that the snapshot left behind is stood in for by one of this kind, of which only the id is true.
+    return found?.kind === 'fork' ? undefined : found;
+  };
   const lineage = [eventOf(context.event)];
   while (lineage.length < LONGEST_LINEAGE - 1) lineage.push(eventOf(lineage.at(-1)?.parent_id ?? null));
   return {

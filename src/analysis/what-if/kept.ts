@@ -17,12 +17,12 @@ import type { WhatIf } from './what-if.js';
 /** `made` is in order, and has the set's snapshot if that is still there. */
 export async function keptWhatIf(banks: Banks, name: string, made: readonly Bank[]): Promise<WhatIf> {
   const forks = made.filter((bank) => bank.name !== `${name}.`);
-  const { source, at, title = null } = originOf(made[0] as Bank) as Origin;
+  const { source, at, title = null, setSize = 0 } = originOf(made[0] as Bank) as Origin;
   const states: State[] = [];
   for (const fork of forks) states.push(await stateOf(fork, at));
   const statuses = [
     ...states.map(({ status }) => status),
-    ...(forks.length < made.length ? ['incomplete'] : []),
+    ...(forks.length < Math.max(made.length, setSize) ? ['incomplete'] : []),
   ];
   const sum = (of: (state: State) => number): number =>
     states.reduce((total, each) => total + of(each) - at, 0);

@@ -12,6 +12,7 @@ import { readMoment } from '../fork/fork.js';
 import { Description } from '../fork/origin.js';
 import { accountsNamedBy, outlookInMemory, readOutlook, type Outlook } from '../fork/outlook.js';
 import { digestOf, readSpec, reviewAll } from '../fork/spec.js';
+import { wordAfresh } from '../fork/wording.js';
 import { beginProjection } from '../projection/begin.js';
 import { resumeProjection } from '../projection/jobs.js';
 import { snapshotOfScenario } from '../projection/memory-snapshot.js';
@@ -56,7 +57,10 @@ export async function project(
     for (const note of variants.flatMap(({ changes }) => changes.notes)) told?.(`Note: ${note}`);
     const fingerprint = digestOf(['schema' in source ? source.id : null, moment, run, title, spec.digest]);
     const same = await resumeProjection(database, name, fingerprint);
-    if (same) return same;
+    if (same) {
+      told?.(`Using what ${name} has stored since ${formatInstant(same.createdAt)}. ${wordAfresh(name)}`);
+      return same;
+    }
     const reviews = reviewAll(
       await outlookFor(accountsNamedBy(variants.map(({ changes }) => changes))),
       spec,

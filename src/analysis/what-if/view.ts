@@ -9,7 +9,9 @@ export const WhatIfView = z
     keep: z.boolean().describe('Each variant is a bank'),
     status: z
       .enum(['incomplete', 'running', 'done', 'failed', 'cancelled'])
-      .describe('It is incomplete while its banks are being made, or if that was cut short'),
+      .describe(
+        'It is incomplete while its banks are being made, or if that was cut short or one was dropped',
+      ),
     error: z.string().nullable(),
     percent: z.int().describe('How much of it has run'),
     at: shown.instant.describe("The source's clock when it was asked"),

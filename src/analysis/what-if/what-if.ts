@@ -2,6 +2,7 @@
 
 import type { Bank } from '../../postgres/bank/bank.js';
 import type { Banks } from '../../postgres/banks/banks.js';
+import { readClock } from '../../postgres/clock/clock.js';
 import type { Explanations, Narrowing } from '../../postgres/why/explanation.js';
 import type { Document } from '../../scenario/document.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
@@ -10,7 +11,7 @@ import { sideOf, type Side } from '../compare/side.js';
 import { readMoment } from '../fork/fork.js';
 import { originOf } from '../fork/origin.js';
 import { variantsIn } from '../fork/spec.js';
-import { banksOfSet, beginVariantsIn, dropSet } from '../fork/variants.js';
+import { banksOfSet, beginVariantsIn, dropSet, isKeptAlready } from '../fork/variants.js';
 import { deleteWhatIf, findWhatIf, listWhatIfs } from '../projection/record.js';
 import { keptWhatIf } from './kept.js';
 import { project, projectedWhatIf, type Source } from './projected.js';
@@ -46,16 +47,34 @@ export async function ask(banks: Banks, source: Source, document: Document, aski
   const { database } = banks.host;
   const { name, told } = asking;
   const bank = 'schema' in source ? source : undefined;
-  if (bank && variantsIn(document).keep) {
-    const run = asking.run ?? (await readMoment(database.pool, bank));
-    const { forks } = await beginVariantsIn(banks, bank, document, { set: name, run, told });
+  const keeping = await keptFrom(banks, source, document, name);
+  if (keeping || (bank && variantsIn(document).keep)) {
+    const from = (keeping ?? bank) as Bank;
+    const run = (keeping ? undefined : asking.run) ?? (await readMoment(database.pool, from));
+    const { forks } = await beginVariantsIn(banks, from, document, { set: name, run, told });
     const projected = await findWhatIf(database, name);
     if (projected) await deleteWhatIf(database, projected);
     return keptWhatIf(banks, name, forks);
   }
   const projection = await project(banks, source, document, asking);
-  await dropSet(banks, name, bank?.id);
+  await dropSet(banks, name, bank?.id, told);
   return projectedWhatIf(banks, projection);
+}
+
+/** The bank whose forks already answer a question that leaves out `keep`. They may have been worked on, so they stay. */
+async function keptFrom(
+  banks: Banks,
+  source: Source,
+  document: Document,
+  name: string,
+): Promise<Bank | undefined> {
+  if (variantsIn(document).keep) return undefined;
+  const bank = 'schema' in source ? source : await banks.find(source.name);
+  if (!bank || bank.fingerprint !== source.fingerprint) return undefined;
+  // A scenario's bank that has been sent past its end no longer stands for the scenario.
+  if (!('schema' in source) && (await readClock(bank.database.pool, bank)).now !== source.end)
+    return undefined;
+  return (await isKeptAlready(banks, bank, document, name)) ? bank : undefined;
 }
 
 export async function lookUp(banks: Banks, name: string): Promise<WhatIf | undefined> {
@@ -130,7 +149,7 @@ function sidesOf(whatIf: WhatIf): Promise<Side[]> {
   if (status === 'done') return whatIf.sides();
   const state = {
     running: `is running, and is ${percent}% done`,
-    incomplete: 'has not all its banks yet. If it was stopped, ask it again',
+    incomplete: 'has not all its banks. If it was stopped, or one was dropped, ask it again',
     cancelled: 'was cancelled. Ask it again to resume it',
     failed: `failed: ${error}`,
   };

@@ -48,8 +48,8 @@ export async function whatIf(
       const source = await (named.scenario === undefined
         ? banks.choose(named.bank)
         : sourceOf(resolve(dirname(path), named.scenario)));
-      const { forks } = await ask(banks, source, document, { name, told: tell }).catch(asBadInput);
-      await (keep ? runAll(forks) : project(name));
+      const { view, forks } = await ask(banks, source, document, { name, told: tell }).catch(asBadInput);
+      await (view.keep ? runAll(forks) : project(name));
       return comparisonOf(await whatIfNamed(banks, name), { title });
     }),
   );

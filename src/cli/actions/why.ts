@@ -128,7 +128,8 @@ function correctionLines({ correction }: Explanation): string[] {
 function rateLines({ rate, chain }: Explanation['rates'][number]): string[] {
   return chain.map(({ kind, name, arithmetic: how, at, cause_id, raised_by, approval }, index) => {
     const lead = index === 0 ? `${rate}% because` : `${' '.repeat(rate.length + 2)}because`;
-    const event = cause_id === null ? '' : `event ${cause_id} by ${raised_by}${checked(approval)}, `;
+    const who = raised_by ? ` by ${raised_by}` : '';
+    const event = cause_id === null ? '' : `event ${cause_id}${who}${checked(approval)}, `;
     const subject =
       kind === 'account'
         ? `the account's own ${name}`

@@ -82,7 +82,7 @@ describe('a comparison', () => {
     for (const each of [first, twin, later]) await runOn(each, '2026-01-31');
     const { notes } = await compareBanks([first, twin, later]);
     expect(notes.filter((note) => note.includes('different states'))).to.eql([
-      `These forks were taken from different states, so the difference includes whatever changed in the source between them: ${first.name}, and ${later.name}.`,
+      `These forks may have been taken from different states, so the difference includes anything that differed between those: ${first.name}, and ${later.name}.`,
     ]);
   });
 

@@ -114,6 +114,7 @@ describe('a what-if', () => {
     expect(projected[0].interest.runs[0]).to.include({ rate: '10.95', days: 2 });
     const { stdout } = await run('why', 'm', '--what-if', 'frank', '--variant', 'x');
     expect(stdout).to.include('10,000.00 at 10.95% for 2 days');
+    expect(stdout).not.to.match(/by null|1970/);
     expect(outcome(await root.get('/what-ifs/frank/why?variant=y&account=m'))).to.equal('400 invalid_input');
   });
 
@@ -146,6 +147,38 @@ describe('a what-if', () => {
     expect(Number(await closing(paying('300'))) - first).to.equal(200);
     await command(bank, 'payment', { to: 'o', amount: '1' });
     expect(Number(await closing(paying('300'))) - first).to.equal(201);
+  });
+
+  it('keeps its banks when asked again without --keep, and says when one is missing or dropped', async () => {
+    const asked = (changes, ...more) => {
+      const file = JSON.stringify({ scenario: 'book.yaml', ...question(changes, CASH) });
+      const book = JSON.stringify({ ...BOOK, name: 'staying', payments: [], end: '2026-01-30' });
+      const path = save(file, { 'book.yaml': book }, 'stay.yaml');
+      return run('what-if', path, '--workers', '0', ...more);
+    };
+    const kept = async () => (await fleet.banks.list()).filter(({ name }) => name.startsWith('stay.'));
+    await asked(UP, '--keep');
+    const forks = await kept();
+    const again = await asked(UP);
+    expect([again.code, forks.length], again.stderr).to.eql([0, 2]);
+    expect((await kept()).map(({ id }) => id)).to.eql(forks.map(({ id }) => id));
+    await fleet.banks.drop(forks.find(({ name }) => name === 'stay.x'));
+    expect((await root.get('/what-ifs/stay')).body.status).to.equal('incomplete');
+    expect((await asked({})).stderr).to.include('Dropped the bank stay.base');
+    expect((await asked({})).stderr).to.include('daybook what-ifs delete stay');
+  });
+
+  it('says when changes come after its last day or move nothing, and when the days asked for are not its own', async () => {
+    const { notes } = await answer('late', {
+      settings: [{ at: '2027-01-01', product: 'flat', key: 'rate', value: '9' }],
+      payments: [{ at: '2027-01-01', to: 'o', amount: '9' }],
+    });
+    expect(notes.join('\n'))
+      .to.include('In x, all of the added settings are dated after 2026-02-02')
+      .and.include('In x, all of the added payments are dated after 2026-02-02')
+      .and.include('The changes make no difference in these days, in: x.');
+    const { body } = await root.get('/what-ifs/late/comparison?from=2027-01-01');
+    expect(JSON.stringify(body)).to.include('within the from and to').and.include('2026-01-30 to 2026-02-02');
   });
 
   it('takes 100 variants, or 12 that are kept', async () => {
