@@ -10,7 +10,7 @@ export function declareBanking(program: Command): void {
     .action(lazy(() => import('../actions/retry-blocks.js'), 'retry'));
   firstWord(program, 'pay', 'make a payment');
   firstWord(program, 'payments', 'list payments, and find one by its id or its key');
-  firstWord(program, 'reverse', 'take a payment back, once');
+  firstWord(program, 'reverse', 'take back a payment, or a part of it');
   firstWord(program, 'holds', 'place, capture, adjust, void and list holds');
   firstWord(program, 'adjust', 'post to an account against a ledger account');
 

@@ -23,7 +23,10 @@ export function freezeStops(frozen: Freeze, amount: Amount, force = false): bool
 /** Refuses a movement that the account's standing rules out, whatever its product. */
 export function admit({ name, status, frozen, balance }: Account, amount: Amount, force = false): void {
   if (status === 'closed') throw new Refusal('account_closed', `${name} is closed`);
-  if (freezeStops(frozen, amount, force)) throw new Refusal('account_frozen', `${name} is frozen`);
+  if (freezeStops(frozen, amount, force)) {
+    // Only a legal freeze stops what is forced or captured.
+    throw new Refusal('account_frozen', `${name} is ${force ? 'under a legal freeze' : 'frozen'}`);
+  }
   if (status === 'pending') throw new Refusal('account_pending', `${name} is not yet approved`);
   if (status === 'restricted' && amount < 0n)
     throw new Refusal('account_restricted', `${name} is restricted`);

@@ -134,17 +134,21 @@ const EXPORTS = {
       force: 'plain',
       reverses: 'id',
       reason: 'text',
+      value_date: 'day',
+      hold: 'id',
     },
     query: (bank) => sql.fragment`
       select p.cause_id, ${instant('e', 'at')}, number - 1, coalesce(payer.name, leg ->> 'from'), coalesce(payee.name, leg ->> 'to'),
         coalesce(replace(leg ->> 'amount', '.', '')::int8, p.amount),
         coalesce(leg, details) ->> 'from_ledger', coalesce(leg, details) ->> 'to_ledger', reference, details ->> 'type',
-        details ->> 'external_id', details ->> 'metadata', details ->> 'force', reverses, details ->> 'reason'
+        details ->> 'external_id', details ->> 'metadata', details ->> 'force', reverses, details ->> 'reason',
+        details ->> 'value_date', captured.hold_id
       from ${table(bank, 'payments')} p
         left join json_array_elements(details -> 'legs') with ordinality legs (leg, number) on true
         left join ${table(bank, 'accounts')} payer on payer.id = payer_id
         left join ${table(bank, 'accounts')} payee on payee.id = payee_id
         left join ${table(bank, 'events')} e on e.id = p.cause_id
+        left join ${table(bank, 'hold_changes')} captured on captured.cause_id = p.cause_id
       order by p.cause_id, number`,
   },
   refusals: {

@@ -29,7 +29,7 @@ const LedgerEntry = z
     step: z.string().nullable(),
     cause_id: shown.id.nullable(),
     reference: z.string().nullable(),
-    external_id: z.string().nullable(),
+    external_id: z.string().nullable().describe("A reversal has its payment's"),
   })
   .meta({ id: 'LedgerEntry' });
 
@@ -148,7 +148,10 @@ async function fromPostings(bank: Bank, name: string, from: Day, to: Day): Promi
       pool.any(sql.type(Movement)`
         select id as cursor, booked_on as day, p.amount, product, id as posting_id, value_date, step, p.cause_id,
           (select name from ${table(bank, 'accounts')} where id = p.account_id) as account,
-          reference, details ->> 'external_id' as external_id
+          reference, coalesce(
+            details ->> 'external_id',
+            (select details ->> 'external_id' from ${table(bank, 'payments')} where cause_id = paid.reverses)
+          ) as external_id
         from (select * from ${within} and id > ${cursor} order by id limit ${limit}) p
           left join lateral (select * from ${table(bank, 'payments')} where cause_id = p.cause_id offset 0) paid on true
         order by id`),

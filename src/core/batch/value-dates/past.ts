@@ -97,8 +97,9 @@ export function readPast(batch: Batch, account: Account, valueDate: Day): Past {
   for (let day = dayToShow(valueDate); ;) {
     const history = store.read('history', `${day} ${account.name}`);
     if (!history) {
-      const when = formatDay(day);
-      throw new Refusal('too_far_back', `This bank has no record of how ${account.name} stood on ${when}`);
+      const missing = `This bank has no record of how ${account.name} stood on ${formatDay(day)}`;
+      const why = day === valueDate ? '' : ', the value date of an earlier correction that this one overlaps';
+      throw new Refusal('too_far_back', missing + why);
     }
     const first = 'day' in history.start ? history.start.day + 1 : undefined;
     if (first === undefined || dayToShow(first) === first) return pastOf(batch, account, history);
