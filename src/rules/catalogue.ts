@@ -67,6 +67,7 @@ const FORMS: Record<Kind, z.ZodType> = {
     link: z.enum(['collects', 'pays', 'none']).optional(),
     holds: z.boolean().optional(),
     accountOnly: z.array(z.string()).optional(),
+    inPlaceOf: z.record(z.string(), z.string()).optional(),
     checkLink: rule.optional(),
     checkSetting: rule.optional(),
     preAdjustment: rule.optional(),

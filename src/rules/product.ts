@@ -128,6 +128,8 @@ export interface ProductRules<T = Terms, S = unknown> {
   readonly holds?: boolean;
   /** Parameters that describe one account, and so are refused on a product. */
   readonly accountOnly?: readonly string[];
+  /** Two ways to say one thing: an account's own value for a key sets aside its product's for the optional parameter named. */
+  readonly inPlaceOf?: Readonly<Record<string, string>>;
   /** Why another account that `collects` or `pays` cannot be linked to one on these terms, if it cannot. */
   checkLink?(use: LinkUse, terms: T): string | undefined;
   /** What is wrong with these terms taken together, if anything. */

@@ -177,7 +177,8 @@ export function accruedSinceInstalment(draft: Draft, current: Rate | undefined):
 }
 
 export function isFixed({ offer: { terms }, own, today, opened = today }: Draft): boolean {
-  const until = typeof own.fixed_until === 'string' ? dayIn(own.fixed_until) : terms.fixed_until;
+  const usual = own.fixed_months === undefined ? terms.fixed_until : undefined;
+  const until = typeof own.fixed_until === 'string' ? dayIn(own.fixed_until) : usual;
   if (typeof until === 'number') return today < until;
   return today < addMonths(opened, Number(own.fixed_months ?? terms.fixed_months) || 0);
 }

@@ -60,7 +60,7 @@ export class Derivation {
     return this.#declared.get(rules, () => {
       const product = this.input.catalogue.product(rules);
       if (!product) throw new Error(`this build has no rules "${rules}"`);
-      return new Declared(readersOf(product, this.#kinds), this.rates);
+      return new Declared(readersOf(product, this.#kinds), this.rates, product.inPlaceOf);
     });
   }
 

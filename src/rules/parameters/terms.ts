@@ -66,11 +66,13 @@ export class Declared {
   readonly shape: z.ZodRawShape;
   readonly #rates: Rates;
   readonly #readers: Readers['byKey'];
+  readonly #inPlaceOf: ReadonlyMap<string, string>;
 
-  constructor({ shape, byKey }: Readers, rates: Rates) {
+  constructor({ shape, byKey }: Readers, rates: Rates, inPlaceOf: Readonly<Record<string, string>> = {}) {
     this.shape = shape;
     this.#rates = rates;
     this.#readers = byKey;
+    this.#inPlaceOf = new Map(Object.entries(inPlaceOf));
   }
 
   resolve(value: Json, point: Point): Json {
@@ -86,6 +88,8 @@ export class Declared {
       const value = values[key] ?? null;
       const read = this.#readers.get(key);
       if (!read || value === null) continue;
+      const other = this.#inPlaceOf.get(key);
+      if (other !== undefined && (values[other] ?? null) === null) terms[other] = undefined;
       const margin = key === 'rate' && typeof value === 'object' ? marginIn(value) : undefined;
       try {
         terms[key] =

@@ -25,6 +25,7 @@ export const loan = defineProduct({
   version: 1,
   link: 'collects',
   accountOnly: ['arrears', 'days_past_due'],
+  inPlaceOf: { term_months: 'instalments', fixed_months: 'fixed_until' },
   parameters: loanParameters,
   state: plan,
 

@@ -26,6 +26,16 @@ describe("a loan's terms", () => {
       expect(dates(bank)).to.have.length(52);
     });
 
+    it("follow the account's own term_months, where its product gives instalments", () => {
+      const product = { rules: 'loan', rate: '12', instalments: 12 };
+      const count = (bank) => dates(bank.runUntil('2028-01-01')).length;
+      expect(count(bankWith(product, { ...OWED, term_months: 18 }))).to.equal(18);
+      expect(count(bankWith(product, { ...OWED, term_months: 18, instalments: 3 }))).to.equal(3);
+      const running = bankWith(product, OWED).runUntil('2026-05-10');
+      running.set({ account: 'a', key: 'term_months', value: 6 });
+      expect(count(running)).to.equal(6);
+    });
+
     it("stay as they were when the product's period changes", () => {
       const settings = [{ at: '2026-04-10', product: 'p', key: 'every', value: '1 week' }];
       const bank = bankWith({ ...LOAN, every: '3 months' }, OWED, { settings }).runUntil('2027-06-01');
@@ -45,6 +55,8 @@ describe("a loan's terms", () => {
       { interest_only_for: 12 },
       { balloon: '1200.01' },
       { fee: '1200' },
+      { every: '2 years' },
+      { instalment: '300', repayment: 'equal_principal' },
     ]) {
       it(`refuse the opening: ${Object.keys(own)[0]}`, () => {
         const bank = bankWith(LOAN, { ...OWED, ...NEW, ...own }).runUntil('2026-04-02');
@@ -59,6 +71,12 @@ describe("a loan's terms", () => {
   });
 
   describe('for a fix in months', () => {
+    it("follow the account's own, where its product gives a date", () => {
+      const product = { ...LOAN, fixed_rate: '0', fixed_until: '2027-01-01' };
+      const bank = bankWith(product, { ...OWED, fixed_months: 2 }).runUntil('2026-07-02');
+      expect(rows(bank, 'interest')).to.eql(['2026-07-01 -10.00']);
+    });
+
     it('revert when it ends, whatever the product has come to offer', () => {
       const settings = [
         { at: '2026-04-10', product: 'p', key: 'fixed_rate', value: '3' },
@@ -187,6 +205,15 @@ describe("a loan's terms", () => {
         bank.runUntil(day).pay({ to: 'a', amount });
       // The second year begins with 4,006.00 owed.
       expect(charges(bank)).to.eql(['-6.00', '-2.00']);
+    });
+
+    it('leave the charge that a smaller payment would have had, when a part is reversed', () => {
+      const bank = bankWith(TERMS, { balance: '6000' });
+      const { id } = bank.command('payment', { to: 'a', amount: '1000' });
+      for (const amount of ['100', '400', '500']) bank.command('reversal', { payment: id, amount });
+      // The first 600.00 was free.
+      expect(charges(bank)).to.eql(['-12.00', '3.00', '9.00']);
+      expect(bank.account('a').balance).to.equal('-6000.00');
     });
 
     it('put the charge in the figure that settles the loan, and refund it with a reversal', () => {

@@ -60,13 +60,17 @@ export function inYearOfFix(loan: Loan, plan: Plan, day: Day, owed: Amount): Pla
 
 /** The charge for repaying so much principal today, ahead of its time. `plan` has been through `inYearOfFix`. */
 export function earlyCharge(facts: LoanFacts, plan: Plan, repaid: Amount): Amount {
-  const { early_repayment_charge: charge, free_overpayment: freePercent = 0n } = facts.terms;
+  const charge = facts.terms.early_repayment_charge;
   const year = charge === undefined ? undefined : yearOfFix(facts, plan, facts.day);
   if (charge === undefined || !year) return 0n;
   const percent = typeof charge === 'bigint' ? charge : (charge[year.index] ?? 0n);
-  const { owed = 0n, amount: used = 0n } = plan.overpaid ?? {};
-  const free = max(divideHalfEven(owed * freePercent, HUNDRED_PERCENT) - used, 0n);
-  return divideHalfEven(max(repaid - free, 0n) * percent, HUNDRED_PERCENT);
+  return divideHalfEven(max(repaid - freeToOverpay(facts, plan), 0n) * percent, HUNDRED_PERCENT);
+}
+
+/** What may still be overpaid with no charge in this year of the fix. */
+export function freeToOverpay({ terms }: Loan, { overpaid }: Plan): Amount {
+  const { owed = 0n, amount: used = 0n } = overpaid ?? {};
+  return max(divideHalfEven(owed * (terms.free_overpayment ?? 0n), HUNDRED_PERCENT) - used, 0n);
 }
 
 /** Counts an overpayment made on a day against its year's free part. A negative one has been reversed. */

@@ -1,6 +1,6 @@
 /** How a loan begins: as new business, as part of a book that is brought in, or as a closed loan's successor. */
 
-import { dayFrom, formatDay, LAST_YEAR } from '../../../values/calendar/day.js';
+import { addMonths, dayFrom, formatDay, LAST_YEAR } from '../../../values/calendar/day.js';
 import type { Amount } from '../../../values/money/amount.js';
 import { abs } from '../../../values/money/decimal.js';
 import { accrue, post, refuse, transfer, type Intent } from '../../intents.js';
@@ -13,7 +13,7 @@ import { awaitInstalment } from './instalment.js';
 import { amended, type Instalment, type LoanFacts, type Plan } from './plan.js';
 import { dealFrom, priced } from './rate.js';
 import { agree, replan } from './repayment.js';
-import { isLevel } from './terms.js';
+import { isLevel, type Period } from './terms.js';
 import { takenBack } from './reversals.js';
 
 /** The plan of a loan that has run by its terms up to a day. One that began earlier has the fixed rate of that time. */
@@ -81,6 +81,10 @@ function problemOf(facts: LoanFacts, plan: Plan, amount: Amount, broughtIn: bool
     return 'needs both fixed_rate and fixed_until, or neither; fixed_months may stand for fixed_until';
   if (first_payment !== undefined && first_payment <= account.opened)
     return `needs a first_payment after its opening, ${formatDay(account.opened)}`;
+  if (plan.dates && isShorterThanPeriod(facts, plan.dates.every))
+    return 'has a term_months that is shorter than its period, every';
+  if (!broughtIn && terms.instalment && terms.repayment === 'equal_principal')
+    return 'has an instalment, which is not used while repayment is equal_principal';
   if (interest_only_for >= last && interest_only_for > 0)
     return `has ${last} instalments, so interest_only_for must be fewer`;
   if (!broughtIn && balloon > amount + openingFees(terms).added)
@@ -88,6 +92,12 @@ function problemOf(facts: LoanFacts, plan: Plan, amount: Amount, broughtIn: bool
   if (!broughtIn && openingFees(terms).paid >= amount) return 'has a fee that takes all that it lends';
   if (plan.dates && dueOn(facts, plan, last) > END_OF_CALENDAR) return `would end after ${LAST_YEAR}`;
   return undefined;
+}
+
+function isShorterThanPeriod({ account: { opened }, terms }: LoanFacts, every: Period): boolean {
+  const { instalments, term_months: months = 1 } = terms;
+  if (instalments !== undefined) return false;
+  return 'months' in every ? months < every.months : addMonths(opened, months) - opened < every.days;
 }
 
 /** The new loan owes a payment that was reversed after it had closed the old one, less any charge on that payment. */

@@ -7,7 +7,7 @@ import { close, note, refuse, type Basis, type Intent } from '../../intents.js';
 import type { Movement } from '../../product.js';
 import { afterPaying, dueDayOf, interestDue } from './arrears.js';
 import { closingInterest, isAwaited, settlement } from './collection.js';
-import { chargeFee, countOverpaid, earlyCharge, inYearOfFix } from './fees.js';
+import { chargeFee, countOverpaid, earlyCharge, freeToOverpay, inYearOfFix } from './fees.js';
 import {
   amended,
   notYetDue,
@@ -29,6 +29,9 @@ export interface Split {
   readonly toNext: Amount;
   /** To the charge for repaying early, which the payment itself incurred. */
   readonly charge: Amount;
+  /** Where there is a charge: the first part of the overpayment, which was free of it, and the part that bore it. */
+  readonly free: Amount;
+  readonly chargedOn: Amount;
   /** The number of the instalment that was next. */
   readonly next: number;
   /** The number of its own surplus, or with none, of the last before it. */
@@ -56,11 +59,25 @@ function allot(facts: LoanFacts, plan: Plan, owed: Amount, amount: Amount, kind:
     ? min(spare, max(comingAmount(facts, plan, -owed) - (plan.early ?? 0n), 0n))
     : 0n;
   const principal = notYetDue(plan, min(owed, settlement(owed, facts.account.accrued)));
-  const charge = kind === 'adjustment' ? 0n : earlyCharge(facts, plan, min(spare, principal) - toNext);
+  const repaid = min(spare, principal) - toNext;
+  const charge = kind === 'adjustment' ? 0n : earlyCharge(facts, plan, repaid);
+  const free = charge > 0n ? freeToOverpay(facts, plan) : 0n;
+  const chargedOn = charge > 0n ? repaid - free : 0n;
   const oldest = plan.unpaid[0] ?? plan.inGrace?.find(([, left]) => left > 0n);
   const surplus = (plan.surpluses?.at(-1)?.[0] ?? 0) + (spare > charge ? 1 : 0);
   const since = oldest && dueDayOf(facts, oldest);
-  return { toArrears, toDue, toFees, toNext, charge, next: plan.charged + 1, surplus, since };
+  return {
+    toArrears,
+    toDue,
+    toFees,
+    toNext,
+    charge,
+    free,
+    chargedOn,
+    next: plan.charged + 1,
+    surplus,
+    since,
+  };
 }
 
 function planBefore(facts: LoanFacts, owed: Amount): Plan {
@@ -117,7 +134,7 @@ export function withoutZeros(uses: readonly Instalment[]): Instalment[] {
 
 /** It always has `to_arrears`, so that a payment which cleared nothing is told from one with no note. */
 function worded({ currency }: LoanFacts, split: Split, interest: Amount): Basis {
-  const { toArrears, toDue, toFees, toNext, charge, next, surplus, since } = split;
+  const { toArrears, toDue, toFees, toNext, charge, free, chargedOn, next, surplus, since } = split;
   const shown = (amount: Amount): string => formatAmount(amount, currency);
   return {
     to_arrears: shown(toArrears),
@@ -132,7 +149,11 @@ function worded({ currency }: LoanFacts, split: Split, interest: Amount): Basis 
       principal: shown(toArrears + toDue - interest),
     }),
     ...(toFees > 0n && { fees: shown(toFees) }),
-    ...(charge > 0n && { early_repayment_charge: shown(charge) }),
+    ...(charge > 0n && {
+      early_repayment_charge: shown(charge),
+      free_of_charge: shown(free),
+      charged_on: shown(chargedOn),
+    }),
     ...(surplus > 0 && { surplus_number: surplus }),
   };
 }
@@ -146,6 +167,8 @@ export function splitIn({ currency }: LoanFacts, noted: Basis = {}): Split & { r
     toFees: amountOf('fees'),
     toNext: amountOf('to_next_instalment'),
     charge: amountOf('early_repayment_charge'),
+    free: amountOf('free_of_charge'),
+    chargedOn: amountOf('charged_on'),
     interest: amountOf('interest'),
     next: Number(noted.next_instalment_number ?? 0),
     surplus: Number(noted.surplus_number ?? 0),

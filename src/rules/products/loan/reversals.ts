@@ -72,7 +72,7 @@ function isInstalment(noted: Movement['noted']): boolean {
 
 /**
  * Where the money that a reversal takes back had gone. A part takes back the last of the payment's uses first, so that what is left
- * stands as a smaller payment would have. It has its share of the interest that was paid, and of the charge.
+ * stands as a smaller payment would have. It has its share of the interest that was paid, and of the charge on what was not free.
  */
 export function takenBack(facts: LoanFacts, { amount, noted, part }: Movement): ReturnType<typeof splitIn> {
   const whole = splitIn(facts, noted);
@@ -93,7 +93,7 @@ export function takenBack(facts: LoanFacts, { amount, noted, part }: Movement): 
     toDue: shareOf(toDue, toArrears, toDue),
     toFees: shareOf(toFees, due, toFees),
     toNext: shareOf(toNext, due + toFees, toNext),
-    charge: shareOf(whole.charge, used, of - used),
+    charge: shareOf(whole.charge, used + whole.free, whole.chargedOn),
     interest: shareOf(whole.interest, 0n, due > 0n ? due : of),
     since: whole.since === undefined ? undefined : dueAfter(facts, whole.since, min(start, due)),
   };
