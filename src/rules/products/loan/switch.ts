@@ -21,7 +21,9 @@ export const switchDeal = defineAction({
     if (state.writtenOff) return [alreadyWrittenOff(facts)];
     const offer = findOffer(product);
     if (!offer)
-      return [refuse('unknown_product', `There is no product ${product} with the rules of ${account.id}`)];
+      return [
+        refuse('unknown_product', `There is no loan product ${product} that ${account.id} can switch to`),
+      ];
     const { rate, fixed_rate, fixed_months, fixed_until, early_repayment_charge, free_overpayment } =
       offer.terms;
     if (rate === undefined) return [refuse('invalid_terms', `${product} has no rate of its own`)];

@@ -145,7 +145,7 @@ export function checkSetting(key: string, terms: LoanTerms, day?: Day): string |
   if (day !== undefined && (key === 'fixed_rate' || key === 'fixed_until')) return checkFix(key, terms, day);
   if (READ_AT_OPENING.has(key)) return `is read only at the opening${READ_AT_OPENING.get(key)}`;
   if (key === 'term_months' && terms.instalments !== undefined)
-    return 'is not used while instalments is given';
+    return 'is not used while instalments is given; set that, or reschedule the loan';
   if (key === 'balloon' && terms.balloon && terms.repayment === 'interest_only')
     return 'is not used while repayment is interest_only';
   if (key !== 'instalment' || terms.instalment === undefined) return undefined;
