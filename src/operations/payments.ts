@@ -25,7 +25,8 @@ function sayPaid({ id, at, from, to, amount, deferred, ...more }: z.infer<typeof
   const sides = more.legs
     ? `in ${counted(more.legs.length, 'leg')}`
     : `from ${from ?? more.from_ledger ?? outside} to ${to ?? more.to_ledger ?? outside}`;
-  return `${verb} ${grouped(amount)} ${sides} (payment ${id}, ${at}).`;
+  const dated = more.value_date === undefined ? '' : `, with value date ${more.value_date}`;
+  return `${verb} ${grouped(amount)} ${sides}${dated} (payment ${id}, ${at}).`;
 }
 
 async function findPayment(bank: Bank, id: number): Promise<PaymentView> {

@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
 import { advance, runBank } from '../support/bank.js';
-import { SHOP, useWeb } from '../support/web.js';
+import { daybook, SHOP, useWeb } from '../support/web.js';
 
 describe("a card issuer's records", () => {
   const { fleet, web } = useWeb();
-  let maker, hold, capture, late, refund;
+  let bank, maker, hold, capture, late, refund;
   const post = async (path, body) => (await maker.post(path, body, randomUUID())).body;
 
   before(async () => {
-    const bank = await runBank(fleet.banks, { ...SHOP, approvals: {}, ledger_accounts: { cards: 'cash' } });
+    bank = await runBank(fleet.banks, { ...SHOP, approvals: {}, ledger_accounts: { cards: 'cash' } });
     maker = await web.as(bank, 'maker');
     await advance(bank, '2026-01-05');
     hold = await post('/holds', { account: 'a', amount: '20' });
@@ -37,6 +37,12 @@ describe("a card issuer's records", () => {
       [capture.id, 'C1'],
       [refund.id, 'C1'],
     ]);
+  });
+
+  it('give the value date when the command line makes a late payment', async () => {
+    const words = ['pay', '1', '--to', 'a', '--value-date', '2026-01-04', '--bank', bank.name];
+    const { stdout, stderr } = await daybook({ DATABASE_URL: fleet.url }, ...words);
+    expect(stdout, stderr).to.include('to a, with value date 2026-01-04 (payment');
   });
 
   it('say that a freeze is legal when it stops a forced payment', async () => {
