@@ -141,6 +141,7 @@ export const COMMANDS = {
     ...draw.maybe(40, { amount: draw.amount(40), reason: draw.pick(TEXTS) }),
     ...draw.maybe(30, { force: true }),
   }),
+  instalment_reversal: (draw) => ({ account: 'loan', instalment: draw.pick(['1', '1', '2']) }),
   hold: (draw) => ({
     account: draw.pick(['savings', 'current', draw.account()]),
     amount: draw.amount(draw.pick([50, 3000])),

@@ -31,6 +31,7 @@ export const WITHOUT_FORM: Readonly<Record<string, string>> = {
   capture_hold: FOR_SCHEMES,
   adjust_hold: FOR_SCHEMES,
   void_hold: FOR_SCHEMES,
+  reverse_instalment: 'The system that collects instalments reports one that has come back',
   pay_batch: TAKES_A_FILE,
   apply: TAKES_A_FILE,
   try_apply: TAKES_A_FILE,

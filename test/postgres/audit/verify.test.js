@@ -37,6 +37,11 @@ const CORRUPTIONS = [
     'a hold that reserves nothing and never expires',
     `insert into bank.holds values (${TRANSFER}, 1, 0, now(), 'held', 'saver')`,
   ],
+  [
+    'corrections',
+    'a correction of a payment that has no value date',
+    `insert into bank.corrections values (${TRANSFER}, ${SAVER}, '2026-02-04', '2026-02-01', 0, 'saver', 0, 0, 0, 0)`,
+  ],
   ['causes', "a payment's root lost", `delete from bank.events where id = ${TRANSFER}`],
   [
     'causes',
