@@ -23,8 +23,8 @@ try {
   if (error instanceof Refusal) console.log(error.code.length);
 }
 
-// @ts-expect-error A payment has an amount.
-await bank.pay({ to: 'a' });
+// @ts-expect-error There is no such side.
+await bank.pay({ too: 'a', amount: '1' });
 // @ts-expect-error It may be waiting for approval.
 console.log((await bank.pay({ to: 'a', amount: '1' })).amount);
 // @ts-expect-error There is no such field.

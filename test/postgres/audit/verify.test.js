@@ -109,7 +109,7 @@ const CORRUPTIONS = [
   ],
 ];
 
-const RECOMPUTED = ['interest', 'accruals', 'day_rule'];
+const RECOMPUTED = ['interest', 'accruals', 'corrections', 'day_rule'];
 
 const failed = ({ checks }) => checks.filter(({ ok }) => !ok).map(({ name }) => name);
 
