@@ -216,6 +216,18 @@ describe("a loan's terms", () => {
       expect(bank.account('a').balance).to.equal('-6000.00');
     });
 
+    for (const [before, settling] of [
+      ['1', '6161.00'],
+      ['1000', '5162.36'],
+    ]) {
+      it(`give a successor the free part that was left after ${before} had been overpaid`, () => {
+        const bank = bankWith(TERMS, { balance: '6000' }).pay({ to: 'a', amount: before });
+        bank.pay({ to: 'a', amount: settling }).reverse({ to: 'a', amount: settling });
+        bank.pay({ to: 'a-2', amount: settling });
+        expect(bank.account('a-2')).to.include({ status: 'closed', balance: '0.00' });
+      });
+    }
+
     it('put the charge in the figure that settles the loan, and refund it with a reversal', () => {
       const bank = bankWith(TERMS, { balance: '6000' });
       expectRefusal(() => bank.pay({ to: 'a', amount: '6162.01' }), 'more_than_owed');

@@ -58,6 +58,13 @@ export function inYearOfFix(loan: Loan, plan: Plan, day: Day, owed: Amount): Pla
   return amended(plan, { overpaid: { since: year.since, owed, amount: 0n } });
 }
 
+/** For a loan that takes over from one whose allowance had `free` left on a day. A later year has its own. */
+export function withFreeLeft(facts: LoanFacts, plan: Plan, owed: Amount, free: Amount, asOf: Day): Plan {
+  const begun = inYearOfFix(facts, plan, facts.day, owed);
+  if (!begun.overpaid || asOf < begun.overpaid.since) return begun;
+  return amended(begun, { overpaid: { ...begun.overpaid, amount: freeToOverpay(facts, begun) - free } });
+}
+
 /** The charge for repaying so much principal today, ahead of its time. `plan` has been through `inYearOfFix`. */
 export function earlyCharge(facts: LoanFacts, plan: Plan, repaid: Amount): Amount {
   const charge = facts.terms.early_repayment_charge;

@@ -8,7 +8,7 @@ import type { Movement, Opening } from '../../product.js';
 import { broughtInArrears } from './arrears.js';
 import { chase } from './collection.js';
 import { agreedCount, datesAtOpening, dueBy, dueOn, pricingDay } from './dates.js';
-import { chargeFee, chargeOpeningFees, inYearOfFix, openingFees } from './fees.js';
+import { chargeFee, chargeOpeningFees, inYearOfFix, withFreeLeft, openingFees } from './fees.js';
 import { awaitInstalment } from './instalment.js';
 import { amended, type Instalment, type LoanFacts, type Plan } from './plan.js';
 import { dealFrom, priced } from './rate.js';
@@ -103,7 +103,17 @@ function isShorterThanPeriod({ account: { opened }, terms }: LoanFacts, every: P
 /** The new loan owes a payment that was reversed after it had closed the old one, less any charge on that payment. */
 export function succeed(facts: LoanFacts, reversal: Movement): Intent[] {
   const { at, day, account, terms } = facts;
-  const { toArrears, toDue, toFees, toNext, next, charge, since = day } = takenBack(facts, reversal);
+  const {
+    toArrears,
+    toDue,
+    toFees,
+    toNext,
+    next,
+    charge,
+    free,
+    chargedOn,
+    since = day,
+  } = takenBack(facts, reversal);
   const owed = -account.balance - charge;
   const begun = planBy(facts, day, true);
   const overdue =
@@ -111,7 +121,9 @@ export function succeed(facts: LoanFacts, reversal: Movement): Intent[] {
       ? toArrears + toDue + (next <= begun.charged ? toNext : 0n)
       : owed - toFees;
   const unpaid: Instalment[] = overdue > 0n ? [[`reversed.${at}-0`, overdue, 0n, since]] : [];
-  const plan = replan(facts, priced({ ...begun, unpaid, fees: toFees || undefined }, terms, day), owed);
+  const level = replan(facts, priced({ ...begun, unpaid, fees: toFees || undefined }, terms, day), owed);
+  // A payment that bore no charge was all within the allowance.
+  const plan = withFreeLeft(facts, level, owed, chargedOn > 0n ? free : owed, reversal.madeOn);
   return [
     chargeFee('early_repayment_charge', -charge),
     ...chase(facts, plan, owed),

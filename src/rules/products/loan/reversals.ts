@@ -94,6 +94,7 @@ export function takenBack(facts: LoanFacts, { amount, noted, part }: Movement): 
     toFees: shareOf(toFees, due, toFees),
     toNext: shareOf(toNext, due + toFees, toNext),
     charge: shareOf(whole.charge, used + whole.free, whole.chargedOn),
+    free: shareOf(whole.free, used, whole.free),
     interest: shareOf(whole.interest, 0n, due > 0n ? due : of),
     since: whole.since === undefined ? undefined : dueAfter(facts, whole.since, min(start, due)),
   };
