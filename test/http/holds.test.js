@@ -1,13 +1,10 @@
-import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { promisify } from 'node:util';
 import { expect } from 'chai';
-import { beginRun } from '#src/analysis/run.js';
 import { verify } from '#src/postgres/audit/verify.js';
-import { readScenario } from '#src/scenario/read.js';
-import { advance, halt, rows, runBank } from '../support/bank.js';
-import { MAIN, openWeb, outcome, SHOP, useWeb } from '../support/web.js';
+import { advance, rows, runBank } from '../support/bank.js';
+import { expectWalkThrough } from '../support/walk-through.js';
+import { openWeb, outcome, SHOP, useWeb } from '../support/web.js';
 
 const failures = async (bank) => (await verify(bank)).checks.filter(({ ok }) => !ok);
 
@@ -17,14 +14,7 @@ describe('holds over HTTP', () => {
 
   it('have a walk-through in the manual that prints what it shows', async () => {
     const page = readFileSync('docs/holds.md', 'utf8');
-    const [, example] = /^daybook run (\S+)$/m.exec(page);
-    await halt(await beginRun(fleet.banks, await readScenario(example, fleet.banks.host.catalogue), {}));
-    const lines = [...page.matchAll(/```console\n(.*?)\n```/gs)].flatMap(([, block]) => block.split('\n'));
-    const typed = lines.filter((line) => line.startsWith('$ ')).map((line) => line.slice(2));
-    const script = [`daybook() { "${process.execPath}" "${MAIN}" "$@"; }`, ...typed].join('\n');
-    const env = { ...process.env, DATABASE_URL: fleet.url, DAYBOOK: web.url, no_proxy: '127.0.0.1' };
-    const { stdout } = await promisify(execFile)('bash', ['-ec', script], { env, timeout: 60_000 });
-    expect(stdout.trimEnd().split('\n')).to.eql(lines.filter((line) => !line.startsWith('$ ')));
+    await expectWalkThrough(page, fleet, web);
   });
 
   it('let exactly one of a capture, a void and the expiry win, across two webs', async () => {
