@@ -13,7 +13,7 @@ const SHORTEST_MS = 50;
 
 /** Each time that code is stopped it gets half as long, so that many failing accounts do not add up to an outage. */
 function limitAfter(stops: number): number {
-  return Math.max(LONGEST_MS / 2 ** stops, SHORTEST_MS);
+  return Math.max(Math.floor(LONGEST_MS / 2 ** stops), SHORTEST_MS);
 }
 
 const STOPPED = Symbol('stopped');

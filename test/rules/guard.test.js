@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { guarded } from '#src/rules/guard.js';
 import { continueAt, definePolicy, defineWorkflow, transfer } from '#src/rules/index.js';
 import { command } from '../support/bank.js';
 import { balanceOf, blocksOf, expectSameFacts } from '../support/facts.js';
@@ -51,6 +52,12 @@ describe("a plugin's rule that never returns", () => {
     const plugin = defineWorkflow({ name: 'spin', version: 1, parameters: () => ({}), start: forever });
     const bank = bankWith({ rules: 'savings', rate: 0 }, {}, {}, [plugin]);
     expect(() => bank.start({ workflow: 'spin', account: 'a' })).to.throw(STOPPED);
+  });
+
+  it('is stopped each time, however often it has been before', () => {
+    const plugin = defineWorkflow({ name: 'spin', version: 1, parameters: () => ({}), start: forever });
+    const { start } = guarded(plugin, 'spin@1');
+    for (let stops = 0; stops < 6; stops++) expect(() => start({})).to.throw(STOPPED);
   });
 
   it('is stopped in a policy', () => {
