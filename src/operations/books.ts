@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { Income } from '../core/ledger/income.js';
 import { pageSchema } from '../postgres/bank/page.js';
 import { accountId } from '../values/names.js';
+import { formatPostingId, postingId } from '../values/posting-id.js';
 import { ById, day, NOTHING, paging, period } from './input.js';
 import { read } from './operation.js';
 import { found } from './replies.js';
@@ -61,10 +62,10 @@ export const BOOKS_OPERATIONS = {
     summary: 'A posting with its arithmetic and its chain of causes',
     route: { path: '/postings/:id' },
     cli: { words: 'why', byHand: "It explains any of an account's postings" },
-    input: ById,
+    input: z.strictObject({ id: postingId }),
     reply: async () => (await explanations()).Explanation,
     run: async ({ bank }, { id }) =>
-      found(await (await explanations()).explainPosting(bank, id), 'posting', id),
+      found(await (await explanations()).explainPosting(bank, id), 'posting', formatPostingId(id)),
   }),
   report_income: read({
     summary: 'Balances, interest and margin, by period and product',

@@ -38,9 +38,10 @@ export async function explainProjected(
   projection: Projection,
   variant: string,
   name: string,
-  { posting: only, from = -Infinity, to = Infinity, limit }: Narrowing,
+  { posting, from = -Infinity, to = Infinity, limit }: Narrowing,
 ): Promise<Explanations> {
   const run = await runAccount(banks, projection, variant, name);
+  const only = typeof posting === 'object' ? (posting.account === name ? posting.place : 0) : posting;
   const ids = run.postings.flatMap(({ valueDate }, index) =>
     valueDate >= from && valueDate <= to && index + 1 === (only ?? index + 1) ? index + 1 : [],
   );

@@ -6,13 +6,14 @@ import {
   type Narrowing,
 } from '../../postgres/why/explanation.js';
 import { InvalidInput } from '../../values/errors.js';
-import { readDay } from '../arguments.js';
+import { postingId } from '../../values/posting-id.js';
+import { readArgument, readDay } from '../arguments.js';
 import type { BankOptions } from '../declare/options.js';
 import { counted, grouped, isZero, show } from '../output.js';
 import { withBank, withRegistry } from '../with-bank.js';
 
 interface Options extends BankOptions {
-  readonly posting?: number;
+  readonly posting?: string;
   readonly from?: string;
   readonly to?: string;
   readonly limit: number;
@@ -21,17 +22,17 @@ interface Options extends BankOptions {
 }
 
 export async function why(account: string, options: Options): Promise<void> {
-  const { posting, limit } = options;
+  const posting = readArgument('--posting', postingId.optional(), options.posting);
   const narrowing = {
     posting,
-    limit,
+    limit: options.limit,
     from: readDay('--from', options.from),
     to: readDay('--to', options.to),
   };
   const result = await explain(account, narrowing, options);
   if (!result) throw new InvalidInput(`There is no account ${account}. daybook accounts list shows them.`);
   if (posting !== undefined && result.postings.length === 0)
-    throw new InvalidInput(`${account} has no posting ${posting}`);
+    throw new InvalidInput(`${account} has no posting ${options.posting}`);
   show(options, result, ({ postings, currency, more }) => [
     `${account}: ${more ? 'the latest ' : ''}${counted(postings.length, 'posting')}, in ${currency}`,
     ...postings.flatMap(linesOf),

@@ -1,5 +1,5 @@
 import { Argument, Option, type Command } from 'commander';
-import { bankCommand, firstWord, lazy, limitOption, serialId } from './options.js';
+import { bankCommand, firstWord, lazy, limitOption } from './options.js';
 
 export function declareBooks(program: Command): void {
   program.commandsGroup('Reading the books:');
@@ -25,7 +25,7 @@ export function declareBooks(program: Command): void {
     .action(lazy(() => import('../actions/export.js'), 'exportTable'));
   bankCommand(program, 'why', "an account's postings, each with its arithmetic and its chain of causes")
     .argument('<account>')
-    .option('--posting <id>', 'this posting alone', serialId)
+    .option('--posting <id>', 'this posting alone, by its number or its id in an export')
     .option('--from <date>', 'with this value date or later')
     .option('--to <date>', 'with this value date or earlier')
     .addOption(new Option('--what-if <name>', 'in a what-if, in place of a bank').conflicts('bank'))

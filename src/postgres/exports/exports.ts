@@ -7,6 +7,7 @@ import { streamRows, type TextRow } from '../driver/snapshot.js';
 import { formatAccrual } from '../../values/money/accrual.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
+import { PLACE_MARK } from '../../values/posting-id.js';
 import { table, type Bank } from '../bank/bank.js';
 import { holdsAsTheyStand } from '../holds/views.js';
 import { journalSheet } from './ledger-sheets.js';
@@ -49,14 +50,15 @@ const EXPORTS = {
       cause_id: 'id',
       cause_kind: 'plain',
       reference: 'text',
-      id: 'id',
+      id: 'text',
       booked_on: 'day',
       ledger_account: 'text',
       counterparty: 'text',
     },
     query: (bank) => sql.fragment`
       select ${instant('p', 'at')}, value_date, a.name, p.amount, balance, p.step, p.cause_id, kind, reference,
-        p.id, booked_on, p.ledger_account, other.name
+        a.name || ${PLACE_MARK} || row_number() over (partition by a.name order by p.id),
+        booked_on, p.ledger_account, other.name
       from ${table(bank, 'postings')} p
         left join ${table(bank, 'accounts')} a on a.id = p.account_id
         left join ${table(bank, 'accounts')} other on other.id = p.counterparty_id

@@ -1,11 +1,12 @@
 /** Why a posting was made: its arithmetic, the rates behind it, and the events that led to it. */
 
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatDay, type Day, type Instant } from '../../values/calendar/day.js';
 import { formatAccrual } from '../../values/money/accrual.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { formatRate, parseStoredRate, type Rate } from '../../values/money/rate.js';
+import type { PostingId } from '../../values/posting-id.js';
 import { shown } from '../../values/shown.js';
 import { Approval, approvalOf } from '../events/approval.js';
 import { table, type Bank } from '../bank/bank.js';
@@ -74,7 +75,7 @@ const Recorded = Explanation.pick({ rules: true, basis: true }).extend({
 export type Recorded = z.infer<typeof Recorded>;
 
 export interface Narrowing {
-  readonly posting?: number | undefined;
+  readonly posting?: PostingId | undefined;
   /** Value dates, both included. */
   readonly from?: Day | undefined;
   readonly to?: Day | undefined;
@@ -90,10 +91,10 @@ export interface Explanations {
   readonly more: boolean;
 }
 
-export async function explainPosting(bank: Bank, id: number): Promise<Explanation | undefined> {
+export async function explainPosting(bank: Bank, id: PostingId): Promise<Explanation | undefined> {
   const subject = await readSubject(
     bank,
-    sql.fragment`id = (select account_id from ${table(bank, 'postings')} where id = ${id})`,
+    sql.fragment`id = (select account_id from ${table(bank, 'postings')} where id = ${numberOf(bank, id)})`,
   );
   return subject && (await explainAll(subject, { posting: id, limit: 1 })).postings[0];
 }
@@ -107,13 +108,21 @@ export async function explainAccount(
   return subject && explainAll(subject, narrowing);
 }
 
+function numberOf(bank: Bank, id: PostingId): FragmentSqlToken {
+  if (typeof id === 'number') return sql.fragment`${id}`;
+  return sql.fragment`(
+    select id from ${table(bank, 'postings')}
+    where account_id = (select id from ${table(bank, 'accounts')} where name = ${id.account})
+    order by id offset ${id.place - 1} limit 1)`;
+}
+
 async function explainAll(subject: Subject, { posting, from, to, limit }: Narrowing): Promise<Explanations> {
   const { bank, id } = subject;
   const conditions = [
     // As a range on the pair, one posting would cost a scan of all the account's earlier ones.
     posting === undefined
       ? sql.fragment`(account_id, id) >= (${id}, 0) and (account_id, id) <= (${id}, ${Number.MAX_SAFE_INTEGER}::int8)`
-      : sql.fragment`account_id = ${id} and id = ${posting}`,
+      : sql.fragment`account_id = ${id} and id = ${numberOf(bank, posting)}`,
     ...(from === undefined ? [] : [sql.fragment`value_date >= ${asDate(from)}`]),
     ...(to === undefined ? [] : [sql.fragment`value_date <= ${asDate(to)}`]),
   ];

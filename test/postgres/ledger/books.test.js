@@ -5,6 +5,7 @@ import { asCsv, asJson, readExport } from '#src/postgres/exports/exports.js';
 import { readIncome } from '#src/postgres/ledger/income.js';
 import { readTrialBalance } from '#src/postgres/ledger/trial-balance.js';
 import { explainAccount, explainPosting } from '#src/postgres/why/explanation.js';
+import { postingId } from '#src/values/posting-id.js';
 import { parseDay } from '#src/values/calendar/day.js';
 import { beginBank, command, rows } from '../../support/bank.js';
 import { MIXED_BOOK } from '../../support/mixed-book.js';
@@ -28,8 +29,8 @@ describe('reading the books', () => {
         'at,value_date,account,amount,balance,step,cause_id,cause_kind,reference,id,booked_on,ledger_account,counterparty',
       );
       expect(lines).to.include.members([
-        "2026-01-30T09:00:00.000Z,2026-01-30,current,-10000.00,0.00,payment,ID,payment,'=SUM(A1:A9),ID,2026-01-30,transfers,saver",
-        '2026-01-30T10:00:00.000Z,2026-01-30,current,-1000.00,-1000.00,payment,ID,payment,"rent, ""flat 2""",ID,2026-01-30,cash,',
+        "2026-01-30T09:00:00.000Z,2026-01-30,current,-10000.00,0.00,payment,ID,payment,'=SUM(A1:A9),current~2,2026-01-30,transfers,saver",
+        '2026-01-30T10:00:00.000Z,2026-01-30,current,-1000.00,-1000.00,payment,ID,payment,"rent, ""flat 2""",current~3,2026-01-30,cash,',
       ]);
       expect(await csvOf(bank, 'refusals')).to.eql([
         'at,from,to,amount,reason',
@@ -165,6 +166,13 @@ describe('reading the books', () => {
       expect(runsOf(posting)).to.eql(['2 10000.00 3.65 2.000000', '2 20000.00 3.65 4.000000']);
       expect(posting.interest).to.include({ brought_forward: '27.004000', accrual: '33.004000' });
       expect(await explainPosting(bank, posting.id)).to.eql(posting);
+    });
+
+    it('finds each posting by the id that an export gives it', async () => {
+      for (const { id, account, step, balance } of await jsonOf(bank, 'postings'))
+        expect(await explainPosting(bank, postingId.parse(id))).to.include({ account, step, balance });
+      expect(await explainPosting(bank, postingId.parse('saver~999'))).to.equal(undefined);
+      expect(postingId.safeParse('saver~0').success).to.equal(false);
     });
 
     it('keeps overdraft interest apart from credit interest', async () => {
