@@ -86,6 +86,7 @@ const FORMS: Record<Kind, z.ZodType> = {
     changeVersion: rule.optional(),
     close: rule.optional(),
     particulars: rule.optional(),
+    repricing: rule.optional(),
     actions: z
       .record(snakeCase, z.strictObject({ summary: z.string().min(1), input: rule.optional(), run: rule }))
       .optional(),

@@ -51,6 +51,7 @@ export {
   type Shape,
   type Terms,
 } from './product.js';
+export type { Leg, Pricing, Repricing } from './repricing.js';
 
 export {
   defineWorkflow,

@@ -10,6 +10,7 @@ import type { Action } from './action.js';
 import type { Basis, Intent } from './intents.js';
 import type { Json } from '../values/json.js';
 import type { ProductKinds } from './kinds.js';
+import type { Repricing } from './repricing.js';
 
 export interface AccountFacts {
   readonly id: string;
@@ -173,6 +174,8 @@ export interface ProductRules<T = Terms, S = unknown> {
   readonly actions?: Readonly<Record<string, Action<NoInfer<T>, NoInfer<S>>>>;
   /** For reports; it changes nothing. Default: nothing is shown. */
   particulars?(facts: Facts<T, S>): Particulars;
+  /** For the risk pack; it changes nothing. Default: it follows `rate`, and is fixed until it `matures` if that tracks nothing. */
+  repricing?(facts: Facts<T, S>): Repricing;
 }
 
 export interface Product<T = Terms, S = unknown, Declared = z.ZodRawShape> extends ProductRules<T, S> {

@@ -14,7 +14,7 @@ import {
 import { earning } from './compounding.js';
 import { applyInterest, bringIn, insufficientFunds } from './deposits.js';
 import { quietSavings, savingsParameters, type SavingsTerms } from './savings.js';
-import { earnedOn, overallRate, shareOf, topRate } from './tiers.js';
+import { earnedOn, overallRate, pricedBy, shareOf, topRate } from './tiers.js';
 
 const state = allowanceState.extend({
   /** The part of the account's accrual that is overdraft interest. */
@@ -74,6 +74,10 @@ export const current = defineProduct({
 
   particulars: ({ terms, account: { balance } }) => ({
     rate: balance < 0n ? terms.overdraft_rate : overallRate(terms, balance),
+  }),
+
+  repricing: ({ terms, account: { balance } }) => ({
+    follows: balance < 0n ? ['overdraft_rate'] : pricedBy(terms, balance),
   }),
 
   closeCycle: (facts) => settle(facts, 0n, 0n),

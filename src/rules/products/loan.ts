@@ -10,7 +10,7 @@ import { instalmentDay } from './loan/instalment.js';
 import { open, succeed } from './loan/opening.js';
 import { credited, refuseExcess, toSettle } from './loan/payments.js';
 import { notYetDue, plan } from './loan/plan.js';
-import { comingInterest, interestFor, quietDays, rateOn } from './loan/rate.js';
+import { comingInterest, interestFor, quietDays, rateOn, runningFixEnd } from './loan/rate.js';
 import { comingAmount, currentPlan, underNewTerms } from './loan/repayment.js';
 import { reschedule } from './loan/reschedule.js';
 import { debited } from './loan/reversals.js';
@@ -91,6 +91,8 @@ export const loan = defineProduct({
         regular <= left ? regular : min(regular, max(left + comingInterest(facts, now, balance), 0n)),
     };
   },
+
+  repricing: (facts) => ({ fixedUntil: runningFixEnd(facts, facts.day) }),
 
   // Interest is charged with each instalment, whichever version is running then.
   closeCycle: () => [],

@@ -5,7 +5,7 @@ import { defineProduct, type AccountFacts } from '../product.js';
 import { allowanceState, checkAllowance, checkAllowanceSetting, countDeposit } from './allowance.js';
 import { applyInterest, insufficientFunds } from './deposits.js';
 import { andOverdrawn, openSavings, quietSavings, savingsDay, savingsParameters } from './savings.js';
-import { overallRate } from './tiers.js';
+import { overallRate, pricedBy } from './tiers.js';
 
 const withdrawal = z.object({
   amount: z.coerce.bigint(),
@@ -36,6 +36,10 @@ export const notice = defineProduct({
   day: (facts) => savingsDay(facts),
   quiet: (facts) => quietSavings(facts),
   particulars: ({ terms, account }) => ({ rate: overallRate(terms, account.balance) }),
+  repricing: ({ terms, account }) => ({
+    follows: pricedBy(terms, account.balance),
+    noticeDays: terms.notice_days,
+  }),
 
   prePosting(facts, movement) {
     if (movement.amount > 0n) return checkAllowance(facts, movement);

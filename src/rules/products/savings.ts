@@ -21,7 +21,7 @@ import {
   negativeOpening,
   overdrawn,
 } from './deposits.js';
-import { earnedOn, interestParameters, overallRate, topRate, type InterestTerms } from './tiers.js';
+import { earnedOn, interestParameters, overallRate, pricedBy, topRate, type InterestTerms } from './tiers.js';
 
 export type SavingsTerms = InterestTerms & AllowanceTerms;
 
@@ -72,6 +72,7 @@ export const savings = defineProduct({
   day: (facts) => savingsDay(facts),
   quiet: (facts) => quietSavings(facts),
   particulars: ({ terms, account }) => ({ rate: overallRate(terms, account.balance) }),
+  repricing: ({ terms, account }) => ({ follows: pricedBy(terms, account.balance) }),
 
   prePosting(facts, movement) {
     if (movement.amount > 0n) return checkAllowance(facts, movement);

@@ -149,6 +149,8 @@ export const termDeposit = defineProduct({
     matures: addMonths(account.opened, state.to),
   }),
 
+  repricing: ({ account, state }) => ({ fixedUntil: addMonths(account.opened, state.to) }),
+
   closeCycle: (facts) => applyInTerm(facts, facts.account.accrued),
 
   close(facts) {

@@ -45,6 +45,13 @@ export function interestParameters(kinds: Kinds): Shape<InterestTerms> {
   };
 }
 
+/** The parameters that the rate on a balance comes from. */
+export function pricedBy(terms: InterestTerms, balance: Amount): string[] {
+  const isInTier = terms.tiers.some(({ from }) => from <= balance);
+  if (!isInTier) return ['rate', 'bonus_rate'];
+  return terms.tiering === 'whole' ? ['tiers', 'bonus_rate'] : ['rate', 'tiers', 'bonus_rate'];
+}
+
 export function shareOf(terms: InterestTerms, day: Day): YearShare {
   return dayShare(terms.day_count, day, terms.day_count === '30/360' ? cycleStart(terms.apply, day) : day);
 }

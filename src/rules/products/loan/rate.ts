@@ -24,7 +24,7 @@ export function fixEnd(terms: LoanTerms, plan: Plan): Day | undefined {
 }
 
 /** This runs for every loan every day, so the state is read only where it matters. */
-function runningFixEnd(facts: LoanFacts, day: Day): Day | undefined {
+export function runningFixEnd(facts: LoanFacts, day: Day): Day | undefined {
   const end = facts.hasKept('deal') ? fixEnd(facts.terms, facts.state) : facts.terms.fixed_until;
   return end !== undefined && day < end ? end : undefined;
 }
