@@ -48,7 +48,7 @@ const words = z.preprocess(
 
 const wordKeys = words.transform((all) => all.map(wordKey));
 
-const FILE = z.strictObject({
+export const FILE = z.strictObject({
   file: anyText,
   sheet: anyText.optional(),
   columns: z.record(z.string(), anyText).default({}),
@@ -69,7 +69,11 @@ const FILE = z.strictObject({
 });
 
 /** An absent section has no rows; nor has one in error, which is reported. */
-export function sourceAt(reading: Reading, path: Path, value: Json | undefined): Eager<Source> {
+export function sourceAt(
+  reading: Pick<Reading, 'document' | 'findings'>,
+  path: Path,
+  value: Json | undefined,
+): Eager<Source> {
   const { document, findings } = reading;
   const refuse = (cause?: string): Source => {
     if (cause) findings.error(document.placeOf(path), cause);
