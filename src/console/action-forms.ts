@@ -8,7 +8,7 @@ import { OPERATIONS } from '../operations/table.js';
 import { readAccount, type AccountView } from '../postgres/accounts/views.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import { formOf } from './forms.js';
-import type { Action } from './page.js';
+import type { Action, Submission } from './page.js';
 
 const about = ['account', 'id'] as const;
 
@@ -28,12 +28,14 @@ export function actionFormsOf(bank: Bank, account: AccountView): Map<string, Act
 
 const anyAction = formOf(OPERATIONS.take_action, { about });
 
+async function formSent({ bank, asked, form }: Submission<{ readonly id: string }>): Promise<Action> {
+  const account = found(await readAccount(bank, asked.id), 'account', asked.id);
+  return actionFormsOf(bank, account).get(form.action ?? '') ?? anyAction;
+}
+
 /** Where each of those forms is sent. The command itself refuses an action that the account does not have. */
 export const takeAction: Action<{ readonly id: string }> = {
   ...anyAction,
-  async run(submission) {
-    const { bank, asked, form } = submission;
-    const account = found(await readAccount(bank, asked.id), 'account', asked.id);
-    return (actionFormsOf(bank, account).get(form.action ?? '') ?? anyAction).run(submission);
-  },
+  run: async (submission) => (await formSent(submission)).run(submission),
+  preview: async (submission) => (await formSent(submission)).preview?.(submission),
 };

@@ -36,22 +36,40 @@ export function csrfTokenOf(secret: string): string {
   return hashOf(`csrf ${secret}`);
 }
 
-const decodeForm = express.urlencoded({ extended: false, limit: BODY_BYTES.ordinary, parameterLimit: 50 });
+const decodeForm = express.urlencoded({ extended: false, limit: BODY_BYTES.ordinary, parameterLimit: 200 });
 
 const Fields = z.record(z.string(), z.string('was given more than once').regex(/^[^\0]*$/, 'holds a NUL'));
 
-/** Throws a 403 unless one of the console's pages sent it. Fields are trimmed, and empty ones left out. */
-export async function readForm(request: Request, response: Response): Promise<Form> {
+export interface Posted {
+  /** Its fields are trimmed, and empty ones left out. */
+  readonly form: Form;
+  /** It is from one of the console's pages, but under a cookie that has since gone. It may be shown, and never acted on. */
+  readonly isStale: boolean;
+}
+
+function staleForm(): Problem {
+  return new Problem(403, 'stale_form', 'This form is from an earlier sign-in, or from another site');
+}
+
+/** Throws a 403 unless one of the console's pages sent it. */
+export async function readPosted(request: Request, response: Response): Promise<Posted> {
   const error = await new Promise<unknown>((resolve) => decodeForm(request, response, resolve));
   if (error) throw error;
   const { csrf = '', ...fields } = parsed(Fields, request.body ?? {});
   const secret = secretOf(request);
+  const isStale = !secret || !isSame(csrf, csrfTokenOf(secret));
   // Another port or subdomain can set cookies here, and so could know a token that matches.
-  const site = request.headers['sec-fetch-site'] ?? 'same-origin';
-  if (!secret || !['same-origin', 'none'].includes(site) || !isSame(csrf, csrfTokenOf(secret))) {
-    throw new Problem(403, 'stale_form', 'This form is from an earlier sign-in, or from another site');
-  }
-  return withoutBlanks(Object.fromEntries(Object.entries(fields).map(([name, text]) => [name, text.trim()])));
+  const site = request.headers['sec-fetch-site'];
+  if (site !== 'same-origin' && (isStale || (site ?? 'none') !== 'none')) throw staleForm();
+  const trimmed = Object.entries(fields).map(([name, text]): [string, string] => [name, text.trim()]);
+  return { form: withoutBlanks(Object.fromEntries(trimmed)), isStale };
+}
+
+/** The same, and throws a 403 for a stale one too. */
+export async function readForm(request: Request, response: Response): Promise<Form> {
+  const { form, isStale } = await readPosted(request, response);
+  if (isStale) throw staleForm();
+  return form;
 }
 
 export function withoutBlanks<T>(fields: Readonly<Record<string, T>>): Record<string, T> {

@@ -3,7 +3,7 @@
 import type { Trend } from '../postgres/ledger/trends.js';
 import { formatDay } from '../values/calendar/day.js';
 import { lineChart, type Chart } from '../analysis/compare/chart.js';
-import { WORDING } from './wording.js';
+import { date } from '../operations/wording/figures.js';
 
 /** An SVG's words shrink with it, so each chart is drawn twice, and the stylesheet shows the one that fits. */
 const SIZES = { wide: { width: 600, height: 150 }, narrow: { width: 360, height: 150 } };
@@ -34,7 +34,7 @@ export function drawTrend(
     title: lines.length > MOST_LINES ? `${title} (${MOST_LINES} of ${lines.length})` : title,
     stepped,
     fromZero: true,
-    labels: days.map((day) => WORDING.date(formatDay(day)).replace(isLong ? /^\d+ / : / \d+$/, '')),
+    labels: days.map((day) => date(formatDay(day)).replace(isLong ? /^\d+ / : / \d+$/, '')),
     lines: lines.slice(0, MOST_LINES).map(({ name, values }, place) => ({
       name,
       hue: firstHue + place,

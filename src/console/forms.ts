@@ -1,11 +1,12 @@
 /** The form of an operation: its boxes, their labels, who may send it and what it does all follow from the declaration. */
 
 import { inputFields, type InputField } from '../operations/input.js';
-import { isWaiting, perform, type Operation } from '../operations/operation.js';
-import { readValue } from '../scenario/yaml.js';
-import { InvalidInput } from '../values/errors.js';
+import { isService, isWaiting, perform, type Operation } from '../operations/operation.js';
+import { readForesight } from '../postgres/batch/foresight.js';
+import { InvalidInput, Refusal } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';
-import type { Action, Form, Submission, View } from './page.js';
+import type { Action, Form, Preview, Submission, View } from './page.js';
+import { readTyped } from './typed.js';
 
 /** A box that may be left empty only if another is ticked, since an empty one may be a slip. */
 interface Alternative {
@@ -19,6 +20,8 @@ interface Alternative {
 interface Placing {
   /** With a button's words, it gets a card at the foot of the page. Without, the page's template places it. */
   readonly button?: string;
+  /** That card's. By default, the first sentence of the operation's summary. */
+  readonly heading?: string;
   /** Whether that card is shown, to someone who may send it. */
   readonly isOffered?: (view: View) => boolean;
   /** The field that the page's own subject fills, and the name that the subject has in the page's address. */
@@ -28,9 +31,13 @@ interface Placing {
   readonly orElse?: Alternative;
   /** For the fields that are read in a way of their own. */
   readonly reads?: (form: Form) => Readonly<Record<string, Json | undefined>>;
+  /** What its Preview button shows, or false for no button. By default a command has one, which shows its trial run. */
+  readonly preview?: false | ((submission: Submission, input: Values) => Promise<Preview>);
+  /** Where to go once it is done. By default, to a command's event, or else back to the page. */
+  readonly next?: (submission: Submission, reply: Values) => string | undefined;
 }
 
-/** One box, as `parts/operation` draws it. */
+/** One box, as `parts/box` draws it. */
 export interface Box extends InputField {
   readonly look: 'text' | 'date' | 'figure' | 'tick';
 }
@@ -39,54 +46,80 @@ export interface Box extends InputField {
 export interface Drawing {
   readonly operation: Operation;
   readonly boxes: readonly Box[];
+  readonly heading: string;
   readonly button?: string | undefined;
   readonly isOffered?: ((view: View) => boolean) | undefined;
 }
 
-const LOOKS: Readonly<Record<string, Box['look']>> = {
-  at: 'date',
-  until: 'date',
-  amount: 'figure',
-  rate: 'figure',
-  seconds_per_day: 'figure',
-};
+const LOOKS = { amount: 'figure', rate: 'figure', number: 'figure', date: 'date', instant: 'date' } as const;
 
 export function formOf(operation: Operation, placing: Placing = {}): Action {
-  const { button, isOffered, about, without = [], orElse } = placing;
+  const { button, isOffered, about, without = [], orElse, next = toItsEvent(operation) } = placing;
+  const { heading = operation.summary.replaceAll('`', '').replace(/\. .*/, '') } = placing;
+  const { preview = trialOf(operation) } = placing;
   const fields = inputFields(operation).filter(({ name }) => name !== about?.[0] && !without.includes(name));
   return {
     permission: operation.permission,
-    drawing: { operation, button, isOffered, boxes: fields.flatMap((field) => boxesOf(field, orElse)) },
+    drawing: {
+      operation,
+      heading,
+      button,
+      isOffered,
+      boxes: fields.flatMap((field) => boxesOf(field, orElse)),
+    },
     async run(submission) {
       const { web, caller, bank, key, to } = submission;
       const call = { runtime: web, caller, bank, key };
       const reply = await perform(operation, call, inputOf(submission, fields, placing));
-      if (isWaiting(operation, reply)) return to.gate(reply.gate.id);
-      return operation.kind === 'command' ? to.event((reply as { cause_id: number }).cause_id) : undefined;
+      return isWaiting(operation, reply) ? to.gate(reply.gate.id) : next(submission, reply as Values);
     },
+    ...(preview && {
+      preview: async (submission) => preview(submission, inputOf(submission, fields, placing)),
+    }),
+  };
+}
+
+function toItsEvent({ kind }: Operation): NonNullable<Placing['next']> {
+  return ({ to }, { cause_id }) =>
+    kind === 'command' && typeof cause_id === 'number' ? to.event(cause_id) : undefined;
+}
+
+function trialOf({ command }: Operation): Placing['preview'] {
+  if (!command) return false;
+  return async ({ web, caller, bank }, input) => {
+    const sender = {
+      raisedBy: caller.person,
+      source: null,
+      approved: false,
+      isService: isService(caller),
+      isScheme: caller.role === 'scheme',
+    };
+    const foreseen = await web.inTurn(() => readForesight(bank, command.read(bank, input), sender));
+    // One that waits for approval needs its funds only by then.
+    if (foreseen.shortfall !== null && !foreseen.waits)
+      throw new Refusal('insufficient_funds', foreseen.shortfall);
+    return { part: '/parts/foresight', foreseen };
   };
 }
 
 function boxesOf(field: InputField, orElse: Alternative | undefined): Box[] {
-  const box: Box = { ...field, look: field.type === 'flag' ? 'tick' : (LOOKS[field.name] ?? 'text') };
+  const box: Box = {
+    ...field,
+    look: field.type === 'flag' ? 'tick' : field.format ? LOOKS[field.format] : 'text',
+  };
   if (field.name !== orElse?.field) return [box];
   const optional = { ...box, isRequired: false, description: undefined };
   return [optional, { ...optional, name: orElse.tick, label: orElse.label, look: 'tick' }];
 }
 
 function inputOf(
-  { form, asked }: Submission,
+  { form, asked, bank }: Submission,
   fields: readonly InputField[],
   { about, orElse, reads }: Placing,
 ): Values {
   const own = reads?.(form) ?? {};
-  const input: Record<string, unknown> = { ...form, ...own };
-  for (const { name, type } of fields) {
-    const text = form[name];
-    if (text === undefined || name in own) continue;
-    if (type === 'flag') input[name] = true;
-    else if (type !== 'text') input[name] = readValue(name, text);
-  }
+  const usual = fields.filter(({ name }) => !(name in own));
+  const input: Record<string, unknown> = { ...form, ...readTyped(form, usual, bank.currency), ...own };
   if (orElse) {
     const { field, tick, label, gives } = orElse;
     if ((form[tick] === undefined) === (form[field] === undefined))

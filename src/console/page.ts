@@ -33,8 +33,16 @@ export interface Action<Asked = unknown> {
   readonly permission: Permission;
   /** For the form of an operation: see `formOf`. */
   readonly drawing?: Drawing;
-  /** Returns where to go next; by default, back to the page. A refusal is shown on the page, above the form. */
+  /** Returns where to go next; by default, back to the page. A refusal is shown in the form. */
   run(submission: Submission<Asked>): Promise<string | void>;
+  /** What `run` would do, with nothing changed. It refuses as `run` would. */
+  preview?(submission: Submission<Asked>): Promise<Preview | undefined>;
+}
+
+/** The template that shows a preview within its form, and the values for it. */
+export interface Preview {
+  readonly part: string;
+  readonly [name: string]: unknown;
 }
 
 /** What a page's template is given. */

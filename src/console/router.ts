@@ -2,7 +2,7 @@
 
 import express, { type NextFunction, type Request, type Response, type Router } from 'express';
 import helmet from 'helmet';
-import { hashOf, type Bearer } from '../http/access/tokens.js';
+import { hashOf } from '../http/access/tokens.js';
 import { Problem, problemOf } from '../http/problem.js';
 import { report, type Replier } from '../http/replier.js';
 import type { Web } from '../http/web.js';
@@ -11,14 +11,16 @@ import { demand, may } from '../operations/roles.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import { log } from '../postgres/driver/log.js';
 import { countAwaiting } from '../postgres/gates/inbox.js';
+import { wordsIn } from '../operations/wording/figures.js';
 import { assets } from './assets.js';
-import { csrfTokenOf, forgetSecret, readForm, secretOf, withoutBlanks } from './browser.js';
-import { CONSOLE_PATH, Links, SIGN_IN_PATH, withQuery } from './links.js';
+import { csrfTokenOf, forgetSecret, readForm, readPosted, secretOf, withoutBlanks } from './browser.js';
+import { CONSOLE_PATH, Links, SIGN_IN_PATH } from './links.js';
 import type { Form, Page, View, Visit } from './page.js';
 import { PAGES } from './pages/table.js';
 import { Screen } from './screen.js';
-import { callerOfSession, endSession } from './sessions.js';
-import { signInRoutes } from './sign-in.js';
+import { Sent, type Answer } from './sent.js';
+import { endSession } from './sessions.js';
+import { signInRoutes, type SignedIn } from './sign-in.js';
 
 const securityHeaders = helmet({
   contentSecurityPolicy: {
@@ -39,11 +41,6 @@ const securityHeaders = helmet({
   xFrameOptions: { action: 'deny' },
 });
 
-interface SignedIn {
-  readonly caller: Bearer;
-  readonly secret: string;
-}
-
 type Reply = Response<unknown, SignedIn>;
 
 export function consoleRouter(web: Web, replier: Replier): Router {
@@ -51,14 +48,6 @@ export function consoleRouter(web: Web, replier: Replier): Router {
   const { pool } = web.banks.host.database;
   const router = express.Router().use(securityHeaders, assets(), signInRoutes(web, screen));
 
-  router.use(async (request, response, next) => {
-    const secret = secretOf(request);
-    const caller = secret && (await web.inTurn(() => callerOfSession(pool, secret)));
-    const asked = request.path === '/sign-out' ? undefined : request.originalUrl;
-    if (!caller) return screen.redirect(response, withQuery(SIGN_IN_PATH, { next: asked }));
-    Object.assign(response.locals, { caller, secret });
-    next();
-  });
   router.post('/sign-out', async (request, response: Reply) => {
     await readForm(request, response);
     await web.inTurn(() => endSession(pool, response.locals.secret));
@@ -84,8 +73,10 @@ export function consoleRouter(web: Web, replier: Replier): Router {
     const problem = report(error, { route: 'console' });
     const mayHaveActed = request.method === 'POST' && problem.status >= 500;
     const sent = mayHaveActed && (await readForm(request, response).catch(() => undefined));
-    if (sent)
-      return screen.show(response, 'unknown', unknownOutcome(request, response, sent, problem), problem);
+    if (sent && !(':preview' in sent)) {
+      const { ':token': _token, ...form } = sent;
+      return screen.show(response, 'unknown', unknownOutcome(request, response, form, problem), problem);
+    }
     screen.show(response, 'problem', { ...frameOf(response), title: problem.document.title }, problem);
   });
   return express
@@ -130,7 +121,11 @@ class PageServer {
   }
 
   async post(request: Request, response: Reply): Promise<void> {
-    const sent = await readForm(request, response);
+    const { kept } = response.locals;
+    const { form: posted, isStale } = kept
+      ? { form: kept, isStale: true }
+      : await readPosted(request, response);
+    const { ':preview': isPreview, ':token': _token, ...sent } = posted;
     const { do: name = '', copy, ...form } = sent;
     const visit = await this.#visit(request, response);
     const { actions = {} } = this.#page;
@@ -138,9 +133,15 @@ class PageServer {
     if (!action || !copy) throw new Problem(400, 'unknown_form', 'This page has no such form');
     const { bank, caller } = visit;
     demand(caller.role, action.permission);
+    if (isStale) return this.#show(visit, response, sent, { isKept: true });
     const fields = Object.entries(sent).sort(([a], [b]) => (a < b ? -1 : 1));
     const key = `console:${hashOf(JSON.stringify([caller.person, request.originalUrl, fields]))}`;
     try {
+      if (isPreview) {
+        const preview = await action.preview?.({ ...visit, form, key });
+        if (!preview) throw new Problem(400, 'unknown_form', 'This form has no preview');
+        return await this.#show(visit, response, sent, { preview });
+      }
       const running = this.#running.get(key) ?? action.run({ ...visit, form, key });
       this.#running.set(key, running);
       const next = await running.finally(() => this.#running.delete(key));
@@ -150,7 +151,7 @@ class PageServer {
       const problem = problemOf(error);
       // Only a refusal is known to have done nothing.
       if (problem.status >= 500) await this.#web.failureIn(bank, error);
-      await this.#show(visit, response, { problem, form: sent });
+      await this.#show(visit, response, sent, { problem });
     }
   }
 
@@ -167,7 +168,7 @@ class PageServer {
     return { web: this.#web, caller, actor, bank, to: new Links(bank.name), asked };
   }
 
-  async #show(visit: Visit, response: Reply, refused?: { problem: Problem; form: Form }): Promise<void> {
+  async #show(visit: Visit, response: Reply, form: Form = {}, answer?: Answer): Promise<void> {
     const { web, bank, actor, asked } = visit;
     const { name, section } = this.#page;
     const [view, awaiting] = await web
@@ -186,9 +187,11 @@ class PageServer {
       awaiting,
       asked,
       actions: this.#page.actions,
-      form: refused?.form ?? {},
+      form,
       ...view,
+      // An update would take the answer away.
+      ...(answer && { sent: new Sent(form, answer, wordsIn(bank)), live: undefined }),
     };
-    this.#screen.show(response, name, whole, refused?.problem);
+    this.#screen.show(response, name, whole, answer && 'problem' in answer ? answer.problem : undefined);
   }
 }

@@ -11,7 +11,8 @@ import type { Replier } from '../http/replier.js';
 import { sourceFolder } from './assets.js';
 import { CONSOLE_PATH, Links, withQuery } from './links.js';
 import type { Download, View } from './page.js';
-import { timesIn, WORDING } from './wording.js';
+import type { Sent } from './sent.js';
+import { wordingFor } from './wording.js';
 
 const eta = new Eta({
   views: sourceFolder('views'),
@@ -32,17 +33,17 @@ export class Screen {
   }
 
   show(response: Response, name: string, view: View, problem?: Problem): void {
-    const { bank, caller } = view as { bank?: Bank; caller?: Bearer };
+    const { bank, caller, sent } = view as { bank?: Bank; caller?: Bearer; sent?: Sent };
     const body = eta.render(name, {
-      ...WORDING,
-      ...timesIn(bank?.calendar.timeZone ?? 'UTC'),
+      ...wordingFor(bank),
       root: CONSOLE_PATH,
       to: bank && new Links(bank.name),
       linksOf: (other: string) => new Links(other),
       withQuery,
       may: (permission: Permission) => caller !== undefined && may(caller.role, permission),
       rolesWith,
-      copy: randomUUID(),
+      sent,
+      copy: sent?.copy ?? randomUUID(),
       problem,
       ...view,
     });

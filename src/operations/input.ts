@@ -11,6 +11,18 @@ import { currencyOf } from '../values/money/amount.js';
 /** For describing an input. A bank's currency and time zone change how a field is read, and not its shape. */
 export const ANY_BANK = fieldsOf({ currency: currencyOf('GBP'), calendar: new Calendar('UTC') });
 
+/** The same, with each kind of value marked, so that a form knows an amount from a name. */
+const MARKED: Fields = {
+  ...ANY_BANK,
+  amount: ANY_BANK.amount.meta({ format: 'amount' }),
+  limit: ANY_BANK.limit.meta({ format: 'amount' }),
+  rate: ANY_BANK.rate.meta({ format: 'rate' }),
+  day: ANY_BANK.day.meta({ format: 'date' }),
+  instant: (bareTime) => ANY_BANK.instant(bareTime).meta({ format: 'instant' }),
+};
+
+const FORMATS = ['amount', 'rate', 'date', 'instant'] as const;
+
 /** Throws InvalidInput that names each field at fault. */
 export function parsed<T>(schema: z.ZodType<T>, given: unknown): T {
   const result = schema.safeParse(given);
@@ -43,7 +55,7 @@ export const paging = {
   limit: pageLimit,
 };
 
-export const day = readWith(parseDay).describe('A day, as 2026-01-31');
+export const day = readWith(parseDay).meta({ format: 'date', description: 'A day, as 2026-01-31' });
 
 export const period = {
   from: day.optional().describe('The first day, as 2026-01-31'),
@@ -72,6 +84,8 @@ export interface InputField {
   readonly isRequired: boolean;
   /** `json` is any value, which a person writes as a scenario would. */
   readonly type: 'text' | 'flag' | 'list' | 'json';
+  /** What its text stands for. A `number` takes no text at all. */
+  readonly format: (typeof FORMATS)[number] | 'number' | undefined;
   readonly choices: readonly string[] | undefined;
   readonly default: unknown;
 }
@@ -80,7 +94,7 @@ export function inputFields(operation: {
   input(fields: Fields): z.ZodType;
   readonly fields?: Readonly<Record<string, FieldWords>>;
 }): InputField[] {
-  const schema = objectOf(operation.input(ANY_BANK));
+  const schema = objectOf(operation.input(MARKED));
   const { properties = {}, required = [] } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
   return Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>).map(([name, field]) => ({
     name,
@@ -89,13 +103,25 @@ export function inputFields(operation: {
     description: operation.fields?.[name]?.help ?? field.description,
     isRequired: required.includes(name),
     type: typeOf(field),
+    format: formatOf(field),
     choices: field.enum?.map(String),
     default: field.default,
   }));
 }
 
-function typeOf(field: z.core.JSONSchema.JSONSchema): InputField['type'] {
-  const typesOf = ({ type, anyOf }: typeof field): unknown[] => anyOf?.flatMap(typesOf) ?? [type].flat();
+type Described = z.core.JSONSchema.JSONSchema;
+
+function typesOf({ type, anyOf }: Described): unknown[] {
+  return anyOf?.flatMap(typesOf) ?? [type].flat();
+}
+
+function formatOf(field: Described): InputField['format'] {
+  const marked = ({ format, anyOf = [] }: Described): unknown[] => [format, ...anyOf.flatMap(marked)];
+  const isNumber = typesOf(field).every((type) => type === 'number' || type === 'integer' || type === 'null');
+  return isNumber ? 'number' : FORMATS.find((format) => marked(field).includes(format));
+}
+
+function typeOf(field: Described): InputField['type'] {
   const types = typesOf(field);
   if (types.includes(undefined) || types.includes('object')) return 'json';
   if (types.includes('array'))

@@ -148,6 +148,11 @@ function loading<Reply>(reply: Lazy<z.ZodType<Reply>>): () => Promise<z.ZodType<
   return typeof reply === 'function' ? reply : () => Promise.resolve(reply);
 }
 
+/** A program's token, which changes no terms and undoes no person's decision. */
+export function isService({ role }: Caller): boolean {
+  return role === 'service' || role === 'scheme';
+}
+
 interface CommandDeclaration<Given, Reply> extends Described<NoInfer<Given>, NoInfer<Reply>> {
   readonly command: CommandKind<Given>;
   readonly permission: Permission;
@@ -173,7 +178,7 @@ export function command<Given, Reply>(
         command: decision.read(bank, given as Json),
         by: caller.person,
         key,
-        isService: caller.role === 'service' || caller.role === 'scheme',
+        isService: isService(caller),
         isScheme: caller.role === 'scheme',
       }) as Promise<Reply | Waiting>,
   };

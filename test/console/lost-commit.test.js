@@ -6,7 +6,7 @@ import { consoleRouter } from '#src/console/router.js';
 import { readGate } from '#src/postgres/gates/views.js';
 import { FIRST_JOB_SCHEMA } from '#src/postgres/driver/job-schema.js';
 import { command, rows } from '../support/bank.js';
-import { signedIn, visitor, wordsOf } from '../support/console.js';
+import { signedIn, unescaped, visitor, wordsOf } from '../support/console.js';
 import { balanceOf } from '../support/facts.js';
 import { approve, hold, proposePayment } from '../support/gates.js';
 import { openLosingProxy } from '../support/lost-reply.js';
@@ -28,9 +28,6 @@ const BOOK = {
     { account: 'c', product: 'saver' },
   ],
 };
-
-const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
-const unescaped = (html) => html.replaceAll(/&(amp|lt|gt|quot|#39);/g, (_, name) => ENTITIES[name]);
 
 /** What a browser would send on pressing the page's own button: `[path, fields]`. */
 function formOn(html) {

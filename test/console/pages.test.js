@@ -96,7 +96,7 @@ describe("the console's pages", () => {
 
   it("shows what lies ahead, and a loan's root as a tree", async () => {
     expect(await maker.read(to.page('events'))).to.match(
-      /Ahead .* Instalment 2 of owed 1 May 2026.*loan: rate set to 6 1 Jun/,
+      /Ahead .* Instalment 2 of owed 1 May 2026.*loan: rate set to 6.00% 1 Jun/,
     );
     expect(await maker.read(to.account('owed'))).to.include('Scheduled Instalment 2 1 May 2026');
     expect(await maker.read(to.event((await readAccount(bank, 'owed')).cause_id))).to.match(
@@ -195,7 +195,7 @@ describe("the console's pages", () => {
     });
     expect(status).to.equal(400);
     expect(html).to.include('value="&quot;&gt;&lt;b&gt;"');
-    expect(wordsOf(html)).to.include('Nothing was done. value:');
+    expect(wordsOf(html)).to.include('Nothing was done.');
   });
 
   it('says what to do about an address that is wrong', async () => {

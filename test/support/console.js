@@ -48,6 +48,26 @@ export function wordsOf(html) {
   return html.replaceAll(/<[^>]*>/g, ' ').replaceAll(/\s+/g, ' ');
 }
 
+const ENTITIES = { amp: '&', lt: '<', gt: '>', quot: '"', '#39': "'" };
+
+export function unescaped(html) {
+  return html.replaceAll(/&(amp|lt|gt|quot|#39);/g, (_, name) => ENTITIES[name]);
+}
+
+/** The values in the first form on a page that `does` names, as a browser would send them. */
+export function formOn(html, does) {
+  const form = html.split('<form').find((each) => each.includes(`name="do" value="${does}"`));
+  expect(form, `the form ${does}`).to.be.a('string');
+  const fields = [...form.split('</form>')[0].matchAll(/<input[^>]* name="([^"]+)"[^>]* value="([^"]*)"/g)];
+  return Object.fromEntries(fields.map(([, name, value]) => [name, unescaped(value)]));
+}
+
+/** By field, what a refused form says beside it. */
+export function faultsOn({ html }) {
+  const faults = [...html.matchAll(/id="fault-([^"]+)">([^<]*)</g)];
+  return Object.fromEntries(faults.map(([, name, text]) => [name, unescaped(text)]));
+}
+
 export async function signedIn(web, role, grant) {
   const person = visitor(web.url);
   expect((await person.signIn(await web.token(role, grant))).status).to.equal(303);

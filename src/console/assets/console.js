@@ -15,13 +15,12 @@ addEventListener('submit', ({ target, submitter }) => {
 });
 addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
 
-/** What someone is typing, or has typed or opened, is theirs; and a refusal stays until they move on. */
+/** What someone is typing, or has typed or opened, is theirs. */
 const KEEPING = {
   onBeforeElUpdated(shown, fresh) {
     if (shown.matches('details')) fresh.open = shown.open;
     const isField = shown.matches('input:not([type=hidden]), select, textarea');
-    const isTheirs =
-      edited.has(shown) || shown === document.activeElement || document.querySelector('#refusal');
+    const isTheirs = edited.has(shown) || shown === document.activeElement;
     return !(isField && isTheirs) && !shown.isEqualNode(fresh);
   },
 };
@@ -32,8 +31,6 @@ async function update() {
   if (response.redirected || response.status === 404) return location.assign(response.url);
   if (!response.ok) throw new Error(response.statusText);
   const { body } = new DOMParser().parseFromString(await response.text(), 'text/html');
-  const refusal = document.querySelector('#refusal');
-  if (refusal) body.querySelector('main').prepend(refusal.cloneNode(true));
   if (!isLeaving) morphdom(document.body, body, KEEPING);
 }
 

@@ -4,23 +4,12 @@ import { OPERATIONS } from '../../operations/table.js';
 import { readRateTrends } from '../../postgres/ledger/trends.js';
 import { readProducts } from '../../postgres/parameters/product-views.js';
 import { listSettings } from '../../postgres/parameters/setting-views.js';
-import { readValue } from '../../scenario/yaml.js';
-import type { Values } from '../../values/json.js';
 import { subjectName } from '../../values/names.js';
 import { drawTrend } from '../charts.js';
 import { formOf } from '../forms.js';
-import { page, type Form, type Page } from '../page.js';
+import { page, type Page } from '../page.js';
 
 const SETTINGS_SHOWN = 20;
-
-/** A rate is often typed with its sign. */
-function withoutPercent(text: string): string {
-  return text.replace(/^([-+]?[\d.]+) *%$/, '$1');
-}
-
-function readSetting({ value }: Form): Values {
-  return value === undefined ? {} : { value: readValue('value', withoutPercent(value)) };
-}
 
 const withdraw = formOf(OPERATIONS.withdraw_setting);
 
@@ -43,9 +32,8 @@ const products = page({
   actions: {
     publish: formOf(OPERATIONS.publish, {
       without: ['new_series'],
-      reads: ({ rate = '' }) => ({ rate: withoutPercent(rate) }),
     }),
-    set_policy: formOf(OPERATIONS.set, { without: ['product', 'account', 'treasury'], reads: readSetting }),
+    set_policy: formOf(OPERATIONS.set, { without: ['product', 'account', 'treasury'] }),
     withdraw,
   },
 });
@@ -80,7 +68,6 @@ const product = page<{ product: string }>({
     set: formOf(OPERATIONS.set, {
       about: ['product', 'product'],
       without: ['policy', 'account', 'treasury'],
-      reads: readSetting,
     }),
     withdraw,
   },

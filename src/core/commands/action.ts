@@ -2,13 +2,11 @@
 
 import { z } from 'zod';
 import type { Action } from '../../rules/action.js';
-import { formatDay, formatInstant } from '../../values/calendar/day.js';
+import { formatInstant } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import { anyJson } from '../../values/fields.js';
 import type { Json, Values } from '../../values/json.js';
-import { formatAmount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
-import { formatRate } from '../../values/money/rate.js';
 import { accountId, subjectName } from '../../values/names.js';
 import { underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
@@ -18,8 +16,8 @@ import type { Account } from '../runner/account.js';
 import { LEDGER } from '../runner/effects.js';
 import { Fault } from '../runner/fault.js';
 import { stillLinked } from '../runner/links.js';
-import { particularsOf } from '../runner/particulars.js';
 import { defineCommand, fieldsOf, type Change } from './command.js';
+import { figuresOf } from './foresight.js';
 import { isLarge } from './payments.js';
 
 /** Any other key is one of the action's own fields. */
@@ -94,19 +92,4 @@ function movesLargeSum(batch: Batch, input: Input): boolean {
     if (isPayment && account.name === input.account) moved += abs(amount);
   }
   return isLarge(batch.bank, moved);
-}
-
-/** What an action may change, as the reply and a checker see it. */
-function figuresOf({ bank: { currency }, rulebook, now, today }: Batch, account: Account): Values {
-  const particulars = particularsOf(rulebook, account, now, today);
-  const { rate, instalment, matures, writtenOff } = particulars instanceof Fault ? {} : particulars;
-  return {
-    status: account.frozen && account.status !== 'closed' ? 'frozen' : account.status,
-    balance: formatAmount(account.balance, currency),
-    arrears: formatAmount(account.arrears, currency),
-    rate: rate === undefined ? null : formatRate(rate),
-    instalment: instalment === undefined ? null : formatAmount(instalment, currency),
-    matures: matures === undefined ? null : formatDay(matures),
-    written_off: writtenOff === undefined ? null : formatAmount(writtenOff, currency),
-  };
 }

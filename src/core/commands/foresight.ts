@@ -1,0 +1,84 @@
+/** What a command would do if it ran now, found by a trial run that changes nothing. */
+
+import { formatDay } from '../../values/calendar/day.js';
+import { Refusal } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
+import { formatAmount } from '../../values/money/amount.js';
+import { formatRate } from '../../values/money/rate.js';
+import type { Batch } from '../batch/batch.js';
+import type { Reply } from '../batch/keys.js';
+import type { Account } from '../runner/account.js';
+import { Fault } from '../runner/fault.js';
+import { particularsOf } from '../runner/particulars.js';
+import type { Change, Command, Sender } from './command.js';
+
+export type Foresight = Readonly<{
+  changes: readonly Change[];
+  postings: readonly Readonly<{ account: string; step: string; amount: string }>[];
+  /** A checker would have to agree first. */
+  waits: boolean;
+  /** A payment would be accepted now, and made when its notice ends. */
+  deferred: boolean;
+  /** The funds that it lacks for now, in words. Its changes are then those that it would make if it had them. */
+  shortfall: string | null;
+}>;
+
+/** Throws whatever the command would be refused for, unless that is a lack of funds. */
+export function foresee(batch: Batch, command: Command, sender: Sender): Foresight {
+  const objection = sender.isService && command.beyondService?.(batch, sender);
+  if (objection) throw new Refusal('forbidden', objection);
+  const waits = !sender.approved && command.needsApproval(batch, sender);
+  const trial = batch.trial();
+  let reply: Reply;
+  try {
+    reply = command.run(trial, { ...sender, approved: sender.approved || waits });
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'insufficient_funds') throw error;
+    const changes = command.describe?.(batch, null).changes ?? [];
+    return { changes, postings: [], waits, deferred: false, shortfall: error.message };
+  }
+  const postings = trial.runner.draft.effects.postings.map(({ account, step, amount }) => ({
+    account: account.name,
+    step,
+    amount: formatAmount(amount, batch.bank.currency),
+  }));
+  const names = new Set([...command.accounts, ...postings.map(({ account }) => account)]);
+  const moved = [...names].flatMap((name) => figuresMoved(batch, trial, name));
+  // A description gives the balances that were asked for. The trial knows of fees, interest and notice too.
+  const described = (command.describe?.(batch, reply).changes ?? []).filter(
+    ({ scope, subject, key }) =>
+      scope !== 'account' ||
+      (key !== 'balance' && !moved.some((each) => each.subject === subject && each.key === key)),
+  );
+  return {
+    changes: [...described, ...moved],
+    postings,
+    waits,
+    deferred: reply.deferred === true,
+    shortfall: null,
+  };
+}
+
+function figuresMoved(batch: Batch, trial: Batch, subject: string): Change[] {
+  const [was, is] = [batch.accounts.peek(subject), trial.accounts.peek(subject)];
+  if (!is) return [];
+  const before = was ? figuresOf(batch, was) : {};
+  return Object.entries(figuresOf(trial, is))
+    .map(([key, after]) => ({ scope: 'account', subject, key, before: before[key] ?? null, after }))
+    .filter((each) => each.before !== each.after && (was || each.key !== 'arrears'));
+}
+
+/** What a command may change of an account, as its reply and a checker see it. */
+export function figuresOf({ bank: { currency }, rulebook, now, today }: Batch, account: Account): Values {
+  const particulars = particularsOf(rulebook, account, now, today);
+  const { rate, instalment, matures, writtenOff } = particulars instanceof Fault ? {} : particulars;
+  return {
+    status: account.frozen && account.status !== 'closed' ? 'frozen' : account.status,
+    balance: formatAmount(account.balance, currency),
+    arrears: formatAmount(account.arrears, currency),
+    rate: rate === undefined ? null : formatRate(rate),
+    instalment: instalment === undefined ? null : formatAmount(instalment, currency),
+    matures: matures === undefined ? null : formatDay(matures),
+    written_off: writtenOff === undefined ? null : formatAmount(writtenOff, currency),
+  };
+}

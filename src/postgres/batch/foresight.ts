@@ -1,0 +1,71 @@
+/** What a command would do to a stored bank now. It waits for no lock, runs nothing that is due, and keeps nothing. */
+
+import { sql } from 'slonik';
+import { z } from 'zod';
+import type { Command, Sender } from '../../core/commands/command.js';
+import { foresee, type Foresight } from '../../core/commands/foresight.js';
+import { Refusal, InvalidInput } from '../../values/errors.js';
+import type { Values } from '../../values/json.js';
+import { endOf } from '../../rules/parameters/history.js';
+import type { Bank } from '../bank/bank.js';
+import { column } from '../driver/columns.js';
+import type { Transaction } from '../driver/pool.js';
+import { scheduleOf } from '../quotes/stored.js';
+import { readTimeline } from '../timeline/timeline.js';
+import { planAtPresent } from './present.js';
+import { StoredBatch } from './stored-batch.js';
+
+export type Foreseen = Foresight & {
+  /** For an action on a loan: its repayments without the action, and with it. */
+  readonly schedule?: Values;
+};
+
+/** Throws as `foresee` does. */
+export async function readForesight(bank: Bank, command: Command, sender: Sender): Promise<Foreseen> {
+  const outcome = await bank.database.pool.transaction(async (transaction) => {
+    // Reading an account first brings it up to the present, which writes.
+    await transaction.query(sql.unsafe`savepoint foresight`);
+    // slonik closes a connection whose work throws, and a refusal is no reason to.
+    const [settled] = await Promise.allSettled([tryIn(transaction, bank, command, sender)]);
+    await transaction.query(sql.unsafe`rollback to savepoint foresight`);
+    return settled;
+  });
+  if (outcome.status === 'rejected') throw outcome.reason;
+  return { ...outcome.value, ...(command.kind === 'action' && (await schedulesAround(bank, command))) };
+}
+
+async function tryIn(
+  transaction: Transaction,
+  bank: Bank,
+  command: Command,
+  sender: Sender,
+): Promise<Foresight> {
+  const clock = await readTimeline(transaction, bank);
+  const present = planAtPresent(bank, clock);
+  const plan =
+    typeof present === 'string'
+      ? { clock, from: endOf(clock.now), horizon: clock.now, hasSweeps: true }
+      : present;
+  const next = await transaction.oneFirst(sql.type(z.object({ id: column.number }))`
+    select last_value + 1 as id from ${sql.identifier([bank.schema, 'events_id_seq'])}`);
+  const batch = await StoredBatch.begin(transaction, bank, {
+    ...plan,
+    loaded: { accounts: new Map(), eventIds: [next] },
+  });
+  await batch.loader.loadAccounts(command.accounts);
+  return batch.run((core) => foresee(core, command, sender));
+}
+
+async function schedulesAround(
+  bank: Bank,
+  { kind, input, accounts: [name = ''] }: Command,
+): Promise<Pick<Foreseen, 'schedule'>> {
+  try {
+    const [before, after] = [await scheduleOf(bank, name), await scheduleOf(bank, name, { kind, input })];
+    return { schedule: { before: before?.schedule ?? [], after: after?.schedule ?? [] } };
+  } catch (error) {
+    // It is no loan.
+    if (error instanceof Refusal || error instanceof InvalidInput) return {};
+    throw error;
+  }
+}
