@@ -11,6 +11,7 @@ import { current } from './products/current.js';
 import { loan } from './products/loan.js';
 import { notice } from './products/notice.js';
 import { savings } from './products/savings.js';
+import { swap } from './products/swap.js';
 import { termDeposit } from './products/term-deposit.js';
 import type { Workflow } from './workflow.js';
 import { dormancy } from './workflows/dormancy.js';
@@ -34,6 +35,7 @@ export const BUILT_IN: readonly Definition[] = [
   notice,
   termDeposit,
   loan,
+  swap,
   tracking,
   kyc,
   lending,

@@ -70,6 +70,7 @@ export { current } from './products/current.js';
 export { loan } from './products/loan.js';
 export { notice } from './products/notice.js';
 export { savings } from './products/savings.js';
+export { swap } from './products/swap.js';
 export { termDeposit } from './products/term-deposit.js';
 export { dormancy } from './workflows/dormancy.js';
 export { kyc } from './workflows/kyc.js';

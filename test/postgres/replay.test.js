@@ -98,6 +98,17 @@ const TABLE = {
     },
     steps: ['apply', 'pay_out'],
   },
+  'swap@1': {
+    scenario: {
+      market,
+      products: { p: { rules: 'swap', notional: '1000000', pays: '9', receives: { tracks: 'base' } } },
+      accounts: [
+        { account: 'a', product: 'p', opened: '2026-01-01', term_months: 1 },
+        { account: 'b', product: 'p', opened: '2026-01-01', term_months: 2 },
+      ],
+    },
+    steps: ['interest.1', 'settle.1'],
+  },
   'loan@1': {
     scenario: {
       market,

@@ -69,7 +69,16 @@ export const PRODUCTS = {
     grace_days: draw.int(0, 2),
     ...draw.maybe(25, { fixed_rate: draw.percent(8), fixed_until: draw.date() }),
   }),
+  swap: (draw) => ({
+    notional: draw.amount(900_000),
+    pays: draw.rate(),
+    receives: draw.rate(),
+    term_months: draw.pick([2, 3, 60]),
+  }),
 };
+
+/** A swap has two rates, and no `rate`. */
+const rateKey = (product) => (product === 'swap' ? 'receives' : 'rate');
 
 export const POLICIES = {
   tracking: (draw) => draw.tracking('base'),
@@ -219,8 +228,9 @@ function instance(draw) {
 }
 
 function setting(draw) {
+  const product = draw.product();
   return draw.pick([
-    { product: draw.product(), key: 'rate', value: draw.rate() },
+    { product, key: rateKey(product), value: draw.rate() },
     { product: draw.product(), key: 'day_count', value: draw.pick(DAY_COUNTS) },
     { product: 'savings', key: 'rules', value: draw.pick(['savings', 'current']) },
     { policy: draw.pick(Object.keys(POLICIES)), key: 'spread', value: draw.percent(2) },
@@ -233,6 +243,7 @@ function opening(draw, product, account) {
   const isNew = account !== product && draw.chance(50);
   // Whole months before one of the scenario's days, so that an instalment or a maturity falls within it.
   const opened = isNew ? draw.instant() : formatDay(addMonths(parseDay(draw.date()), -draw.int(1, 2)));
+  if (product === 'swap') return { account, product, opened, ...draw.maybe(30, { starts: draw.date() }) };
   const other = draw.pick(['savings', 'current', 'current', 'notice']);
   return {
     account,
@@ -260,7 +271,7 @@ export function randomScenario(seed, { commands = 16 } = {}) {
   const draw = new Draw(seed);
   const table = (entries, rest) =>
     Object.fromEntries(
-      Object.entries(entries).map(([rules, own]) => [rules, { rules, ...rest(), ...own(draw) }]),
+      Object.entries(entries).map(([rules, own]) => [rules, { rules, ...rest(rules), ...own(draw) }]),
     );
   const dated = (least, most, row) => draw.some(least, most, () => ({ at: draw.instant(), ...row(draw) }));
   const history = [draw.day(-400), draw.day(-draw.int(1, 3)), ...draw.some(0, 2, () => draw.date())];
@@ -276,7 +287,10 @@ export function randomScenario(seed, { commands = 16 } = {}) {
     policy: table(POLICIES, () => ({})),
     treasury: { cash_rate: draw.rate() },
     ledger_accounts: { cards: 'cash', card_fees: 'income' },
-    products: table(PRODUCTS, () => ({ rate: draw.rate(), day_count: draw.pick(DAY_COUNTS) })),
+    products: table(PRODUCTS, (rules) => ({
+      [rateKey(rules)]: draw.rate(),
+      day_count: draw.pick(DAY_COUNTS),
+    })),
     accounts: [
       ...Object.keys(PRODUCTS).map((product) => opening(draw, product, product)),
       ...draw.some(1, 3, () => opening(draw, draw.product(), draw.newAccount())),

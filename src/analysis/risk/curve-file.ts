@@ -54,9 +54,8 @@ export async function curveInFile(source: FileSource, day: Day): Promise<Curve> 
 
 const says = (words: RegExp, text: string): boolean => words.test(wordsOf(text).join(' '));
 const filled = (cells: readonly string[]): number[] => [...cells.keys()].filter((index) => cells[index]);
-const firstFilled = ({ cells }: CsvRecord): string => cells.find(Boolean) ?? '';
-const isDated = (record: CsvRecord): boolean =>
-  looksLikeDate(firstFilled(record)) && record.cells.filter(Boolean).slice(1).some(looksLikeRate);
+const isDated = ({ cells }: CsvRecord): boolean =>
+  cells.some(looksLikeDate) && cells.some((cell) => looksLikeRate(cell) && !looksLikeDate(cell));
 const isTenors = ({ cells }: CsvRecord): boolean => cells.filter(looksLikeTenor).length > 1;
 const unitOf = (header: string): number | undefined => wordsOf(header).map(perYear).find(Boolean);
 
@@ -164,10 +163,13 @@ function readAcross(
   source: FileSource,
   day: Day,
 ): Written {
-  const dates = first.cells.findIndex(Boolean);
+  const dates = first.cells.findIndex(looksLikeDate);
   const { cells: tenors } = above.findLast(isTenors) as CsvRecord;
+  // A column is passed over if its header is words alone, such as Remarks.
+  const holdsRates = (index: number, header = tenors[index] ?? ''): boolean =>
+    index !== dates && (looksLikeTenor(header) || !/^\D+$/.test(header));
   const ratesIn = ({ cells }: CsvRecord): number[] =>
-    filled(cells).filter((index) => index > dates && !MISSING.test(cells[index] ?? ''));
+    filled(cells).filter((index) => holdsRates(index) && !MISSING.test(cells[index] ?? ''));
   const shown = rows.map(({ cells }) => orderShownBy(cells[dates] ?? ''));
   const order = source.dateOrder ?? shown.find((each) => each !== undefined && each !== 'either');
   const days = rows

@@ -11,7 +11,7 @@ import { shown, shownInstant } from '../../values/shown.js';
 import type { Bank } from '../bank/bank.js';
 import { readPresent } from './rulebook.js';
 
-export const RATE_KEY = /(^|_)rate$/;
+export const RATE_KEY = /(^|_)rate$|^(pays|receives)$/;
 
 export const LinkView = z.object({
   kind: z.enum(['account', 'product', 'policy', 'publication']),

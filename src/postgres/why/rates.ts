@@ -24,9 +24,11 @@ export function chainOf(subject: Explained, rules: string, rate: Rate, at: Insta
   return isTiered ? [tiersLink(subject, rate, endOf(at))] : [];
 }
 
-/** One parameter that has this value, or else `rate` and another that add up to it. */
+/** A swap's two rates, one parameter that has this value, or else `rate` and another that add up to it. */
 function keysGiving(subject: Explained, rules: string, rate: Rate, point: Point): string[] {
   const terms = termsAt(subject, rules, point);
+  const { pays, receives } = terms;
+  if (typeof pays === 'bigint' && receives === pays - rate) return ['pays', 'receives'];
   const keys = Object.keys(terms).filter((key) => RATE_KEY.test(key));
   const alone = keys.find((key) => terms[key] === rate);
   if (alone) return [alone];

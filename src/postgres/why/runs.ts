@@ -42,8 +42,14 @@ export async function readRuns(subject: Subject, posting: InterestPosting): Prom
 
 export function runsOf(subject: Explained, posting: InterestPosting, days: readonly Earning[]): Run[] {
   const runs: Run[] = [];
-  for (const { since, day, balance, earned } of days) {
-    const { day_count } = termsAt(subject, posting.rules, endOf(subject.bank.calendar.startOf(day + 1) - 1));
+  for (const { since, day, balance: held, earned } of days) {
+    const { day_count, notional } = termsAt(
+      subject,
+      posting.rules,
+      endOf(subject.bank.calendar.startOf(day + 1) - 1),
+    );
+    // A swap has no balance, and earns on its notional.
+    const balance = held === 0n && typeof notional === 'bigint' ? notional : held;
     const dayCount = DAY_COUNTS.find((each) => each === day_count) ?? 'act/365';
     const weight = balance * dayShare(dayCount, day, since);
     const last = runs.at(-1);

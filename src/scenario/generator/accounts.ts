@@ -11,6 +11,7 @@ const SIZES: Readonly<Record<Role, readonly number[]>> = {
   notice: [1000, 5000, 12_000, 22_000, 40_000, 85_000],
   term_deposit: [1000, 5000, 10_000, 20_000, 40_000, 85_000],
   loan: [50_000, 110_000, 150_000, 200_000, 270_000, 450_000],
+  swap: [0, 0],
 };
 
 /** `SIZES` gives loans of this term; shorter ones are smaller. */
@@ -21,7 +22,9 @@ const TENURE_MONTHS = 120;
 
 /** In minor units. It is an account's first draw, so its payments can find it again. */
 export function sizeOf(dice: Dice, role: Role): number {
-  return dice.from(SIZES[role]) * 100 + (role === 'term_deposit' ? 0 : dice.between(0, 99));
+  return (
+    dice.from(SIZES[role]) * 100 + (role === 'term_deposit' || role === 'swap' ? 0 : dice.between(0, 99))
+  );
 }
 
 /** A book taken over in mid-life: every account is brought in at the start, part of the way through any term. */

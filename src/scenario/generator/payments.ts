@@ -12,6 +12,7 @@ const ACTIVITY: Readonly<Record<Role, number>> = {
   notice: 1,
   term_deposit: 0,
   loan: 0,
+  swap: 0,
 };
 
 /** A payment's size, in ten-thousandths of its account's opening balance: the least, the quartiles and the most. */

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import type { Values } from '../../values/json.js';
 
-const ROLES = ['current', 'savings', 'notice', 'term_deposit', 'loan'] as const;
+const ROLES = ['current', 'savings', 'notice', 'term_deposit', 'loan', 'swap'] as const;
 
 /** How an account is used. */
 export type Role = (typeof ROLES)[number];
@@ -46,7 +46,7 @@ export function roleOf(rules: string): Role {
 }
 
 export function canPay(role: Role): boolean {
-  return role !== 'term_deposit' && role !== 'loan';
+  return role === 'current' || role === 'savings' || role === 'notice';
 }
 
 /** Where this is not so, given accounts must make the payments. */

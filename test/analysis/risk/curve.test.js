@@ -65,6 +65,7 @@ describe('a curve in a file', () => {
     ['beside other rates', 'tenor,par rate,zero rate,discount factor\n6m,3.9,4,0.98\n10y,4.4,4.5,0.64\n'],
     ['in basis points', 'tenor,rate (bps)\n6m,400\n10y,450\n'],
     ['in fractions, once told', 'tenor,rate\n6m,0.04\n10y,0.045\n', { rate_unit: 'fraction' }],
+    ['with its date last, after remarks', 'Remarks,6m,10y,Date\nfinal,4,4.5,2026-05-05\n'],
     ['with a row for each day', 'Date,6 Mo,10 Yr\n13/05/2026,5,5\n05/05/2026,4,4.5\n01/05/2026,3,3\n'],
   ]) {
     it(`is read ${form}`, async () => {
