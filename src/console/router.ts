@@ -99,7 +99,7 @@ function unknownOutcome(request: Request, response: Reply, sent: Form, problem: 
     cause: problem.status === 500 ? 'The server failed part-way' : 'The bank did not answer',
     csrf: csrfTokenOf(secretOf(request) ?? ''),
     address: request.originalUrl,
-    sent,
+    fields: sent,
   };
 }
 
