@@ -43,6 +43,14 @@ export class Agenda<Item extends { readonly at: Instant }> {
     return this.peek() === this.#stragglers.peek() ? this.#stragglers.pop() : this.#taking.pop();
   }
 
+  /** For when the instants of some items have changed. */
+  reorder(): void {
+    const items: Item[] = [];
+    for (let item; (item = this.pop());) items.push(item);
+    this.#reached = -Infinity;
+    for (const item of items) this.push(item);
+  }
+
   #reachNext(): void {
     const at = this.#instants.pop();
     if (at === undefined) return;

@@ -1,6 +1,7 @@
 /** The contract of a product version: facts in, intents out, and no I/O. */
 
 import type { z } from 'zod';
+import type { BusinessDays } from '../values/calendar/business-days.js';
 import type { Calendar } from '../values/calendar/calendar.js';
 import type { Day, Instant } from '../values/calendar/day.js';
 import type { Accrual } from '../values/money/accrual.js';
@@ -31,6 +32,7 @@ export interface Facts<T = Terms, S = unknown> {
   /** The day of `at`; for the day rule, the day that has just ended. */
   readonly day: Day;
   readonly calendar: Calendar;
+  readonly businessDays: BusinessDays;
   readonly currency: Currency;
   readonly account: AccountFacts;
   readonly terms: T;

@@ -17,6 +17,7 @@ import { andThen, eagerly, ready, through, type Eager, type Steps, type Stream }
 import { contentOf, fingerprintOf, withPlainFigures } from './fingerprint.js';
 import { FRAME_KEYS, readFrame, type Frame } from './frame.js';
 import { readPlan } from './generate.js';
+import { withHolidays } from './holidays.js';
 import { readMarket } from './market.js';
 import { offerOf } from './own-terms.js';
 import { readPayments } from './payments.js';
@@ -33,6 +34,7 @@ const KEYS = [
   'policy',
   'treasury',
   'ledger_accounts',
+  'holidays',
   'products',
   'accounts',
   'payments',
@@ -93,11 +95,12 @@ function* readSections(context: Context, defaultName: string): Steps<DraftBluepr
   const { document, findings } = context;
   rejectUnknownKeys(document, KEYS, findings);
   const frame = readFrame(context, defaultName);
-  const definitions = readDefinitions(context);
-  if (!frame || !definitions) throw findings.failure();
+  const defined = readDefinitions(context);
+  if (!frame || !defined) throw findings.failure();
   const { calendar, currency } = frame;
   const reading = { ...context, calendar, currency };
   const start = calendar.startOf(frame.start);
+  const definitions = yield* ready(withHolidays(reading, defined));
 
   const errorsBefore = findings.errors;
   const publications = yield* readMarket(reading);

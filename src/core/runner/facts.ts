@@ -1,3 +1,4 @@
+import type { BusinessDays } from '../../values/calendar/business-days.js';
 import type { Calendar } from '../../values/calendar/calendar.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
 import type { Currency } from '../../values/money/amount.js';
@@ -53,6 +54,10 @@ export class RuleFacts implements Facts {
     this.#account = account;
     this.#product = product;
     this.#kept = account.state;
+  }
+
+  get businessDays(): BusinessDays {
+    return this.#parameters.businessDays();
   }
 
   termsOn(day: Day): Terms {

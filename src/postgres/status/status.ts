@@ -19,6 +19,7 @@ import { readTimeline, type Timeline } from '../timeline/timeline.js';
 import { readAlarmWarnings } from './alarm-warnings.js';
 import { diagnose, lockWarning, WaitingOn } from './diagnosis.js';
 import { readGateWarnings } from './gate-warnings.js';
+import { readHolidayWarnings } from './holiday-warnings.js';
 import { readProcesses } from './processes.js';
 
 const BLOCKS_LISTED = 20;
@@ -99,7 +100,10 @@ async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
           ...(await readGateWarnings(snapshot, bank)),
           ...(await readRestoreWarnings(snapshot, bank)),
         ],
-        termsWarnings: await readCollectionWarnings(snapshot, bank),
+        termsWarnings: [
+          ...(await readCollectionWarnings(snapshot, bank)),
+          ...(await readHolidayWarnings(snapshot, bank)),
+        ],
       };
     });
   } catch (error) {

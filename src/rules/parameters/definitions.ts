@@ -12,6 +12,7 @@ export function settingsOf(definitions: Definitions, catalogue: Catalogue): Unda
   return [
     ...flatten('treasury', '', definitions.treasury),
     ...flatten('ledger', '', definitions.ledger_accounts ?? {}),
+    ...flatten('calendar', '', definitions.holidays ? { holidays: definitions.holidays } : {}),
     ...Object.entries(definitions.policy).flatMap(([name, values]) =>
       flatten('policy', name, { rules: tracking.name, ...values }),
     ),
@@ -22,9 +23,9 @@ export function settingsOf(definitions: Definitions, catalogue: Catalogue): Unda
   ];
 }
 
-/** Whether it sets a parameter, and is no entry in the chart of ledger accounts. */
+/** Whether it sets a parameter, and is no entry in the chart of ledger accounts or the calendar. */
 export function isOfTerms<S extends Pick<Setting, 'scope'>>(setting: S): setting is S & { scope: Scope } {
-  return setting.scope !== 'ledger';
+  return setting.scope !== 'ledger' && setting.scope !== 'calendar';
 }
 
 /** The setting with `rules` naming one version, so that a newer build never moves an account unasked. */

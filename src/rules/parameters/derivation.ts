@@ -46,6 +46,7 @@ export class Derivation {
       policy: epochsIn('policy'),
       product: epochsIn('product'),
       ledger: epochsIn('ledger'),
+      calendar: epochsIn('calendar'),
       account: new Map(),
     };
     this.rates = new Rates({

@@ -28,12 +28,12 @@ export interface KeyChange extends Change {
 
 export type Scope = 'treasury' | 'policy' | 'product' | 'account';
 
-/** The chart of ledger accounts is recorded as settings too, though only a definition can add to it. */
-export type RecordedScope = Scope | 'ledger';
+/** The chart of ledger accounts and the holidays are recorded as settings too, though only a definition can add to them. */
+export type RecordedScope = Scope | 'ledger' | 'calendar';
 
 export interface Setting extends KeyChange {
   readonly scope: RecordedScope;
-  /** The name of the policy, product or account; empty for the treasury and the chart. */
+  /** The name of the policy, product or account; empty for the treasury, the chart and the calendar. */
   readonly subject: string;
 }
 
@@ -52,6 +52,8 @@ export interface Definitions {
   readonly treasury: Values;
   /** The kind of each. Absent where there are none. */
   readonly ledger_accounts?: Values | undefined;
+  /** All of the bank's, as dates in order. Absent where there are none. */
+  readonly holidays?: readonly string[] | undefined;
   readonly policy: Readonly<Record<string, Values>>;
   readonly products: Readonly<Record<string, Values>>;
 }

@@ -1,3 +1,5 @@
+import { BusinessDays } from '../../values/calendar/business-days.js';
+import { parseDay, type Day } from '../../values/calendar/day.js';
 import type { Problem } from '../../values/errors.js';
 import { Memo } from '../../values/memo.js';
 import { readWith } from '../../values/fields.js';
@@ -25,6 +27,7 @@ export class Parameters {
   readonly #checks: Checks;
   readonly #rateLimit: RateLimit;
   #lags: Lags | undefined;
+  #businessDays: BusinessDays | undefined;
   /** By product. Nearly every look-up is of the same stretch of time as the one before. */
   readonly #recent = new Map<string, { rules: string; span: Span<TermsHistory> }>();
 
@@ -72,6 +75,16 @@ export class Parameters {
   /** The kind of each ledger account that has been declared. A kind never changes, so this needs no point. */
   chart(): Values {
     return this.#derivation.subjects.ledger.get('')?.at(-1)?.values ?? NO_VALUES;
+  }
+
+  /** They are only ever added, for days that are still to come, so these need no point. */
+  holidays(): Day[] {
+    const dates = this.#derivation.subjects.calendar.get('')?.at(-1)?.values.holidays ?? [];
+    return (dates as readonly string[]).map(parseDay);
+  }
+
+  businessDays(): BusinessDays {
+    return (this.#businessDays ??= new BusinessDays(this.holidays()));
   }
 
   /** Of a market series or a policy. */
