@@ -2,7 +2,7 @@
 
 import type { Trend } from '../postgres/ledger/trends.js';
 import { formatDay } from '../values/calendar/day.js';
-import { lineChart, type Chart } from '../analysis/compare/chart.js';
+import { chartSvg, type Chart } from '../analysis/charts/chart.js';
 import { date } from '../operations/wording/figures.js';
 
 /** An SVG's words shrink with it, so each chart is drawn twice, and the stylesheet shows the one that fits. */
@@ -17,8 +17,8 @@ const DAYS_NAMED = 300;
 
 export function draw(chart: Chart): Drawn {
   return {
-    wide: lineChart({ ...chart, size: SIZES.wide }),
-    narrow: lineChart({ ...chart, size: SIZES.narrow }),
+    wide: chartSvg({ ...chart, size: SIZES.wide }),
+    narrow: chartSvg({ ...chart, size: SIZES.narrow }),
   };
 }
 

@@ -1,14 +1,13 @@
 /** A comparison's charts. Only here do its amounts become floats, and only to be drawn. */
 
-import { lineChart, type Chart } from './chart.js';
+import { chartSvg, type Chart } from '../charts/chart.js';
+import { shortMonth } from '../charts/figures.js';
 import type { Compared, Comparison, Span } from './comparison.js';
-
-const MONTH = new Intl.DateTimeFormat('en', { month: 'short', year: 'numeric', timeZone: 'UTC' });
 
 export const BALANCE_SHEETS = { run_off: 'run-off', constant: 'constant' } as const;
 
 export function monthName({ month, partial }: Comparison['months'][number]): string {
-  return `${MONTH.format(new Date(`${month}-01`))}${partial ? '*' : ''}`;
+  return `${shortMonth(month)}${partial ? '*' : ''}`;
 }
 
 /** Net interest income by month, as a file of its own. */
@@ -16,7 +15,7 @@ export function comparisonSvg(comparison: Comparison): string {
   const { title, banks } = comparison;
   const chart = incomeChart(comparison);
   const sheets = [...new Set(banks.map(({ balance_sheet }) => BALANCE_SHEETS[balance_sheet]))].join(' and ');
-  return lineChart({
+  return chartSvg({
     ...chart,
     title,
     subtitle: `${chart.title}, ${chart.subtitle}; ${sheets} balance sheet`,

@@ -2,16 +2,12 @@
 
 import { TREASURY } from '../../postgres/exports/report-sheets.js';
 import { decimalsIn } from '../../values/money/decimal.js';
-import { colourOf, lineChart } from './chart.js';
+import { colourOf, chartSvg } from '../charts/chart.js';
+import { amountFormat, isLarge, longDay, type AmountFormat } from '../charts/figures.js';
 import { BALANCE_SHEETS, comparisonCharts, monthName } from './charts.js';
 import type { Compared, Comparison, Figures, Measure, Span } from './comparison.js';
 import { changesOf, linesIn, shareOfFirst, showsArrears } from './sheet.js';
-import { templates } from './templates.js';
-
-const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
-
-/** From here up, minor units are only noise to a reader. */
-const WHOLE_UNITS_FROM = 10_000;
+import { templates } from '../charts/templates.js';
 
 interface Table {
   readonly caption: string;
@@ -33,7 +29,7 @@ export function comparisonPage(comparison: Comparison): string {
     title,
     notes,
     source: sources.size === 1 ? first.fork?.source : undefined,
-    period: `${DAY.format(new Date(from))} to ${DAY.format(new Date(to))}`,
+    period: `${longDay(from)} to ${longDay(to)}`,
     currencies: [...new Set(banks.map(({ currency }) => currency))],
     sheets: [...new Set(banks.map(({ balance_sheet }) => balance_sheet))],
     banks: banks.map((bank, place) => ({
@@ -46,7 +42,7 @@ export function comparisonPage(comparison: Comparison): string {
       share: shareOfFirst(comparison, bank).replace('-', '−'),
       margin: bank.total.margin === null ? '' : `${bank.total.margin.replace('-', '−')}%`,
     })),
-    charts: comparisonCharts(comparison).map(lineChart),
+    charts: comparisonCharts(comparison).map(chartSvg),
     hasArrears,
     tables: [
       tables.byProduct('Net interest income by product', 'net_interest_income'),
@@ -68,36 +64,22 @@ export function comparisonPage(comparison: Comparison): string {
 
 class Tables {
   readonly #comparison: Comparison;
-  readonly #formats = new Map<string, Record<'value' | 'difference', Intl.NumberFormat>>();
+  readonly #formats = new Map<string, AmountFormat>();
 
   constructor(comparison: Comparison) {
     this.#comparison = comparison;
-    const isLarge = comparison.banks.some(
-      ({ total }) => Math.abs(Number(total.net_interest_income)) >= WHOLE_UNITS_FROM,
-    );
-    for (const { bank, total } of comparison.banks) {
-      const decimals = isLarge ? 0 : decimalsIn(total.net_interest_income);
-      const digits = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-      this.#formats.set(bank, {
-        value: new Intl.NumberFormat('en', { ...digits, signDisplay: 'negative' }),
-        difference: new Intl.NumberFormat('en', { ...digits, signDisplay: 'exceptZero' }),
-      });
-    }
+    const isWhole = comparison.banks.some(({ total }) => isLarge(total.net_interest_income));
+    for (const { bank, total } of comparison.banks)
+      this.#formats.set(bank, amountFormat(isWhole ? 0 : decimalsIn(total.net_interest_income)));
   }
 
-  /** `Intl` reads decimal text exactly. */
   cell(
     { bank }: Compared,
     figures: Figures | undefined,
     measure: Measure,
   ): { value: string; difference: string } {
     const worded = (kind: 'value' | 'difference', amount: string | undefined): string =>
-      amount === undefined
-        ? ''
-        : (this.#formats
-            .get(bank)
-            ?.[kind].format(amount as `${number}`)
-            .replace('-', '−') ?? '');
+      amount === undefined ? '' : (this.#formats.get(bank)?.[kind](amount) ?? '');
     return {
       value: worded('value', figures?.[measure]),
       difference: worded('difference', figures?.difference?.[measure]),

@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
 import { parse } from 'csv-parse/sync';
 import { asCsv } from '#src/postgres/exports/exports.js';
-import { lineChart } from '#src/analysis/compare/chart.js';
+import { chartSvg } from '#src/analysis/charts/chart.js';
 import { comparisonSvg } from '#src/analysis/compare/charts.js';
 import { compareBanks, Comparison } from '#src/analysis/compare/comparison.js';
 import { comparisonPage } from '#src/analysis/compare/page.js';
@@ -127,7 +127,7 @@ describe('a comparison', () => {
 describe('a line chart', () => {
   it('keeps every point in its frame, with ticks that differ, whatever the spread', () => {
     for (const values of [[0], [5, 5], [-0.01, 0.02], [1e13, 1e13 + 1], [-4e9, 7], [9_950_000, 10_020_000]]) {
-      const svg = lineChart({ title: 'A chart', labels: values.map(String), lines: [{ name: 'a', values }] });
+      const svg = chartSvg({ title: 'A chart', labels: values.map(String), lines: [{ name: 'a', values }] });
       const height = Number(/viewBox="0 0 \d+ (\d+)"/.exec(svg)[1]);
       const heights = [...svg.matchAll(/cy="([^"]*)"/g)].map(([, y]) => Number(y));
       expect(heights).to.have.length(values.length);
