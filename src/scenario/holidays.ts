@@ -54,20 +54,19 @@ function readDays(reading: Reading, given: Json): Eager<Day[]> {
   const read =
     isJson && document.folder !== null
       ? readDivision(reading, isValues(given) ? section(reading, PATH, JSON_FILE) : JSON_FILE.parse(options))
-      : readAllRows(
-          reading,
-          andThen(sourceAt(reading, PATH, given), (source) =>
-            'file' in source ? withoutHeader(source.file) : source,
-          ),
-          LAYOUT,
-          MAX_HOLIDAYS,
-          (row) => row.required('date', parseDay),
-        );
+      : readTable(reading, given);
   return andThen(read, (days) => {
     if (days.length === 0 && findings.errors === errorsBefore)
       findings.error(document.placeOf(PATH), 'has no dates');
     return days;
   });
+}
+
+function readTable(reading: Reading, given: Json): Eager<Day[]> {
+  const source = andThen(sourceAt(reading, PATH, given), (found) =>
+    'file' in found ? withoutHeader(found.file) : found,
+  );
+  return readAllRows(reading, source, LAYOUT, MAX_HOLIDAYS, (row) => row.required('date', parseDay));
 }
 
 /** A file that begins with a date has its dates in its first column. One that cannot be read is reported later. */

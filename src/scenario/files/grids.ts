@@ -109,7 +109,7 @@ export function looksLikeRow({ cells }: CsvRecord): boolean {
 /** Where a file starts with no header, its columns are called `column 1`, `column 2` and so on. */
 export function withNumberedHeader(head: Head): Head {
   const [first] = head.records;
-  if (!first || !looksLikeRow(first)) return head;
+  if (!first || !(looksLikeRow(first) || looksLikeDate(first.cells[0] ?? ''))) return head;
   const cells = first.cells.map((_, index) => `column ${index + 1}`);
   return { ...head, records: [{ line: 0, cells }, ...head.records] };
 }
