@@ -11,7 +11,7 @@ const LAYERS = {
   'src/core':
     'order holds blueprint runner record history bank store lags sweep ledger gates founding workflows batch commands due',
   'src/postgres':
-    'driver bank clock parameters events holds accounts quotes ledger gates keys timeline sweep batch banks audit history why exports status',
+    'driver bank clock parameters events holds accounts quotes ledger gates changes keys timeline sweep batch banks audit history why exports status',
 };
 
 /** The part of the folder that a file is in, if it is in that folder at all. */

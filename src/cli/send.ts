@@ -45,7 +45,7 @@ async function performWhole(operation: Operation, call: Call, given: Values): Pr
   if (operation.kind !== 'read' || typeof limit !== 'number' || limit <= MAX_PAGE)
     return perform(operation, call, given);
   const first = (await perform(operation, call, { ...given, limit: MAX_PAGE })) as Values;
-  if (!first.next) return first;
+  if (!first.next || first.has_more === false) return first;
   const rest = (await performWhole(operation, call, {
     ...given,
     after: first.next,

@@ -133,6 +133,8 @@ export interface Store {
   readonly gateIds: Ids;
   /** False where only the sums of postings are kept. */
   readonly keepsPostings?: boolean;
+  /** True where the bank has a feed of changes. */
+  readonly keepsAnnouncements?: boolean;
 }
 
 /** Ids that are simply counted. */

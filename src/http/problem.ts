@@ -4,7 +4,7 @@ import { ProblemDocument, problemDocument, refusalDocument } from '../operations
 import { CLOCK_BEHIND } from '../postgres/batch/present.js';
 import { isTransient } from '../postgres/driver/errors.js';
 import { UnusableSchema } from '../postgres/driver/migrations.js';
-import { CursorLost } from '../postgres/ledger/feed.js';
+import { CursorLost } from '../postgres/ledger/horizon.js';
 import { InvalidInput, reasonOf, Refusal, Unavailable } from '../values/errors.js';
 
 interface Extras extends Partial<ProblemDocument> {

@@ -4,6 +4,7 @@ import { ACCOUNT_OPERATIONS } from './accounts.js';
 import { ACTION_OPERATIONS } from './actions.js';
 import { BANK_OPERATIONS } from './banks.js';
 import { BOOKS_OPERATIONS } from './books.js';
+import { CHANGE_OPERATIONS } from './changes.js';
 import { CLOCK_OPERATIONS } from './clock.js';
 import { FORK_OPERATIONS } from './forks.js';
 import { GATE_OPERATIONS } from './gates.js';
@@ -25,6 +26,7 @@ export type Operations = typeof PAYMENT_OPERATIONS &
   typeof QUOTE_OPERATIONS &
   typeof GATE_OPERATIONS &
   typeof OUTBOX_OPERATIONS &
+  typeof CHANGE_OPERATIONS &
   typeof TERMS_OPERATIONS &
   typeof INSTANCE_OPERATIONS &
   typeof CLOCK_OPERATIONS &
@@ -44,6 +46,7 @@ export const OPERATIONS: Operations = {
   ...QUOTE_OPERATIONS,
   ...GATE_OPERATIONS,
   ...OUTBOX_OPERATIONS,
+  ...CHANGE_OPERATIONS,
   ...TERMS_OPERATIONS,
   ...INSTANCE_OPERATIONS,
   ...CLOCK_OPERATIONS,

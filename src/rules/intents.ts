@@ -5,6 +5,7 @@ import type { Accrual, Rounding } from '../values/money/accrual.js';
 import type { Amount } from '../values/money/amount.js';
 import type { Rate } from '../values/money/rate.js';
 import type { Json, Values } from '../values/json.js';
+import type { ChangeData } from '../values/change-types.js';
 
 /** A pending account takes no payments, and a restricted one makes none. */
 export type Status = 'pending' | 'open' | 'restricted' | 'closed';
@@ -105,7 +106,13 @@ export interface Close extends Pick<Transfer, 'accepted' | 'refused'> {
   readonly payee?: string | null;
 }
 
+/** The changes that only a product can know of. */
+export const PRODUCT_CHANGES = ['instalment.paid', 'instalment.missed', 'deposit.matured'] as const;
+
+type ProductChange = (typeof PRODUCT_CHANGES)[number];
+
 export type Intent =
+  | { readonly kind: 'announce'; readonly type: ProductChange; readonly data: ChangeData<ProductChange> }
   | ({ readonly kind: 'ask' } & Ask)
   | ({ readonly kind: 'send' } & Send)
   | ({ readonly kind: 'call' } & Message)
@@ -179,6 +186,11 @@ export function failPayment(code: string, detail: string): Intent {
 /** Adds to the basis of the movement's own posting. If a payment is reversed, its rules get this back as `noted`. */
 export function note(basis: Basis): Intent {
   return { kind: 'note', basis };
+}
+
+/** Adds a change to the bank's feed. Money that a step `instalment.N` brings in needs none. */
+export function announce<Type extends ProductChange>(type: Type, data: ChangeData<Type>): Intent {
+  return { kind: 'announce', type, data };
 }
 
 /** Replaces the account's state. It is stored as JSON, with bigints as text. */

@@ -62,7 +62,7 @@ describe('a bank that has lost its latest work', () => {
     const original = await serve(await emptyDatabase());
     const early = (await feed(original.api)).body.next;
     await deposit(original.api, '1');
-    const kept = String(Number(early) + 1);
+    const [{ kept }] = await rows(original.bank, 'select max(id)::text as kept from bank.postings');
     let lost, cursor;
     const restored = await restore(original, async () => {
       lost = await deposit(original.api, '2');

@@ -3,6 +3,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { addPositionsPartition } from '../../postgres/accounts/write.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
+import { startChanges } from '../../postgres/changes/announcements.js';
 import { asDate, asTimestamp } from '../../postgres/driver/columns.js';
 import { selectActivity } from '../../postgres/events/instances.js';
 import { stagedAhead } from '../../postgres/events/staged-rows.js';
@@ -36,6 +37,7 @@ export async function copyBooks(copy: Copy, fork: Bank, today: Day, root: number
   await copy.rows('corrections', fragment`${copy.from('corrections')} r where booked_on >= ${start}`);
   await bringLedgerForward(copy, fork);
   await noteActivity(copy, fork);
+  await copy.run(startChanges(fork));
 }
 
 /** One posting for each account, booked on the day before the fork's first, in place of all its earlier ones. */

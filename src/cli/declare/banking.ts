@@ -34,6 +34,7 @@ export function declareBanking(program: Command): void {
   program.commandsGroup('Approvals, messages and workflows:');
   firstWord(program, 'gates', 'list, show and resolve the decisions that people owe');
   firstWord(program, 'outbox', 'list and redeliver outgoing messages');
+  firstWord(program, 'changes', 'list what has happened, in order');
   firstWord(program, 'workflow', 'start, list, show and cancel instances of workflows');
 }
 

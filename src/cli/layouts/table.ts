@@ -95,6 +95,17 @@ const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
     Accrued: ({ accrued }) => grouped(accrued),
     Name: 'name',
   }),
+  list_changes: {
+    lines: ({ data, next, has_more }) => [
+      ...(data.length === 0
+        ? []
+        : tabulate(
+            ['Change', 'At', 'Type', 'Account', 'Data'],
+            data.map((each) => [each.id, each.at, each.type, each.account, JSON.stringify(each.data)]),
+          )),
+      `${has_more ? 'For more' : 'That is all so far. For what follows'}, give --after ${next}.`,
+    ],
+  },
   get_ledger_statement: {
     lines: (
       { ledger_account, currency, from, to, opening_balance, closing_balance, entries: data, next },

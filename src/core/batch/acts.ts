@@ -56,6 +56,7 @@ export function newAccount(
     own,
     appliedTo: pointOf(context),
   });
+  announceOpening(batch, account, context);
   batch.runner.open(account, context, { balance, accrued, broughtIn });
   const accruedIn = account.accrued;
   const admit = (): void => {
@@ -64,6 +65,12 @@ export function newAccount(
     for (const { key, value } of settings ?? []) batch.noteOwnValues({ [key]: value }, context);
   };
   return { account, admit };
+}
+
+/** Before its rules run, so that this is the account's first change. */
+export function announceOpening({ runner }: Batch, account: Account, context: EventContext): void {
+  const { name, product, status, linkedAccount: linked_account } = account;
+  runner.draft.announce(context, name, 'account.opened', () => ({ product, status, linked_account }));
 }
 
 /** Raises the root of a change to terms, which stays pending until the accounts have been told. */

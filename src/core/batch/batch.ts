@@ -69,6 +69,7 @@ export class Batch {
     this.today = start.today;
     this.runner = new Runner(rulebook, (name, asker) => this.#counterparty(name, asker));
     this.runner.draft.keepsPostings = store.keepsPostings ?? true;
+    this.runner.draft.announces = store.keepsAnnouncements ?? false;
     this.changes = new Changes(this.runner.draft.effects, new GateChanges(this));
     this.accounts = new BatchAccounts(store, this.changes.opened, start.blocks ?? new Map<string, Block>());
     this.instances = new Instances(store, this.today);

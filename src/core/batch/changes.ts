@@ -10,6 +10,7 @@ import {
   cancels,
   Effects,
   ownerOf,
+  type Announcement,
   type Cancellation,
   type EventContext,
   type OwnSetting,
@@ -25,6 +26,8 @@ export interface Appended {
   readonly roots: readonly Root[];
   readonly postings: readonly Posting[];
   readonly payments: readonly Payment[];
+  /** Their `postingsBefore` count among these postings. */
+  readonly announcements: readonly Announcement[];
 }
 
 /** What can be known only once the batch has ended. */
@@ -77,7 +80,7 @@ export class Changes {
   ownLags: { days: number[]; under: EventContext } | undefined;
 
   #roots: Root[] = [];
-  #taken = { postings: 0, payments: 0, parked: 0 };
+  #taken = { postings: 0, payments: 0, parked: 0, announcements: 0 };
 
   constructor(effects: Effects, gates: GateChanges) {
     this.effects = effects;
@@ -105,22 +108,32 @@ export class Changes {
     for (const { root_id } of this.ended) noteEnding(root_id);
     for (const row of parked) if (row.status === 'cancelled') noteEnding(causeOf(row));
     if (this.ownLags) noteEnding(this.ownLags.under.cause);
-    const { roots, postings, payments } = this.#take({ has: (id) => waiting.has(id) || emptied.has(id) });
+    const { roots, postings, payments, announcements } = this.#take({
+      has: (id) => waiting.has(id) || emptied.has(id),
+    });
     const settings = [...this.effects.settings.map(decidedByRules), ...this.settings];
-    return { roots, postings, payments, parked, settings, emptied: [...emptied] };
+    return { roots, postings, payments, announcements, parked, settings, emptied: [...emptied] };
   }
 
   /** `unfinished` are roots that may have something parked under them, and so wait. */
   #take(unfinished: Pick<ReadonlySet<number>, 'has'>): Appended {
-    const [{ postings, parked }, roots, taken] = [this.effects, this.#roots, this.#taken];
+    const [{ postings, parked, announcements }, roots, taken] = [this.effects, this.#roots, this.#taken];
     this.#roots = [];
-    this.#taken = { postings: postings.length, payments: this.payments.length, parked: parked.length };
+    this.#taken = {
+      postings: postings.length,
+      payments: this.payments.length,
+      parked: parked.length,
+      announcements: announcements.length,
+    };
     const waits = ({ id, status }: Root): boolean =>
       status === 'done' && (unfinished.has(id) || this.gates.roots.has(id));
     return {
       roots: roots.map((root) => (waits(root) ? { ...root, status: 'waiting' } : root)),
       postings: postings.slice(taken.postings),
       payments: this.payments.slice(taken.payments),
+      announcements: announcements
+        .slice(taken.announcements)
+        .map((each) => ({ ...each, postingsBefore: each.postingsBefore - taken.postings })),
     };
   }
 }

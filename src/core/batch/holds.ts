@@ -1,7 +1,9 @@
 /** What happens to holds in a batch. Each function keeps a hold, its account's `held` and its expiry in step. */
 
+import { formatInstant } from '../../values/calendar/day.js';
+import type { ChangeData } from '../../values/change-types.js';
 import { Refusal } from '../../values/errors.js';
-import type { Amount } from '../../values/money/amount.js';
+import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { remainingOf, type Hold } from '../holds/hold.js';
 import { ordinalOf } from '../order.js';
 import type { DueEvent, Origin } from '../record.js';
@@ -57,6 +59,7 @@ export function placeHold(
       workflow: null,
     });
     batch.changes.holds.set(hold.id, hold);
+    batch.runner.draft.announce(context, account, 'hold.placed', () => dataOf(batch, hold));
   });
 }
 
@@ -106,15 +109,35 @@ export function changeReserve(batch: Batch, before: Hold, after: Hold): void {
     batch.runner.draft.cancel(before.account, HOLD_EXPIRY, before.id);
 }
 
-export function noteChange({ changes }: Batch, hold: Hold, cause: number): void {
-  changes.holds.set(hold.id, hold);
-  changes.holdChanges.push({ hold: hold.id, cause });
+export function noteChange(batch: Batch, before: Hold, after: Hold, cause: number): void {
+  keep(batch, before, after, cause);
+  batch.changes.holdChanges.push({ hold: after.id, cause });
+}
+
+/** A hold ends once, though a forced capture may follow. */
+function keep(batch: Batch, before: Hold, after: Hold, cause: number): void {
+  const [{ draft }, { account, status }, context] = [batch.runner, after, { cause, now: batch.now }];
+  batch.changes.holds.set(after.id, after);
+  if (status === 'held') draft.announce(context, account, 'hold.changed', () => dataOf(batch, after));
+  else if (before.status === 'held')
+    draft.announce(context, account, 'hold.ended', () => ({ ...dataOf(batch, after), status }));
+}
+
+function dataOf({ bank: { currency } }: Batch, hold: Hold): ChangeData<'hold.placed'> {
+  return {
+    hold: hold.id,
+    to: hold.to,
+    amount: formatAmount(hold.amount, currency),
+    captured: formatAmount(hold.captured, currency),
+    reference: hold.reference,
+    expires_at: formatInstant(hold.expiresAt),
+  };
 }
 
 /** Runs a hold's expiry. The account's rules are not asked, so it cannot fail. */
 export function expireHold(batch: Batch, event: DueEvent): void {
   const hold = findHold(batch, event.root_id);
   reserve(batch, hold.account, -remainingOf(hold));
-  batch.changes.holds.set(hold.id, { ...hold, status: 'expired' });
+  keep(batch, hold, { ...hold, status: 'expired' }, hold.id);
   batch.changes.ended.push(event);
 }

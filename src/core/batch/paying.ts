@@ -15,7 +15,7 @@ import type { Manner } from '../runner/intent-runner.js';
 import type { TakenBack } from '../runner/runner.js';
 import type { PastPayment } from '../store.js';
 import { payDated } from './value-dates/payments.js';
-import { underRoot, type Outcome } from './acts.js';
+import { announceOpening, underRoot, type Outcome } from './acts.js';
 import type { Batch } from './batch.js';
 
 export interface Paying extends PaymentSides {
@@ -62,6 +62,7 @@ export function pay(batch: Batch, row: Paying, origin: Origin, reversed: Reverse
       !parties &&
       !dated &&
       !move(batch, payer, payee, amount, context, reversed, mannerOf(batch, row, details, reversed));
+    if (deferred) batch.runner.draft.announce(context, from, 'payment.deferred', () => ({}));
     batch.changes.payments.push({
       cause: context.cause,
       payer,
@@ -205,6 +206,7 @@ function reverseToSuccessor(
     own,
     ...standing,
   });
+  announceOpening(batch, account, context);
   runner.reverseFromClosed([closed, account], payee, amount, context, takenBack, manner);
   if (linkedAccount !== null && accounts.peek(linkedAccount)?.status === 'closed')
     runner.relink(account, context, null);

@@ -149,8 +149,12 @@ function setFrozen(
   const said = { ...(reason && { reason }), ...(debits_only && { debits_only }), ...(legal && { legal }) };
   const fields = { kind, account: name, data: Object.keys(said).length > 0 ? JSON.stringify(said) : null };
   const root = accepted(
-    underRoot(batch, fields, sender, () => {
+    underRoot(batch, fields, sender, (context) => {
+      const { draft } = batch.runner;
       account.frozen = frozen;
+      if (frozen === wasFrozen) return;
+      if (frozen) draft.announce(context, name, 'account.frozen', () => freezeTerms(frozen));
+      else draft.announce(context, name, 'account.unfrozen', () => ({}));
     }),
   );
   // A service that freezes what is frozen already must not make a person's freeze its own.

@@ -85,7 +85,7 @@ export const capture = defineCommand({
     };
     const paying = payingOf(batch.bank.currency, { ...asked, from, to, amount, reference });
     const reply = makePayment(batch, { ...paying, capturing }, sender, null);
-    noteChange(batch, after, reply.id as number);
+    noteChange(batch, hold, after, reply.id as number);
     return { ...reply, hold: hold.id };
   },
 });

@@ -94,7 +94,7 @@ function change(
       changeReserve(batch, before, after);
     }),
   );
-  noteChange(batch, after, root.id);
+  noteChange(batch, before, after, root.id);
   return replyOf(batch, before.id, root);
 }
 

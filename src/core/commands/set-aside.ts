@@ -55,8 +55,8 @@ function closeIntoSuspense(draft: Draft, account: Account, context: EventContext
     );
     empty(`set_aside.${part}`);
   }
-  Object.assign(account, { status: 'closed', accrued: 0n, arrears: 0n, held: 0n });
-  draft.cancel(account.name, null);
+  account.held = 0n;
+  draft.close(account, context);
 }
 
 /** The scenario's row that the bank stands at, if it would open this account and its rules fail. */
@@ -131,11 +131,11 @@ export const setAside = defineCommand({
         closeIntoSuspense(runner.draft, account, context, reason);
         const why = { code: 'account_closed', detail: `${name} was set aside` };
         for (const payment of waiting)
-          runner.draft.effects.failures.push({ payment, payer: account, at: context.now, ...why });
+          runner.draft.failPayment({ payment, payer: account, at: context.now, ...why });
       }),
     );
     for (const hold of holds)
-      noteChange(batch, { ...hold, status: hold.expiresAt <= at ? 'expired' : 'voided' }, id);
+      noteChange(batch, hold, { ...hold, status: hold.expiresAt <= at ? 'expired' : 'voided' }, id);
     batch.changes.setAside.set(account, day);
     batch.changes.freesBlocked = true;
     const amount = formatAmount(balance + roundAccrual(accrued, 'toward_zero'), bank.currency);

@@ -7,11 +7,20 @@ import type { Ask, Basis, Post, PostInterest, Send } from '../../rules/intents.j
 import { type Json, type Values } from '../../values/json.js';
 import { ordinalOf } from '../order.js';
 import { copyOfChangeable, type Account, type Changeable } from './account.js';
-import { Effects, LEDGER, type EventContext, type Mark, type Parked, type Posting } from './effects.js';
+import {
+  Effects,
+  LEDGER,
+  type EventContext,
+  type FailedPayment,
+  type Mark,
+  type Parked,
+  type Posting,
+} from './effects.js';
 import { Fault } from './fault.js';
 import type { Hook } from './hooks.js';
 import type { Instance } from './instance.js';
 import { boundedJson } from './intent-checks.js';
+import type { ChangeData, ChangeType } from '../../values/change-types.js';
 
 /** Payments stop at 10^15. Interest may carry a balance past that, up to what the column holds. */
 const MAX_STORED_BALANCE = 10n ** 18n;
@@ -22,6 +31,11 @@ const MAX_DEPTH = 100;
 export interface Entry extends Pick<Post, 'step' | 'basis'> {
   readonly valueDate: Day;
 }
+
+/** A payment's own fields are read from its row. */
+type Announced<Type extends ChangeType> = Type extends `payment.${string}`
+  ? Omit<ChangeData<Type>, keyof ChangeData<'payment.made'>>
+  : ChangeData<Type>;
 
 /** Changes to accounts and their effects, held in memory. Each attempt leaves all of its own or none. */
 export class Draft {
@@ -36,6 +50,8 @@ export class Draft {
   #nesting = 0;
   /** Whether anyone will be able to read the postings one by one. */
   keepsPostings = true;
+  /** Whether the bank has a feed of changes. */
+  announces = false;
   #postponedTo: Instant | undefined;
 
   /** Runs `work`. If it faults, or throws or returns a refusal, undoes it and returns why. Attempts may nest. */
@@ -189,6 +205,31 @@ export class Draft {
     const data = JSON.parse(dataText(step, intent.data ?? null) ?? '{}') as Json;
     const once = gatedAs === 'draft' && intent.atOnce === true;
     messages.push({ account, context, step, endpoint, type, data, gatedAs, once, instance });
+  }
+
+  /** Adds a change to the feed, after the postings made so far. `data` is called only where there is a feed. */
+  announce<Type extends ChangeType>(
+    { cause, now: at }: Pick<EventContext, 'cause' | 'now'>,
+    account: string | null,
+    type: Type,
+    data: () => Announced<Type>,
+  ): void {
+    if (!this.announces) return;
+    const { announcements, postings } = this.effects;
+    announcements.push({ type, account, cause, at, data: data(), postingsBefore: postings.length });
+  }
+
+  failPayment(failure: FailedPayment): void {
+    const { payment, payer, at, code, detail } = failure;
+    this.effects.failures.push(failure);
+    this.announce({ cause: payment, now: at }, payer.name, 'payment.failed', () => ({ code, detail }));
+  }
+
+  /** Closes an account that is empty, and cancels its continuations. */
+  close(account: Account, context: EventContext): void {
+    Object.assign(account, { status: 'closed', accrued: 0n, arrears: 0n });
+    this.cancel(account.name, null);
+    this.announce(context, account.name, 'account.closed', () => ({ product: account.product }));
   }
 
   cancel(account: string, step: string | null, instance: number | null = null): void {

@@ -6,6 +6,7 @@ import type { Json, Values } from '../../values/json.js';
 import type { KeyChange, Point } from '../../rules/parameters/history.js';
 import type { Account } from './account.js';
 import type { Instance } from './instance.js';
+import type { ChangeType } from '../../values/change-types.js';
 
 /** The ledger accounts that Daybook itself posts to. Rules and adjustments may name others. */
 export const LEDGER = {
@@ -117,6 +118,17 @@ export interface FailedPayment {
   readonly detail: string;
 }
 
+/** A change that no posting shows. */
+export interface Announcement {
+  readonly type: ChangeType;
+  readonly account: string | null;
+  readonly cause: number;
+  readonly at: Instant;
+  readonly data: object;
+  /** How many postings had been made before it, which gives its place in the feed. */
+  readonly postingsBefore: number;
+}
+
 /** What the runner has decided and nobody has yet stored. */
 export class Effects {
   readonly postings: Posting[] = [];
@@ -125,6 +137,7 @@ export class Effects {
   readonly settings: OwnSetting[] = [];
   readonly messages: Outgoing[] = [];
   readonly failures: FailedPayment[] = [];
+  readonly announcements: Announcement[] = [];
 
   get count(): number {
     return this.postings.length + this.parked.length + this.cancellations.length + this.settings.length;
@@ -138,6 +151,7 @@ export class Effects {
       settings: this.settings.length,
       messages: this.messages.length,
       failures: this.failures.length,
+      announcements: this.announcements.length,
     };
   }
 
@@ -148,6 +162,7 @@ export class Effects {
     shorten(this.settings, mark.settings);
     shorten(this.messages, mark.messages);
     shorten(this.failures, mark.failures);
+    shorten(this.announcements, mark.announcements);
   }
 }
 
@@ -157,7 +172,7 @@ function shorten(list: unknown[], length: number): void {
 }
 
 export type Mark = Record<
-  'postings' | 'parked' | 'cancellations' | 'settings' | 'messages' | 'failures',
+  'postings' | 'parked' | 'cancellations' | 'settings' | 'messages' | 'failures' | 'announcements',
   number
 >;
 

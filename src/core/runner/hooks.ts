@@ -5,7 +5,7 @@ type Kind = Intent['kind'];
 /** All that the pass and the cascade can commit in one account's transaction, with no other lock. */
 const OWN_ACCOUNT: Kind[] = ['accrue', 'post', 'post_interest', 'keep', 'arrears', 'continue', 'cancel'];
 
-const IN_SEQUENCE: Kind[] = [...OWN_ACCOUNT, 'transfer', 'set', 'send', 'close'];
+const IN_SEQUENCE: Kind[] = [...OWN_ACCOUNT, 'transfer', 'set', 'send', 'close', 'announce'];
 
 /** The intents that each of a product's rules may return. */
 export const ALLOWED = {

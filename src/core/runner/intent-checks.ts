@@ -4,7 +4,8 @@ import { inspect } from 'node:util';
 import { dayFrom, DAY_MS, FIRST_YEAR, LAST_YEAR } from '../../values/calendar/day.js';
 import { MAX_AMOUNT } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
-import type { Ask, Intent } from '../../rules/intents.js';
+import { PRODUCT_CHANGES, type Ask, type Intent } from '../../rules/intents.js';
+import { CHANGE_DATA } from '../../values/change-types.js';
 import { toJsonText } from '../../values/json.js';
 import { accountId, shortText } from '../../values/names.js';
 import { isAccountId } from '../../values/names.js';
@@ -122,6 +123,12 @@ function checkIntent(intent: Intent): void {
       return;
     case 'note':
       if (typeof intent.basis !== 'object' || !intent.basis) fail('a note must be a map', intent.basis);
+      return;
+    case 'announce':
+      if (!PRODUCT_CHANGES.includes(intent.type))
+        fail(`a product announces one of ${PRODUCT_CHANGES.join(', ')}`, intent.type);
+      if (!CHANGE_DATA[intent.type].strict().safeParse(intent.data).success)
+        fail(`${intent.type} needs the data that the API documents`, intent.data);
       return;
     case 'keep':
     case 'defer':

@@ -30,6 +30,7 @@ import { Fault, NotLoaded } from './fault.js';
 import { heldRefusal, refuseIfHeld } from './funds.js';
 import { ALLOWED } from './hooks.js';
 import { boundedJson } from './intent-checks.js';
+import { announceOwnRates } from './rate-changes.js';
 import { keptBy } from './state.js';
 
 /** Finds an account that `asker` wants to move money with, or throws a Refusal or a Fault. Null is the outside. */
@@ -77,7 +78,21 @@ export class IntentRunner {
     this.carryOut(call, ask(this.#rulebook, call, rule));
   }
 
+  /** `before` are the terms that the account was last told of, which may be from long ago. */
   tellChange(call: Call, before: Terms, own: readonly string[]): void {
+    if (own.length > 0 && this.#draft.announces) {
+      const justBefore = { at: call.point.at, ordinal: call.point.ordinal - 1 };
+      announceOwnRates(
+        this.#rulebook,
+        this.#draft,
+        call,
+        termsOf(this.#rulebook, { ...call, point: justBefore }),
+      );
+    }
+    this.#tellChange(call, before, own);
+  }
+
+  #tellChange(call: Call, before: Terms, own: readonly string[]): void {
     const after = termsOf(this.#rulebook, call);
     if (own.length === 0 && sameTerms(after, before)) return;
     this.run(call, (product, facts) =>
@@ -124,14 +139,10 @@ export class IntentRunner {
         return;
       case 'fail_payment': {
         const why = { code: intent.code, detail: reasonOf(intent.detail) };
-        this.#draft.effects.failures.push({
-          payment: context.cause,
-          payer: account,
-          at: context.now,
-          ...why,
-        });
-        return;
+        return this.#draft.failPayment({ payment: context.cause, payer: account, at: context.now, ...why });
       }
+      case 'announce':
+        return this.#draft.announce(context, account.name, intent.type, () => intent.data);
       case 'note':
         return this.#draft.note(account, call.posted, intent.basis);
       case 'keep':
@@ -160,8 +171,7 @@ export class IntentRunner {
         refuseCallbacks(intent);
         refuseIfHeld(account);
         if (account.balance !== 0n) throw new Error('it would close an account that has a balance');
-        Object.assign(account, { status: 'closed', accrued: 0n, arrears: 0n });
-        return this.#draft.cancel(account.name, null);
+        return this.#draft.close(account, context);
     }
   }
 
@@ -211,7 +221,8 @@ export class IntentRunner {
     account.own = { opening: account.own?.opening ?? null, settings: inOrder };
     account.appliedTo = point;
     this.#draft.effects.settings.push({ ...setting, account, context });
-    this.tellChange(call, before, [key]);
+    if (this.#draft.announces) announceOwnRates(this.#rulebook, this.#draft, call, before);
+    this.#tellChange(call, before, [key]);
   }
 
   #transfer(call: Call, intent: Transfer): void {

@@ -191,9 +191,7 @@ export class WorkflowRunner {
       case 'close':
         return this.#tentatively(intent, () => this.#close(intent));
       case 'status':
-        draft.touch(this.#account());
-        this.#account().status = intent.status;
-        return;
+        return this.#setStatus(intent.status);
       default:
         return runner.instruct(this.#account(), context, [intent]);
     }
@@ -205,6 +203,15 @@ export class WorkflowRunner {
     if (!account) throw new Refusal('unknown_account', `There is no account ${name}`);
     if (account.status === 'closed') throw new Refusal('account_closed', `${name} is closed`);
     return account;
+  }
+
+  #setStatus(status: Account['status']): void {
+    const [{ draft }, account] = [this.#access.runner, this.#account()];
+    const before = account.status;
+    if (status === before) return;
+    draft.touch(account);
+    account.status = status;
+    draft.announce(this.#context, account.name, 'account.status_changed', () => ({ status, before }));
   }
 
   /** Once the instance runs it is too late to refuse, so a question for its maker goes to the role. */

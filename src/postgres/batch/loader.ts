@@ -38,6 +38,7 @@ export interface Loading extends Loaded {
 export class Loader implements Store {
   readonly eventIds: ReservedIds;
   readonly gateIds: ReservedIds;
+  readonly keepsAnnouncements = true;
   /** Accounts that have failed in this batch. */
   readonly blocks = new Map<string, Block>();
   readonly #transaction: Transaction;

@@ -20,6 +20,7 @@ import { markFrozenByService } from '../accounts/standing.js';
 import { insertAccounts, markHasSettings, updateAccounts, upsertPositions } from '../accounts/write.js';
 import { storeGates } from '../gates/batch.js';
 import type { Bank } from '../bank/bank.js';
+import { insertInOrder } from '../changes/announcements.js';
 import { Clock, updateClock } from '../clock/clock.js';
 import { newVersion, replaceVersion } from '../clock/version.js';
 import { areUnused, insertReplies, NO_REPLIES, type FirstReplies } from '../keys/keys.js';
@@ -35,7 +36,6 @@ import { sendWork, type Work } from '../bank/jobs.js';
 import { insertHoldChanges, upsertHolds } from '../holds/holds.js';
 import { insertCorrections } from '../ledger/corrections.js';
 import { insertPayments } from '../ledger/payments.js';
-import { insertPostings } from '../ledger/postings.js';
 import { insertFailures, insertRefusals } from '../ledger/refusals.js';
 import { readRulebook } from '../parameters/rulebook.js';
 import { insertPublications, insertSettings } from '../parameters/store.js';
@@ -191,8 +191,12 @@ function stepOf<Result>(bank: Bank, deciding: Deciding<Result>): ReturnType<Deci
   throw new Conflict('the rules ran for too long, and the batch was stopped');
 }
 
-function appends(bank: Bank, { roots, postings, payments }: Appended): (Write | null)[] {
-  return [insertRoots(bank, roots), insertPostings(bank, postings), insertPayments(bank, payments)];
+function appends(bank: Bank, { roots, postings, payments, announcements }: Appended): (Write | null)[] {
+  return [
+    insertRoots(bank, roots),
+    ...insertInOrder(bank, postings, announcements),
+    insertPayments(bank, payments),
+  ];
 }
 
 /** They change different rows, so they make one statement. */

@@ -17,10 +17,20 @@ export async function writeTogether(
   else if (first) await dispatch(session, first);
 }
 
+const names = new WeakMap<Write, string>();
+
+/** A query to put among writes, so that those after it can read its rows by this name. It is run once. */
+export function named(name: string, query: FragmentSqlToken): Write {
+  names.set(query, name);
+  return query;
+}
+
 /** A `with` clause that runs one or more writes beside the statement that follows it. */
 export function withWrites(writes: readonly (Write | null)[]): FragmentSqlToken {
   const present = writes.filter((write) => write !== null);
-  const parts = present.map((_, index) => `${index === 0 ? 'with' : '),'} write_${index} as (`);
+  const parts = present.map(
+    (write, index) => `${index === 0 ? 'with' : '),'} ${names.get(write) ?? `write_${index}`} as (`,
+  );
   return template([...parts, ')'], present);
 }
 

@@ -4,42 +4,12 @@ import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { formatInstant } from '../../values/calendar/day.js';
 import { formatAmount } from '../../values/money/amount.js';
-import { shown } from '../../values/shown.js';
+import { shown, shownPaymentDetails } from '../../values/shown.js';
 import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, column } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { pageOf, type Page, type Paging } from '../bank/page.js';
-import { anyJson } from '../../values/fields.js';
 import { reversalsOf } from './payments.js';
-
-const ledgerSide = z
-  .string()
-  .optional()
-  .describe('The ledger account of a side outside the bank, if it was named');
-
-/** Each is there only where it was given. */
-const DETAIL_FIELDS = {
-  from_ledger: ledgerSide,
-  to_ledger: ledgerSide,
-  legs: z
-    .array(
-      z.object({
-        from: z.string().nullable(),
-        to: z.string().nullable(),
-        amount: shown.amount,
-        from_ledger: ledgerSide,
-        to_ledger: ledgerSide,
-      }),
-    )
-    .optional()
-    .describe('With legs, from and to are null, and the amount is their sum'),
-  force: z.literal(true).optional(),
-  value_date: shown.day.optional(),
-  type: z.string().optional(),
-  external_id: z.string().optional(),
-  metadata: z.record(z.string(), anyJson).optional(),
-  reason: z.string().optional().describe('Of a reversal'),
-};
 
 export const PaymentView = z
   .object({
@@ -53,7 +23,7 @@ export const PaymentView = z
     deferred: z.boolean().describe('Accepted, and moved later, as after a notice period'),
     reverses: shown.id.nullable(),
     hold: shown.id.optional().describe('The hold that it captures'),
-    ...DETAIL_FIELDS,
+    ...shownPaymentDetails,
     reversed: shown.amount.optional().describe('How much has been taken back, where that is only a part'),
     reversed_by: shown.id.nullable().describe('The reversal that took back the last of it'),
     raised_by: z.string(),
@@ -86,7 +56,7 @@ const Row = PaymentView.extend({
   reversed: column.bigint,
   reversed_by: column.number.nullable(),
   hold: column.number.nullable(),
-  details: z.object(DETAIL_FIELDS).nullable(),
+  details: z.object(shownPaymentDetails).nullable(),
 });
 
 export async function readPayment(bank: Bank, id: number): Promise<PaymentView | undefined> {

@@ -23,21 +23,24 @@ export const POSTING_COLUMNS: Columns<Posting> = {
   basis: ['json', (posting) => posting.basis],
 };
 
+/** Everything but its id. */
+export const POSTING_ROW: Columns<Posting> = {
+  ...POSTING_COLUMNS,
+  cause_id: ['int8', ({ context }) => context.cause],
+  event_id: ['int8', ({ context }) => context.event],
+  at: ['instant', ({ context }) => context.now],
+  booked_on: ['day', ({ context }) => context.today],
+  account_id: ['int4', ({ account }) => account.id],
+  product: ['text', ({ account }) => account.product],
+  counterparty_id: ['int4', ({ counterparty }) => counterparty?.id ?? null],
+};
+
 export function insertPostings(bank: Bank, postings: readonly Posting[]): Write | null {
   if (postings.length === 0) return null;
-  return sql.fragment`insert into ${table(bank, 'postings')} ${insertRows(postings, {
-    ...POSTING_COLUMNS,
-    cause_id: ['int8', ({ context }) => context.cause],
-    event_id: ['int8', ({ context }) => context.event],
-    at: ['instant', ({ context }) => context.now],
-    booked_on: ['day', ({ context }) => context.today],
-    account_id: ['int4', ({ account }) => account.id],
-    product: ['text', ({ account }) => account.product],
-    counterparty_id: ['int4', ({ counterparty }) => counterparty?.id ?? null],
-  })}`;
+  return sql.fragment`insert into ${table(bank, 'postings')} ${insertRows(postings, POSTING_ROW)}`;
 }
 
-/** The last posting id issued, whether or not it has committed. The sequence caches none, so all later are higher. */
+/** The last id issued to a posting or an announcement, whether or not it has committed. The sequence caches none, so all later are higher. */
 export function lastPostingId(bank: Bank): FragmentSqlToken {
   return sql.fragment`(select case when is_called then last_value else 0 end from ${table(bank, 'postings_id_seq')})`;
 }

@@ -7,6 +7,7 @@ import { lagEnds } from '../../core/lags.js';
 import { closeDay } from '../../core/ledger/close.js';
 import type { Day } from '../../values/calendar/day.js';
 import { table, type Bank } from '../bank/bank.js';
+import { announceRates } from '../changes/announcements.js';
 import { readClock } from '../clock/clock.js';
 import { lockBank } from '../clock/version.js';
 import type { Write } from '../driver/columns.js';
@@ -44,7 +45,8 @@ export function finishSweep(sweep: Sweep): Promise<boolean> {
         : (await readOwing(transaction, sweep)) === 'none';
     if (!isDone && !(await isStalled(transaction, sweep, isFirstDay))) return false;
     const ending = isDone ? endEvents(bank, [event.id]) : stallEvent(bank, event.id);
-    await writeTogether(transaction, [ending, await lagsAfter(transaction, sweep)]);
+    const rates = sweep.kind === 'cascade' ? announceRates(bank, sweep.rulebook, event) : null;
+    await writeTogether(transaction, [ending, await lagsAfter(transaction, sweep), rates]);
     if (isDone) await settleRoots(transaction, bank, [event.root_id]);
     return true;
   });

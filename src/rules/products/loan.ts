@@ -1,7 +1,7 @@
 import { max, min } from '../../values/money/decimal.js';
 import { accrue, keep, refuse } from '../intents.js';
 import { defineProduct } from '../product.js';
-import { pastDueSince } from './loan/arrears.js';
+import { announceMissed, pastDueSince } from './loan/arrears.js';
 import { closingInterest, endGrace, moveGrace, relinked, retry } from './loan/collection.js';
 import { dueOn, lastNumber } from './loan/dates.js';
 import { chargeLateFee } from './loan/fees.js';
@@ -43,7 +43,10 @@ export const loan = defineProduct({
 
   resume(facts, { name, step }) {
     if (name === 'retry') return retry(facts);
-    if (name === 'missed') return chargeLateFee(facts, step.slice('missed.'.length));
+    if (name === 'missed') {
+      const number = step.slice('missed.'.length);
+      return [...announceMissed(facts, number), ...chargeLateFee(facts, number)];
+    }
     return name === 'grace' ? endGrace(facts, step) : instalmentDay(facts);
   },
 

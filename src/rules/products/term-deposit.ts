@@ -3,11 +3,12 @@ import { cycleEnd, cycleStart, CYCLES, type Cycle } from '../../values/calendar/
 import { dayShare, sameShareUntil, type DayCount } from '../../values/calendar/day-count.js';
 import { addMonths, formatDay, monthsSince, type Day } from '../../values/calendar/day.js';
 import { interestOn, roundAccrual, type Accrual } from '../../values/money/accrual.js';
-import type { Amount } from '../../values/money/amount.js';
+import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { max, min } from '../../values/money/decimal.js';
 import type { Rate } from '../../values/money/rate.js';
 import {
   accrue,
+  announce,
   close,
   continueAt,
   keep,
@@ -130,12 +131,18 @@ export const termDeposit = defineProduct({
     const applied = roundAccrual(account.accrued, 'toward_zero');
     const apply = applyInterest(numbered('apply', state.term), account.accrued, state.rate);
     const repaid = lessInterest(account, account.accrued);
+    const matured = announce('deposit.matured', {
+      term: state.term,
+      amount: formatAmount(account.balance + applied, facts.currency),
+      at_maturity: terms.at_maturity,
+    });
     if (terms.at_maturity === 'pay_out')
-      return [apply, ...repaid, ...payOut(facts, account.balance + applied)];
+      return [apply, ...repaid, matured, ...payOut(facts, account.balance + applied)];
     const interest = terms.at_maturity === 'roll_over' ? 0n : min(state.interest, account.balance) + applied;
     return [
       apply,
       ...repaid,
+      matured,
       // Interest that cannot be paid out rolls over with the principal.
       transfer({ ...payment(facts, interest), refused: () => [] }),
       // The next step sees the product's rate, once any rate of the account's own is gone.

@@ -1,9 +1,10 @@
 /** Instalments that have fallen due and are not paid: their dates, the order in which they are paid, and missing one. */
 
 import { formatDay, type Day } from '../../../values/calendar/day.js';
+import type { ChangeData } from '../../../values/change-types.js';
 import { formatAmount, type Amount } from '../../../values/money/amount.js';
 import { max, min } from '../../../values/money/decimal.js';
-import { continueAt, type Intent } from '../../intents.js';
+import { announce, continueAt, type Intent } from '../../intents.js';
 import { dueBy, dueOn } from './dates.js';
 import { amended, type Instalment, type LoanFacts, type Plan } from './plan.js';
 
@@ -56,6 +57,29 @@ export function noteIfMissed(facts: LoanFacts, { unpaid }: Plan, number: string)
   if (!missed) return [];
   const data = { due: formatDay(dueDayOf(facts, missed)), amount: formatAmount(missed[1], facts.currency) };
   return [continueAt(facts.at, `missed.${number}`, data)];
+}
+
+/** Unless it has been paid in the instant since it was missed. */
+export function announceMissed(facts: LoanFacts, number: string): Intent[] {
+  const missed = facts.state.unpaid.find((each) => each[0] === number);
+  return missed ? [announce('instalment.missed', shownInstalment(facts, missed))] : [];
+}
+
+/** For one that the loan did not collect itself. */
+export function announcePaid(facts: LoanFacts, paid: Instalment, from: string | null): Intent {
+  return announce('instalment.paid', { ...shownInstalment(facts, paid), from });
+}
+
+/** The instalments that have fallen due, and that `amount` pays all the rest of. */
+export function clearedBy({ unpaid, inGrace = [] }: Plan, amount: Amount): Instalment[] {
+  let left = amount;
+  return [...unpaid, ...inGrace].filter(([, due]) => due > 0n && (left -= due) >= 0n);
+}
+
+function shownInstalment(facts: LoanFacts, instalment: Instalment): ChangeData<'instalment.missed'> {
+  const [number, amount] = instalment;
+  const due = formatDay(dueDayOf(facts, instalment));
+  return { instalment: number, due, amount: formatAmount(amount, facts.currency) };
 }
 
 /**

@@ -5,7 +5,7 @@ import { roundAccrual } from '../../../values/money/accrual.js';
 import type { Amount } from '../../../values/money/amount.js';
 import { max, min } from '../../../values/money/decimal.js';
 import { continueAt, postInterest, type Intent } from '../../intents.js';
-import { leaving, noteIfMissed } from './arrears.js';
+import { announcePaid, leaving, noteIfMissed } from './arrears.js';
 import { chase, collect, fallDue, type GoOn } from './collection.js';
 import { dueOn, lastNumber, nextDue } from './dates.js';
 import { inYearOfFix } from './fees.js';
@@ -60,7 +60,13 @@ export function instalmentDay(facts: LoanFacts): Intent[] {
   });
   // After the term, further interest joins the last of the arrears.
   const latest = charged > last && onlyInterestIsLeft && due >= 0n ? plan.unpaid.at(-1) : undefined;
-  if (!latest) return [charge, ...fallDue(facts, standing, [number, due, interestPart, day], goOn)];
+  if (!latest) {
+    const falling = fallDue(facts, standing, [number, due, interestPart, day], goOn);
+    if (!before.early || due !== 0n) return [charge, ...falling];
+    // All of it was paid ahead of its day.
+    const paid = min(before.early, before.early + regular);
+    return [charge, announcePaid(facts, [number, paid, 0n, day], null), ...falling];
+  }
   const unpaid = plan.unpaid.with(-1, leaving(latest, latest[1] + due, (latest[2] ?? 0n) + interestPart));
   return [charge, ...collect(facts, { ...standing, plan: { ...plan, unpaid } }, goOn)];
 }

@@ -5,7 +5,7 @@ import { formatAmount, parseAmount, type Amount } from '../../../values/money/am
 import { max, min } from '../../../values/money/decimal.js';
 import { close, note, refuse, type Basis, type Intent } from '../../intents.js';
 import type { Movement } from '../../product.js';
-import { afterPaying, dueDayOf, interestDue } from './arrears.js';
+import { afterPaying, announcePaid, clearedBy, dueDayOf, interestDue } from './arrears.js';
 import { closingInterest, isAwaited, settlement } from './collection.js';
 import { chargeFee, countOverpaid, earlyCharge, freeToOverpay, inYearOfFix } from './fees.js';
 import {
@@ -100,7 +100,7 @@ export function refuseExcess(facts: LoanFacts, { amount, kind }: Movement): Inte
   return [refuse('more_than_owed', `${formatAmount(most, facts.currency)} settles ${facts.account.id}`)];
 }
 
-export function credited(facts: LoanFacts, { amount, kind }: Movement): Intent[] {
+export function credited(facts: LoanFacts, { amount, kind, counterparty }: Movement): Intent[] {
   const { day, account } = facts;
   const plan = planBefore(facts, amount - account.balance);
   const split = allot(facts, plan, amount - account.balance, amount, kind);
@@ -112,7 +112,8 @@ export function credited(facts: LoanFacts, { amount, kind }: Movement): Intent[]
     fees: (plan.fees ?? 0n) - toFees || undefined,
   });
   const noted = note(worded(facts, split, interestDue(plan) - interestDue(after)));
-  const first = charge > 0n ? [noted, chargeFee('early_repayment_charge', charge)] : [noted];
+  const first = [noted, ...clearedBy(plan, amount).map((each) => announcePaid(facts, each, counterparty))];
+  if (charge > 0n) first.push(chargeFee('early_repayment_charge', charge));
   if (settlement(owed, account.accrued) === 0n)
     return [...first, closingInterest(facts, account.accrued), close()];
 
