@@ -11,6 +11,7 @@ variants:
     market: { base: { shift: 1 } }
   - name: down-100bp
     market: { base: { shift: -1 } }
-  # Tracker savers get half of Bank Rate, down from 70%.
-  - name: lower-pass-through
-    policy: { savings: { share: 50 } }
+  # The same rise, of which tracker savers get half, and not 70%.
+  - name: up-lower-pass-through
+    market: { base: { shift: 1 } }
+    pass_through: { tracker: 50 }

@@ -106,11 +106,27 @@ function describe(comparison: Comparison, { monthly }: ComparisonOptions): strin
     `${title}: ${from} to ${to}`,
     '',
     ...tabulate(['Bank', 'Balance sheet', '', 'Net interest income', 'Difference', '', 'Changes'], summary),
-    ...[...months, ...whole].flatMap((lines) => ['', ...lines]),
+    ...[...months, ...bridgeTable(banks), ...whole].flatMap((lines) => ['', ...lines]),
     '',
     ...(hasArrears ? [] : ["There are no arrears at any month's end."]),
     ...notes,
   ];
+}
+
+function bridgeTable(banks: readonly Compared[]): string[][] {
+  const rows = banks.flatMap(({ label, bridge, total }) =>
+    bridge
+      ? [
+          [
+            label,
+            ...[bridge.volume, bridge.mix, bridge.rate, total.difference?.net_interest_income].map((each) =>
+              signed(each),
+            ),
+          ],
+        ]
+      : [],
+  );
+  return rows.length > 0 ? [tabulate(['Difference from', 'Volume', 'Mix', 'Rate', 'Total'], rows)] : [];
 }
 
 /** Its name, and each bank's figures. */

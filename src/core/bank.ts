@@ -7,6 +7,7 @@ import type { Day, Instant } from '../values/calendar/day.js';
 import type { Values } from '../values/json.js';
 import type { Currency } from '../values/money/amount.js';
 import type { Approvals } from './blueprint.js';
+import { behaviourIn } from './runner/behaviour.js';
 import type { Rulebook } from './runner/facts.js';
 import { Parameters } from '../rules/parameters/parameters.js';
 
@@ -36,7 +37,7 @@ export interface RecordedRulebook extends Rulebook {
 }
 
 export function rulebookOf(
-  { currency, calendar, catalogue, clock, inert }: BankConfig,
+  { currency, calendar, catalogue, clock, inert, simulation }: BankConfig,
   settings: readonly Setting[],
   publications: readonly Publication[],
 ): RecordedRulebook {
@@ -44,6 +45,7 @@ export function rulebookOf(
   const sources = [...publications, ...settings.filter(({ scope }) => scope === 'policy')];
   return {
     parameters: new Parameters({ bank: inert ? 'fork' : clock === 'wall' ? 'live' : 'simulation', ...given }),
+    behaviour: behaviourIn(simulation),
     sourceChanges: sources.map(({ at }) => at),
     // Last, since an object that begins with a spread gets a new shape each time, which slows all who read it.
     ...given,

@@ -38,6 +38,8 @@ export interface Lookups {
   lastActive: [account: string, Day | null];
   /** Whether anything has been posted against it. */
   isLedgerAccountUsed: [ledgerAccount: string, boolean];
+  /** The names of those that are not closed. */
+  accountsOf: [product: string, readonly string[]];
   productBalance: [product: string, Amount];
   /** A live bank's products that assume their instalments only because they did before the choice existed. */
   unchosenProducts: [null, readonly string[]];

@@ -94,6 +94,10 @@ export class MemoryStore implements Store {
     isFrozenByService: (name) => this.accounts.get(name)?.isFrozenByService ?? false,
     lastActive: (name) => this.accounts.get(name)?.lastActive ?? null,
     isLedgerAccountUsed: (name) => this.ledger.used.has(name),
+    accountsOf: (product) =>
+      [...this.accounts.values()].flatMap(({ position: { account } }) =>
+        account.product === product && account.status !== 'closed' ? account.name : [],
+      ),
     productBalance: (product) => this.ledger.balanceOf(product) + (this.elsewhere?.balanceOf(product) ?? 0n),
     instances: (name) => this.#runningOn(name),
     accountOfInstance: (id) => this.#rootOfKind(id, 'instance')?.account ?? null,

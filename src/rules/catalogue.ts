@@ -4,10 +4,12 @@ import { InvalidInput, reasonOf, wordProblem } from '../values/errors.js';
 import { RESERVED_FIELDS } from './action.js';
 import { guarded } from './guard.js';
 import { kindsFor } from './kinds.js';
+import { passThrough } from './policies/pass-through.js';
 import { tracking } from './policies/tracking.js';
 import type { Policy } from './policy.js';
 import { versionName, type Product } from './product.js';
 import { current } from './products/current.js';
+import { excess } from './products/excess.js';
 import { loan } from './products/loan.js';
 import { notice } from './products/notice.js';
 import { savings } from './products/savings.js';
@@ -29,6 +31,9 @@ export type Kind = keyof DefinitionOf;
 
 export type Definition = DefinitionOf[Kind];
 
+/** Only a what-if names these, so they are in no list of choices. */
+const OF_WHAT_IFS: readonly Definition[] = [excess, passThrough];
+
 export const BUILT_IN: readonly Definition[] = [
   savings,
   current,
@@ -46,7 +51,7 @@ export const BUILT_IN: readonly Definition[] = [
 export function isBuiltIn(definition: Definition | undefined): boolean {
   // A loop is compiled in place, and `includes` is a call. This runs for every rule that is asked.
   for (const each of BUILT_IN) if (each === definition) return true;
-  return false;
+  return OF_WHAT_IFS.includes(definition as Definition);
 }
 
 const rule = z.custom((value) => typeof value === 'function', 'must be a function');
@@ -87,6 +92,10 @@ const FORMS: Record<Kind, z.ZodType> = {
     closeCycle: rule.optional(),
     changeVersion: rule.optional(),
     close: rule.optional(),
+    leave: rule.optional(),
+    dealEnds: rule.optional(),
+    renew: rule.optional(),
+    newBusiness: rule.optional(),
     particulars: rule.optional(),
     repricing: rule.optional(),
     actions: z
@@ -124,7 +133,7 @@ export class Catalogue {
 
   constructor(extra: readonly Definition[] = []) {
     this.hasPlugins = extra.length > 0;
-    for (const definition of [...BUILT_IN, ...extra]) {
+    for (const definition of [...BUILT_IN, ...OF_WHAT_IFS, ...extra]) {
       checkForm(definition);
       this.#add(
         definition.kind,
@@ -157,7 +166,8 @@ export class Catalogue {
 
   /** The name of every version of a kind. */
   names(kind: Kind): string[] {
-    return [...this.#versions[kind].keys()].sort();
+    const versions = [...this.#versions[kind]].filter(([, each]) => !OF_WHAT_IFS.includes(each));
+    return versions.map(([name]) => name).sort();
   }
 
   /** Every version of a kind, in the order of their names. */

@@ -32,6 +32,7 @@ export { abs, divideHalfEven, max, min } from '../values/money/decimal.js';
 export { formatRate, HUNDRED_PERCENT, parseRate, type Rate } from '../values/money/rate.js';
 
 export { defineAction, type Action, type FindOffer, type Offer } from './action.js';
+export { leaves, shareOf, type Leaving, type NewBusiness, type Renewal, type Share } from './behaviour.js';
 export * from './intents.js';
 export type { Json } from '../values/json.js';
 export { readWith } from '../values/fields.js';

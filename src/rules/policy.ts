@@ -17,6 +17,12 @@ export interface Source {
   readonly daysAgo?: number;
 }
 
+/** A policy's rate, and its sources' at the time. */
+export interface Move<Key extends string = string> {
+  readonly rate: Rate;
+  readonly rates: Readonly<Record<Key, Rate>>;
+}
+
 export interface PolicyRules<T = Terms, Key extends string = string> {
   /** What a policy's `rules` names; `name@version` picks one version. */
   readonly name: string;
@@ -24,8 +30,8 @@ export interface PolicyRules<T = Terms, Key extends string = string> {
   /** What is wrong with these terms taken together, if anything. */
   check?(terms: T): string | undefined;
   sources(terms: T): Readonly<Record<Key, Source>>;
-  /** Given each source's rate, under the key that `sources` chose. */
-  rate(terms: T, rates: Readonly<Record<Key, Rate>>): Rate;
+  /** Given each source's rate, under the key that `sources` chose; and from the second move under these terms, the one before. */
+  rate(terms: T, rates: Readonly<Record<Key, Rate>>, before?: Move<Key>): Rate;
   /** The arithmetic in a few words, for `why`. */
   describe?(terms: T, rates: Readonly<Record<Key, Rate>>): string;
 }

@@ -8,8 +8,9 @@ import type { Accrual } from '../values/money/accrual.js';
 import type { Amount, Currency } from '../values/money/amount.js';
 import type { Rate } from '../values/money/rate.js';
 import type { Action } from './action.js';
+import type { Leaving, NewBusiness, Renewal } from './behaviour.js';
 import type { Basis, Intent } from './intents.js';
-import type { Json } from '../values/json.js';
+import type { Json, Values } from '../values/json.js';
 import type { ProductKinds } from './kinds.js';
 import type { Repricing } from './repricing.js';
 
@@ -174,6 +175,14 @@ export interface ProductRules<T = Terms, S = unknown> {
   close?(facts: Facts<T, S>): Intents;
   /** By name: what a maker may do to one of its accounts. */
   readonly actions?: Readonly<Record<string, Action<NoInfer<T>, NoInfer<S>>>>;
+  /** In a what-if: a share of its balance leaves, free of charge. Default: that is moved as any transfer is. */
+  leave?(facts: Facts<T, S>, leaving: Leaving): Intents;
+  /** In a what-if: when its fix or term ends, if it has one. `renew` is then asked, before any continuation of its own. */
+  dealEnds?(facts: Facts<T, S>): Instant | undefined;
+  /** In a what-if: it takes a new deal. What is not retained leaves afterwards. */
+  renew?(facts: Facts<T, S>, renewal: Renewal<T>): Intents;
+  /** In a what-if: the own values of an account that stands for a day's new business. Default: none. */
+  newBusiness?(terms: Partial<T>, business: NewBusiness): Values;
   /** For reports; it changes nothing. Default: nothing is shown. */
   particulars?(facts: Facts<T, S>): Particulars;
   /** For the risk pack; it changes nothing. Default: it follows `rate`, and is fixed until it `matures` if that tracks nothing. */

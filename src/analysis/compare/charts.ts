@@ -4,7 +4,7 @@ import { chartSvg, type Chart } from '../charts/chart.js';
 import { shortMonth } from '../charts/figures.js';
 import type { Compared, Comparison, Span } from './comparison.js';
 
-export const BALANCE_SHEETS = { run_off: 'run-off', constant: 'constant' } as const;
+export const BALANCE_SHEETS = { run_off: 'run-off', constant: 'constant', growth: 'growing' } as const;
 
 export function monthName({ month, partial }: Comparison['months'][number]): string {
   return `${shortMonth(month)}${partial ? '*' : ''}`;

@@ -5,11 +5,13 @@ import { z } from 'zod';
 import {
   IncomeFigures,
   incomeOf,
+  type DayFigures,
   type Income,
   type IncomeQuery,
   type IncomeSpan,
 } from '../../core/ledger/income.js';
 import type { Bank } from '../../postgres/bank/bank.js';
+import { cycleStart } from '../../values/calendar/cycle.js';
 import { addMonths, formatDay, formatInstant, parseDay, type Day } from '../../values/calendar/day.js';
 import { entryOf } from '../../values/collections.js';
 import { InvalidInput } from '../../values/errors.js';
@@ -17,6 +19,7 @@ import { formatAmount } from '../../values/money/amount.js';
 import { parseDecimal } from '../../values/money/decimal.js';
 import { shown } from '../../values/shown.js';
 import { BalanceSheet, Reached } from '../fork/origin.js';
+import { Bridge, bridgeOf } from './bridge.js';
 import { notesOn } from './notes.js';
 import { sideOf, type Refused, type Side } from './side.js';
 
@@ -37,6 +40,9 @@ export type Figures = z.infer<typeof Figures>;
 const Span = z.object({
   products: z.array(Figures.extend({ product: z.string() })).describe('The same ones for every bank'),
   total: Figures.describe('With the treasury'),
+  bridge: Bridge.optional().describe(
+    'The difference in net interest income, split. Absent where there is no difference',
+  ),
 });
 
 export type Span = z.infer<typeof Span>;
@@ -104,14 +110,22 @@ export function compareSides(sides: readonly Side[], options: CompareOptions = {
   const { shared: days, sides: within } = narrowed(sides, options);
   const incomes = within.map((side) => incomeOf(side, side.days, days));
   const base = incomes[0] as Income;
+  const baseCloses = byMonth(first, days);
   const products = [
     ...new Set(incomes.flatMap((each) => each.products.map(({ product }) => product))),
   ].sort();
   const compared = sides.map((bank, index): Compared => {
     const income = incomes[index] as Income;
     const isComparable = index > 0 && isDeepStrictEqual(bank.currency, first.currency);
-    const beside = (own: IncomeSpan, other?: IncomeSpan): Span =>
-      spanOf(bank, products, own, isComparable ? other : undefined);
+    const closes = isComparable ? byMonth(bank, days) : undefined;
+    const beside = (own: IncomeSpan, other?: IncomeSpan, month?: number): Span => {
+      const of = (months: DayFigures[][]): DayFigures[] =>
+        month === undefined ? months.flat() : (months[month] ?? []);
+      return {
+        ...spanOf(bank, products, own, isComparable ? other : undefined),
+        ...(closes && { bridge: bridgeOf(bank.currency, of(baseCloses), of(closes)) }),
+      };
+    };
     const { origin } = bank;
     return {
       bank: bank.name,
@@ -130,7 +144,7 @@ export function compareSides(sides: readonly Side[], options: CompareOptions = {
       ...beside(income, base),
       months: income.periods.map((each, place) => ({
         month: each.period,
-        ...beside(each, base.periods[place]),
+        ...beside(each, base.periods[place], place),
       })),
     };
   });
@@ -145,6 +159,14 @@ export function compareSides(sides: readonly Side[], options: CompareOptions = {
     months,
   };
   return { ...frame, notes: notesOn(days, months, compared, within), banks: compared };
+}
+
+function byMonth(side: Side, { from, to }: { from: Day; to: Day }): DayFigures[][] {
+  const months = new Map<Day, DayFigures[]>();
+  for (const close of side.days)
+    if (close.day >= from && close.day <= to)
+      entryOf(months, cycleStart('monthly', close.day), () => []).push(close);
+  return [...months.values()];
 }
 
 /** `closing_balance` and `average_balance` in a total are net: deposits less loans. */

@@ -2,6 +2,7 @@
 
 import { NO_CASH_RATE } from '../../core/ledger/income.js';
 import { formatDay, type Day } from '../../values/calendar/day.js';
+import { listOf } from '../../values/collections.js';
 import { counted, grouped } from '../../values/wording.js';
 import type { Compared, Comparison } from './comparison.js';
 import type { Side } from './side.js';
@@ -36,8 +37,9 @@ export function notesOn(
           : `${label} is in ${currency} and ${first.label} in ${first.currency}, so no difference is given.`,
       ),
     ...(banks.some((each) => each.balance_sheet !== first.balance_sheet)
-      ? ['Some balance sheets are constant and some run off, which is part of the difference.']
+      ? ['The balance sheets are not all held in the same way, which is part of the difference.']
       : []),
+    ...wordPassThroughs(banks, sides),
     ...ofThose(
       (side) => startsElsewhere(side, sides.find(({ origin }) => origin) ?? side),
       (labels) =>
@@ -60,6 +62,16 @@ export function notesOn(
     ),
     ...banks.flatMap(wordRefusals),
   ];
+}
+
+function wordPassThroughs(banks: readonly Compared[], sides: readonly Side[]): string[] {
+  const labels = new Map<string, string[]>();
+  for (const [index, { label }] of banks.entries())
+    listOf(labels, sides[index]?.origin?.passThrough?.toSorted().join('; ') || 'no pass-through').push(label);
+  const groups = [...labels].map(([words, those]) => `${those.join(', ')} (${words})`);
+  return groups.length > 1
+    ? [`The pass-through differs, which is part of the difference: ${groups.join(', against ')}.`]
+    : [];
 }
 
 function wordLate(label: string, { origin }: Side, to: Day): string[] {

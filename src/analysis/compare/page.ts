@@ -46,6 +46,7 @@ export function comparisonPage(comparison: Comparison): string {
     hasArrears,
     tables: [
       tables.byProduct('Net interest income by product', 'net_interest_income'),
+      ...tables.bridge(),
       tables.byMonth('Net interest income by month', 'net_interest_income', ({ total }) => total),
       tables.byProduct('Closing balances by product (loans are negative)', 'closing_balance'),
       ...(hasArrears ? [tables.byProduct('Closing arrears by product', 'arrears')] : []),
@@ -74,16 +75,18 @@ class Tables {
   }
 
   cell(
-    { bank }: Compared,
+    bank: Compared,
     figures: Figures | undefined,
     measure: Measure,
   ): { value: string; difference: string } {
-    const worded = (kind: 'value' | 'difference', amount: string | undefined): string =>
-      amount === undefined ? '' : (this.#formats.get(bank)?.[kind](amount) ?? '');
     return {
-      value: worded('value', figures?.[measure]),
-      difference: worded('difference', figures?.difference?.[measure]),
+      value: this.#worded(bank, 'value', figures?.[measure]),
+      difference: this.#worded(bank, 'difference', figures?.difference?.[measure]),
     };
+  }
+
+  #worded({ bank }: Compared, kind: 'value' | 'difference', amount: string | undefined): string {
+    return amount === undefined ? '' : (this.#formats.get(bank)?.[kind](amount) ?? '');
   }
 
   byProduct(caption: string, measure: Measure): Table {
@@ -94,6 +97,24 @@ class Tables {
       cells: banks.map((bank, place) => this.cell(bank, lines[place]?.[index], measure)),
     }));
     return { caption, corner: 'Product', rows: [...rows, this.#total(measure, ({ total }) => total)] };
+  }
+
+  /** None where no bank has a difference. */
+  bridge(): Table[] {
+    const { banks } = this.#comparison;
+    const row = (name: string, of: (bank: Compared) => string | undefined): Table['rows'][number] => ({
+      name,
+      cells: banks.map((bank) => ({ value: this.#worded(bank, 'difference', of(bank)), difference: '' })),
+    });
+    const rows = [
+      row('Volume', ({ bridge }) => bridge?.volume),
+      row('Mix', ({ bridge }) => bridge?.mix),
+      row('Rate', ({ bridge }) => bridge?.rate),
+      { ...row('Difference', ({ total }) => total.difference?.net_interest_income), isTotal: true },
+    ];
+    return banks.some(({ bridge }) => bridge)
+      ? [{ caption: 'Where the difference comes from', corner: 'Part', rows }]
+      : [];
   }
 
   byMonth(caption: string, measure: Measure, pick: (span: Span) => Figures | undefined): Table {

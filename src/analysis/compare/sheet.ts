@@ -4,6 +4,7 @@ import type { Cell, Sheet } from '../../postgres/exports/exports.js';
 import { TREASURY } from '../../postgres/exports/report-sheets.js';
 import { abs, decimalsIn, divideHalfEven, formatDecimal, parseDecimal } from '../../values/money/decimal.js';
 import { wordReach } from '../fork/wording.js';
+import { BRIDGE_PARTS, type Bridge } from './bridge.js';
 import {
   MEASURES,
   type Compared,
@@ -43,6 +44,22 @@ export function linesIn(span: Span, measure: Measure): Span['products'] {
   return measure === 'net_interest_income' ? linesOf(span) : span.products;
 }
 
+/** A product that neither this bank nor the first has in the span has no difference to split. */
+export function bridgedIn(
+  { bridge }: Span,
+  line: Span['products'][number],
+): Omit<Bridge, 'products'> | undefined {
+  const zero = line.difference?.net_interest_income ?? '';
+  return (
+    bridge &&
+    (bridge.products.find(({ product }) => product === line.product) ?? {
+      volume: zero,
+      mix: zero,
+      rate: zero,
+    })
+  );
+}
+
 /** What it changed, and whom that reaches. */
 export function changesOf({ fork }: Compared): string[] {
   return fork ? [...fork.changes, ...wordReach(fork.reached)] : [];
@@ -75,10 +92,11 @@ export function comparisonSheet({ banks, months }: Comparison): Sheet {
         line.product,
         ...MEASURES.map((measure) => line[measure]),
         ...MEASURES.map((measure) => line.difference?.[measure] ?? null),
+        ...BRIDGE_PARTS.map((part) => bridgedIn(span, line)?.[part] ?? null),
       ]),
     ),
   );
-  const amounts = [...MEASURES, ...MEASURES.map((measure) => `${measure}_difference`)];
+  const amounts = [...MEASURES, ...MEASURES.map((measure) => `${measure}_difference`), ...BRIDGE_PARTS];
   return {
     columns: {
       bank: 'text',

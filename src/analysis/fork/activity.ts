@@ -1,4 +1,4 @@
-/** The generated rows of a fork: its source's, unless its changes say otherwise. */
+/** What goes on in a fork by itself: generated rows and behaviour. They are its source's, unless its changes say otherwise. */
 
 import { sql } from 'slonik';
 import { z } from 'zod';
@@ -7,20 +7,24 @@ import { table, type Bank } from '../../postgres/bank/bank.js';
 import { arrayOf, asDate, asTimestamp, column } from '../../postgres/driver/columns.js';
 import type { Session, Transaction } from '../../postgres/driver/pool.js';
 import { writeTogether } from '../../postgres/driver/together.js';
+import type { Parameters } from '../../rules/parameters/parameters.js';
 import { MAX_GIVEN_PAYERS, NEEDS_PAYERS } from '../../scenario/generate.js';
 import { anyCanPay, canPay, planIn, roleOf, type Payer, type Plan } from '../../scenario/generator/plan.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
 import type { Changes } from './changes.js';
-import { Level, originOf } from './origin.js';
+import { levelsOf } from './balance-sheet.js';
+import { behavingOf, type Behaving } from './behaviour.js';
+import { balanceSheetWith, originOf, type Level } from './origin.js';
 
 /** What is read from the book, if it is needed. */
 export interface ActivityReads {
-  levels(): Promise<Level[]>;
+  /** Each product that has a balance, in order of name, with the own values of its newest account. */
+  balances(): Promise<readonly Level[]>;
   payers(): Promise<Payer[]>;
 }
 
-export interface Activity {
+export interface Activity extends Behaving {
   readonly plan: Plan | undefined;
   /** Null where the balance sheet runs off. */
   readonly levels: Level[] | null;
@@ -28,19 +32,25 @@ export interface Activity {
   readonly regenerates: boolean;
 }
 
-/** A fork of a fork keeps what it does not change. `start` is the fork's first day. */
+/** A fork of a fork keeps what it does not change. `start` is the fork's first day, and the parameters are the changed ones. */
 export async function activityOf(
   source: BankConfig,
-  start: Day,
-  { balanceSheet, paymentsPerDay }: Changes,
+  { start, now, parameters }: { start: Day; now: Instant; parameters: Parameters },
+  changes: Changes,
   reads: ActivityReads,
 ): Promise<Activity> {
+  const { balanceSheet, paymentsPerDay, rateShifts } = changes;
   const inherited = originOf(source)?.levels ?? null;
-  const isConstant = balanceSheet === undefined ? inherited !== null : balanceSheet === 'constant';
+  const isSame = balanceSheet === undefined || balanceSheet === balanceSheetWith(inherited);
+  let levels = inherited;
+  if (balanceSheet === 'run_off') levels = null;
+  else if (!isSame || Object.keys(rateShifts).length > 0)
+    levels = levelsOf(await reads.balances(), changes, parameters, now, source.calendar.dayOf(now));
   return {
-    levels: isConstant ? (inherited ?? (await reads.levels())) : null,
+    levels,
+    ...behavingOf(source, changes, levels, parameters, now),
     plan: await planFor(source, start, paymentsPerDay, reads),
-    regenerates: paymentsPerDay !== undefined || isConstant !== (inherited !== null),
+    regenerates: paymentsPerDay !== undefined || levels !== inherited,
   };
 }
 

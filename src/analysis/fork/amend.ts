@@ -100,7 +100,11 @@ function changeTerms(batch: Batch, { definitions, settings }: Changes): void {
 }
 
 /** Nobody else can see the fork yet, so this needs no lock. */
-async function inBatch(transaction: Transaction, fork: Bank, work: (batch: Batch) => void): Promise<void> {
+export async function inBatch(
+  transaction: Transaction,
+  fork: Bank,
+  work: (batch: Batch) => void,
+): Promise<void> {
   const clock = await readClock(transaction, fork);
   const batch = await StoredBatch.begin(transaction, fork, {
     clock,

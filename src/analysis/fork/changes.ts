@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import type { BankConfig } from '../../core/bank.js';
 import type { OpeningRow, PaymentRow, PublicationRow } from '../../core/blueprint.js';
+import type { OwnShift } from '../../core/runner/behaviour.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { kindsFor } from '../../rules/kinds.js';
@@ -21,9 +22,12 @@ import { sourceAt, type Reading, type Source } from '../../scenario/sources.js';
 import { readDefinitions } from '../../scenario/terms.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { readWith } from '../../values/fields.js';
-import { isValues } from '../../values/json.js';
+import { isValues, type Values } from '../../values/json.js';
 import { parseRate, type Rate } from '../../values/money/rate.js';
-import { BalanceSheet } from './origin.js';
+import { after, duration } from './advance.js';
+import { sheetSchema, type Sheet } from './balance-sheet.js';
+import { BEHAVIOUR, type Habits } from './behaviour.js';
+import { definedWith, PASS_THROUGH, seriesFor, type PassThrough } from './pass-through.js';
 
 const KEYS = [
   'market',
@@ -35,13 +39,31 @@ const KEYS = [
   'payments',
   'generate',
   'balance_sheet',
+  'pass_through',
+  'behaviour',
 ];
 
 /** Of accounts, and of payments: a fork's own are held in memory. */
 const MAX_ADDED_ROWS = 1_000_000;
 
+/** A ramp takes an equal part of its shift at each of its `steps`. */
+export interface Shift {
+  readonly shift: Rate;
+  readonly steps?: readonly Instant[];
+}
+
+/** How a shock moves the literal rates that no product's value gives. */
+export interface RateShift {
+  /** Of each account that has a `rate` of its own. */
+  readonly own: OwnShift | null;
+  /** Of the rate that new business borrows from the newest account. */
+  readonly borrowed: Rate;
+  /** Values for new business alone. */
+  readonly offered: Values;
+}
+
 export type SeriesChange = { readonly series: string; readonly place: string } & (
-  | { readonly shift: Rate }
+  | Shift
   | { readonly publications: readonly PublicationRow[] }
 );
 
@@ -50,7 +72,11 @@ export interface Changes extends Fragment {
   readonly accounts: readonly OpeningRow[];
   readonly payments: readonly PaymentRow[];
   readonly paymentsPerDay: number | undefined;
-  readonly balanceSheet: BalanceSheet | undefined;
+  readonly balanceSheet: Sheet | undefined;
+  /** These three are by product. A pass-through is already in the `definitions`. */
+  readonly passThrough: Readonly<Record<string, PassThrough>>;
+  readonly behaviour: Readonly<Record<string, Habits>>;
+  readonly rateShifts: Readonly<Record<string, RateShift>>;
   /** What was passed over, such as a file's unknown column. */
   readonly notes: readonly string[];
 }
@@ -63,10 +89,21 @@ export const NO_CHANGES: Changes = {
   payments: [],
   paymentsPerDay: undefined,
   balanceSheet: undefined,
+  passThrough: {},
+  behaviour: {},
+  rateShifts: {},
   notes: [],
 };
 
-const SHIFT = z.strictObject({ shift: readWith(parseRate) });
+const SHIFT = z.strictObject({
+  shift: readWith(parseRate),
+  over: duration
+    .refine(
+      ({ months }) => months > 0,
+      'must be in months or years, such as 12m, since a ramp has monthly steps',
+    )
+    .optional(),
+});
 
 /** Throws InvalidInput. Whether the changes fit the bank's terms is known only once it has been copied. */
 export async function readChanges(document: Document, source: Bank, now: Instant): Promise<Changes> {
@@ -89,31 +126,82 @@ export async function readChangesWith(
   if (!definitions) throw findings.failure();
   const accounts = accountsReader(reading, parameters, now, definitions);
   const changes = {
-    market: await readMarketChanges(reading),
+    market: await readMarketChanges(reading, now),
     settings: (await readSettings(reading, 'optional')).map(({ row: _row, ...setting }) => setting),
     accounts: await readAdded(reading, 'accounts', (rows) => accounts.read(rows)),
     payments: await readAdded(reading, 'payments', (rows) =>
       readPayments(reading, rows, calendar.startOf(calendar.dayOf(now))),
     ),
     paymentsPerDay: section(reading, ['generate'], generate.optional())?.payments_per_day,
-    balanceSheet: section(reading, ['balance_sheet'], BalanceSheet.optional()),
+    balanceSheet: section(reading, ['balance_sheet'], sheetSchema(document.values.balance_sheet)),
+    passThrough: section(reading, ['pass_through'], PASS_THROUGH) ?? {},
+    behaviour: section(reading, ['behaviour'], BEHAVIOUR) ?? {},
   };
+  const products = [...new Set([...parameters.products(endOf(now)), ...Object.keys(definitions.products)])];
+  const { balanceSheet: growth, passThrough, behaviour } = changes;
+  for (const [key, named] of Object.entries({ balance_sheet: growth, pass_through: passThrough, behaviour }))
+    for (const name of typeof named === 'object' ? Object.keys(named) : [])
+      if (!products.includes(name))
+        findings.error(
+          document.placeOf([key, name]),
+          `there is no such product; there are ${products.join(', ')}`,
+        );
   findings.throwIfFailed();
-  return { ...changes, definitions, notes: [...findings.notes] };
+  const whole = { ...changes, definitions, rateShifts: {}, notes: [...findings.notes] };
+  const passed = withPassThrough(reading, whole, parameters, now);
+  findings.throwIfFailed();
+  return passed;
 }
 
-async function readMarketChanges(reading: Reading): Promise<SeriesChange[]> {
+/** Settles which series each pass-through follows, and adds it to the definitions. */
+function withPassThrough(
+  { document, findings }: Reading,
+  changes: Changes,
+  parameters: Parameters,
+  now: Instant,
+): Changes {
+  const standing = new Map(parameters.series(endOf(now)));
+  for (const change of changes.market) {
+    if (!('publications' in change) || standing.has(change.series)) continue;
+    const present = change.publications.findLast(({ at }) => at <= now) ?? change.publications[0];
+    if (present) standing.set(change.series, present.rate);
+  }
+  let { definitions, passThrough } = changes;
+  for (const [product, passing] of Object.entries(passThrough)) {
+    try {
+      const terms = { parameters, definitions, now };
+      const series = seriesFor(terms, product, passing.series, [...standing.keys()]);
+      definitions = definedWith(terms, product, passing, series, standing.get(series) ?? 0n);
+      passThrough = { ...passThrough, [product]: { ...passing, series } };
+    } catch (error) {
+      if (!(error instanceof RangeError)) throw error;
+      findings.error(document.placeOf(['pass_through', product]), error.message);
+    }
+  }
+  return { ...changes, definitions, passThrough };
+}
+
+async function readMarketChanges(reading: Reading, now: Instant): Promise<SeriesChange[]> {
   const market = section(reading, ['market'], MARKET) ?? {};
   const changes: SeriesChange[] = [];
   for (const series of Object.keys(market).sort()) {
     const [given, path] = [market[series], ['market', series]];
     const change =
-      isValues(given) && Object.hasOwn(given, 'shift')
-        ? section(reading, path, SHIFT)
+      isValues(given) && (Object.hasOwn(given, 'shift') || Object.hasOwn(given, 'over'))
+        ? readShift(reading, path, now)
         : { publications: await readSeries(reading, series, given) };
     if (change) changes.push({ series, place: reading.document.placeOf(path), ...change });
   }
   return changes;
+}
+
+function readShift(reading: Reading, path: string[], now: Instant): Shift | undefined {
+  const given = section(reading, path, SHIFT);
+  if (!given?.over) return given && { shift: given.shift };
+  const steps = Array.from({ length: given.over.months }, (_, index) =>
+    after(reading.calendar, now, { months: index + 1, days: 0 }),
+  );
+  return { shift: given.shift, steps };
 }
 
 /** It knows the products as the source has them. Accounts' own values are checked once the fork has its terms. */

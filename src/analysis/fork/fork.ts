@@ -17,8 +17,9 @@ import type { Day, Instant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
 import type { Json } from '../../values/json.js';
 import { activityOf, forgetGenerated, readPayers } from './activity.js';
-import { amend, BY_FORK } from './amend.js';
-import { readLevels } from './balance-sheet.js';
+import { amend, BY_FORK, inBatch } from './amend.js';
+import { readBalances } from './balance-sheet.js';
+import { begin, simulationWith } from './behaviour.js';
 import { copyBooks } from './books.js';
 import { readChanges, type Changes } from './changes.js';
 import { Copy } from './copy.js';
@@ -73,7 +74,7 @@ export async function forkWith(
       const fork = await open();
       const { now, today } = await readClock(transaction, fork);
       const outlook = await readOutlook(transaction, source, accountsNamedBy([changes]));
-      const { changes: words, reached, cautions, dated } = review(outlook, changes);
+      const { balanceSheet: _sheet, hasCashRate: _rate, ...described } = review(outlook, changes);
       const market = restate(outlook.publications, now, changes.market);
       await copyRecord(
         copy,
@@ -83,13 +84,7 @@ export async function forkWith(
       );
       await copyBooks(copy, fork, today, await raiseFork(copy, fork, now));
       const ownRows = await amend(transaction, fork, now, changes, market);
-      await settleSimulation(copy, fork, changes, forking, {
-        changes: words,
-        reached,
-        cautions,
-        dated,
-        ownRows,
-      });
+      await settleSimulation(copy, fork, changes, forking, { ...described, ownRows });
       for (const each of ['accounts', 'events', 'feed']) await copy.run(fragment`analyze ${copy.to(each)}`);
       await wakeCoordinators(transaction, fork);
     },
@@ -153,10 +148,12 @@ async function settleSimulation(
   const { transaction, source } = copy;
   const { now, rulebook } = await readPresent(transaction, fork);
   const { parameters } = rulebook;
-  const { plan, levels, regenerates } = await activityOf(source, fork.start, changes, {
-    levels: () => readLevels(transaction, fork, parameters, now),
+  const activity = await activityOf(source, { start: fork.start, now, parameters }, changes, {
+    balances: () => readBalances(transaction, fork),
     payers: () => readPayers(transaction, fork, fork.start),
   });
+  const { plan, levels, regenerates } = activity;
+  if (activity.beginning.length > 0) await inBatch(transaction, fork, (batch) => begin(batch, activity));
   const isOfSnapshot = variant && variant.source !== source.name;
   const origin: Origin = {
     ...described,
@@ -169,7 +166,11 @@ async function settleSimulation(
     setSize: variant?.size,
   };
   if (regenerates) await forgetGenerated(transaction, fork, now);
-  const simulation = JSON.stringify({ ...source.simulation, generate: plan, fork: origin });
+  const simulation = JSON.stringify({
+    ...simulationWith(source.simulation, activity),
+    generate: plan,
+    fork: origin,
+  });
   await copy.run(fragment`update ${table(fork, 'bank')} set simulation = ${simulation}`);
 }
 

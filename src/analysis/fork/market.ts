@@ -14,8 +14,9 @@ import { stagedAhead } from '../../postgres/events/staged-rows.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
+import { divideHalfEven } from '../../values/money/decimal.js';
 import { formatRate, parseRate } from '../../values/money/rate.js';
-import type { SeriesChange } from './changes.js';
+import type { SeriesChange, Shift } from './changes.js';
 
 const Publication = z.object({ at: column.instant, series: z.string(), rate: z.bigint() });
 
@@ -82,12 +83,23 @@ export function restate(
   return restated.sort((a, b) => a.at - b.at);
 }
 
+/** A ramp's steps are publications of their own, between the series' own moves. */
 function shifted(
   rows: readonly PublicationRow[],
-  { shift, place }: SeriesChange & { shift: bigint },
+  { shift, steps, place }: SeriesChange & Shift,
 ): PublicationRow[] {
+  const stepped = (steps ?? []).flatMap((at) => {
+    const standing = rows.findLast((row) => row.at <= at);
+    return standing && standing.at < at ? { ...standing, at } : [];
+  });
+  const shiftAt = (at: Instant): bigint =>
+    steps
+      ? divideHalfEven(shift * BigInt(steps.findLastIndex((step) => step <= at) + 1), BigInt(steps.length))
+      : shift;
   try {
-    return rows.map((row) => ({ ...row, rate: parseRate(formatRate(row.rate + shift)) }));
+    return [...rows, ...stepped]
+      .sort((a, b) => a.at - b.at)
+      .map((row) => ({ ...row, rate: parseRate(formatRate(row.rate + shiftAt(row.at))) }));
   } catch (error) {
     throw new InvalidInput(`${place}: once shifted, ${(error as RangeError).message}`);
   }

@@ -6,7 +6,7 @@ import { formatInstant } from '../../values/calendar/day.js';
 import type { Values } from '../../values/json.js';
 import { shown } from '../../values/shown.js';
 
-export const BalanceSheet = z.enum(['run_off', 'constant']);
+export const BalanceSheet = z.enum(['run_off', 'constant', 'growth']);
 
 export type BalanceSheet = z.infer<typeof BalanceSheet>;
 
@@ -16,6 +16,9 @@ export const Level = z.object({
   balance: z.string(),
   /** Values that the product leaves to its accounts. */
   own: z.custom<Values>().nullable(),
+  /** In percent a year, from the start of the day `since`. Absent where the whole balance sheet is constant. */
+  growth: z.string().optional(),
+  since: z.int().optional(),
 });
 
 /** The balance at which a product is held. */
@@ -35,6 +38,8 @@ export const Description = z.object({
   /** Whose terms follow the changes. Null where no terms and no series were changed. */
   reached: Reached.nullable().optional(),
   cautions: z.array(Caution).optional(),
+  /** Its pass-through, in words. */
+  passThrough: z.array(z.string()).optional(),
   /** The first and last days of its own settings, accounts and payments, which a comparison may end before. */
   dated: z.array(z.object({ kind: z.string(), first: z.int(), last: z.int() })).optional(),
 });
@@ -66,7 +71,12 @@ export function originOf({ simulation }: Pick<Bank, 'simulation'>): Origin | und
 }
 
 export function balanceSheetOf(bank: Pick<Bank, 'simulation'>): BalanceSheet {
-  return originOf(bank)?.levels ? 'constant' : 'run_off';
+  return balanceSheetWith(originOf(bank)?.levels);
+}
+
+export function balanceSheetWith(levels: readonly Level[] | null | undefined): BalanceSheet {
+  if (!levels) return 'run_off';
+  return levels.some(({ growth }) => growth !== undefined) ? 'growth' : 'constant';
 }
 
 export const ForkView = z

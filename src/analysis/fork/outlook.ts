@@ -6,7 +6,7 @@ import type { BankConfig } from '../../core/bank.js';
 import type { CommandRow, PublicationRow, SettingRow } from '../../core/blueprint.js';
 import type { MemoryBank } from '../../memory/bank.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
-import { arrayOf, asTimestamp, column } from '../../postgres/driver/columns.js';
+import { arrayOf, asDate, asTimestamp, column } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { stagedAhead } from '../../postgres/events/staged-rows.js';
 import { awaitsInstalments } from '../../postgres/parameters/collection.js';
@@ -43,6 +43,8 @@ export interface Outlook {
   readonly commands: readonly Omit<CommandRow, 'earlier'>[];
   /** Of the accounts that are open, or are due to open. */
   readonly cohorts: readonly Cohort[];
+  /** The products that have a balance. */
+  readonly funded: readonly string[];
   /** It has loans that wait to be paid, and nobody pays a variant's. */
   readonly awaitsInstalments: boolean;
 }
@@ -73,7 +75,7 @@ export function accountsNamedBy(variants: readonly Changes[]): string[] {
 }
 
 export async function readOutlook(session: Session, bank: Bank, named: readonly string[]): Promise<Outlook> {
-  const { now, rulebook } = await readPresent(session, bank);
+  const { now, today, rulebook } = await readPresent(session, bank);
   return {
     bank,
     now,
@@ -85,6 +87,10 @@ export async function readOutlook(session: Session, bank: Bank, named: readonly 
     commands: await session.any(sql.type(Command)`
       select at, subject as command, details -> 'input' as input from ${stagedAhead(bank)} and kind = 'command'`),
     cohorts: await readCohorts(session, bank, now, named),
+    // The pass may have yet to give some accounts a position for today.
+    funded: await session.anyFirst(sql.type(z.object({ product: z.string() }))`
+      select distinct product from ${table(bank, 'positions')}
+      where day between ${asDate(today - 1)} and ${asDate(today)} and balance <> 0`),
     awaitsInstalments: await awaitsInstalments(session, bank),
   };
 }
@@ -128,6 +134,7 @@ export function outlookInMemory(memory: MemoryBank, named: readonly string[]): O
     ownSettings,
     commands: ahead.filter((row) => row.kind === 'command'),
     cohorts: [...cohorts.values()],
+    funded: parameters.products(endOf(now)).filter((product) => store.ledger.balanceOf(product) !== 0n),
     awaitsInstalments: stated.includes('awaited'),
   };
 }

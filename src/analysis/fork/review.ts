@@ -8,15 +8,16 @@ import type { SettingRow } from '../../core/blueprint.js';
 import { givesCashRate } from '../../core/ledger/income.js';
 import { isOfTerms, pinned, settingsOf } from '../../rules/parameters/definitions.js';
 import { comparePoints, endOf } from '../../rules/parameters/history.js';
-import { canPay, roleOf } from '../../scenario/generator/plan.js';
 import { settingsFrom } from '../../scenario/terms.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput, wordProblem } from '../../values/errors.js';
+import { lackingTerms } from './balance-sheet.js';
 import { belowZero, overwritten } from './cautions.js';
 import type { Changes } from './changes.js';
 import { restate } from './market.js';
 import { balanceSheetOf, originOf, type BalanceSheet, type Description } from './origin.js';
 import type { Cohort, Outlook } from './outlook.js';
+import { isPassThroughPolicy, wordPassThrough } from './pass-through.js';
 import { Reach, type Changed } from './reach.js';
 import { wordChanged, wordChanges } from './wording.js';
 
@@ -36,11 +37,16 @@ export function review(outlook: Outlook, changes: Changes, until?: Instant): Rev
   const { bank, now } = outlook;
   const settings = settingsIn(outlook, changes);
   const rulebook = rulebookWith(outlook, changes, settings);
-  const balanceSheet = changes.balanceSheet ?? balanceSheetOf(bank);
-  const cohorts = [...outlook.cohorts, ...addedCohorts(outlook, changes, rulebook, balanceSheet)];
+  const { balanceSheet: sheet = balanceSheetOf(bank) } = changes;
+  const balanceSheet = typeof sheet === 'object' ? 'growth' : sheet;
+  const retained = Object.entries(changes.behaviour).flatMap(([product, { retention }]) =>
+    retention ? product : [],
+  );
+  const dealing = [...new Set([...heldBy(outlook, changes), ...retained])];
+  const cohorts = [...outlook.cohorts, ...addedCohorts(outlook, changes, dealing)];
   const changed = [
     ...changes.market.map(({ series }) => ({ scope: 'market' as const, subject: series, key: '', at: now })),
-    ...settings,
+    ...settings.filter(({ scope, subject }) => scope !== 'policy' || !isPassThroughPolicy(subject)),
   ];
   const reach = new Reach(rulebook, now);
   const isNew = ({ scope, subject }: Changed): boolean =>
@@ -54,6 +60,8 @@ export function review(outlook: Outlook, changes: Changes, until?: Instant): Rev
   const problems = new Set([
     ...changed.filter((each) => !reachesAnyone(each)).map((each) => wordUnreached(each, outlook, cohorts)),
     ...(until !== undefined && changes.market.length > 0 && !hasCashRate ? [NEEDS_CASH_RATE] : []),
+    ...behaviourProblems(changes, rulebook, cohorts, now),
+    ...lackingTerms(rulebook.parameters, outlook.cohorts, until === undefined ? retained : dealing, now),
   ]);
   if (problems.size > 0) throw new InvalidInput(...problems);
   const accounts = cohorts
@@ -65,10 +73,37 @@ export function review(outlook: Outlook, changes: Changes, until?: Instant): Rev
     reached:
       changed.length === 0 ? null : { accounts, treasury: changed.some((each) => reach.toTreasury(each)) },
     cautions: [...overwritten(outlook, changed), ...belowZero(rulebook, cohorts, now, until ?? Infinity)],
+    passThrough:
+      Object.keys(changes.passThrough).length > 0
+        ? wordPassThrough(changes.passThrough)
+        : (originOf(bank)?.passThrough ?? []),
     dated: datedIn(outlook, changes),
     balanceSheet,
     hasCashRate,
   };
+}
+
+/** The products that are brought to a level each day. */
+function heldBy({ bank, funded }: Outlook, { balanceSheet }: Changes): readonly string[] {
+  if (balanceSheet === undefined) return originOf(bank)?.levels?.map(({ product }) => product) ?? [];
+  if (typeof balanceSheet === 'object') return Object.keys(balanceSheet);
+  return balanceSheet === 'constant' ? funded : [];
+}
+
+function behaviourProblems(
+  { behaviour }: Changes,
+  { parameters, catalogue }: RecordedRulebook,
+  cohorts: readonly Cohort[],
+  now: Instant,
+): string[] {
+  return Object.entries(behaviour).flatMap(([product, { retention }]) => {
+    if (!cohorts.some((each) => each.product === product && each.count > 0))
+      return `behaviour ${product}: reaches no account, since the product has none`;
+    const rules = catalogue.product(parameters.rulesOf(product, endOf(now), null) ?? '');
+    return retention === undefined || rules?.dealEnds
+      ? []
+      : `behaviour ${product}: retention is for the end of a fix or a term, and the product has neither. Its balances leave by attrition`;
+  });
 }
 
 function datedIn({ bank: { calendar }, now }: Outlook, changes: Changes): NonNullable<Description['dated']> {
@@ -124,13 +159,8 @@ function rulebookWith(outlook: Outlook, { market }: Changes, added: readonly Set
   return changed;
 }
 
-/** The variant's own accounts, those that a scenario's commands will open, and a constant balance sheet's new business. */
-function addedCohorts(
-  { now, cohorts, commands }: Outlook,
-  { accounts }: Changes,
-  { parameters }: RecordedRulebook,
-  balanceSheet: BalanceSheet,
-): Cohort[] {
+/** The variant's own accounts, those that a scenario's commands will open, and the new deals of the products in `dealing`. */
+function addedCohorts({ commands }: Outlook, { accounts }: Changes, dealing: readonly string[]): Cohort[] {
   const added = new Map<string, Cohort>();
   const add = (product: string, own: Cohort['own'], count: number): void => {
     const key = JSON.stringify([product, own]);
@@ -139,8 +169,7 @@ function addedCohorts(
   for (const { product, own } of accounts) add(product, own ?? {}, 1);
   for (const { input } of commands)
     if (typeof input.product === 'string' && 'account' in input) add(input.product, {}, 1);
-  for (const { product } of balanceSheet === 'constant' ? cohorts : [])
-    if (!canPay(roleOf(parameters.rulesOf(product, endOf(now), null) ?? ''))) add(product, {}, 0);
+  for (const product of dealing) add(product, {}, 0);
   return [...added.values()];
 }
 

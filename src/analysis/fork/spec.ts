@@ -13,8 +13,8 @@ import { anyText } from '../../values/fields.js';
 import { isValues, type Json, type Values } from '../../values/json.js';
 import { bankName, shortText } from '../../values/names.js';
 import { after, duration } from './advance.js';
+import { NOT_A_SHEET } from './balance-sheet.js';
 import { readChangesWith, type Changes } from './changes.js';
-import { BalanceSheet } from './origin.js';
 import type { Outlook } from './outlook.js';
 import { review, type Review } from './review.js';
 
@@ -34,9 +34,15 @@ export const Variants = z
     for: anyText.optional().describe('How far to run, such as 12m; or give `until`'),
     until: anyText.optional(),
     keep: z.boolean().optional().describe(`Make a bank of each variant, of at most ${MAX_KEPT}`),
-    balance_sheet: BalanceSheet.optional().describe(FOR_ALL),
+    balance_sheet: z
+      .union([z.enum(['run_off', 'constant']), z.record(z.string(), z.unknown())], { error: NOT_A_SHEET })
+      .optional()
+      .describe(`Or growth in percent a year, by product. ${FOR_ALL}`),
     treasury: forAll,
     market: forAll,
+    products: forAll,
+    pass_through: forAll,
+    behaviour: forAll,
     variants: z
       .array(z.object({ name: bankName }).catchall(z.unknown()))
       .min(1, 'needs at least one variant')
@@ -136,22 +142,43 @@ function undated({ name, changes }: Variant, now: Instant): unknown {
   return [name, { ...changes, accounts }];
 }
 
+/** The keys that a file may give for all, and how deep a variant's own are merged into each. */
+const SHARED_DEPTHS = {
+  balance_sheet: 1,
+  treasury: 1,
+  market: 1,
+  pass_through: 1,
+  products: 2,
+  behaviour: 2,
+};
+
+function over(shared: Json, mine: Json | undefined, depth: number): Json {
+  if (depth === 0 || !isValues(shared) || !isValues(mine)) return mine === undefined ? shared : mine;
+  const merged = Object.entries(shared).map(
+    ([key, each]) => [key, over(each, mine[key], depth - 1)] as const,
+  );
+  return { ...mine, ...Object.fromEntries(merged) };
+}
+
+/** How much of a path is there. */
+function depthIn(within: Json | undefined, [key, ...rest]: readonly PropertyKey[]): number {
+  const isThere = key !== undefined && isValues(within) && Object.hasOwn(within, key);
+  return isThere ? 1 + depthIn(within[String(key)], rest) : 0;
+}
+
 /** The variant's own keys, over those that the file gives for all. */
 function variantIn(document: Document, index: number): Document {
   const { name: _, ...own } = values.parse((document.values.variants as Json[])[index]) as Values;
   const merged = { ...own };
-  for (const key of ['balance_sheet', 'treasury', 'market']) {
-    const [shared, mine] = [document.values[key], own[key]];
-    if (shared) merged[key] = isValues(shared) && isValues(mine) ? { ...shared, ...mine } : (mine ?? shared);
-  }
-  const has = (within: Json | undefined, key: string): boolean =>
-    isValues(within) && Object.hasOwn(within, key);
+  for (const [key, depth] of Object.entries(SHARED_DEPTHS))
+    if (document.values[key]) merged[key] = over(document.values[key], own[key] ?? undefined, depth);
   return {
     ...document,
     values: merged,
     placeOf(path) {
-      const [key = '', entry = ''] = path.map(String);
-      const isShared = has(document.values[key], entry) && !has(own[key], entry);
+      const isShared =
+        Object.hasOwn(SHARED_DEPTHS, path[0] ?? '') &&
+        depthIn(document.values, path.slice(0, 3)) > depthIn(own, path.slice(0, 3));
       return document.placeOf(isShared ? path : ['variants', index, ...path]);
     },
   };

@@ -4,6 +4,10 @@ import { formatDay, type Instant } from '../../values/calendar/day.js';
 import type { Calendar } from '../../values/calendar/calendar.js';
 import { formatRate } from '../../values/money/rate.js';
 import { isValues, type Json, type Values } from '../../values/json.js';
+import { trackingIn } from '../../rules/parameters/values.js';
+import { wordGrowth } from './balance-sheet.js';
+import { wordBehaviour } from './behaviour.js';
+import { isPassThroughPolicy, wordPassThrough } from './pass-through.js';
 import type { Changes, SeriesChange } from './changes.js';
 import type { Description } from './origin.js';
 import type { Changed } from './reach.js';
@@ -14,7 +18,12 @@ const SETTINGS_NAMED = 5;
 export function wordChanges(changes: Changes, calendar: Calendar, now: Instant): string[] {
   const { market, definitions, settings, accounts, payments, paymentsPerDay } = changes;
   const defined = (kind: string, named: Readonly<Record<string, Values>>): string[] =>
-    Object.entries(named).map(([name, values]) => `${kind} ${name}: ${pairsIn(values)}`);
+    Object.entries(named).flatMap(([name, values]) => {
+      const given = Object.entries(values).filter(([, value]) => !isPassedThrough(value));
+      const isGiven =
+        !isPassThroughPolicy(name) && (given.length > 0 || !Object.hasOwn(changes.passThrough, name));
+      return isGiven ? `${kind} ${name}: ${pairsIn(Object.fromEntries(given))}` : [];
+    });
   const dated = settings.slice(0, SETTINGS_NAMED).map(({ at, scope, subject, key, value }) => {
     const from = at === undefined ? '' : ` from ${formatDay(calendar.dayOf(Math.max(at, now)))}`;
     return `${`${scope} ${subject}`.trim()}: ${key} ${wordValue(value)}${from}`;
@@ -24,6 +33,9 @@ export function wordChanges(changes: Changes, calendar: Calendar, now: Instant):
     ...defined('policy', definitions.policy),
     ...defined('product', definitions.products),
     ...(Object.keys(definitions.treasury).length > 0 ? [`treasury: ${pairsIn(definitions.treasury)}`] : []),
+    ...wordPassThrough(changes.passThrough),
+    ...wordBehaviour(changes),
+    ...wordGrowth(changes),
     ...dated,
     ...(settings.length > SETTINGS_NAMED ? [`further settings: ${settings.length - SETTINGS_NAMED}`] : []),
     ...(accounts.length > 0 ? [`added accounts: ${accounts.length}`] : []),
@@ -49,8 +61,13 @@ export function wordReach(reached: Description['reached']): string[] {
 
 function wordSeries(change: SeriesChange): string {
   if (!('shift' in change)) return `market ${change.series}: a new path`;
+  const over = change.steps ? ` over ${counted(change.steps.length, 'month')}` : '';
   const points = `${change.shift > 0n ? '+' : ''}${formatRate(change.shift * 100n)}`;
-  return `market ${change.series}: ${points} basis ${['+1', '-1'].includes(points) ? 'point' : 'points'}`;
+  return `market ${change.series}: ${points} basis ${['+1', '-1'].includes(points) ? 'point' : 'points'}${over}`;
+}
+
+function isPassedThrough(value: Json): boolean {
+  return trackingIn(value).some(({ tracks }) => isPassThroughPolicy(tracks));
 }
 
 function pairsIn(values: Values): string {

@@ -23,7 +23,8 @@ import type { Amount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
 import { paymentsAfter } from '../fork/advance.js';
 import { addedRows } from '../fork/amend.js';
-import { isNewBusiness, topUps } from '../fork/balance-sheet.js';
+import { excessAccounts, isNewBusiness, topUps } from '../fork/balance-sheet.js';
+import { begin, simulationWith } from '../fork/behaviour.js';
 import { accountsOfRow, type Piece } from './pieces.js';
 import type { RowAhead } from './snapshot.js';
 import { Totals, type StoredTotals } from './totals.js';
@@ -57,7 +58,8 @@ export class PartRun {
 
   /** Throws a Fault. */
   constructor(input: RunInput, keeps: Keeps = 'closes') {
-    const { config, frame, setup, parts, book, names, others } = input;
+    const { frame, setup, parts, book, names, others } = input;
+    const config = { ...input.config, simulation: simulationWith(input.config.simulation, setup) };
     const { now } = frame.shared;
     const { plan, levels, days, market } = setup;
     const settings = setup.changes.settings.filter(
@@ -65,6 +67,7 @@ export class PartRun {
     );
     const changes = { ...setup.changes, settings };
     const { bank, caughtUp } = amended(config, frame.shared, book, { changes, market }, keeps);
+    if (setup.beginning.length > 0) bank.decide((batch) => begin(batch, setup));
     this.bank = bank;
     this.#input = input;
     this.#totals = new Totals(config, frame.until);
@@ -111,8 +114,8 @@ export class PartRun {
   /** The names that its rules have reached for, and that are not its own. If another part has one, its totals are void. */
   strays(): string[] {
     const { accounts } = this.bank.store;
-    const { names, ownRows } = this.#input;
-    const own = new Set(ownRows.flatMap(accountsOfRow));
+    const { names, ownRows, setup, others } = this.#input;
+    const own = new Set([...ownRows.flatMap(accountsOfRow), ...excessAccounts(others && setup.levels)]);
     const linked = [...accounts.values()].flatMap(({ position: { account } }) =>
       account.status === 'closed' ? [] : (account.linkedAccount ?? []),
     );

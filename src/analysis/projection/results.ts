@@ -13,7 +13,7 @@ import type { Day } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
-import { BalanceSheet } from '../fork/origin.js';
+import { balanceSheetWith, type BalanceSheet } from '../fork/origin.js';
 import { decode } from './encoding.js';
 import type { VariantResult } from './job.js';
 import { byDays, PartRun } from './part-run.js';
@@ -49,7 +49,7 @@ export async function readProjected(
     return {
       name,
       bank,
-      balanceSheet: levels ? 'constant' : 'run_off',
+      balanceSheet: balanceSheetWith(levels),
       ...(decode(totals) as VariantResult),
     };
   });

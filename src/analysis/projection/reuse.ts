@@ -47,6 +47,10 @@ export function isUnreached(reach: Reach, first: Setup, input: RunInput): boolea
   ];
   const terms = (each: Setup): unknown => [
     reach.products.map((product) => changesTo(each, product)),
+    reach.products.map((product) => [
+      each.behaviour?.products[product],
+      each.changes.rateShifts[product]?.own,
+    ]),
     each.changes.settings.filter(({ scope, subject }) => scope === 'account' && names.has(subject)),
   ];
 

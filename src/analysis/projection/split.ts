@@ -11,7 +11,7 @@ import type { Instant } from '../../values/calendar/day.js';
 import { entryOf, listOf } from '../../values/collections.js';
 import type { Json } from '../../values/json.js';
 import { paymentsAfter } from '../fork/advance.js';
-import { isNewBusiness } from '../fork/balance-sheet.js';
+import { excessAccounts, isNewBusiness } from '../fork/balance-sheet.js';
 import { accountsOfRow, emptyPiece, type OpenPiece, type Piece } from './pieces.js';
 import type { Names, RowAhead, Snapshot } from './snapshot.js';
 import type { Prepared } from './variant.js';
@@ -57,7 +57,7 @@ export async function group(
     if (hold) parts.join([COMMANDS_GROUP, hold.account, hold.to ?? hold.account]);
     if ('input' in row) mentions.push([names[0], ...namesIn(row.input)]);
   };
-  parts.join([LAST]);
+  parts.join([LAST, ...variants.flatMap(({ setup }) => excessAccounts(setup.levels))]);
   for (const link of await snapshot.links()) parts.join(link);
   for (const { subject } of unfinished.settings) parts.join([subject]);
   for (const { account, data } of unfinished.parked)

@@ -13,7 +13,6 @@ import type { Day, Instant } from '../../values/calendar/day.js';
 import { activityOf, type Activity } from '../fork/activity.js';
 import { daysToGenerate } from '../fork/advance.js';
 import { addedRows, amendments } from '../fork/amend.js';
-import { levelsOf } from '../fork/balance-sheet.js';
 import type { Changes } from '../fork/changes.js';
 import { restate } from '../fork/market.js';
 import { checkOpenings } from '../fork/openings.js';
@@ -100,13 +99,13 @@ export async function prepare(
 
   const { openings, payments } = addedRows(now, changes, market);
   await checkOpenings(parameters, openings, (names) => snapshot.known(names));
-  const activity = await activityOf(source, start, changes, {
-    async levels() {
+  const activity = await activityOf(source, { start, now, parameters }, changes, {
+    async balances() {
       const levels: Level[] = [];
       for (const { product, balance } of snapshot.products)
         if (balance !== 0n)
           levels.push({ product, balance: String(balance), own: await snapshot.newestOwn(product) });
-      return levelsOf(levels, parameters, now);
+      return levels;
     },
     payers: () => snapshot.payers(),
   });

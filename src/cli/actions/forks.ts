@@ -33,7 +33,7 @@ export async function fork(
     const changes = await readChanges(document, source, (await readClock(source.database.pool, source)).now);
     for (const note of changes.notes) tell(`Note: ${note}`);
     show(options, forkView(await forkWith(banks, source, name, changes, { replaces })), (view) => [
-      `${name} is a fork of ${view.source} at ${view.at}. Its balance sheet ${view.balance_sheet === 'constant' ? 'is constant' : 'runs off'}.`,
+      `${name} is a fork of ${view.source} at ${view.at}. Its balance sheet ${{ constant: 'is constant', growth: 'grows as given', run_off: 'runs off' }[view.balance_sheet]}.`,
       ...view.changes.map((change) => `  ${change}`),
     ]);
   });

@@ -8,13 +8,14 @@ import { blockedRefusal } from '../batch/accounts.js';
 import { openAccount, publish, type Outcome } from '../batch/acts.js';
 import { Batch, BEFORE_ALL } from '../batch/batch.js';
 import { startInstance } from '../batch/instance-acts.js';
-import { isBroughtIn, type CommandRow, type OpeningRow, type StagedRow } from '../blueprint.js';
+import { isBroughtIn, type CommandRow, type StagedRow } from '../blueprint.js';
 import type { Command } from '../commands/command.js';
 import { readCommand } from '../commands/kinds.js';
 import { BY_SCENARIO } from '../founding.js';
 import { ordinalOf, serialOf } from '../order.js';
 import type { Origin, PaymentSides, RefusalRow } from '../record.js';
 import { Fault } from '../runner/fault.js';
+import { holdLevel } from './new-business.js';
 import { pay } from '../batch/paying.js';
 
 /** A row that meets a fault stays next in line, or is refused if the bank will not wait for the account. */
@@ -49,7 +50,7 @@ function act(batch: Batch, row: StagedRow): Outcome | undefined {
     case 'payment':
       return pay(batch, row, origin);
     case 'opening':
-      if (row.topsUp) return topUp(batch, row, origin);
+      if (row.topsUp) return holdLevel(batch, row, origin);
       return openAccount(batch, { broughtIn: isBroughtIn(batch.bank, row), ...row }, origin);
     case 'instance':
       return startInstance(batch, row, origin, true);
@@ -62,17 +63,6 @@ function act(batch: Batch, row: StagedRow): Outcome | undefined {
 
 function sourceOfRow(kind: StagedRow['kind'], serial: number): string {
   return `${kind}:${serial}`;
-}
-
-/** The new business that keeps a product's balance where it was. It stands at a day's last instant. */
-function topUp(batch: Batch, row: OpeningRow, { source }: Origin): Outcome | undefined {
-  let standing = batch.store.read('productBalance', row.product);
-  for (const { account, amount } of batch.changes.effects.postings)
-    if (account.product === row.product) standing += amount;
-
-  const balance = row.balance - standing;
-  if (balance * row.balance <= 0n) return undefined;
-  return openAccount(batch, { ...row, balance, broughtIn: false }, { raisedBy: 'balance_sheet', source });
 }
 
 /** It is already decided, so it needs no approval. */

@@ -7,6 +7,7 @@ import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
 import type { AccountFacts, Facts, Product, Terms } from '../../rules/product.js';
 import type { Account } from './account.js';
+import type { Behaviour } from './behaviour.js';
 import { readState, type State } from './state.js';
 
 /** All that rules run against, apart from the accounts. */
@@ -15,6 +16,8 @@ export interface Rulebook {
   readonly calendar: Calendar;
   readonly catalogue: Catalogue;
   readonly parameters: Parameters;
+  /** Only a fork or a projection has any. */
+  readonly behaviour?: Behaviour | undefined;
 }
 
 /** A copy, so that nothing a rule does to its facts reaches the books. */

@@ -15,6 +15,7 @@ import type { Facts, Opening, Product, Terms } from '../../rules/product.js';
 import { bringIn } from '../../rules/products/deposits.js';
 import type { Account } from './account.js';
 import { admit } from './admission.js';
+import { awaitBehaviour, behave, BEHAVIOUR_STEP } from './behaviour.js';
 import { ask, callOn, NO_INTENTS, termsOf, type Call } from './call.js';
 import { IntentRunner, type FindAccount, type Manner, type Side } from './intent-runner.js';
 import { closeCycleByDefault } from './defaults.js';
@@ -97,9 +98,11 @@ export class Runner {
     this.#intents.run(callOn(this.rulebook, 'open', account, context), (product, facts) =>
       product.open ? product.open(facts, opening) : bringIn(opening),
     );
+    if (this.rulebook.behaviour) awaitBehaviour(this, account, context);
   }
 
   resume(account: Account, context: EventContext, step: string, data: Json): void {
+    if (step.startsWith(BEHAVIOUR_STEP)) return behave(this, account, context, step, data);
     const name = stepName(step);
     this.#intents.run(callOn(this.rulebook, 'resume', account, context), (product, facts) => {
       if (!product.resume) throw new Error(`it has no resume for step ${step}`);

@@ -43,7 +43,9 @@ const FIRST_ID = 2 ** 39;
  */
 export function previewOf(decided: Decided, book: Book = NO_BOOK, isPaidOnTime = true): MemoryBank {
   const { now, today, settings, publications, ownLags } = decided;
-  const config: BankConfig = isPaidOnTime ? { ...decided.config, inert: true } : decided.config;
+  // A preview is of the contract, so it leaves out any behaviour that a fork assumes.
+  const { behaviour: _, ...simulation } = decided.config.simulation;
+  const config: BankConfig = { ...decided.config, simulation, inert: isPaidOnTime || decided.config.inert };
   const { calendar } = config;
   // An account may not have heard of its last day's changes. Its applied-to point keeps it from hearing one twice.
   const firstDay = Math.min(today, ...book.accounts.map(({ day }) => day));

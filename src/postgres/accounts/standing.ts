@@ -26,6 +26,11 @@ export async function readDependants(session: Session, bank: Bank, name: string)
   return linked.filter(({ rules }) => usesLink(bank.catalogue, rules)).map((each) => each.name);
 }
 
+export function readAccountsOf(session: Session, bank: Bank, product: string): Promise<readonly string[]> {
+  return session.anyFirst(sql.type(z.object({ name: z.string() }))`
+    select name from ${table(bank, 'accounts')} where product = ${product} and status <> 'closed' order by id`);
+}
+
 export function readHolder(session: Session, bank: Bank, name: string): Promise<string | null> {
   return session.maybeOneFirst(sql.type(z.object({ holder: z.string().nullable() }))`
     select holder from ${table(bank, 'accounts')} where name = ${name}`);

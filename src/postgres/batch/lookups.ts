@@ -5,7 +5,13 @@ import type { Day } from '../../values/calendar/day.js';
 import { readHistory } from '../accounts/history.js';
 import { readLastPosition } from '../accounts/last-position.js';
 import { readProductBalance } from '../accounts/read.js';
-import { isFrozenByService, readDependants, readHolder, readOwnTracking } from '../accounts/standing.js';
+import {
+  isFrozenByService,
+  readAccountsOf,
+  readDependants,
+  readHolder,
+  readOwnTracking,
+} from '../accounts/standing.js';
 import { lastAccountId } from '../accounts/write.js';
 import type { Bank } from '../bank/bank.js';
 import type { Session } from '../driver/pool.js';
@@ -39,6 +45,7 @@ export const READERS: { readonly [Kind in ReadKind]: Reader<Kind> } = {
   isFrozenByService: singly(isFrozenByService),
   lastActive: together(readLastActive, null),
   isLedgerAccountUsed: singly(isLedgerAccountUsed),
+  accountsOf: singly(readAccountsOf),
   productBalance: singly(readProductBalance),
   unchosenProducts: singly(readUnchosen),
   instances: together(readRunning, []),

@@ -92,6 +92,14 @@ export class Parameters {
     return stepAt(this.#derivation.rates.timeline(name), point).rate;
   }
 
+  /** Each market series that has a rate by a point, with that rate. */
+  series(point: Point): [name: string, rate: Rate][] {
+    const begun = [...this.#derivation.series].filter(
+      ([, publications]) => indexAt(publications, point) >= 0,
+    );
+    return begun.map(([name]) => [name, this.rateOf(name, point)]);
+  }
+
   products(point: Point): string[] {
     const names = [...this.#derivation.subjects.product.keys()];
     return names.filter((name) => this.rulesOf(name, point, null) !== undefined).sort();

@@ -9,7 +9,7 @@ import type { Values } from '../../values/json.js';
 import type { Kinds } from '../kinds.js';
 import { Memo } from '../../values/memo.js';
 import { tracking } from '../policies/tracking.js';
-import { MAX_LAG_DAYS, type Policy, type Source } from '../policy.js';
+import { MAX_LAG_DAYS, type Move, type Policy, type Source } from '../policy.js';
 import { versionName, type Terms } from '../product.js';
 import type { Epoch } from './epochs.js';
 import { comparePoints, type Change, type Point, type Publication } from './history.js';
@@ -123,9 +123,12 @@ export class Rates {
       for (const [index, epoch] of epochs.entries()) {
         reached = epoch;
         const formula = this.formula(epoch, [...chain, name]);
+        let before: Move | undefined;
         for (const move of movesWithin(formula, epoch, index === 0, epochs[index + 1])) {
           reached = move;
-          steps.push({ at: move.at, ordinal: move.ordinal, cause: move.cause, rate: rateBy(formula, move) });
+          const rate = rateBy(formula, move, before);
+          steps.push({ at: move.at, ordinal: move.ordinal, cause: move.cause, rate });
+          if (comparePoints(move, epoch) >= 0) before = { rate, rates: sourceRates(formula, move) };
         }
       }
       return { steps: withoutRepeats(steps) };
@@ -146,8 +149,8 @@ export function sourceRates({ sources }: Formula, point: Point): Record<string, 
   return rates;
 }
 
-export function rateBy(formula: Formula, point: Point): Rate {
-  const rate: unknown = formula.policy.rate(formula.terms, sourceRates(formula, point));
+export function rateBy(formula: Formula, point: Point, before?: Move): Rate {
+  const rate: unknown = formula.policy.rate(formula.terms, sourceRates(formula, point), before);
   if (typeof rate === 'bigint') return rate;
   throw new Error(`${versionName(formula.policy)} must give its rate as a bigint, not a ${typeof rate}`);
 }

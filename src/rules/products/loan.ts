@@ -2,6 +2,7 @@ import { max, min } from '../../values/money/decimal.js';
 import { accrue, keep, refuse } from '../intents.js';
 import { defineProduct } from '../product.js';
 import { announceMissed, pastDueSince } from './loan/arrears.js';
+import { endOfFix, newLending, prepay, takeNewDeal } from './loan/behaviour.js';
 import { closingInterest, endGrace, moveGrace, relinked, retry } from './loan/collection.js';
 import { dueOn, lastNumber } from './loan/dates.js';
 import { chargeLateFee } from './loan/fees.js';
@@ -58,6 +59,11 @@ export const loan = defineProduct({
   },
 
   linkChange: relinked,
+
+  leave: prepay,
+  dealEnds: endOfFix,
+  renew: takeNewDeal,
+  newBusiness: newLending,
 
   prePosting(facts, movement) {
     if (movement.amount < 0n && movement.kind !== 'reversal')

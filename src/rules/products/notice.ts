@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { formatDay } from '../../values/calendar/day.js';
+import { max } from '../../values/money/decimal.js';
+import { leaves, shareOf } from '../behaviour.js';
 import { continueAt, defer, failPayment, keep, refuse, transfer, type Intent } from '../intents.js';
 import { defineProduct, type AccountFacts } from '../product.js';
 import { allowanceState, checkAllowance, checkAllowanceSetting, countDeposit } from './allowance.js';
@@ -95,6 +97,11 @@ export const notice = defineProduct({
       }),
     ];
   },
+
+  // Money under notice is already on its way.
+  leave: ({ account, state }, leaving) => [
+    leaves(leaving, shareOf(max(account.balance - state.reserved, 0n), leaving.share)),
+  ],
 
   close({ account, terms, state }) {
     const served = state.emptied || account.balance <= 0n || terms.notice_days === 0;

@@ -6,9 +6,11 @@ import { interestOn, roundAccrual, type Accrual } from '../../values/money/accru
 import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { max, min } from '../../values/money/decimal.js';
 import type { Rate } from '../../values/money/rate.js';
+import { leaves, shareOf } from '../behaviour.js';
 import {
   accrue,
   announce,
+  cancel,
   close,
   continueAt,
   keep,
@@ -148,6 +150,39 @@ export const termDeposit = defineProduct({
       // The next step sees the product's rate, once any rate of the account's own is gone.
       set('rate', null),
       continueAt(at, `roll_over.${state.term}`),
+    ];
+  },
+
+  leave({ account, state }, leaving) {
+    const amount = shareOf(max(account.balance, 0n), leaving.share);
+    const interest = state.interest - shareOf(state.interest, leaving.share);
+    if (amount < account.balance || amount === 0n)
+      return [leaves(leaving, amount), keep({ ...state, interest })];
+    const whole = amount + roundAccrual(account.accrued, 'toward_zero');
+    return [
+      applyInterest(`${leaving.step}.interest`, account.accrued, state.rate),
+      leaves(leaving, whole),
+      close(),
+    ];
+  },
+
+  dealEnds: ({ calendar, account, state }) =>
+    state.matured ? undefined : calendar.startOf(addMonths(account.opened, state.to)),
+
+  renew(facts, { offer: { terms: offered }, isHeld }) {
+    const { account, terms, state } = facts;
+    if (account.balance <= 0n) return [];
+    const applied = roundAccrual(account.accrued, 'toward_zero');
+    const apply = applyInterest(numbered('apply', state.term), account.accrued, state.rate);
+    const paidAway = (amount: Amount): Intent => transfer({ ...payment(facts, amount), counterparty: null });
+    if (offered.rate === undefined) return [apply, paidAway(account.balance + applied), close()];
+    const keepsInterest = !isHeld && terms.at_maturity !== 'roll_over_principal';
+    return [
+      apply,
+      paidAway(keepsInterest ? 0n : min(state.interest, account.balance) + applied),
+      set('rate', null),
+      cancel('maturity'),
+      ...startTerm(facts, state.term + 1, state.to, offered.rate),
     ];
   },
 

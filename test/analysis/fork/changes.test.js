@@ -143,7 +143,7 @@ describe("a fork's changes", () => {
     });
   });
 
-  it('can hold the balance sheet constant, replacing each day what matured or was repaid, at the rate then', async () => {
+  it('can hold products at their totals, replacing each day what matured or was repaid, at the rate then', async () => {
     const lender = await settledBank(place.banks, {
       ...SMALL,
       products: {
@@ -163,7 +163,13 @@ describe("a fork's changes", () => {
         bank,
         `select balance::int from bank.close_products where product = '${product}' and day >= '2026-01-30' order by day`,
       );
-    const fork = await runOn(await forkOf(place.banks, lender, { balance_sheet: 'constant' }), '2026-02-02');
+    const fork = await runOn(
+      await forkOf(place.banks, lender, {
+        balance_sheet: { loan: 0, bond: 0 },
+        behaviour: { bond: { retention: 0 } },
+      }),
+      '2026-02-02',
+    );
     expect([await balances(fork, 'loan'), await balances(fork, 'bond')]).to.eql([
       Array(3).fill(-600_000),
       Array(3).fill(1e6),

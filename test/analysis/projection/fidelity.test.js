@@ -31,7 +31,11 @@ function variantsFor({ start }, day) {
       products: { savings: { rate: '9' } },
       settings: [{ at: later(1), product: 'loan', key: 'rate', value: '2' }],
     },
-    { balance_sheet: 'constant', generate: { payments_per_day: 3 } },
+    {
+      balance_sheet: 'constant',
+      generate: { payments_per_day: 3 },
+      behaviour: { loan: { prepayment: '30', retention: '60' }, savings: { attrition: '20' } },
+    },
     {
       accounts: [
         { account: 'added', product: 'loan', balance: '700', opened: later(1), linked_account: 'current' },
