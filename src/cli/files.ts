@@ -25,16 +25,16 @@ export function sheetRenderers<T>(name: string, sheetOf: (subject: T) => Sheet):
 export async function prepareOutput<T>(
   file: string,
   renderers: Renderers<T>,
+  option = '--output',
 ): Promise<(subject: T) => Promise<void>> {
   const render = new Map(Object.entries(renderers)).get(extname(file).slice(1).toLowerCase());
   if (!render) {
     const endings = Object.keys(renderers).map((format) => `.${format}`);
-    throw new InvalidInput(
-      `--output: ${file} must end in ${endings.slice(0, -1).join(', ')} or ${endings.at(-1)}`,
-    );
+    const choices = [endings.slice(0, -1).join(', '), endings.at(-1)].filter(Boolean).join(' or ');
+    throw new InvalidInput(`${option}: ${file} must end in ${choices}`);
   }
   await access(dirname(file), constants.W_OK).catch(() => {
-    throw new InvalidInput(`--output: ${dirname(file)} is not a folder that can be written to`);
+    throw new InvalidInput(`${option}: ${dirname(file)} is not a folder that can be written to`);
   });
   return async (subject) => {
     await writeFile(file, await render(subject));

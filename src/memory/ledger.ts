@@ -29,6 +29,8 @@ export class MemoryLedger {
   /** The ledger accounts that anything has been posted against. */
   readonly used = new Set<string>();
   readonly closes: DayClose[] = [];
+  /** Told of each posting, for whoever wants them from a bank that does not keep them. */
+  watch: ((posting: Posting) => void) | undefined;
   /** By product. */
   readonly #booked = new Map<string, Booked[]>();
   /** As today began. */
@@ -44,8 +46,10 @@ export class MemoryLedger {
     );
   }
 
-  post({ account: { product }, ledgerAccount, amount, interest }: Posting): void {
-    const booked = this.#bookedTo(product, ledgerAccount);
+  post(posting: Posting): void {
+    const { account, ledgerAccount, amount, interest } = posting;
+    this.watch?.(posting);
+    const booked = this.#bookedTo(account.product, ledgerAccount);
     booked.postings += 1;
     if (interest) booked.interest += amount;
     else booked.other += amount;

@@ -24,7 +24,7 @@ const WhatIf = z.looseObject({ name: bankName.describe('With `keep`, each fork i
  * Copying may take a while, so it is not done under the key's lock. `make` is given a mark by which to know its
  * own banks again, should it be cut short before the key is stored.
  */
-async function making<Made extends Reply>(
+export async function making<Made extends Reply>(
   { runtime, caller, bank, key }: BankCall,
   kind: string,
   given: Values,

@@ -91,7 +91,8 @@ export async function readInputs(
     if (others)
       for await (const stored of readOtherTotals(database, run))
         others.addAll((decode(stored) as PartResult).totals);
-    const setup = await readSetup(database, whatIf, run.variant);
+    // Cash flows change nothing, as the first variant of a risk pack does not.
+    const setup = await readSetup(database, whatIf, Math.max(run.variant, 0));
     const { rows: ownRows } = await readPieces(database, whatIf, parts, run.variant);
     return { config, frame, setup, parts, book, names, ownRows, others };
   };

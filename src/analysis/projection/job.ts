@@ -13,6 +13,7 @@ import { logTrouble } from '../../postgres/driver/log.js';
 import { isTakingPayments } from '../../postgres/sweep/give-way.js';
 import {
   type Run,
+  CASH_FLOWS,
   claimRuns,
   joinRuns,
   ProjectionJob,
@@ -23,6 +24,7 @@ import {
 } from './runs.js';
 import { idsOf } from '../../values/collections.js';
 import { reasonOf } from '../../values/errors.js';
+import { poolsOf } from '../risk/flows.js';
 import { decode, encode } from './encoding.js';
 import { partsWith, readInputs, readSetup, type PartResult } from './inputs.js';
 import { byDays, PartRun, wordFault, type RunInput } from './part-run.js';
@@ -76,7 +78,10 @@ class Job {
         await this.#runOne(run).catch(async (error: unknown) => {
           if (isTransient(error)) throw error;
           if (error instanceof Unwanted || !(await touchRuns(this.#database, [run])).includes(run.id)) return;
-          const { name } = await readSetup(this.#database, run.whatIf, run.variant);
+          const { name } =
+            run.variant === CASH_FLOWS
+              ? { name: 'cash flows' }
+              : await readSetup(this.#database, run.whatIf, run.variant);
           await failWhatIf(
             this.#database,
             run.whatIf,
@@ -110,7 +115,10 @@ class Job {
       throw new Error(`${MAX_ATTEMPTS} workers in a row were lost while they ran the same accounts`);
     this.#inputOf ??= await readInputs(this.#banks.host, run);
     const input = await this.#inputOf(run);
-    const totals = (await this.#reused(run, input)) ?? (await this.#compute(run, input));
+    const totals =
+      run.variant === CASH_FLOWS
+        ? await encode(await poolsOf(input, (workedMs) => this.#rest(run, workedMs)))
+        : ((await this.#reused(run, input)) ?? (await this.#compute(run, input)));
     if (totals) await storeTotals(database, run, totals);
   }
 
@@ -130,12 +138,7 @@ class Job {
         part.bank,
         frame.until,
         (at) => part.runUntil(at),
-        async (workedMs) => {
-          await (this.#givesWay
-            ? pause(Math.min(REST_FOR_EACH_MS * workedMs, LONGEST_REST_MS))
-            : setImmediate());
-          this.#check(run);
-        },
+        (workedMs) => this.#rest(run, workedMs),
       );
     } catch (error) {
       // The rule may have failed only for want of an account that is in another part.
@@ -160,6 +163,11 @@ class Job {
     for (const each of frame.booked) others.add(each);
     const closes = others.close(part.bank.store.terms.rulebook, frame.before);
     return encode({ closes, refusals: [...others.stored.refusals.values()] } satisfies VariantResult);
+  }
+
+  async #rest(run: Run, workedMs: number): Promise<void> {
+    await (this.#givesWay ? pause(Math.min(REST_FOR_EACH_MS * workedMs, LONGEST_REST_MS)) : setImmediate());
+    this.#check(run);
   }
 
   #check({ id }: Run): void {

@@ -28,7 +28,7 @@ export interface Projected extends VariantResult {
   readonly balanceSheet: BalanceSheet;
 }
 
-async function refuseUnlessDone(database: Database, whatIf: WhatIf): Promise<void> {
+export async function refuseUnlessDone(database: Database, whatIf: WhatIf): Promise<void> {
   const { name, status, error } = await readAgain(database, whatIf);
   const why = { running: 'is still running', cancelled: 'was cancelled', failed: `failed: ${error}` };
   if (status !== 'done') throw new Refusal('not_done', `The what-if ${name} ${why[status]}`);

@@ -12,6 +12,9 @@ const STALL_SECONDS = 4;
 /** Enough to keep a large fleet busy. Each job that ends sends more. */
 const JOBS_SENT_AT_ONCE = 64;
 
+/** In place of a variant's number, for a run that gives a risk pack its cash flows. */
+export const CASH_FLOWS = -1;
+
 const IS_FREE = sql.fragment`r.totals is null
   and (r.touched_at is null or r.touched_at < now() - make_interval(secs => ${STALL_SECONDS}))
   and (select stopped is null from ${WHAT_IFS} where id = r.what_if_id)
@@ -87,7 +90,10 @@ export function readFirstTotals({ pool }: Database, { whatIf, parts }: Run): Pro
 const TOTALS_AT_ONCE = 20;
 
 /** Those of a variant's runs, but for its last. */
-export async function* readOtherTotals({ pool }: Database, { whatIf, variant }: Run): AsyncGenerator<Buffer> {
+export async function* readOtherTotals(
+  { pool }: Database,
+  { whatIf, variant }: Pick<Run, 'whatIf' | 'variant'>,
+): AsyncGenerator<Buffer> {
   for (let after = 0; ;) {
     const rows = await pool.any(sql.type(z.object({ id: column.number, totals: bytes }))`
       select id, totals from ${WHAT_IF_RUNS}
@@ -97,6 +103,11 @@ export async function* readOtherTotals({ pool }: Database, { whatIf, variant }: 
     if (rows.length < TOTALS_AT_ONCE) return;
     after = rows.at(-1)?.id ?? after;
   }
+}
+
+export function listRuns({ pool }: Database, whatIf: number, variant: number): Promise<readonly Run[]> {
+  return pool.any(sql.type(Run)`
+    select ${RUN} from ${WHAT_IF_RUNS} r where what_if_id = ${whatIf} and variant = ${variant} order by parts`);
 }
 
 /** The run of a variant that has a part, or with null its last. */

@@ -35,6 +35,10 @@ export interface Frame {
   /** The parts that generate payments, and that list what a scenario's commands were refused. */
   readonly generatingPart: number;
   readonly commandingPart: number;
+  /** For a risk pack: the products whose literal rates are for life, and those that have a core. */
+  readonly cashFlows?:
+    | { readonly never: readonly string[]; readonly withCore: readonly string[] }
+    | undefined;
 }
 
 /** What every part needs to know of one variant. */

@@ -70,6 +70,7 @@ const Assumption = z.object({
   product: z.string().nullable().describe('Null for the whole bank'),
   key: z.string().describe('The key of the risk file that decides it, or else what it is about'),
   text: z.string().describe('One or two sentences'),
+  brief: z.string().describe('For a default: a few words, to show beside the figures that rest on it'),
   is_default: z.boolean().describe('The file did not say'),
   affects: z.array(z.enum(['eve', 'gap', 'ladder', 'income'])),
 });

@@ -43,15 +43,11 @@ export async function project(
   document: Document,
   { name, run, told }: Asking,
 ): Promise<Projection> {
-  const { database, catalogue } = banks.host;
+  const { database } = banks.host;
   const begun = run === undefined ? null : await findWhatIf(database, name);
   if (begun && runOf(begun) === run) return begun;
 
-  const from = async (
-    snapshot: Snapshot,
-    moment: string,
-    outlookFor: (named: readonly string[]) => Outlook | Promise<Outlook>,
-  ): Promise<Projection> => {
+  return withSource(banks, source, async (snapshot, moment, outlookFor) => {
     const spec = await readSpec(document, snapshot.bank, snapshot.now, snapshot.rulebook.parameters);
     const { title = null, until, variants } = spec;
     for (const note of variants.flatMap(({ changes }) => changes.notes)) told?.(`Note: ${note}`);
@@ -67,8 +63,19 @@ export async function project(
     );
     const details = Details.parse({ title, run: run ?? null, moment, reviews }) as Values;
     return beginProjection(banks, snapshot, { name, fingerprint, until, variants: [...variants], details });
-  };
+  });
+}
 
+/** The snapshot can be read for as long as `from` runs. `moment` tells the source's state from any other. */
+export async function withSource<T>(
+  { host: { database, catalogue } }: Banks,
+  source: Source,
+  from: (
+    snapshot: Snapshot,
+    moment: string,
+    outlookFor: (named: readonly string[]) => Outlook | Promise<Outlook>,
+  ) => Promise<T>,
+): Promise<T> {
   if ('schema' in source) {
     return withSnapshot(source, async (snapshot, session) =>
       from(snapshot, await readMoment(session, source), (named) => readOutlook(session, source, named)),

@@ -144,7 +144,7 @@ export function explainIn(
   return whatIf.explain(variant, account, narrowing);
 }
 
-function sidesOf(whatIf: WhatIf): Promise<Side[]> {
+export function sidesOf(whatIf: WhatIf): Promise<Side[]> {
   const { name, status, percent, error } = whatIf.view;
   if (status === 'done') return whatIf.sides();
   const state = {

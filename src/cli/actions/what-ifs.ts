@@ -95,7 +95,7 @@ export async function whatIfNamed(banks: Banks, name: string): Promise<WhatIf> {
 }
 
 /** A file may name its bank, or a scenario to run first. */
-function sourceIn(document: Document): { bank?: string | undefined; scenario?: string | undefined } {
+export function sourceIn(document: Document): { bank?: string | undefined; scenario?: string | undefined } {
   const context = { document, findings: new Findings() };
   const bank = section(context, ['bank'], bankName.optional());
   const scenario = section(context, ['scenario'], shortText.optional());

@@ -39,6 +39,6 @@ function checked(given: Particulars): Particulars {
   throw new Error(`rate and instalment must be bigints, and matures a day, not ${inspect(given)}`);
 }
 
-function isDay(day: Day): boolean {
+export function isDay(day: Day): boolean {
   return Number.isInteger(day) && day >= FIRST_DAY && day <= LAST_DAY;
 }
