@@ -1,19 +1,20 @@
 /** The words that every template is given. What the command line says too is in `src/wording`. */
 
-import { standingOf } from '../postgres/gates/views.js';
+import type { GateView } from '../postgres/gates/views.js';
+import { isSamePerson } from '../values/people.js';
 import type { Headline } from '../postgres/history/headlines.js';
 import { counted, grouped } from '../values/wording.js';
-import { headlineOf, stepName } from '../operations/wording/events.js';
+import { headlineOf, outcomeOf, stepName } from '../operations/wording/events.js';
 import * as figures from '../operations/wording/figures.js';
-import { titleOf } from '../operations/wording/gates.js';
+import { decisionOf, doneOf, reasonIn, standing, standingOf, titleOf } from '../operations/wording/gates.js';
 
 /** The colour of a status, an outcome or a state. Any other is plain. */
 const TONES = new Map(
   Object.entries({
-    good: ['open', 'done', 'succeeded', 'effective', 'completed'],
+    good: ['open', 'done', 'succeeded', 'effective', 'completed', 'approved', 'paid'],
     busy: ['pending', 'upcoming', 'active', 'running'],
-    warn: ['waiting', 'restricted', 'frozen', 'in_doubt', 'retry'],
-    bad: ['failed', 'blocked'],
+    warn: ['waiting', 'restricted', 'frozen', 'in_doubt', 'retry', 'paid late', 'not paid'],
+    bad: ['failed', 'blocked', 'missed'],
   }).flatMap(([tone, states]) => states.map((state) => [state, tone])),
 );
 
@@ -24,10 +25,16 @@ export function wordingFor(bank: figures.Place | undefined): object {
     ...said,
     counted,
     grouped,
+    isSamePerson,
+    decisionOf,
+    doneOf,
+    standing,
     standingOf,
+    outcomeOf,
+    reasonIn: (error: string) => reasonIn(error, said),
     stepName,
     headline: (event: Headline) => headlineOf(event, said),
-    titled: (title: string) => titleOf({ title }, said),
+    titleOf: (gate: GateView) => titleOf(gate, said),
     toneOf: (state: string): string => TONES.get(state) ?? 'plain',
   };
 }

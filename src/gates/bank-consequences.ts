@@ -1,9 +1,10 @@
 /** What each of a bank's gates does once it is resolved. */
 
+import { foresee } from '../core/commands/foresight.js';
 import { Postponed, type Consequences } from './consequence.js';
 import type { Gate } from '../postgres/gates/gate.js';
 import { onceFor, strandGated } from './release.js';
-import { markConcluded } from '../postgres/gates/store.js';
+import { markCarriedOut } from '../postgres/gates/store.js';
 import type { Json } from '../values/json.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import { beginCommand, storeCommands } from '../postgres/batch/commands.js';
@@ -38,8 +39,9 @@ async function carryOut(transaction: Transaction, bank: Bank, gate: Gate): Promi
   const batch = await beginCommand(transaction, bank, command);
   if (typeof batch === 'string') throw new Postponed();
   const { now } = batch.core;
+  const { at, changes, postings } = await batch.run((core) => foresee(core, command, senderOf(gate)));
   const reply = await batch.run((core) => command.run(core, senderOf(gate)));
-  await storeCommands(batch, [markConcluded(bank, [gate.id], now)]);
+  await storeCommands(batch, [markCarriedOut(bank, gate.id, now, { effective_at: at, changes, postings })]);
   await supersedeRivals(transaction, bank, gate, now);
   return reply;
 }

@@ -10,9 +10,10 @@ import { logTrouble } from '../postgres/driver/log.js';
 import type { Transaction } from '../postgres/driver/pool.js';
 import { writeTogether } from '../postgres/driver/together.js';
 import { settleRoots } from '../postgres/events/roots.js';
-import { cancelDeadlines, endDecisions } from '../postgres/gates/conclude.js';
+import { abandon, cancelDeadlines, endDecisions } from '../postgres/gates/conclude.js';
 import {
   recordAcknowledgement,
+  recordCancellation,
   recordGivingUp,
   recordResolution,
   recordRetry,
@@ -58,6 +59,15 @@ export async function resolveGate(bank: Bank, id: number, input: Json, acting: A
     await settleRoots(transaction, bank, [gate.cause_id]);
   });
   return applyAndRead(bank, id);
+}
+
+/** Takes back one's own open proposal. Refuses with `unknown_gate`, `forbidden` or `already_resolved`. */
+export async function cancelGate(bank: Bank, id: number, acting: Acting): Promise<GateDetail> {
+  await actOnGate(bank, { id, kind: 'cancellation' }, acting, async (transaction, now) => {
+    await recordCancellation(transaction, bank, id, acting, now);
+    await settleRoots(transaction, bank, await abandon(transaction, bank, [id]));
+  });
+  return detailOf(bank, id);
 }
 
 /** Runs a failed consequence again. Refuses as `resolveGate` does, or with `not_failed`. */

@@ -2,14 +2,15 @@
 
 import type { Command, Sender } from '../core/commands/command.js';
 import { readCommand } from '../core/commands/kinds.js';
-import type { Gate } from '../postgres/gates/gate.js';
+import type { GateView } from '../postgres/gates/views.js';
+import type { Json } from '../values/json.js';
 import type { Bank } from '../postgres/bank/bank.js';
 
-export function commandOf(bank: Bank, { payload: { command: kind, input = null } }: Gate): Command {
-  return readCommand(bank, typeof kind === 'string' ? kind : '', input);
+export function commandOf(bank: Bank, { payload: { command: kind, input = null } }: Pick<GateView, 'payload'>): Command {
+  return readCommand(bank, typeof kind === 'string' ? kind : '', input as Json);
 }
 
 /** It runs as its maker. */
-export function senderOf({ id, maker, resolved_by }: Gate): Sender {
+export function senderOf({ id, maker, resolved_by }: Pick<GateView, 'id' | 'maker' | 'resolved_by'>): Sender {
   return { raisedBy: maker ?? '', approvedBy: resolved_by ?? '', source: `gate:${id}`, approved: true };
 }

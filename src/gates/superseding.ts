@@ -5,6 +5,7 @@ import type { Change } from '../core/commands/command.js';
 import { preview } from '../core/commands/proposals.js';
 import { findGate, type Gate } from '../postgres/gates/gate.js';
 import { closeGates } from '../postgres/gates/store.js';
+import type { GateView } from '../postgres/gates/views.js';
 import type { Instant } from '../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../values/errors.js';
 import { table, type Bank } from '../postgres/bank/bank.js';
@@ -50,7 +51,7 @@ export async function supersedeIfStale(bank: Bank, id: number): Promise<void> {
       if (typeof batch === 'string') return batch;
       const { changes } = await batch.run((core) => preview(core, command, senderOf(gate)));
       const { now } = batch.core;
-      if (standing(changes, now) !== standing(changesOf(gate), now))
+      if (isStale(gate, changes, now))
         await supersede(transaction, bank, sql.fragment`select ${id}::int8 as id, ${asTimestamp(now)} as at`);
     } catch (error) {
       // Its consequence will meet the same refusal, and record it.
@@ -61,12 +62,21 @@ export async function supersedeIfStale(bank: Bank, id: number): Promise<void> {
   if (!isChecked) throw clockBehind();
 }
 
-function changesOf({ payload }: Gate): readonly Change[] {
+type Proposed = Pick<GateView, 'payload'>;
+
+/** Whether a proposal that would now make these changes is no longer what was proposed. */
+export function isStale(gate: Proposed, changes: readonly Change[], now: Instant): boolean {
+  // A withdrawal is of one decision, whatever would stand in its place.
+  if (isMovement(gate) || gate.payload.command === 'withdrawal') return false;
+  return standing(changes, now) !== standing(changesOf(gate), now);
+}
+
+function changesOf({ payload }: Proposed): readonly Change[] {
   return (payload.changes ?? []) as readonly Change[];
 }
 
 /** It moves a stated amount, whatever the balances are by then. */
-function isMovement(gate: Gate): boolean {
+function isMovement(gate: Proposed): boolean {
   const changes = changesOf(gate);
   return changes.length > 0 && changes.every(({ key }) => key === 'balance');
 }

@@ -10,6 +10,8 @@ export class MemoryTerms {
   readonly settings: DecidedSetting[] = [];
   readonly publications: Publication[] = [];
   readonly #bank: BankConfig;
+  /** The roots that have been cancelled. */
+  readonly #withdrawn = new Set<number | null>();
   readonly #byCause = new Map<number | null, DecidedSetting[]>();
   /** Those that stand, in order: the ones that accounts share, and each account's own. */
   #shared: readonly DecidedSetting[] = [];
@@ -24,7 +26,7 @@ export class MemoryTerms {
     return (this.#rulebook ??= rulebookOf(
       this.#bank,
       this.#shared.toSorted(comparePoints),
-      this.publications.toSorted(comparePoints),
+      this.publications.filter(({ cause }) => !this.#withdrawn.has(cause)).sort(comparePoints),
     ));
   }
 
@@ -51,8 +53,10 @@ export class MemoryTerms {
     return this.#change(settings, (standing, changed) => [...standing, ...changed]);
   }
 
-  /** The same, for the settings of roots that have been cancelled. */
+  /** The same, for the settings and publications of roots that have been cancelled. */
   withdraw(causes: readonly number[]): string[] {
+    for (const id of causes) this.#withdrawn.add(id);
+    if (causes.length > 0 && this.publications.some(({ cause }) => cause !== null && causes.includes(cause))) this.#rulebook = undefined;
     const withdrawn = causes.flatMap((id) => this.causedBy(id));
     return this.#change(withdrawn, (standing, changed) => standing.filter((each) => !changed.includes(each)));
   }

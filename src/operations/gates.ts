@@ -60,8 +60,8 @@ export const GATE_OPERATIONS = {
     input: ById,
     reply: async () => (await views()).GateDetail,
     async run({ bank }, { id }) {
-      const { readGateWithSchedule } = await import('../gates/schedule.js');
-      return found(await readGateWithSchedule(bank, id), 'gate', id);
+      const { readGateAsOfNow } = await import('../gates/outlook.js');
+      return found(await readGateAsOfNow(bank, id), 'gate', id);
     },
   }),
   resolve_gate: action({
@@ -82,6 +82,16 @@ export const GATE_OPERATIONS = {
     run: once('resolve_gate', async ({ bank }, id, acting, body) =>
       (await decisions()).resolveGate(bank, id, body, acting),
     ),
+  }),
+  cancel_gate: action({
+    ...deciding,
+    summary: 'Take back a proposal of your own that still waits',
+    permission: 'transact',
+    route: { path: '/gates/:id/cancellation' },
+    cli: { words: 'gates cancel', arguments: ['id'] },
+    input: ById,
+    run: once('cancel_gate', async ({ bank }, id, acting) => (await decisions()).cancelGate(bank, id, acting)),
+    say: ({ id }) => `Gate ${id} is cancelled, and nothing that it asked for was done.`,
   }),
   retry_gate: action({
     ...deciding,

@@ -11,6 +11,7 @@ import { command, read, Waiting } from './operation.js';
 import { paymentBatch } from './payment-batch.js';
 import { Caused, found, ProblemDocument, stamp } from './replies.js';
 import { givenText } from '../core/commands/payment-fields.js';
+import { standingOf } from './wording/gates.js';
 
 const views = () => import('../postgres/ledger/payment-views.js');
 
@@ -47,7 +48,7 @@ async function findByKey(bank: Bank, key: string): Promise<PaymentView | Waiting
   if (refusal && PAYING.includes(refusal.kind)) throw refusal;
   if (reply && 'data' in reply)
     throw new Refusal('batch_key', `${key} is a batch's key. Send the batch again under it for its results`);
-  const { readGate, standingOf } = await import('../postgres/gates/views.js');
+  const { readGate } = await import('../postgres/gates/views.js');
   const waiting = Waiting.safeParse(reply).data;
   // The gate is read first, since a payment may be made as it ends.
   const gate = waiting && (await readGate(bank, waiting.gate.id));

@@ -88,7 +88,7 @@ export const TERMS_OPERATIONS = {
     run: async ({ bank }, input) => (await settings()).pageOfSettings(bank, input),
   }),
   withdraw_setting: command({
-    summary: 'Withdraw a setting before it takes effect',
+    summary: 'Withdraw a setting, or a market rate, before it takes effect',
     command: COMMANDS.withdrawal,
     permission: 'propose',
     route: { path: '/settings/:setting/withdrawal' },

@@ -24,7 +24,7 @@ describe('daybook gates and daybook outbox', () => {
     expect(status).to.equal(1);
     expect(stdout).to.include('failed.\ninsufficient_funds');
     await command(bank, 'payment', { to: 'a', amount: '100' });
-    expect(await typed('gates retry --by other', gate)).to.include('approved by checker, succeeded');
+    expect(await typed('gates retry --by other', gate)).to.include('approved by checker, and paid');
     expect(await typed('gates show', gate))
       .to.include('Note: seen')
       .and.match(/account a +balance +1000.00 +-100.00/)

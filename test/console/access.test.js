@@ -11,9 +11,9 @@ import { openWeb, SHOP, spawnWeb, useWeb } from '../support/web.js';
 
 /** Written out here, so that a form with the wrong permission, or a new one with any, fails until it is thought about. */
 const FORMS_BY_ROLES = {
-  'service scheme maker admin': 'pay freeze unfreeze open link close reverse',
+  'service scheme maker admin': 'pay freeze unfreeze open link close reverse cancel',
   'maker checker admin': 'resolve give_up',
-  'checker admin': 'retry acknowledge',
+  'checker admin': 'retry acknowledge redeliver discard',
   'maker admin':
     'run pause resume step pace retry_blocks set set_policy publish withdraw adjust set_aside act ' +
     'fork cancel_what_if delete_what_if run_schedule pause_schedule resume_schedule retry_job',

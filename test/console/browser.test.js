@@ -69,12 +69,12 @@ describe('the console in Chromium', () => {
     expect(forced.status()).to.equal(403);
 
     await signIn('checker', 'risk', to.page('inbox'));
-    expect(await page.locator('del, ins').allTextContents()).to.eql(['0', '3.65']);
+    expect(await page.locator('del, ins').allTextContents()).to.eql(['0.00%', '3.65%']);
     await page.getByLabel('Note').fill('As the board agreed');
     await page.keyboard.press('Enter');
     await page.keyboard.press('Tab');
     await page.keyboard.press('Enter');
-    await shown('approved by risk, succeeded');
+    await shown('approved by risk, and set');
 
     await signIn('maker', 'pricing', to.overview);
     await page.getByLabel('Run until').fill('2026-04-01');

@@ -76,6 +76,16 @@ describe('a connection that drops as a change commits', () => {
     return to.gate(gate);
   }
 
+  async function onMessage() {
+    const [{ id }] = await rows(
+      bank,
+      `insert into bank.outbox (cause_id, at, account, step, state, once, endpoint, type, data)
+      values (1, now(), 'a', 'lost ${++made}', 'failed', false, 'crm', 'letter', '{}') returning id`,
+    );
+    const count = () => valueOf('select count(*) from bank.outbox where handled_by is not null');
+    return { path: to.page('inbox'), fields: { id }, count };
+  }
+
   async function onSchedule(count) {
     const schedule = `nightly-${++made}`;
     const what_if = { for: '1d', variants: [{ name: 'base' }] };
@@ -176,6 +186,12 @@ describe('a connection that drops as a change commits', () => {
       fields: { intent: 'approve' },
       count: roots('payment'),
     }),
+    cancel: async () => ({
+      path: to.gate(await proposePayment(bank, '600', { by: 'admin' })),
+      count: gatesWhere('cancelled_by is not null'),
+    }),
+    redeliver: onMessage,
+    discard: onMessage,
     retry: async () => ({ path: await failedGate(), count: roots('payment') }),
     give_up: async () => ({ path: await failedGate(), count: gatesWhere('given_up_by is not null') }),
     async acknowledge() {

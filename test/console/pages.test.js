@@ -7,6 +7,7 @@ import { readClock } from '#src/postgres/clock/clock.js';
 import { countForDay, DUE_COUNTED, readOwed, SAMPLED } from '#src/postgres/timeline/owed.js';
 import { readAccount } from '#src/postgres/accounts/views.js';
 import { listEvents, readCascade } from '#src/postgres/history/events.js';
+import { readProducts } from '#src/postgres/parameters/product-views.js';
 import { readStatus } from '#src/postgres/status/status.js';
 import { Links } from '#src/console/links.js';
 import { consoleRouter } from '#src/console/router.js';
@@ -100,7 +101,7 @@ describe("the console's pages", () => {
     );
     expect(await maker.read(to.account('owed'))).to.include('Scheduled Instalment 2 1 May 2026');
     expect(await maker.read(to.event((await readAccount(bank, 'owed')).cause_id))).to.match(
-      /Cascade Opening of owed.*−1,200.00 Instalment 1 of owed done.*owed interest 1 .*Instalment 2 of owed pending/,
+      /Cascade Opening of owed.*−1,200.00 Instalment 1 of owed paid.*owed interest 1 .*Instalment 2 of owed pending/,
     );
   });
 
@@ -118,7 +119,7 @@ describe("the console's pages", () => {
       from generate_series(1, 2000) n, ${own.schema}.accounts a where name = 'a'`,
     );
     expect(await maker.read(links.event(first))).to.match(
-      /Cascade .*Instalment 1 of owed done.*owed interest 1 /,
+      /Cascade .*Instalment 1 of owed paid.*owed interest 1 /,
     );
   });
 
@@ -168,7 +169,7 @@ describe("the console's pages", () => {
   });
 
   it('holds for approval whatever the bank holds from any other route', async () => {
-    const [before, terms] = [await balance('a'), await maker.read(to.page('products'))];
+    const [before, terms] = [await balance('a'), await readProducts(bank)];
     const [setting] = (await listEvents(bank, { kind: 'setting', limit: 1 })).data;
     for (const [path, form] of [
       [to.account('a'), { do: 'pay', to: 'b', amount: '500.01' }],
@@ -180,11 +181,11 @@ describe("the console's pages", () => {
       const { location } = await maker.post(path, form);
       expect(await maker.read(location), form.do).to.include('waits on checker');
     }
-    expect([await balance('a'), await maker.read(to.page('products'))]).to.eql([before, terms]);
-    expect(await maker.read(to.page('inbox'))).to.include('Nothing is waiting on you');
+    expect([await balance('a'), await readProducts(bank)]).to.eql([before, terms]);
+    expect(await maker.read(to.page('inbox'))).to.include('No request is waiting for your decision');
     expect(await checker.read(to.page('inbox')))
       .to.include('Inbox 5')
-      .and.include('market base rate 4 5 On approval');
+      .and.include('market base rate 4.00% 5.00% On approval');
   });
 
   it('keeps what was typed when a form is refused, and says why', async () => {
@@ -216,16 +217,16 @@ describe("the console's pages", () => {
   it('offers a failed consequence to retry, and one in doubt to acknowledge', async () => {
     const failing = await proposePayment(bank, '20000');
     await checker.post(to.gate(failing), { do: 'resolve', intent: 'approve' });
-    expect(await checker.read(to.page('inbox'))).to.include('carrying it out failed');
+    expect(await checker.read(to.page('inbox'))).to.include('It was approved, but not paid');
     await approve(bank, (await command(bank, 'payment', { to: 'a', amount: '20000' })).gate.id);
     await checker.post(to.gate(failing), { do: 'retry' });
-    expect(await checker.read(to.gate(failing))).to.include('Retried by checker succeeded');
+    expect(await checker.read(to.gate(failing))).to.include('Retried by checker paid');
 
     const doubted = await hold(bank, 'action');
     await approve(bank, doubted);
     await queryOnce(fleet.url, `update ${bank.schema}.gates set outcome = 'in_doubt' where id = ${doubted}`);
     await approve(bank, await proposePayment(bank, '90000'));
-    expect((await listTroubled(bank, 1)).map(({ id }) => id)).to.eql([doubted]);
+    expect((await listTroubled(bank, { limit: 1 })).data.map(({ id }) => id)).to.eql([doubted]);
     expect(await checker.read(to.page('inbox'))).to.include('may or may not have been made');
     await checker.post(to.gate(doubted), { do: 'acknowledge' });
     expect((await readGate(bank, doubted)).acknowledged_by).to.equal('checker');

@@ -1,6 +1,9 @@
 import type { Change } from '../../core/commands/command.js';
 import type { Schedule } from '../../memory/quotes/schedule.js';
-import { standingOf, type GateDetail } from '../../postgres/gates/views.js';
+import { wordsIn } from '../../operations/wording/figures.js';
+import { reasonIn, standingOf, titleOf } from '../../operations/wording/gates.js';
+import type { Bank } from '../../postgres/bank/bank.js';
+import type { GateDetail } from '../../postgres/gates/views.js';
 import { tabulate, worded } from '../output.js';
 
 export function resolutionLines(gate: GateDetail): string[] {
@@ -14,20 +17,37 @@ export function isUnsound({ outcome }: GateDetail): boolean {
   return outcome === 'failed' || outcome === 'in_doubt';
 }
 
-export function gateLines(gate: GateDetail): string[] {
+export function gateLines(gate: GateDetail, bank: Bank): string[] {
+  const said = wordsIn(bank);
   const {
     changes = [],
     schedule = {},
+    postings: _postings,
+    effective_at,
+    refusal,
+    stale,
     ...details
-  } = gate.payload as { changes?: Change[]; schedule?: Record<string, Schedule['schedule']> };
+  } = gate.payload as {
+    changes?: Change[];
+    schedule?: Record<string, Schedule['schedule']>;
+    postings?: unknown;
+    effective_at?: string;
+    refusal?: string;
+    stale?: true;
+  };
   const { deadline } = gate;
   const facts = {
     Standing: standingOf(gate),
     Account: gate.account,
-    Opened: gate.opened_at + (gate.maker === null ? '' : ` by ${gate.maker}`),
+    Opened: said.when(gate.opened_at) + (gate.maker === null ? '' : ` by ${gate.maker}`),
     Deadline:
-      deadline && `${deadline.at}, then ${deadline.escalate_to ? `to ${deadline.escalate_to}` : 'rejected'}`,
+      deadline && `${said.when(deadline.at)}, then ${deadline.escalate_to ? `to ${deadline.escalate_to}` : 'rejected'}`,
     Details: details,
+    'If approved now': stale
+      ? 'it is superseded, since what it would replace has changed'
+      : refusal && `it fails: ${said.plainly(refusal)}`,
+    'Earlier answers': gate.earlier.map((each) => `${each.resolved_by}: ${said.valued('', each.answer)}`).join('; '),
+    Error: gate.error && reasonIn(gate.error, said),
     Answer: gate.answer,
     Note: gate.note,
     Messages: Object.entries(gate.messages)
@@ -38,16 +58,16 @@ export function gateLines(gate: GateDetail): string[] {
   const section = (head: string[], rows: unknown[][]): string[] =>
     rows.length === 0 ? [] : ['', ...tabulate(head, rows)];
   return [
-    `Gate ${gate.id}, ${gate.kind}: ${gate.title}`,
+    `Gate ${gate.id}, ${gate.kind}: ${titleOf(gate, said)}`,
     ...Object.entries(facts).flatMap(([name, value]) => (worded(value) ? [`${name}: ${worded(value)}`] : [])),
     ...section(
       ['Effective', 'Of', 'Key', 'Before', 'After'],
-      changes.map(({ at = 'on approval', scope, subject, key, before, after }) => [
-        at,
+      changes.map(({ at = effective_at, scope, subject, key, before, after }) => [
+        at === undefined ? 'on approval' : said.when(at),
         `${scope} ${subject}`,
         key,
-        before,
-        after,
+        said.valued(key, before),
+        said.valued(key, after),
       ]),
     ),
     ...Object.entries(schedule).flatMap(([side, rows]) =>
@@ -60,7 +80,7 @@ export function gateLines(gate: GateDetail): string[] {
       ['Attempt', 'Ended', 'Retried by', 'Outcome', 'Error'],
       gate.attempts.map(({ attempt, ended_at, retried_by, outcome, error }) => [
         attempt,
-        ended_at,
+        said.when(ended_at),
         retried_by,
         outcome,
         error,

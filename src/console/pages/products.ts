@@ -1,15 +1,21 @@
 import { z } from 'zod';
 import { found } from '../../operations/replies.js';
 import { OPERATIONS } from '../../operations/table.js';
+import { listProposed } from '../../postgres/gates/inbox.js';
 import { readRateTrends } from '../../postgres/ledger/trends.js';
 import { readProducts } from '../../postgres/parameters/product-views.js';
+import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { listSettings } from '../../postgres/parameters/setting-views.js';
+import { formatInstant } from '../../values/calendar/day.js';
+import { formatRate } from '../../values/money/rate.js';
 import { subjectName } from '../../values/names.js';
 import { drawTrend } from '../charts.js';
 import { formOf } from '../forms.js';
 import { page, type Page } from '../page.js';
 
 const SETTINGS_SHOWN = 20;
+
+const SHARED_SCOPES = ['market', 'policy', 'product', 'treasury'];
 
 const withdraw = formOf(OPERATIONS.withdraw_setting);
 
@@ -19,6 +25,7 @@ const products = page({
   section: 'products',
   async read({ bank }) {
     const { market, policy } = await readRateTrends(bank);
+    const { now, rulebook } = await readPresent(bank.database.pool, bank);
     const standing = ({ lines }: typeof market): object[] =>
       lines.map(({ name, values }) => ({ name, rate: values.at(-1) }));
     return {
@@ -26,6 +33,11 @@ const products = page({
       products: await readProducts(bank),
       series: standing(market),
       policies: standing(policy),
+      ahead: rulebook.publications
+        .filter(({ at }) => at > now)
+        .slice(0, SETTINGS_SHOWN)
+        .map(({ at, cause, series, rate }) => ({ at: formatInstant(at), cause, series, rate: formatRate(rate) })),
+      proposed: await listProposed(bank, SHARED_SCOPES.map((scope) => ({ scope })), SETTINGS_SHOWN),
       settings: await listSettings(bank, { product: null, limit: SETTINGS_SHOWN }),
     };
   },
@@ -61,6 +73,14 @@ const product = page<{ product: string }>({
       title: name,
       product: view,
       charts: drawTrend('Rate, %', { days: trends.product.days, lines }, { stepped: true }),
+      proposed: await listProposed(
+        bank,
+        [
+          { scope: 'product', subject: name },
+          ...behind.map((link) => ({ scope: link.kind === 'publication' ? 'market' : link.kind, subject: link.name })),
+        ],
+        SETTINGS_SHOWN,
+      ),
       settings: await listSettings(bank, { product: name, limit: SETTINGS_SHOWN }),
     };
   },

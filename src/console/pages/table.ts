@@ -40,7 +40,5 @@ export const WITHOUT_FORM: Readonly<Record<string, string>> = {
   what_if: 'The form `fork` asks for one of two variants',
   start_instance: NO_WORKFLOW_PAGE,
   cancel_instance: NO_WORKFLOW_PAGE,
-  redeliver_message: NO_OUTBOX_PAGE,
-  discard_message: NO_OUTBOX_PAGE,
   enable_endpoint: NO_OUTBOX_PAGE,
 };

@@ -4,20 +4,24 @@ import { formatInstant, type Instant } from '../../values/calendar/day.js';
 import type { Json } from '../../values/json.js';
 import type { UndatedSetting } from '../../rules/parameters/definitions.js';
 import { endOf } from '../../rules/parameters/history.js';
+import { rulebookOf } from '../bank.js';
 import type { Batch } from '../batch/batch.js';
 import type { Change, Proposal } from './command.js';
 
+/** The value that stands at an instant; or would, `without` the settings of one root. */
 export function valueBefore(
-  { rulebook, accounts }: Batch,
+  { bank, rulebook, accounts }: Batch,
   { scope, subject, key }: UndatedSetting,
   at: number,
+  without?: number,
 ): Json {
   if (scope !== 'account') {
-    const values = rulebook.parameters.valuesOf(scope, subject, endOf(at));
+    const { parameters } = without === undefined ? rulebook : rulebookOf(bank, rulebook.settings.filter(({ cause }) => cause !== without), rulebook.publications);
+    const values = parameters.valuesOf(scope, subject, endOf(at));
     return Object.hasOwn(values, key) ? (values[key] ?? null) : null;
   }
   const own = accounts.peek(subject)?.own;
-  const latest = own?.settings.findLast((each) => each.key === key && each.at <= at);
+  const latest = own?.settings.findLast((each) => each.key === key && each.at <= at && each.cause !== without);
   return latest ? latest.value : ((JSON.parse(own?.opening ?? '{}') as Record<string, Json>)[key] ?? null);
 }
 

@@ -1,6 +1,6 @@
 /** What a command would do if it ran now, found by a trial run that changes nothing. */
 
-import { formatDay } from '../../values/calendar/day.js';
+import { formatDay, formatInstant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import { formatAmount } from '../../values/money/amount.js';
@@ -13,6 +13,11 @@ import { particularsOf } from '../runner/particulars.js';
 import type { Change, Command, Sender } from './command.js';
 
 export type Foresight = Readonly<{
+  /** The bank's present. */
+  at: string;
+  /** What the command itself says that it changes, which is what a proposal keeps. */
+  described: readonly Change[];
+  /** Those, and whatever else its trial changed of an account. */
   changes: readonly Change[];
   postings: readonly Readonly<{ account: string; step: string; amount: string }>[];
   /** A checker would have to agree first. */
@@ -28,14 +33,14 @@ export function foresee(batch: Batch, command: Command, sender: Sender): Foresig
   const objection = sender.isService && command.beyondService?.(batch, sender);
   if (objection) throw new Refusal('forbidden', objection);
   const waits = !sender.approved && command.needsApproval(batch, sender);
-  const trial = batch.trial();
+  const [at, trial] = [formatInstant(batch.now), batch.trial()];
   let reply: Reply;
   try {
     reply = command.run(trial, { ...sender, approved: sender.approved || waits });
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== 'insufficient_funds') throw error;
     const changes = command.describe?.(batch, null).changes ?? [];
-    return { changes, postings: [], waits, deferred: false, shortfall: error.message };
+    return { at, described: changes, changes, postings: [], waits, deferred: false, shortfall: error.message };
   }
   const postings = trial.runner.draft.effects.postings.map(({ account, step, amount }) => ({
     account: account.name,
@@ -44,14 +49,15 @@ export function foresee(batch: Batch, command: Command, sender: Sender): Foresig
   }));
   const names = new Set([...command.accounts, ...postings.map(({ account }) => account)]);
   const moved = [...names].flatMap((name) => figuresMoved(batch, trial, name));
+  const described = command.describe?.(batch, reply).changes ?? [];
   // A description gives the balances that were asked for. The trial knows of fees, interest and notice too.
-  const described = (command.describe?.(batch, reply).changes ?? []).filter(
+  const others = described.filter(
     ({ scope, subject, key }) =>
       scope !== 'account' ||
       (key !== 'balance' && !moved.some((each) => each.subject === subject && each.key === key)),
   );
   return {
-    changes: [...described, ...moved],
+    at, described, changes: [...others, ...moved],
     postings,
     waits,
     deferred: reply.deferred === true,

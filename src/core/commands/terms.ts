@@ -19,7 +19,7 @@ import type { Origin, Root } from '../record.js';
 import type { Rulebook } from '../runner/facts.js';
 import type { PastSetting } from '../store.js';
 import { dated, proposalOf, valueBefore } from './changes.js';
-import { accepted, defineCommand, type Fields, type Sender } from './command.js';
+import { accepted, defineCommand, type Change, type Fields, type Sender } from './command.js';
 
 export function changesTerms({ bank }: Batch): boolean {
   return bank.approvals.settings;
@@ -209,10 +209,28 @@ export const setting = defineCommand({
   },
 });
 
-function findSetting({ store }: Batch, id: number): PastSetting {
-  const found = store.read('setting', id);
+function findWithdrawn({ store, rulebook }: Batch, id: number): PastSetting | (Publication & { isWithdrawn?: never }) {
+  const found = rulebook.publications.find(({ cause }) => cause === id) ?? store.read('setting', id);
   if (!found) throw new Refusal('unknown_setting', `There is no setting ${id}`);
   return found;
+}
+
+/** From each value that is withdrawn, to the one that will stand at its instant instead. */
+function changesOfWithdrawal(batch: Batch, id: number): Change[] {
+  const found = findWithdrawn(batch, id);
+  const at = formatInstant(found.at);
+  if ('values' in found) {
+    return found.values.map((each) => {
+      const { scope, subject, key, value: before } = each;
+      return { at, scope, subject, key, before, after: valueBefore(batch, each, found.at, id) };
+    });
+  }
+  const { series: subject, rate } = found;
+  const last = batch.rulebook.publications.findLast(
+    (each) => each !== found && each.series === subject && each.at <= found.at,
+  );
+  const after = last ? formatRate(last.rate) : null;
+  return [{ at, scope: 'market', subject, key: 'rate', before: formatRate(rate), after }];
 }
 
 export const withdrawal = defineCommand({
@@ -221,28 +239,27 @@ export const withdrawal = defineCommand({
   idFields: ['setting'],
   schema: (fields) =>
     z.strictObject({
-      setting: fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its event: the cause_id of the setting'),
+      setting: fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its event: the cause_id of the setting or the publication'),
     }),
   needsApproval: changesTerms,
   describe(batch, { setting: id }) {
-    const found = findSetting(batch, id);
-    const settings = found.values.map(({ scope, subject, key, value: before }) => {
-      return { at: formatInstant(found.at), scope, subject, key, before };
-    });
+    const changes = changesOfWithdrawal(batch, id);
+    const what = changes[0]?.scope === 'market' ? 'market rate' : 'setting';
     return {
-      title: `Withdraw a setting: ${settings.map(({ subject, key, at }) => `${subject} ${key} from ${at}`).join(', ')}`,
+      title: `Withdraw a ${what}: ${changes.map(({ subject, key, at }) => `${subject} ${key} from ${at}`).join(', ')}`,
       subject: ['withdrawal', id],
-      changes: settings.map((each) => ({ ...each, after: null })),
+      changes,
     };
   },
   run(batch, { setting: id }, sender) {
     const { rulebook, changes } = batch;
-    const found = findSetting(batch, id);
+    const found = findWithdrawn(batch, id);
     if (found.isWithdrawn) throw new Refusal('already_withdrawn', `Setting ${id} has been withdrawn`);
     if (found.at <= batch.now) throw new Refusal('already_effective', `Setting ${id} has taken effect`);
     checkTerms(
       batch,
       rulebook.settings.filter(({ cause }) => cause !== id),
+      rulebook.publications.filter(({ cause }) => cause !== id),
     );
     const fields = { kind: 'withdrawal', data: JSON.stringify({ setting: id }) };
     const root = accepted(underRoot(batch, fields, sender, () => undefined));

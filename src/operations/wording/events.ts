@@ -3,11 +3,19 @@
 import type { Headline } from '../../postgres/history/headlines.js';
 import { counted } from '../../values/wording.js';
 import { capital, percent, words, type Words } from './figures.js';
-import { titleOf } from './gates.js';
+import { DECIDED, titleOf } from './gates.js';
 
 /** `apply` is the step that posts interest. */
 export function stepName(step: string): string {
   return step === 'apply' ? 'interest' : words(step).replaceAll('.', ' ');
+}
+
+/** What became of its money or its request. An event's own status says only whether it has run. */
+export function outcomeOf({ status, money, gate }: Headline): string {
+  if (money) return money;
+  if (!gate || gate.status === 'open' || status === 'pending') return status;
+  if (gate.outcome === 'failed' || gate.outcome === 'in_doubt') return gate.outcome;
+  return gate.intent ? DECIDED[gate.intent] : gate.cancelled_by ? 'cancelled' : gate.status;
 }
 
 export function headlineOf(event: Headline, said: Words): string {
@@ -22,6 +30,10 @@ export function headlineOf(event: Headline, said: Words): string {
   if (setting && setting.count > 1) return counted(setting.count, 'setting');
   if (setting)
     return `${setting.subject || 'treasury'}: ${words(setting.key)} set to ${said.valued(setting.key, setting.value)}`;
-  if (gate && ['proposal', 'decision'].includes(kind)) return `${capital(kind)}: ${titleOf(gate, said)}`;
+  if (gate && ['proposal', 'decision'].includes(kind)) return `${capital(kind)}: ${titleOf({ title: gate.title }, said)}`;
+  const [name, number] = step?.split('.') ?? [];
+  if (name === 'retry') return `A try for the arrears of ${account}`;
+  if (name === 'missed') return `Arrears recorded on ${account}, for instalment ${number}`;
+  if (name === 'grace') return `End of grace for instalment ${number} of ${account}`;
   return `${capital(step ? stepName(step) : words(kind))}${account ? ` of ${account}` : ''}`;
 }

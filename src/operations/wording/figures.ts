@@ -130,7 +130,7 @@ export function wordsIn(place?: Place): Words {
       return parts.join(', ').replaceAll(/ $| (?=,)/g, '');
     }
     const text = term(value);
-    if (!DECIMAL.test(text)) return /(?:date|_at|until|matures)$/.test(key) ? plainly(text) : text;
+    if (!DECIMAL.test(text)) return /(?:date|_at|until|matures|due|failure)$/.test(key) ? plainly(text) : text;
     if (RATE_KEY.test(key)) return percent(text);
     return AMOUNT_KEY.test(key) ? sum(text) : text;
   }

@@ -2,6 +2,7 @@
 
 import { sql } from 'slonik';
 import { ADMIN, CHECKER, type Resolution } from '../../core/gates/terms.js';
+import { asTimestamp } from '../driver/columns.js';
 import type { Transaction } from '../driver/pool.js';
 import { writeTogether } from '../driver/together.js';
 import { checkAgreement } from '../../rules/answers.js';
@@ -26,10 +27,7 @@ export async function recordResolution(
 ): Promise<void> {
   const gate = await gateFor(transaction, owner, id, resolution);
   refuseMaker(gate, resolution);
-  if (gate.status !== 'open') {
-    const how = gate.resolved_by === null ? '' : ` by ${gate.resolved_by}`;
-    throw new Refusal('already_resolved', `Gate ${id} has been ${gate.status}${how}`);
-  }
+  refuseUnlessOpen(gate);
   const isAnswer = resolution.intent === 'answer';
   const hasAnswer = (resolution.answer ?? null) !== null;
   if ((isAnswer || hasAnswer) && gate.kind !== 'question') {
@@ -38,6 +36,30 @@ export async function recordResolution(
   if (isAnswer && !hasAnswer) throw new InvalidInput('answer: is required');
   checkAgreement(resolution.intent, resolution.answer, resolution.note);
   await storeResolutions(transaction, owner, [{ ...resolution, gate: id, at }]);
+}
+
+/** Takes back an open proposal, for its maker alone. */
+export async function recordCancellation(
+  transaction: Transaction,
+  owner: Owner,
+  id: number,
+  { by }: Actor,
+  at: Instant,
+): Promise<void> {
+  const gate = await findGate(transaction, owner, id);
+  if (!gate) throw new Refusal('unknown_gate', `There is no gate ${id}`);
+  if (gate.kind !== 'proposal' || !isSamePerson(gate.maker, by))
+    throw new Refusal('forbidden', `Gate ${id} is no proposal of ${by}'s. Whoever it waits on may reject it`);
+  refuseUnlessOpen(gate);
+  await transaction.query(sql.unsafe`
+    update ${tableOf(owner, 'gates')} set status = 'withdrawn', closed_at = ${asTimestamp(at)}, cancelled_by = ${by}
+    where id = ${id}`);
+}
+
+function refuseUnlessOpen({ id, status, resolved_by, cancelled_by }: Gate): void {
+  const by = resolved_by ?? cancelled_by;
+  if (status !== 'open')
+    throw new Refusal('already_resolved', `Gate ${id} has been ${status}${by === null ? '' : ` by ${by}`}`);
 }
 
 /** Unmarks a gate whose consequence failed, so that it is owed again. */

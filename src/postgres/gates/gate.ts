@@ -61,6 +61,8 @@ export const Gate = z.object({
   acknowledged_at: instant,
   given_up_by: text,
   given_up_at: instant,
+  effect: z.custom<Values>().nullable(),
+  cancelled_by: text,
 });
 
 export type Gate = z.infer<typeof Gate>;

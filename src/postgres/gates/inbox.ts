@@ -8,7 +8,8 @@ import { isSamePerson } from '../../values/people.js';
 import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, column } from '../driver/columns.js';
 import { pageOf, type Page, type Paging } from '../bank/page.js';
-import { gateViewOf, type GateView } from './views.js';
+import { selectMessages } from './messages.js';
+import { gateViewOf, gateViewsOf, messageViewOf, type GateView, type MessageView } from './views.js';
 
 /** The count is on every page of the console, so it looks at only the latest open gates. */
 const COUNTED_AMONG = 2000;
@@ -77,7 +78,56 @@ export async function listAwaiting(
 }
 
 /** The newest first, but every doubt before any failure, so that many failures never hide a doubt. */
-export async function listTroubled(bank: Bank, limit: number): Promise<GateView[]> {
-  const choice = sql.fragment`where ${IS_TROUBLED} order by outcome = 'failed', id desc limit ${limit}`;
-  return (await selectGates(bank.database.pool, bank, choice)).map(gateViewOf);
+export async function listTroubled(bank: Bank, { after, limit }: Paging): Promise<Page<GateView>> {
+  const isOnPage =
+    after === undefined
+      ? sql.fragment`true`
+      : sql.fragment`(outcome = 'in_doubt', id) < (select outcome = 'in_doubt', id from ${table(bank, 'gates')} where id = ${after})`;
+  const choice = sql.fragment`where ${IS_TROUBLED} and ${isOnPage} order by outcome = 'failed', id desc limit ${limit + 1}`;
+  const gates = (await selectGates(bank.database.pool, bank, choice)).map(gateViewOf);
+  const rankOf = ({ outcome }: GateView): number => Number(outcome === 'failed');
+  return pageOf(gates.sort((a, b) => rankOf(a) - rankOf(b)), limit, ({ id }) => id);
+}
+
+/** The messages that failed or are in doubt, the newest first. */
+export async function listUndelivered(
+  bank: Bank,
+  { after = Number.MAX_SAFE_INTEGER, limit }: Paging,
+): Promise<Page<MessageView>> {
+  const choice = sql.fragment`where state in ('failed', 'in_doubt') and id < ${after} order by id desc limit ${limit + 1}`;
+  const messages = await selectMessages(bank.database.pool, bank, choice);
+  return pageOf(messages.map(messageViewOf), limit, ({ id }) => id);
+}
+
+/** One person's requests, however their name was spelt. The newest first. */
+export async function listMadeBy(
+  bank: Bank,
+  person: string,
+  { after = Number.MAX_SAFE_INTEGER, limit }: Paging,
+): Promise<Page<GateView>> {
+  const [{ pool }, gates] = [bank.database, table(bank, 'gates')];
+  const makers = await pool.anyFirst(sql.type(z.object({ maker: name }))`
+    with recursive makers (maker) as (
+      select min(maker) from ${gates}
+      union all
+      select (select min(maker) from ${gates} where maker > makers.maker) from makers where maker is not null
+    ) select maker from makers`);
+  const spellings = makers.filter((maker) => isSamePerson(maker, person)).map(String);
+  const choice = sql.fragment`where id = any (array(
+    select id from unnest(${arrayOf('text', spellings)}) spelling, lateral (
+      select id from ${gates} where maker = spelling and id < ${after} order by id desc limit ${limit + 1}) own))
+    order by id desc limit ${limit + 1}`;
+  return pageOf(await gateViewsOf(bank, await selectGates(pool, bank, choice)), limit, ({ id }) => id);
+}
+
+/** The open proposals that would change anything in one of these places, the newest first. */
+export async function listProposed(
+  bank: Bank,
+  places: readonly { readonly scope: string; readonly subject?: string }[],
+  limit: number,
+): Promise<Page<GateView>> {
+  const tests = places.map((place) => sql.fragment`(payload -> 'changes')::jsonb @> ${sql.jsonb([{ ...place }])}`);
+  const choice = sql.fragment`where status = 'open' and kind = 'proposal' and (${sql.join(tests, sql.fragment` or `)})
+    order by id desc limit ${limit + 1}`;
+  return pageOf((await selectGates(bank.database.pool, bank, choice)).map(gateViewOf), limit, ({ id }) => id);
 }

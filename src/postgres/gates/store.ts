@@ -6,7 +6,7 @@ import { awaitedRole, type Closing, type NewGate, type Resolution } from '../../
 import { arrayOf, asTimestamp, column, insertRows, selectRows, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import type { Instant } from '../../values/calendar/day.js';
-import type { Json } from '../../values/json.js';
+import type { Json, Values } from '../../values/json.js';
 import { tableOf, type Owner } from './gate.js';
 
 export interface GateResolution extends Resolution {
@@ -99,12 +99,18 @@ export function escalateGates(owner: Owner, ids: readonly number[]): Write | nul
     where id = any (${arrayOf('int8', ids)}) and status = 'open'`;
 }
 
-/** With no instant, as of each one's resolution. */
-export function markConcluded(owner: Owner, ids: readonly number[], at: Instant | null = null): Write | null {
+/** As of each one's resolution. */
+export function markConcluded(owner: Owner, ids: readonly number[]): Write | null {
   if (ids.length === 0) return null;
   return sql.fragment`
-    update ${tableOf(owner, 'gates')} set decided_at = coalesce(${asTimestamp(at)}, closed_at)
-    where id = any (${arrayOf('int8', ids)})`;
+    update ${tableOf(owner, 'gates')} set decided_at = closed_at where id = any (${arrayOf('int8', ids)})`;
+}
+
+/** An approved proposal's command has run, with this effect. */
+export function markCarriedOut(owner: Owner, id: number, at: Instant, effect: Values): Write {
+  return sql.fragment`
+    update ${tableOf(owner, 'gates')} set decided_at = ${asTimestamp(at)}, effect = ${JSON.stringify(effect)}::json
+    where id = ${id}`;
 }
 
 export type Ending =

@@ -4,15 +4,18 @@ import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { GateKind } from '../../core/gates/terms.js';
 import { formatInstant } from '../../values/calendar/day.js';
+import { idsOf } from '../../values/collections.js';
 import { anyJson } from '../../values/fields.js';
 import { shown, shownInstant } from '../../values/shown.js';
 import { table, type Bank } from '../bank/bank.js';
 import { pageOf, type Page, type Paging } from '../bank/page.js';
-import { column } from '../driver/columns.js';
+import { arrayOf, column } from '../driver/columns.js';
 import { findGate, Gate, selectGates } from './gate.js';
 import { Message, selectMessages, webhookIdOf } from './messages.js';
 
 const [instant, text] = [shown.instant.nullable(), z.string().nullable()];
+
+const Sequel = z.object({ type: z.string(), data: z.unknown() });
 
 export const GateView = z
   .object({
@@ -24,7 +27,7 @@ export const GateView = z
     cause_id: shown.id.nullable(),
     maker: text,
     waits_on: z.object({ person: text, role: text }),
-    payload: z.record(z.string(), z.unknown()).describe("A proposal's has `command`, `input` and `changes`"),
+    payload: z.record(z.string(), z.unknown()).describe("A proposal's has `command`, `input` and `changes`. Read alone, those are as of now; once it is carried out, as it made them"),
     opened_at: shown.instant,
     deadline: z.object({ at: shown.instant, escalate_to: text.describe('Null where it rejects') }).nullable(),
     escalated_at: instant,
@@ -43,6 +46,8 @@ export const GateView = z
     acknowledged_at: instant,
     given_up_by: text.describe('Set once a failed gate can no longer be retried'),
     given_up_at: instant.describe('On the wall clock'),
+    cancelled_by: text.describe('Its maker, who took it back'),
+    sequel: Sequel.nullable().describe("For an approved question: the last message that its workflow has sent since"),
   })
   .meta({ id: 'Gate' });
 
@@ -56,7 +61,16 @@ const Attempt = z.object({
   error: text,
 });
 
+const EarlierAnswer = z.object({
+  id: shown.id,
+  resolved_by: z.string(),
+  resolved_at: shown.instant,
+  answer: z.unknown(),
+  note: text,
+});
+
 export const GateDetail = GateView.extend({
+  earlier: z.array(EarlierAnswer).describe('For a question: the answers that its workflow has had before it'),
   attempts: z.array(Attempt),
   messages: z.record(z.string(), z.int()).describe('How many of its messages are in each state'),
 }).meta({ id: 'GateDetail' });
@@ -75,7 +89,7 @@ export function gateViewOf(gate: Gate): GateView {
     cause_id,
     maker,
     waits_on: { person: gate.waits_on_person, role: gate.waits_on_role },
-    payload,
+    payload: { ...payload, ...gate.effect },
     opened_at: formatInstant(gate.opened_at),
     deadline: deadline_at === null ? null : { at: formatInstant(deadline_at), escalate_to },
     escalated_at: shownInstant(gate.escalated_at),
@@ -94,24 +108,40 @@ export function gateViewOf(gate: Gate): GateView {
     acknowledged_at: shownInstant(gate.acknowledged_at),
     given_up_by: gate.given_up_by,
     given_up_at: shownInstant(gate.given_up_at),
+    cancelled_by: gate.cancelled_by,
+    sequel: null,
   };
 }
 
-const PAST = { approve: 'approved', reject: 'rejected', answer: 'answered', dismiss: 'dismissed' };
+/** With their sequels. */
+export async function gateViewsOf(bank: Bank, gates: readonly Gate[]): Promise<GateView[]> {
+  const asked = idsOf(gates.filter(({ kind, intent }) => kind === 'question' && intent === 'approve'));
+  if (asked.length === 0) return gates.map(gateViewOf);
+  const sequels = await bank.database.pool.any(sql.type(z.object({ id: column.number, sequel: Sequel.nullable() }))`
+    select id, (
+      select json_build_object('type', type, 'data', data) from (
+        select * from ${table(bank, 'outbox')} where cause_id = g.cause_id and account = g.account offset 0
+      ) m where at >= g.closed_at order by id desc limit 1) as sequel
+    from ${table(bank, 'gates')} g where id = any (${arrayOf('int8', asked)})`);
+  const byGate = new Map(sequels.map(({ id, sequel }) => [id, sequel]));
+  return gates.map((gate) => ({ ...gateViewOf(gate), sequel: byGate.get(gate.id) ?? null }));
+}
 
-/** In a few words. */
-export function standingOf({
-  status,
-  waits_on,
-  intent,
-  resolved_by,
-  outcome,
-  given_up_by,
-}: GateView): string {
-  if (status === 'open') return `waits on ${waits_on.person ?? waits_on.role}`;
-  if (intent === null) return status;
-  const ending = given_up_by === null ? '' : `, given up by ${given_up_by}`;
-  return `${PAST[intent]} by ${resolved_by}, ${outcome?.replace('_', ' ') ?? 'not yet applied'}${ending}`;
+const EARLIER_LISTED = 20;
+
+/** The latest, the oldest of them first. */
+export async function listEarlierAnswers(
+  bank: Bank,
+  { id, kind, cause_id, account }: GateView,
+): Promise<GateDetail['earlier']> {
+  if (kind !== 'question') return [];
+  const Row = EarlierAnswer.extend({ id: column.number, resolved_at: column.instantText });
+  const answers = await bank.database.pool.any(sql.type(Row)`
+    select g.id, resolved_by, r.at as resolved_at, answer, note
+    from (select id from ${table(bank, 'gates')} where cause_id = ${cause_id} and account = ${account} offset 0) g,
+      lateral (select * from ${table(bank, 'resolutions')} where gate_id = g.id offset 0) r
+    where g.id < ${id} and intent = 'answer' order by g.id desc limit ${EARLIER_LISTED}`);
+  return answers.toReversed();
 }
 
 export async function readGate(bank: Bank, id: number): Promise<GateDetail | undefined> {
@@ -123,7 +153,8 @@ export async function readGate(bank: Bank, id: number): Promise<GateDetail | und
   const states = await pool.any(sql.type(z.object({ state: z.string(), count: column.number }))`
     select state, count(*) from ${table(bank, 'outbox')} where gate_id = ${id} group by state order by state`);
   const messages = Object.fromEntries(states.map(({ state, count }) => [state, count]));
-  return { ...gateViewOf(gate), attempts: [...attempts], messages };
+  const [view] = (await gateViewsOf(bank, [gate])) as [GateView];
+  return { ...view, earlier: await listEarlierAnswers(bank, view), attempts: [...attempts], messages };
 }
 
 export interface GateFilter extends Paging {
@@ -143,7 +174,7 @@ export async function listGates(bank: Bank, filter: GateFilter): Promise<Page<Ga
     account === undefined ? [] : [isAbout(account)],
   );
   const gates = await selectGates(bank.database.pool, bank, choice);
-  return pageOf(gates.map(gateViewOf), filter.limit, ({ id }) => id);
+  return pageOf(await gateViewsOf(bank, gates), filter.limit, ({ id }) => id);
 }
 
 /** A proposal belongs to no one account. It is about those that its command names or would change. */

@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { arrayOf, column } from '../driver/columns.js';
 import { table, type Bank } from '../bank/bank.js';
 import { selectEvents, type EventView } from './events.js';
-import { withHeadlines, type Headline } from './headlines.js';
+import { isFruitlessRetry, withHeadlines, type Headline } from './headlines.js';
 import { readPostings, type PostingView } from '../ledger/posting-views.js';
 
 /** How many of a root's continuations, and of its postings, are looked at. */
@@ -35,9 +35,9 @@ export async function readTree(bank: Bank, root: EventView, asked = root): Promi
     bank,
     sql.fragment`where id = any (array(
       select id from (
-        select id from ${table(bank, 'events')} where root_id = ${root.id} and parent_id is not null
+        select id, root_id, account, step, status from ${table(bank, 'events')} where root_id = ${root.id} and parent_id is not null
         order by account, step limit ${LOOKED_AT}
-      ) parked order by id desc limit ${BRANCHES + 1})) order by id`,
+      ) e where not ${isFruitlessRetry(bank)} order by id desc limit ${BRANCHES + 1})) order by id`,
   );
   const byId = new Map([root, asked, ...latest.slice(-BRANCHES)].map((event) => [event.id, event]));
   const events = await withHeadlines(
