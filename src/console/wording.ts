@@ -4,7 +4,7 @@ import type { GateView } from '../postgres/gates/views.js';
 import { isSamePerson } from '../values/people.js';
 import type { Headline } from '../postgres/history/headlines.js';
 import { counted, grouped } from '../values/wording.js';
-import { headlineOf, outcomeOf, stepName } from '../operations/wording/events.js';
+import { headlineOf, outcomeOf, postingName, stepName } from '../operations/wording/events.js';
 import * as figures from '../operations/wording/figures.js';
 import { decisionOf, doneOf, reasonIn, standing, standingOf, titleOf } from '../operations/wording/gates.js';
 
@@ -31,6 +31,7 @@ export function wordingFor(bank: figures.Place | undefined): object {
     standing,
     standingOf,
     outcomeOf,
+    postingName,
     reasonIn: (error: string) => reasonIn(error, said),
     stepName,
     headline: (event: Headline) => headlineOf(event, said),

@@ -6,7 +6,10 @@ import type { GateView } from '../postgres/gates/views.js';
 import type { Json } from '../values/json.js';
 import type { Bank } from '../postgres/bank/bank.js';
 
-export function commandOf(bank: Bank, { payload: { command: kind, input = null } }: Pick<GateView, 'payload'>): Command {
+export function commandOf(
+  bank: Bank,
+  { payload: { command: kind, input = null } }: Pick<GateView, 'payload'>,
+): Command {
   return readCommand(bank, typeof kind === 'string' ? kind : '', input as Json);
 }
 

@@ -56,7 +56,8 @@ export class MemoryTerms {
   /** The same, for the settings and publications of roots that have been cancelled. */
   withdraw(causes: readonly number[]): string[] {
     for (const id of causes) this.#withdrawn.add(id);
-    if (causes.length > 0 && this.publications.some(({ cause }) => cause !== null && causes.includes(cause))) this.#rulebook = undefined;
+    if (causes.length > 0 && this.publications.some(({ cause }) => cause !== null && causes.includes(cause)))
+      this.#rulebook = undefined;
     const withdrawn = causes.flatMap((id) => this.causedBy(id));
     return this.#change(withdrawn, (standing, changed) => standing.filter((each) => !changed.includes(each)));
   }

@@ -90,7 +90,9 @@ export const GATE_OPERATIONS = {
     route: { path: '/gates/:id/cancellation' },
     cli: { words: 'gates cancel', arguments: ['id'] },
     input: ById,
-    run: once('cancel_gate', async ({ bank }, id, acting) => (await decisions()).cancelGate(bank, id, acting)),
+    run: once('cancel_gate', async ({ bank }, id, acting) =>
+      (await decisions()).cancelGate(bank, id, acting),
+    ),
     say: ({ id }) => `Gate ${id} is cancelled, and nothing that it asked for was done.`,
   }),
   retry_gate: action({

@@ -22,12 +22,12 @@ describe('daybook gates and daybook outbox', () => {
     const { status, stdout } = await start(['gates', 'approve', gate, '--by', 'checker', '--note', 'seen'])
       .ended;
     expect(status).to.equal(1);
-    expect(stdout).to.include('failed.\ninsufficient_funds');
+    expect(stdout).to.include('but not paid.\ninsufficient_funds');
     await command(bank, 'payment', { to: 'a', amount: '100' });
     expect(await typed('gates retry --by other', gate)).to.include('approved by checker, and paid');
     expect(await typed('gates show', gate))
       .to.include('Note: seen')
-      .and.match(/account a +balance +1000.00 +-100.00/)
+      .and.match(/account a +balance +1,100.00 GBP +0.00 GBP/)
       .and.match(/other +succeeded/);
     expect(await printed(why, 'b', {})).to.include(`by tester, approved by checker at gate ${gate}`);
   });

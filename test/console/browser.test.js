@@ -82,7 +82,7 @@ describe('the console in Chromium', () => {
     await page.getByRole('heading', { name: '1 Apr 2026 00:00 At rest' }).waitFor();
     await page.goto(to.account('a'));
     await link('Interest').click();
-    await shown('10,000.00 × 3.65% × 2');
+    await shown('10,000.00 × 3.65% × 2/365');
     await shown('by pricing, approved by risk at gate 1');
     await link('gate 1').click();
     await shown('As the board agreed');

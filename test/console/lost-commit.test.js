@@ -5,9 +5,11 @@ import { PAGES } from '#src/console/pages/table.js';
 import { consoleRouter } from '#src/console/router.js';
 import { readGate } from '#src/postgres/gates/views.js';
 import { FIRST_JOB_SCHEMA } from '#src/postgres/driver/job-schema.js';
+import { controlClock } from '#src/postgres/timeline/control.js';
 import { command, rows } from '../support/bank.js';
 import { signedIn, unescaped, visitor, wordsOf } from '../support/console.js';
 import { balanceOf } from '../support/facts.js';
+import { forkOf } from '../support/forks.js';
 import { approve, hold, proposePayment } from '../support/gates.js';
 import { openLosingProxy } from '../support/lost-reply.js';
 import { settle, settledBank, useBanks } from '../support/stepping.js';
@@ -213,6 +215,12 @@ describe('a connection that drops as a change commits', () => {
       return { path: to.page('fleet'), fields: { job: id }, count };
     },
     run_schedule: () => onSchedule(() => valueOf('select count(*) from daybook.schedule_runs')),
+    remove_schedule: () => onSchedule(() => valueOf('select count(*) from daybook.schedules where removed')),
+    async delete_fork() {
+      const { name } = await forkOf(place.banks, bank, {});
+      const count = () => valueOf(`select 1 - count(*) from daybook.banks where name = '${name}'`);
+      return { path: to.page('what-if'), fields: { fork: name }, count };
+    },
     pause_schedule: () => onSchedule(keyed('daybook')),
     resume_schedule: () => onSchedule(keyed('daybook')),
     fork() {
@@ -230,8 +238,11 @@ describe('a connection that drops as a change commits', () => {
     resume: () => onClock(),
     pause: () => onClock(),
     async step() {
-      await settle(bank, '2026-05-01');
-      return onClock();
+      // At its target, it also pauses the clock and aims it, each under a key.
+      await controlClock(bank, { kind: 'resume' });
+      await settle(bank);
+      const count = () => valueOf("select count(*) from bank.requests where key !~ ':(pause|advance)$'");
+      return { ...onClock(), count };
     },
     // It sets the target and then resumes, each under a key.
     run: () => ({ ...onClock({ until: '2026-06-01' }), count: async () => (await keyed('bank')()) / 2 }),

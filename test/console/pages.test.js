@@ -8,6 +8,7 @@ import { countForDay, DUE_COUNTED, readOwed, SAMPLED } from '#src/postgres/timel
 import { readAccount } from '#src/postgres/accounts/views.js';
 import { listEvents, readCascade } from '#src/postgres/history/events.js';
 import { readProducts } from '#src/postgres/parameters/product-views.js';
+import { readStatement } from '#src/postgres/ledger/statement.js';
 import { readStatus } from '#src/postgres/status/status.js';
 import { Links } from '#src/console/links.js';
 import { consoleRouter } from '#src/console/router.js';
@@ -76,7 +77,7 @@ describe("the console's pages", () => {
       to.account('..'),
       to.product('loan'),
       to.gate(1),
-      to.posting(1),
+      to.posting((await readStatement(bank, 'a', { limit: 1 })).postings[0].id),
     ]);
   });
 
@@ -91,7 +92,7 @@ describe("the console's pages", () => {
     const [, day] = (await listEvents(bank, { kind: 'day', limit: 2 })).data;
     const [posting] = (await readCascade(bank, day.id)).postings;
     expect(await maker.read(to.posting(posting.id)))
-      .to.include('30 Mar 2026 to 31 Mar 2026 10,000.00 × 3.65% × 2 2.000000')
+      .to.include('30 Mar 2026 to 31 Mar 2026 10,000.00 × 3.65% × 2 /365 2.000000')
       .and.match(/Product saver 3.65%.*Policy savings 3.65%.*Market base 4.00%/);
   });
 
@@ -156,7 +157,7 @@ describe("the console's pages", () => {
   it('downloads a statement whose text no spreadsheet will run', async () => {
     const { headers, html } = await maker.get(to.page('statement.csv', { id: '..' }));
     expect(headers.get('content-type')).to.equal('text/csv; charset=utf-8');
-    expect(html.split('\n')[1]).to.include("2026-04-01,payment,,'=1+1,5.00,5.00,");
+    expect(html.split('\n')[2]).to.include("2026-04-01,payment,,'=1+1,5.00,5.00,");
   });
 
   it('acts once on a form that is sent twice, together or later, and again on one that was edited', async () => {
@@ -289,13 +290,13 @@ describe("the console's pages", () => {
   it('shows a failed job with its error, and queues it again', async () => {
     await queryOnce(
       fleet.url,
-      `update daybook_jobs.job set state = 'failed', output = '{"message":"It broke"}'
+      `update daybook_jobs.job set state = 'failed', singleton_key = 'broken', output = '{"message":"It broke"}'
       where id = (select id from daybook_jobs.job where name = 'bank' and state = 'completed' limit 1)`,
     );
     const { html } = await maker.get(to.page('fleet'));
     expect(wordsOf(html)).to.include('It broke Retry');
     await maker.post(to.page('fleet'), { do: 'retry_job', job: /name="job" value="([^"]+)"/.exec(html)[1] });
-    expect(await maker.read(to.page('fleet'))).to.include('No job has failed');
+    expect(await maker.read(to.page('fleet'))).to.include('No work is failing');
   });
 
   it('asks what if, compares, deletes, and never replaces an earlier what-if', async () => {

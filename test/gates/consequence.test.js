@@ -124,7 +124,7 @@ describe("a gate's consequence", () => {
     await release();
     expect(await process.ended).to.include({
       status: 0,
-      stdout: `Gate ${gate}: approved by checker, and released for sending.\n`,
+      stdout: `Gate ${gate}: approved by checker, and paid.\n`,
     });
     expect(await balanceOf(bank, 'b')).to.equal(600_00);
   });

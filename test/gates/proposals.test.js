@@ -56,7 +56,7 @@ describe('approvals', () => {
     await held('publication', { series: 'base', rate: '5' }, [['base', 'rate', '4', '5']]);
     await held('setting', rate('2'), [['saver', 'rate', '0', '2']]);
     const setting = await held('setting', rate('3', '2026-05-01'), [['saver', 'rate', '2', '3']]);
-    await held('withdrawal', { setting }, [['saver', 'rate', '3', null]]);
+    await held('withdrawal', { setting }, [['saver', 'rate', '3', '2']]);
     await held('apply', { products: { saver: { rate: '1' } } }, [['saver', 'rate', '2', '1']]);
     await held('opening', { account: 'c', product: 'saver', rate: '9' }, [
       ['c', 'product', null, 'saver'],

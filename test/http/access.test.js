@@ -26,6 +26,7 @@ const POSTS_BY_ROLES = {
     'link_account',
     'close_account',
     'start_instance',
+    'cancel_gate',
   ],
   'maker checker admin': ['resolve_gate', 'give_up_gate'],
   'checker admin': [

@@ -24,7 +24,7 @@ const Publication = z.object({ at: column.instant, series: z.string(), rate: z.b
 export async function readPublished(session: Session, bank: Bank): Promise<readonly PublicationRow[]> {
   const published = await session.any(sql.type(Publication)`
     select at, series, rate from (
-      select at, ordinal, 0 as staged, series, rate from ${table(bank, 'publications')}
+      select at, ordinal, 0 as staged, series, rate from ${table(bank, 'publications_standing')}
       union all select at, ordinal, 1, subject, amount from ${stagedAhead(bank)} and kind = 'publication'
     ) p order by at, staged, ordinal`);
   const commands = await session.any(sql.type(z.object({ at: column.instant, input: z.custom<Values>() }))`

@@ -10,18 +10,16 @@ import { linkView } from '../../postgres/parameters/product-views.js';
 import {
   interestOf,
   LONGEST_LINEAGE,
-  ratesUsed,
   type Explanation,
   type Explanations,
   type Narrowing,
 } from '../../postgres/why/explanation.js';
-import { chainOf } from '../../postgres/why/rates.js';
+import { reasonsOf } from '../../postgres/why/rates.js';
 import { runsOf, type Earning } from '../../postgres/why/runs.js';
 import type { Explained } from '../../postgres/why/subject.js';
 import { formatDay, formatInstant } from '../../values/calendar/day.js';
 import type { Values } from '../../values/json.js';
 import { formatAmount } from '../../values/money/amount.js';
-import { formatRate } from '../../values/money/rate.js';
 import type { WhatIf as Projection } from '../projection/record.js';
 import { runAccount } from '../projection/results.js';
 
@@ -116,9 +114,10 @@ function explain(
     rules,
     basis: record.basis,
     interest: interest && interestOf(subject, record, runs),
-    rates: [...ratesUsed(config, record, runs)].map(([rate, at]) => ({
-      rate: formatRate(rate),
-      chain: chainOf(subject, rules, rate, at).map((link) => ({
+    rates: reasonsOf(subject, record, runs).map(({ rate, days, links }) => ({
+      rate,
+      days,
+      chain: links.map((link) => ({
         ...linkView(link),
         raised_by: eventOf(link.cause)?.raisedBy ?? null,
       })),

@@ -104,10 +104,12 @@ function arithmetic({ interest }: Explanation): string[] {
   const earlier = pruned_before ? `from before ${pruned_before}, whose days were pruned` : 'brought forward';
   const sums = [
     ...(isZero(brought_forward) ? [] : [{ sum: brought_forward, words: earlier }]),
-    ...runs.map(({ from, to, days, balance, rate, day_count, interest: sum }) => ({
-      sum,
-      words: `${grouped(balance)} at ${rate}% for ${counted(days, 'day')} ${day_count}, ${days > 1 ? `${from} to ${to}` : from}`,
-    })),
+    ...runs.flatMap(({ from, to, days, counted_days, day_count, bands, ...whole }) =>
+      (bands ?? [whole]).map(({ balance, rate, interest: sum }) => ({
+        sum,
+        words: `${grouped(balance)} at ${rate}% for ${counted(counted_days, 'day')} ${day_count}, ${days > 1 ? `${from} to ${to}` : from}`,
+      })),
+    ),
     { sum: accrual, words: `accrued, and rounded ${rounding.replace('_', ' ')}` },
   ];
   const width = Math.max(...sums.map(({ sum }) => grouped(sum).length));

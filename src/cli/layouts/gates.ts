@@ -41,12 +41,15 @@ export function gateLines(gate: GateDetail, bank: Bank): string[] {
     Account: gate.account,
     Opened: said.when(gate.opened_at) + (gate.maker === null ? '' : ` by ${gate.maker}`),
     Deadline:
-      deadline && `${said.when(deadline.at)}, then ${deadline.escalate_to ? `to ${deadline.escalate_to}` : 'rejected'}`,
+      deadline &&
+      `${said.when(deadline.at)}, then ${deadline.escalate_to ? `to ${deadline.escalate_to}` : 'rejected'}`,
     Details: details,
     'If approved now': stale
       ? 'it is superseded, since what it would replace has changed'
       : refusal && `it fails: ${said.plainly(refusal)}`,
-    'Earlier answers': gate.earlier.map((each) => `${each.resolved_by}: ${said.valued('', each.answer)}`).join('; '),
+    'Earlier answers': gate.earlier
+      .map((each) => `${each.resolved_by}: ${said.valued('', each.answer)}`)
+      .join('; '),
     Error: gate.error && reasonIn(gate.error, said),
     Answer: gate.answer,
     Note: gate.note,

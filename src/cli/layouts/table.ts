@@ -5,9 +5,9 @@
 
 import type { Operation, ReplyOf, Waiting } from '../../operations/operation.js';
 import { OPERATIONS, type Operations } from '../../operations/table.js';
+import { standingOf } from '../../operations/wording/gates.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import type { Page } from '../../postgres/bank/page.js';
-import { standingOf } from '../../postgres/gates/views.js';
 import type { ClockView } from '../../postgres/timeline/control.js';
 import type { Values } from '../../values/json.js';
 import { factLines, grouped, pageLines, tabulate } from '../output.js';

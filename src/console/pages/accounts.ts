@@ -1,15 +1,14 @@
 import { z } from 'zod';
-import { ById, period, serialId } from '../../operations/input.js';
+import { ById } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
 import { OPERATIONS } from '../../operations/table.js';
 import { listAccounts, type AccountView } from '../../postgres/accounts/views.js';
-import type { Bank } from '../../postgres/bank/bank.js';
 import { readClock } from '../../postgres/clock/clock.js';
-import { asCsv, type Cell } from '../../postgres/exports/exports.js';
-import { asWorkbook } from '../../postgres/exports/xlsx.js';
+import { listProposed } from '../../postgres/gates/inbox.js';
 import { readScheduled } from '../../postgres/history/agenda.js';
 import { withHeadlines } from '../../postgres/history/headlines.js';
-import { readStatement, type Period } from '../../postgres/ledger/statement.js';
+import { readNotices } from '../../postgres/ledger/notices.js';
+import { readStatement } from '../../postgres/ledger/statement.js';
 import { readBalanceTrend } from '../../postgres/ledger/trends.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { listSettings } from '../../postgres/parameters/setting-views.js';
@@ -22,6 +21,7 @@ import { actionFormsOf, takeAction } from '../action-forms.js';
 import { drawTrend } from '../charts.js';
 import { formOf } from '../forms.js';
 import { page, PAGE_SIZE, type Page, type View } from '../page.js';
+import { endsOf, STATEMENT_PAGES, StatementAsked } from './statements.js';
 
 const accounts = page({
   name: 'accounts',
@@ -44,8 +44,6 @@ const accounts = page({
   actions: { open: formOf(OPERATIONS.open_account) },
 });
 
-const Asked = z.object({ id: accountId, ...period, after: serialId.optional() });
-
 const MONTHS_SHOWN = 3;
 
 const about = ['account', 'id'] as const;
@@ -58,19 +56,23 @@ const account = page({
   name: 'account',
   path: '/account',
   section: 'accounts',
-  asks: Asked,
+  asks: StatementAsked,
   async read({ bank, asked: { id, from, to, after } }) {
     const view = found(await readAccountDetail(bank, id), 'account', id);
     const last =
       to ?? (view.closed ? parseDay(view.closed) : (await readClock(bank.database.pool, bank)).today);
     const shown = { from: from ?? addMonths(last, -MONTHS_SHOWN), to, after, limit: 2 * PAGE_SIZE };
+    const statement = found(await readStatement(bank, id, shown), 'account', id);
     return {
       title: id,
       account: view,
       charts: drawTrend(`Balance, ${bank.currency.code}`, await readBalanceTrend(bank, id), {
         stepped: true,
       }),
-      statement: await readStatement(bank, id, shown),
+      statement,
+      ends: endsOf(bank, statement),
+      notices: await readNotices(bank, id, PAGE_SIZE),
+      proposed: await listProposed(bank, [{ scope: 'account', subject: id }], PAGE_SIZE / 5),
       declared: actionFormsOf(bank, view),
       scheduled: await readScheduled(bank, id),
       settings: await listSettings(bank, { account: id, limit: PAGE_SIZE }),
@@ -101,53 +103,6 @@ const account = page({
   },
 });
 
-const COLUMNS = {
-  at: 'plain',
-  value_date: 'plain',
-  step: 'text',
-  counterparty: 'text',
-  reference: 'text',
-  amount: 'amount',
-  balance: 'amount',
-  cause_id: 'id',
-  cause_kind: 'plain',
-} as const;
-
-const DOWNLOADED_AT_ONCE = 1000;
-
-function statementAs(format: 'csv' | 'xlsx'): Page {
-  return page({
-    name: 'statement',
-    path: `/statement.${format}`,
-    section: 'accounts',
-    asks: Asked,
-    async read({ web, bank, asked: { id, from, to } }) {
-      const span = found(await readStatement(bank, id, { from, to, limit: 1 }), 'account', id);
-      const filename = `${id.replaceAll(/[^\p{L}\p{N}_-]/gu, '_')} ${span.from} to ${span.to}.${format}`;
-      const whole = { from, to, limit: DOWNLOADED_AT_ONCE };
-      // A workbook is made within the page's own turn. CSV is streamed after it, so each part waits for another.
-      const chunks = chunksOf(bank, id, whole, (read) => (format === 'csv' ? web.inTurn(read) : read()));
-      const sheet = { columns: COLUMNS, chunks };
-      return { filename, chunks: format === 'csv' ? asCsv(sheet) : await asWorkbook({ statement: sheet }) };
-    },
-  });
-}
-
-async function* chunksOf(
-  bank: Bank,
-  id: string,
-  whole: Period,
-  inTurn: <T>(read: () => Promise<T>) => Promise<T>,
-): AsyncGenerator<Cell[][]> {
-  const names = Object.keys(COLUMNS) as (keyof typeof COLUMNS)[];
-  for (let next: string | null = '0'; next !== null;) {
-    const after: number = Number(next);
-    const part = found(await inTurn(() => readStatement(bank, id, { ...whole, after })), 'account', id);
-    yield part.postings.map((posting) => names.map((name) => posting[name]));
-    next = part.next;
-  }
-}
-
 const posting = page({
   name: 'posting',
   path: '/postings/:id',
@@ -163,10 +118,4 @@ const posting = page({
   },
 });
 
-export const ACCOUNT_PAGES: readonly Page[] = [
-  accounts,
-  account,
-  statementAs('csv'),
-  statementAs('xlsx'),
-  posting,
-];
+export const ACCOUNT_PAGES: readonly Page[] = [accounts, account, ...STATEMENT_PAGES, posting];

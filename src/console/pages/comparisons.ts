@@ -53,11 +53,12 @@ const comparison = page({
   path: '/comparison',
   section: 'what-if',
   spansBanks: true,
-  asks: z.object({ of: names, download }),
+  asks: z.object({ of: names, baseline: bankName.optional(), download }),
   async read({ web, asked }) {
     const banks: Bank[] = [];
     const runs = [];
-    for (const name of asked.of) {
+    const order = asked.of.toSorted((a, b) => Number(b === asked.baseline) - Number(a === asked.baseline));
+    for (const name of order) {
       const bank = found(await web.banks.find(name), 'bank', name);
       const status = await readStatus(bank, { isEstimate: true });
       banks.push(bank);
@@ -74,7 +75,7 @@ const comparison = page({
       throw error;
     });
     if (compared && asked.download)
-      return downloadOf(compared, asked.of.slice(0, 2).join('-and-'), asked.download);
+      return downloadOf(compared, order.slice(0, 2).join('-and-'), asked.download);
     return {
       title: 'Comparison',
       live: isRunning ? LIVE.busy : LIVE.idle,

@@ -5,9 +5,10 @@ import { OPERATIONS } from '../../operations/table.js';
 import { readAgenda } from '../../postgres/history/agenda.js';
 import { listEvents, readCascade, readLineage } from '../../postgres/history/events.js';
 import { withHeadlines } from '../../postgres/history/headlines.js';
+import { readReach } from '../../postgres/history/reach.js';
 import { readTree } from '../../postgres/history/tree.js';
 import { readBooked, readClose } from '../../postgres/ledger/close-views.js';
-import { accountId } from '../../values/names.js';
+import { accountId, subjectName } from '../../values/names.js';
 import { formOf } from '../forms.js';
 import { LIVE, page, PAGE_SIZE, type Page } from '../page.js';
 
@@ -36,8 +37,8 @@ const event = page({
   name: 'event',
   path: '/events/:id',
   section: 'events',
-  asks: ById.strip(),
-  async read({ bank, asked: { id } }) {
+  asks: ById.extend({ product: subjectName.optional(), after: accountId.optional() }).strip(),
+  async read({ bank, asked: { id, product, after } }) {
     const lineage = await withHeadlines(bank, await readLineage(bank, id, 2));
     const [own, root] = [found(lineage[0], 'event', id), found(lineage.at(-1), 'event', id)];
     const cascade = found(await readCascade(bank, root.id, COUNTED), 'event', id);
@@ -53,6 +54,7 @@ const event = page({
       event: own,
       cascade,
       tree: await readTree(bank, root, own),
+      reach: await readReach(bank, root.id, { product, after, limit: product ? PAGE_SIZE : PAGE_SIZE / 5 }),
       countedTo: isCut && COUNTED,
       close: day !== undefined && (await readClose(bank, day - 1)),
       booked: day !== undefined && isCut ? await readBooked(bank, day) : [],

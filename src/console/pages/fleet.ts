@@ -1,6 +1,6 @@
 import { OPERATIONS } from '../../operations/table.js';
 import { listJobs, readQueues } from '../../postgres/driver/jobs.js';
-import { readProcesses } from '../../postgres/status/processes.js';
+import { listFleet, readProcesses } from '../../postgres/status/processes.js';
 import { formOf } from '../forms.js';
 import { LIVE, page, PAGE_SIZE } from '../page.js';
 
@@ -18,6 +18,7 @@ export const fleet = page({
       live: active.length > 0 ? LIVE.busy : LIVE.idle,
       workers,
       coordinators,
+      members: await listFleet(pool),
       queues: await readQueues(pool),
       active,
       failed: await listJobs(pool, { states: ['failed'], limit: PAGE_SIZE }),

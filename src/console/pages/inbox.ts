@@ -4,7 +4,13 @@ import { ById, serialId } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
 import { may } from '../../operations/roles.js';
 import { OPERATIONS } from '../../operations/table.js';
-import { awaits, listAwaiting, listMadeBy, listTroubled, listUndelivered } from '../../postgres/gates/inbox.js';
+import {
+  awaits,
+  listAwaiting,
+  listMadeBy,
+  listTroubled,
+  listUndelivered,
+} from '../../postgres/gates/inbox.js';
 import { listEarlierAnswers, listGates } from '../../postgres/gates/views.js';
 import { readTextOrNested } from '../../scenario/yaml.js';
 import { formOf } from '../forms.js';
@@ -32,7 +38,7 @@ const inbox = page({
       mine: { data: cards, next },
       troubled: await listTroubled(bank, { after: asked.troubled, limit: CARDS }),
       undelivered: await listUndelivered(bank, { after: asked.undelivered, limit: CARDS }),
-      own: await listMadeBy(bank, actor.by, { after: asked.own, limit: CARDS }),
+      requests: await listMadeBy(bank, actor.by, { after: asked.own, limit: CARDS }),
       gates: await listGates(bank, { after: asked.after, limit: PAGE_SIZE / 2 }),
     };
   },

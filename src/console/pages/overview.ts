@@ -1,6 +1,7 @@
 import { originOf } from '../../analysis/fork/origin.js';
 import { OPERATIONS } from '../../operations/table.js';
 import type { Bank } from '../../postgres/bank/bank.js';
+import { readClock } from '../../postgres/clock/clock.js';
 import { readClose } from '../../postgres/ledger/close-views.js';
 import { readIncome } from '../../postgres/ledger/income.js';
 import { readBookTrends, readRateTrends } from '../../postgres/ledger/trends.js';
@@ -8,9 +9,10 @@ import type { WaitingOn } from '../../postgres/status/diagnosis.js';
 import { readStatus, type Status } from '../../postgres/status/status.js';
 import { DUE_COUNTED, SAMPLED } from '../../postgres/timeline/owed.js';
 import { addMonths, formatDay, parseDay, type Day } from '../../values/calendar/day.js';
+import { Refusal } from '../../values/errors.js';
 import { drawTrend, type Drawn } from '../charts.js';
 import { formOf } from '../forms.js';
-import { LIVE, page } from '../page.js';
+import { LIVE, page, type Submission } from '../page.js';
 
 const WAITING_ON: Record<WaitingOn, [tone: string, words: string]> = {
   lock: ['bad', 'Waiting on a lock'],
@@ -24,10 +26,12 @@ const WAITING_ON: Record<WaitingOn, [tone: string, words: string]> = {
   resume: ['warn', 'Paused'],
 };
 
-export function stateOf({ waiting_on, at_rest, coordinators, now, target }: Status): {
+export function stateOf({ waiting_on, at_rest, coordinators, now, target, warnings }: Status): {
   tone: string;
   words: string;
 } {
+  const isFailing = warnings.some(({ code }) => code === 'work_failing' || code === 'disk_full');
+  if (isFailing && !at_rest) return { tone: 'bad', words: 'Stalled: its work is failing' };
   if (waiting_on === 'coordinator' && at_rest && coordinators === 0)
     return { tone: 'warn', words: 'Stopped: no coordinator is running' };
   // A paced clock is at rest between its strides.
@@ -43,6 +47,24 @@ export function stateOf({ waiting_on, at_rest, coordinators, now, target }: Stat
 const advance = formOf(OPERATIONS.advance_clock);
 
 const resume = formOf(OPERATIONS.resume_clock);
+
+const pause = formOf(OPERATIONS.pause_clock);
+
+const step = formOf(OPERATIONS.step_clock);
+
+/** A step never passes the clock's target. So at the target, the paused clock is first aimed at the next day. */
+async function stepOn(submission: Submission): Promise<void> {
+  try {
+    await step.run(submission);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'at_target') throw error;
+    const { bank, key } = submission;
+    const { today } = await readClock(bank.database.pool, bank);
+    await pause.run({ ...submission, key: `${key}:pause` });
+    await advance.run({ ...submission, form: { until: formatDay(today + 1) }, key: `${key}:advance` });
+    await step.run(submission);
+  }
+}
 
 export const overview = page({
   name: 'overview',
@@ -75,9 +97,9 @@ export const overview = page({
         await resume.run({ ...submission, form: {}, key: `${submission.key}:resume` });
       },
     },
-    pause: formOf(OPERATIONS.pause_clock),
+    pause,
     resume,
-    step: formOf(OPERATIONS.step_clock),
+    step: { ...step, run: stepOn },
     pace: formOf(OPERATIONS.pace_clock, {
       reads: (form) => ({ seconds_per_day: form.seconds_per_day ?? null }),
     }),

@@ -36,8 +36,17 @@ const products = page({
       ahead: rulebook.publications
         .filter(({ at }) => at > now)
         .slice(0, SETTINGS_SHOWN)
-        .map(({ at, cause, series, rate }) => ({ at: formatInstant(at), cause, series, rate: formatRate(rate) })),
-      proposed: await listProposed(bank, SHARED_SCOPES.map((scope) => ({ scope })), SETTINGS_SHOWN),
+        .map(({ at, cause, series, rate }) => ({
+          at: formatInstant(at),
+          cause,
+          series,
+          rate: formatRate(rate),
+        })),
+      proposed: await listProposed(
+        bank,
+        SHARED_SCOPES.map((scope) => ({ scope })),
+        SETTINGS_SHOWN,
+      ),
       settings: await listSettings(bank, { product: null, limit: SETTINGS_SHOWN }),
     };
   },
@@ -77,7 +86,10 @@ const product = page<{ product: string }>({
         bank,
         [
           { scope: 'product', subject: name },
-          ...behind.map((link) => ({ scope: link.kind === 'publication' ? 'market' : link.kind, subject: link.name })),
+          ...behind.map((link) => ({
+            scope: link.kind === 'publication' ? 'market' : link.kind,
+            subject: link.name,
+          })),
         ],
         SETTINGS_SHOWN,
       ),

@@ -36,7 +36,6 @@ export const WITHOUT_FORM: Readonly<Record<string, string>> = {
   apply: TAKES_A_FILE,
   try_apply: TAKES_A_FILE,
   add_schedule: TAKES_A_FILE,
-  remove_schedule: 'It drops banks, which the console never does',
   what_if: 'The form `fork` asks for one of two variants',
   start_instance: NO_WORKFLOW_PAGE,
   cancel_instance: NO_WORKFLOW_PAGE,

@@ -78,6 +78,20 @@ function onWhatIf(verb: 'cancel' | 'delete'): Action {
   };
 }
 
+/** Only a fork of this bank, and none that is a what-if's. One that is gone is as the person wanted it. */
+const deleteFork: Action = {
+  permission: 'operate',
+  async run({ web, bank, form }) {
+    const { fork: name } = parsed(z.object({ fork: bankName }), form);
+    const doomed = await web.inTurn(() => web.banks.find(name));
+    if (!doomed) return;
+    const origin = originOf(doomed);
+    if (origin?.source !== bank.name || origin.set)
+      throw new Refusal('not_a_fork', `${name} is not a fork of ${bank.name} that stands by itself`);
+    await web.inTurn(() => web.banks.drop(doomed));
+  },
+};
+
 function onSchedule(verb: Verb): Action {
   return {
     permission: 'operate',
@@ -97,7 +111,12 @@ const whatIf = page({
     const { pool } = bank.database;
     const { rulebook } = await readPresent(pool, bank);
     const banks = await web.banks.list();
-    const schedules = (await listSchedules(pool)).filter((each) => (each.bank ?? bank.name) === bank.name);
+    const isGone = (name: string): boolean => !banks.some((each) => each.name === name);
+    // One whose source is no bank has no page of its own to be listed on.
+    const isHere = (source: string): boolean => source === bank.name || isGone(source);
+    const schedules = (await listSchedules(pool))
+      .filter((each) => isHere(each.bank ?? bank.name))
+      .map((each) => ({ ...each, isOrphan: each.bank !== null && isGone(each.bank) }));
     const runs = new Set(
       schedules.flatMap((each) => each.runs.map(({ number }) => `${each.schedule}.${number}`)),
     );
@@ -106,9 +125,6 @@ const whatIf = page({
       return origin?.source === bank.name && !runs.has(origin.set ?? '');
     });
     const all = await listAll(web.banks);
-    // One whose source is no bank has no page of its own to be listed on.
-    const isHere = (source: string): boolean =>
-      source === bank.name || !banks.some(({ name }) => name === source);
     const whatIfs = all.filter(({ name, source }) => isHere(source) && !runs.has(name));
     let serial = 1;
     while (all.some(({ name }) => name === `what-if-${serial}`)) serial += 1;
@@ -117,7 +133,7 @@ const whatIf = page({
     );
     return {
       title: 'What-if',
-      live: isRunning ? LIVE.idle : undefined,
+      live: isRunning || schedules.some(({ paused }) => !paused) ? LIVE.idle : undefined,
       name: `what-if-${serial}`,
       series: [...new Set(rulebook.publications.map(({ series }) => series))],
       hasCashRate: givesCashRate(rulebook),
@@ -125,7 +141,7 @@ const whatIf = page({
       forks: forks
         .sort((a, b) => a.id - b.id)
         .slice(-PAGE_SIZE)
-        .map(forkView),
+        .map((each) => ({ ...forkView(each), isAlone: !originOf(each)?.set })),
       schedules,
     };
   },
@@ -133,6 +149,8 @@ const whatIf = page({
     fork,
     cancel_what_if: onWhatIf('cancel'),
     delete_what_if: onWhatIf('delete'),
+    delete_fork: deleteFork,
+    remove_schedule: onSchedule('remove'),
     run_schedule: onSchedule('run'),
     pause_schedule: onSchedule('pause'),
     resume_schedule: onSchedule('resume'),

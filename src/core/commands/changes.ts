@@ -16,12 +16,21 @@ export function valueBefore(
   without?: number,
 ): Json {
   if (scope !== 'account') {
-    const { parameters } = without === undefined ? rulebook : rulebookOf(bank, rulebook.settings.filter(({ cause }) => cause !== without), rulebook.publications);
+    const { parameters } =
+      without === undefined
+        ? rulebook
+        : rulebookOf(
+            bank,
+            rulebook.settings.filter(({ cause }) => cause !== without),
+            rulebook.publications,
+          );
     const values = parameters.valuesOf(scope, subject, endOf(at));
     return Object.hasOwn(values, key) ? (values[key] ?? null) : null;
   }
   const own = accounts.peek(subject)?.own;
-  const latest = own?.settings.findLast((each) => each.key === key && each.at <= at && each.cause !== without);
+  const latest = own?.settings.findLast(
+    (each) => each.key === key && each.at <= at && each.cause !== without,
+  );
   return latest ? latest.value : ((JSON.parse(own?.opening ?? '{}') as Record<string, Json>)[key] ?? null);
 }
 

@@ -2,7 +2,7 @@
 
 import { formatDay, formatInstant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
-import type { Values } from '../../values/json.js';
+import type { Json, Values } from '../../values/json.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
 import type { Batch } from '../batch/batch.js';
@@ -40,7 +40,15 @@ export function foresee(batch: Batch, command: Command, sender: Sender): Foresig
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== 'insufficient_funds') throw error;
     const changes = command.describe?.(batch, null).changes ?? [];
-    return { at, described: changes, changes, postings: [], waits, deferred: false, shortfall: error.message };
+    return {
+      at,
+      described: changes,
+      changes,
+      postings: [],
+      waits,
+      deferred: false,
+      shortfall: error.message,
+    };
   }
   const postings = trial.runner.draft.effects.postings.map(({ account, step, amount }) => ({
     account: account.name,
@@ -57,7 +65,9 @@ export function foresee(batch: Batch, command: Command, sender: Sender): Foresig
       (key !== 'balance' && !moved.some((each) => each.subject === subject && each.key === key)),
   );
   return {
-    at, described, changes: [...others, ...moved],
+    at,
+    described,
+    changes: [...others, ...moved],
     postings,
     waits,
     deferred: reply.deferred === true,
@@ -68,10 +78,15 @@ export function foresee(batch: Batch, command: Command, sender: Sender): Foresig
 function figuresMoved(batch: Batch, trial: Batch, subject: string): Change[] {
   const [was, is] = [batch.accounts.peek(subject), trial.accounts.peek(subject)];
   if (!is) return [];
-  const before = was ? figuresOf(batch, was) : {};
-  return Object.entries(figuresOf(trial, is))
-    .map(([key, after]) => ({ scope: 'account', subject, key, before: before[key] ?? null, after }))
-    .filter((each) => each.before !== each.after && (was || each.key !== 'arrears'));
+  const [before, after] = [was ? figuresOf(batch, was) : {}, figuresOf(trial, is)];
+  // That a new account is open and owes nothing goes without saying, as does a closed one's having no rate.
+  const isNews = (key: string, value: Json): boolean =>
+    was
+      ? value !== null || after.status !== 'closed'
+      : key !== 'status' && (key === 'rate' || Number(value) !== 0);
+  return Object.entries(after)
+    .filter(([key, value]) => value !== (before[key] ?? null) && isNews(key, value))
+    .map(([key, value]) => ({ scope: 'account', subject, key, before: before[key] ?? null, after: value }));
 }
 
 /** What a command may change of an account, as its reply and a checker see it. */

@@ -209,7 +209,10 @@ export const setting = defineCommand({
   },
 });
 
-function findWithdrawn({ store, rulebook }: Batch, id: number): PastSetting | (Publication & { isWithdrawn?: never }) {
+function findWithdrawn(
+  { store, rulebook }: Batch,
+  id: number,
+): PastSetting | (Publication & { isWithdrawn?: never }) {
   const found = rulebook.publications.find(({ cause }) => cause === id) ?? store.read('setting', id);
   if (!found) throw new Refusal('unknown_setting', `There is no setting ${id}`);
   return found;
@@ -239,7 +242,9 @@ export const withdrawal = defineCommand({
   idFields: ['setting'],
   schema: (fields) =>
     z.strictObject({
-      setting: fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its event: the cause_id of the setting or the publication'),
+      setting: fields
+        .count(1, Number.MAX_SAFE_INTEGER)
+        .describe('Its event: the cause_id of the setting or the publication'),
     }),
   needsApproval: changesTerms,
   describe(batch, { setting: id }) {

@@ -1,6 +1,7 @@
 /** What an event is, in a line. */
 
 import type { Headline } from '../../postgres/history/headlines.js';
+import type { PostingView } from '../../postgres/ledger/posting-views.js';
 import { counted } from '../../values/wording.js';
 import { capital, percent, words, type Words } from './figures.js';
 import { DECIDED, titleOf } from './gates.js';
@@ -8,6 +9,12 @@ import { DECIDED, titleOf } from './gates.js';
 /** `apply` is the step that posts interest. */
 export function stepName(step: string): string {
   return step === 'apply' ? 'interest' : words(step).replaceAll('.', ' ');
+}
+
+/** A statement's line, such as `Payment to b`. */
+export function postingName({ step, amount, counterparty }: PostingView): string {
+  const other = counterparty === null ? '' : ` ${amount.startsWith('-') ? 'to' : 'from'} ${counterparty}`;
+  return capital(stepName(step)) + other;
 }
 
 /** What became of its money or its request. An event's own status says only whether it has run. */
@@ -30,7 +37,8 @@ export function headlineOf(event: Headline, said: Words): string {
   if (setting && setting.count > 1) return counted(setting.count, 'setting');
   if (setting)
     return `${setting.subject || 'treasury'}: ${words(setting.key)} set to ${said.valued(setting.key, setting.value)}`;
-  if (gate && ['proposal', 'decision'].includes(kind)) return `${capital(kind)}: ${titleOf({ title: gate.title }, said)}`;
+  if (gate && ['proposal', 'decision'].includes(kind))
+    return `${capital(kind)}: ${titleOf({ title: gate.title }, said)}`;
   const [name, number] = step?.split('.') ?? [];
   if (name === 'retry') return `A try for the arrears of ${account}`;
   if (name === 'missed') return `Arrears recorded on ${account}, for instalment ${number}`;

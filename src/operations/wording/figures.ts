@@ -1,5 +1,6 @@
 /** Figures, times and terms as people read them, on a page or a terminal. Amounts stay decimal strings throughout. */
 
+import { Temporal } from 'temporal-polyfill';
 import { isValues, type Json, type Values } from '../../values/json.js';
 import { Memo } from '../../values/memo.js';
 import { counted, grouped } from '../../values/wording.js';
@@ -98,10 +99,15 @@ export interface Words {
 const formats = new Memo<string, Intl.DateTimeFormat>();
 
 /** Swedish writes these as ISO 8601 does. */
-export function localTime(instant: string, timeZone: string): string {
+function localTime(instant: string, timeZone: string): string {
   const make = (): Intl.DateTimeFormat =>
     new Intl.DateTimeFormat('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
   return formats.get(timeZone, make).format(new Date(instant));
+}
+
+/** For a file: ISO 8601 as the zone's clocks read, with its offset. */
+export function localIso(instant: string, timeZone: string): string {
+  return Temporal.Instant.from(instant).toString({ timeZone, smallestUnit: 'second' });
 }
 
 export function whenIn(instant: string, timeZone: string): string {
@@ -130,7 +136,8 @@ export function wordsIn(place?: Place): Words {
       return parts.join(', ').replaceAll(/ $| (?=,)/g, '');
     }
     const text = term(value);
-    if (!DECIMAL.test(text)) return /(?:date|_at|until|matures|due|failure)$/.test(key) ? plainly(text) : text;
+    if (!DECIMAL.test(text))
+      return /(?:date|_at|until|matures|due|failure)$/.test(key) ? plainly(text) : text;
     if (RATE_KEY.test(key)) return percent(text);
     return AMOUNT_KEY.test(key) ? sum(text) : text;
   }

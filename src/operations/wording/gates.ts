@@ -14,7 +14,10 @@ const AMOUNT_WITH_CURRENCY = /(?<= )\d{4,}(?:\.\d+)?(?= [A-Z]{3}\b)/g;
 const CHANGE_TITLE = /^((?:Set|Publish) .*?(\w+)): (.*?)( from \S+Z)?$/s;
 
 /** A gate's title is stored as programs would have it. This is the same in the bank's zone and currency. */
-export function titleOf({ title, payload }: Pick<GateView, 'title'> & Partial<GateView>, said: Words): string {
+export function titleOf(
+  { title, payload }: Pick<GateView, 'title'> & Partial<GateView>,
+  said: Words,
+): string {
   const [, what, key = '', value = '', from = ''] = CHANGE_TITLE.exec(title) ?? [];
   // An instant that the approval has missed no longer applies.
   const isMissed = (payload?.changes as Values[] | undefined)?.every(({ at }) => at === undefined);
@@ -99,10 +102,16 @@ function sequelOf(gate: Decided): Standing {
   if (status === 'open') return { tone: 'warn', words: '' };
   if (outcome === 'in_doubt') return { tone: 'warn', words: 'but the outside call is in doubt' };
   if (intent !== 'approve')
-    return outcome === 'failed' ? { tone: 'bad', words: 'but that has not taken effect' } : { tone: 'plain', words: '' };
+    return outcome === 'failed'
+      ? { tone: 'bad', words: 'but that has not taken effect' }
+      : { tone: 'plain', words: '' };
   const done = doneOf(gate);
   if (outcome === null) return { tone: 'busy', words: `and not yet ${done}` };
-  if (outcome === 'failed') return { tone: 'bad', words: `but not ${kind === 'proposal' || kind === 'question' ? done : 'delivered'}` };
+  if (outcome === 'failed')
+    return {
+      tone: 'bad',
+      words: `but not ${kind === 'proposal' || kind === 'question' ? done : 'delivered'}`,
+    };
   if (kind === 'question') return SEQUELS.get(sequel?.type ?? '') ?? { tone: 'good', words: '' };
   const isDeferred = isValues(result as Json) && (result as Values).deferred === true;
   return { tone: 'good', words: isDeferred ? 'and notice was given' : `and ${done}` };

@@ -58,6 +58,20 @@ function secondsSince(then: FragmentSqlToken): FragmentSqlToken {
   return sql.fragment`round(extract(epoch from now() - ${then}), 1)::float8`;
 }
 
+/**
+ * The jobs that still say something. A job's key names its work, and work that fails or loses its worker is sent again
+ * under the same key. So a job is left out once a later one of that key has ended, or its bank has gone.
+ */
+function outstanding(schema: string): FragmentSqlToken {
+  const jobs = sql.identifier([schema, 'job']);
+  return sql.fragment`(
+    select j.* from ${jobs} j left join (
+      select name, singleton_key, max(created_on) as last from ${jobs}
+      where state in ('completed', 'failed') group by name, singleton_key) ended using (name, singleton_key)
+    where state < 'active' or state <> 'completed' and coalesce(last <= created_on, true)
+      and (not data ? 'bank' or data ->> 'bank' in (select id::text from ${inRegistry('banks')} where name is not null)) is not false)`;
+}
+
 export async function readQueues(session: Session): Promise<readonly QueueView[]> {
   const schema = await readJobSchema(session);
   return session.any(sql.type(QueueView)`
@@ -66,7 +80,7 @@ export async function readQueues(session: Session): Promise<readonly QueueView[]
       ${secondsSince(sql.fragment`min(start_after) filter (where state < 'active')`)} as oldest_queued_seconds,
       ${secondsSince(sql.fragment`min(started_on) filter (where state = 'active')`)} as oldest_active_seconds
     from ${sql.identifier([schema, 'queue'])}
-      left join (select * from ${sql.identifier([schema, 'job'])} where state <> 'completed') j using (name)
+      left join ${outstanding(schema)} j using (name)
     where not starts_with(name, '__') group by name order by name`);
 }
 
@@ -87,6 +101,7 @@ export function listJobs(
     session,
     sql.fragment`${STATE} = any (${sql.array([...states], 'text')}) and ${ofBank}`,
     limit,
+    states.every((state) => state === 'active' || state === 'failed'),
   );
 }
 
@@ -110,6 +125,7 @@ async function selectJobs(
   session: Session,
   where: FragmentSqlToken,
   limit: number,
+  isOutstanding = false,
 ): Promise<readonly JobView[]> {
   const schema = await readJobSchema(session);
   return session.any(sql.type(JobRow)`
@@ -120,6 +136,6 @@ async function selectJobs(
       case when data ? 'first' then jsonb_build_object('first', data -> 'first', 'last', data -> 'last') end as accounts,
       case when state = 'failed' then coalesce(output ->> 'message', output #>> '{value,message}', output::text) end as error,
       priority, retry_count as retries, data, created_on as created_at, started_on as started_at, completed_on as ended_at
-    from ${sql.identifier([schema, 'job'])} j left join ${inRegistry('banks')} b on b.id::text = data ->> 'bank'
+    from ${isOutstanding ? outstanding(schema) : sql.identifier([schema, 'job'])} j left join ${inRegistry('banks')} b on b.id::text = data ->> 'bank'
     where not starts_with(j.name, '__') and ${where} order by j.state, created_on desc, j.id limit ${limit}`);
 }

@@ -37,6 +37,9 @@ export interface Cron {
   readonly timeZone: string;
 }
 
+/** Jobs past their `deleteAfterSeconds` are deleted only this often, which by default is daily. */
+const CLEARED_EVERY_SECONDS = 600;
+
 const POLL_SECONDS = 0.5;
 const STOP_TIMEOUT_MS = 7000;
 const LONG_JOB_MS = 60;
@@ -73,6 +76,7 @@ export class Queue {
       schema: await Queue.install(spec),
       migrate: false,
       supervise: works,
+      maintenanceIntervalSeconds: CLEARED_EVERY_SECONDS,
       schedule: cron,
       useListenNotify: works,
     });

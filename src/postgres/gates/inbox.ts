@@ -86,7 +86,11 @@ export async function listTroubled(bank: Bank, { after, limit }: Paging): Promis
   const choice = sql.fragment`where ${IS_TROUBLED} and ${isOnPage} order by outcome = 'failed', id desc limit ${limit + 1}`;
   const gates = (await selectGates(bank.database.pool, bank, choice)).map(gateViewOf);
   const rankOf = ({ outcome }: GateView): number => Number(outcome === 'failed');
-  return pageOf(gates.sort((a, b) => rankOf(a) - rankOf(b)), limit, ({ id }) => id);
+  return pageOf(
+    gates.sort((a, b) => rankOf(a) - rankOf(b)),
+    limit,
+    ({ id }) => id,
+  );
 }
 
 /** The messages that failed or are in doubt, the newest first. */
@@ -126,7 +130,9 @@ export async function listProposed(
   places: readonly { readonly scope: string; readonly subject?: string }[],
   limit: number,
 ): Promise<Page<GateView>> {
-  const tests = places.map((place) => sql.fragment`(payload -> 'changes')::jsonb @> ${sql.jsonb([{ ...place }])}`);
+  const tests = places.map(
+    (place) => sql.fragment`(payload -> 'changes')::jsonb @> ${sql.jsonb([{ ...place }])}`,
+  );
   const choice = sql.fragment`where status = 'open' and kind = 'proposal' and (${sql.join(tests, sql.fragment` or `)})
     order by id desc limit ${limit + 1}`;
   return pageOf((await selectGates(bank.database.pool, bank, choice)).map(gateViewOf), limit, ({ id }) => id);

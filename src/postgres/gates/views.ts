@@ -27,7 +27,11 @@ export const GateView = z
     cause_id: shown.id.nullable(),
     maker: text,
     waits_on: z.object({ person: text, role: text }),
-    payload: z.record(z.string(), z.unknown()).describe("A proposal's has `command`, `input` and `changes`. Read alone, those are as of now; once it is carried out, as it made them"),
+    payload: z
+      .record(z.string(), z.unknown())
+      .describe(
+        "A proposal's has `command`, `input` and `changes`. Read alone, those are as of now; once it is carried out, as it made them",
+      ),
     opened_at: shown.instant,
     deadline: z.object({ at: shown.instant, escalate_to: text.describe('Null where it rejects') }).nullable(),
     escalated_at: instant,
@@ -47,7 +51,9 @@ export const GateView = z
     given_up_by: text.describe('Set once a failed gate can no longer be retried'),
     given_up_at: instant.describe('On the wall clock'),
     cancelled_by: text.describe('Its maker, who took it back'),
-    sequel: Sequel.nullable().describe("For an approved question: the last message that its workflow has sent since"),
+    sequel: Sequel.nullable().describe(
+      'For an approved question: the last message that its workflow has sent since',
+    ),
   })
   .meta({ id: 'Gate' });
 
@@ -117,7 +123,9 @@ export function gateViewOf(gate: Gate): GateView {
 export async function gateViewsOf(bank: Bank, gates: readonly Gate[]): Promise<GateView[]> {
   const asked = idsOf(gates.filter(({ kind, intent }) => kind === 'question' && intent === 'approve'));
   if (asked.length === 0) return gates.map(gateViewOf);
-  const sequels = await bank.database.pool.any(sql.type(z.object({ id: column.number, sequel: Sequel.nullable() }))`
+  const sequels = await bank.database.pool.any(sql.type(
+    z.object({ id: column.number, sequel: Sequel.nullable() }),
+  )`
     select id, (
       select json_build_object('type', type, 'data', data) from (
         select * from ${table(bank, 'outbox')} where cause_id = g.cause_id and account = g.account offset 0

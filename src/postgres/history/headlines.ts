@@ -18,7 +18,9 @@ const Gist = z.object({
   /** One of its settings, and how many it has. */
   setting: z.object({ subject: z.string(), key: z.string(), value: z.unknown(), count: z.int() }).nullable(),
   /** The gate that it waits at, or did. */
-  gate: Gate.pick({ title: true, status: true, intent: true, outcome: true, cancelled_by: true }).extend({ id: z.int() }).nullable(),
+  gate: Gate.pick({ title: true, status: true, intent: true, outcome: true, cancelled_by: true })
+    .extend({ id: z.int() })
+    .nullable(),
   /** For a step that has run and was to move money: what became of that. */
   money: z.enum(['paid', 'paid late', 'missed', 'fell due', 'not paid']).nullable(),
 });
@@ -73,7 +75,13 @@ export async function withHeadlines(bank: Bank, events: readonly EventView[]): P
     from unnest(${ids}) wanted, lateral (select * from ${table(bank, 'events')} where id = wanted offset 0) e`);
   const byId = new Map(gists.map((gist) => [gist.id, gist]));
   return events.map((event) => {
-    const { payment = null, publication = null, setting = null, gate = null, money = null } = byId.get(event.id) ?? {};
+    const {
+      payment = null,
+      publication = null,
+      setting = null,
+      gate = null,
+      money = null,
+    } = byId.get(event.id) ?? {};
     return {
       ...event,
       payment: payment && { ...payment, amount: formatAmount(BigInt(payment.amount), bank.currency) },

@@ -30,7 +30,7 @@ export async function readRulebook(
     select effective_at as at, ordinal, cause_id as cause, scope, subject, key, value
     from ${table(bank, 'settings_standing')} where scope <> 'account' order by effective_at, ordinal, id`);
   const publications = await session.any(sql.type(PublicationRow)`
-    select at, ordinal, cause_id as cause, series, rate from ${table(bank, 'publications')} order by at, ordinal, id`);
+    select at, ordinal, cause_id as cause, series, rate from ${table(bank, 'publications_standing')} order by at, ordinal, id`);
   const rulebook = rulebookOf(bank, settings, publications);
   latest.set(bank, { revision, rulebook });
   return rulebook;

@@ -3,6 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { LOCKS } from '../driver/locks.js';
+import type { Session } from '../driver/pool.js';
 import type { Bank } from '../bank/bank.js';
 
 export const LockOwner = z.object({
@@ -18,6 +19,24 @@ export type LockOwner = z.infer<typeof LockOwner>;
 const Processes = z.object({ workers: z.int(), coordinators: z.int(), holders: z.array(LockOwner) });
 
 export type Processes = z.infer<typeof Processes>;
+
+const Member = z.object({
+  role: z.string(),
+  pid: z.string(),
+  host: z.string().nullable().describe("Its address as Postgres sees it; null over Postgres's own socket"),
+  seconds: z.number().nullable().describe('Since it last used the database; null if Postgres hides that'),
+});
+
+/** Each worker and coordinator that is connected. An idle one still polls, so a long silence means that it is stuck. */
+export function listFleet(session: Session): Promise<readonly z.infer<typeof Member>[]> {
+  return session.any(sql.type(Member)`
+    select split_part(application_name, ' ', 2) as role, substring(application_name from '[0-9]+$') as pid,
+      coalesce(client_hostname, host(client_addr)) as host,
+      round(extract(epoch from clock_timestamp() - max(state_change)), 1)::float8 as seconds
+    from pg_stat_activity
+    where datname = current_database() and application_name ~ '^daybook (worker|coordinator) .*[0-9]$'
+    group by 1, 2, 3 order by 1 desc, 3, 2`);
+}
 
 /**
  * `holders` are the sessions that hold the bank's lock, or that the bank's work is waiting for, and that wait

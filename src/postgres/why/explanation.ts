@@ -2,10 +2,10 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { formatDay, type Day, type Instant } from '../../values/calendar/day.js';
-import { formatAccrual } from '../../values/money/accrual.js';
+import { formatDay, type Day } from '../../values/calendar/day.js';
+import { formatAccrual, interestOn, YEAR } from '../../values/money/accrual.js';
 import { formatAmount } from '../../values/money/amount.js';
-import { formatRate, parseStoredRate, type Rate } from '../../values/money/rate.js';
+import { formatRate } from '../../values/money/rate.js';
 import type { PostingId } from '../../values/posting-id.js';
 import { shown } from '../../values/shown.js';
 import { Approval, approvalOf } from '../events/approval.js';
@@ -16,7 +16,7 @@ import { CorrectionView, readCorrection } from '../ledger/corrections.js';
 import { PaymentView, readPayment } from '../ledger/payment-views.js';
 import { PostingView, readPostings } from '../ledger/posting-views.js';
 import { LinkView, linkView } from '../parameters/product-views.js';
-import { chainOf } from './rates.js';
+import { reasonsOf, type Reason } from './rates.js';
 import { readRuns, unexplained, type Run } from './runs.js';
 import { readSubject, type Explained, type Subject } from './subject.js';
 
@@ -38,6 +38,12 @@ const Interest = z.object({
       balance: shown.amount,
       rate: shown.rate,
       day_count: z.string(),
+      counted_days: z.int().describe('As the day count has them'),
+      year_days: z.int(),
+      bands: z
+        .array(z.object({ balance: shown.amount, rate: shown.rate, interest: shown.amount }))
+        .optional()
+        .describe("Where parts of the balance earned different rates, and the run's own is their blend"),
       interest: shown.amount,
     }),
   ),
@@ -45,6 +51,9 @@ const Interest = z.object({
 
 const RateChain = z.object({
   rate: shown.rate,
+  days: z
+    .array(z.object({ from: shown.day, to: shown.day }))
+    .describe('Those that earned it for this reason'),
   chain: z
     .array(LinkView.extend({ raised_by: z.string().nullable(), approval: Approval.optional() }))
     .describe('Back to what decided it'),
@@ -154,7 +163,7 @@ async function explain(subject: Subject, view: PostingView, record: Recorded): P
     basis,
     interest: accrual === null ? null : interestOf(subject, { ...record, accrual }, runs),
     ...(correction && { correction }),
-    rates: await readChains(subject, rules, ratesUsed(bank, record, runs)),
+    rates: await readChains(subject, reasonsOf(subject, record, runs)),
     payment: (await readPayment(bank, view.cause_id)) ?? null,
     causes: await readLineage(bank, record.event_id, LONGEST_LINEAGE),
   };
@@ -171,38 +180,32 @@ export function interestOf(
     accrual: formatAccrual(record.accrual, currency),
     rounding: record.rounding ?? '',
     brought_forward: formatAccrual(unexplained(record, runs), currency),
-    runs: runs.map(({ from, to, balance, rate, dayCount, interest }) => ({
+    runs: runs.map(({ from, to, balance, rate, dayCount, counted, yearDays, bands = [], interest }) => ({
       from: formatDay(from),
       to: formatDay(to),
       days: to - from + 1,
       balance: formatAmount(balance, currency),
       rate: formatRate(rate),
       day_count: dayCount,
+      counted_days: counted,
+      year_days: yearDays,
+      ...(bands.length > 1 && {
+        bands: bands.map((band) => ({
+          balance: formatAmount(band.balance, currency),
+          rate: formatRate(band.rate),
+          interest: formatAccrual(
+            interestOn(band.balance, band.rate, (YEAR / BigInt(yearDays)) * BigInt(counted)),
+            currency,
+          ),
+        })),
+      }),
       interest: formatAccrual(interest, currency),
     })),
   };
 }
 
-/** Each rate, with the last instant at which the posting used it. */
-export function ratesUsed(
-  { calendar }: Explained['bank'],
-  { at, rate, basis }: Recorded,
-  runs: readonly Run[],
-): Map<Rate, Instant> {
-  const earning = runs.filter(({ interest }) => interest !== 0n);
-  if (earning.length > 0) return new Map(earning.map((run) => [run.rate, calendar.startOf(run.to + 1) - 1]));
-  const stated = /^-?\d{1,4}(\.\d{1,6})?$/.exec(String(basis?.rate))?.[0];
-  const used = rate ?? (stated === undefined ? null : parseStoredRate(stated));
-  return new Map(used === null ? [] : [[used, at]]);
-}
-
-async function readChains(
-  subject: Subject,
-  rules: string,
-  used: ReadonlyMap<Rate, Instant>,
-): Promise<Explanation['rates']> {
-  if (used.size === 0) return [];
-  const chains = [...used].map(([rate, at]) => ({ rate, links: chainOf(subject, rules, rate, at) }));
+async function readChains(subject: Subject, chains: readonly Reason[]): Promise<Explanation['rates']> {
+  if (chains.length === 0) return [];
   const causes = chains.flatMap(({ links }) => links.flatMap(({ cause }) => cause ?? []));
   const roots = await subject.bank.database.pool.any(sql.type(
     z.object({ id: column.number, raised_by: z.string(), approval: Approval.nullable() }),
@@ -213,8 +216,9 @@ async function readChains(
     const { raised_by = null, approval } = roots.find(({ id }) => id === cause) ?? {};
     return { raised_by, ...(approval && { approval }) };
   };
-  return chains.map(({ rate, links }) => ({
-    rate: formatRate(rate),
+  return chains.map(({ rate, days, links }) => ({
+    rate,
+    days,
     chain: links.map((link) => ({ ...linkView(link), ...originOf(link.cause) })),
   }));
 }

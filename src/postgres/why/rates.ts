@@ -1,27 +1,97 @@
 /** From a rate that a posting used, back to the terms, policies and publications that made it. */
 
-import type { Instant } from '../../values/calendar/day.js';
-import { formatRate, type Rate } from '../../values/money/rate.js';
+import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { comparePoints, endOf, type Point } from '../../rules/parameters/history.js';
 import type { Link } from '../../rules/parameters/parameters.js';
+import { formatDay, type Instant } from '../../values/calendar/day.js';
+import { entryOf } from '../../values/collections.js';
+import { formatAmount, type Amount } from '../../values/money/amount.js';
+import { formatRate, parseStoredRate, type Rate } from '../../values/money/rate.js';
+import { grouped } from '../../values/wording.js';
 import { RATE_KEY } from '../parameters/product-views.js';
+import { tiersIn, type Run } from './runs.js';
 import { termsAt, type Explained } from './subject.js';
 
+/** A rate, with one reason for it. A rate that came back by another decision has another of these. */
+export interface Reason {
+  readonly rate: string;
+  readonly links: readonly Link[];
+  /** The days that earned it for this reason. */
+  readonly days: { from: string; to: string }[];
+}
+
+interface Used {
+  readonly at: Instant;
+  readonly rules: string;
+  readonly rate: Rate | null;
+  readonly basis: Readonly<Record<string, unknown>> | null;
+}
+
+export function reasonsOf(
+  subject: Explained,
+  { at, rules, rate, basis }: Used,
+  runs: readonly Run[],
+): Reason[] {
+  const reasons = new Map<string, Reason>();
+  for (const run of runs.filter(({ interest }) => interest !== 0n)) {
+    const end = subject.bank.calendar.startOf(run.to + 1) - 1;
+    const [from, to] = [formatDay(run.from), formatDay(run.to)];
+    for (const part of run.bands ?? [{ from: run.balance, rate: run.rate }]) {
+      const links = chainOf(subject, rules, part.rate, end, part.from);
+      const name = JSON.stringify([
+        String(part.rate),
+        links.map((each) => [each.name, each.arithmetic, each.at, each.cause]),
+      ]);
+      const { days } = entryOf(reasons, name, () => ({ rate: formatRate(part.rate), links, days: [] }));
+      const last = days.at(-1);
+      if (last?.to === formatDay(run.from - 1)) last.to = to;
+      else days.push({ from, to });
+    }
+  }
+  if (reasons.size > 0) return [...reasons.values()];
+  const stated = /^-?\d{1,4}(\.\d{1,6})?$/.exec(String(basis?.rate))?.[0];
+  const used = rate ?? (stated === undefined ? null : parseStoredRate(stated));
+  return used === null
+    ? []
+    : [{ rate: formatRate(used), links: chainOf(subject, rules, used, at), days: [] }];
+}
+
 /**
- * The rate is looked for among the terms in force at `at`. Failing that, the rules fixed it earlier, as a
- * term deposit's do, so it is looked for at each of the account's milestones.
+ * A balance that reaches a tier has that tier's rate. Any other is looked for among the terms in force at `at`. Failing
+ * that, the rules fixed it earlier, as a term deposit's do, so it is looked for at each of the account's milestones.
  */
-export function chainOf(subject: Explained, rules: string, rate: Rate, at: Instant): Link[] {
+function chainOf(subject: Explained, rules: string, rate: Rate, at: Instant, balance?: Amount): Link[] {
+  const explain = (key: string, point: Point): Link[] =>
+    subject.rulebook.parameters.explain(subject.product, rules, point, subject.own, key);
   const now = termsAt(subject, rules, endOf(at));
-  const isTiered = Array.isArray(now.tiers) && now.tiers.length > 0;
-  const earlier = isTiered ? [] : subject.milestones.filter((each) => each < at);
-  for (const point of [at, ...earlier].map(endOf)) {
-    const chain = keysGiving(subject, rules, rate, point).flatMap((key) =>
-      subject.rulebook.parameters.explain(subject.product, rules, point, subject.own, key),
-    );
+  const bonus = typeof now.bonus_rate === 'bigint' ? now.bonus_rate : 0n;
+  const tier = tiersIn(now).find(({ from }) => balance !== undefined && from <= balance);
+  if (tier && tier.rate + bonus === rate)
+    return [tierLink(subject, tier, endOf(at)), ...(bonus === 0n ? [] : explain('bonus_rate', endOf(at)))];
+  for (const point of [at, ...subject.milestones.filter((each) => each < at)].map(endOf)) {
+    const chain = keysGiving(subject, rules, rate, point).flatMap((key) => explain(key, point));
     if (chain.length > 0) return chain;
   }
-  return isTiered ? [tiersLink(subject, rate, endOf(at))] : [];
+  return [];
+}
+
+function tierLink(
+  { bank, rulebook, product, own }: Explained,
+  { from, rate }: { from: Amount; rate: Rate },
+  point: Point,
+): Link {
+  const isOwn = own !== null && (ownValuesAt(own, point).tiers ?? null) !== null;
+  const settings = isOwn
+    ? own.settings
+    : rulebook.settings.filter(({ scope, subject }) => scope === 'product' && subject === product);
+  const setting = settings.findLast((each) => each.key === 'tiers' && comparePoints(each, point) <= 0);
+  return {
+    ...(isOwn ? { kind: 'account', name: 'tiers' } : { kind: 'product', name: product }),
+    rate,
+    arithmetic: `its tier from ${grouped(formatAmount(from, bank.currency))} pays ${formatRate(rate)}%`,
+    at: setting?.at ?? null,
+    cause: setting?.cause ?? null,
+  };
 }
 
 /** A swap's two rates, one parameter that has this value, or else `rate` and another that add up to it. */
@@ -35,20 +105,4 @@ function keysGiving(subject: Explained, rules: string, rate: Rate, point: Point)
   const base = terms.rate;
   const added = typeof base === 'bigint' && keys.find((key) => key !== 'rate' && terms[key] === rate - base);
   return added ? ['rate', added] : [];
-}
-
-function tiersLink({ rulebook, product, own }: Explained, rate: Rate, point: Point): Link {
-  const shared = rulebook.settings.filter(({ scope, subject }) => scope === 'product' && subject === product);
-  const setting = [...shared, ...(own?.settings ?? [])].findLast(
-    (each) => each.key === 'tiers' && comparePoints(each, point) <= 0,
-  );
-  const arithmetic = `its tiers come to ${formatRate(rate)}% on this balance`;
-  return {
-    kind: 'product',
-    name: product,
-    rate,
-    arithmetic,
-    at: setting?.at ?? null,
-    cause: setting?.cause ?? null,
-  };
 }

@@ -1,16 +1,18 @@
 /** The days whose interest a posting holds, gathered into runs at one balance and one rate. */
 
+import { isDeepStrictEqual } from 'node:util';
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { INTEREST_CORRECTION } from '../../core/batch/value-dates/correction.js';
 import { DAY_COUNTS, dayShare, type DayCount } from '../../values/calendar/day-count.js';
 import type { Day } from '../../values/calendar/day.js';
 import { asDate, column } from '../driver/columns.js';
-import type { Accrual } from '../../values/money/accrual.js';
+import { interestOn, YEAR, type Accrual, type YearShare } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
 import { abs, divideHalfEven } from '../../values/money/decimal.js';
 import type { Rate } from '../../values/money/rate.js';
 import { endOf } from '../../rules/parameters/history.js';
+import type { Terms } from '../../rules/product.js';
 import { table } from '../bank/bank.js';
 import { termsAt, type Explained, type Subject } from './subject.js';
 
@@ -21,7 +23,41 @@ export interface Run {
   /** What the interest comes to on the whole balance, so over bands it is their blend. */
   readonly rate: Rate;
   readonly dayCount: DayCount;
+  /** The days that the day count gives it, and the days in its year. On 30/360 they are not the calendar's. */
+  counted: number;
+  readonly yearDays: number;
+  /** Where parts of the balance earn different rates: each part, the lowest first. */
+  readonly bands: readonly Band[] | undefined;
   interest: Accrual;
+}
+
+export interface Band {
+  readonly from: Amount;
+  readonly balance: Amount;
+  readonly rate: Rate;
+}
+
+/** The highest first. None unless the terms have tiers as the built-in products do. */
+export function tiersIn({ tiers }: Terms): readonly Pick<Band, 'from' | 'rate'>[] {
+  const given = Array.isArray(tiers) ? (tiers as Partial<Band>[]) : [];
+  const isTier = (each: Partial<Band> | null): boolean =>
+    typeof each?.from === 'bigint' && typeof each.rate === 'bigint';
+  return given.every(isTier) ? (given as Band[]) : [];
+}
+
+/** Undefined unless the balance earns in bands, and they come to what it earned. */
+function bandsOf(terms: Terms, balance: Amount, share: YearShare, earned: Accrual): Band[] | undefined {
+  const { tiering, rate: base, bonus_rate: bonus } = terms;
+  if (tiering !== 'banded' || typeof base !== 'bigint' || typeof bonus !== 'bigint') return undefined;
+  const bands: Band[] = [];
+  let below = balance;
+  for (const { from, rate } of [...tiersIn(terms), { from: 0n, rate: base }]) {
+    if (from >= below) continue;
+    bands.unshift({ from, balance: below - from, rate: rate + bonus });
+    below = from;
+  }
+  const sum = bands.reduce((total, band) => total + interestOn(band.balance, band.rate, share), 0n);
+  return bands.length > 0 && sum === earned ? bands : undefined;
 }
 
 export interface InterestPosting {
@@ -43,26 +79,30 @@ export async function readRuns(subject: Subject, posting: InterestPosting): Prom
 export function runsOf(subject: Explained, posting: InterestPosting, days: readonly Earning[]): Run[] {
   const runs: Run[] = [];
   for (const { since, day, balance: held, earned } of days) {
-    const { day_count, notional } = termsAt(
-      subject,
-      posting.rules,
-      endOf(subject.bank.calendar.startOf(day + 1) - 1),
-    );
+    const terms = termsAt(subject, posting.rules, endOf(subject.bank.calendar.startOf(day + 1) - 1));
+    const { notional } = terms;
     // A swap has no balance, and earns on its notional.
     const balance = held === 0n && typeof notional === 'bigint' ? notional : held;
-    const dayCount = DAY_COUNTS.find((each) => each === day_count) ?? 'act/365';
-    const weight = balance * dayShare(dayCount, day, since);
+    const dayCount = DAY_COUNTS.find((each) => each === terms.day_count) ?? 'act/365';
+    const share = dayShare(dayCount, day, since);
+    const yearDays = dayCount === '30/360' ? 360 : Number(YEAR / share);
+    const counted = Number((share * BigInt(yearDays)) / YEAR);
+    const [weight, bands] = [balance * share, bandsOf(terms, balance, share, earned)];
     const last = runs.at(-1);
     const rate = weight === 0n ? (last?.rate ?? 0n) : divideHalfEven(earned, weight);
     if (
       last?.to === day - 1 &&
       last.balance === balance &&
       last.rate === rate &&
-      last.dayCount === dayCount
+      last.dayCount === dayCount &&
+      last.yearDays === yearDays &&
+      isDeepStrictEqual(last.bands, bands)
     ) {
       last.to = day;
+      last.counted += counted;
       last.interest += earned;
-    } else runs.push({ from: day, to: day, balance, rate, dayCount, interest: earned });
+    } else
+      runs.push({ from: day, to: day, balance, rate, dayCount, counted, yearDays, bands, interest: earned });
   }
   // An account may post what it earned apart from what it was charged.
   const alike = runs.filter(({ interest }) => interest * posting.accrual > 0n);
