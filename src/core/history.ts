@@ -29,13 +29,25 @@ export interface PastPosting {
   readonly amount: Amount;
   readonly ledgerAccount: string;
   readonly counterparty: string | null;
-  /** Its event is the account's own opening, setting or continuation. */
+  /** Its event is the account's own opening, setting, act or continuation. */
   readonly isByRules: boolean;
   readonly isDeferred: boolean;
   /** These are its payment's, where it has one. */
   readonly type: string | null;
   readonly reference: string | null;
   readonly reverses: number | null;
+}
+
+/** The kinds of root that change an account through its rules, with no payment and no setting. */
+export const ACT_KINDS: readonly string[] = ['action', 'link'];
+
+/** An action that was taken on the account, or a change of its link. */
+export interface PastAct {
+  readonly cause: number;
+  readonly at: Instant;
+  readonly kind: string;
+  /** Its root's, as JSON text. */
+  readonly data: string;
 }
 
 export interface Continuation extends Pick<Parked, 'ordinal' | 'step' | 'data' | 'depth'> {
@@ -49,6 +61,7 @@ export interface History {
   readonly parked: readonly Continuation[];
   /** Since the start, in order. */
   readonly postings: readonly PastPosting[];
+  readonly acts: readonly PastAct[];
 }
 
 /** A value date that has been corrected for. Positions from that day until the day of booking do not show it. */

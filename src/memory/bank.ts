@@ -11,8 +11,7 @@ import { readCommand } from '../core/commands/kinds.js';
 import { runItems, type Item } from '../core/due/items.js';
 import { founding, listedRowsOf, scenarioSetting, streamedRowsOf, type RowChunk } from '../core/founding.js';
 import { lagEnds } from '../core/lags.js';
-import { givesCashRate, Income, incomeOf, type IncomeQuery } from '../core/ledger/income.js';
-import { otherIncomeOf } from '../core/ledger/other-income.js';
+import { givesCashRate, Income, incomeOf, withOtherIncome, type IncomeQuery } from '../core/ledger/income.js';
 import type { DueEvent } from '../core/record.js';
 import type { Account } from '../core/runner/account.js';
 import { Fault } from '../core/runner/fault.js';
@@ -177,11 +176,15 @@ export class MemoryBank {
     const { terms, ledger } = this.store;
     const hasCashRate = givesCashRate(terms.rulebook);
     const { from = -Infinity, to = Infinity } = question ?? {};
-    const posted = ledger.closes.flatMap(({ day, postings }) => (day >= from && day <= to ? postings : []));
-    return {
-      ...incomeOf({ name: this.name, currency: this.config.currency, hasCashRate }, ledger.closes, question),
-      ...otherIncomeOf(terms.rulebook, posted),
-    };
+    const posted = ledger.closes.flatMap(({ day, postings }) =>
+      day >= from && day <= to ? postings.map((each) => ({ ...each, day })) : [],
+    );
+    const report = incomeOf(
+      { name: this.name, currency: this.config.currency, hasCashRate },
+      ledger.closes,
+      question,
+    );
+    return withOtherIncome(report, terms.rulebook, posted, question);
   }
 
   digest(): string {

@@ -10,6 +10,7 @@ import {
   type History,
   type KeptOpening,
   type KeptPosition,
+  type PastAct,
   type PastPosting,
 } from '../core/history.js';
 import type { Root } from '../core/record.js';
@@ -24,6 +25,7 @@ class Kept {
   readonly positions: KeptPosition[] = [];
   readonly postings: (PastPosting & { readonly bookedOn: Day })[] = [];
   readonly parked: { readonly event: MemoryEvent; readonly since: Instant }[] = [];
+  readonly acts: PastAct[] = [];
   readonly corrections: Correction[] = [];
 }
 
@@ -71,6 +73,7 @@ export class Histories {
     }
     for (const posting of postingsIn(changes))
       this.#of(posting.account.name).postings.push(Object.assign(posting, { bookedOn: today }));
+    for (const act of changes.acts) this.#of(act.account).acts.push(act);
     for (const correction of changes.corrections)
       this.#of(correction.account.name).corrections.push(correction);
   }
@@ -82,13 +85,14 @@ export class Histories {
 
   read(key: string): History | null {
     const { day, name } = historyAsked(key);
-    const { opening, positions, postings, parked } = this.#of(name);
+    const { opening, positions, postings, acts, parked } = this.#of(name);
     const position = positions.findLast((each) => each.day < day);
-    if (!position) return opening ? { start: opening, parked: [], postings } : null;
+    if (!position) return opening ? { start: opening, parked: [], postings, acts } : null;
     const from = this.#calendar.startOf(position.day + 1);
     return {
       start: position,
       postings: postings.filter(({ bookedOn }) => bookedOn > position.day),
+      acts: acts.filter(({ at }) => at >= from),
       parked: parked.flatMap(({ event, since }) => {
         const { kind, at, ordinal, step, data, depth, status, root_id } = event;
         const isProducts = kind === 'continuation' && ownerOf(event, root_id) === null;

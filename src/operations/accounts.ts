@@ -6,7 +6,7 @@ import { accountId, subjectName } from '../values/names.js';
 import { shown } from '../values/shown.js';
 import { counted, grouped } from '../values/wording.js';
 import { pageLimit, paging, period } from './input.js';
-import { action, command, read, type BankCall, type Route } from './operation.js';
+import { action, command, read, type BankCall, type Route, type Operation } from './operation.js';
 import { Caused, found, stamp } from './replies.js';
 
 const views = () => import('../postgres/accounts/views.js');
@@ -44,26 +44,42 @@ function sayStanding(reply: z.infer<typeof AccountChanged>): string {
   return `${reply.account} is ${reply.status} ${stamp(reply)}.`;
 }
 
+/** Quoting a loan takes too long to do under the bank's lock, so its APR is kept just after it has opened. */
+function keepingApr<Given, Reply>(opening: Operation<Given, Reply, 'bank'>): Operation<Given, Reply, 'bank'> {
+  return {
+    ...opening,
+    async run(call, given) {
+      const reply = await opening.run(call, given);
+      const { account, balance } = reply as { account?: string; balance?: string };
+      if (account !== undefined && balance?.startsWith('-'))
+        await (await import('../postgres/quotes/outlook.js')).keepOpeningApr(call.bank, account);
+      return reply;
+    },
+  };
+}
+
 export const ACCOUNT_OPERATIONS = {
-  open_account: command({
-    summary:
-      "Open an empty account, or with `amount` a loan. Any other field is its own value for one of its product's parameters",
-    command: COMMANDS.opening,
-    permission: 'transact',
-    route: { path: '/accounts' },
-    cli: {
-      words: 'accounts open',
-      arguments: ['account'],
-      rest: { name: 'values', help: "its own values for the product's parameters" },
-    },
-    fields: {
-      account: { label: 'Id' },
-      name: { help: "The holder's name" },
-      linked_account: { help: 'Where it pays out to, and collects from' },
-    },
-    reply: AccountChanged,
-    say: sayStanding,
-  }),
+  open_account: keepingApr(
+    command({
+      summary:
+        "Open an empty account, or with `amount` a loan. Any other field is its own value for one of its product's parameters",
+      command: COMMANDS.opening,
+      permission: 'transact',
+      route: { path: '/accounts' },
+      cli: {
+        words: 'accounts open',
+        arguments: ['account'],
+        rest: { name: 'values', help: "its own values for the product's parameters" },
+      },
+      fields: {
+        account: { label: 'Id' },
+        name: { help: "The holder's name" },
+        linked_account: { help: 'Where it pays out to, and collects from' },
+      },
+      reply: AccountChanged,
+      say: sayStanding,
+    }),
+  ),
   list_accounts: read({
     summary: 'Accounts, in order of id',
     route: { path: '/accounts' },

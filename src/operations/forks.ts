@@ -96,7 +96,9 @@ export const FORK_OPERATIONS = {
       making(call, 'what_if', given, async (run) => {
         const { documentOf } = await import('../scenario/document.js');
         const { ask } = await whatIfs();
-        return (await ask(call.runtime.banks, call.bank, documentOf(rest), { name, run })).view;
+        // Kept banks may have been worked on, so the same question finds them again, whichever request asks it.
+        const asking = { name, run: 'keep' in rest && rest.keep === true ? undefined : run };
+        return (await ask(call.runtime.banks, call.bank, documentOf(rest), asking)).view;
       }),
   }),
   compare: read({

@@ -1,10 +1,8 @@
 /** Looking ahead for one account, and back over what loans have missed. None of these changes anything. */
 
 import { z } from 'zod';
-import type { Fields } from '../core/commands/command.js';
-import { anyJson } from '../values/fields.js';
-import type { Values } from '../values/json.js';
-import { accountId, subjectName } from '../values/names.js';
+import { quoteInput } from '../memory/quotes/input.js';
+import { accountId } from '../values/names.js';
 import { shown } from '../values/shown.js';
 import { grouped } from '../values/wording.js';
 import { day, pageLimit } from './input.js';
@@ -14,21 +12,6 @@ import { found } from './replies.js';
 const quotes = () => import('../memory/quotes/quote.js');
 const stored = () => import('../postgres/quotes/stored.js');
 const arrears = () => import('../postgres/quotes/arrears.js');
-
-/** Any other key is one of the product's parameters, as the account's own value. */
-// oxlint-disable-next-line typescript/explicit-function-return-type, typescript/explicit-module-boundary-types -- What a caller may write is inferred from it.
-export function quoteInput({ amount: given }: Fields) {
-  return z
-    .object({
-      product: subjectName,
-      amount: given
-        .refine((value) => value > 0n, 'must be more than zero')
-        .describe('To lend, or to deposit'),
-      opened: day.optional().describe('The day that it would open; by default, today'),
-    })
-    .catchall(anyJson)
-    .transform(({ product, amount, opened, ...own }) => ({ product, amount, opened, own: own as Values }));
-}
 
 export const QUOTE_OPERATIONS = {
   quote: read({

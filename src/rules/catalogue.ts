@@ -77,6 +77,7 @@ const FORMS: Record<Kind, z.ZodType> = {
     inPlaceOf: z.record(z.string(), z.string()).optional(),
     checkLink: rule.optional(),
     checkSetting: rule.optional(),
+    checkChange: rule.optional(),
     preAdjustment: rule.optional(),
     linkChange: rule.optional(),
     succeed: rule.optional(),

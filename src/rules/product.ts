@@ -95,6 +95,10 @@ export interface Particulars {
   /** What has been written off, and how much of that has since been paid. */
   readonly writtenOff?: Amount | undefined;
   readonly recovered?: Amount | undefined;
+  /** All that has been forgiven. */
+  readonly waived?: Amount | undefined;
+  /** The other product whose deal it has taken. */
+  readonly switchedTo?: string | undefined;
 }
 
 /**
@@ -143,6 +147,8 @@ export interface ProductRules<T = Terms, S = unknown> {
    * `day` is when it would. A workflow sets values one by one, so there is none for those: more may follow.
    */
   checkSetting?(key: string, terms: T, day?: Day): string | undefined;
+  /** As `checkSetting`, for a command, and given how the account stands now with its terms as they would be. */
+  checkChange?(facts: Facts<T, S>, key: string): string | undefined;
   /** Default: posts the balance from cash as step `open`, and takes over the accrual. */
   open?(facts: Facts<T, S>, opening: Opening): Intents;
   /** Before money moves; the place to refuse. Default: refuses to go below zero. */

@@ -4,60 +4,22 @@ import type { Instant } from '../values/calendar/day.js';
 import { parseAccrual } from '../values/money/accrual.js';
 import { parseAmount } from '../values/money/amount.js';
 import { parseRate } from '../values/money/rate.js';
-import { wordProblem, type Problem } from '../values/errors.js';
-import type { Json, Values } from '../values/json.js';
 import { Memo } from '../values/memo.js';
-import { endOf } from '../rules/parameters/history.js';
 import type { Parameters } from '../rules/parameters/parameters.js';
 import { FileRow, type Table } from './files/file-row.js';
-import type { CellKind, Layout, Row } from './files/rows.js';
+import type { Row } from './files/rows.js';
 import { asYaml } from './files/findings.js';
-import { ACCOUNT_HEADERS, keyOf, SUFFIX_HEADER } from './files/vocabulary.js';
+import { keyOf, SUFFIX_HEADER } from './files/vocabulary.js';
+import { accountsLayout } from './accounts-layout.js';
+import { Links } from './links.js';
 import { through, type Stream } from './eager.js';
 import { Extract } from './extract.js';
 import { accruedSinceInstalment, derive, DERIVED, offerOf, type Draft, type Offer } from './own-terms.js';
-import { kindsOfParameters, parameterIn } from './parameters.js';
-import { checkCurrency, instantParser, needs, readRows, type Reading, type Source } from './sources.js';
-import type { DatedSetting, GivenTerms } from './terms.js';
+import { codeHint, OwnValues } from './own-values.js';
+import { checkCurrency, instantParser, readRows, type Reading, type Source } from './sources.js';
+import type { GivenTerms } from './terms.js';
 
 export const MAX_ACCOUNTS = 10_000_000;
-
-const FIELDS: ReadonlyMap<string, CellKind> = new Map([
-  ['account', 'text'],
-  ['account_suffix', 'text'],
-  ['product', 'text'],
-  ['opened', 'date'],
-  ['balance', 'amount'],
-  ['accrued', 'accrual'],
-  ['linked_account', 'text'],
-  ['name', 'text'],
-  ['currency', 'text'],
-  ['matures', 'day'],
-  ['months_left', 'months'],
-  ['current_rate', 'rate'],
-]);
-
-const LAYOUT: Omit<Layout, 'fields'> = {
-  headers: ACCOUNT_HEADERS,
-  // A column called Suffix may as well be part of a name.
-  onlyIfMapped: ['account_suffix'],
-  totals: { key: 'account', summed: ['balance'] },
-  lacks: needs('account', 'product'),
-  expects: needs('balance'),
-  spares: (has) => [
-    ...(has('rate') || has('current_rate') ? ['rate', 'current_rate'] : []),
-    ...(has('matures') || has('months_left') ? ['term_months', 'months_left'] : []),
-    ...(has('term_months') && has('opened') ? ['months_left'] : []),
-  ],
-  direction: (has) => has('balance'),
-};
-
-/** For accounts whose products have these parameters. */
-export function accountsLayout(parameters: Iterable<readonly [string, CellKind]>): Layout {
-  return { ...LAYOUT, fields: new Map([...FIELDS, ...[...parameters].filter(([key]) => !FIELDS.has(key))]) };
-}
-
-const ZERO = /^-?0+(?:\.0+)?$/;
 
 /** In place of a figure for `accrued`. */
 export const WORKED_OUT = 'worked_out';
@@ -66,19 +28,13 @@ export const WORKED_OUT = 'worked_out';
 export class Accounts {
   readonly #reading: Reading;
   readonly #terms: GivenTerms;
-  /** Absent where the products are in error, which would only be repeated for each account. */
-  readonly #parameters: Parameters | undefined;
-  readonly #ownKinds: readonly (readonly [string, CellKind])[];
+  readonly #own: OwnValues;
+  readonly #links: Links;
   /** Each id's line or index, counted on through any earlier files. */
   readonly #seen = new Map<string, number>();
-  /** The first line or index that links to each account not yet seen. */
-  readonly #awaited = new Map<string, number>();
-  readonly #settings = new Map<string, DatedSetting[]>();
-  readonly #leaving = new Memo<string, boolean>();
   /** What says how each product stands. In a fork, it is the bank's terms before the fork's changes. */
   readonly #standing: Parameters | undefined;
   readonly #offers = new Memo<string, Offer | null>(10_000);
-  readonly #foreignKeys = new Memo<string, boolean>();
   readonly #parseInstant: (text: string) => Instant;
   /** The first row of each file or list, and the count that its lines go on from. */
   readonly #firstRows: { readonly row: Row; readonly base: number }[] = [];
@@ -88,7 +44,6 @@ export class Accounts {
   /** Which of the rarer fields its rows may have. */
   #has = { suffix: true, accrued: true, derived: true };
   #extract: Extract | undefined;
-  #ownColumns: readonly (readonly [string, CellKind])[] | undefined;
 
   constructor(
     reading: Reading,
@@ -100,25 +55,12 @@ export class Accounts {
     this.#reading = reading;
     this.#parseInstant = instantParser(reading);
     this.#terms = terms;
-    this.#parameters = parameters;
-    const { catalogue, currency } = reading;
-    const named = [
-      ...Object.values(terms.definitions.products).map(({ rules }) => rules),
-      ...terms.settings.flatMap(({ key, value }) => (key === 'rules' ? [value] : [])),
-    ];
-    const versions = parameters
-      ? named.map((name) => typeof name === 'string' && catalogue.pin(name))
-      : catalogue.names('product');
-    const products = [...new Set(versions)].flatMap((name) => (name && catalogue.product(name)) || []);
-    this.#ownKinds = [...kindsOfParameters(products, currency)].filter(([key]) => !FIELDS.has(key));
-    for (const setting of terms.settings) {
-      if (setting.scope !== 'account') continue;
-      if (!this.#settings.get(setting.subject)?.push(setting)) this.#settings.set(setting.subject, [setting]);
-    }
+    this.#own = new OwnValues(reading, terms, parameters);
+    this.#links = new Links(reading, parameters, (position) => this.#placeOf('linked_account', position));
   }
 
   read(source: Source): Stream<OpeningRow[]> {
-    const chunks = readRows(this.#reading, source, accountsLayout(this.#ownKinds), (row) =>
+    const chunks = readRows(this.#reading, source, accountsLayout(this.#own.kinds), (row) =>
       this.#opening(row),
     );
     const finish = (): [] => {
@@ -129,23 +71,9 @@ export class Accounts {
   }
 
   /** Checks what waited on an account, whether a row or the generator made it. */
-  admit({ account, product, at, own }: OpeningRow): void {
-    if (this.#awaited.size > 0) this.#awaited.delete(account);
-    const settings = this.#settings.size > 0 ? this.#settings.get(account) : undefined;
-    if (!settings) return;
-    this.#settings.delete(account);
-    let values = own ?? {};
-    for (const { at: effective, key, value, row } of settings) {
-      // Settings of one instant are taken together, since one may rest on another.
-      const together = settings.filter((each) => each.at === effective).map((each) => [each.key, each.value]);
-      const next = { ...values, ...(Object.fromEntries(together) as Values), [key]: value };
-      const [problem] =
-        effective > at
-          ? (this.#parameters?.settingProblems(product, endOf(effective), next, key) ?? [])
-          : this.#problems(product, at, next);
-      if (problem) this.#reading.findings.error(row.placeOf('value'), wordProblem(problem));
-      else values = next;
-    }
+  admit(opening: OpeningRow): void {
+    this.#links.admit(opening);
+    this.#own.admit(opening);
   }
 
   /** After the last account: reports links and settings that name none. */
@@ -156,9 +84,9 @@ export class Accounts {
     const report = (place: string | undefined, account: string): void => {
       if (!this.#seen.has(account)) findings.error(place ?? '', `there is no account "${account}"`);
     };
-    for (const [account, position] of this.#awaited)
-      report(this.#placeOf('linked_account', position), account);
-    for (const [account, [first]] of this.#settings) report(first?.row.placeOf('account'), account);
+    for (const [account, [first]] of this.#links.awaited)
+      report(this.#placeOf('linked_account', first?.position ?? 0), account);
+    for (const [account, [first]] of this.#own.settings) report(first?.row.placeOf('account'), account);
   }
 
   #begin(row: Row): void {
@@ -167,8 +95,7 @@ export class Accounts {
     this.#firstRows.push({ row, base: this.#base });
     this.#table = row instanceof FileRow ? row.table : undefined;
     this.#extract = this.#table && new Extract(this.#table);
-    // Every row of a file has the same columns, and most files have few of these.
-    this.#ownColumns = this.#table && this.#ownKinds.filter(([key]) => row.has(key));
+    this.#own.begin(row);
     this.#has = {
       suffix: !this.#table || row.has('account_suffix'),
       accrued: !this.#table || row.has('accrued'),
@@ -195,9 +122,10 @@ export class Accounts {
     let accrued =
       (this.#has.accrued && !worksOut && row.optional('accrued', (text) => parseAccrual(text, currency))) ||
       0n;
-    const linkedAccount = this.#link(row, account);
+    const linkedAccount = row.optional('linked_account', parseAccountId) ?? null;
+    if (linkedAccount === account) row.reject('linked_account', 'is the account itself');
     const name = row.optional('name', parseShortText) ?? null;
-    let own = this.#own(row, product);
+    let own = this.#own.read(row, product);
     checkCurrency(row, currency);
     if (account === undefined || product === undefined) return undefined;
     const at = Math.max(given ?? start, start);
@@ -216,7 +144,7 @@ export class Accounts {
       opened = draft.opened;
       own ??= Object.keys(draft.own).length === 0 ? null : draft.own;
     }
-    this.#checkOwn(row, product, at, own);
+    this.#own.check(row, product, at, own);
     if (worksOut && !row.bad && draft?.offer.role === 'loan')
       accrued = accruedSinceInstalment(draft, row.optional('current_rate', parseRate));
     const opening: OpeningRow = {
@@ -230,9 +158,12 @@ export class Accounts {
       name,
       own,
     };
-    if (!row.bad) this.admit(opening);
-    const awaitsLink = at > start && linkedAccount !== null && !this.#seen.has(linkedAccount);
-    return awaitsLink ? { ...opening, awaitsLink } : opening;
+    const isLinkAhead = linkedAccount !== null && !this.#seen.has(linkedAccount);
+    if (!row.bad) {
+      this.#links.add(opening, this.#position, !isLinkAhead);
+      this.admit(opening);
+    }
+    return isLinkAhead && at > start ? { ...opening, awaitsLink: true } : opening;
   }
 
   #id(row: Row): string | undefined {
@@ -259,16 +190,7 @@ export class Accounts {
       throw this.#reading.findings.failure();
     }
     this.#seen.set(account, this.#position);
-    if (this.#awaited.size > 0) this.#awaited.delete(account);
     return account;
-  }
-
-  #link(row: Row, account: string | undefined): string | null {
-    const linked = row.optional('linked_account', parseAccountId);
-    if (linked === undefined) return null;
-    if (linked === account) row.reject('linked_account', 'is the account itself');
-    else if (!this.#seen.has(linked) && !this.#awaited.has(linked)) this.#awaited.set(linked, this.#position);
-    return linked;
   }
 
   #product(row: Row): string | undefined {
@@ -288,66 +210,8 @@ export class Accounts {
     return standing && (this.#offers.get(key, () => offerOf(standing, product, at) ?? null) ?? undefined);
   }
 
-  #own(row: Row, product: string | undefined): Record<string, Json> | null {
-    let own: Record<string, Json> | null = null;
-    for (const [key, kind] of this.#ownColumns ?? this.#ownKinds) {
-      const value = parameterIn(row, key, kind) ?? null;
-      if (value === null) continue;
-      // An extract of several products fills the columns that do not apply with zeros.
-      if (
-        row instanceof FileRow &&
-        typeof value === 'string' &&
-        ZERO.test(value) &&
-        this.#lacks(product, key)
-      )
-        continue;
-      (own ??= {})[key] = value;
-    }
-    return own;
-  }
-
-  #lacks(product: string | undefined, key: string): boolean {
-    if (product === undefined) return false;
-    return this.#foreignKeys.get(`${key} ${product}`, () =>
-      this.#problems(product, this.#terms.start, { [key]: '0' }).some(
-        ({ path, message }) => path[0] === key && message.startsWith('is not a parameter'),
-      ),
-    );
-  }
-
   #refuseDerived(row: Row): void {
     const field = DERIVED.find((each) => row.value(each) !== undefined);
     if (field && this.#standing) row.reject(field, 'needs a product that the bank already has');
   }
-
-  #checkOwn(row: Row, product: string, at: Instant, own: Values | null): void {
-    if (!own && !this.#leavesValues(product)) return;
-    const wasBad = row.bad;
-    for (const problem of this.#problems(product, at, own ?? {})) {
-      const [first = '', ...within] = problem.path;
-      const key = String(first);
-      if (!row.has(key)) {
-        // The cell that would have given the term has been reported.
-        if (wasBad && key === 'term_months' && DERIVED.some((field) => row.has(field))) continue;
-        row.reject(key === 'term_months' && row.has('matures') ? 'matures' : 'product', wordProblem(problem));
-        continue;
-      }
-      const isCode = this.#ownKinds.some(([each, kind]) => each === key && kind === 'word');
-      row.reject(key, wordProblem({ ...problem, path: within }) + (isCode ? codeHint(row, key) : ''));
-    }
-  }
-
-  /** Whether each of a product's accounts must give some value of its own. Asked once, since most do not. */
-  #leavesValues(product: string): boolean {
-    return this.#leaving.get(product, () => this.#problems(product, this.#terms.start, {}).length > 0);
-  }
-
-  #problems(product: string, at: Instant, own: Values): readonly Problem[] {
-    return this.#parameters?.ownProblems(product, endOf(at), own) ?? [];
-  }
-}
-
-function codeHint(row: Row, field: string): string {
-  const code = row instanceof FileRow ? row.cell(field) : '';
-  return code && `; if "${code}" is a code, give values: { ${field}: { CODE: VALUE } }`;
 }

@@ -12,7 +12,10 @@ import {
   reportDirections,
   signOption,
 } from './files/unread-columns.js';
-import { CARD_HEADER, CARD_PAYMENT_LABEL, keyOf } from './files/vocabulary.js';
+import { CARD_HEADER, CARD_PAYMENT_LABEL, keyOf, RECEIPT_LABEL } from './files/vocabulary.js';
+
+/** Fewer lines than this may all be receipts by chance. */
+const FEW_LINES = 3;
 
 export class SignedAmounts {
   readonly #parse: (text: string) => Amount;
@@ -28,6 +31,8 @@ export class SignedAmounts {
   #plainLead = 0;
   /** The first negative line that reads like a payment to a card. */
   #cardPayment: number | undefined;
+  /** How many plain lines read like money coming in, until the first negative one. */
+  #receipts = 0;
 
   constructor(currency: Currency) {
     this.#parse = (text) => parseAmount(text, currency);
@@ -56,13 +61,27 @@ export class SignedAmounts {
     if (negative !== undefined) {
       // One reversal with a minus does not make a file's amounts signed.
       for (const [column, excess] of this.#plainDebits) if (excess > 0) reportDirection(table, column);
-    } else if (credit === undefined) reportDirections(table, 'any');
-    else {
+    } else if (credit === undefined) {
+      reportDirections(table, 'any');
+      if (!findings.failed) this.#doubtAllPlain(table, plain);
+    } else {
       table.findings.error(
         table.placeOf(table.columns.get('amount')?.index ?? 0, plain),
         `is plain, and line ${credit} is marked as a credit; if plain amounts are debits, give sign: { column: ${table.headerOf('amount')}, debit: [''] }`,
       );
     }
+  }
+
+  /** A bank's download with no line that goes out is more often a card's purchases than a run of deposits. */
+  #doubtAllPlain(table: Table, line: number): void {
+    const { source, header, columns, findings } = table;
+    const isDescribed = columns.has('reference') || header.names.length > columns.size;
+    if (source.defaults.account === undefined || !isDescribed) return;
+    if (this.#plainLead < FEW_LINES || 2 * this.#receipts >= this.#plainLead) return;
+    findings.error(
+      table.placeOf(columns.get('amount')?.index ?? 0, line),
+      "is positive, as every amount is; give positive: out if they leave the account, as a card's purchases do, or positive: in if they come into it",
+    );
   }
 
   /** The running balance, or for a line that only states one, the figure among its amounts. */
@@ -127,6 +146,12 @@ export class SignedAmounts {
       this.#plainLead += amount < 0n ? -1 : 1;
       if (amount < 0n && this.#plainLead >= -3 && row.mentions(CARD_PAYMENT_LABEL))
         this.#cardPayment ??= row.position;
+      if (
+        this.#firstLine.negative === undefined &&
+        row.table.source.defaults.account &&
+        row.mentions(RECEIPT_LABEL)
+      )
+        this.#receipts += 1;
       for (const column of row.table.unread) {
         if (column.values.size > 3 || !isLikelyDebit(row.cellAt(column.index))) continue;
         this.#plainDebits.set(column, (this.#plainDebits.get(column) ?? 0) + (amount < 0n ? -1 : 1));

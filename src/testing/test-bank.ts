@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { Blueprint } from '../core/blueprint.js';
+import { fieldsOf } from '../core/commands/command.js';
 import { COMMAND_WORDS, readCommand, type COMMANDS } from '../core/commands/kinds.js';
 import { BY_SCENARIO } from '../core/founding.js';
 import { CHECKER } from '../core/gates/terms.js';
@@ -12,6 +13,9 @@ import { availableOn } from '../core/runner/funds.js';
 import { isSameWorkflow } from '../core/runner/instance.js';
 import type { Settlement } from '../core/runner/links.js';
 import { keyOfGate, type MemoryGate } from '../memory/gates.js';
+import { quoteInput } from '../memory/quotes/input.js';
+import { decidedIn } from '../memory/quotes/preview.js';
+import { quote, type Quote } from '../memory/quotes/quote.js';
 import { Catalogue, type Definition } from '../rules/catalogue.js';
 import { endOf } from '../rules/parameters/history.js';
 import { formatInstant, parseDay } from '../values/calendar/day.js';
@@ -191,6 +195,13 @@ export class TestBank {
 
   account(account: string): AccountView {
     return accountView(this.#find(account), this.#bank.config.currency);
+  }
+
+  /** A loan's schedule and APR, or a deposit's AER. Any other field is the account's own value. */
+  quote(product: string, wanted: { amount: Decimal; opened?: string; [key: string]: unknown }): Quote {
+    const input = quoteInput(fieldsOf(this.#bank.config)).safeParse(asJson({ ...wanted, product }));
+    if (!input.success) throw InvalidInput.of(input.error.issues);
+    return quote(decidedIn(this.#bank), input.data);
   }
 
   /** What its live holds reserve, and the most that a payment could take now. */

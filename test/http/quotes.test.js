@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { advance, halt, runBank } from '../support/bank.js';
+import { advance, command, halt, runBank } from '../support/bank.js';
 import { expectVerified } from '../support/facts.js';
 import { save } from '../support/scenario-files.js';
 import { daybook, outcome, useWeb } from '../support/web.js';
@@ -115,6 +115,20 @@ describe('quotes, schedules and arrears over HTTP', () => {
     expect(await get('/accounts/l')).to.include({ status: 'closed', balance: '0.00', next_payment: null });
     expect((await get('/accounts/l/schedule')).schedule).to.eql([]);
     await expectVerified(bank);
+  });
+
+  it('keeps the APR of an opening, though a change that it counted on is withdrawn', async () => {
+    const { body: rise } = await api.post('/settings', {
+      product: 'loan',
+      key: 'rate',
+      value: '30',
+      at: '2026-06-01',
+    });
+    const { body: quote } = await api.post('/products/loan/quote', { amount: '2000' });
+    await api.post('/accounts', { account: 'kept', product: 'loan', amount: '2000' });
+    await command(bank, 'withdrawal', { setting: rise.cause_id });
+    expect((await api.post('/products/loan/quote', { amount: '2000' })).body.apr).to.not.equal(quote.apr);
+    expect((await get('/accounts/kept')).apr).to.equal(quote.apr);
   });
 
   it('quotes from a scenario on the command line, with no database', async () => {

@@ -43,6 +43,15 @@ describe('a statement', () => {
     expect(await draft(lines('Fuel,60', 'Food,5'))).to.include('positive: FILL_IN');
   });
 
+  it('with no line that goes out is not taken for deposits, unless its lines read as such', async () => {
+    const purchases = lines('Fuel,60', 'Food,5', 'Cinema,12');
+    await expectErrors(moves(purchases, 0), 'is positive, as every amount is; give positive: out');
+    expect(await moves(purchases, 0, { positive: 'out' })).to.eql([-60, -5, -12]);
+    expect(await moves(purchases, 0, { positive: 'in' })).to.eql([60, 5, 12]);
+    expect(await moves(lines('Salary,60', 'Gift,5', 'Interest,12'), 0)).to.eql([60, 5, 12]);
+    await expectErrors(moves('Date,Merchant,Amount\n15/01/2026,Fuel,60\n', 0), 'give positive: out');
+  });
+
   it('with no header is read by the numbers of its columns', async () => {
     const csv = '15/01/2026,Food,-5.10\n14/01/2026,Pay,20.00\n';
     await expectErrors(moves(csv, 0), 'columns: { at: column N, amount: column N }');

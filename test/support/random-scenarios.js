@@ -244,7 +244,7 @@ function opening(draw, product, account) {
   // Whole months before one of the scenario's days, so that an instalment or a maturity falls within it.
   const opened = isNew ? draw.instant() : formatDay(addMonths(parseDay(draw.date()), -draw.int(1, 2)));
   if (product === 'swap') return { account, product, opened, ...draw.maybe(30, { starts: draw.date() }) };
-  const other = draw.pick(['savings', 'current', 'current', 'notice']);
+  const other = draw.pick(['savings', 'current', 'current', product === 'loan' ? 'savings' : 'notice']);
   return {
     account,
     product,

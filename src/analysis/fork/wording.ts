@@ -46,7 +46,7 @@ export function wordChanges(changes: Changes, calendar: Calendar, now: Instant):
 
 /** A plugin's code is not among what tells one question from another. */
 export function wordAfresh(name: string): string {
-  return `To run it afresh, as after editing a plugin, first: daybook what-ifs delete ${name}`;
+  return `To run it afresh, first: daybook what-ifs delete ${name}`;
 }
 
 export function wordChanged({ scope, subject, key }: Changed): string {

@@ -25,6 +25,7 @@ import {
 import { idsOf } from '../../values/collections.js';
 import { reasonOf } from '../../values/errors.js';
 import { poolsOf } from '../risk/flows.js';
+import type { Declined } from './declined.js';
 import { decode, encode } from './encoding.js';
 import { partsWith, readInputs, readSetup, type PartResult } from './inputs.js';
 import { byDays, PartRun, wordFault, type RunInput } from './part-run.js';
@@ -48,10 +49,10 @@ export interface VariantResult {
 /** The run has been cancelled, deleted, joined to another or finished elsewhere, or the worker is stopping. */
 class Unwanted extends Error {}
 
-export async function runProjectionJob(banks: Banks, job: ProjectionJob): Promise<void> {
+export async function runProjectionJob(banks: Banks, job: ProjectionJob, declined: Declined): Promise<void> {
   const { database } = banks.host;
   const runs = await claimRuns(database, job);
-  if (runs.length > 0) await new Job(banks, runs).run();
+  if (runs.length > 0) await new Job(banks, runs).run(declined);
 }
 
 class Job {
@@ -69,12 +70,14 @@ class Job {
     this.#wanted = idsOf(runs);
   }
 
-  /** An error of the database's leaves the runs to be begun again. Any other fails the what-if. */
-  async run(): Promise<void> {
+  /** An error of the database's leaves the runs to be begun again. Rules that this process lacks leave them to another. Any other error fails the what-if. */
+  async run(declined: Declined): Promise<void> {
     const ended = new AbortController();
     const touching = this.#keepTouching(ended.signal);
+    let lacksRules = false;
     try {
       for (const run of this.#runs) {
+        if (lacksRules) break;
         await this.#runOne(run).catch(async (error: unknown) => {
           if (isTransient(error)) throw error;
           if (error instanceof Unwanted || !(await touchRuns(this.#database, [run])).includes(run.id)) return;
@@ -82,19 +85,18 @@ class Job {
             run.variant === CASH_FLOWS
               ? { name: 'cash flows' }
               : await readSetup(this.#database, run.whatIf, run.variant);
-          await failWhatIf(
-            this.#database,
-            run.whatIf,
-            `${name}: ${error instanceof Fault ? wordFault(error) + whoLacks(error) : reasonOf(error)}`,
-          );
+          const why = `${name}: ${error instanceof Fault ? wordFault(error) : reasonOf(error)}`;
           this.#wanted = [];
+          lacksRules = why.includes('DAYBOOK_PLUGINS');
+          if (lacksRules) declined.add(run.whatIf, why);
+          else await failWhatIf(this.#database, run.whatIf, why);
         });
       }
     } finally {
       ended.abort();
       await touching;
     }
-    if (this.#database.closing.aborted) await releaseRuns(this.#database, this.#runs);
+    if (lacksRules || this.#database.closing.aborted) await releaseRuns(this.#database, this.#runs);
   }
 
   async #keepTouching(ended: AbortSignal): Promise<void> {
@@ -176,7 +178,7 @@ class Job {
 }
 
 /** Whether a wall-clock bank is taking payments, or is in the middle of a pass or a cascade. */
-async function isLiveBankBusy(banks: Banks): Promise<boolean> {
+export async function isLiveBankBusy(banks: Banks): Promise<boolean> {
   for (const bank of await banks.list()) {
     if (bank.clock !== 'wall') continue;
     const isSweeping = await bank.database.pool.exists(sql.unsafe`
@@ -184,10 +186,4 @@ async function isLiveBankBusy(banks: Banks): Promise<boolean> {
     if (isSweeping || (await isTakingPayments(bank))) return true;
   }
   return false;
-}
-
-/** Whoever asked may have the plugin, and not know that another process took the job. */
-function whoLacks({ message }: Fault): string {
-  if (!message.includes('DAYBOOK_PLUGINS')) return '';
-  return `. Process ${process.pid} took this job: every worker and command that is running needs the same plugins`;
 }

@@ -8,6 +8,7 @@ import { pause } from '../../postgres/driver/listener.js';
 import { logTrouble } from '../../postgres/driver/log.js';
 import { writeTogether } from '../../postgres/driver/together.js';
 import { reasonOf } from '../../values/errors.js';
+import { Declined } from './declined.js';
 import { runProjectionJob } from './job.js';
 import { findWhatIf, readAgain, WHAT_IF_RUNS, WHAT_IFS, type WhatIf } from './record.js';
 import { ProjectionJob, sendOwed } from './runs.js';
@@ -21,10 +22,12 @@ const SLOWEST_WATCH_MS = 1000;
 export async function startProjections(banks: Banks): Promise<void> {
   const { database } = banks.host;
   const queue = await database.queue();
+  const declined = new Declined(banks.host);
   await queue.work('projection', 1, async (data) => {
     const job = ProjectionJob.parse(data);
     try {
-      await runProjectionJob(banks, job);
+      if (await declined.leaves(job.what_if)) return;
+      await runProjectionJob(banks, job, declined);
       if (!database.closing.aborted) await sendOwed(database);
     } catch (error) {
       logTrouble("a what-if's job", error, job);
@@ -39,14 +42,19 @@ async function keepSending(database: Database): Promise<void> {
     await sendOwed(database).catch((error: unknown) => logTrouble('looking for what-ifs to run', error));
 }
 
-/** The what-if of this name, if it was made with this fingerprint. One that was cancelled or has failed goes on. */
+/**
+ * The what-if of this name, if it was made with this fingerprint. One that was cancelled or has failed goes on.
+ * With plugins, one that has ended is never used again, since what they import or read may have changed.
+ */
 export async function resumeProjection(
   database: Database,
   name: string,
   fingerprint: string,
+  hasPlugins = false,
 ): Promise<WhatIf | null> {
   const found = await findWhatIf(database, name);
   if (found?.fingerprint !== fingerprint) return null;
+  if (hasPlugins && (found.status === 'done' || found.status === 'failed')) return null;
   if (found.status === 'done' || found.status === 'running') return found;
   await writeTogether(database.pool, [
     sql.fragment`update ${WHAT_IFS} set stopped = null, error = null where id = ${found.id}`,

@@ -5,6 +5,7 @@ import type { Blueprint } from '../../core/blueprint.js';
 import type { MemoryBank } from '../../memory/bank.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import type { Banks } from '../../postgres/banks/banks.js';
+import { codeOf } from '../../rules/plugins.js';
 import type { Document } from '../../scenario/document.js';
 import { formatInstant } from '../../values/calendar/day.js';
 import type { Values } from '../../values/json.js';
@@ -30,6 +31,7 @@ const Details = z.object({
   title: z.string().nullable(),
   run: z.string().nullable(),
   moment: z.string(),
+  code: z.record(z.string(), z.string()).optional(),
   reviews: z.array(Description.extend({ hasCashRate: z.boolean() })),
 });
 
@@ -43,7 +45,8 @@ export async function project(
   document: Document,
   { name, run, told }: Asking,
 ): Promise<Projection> {
-  const { database } = banks.host;
+  const { database, catalogue } = banks.host;
+  const code = codeOf(catalogue);
   const begun = run === undefined ? null : await findWhatIf(database, name);
   if (begun && runOf(begun) === run) return begun;
 
@@ -51,8 +54,15 @@ export async function project(
     const spec = await readSpec(document, snapshot.bank, snapshot.now, snapshot.rulebook.parameters);
     const { title = null, until, variants } = spec;
     for (const note of variants.flatMap(({ changes }) => changes.notes)) told?.(`Note: ${note}`);
-    const fingerprint = digestOf(['schema' in source ? source.id : null, moment, run, title, spec.digest]);
-    const same = await resumeProjection(database, name, fingerprint);
+    const fingerprint = digestOf([
+      'schema' in source ? source.id : null,
+      moment,
+      run,
+      title,
+      spec.digest,
+      code,
+    ]);
+    const same = await resumeProjection(database, name, fingerprint, catalogue.hasPlugins);
     if (same) {
       told?.(`Using what ${name} has stored since ${formatInstant(same.createdAt)}. ${wordAfresh(name)}`);
       return same;
@@ -61,7 +71,7 @@ export async function project(
       await outlookFor(accountsNamedBy(variants.map(({ changes }) => changes))),
       spec,
     );
-    const details = Details.parse({ title, run: run ?? null, moment, reviews }) as Values;
+    const details = Details.parse({ title, run: run ?? null, moment, reviews, code }) as Values;
     return beginProjection(banks, snapshot, { name, fingerprint, until, variants: [...variants], details });
   });
 }

@@ -1,9 +1,10 @@
 import { fieldsOf } from '../../core/commands/command.js';
 import { MemoryBank } from '../../memory/bank.js';
+import { quoteInput } from '../../memory/quotes/input.js';
 import { decidedIn } from '../../memory/quotes/preview.js';
 import { quote as quoteOn } from '../../memory/quotes/quote.js';
 import { parsed } from '../../operations/input.js';
-import { QUOTE_OPERATIONS, quoteInput } from '../../operations/quotes.js';
+import { QUOTE_OPERATIONS } from '../../operations/quotes.js';
 import { loadCatalogue } from '../../rules/plugins.js';
 import { readScenario } from '../../scenario/read.js';
 import { readValue } from '../../scenario/yaml.js';

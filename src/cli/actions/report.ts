@@ -49,15 +49,18 @@ function incomeLines(report: Income): string[] {
     `Net interest income of ${bank}, as accrued from ${from} to ${to}, in ${currency}`,
     '',
     ...tabulate(shown(head), rows.map(shown)),
-    ...otherLines(report),
+    ...otherLines(spans),
     ...report.notes.flatMap((note) => ['', note]),
   ];
 }
 
-function otherLines({ other_income: other }: Income): string[] {
-  if (!other) return [];
-  const rows = other.lines.map(({ ledger_account, amount }) => [ledger_account, grouped(amount)]);
-  return ['', ...tabulate(['Other income and expense', 'Amount'], [...rows, ['Net', grouped(other.net)]])];
+function otherLines(spans: Income['periods']): string[] {
+  const rows = spans.flatMap(({ period, other_income: other }) =>
+    (other ? [...other.lines, { ledger_account: 'Net', amount: other.net }] : []).map(
+      ({ ledger_account, amount }, index) => [index === 0 ? period : '', ledger_account, grouped(amount)],
+    ),
+  );
+  return rows.length > 0 ? ['', ...tabulate(['', 'Other income and expense', 'Amount'], rows)] : [];
 }
 
 function spanRows(period: string, { products, total }: IncomeSpan): string[][] {

@@ -18,6 +18,7 @@ import {
   type Posting,
 } from '../runner/effects.js';
 import type { FirstReply } from '../store.js';
+import { ACT_KINDS, type PastAct } from '../history.js';
 import type { Hold, HoldChange } from '../holds/hold.js';
 import type { Correction } from './value-dates/correction.js';
 
@@ -57,6 +58,8 @@ export class Changes {
   readonly ended: Pick<DueEvent, 'id' | 'root_id' | 'account' | 'workflow'>[] = [];
   /** Stored continuations that have run, and stay parked until a later instant. */
   readonly postponed: { readonly event: { readonly id: number }; readonly at: Instant }[] = [];
+  /** The roots that are acts, for a value date. */
+  readonly acts: (PastAct & { readonly account: string })[] = [];
   /** The roots of changes to terms, which stay pending until accounts have been told. */
   readonly raised: Root[] = [];
   /** Those that people decided. Rules' own are among the effects. */
@@ -88,7 +91,9 @@ export class Changes {
   }
 
   addRoot(root: Root): void {
+    const { id: cause, at, kind, account, data } = root;
     this.#roots.push(root);
+    if (account && data && ACT_KINDS.includes(kind)) this.acts.push({ cause, at, kind, account, data });
     if (root.source?.startsWith('command:')) this.commandRoots.set(root.source, root.id);
     if (root.status === 'pending') this.raised.push(root);
   }

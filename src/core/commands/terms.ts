@@ -7,7 +7,7 @@ import { under } from '../../rules/parameters/values.js';
 import { formatInstant, type Instant } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal, type Problem } from '../../values/errors.js';
 import { anyJson } from '../../values/fields.js';
-import type { Json } from '../../values/json.js';
+import type { Json, Values } from '../../values/json.js';
 import { formatRate } from '../../values/money/rate.js';
 import { accountId, subjectName } from '../../values/names.js';
 import { rulebookOf } from '../bank.js';
@@ -16,7 +16,8 @@ import { BEFORE_ALL, type Batch } from '../batch/batch.js';
 import { PUBLISHED_AT } from '../blueprint.js';
 import type { Rank } from '../order.js';
 import type { Origin, Root } from '../record.js';
-import type { Rulebook } from '../runner/facts.js';
+import { ownHistory, type Account } from '../runner/account.js';
+import { RuleFacts, type Rulebook } from '../runner/facts.js';
 import type { PastSetting } from '../store.js';
 import { dated, proposalOf, valueBefore } from './changes.js';
 import { accepted, defineCommand, type Change, type Fields, type Sender } from './command.js';
@@ -158,7 +159,29 @@ export function checkSettings(batch: Batch, settings: readonly DatedSetting[]): 
     const standing = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
     const problems = batch.rulebook.parameters.settingProblems(account.product, endOf(at), standing, key);
     if (problems.length > 0) throw InvalidInput.of(problems);
+    // A blocked account's figures are not today's, and a setting may be what frees it.
+    const message = !batch.accounts.isBlocked(subject) && whyNotChange(batch, account, key, standing, at);
+    if (message) throw InvalidInput.of([{ path: [key], message }]);
   }
+}
+
+function whyNotChange(
+  batch: Batch,
+  account: Account,
+  key: string,
+  own: Values,
+  at: Instant,
+): string | undefined {
+  const { rulebook, now, today } = batch;
+  const product = rulebook.catalogue.product(account.rules);
+  if (!product?.checkChange) return undefined;
+  const terms = rulebook.parameters.terms(
+    account.product,
+    account.rules,
+    endOf(at),
+    ownHistory(JSON.stringify(own), null),
+  );
+  return product.checkChange(new RuleFacts(rulebook, product, account, terms, now, today), key);
 }
 
 /** Records settings that take effect together, under one root. */

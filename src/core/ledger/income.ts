@@ -11,7 +11,8 @@ import { abs, divideHalfEven, formatDecimal, max } from '../../values/money/deci
 import { shown, shownDay, shownInterest } from '../../values/shown.js';
 import type { RecordedRulebook } from '../bank.js';
 import type { DayClose, ProductClose } from './close.js';
-import { OtherIncome } from './other-income.js';
+import type { Rulebook } from '../runner/facts.js';
+import { OtherIncome, otherIncomeOf, type Posted } from './other-income.js';
 
 export const IncomeFigures = z.object({
   average_balance: shown.amount,
@@ -41,7 +42,12 @@ export const Income = IncomeSpan.extend({
   currency: z.string(),
   from: shown.day.nullable().describe('The first closed day that is counted'),
   to: shown.day.nullable(),
-  periods: z.array(IncomeSpan.extend({ period: z.string().describe('2026-01, 2026-Q1 or 2026') })),
+  periods: z.array(
+    IncomeSpan.extend({
+      period: z.string().describe('2026-01, 2026-Q1 or 2026'),
+      other_income: OtherIncome.optional(),
+    }),
+  ),
   other_income: OtherIncome.optional().describe(
     'Fees, waivers and the like over the whole span, if there are any',
   ),
@@ -121,6 +127,22 @@ export function incomeOf(bank: Reporting, closes: readonly DayFigures[], questio
     ...spanOf(bank, months),
     notes: bank.hasCashRate ? [] : [`${NO_CASH_RATE}.`],
   };
+}
+
+/** The report with what else was posted, in each of its periods and in all. Each sum is of days in one month. */
+export function withOtherIncome(
+  report: Income,
+  rulebook: Rulebook,
+  posted: readonly (Posted & { readonly day: Day })[],
+  { period = 'month' }: IncomeQuery = {},
+): Income {
+  const byPeriod = new Map<string, Posted[]>();
+  for (const each of posted) entryOf(byPeriod, PERIODS[period](each.day), () => []).push(each);
+  const periods = report.periods.map((each) => ({
+    ...each,
+    ...otherIncomeOf(rulebook, byPeriod.get(each.period) ?? []),
+  }));
+  return { ...report, periods, ...otherIncomeOf(rulebook, posted) };
 }
 
 /** In order, each month's treasury first. A product is in every close after its first. */

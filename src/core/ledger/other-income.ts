@@ -21,10 +21,12 @@ export const OtherIncome = z.object({
 
 export type OtherIncome = z.infer<typeof OtherIncome>;
 
+export type Posted = Pick<PostingSums, 'ledgerAccount' | 'amount'>;
+
 /** To spread into an income report. It adds nothing where there is no such posting. */
 export function otherIncomeOf(
   rulebook: Rulebook,
-  postings: readonly Pick<PostingSums, 'ledgerAccount' | 'amount'>[],
+  postings: readonly Posted[],
 ): { other_income?: OtherIncome } {
   const gains = new Map<string, Amount>();
   for (const { ledgerAccount: name, amount } of postings)

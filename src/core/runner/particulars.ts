@@ -35,6 +35,14 @@ function checked(given: Particulars): Particulars {
   const { rate = 0n, instalment = 0n, settlement = 0n, matures = 0, pastDueSince = 0 } = given;
   if (typeof settlement !== 'bigint' || !isDay(pastDueSince))
     throw new Error(`settlement must be a bigint, and pastDueSince a day, not ${inspect(given)}`);
+  const { writtenOff = 0n, recovered = 0n, waived = 0n, switchedTo = '' } = given;
+  if (
+    [writtenOff, recovered, waived].some((each) => typeof each !== 'bigint') ||
+    typeof switchedTo !== 'string'
+  )
+    throw new Error(
+      `writtenOff, recovered and waived must be bigints, and switchedTo text, not ${inspect(given)}`,
+    );
   if (typeof rate === 'bigint' && typeof instalment === 'bigint' && isDay(matures)) return given;
   throw new Error(`rate and instalment must be bigints, and matures a day, not ${inspect(given)}`);
 }

@@ -3,7 +3,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { LEDGER, ownerOf } from '../../core/runner/effects.js';
-import { historyAsked, type History, type PastPosting } from '../../core/history.js';
+import { historyAsked, type History, type PastAct, type PastPosting } from '../../core/history.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, asTimestamp, column } from '../driver/columns.js';
@@ -46,7 +46,16 @@ export async function readHistory(session: Session, bank: Bank, key: string): Pr
   const from = 'day' in start ? start.day + 1 : row.first_day;
   const postings = await readPostings(session, bank, row, name, from);
   const parked = 'day' in start ? await readParked(session, bank, row, name, from, postings) : [];
-  return { start, parked, postings };
+  return { start, parked, postings, acts: await readActs(session, bank, name, from) };
+}
+
+const Act = z.object({ cause: column.number, at: column.instant, kind: z.string(), data: z.string() });
+
+function readActs(session: Session, bank: Bank, name: string, from: Day): Promise<readonly PastAct[]> {
+  return session.any(sql.type(Act)`
+    select id as cause, at, kind, data::text from ${table(bank, 'events')}
+    where account = ${name} and kind in ('action', 'link') and at >= ${asTimestamp(bank.calendar.startOf(from))}
+    order by id`);
 }
 
 /** A fork has neither the openings nor the positions from before its start. */
@@ -101,7 +110,7 @@ async function readPostings(
         ledger_account, counterparty_id as other, coalesce(is_by_rules, false) as is_by_rules, details, reference, reverses
       from ${table(bank, 'postings')} p left join lateral (
         select at, swept, (event_id = ${cause} and kind <> 'reversal')
-          or (kind in ('continuation', 'setting') and account = ${name} and workflow is null) as is_by_rules
+          or (kind in ('continuation', 'setting', 'action', 'link') and account = ${name} and workflow is null) as is_by_rules
         from ${events} where id = event_id and p.step <> 'payment' offset 0
       ) e on true left join lateral (
         select details, reference, reverses from ${payments} where cause_id = p.cause_id offset 0

@@ -6,13 +6,13 @@ import {
   givesCashRate,
   Income,
   incomeOf,
+  withOtherIncome,
   type DayFigures,
   type IncomeQuery,
 } from '../../core/ledger/income.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column } from '../driver/columns.js';
 import { readPresent } from '../parameters/rulebook.js';
-import { otherIncomeOf } from '../../core/ledger/other-income.js';
 
 type ProductRow = [product: string, balance: string, arrears: string, paid: string, earned: string];
 
@@ -34,16 +34,16 @@ const Row = z.object({
   ),
 });
 
-const Posted = z.object({ ledgerAccount: z.string(), amount: column.bigint });
+const Posted = z.object({ day: column.day, ledgerAccount: z.string(), amount: column.bigint });
 
 export async function readIncome(bank: Bank, query: IncomeQuery = {}): Promise<Income> {
   const { rulebook } = await readPresent(bank.database.pool, bank);
   const reporting = { ...bank, hasCashRate: givesCashRate(rulebook) };
   const days = await readDayFigures(bank, query);
   const posted = await bank.database.pool.any(sql.type(Posted)`
-    select ledger_account as "ledgerAccount", sum(amount) as amount from ${table(bank, 'close_ledger')}
-    where day between ${asDate(days[0]?.day ?? null)} and ${asDate(days.at(-1)?.day ?? null)} group by 1`);
-  return { ...incomeOf(reporting, days, query), ...otherIncomeOf(rulebook, posted) };
+    select date_trunc('month', day::timestamp)::date as day, ledger_account as "ledgerAccount", sum(amount) as amount from ${table(bank, 'close_ledger')}
+    where day between ${asDate(days[0]?.day ?? null)} and ${asDate(days.at(-1)?.day ?? null)} group by 1, 2`);
+  return withOtherIncome(incomeOf(reporting, days, query), rulebook, posted, query);
 }
 
 export function readDayFigures(bank: Bank, query: IncomeQuery = {}): Promise<readonly DayFigures[]> {

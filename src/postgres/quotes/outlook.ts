@@ -13,13 +13,13 @@ import { comparePoints, endOf, type Change } from '../../rules/parameters/histor
 import { formatDay } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
-import { Memo } from '../../values/memo.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
 import { shown } from '../../values/shown.js';
 import { AccountView, readAccount } from '../accounts/views.js';
 import { table, type Bank } from '../bank/bank.js';
 import { column } from '../driver/columns.js';
+import { logTrouble } from '../driver/log.js';
 import { isLoan, paidOnTime, readStanding, type Standing } from './stored.js';
 
 const Outlook = z.object({
@@ -29,6 +29,8 @@ const Outlook = z.object({
   next_payment: z.object({ date: shown.day, amount: shown.amount }).nullable(),
   written_off: shown.amount.nullable().describe('What has been written off'),
   recovered: shown.amount.nullable().describe('How much of that has since been paid'),
+  waived: shown.amount.nullable().describe('All that has been forgiven'),
+  switched_to: z.string().nullable().describe('The other product whose deal it has taken'),
   days_past_due: z.int().nullable().describe('Since its oldest arrears fell due; null if that is not known'),
 });
 
@@ -49,6 +51,8 @@ export async function readAccountDetail(bank: Bank, name: string): Promise<Accou
     next_payment: null,
     written_off: null,
     recovered: null,
+    waived: null,
+    switched_to: null,
     days_past_due,
   };
   const standing = await readStanding(bank, name).catch(noAnswer);
@@ -79,12 +83,14 @@ function ifAnswered<T>(work: () => T): T | undefined {
 function outlookOf(bank: Bank, standing: Standing): Partial<Outlook> {
   const { decided, account } = standing;
   const previewed = paidOnTime(standing);
-  const { rate, matures, pastDueSince, writtenOff, recovered } = previewed.particulars;
+  const { rate, matures, pastDueSince, writtenOff, recovered, waived, switchedTo } = previewed.particulars;
   const shownRate = rate === undefined ? null : formatRate(rate);
   const known = {
     rate: shownRate,
     written_off: writtenOff === undefined ? null : formatAmount(writtenOff, bank.currency),
     recovered: recovered === undefined ? null : formatAmount(recovered, bank.currency),
+    waived: waived === undefined ? null : formatAmount(waived, bank.currency),
+    switched_to: switchedTo ?? null,
     ...(pastDueSince !== undefined && { days_past_due: decided.today - pastDueSince }),
   };
   if (isLoan(bank, account)) {
@@ -119,12 +125,34 @@ const Advance = z.object({
   amount: z.bigint(),
 });
 
-/** By the opening's id. Working one out runs the whole loan, and an app may ask for its account often. */
-const aprs = new WeakMap<Bank, Memo<number, string | null>>();
-const APRS_KEPT = 100_000;
+const Kept = z.object({ apr: z.string() });
 
-/** Quotes the loan again, on what had been decided when it opened. One that began at another bank has no such quote. */
-async function readOpeningApr(bank: Bank, { decided, account }: Standing): Promise<string | null> {
+/** It is worked out once, so that nothing which happens to the bank's terms or its rules afterwards can move it. */
+async function readOpeningApr(bank: Bank, standing: Standing): Promise<string | null> {
+  const [{ pool }, aprs, { id }] = [bank.database, table(bank, 'opening_aprs'), standing.account];
+  const kept = await pool.maybeOneFirst(sql.type(Kept)`select apr from ${aprs} where account_id = ${id}`);
+  if (kept !== null) return kept;
+  const apr = await quoteAgain(bank, standing);
+  if (apr === null) return null;
+  // A database that takes no writes can still be read.
+  await pool
+    .query(sql.unsafe`insert into ${aprs} values (${id}, ${apr}) on conflict do nothing`)
+    .catch((error: unknown) => logTrouble("keeping a loan's APR", error));
+  return apr;
+}
+
+/** For a loan that has just opened. It is open whatever happens here, and its first reader would do the same. */
+export async function keepOpeningApr(bank: Bank, name: string): Promise<void> {
+  try {
+    const standing = await readStanding(bank, name);
+    if (standing) await readOpeningApr(bank, standing);
+  } catch (error) {
+    logTrouble("keeping a loan's APR", error);
+  }
+}
+
+/** Quotes the loan on what had been decided when it opened. One that began at another bank has no such quote. */
+async function quoteAgain(bank: Bank, { decided, account }: Standing): Promise<string | null> {
   const advance = await bank.database.pool.maybeOne(sql.type(Advance)`
     select e.id, e.at, e.ordinal, a.opened as day, p.product, -p.amount as amount
     from ${table(bank, 'accounts')} a join ${table(bank, 'events')} e on e.id = a.cause_id, lateral (
@@ -142,10 +170,5 @@ async function readOpeningApr(bank: Bank, { decided, account }: Standing): Promi
   ];
   const then = { ...decided, now: at, today: day, settings, publications };
   const own = JSON.parse(account.own?.opening ?? '{}') as Values;
-  const known = aprs.get(bank) ?? new Memo(APRS_KEPT);
-  aprs.set(bank, known);
-  return known.get(
-    id,
-    () => ifAnswered(() => loanQuote(openPreviewed(then, { product, amount, own })).apr) ?? null,
-  );
+  return ifAnswered(() => loanQuote(openPreviewed(then, { product, amount, own })).apr) ?? null;
 }

@@ -3,6 +3,7 @@ import { accrue, keep, refuse } from '../intents.js';
 import { defineProduct } from '../product.js';
 import { announceMissed, pastDueSince } from './loan/arrears.js';
 import { endOfFix, newLending, prepay, takeNewDeal } from './loan/behaviour.js';
+import { checkChange } from './loan/changes.js';
 import { closingInterest, endGrace, moveGrace, relinked, retry } from './loan/collection.js';
 import { dueOn, lastNumber } from './loan/dates.js';
 import { chargeLateFee } from './loan/fees.js';
@@ -26,12 +27,13 @@ export const loan = defineProduct({
   version: 1,
   link: 'collects',
   accountOnly: ['arrears', 'days_past_due'],
-  inPlaceOf: { term_months: 'instalments', fixed_months: 'fixed_until' },
+  inPlaceOf: { term_months: 'instalments', instalments: 'term_months', fixed_months: 'fixed_until' },
   parameters: loanParameters,
   state: plan,
 
   check: checkTerms,
   checkSetting,
+  checkChange,
   checkLink: () => 'is a loan, which pays nothing out and closes once it is repaid',
 
   open,
@@ -79,9 +81,10 @@ export const loan = defineProduct({
   },
 
   particulars(facts) {
-    const { writtenOff } = facts.state;
+    const { writtenOff, waived, switchedTo } = facts.state;
     if (writtenOff)
       return {
+        waived: (waived ?? 0n) + writtenOff.waived || undefined,
         rate: 0n,
         writtenOff: writtenOff.amount,
         recovered: writtenOff.recovered,
@@ -91,6 +94,8 @@ export const loan = defineProduct({
     const now = currentPlan(facts);
     const [regular, left] = [comingAmount(facts, now, balance), notYetDue(now, -balance)];
     return {
+      waived,
+      switchedTo,
       rate: rateOn(facts, facts.day),
       matures: dueOn(facts, now, lastNumber(facts, now)),
       pastDueSince: pastDueSince(facts, now),

@@ -33,6 +33,7 @@ import {
   overdrawn,
   repays,
 } from './deposits.js';
+import { forfeit } from './forfeit.js';
 
 const state = z.object({
   /** Counted from 1. */
@@ -106,7 +107,13 @@ export const termDeposit = defineProduct({
     return account.balance + amount < 0n ? [insufficientFunds(account)] : [];
   },
 
-  postPosting: ({ account }) => overdrawn(account),
+  postPosting(facts, { amount, kind, madeOn }) {
+    if (kind !== 'reversal' || amount > 0n || facts.state.matured) return overdrawn(facts.account);
+    return forfeit(facts, -amount, Math.max(madeOn, addMonths(facts.account.opened, facts.state.from)), {
+      earned: (day, balance, accrued) => earnedOn(facts, day, balance, accrued),
+      applies: (day) => periodEnd(facts, day) === day,
+    });
+  },
 
   day(facts) {
     const { day, account, terms, state } = facts;
@@ -210,8 +217,9 @@ function periodStart({ account, terms }: TermFacts, from: number, day: Day): Day
   return addMonths(account.opened, latestAnniversary(account.opened, from, day));
 }
 
-/** The last day of today's period, unless maturity ends that. */
-function periodEnd({ day, account, terms, state }: TermFacts): Day {
+/** The last day of a day's period, unless maturity ends that. */
+function periodEnd(facts: TermFacts, day: Day = facts.day): Day {
+  const { account, terms, state } = facts;
   if (terms.apply === 'maturity') return Infinity;
   if (terms.apply !== 'anniversary') return cycleEnd(terms.apply, day);
   const next = latestAnniversary(account.opened, state.from, day) + 12;
@@ -224,9 +232,13 @@ function latestAnniversary(opened: Day, from: number, day: Day): number {
 }
 
 function earnedToday(facts: TermFacts): Accrual {
-  const { day, account, terms, state } = facts;
+  return earnedOn(facts, facts.day, facts.account.balance, facts.account.accrued);
+}
+
+function earnedOn(facts: TermFacts, day: Day, balance: Amount, accrued: Accrual): Accrual {
+  const { terms, state } = facts;
   const share = dayShare(terms.day_count, day, periodStart(facts, state.from, day));
-  return interestOn(max(earning(terms, account.balance, account.accrued), 0n), state.rate, share);
+  return interestOn(max(earning(terms, balance, accrued), 0n), state.rate, share);
 }
 
 /** What a balance that is brought in has earned in its term, since its interest was last applied. */

@@ -220,7 +220,12 @@ export const STATED_BALANCE_LABEL = labelOf(Object.values(BALANCE_LABELS).join('
 /** What a card's issuer calls the holder's payment, and a header that only a card's statement has. */
 export const CARD_PAYMENT_LABEL =
   /\bthank ?you\b|\b(?:payment|pymt) rec(?:eive|')?d\b|^payments? (?:and|&) credits$/i;
-export const CARD_HEADER = /^card(?:member|holder|holdername)$/;
+export const CARD_HEADER =
+  /^(?:card(?:member|holder|holdername)|merchant(?:name|category|categorycode|city)?|mcc)$/;
+
+/** How a line of money coming in is often described. */
+export const RECEIPT_LABEL =
+  /\b(?:deposits?|salary|wages|pay|payroll|pension|interest|dividend|savings?|credit|transfer|from|received|top.?up)\b/i;
 
 /** A row of totals has this label in some cell. */
 export const TOTALS_LABEL =

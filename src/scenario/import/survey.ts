@@ -11,7 +11,7 @@ import { MAX_COLUMNS, type CsvRecord } from '../files/records.js';
 import type { FileSource, Layout } from '../files/rows.js';
 import { isTotals } from '../files/totals.js';
 import { keyOf, SUFFIX_HEADER } from '../files/vocabulary.js';
-import { accountsLayout } from '../accounts.js';
+import { accountsLayout } from '../accounts-layout.js';
 import { kindsOfParameters } from '../parameters.js';
 import { FILE_LAYOUT as STATEMENT_LAYOUT } from '../payments.js';
 

@@ -21,6 +21,10 @@ let daysRun = 0;
 /** Counts its days, and fails at a rate of 13%. */
 const counter = custom({
   name: 'counter',
+  prePosting({ terms }) {
+    if (terms.rate === 14_000_000n) throw new Error('no gifts');
+    return [];
+  },
   day({ terms }) {
     daysRun += 1;
     if (terms.rate === 13_000_000n) throw new Error('unlucky');
@@ -108,6 +112,18 @@ describe("a projection's parts", () => {
     expect(error).to.match(/^v1: account c: .*unlucky/);
     expect(await readProjected(banks, failing).catch(({ code }) => code)).to.equal('not_done');
     expect(await figuresOf(banks, sound)).to.have.length(1);
+  });
+
+  it('name them too where the rule failed in an account of another part', async () => {
+    const source = await settledBank(place.banks, {
+      ...BOOK,
+      accounts: [account('g', 'giver'), account('charity', 'counter')],
+    });
+    const { error } = await ended(
+      banks,
+      await begin(banks, source, [{}, { products: { counter: { rate: '14' } } }], UNTIL),
+    );
+    expect(error).to.match(/^v1: account charity: .*no gifts/);
   });
 
   it('are not stored at all if a variant is refused', async () => {

@@ -168,6 +168,16 @@ describe('a what-if', () => {
     expect((await asked({})).stderr).to.include('daybook what-ifs delete stay');
   });
 
+  it('keeps its banks when the same is asked again over HTTP, with or without keep', async () => {
+    const asked = async (key, more) => {
+      await api.post('/what-ifs', { name: 'same', ...question(UP, { ...CASH, ...more }) }, key);
+      return (await fleet.banks.list()).filter(({ name }) => name.startsWith('same.')).map(({ id }) => id);
+    };
+    const first = await asked('first', { keep: true });
+    expect(first).to.have.length(2);
+    expect([await asked('second', { keep: true }), await asked('third')]).to.eql([first, first]);
+  });
+
   it('says when changes come after its last day or move nothing, and when the days asked for are not its own', async () => {
     const { notes } = await answer('late', {
       settings: [{ at: '2027-01-01', product: 'flat', key: 'rate', value: '9' }],

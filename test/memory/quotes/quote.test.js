@@ -5,10 +5,11 @@ import { MemoryBank } from '#src/memory/bank.js';
 import { decidedIn, Previewed, previewOf } from '#src/memory/quotes/preview.js';
 import { quote } from '#src/memory/quotes/quote.js';
 import { settlementOf } from '#src/memory/quotes/schedule.js';
-import { quoteInput } from '#src/operations/quotes.js';
+import { quoteInput } from '#src/memory/quotes/input.js';
 import { Catalogue } from '#src/rules/catalogue.js';
 import { accrue, continueAt, post, transfer } from '#src/rules/intents.js';
 import { defineProduct } from '#src/rules/product.js';
+import { savings } from '#src/rules/products/savings.js';
 import { documentOf } from '#src/scenario/document.js';
 import { soundBlueprint } from '#src/scenario/read.js';
 import { TestBank } from '#src/testing/index.js';
@@ -173,6 +174,61 @@ describe("a deposit's quote", () => {
   it('gives the AERs of the practice note of UK Finance and the Building Societies Association', () => {
     const products = [{ rules: 'savings', rate: '5.8' }, bond('6', 6), bond('5.5', 8), bond('7', 24)];
     expect(products.map((p) => quoted(p, '1000').aer)).to.eql(['5.96', '6.09', '5.55', '6.77']);
+  });
+
+  it('gives their yields for stepped rates', () => {
+    const over = (p, ...steps) => {
+      const settings = steps.map(([at, value]) => ({ at, product: 'p', key: 'rate', value }));
+      const rules = [{ ...savings, name: 'held', particulars: () => ({ matures: parseDay(p.until) }) }];
+      const products = { p: { rules: 'held', ...p.terms } };
+      return new TestBank({ start: START, products, settings }, rules).quote('p', { amount: '1000' }).aer;
+    };
+    const [compounded, yearly] = [{ compound: 'daily' }, { apply: 'annually' }];
+    expect(
+      over({ until: '2026-07-03', terms: { ...compounded, rate: '5' } }, ['2026-04-02', '5.5']),
+    ).to.equal('5.39');
+    expect(
+      over({ until: '2028-01-01', terms: { ...compounded, rate: '6' } }, ['2027-01-01', '6.5']),
+    ).to.equal('6.45');
+    expect(
+      over(
+        { until: '2028-12-31', terms: { ...yearly, rate: '5' } },
+        ['2027-01-01', '6'],
+        ['2028-01-01', '7'],
+      ),
+    ).to.equal('6.00');
+    expect(over({ until: '2028-01-01', terms: { ...yearly, rate: '10' } }, ['2027-01-01', '11'])).to.equal(
+      '10.50',
+    );
+    // The note pays 5.5% for eight months and 5% for four, half-yearly, which is a cycle only of a term that rolls over.
+    expect(quoted(bond('5.333333', 6, { day_count: '30/360' }), '1000').aer).to.equal('5.40');
+  });
+
+  // The appendix gives only each account's interest and days, so the rate here is the one that earns just that.
+  it('gives the yields that the appendix works out from interest earned', () => {
+    const yieldOf = (amount, interest, months, opened, days) =>
+      quoted(bond(((interest / amount) * (36500 / days) + 1e-6).toFixed(6), months), String(amount), {
+        opened,
+      }).aer;
+    expect([
+      yieldOf(1000, 61.68, 12, START, 365),
+      yieldOf(1000, 5.25, 1, '2026-09-01', 30),
+      yieldOf(1500, 6.5, 1, '2026-09-01', 30),
+      yieldOf(2000, 21, 3, '2026-09-01', 91),
+      quoted({ rules: 'savings', rate: '5', apply: 'annually' }, '1000').aer,
+    ]).to.eql(['6.17', '6.58', '5.40', '4.28', '5.00']);
+  });
+
+  // A quote is for one deposit, so it does not give the note's AER of 10.59 for these two.
+  it("comes to the note's end value for two deposits", () => {
+    const bank = new TestBank({
+      start: START,
+      products: { p: { rules: 'savings', rate: '10', apply: 'annually' } },
+      accounts: [{ account: 'a', product: 'p', balance: '100' }],
+      settings: [{ at: '2027-01-01', product: 'p', key: 'rate', value: '11' }],
+      payments: [{ at: '2027-01-01', to: 'a', amount: '50' }],
+    });
+    expect(bank.runUntil('2028-01-01').account('a').balance).to.equal('177.60');
   });
 
   it('says what it comes to, and its rate without a bonus', () => {

@@ -25,13 +25,27 @@ describe('compound: daily', () => {
     expect(gained({ rate: '6' }, '1000', 182)).to.equal('30.37');
     expect(gained({ rate: '5' }, '1000', 183, [[91, '5.5']])).to.equal('26.68');
     expect(gained({ rate: '7' }, '1000', 365, [[91, '5']])).to.equal('56.52');
+    // It rounds the first year's interest too, and so has 133.13.
+    expect(gained({ rate: '6' }, '1000', 730, [[365, '6.5']])).to.equal('133.14');
+    expect(gained({ rate: '5', compound: 'applied', apply: 'annually' }, '1000', 30)).to.equal('4.11');
     const tiered = ['1000', '8000', '20000'].map((balance) => gained({ rate: '5.25', tiers }, balance, 365));
     expect(tiered).to.deep.equal(['53.90', '452.29', '1183.61']);
   });
 
-  // Its method B compounds each slice of the deposit by itself, and publishes 841.45 here.
+  // Its method B compounds each slice of the deposit by itself.
   it('pays the highest band reached on interest, so more than method B of that appendix', () => {
-    expect(gained({ rate: '5.25', tiers, tiering: 'banded' }, '15000', 365)).to.equal('842.68');
+    const published = [
+      ['1000', '53.90'],
+      ['2500.01', '134.75'],
+      ['15000', '841.45'],
+      ['15000.01', '841.45'],
+      ['100000', '5871.79'],
+      ['1000000', '59134.22'],
+    ];
+    const more = published.map(([balance, interest]) =>
+      (gained({ rate: '5.25', tiers, tiering: 'banded' }, balance, 365) - interest).toFixed(2),
+    );
+    expect(more).to.eql(['0.00', '0.17', '1.23', '1.23', '1.23', '1.23']);
   });
 
   it('is the same on every deposit product, and leaves an overdraft alone', () => {

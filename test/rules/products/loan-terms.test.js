@@ -30,7 +30,6 @@ describe("a loan's terms", () => {
       const product = { rules: 'loan', rate: '12', instalments: 12 };
       const count = (bank) => dates(bank.runUntil('2028-01-01')).length;
       expect(count(bankWith(product, { ...OWED, term_months: 18 }))).to.equal(18);
-      expect(count(bankWith(product, { ...OWED, term_months: 18, instalments: 3 }))).to.equal(3);
       const running = bankWith(product, OWED).runUntil('2026-05-10');
       running.set({ account: 'a', key: 'term_months', value: 6 });
       expect(count(running)).to.equal(6);

@@ -61,11 +61,12 @@ describe('notice', () => {
 
   it("gives nothing to another account's rules without notice", () => {
     const loan = { rules: 'loan', rate: 0, term_months: 10 };
-    const products = { p: loan, pot: NOTICE };
+    const products = { p: loan, pot: { ...NOTICE, notice_days: 0 } };
+    const settings = [{ at: '2026-04-02', product: 'pot', key: 'notice_days', value: 30 }];
     const bank = bankWith(
       loan,
       { balance: '1000', linked_account: 'pot' },
-      { products, pot: { balance: '500' } },
+      { products, settings, pot: { balance: '500' } },
     );
     expect(bank.runUntil('2026-05-02').account('a').arrears).to.equal('100.00');
   });

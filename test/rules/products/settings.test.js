@@ -37,6 +37,37 @@ describe("a setting of an open account's own", () => {
     expect(() => bank.pay({ from: 'a', amount: '1' })).to.throw('matures on 2027-05-01');
   });
 
+  it('is refused where the loan as it stands could not take it', () => {
+    const bank = bankWith(LOAN, { balance: '1000' }).runUntil('2026-10-02');
+    const setting = (key, value) => () => bank.set({ account: 'a', key, value });
+    expect(setting('balloon', '600')).to.throw('balloon: is more than the');
+    expect(setting('interest_only_for', 12)).to.throw('interest_only_for must be fewer');
+    setting('balloon', '400')();
+    setting('interest_only_for', 9)();
+    expect(setting('term_months', 9)).to.throw('interest_only_for must be fewer');
+    bank.act('a', 'write_off');
+    expect(setting('rate', '1')).to.throw('a has been written off');
+  });
+
+  it('is refused at an opening where it could take no effect', () => {
+    const opening = (own) => () =>
+      bankWith(LOAN, { balance: '1' }).open({ account: 'b', product: 'p', amount: '900', ...own });
+    expect(opening({ repayment: 'interest_only', instalment: '50' })).to.throw(
+      'has an instalment, which is not used',
+    );
+    expect(opening({ repayment: 'interest_only', balloon: '50' })).to.throw(
+      'has a balloon, which is not used',
+    );
+    expect(opening({ term_months: 6, instalments: 9 })).to.throw('term_months: is not used');
+    expect(() => bankWith({ ...LOAN, instalments: 9 }, { balance: '1' })).to.throw(
+      'term_months: is not used',
+    );
+    opening({ instalments: 9 })()
+      .open({ account: 'c', product: 'p', amount: '9', term_months: 6 })
+      .act('c', 'reschedule', { instalments: 9 })
+      .set({ account: 'c', key: 'rate', value: '1' });
+  });
+
   it('is refused to a workflow too', () => {
     const bank = bankWith(LOAN, { balance: '100' }, {}, [workflow(set('arrears', '10'))]);
     expect(() => bank.start({ workflow: 'act', account: 'a' })).to.throw('is read only at the opening');

@@ -30,6 +30,27 @@ describe('term_deposit', () => {
     expectRefusal(() => bank.close('a'), 'term_not_ended');
   });
 
+  for (const terms of [
+    {},
+    { apply: 'maturity' },
+    { apply: 'daily', day_count: '30/360' },
+    { compound: 'daily' },
+  ]) {
+    it(`takes back what a reversed deposit has earned, on ${JSON.stringify(terms)}`, () => {
+      const deposit = { to: 'a', amount: '50000' };
+      const paidOut = (bank) => Number(amounts(bank.runUntil('2027-04-02'), 'pay_out')[0] ?? 0);
+      for (const balance of ['0', '10000']) {
+        const bond = () =>
+          bankWith({ ...BOND, term_months: 12, ...terms }, { balance }).runUntil('2026-04-05');
+        const bank = bond().pay(deposit).runUntil('2026-07-20').reverse(deposit, { amount: '20000' });
+        bank.runUntil('2026-09-09').reverse(deposit);
+        expect(amounts(bank, 'interest_forfeited')).to.have.length(2);
+        expect(bank.account('a').arrears).to.equal('0.00');
+        expect(paidOut(bank)).to.be.closeTo(paidOut(bond()), 0.025);
+      }
+    });
+  }
+
   it('takes deposits for the first 14 days of each term', () => {
     const bank = bankWith({ ...BOND, at_maturity: 'roll_over' }, HELD);
     const deposit = () => bank.pay({ to: 'a', amount: '1000000' });

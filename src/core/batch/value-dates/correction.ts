@@ -17,7 +17,9 @@ import { heldRefusal } from '../../runner/funds.js';
 import { stepName } from '../../runner/instance.js';
 import { readState } from '../../runner/state.js';
 import { readPast, type PastMovement } from './past.js';
-import { lastUnit, Rerun } from './rerun.js';
+import { lastUnit } from './asking.js';
+import { collectorsOf, correctCharges, Funds } from './avoided-charges.js';
+import { Rerun } from './rerun.js';
 
 export const MAX_DAYS_BACK = 366;
 
@@ -68,29 +70,40 @@ export function bookDated(
     const past = readPast(batch, account, valueDate);
     if ('at' in past.start && valueDate < batch.bank.calendar.dayOf(past.start.at))
       throw beforeFirstDay(account);
-    return { account, past };
+    const collectors = collectorsOf(batch, account, valueDate).filter(
+      (each) => !accounts.includes(each.account),
+    );
+    return { account, past, collectors };
   });
 
   const at = batch.bank.calendar.startOf(valueDate);
-  const runs = pasts.map(({ account, past }) => {
+  const runs = pasts.map(({ account, past, collectors }) => {
     const own = sides.filter((side) => side.account === account);
     const added = own.map((side) => {
-      return { ...side, at, cause: context.cause, counterparty: side.other?.name ?? null, madeOn: valueDate };
+      return {
+        ...side,
+        at,
+        cause: context.cause,
+        counterparty: side.other?.name ?? null,
+        madeOn: valueDate,
+        isDated: true,
+      };
     });
     const drawn = own.reduce((sum, { kind, amount }) => (kind === 'adjustment' ? sum : sum - amount), 0n);
     const needsFunds = drawn > 0n && !isForced;
+    const funds = collectors.length > 0 ? ([new Funds(), new Funds()] as const) : undefined;
     const [without, withIt] = unlessFailing(account, () => [
-      new Rerun(batch, account, past),
+      new Rerun(batch, account, past, { onStep: funds?.[0].onStep }),
       new Rerun(
         batch,
         account,
         { ...past, movements: [...past.movements, ...added] },
-        needsFunds ? valueDate : Infinity,
+        { watchedFrom: needsFunds ? valueDate : undefined, onStep: funds?.[1].onStep },
       ),
     ]);
     checkFaithful(batch, account, without, withIt);
     checkAccepted(without, withIt, added, isForced);
-    return { account, without, withIt, needsFunds };
+    return { account, without, withIt, needsFunds, collectors, funds };
   });
 
   for (const { account, other, step, amount, ledgerAccount, basis: given } of sides) {
@@ -110,6 +123,8 @@ export function bookDated(
     }
     return correction;
   });
+  for (const { collectors, funds } of runs)
+    if (funds) for (const each of collectors) correctCharges(batch, each, funds, context, valueDate);
   batch.changes.corrections.push(...corrections);
 }
 
@@ -143,7 +158,7 @@ function checkFaithful(batch: Batch, real: Account, without: Rerun, withIt: Reru
     const why = 'its postings and terms since then do not account for how it stands';
     throw new Refusal('not_correctable', `${real.name} cannot be run again from that day: ${why}`);
   }
-  if (without.settings !== withIt.settings)
+  if (!isDeepStrictEqual(without.settings, withIt.settings))
     throw new Refusal('not_correctable', `The rules of ${real.name} would have changed its terms`);
 }
 

@@ -17,16 +17,25 @@ export interface PastMovement extends Movement {
   readonly cause: number;
   readonly step: string;
   readonly isDeferred?: boolean;
+  /** It was booked on a later day, and counts from the start of this one. */
+  readonly isDated?: boolean;
   /** For a reversal, its payment. */
   readonly reverses?: number | null | undefined;
 }
 
 /** All that a run of the account needs. */
-export interface Past extends Pick<History, 'start' | 'parked'> {
+export interface Past extends Pick<History, 'start' | 'parked' | 'acts'> {
   readonly movements: readonly PastMovement[];
   /** What the account's own rules collected or paid out. */
   readonly ownMoney: readonly PastPosting[];
+  /** The steps of their other postings, interest apart. */
+  readonly charged: ReadonlySet<string>;
 }
+
+/** Ends the step that takes back a charge, or makes it again, after a value date on the account that pays. */
+export const AVOIDED = '.avoided';
+
+export const FEE_INCOME = 'fee_income';
 
 export function isMoney({ ledgerAccount }: Pick<PastPosting, 'ledgerAccount'>): boolean {
   return ledgerAccount === LEDGER.cash || ledgerAccount === LEDGER.transfers;
@@ -42,6 +51,7 @@ export function postingsIn(changes: Changes): (PastPosting & { readonly account:
   const payments = new Map(changes.payments.map((payment) => [payment.cause, payment]));
   const ownEvents = new Map<number, string | undefined>([
     ...changes.ended.map(({ id, account, workflow }) => [id, workflow ? undefined : account] as const),
+    ...changes.acts.map(({ cause, account }) => [cause, account] as const),
     ...changes.opened.flatMap(({ cause, account }) =>
       payments.has(cause) ? [] : [[cause, account.name] as const],
     ),
@@ -116,12 +126,14 @@ const KINDS = new Map<string, Movement['kind']>([
 ]);
 
 function kindOf({ step, counterparty }: PastPosting): Movement['kind'] | undefined {
+  if (step.endsWith(AVOIDED) && counterparty === null) return 'adjustment';
   // A transfer's step at the other account ends in the name of the account that asked for it.
   const isMirrored = counterparty !== null && step.endsWith(`.${counterparty}`) && !/^\w+\.\d+$/.test(step);
   return isMirrored ? undefined : KINDS.get(stepName(step));
 }
 
-function pastOf(batch: Batch, account: Account, { start, parked, postings: stored }: History): Past {
+function pastOf(batch: Batch, account: Account, history: History): Past {
+  const { start, parked, postings: stored } = history;
   const { calendar } = batch.bank;
   // A long batch may have stored some of its postings already.
   const fresh = postingsIn(batch.changes).filter((each) => each.account === account);
@@ -131,6 +143,7 @@ function pastOf(batch: Batch, account: Account, { start, parked, postings: store
     ...fresh,
   ];
   const [movements, ownMoney]: [PastMovement[], PastPosting[]] = [[], []];
+  const charged = new Set<string>();
   const named = new Set(postings.filter(kindOf).map(({ event }) => event));
   // A workflow may open an account long after its own root.
   const opening = 'at' in start && postings[0] && isOpening(postings[0]) ? postings[0] : undefined;
@@ -142,6 +155,7 @@ function pastOf(batch: Batch, account: Account, { start, parked, postings: store
     const isByRules = posting.isByRules || event === opening?.event;
     if (!kind && (isByRules || named.has(event) || !(isFirst || isMoney(posting)))) {
       if (isMoney(posting)) ownMoney.push(posting);
+      else charged.add(step);
       continue;
     }
     const isDated = kind !== undefined && posting.at >= calendar.startOf(valueDate + 1);
@@ -157,13 +171,17 @@ function pastOf(batch: Batch, account: Account, { start, parked, postings: store
       type: posting.type ?? undefined,
       reference: posting.reference ?? undefined,
       isDeferred,
+      isDated,
       reverses,
     });
   }
+  const acts = [...history.acts, ...batch.changes.acts.filter((each) => each.account === account.name)];
   return {
     start: opening ? { ...start, at: opening.at } : start,
     parked,
     ownMoney,
+    charged,
+    acts: [...new Map(acts.map((act) => [act.cause, act])).values()],
     movements: withTheirPayments(batch, movements),
   };
 }

@@ -3,31 +3,37 @@
  * account and leaves nothing behind. Money that really moved stands: it moves again at the same instant.
  */
 
-import type { Basis, Intent, Transfer } from '../../../rules/intents.js';
+import type { Basis, Transfer } from '../../../rules/intents.js';
 import { comparePoints, endOf, type Point } from '../../../rules/parameters/history.js';
-import type { Movement } from '../../../rules/product.js';
 import { formatDay, type Day, type Instant } from '../../../values/calendar/day.js';
 import { listOf } from '../../../values/collections.js';
 import { reasonOf, Refusal } from '../../../values/errors.js';
-import type { Json, Values } from '../../../values/json.js';
+import type { Json } from '../../../values/json.js';
 import type { Accrual } from '../../../values/money/accrual.js';
 import type { Amount } from '../../../values/money/amount.js';
 import { abs } from '../../../values/money/decimal.js';
 import type { Batch } from '../batch.js';
 import { isBroughtIn } from '../../blueprint.js';
 import type { Continuation, PastPosting } from '../../history.js';
-import { lagEnds } from '../../lags.js';
 import { ordinalOf } from '../../order.js';
 import { emptyAccount, type Account } from '../../runner/account.js';
-import { ask, callOn, NO_INTENTS, productOf } from '../../runner/call.js';
-import { prePostingByDefault } from '../../runner/defaults.js';
-import { cancels, LEDGER, type EventContext, type Posting } from '../../runner/effects.js';
+import { callOn, NO_INTENTS, productOf } from '../../runner/call.js';
+import { LEDGER, type EventContext, type Posting } from '../../runner/effects.js';
 import { IntentRunner, type FindAccount } from '../../runner/intent-runner.js';
 import { Runner } from '../../runner/runner.js';
-import { isMoney, isOpening, paidStep, type Past, type PastMovement } from './past.js';
+import { actAgain, beforeActs } from './acts.js';
+import { afterEffects, changesOfTerms, inOrder, lastFirst, type Due } from './agenda.js';
+import { askBefore, hasFunds, pastContext } from './asking.js';
+import { AVOIDED, FEE_INCOME, isMoney, isOpening, paidStep, type Past, type PastMovement } from './past.js';
 
-/** A continuation, or with no step, a change to terms. */
-type Due = Point & Partial<Continuation>;
+export interface RerunOptions {
+  /** The first day at whose end the account must be within its funds. */
+  readonly watchedFrom?: Day | undefined;
+  /** Told how the account stands after each event, with the movement if it was one. */
+  readonly onStep?: ((at: Instant, account: Account, movement?: PastMovement) => void) | undefined;
+  /** Whether the other account pays or takes a transfer. Where it has no answer, the record says. */
+  readonly transfers?: (at: Instant, amount: Amount) => boolean | undefined;
+}
 
 export class Rerun {
   readonly account: Account;
@@ -36,8 +42,8 @@ export class Rerun {
   /** The days' interest: owed to the customer, and owed by them, as a positive number. */
   paid: Accrual = 0n;
   earned: Accrual = 0n;
-  /** How many values of the account's own its rules set. */
-  settings = 0;
+  /** The values of the account's own that its rules set. */
+  readonly settings: [key: string, value: Json][] = [];
   /** How the rules would have refused a movement. It was made all the same. */
   readonly refusals = new Map<PastMovement, Refusal>();
   /** The first day that ended past the account's funds, of those from `watchedFrom`. */
@@ -46,7 +52,8 @@ export class Rerun {
   readonly #batch: Batch;
   readonly #runner: Runner;
   readonly #intents: IntentRunner;
-  readonly #watchedFrom: Day;
+  readonly #options: RerunOptions;
+  readonly #charged: ReadonlySet<string>;
   readonly #notes = new Map<string, Basis>();
   readonly #ownMoney = new Map<Instant, PastPosting[]>();
   /** Each day's interest, up to yesterday's. */
@@ -57,16 +64,20 @@ export class Rerun {
   #midnight: Instant;
   /** Of the money that the rules really moved at this instant, what they have not moved in this run. */
   #unmoved: Amount = 0n;
+  /** When a collection last failed. */
+  #failedAt: Instant | undefined;
 
   /** Throws a Refusal or a Fault. */
-  constructor(batch: Batch, real: Account, past: Past, watchedFrom: Day = Infinity) {
+  constructor(batch: Batch, present: Account, past: Past, options: RerunOptions = {}) {
+    const real = beforeActs(present, past.acts);
     const { rulebook, bank } = batch;
     const { start } = past;
     const find: FindAccount = (_name, _asker, transfer) => this.#judge(transfer);
     this.#batch = batch;
     this.#runner = new Runner(rulebook, find);
     this.#intents = new IntentRunner(rulebook, this.#runner.draft, find);
-    this.#watchedFrom = watchedFrom;
+    this.#options = options;
+    this.#charged = past.charged;
     this.#now = 'day' in start ? bank.calendar.startOf(start.day + 1) - 1 : start.at;
     this.#today = bank.calendar.dayOf(this.#now);
     this.#midnight = bank.calendar.startOf(this.#today + 1);
@@ -93,9 +104,11 @@ export class Rerun {
       this.#step((context) => this.#runner.open(this.account, context, opening));
     }
 
-    for (const movement of past.movements.toSorted((a, b) => a.at - b.at)) {
-      this.#runUntil(movement.at);
-      this.#move(movement);
+    for (const each of inOrder(past)) {
+      this.#runUntil(each.at, 'step' in each && each.isDated);
+      this.#refuseIfClosed('step' in each ? 'money that moved on' : `its ${each.kind} of`);
+      if ('step' in each) this.#move(each);
+      else this.#step((context) => actAgain(this.#runner, this.account, context, each));
     }
     this.#runUntil(batch.now);
     this.#endInstant();
@@ -117,11 +130,11 @@ export class Rerun {
     return this.#days.slice(day - this.#today).reduce((sum, interest) => sum + interest, 0n);
   }
 
-  #runUntil(target: Instant): void {
+  #runUntil(target: Instant, isForDated = false): void {
     for (;;) {
       const next = this.#agenda.at(-1);
       const at = Math.min(next?.at ?? Infinity, this.#midnight);
-      if (at > target) return this.#reach(target);
+      if (at > target || (isForDated && next?.at === target && next.yields)) return this.#reach(target);
       if (at === this.#midnight) this.#startDay();
       else this.#runDue(this.#agenda.pop() as Due);
     }
@@ -143,6 +156,7 @@ export class Rerun {
     if (this.#unmoved === 0n) return;
     const [amount, at, madeOn] = [this.#unmoved, this.#now, this.#today];
     this.#unmoved = 0n;
+    this.#refuseIfClosed('money that moved on');
     this.#move({ at, cause: 0, step: 'adjustment', kind: 'adjustment', amount, counterparty: null, madeOn });
   }
 
@@ -160,30 +174,41 @@ export class Rerun {
     else this.earned -= interest;
   }
 
-  #runDue({ at, ordinal, step, data, depth }: Due): void {
+  #runDue(due: Due): void {
+    const { at, ordinal, step, data, depth } = due;
     const { account } = this;
     this.#reach(at);
     if (account.status === 'closed') return;
     if (step !== undefined) {
       const given = JSON.parse(data ?? 'null') as Json;
       this.#step((context) => this.#runner.resume(account, context, step, given), depth);
+      const later = this.#runner.draft.takePostponement();
+      if (later !== undefined) this.#agenda = [{ ...due, at: later }, ...this.#agenda].sort(lastFirst);
     } else if (ordinal > 0 && comparePoints(account.appliedTo as Point, { at, ordinal }) < 0)
       this.#step((context) => this.#runner.applyChange(account, context, { at, ordinal }));
+  }
+
+  #refuseIfClosed(what: string): void {
+    const { name, status } = this.account;
+    if (status === 'closed')
+      throw new Refusal(
+        'not_correctable',
+        `${name} would have closed before ${what} ${formatDay(this.#today)}`,
+      );
   }
 
   #move(given: PastMovement): void {
     const { account } = this;
     const { rulebook } = this.#batch;
     const { step, amount, kind, reverses, cause } = given;
-    if (account.status === 'closed') {
-      const before = `before money that moved on ${formatDay(this.#today)}`;
-      throw new Refusal('not_correctable', `${account.name} would have closed ${before}`);
-    }
+    const charge = kind === 'adjustment' && step.endsWith(AVOIDED) && step.slice(0, -AVOIDED.length);
+    // A charge that this run has not made is not taken back.
+    if (charge && this.#charged.has(charge) && !this.ownPostings.some((each) => each.step === charge)) return;
     const noted = reverses ? this.notedOn({ cause: reverses, step: paidStep(step) }) : undefined;
     const movement = noted ? { ...given, noted } : given;
-    this.#step((context) => {
+    const work = (context: EventContext): void => {
       const call = callOn(rulebook, kind === 'adjustment' ? 'preAdjustment' : 'prePosting', account, context);
-      const intents = this.#askBefore(account, context, movement);
+      const intents = askBefore(rulebook, account, context, movement);
       const stop = intents.find((each) => each.kind === 'refuse' || each.kind === 'defer');
       if (stop?.kind === 'refuse') this.refusals.set(given, new Refusal(stop.code, reasonOf(stop.detail)));
       else if (!stop || given.isDeferred) this.#intents.carryOut(call, intents);
@@ -196,36 +221,30 @@ export class Rerun {
 
       const { draft } = this.#runner;
       const index = draft.effects.postings.length;
-      draft.post(account, context, { step, valueDate: this.#today }, amount, LEDGER.cash);
+      draft.post(
+        account,
+        context,
+        { step, valueDate: this.#today },
+        amount,
+        charge ? FEE_INCOME : LEDGER.cash,
+      );
       if (productOf(rulebook, account).postPosting)
         this.#intents.run(
           callOn(rulebook, 'postPosting', account, context, step),
           (product, facts) => product.postPosting?.(facts, movement) ?? NO_INTENTS,
         );
-      const basis = draft.effects.postings.splice(index, 1)[0]?.basis;
+      const basis = charge ? undefined : draft.effects.postings.splice(index, 1)[0]?.basis;
       if (basis) this.#notes.set(`${cause} ${step}`, JSON.parse(basis) as Basis);
-    });
+    };
+    this.#step(work, 0, given);
   }
 
-  #askBefore(account: Account, context: EventContext, movement: Movement): readonly Intent[] {
-    const { rulebook } = this.#batch;
-    const hook = movement.kind === 'adjustment' ? 'preAdjustment' : 'prePosting';
-    return ask(rulebook, callOn(rulebook, hook, account, context), (product, facts) =>
-      hook === 'preAdjustment'
-        ? (product.preAdjustment?.(facts, movement) ?? NO_INTENTS)
-        : (product.prePosting?.(facts, movement) ?? prePostingByDefault(facts, movement)),
-    );
-  }
-
-  /** The account is within its funds if its rules would let the last minor unit of the debit go. */
   #watchFunds(): void {
     const { account } = this;
-    if (this.#today < this.#watchedFrom || this.shortOn !== undefined || account.status === 'closed') return;
+    const { watchedFrom = Infinity } = this.#options;
+    if (this.#today < watchedFrom || this.shortOn !== undefined || account.status === 'closed') return;
     const at = Math.min(this.#now, this.#midnight - 1);
-    const before = { ...account, balance: account.balance + 1n };
-    const intents = this.#askBefore(before, this.#context(at, 0), lastUnit(this.#today));
-    if (intents.some((each) => each.kind === 'refuse' && each.code === 'insufficient_funds'))
-      this.shortOn = this.#today;
+    if (!hasFunds(this.#batch.rulebook, account, at)) this.shortOn = this.#today;
   }
 
   /** The other account is not run, so a transfer succeeds only where the record has the money for it. */
@@ -236,62 +255,28 @@ export class Rerun {
       this.#unmoved,
     );
     const fits = amount * left > 0n && abs(amount) <= abs(left);
-    if (fits || this.#ownMoney.get(this.#now)?.some((each) => each.step === step)) return null;
+    const wasMade = fits || this.#ownMoney.get(this.#now)?.some((each) => each.step === step);
+    const answer = this.#options.transfers?.(this.#now, amount);
+    if (answer) this.#unmoved += amount;
+    if (answer ?? wasMade) return null;
+    if (amount > 0n) this.#failedAt = this.#now;
     throw new Refusal(amount > 0n ? 'insufficient_funds' : 'account_frozen', 'It was not made at the time');
   }
 
-  #context(at: Instant, depth: number): EventContext {
-    return { cause: 0, event: 0, at, now: at, today: this.#today, ordinal: ordinalOf('present'), depth };
-  }
-
   /** Runs one event, and takes in its effects. */
-  #step(work: (context: EventContext) => void, depth = 0): void {
+  #step(work: (context: EventContext) => void, depth = 0, movement?: PastMovement): void {
     const { draft } = this.#runner;
     const { effects } = draft;
-    const { postings, parked, cancellations } = effects;
+    const { postings, settings } = effects;
     const mark = effects.mark();
     draft.beginOutright();
-    work(this.#context(this.#now, depth));
+    work(pastContext(this.#now, this.#today, depth));
     for (const posting of postings)
       if (isMoney(posting)) this.#unmoved -= posting.amount;
       else this.ownPostings.push(posting);
-    this.settings += effects.settings.length;
-    if (parked.length + cancellations.length > 0) {
-      const stays = (step: string | undefined, index: number): boolean =>
-        step === undefined ||
-        !cancellations.some((each) => index < each.parkedBefore && cancels(each, step, null));
-      const added = parked.flatMap(({ at, ordinal, step, data, depth: deep }, index) =>
-        at !== null && stays(step, index) ? { at, ordinal, step, data, depth: deep } : [],
-      );
-      this.#agenda = [...added.reverse(), ...this.#agenda.filter(({ step }) => stays(step, -1))].sort(
-        lastFirst,
-      );
-    }
+    for (const { key, value } of settings) this.settings.push([key, value]);
+    this.#agenda = afterEffects(this.#agenda, effects, this.#failedAt);
+    this.#options.onStep?.(this.#now, this.account, movement);
     effects.rewind(mark);
   }
-}
-
-/** As a reversal it waits for no notice and no term, so only funds can stop it. */
-export function lastUnit(madeOn: Day): Movement {
-  return { amount: -1n, counterparty: null, kind: 'reversal', madeOn };
-}
-
-function lastFirst(a: Due, b: Due): number {
-  return comparePoints(b, a);
-}
-
-/** The points since `from` at which the account may have been told of new terms. */
-function changesOfTerms({ rulebook, now }: Batch, { own }: Account, from: Point): Point[] {
-  const { settings, publications, parameters } = rulebook;
-  const isWithin = (point: Point): boolean => comparePoints(point, from) > 0 && point.at <= now;
-  const changes = [...settings, ...publications, ...(own?.settings ?? [])].filter(isWithin);
-  const ownLags = [
-    JSON.parse(own?.opening ?? '{}') as Values,
-    ...(own?.settings ?? []).map(({ key, value }) => ({ [key]: value })),
-  ].flatMap((values) => parameters.ownLagDays(values));
-  const ends = new Set([from, ...changes].flatMap(({ at }) => lagEnds(rulebook, ownLags, at)));
-  return [
-    ...changes.map(({ at, ordinal }) => ({ at, ordinal })),
-    ...[...ends].map((at) => ({ at, ordinal: ordinalOf('lag') })).filter(isWithin),
-  ];
 }

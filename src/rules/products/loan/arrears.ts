@@ -28,6 +28,12 @@ export function withArrears(facts: LoanFacts, { unpaid }: Plan, more: Instalment
   return unpaid.toSpliced(later < 0 ? unpaid.length : later, 0, more);
 }
 
+/** What stands for the number of an instalment that a reversal has left owed again, such as `3-again`. */
+export function owedAgain(facts: LoanFacts, plan: Plan, due: Day): string {
+  const { reversals = 0 } = plan;
+  return `${dueBy(facts, plan, due)}-again${reversals > 0 ? `-${reversals + 1}` : ''}`;
+}
+
 /** The instalment with another amount left to pay, and another part of that as interest. */
 export function leaving([number, , , day]: Instalment, left: Amount, interest: Amount): Instalment {
   return day === undefined ? [number, left, interest] : [number, left, interest, day];

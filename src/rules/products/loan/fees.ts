@@ -31,8 +31,9 @@ export function chargeOpeningFees({ account, terms }: Loan): Intent[] {
 }
 
 /** For the instalment of that number, unless it has been paid in the instant since it was missed. */
-export function chargeLateFee({ terms: { late_fee: fee }, state }: LoanFacts, number: string): Intent[] {
-  if (!fee || !state.unpaid.some((each) => each[0] === number)) return [];
+export function chargeLateFee({ day, terms: { late_fee: fee }, state }: LoanFacts, number: string): Intent[] {
+  // If it has been paid and that was reversed, it has another number.
+  if (!fee || !state.unpaid.some((each) => each[0] === number || each[3] === day)) return [];
   return [chargeFee(`late_fee.${number}`, fee), keep(amended(state, { fees: (state.fees ?? 0n) + fee }))];
 }
 

@@ -5,7 +5,7 @@ import type { Amount } from '../../../values/money/amount.js';
 import { abs } from '../../../values/money/decimal.js';
 import { accrue, post, refuse, transfer, type Intent } from '../../intents.js';
 import type { Movement, Opening } from '../../product.js';
-import { broughtInArrears } from './arrears.js';
+import { broughtInArrears, owedAgain } from './arrears.js';
 import { chase } from './collection.js';
 import { agreedCount, datesAtOpening, dueBy, dueOn, pricingDay } from './dates.js';
 import { chargeFee, chargeOpeningFees, inYearOfFix, withFreeLeft, openingFees } from './fees.js';
@@ -83,8 +83,11 @@ function problemOf(facts: LoanFacts, plan: Plan, amount: Amount, broughtIn: bool
     return `needs a first_payment after its opening, ${formatDay(account.opened)}`;
   if (plan.dates && isShorterThanPeriod(facts, plan.dates.every))
     return 'has a term_months that is shorter than its period, every';
-  if (!broughtIn && terms.instalment && terms.repayment === 'equal_principal')
-    return 'has an instalment, which is not used while repayment is equal_principal';
+  // A book that is brought in gives these for every loan, and its instalment says how arrears fell due.
+  if (!broughtIn && terms.instalment && !isLevel(terms.repayment))
+    return `has an instalment, which is not used while repayment is ${terms.repayment}`;
+  if (!broughtIn && balloon > 0n && terms.repayment === 'interest_only')
+    return 'has a balloon, which is not used while repayment is interest_only';
   if (interest_only_for >= last && interest_only_for > 0)
     return `has ${last} instalments, so interest_only_for must be fewer`;
   if (!broughtIn && balloon > amount + openingFees(terms).added)
@@ -102,7 +105,7 @@ function isShorterThanPeriod({ account: { opened }, terms }: LoanFacts, every: P
 
 /** The new loan owes a payment that was reversed after it had closed the old one, less any charge on that payment. */
 export function succeed(facts: LoanFacts, reversal: Movement): Intent[] {
-  const { at, day, account, terms } = facts;
+  const { day, account, terms } = facts;
   const {
     toArrears,
     toDue,
@@ -120,8 +123,12 @@ export function succeed(facts: LoanFacts, reversal: Movement): Intent[] {
     begun.charged < agreedCount(facts, begun)
       ? toArrears + toDue + (next <= begun.charged ? toNext : 0n)
       : owed - toFees;
-  const unpaid: Instalment[] = overdue > 0n ? [[`reversed.${at}-0`, overdue, 0n, since]] : [];
-  const level = replan(facts, priced({ ...begun, unpaid, fees: toFees || undefined }, terms, day), owed);
+  const unpaid: Instalment[] = overdue > 0n ? [[owedAgain(facts, begun, since), overdue, 0n, since]] : [];
+  const level = replan(
+    facts,
+    priced({ ...begun, unpaid, reversals: 1, fees: toFees || undefined }, terms, day),
+    owed,
+  );
   // A payment that bore no charge was all within the allowance.
   const plan = withFreeLeft(facts, level, owed, chargedOn > 0n ? free : owed, reversal.madeOn);
   return [

@@ -46,13 +46,19 @@ export const [ARREARS, FEES, OVERPAYMENT] = ['0', '0.5', '99999'];
 /** A payment bounces within days, so only the latest are kept. */
 const SURPLUSES_KEPT = 12;
 
+type Credit = Pick<Movement, 'amount' | 'kind' | 'ledgerAccount'>;
+
 /**
  * Money goes to what has fallen due, then to fees, then to an awaited next instalment, and the rest to principal.
- * `owed` and `plan` are from before it. The bank's own credits incur no charge.
+ * `owed` and `plan` are from before it. The bank's own credits incur no charge, and one out of its fees
+ * refunds late fees first.
  */
-function allot(facts: LoanFacts, plan: Plan, owed: Amount, amount: Amount, kind: Movement['kind']): Split {
-  const toArrears = min(amount, total(plan.unpaid));
-  const toDue = min(amount - toArrears, total(plan.inGrace));
+function allot(facts: LoanFacts, plan: Plan, owed: Amount, credit: Credit): Split {
+  const { amount, kind, ledgerAccount } = credit;
+  const refunded =
+    kind === 'adjustment' && ledgerAccount === 'fee_income' ? min(amount, plan.fees ?? 0n) : 0n;
+  const toArrears = min(amount - refunded, total(plan.unpaid));
+  const toDue = min(amount - refunded - toArrears, total(plan.inGrace));
   const toFees = min(amount - toArrears - toDue, plan.fees ?? 0n);
   const spare = amount - toArrears - toDue - toFees;
   const toNext = isAwaited(facts)
@@ -91,7 +97,7 @@ export function toSettle(facts: LoanFacts, kind: Movement['kind'] = 'payment'): 
   const owed = -account.balance;
   const plain = settlement(owed, account.accrued);
   if (terms.early_repayment_charge === undefined) return plain;
-  return plain + allot(facts, planBefore(facts, owed), owed, plain, kind).charge;
+  return plain + allot(facts, planBefore(facts, owed), owed, { amount: plain, kind }).charge;
 }
 
 export function refuseExcess(facts: LoanFacts, { amount, kind }: Movement): Intent[] {
@@ -100,14 +106,15 @@ export function refuseExcess(facts: LoanFacts, { amount, kind }: Movement): Inte
   return [refuse('more_than_owed', `${formatAmount(most, facts.currency)} settles ${facts.account.id}`)];
 }
 
-export function credited(facts: LoanFacts, { amount, kind, counterparty }: Movement): Intent[] {
+export function credited(facts: LoanFacts, movement: Movement): Intent[] {
+  const { amount, kind, counterparty } = movement;
   const { day, account } = facts;
   const plan = planBefore(facts, amount - account.balance);
-  const split = allot(facts, plan, amount - account.balance, amount, kind);
+  const split = allot(facts, plan, amount - account.balance, movement);
   const { toArrears, toDue, toFees, toNext, charge, next, surplus } = split;
   const owed = charge - account.balance;
   const over = amount - toArrears - toDue - toFees - toNext - charge;
-  let after = amended(afterPaying(plan, amount), {
+  let after = amended(afterPaying(plan, toArrears + toDue), {
     early: (plan.early ?? 0n) + toNext || undefined,
     fees: (plan.fees ?? 0n) - toFees || undefined,
   });

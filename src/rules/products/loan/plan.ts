@@ -70,8 +70,14 @@ export const plan = z.object({
   carried: integer.optional(),
   /** Late fees that are owed. They are part of the balance. */
   fees: integer.optional(),
+  /** What has been forgiven of fees and arrears. */
+  waived: integer.optional(),
   /** How many times fees have been collected, which numbers the step. */
   feesTaken: z.int().optional(),
+  /** How many reversals there have been, which tells apart the instalments that they left owed again. */
+  reversals: z.int().optional(),
+  /** The product whose deal it last switched to, unless that was its own. */
+  switchedTo: z.string().optional(),
   /** The number of the last instalment that a holiday has skipped, or will. */
   holidayUntil: z.int().optional(),
   /** What was written off, how much of it has been paid or forgiven, and how many movements have followed. */

@@ -51,8 +51,11 @@ export const reschedule = defineAction({
     const inMonths = months !== undefined && terms.instalments === undefined;
     const loan = { account, terms: { ...terms, instalments: last } };
     if (isNewTerm) plan = amended(plan, { last: undefined });
+    const term = inMonths
+      ? [set('term_months', months)]
+      : [set('instalments', last), set('term_months', null)];
     return [
-      ...(isNewTerm ? [inMonths ? set('term_months', months) : set('instalments', last)] : []),
+      ...(isNewTerm ? term : []),
       cancel('retry'),
       ...(arrears === 'spread' ? [cancel('grace')] : []),
       ...chase(facts, replan(loan, plan, -account.balance), -account.balance),

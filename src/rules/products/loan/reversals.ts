@@ -5,7 +5,7 @@ import type { Amount } from '../../../values/money/amount.js';
 import { max, min } from '../../../values/money/decimal.js';
 import { cancel, type Intent } from '../../intents.js';
 import type { Movement } from '../../product.js';
-import { leaving, noteIfMissed, withArrears } from './arrears.js';
+import { leaving, noteIfMissed, owedAgain, withArrears } from './arrears.js';
 import { chase } from './collection.js';
 import { dueOn } from './dates.js';
 import { chargeFee, countOverpaid } from './fees.js';
@@ -19,7 +19,7 @@ import { afterOverpaying, currentPlan, record, replan } from './repayment.js';
  */
 export function debited(facts: LoanFacts, movement: Movement): Intent[] {
   const { amount: moved, kind, noted, madeOn } = movement;
-  const { at, day, account, state } = facts;
+  const { day, account, state } = facts;
   const current = currentPlan(facts, moved - account.balance);
   if (kind !== 'reversal') return record(facts, replan(facts, current, -account.balance), -account.balance);
 
@@ -40,7 +40,7 @@ export function debited(facts: LoanFacts, movement: Movement): Intent[] {
   const overdue = amount - spread - early - fees - (total(inGrace) - total(current.inGrace));
   const since = split.since ?? (split.toNext > 0n ? Math.min(dueOn(facts, current, split.next), day) : day);
   const restored: Instalment = [
-    `reversed.${at}-${current.unpaid.length}`,
+    owedAgain(facts, current, since),
     overdue,
     min(split.interest, overdue),
     since,
@@ -49,6 +49,7 @@ export function debited(facts: LoanFacts, movement: Movement): Intent[] {
   const after = {
     ...countOverpaid(current, madeOn, -overpaid),
     unpaid: overdue > 0n ? withArrears(facts, current, restored) : current.unpaid,
+    reversals: (current.reversals ?? 0) + 1,
     inGrace,
     early: (current.early ?? 0n) - early || undefined,
     fees: (current.fees ?? 0n) + fees || undefined,

@@ -42,10 +42,15 @@ export const switchDeal = defineAction({
     const owed = charge - account.balance;
     // A deal of no days ends the old fix, where the product has none to offer.
     const until = fixed_rate === undefined ? day : (dealFrom(terms, day)?.until ?? fixed_until ?? day);
-    const unlocked = amended(before, { deal: { from: day, until }, fixed: undefined, overpaid: undefined });
+    const isOwn = product === account.product;
+    const unlocked = amended(before, {
+      deal: { from: day, until },
+      fixed: undefined,
+      overpaid: undefined,
+      switchedTo: isOwn ? undefined : product,
+    });
     const loan = { account, terms };
     const plan = replan(loan, inYearOfFix(loan, priced(unlocked, terms, day), day, owed), owed);
-    const isOwn = product === account.product;
     return [
       chargeFee('early_repayment_charge', charge),
       // What the other product leaves out is zero, lest the account's own product supply it.

@@ -124,6 +124,13 @@ export function isLevel(kind: Repayment): boolean {
 export function checkTerms(terms: LoanTerms): undefined {
   if (terms.term_months === undefined && terms.instalments === undefined)
     throw new BadValues([{ path: ['term_months'], message: 'is required' }]);
+  if (terms.term_months !== undefined && terms.instalments !== undefined)
+    throw new BadValues([
+      {
+        path: ['term_months'],
+        message: 'is not used while instalments is given; give one, or set the other to null',
+      },
+    ]);
   if (terms.fixed_months !== undefined && terms.fixed_rate === undefined)
     throw new BadValues([{ path: ['fixed_rate'], message: 'is required with fixed_months' }]);
   if (terms.fee_added === true && terms.fee === undefined)
@@ -144,8 +151,6 @@ const READ_AT_OPENING = new Map([
 export function checkSetting(key: string, terms: LoanTerms, day?: Day): string | undefined {
   if (day !== undefined && (key === 'fixed_rate' || key === 'fixed_until')) return checkFix(key, terms, day);
   if (READ_AT_OPENING.has(key)) return `is read only at the opening${READ_AT_OPENING.get(key)}`;
-  if (key === 'term_months' && terms.instalments !== undefined)
-    return 'is not used while instalments is given; set that, or reschedule the loan';
   if (key === 'balloon' && terms.balloon && terms.repayment === 'interest_only')
     return 'is not used while repayment is interest_only';
   if (key !== 'instalment' || terms.instalment === undefined) return undefined;

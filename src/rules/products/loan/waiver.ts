@@ -37,6 +37,7 @@ function forgive(facts: LoanFacts, amount: Amount): Intent[] {
   if (settlement(owed, account.accrued) === 0n)
     return [waiver, closingInterest(facts, account.accrued), close()];
   const after = amended(afterPaying(plan, amount - ofFees), {
+    waived: (plan.waived ?? 0n) + amount,
     fees: (plan.fees ?? 0n) - ofFees || undefined,
   });
   return [waiver, ...record(facts, after, owed)];

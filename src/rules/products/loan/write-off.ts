@@ -25,7 +25,7 @@ export const writeOff = defineAction({
       closingInterest(facts, account.accrued),
       post({ step: 'write_off', amount, ledgerAccount: 'write_offs' }),
       ...['instalment', 'retry', 'grace', 'missed'].map((step) => cancel(step)),
-      keep({ charged: state.charged, writtenOff: { ...NOTHING, amount } }),
+      keep({ charged: state.charged, waived: state.waived, writtenOff: { ...NOTHING, amount } }),
       arrears(0n),
     ];
   },
