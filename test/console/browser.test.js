@@ -62,7 +62,7 @@ describe('the console in Chromium', () => {
     await shown('your own request');
     expect(await button('Approve').count()).to.equal(0);
     const gate = page.url();
-    const csrf = await page.locator('[name=csrf]').inputValue();
+    const csrf = await page.locator('[name=csrf]').first().inputValue();
     const forced = await page.request.post(gate, {
       form: { csrf, copy: '1', do: 'resolve', intent: 'approve' },
     });

@@ -3,7 +3,7 @@ import { consoleRouter } from '#src/console/router.js';
 import { Links } from '#src/console/links.js';
 import { ask, continueAt, defineWorkflow, post } from '#src/rules/index.js';
 import { command, rows } from '../support/bank.js';
-import { signedIn, wordsOf } from '../support/console.js';
+import { signedIn } from '../support/console.js';
 import { balanceOf } from '../support/facts.js';
 import { gatedBank, hold, proposePayment, statesOf } from '../support/gates.js';
 import { settle, settledBank, useBanks } from '../support/stepping.js';
@@ -71,10 +71,10 @@ describe('deciding a gate', () => {
       { intent: 'dismiss', note: 'approved' },
     ]) {
       const { status, html } = await checker.post(page, { do: 'resolve', ...words });
-      expect([status, /Nothing was done. (answer|note):/.test(wordsOf(html))], JSON.stringify(words)).to.eql([
-        400,
-        true,
-      ]);
+      expect(
+        [status, /Nothing was done.*id="fault-(answer|note)"/s.test(html)],
+        JSON.stringify(words),
+      ).to.eql([400, true]);
       expect(outcome(await api.post(`/gates/${gate}/resolution`, words))).to.equal('400 invalid_input');
     }
     const refused = await cli(
@@ -179,7 +179,7 @@ describe('deciding a gate', () => {
       const inbox = await (
         await signedIn(web, 'checker', { person })
       ).read(new Links(bank.name).page('inbox'));
-      expect(inbox.split('All gates')[0])
+      expect(inbox.split('Your requests')[0])
         .to.include('Inbox 1 ')
         .and.include('holder of new')
         .and.not.include('Pay 600');

@@ -81,13 +81,15 @@ export function gateLines(gate: GateDetail, bank: Bank): string[] {
     ),
     ...section(
       ['Attempt', 'Ended', 'Retried by', 'Outcome', 'Error'],
-      gate.attempts.map(({ attempt, ended_at, retried_by, outcome, error }) => [
-        attempt,
-        said.when(ended_at),
-        retried_by,
-        outcome,
-        error,
-      ]),
+      (gate.attempts.some(({ error }) => error !== null) ? gate.attempts : []).map(
+        ({ attempt, ended_at, retried_by, outcome, error }) => [
+          attempt,
+          said.when(ended_at),
+          retried_by,
+          outcome,
+          error,
+        ],
+      ),
     ),
   ];
 }
