@@ -135,8 +135,8 @@ describe('what the console says of the books', () => {
     await command(own, 'opening', { account: 'later', product: 'loan', amount: '100' });
     await command(own, 'publication', { series: 'base', rate: '5' });
     expect(await maker.read(new Links(own.name).event(cause_id)))
-      .to.match(/loan 12.00% 13.00% .*floats 12.00% 13.00% 106.62 107.18/)
-      .and.include('slow from 11 Aug 2026, 00:00 4.00% 5.00%')
+      .to.match(/loan 12.00% → 13.00% .*floats 12.00% → 13.00% 106.62 → 107.18/)
+      .and.include('slow from 11 Aug 2026, 00:00 4.00% → 5.00%')
       .and.not.match(/fixed|later|saver/);
   });
 });

@@ -210,7 +210,7 @@ export const COMMANDS = {
     ...draw.pick([setting(draw), setting(draw), { treasury: true, key: 'cash_rate', value: draw.rate() }]),
     ...draw.maybe(70, { effective_at: draw.pick([draw.instant(), draw.end]) }),
   }),
-  withdrawal: (draw) => ({ setting: draw.result('setting') }),
+  withdrawal: (draw) => ({ setting: draw.result(draw.pick(['setting', 'publication'])) }),
   apply: (draw) => ({
     products: { [draw.pick(['savings', 'added'])]: { rules: 'savings', rate: draw.rate() } },
     settings: draw.some(0, 2, () => ({ ...setting(draw), at: draw.instant() })),

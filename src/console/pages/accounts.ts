@@ -61,7 +61,12 @@ const account = page({
     const view = found(await readAccountDetail(bank, id), 'account', id);
     const last =
       to ?? (view.closed ? parseDay(view.closed) : (await readClock(bank.database.pool, bank)).today);
-    const shown = { from: from ?? addMonths(last, -MONTHS_SHOWN), to, after, limit: 2 * PAGE_SIZE };
+    const shown = {
+      from: from ?? Math.max(addMonths(last, -MONTHS_SHOWN), Math.min(parseDay(view.opened), last)),
+      to,
+      after,
+      limit: 2 * PAGE_SIZE,
+    };
     const statement = found(await readStatement(bank, id, shown), 'account', id);
     return {
       title: id,
@@ -84,8 +89,12 @@ const account = page({
       without: ['from_ledger', 'to_ledger', 'legs', 'force', 'type', 'external_id', 'metadata'],
       orElse: { field: 'to', tick: 'outside', label: 'Outside the bank' },
     }),
-    freeze: formOf(OPERATIONS.freeze_account, { about, without: ['reason'] }),
-    unfreeze: formOf(OPERATIONS.unfreeze_account, { about, without: ['reason'] }),
+    freeze: formOf(OPERATIONS.freeze_account, { about, button: 'Freeze the account', isOffered: isUnclosed }),
+    unfreeze: formOf(OPERATIONS.unfreeze_account, {
+      about,
+      button: 'Unfreeze the account',
+      isOffered: (view) => (view.account as AccountView).status === 'frozen',
+    }),
     adjust: formOf(OPERATIONS.adjust, { about, button: 'Adjust', isOffered: isUnclosed }),
     link: formOf(OPERATIONS.link_account, {
       about,

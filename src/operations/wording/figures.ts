@@ -62,7 +62,8 @@ const AMOUNT_KEY = /(?:^|_)(?:amount|balance|arrears|instalment|held|fee|limit|w
 /** Such as `60% of base + 1.5 points, at least 0.00%`. */
 function tracking({ tracks, share, spread, floor, cap, ...rest }: Values): string {
   const points = term(spread ?? 0);
-  const margin = `${points.startsWith('-') ? '−' : '+'} ${points.replace(/^[-+]/, '')} points`;
+  const size = points.replace(/^[-+]/, '');
+  const margin = `${points.startsWith('-') ? '−' : '+'} ${size} point${size === '1' ? '' : 's'}`;
   const followed = `${share === undefined ? '' : `${term(share)}% of `}${term(tracks)}`;
   return [
     /[1-9]/.test(points) ? `${followed} ${margin}` : followed,
