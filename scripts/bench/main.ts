@@ -7,6 +7,7 @@ import { cascades, pass, payments, recovery, scale, workers } from './engine.js'
 import { files } from './files.js';
 import { http } from './http.js';
 import { memory } from './memory.js';
+import { paths } from './paths.js';
 import { projection } from './projection.js';
 import { Rig } from './rig.js';
 import { valueDates } from './value-dates.js';
@@ -20,6 +21,7 @@ const BENCHMARKS = new Map(
     memory,
     scale,
     projection,
+    paths,
     workers,
     recovery,
     http,

@@ -19,6 +19,7 @@ import {
   shareOfFirst,
   showsArrears,
 } from '../analysis/compare/sheet.js';
+import { SPREAD } from '../analysis/inquiry/answers.js';
 import { shortText } from '../values/names.js';
 import { readArgument, readDay } from './arguments.js';
 import type { FORMATS } from './declare/forking.js';
@@ -69,6 +70,10 @@ export async function showComparison(comparison: Comparison, options: Comparison
     for (const note of comparison.notes) tell(`Note: ${note}`);
   } else await pour([RENDERERS[format](comparison)]);
   for (const file of options.output ?? []) await (await prepareOutput(file, RENDERERS))(comparison);
+  if (comparison.banks.some(({ seek }) => seek?.value === null)) {
+    tell('A seek has no answer in its range.');
+    process.exitCode = 1;
+  }
   if (!refusedOwnRows(comparison)) return;
   tell("Some of a variant's own accounts or payments were refused, so its figures leave them out.");
   process.exitCode = 1;
@@ -106,11 +111,22 @@ function describe(comparison: Comparison, { monthly }: ComparisonOptions): strin
     `${title}: ${from} to ${to}`,
     '',
     ...tabulate(['Bank', 'Balance sheet', '', 'Net interest income', 'Difference', '', 'Changes'], summary),
-    ...[...months, ...bridgeTable(banks), ...whole].flatMap((lines) => ['', ...lines]),
+    ...[...pathsTable(banks), ...months, ...bridgeTable(banks), ...whole].flatMap((lines) => ['', ...lines]),
     '',
     ...(hasArrears ? [] : ["There are no arrears at any month's end."]),
     ...notes,
   ];
+}
+
+function pathsTable(banks: readonly Compared[]): string[][] {
+  const given = banks.flatMap(({ label, paths }) => (paths ? { label, paths } : []));
+  const rows = [
+    ['Base path', ...given.map(({ paths }) => grouped(paths.base))],
+    ...SPREAD.map(([key, name]) => [name, ...given.map(({ paths }) => grouped(paths.income[key]))]),
+  ];
+  return given.length > 0
+    ? [tabulate(['Income on the paths', ...given.map(({ label }) => printable(label))], rows)]
+    : [];
 }
 
 function bridgeTable(banks: readonly Compared[]): string[][] {

@@ -10,6 +10,11 @@ export interface Series {
   readonly hue?: number;
 }
 
+export interface Band extends Omit<Series, 'values'> {
+  readonly low: readonly number[];
+  readonly high: readonly number[];
+}
+
 export interface Chart {
   readonly title: string;
   readonly subtitle?: string;
@@ -18,6 +23,8 @@ export interface Chart {
   readonly lines: readonly Series[];
   /** Stacked on each other, behind the lines. */
   readonly bars?: readonly Series[];
+  /** Shaded between two values for each label, behind the lines. Each darkens those that it lies on. */
+  readonly bands?: readonly Band[];
   readonly fromZero?: boolean;
   /** Each value holds until the next, as a rate or a balance does. */
   readonly stepped?: boolean;
@@ -51,14 +58,15 @@ interface Scale {
 }
 
 export function chartSvg(chart: Chart): string {
-  const { labels, lines, bars = [], fromZero, size: { width, height } = SIZE } = chart;
+  const { labels, lines, bars = [], bands = [], fromZero, size: { width, height } = SIZE } = chart;
   const [left, right] = [MARGINS.left, width - MARGINS.right];
-  const legend = legendOf([...bars, ...lines], chart.subtitle ? 68 : 52, width);
+  const legend = legendOf([...bars, ...lines, ...bands], chart.subtitle ? 68 : 52, width);
   const bottom = (legend.at(-1)?.y ?? 40) + 22 + height;
   const stacks = stacked(bars);
   const ticks = ticksFor([
     ...lines.flatMap(({ values }) => values.filter((value) => value !== null)),
     ...stacks.flat(2),
+    ...bands.flatMap((each) => [...each.low, ...each.high]),
     ...(fromZero ? [0] : []),
   ]);
   const [low = 0, high = 1] = [ticks[0], ticks.at(-1)];
@@ -76,7 +84,7 @@ export function chartSvg(chart: Chart): string {
   const fit = Math.floor((right - left) / (bars.length > 0 ? labelWidth : Math.max(labelWidth, LABEL_WIDTH)));
   const every = Math.ceil(labels.length / Math.max(fit, 1));
   const tickText = tickFormat(ticks);
-  const keyOf = ({ name, hue }: Series, place: number): object => ({
+  const keyOf = ({ name, hue }: Omit<Series, 'values'>, place: number): object => ({
     ...legend[place],
     name,
     colour: colourOf(hue ?? place),
@@ -98,6 +106,12 @@ export function chartSvg(chart: Chart): string {
       ...keyOf(series, place),
       blocks: blocksOf(chart, series, stacks[place] ?? [], scale, Math.min(band * 0.7, WIDEST_BAR)),
     })),
+    bands: bands.map((each, place) => {
+      const edge = (values: readonly number[]): string[] =>
+        values.map((value, index) => `${scale.x(index)},${scale.y(value)}`);
+      const points = [...edge(each.high), ...edge(each.low).reverse()].join(' ');
+      return { ...keyOf(each, bars.length + lines.length + place), points, shade: 0.18 * (place + 1) };
+    }),
     lines: lines.map((series, place) => ({
       ...keyOf(series, bars.length + place),
       ...lineOf(chart, series, scale),
@@ -159,7 +173,7 @@ function hint({ name }: Series, label: string | undefined, value: number): strin
 }
 
 function legendOf(
-  lines: readonly Series[],
+  lines: readonly Pick<Series, 'name'>[],
   top: number,
   whole: number,
 ): { x: number; y: number; text: string }[] {

@@ -2,6 +2,7 @@
 
 import { chartSvg, type Chart } from '../charts/chart.js';
 import { shortMonth } from '../charts/figures.js';
+import { fanCharts } from '../inquiry/fan.js';
 import type { Compared, Comparison, Span } from './comparison.js';
 
 export const BALANCE_SHEETS = { run_off: 'run-off', constant: 'constant', growth: 'growing' } as const;
@@ -48,8 +49,16 @@ export function comparisonCharts(comparison: Comparison): Chart[] {
   ];
   return [
     incomeChart(comparison),
+    ...fansOf(comparison),
     ...others.filter(({ lines }) => new Set(lines.flatMap(({ values }) => values)).size > 1),
   ];
+}
+
+function fansOf({ banks }: Comparison): Chart[] {
+  return banks.flatMap(({ label, currency, paths }) => {
+    const labels = paths?.months.map(({ month }) => monthName({ month, days: 0, partial: false })) ?? [];
+    return paths ? fanCharts(label, currency, labels, paths) : [];
+  });
 }
 
 function incomeChart(comparison: Comparison): Chart {

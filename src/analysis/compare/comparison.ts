@@ -19,6 +19,7 @@ import { formatAmount } from '../../values/money/amount.js';
 import { parseDecimal } from '../../values/money/decimal.js';
 import { shown } from '../../values/shown.js';
 import { BalanceSheet, Reached } from '../fork/origin.js';
+import { PathsAnswer, SeekAnswer } from '../inquiry/answers.js';
 import { Bridge, bridgeOf } from './bridge.js';
 import { notesOn } from './notes.js';
 import { sideOf, type Refused, type Side } from './side.js';
@@ -70,6 +71,8 @@ const Compared = Span.extend({
     })
     .nullable(),
   refusals: z.array(RefusedRows).default([]),
+  seek: SeekAnswer.optional().describe('Over the whole what-if, against its first variant'),
+  paths: PathsAnswer.optional().describe('Over the whole what-if'),
   months: z.array(Span.extend({ month: z.string() })),
 });
 
@@ -141,6 +144,7 @@ export function compareSides(sides: readonly Side[], options: CompareOptions = {
           }
         : null,
       refusals: refusalsOf(bank, days),
+      ...bank.answers,
       ...beside(income, base),
       months: income.periods.map((each, place) => ({
         month: each.period,

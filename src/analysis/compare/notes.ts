@@ -4,6 +4,7 @@ import { NO_CASH_RATE } from '../../core/ledger/income.js';
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import { listOf } from '../../values/collections.js';
 import { counted, grouped } from '../../values/wording.js';
+import { wordPaths, wordSeek } from '../inquiry/answers.js';
 import type { Compared, Comparison } from './comparison.js';
 import type { Side } from './side.js';
 
@@ -19,6 +20,10 @@ export function notesOn(
     return labels.length > 0 ? [note(labels.join(', '))] : [];
   };
   return [
+    ...banks.flatMap(({ label, seek, paths }) => [
+      ...(seek ? [wordSeek(label, seek)] : []),
+      ...(paths ? [wordPaths(label, paths)] : []),
+    ]),
     ...months
       .filter(({ partial }) => partial)
       .map(

@@ -4,6 +4,7 @@ import { TREASURY } from '../../postgres/exports/report-sheets.js';
 import { decimalsIn } from '../../values/money/decimal.js';
 import { colourOf, chartSvg } from '../charts/chart.js';
 import { amountFormat, isLarge, longDay, type AmountFormat } from '../charts/figures.js';
+import { SPREAD } from '../inquiry/answers.js';
 import { BALANCE_SHEETS, comparisonCharts, monthName } from './charts.js';
 import type { Compared, Comparison, Figures, Measure, Span } from './comparison.js';
 import { changesOf, linesIn, shareOfFirst, showsArrears } from './sheet.js';
@@ -45,6 +46,7 @@ export function comparisonPage(comparison: Comparison): string {
     charts: comparisonCharts(comparison).map(chartSvg),
     hasArrears,
     tables: [
+      ...tables.paths(),
       tables.byProduct('Net interest income by product', 'net_interest_income'),
       ...tables.bridge(),
       tables.byMonth('Net interest income by month', 'net_interest_income', ({ total }) => total),
@@ -97,6 +99,21 @@ class Tables {
       cells: banks.map((bank, place) => this.cell(bank, lines[place]?.[index], measure)),
     }));
     return { caption, corner: 'Product', rows: [...rows, this.#total(measure, ({ total }) => total)] };
+  }
+
+  /** None where no variant has paths. */
+  paths(): Table[] {
+    const { banks } = this.#comparison;
+    const rows = SPREAD.map(([key, name]) => ({
+      name,
+      cells: banks.map((bank) => ({
+        value: this.#worded(bank, 'value', bank.paths?.income[key]),
+        difference: '',
+      })),
+    }));
+    return banks.some(({ paths }) => paths)
+      ? [{ caption: 'Net interest income on the paths', corner: 'Paths', rows }]
+      : [];
   }
 
   /** None where no bank has a difference. */

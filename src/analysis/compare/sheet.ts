@@ -61,8 +61,13 @@ export function bridgedIn(
 }
 
 /** What it changed, and whom that reaches. */
-export function changesOf({ fork }: Compared): string[] {
-  return fork ? [...fork.changes, ...wordReach(fork.reached)] : [];
+export function changesOf({ fork, seek }: Compared): string[] {
+  const sought = seek
+    ? [
+        `product ${seek.product}: ${seek.key} ${seek.shown}${seek.value === null ? ', which is no answer' : ', as sought'}`,
+      ]
+    : [];
+  return fork ? [...fork.changes, ...sought, ...wordReach(fork.reached)] : [];
 }
 
 export function showsArrears({ banks }: Comparison): boolean {

@@ -10,6 +10,7 @@ import { readPresent } from '../../postgres/parameters/rulebook.js';
 import type { Day } from '../../values/calendar/day.js';
 import type { Currency } from '../../values/money/amount.js';
 import { balanceSheetOf, originOf, type BalanceSheet, type Origin } from '../fork/origin.js';
+import type { Answers } from '../inquiry/answers.js';
 
 /** The rows of one kind that were refused for one reason on one day. */
 export interface Refused {
@@ -35,6 +36,7 @@ export interface Side {
   /** Every closed day, in order. */
   readonly days: readonly DayFigures[];
   readonly refusals: readonly Refused[];
+  readonly answers?: Answers | undefined;
 }
 
 const RefusedRow = z.object({

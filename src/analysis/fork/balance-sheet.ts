@@ -128,8 +128,9 @@ export function* topUps(
   levels: readonly Level[],
   from: Day,
   until: Day,
+  daysApart = 1,
 ): Generator<ScenarioRow> {
-  for (let day = from; day < until; day += 1) {
+  for (let day = from; day < until; day += daysApart) {
     const at = calendar.startOf(day + 1) - 1;
     if (calendar.dayOf(at) !== day) continue;
     for (const [index, level] of levels.entries()) {

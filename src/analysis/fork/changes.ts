@@ -77,6 +77,8 @@ export interface Changes extends Fragment {
   readonly passThrough: Readonly<Record<string, PassThrough>>;
   readonly behaviour: Readonly<Record<string, Habits>>;
   readonly rateShifts: Readonly<Record<string, RateShift>>;
+  /** A product's key whose value is only the first to be tried. */
+  readonly sought?: { readonly product: string; readonly key: string };
   /** What was passed over, such as a file's unknown column. */
   readonly notes: readonly string[];
 }

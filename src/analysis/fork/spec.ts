@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import { z } from 'zod';
 import type { BankConfig } from '../../core/bank.js';
 import { instantIn } from '../../rules/kinds.js';
+import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
 import { soundSection, type Document } from '../../scenario/document.js';
 import { values } from '../../scenario/sources.js';
@@ -12,6 +13,8 @@ import { InvalidInput } from '../../values/errors.js';
 import { anyText } from '../../values/fields.js';
 import { isValues, type Json, type Values } from '../../values/json.js';
 import { bankName, shortText } from '../../values/names.js';
+import { readPaths, type Paths } from '../inquiry/paths.js';
+import { atFirstTrial, readSeek, type Seek } from '../inquiry/seek.js';
 import { after, duration } from './advance.js';
 import { NOT_A_SHEET } from './balance-sheet.js';
 import { readChangesWith, type Changes } from './changes.js';
@@ -43,6 +46,8 @@ export const Variants = z
     products: forAll,
     pass_through: forAll,
     behaviour: forAll,
+    paths: z.unknown().optional().describe(`{ count, volatility, reversion, series, seed }. ${FOR_ALL}`),
+    seek: forAll.describe('{ product, key, between, income_difference }, for each variant after the first'),
     variants: z
       .array(z.object({ name: bankName }).catchall(z.unknown()))
       .min(1, 'needs at least one variant')
@@ -55,6 +60,18 @@ export const Variants = z
     if ((set.for === undefined) === (set.until === undefined)) report('give one of for and until', 'for');
     if (set.keep && set.variants.length > MAX_KEPT)
       report(`has more than the limit of ${MAX_KEPT} that can be kept as banks`, 'variants');
+    for (const key of ['seek', 'paths'] as const)
+      if (set.keep && (set[key] ?? set.variants.some((each) => each[key])))
+        report(
+          `cannot go with ${key}, which is only ever projected. Keep a variant with the value or path that it gives`,
+          'keep',
+        );
+    if (set.variants[0]?.seek || (set.seek && set.variants.length < 2))
+      report(
+        'seeks a difference from the first variant, so it needs a later one',
+        ...(set.seek ? [] : ['variants', 0]),
+        'seek',
+      );
     for (const { message } of duration.optional().safeParse(set.for).error?.issues ?? [])
       report(message, 'for');
     for (const [index, { name }] of set.variants.entries())
@@ -67,6 +84,8 @@ export type Variants = z.infer<typeof Variants>;
 export interface Variant {
   readonly name: string;
   readonly changes: Changes;
+  /** What it asks beyond its own figures, if anything. */
+  readonly asked?: { readonly seek?: Seek | undefined; readonly paths?: Paths | undefined };
 }
 
 export interface WhatIfSpec {
@@ -95,17 +114,49 @@ export async function readSpec(
   for (const [index, { name }] of given.variants.entries())
     variants.push({
       name,
-      changes: await readChangesWith(variantIn(document, index), bank, now, parameters),
+      ...(await readVariant(variantIn(document, index), bank, { now, until }, parameters)),
     });
   const digest = digestOf([given.for, given.until, variants.map((each) => undated(each, now))]);
   return { title: given.title, until, variants, digest };
 }
 
+async function readVariant(
+  document: Document,
+  bank: BankConfig,
+  { now, until }: { now: Instant; until: Instant },
+  parameters: Parameters,
+): Promise<Omit<Variant, 'name'>> {
+  const seek = document.values.seek ? readSeek(document, bank.currency, parameters, now) : undefined;
+  const { seek: _, paths: hasPaths, ...own } = seek ? atFirstTrial(document, seek) : document.values;
+  const changes = await readChangesWith({ ...document, values: own }, bank, now, parameters);
+  if (!seek && !hasPaths) return { changes };
+  const series = [
+    ...parameters.series(endOf(now)).map(([name]) => name),
+    ...changes.market.map((each) => each.series),
+  ];
+  const paths = hasPaths
+    ? await readPaths(document, bank, { now, until, known: [...new Set(series)] })
+    : undefined;
+  return {
+    changes: { ...changes, ...(seek && { sought: { product: seek.product, key: seek.key } }) },
+    asked: { seek, paths },
+  };
+}
+
 /** Throws InvalidInput that has the faults of every variant. */
 export function reviewAll(outlook: Outlook, { variants, until }: WhatIfSpec): Review[] {
   const faults: string[] = [];
-  const reviews = variants.flatMap(({ name, changes }) => {
+  const reviews = variants.flatMap(({ name, changes, asked }) => {
     try {
+      // Paths must reach someone, and need a cash rate, as any move of their series does.
+      const moved = asked?.paths?.series.filter(
+        (series) => !changes.market.some((each) => each.series === series),
+      );
+      const market = [
+        ...changes.market,
+        ...(moved ?? []).map((series) => ({ series, place: 'paths', shift: 0n })),
+      ];
+      if (moved?.length) review(outlook, { ...changes, market }, until);
       return review(outlook, changes, until);
     } catch (error) {
       if (!(error instanceof InvalidInput)) throw error;
@@ -137,9 +188,9 @@ export function horizonOf({ calendar }: BankConfig, document: Document, now: Ins
 }
 
 /** An account with no date opens at whatever the clock read, which must not make a second reading another question. */
-function undated({ name, changes }: Variant, now: Instant): unknown {
+function undated({ name, changes, asked }: Variant, now: Instant): unknown {
   const accounts = changes.accounts.map((row) => (row.at === now ? { ...row, at: null } : row));
-  return [name, { ...changes, accounts }];
+  return [name, { ...changes, accounts }, ...(asked ? [asked] : [])];
 }
 
 /** The keys that a file may give for all, and how deep a variant's own are merged into each. */
@@ -150,6 +201,8 @@ const SHARED_DEPTHS = {
   pass_through: 1,
   products: 2,
   behaviour: 2,
+  paths: 0,
+  seek: 0,
 };
 
 function over(shared: Json, mine: Json | undefined, depth: number): Json {
@@ -172,6 +225,7 @@ function variantIn(document: Document, index: number): Document {
   const merged = { ...own };
   for (const [key, depth] of Object.entries(SHARED_DEPTHS))
     if (document.values[key]) merged[key] = over(document.values[key], own[key] ?? undefined, depth);
+  if (index === 0) delete merged.seek;
   return {
     ...document,
     values: merged,

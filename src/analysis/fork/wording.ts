@@ -19,9 +19,11 @@ export function wordChanges(changes: Changes, calendar: Calendar, now: Instant):
   const { market, definitions, settings, accounts, payments, paymentsPerDay } = changes;
   const defined = (kind: string, named: Readonly<Record<string, Values>>): string[] =>
     Object.entries(named).flatMap(([name, values]) => {
-      const given = Object.entries(values).filter(([, value]) => !isPassedThrough(value));
-      const isGiven =
-        !isPassThroughPolicy(name) && (given.length > 0 || !Object.hasOwn(changes.passThrough, name));
+      const sought = kind === 'product' && changes.sought?.product === name ? changes.sought.key : undefined;
+      const given = Object.entries(values).filter(
+        ([key, value]) => key !== sought && !isPassedThrough(value),
+      );
+      const isGiven = !isPassThroughPolicy(name) && (given.length > 0 || Object.keys(values).length === 0);
       return isGiven ? `${kind} ${name}: ${pairsIn(Object.fromEntries(given))}` : [];
     });
   const dated = settings.slice(0, SETTINGS_NAMED).map(({ at, scope, subject, key, value }) => {

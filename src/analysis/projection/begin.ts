@@ -12,7 +12,9 @@ import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import { checkHorizon } from '../fork/advance.js';
-import type { Changes } from '../fork/changes.js';
+import type { Variant } from '../fork/spec.js';
+import { Round } from '../inquiry/rounds.js';
+import type { Inquiry } from '../inquiry/tasks.js';
 import { encode } from './encoding.js';
 import { wordFault } from './part-run.js';
 import { COMMANDS_GROUP, GENERATED, LAST } from './parts.js';
@@ -36,7 +38,7 @@ export interface WantedProjection {
   /** Lets whoever asked for it know it again. */
   readonly fingerprint: string;
   readonly until: Instant;
-  readonly variants: readonly { readonly name: string; readonly changes: Changes }[];
+  readonly variants: readonly Variant[];
   readonly details?: Values;
 }
 
@@ -80,6 +82,11 @@ export async function beginProjection(
     for await (const pieces of piecesOf(snapshot, until, variants, parts))
       await insertPieces(transaction, made, pieces);
     await insertRuns(transaction, made, parts.sizes, lastPart, variants.length);
+    for (const [index, { asked }] of wanted.variants.entries()) {
+      const published = snapshot.published.filter(({ series }) => asked?.paths?.series.includes(series));
+      if (asked)
+        await new Round(transaction, made, index).addTask('inquiry', { asked, published } satisfies Inquiry);
+    }
     await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.naming}, 0)`);
     await transaction.query(sql.unsafe`delete from ${WHAT_IFS} where name = ${name}`);
     await transaction.query(sql.unsafe`update ${WHAT_IFS} set name = ${name} where id = ${made}`);

@@ -55,7 +55,21 @@ async function readPieces(
   return joinPieces(pieces);
 }
 
-/** The parts that have any of these names under a variant. It reads the whole snapshot, and few what-ifs need it. */
+/** The whole snapshot with a variant's own rows, a part at a time. Few what-ifs need it. */
+export async function* readEveryPiece(
+  database: Database,
+  whatIf: number,
+  variant: number,
+): AsyncGenerator<Piece & { readonly part: number }> {
+  const places = await database.pool.any(sql.type(
+    z.object({ part: z.number(), variant: z.number().nullable() }),
+  )`
+    select distinct part, variant from ${PIECES} where what_if_id = ${whatIf} and coalesce(variant, ${variant}) = ${variant} order by 1`);
+  for (const { part, variant: of } of places)
+    yield { part, ...(await readPieces(database, whatIf, [part], of)) };
+}
+
+/** The parts that have any of these names under a variant. */
 export async function partsWith(
   database: Database,
   whatIf: number,
@@ -63,14 +77,9 @@ export async function partsWith(
   names: readonly string[],
 ): Promise<number[]> {
   const wanted = new Set(names);
-  const places = await database.pool.any(sql.type(
-    z.object({ part: z.number(), variant: z.number().nullable() }),
-  )`
-    select distinct part, variant from ${PIECES} where what_if_id = ${whatIf} and coalesce(variant, ${variant}) = ${variant} order by 1`);
   const found = new Set<number>();
-  for (const place of places) {
-    for (const name of namesOfPiece(await readPieces(database, whatIf, [place.part], place.variant)))
-      if (wanted.delete(name)) found.add(place.part);
+  for await (const piece of readEveryPiece(database, whatIf, variant)) {
+    for (const name of namesOfPiece(piece)) if (wanted.delete(name)) found.add(piece.part);
     if (wanted.size === 0) break;
   }
   const last = [...wanted].some(isNewBusiness) ? await findRun(database, whatIf, variant, null) : null;

@@ -24,6 +24,7 @@ import {
 } from './runs.js';
 import { idsOf } from '../../values/collections.js';
 import { reasonOf } from '../../values/errors.js';
+import { runTask } from '../inquiry/tasks.js';
 import { poolsOf } from '../risk/flows.js';
 import type { Declined } from './declined.js';
 import { decode, encode } from './encoding.js';
@@ -84,7 +85,7 @@ class Job {
           const { name } =
             run.variant === CASH_FLOWS
               ? { name: 'cash flows' }
-              : await readSetup(this.#database, run.whatIf, run.variant);
+              : await readSetup(this.#database, run.whatIf, run.taskOf ?? run.variant);
           const why = `${name}: ${error instanceof Fault ? wordFault(error) : reasonOf(error)}`;
           this.#wanted = [];
           lacksRules = why.includes('DAYBOOK_PLUGINS');
@@ -115,6 +116,10 @@ class Job {
     this.#check(run);
     if (run.attempts > MAX_ATTEMPTS)
       throw new Error(`${MAX_ATTEMPTS} workers in a row were lost while they ran the same accounts`);
+    if (run.task) {
+      const answer = await runTask(this.#banks.host, run, (workedMs) => this.#rest(run, workedMs));
+      return answer ? storeTotals(database, run, answer) : undefined;
+    }
     this.#inputOf ??= await readInputs(this.#banks.host, run);
     const input = await this.#inputOf(run);
     const totals =

@@ -86,7 +86,7 @@ export class PartRun {
       plan && parts.includes(frame.generatingPart)
         ? paymentsAfter(now, config, plan, days.from, days.until)
         : [],
-      levels && others ? topUps(config, levels, days.from, days.until) : [],
+      levels && others ? topUps(config, levels, days.from, days.until, days.apart) : [],
     ].map((made) => {
       const rows = numbered(made, FIRST_GENERATED_SERIAL);
       return { rows, next: rows.next().value };

@@ -42,7 +42,7 @@ function selectWhatIfs({ pool }: Database, where: FragmentSqlToken): Promise<rea
     select id, name, source, source_id as "sourceId", fingerprint, at, until, created_at as "createdAt", details, done, total,
       case when done = total then 'done' else coalesce(stopped, 'running') end as status,
       case when done < total then error end as error,
-      (select json_agg(name order by variant) from ${VARIANTS} where what_if_id = w.id) as variants
+      (select json_agg(name order by variant) from ${VARIANTS} where what_if_id = w.id and not is_trial) as variants
     from ${WHAT_IFS} w, lateral (
       select count(totals) as done, count(*) as total from ${WHAT_IF_RUNS} where what_if_id = w.id) runs
     where ${where} order by name`);

@@ -43,7 +43,7 @@ export async function readProjected(
   const bank = configOf((await readFrame(database, whatIf.id)).bank, catalogue);
   const rows = await database.pool.any(sql.type(z.record(z.enum(['setup', 'totals']), z.instanceof(Buffer)))`
     select setup, totals from ${VARIANTS} join ${WHAT_IF_RUNS} using (what_if_id, variant)
-    where what_if_id = ${whatIf.id} and is_last order by variant`);
+    where what_if_id = ${whatIf.id} and is_last and not is_trial order by variant`);
   return rows.map(({ setup, totals }) => {
     const { name, levels } = decode(setup) as Setup;
     return {

@@ -19,7 +19,9 @@ const IS_FREE = sql.fragment`r.totals is null
   and (r.touched_at is null or r.touched_at < now() - make_interval(secs => ${STALL_SECONDS}))
   and (select stopped is null from ${WHAT_IFS} where id = r.what_if_id)
   and not (r.is_last and exists (
-    select from ${WHAT_IF_RUNS} where what_if_id = r.what_if_id and variant = r.variant and totals is null and not is_last))`;
+    select from ${WHAT_IF_RUNS} where what_if_id = r.what_if_id and variant = r.variant and totals is null and not is_last))
+  and not (r.task is not distinct from 'inquiry' and exists (
+    select from ${WHAT_IF_RUNS} where what_if_id = r.what_if_id and totals is null and task is distinct from 'inquiry'))`;
 
 export const ProjectionJob = z.object({ what_if: z.number(), job: column.number });
 export type ProjectionJob = z.infer<typeof ProjectionJob>;
@@ -31,10 +33,13 @@ const Run = z.object({
   parts: z.array(z.number()),
   isLast: z.boolean(),
   attempts: z.number(),
+  /** For a variant's seek or paths, with that variant. */
+  task: z.enum(['inquiry', 'paths']).nullable(),
+  taskOf: z.number().nullable(),
 });
 export type Run = z.infer<typeof Run>;
 
-const RUN = sql.fragment`r.id, r.what_if_id as "whatIf", r.variant, r.parts, r.is_last as "isLast", r.attempts`;
+const RUN = sql.fragment`r.id, r.what_if_id as "whatIf", r.variant, r.parts, r.is_last as "isLast", r.attempts, r.task, r.task_of as "taskOf"`;
 
 const bytes = z.instanceof(Buffer);
 

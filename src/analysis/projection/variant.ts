@@ -47,8 +47,8 @@ export interface Setup extends Activity {
   /** Without its accounts and payments, which go to their parts. */
   readonly changes: Changes;
   readonly market: readonly PublicationRow[];
-  /** Those that rows are generated for. */
-  readonly days: { readonly from: Day; readonly until: Day };
+  /** Those that rows are generated for. A pooled book writes its new business some days `apart`. */
+  readonly days: { readonly from: Day; readonly until: Day; readonly apart?: number };
 }
 
 export interface Prepared {

@@ -14,6 +14,7 @@ import { Description } from '../fork/origin.js';
 import { accountsNamedBy, outlookInMemory, readOutlook, type Outlook } from '../fork/outlook.js';
 import { digestOf, readSpec, reviewAll } from '../fork/spec.js';
 import { wordAfresh } from '../fork/wording.js';
+import { readAnswers } from '../inquiry/rounds.js';
 import { beginProjection } from '../projection/begin.js';
 import { resumeProjection } from '../projection/jobs.js';
 import { snapshotOfScenario } from '../projection/memory-snapshot.js';
@@ -107,20 +108,21 @@ export function projectedWhatIf(banks: Banks, projection: Projection): WhatIf {
     view: { name, title, source, keep: false, status, error, percent, ...span, variants, banks: [] },
     forks: [],
     async sides() {
-      return (await readProjected(banks, projection)).map(
-        ({ name: variant, bank, balanceSheet, closes, refusals }, index) => {
-          const { hasCashRate, ...description } = reviews[index] as (typeof reviews)[number];
-          return {
-            name: `${name}.${variant}`,
-            currency: bank.currency,
-            balanceSheet,
-            hasCashRate,
-            origin: { ...description, source, at, moment },
-            days: closes,
-            refusals: refusals.map(({ code, own, ...refused }) => ({ ...refused, reason: code, isOwn: own })),
-          };
-        },
-      );
+      const projected = await readProjected(banks, projection);
+      const answers = await readAnswers(database, projection.id);
+      return projected.map(({ name: variant, bank, balanceSheet, closes, refusals }, index) => {
+        const { hasCashRate, ...description } = reviews[index] as (typeof reviews)[number];
+        return {
+          name: `${name}.${variant}`,
+          currency: bank.currency,
+          balanceSheet,
+          hasCashRate,
+          origin: { ...description, source, at, moment },
+          days: closes,
+          answers: answers.get(index),
+          refusals: refusals.map(({ code, own, ...refused }) => ({ ...refused, reason: code, isOwn: own })),
+        };
+      });
     },
     explain: (...asked) => explainProjected(banks, projection, ...asked),
     cancel: () => cancelWhatIf(database, projection),

@@ -3,7 +3,7 @@ import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plusFromState } from 'pure-rand/generator/xoroshiro128plus';
 import type { RandomGenerator } from 'pure-rand/types/RandomGenerator';
 
-const STREAMS = { account: 1, day: 2 };
+const STREAMS = { account: 1, day: 2, path: 3 };
 
 /** The finaliser of MurmurHash3, so that neighbouring keys give unrelated states. */
 function scramble(word: number): number {
@@ -12,7 +12,7 @@ function scramble(word: number): number {
   return second ^ (second >>> 16);
 }
 
-/** The random numbers of one account or one day, which depend on no other's. */
+/** The random numbers of one account, one day or one path of rates, which depend on no other's. */
 export class Dice {
   readonly #generator: RandomGenerator;
 
