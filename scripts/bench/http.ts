@@ -76,7 +76,7 @@ async function latenciesDuring(work: Promise<unknown>, send: () => Promise<void>
 }
 
 /** A client on bare sockets, since Node's own would cost as much as the server that it measures. */
-class App {
+export class App {
   readonly #port: number;
   readonly #head: (path: string) => string;
   readonly #accounts: readonly string[];

@@ -11,6 +11,7 @@ import { paths } from './paths.js';
 import { projection } from './projection.js';
 import { Rig } from './rig.js';
 import { valueDates } from './value-dates.js';
+import { webhooks } from './webhooks.js';
 
 const BENCHMARKS = new Map(
   Object.entries({
@@ -25,6 +26,7 @@ const BENCHMARKS = new Map(
     workers,
     recovery,
     http,
+    webhooks,
     commands,
     files,
     console: consolePages,

@@ -74,10 +74,10 @@ export class Rig {
     if (child && this.#processes.has(child) && child.kill(signal)) await once(child, 'exit');
   }
 
-  async setWorkers(count: number): Promise<void> {
+  async setWorkers(count: number, env: Record<string, string> = {}): Promise<void> {
     while (this.workers.length > count) await this.end(this.workers.pop());
     while (this.workers.length < count) {
-      const worker = this.spawn('worker');
+      const worker = this.spawn('worker', env);
       this.workers.push(worker);
       await once(worker, 'message');
     }

@@ -9,6 +9,7 @@ import { createBank, type Creation } from '../postgres/banks/create.js';
 import { formatInstant, type Instant } from '../values/calendar/day.js';
 import { gapInWords } from '../postgres/driver/wall.js';
 import { InvalidInput } from '../values/errors.js';
+import { subscribeAll } from '../postgres/changes/subscriptions.js';
 
 export interface RunOptions extends Pick<Creation, 'staged'> {
   /** Default: the scenario's end. */
@@ -46,6 +47,7 @@ export async function beginRun(banks: Banks, blueprint: Blueprint, options: RunO
   const resumes = existing && isSame && (!replace || existing.clock === 'wall');
   if (!resumes && blueprint.clock === 'wall') await refuseDoubtfulToday(banks, blueprint);
   const bank = resumes ? existing : await createBank(banks, blueprint, { replaces: existing, staged });
+  await subscribeAll(bank);
   await askRetry(bank.database.pool, bank);
   if (end !== null) await setTarget(bank, until ?? end);
   return bank;

@@ -60,7 +60,15 @@ export interface Download {
   readonly chunks: AsyncGenerator<string> | Buffer;
 }
 
-export type Section = 'overview' | 'events' | 'accounts' | 'products' | 'inbox' | 'what-if' | 'fleet';
+export type Section =
+  | 'overview'
+  | 'events'
+  | 'accounts'
+  | 'products'
+  | 'inbox'
+  | 'deliveries'
+  | 'what-if'
+  | 'fleet';
 
 export interface Page<Asked = unknown> {
   /** Its template's, and its label in metrics and logs. */

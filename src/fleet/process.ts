@@ -12,6 +12,7 @@ import { gapInWords } from '../postgres/driver/wall.js';
 import { Catalogue } from '../rules/catalogue.js';
 import { loadCatalogue } from '../rules/plugins.js';
 import { InvalidInput } from '../values/errors.js';
+import { subscribeEndpoints } from './following.js';
 
 export interface ProcessOptions {
   /** Shown in `pg_stat_activity`, from which `status` counts the live workers. */
@@ -93,6 +94,7 @@ async function watchClock({ wall, pool, alarms, closing }: Database): Promise<vo
 /** A deploy that skipped its migration fails here, and does not quietly serve only some banks. */
 export async function readyToServe(banks: Banks): Promise<void> {
   await banks.list({ strict: true });
+  await subscribeEndpoints(banks);
   banks.host.database.finishBeforeClosing(watchClock(banks.host.database));
 }
 

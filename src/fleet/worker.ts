@@ -9,6 +9,7 @@ import { log, logTrouble } from '../postgres/driver/log.js';
 import { BankJob, wakeCoordinators, type Work } from '../postgres/bank/jobs.js';
 import { runRootJob, runShardJob } from '../postgres/sweep/run.js';
 import { reasonOf } from '../values/errors.js';
+import { startFollowing } from './following.js';
 import { startGateJobs } from './gate-jobs.js';
 
 /** Jobs that one worker runs at once: while one waits for Postgres, the other runs rules. */
@@ -28,6 +29,7 @@ export async function startWorker(banks: Banks): Promise<void> {
       logTrouble('retrying blocked accounts', error, { bank: bank.name });
     }
   }
+  startFollowing(banks);
   const queue = await database.queue();
   await queue.work('bank', WORKER_SLOTS, (data) => handleJob(banks, data));
   await startGateJobs(banks);

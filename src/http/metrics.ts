@@ -14,6 +14,10 @@ const GAUGES: Record<string, [help: string, value: (status: Status) => number | 
   ],
   pass_accounts_per_second: ['Of the pass in progress', (status) => status.pass?.per_second ?? 0],
   blocked_accounts: ['Accounts whose rules cannot run', (status) => status.blocked_count],
+  webhook_backlog: [
+    'Changes that endpoints have yet to be given',
+    (status) => status.endpoints.reduce((sum, { backlog }) => sum + backlog, 0),
+  ],
   workers: ['Workers connected to the database', (status) => status.workers],
   coordinators: ['Coordinators connected to the database', (status) => status.coordinators],
 };

@@ -1,5 +1,6 @@
 /** How long an outside call may take. */
 
+import { setMaxListeners } from 'node:events';
 import type { Owner } from '../postgres/gates/gate.js';
 
 /** A frozen process keeps a gate's lock for this long. */
@@ -18,13 +19,15 @@ export interface Permit {
   hasLapsed(): boolean;
 }
 
-export function takePermit({ database: { closing } }: Owner): Permit {
+/** `startingMs` is for a permit that many calls share: how long they may go on starting. */
+export function takePermit({ database: { closing } }: Owner, startingMs = 0): Permit {
   const controller = new AbortController();
   const { signal } = controller;
+  setMaxListeners(0, signal);
   const giveUpIn = (milliseconds: number): void =>
     void setTimeout(() => controller.abort(), milliseconds).unref();
-  const lapsesAt = performance.now() + CALL_TIMEOUT_MS;
-  giveUpIn(CALL_TIMEOUT_MS);
+  const lapsesAt = performance.now() + startingMs + CALL_TIMEOUT_MS;
+  giveUpIn(startingMs + CALL_TIMEOUT_MS);
   closing.addEventListener('abort', () => giveUpIn(GRACE_MS), { signal });
   return { signal, hasLapsed: () => closing.aborted || performance.now() >= lapsesAt };
 }

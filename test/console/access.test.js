@@ -13,7 +13,7 @@ import { openWeb, SHOP, spawnWeb, useWeb } from '../support/web.js';
 const FORMS_BY_ROLES = {
   'service scheme maker admin': 'pay freeze unfreeze open link close reverse cancel',
   'maker checker admin': 'resolve give_up',
-  'checker admin': 'retry acknowledge redeliver discard',
+  'checker admin': 'retry acknowledge redeliver discard redeliver_changes discard_changes enable_endpoint',
   'maker admin':
     'run pause resume step pace retry_blocks set set_policy publish withdraw adjust set_aside act ' +
     'fork delete_fork remove_schedule cancel_what_if delete_what_if run_schedule pause_schedule resume_schedule retry_job',

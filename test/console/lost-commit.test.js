@@ -88,6 +88,16 @@ describe('a connection that drops as a change commits', () => {
     return { path: to.page('inbox'), fields: { id }, count };
   }
 
+  async function onChange() {
+    const endpoint = `app_${++made}`;
+    await rows(
+      bank,
+      `insert into bank.subscriptions (endpoint, types, cursor) values ('${endpoint}', '{*}', 1)`,
+    );
+    await rows(bank, `insert into bank.deliveries values ('${endpoint}', 1, '{a}', 'failed', 9, now())`);
+    return { path: to.page('deliveries'), fields: { endpoint, all: 'on' }, count: keyed('bank') };
+  }
+
   async function onSchedule(count) {
     const schedule = `nightly-${++made}`;
     const what_if = { for: '1d', variants: [{ name: 'base' }] };
@@ -194,6 +204,12 @@ describe('a connection that drops as a change commits', () => {
     }),
     redeliver: onMessage,
     discard: onMessage,
+    redeliver_changes: onChange,
+    discard_changes: onChange,
+    async enable_endpoint() {
+      await rows(bank, `insert into bank.outbox_endpoints values ('crm', now(), now())`);
+      return { path: to.page('deliveries'), fields: { endpoint: 'crm' }, count: keyed('bank') };
+    },
     retry: async () => ({ path: await failedGate(), count: roots('payment') }),
     give_up: async () => ({ path: await failedGate(), count: gatesWhere('given_up_by is not null') }),
     async acknowledge() {

@@ -35,6 +35,9 @@ const POSTS_BY_ROLES = {
     'redeliver_message',
     'discard_message',
     'enable_endpoint',
+    'redeliver_changes',
+    'discard_changes',
+    'remove_endpoint',
   ],
   'maker admin': [
     'adjust',

@@ -1,6 +1,5 @@
 /** A server as a provider would give it: TLS, and a role that may do nothing but create in its own database. */
 
-import { execFileSync } from 'node:child_process';
 import { chownSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'chai';
@@ -10,6 +9,7 @@ import { openPool } from '#src/postgres/driver/pool.js';
 import { connect } from '../support/bank.js';
 import { queryOnce, throwawayCluster } from '../support/database.js';
 import { save } from '../support/scenario-files.js';
+import { selfSigned } from '../support/tls.js';
 import { failureOf, until } from '../support/waiting.js';
 import { client, daybook, outcome, postingSql, SHOP, spawnWeb } from '../support/web.js';
 
@@ -27,12 +27,7 @@ describe('on a managed database', () => {
   before(async () => {
     cluster = await throwawayCluster();
     folder = mkdtempSync('/tmp/daybook-tls-');
-    const [key, certificate] = [join(folder, 'server.key'), join(folder, 'server.crt')];
-    const request =
-      'req -x509 -newkey rsa:2048 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost';
-    execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', certificate], {
-      stdio: 'ignore',
-    });
+    const { key, certificate } = selfSigned(folder);
     const { uid = -1, gid = -1 } = serverOwner() ?? {};
     for (const path of [folder, key, certificate]) chownSync(path, uid, gid);
     for (const text of [

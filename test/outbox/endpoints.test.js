@@ -29,6 +29,10 @@ describe('DAYBOOK_ENDPOINTS', () => {
       [given({ daily_cap: -1 }), 'shop.post.daily_cap'],
       [JSON.stringify({ shop: { 'Post Room': sound } }), 'snake_case'],
       [given({ cap: 1 }), '"cap"'],
+      [given({ types: ['payments.*'] }), 'shop.post.types.0: must be *, a family'],
+      [given({ types: 'payment.*' }), 'shop.post.types: must be a list'],
+      [given({ types: ['*'], after: 'soon' }), 'shop.post.after: must be the `next`'],
+      [given({ after: '7' }), 'shop.post.after: is a cursor in the changes, so it needs types'],
     ];
     for (const [text, words] of mistakes) {
       expect(() => readEndpoints(text), words)

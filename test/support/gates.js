@@ -98,7 +98,7 @@ export function withEndpoints(bank, endpoints) {
 
 /**
  * Within a `describe`: gives `listen(options)`, which starts a receiver as `{ endpoint, calls, answer }`. Each call
- * is checked against its signature. Replace `answer(response)` to fail, or to hang.
+ * is checked against its signature. Replace `answer(response, body)` to fail, or to hang.
  */
 export function useReceivers() {
   const servers = [];
@@ -108,9 +108,12 @@ export function useReceivers() {
   return async (options = {}) => {
     const receiver = { calls: [], answer: (response) => response.end() };
     const receive = async (request, response) => {
-      const body = new Webhook(SECRET).verify(await text(request), request.headers);
+      const sent = await text(request).catch(() => undefined);
+      // Its sender was killed.
+      if (sent === undefined) return;
+      const body = new Webhook(SECRET).verify(sent, request.headers);
       receiver.calls.push({ id: request.headers['webhook-id'], body });
-      await receiver.answer(response);
+      await receiver.answer(response, body);
     };
     const server = createServer((request, response) => void receive(request, response)).listen(
       0,

@@ -34,12 +34,18 @@ function linesOf(result: Status): string[] {
         `${grouped(pass.per_second)} a second`,
     Closed: result.closed_through && `through ${result.closed_through}`,
     Fleet: `${counted(workers, 'worker')}, ${counted(coordinators, 'coordinator')}`,
+    Webhooks: result.endpoints.map(backlogOf).join('; '),
   };
   return [
     `${bank} ${at_rest ? 'is at rest' : 'has work owed'} at ${now}.`,
     ...Object.entries(facts).flatMap(([label, fact]) => (fact ? `  ${label.padEnd(9)}${fact}` : [])),
     ...warnings.flatMap(({ message, next }) => ['', `Warning: ${message}`, `  ${next}`]),
   ];
+}
+
+function backlogOf({ endpoint, backlog, backlog_is_partial }: Status['endpoints'][number]): string {
+  if (backlog === 0 && !backlog_is_partial) return `${endpoint} is up to date`;
+  return `${endpoint} has a backlog of ${backlog_is_partial ? 'at least ' : ''}${counted(backlog, 'change')}`;
 }
 
 function simulatedLine({ now, paused, seconds_per_day }: Status, target: string): string {

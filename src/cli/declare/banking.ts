@@ -35,6 +35,7 @@ export function declareBanking(program: Command): void {
   firstWord(program, 'gates', 'list, show and resolve the decisions that people owe');
   firstWord(program, 'outbox', 'list and redeliver outgoing messages');
   firstWord(program, 'changes', 'list what has happened, in order');
+  firstWord(program, 'endpoints', 'show the backlog of webhooks, and redeliver or discard them');
   firstWord(program, 'workflow', 'start, list, show and cancel instances of workflows');
 }
 

@@ -195,6 +195,26 @@ const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
     Attempts: 'attempts',
     Error: 'error',
   }),
+  list_endpoints: listing('No endpoint is sent changes.', {
+    Endpoint: 'endpoint',
+    Types: ({ types }) => types.join(', '),
+    Cursor: 'cursor',
+    Backlog: ({ backlog, backlog_is_partial }) => grouped(backlog) + (backlog_is_partial ? '+' : ''),
+    Retrying: 'retrying',
+    Failed: 'failed',
+    Stopped: ({ disabled, paused_until }) =>
+      disabled ? 'by a 410' : paused_until && `until ${paused_until}`,
+    Error: 'error',
+  }),
+  list_deliveries: listing('No change matches.', {
+    Change: ({ change }) => change.id,
+    Type: ({ change }) => change.type,
+    Account: ({ change }) => change.account,
+    State: 'state',
+    Attempts: 'attempts',
+    Retry: 'retry_at',
+    Error: 'error',
+  }),
   list_instances: listing('There are no instances.', {
     Id: 'id',
     Workflow: 'workflow',

@@ -2,6 +2,7 @@
 
 import type { Page } from '../page.js';
 import { ACCOUNT_PAGES } from './accounts.js';
+import { deliveries } from './deliveries.js';
 import { EVENT_PAGES } from './events.js';
 import { fleet } from './fleet.js';
 import { INBOX_PAGES } from './inbox.js';
@@ -17,12 +18,12 @@ export const PAGES: readonly Page[] = [
   ...ACCOUNT_PAGES,
   ...PRODUCT_PAGES,
   ...INBOX_PAGES,
+  deliveries,
   ...WHAT_IF_PAGES,
   fleet,
 ];
 
 const NO_WORKFLOW_PAGE = 'The console has no page for workflows; their questions are in the inbox';
-const NO_OUTBOX_PAGE = 'The console has no page for messages';
 const TAKES_A_FILE = 'Its input is a file';
 
 /** Why each of these changes has no form. Every other is named on a page. */
@@ -39,5 +40,5 @@ export const WITHOUT_FORM: Readonly<Record<string, string>> = {
   what_if: 'The form `fork` asks for one of two variants',
   start_instance: NO_WORKFLOW_PAGE,
   cancel_instance: NO_WORKFLOW_PAGE,
-  enable_endpoint: NO_OUTBOX_PAGE,
+  remove_endpoint: 'It goes with a change to the environment of the workers',
 };

@@ -32,8 +32,9 @@ export async function readRestoreWarnings(session: Session, bank: Bank): Promise
   const isWaiting =
     !bank.inert &&
     (await session.exists(sql.unsafe`
-      select from ${table(bank, 'outbox')}
-      where state in ('queued', 'sending') and not ${maySend(bank)}`));
+      select where not ${maySend(bank)} and (
+        exists (select from ${table(bank, 'outbox')} where state in ('queued', 'sending'))
+        or exists (select from ${table(bank, 'subscriptions')} where cursor is not null))`));
   if (!isWaiting) return [];
   return [
     {

@@ -86,11 +86,11 @@ export async function readChanges(
   };
 }
 
-/** Those that a page has given before, in order. */
-export async function readChangesById(bank: Bank, ids: readonly number[]): Promise<Change[]> {
-  if (ids.length === 0) return [];
+/** Those that a page has given before. */
+export async function readChangesById(bank: Bank, ids: readonly number[]): Promise<Map<number, Change>> {
   const where = fragment`id = any (${arrayOf('int8', ids)})`;
-  return asChanges(bank, await readRows(bank, where, CHANGE_TYPES, ids.length));
+  const rows = ids.length === 0 ? [] : await readRows(bank, where, CHANGE_TYPES, ids.length);
+  return new Map((await asChanges(bank, rows)).map((change) => [change.id, change]));
 }
 
 /** The last id that can be seen. Work that is under way may yet commit a lower one. */

@@ -7,6 +7,8 @@ import { IS_TROUBLED, selectGates } from './gate.js';
 import { isSamePerson } from '../../values/people.js';
 import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, column } from '../driver/columns.js';
+import type { Session } from '../driver/pool.js';
+import { shownInstant } from '../../values/shown.js';
 import { pageOf, type Page, type Paging } from '../bank/page.js';
 import { selectMessages } from './messages.js';
 import { gateViewOf, gateViewsOf, messageViewOf, type GateView, type MessageView } from './views.js';
@@ -101,6 +103,29 @@ export async function listUndelivered(
   const choice = sql.fragment`where state in ('failed', 'in_doubt') and id < ${after} order by id desc limit ${limit + 1}`;
   const messages = await selectMessages(bank.database.pool, bank, choice);
   return pageOf(messages.map(messageViewOf), limit, ({ id }) => id);
+}
+
+const Backlog = z.object({
+  endpoint: z.string(),
+  queued: z.number(),
+  failed: z.number(),
+  paused_until: column.instant.nullable(),
+  disabled: z.boolean(),
+});
+
+/** Each endpoint that has messages yet to be delivered, or that is being sent nothing. */
+export async function listMessageBacklogs(session: Session, bank: Bank): Promise<object[]> {
+  const counted = (states: FragmentSqlToken): FragmentSqlToken => sql.fragment`(
+    select endpoint, count(*)::int4 from ${table(bank, 'outbox')} where state in (${states}) group by endpoint)`;
+  const rows = await session.any(sql.type(Backlog)`
+    select endpoint, coalesce(q.count, 0) as queued, coalesce(f.count, 0) as failed,
+      paused_until, disabled_at is not null as disabled
+    from ${counted(sql.fragment`'queued', 'sending'`)} q
+      full join ${counted(sql.fragment`'failed', 'in_doubt'`)} f using (endpoint)
+      full join (select * from ${table(bank, 'outbox_endpoints')}
+        where disabled_at is not null or paused_until > now()) stopped using (endpoint)
+    order by endpoint`);
+  return rows.map((row) => ({ ...row, paused_until: shownInstant(row.paused_until) }));
 }
 
 /** One person's requests, however their name was spelt. The newest first. */

@@ -35,6 +35,15 @@ export function webhookIdOf({ webhook_id }: Message): string {
   return `msg_${webhook_id}`;
 }
 
+/** What tells this bank's webhooks from any other bank's. A restored copy has the same. */
+export function readSenderIdentity(owner: Owner): Promise<string> {
+  return owner.database.pool.oneFirst(
+    sql.type(
+      z.object({ identity: z.string() }),
+    )`select identity from ${sql.identifier([owner.schema, 'outbox_sender'])}`,
+  );
+}
+
 export function insertMessages(owner: Owner, messages: readonly NewMessage[]): Write | null {
   if (messages.length === 0) return null;
   return sql.fragment`insert into ${tableOf(owner, 'outbox')} ${insertRows(messages, {

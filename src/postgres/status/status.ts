@@ -8,6 +8,7 @@ import { readBlocks, type BlockedAccount } from '../accounts/blocks.js';
 import { table, type Bank } from '../bank/bank.js';
 import { Warning } from '../bank/warning.js';
 import { readRestoreWarnings } from '../banks/restores.js';
+import { backlogWarnings, EndpointView, listEndpoints } from '../changes/views.js';
 import { asTimestamp, column } from '../driver/columns.js';
 import { isTransient, isUnreachable } from '../driver/errors.js';
 import type { Session } from '../driver/pool.js';
@@ -60,6 +61,7 @@ export const Status = z
     waiting_on: WaitingOn.nullable(),
     blocked: z.array(BlockView).describe(`The first ${BLOCKS_LISTED}`),
     blocked_count: z.int(),
+    endpoints: z.array(EndpointView).describe('Those that are sent changes'),
     warnings: z.array(Warning),
   })
   .meta({ id: 'Status' });
@@ -81,6 +83,7 @@ interface Seen {
   readonly owed: Owed;
   readonly progress: z.infer<typeof Progress>;
   readonly blocks: readonly BlockedAccount[];
+  readonly endpoints: EndpointView[];
   readonly gateWarnings: readonly Warning[];
   readonly termsWarnings: readonly Warning[];
 }
@@ -96,6 +99,7 @@ async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
         owed: await readOwed(snapshot, bank, timeline, isEstimate),
         progress: await readProgress(snapshot, bank, timeline, isEstimate),
         blocks: await readBlocks(snapshot, bank, BLOCKS_LISTED),
+        endpoints: await listEndpoints(snapshot, bank),
         gateWarnings: [
           ...(await readGateWarnings(snapshot, bank)),
           ...(await readRestoreWarnings(snapshot, bank)),
@@ -116,7 +120,7 @@ async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
 
 /** With `isEstimate`, a pass's progress is sampled and a backlog is counted only so far, whatever the book's size. */
 export async function readStatus(bank: Bank, { isEstimate = false } = {}): Promise<Status> {
-  const { timeline, owed, progress, blocks, termsWarnings, gateWarnings } = await readRecord(
+  const { timeline, owed, progress, blocks, endpoints, termsWarnings, gateWarnings } = await readRecord(
     bank,
     isEstimate,
   );
@@ -140,9 +144,10 @@ export async function readStatus(bank: Bank, { isEstimate = false } = {}): Promi
   };
   const plan = planTick(bank, timeline);
   const broken = { count: progress.broken, first: progress.first_broken };
-  const { waiting_on, warnings } = diagnose({ ...standing, timeline, plan, holders, broken });
+  const { waiting_on, warnings } = diagnose({ ...standing, endpoints, timeline, plan, holders, broken });
   warnings.push(...(await readAlarmWarnings(bank)), ...termsWarnings, ...gateWarnings);
-  return { ...standing, waiting_on, healthy: warnings.length === 0, warnings };
+  warnings.push(...endpoints.flatMap(backlogWarnings));
+  return { ...standing, waiting_on, endpoints, healthy: warnings.length === 0, warnings };
 }
 
 export function blockView({

@@ -169,6 +169,26 @@ describe('the types of change', () => {
     expect(of('a')).to.eql(['payment.made a 6.00 a']);
   });
 
+  it('tell of an instalment that a back-dated payment clears, and of none twice', async () => {
+    const { bank, news, send } = await shop();
+    await send('opening', {
+      account: 'l',
+      product: 'loan',
+      amount: '20',
+      collection: 'awaited',
+      grace_days: 0,
+    });
+    await settle(bank, '2026-02-05');
+    await news();
+    await send('payment', { to: 'l', amount: '10', value_date: '2026-02-03' });
+    await send('payment', { to: 'l', amount: '1', value_date: '2026-01-20' });
+    expect(told(await news(), 'amount')).to.eql([
+      'payment.made l 10.00',
+      'instalment.paid l 10.00',
+      'payment.made l 1.00',
+    ]);
+  });
+
   it("tell of a deposit's interest, its maturity, its paying out and its closing, in that order", async () => {
     const { bank, news, send } = await shop({
       products: { bond: { rules: 'term_deposit', rate: '3.65', term_months: 1, apply: 'maturity' } },

@@ -103,7 +103,7 @@ export function bookDated(
     ]);
     checkFaithful(batch, account, without, withIt);
     checkAccepted(without, withIt, added, isForced);
-    return { account, without, withIt, needsFunds, collectors, funds };
+    return { account, past, without, withIt, needsFunds, collectors, funds };
   });
 
   for (const { account, other, step, amount, ledgerAccount, basis: given } of sides) {
@@ -114,7 +114,12 @@ export function bookDated(
     if (other || ledgerAccount === undefined) draft.move(account, context, entry, amount, other);
     else draft.post(account, context, entry, amount, ledgerAccount);
   }
-  const corrections = runs.map(({ account, without, withIt, needsFunds }) => {
+  const corrections = runs.map(({ account, past, without, withIt, needsFunds }) => {
+    for (const [number, paid] of withIt.cleared) {
+      const wasPaid =
+        without.cleared.has(number) || past.ownMoney.some(({ step }) => step === `instalment.${number}`);
+      if (!wasPaid) draft.announce(context, account.name, 'instalment.paid', () => paid);
+    }
     const correction = correct(batch, account, context, valueDate, without, withIt);
     if (needsFunds && account.held > 0n) {
       const before = { ...account, balance: account.balance + 1n };

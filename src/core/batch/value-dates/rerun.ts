@@ -25,6 +25,7 @@ import { actAgain, beforeActs } from './acts.js';
 import { afterEffects, changesOfTerms, inOrder, lastFirst, type Due } from './agenda.js';
 import { askBefore, hasFunds, pastContext } from './asking.js';
 import { AVOIDED, FEE_INCOME, isMoney, isOpening, paidStep, type Past, type PastMovement } from './past.js';
+import type { ChangeData } from '../../../values/change-types.js';
 
 export interface RerunOptions {
   /** The first day at whose end the account must be within its funds. */
@@ -46,6 +47,8 @@ export class Rerun {
   readonly settings: [key: string, value: Json][] = [];
   /** How the rules would have refused a movement. It was made all the same. */
   readonly refusals = new Map<PastMovement, Refusal>();
+  /** By number: the instalments that payments cleared. */
+  readonly cleared = new Map<string, ChangeData<'instalment.paid'>>();
   /** The first day that ended past the account's funds, of those from `watchedFrom`. */
   shortOn: Day | undefined;
 
@@ -75,6 +78,7 @@ export class Rerun {
     const find: FindAccount = (_name, _asker, transfer) => this.#judge(transfer);
     this.#batch = batch;
     this.#runner = new Runner(rulebook, find);
+    this.#runner.draft.announces = true;
     this.#intents = new IntentRunner(rulebook, this.#runner.draft, find);
     this.#options = options;
     this.#charged = past.charged;
@@ -274,6 +278,10 @@ export class Rerun {
     for (const posting of postings)
       if (isMoney(posting)) this.#unmoved -= posting.amount;
       else this.ownPostings.push(posting);
+    for (const { type, data } of effects.announcements) {
+      const paid = data as ChangeData<'instalment.paid'>;
+      if (type === 'instalment.paid') this.cleared.set(paid.instalment, paid);
+    }
     for (const { key, value } of settings) this.settings.push([key, value]);
     this.#agenda = afterEffects(this.#agenda, effects, this.#failedAt);
     this.#options.onStep?.(this.#now, this.account, movement);
