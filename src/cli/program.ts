@@ -7,6 +7,7 @@ import { declareFleet } from './declare/fleet.js';
 import { declareForking } from './declare/forking.js';
 import { declareOperating } from './declare/operating.js';
 import { declareOperationsNamed } from './declare/options.js';
+import { declareRisk } from './declare/risk.js';
 import { declareRunning } from './declare/running.js';
 import { declareScheduling } from './declare/scheduling.js';
 
@@ -26,6 +27,7 @@ export async function programFor(given: readonly string[]): Promise<Command> {
   declareRunning(program);
   declareBooks(program);
   declareForking(program);
+  declareRisk(program);
   declareScheduling(program);
   declareBanking(program);
   declareFleet(program);

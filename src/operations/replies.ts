@@ -64,6 +64,7 @@ const REFUSAL_STATUSES = new Map([
   ['schedule_exists', 409],
   ['run_under_way', 409],
   ['bank_exists', 409],
+  ['what_if_exists', 409],
   ['batch_key', 409],
   ['already_reversed', 409],
   ['already_withdrawn', 409],

@@ -16,12 +16,14 @@ const NewSchedule = z
     ...Timing.shape,
     scenario: inFull.describe('A scenario that names no file'),
     what_if: inFull.describe('With `bank`: the horizon and the variants, naming no file'),
+    risk: inFull.describe('With `bank`: the keys of a risk file, naming no file'),
   })
   .refine(
-    ({ bank, scenario, what_if }) =>
-      scenario ? !what_if && bank === undefined : what_if && bank !== undefined,
-    'give either scenario, or bank and what_if',
-  );
+    ({ bank, scenario, what_if, risk }) =>
+      [scenario, what_if, risk].filter(Boolean).length === 1 && !scenario === (bank !== undefined),
+    'give either scenario, or bank and what_if, or bank and risk',
+  )
+  .refine(({ risk }) => !risk || 'curve' in risk, { path: ['risk', 'curve'], error: 'is required' });
 
 const ByName = z.strictObject({ schedule: scheduleName });
 
@@ -65,15 +67,15 @@ export const SCHEDULE_OPERATIONS = {
   }),
   add_schedule: action({
     ...changing,
-    summary: 'Run a scenario, or variants of a bank, on a cron',
+    summary: "Run a scenario, or a bank's variants or risk pack, on a cron",
     route: { path: '/v1/schedules', status: 201, hasLargeBody: true },
     cli: { words: 'schedule add', byHand: 'It reads a file, and stores the files that it names' },
     input: NewSchedule,
-    async run({ runtime: { banks }, caller, key }, { scenario, what_if, ...timing }) {
+    async run({ runtime: { banks }, caller, key }, { scenario, what_if, risk, ...timing }) {
       const { define } = await import('../analysis/schedules/definition.js');
       const { documentOf } = await import('../scenario/document.js');
       const { addSchedule } = await commands();
-      const definition = await define(banks, timing, documentOf(scenario ?? what_if));
+      const definition = await define(banks, timing, documentOf(scenario ?? what_if ?? risk));
       return addSchedule(banks, definition, { by: caller.person, key });
     },
   }),

@@ -15,6 +15,7 @@ import type { Operation } from './operation.js';
 import { OUTBOX_OPERATIONS } from './outbox.js';
 import { PAYMENT_OPERATIONS } from './payments.js';
 import { QUOTE_OPERATIONS } from './quotes.js';
+import { RISK_OPERATIONS } from './risk.js';
 import { SCHEDULE_OPERATIONS } from './schedules.js';
 import { TERMS_OPERATIONS } from './terms.js';
 import { WHAT_IF_OPERATIONS } from './what-ifs.js';
@@ -34,6 +35,7 @@ export type Operations = typeof PAYMENT_OPERATIONS &
   typeof LEDGER_OPERATIONS &
   typeof FORK_OPERATIONS &
   typeof WHAT_IF_OPERATIONS &
+  typeof RISK_OPERATIONS &
   typeof BANK_OPERATIONS &
   typeof SCHEDULE_OPERATIONS;
 
@@ -54,6 +56,7 @@ export const OPERATIONS: Operations = {
   ...LEDGER_OPERATIONS,
   ...FORK_OPERATIONS,
   ...WHAT_IF_OPERATIONS,
+  ...RISK_OPERATIONS,
   ...BANK_OPERATIONS,
   ...SCHEDULE_OPERATIONS,
 };

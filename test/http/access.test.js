@@ -51,6 +51,7 @@ const POSTS_BY_ROLES = {
     'advance_clock',
     'fork',
     'what_if',
+    'risk',
     'cancel_what_if',
     'delete_what_if',
     'pause_clock',

@@ -20,7 +20,7 @@ import { wordFault } from './part-run.js';
 import { COMMANDS_GROUP, GENERATED, LAST } from './parts.js';
 import { encodePiece } from './pieces.js';
 import { PIECES, readAgain, VARIANTS, WHAT_IF_RUNS, WHAT_IFS, type WhatIf } from './record.js';
-import { sendOwed } from './runs.js';
+import { CASH_FLOWS, sendOwed } from './runs.js';
 import type { Snapshot } from './snapshot.js';
 import { group, piecesOf, type Pieces } from './split.js';
 
@@ -40,6 +40,8 @@ export interface WantedProjection {
   readonly until: Instant;
   readonly variants: readonly Variant[];
   readonly details?: Values;
+  /** For a risk pack: each part has one more run, for its cash flows. */
+  readonly cashFlows?: Frame['cashFlows'];
 }
 
 /** It appears whole or not at all, and replaces any what-if of its name. Throws InvalidInput. */
@@ -49,7 +51,7 @@ export async function beginProjection(
   wanted: WantedProjection,
 ): Promise<WhatIf> {
   const { database, shardSize = PART_SIZE } = host;
-  const { name, fingerprint, until, details = {} } = wanted;
+  const { name, fingerprint, until, details = {}, cashFlows } = wanted;
   if (wanted.variants.length > MAX_PROJECTED)
     throw new InvalidInput(`variants: has more than the limit of ${MAX_PROJECTED}`);
   checkHorizon(snapshot.bank.calendar, snapshot.now, until);
@@ -66,6 +68,7 @@ export async function beginProjection(
     booked,
     generatingPart: parts.has(GENERATED) ? parts.partOf(GENERATED) : lastPart,
     commandingPart: parts.has(COMMANDS_GROUP) ? parts.partOf(COMMANDS_GROUP) : lastPart,
+    cashFlows,
   };
 
   const id = await database.pool.transaction(async (transaction) => {
@@ -81,7 +84,7 @@ export async function beginProjection(
     }
     for await (const pieces of piecesOf(snapshot, until, variants, parts))
       await insertPieces(transaction, made, pieces);
-    await insertRuns(transaction, made, parts.sizes, lastPart, variants.length);
+    await insertRuns(transaction, made, parts.sizes, lastPart, variants.length, cashFlows !== undefined);
     for (const [index, { asked }] of wanted.variants.entries()) {
       const published = snapshot.published.filter(({ series }) => asked?.paths?.series.includes(series));
       if (asked)
@@ -135,6 +138,7 @@ async function insertRuns(
   sizes: readonly number[],
   lastPart: number,
   variants: number,
+  hasCashFlows: boolean,
 ): Promise<void> {
   const runs = sizes.flatMap((size, part) => {
     const isAlone = part === lastPart || sizes.length < FEW_PARTS;
@@ -143,12 +147,16 @@ async function insertRuns(
       return { part, variant, job: (variant - (variant % together)) * sizes.length + part };
     });
   });
-  const given = selectRows(runs, {
+  // These are the longest, so they go first.
+  const flows = hasCashFlows
+    ? sizes.map((_, part) => ({ part, variant: CASH_FLOWS, job: part - sizes.length }))
+    : [];
+  const given = selectRows([...runs, ...flows], {
     part: ['int4', (run) => run.part],
     variant: ['int4', (run) => run.variant],
     job: ['int4', (run) => run.job],
   });
   await transaction.query(sql.unsafe`
     insert into ${WHAT_IF_RUNS} (what_if_id, variant, parts, job, is_last)
-    select ${id}, variant, array[part], job, part = ${lastPart} from (${given}) given`);
+    select ${id}, variant, array[part], job, part = ${lastPart} and variant <> ${CASH_FLOWS} from (${given}) given`);
 }

@@ -22,7 +22,10 @@ const ALL: Affects = ['eve', 'gap', 'ladder', 'income'];
 const STALE_DAYS = 7;
 
 export function assumptionsOf(spec: RiskSpec, survey: Survey, currency: string): Assumption[] {
-  return [...ofBank(spec, survey, currency), ...survey.products.flatMap((each) => ofProduct(spec, each))];
+  return [
+    ...ofBank(spec, survey, currency),
+    ...survey.products.flatMap((each) => ofProduct(spec, each, survey.borrowing.includes(each.product))),
+  ];
 }
 
 function ofBank(
@@ -76,7 +79,11 @@ function ofBank(
   return stated;
 }
 
-function ofProduct(spec: RiskSpec, { product, counts, longestLag }: ProductSurvey): Assumption[] {
+function ofProduct(
+  spec: RiskSpec,
+  { product, counts, longestLag }: ProductSurvey,
+  borrows: boolean,
+): Assumption[] {
   const stated: Assumption[] = [];
   const add = (key: string, affects: Affects, text: string): unknown =>
     stated.push({ product, key, text, brief: '', is_default: false, affects });
@@ -140,6 +147,10 @@ function ofProduct(spec: RiskSpec, { product, counts, longestLag }: ProductSurve
       add('reprices', BOTH, 'A rate that tracks nothing is for life. A shock reaches only new loans.');
     else if (reprices) add('reprices', BOTH, text);
     else byDefault('reprices', BOTH, 'reprices when its fix ends', text);
+  }
+  if (borrows) {
+    const text = 'The product leaves some terms to its accounts, so new business takes those of the newest.';
+    byDefault('new_business', INCOME, "new business has the newest account's terms", text);
   }
   if (counts.inArrears > 0)
     add(

@@ -16,6 +16,10 @@ export const AccountsQuery = z.strictObject({
     .enum(BUCKETS.map(({ name }) => name))
     .optional()
     .describe('Of the gap or the ladder'),
+  side: z
+    .enum([...SIDES, 'swaps'])
+    .optional()
+    .describe('Not for income. Swaps are the legs of both sides'),
 });
 
 export type AccountsQuery = z.infer<typeof AccountsQuery>;

@@ -1,23 +1,40 @@
 /** A snapshot with nothing ahead of it but its contracts. The pack measures today's book, at today's rates. */
 
 import { rulebookOf } from '../../core/bank.js';
+import type { ParkedImage } from '../../memory/image.js';
 import type { Instant } from '../../values/calendar/day.js';
 import type { Snapshot } from '../projection/snapshot.js';
 
-/** It leaves out the publications, shared settings, payments, openings and commands that are dated ahead. */
+/**
+ * It leaves out the publications, shared settings, payments, openings and commands that are dated ahead; standing
+ * orders; and whatever a fork assumes of its customers and its balance sheet, since the risk file says that.
+ */
 export function heldStill(snapshot: Snapshot): Snapshot {
-  const { bank, now, shared } = snapshot;
+  const { now, shared, unfinished } = snapshot;
+  const { behaviour: _behaviour, fork: _fork, ...simulation } = snapshot.bank.simulation;
+  const bank = { ...snapshot.bank, simulation };
   const isPast = ({ at }: { readonly at: Instant }): boolean => at <= now;
   const [settings, publications] = [shared.settings.filter(isPast), shared.publications.filter(isPast)];
   return {
     ...snapshot,
+    bank,
     rulebook: rulebookOf(bank, settings, publications),
     published: snapshot.published.filter(isPast),
     shared: { ...shared, settings, publications, roots: shared.roots.filter(isPast) },
+    unfinished: { ...unfinished, parked: unfinished.parked.filter(isOfRules) },
+    async *books() {
+      for await (const { accounts, parked } of snapshot.books())
+        yield { accounts, parked: parked.filter(isOfRules) };
+    },
     async *rows() {
       yield [];
     },
   };
+}
+
+/** The steps that Daybook parks for itself have a space, which no rule's can. */
+function isOfRules({ step, workflow }: ParkedImage): boolean {
+  return workflow !== null || !step?.includes(' ');
 }
 
 /** How many changes to terms and rates `heldStill` leaves out. */

@@ -9,6 +9,8 @@ import type { Document } from '../../scenario/document.js';
 import { Findings } from '../../scenario/files/findings.js';
 import { compareBytes, entryOf } from '../../values/collections.js';
 import { InvalidInput } from '../../values/errors.js';
+import { lackingTerms } from '../fork/balance-sheet.js';
+import type { Cohort } from '../fork/outlook.js';
 import { wordFault } from '../projection/part-run.js';
 import type { Snapshot } from '../projection/snapshot.js';
 import { Pricer, type Priced } from './pricing.js';
@@ -50,6 +52,8 @@ export const Survey = z.object({
   products: z.array(ProductSurvey),
   /** Each series that anything tracks, with its tenor in years. */
   tenors: z.array(z.tuple([z.string(), z.number()])),
+  /** The products that have no terms of their own for new business. */
+  borrowing: z.array(z.string()),
   cashRate: z.enum(['none', 'literal', 'tracking']),
 });
 
@@ -59,7 +63,12 @@ export type Survey = z.infer<typeof Survey>;
 export const OVERNIGHT = 1 / 365;
 
 /** Throws InvalidInput, with all that the file has wrong or leaves unsaid. */
-export async function surveyOf(snapshot: Snapshot, spec: RiskSpec, document: Document): Promise<Survey> {
+export async function surveyOf(
+  snapshot: Snapshot,
+  spec: RiskSpec,
+  document: Document,
+  cohorts: readonly Cohort[],
+): Promise<Survey> {
   const { rulebook, now, today } = snapshot;
   const { parameters } = rulebook;
   const pricer = new Pricer(
@@ -80,7 +89,16 @@ export async function surveyOf(snapshot: Snapshot, spec: RiskSpec, document: Doc
   const tenors = tenorsOf(snapshot, spec, pricer.series, report);
   findings.throwIfFailed();
   const hasCashRate = spec.treasury !== undefined || givesCashRate(rulebook);
-  return { products, tenors, cashRate: isTracking ? 'tracking' : hasCashRate ? 'literal' : 'none' };
+  const borrowing = products
+    .filter(({ counts }) => counts.loans + counts.termDeposits > 0)
+    .map(({ product }) => product)
+    .filter((product) => lackingTerms(parameters, cohorts, [product], now).length > 0);
+  return {
+    products,
+    tenors,
+    borrowing,
+    cashRate: isTracking ? 'tracking' : hasCashRate ? 'literal' : 'none',
+  };
 }
 
 async function countKinds(snapshot: Snapshot, pricer: Pricer): Promise<ProductSurvey[]> {

@@ -9,6 +9,8 @@ import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput, reasonOf } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import { checkVariants } from '../fork/variants.js';
+import { checkRisk } from '../risk/risk.js';
+import { isRiskFile } from '../risk/spec.js';
 import { filesReadBy, type Files } from './files.js';
 import { Timing } from './timing.js';
 
@@ -21,7 +23,7 @@ export interface Definition extends Omit<z.infer<typeof Timing>, 'time_zone'> {
   readonly files: Files;
 }
 
-/** With a bank, the document is a set of variants; without one, a scenario. Throws InvalidInput. */
+/** With a bank, the document is a set of variants or a risk file; without one, a scenario. Throws InvalidInput. */
 export async function define(
   banks: Banks,
   timing: z.infer<typeof Timing>,
@@ -33,7 +35,9 @@ export async function define(
       zone = (await schedulableBlueprint(banks, noting)).calendar.timeZone;
     } else {
       const source = await banks.choose(timing.bank);
-      await checkVariants(source, noting, runName(timing.schedule, LONGEST_NUMBER));
+      await (isRiskFile(noting.values)
+        ? checkRisk(banks, source, noting)
+        : checkVariants(source, noting, runName(timing.schedule, LONGEST_NUMBER)));
       zone = source.calendar.timeZone;
     }
   });

@@ -8,6 +8,7 @@ import type { Session } from '../../postgres/driver/pool.js';
 import type { Values } from '../../values/json.js';
 import { shown } from '../../values/shown.js';
 import { Comparison } from '../compare/comparison.js';
+import { RiskPack } from '../risk/pack.js';
 
 export const SCHEDULES = inRegistry('schedules');
 export const FILES = inRegistry('schedule_files');
@@ -41,7 +42,10 @@ const RunView = z
   })
   .meta({ id: 'ScheduleRun' });
 
-export const RunResult = RunView.extend({ comparison: Comparison.nullable() });
+export const RunResult = RunView.extend({
+  comparison: Comparison.nullable(),
+  pack: RiskPack.nullable().describe('For a risk file'),
+});
 
 export type RunResult = z.infer<typeof RunResult>;
 
@@ -118,8 +122,8 @@ export async function readRun(
 ): Promise<RunResult | null> {
   const which =
     number === undefined ? sql.fragment`status = 'succeeded'` : sql.fragment`number = ${number}::int8`;
-  const row = await session.maybeOne(sql.type(RunRow.extend({ comparison: z.unknown() }))`
-    select ${RUN_COLUMNS}, comparison from ${RUNS} r where schedule_id = ${id} and ${which} order by number desc limit 1`);
+  const row = await session.maybeOne(sql.type(RunRow.extend({ comparison: z.unknown(), pack: z.unknown() }))`
+    select ${RUN_COLUMNS}, comparison, pack from ${RUNS} r where schedule_id = ${id} and ${which} order by number desc limit 1`);
   return row && RunResult.parse(row);
 }
 

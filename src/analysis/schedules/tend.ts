@@ -16,6 +16,8 @@ import { readHalt } from '../../fleet/rest.js';
 import { reasonOf } from '../../values/errors.js';
 import { compareBanks, type Comparison } from '../compare/comparison.js';
 import { deleteWhatIf, findWhatIf, type WhatIf as Projection } from '../projection/record.js';
+import { askRisk, isRisk, readPack } from '../risk/risk.js';
+import { isRiskFile } from '../risk/spec.js';
 import { projectedWhatIf, runOf } from '../what-if/projected.js';
 import { ask, comparisonOf, lookUp } from '../what-if/what-if.js';
 import type { Document } from '../../scenario/document.js';
@@ -78,7 +80,11 @@ async function continueRun(banks: Banks, schedule: Schedule, confirm: Confirm): 
     if (!run.plan) await note(sql.fragment`plan = ${JSON.stringify(plan)}`);
     const outcome = await ('banks' in plan ? outcomeOf(own, plan) : projected(own, schedule, run.number));
     if (Array.isArray(outcome)) return outcome;
-    await note(sql.fragment`status = 'succeeded', ended_at = now(), comparison = ${JSON.stringify(outcome)}`);
+    const risk = 'banks' in plan ? null : await projectionOf(own, schedule, run.number);
+    const pack = risk && isRisk(risk) ? JSON.stringify(await readPack(own, risk)) : null;
+    await note(
+      sql.fragment`status = 'succeeded', ended_at = now(), comparison = ${JSON.stringify(outcome)}, pack = ${pack}`,
+    );
   } catch (error) {
     if (isTransient(error) || banks.host.database.closing.aborted) throw error;
     await note(sql.fragment`status = 'failed', ended_at = now(), error = ${reasonOf(error)}`);
@@ -97,6 +103,10 @@ async function begin(banks: RunBanks, schedule: Schedule, number: number, docume
     const [made, taken] = [await banks.madeIds(), await lookUp(banks, name)];
     if (taken && made.length === 0 && !(await projectionOf(banks, schedule, number)))
       throw new Error(`There is already a what-if named ${name}`);
+    if (isRiskFile(document.values)) {
+      await askRisk(banks, source, document, { name, run: markOf(schedule) });
+      return { projects: true };
+    }
     const { view, forks } = await ask(banks, source, asked, { name, run: markOf(schedule) });
     if (!view.keep) return { projects: true };
     return { banks: forks.map(({ id }) => id), labels: view.variants, title: view.title ?? undefined };

@@ -1,3 +1,5 @@
+import type { RiskPack } from '../../analysis/risk/pack.js';
+import { isRiskFile } from '../../analysis/risk/spec.js';
 import { addSchedule, changeSchedule, unknownSchedule } from '../../analysis/schedules/commands.js';
 import { define } from '../../analysis/schedules/definition.js';
 import {
@@ -18,6 +20,7 @@ import { checkOutputs, showComparison, type ComparisonOptions } from '../compari
 import type { BankOptions } from '../declare/options.js';
 import { BlockedBank, withFleet, type DriveOptions } from '../drive.js';
 import { show, tabulate, tell } from '../output.js';
+import { preparePack } from '../risk-pack.js';
 import { senderOf } from '../send.js';
 import { withRegistry } from '../with-bank.js';
 
@@ -31,13 +34,15 @@ const POLL_MS = 200;
 
 export async function add(name: string, path: string, options: AddOptions): Promise<void> {
   const whole = await readDocument(path);
-  const isWhatIf = 'variants' in whole.values;
+  const isWhatIf = 'variants' in whole.values || isRiskFile(whole.values);
   const { bank: named, scenario, ...values } = whole.values;
   if (!isWhatIf && options.bank !== undefined)
-    throw new InvalidInput(`--bank names the bank that variants are of, and ${path} has no variants`);
+    throw new InvalidInput(
+      `--bank names the bank that variants are of, and ${path} has no variants and no curve`,
+    );
   if (isWhatIf && scenario && options.bank === undefined)
     throw new InvalidInput(
-      `${whole.placeOf(['scenario'])}: a schedule's variants are of a bank that exists. Name it with --bank`,
+      `${whole.placeOf(['scenario'])}: a schedule's variants or risk pack are of a bank that exists. Name it with --bank`,
     );
   const added = await withRegistry(async (banks) => {
     const bank = isWhatIf ? (options.bank ?? named ?? (await banks.choose(undefined)).name) : undefined;
@@ -122,13 +127,23 @@ function unlessBlocked(error: unknown): void {
   if (!(error instanceof BlockedBank)) throw error;
 }
 
-function showResult(name: string, result: RunResult | null, options: ComparisonOptions): Promise<void> {
+async function showResult(name: string, result: RunResult | null, options: ComparisonOptions): Promise<void> {
   if (!result)
     throw new InvalidInput(`${name} has no such run. daybook schedule list shows those that are kept.`);
-  const { number, comparison, error } = result;
+  const { number, comparison, pack, error } = result;
+  if (pack) return showPack(pack, options);
   if (!comparison)
     throw new Error(`Run ${number} of ${name} ${error === null ? 'is under way.' : `failed: ${error}`}`);
   return showComparison(comparison, options);
+}
+
+/** The other formats are of its cases' comparison, which `what-ifs show` gives. */
+async function showPack(pack: RiskPack, { format, json, output, monthly }: ComparisonOptions): Promise<void> {
+  if (monthly || !['table', 'json'].includes(format))
+    throw new InvalidInput('A risk pack prints as a table or as JSON. For a file, add --output');
+  await (
+    await preparePack({ json: json || format === 'json', output })
+  )(pack);
 }
 
 function describe({ schedule, bank, cron, time_zone, keep, next_at, skipped, runs }: ScheduleView): string[] {
@@ -141,7 +156,7 @@ function describe({ schedule, bank, cron, time_zone, keep, next_at, skipped, run
     each.error ?? each.banks.join(', '),
   ]);
   return [
-    `${schedule} ${bank === null ? 'runs a scenario' : `runs variants of ${bank}`} at "${cron}" in ${time_zone}, and keeps ${keep}. ` +
+    `${schedule} ${bank === null ? 'runs a scenario' : `runs on ${bank}`} at "${cron}" in ${time_zone}, and keeps ${keep}. ` +
       (next_at === null ? 'It is paused.' : `It fires next at ${next_at}.`),
     ...(skipped > 0 ? [`Firings skipped because a run was under way: ${skipped}.`] : []),
     ...(rows.length > 0

@@ -7,14 +7,17 @@ const actions = (): Promise<typeof import('../actions/schedule.js')> => import('
 export function declareScheduling(program: Command): void {
   const schedule = program
     .command('schedule')
-    .description('run a scenario, or variants of a bank, on a cron');
+    .description("run a scenario, or a bank's variants or risk pack, on a cron");
   const command = (usage: string, description: string): Command =>
     schedule.command(usage).description(description).addOption(jsonOption());
-  command('add <name> <file>', 'store a scenario or a file of variants, with the files that it names')
+  command(
+    'add <name> <file>',
+    'store a scenario, a file of variants or a risk file, with the files that it names',
+  )
     .requiredOption('--cron <cron>', 'five fields, such as "30 2 * * MON-FRI"')
     .option('--time-zone <zone>', "by default, the bank's or the scenario's")
     .option('--keep <count>', 'how many runs to keep, with their results; by default 7', wholeNumber(1, 100))
-    .option('--bank <name>', 'the bank that the variants are of')
+    .option('--bank <name>', 'the bank that the variants or the pack are of')
     .action(lazy(actions, 'add'));
   command('list', 'every schedule, with its runs').action(lazy(actions, 'list'));
   comparing(command('run <name>', 'run it now, or resume its run, and print the comparison'))

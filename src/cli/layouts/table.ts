@@ -14,6 +14,7 @@ import { factLines, grouped, pageLines, tabulate } from '../output.js';
 import { gateLines, isUnsound, resolutionLines } from './gates.js';
 import { instanceLines, nextOf } from './instances.js';
 import { arrearsLines, quoteLines, scheduleLines } from './quotes.js';
+import { cashFlowLines, riskAccountLines } from './risk.js';
 
 interface Layout<Reply> {
   readonly lines: (reply: Reply, bank: Bank) => string[];
@@ -224,6 +225,15 @@ const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
     Next: ({ steps }) => nextOf(steps),
   }),
   get_instance: { lines: instanceLines },
+  list_risk_packs: listing('There is no risk pack. Make one with: daybook risk FILE', {
+    Pack: 'name',
+    Status: ({ status, percent }) => (status === 'done' ? status : `${status} at ${percent}%`),
+    Of: 'source',
+    At: 'at',
+    'Title, or the error': ({ error, title }) => error ?? title,
+  }),
+  list_risk_accounts: { lines: riskAccountLines },
+  list_risk_flows: { lines: cashFlowLines },
   pause_clock: { lines: clockLines },
   resume_clock: { lines: clockLines },
   pace_clock: { lines: clockLines },

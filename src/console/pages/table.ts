@@ -38,6 +38,7 @@ export const WITHOUT_FORM: Readonly<Record<string, string>> = {
   try_apply: TAKES_A_FILE,
   add_schedule: TAKES_A_FILE,
   what_if: 'The form `fork` asks for one of two variants',
+  risk: TAKES_A_FILE,
   start_instance: NO_WORKFLOW_PAGE,
   cancel_instance: NO_WORKFLOW_PAGE,
   remove_endpoint: 'It goes with a change to the environment of the workers',

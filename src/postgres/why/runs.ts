@@ -78,10 +78,12 @@ export async function readRuns(subject: Subject, posting: InterestPosting): Prom
 
 export function runsOf(subject: Explained, posting: InterestPosting, days: readonly Earning[]): Run[] {
   const runs: Run[] = [];
+  let isNetted = false;
   for (const { since, day, balance: held, earned } of days) {
     const terms = termsAt(subject, posting.rules, endOf(subject.bank.calendar.startOf(day + 1) - 1));
     const { notional } = terms;
-    // A swap has no balance, and earns on its notional.
+    // A swap has no balance. It earns on its notional, and settles the net of its days.
+    isNetted ||= typeof notional === 'bigint';
     const balance = held === 0n && typeof notional === 'bigint' ? notional : held;
     const dayCount = DAY_COUNTS.find((each) => each === terms.day_count) ?? 'act/365';
     const share = dayShare(dayCount, day, since);
@@ -104,6 +106,7 @@ export function runsOf(subject: Explained, posting: InterestPosting, days: reado
     } else
       runs.push({ from: day, to: day, balance, rate, dayCount, counted, yearDays, bands, interest: earned });
   }
+  if (isNetted) return runs;
   // An account may post what it earned apart from what it was charged.
   const alike = runs.filter(({ interest }) => interest * posting.accrual > 0n);
   return abs(unexplained(posting, alike)) < abs(unexplained(posting, runs)) ? alike : runs;

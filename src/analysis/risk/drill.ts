@@ -1,0 +1,261 @@
+/** From a pack's figure down to its accounts. Only totals are stored, so the accounts are run again from its snapshot. */
+
+import type { Account } from '../../core/runner/account.js';
+import type { Banks } from '../../postgres/banks/banks.js';
+import type { Sheet } from '../../postgres/exports/exports.js';
+import { formatDay } from '../../values/calendar/day.js';
+import { compareBytes } from '../../values/collections.js';
+import { InvalidInput } from '../../values/errors.js';
+import { accrualOf, roundAccrual, type Accrual } from '../../values/money/accrual.js';
+import { formatAmount, type Amount } from '../../values/money/amount.js';
+import { abs } from '../../values/money/decimal.js';
+import { formatRate } from '../../values/money/rate.js';
+import { partsWith, readInputs } from '../projection/inputs.js';
+import { byDays, PartRun } from '../projection/part-run.js';
+import type { WhatIf as Projection } from '../projection/record.js';
+import { refuseUnlessDone } from '../projection/results.js';
+import { CASH_FLOWS, listRuns } from '../projection/runs.js';
+import { bucketOf, BUCKETS } from './basel.js';
+import type { AccountsQuery, CashFlow, FlowsQuery, RiskAccounts } from './detail.js';
+import { addCashFlows, type FlowsWanted, type PoolFor } from './flows.js';
+import { CASES, SIDES, type Case } from './pack.js';
+import { emptyPool, type Pool } from './pool.js';
+import { questionOf, type Question } from './risk.js';
+import { rounded, Valuer, whole } from './value.js';
+
+/** Accounts whose flows are held at once. */
+const AT_ONCE = 2500;
+
+/** One account, or one leg of it. */
+interface Position {
+  readonly account: string;
+  readonly priced: Parameters<PoolFor>[2];
+  readonly pool: Pool;
+}
+
+interface Choice {
+  readonly product?: string | undefined;
+  readonly account?: string | undefined;
+  readonly onlyRepricing: boolean;
+}
+
+async function* positionsOf({ host }: Banks, risk: Projection, choice: Choice): AsyncGenerator<Position> {
+  const { database } = host;
+  const { product, account, onlyRepricing } = choice;
+  const within = account === undefined ? undefined : await partsWith(database, risk.id, 0, [account]);
+  for (const run of await listRuns(database, risk.id, CASH_FLOWS)) {
+    if (within && !run.parts.some((part) => within.includes(part))) continue;
+    const { config, frame, book } = await (await readInputs(host, run))(run);
+    const wanted = { ...(frame.cashFlows as FlowsWanted), onlyRepricing };
+    const chosen = book.accounts.filter(
+      (each) => each.product === (product ?? each.product) && each.name === (account ?? each.name),
+    );
+    for (let first = 0; first < chosen.length; first += AT_ONCE) {
+      const positions: Position[] = [];
+      const some = { accounts: chosen.slice(first, first + AT_ONCE), parked: book.parked };
+      await addCashFlows({ config, shared: frame.shared, book: some, wanted }, (one, side, priced) => {
+        const pool = emptyPool(one.product, side);
+        positions.push({ account: one.name, priced, pool });
+        return pool;
+      });
+      yield* positions;
+    }
+  }
+}
+
+/** An account's part in a figure, in minor units and unrounded. */
+interface Share extends Omit<RiskAccounts['data'][number], 'amount' | 'change'> {
+  readonly amount: number;
+  readonly change: number;
+}
+
+/** Throws InvalidInput, and refuses a pack that is not done. */
+export async function accountsBehind(
+  banks: Banks,
+  risk: Projection,
+  query: AccountsQuery & { readonly limit: number },
+): Promise<RiskAccounts> {
+  await refuseUnlessDone(banks.host.database, risk);
+  const question = await questionOf(banks, risk);
+  checkQuery(query, question);
+  const shares: Share[] = [];
+  for await (const share of (query.figure === 'income' ? incomeShares : flowShares)(
+    banks,
+    risk,
+    query,
+    question,
+  ))
+    if (share.amount !== 0 || share.change !== 0) shares.push(share);
+  const size = (share: Share): Amount => abs(whole(query.shock === 'base' ? share.amount : share.change));
+  const sized = shares.map((share) => ({ share, size: size(share) }));
+  sized.sort((a, b) => Number(b.size - a.size) || compareBytes(a.share.account, b.share.account));
+  const text = (minorUnits: number): string => formatAmount(whole(minorUnits), question.frame.bank.currency);
+  return {
+    accounts: new Set(shares.map(({ account }) => account)).size,
+    amount: text(shares.reduce((sum, { amount }) => sum + amount, 0)),
+    change: text(shares.reduce((sum, { change }) => sum + change, 0)),
+    data: sized
+      .slice(0, query.limit)
+      .map(({ share }) => ({ ...share, amount: text(share.amount), change: text(share.change) })),
+  };
+}
+
+function checkQuery({ figure, shock, product, bucket, side }: AccountsQuery, { survey }: Question): void {
+  const hasBuckets = figure === 'gap' || figure === 'ladder';
+  const products = survey.products.map((each) => each.product);
+  if (bucket !== undefined && !hasBuckets)
+    throw new InvalidInput('bucket: is for the figures gap and ladder');
+  if (side !== undefined && figure === 'income') throw new InvalidInput('side: is not for the figure income');
+  if (shock !== 'base' && hasBuckets) throw new InvalidInput('shock: is for the figures eve and income');
+  if (product !== undefined && !products.includes(product))
+    throw new InvalidInput(`product: is not in this pack, which has ${products.join(', ') || 'none'}`);
+}
+
+async function* flowShares(
+  banks: Banks,
+  risk: Projection,
+  { figure, shock, product, bucket, side }: AccountsQuery,
+  { spec, frame }: Question,
+): AsyncGenerator<Share> {
+  const valuer = new Valuer(spec, frame.shared.today);
+  const sides = side === 'swaps' ? ['receives', 'pays'] : side ? [side] : SIDES;
+  const principalOf = (pool: Pool): number =>
+    (figure === 'gap' ? valuer.repricing(pool, 'base') : valuer.contractual(pool))
+      .filter(({ day }) => bucket === undefined || BUCKETS[bucketOf(valuer.ends, day)]?.name === bucket)
+      .reduce((sum, { principal }) => sum + principal, 0);
+  for await (const { account, priced, pool } of positionsOf(banks, risk, {
+    product,
+    onlyRepricing: figure !== 'ladder',
+  })) {
+    if (!sides.some((each) => each === pool.side)) continue;
+    const amount = figure === 'eve' ? valuer.value(pool, shock) : principalOf(pool);
+    yield {
+      account,
+      product: pool.product,
+      side: pool.side,
+      rate: priced.rate === undefined ? null : formatRate(priced.rate),
+      reprices: formatDay(priced.reprices),
+      repaid: formatDay(priced.repaid),
+      amount,
+      change: shock === 'base' ? 0 : amount - valuer.value(pool, 'base'),
+    };
+  }
+}
+
+type Incomes = Map<string, { readonly product: string; readonly amount: number }>;
+
+async function* incomeShares(
+  banks: Banks,
+  risk: Projection,
+  { shock, product }: AccountsQuery,
+): AsyncGenerator<Share> {
+  const base = await incomesIn(banks, risk, 'base', product);
+  const shocked = shock === 'base' ? base : await incomesIn(banks, risk, shock, product);
+  for (const [account, each] of new Map([...base, ...shocked])) {
+    const amount = shocked.get(account)?.amount ?? 0;
+    const change = amount - (base.get(account)?.amount ?? 0);
+    yield {
+      account,
+      product: each.product,
+      side: null,
+      rate: null,
+      reprices: null,
+      repaid: null,
+      amount,
+      change,
+    };
+  }
+}
+
+/** An account's income is the interest that it posts, and the growth of its accrual. New business is among them. */
+async function incomesIn(
+  { host }: Banks,
+  risk: Projection,
+  name: Case,
+  product: string | undefined,
+): Promise<Incomes> {
+  const incomes: Incomes = new Map();
+  const isChosen = (account: Account): boolean => account.product === (product ?? account.product);
+  for (const run of await listRuns(host.database, risk.id, CASES.indexOf(name))) {
+    const input = await (await readInputs(host, run))(run);
+    if (!run.isLast && !input.book.accounts.some(isChosen)) continue;
+    const part = new PartRun(input);
+    const { store } = part.bank;
+    const earned = new Map<string, Accrual>();
+    for (const { account } of store.accounts.values()) earned.set(account.name, account.accrued);
+    store.ledger.watch = ({ account: { name: id }, amount, interest }) => {
+      if (interest) earned.set(id, (earned.get(id) ?? 0n) - accrualOf(amount));
+    };
+    await byDays(part.bank, risk.until, (at) => part.runUntil(at));
+    for (const { account } of store.accounts.values()) {
+      const amount = Number(roundAccrual((earned.get(account.name) ?? 0n) - account.accrued, 'half_even'));
+      if (isChosen(account)) incomes.set(account.name, { product: account.product, amount });
+    }
+  }
+  return incomes;
+}
+
+/** Each account's flows, or one account's. Refuses a pack that is not done. */
+export async function* cashFlowsOf(
+  banks: Banks,
+  risk: Projection,
+  { account, shock = 'base', contractual = false }: Partial<FlowsQuery> = {},
+): AsyncGenerator<CashFlow[]> {
+  await refuseUnlessDone(banks.host.database, risk);
+  const { spec, frame } = await questionOf(banks, risk);
+  const [{ today }, { currency }] = [frame.shared, frame.bank];
+  const valuer = new Valuer(spec, today);
+  for await (const position of positionsOf(banks, risk, { account, onlyRepricing: !contractual })) {
+    const { product, side } = position.pool;
+    const flows = contractual ? valuer.contractual(position.pool) : valuer.repricing(position.pool, shock);
+    const amounts = rounded(flows);
+    yield flows.map((flow, index) => {
+      const [{ principal = 0n, interest = 0n } = {}, factor] = [
+        amounts[index],
+        valuer.factor(shock, flow.day),
+      ];
+      return {
+        account: position.account,
+        product,
+        side,
+        date: formatDay(flow.day),
+        days: flow.day - today,
+        bucket: BUCKETS[bucketOf(valuer.ends, flow.day)]?.name ?? '',
+        principal: formatAmount(principal, currency),
+        interest: formatAmount(interest, currency),
+        amount: formatAmount(principal + interest, currency),
+        discount_factor: factor.toFixed(10),
+        present_value: (((flow.principal + flow.interest) * factor) / 10 ** currency.decimals).toFixed(6),
+      };
+    });
+  }
+}
+
+const COLUMNS = {
+  account: 'text',
+  product: 'text',
+  side: 'plain',
+  date: 'day',
+  days: 'id',
+  bucket: 'plain',
+  principal: 'amount',
+  interest: 'amount',
+  amount: 'amount',
+  discount_factor: 'rate',
+  present_value: 'accrual',
+} as const satisfies Record<keyof CashFlow, string>;
+
+const ROWS_AT_ONCE = 5000;
+
+export function cashFlowSheet(flows: AsyncIterable<readonly CashFlow[]>): Sheet {
+  const keys = Object.keys(COLUMNS) as (keyof CashFlow)[];
+  async function* chunks(): AsyncGenerator<(string | number)[][]> {
+    const rows: (string | number)[][] = [];
+    for await (const some of flows) {
+      for (const flow of some) rows.push(keys.map((key) => flow[key]));
+      if (rows.length >= ROWS_AT_ONCE) yield rows.splice(0);
+    }
+    yield rows;
+  }
+  return { columns: COLUMNS, chunks: chunks() };
+}
