@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { verify } from '#src/postgres/audit/verify.js';
 import { advance, rows, runBank } from '../support/bank.js';
-import { outcome, SHOP, useWeb } from '../support/web.js';
+import { daybook, outcome, SHOP, useWeb } from '../support/web.js';
 import { forkOf } from '../support/forks.js';
 
 describe('legs, force and ledger sides over HTTP', () => {
@@ -14,6 +14,21 @@ describe('legs, force and ledger sides over HTTP', () => {
     [service, scheme, maker] = await Promise.all(
       ['service', 'scheme', 'maker'].map((role) => web.as(bank, role)),
     );
+  });
+
+  it('lists on the command line who is on each side of the legs', async () => {
+    const accounts = ['b', 'c', 'd', 'e'].map((account) => ({ account, product: 'saver' }));
+    const own = await runBank(fleet.banks, { ...SHOP, accounts: [SHOP.accounts[0], ...accounts] });
+    const api = await web.as(own);
+    const legs = accounts.map(({ account: to }) => ({ from: 'a', to, amount: '1' }));
+    await api.pay({ legs });
+    await api.pay({ legs: [legs[0], { from: 'a', to_ledger: 'fee_income', amount: '2' }] });
+    await api.pay({ to: 'c', amount: '5' });
+    const { stdout } = await daybook({ DATABASE_URL: fleet.url }, 'payments', 'list', '--bank', own.name);
+    expect(stdout)
+      .to.match(/ a +b, c, d and 1 more +4\.00/)
+      .and.match(/ a +b, \(fee_income\) +3\.00/)
+      .and.match(/ \(cash\) +c +5\.00/);
   });
 
   it('gives a key its legs again, or the refusal with its leg', async () => {

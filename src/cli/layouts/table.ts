@@ -27,6 +27,17 @@ interface Layout<Reply> {
 /** A heading, with the field that is under it or what gives its cell. */
 type Columns<Row> = Readonly<Record<string, keyof Row | ((row: Row) => unknown)>>;
 
+type Sides = Record<'from' | 'to', string | null> & Partial<Record<'from_ledger' | 'to_ledger', string | undefined>>;
+
+const SIDES_SHOWN = 3;
+
+/** Who is on one side of a payment, or of its legs. A ledger account is in brackets. */
+function sideOf(payment: Sides & { readonly legs?: readonly Sides[] | undefined }, side: 'from' | 'to'): string {
+  const named = (payment.legs ?? [payment]).map((leg) => leg[side] ?? `(${leg[`${side}_ledger`] ?? 'cash'})`);
+  const all = [...new Set(named)];
+  return all.slice(0, SIDES_SHOWN).join(', ') + (all.length > SIDES_SHOWN ? ` and ${all.length - SIDES_SHOWN} more` : '');
+}
+
 function listing<Row>(none: string, columns: Columns<NoInfer<Row>>): Layout<Page<Row>> {
   const cellsOf = (row: Row): unknown[] =>
     Object.values(columns).map((cell) => (typeof cell === 'function' ? cell(row) : row[cell]));
@@ -146,8 +157,8 @@ const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
   list_payments: listing('There are no payments.', {
     Payment: 'id',
     At: 'at',
-    From: 'from',
-    To: 'to',
+    From: (payment) => sideOf(payment, 'from'),
+    To: (payment) => sideOf(payment, 'to'),
     Amount: ({ amount }) => grouped(amount),
     Status: 'status',
     Reference: 'reference',
