@@ -51,6 +51,10 @@ describe('the page of deliveries', () => {
     expect(await checker.read(new Links(bank.name).overview)).to.include('Open the deliveries');
     expect(await (await signedIn(web, 'viewer')).read(path)).not.to.match(/Send again|Discard/);
 
+    expect((await checker.get(path)).html, 'its buttons have no boxes').not.to.match(
+      /<input(?! type="hidden")/,
+    );
+
     got();
     answer(200);
     await press('discard_changes', 'id="change-');
@@ -65,7 +69,7 @@ describe('the page of deliveries', () => {
     answer(410);
     await pay('a', 'first');
     await deliver();
-    expect(await checker.read(path)).to.include('app answered 410 Gone');
+    expect(await checker.read(path)).to.match(/app answered 410 Gone.* once the endpoint is enabled/);
     await press('enable_endpoint');
     expect(await checker.read(path)).not.to.include('410 Gone');
   });

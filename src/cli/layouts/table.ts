@@ -27,15 +27,22 @@ interface Layout<Reply> {
 /** A heading, with the field that is under it or what gives its cell. */
 type Columns<Row> = Readonly<Record<string, keyof Row | ((row: Row) => unknown)>>;
 
-type Sides = Record<'from' | 'to', string | null> & Partial<Record<'from_ledger' | 'to_ledger', string | undefined>>;
+type Sides = Record<'from' | 'to', string | null> &
+  Partial<Record<'from_ledger' | 'to_ledger', string | undefined>>;
 
 const SIDES_SHOWN = 3;
 
 /** Who is on one side of a payment, or of its legs. A ledger account is in brackets. */
-function sideOf(payment: Sides & { readonly legs?: readonly Sides[] | undefined }, side: 'from' | 'to'): string {
+function sideOf(
+  payment: Sides & { readonly legs?: readonly Sides[] | undefined },
+  side: 'from' | 'to',
+): string {
   const named = (payment.legs ?? [payment]).map((leg) => leg[side] ?? `(${leg[`${side}_ledger`] ?? 'cash'})`);
   const all = [...new Set(named)];
-  return all.slice(0, SIDES_SHOWN).join(', ') + (all.length > SIDES_SHOWN ? ` and ${all.length - SIDES_SHOWN} more` : '');
+  return (
+    all.slice(0, SIDES_SHOWN).join(', ') +
+    (all.length > SIDES_SHOWN ? ` and ${all.length - SIDES_SHOWN} more` : '')
+  );
 }
 
 function listing<Row>(none: string, columns: Columns<NoInfer<Row>>): Layout<Page<Row>> {
