@@ -1,7 +1,5 @@
 /** The engine's benchmarks: the pass, the sequence, cascades, scale and recovery. */
 
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { formatDay, parseDay } from '../../src/values/calendar/day.js';
 import { pause } from '../../src/postgres/driver/listener.js';
 import { bareProcedure, durableSteps, plainLedger, textbookLoop } from './baselines.js';
@@ -76,13 +74,6 @@ export async function cascades(rig: Rig): Promise<void> {
   heading('100,000 tracker mortgages');
   const loans = await rig.load(book({ mortgage: BOOK }, { start: RATE_RISE }), `${RATE_RISE}T11:00`);
   figure('a publication resets every instalment', duration(await rig.advance(loans, `${RATE_RISE}T13:00`)));
-  const path = join(rig.folder, 'loans.csv');
-  const rows = Array.from({ length: BOOK }, (_, n) => `m${n},mortgage,2020-03-02,${100_000 + n}`);
-  writeFileSync(path, ['account,product,opened,balance', ...rows].join('\n'));
-  const together = await rig.load(book({}, { accounts: path }), '2022-01-01');
-  const withThem = await rig.advance(together, '2022-01-02');
-  const seconds = withThem - (await rig.advance(together, '2022-01-03'));
-  figure('instalments due at one instant, a second', whole(BOOK / seconds));
 }
 
 export async function scale(rig: Rig): Promise<void> {

@@ -3,6 +3,7 @@
 import { availableParallelism, cpus } from 'node:os';
 import { commands } from './commands.js';
 import { consolePages } from './console.js';
+import { due } from './due.js';
 import { cascades, pass, payments, recovery, scale, workers } from './engine.js';
 import { files } from './files.js';
 import { http } from './http.js';
@@ -19,6 +20,7 @@ const BENCHMARKS = new Map(
     payments,
     'value-dates': valueDates,
     cascades,
+    due,
     memory,
     scale,
     projection,

@@ -47,6 +47,13 @@ export type ShownLeg = Readonly<{
   to_ledger?: string;
 }>;
 
+/** The kinds of root whose data is another root's id, which no digest may count. */
+export const KINDS_WITH_IDS: readonly string[] = [
+  'withdrawal',
+  'standing_order_skip',
+  'standing_order_cancellation',
+];
+
 export type EventStatus = 'pending' | 'waiting' | 'done' | 'cancelled';
 
 /** Who or what brought a root about. */

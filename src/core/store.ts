@@ -11,6 +11,7 @@ import type { Json, Values } from '../values/json.js';
 import type { Amount } from '../values/money/amount.js';
 import type { OpeningRow } from './blueprint.js';
 import type { Hold } from './holds/hold.js';
+import type { Order, Rolling } from './orders/order.js';
 import type { PaymentDetails } from './record.js';
 import type { Account } from './runner/account.js';
 import { NotLoaded } from './runner/fault.js';
@@ -52,6 +53,9 @@ export interface Lookups {
   deferredPayments: [payer: string, readonly number[]];
   hold: [id: number, Hold | null];
   liveHolds: [account: string, readonly Hold[]];
+  order: [id: number, Order | null];
+  /** The continuations that roll to a business day and are due at any of these instants, which have spaces between. */
+  rolling: [instants: string, readonly Rolling[]];
   /** The value dates that have been corrected for. */
   corrected: [account: string, readonly Corrected[]];
   /** Its key is a day, a space and an account. Null where nothing is kept from before that day. */

@@ -9,6 +9,8 @@ import { formatDay, type Day, type Instant } from '../values/calendar/day.js';
 import { shownDay } from '../values/shown.js';
 import { RowHashes, timestampText, type Field } from './row-text.js';
 import { MemoryStore } from './store.js';
+import { ID_IN_SOURCE } from '../core/orders/order.js';
+import { KINDS_WITH_IDS } from '../core/record.js';
 
 interface ClockedBank {
   readonly config: BankConfig;
@@ -33,6 +35,12 @@ export function digestOfMemory(bank: ClockedBank, store: MemoryStore, positions:
   return digestFrom(sums);
 }
 
+const ORDER_ID = new RegExp(ID_IN_SOURCE);
+
+function withoutId(source: string | null): string | null {
+  return source && source.replace(ORDER_ID, '$1');
+}
+
 /** All but the positions, which are summed as each day ends. */
 export function factsOfMemory(
   { config, now, today }: ClockedBank,
@@ -44,7 +52,9 @@ export function factsOfMemory(
   const nameOf = (id: number | null): string | null => {
     if (id === null) return null;
     const { kind, at, source, account, step } = events.get(id);
-    return [kind, timestampText(at), source, account, step].filter((part) => part !== null).join(' ');
+    return [kind, timestampText(at), withoutId(source), account, step]
+      .filter((part) => part !== null)
+      .join(' ');
   };
 
   return {
@@ -60,12 +70,12 @@ export function factsOfMemory(
       (e) => [
         e.kind,
         timestampText(e.at),
-        e.source,
+        withoutId(e.source),
         e.account,
         e.status,
         e.raisedBy,
         e.workflow,
-        e.kind === 'withdrawal' ? null : e.data,
+        KINDS_WITH_IDS.includes(e.kind) ? null : e.data,
       ],
     ),
     continuations: rowsOf(

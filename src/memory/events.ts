@@ -96,6 +96,16 @@ export class MemoryEvents {
     return [...(this.#ofAccount.get(account) ?? [])];
   }
 
+  /** The continuations that are due at any of these instants. */
+  parkedFor(instants: ReadonlySet<Instant | null>): MemoryEvent[] {
+    return [...this.#ofAccount.values()].flatMap((parked) => parked.filter(({ at }) => instants.has(at)));
+  }
+
+  /** For when some that are on the agenda have been given other instants. */
+  reorder(): void {
+    this.#sequenced.reorder();
+  }
+
   /** Ends an event's own work, or cancels it. A root then waits for as long as anything is parked under it. */
   end(event: MemoryEvent, status: 'done' | 'cancelled' = 'done'): void {
     event.status = event.parent_id === null && status === 'done' ? 'waiting' : status;

@@ -6,6 +6,7 @@ import { Changes, parkedRows, type Settled } from '../core/batch/changes.js';
 import type { Hold, HoldChange } from '../core/holds/hold.js';
 import { lagEnds } from '../core/lags.js';
 import { ordinalOf } from '../core/order.js';
+import type { Order, OrderTerms, Run } from '../core/orders/order.js';
 import type { ParkedRow, Payment, RefusalRow, Root } from '../core/record.js';
 import { ownHistory, type Account } from '../core/runner/account.js';
 import { repeated } from '../core/runner/draft.js';
@@ -23,6 +24,7 @@ import {
 } from '../core/store.js';
 import { activeIn, type InstanceData } from '../core/workflows/instances.js';
 import type { Basis } from '../rules/intents.js';
+import { ROLLED } from '../rules/rolling.js';
 import type { Day } from '../values/calendar/day.js';
 import { compareBytes, entryOf, idsOf, listOf, SetMap } from '../values/collections.js';
 import { Refusal } from '../values/errors.js';
@@ -44,6 +46,10 @@ interface MemoryPayment extends Payment {
   notedOnLegs: Record<string, Basis> | null;
   notedByPayer: string | null;
   notedByPayee: string | null;
+}
+
+function isPaid(step: string): boolean {
+  return step.startsWith('payment') || step.startsWith('standing_order.');
 }
 
 export class MemoryStore implements Store {
@@ -116,6 +122,13 @@ export class MemoryStore implements Store {
     },
     payment: (id) => this.#pastPayment(id),
     hold: (id) => this.holds.get(id) ?? null,
+    order: (id) => this.#order(id),
+    rolling: (instants) =>
+      this.events
+        .parkedFor(new Set(instants.split(' ').map(Number)))
+        .flatMap((event) =>
+          event.data?.includes(ROLLED) ? { event, data: JSON.parse(event.data) as Json } : [],
+        ),
     setting: (id) => {
       const root = this.#rootOfKind(id, 'setting');
       return (
@@ -168,6 +181,8 @@ export class MemoryStore implements Store {
     for (const root of settled.roots) this.addRoot(root);
     for (const ended of changes.ended) events.end(events.ran(ended));
     for (const { event, at } of changes.postponed) events.ran(event).at = at;
+    // New holidays move continuations that are still on the agenda.
+    if (changes.postponed.length > 0 && changes.revision !== undefined) events.reorder();
     for (const id of changes.withdrawn) events.end(events.get(id), 'cancelled');
 
     for (const opened of changes.opened) {
@@ -299,9 +314,10 @@ export class MemoryStore implements Store {
       for (const account of activeIn(payment)) this.#row(account).lastActive = today;
     }
     for (const { context, step, account, amount, basis } of postings) {
-      const payment = basis !== null && step.startsWith('payment') && this.payments.get(context.cause);
+      const payment = basis !== null && isPaid(step) && this.payments.get(context.cause);
       if (!payment) continue;
-      if (step === 'payment') payment[account === payment.payer ? 'notedByPayer' : 'notedByPayee'] = basis;
+      if (step === 'payment' || !step.startsWith('payment'))
+        payment[account === payment.payer ? 'notedByPayer' : 'notedByPayee'] = basis;
       else
         (payment.notedOnLegs ??= {})[`${step} ${amount < 0n ? 'payer' : 'payee'}`] = JSON.parse(
           basis,
@@ -337,6 +353,17 @@ export class MemoryStore implements Store {
   #rootOfKind(id: number, kind: string): MemoryEvent | null {
     const event = this.events.all.get(id);
     return event?.kind === kind ? event : null;
+  }
+
+  #order(id: number): Order | null {
+    const root = this.#rootOfKind(id, 'standing_order');
+    if (!root) return null;
+    const parked = this.events
+      .parkedOn(root.account ?? '')
+      .flatMap(({ root_id, at, data }) =>
+        root_id === id ? { at: at ?? 0, run: JSON.parse(data ?? '') as Run } : [],
+      );
+    return { id, terms: JSON.parse(root.data ?? '') as OrderTerms, parked };
   }
 
   #pastPayment(id: number): PastPayment | null {

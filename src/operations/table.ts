@@ -12,6 +12,7 @@ import { HOLD_OPERATIONS } from './holds.js';
 import { INSTANCE_OPERATIONS } from './instances.js';
 import { LEDGER_OPERATIONS } from './ledger.js';
 import type { Operation } from './operation.js';
+import { ORDER_OPERATIONS } from './orders.js';
 import { OUTBOX_OPERATIONS } from './outbox.js';
 import { PAYMENT_OPERATIONS } from './payments.js';
 import { QUOTE_OPERATIONS } from './quotes.js';
@@ -22,6 +23,7 @@ import { WHAT_IF_OPERATIONS } from './what-ifs.js';
 
 export type Operations = typeof PAYMENT_OPERATIONS &
   typeof HOLD_OPERATIONS &
+  typeof ORDER_OPERATIONS &
   typeof ACCOUNT_OPERATIONS &
   typeof ACTION_OPERATIONS &
   typeof QUOTE_OPERATIONS &
@@ -43,6 +45,7 @@ export type Operations = typeof PAYMENT_OPERATIONS &
 export const OPERATIONS: Operations = {
   ...PAYMENT_OPERATIONS,
   ...HOLD_OPERATIONS,
+  ...ORDER_OPERATIONS,
   ...ACCOUNT_OPERATIONS,
   ...ACTION_OPERATIONS,
   ...QUOTE_OPERATIONS,

@@ -90,6 +90,7 @@ const FORMS: Record<Kind, z.ZodType> = {
     ),
     parameterChange: rule.optional(),
     resume: rule.optional(),
+    unpaidFee: rule.optional(),
     closeCycle: rule.optional(),
     changeVersion: rule.optional(),
     close: rule.optional(),

@@ -2,6 +2,7 @@
 
 export { z } from 'zod';
 
+export { ROLLS, type BusinessDays, type Roll } from '../values/calendar/business-days.js';
 export type { Calendar } from '../values/calendar/calendar.js';
 export { cycleEnd, cycleStart, CYCLES, endsCycle, type Cycle } from '../values/calendar/cycle.js';
 export { DAY_COUNTS, dayShare, sameShareUntil, type DayCount } from '../values/calendar/day-count.js';
@@ -37,6 +38,7 @@ export * from './intents.js';
 export type { Json } from '../values/json.js';
 export { readWith } from '../values/fields.js';
 export type { Kinds, ProductKinds } from './kinds.js';
+export { continueOn } from './rolling.js';
 export { definePolicy, type Policy, type PolicyRules, type Source } from './policy.js';
 export {
   defineProduct,

@@ -157,6 +157,8 @@ export interface ProductRules<T = Terms, S = unknown> {
   preAdjustment?(facts: Facts<T, S>, movement: Movement): Intents;
   /** After it has moved, and after an adjustment, which `prePosting` is not asked about. */
   postPosting?(facts: Facts<T, S>, movement: Movement): Intents;
+  /** The fee for a standing order's date that fails for lack of funds. No more is taken than the account has. Default: none. */
+  unpaidFee?(facts: Facts<T, S>): Amount;
   /** Once for each day, on its closing balance and the terms in force at its end. Touches only its account. */
   day(facts: Facts<T, S>): Intents;
   /**

@@ -5,11 +5,12 @@ import type { Values } from '../values/json.js';
 import type { Definitions } from '../rules/parameters/history.js';
 import { Findings } from './files/findings.js';
 import { readDocument, rejectUnknownKeys } from './document.js';
+import { withHolidays } from './holidays.js';
 import { readSettings, type GivenSetting } from './settings.js';
 import type { Reading } from './sources.js';
 import { readDefinitions } from './terms.js';
 
-const KEYS = ['products', 'policy', 'treasury', 'ledger_accounts', 'settings'];
+const KEYS = ['products', 'policy', 'treasury', 'ledger_accounts', 'holidays', 'settings'];
 
 /** Terms to add. A setting with no date takes effect when it is applied. */
 export interface Fragment {
@@ -26,7 +27,8 @@ export async function readFragment(
   const findings = new Findings();
   const reading = { document, findings, currency, calendar, catalogue };
   rejectUnknownKeys(document, KEYS, findings);
-  const definitions = readDefinitions(reading);
+  const defined = readDefinitions(reading);
+  const definitions = defined && (await withHolidays(reading, defined));
   const settings = await readSettings(reading, 'optional');
   if (!definitions || findings.failed) throw findings.failure();
   return inputToApply({ definitions, settings });

@@ -16,6 +16,7 @@ const payment = z.object({
   amount: shown.amount,
   reference: z.string().nullable(),
   hold: shown.id.optional().describe('The hold that it captures'),
+  standing_order: shown.id.optional().describe('The standing order that made it'),
   ...shownPaymentDetails,
 });
 
@@ -78,9 +79,10 @@ export const CHANGE_DATA = {
   }),
   'standing_order.failed': z.object({
     standing_order: shown.id,
+    from: side,
     to: side,
     amount: shown.amount,
-    due: shown.day,
+    due: shown.day.describe('The day that it was to be paid, after any rolling'),
     ...failure,
   }),
 

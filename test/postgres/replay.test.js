@@ -80,6 +80,23 @@ const TABLE = {
     },
     steps: ['apply', 'charge'],
   },
+  'standing orders, paid and unpaid': {
+    scenario: {
+      products: { p: { rules: 'current', monthly_fee: '3', unpaid_fee: '5' } },
+      accounts: [account('a', 'p'), account('b', 'p')],
+    },
+    act: async (bank) => {
+      for (const amount of ['10', '99999'])
+        await command(bank, 'standing_order', {
+          from: 'a',
+          to: 'b',
+          amount,
+          first: '2026-01-31',
+          every: '1 day',
+        });
+    },
+    steps: ['standing_order.1', 'standing_order.2', 'unpaid_fee.1', 'monthly_fee'],
+  },
   'notice@1': {
     scenario: {
       products: { p: { rules: 'notice', rate: '3.65', notice_days: 1 } },

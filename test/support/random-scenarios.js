@@ -5,6 +5,7 @@
 
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { ROLLS } from '#src/values/calendar/business-days.js';
 import { addMonths, formatDay, parseDay } from '#src/values/calendar/day.js';
 
 const ZONES = [
@@ -50,7 +51,12 @@ const deposit = (draw) => ({
 /** By their rules: a product's parameters beside its rate and day count. Each product is named for its rules. */
 export const PRODUCTS = {
   savings: deposit,
-  current: (draw) => ({ ...deposit(draw), overdraft_limit: draw.amount(2000), overdraft_rate: draw.rate() }),
+  current: (draw) => ({
+    ...deposit(draw),
+    overdraft_limit: draw.amount(2000),
+    overdraft_rate: draw.rate(),
+    ...draw.maybe(50, { monthly_fee: draw.amount(9), unpaid_fee: draw.amount(9) }),
+  }),
   notice: (draw) => ({ ...deposit(draw), notice_days: draw.int(0, 3) }),
   term_deposit: (draw) => ({
     term_months: draw.int(1, 2),
@@ -67,6 +73,7 @@ export const PRODUCTS = {
     ...draw.maybe(30, { overpayment: 'shorten_term', early_repayment_charge: '2', free_overpayment: '5' }),
     collection: draw.pick(['assumed', 'awaited']),
     grace_days: draw.int(0, 2),
+    ...draw.maybe(30, { roll: draw.pick(ROLLS) }),
     ...draw.maybe(25, { fixed_rate: draw.percent(8), fixed_until: draw.date() }),
   }),
   swap: (draw) => ({
@@ -164,6 +171,16 @@ export const COMMANDS = {
   }),
   hold_adjustment: (draw) => ({ hold: draw.result('hold'), amount: draw.amount(500) }),
   void: (draw) => ({ hold: draw.result('hold') }),
+  standing_order: (draw) => ({
+    ...draw.pick([leg(draw), { from: 'current', to: draw.account(), amount: draw.amount(9000) }]),
+    first: draw.pick([draw.date(), draw.date(), draw.end.slice(0, 10)]),
+    every: draw.pick(['1 day', '1 day', '2 days', '1 month']),
+    roll: draw.pick(ROLLS),
+    ...draw.maybe(30, { count: draw.int(1, 3), reference: draw.pick(TEXTS) }),
+    ...draw.maybe(40, { retry_days: draw.int(1, 2), metadata: { note: draw.pick(TEXTS) } }),
+  }),
+  standing_order_skip: (draw) => ({ standing_order: draw.result('standing_order') }),
+  standing_order_cancellation: (draw) => ({ standing_order: draw.result('standing_order') }),
   adjustment: (draw) => ({
     account: draw.account(),
     amount: draw.pick(['', '-']) + draw.amount(300),
@@ -213,6 +230,7 @@ export const COMMANDS = {
   withdrawal: (draw) => ({ setting: draw.result(draw.pick(['setting', 'publication'])) }),
   apply: (draw) => ({
     products: { [draw.pick(['savings', 'added'])]: { rules: 'savings', rate: draw.rate() } },
+    ...draw.maybe(50, { holidays: draw.some(1, 2, () => draw.date()) }),
     settings: draw.some(0, 2, () => ({ ...setting(draw), at: draw.instant() })),
   }),
   instance,

@@ -111,7 +111,7 @@ function wordRefusals({ label, currency, refusals }: Compared): string[] {
       .filter(({ own }) => own === isOwn)
       .map(({ kind, reason, count, amount, example }) => {
         const why = isOwn ? `${reason}: ${example}` : reason;
-        return `${counted(count, kind)} of ${currency} ${grouped(amount)} (${why})`;
+        return `${counted(count, kind.replaceAll('_', ' '))} of ${currency} ${grouped(amount)} (${why})`;
       });
     return parts.length > 0
       ? `${label} refused${isOwn ? ', of its own rows' : ''}: ${parts.join('; ')}.`

@@ -7,7 +7,7 @@ import { stagedAhead } from '../../postgres/events/staged-rows.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { arrayOf, asDate, asTimestamp } from '../../postgres/driver/columns.js';
 import type { Copy } from './copy.js';
-import { notedOnLegs } from '../../postgres/ledger/payments.js';
+import { IS_WHOLE_PAYMENT, notedOnLegs } from '../../postgres/ledger/payments.js';
 
 const { fragment } = sql;
 
@@ -144,7 +144,7 @@ function namedResults(copy: Copy): FragmentSqlToken {
 function copyEvents(copy: Copy): Promise<void> {
   const noted = fragment`(
     select json_build_object('noted', json_object_agg(account_id, basis)) from ${copy.from('postings')}
-    where cause_id = r.id and step = 'payment' and basis is not null having count(*) > 0)`;
+    where cause_id = r.id and ${IS_WHOLE_PAYMENT} and basis is not null having count(*) > 0)`;
   const onLegs = fragment`(
     select json_build_object('noted_on_legs', notes) from (select ${notedOnLegs(copy.source, fragment`r.id`)}) n (notes)
     where notes is not null)`;

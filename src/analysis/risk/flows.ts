@@ -26,6 +26,7 @@ import { emptyPiece } from '../projection/pieces.js';
 import type { Side } from './pack.js';
 import { addFlow, addOnDemand, noPools, poolIn, type Pool, type Pools } from './pool.js';
 import { Pricer, type Priced, type PricedLeg } from './pricing.js';
+import { isOwnStep } from '../../core/runner/effects.js';
 
 /** What is asked of the cash flows of a snapshot's accounts. */
 export interface FlowsWanted {
@@ -93,9 +94,9 @@ export async function addCashFlows(
   return cash;
 }
 
-/** Workflows are no part of a contract. */
-function isOfContract({ kind, workflow }: ParkedImage): boolean {
-  return kind === 'continuation' && workflow === null;
+/** Workflows, holds and standing orders are no part of a contract. */
+function isOfContract({ kind, workflow, step }: ParkedImage): boolean {
+  return kind === 'continuation' && workflow === null && !isOwnStep(step);
 }
 
 /** A freeze, a hold or an empty linked account may delay a payment, but does not change what is owed. */

@@ -86,6 +86,7 @@ function otherSide({
     ...(interest ? [] : [`${amount.startsWith('-') ? 'to' : 'from'} ${other}`]),
     ...(payment?.reference ? [`reference "${payment.reference}"`] : []),
     ...(payment?.hold ? [`captures hold ${payment.hold}`] : []),
+    ...(payment?.standing_order ? [`by standing order ${payment.standing_order}`] : []),
     ...(payment?.legs ? [`one of ${payment.legs.length} legs`] : []),
     ...(payment?.force ? ['forced'] : []),
     ...(['type', 'external_id', 'reason', 'reversed'] as const).flatMap((key) =>

@@ -12,6 +12,7 @@ export function declareBanking(program: Command): void {
   firstWord(program, 'payments', 'list payments, and find one by its id or its key');
   firstWord(program, 'reverse', 'take back a payment, or a part of it');
   firstWord(program, 'holds', 'place, capture, adjust, void and list holds');
+  firstWord(program, 'standing-orders', 'create, skip, cancel and list standing orders');
   firstWord(program, 'adjust', 'post to an account against a ledger account');
 
   program.commandsGroup('Rates and terms:');
@@ -26,7 +27,7 @@ export function declareBanking(program: Command): void {
   firstWord(program, 'publish', 'publish a market rate');
   firstWord(program, 'set', 'set a parameter of a product, a policy, an account or the treasury');
   firstWord(program, 'settings', 'list settings, and withdraw those still ahead');
-  sendingCommand(program, 'apply', 'add products, policies and settings to a bank')
+  sendingCommand(program, 'apply', 'add products, policies, holidays and settings to a bank')
     .argument('<file>', 'YAML or JSON, with those keys of a scenario')
     .option('--dry-run', 'list the changes, and make none')
     .action(lazy(() => import('../actions/apply.js'), 'apply'));

@@ -188,10 +188,14 @@ export class Batch {
   }
 
   /** A simulation's facts must not depend on which accounts a build can run, so there the asker waits too. */
-  #counterparty(name: string, asker: string): Account {
+  awaitTurn(name: string, asker: string): void {
     if (this.bank.clock === 'simulated' && this.accounts.peek(name) && this.accounts.isBlocked(name))
       throw new Fault(asker, `it needs ${name}, which is blocked`);
     this.waiting.check(name, asker);
+  }
+
+  #counterparty(name: string, asker: string): Account {
+    this.awaitTurn(name, asker);
     return this.accounts.get(name);
   }
 }

@@ -21,6 +21,8 @@ import type { Batch } from './batch.js';
 export interface Paying extends PaymentSides {
   readonly reference: string | null;
   readonly details?: PaymentDetails | undefined;
+  /** Of its postings, where that is not `payment`. */
+  readonly step?: string;
   /** For a capture: judges its excess and releases what is held, as the first part of the payment. */
   readonly capturing?: (context: EventContext) => void;
 }
@@ -46,6 +48,18 @@ export function shownLeg(currency: Currency, { from, to, amount, from_ledger, to
   return { from, to, amount: formatAmount(amount, currency), ...ledgers };
 }
 
+/** Leaves out each key that has no value. Undefined where that leaves none. */
+export function detailsFrom(given: { [Key in keyof PaymentDetails]: PaymentDetails[Key] | undefined }):
+  | PaymentDetails
+  | undefined {
+  let details: Record<string, unknown> | undefined;
+  for (const key in given) {
+    const value = given[key as keyof PaymentDetails];
+    if (value !== undefined) (details ??= {})[key] = value;
+  }
+  return details;
+}
+
 export function pay(batch: Batch, row: Paying, origin: Origin, reversed: Reversed | null = null): Outcome {
   const reverses = reversed?.id ?? null;
   return underRoot(batch, { kind: reverses === null ? 'payment' : 'reversal' }, origin, (context) => {
@@ -61,7 +75,15 @@ export function pay(batch: Batch, row: Paying, origin: Origin, reversed: Reverse
     const deferred =
       !parties &&
       !dated &&
-      !move(batch, payer, payee, amount, context, reversed, mannerOf(batch, row, details, reversed));
+      !move(
+        batch,
+        payer,
+        payee,
+        amount,
+        context,
+        reversed,
+        mannerOf(batch, row, details, reversed, row.step),
+      );
     if (deferred) batch.runner.draft.announce(context, from, 'payment.deferred', () => ({}));
     batch.changes.payments.push({
       cause: context.cause,

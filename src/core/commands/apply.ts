@@ -1,9 +1,10 @@
-/** `apply`: adds products, policies, ledger accounts and settings to a running bank. Applying the same again changes nothing. */
+/** `apply`: adds products, policies, ledger accounts, holidays and settings to a running bank. Applying the same again changes nothing. */
 
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { pinned, settingsOf, type UndatedSetting } from '../../rules/parameters/definitions.js';
 import type { Definitions } from '../../rules/parameters/history.js';
+import { MAX_HOLIDAYS } from '../../values/calendar/business-days.js';
 import { formatInstant } from '../../values/calendar/day.js';
 import { anyJson } from '../../values/fields.js';
 import type { Json } from '../../values/json.js';
@@ -11,6 +12,7 @@ import { subjectName } from '../../values/names.js';
 import type { Batch } from '../batch/batch.js';
 import { dated as datedChange, valueBefore } from './changes.js';
 import { defineCommand, type Change } from './command.js';
+import { addHolidays } from './holidays.js';
 import {
   changesTerms,
   checkSettings,
@@ -35,6 +37,11 @@ export const apply = defineCommand({
       policy: Named,
       treasury: Values.default({}),
       ledger_accounts: Chart.optional(),
+      holidays: z
+        .array(fields.day)
+        .max(MAX_HOLIDAYS)
+        .default([])
+        .describe('Dates to add; only those ahead count'),
       settings: z.array(settingSchema(fields)).max(MAX_SETTINGS).default([]),
     }),
   accounts: ({ settings }) =>
@@ -46,7 +53,9 @@ export const apply = defineCommand({
     );
     return { title: `Apply changes to terms: ${changes.length}`, changes };
   },
-  run(batch, { settings, ...definitions }, sender) {
+  run(batch, { settings, holidays: days, ...given }, sender) {
+    const { holidays, moved } = addHolidays(batch, days);
+    const definitions = { ...given, holidays };
     checkAdditions(batch, definitions.ledger_accounts ?? {});
     const unchosen = batch.store.read('unchosenProducts', null);
     const isChoice: IsChoice = ({ scope, subject, key }) =>
@@ -69,6 +78,7 @@ export const apply = defineCommand({
         source,
       });
     });
+    for (const each of moved) batch.changes.postponed.push(each);
     return { cause_id: roots[0]?.id ?? null, changes };
   },
 });

@@ -9,6 +9,7 @@ import type { Command, CommandKind } from './command.js';
 import { hold, holdAdjustment, voiding } from './holds.js';
 import { instalmentReversal } from './instalment-reversal.js';
 import { cancellation, instance } from './instances.js';
+import { orderCancellation, orderSkip, standingOrder } from './orders.js';
 import { adjustment, payment } from './payments.js';
 import { reversal } from './reversal.js';
 import { setAside } from './set-aside.js';
@@ -24,6 +25,9 @@ export const COMMANDS = {
   capture,
   hold_adjustment: holdAdjustment,
   void: voiding,
+  standing_order: standingOrder,
+  standing_order_skip: orderSkip,
+  standing_order_cancellation: orderCancellation,
   opening,
   freeze,
   unfreeze,

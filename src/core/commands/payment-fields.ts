@@ -8,9 +8,9 @@ import { MAX_AMOUNT, type Amount, type Currency } from '../../values/money/amoun
 import { accountId, isStorable, shortText, UNSTORABLE } from '../../values/names.js';
 import { shownDay } from '../../values/shown.js';
 import type { Batch } from '../batch/batch.js';
-import { shownLeg, type Paying } from '../batch/paying.js';
+import { detailsFrom, shownLeg, type Paying } from '../batch/paying.js';
 import { kindOf, ledgerAccountName } from '../ledger/chart.js';
-import type { Leg, PaymentDetails } from '../record.js';
+import type { Leg } from '../record.js';
 import { LEDGER } from '../runner/effects.js';
 import type { Fields, Moved, Sender } from './command.js';
 
@@ -84,19 +84,36 @@ function faultInPayment(asked: AskedPayment): Fault | undefined {
   return totalOf(asked.legs) > MAX_AMOUNT ? ['legs', 'come to more than the largest amount'] : undefined;
 }
 
+/** That a movement has a side in the bank, and names a ledger account only for one outside it. */
+export const checkSides = reporting(faultInSides);
+
+export const clientFields = {
+  type: givenText.optional().describe("The client's own, which rules see; isa_transfer uses no allowance"),
+  external_id: givenText.optional().describe("The client's own id for it"),
+  metadata: metadata.optional().describe("The client's own, as an object"),
+};
+
+// oxlint-disable-next-line typescript/explicit-function-return-type, typescript/explicit-module-boundary-types -- What a caller may write is inferred from it.
+export function movementFields(fields: Fields) {
+  return {
+    from: party,
+    to: party,
+    amount: positive(fields).describe('Such as 12.50'),
+    reference: shortText.nullable().default(null).describe('Shown on both sides'),
+    from_ledger: ledgerSide('from'),
+    to_ledger: ledgerSide('to'),
+  };
+}
+
 // oxlint-disable-next-line typescript/explicit-function-return-type, typescript/explicit-module-boundary-types -- What a caller may write is inferred from it.
 export function paymentSchema(fields: Fields) {
-  const amount = positive(fields).describe('Such as 12.50');
-  const ledgers = { from_ledger: ledgerSide('from'), to_ledger: ledgerSide('to') };
-  const leg = z.strictObject({ from: party, to: party, amount, ...ledgers }).check(reporting(faultInSides));
+  const movement = movementFields(fields);
+  const leg = z.strictObject(movement).omit({ reference: true }).check(checkSides);
   const howMany = `must have 1 to ${MAX_LEGS} legs`;
   return z
     .strictObject({
-      from: party,
-      to: party,
-      amount: amount.optional().describe('Such as 12.50; required without legs'),
-      reference: shortText.nullable().default(null).describe('Shown on both sides'),
-      ...ledgers,
+      ...movement,
+      amount: movement.amount.optional().describe('Such as 12.50; required without legs'),
       legs: z
         .array(leg)
         .min(1, howMany)
@@ -105,11 +122,7 @@ export function paymentSchema(fields: Fields) {
         .describe('Movements that are made in order, all or none'),
       force,
       value_date: valueDate(fields),
-      type: givenText
-        .optional()
-        .describe("The client's own, which rules see; isa_transfer uses no allowance"),
-      external_id: givenText.optional().describe("The client's own id for it"),
-      metadata: metadata.optional().describe("The client's own, as an object"),
+      ...clientFields,
     })
     .check(reporting(faultInPayment));
 }
@@ -121,18 +134,6 @@ function totalOf(legs: readonly Leg[]): Amount {
 export function movedBy(asked: AskedPayment): Moved & Leg {
   const { from, to, legs, from_ledger, to_ledger } = asked;
   return { from, to, amount: asked.amount ?? totalOf(legs ?? []), legs, from_ledger, to_ledger };
-}
-
-/** Leaves out each key that has no value. Undefined where that leaves none. */
-export function detailsFrom(given: { [Key in keyof PaymentDetails]: PaymentDetails[Key] | undefined }):
-  | PaymentDetails
-  | undefined {
-  let details: Record<string, unknown> | undefined;
-  for (const key in given) {
-    const value = given[key as keyof PaymentDetails];
-    if (value !== undefined) (details ??= {})[key] = value;
-  }
-  return details;
 }
 
 /** As it will be recorded. */

@@ -8,8 +8,9 @@ import { legsOf, shownLeg } from '../batch/paying.js';
 import type { Leg } from '../record.js';
 import type { PastPayment } from '../store.js';
 import { defineCommand, type Moved } from './command.js';
-import { areReceipts, detailsFrom, force, givenText, positive, whyNotForce } from './payment-fields.js';
+import { areReceipts, force, givenText, positive, whyNotForce } from './payment-fields.js';
 import { isLarge, makePayment, movements, worded } from './payments.js';
+import { detailsFrom } from '../batch/paying.js';
 
 interface Asked {
   readonly payment: number;

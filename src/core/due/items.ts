@@ -5,13 +5,14 @@ import { Refusal } from '../../values/errors.js';
 import { Batch, BEFORE_ALL } from '../batch/batch.js';
 import { expireHold } from '../batch/holds.js';
 import { runStep } from '../batch/instance-acts.js';
+import { runOrder } from '../batch/orders.js';
 import type { StagedRow } from '../blueprint.js';
 import { commandNamed } from '../commands/kinds.js';
 import { gateKeyOf, resolutionOf } from '../gates/changes.js';
 import { answerTo } from '../gates/terms.js';
 import { ordinalOf } from '../order.js';
 import type { DueEvent } from '../record.js';
-import { HOLD_EXPIRY, ownerOf, type EventContext } from '../runner/effects.js';
+import { HOLD_EXPIRY, isOrderStep, ownerOf, type EventContext } from '../runner/effects.js';
 import { Fault, NotLoaded } from '../runner/fault.js';
 import type { Deciding } from '../store.js';
 import { runRow } from './rows.js';
@@ -62,6 +63,8 @@ function runEvent(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): voi
   const account = batch.accounts.peek(event.account);
   if (batch.accounts.isBlocked(event.account)) return leaveWaiting(batch, event);
   if (event.step === HOLD_EXPIRY) return expireHold(batch, event);
+  if (isOrderStep(event.step) && !knownFault)
+    return runOrder(batch, event) ? leaveWaiting(batch, event) : void batch.changes.ended.push(event);
 
   const context = batch.contextOf(event);
   // An earlier try may have asked for one before it found that the store had more to read.

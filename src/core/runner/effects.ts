@@ -98,7 +98,7 @@ export interface Cancellation {
   readonly account: string;
   /** A step or its leading part; null is every step. */
   readonly step: string | null;
-  /** The instance or hold whose steps it reaches. With none it reaches the product's, or for a closing, everyone's. */
+  /** The instance, hold or order whose steps it reaches. With none it reaches the product's, or for a closing, everyone's. */
   readonly instance: number | null;
   /** How many continuations had been parked before it. It does not reach later ones. */
   readonly parkedBefore: number;
@@ -179,12 +179,25 @@ export type Mark = Record<
 /** The step of the continuation that ends a hold. No rule can name it, since it has a space. */
 export const HOLD_EXPIRY = 'hold expiry';
 
-/** Whose step a continuation is: an instance's or a hold's, by its root, or with null, the product's. */
+/** A standing order's steps begin with these: one for each of its dates, and one for each later try. */
+export const ORDER_RUN = 'standing order';
+export const ORDER_RETRY = `${ORDER_RUN} retry`;
+
+export function isOrderStep(step: string | null): boolean {
+  return step !== null && step.startsWith(ORDER_RUN);
+}
+
+/** Whether Daybook runs it itself, with no product's or workflow's rules to answer it. */
+export function isOwnStep(step: string | null): boolean {
+  return step === HOLD_EXPIRY || isOrderStep(step);
+}
+
+/** Whose step a continuation is: an instance's, a hold's or an order's, by its root, or with null, the product's. */
 export function ownerOf(
   { workflow, step }: { workflow: string | null; step: string | null },
   root: number,
 ): number | null {
-  return workflow === null && step !== HOLD_EXPIRY ? null : root;
+  return workflow === null && !isOwnStep(step) ? null : root;
 }
 
 export function cancels(cancellation: Cancellation, step: string, owner: number | null): boolean {

@@ -17,6 +17,7 @@ export const ALLOWED = {
   prePosting: new Set<Kind>([...OWN_ACCOUNT, 'refuse', 'defer']),
   postPosting: new Set<Kind>([...IN_SEQUENCE, 'note']),
   preAdjustment: new Set<Kind>(['refuse']),
+  unpaidFee: new Set<Kind>(),
   linkChange: new Set(IN_SEQUENCE),
   succeed: new Set(OWN_ACCOUNT),
   resume: new Set<Kind>([...IN_SEQUENCE, 'fail_payment', 'postpone']),

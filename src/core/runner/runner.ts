@@ -190,6 +190,17 @@ export class Runner {
       );
   }
 
+  /** What the account's rules charge when a standing order fails for lack of funds. */
+  unpaidFee(account: Account, context: EventContext): Amount {
+    let fee = 0n;
+    ask(this.rulebook, callOn(this.rulebook, 'unpaidFee', account, context), (product, facts) => {
+      fee = product.unpaidFee?.(facts) ?? 0n;
+      if (typeof fee !== 'bigint') throw new Error('it must return a bigint');
+      return NO_INTENTS;
+    });
+    return fee;
+  }
+
   /** Changes the account's link, and tells its rules. */
   relink(account: Account, context: EventContext, linked: string | null): void {
     const before = account.linkedAccount;

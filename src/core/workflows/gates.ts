@@ -3,7 +3,7 @@
 import type { BankConfig } from '../bank.js';
 import type { GateChanges, GateOpening } from '../gates/changes.js';
 import { CHECKER } from '../gates/terms.js';
-import { HOLD_EXPIRY, type Effects, type Mark, type Outgoing, type Parked } from '../runner/effects.js';
+import { isOwnStep, type Effects, type Mark, type Outgoing, type Parked } from '../runner/effects.js';
 import { verdictOn, type Matter } from './staff.js';
 
 /** For the effects since `mark`, once their attempt has succeeded. */
@@ -15,7 +15,7 @@ export function tellGates(gates: GateChanges, bank: BankConfig, effects: Effects
   };
   for (const { account, step, instance, parkedBefore } of cancellations.slice(mark.cancellations)) {
     askUpTo(parkedBefore);
-    if (step === HOLD_EXPIRY) continue;
+    if (isOwnStep(step)) continue;
     if (instance !== null) gates.withdraw(instance, account, step);
     else if (step === null) gates.withdrawAll(account);
   }

@@ -1,5 +1,6 @@
 /** What an event is, in a line. */
 
+import { ORDER_RETRY, ORDER_RUN } from '../../core/runner/effects.js';
 import type { Headline } from '../../postgres/history/headlines.js';
 import type { PostingView } from '../../postgres/ledger/posting-views.js';
 import { counted } from '../../values/wording.js';
@@ -41,6 +42,8 @@ export function headlineOf(event: Headline, said: Words): string {
     return `${capital(kind)}: ${titleOf({ title: gate.title }, said)}`;
   const [name, number] = step?.split('.') ?? [];
   if (name === 'retry') return `A try for the arrears of ${account}`;
+  if (name === ORDER_RUN) return `Payment ${number} of a standing order on ${account}`;
+  if (name === ORDER_RETRY) return `Another try for payment ${number} of a standing order on ${account}`;
   if (name === 'missed') return `Arrears recorded on ${account}, for instalment ${number}`;
   if (name === 'grace') return `End of grace for instalment ${number} of ${account}`;
   return `${capital(step ? stepName(step) : words(kind))}${account ? ` of ${account}` : ''}`;

@@ -3,12 +3,14 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { DIGEST_PARTS, digestFrom, type DigestPart, type FactSum } from '../../core/ledger/digest.js';
+import { ID_IN_SOURCE } from '../../core/orders/order.js';
 import { table, type Bank } from '../bank/bank.js';
-import { column } from '../driver/columns.js';
+import { arrayOf, column } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { inSnapshot } from '../driver/snapshot.js';
 import { IS_BY_MIGRATION } from '../parameters/collection.js';
 import { keptPositions } from '../accounts/kept-positions.js';
+import { KINDS_WITH_IDS } from '../../core/record.js';
 
 export function readDigest(bank: Bank): Promise<string> {
   return inSnapshot(bank.database.pool, (snapshot) => digestOf(snapshot, bank));
@@ -45,7 +47,8 @@ export function positionFacts(bank: Bank, positions: FragmentSqlToken): Fragment
 export function factsOf(bank: Bank): Record<DigestPart, FragmentSqlToken> {
   const of = (name: string): ReturnType<typeof table> => table(bank, name);
   // A gate's id is a surrogate, so an approved command's source is only that it came through one.
-  const source = sql.fragment`case when source like '%gate:%' then regexp_replace(source, '^(([0-9]+:)?gate):[0-9]+$', '\\1') else source end`;
+  const source = sql.fragment`case when source like '%gate:%' then regexp_replace(source, '^(([0-9]+:)?gate):[0-9]+$', '\\1')
+    when starts_with(source, 'standing_order:') then regexp_replace(source, ${ID_IN_SOURCE}, '\\1') else source end`;
   // What an event stands for. A continuation's account and step are unique under its root.
   const named = sql.fragment`(
     select id, concat_ws(' ', kind, at, ${source}, account, step) as name from ${of('events')})`;
@@ -59,7 +62,7 @@ export function factsOf(bank: Bank): Record<DigestPart, FragmentSqlToken> {
       from ${of('bank')}, ${of('clock')}`,
     roots: sql.fragment`
       select kind, at, ${source}, account, status, raised_by, workflow,
-        case when kind <> 'withdrawal' then data end
+        case when kind <> all (${arrayOf('text', KINDS_WITH_IDS)}) then data end
       from ${of('events')} where parent_id is null`,
     continuations: sql.fragment`
       select root.name, parent.name, kind, at, account, step, status, raised_by, workflow, data

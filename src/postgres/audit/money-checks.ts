@@ -81,11 +81,12 @@ export const MONEY_CHECKS: readonly Check[] = [
     problems: ({ bank, of }) => sql.fragment`
       select distinct format('payment %s does not match its postings', cause_id)
       from (${legRows(bank)}) paid full join (
-        select cause_id, split_part(step, '.', 2) as leg, count(*) as sides,
+        select cause_id, case when starts_with(step, 'standing_order') then '' else split_part(step, '.', 2) end as leg,
+          count(*) as sides,
           max(account_id) filter (where amount < 0) as payer_id, max(account_id) filter (where amount > 0) as payee_id,
           min(abs(amount)) as least, max(abs(amount)) as most, max(ledger_account) as ledger_account
         from ${of('postings')}
-        where (step in ('payment', 'reversal') or step ~ '^(payment|reversal)[.][0-9]+$') and event_id = cause_id
+        where (step in ('payment', 'reversal') or step ~ '^(payment|reversal|standing_order)[.][0-9]+$') and event_id = cause_id
           and cause_id in (select cause_id from ${of('payments')})
         group by 1, 2
       ) posted using (cause_id, leg)

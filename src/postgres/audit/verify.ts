@@ -12,6 +12,7 @@ import { digestOf } from './digest.js';
 import { HOLD_CHECKS } from './hold-checks.js';
 import { INTEREST_CHECKS } from './interest-checks.js';
 import { MONEY_CHECKS } from './money-checks.js';
+import { ORDER_CHECKS } from './order-checks.js';
 import { replayDays } from './recompute.js';
 
 export interface Verdict {
@@ -20,7 +21,7 @@ export interface Verdict {
   readonly checks: readonly CheckResult[];
 }
 
-const CHECKS = [...MONEY_CHECKS, ...CAUSE_CHECKS, ...DAY_CHECKS, ...HOLD_CHECKS];
+const CHECKS = [...MONEY_CHECKS, ...CAUSE_CHECKS, ...DAY_CHECKS, ...HOLD_CHECKS, ...ORDER_CHECKS];
 
 export function verify(bank: Bank, { recompute = false } = {}): Promise<Verdict> {
   return inSnapshot(bank.database.pool, (snapshot) => audit(snapshot, bank, recompute));

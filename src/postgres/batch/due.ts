@@ -5,7 +5,7 @@ import { z } from 'zod';
 import type { Item } from '../../core/due/items.js';
 import { namesIn, type WaitingStep } from '../../core/batch/waiting-order.js';
 import { isBroughtIn } from '../../core/blueprint.js';
-import { HOLD_EXPIRY } from '../../core/runner/effects.js';
+import { HOLD_EXPIRY, isOrderStep } from '../../core/runner/effects.js';
 import { comparePoints } from '../../rules/parameters/history.js';
 import type { Instant } from '../../values/calendar/day.js';
 import type { Json } from '../../values/json.js';
@@ -75,7 +75,8 @@ export async function prepareItems({ bank, loader }: StoredBatch, items: readonl
     ...openings,
     ...withInstances.filter((name) => !loader.read('account', name)),
   ]);
-  await loader.eventIds.load(items.length - resumed.length + 1);
+  const runsOfOrders = items.filter((item) => item.kind === 'continuation' && isOrderStep(item.step));
+  await loader.eventIds.load(items.length - resumed.length + runsOfOrders.length + 1);
 }
 
 const Waiting = z.object({ account: z.string(), linked: z.string().nullable(), data: z.custom<Json>() });

@@ -15,6 +15,7 @@ import {
 import { lastAccountId } from '../accounts/write.js';
 import type { Bank } from '../bank/bank.js';
 import type { Session } from '../driver/pool.js';
+import { readRolling } from '../events/continuations.js';
 import { readAccountOfInstance, readLastActive, readRunning } from '../events/instances.js';
 import { findRootWithSource } from '../events/roots.js';
 import { readBlockedOpening } from '../events/staged-rows.js';
@@ -22,6 +23,7 @@ import { readHolds, readLiveHolds } from '../holds/holds.js';
 import { readCorrected } from '../ledger/corrections.js';
 import { isLedgerAccountUsed, readDeferredPayments, readPastPayment } from '../ledger/payments.js';
 import { readPastPosting } from '../ledger/postings.js';
+import { readOrder } from '../orders/orders.js';
 import { readUnchosen } from '../parameters/collection.js';
 import { readOwnSettings, readPastSetting } from '../parameters/store.js';
 
@@ -55,6 +57,8 @@ export const READERS: { readonly [Kind in ReadKind]: Reader<Kind> } = {
   deferredPayments: singly(readDeferredPayments),
   hold: together(readHolds, null),
   liveHolds: singly(readLiveHolds),
+  order: singly(readOrder),
+  rolling: singly(readRolling),
   setting: singly(readPastSetting),
   corrected: singly(readCorrected),
   history: singly(readHistory),

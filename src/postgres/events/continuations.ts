@@ -3,8 +3,10 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { Changes } from '../../core/batch/changes.js';
+import type { Rolling } from '../../core/orders/order.js';
 import type { DueEvent, ParkedRow } from '../../core/record.js';
-import { HOLD_EXPIRY, type Cancellation } from '../../core/runner/effects.js';
+import { isOwnStep, type Cancellation } from '../../core/runner/effects.js';
+import { ROLLED } from '../../rules/rolling.js';
 import type { Answer } from '../../rules/workflow.js';
 import type { Instant } from '../../values/calendar/day.js';
 import type { Json } from '../../values/json.js';
@@ -65,29 +67,34 @@ export async function cancelContinuations(
 ): Promise<readonly number[]> {
   const ofProducts = cancellations.filter(({ instance }) => instance === null);
   const ofWorkflows = cancellations.filter(
-    ({ instance, step }) => step !== HOLD_EXPIRY && (instance !== null || step === null),
+    ({ instance, step }) => !isOwnStep(step) && (instance !== null || step === null),
   );
-  const holds = cancellations.flatMap(({ instance, step }) => (step === HOLD_EXPIRY ? (instance ?? []) : []));
+  const own = cancellations.filter(({ step }) => isOwnStep(step));
   return [
     ...(await cancelForProducts(session, bank, ofProducts)),
     ...(await cancelSteps(session, bank, ofWorkflows)),
-    ...(await cancelExpiries(session, bank, holds)),
+    ...(await cancelOwnSteps(session, bank, own)),
   ];
 }
 
-/** Each is found by its root, since a busy account has many parked. */
-async function cancelExpiries(
+/** A hold's or an order's are found by their root, since a busy account has many parked. */
+async function cancelOwnSteps(
   session: Session,
   bank: Bank,
-  holds: readonly number[],
+  cancellations: readonly Cancellation[],
 ): Promise<readonly number[]> {
-  if (holds.length === 0) return [];
+  if (cancellations.length === 0) return [];
+  const wanted = selectRows(cancellations, {
+    step: ['text', (each) => each.step],
+    root: ['int8', (each) => each.instance],
+  });
   return session.anyFirst(sql.type(z.object({ root_id: column.number }))`
     update ${table(bank, 'events')} set status = 'cancelled', done_at = now()
     where id = any (array(
-      select parked.id from unnest(${arrayOf('int8', holds)}) hold, lateral (
+      select parked.id from (${wanted}) wanted, lateral (
         select id from ${table(bank, 'events')}
-        where root_id = hold and root_id <> id and status in ('pending', 'waiting') offset 0
+        where root_id = wanted.root and root_id <> id and status in ('pending', 'waiting')
+          and starts_with(step || '.', wanted.step || '.') offset 0
       ) parked))
     returning root_id`);
 }
@@ -156,6 +163,17 @@ export function readDueEvents(
     where ${isRunnable(bank)} and at <= ${asTimestamp(by)}
     order by at, ordinal, account, root_id, step
     limit ${limit}`);
+}
+
+/** Those that roll to a business day, and are due at any of these instants, which have spaces between. */
+export async function readRolling(session: Session, bank: Bank, instants: string): Promise<Rolling[]> {
+  const wanted = selectRows(instants.split(' '), { at: ['instant', Number] });
+  const rows = await session.any(sql.type(z.object({ id: column.number, data: z.custom<Json>() }))`
+    select id, data from (${wanted}) wanted, lateral (
+      select id, data from ${table(bank, 'events')}
+      where status = 'pending' and not swept and at = wanted.at and strpos(data::text, ${ROLLED}) > 0 offset 0
+    ) e`);
+  return rows.map(({ id, data }) => ({ event: { id }, data }));
 }
 
 /** Of an event `e`: the sequence may run it when its instant comes. */

@@ -82,7 +82,7 @@ export async function readLastActive(
 export function selectActivity(bank: Bank, names: FragmentSqlToken): FragmentSqlToken {
   return sql.fragment`
     select name, coalesce((
-        select booked_on from ${table(bank, 'postings')} where account_id = a.id and step ~ '^payment([.][0-9]+)?$'
+        select booked_on from ${table(bank, 'postings')} where account_id = a.id and step ~ '^(payment|standing_order)([.][0-9]+)?$'
         order by account_id desc, id desc limit 1), active_on, greatest(first_day, ${asDate(bank.start)})) as day,
       (select at from ${table(bank, 'events')} where id = (
         select max(cause_id) from ${table(bank, 'payments')} where deferred and payer_id = a.id)) as deferred_at

@@ -2,6 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
+import { ORDER_RETRY, ORDER_RUN } from '../../core/runner/effects.js';
 import { arrayOf, column } from '../driver/columns.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
@@ -48,6 +49,11 @@ function moneyOf(bank: Bank): FragmentSqlToken {
       (select 'missed' from ${table(bank, 'events')} where root_id = e.root_id and account = e.account and parent_id is not null
         and (step = 'missed.' || split_part(e.step, '.', 2) or step like 'retry.%' and parent_id = e.id) limit 1),
       'fell due')
+    when starts_with(e.step, ${ORDER_RUN}) then coalesce(
+      (select 'not paid' from ${table(bank, 'events')} where root_id = e.root_id and parent_id = e.id
+        and starts_with(step, ${ORDER_RETRY}) limit 1),
+      (select 'paid' from ${table(bank, 'events')} where source = 'standing_order:' || e.root_id || '.' || (e.data ->> 'number')),
+      'not paid')
     when split_part(e.step, '.', 1) in ('retry', 'withdrawal')
       then coalesce((select 'paid' from ${postings} and event_id = e.id limit 1), 'not paid') end`;
 }

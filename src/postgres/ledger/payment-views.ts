@@ -2,6 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
+import { orderIn } from '../../core/orders/order.js';
 import { formatInstant } from '../../values/calendar/day.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { shown, shownPaymentDetails } from '../../values/shown.js';
@@ -23,6 +24,7 @@ export const PaymentView = z
     deferred: z.boolean().describe('Accepted, and moved later, as after a notice period'),
     reverses: shown.id.nullable(),
     hold: shown.id.optional().describe('The hold that it captures'),
+    standing_order: shown.id.optional().describe('The standing order that made it'),
     ...shownPaymentDetails,
     reversed: shown.amount.optional().describe('How much has been taken back, where that is only a part'),
     reversed_by: shown.id.nullable().describe('The reversal that took back the last of it'),
@@ -56,6 +58,7 @@ const Row = PaymentView.extend({
   reversed: column.bigint,
   reversed_by: column.number.nullable(),
   hold: column.number.nullable(),
+  source: z.string().nullable(),
   details: z.object(shownPaymentDetails).nullable(),
 });
 
@@ -98,20 +101,21 @@ async function select(
     select cause_id as id, cause_id, at, (select name from ${accounts} where id = p.payer_id) as "from",
       (select name from ${accounts} where id = p.payee_id) as "to", amount, reference, deferred, reverses,
       (select hold_id from ${table(bank, 'hold_changes')} where cause_id = p.cause_id) as hold,
-      details, reversed, reversed_by, raised_by, failure,
+      details, reversed, reversed_by, raised_by, source, failure,
       case when failure is not null then 'failed' when deferred and status = 'waiting' then 'waiting' else 'done' end
         as status
     from (select * from ${payments} where ${where} order by cause_id desc limit ${limit}) p, ${reversalsOf(bank)},
-      lateral (select at, raised_by, status from ${table(bank, 'events')} where id = p.cause_id offset 0) root
+      lateral (select at, raised_by, source, status from ${table(bank, 'events')} where id = p.cause_id offset 0) root
       left join lateral (
         select json_build_object('code', reason, 'detail', detail) as failure from ${table(bank, 'refusals')}
         where deferred and payment_id = p.cause_id offset 0
       ) refusal on true
     order by cause_id desc`);
-  return rows.map(({ details, hold, reversed, ...row }) => ({
+  return rows.map(({ details, hold, source, reversed, ...row }) => ({
     ...row,
     ...details,
     ...(hold !== null && { hold }),
+    ...(orderIn(source) !== undefined && { standing_order: orderIn(source) }),
     ...(reversed > 0n && reversed < row.amount && { reversed: formatAmount(reversed, bank.currency) }),
     at: formatInstant(row.at),
     amount: formatAmount(row.amount, bank.currency),

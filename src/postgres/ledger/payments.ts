@@ -30,6 +30,9 @@ export function reversalsOf(bank: Bank): FragmentSqlToken {
     from ${table(bank, 'payments')} r where r.reverses = p.cause_id) reversals`;
 }
 
+/** Of a posting under a payment's root: it is one side of a payment that has no legs. */
+export const IS_WHOLE_PAYMENT = sql.fragment`(step = 'payment' or step ~ '^standing_order[.][0-9]+$')`;
+
 /** What rules noted on the postings of a payment's legs, or null. */
 export function notedOnLegs(bank: Bank, cause: FragmentSqlToken): FragmentSqlToken {
   return sql.fragment`(
@@ -56,7 +59,7 @@ export function readPastPayment(session: Session, bank: Bank, id: number): Promi
   const [payments, accounts] = [table(bank, 'payments'), table(bank, 'accounts')];
   // A fork has no postings from before its start, and keeps their notes on the root.
   const notedBy = (account: FragmentSqlToken): FragmentSqlToken => sql.fragment`coalesce(
-    (select basis from ${table(bank, 'postings')} where cause_id = p.cause_id and account_id = ${account} and step = 'payment'),
+    (select basis from ${table(bank, 'postings')} where cause_id = p.cause_id and account_id = ${account} and ${IS_WHOLE_PAYMENT}),
     (select data -> 'noted' -> ${account}::text from ${table(bank, 'events')} where id = p.cause_id))`;
   return session.maybeOne(sql.type(Past)`
     select (select name from ${accounts} where id = p.payer_id) as payer,

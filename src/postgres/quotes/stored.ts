@@ -21,6 +21,7 @@ import type { Bank } from '../bank/bank.js';
 import type { Session } from '../driver/pool.js';
 import { readContinuations } from '../events/parked.js';
 import { readPresent } from '../parameters/rulebook.js';
+import { isOwnStep } from '../../core/runner/effects.js';
 
 export async function readDecided(session: Session, bank: Bank): Promise<Decided> {
   const { now, today, rulebook, own_lags: ownLags } = await readPresent(session, bank);
@@ -51,7 +52,8 @@ export function readStanding(bank: Bank, name: string, withPayer = false): Promi
     if (!account || !isLoan(bank, account))
       return account && { decided, account, parked: [], payer: undefined };
     const { id, linkedAccount } = account;
-    const parked = await readContinuations(session, bank, { first: id, last: id });
+    const all = await readContinuations(session, bank, { first: id, last: id });
+    const parked = all.filter(({ step }) => !isOwnStep(step));
     const hasPayer = withPayer && linkedAccount !== null;
     const payer = hasPayer ? await readImage(session, bank, linkedAccount, decided.today) : undefined;
     return { decided, account, parked, payer };

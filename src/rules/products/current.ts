@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { endsCycle } from '../../values/calendar/cycle.js';
+import { cycleEnd, endsCycle } from '../../values/calendar/cycle.js';
 import { interestOn, MINOR_UNIT, type Accrual } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
 import type { Rate } from '../../values/money/rate.js';
-import { accrue, keep, type Intent } from '../intents.js';
+import { accrue, keep, post, type Intent } from '../intents.js';
 import { defineProduct, type Facts } from '../product.js';
 import {
   allowanceState,
@@ -21,7 +22,12 @@ const state = allowanceState.extend({
   overdraft: z.coerce.bigint().default(0n),
 });
 
-type CurrentFacts = Facts<SavingsTerms & { readonly overdraft_rate: Rate }, z.output<typeof state>>;
+interface CurrentTerms extends SavingsTerms {
+  readonly overdraft_rate: Rate;
+  readonly monthly_fee?: Amount | undefined;
+}
+
+type CurrentFacts = Facts<CurrentTerms, z.output<typeof state>>;
 
 /** As savings, down to an overdraft limit. Credit and overdraft interest are never netted. */
 export const current = defineProduct({
@@ -33,6 +39,8 @@ export const current = defineProduct({
     rate: kinds.rate.default(0n),
     overdraft_limit: kinds.limit.default(0n),
     overdraft_rate: kinds.rate.default(0n),
+    monthly_fee: kinds.limit.optional(),
+    unpaid_fee: kinds.limit.optional(),
   }),
   state,
   checkSetting: checkAllowanceSetting,
@@ -56,20 +64,20 @@ export const current = defineProduct({
 
   postPosting: (facts, movement) => countDeposit(facts, movement),
 
+  unpaidFee: ({ terms }) => terms.unpaid_fee ?? 0n,
+
   day(facts) {
-    const { day, account, terms } = facts;
-    const earned = earnedOn(terms, earning(terms, account.balance, creditAccrued(facts)), day);
-    const charged = chargedOn(facts);
-    if (endsCycle(terms.apply, day)) return [accrue(earned + charged), ...settle(facts, earned, charged)];
-    if (charged === 0n) return [accrue(earned)];
-    return [accrue(charged), keep(afterCharging(facts, charged))];
+    const { monthly_fee: fee } = facts.terms;
+    if (!fee || !endsCycle('monthly', facts.day)) return interestDay(facts);
+    return [...interestDay(facts), post({ step: 'monthly_fee', amount: -fee, ledgerAccount: 'fee_income' })];
   },
 
   quiet(facts) {
     const [days, charged] = [quietSavings(facts, creditAccrued(facts)), chargedOn(facts)];
-    if (charged === 0n) return days;
+    const until = facts.terms.monthly_fee ? Math.min(days.until, cycleEnd('monthly', facts.day)) : days.until;
+    if (charged === 0n) return { until, accrual: days.accrual };
     const stateAfter = (count: number): object => afterCharging(facts, charged * BigInt(count));
-    return { until: days.until, accrual: charged, stateAfter };
+    return { until, accrual: charged, stateAfter };
   },
 
   particulars: ({ terms, account: { balance } }) => ({
@@ -83,6 +91,15 @@ export const current = defineProduct({
   closeCycle: (facts) => settle(facts, 0n, 0n),
   close: (facts) => settle(facts, 0n, 0n),
 });
+
+function interestDay(facts: CurrentFacts): Intent[] {
+  const { day, account, terms } = facts;
+  const earned = earnedOn(terms, earning(terms, account.balance, creditAccrued(facts)), day);
+  const charged = chargedOn(facts);
+  if (endsCycle(terms.apply, day)) return [accrue(earned + charged), ...settle(facts, earned, charged)];
+  if (charged === 0n) return [accrue(earned)];
+  return [accrue(charged), keep(afterCharging(facts, charged))];
+}
 
 /** The accrual without its overdraft interest. Only compounding needs that, so only then is the state read. */
 function creditAccrued(facts: CurrentFacts): Accrual {

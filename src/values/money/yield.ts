@@ -4,6 +4,7 @@
  */
 
 import { addMonths, civil, monthsSince, type Day } from '../calendar/day.js';
+import type { Period } from '../calendar/period.js';
 
 export interface Flow {
   readonly day: Day;
@@ -16,8 +17,6 @@ export interface TimedFlow {
   readonly fraction?: number;
   readonly amount: number;
 }
-
-type Period = { readonly months: number } | { readonly days: number };
 
 /** The rate for one period, as a fraction, at which the flows are worth `sum`. Null if none is. */
 export function ratePerPeriod(sum: number, flows: readonly TimedFlow[]): number | null {

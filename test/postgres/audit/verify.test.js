@@ -38,6 +38,11 @@ const CORRUPTIONS = [
     `insert into bank.holds values (${TRANSFER}, 1, 0, now(), 'held', 'saver')`,
   ],
   [
+    'standing_orders',
+    "a standing order with a loan's instalment parked under it",
+    "update bank.events set kind = 'standing_order', data = '{}' where kind = 'opening'",
+  ],
+  [
     'corrections',
     'a correction of a payment that has no value date',
     `insert into bank.corrections values (${TRANSFER}, ${SAVER}, '2026-02-04', '2026-02-01', 0, 'saver', 0, 0, 0, 0)`,

@@ -123,6 +123,7 @@ const KINDS = new Map<string, Movement['kind']>([
   ['standing_order', 'payment'],
   ['reversal', 'reversal'],
   ['adjustment', 'adjustment'],
+  ['unpaid_fee', 'adjustment'],
 ]);
 
 function kindOf({ step, counterparty }: PastPosting): Movement['kind'] | undefined {

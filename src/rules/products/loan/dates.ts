@@ -1,6 +1,7 @@
 /** When a loan's instalments fall due, and how many there are. */
 
 import { addMonths, monthsSince, type Day } from '../../../values/calendar/day.js';
+import { addPeriods } from '../../../values/calendar/period.js';
 import type { Loan, LoanFacts, Plan } from './plan.js';
 
 /** They are settled at the opening, so that a change to the product is for new loans. */
@@ -11,12 +12,21 @@ export function datesAtOpening({ account: { opened }, terms }: Loan): Plan['date
 }
 
 /** The day of an instalment. For the one before the first, the day on which the first period began. */
-export function dueOn({ account }: Loan, { dates }: Plan, number: number): Day {
+export function dueOn(loan: Loan, plan: Plan, number: number): Day {
+  const date = dateOf(loan, plan, number);
+  const start = plan.dates?.from ?? loan.account.opened;
+  if (!plan.roll || date <= start) return date;
+  const rolled = loan.businessDays.roll(date, plan.roll);
+  return rolled > start ? rolled : loan.businessDays.roll(date, 'following');
+}
+
+/** The same, before it is rolled to a business day. */
+export function dateOf({ account }: Loan, { dates }: Plan, number: number): Day {
   if (!dates) return addMonths(account.opened, number);
   const { from, anchor, every } = dates;
   const periods = number - dates.number;
   if (periods < 0) return from;
-  return 'months' in every ? addMonths(anchor, periods * every.months) : anchor + periods * every.days;
+  return addPeriods(anchor, every, periods);
 }
 
 export function nextDue(loan: Loan, plan: Plan): Day {
@@ -24,7 +34,16 @@ export function nextDue(loan: Loan, plan: Plan): Day {
 }
 
 /** The number of the latest instalment on or before a day. */
-export function dueBy({ account }: Loan, { dates }: Plan, day: Day): number {
+export function dueBy(loan: Loan, plan: Plan, day: Day): number {
+  let number = datesBy(loan, plan, day);
+  if (!plan.roll) return number;
+  while (number >= (plan.dates?.number || 1) && dueOn(loan, plan, number) > day) number -= 1;
+  while (dueOn(loan, plan, number + 1) <= day) number += 1;
+  return number;
+}
+
+/** The same, by their dates before rolling. */
+export function datesBy({ account }: Loan, { dates }: Plan, day: Day): number {
   if (!dates) return Math.max(monthsSince(account.opened, day), 0);
   const { anchor, number, every } = dates;
   if (day < anchor) return Math.max(number - 1, 0);
@@ -33,7 +52,10 @@ export function dueBy({ account }: Loan, { dates }: Plan, day: Day): number {
 }
 
 /** The number of the last instalment by the terms: `instalments`, or as many whole periods as `term_months` has. */
-export function agreedCount({ account: { opened }, terms }: Loan, { dates }: Plan): number {
+export function agreedCount(
+  { account: { opened }, terms }: Pick<Loan, 'account' | 'terms'>,
+  { dates }: Plan,
+): number {
   const { instalments, term_months: months = 1 } = terms;
   if (instalments !== undefined || !dates) return instalments ?? months;
   const { every } = dates;

@@ -20,7 +20,7 @@ export function openingFees({ fee = 0n, fee_added: added }: LoanTerms): { paid: 
 }
 
 /** These follow the advance, so that the fee can be paid out of it. */
-export function chargeOpeningFees({ account, terms }: Loan): Intent[] {
+export function chargeOpeningFees({ account, terms }: Pick<Loan, 'account' | 'terms'>): Intent[] {
   const { paid, added } = openingFees(terms);
   if (paid + added === 0n) return [];
   return [

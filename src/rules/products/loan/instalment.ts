@@ -5,16 +5,21 @@ import { roundAccrual } from '../../../values/money/accrual.js';
 import type { Amount } from '../../../values/money/amount.js';
 import { max, min } from '../../../values/money/decimal.js';
 import { continueAt, postInterest, type Intent } from '../../intents.js';
+import { continueOn } from '../../rolling.js';
 import { announcePaid, leaving, noteIfMissed } from './arrears.js';
 import { chase, collect, fallDue, type GoOn } from './collection.js';
-import { dueOn, lastNumber, nextDue } from './dates.js';
+import { dateOf, dueOn, lastNumber, nextDue } from './dates.js';
 import { inYearOfFix } from './fees.js';
 import { amended, notYetDue, type LoanFacts, type Plan, type Standing } from './plan.js';
 import { priced } from './rate.js';
 import { agree, isOnHoliday, regularAmount, replan, upToDate } from './repayment.js';
 
 export function awaitInstalment(facts: LoanFacts, plan: Plan): Intent {
-  return continueAt(facts.calendar.startOf(nextDue(facts, plan)), `instalment.${plan.charged + 1}`);
+  const [number, due] = [plan.charged + 1, nextDue(facts, plan)];
+  if (!plan.roll) return continueAt(facts.calendar.startOf(due), `instalment.${number}`);
+  const date = dateOf(facts, plan, number);
+  const roll = facts.businessDays.roll(date, plan.roll) === due ? plan.roll : 'following';
+  return continueOn(facts, date, roll, `instalment.${number}`);
 }
 
 export function instalmentDay(facts: LoanFacts): Intent[] {

@@ -1,6 +1,7 @@
 /** How a loan begins: as new business, as part of a book that is brought in, or as a closed loan's successor. */
 
 import { addMonths, dayFrom, formatDay, LAST_YEAR } from '../../../values/calendar/day.js';
+import type { Period } from '../../../values/calendar/period.js';
 import type { Amount } from '../../../values/money/amount.js';
 import { abs } from '../../../values/money/decimal.js';
 import { accrue, post, refuse, transfer, type Intent } from '../../intents.js';
@@ -13,14 +14,15 @@ import { awaitInstalment } from './instalment.js';
 import { amended, type Instalment, type LoanFacts, type Plan } from './plan.js';
 import { dealFrom, priced } from './rate.js';
 import { agree, replan } from './repayment.js';
-import { isLevel, type Period } from './terms.js';
+import { isLevel } from './terms.js';
 import { takenBack } from './reversals.js';
 
 /** The plan of a loan that has run by its terms up to a day. One that began earlier has the fixed rate of that time. */
 function planBy(facts: LoanFacts, day: number, beganEarlier: boolean): Plan {
   const { account, terms, state } = facts;
   const [dates, deal] = [datesAtOpening(facts), dealFrom(terms, account.opened)];
-  const dated = dates || deal ? amended(state, { dates, deal }) : state;
+  const roll = terms.roll === 'none' ? undefined : terms.roll;
+  const dated = dates || deal || roll ? amended(state, { dates, deal, roll }) : state;
   const { fixed_rate: fixed } =
     beganEarlier && (deal || terms.fixed_until) ? facts.termsOn(account.opened) : terms;
   return amended(dated, { charged: dueBy(facts, dated, day), fixed });

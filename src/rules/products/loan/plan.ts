@@ -1,6 +1,7 @@
 /** The plan of repayments that a loan keeps as its state. Amounts here are owed: positive. */
 
 import { z } from 'zod';
+import { ROLLS } from '../../../values/calendar/business-days.js';
 import type { Accrual } from '../../../values/money/accrual.js';
 import type { Amount } from '../../../values/money/amount.js';
 import type { Facts } from '../../product.js';
@@ -60,6 +61,8 @@ export const plan = z.object({
    * began on `from`. Without this, they fall on the monthly anniversaries of the opening.
    */
   dates: z.object({ from: z.int(), anchor: z.int(), number: z.int(), every: period }).optional(),
+  /** Where an instalment moves if its date is no business day. */
+  roll: z.enum(ROLLS).optional(),
   /** The number of the last instalment, where overpayments have brought it forward. */
   last: z.int().optional(),
   /** The days of a fix that was given in months, which no change to the product moves. */
@@ -91,7 +94,7 @@ export type Plan = z.output<typeof plan>;
 export type LoanFacts = Facts<LoanTerms, Plan>;
 
 /** A loan under some terms, which need not be today's. */
-export type Loan = Pick<LoanFacts, 'account' | 'terms'>;
+export type Loan = Pick<LoanFacts, 'account' | 'terms' | 'businessDays'>;
 
 /** Where a loan stands part-way through a list of intents, which its facts do not yet show. */
 export interface Standing {

@@ -7,7 +7,7 @@ import type { Amount } from '../../../values/money/amount.js';
 import { min } from '../../../values/money/decimal.js';
 import type { Rate } from '../../../values/money/rate.js';
 import type { QuietDays } from '../../product.js';
-import { dueBy, dueOn, nextDue } from './dates.js';
+import { dateOf, datesBy, nextDue } from './dates.js';
 import { amended, type LoanFacts, type Plan } from './plan.js';
 import type { LoanTerms } from './terms.js';
 
@@ -54,7 +54,7 @@ export function interestFor(facts: LoanFacts, day: Day, balance: Amount): Accrua
 function periodStart(facts: LoanFacts, day: Day): Day {
   const { opened } = facts.account;
   if (!facts.hasKept('dates')) return addMonths(opened, monthsSince(opened, day));
-  return dueOn(facts, facts.state, dueBy(facts, facts.state, day));
+  return dateOf(facts, facts.state, datesBy(facts, facts.state, day));
 }
 
 /** Everything else that a loan does is a continuation or a movement, and so ends the promise by itself. */

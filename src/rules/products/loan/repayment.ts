@@ -139,8 +139,8 @@ export function currentPlan(facts: LoanFacts, owed: Amount = -facts.account.bala
 
 /** The plan after a change of terms. `own` names the account's own values that have just been set. */
 export function underNewTerms(facts: LoanFacts, before: LoanTerms, own: readonly string[]): Plan {
-  const { day, account, terms, state } = facts;
-  const [owed, was] = [-account.balance, { account, terms: before }];
+  const { day, account, businessDays, terms, state } = facts;
+  const [owed, was] = [-account.balance, { account, businessDays, terms: before }];
   const old = upToDate(was, state, pricingDay(facts, state), owed);
   const termMoved = agreedCount(facts, old) !== agreedCount(was, old);
   let unlocked = own.includes('fixed_rate') ? amended(old, { fixed: undefined }) : old;

@@ -49,7 +49,7 @@ export const reschedule = defineAction({
 
     const isNewTerm = months !== undefined || left !== undefined;
     const inMonths = months !== undefined && terms.instalments === undefined;
-    const loan = { account, terms: { ...terms, instalments: last } };
+    const loan = { account, businessDays: facts.businessDays, terms: { ...terms, instalments: last } };
     if (isNewTerm) plan = amended(plan, { last: undefined });
     const term = inMonths
       ? [set('term_months', months)]

@@ -49,7 +49,7 @@ export const switchDeal = defineAction({
       overpaid: undefined,
       switchedTo: isOwn ? undefined : product,
     });
-    const loan = { account, terms };
+    const loan = { account, businessDays: facts.businessDays, terms };
     const plan = replan(loan, inYearOfFix(loan, priced(unlocked, terms, day), day, owed), owed);
     return [
       chargeFee('early_repayment_charge', charge),

@@ -1,8 +1,10 @@
 /** A loan's parameters, and what may be done to them once it is running. */
 
 import { z } from 'zod';
+import { ROLLS, type Roll } from '../../../values/calendar/business-days.js';
 import type { DayCount } from '../../../values/calendar/day-count.js';
 import type { Day } from '../../../values/calendar/day.js';
+import { parsePeriod, type Period } from '../../../values/calendar/period.js';
 import { readWith } from '../../../values/fields.js';
 import type { Amount } from '../../../values/money/amount.js';
 import { abs } from '../../../values/money/decimal.js';
@@ -18,8 +20,6 @@ export type Repayment = z.output<typeof repayment>;
 
 export const period = z.union([z.object({ months: z.int() }), z.object({ days: z.int() })]);
 
-export type Period = z.output<typeof period>;
-
 /** Fifty years of weeks. */
 export const MAX_INSTALMENTS = 2600;
 
@@ -30,6 +30,7 @@ export interface LoanTerms {
   readonly instalments?: number | undefined;
   readonly every?: Period | undefined;
   readonly first_payment?: Day | undefined;
+  readonly roll?: Roll | undefined;
   readonly repayment: Repayment;
   readonly interest_only_for?: number | undefined;
   readonly balloon?: Amount | undefined;
@@ -61,6 +62,7 @@ export function loanParameters(kinds: ProductKinds): Shape<LoanTerms> {
     instalments: kinds.count(1, MAX_INSTALMENTS).optional(),
     every: readWith(parsePeriod).optional(),
     first_payment: kinds.day.optional(),
+    roll: z.enum(ROLLS).optional(),
     repayment: repayment.default('level'),
     interest_only_for: kinds.count(0, MAX_INSTALMENTS).optional(),
     balloon: kinds.limit.optional(),
@@ -89,15 +91,6 @@ export function loanParameters(kinds: ProductKinds): Shape<LoanTerms> {
     collection: collectionIn(kinds),
     grace_days: kinds.count(0, 90).default(5),
   };
-}
-
-export function parsePeriod(text: string): Period {
-  const [, count = '1', unit] = /^(?:([1-9]\d{0,3}) *)?(day|week|month|year)s?$/.exec(text) ?? [];
-  if (!unit) throw new RangeError(`"${text}" is not a period such as 2 weeks or 1 month`);
-  const size = Number(count) * (unit === 'week' ? 7 : unit === 'year' ? 12 : 1);
-  const isMonths = unit === 'month' || unit === 'year';
-  if (size > (isMonths ? 60 : 1826)) throw new RangeError(`"${text}" is longer than five years`);
-  return isMonths ? { months: size } : { days: size };
 }
 
 function parsePercent(text: string): Rate {
@@ -143,6 +136,7 @@ const READ_AT_OPENING = new Map([
   ['days_past_due', '; a payment or an adjustment clears arrears'],
   ['every', ''],
   ['first_payment', ''],
+  ['roll', ''],
   ['fixed_months', '; set fixed_rate and fixed_until in one apply'],
   ['fee', '; an adjustment charges or refunds one'],
   ['fee_added', '; an adjustment charges or refunds one'],
