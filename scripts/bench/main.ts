@@ -4,6 +4,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { commands } from './commands.js';
 import { consolePages } from './console.js';
 import { due } from './due.js';
+import { customers } from './customers.js';
 import { cascades, pass, payments, recovery, scale, workers } from './engine.js';
 import { files } from './files.js';
 import { http } from './http.js';
@@ -30,6 +31,7 @@ const BENCHMARKS = new Map(
     http,
     webhooks,
     commands,
+    customers,
     files,
     console: consolePages,
   }),

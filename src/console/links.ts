@@ -29,6 +29,10 @@ export class Links {
     return this.page('account', { id, ...query });
   }
 
+  customer(id: string): string {
+    return this.page('customer', { id });
+  }
+
   product(name: string): string {
     return this.page(`products/${encodeURIComponent(name)}`);
   }

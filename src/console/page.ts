@@ -63,6 +63,7 @@ export interface Download {
 export type Section =
   | 'overview'
   | 'events'
+  | 'customers'
   | 'accounts'
   | 'products'
   | 'inbox'

@@ -6,12 +6,12 @@ import { Calendar } from '../values/calendar/calendar.js';
 import type { Day, Instant } from '../values/calendar/day.js';
 import type { Values } from '../values/json.js';
 import type { Currency } from '../values/money/amount.js';
-import type { Approvals } from './blueprint.js';
+import type { Approvals, CustomerTerms } from './blueprint.js';
 import { behaviourIn } from './runner/behaviour.js';
 import type { Rulebook } from './runner/facts.js';
 import { Parameters } from '../rules/parameters/parameters.js';
 
-export interface BankConfig {
+export interface BankConfig extends CustomerTerms {
   readonly catalogue: Catalogue;
   readonly currency: Currency;
   readonly calendar: Calendar;

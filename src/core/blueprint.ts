@@ -37,8 +37,9 @@ export interface OpeningRow {
   readonly linkedAccount: string | null;
   /** It is new business, and its linked account comes later in the file, yet may open at the same instant. */
   readonly awaitsLink?: true;
-  /** The holder's name. */
+  /** The holder's name. A row that has been staged has only their id. */
   readonly name: string | null;
+  readonly customer?: string | undefined;
   readonly own: Values | null;
   /** Its `balance` is then its product's whole, and it opens with whatever the product lacks of that, if any. */
   readonly topsUp?: true;
@@ -77,7 +78,15 @@ export interface Approvals {
   readonly deadline?: { readonly hours: number; readonly escalateTo: string | null } | undefined;
 }
 
-export interface Blueprint {
+/** What a bank asks of its customers. */
+export interface CustomerTerms {
+  /** How long after their last account closes a customer's details must be kept. By default, no time. */
+  readonly retainYears?: number | undefined;
+  /** An account needs holders who have passed KYC. */
+  readonly requiresKyc?: boolean | undefined;
+}
+
+export interface Blueprint extends CustomerTerms {
   readonly name: string;
   readonly currency: Currency;
   readonly calendar: Calendar;

@@ -93,8 +93,14 @@ export interface Payment {
 export interface Opened {
   readonly account: Account;
   readonly cause: number;
-  readonly holder: string | null;
+  /** Customers' ids. */
+  readonly holders: readonly string[];
   readonly accruedIn: Accrual;
+}
+
+export interface HoldersChange extends Pick<Opened, 'account' | 'cause' | 'holders'> {
+  /** It had none, so these are taken to have held it from the start. */
+  readonly isFirst: boolean;
 }
 
 export interface DecidedSetting extends Setting {

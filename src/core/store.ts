@@ -10,6 +10,7 @@ import type { Day, Instant } from '../values/calendar/day.js';
 import type { Json, Values } from '../values/json.js';
 import type { Amount } from '../values/money/amount.js';
 import type { OpeningRow } from './blueprint.js';
+import type { CustomerStanding, Holdings } from './customers/customer.js';
 import type { Hold } from './holds/hold.js';
 import type { Order, Rolling } from './orders/order.js';
 import type { PaymentDetails } from './record.js';
@@ -31,7 +32,9 @@ export interface Lookups {
   lastPosition: [account: string, Pick<Account, 'balance' | 'accrued'> & { readonly day: Day }];
   /** The accounts that move money through their links to this one, in order of name. */
   dependants: [account: string, readonly string[]];
-  holder: [account: string, string | null];
+  customer: [id: string, CustomerStanding | null];
+  holders: [account: string, readonly string[]];
+  holdings: [customer: string, Holdings];
   /** Each set of values with a tracking rate that unclosed accounts have been given, with the first that has it. */
   ownTracking: [null, readonly { readonly account: string; readonly own: Values }[]];
   isFrozenByService: [account: string, boolean];

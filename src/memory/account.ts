@@ -1,3 +1,4 @@
+import { NO_HOLDERS } from '../core/customers/customer.js';
 import type { Opened } from '../core/record.js';
 import type { Account } from '../core/runner/account.js';
 import type { Day } from '../values/calendar/day.js';
@@ -15,7 +16,8 @@ export interface AccountRow extends Opened {
 export class MemoryAccount implements AccountRow {
   readonly position: Position;
   readonly cause: number;
-  readonly holder: string | null;
+  /** `MemoryCustomers` sets them. */
+  holders = NO_HOLDERS;
   readonly accruedIn: Accrual;
   readonly firstDay: Day;
   lastDay: Day | null;
@@ -27,7 +29,6 @@ export class MemoryAccount implements AccountRow {
     this.#positions = positions;
     this.position = positions.add(row.account);
     this.cause = row.cause;
-    this.holder = row.holder;
     this.accruedIn = row.accruedIn;
     this.firstDay = row.firstDay;
     this.lastDay = row.lastDay;

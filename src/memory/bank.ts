@@ -28,6 +28,7 @@ import { RowHashes } from './row-text.js';
 import { MemoryStore, type Keeps } from './store.js';
 import { runCascade, runPass } from './sweeps.js';
 import { decideUnderOneTimer } from './timed-batch.js';
+import { withoutName, type CustomerDetails } from '../core/customers/customer.js';
 
 /** A blueprint, but for its accounts and payments, which `stage` takes. */
 export type MemoryBlueprint = Omit<Blueprint, 'openings' | 'payments' | 'fingerprint' | 'notes' | 'end'>;
@@ -101,6 +102,8 @@ export class MemoryBank {
     return bank;
   }
 
+  readonly #introduce = (customer: CustomerDetails): void => this.store.customers.introduce(customer);
+
   stage({ rows, firstSerial }: RowChunk): void {
     rows.forEach((row, index) => this.stageAt(stagedRow(row, firstSerial + index)));
   }
@@ -108,7 +111,7 @@ export class MemoryBank {
   /** Stages a row that has its place already. */
   stageAt(row: StagedRow): void {
     if (row.kind === 'command' && 'value_date' in row.input) this.store.histories.areKept = true;
-    this.#rows.push(row);
+    this.#rows.push(withoutName(this.config, row, this.#introduce));
   }
 
   /** The staged rows that have not run, in order. */
@@ -324,6 +327,8 @@ function firstMoment(blueprint: MemoryBlueprint, catalogue: Catalogue): Moment {
     founded: start,
     seed,
     approvals,
+    retainYears: blueprint.retainYears,
+    requiresKyc: blueprint.requiresKyc,
     simulation,
     inert: false,
   };

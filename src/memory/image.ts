@@ -14,6 +14,7 @@ import { MemoryBank, type Moment } from './bank.js';
 import { catchUp, type DayChange } from './catch-up.js';
 import type { MemoryEvent } from './events.js';
 import { MemoryStore, type Keeps } from './store.js';
+import { NO_HOLDERS } from '../core/customers/customer.js';
 
 /** What all of a bank's accounts share. */
 export interface SharedImage extends Omit<Moment, 'config'> {
@@ -76,6 +77,7 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
   const bank = new MemoryBank({ config, ...shared }, config.catalogue, { keeps });
   const { store } = bank;
   store.ownLags = shared.ownLags;
+  store.customers.arePresumed = true;
   for (const name of shared.usedLedgerAccounts ?? []) store.ledger.used.add(name);
   store.terms.publish(shared.publications);
   const own = book.accounts.flatMap(({ name: subject, own: history }) =>
@@ -105,7 +107,7 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
     store.addAccount({
       account: accounts[index] as Account,
       cause: 0,
-      holder: null,
+      holders: NO_HOLDERS,
       accruedIn: 0n,
       firstDay: day,
       lastDay: null,

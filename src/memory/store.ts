@@ -31,6 +31,7 @@ import { Refusal } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';
 import type { Amount } from '../values/money/amount.js';
 import { MemoryAccount, type AccountRow } from './account.js';
+import { MemoryCustomers } from './customers.js';
 import { isUnfinished, MemoryEvents, type MemoryEvent } from './events.js';
 import { MemoryGates } from './gates.js';
 import { Histories } from './histories.js';
@@ -57,6 +58,7 @@ export class MemoryStore implements Store {
   readonly eventIds: Counter;
   readonly gateIds = new Counter();
   readonly gates: MemoryGates;
+  readonly customers = new MemoryCustomers();
   readonly ledger = new MemoryLedger();
   readonly histories: Histories;
   readonly terms: MemoryTerms;
@@ -95,7 +97,9 @@ export class MemoryStore implements Store {
         .get(name)
         .flatMap((account) => (dependsOn(this.#catalogue, account, name) ? [account.name] : []))
         .sort(compareBytes),
-    holder: (name) => this.accounts.get(name)?.holder ?? null,
+    customer: (id) => this.customers.standingOf(id),
+    holders: (name) => this.accounts.get(name)?.holders ?? [],
+    holdings: (id) => this.customers.holdingsOf(id),
     ownTracking: () => this.#ownTracking(),
     isFrozenByService: (name) => this.accounts.get(name)?.isFrozenByService ?? false,
     lastActive: (name) => this.accounts.get(name)?.lastActive ?? null,
@@ -186,11 +190,11 @@ export class MemoryStore implements Store {
     for (const id of changes.withdrawn) events.end(events.get(id), 'cancelled');
 
     for (const opened of changes.opened) {
-      const { account, cause, holder, accruedIn } = opened;
+      const { account, cause, holders, accruedIn } = opened;
       this.addAccount({
         account,
         cause,
-        holder,
+        holders,
         accruedIn,
         firstDay: today,
         lastDay: null,
@@ -199,6 +203,9 @@ export class MemoryStore implements Store {
       });
       this.ledger.bringIn(accruedIn);
     }
+    for (const change of batch.customers.changed.values()) this.customers.keep(change);
+    for (const { account, holders } of changes.holders)
+      this.customers.setHolders(this.#row(account), holders, today);
     for (const account of settled.standings) this.#noteStanding(account);
     for (const [account, isSo] of changes.serviceFreezes) this.#row(account).isFrozenByService = isSo;
 
@@ -226,7 +233,9 @@ export class MemoryStore implements Store {
 
   /** An account that stands as it does today. If it is closed, today is the last day that counts it. */
   addAccount(row: AccountRow): void {
-    this.accounts.set(row.account.name, new MemoryAccount(this.positions, row));
+    const added = new MemoryAccount(this.positions, row);
+    this.accounts.set(row.account.name, added);
+    if (row.holders.length > 0) this.customers.setHolders(added, row.holders, row.firstDay);
     this.#noteStanding(row.account);
   }
 

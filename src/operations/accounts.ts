@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { COMMANDS } from '../core/commands/kinds.js';
 import type { AccountView } from '../postgres/accounts/views.js';
 import { pageOf, pageSchema } from '../postgres/bank/page.js';
-import { accountId, subjectName } from '../values/names.js';
+import { accountId, customerId, subjectName } from '../values/names.js';
 import { shown } from '../values/shown.js';
 import { counted, grouped } from '../values/wording.js';
 import { pageLimit, paging, period } from './input.js';
@@ -36,7 +36,7 @@ async function findAccount({ bank }: BankCall, { account }: { account: string })
   return found(await (await views()).readAccount(bank, account), 'account', account);
 }
 
-function routeOnAccount(verb: string): Route {
+export function routeOnAccount(verb: string): Route {
   return { path: `/accounts/:account/${verb}`, status: 200, find: findAccount };
 }
 
@@ -73,7 +73,7 @@ export const ACCOUNT_OPERATIONS = {
       },
       fields: {
         account: { label: 'Id' },
-        name: { help: "The holder's name" },
+        name: { help: 'In place of holders: the name of a new customer' },
         linked_account: { help: 'Where it pays out to, and collects from' },
       },
       reply: AccountChanged,
@@ -87,6 +87,7 @@ export const ACCOUNT_OPERATIONS = {
     input: z.strictObject({
       product: subjectName.optional().describe('Of this product'),
       prefix: accountId.optional().describe("The start of an account's id"),
+      customer: customerId.optional().describe('Held by this customer'),
       ...byAccountId,
     }),
     reply: async () => pageSchema((await views()).AccountView),

@@ -63,6 +63,7 @@ const REFUSAL_STATUSES = new Map([
   ['hold_ended', 409],
   ['standing_order_ended', 409],
   ['account_exists', 409],
+  ['customer_exists', 409],
   ['schedule_exists', 409],
   ['run_under_way', 409],
   ['bank_exists', 409],

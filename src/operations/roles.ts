@@ -18,6 +18,8 @@ const GRANTS = {
   resolve: ['maker', 'checker', 'admin'],
   /** Retry and acknowledge gates; redeliver and discard messages. */
   check: ['checker', 'admin'],
+  /** Erase a customer. */
+  erase: ['admin'],
 } satisfies Record<string, readonly Role[]>;
 
 export type Permission = keyof typeof GRANTS;

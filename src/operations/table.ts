@@ -6,6 +6,7 @@ import { BANK_OPERATIONS } from './banks.js';
 import { BOOKS_OPERATIONS } from './books.js';
 import { CHANGE_OPERATIONS } from './changes.js';
 import { CLOCK_OPERATIONS } from './clock.js';
+import { CUSTOMER_OPERATIONS } from './customers.js';
 import { FORK_OPERATIONS } from './forks.js';
 import { GATE_OPERATIONS } from './gates.js';
 import { HOLD_OPERATIONS } from './holds.js';
@@ -25,6 +26,7 @@ export type Operations = typeof PAYMENT_OPERATIONS &
   typeof HOLD_OPERATIONS &
   typeof ORDER_OPERATIONS &
   typeof ACCOUNT_OPERATIONS &
+  typeof CUSTOMER_OPERATIONS &
   typeof ACTION_OPERATIONS &
   typeof QUOTE_OPERATIONS &
   typeof GATE_OPERATIONS &
@@ -47,6 +49,7 @@ export const OPERATIONS: Operations = {
   ...HOLD_OPERATIONS,
   ...ORDER_OPERATIONS,
   ...ACCOUNT_OPERATIONS,
+  ...CUSTOMER_OPERATIONS,
   ...ACTION_OPERATIONS,
   ...QUOTE_OPERATIONS,
   ...GATE_OPERATIONS,

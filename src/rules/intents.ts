@@ -90,7 +90,9 @@ export interface Send extends Message {
 
 export interface Open extends Pick<Transfer, 'accepted' | 'refused'> {
   readonly product: string;
-  /** The holder's name. */
+  /** Who holds it. */
+  readonly customer?: string;
+  /** In place of that, the name of a new customer. */
   readonly name?: string;
   readonly linkedAccount?: string;
   /** Given to the product's `open`. */
@@ -118,6 +120,7 @@ export type Intent =
   | ({ readonly kind: 'call' } & Message)
   | ({ readonly kind: 'open' } & Open)
   | { readonly kind: 'status'; readonly status: Exclude<Status, 'closed'> }
+  | { readonly kind: 'verified'; readonly customer: string; readonly isSo: boolean }
   | { readonly kind: 'accrue'; readonly accrual: Accrual }
   | ({ readonly kind: 'post' } & Post)
   | ({ readonly kind: 'post_interest' } & PostInterest)
@@ -249,6 +252,11 @@ export function call(message: Message): Intent {
 /** Opens the account that a workflow's instance is about. */
 export function open(opening: Open): Intent {
   return { kind: 'open', ...opening };
+}
+
+/** Records whether a customer has passed KYC. */
+export function setVerified(customer: string, isSo = true): Intent {
+  return { kind: 'verified', customer, isSo };
 }
 
 export function setStatus(status: Exclude<Status, 'closed'>): Intent {

@@ -33,6 +33,8 @@ export interface WorkflowFacts<I = Terms> extends Pick<Facts, 'at' | 'day' | 'ca
   rulesOf(product: string): string | null;
   /** The refusal that a new account of this product would meet for being linked to that account, if any. */
   linkRefusal(product: string, linked: string): Intent | undefined;
+  /** The refusal that a new account with this status would meet for having this holder, or none, if any. */
+  holderRefusal(customer: string | undefined, status?: Status): Intent | undefined;
 }
 
 export interface Answer {

@@ -13,6 +13,7 @@ export const FIELDS: ReadonlyMap<string, CellKind> = new Map([
   ['accrued', 'accrual'],
   ['linked_account', 'text'],
   ['name', 'text'],
+  ['customer', 'text'],
   ['currency', 'text'],
   ['matures', 'day'],
   ['months_left', 'months'],

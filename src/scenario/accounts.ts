@@ -42,7 +42,7 @@ export class Accounts {
   #base = 0;
   #table: Table | undefined;
   /** Which of the rarer fields its rows may have. */
-  #has = { suffix: true, accrued: true, derived: true };
+  #has = { suffix: true, customer: true, accrued: true, derived: true };
   #extract: Extract | undefined;
 
   constructor(
@@ -98,6 +98,7 @@ export class Accounts {
     this.#own.begin(row);
     this.#has = {
       suffix: !this.#table || row.has('account_suffix'),
+      customer: !this.#table || row.has('customer'),
       accrued: !this.#table || row.has('accrued'),
       derived: !this.#table || DERIVED.some((field) => row.has(field)),
     };
@@ -125,6 +126,7 @@ export class Accounts {
     const linkedAccount = row.optional('linked_account', parseAccountId) ?? null;
     if (linkedAccount === account) row.reject('linked_account', 'is the account itself');
     const name = row.optional('name', parseShortText) ?? null;
+    const customer = this.#has.customer ? row.optional('customer', parseAccountId) : undefined;
     let own = this.#own.read(row, product);
     checkCurrency(row, currency);
     if (account === undefined || product === undefined) return undefined;
@@ -158,6 +160,7 @@ export class Accounts {
       name,
       own,
     };
+    if (customer !== undefined) Object.assign(opening, { customer });
     const isLinkAhead = linkedAccount !== null && !this.#seen.has(linkedAccount);
     if (!row.bad) {
       this.#links.add(opening, this.#position, !isLinkAhead);

@@ -57,6 +57,7 @@ const TEXT_FIELDS = new Set([
   'product',
   'linked_account',
   'name',
+  'customer',
   'from',
   'to',
   'reference',

@@ -23,11 +23,22 @@ export const FRAME_KEYS = [
   'end',
   'seed',
   'approvals',
+  'retain_years',
+  'require_kyc',
 ];
 
 export type Frame = Pick<
   Blueprint,
-  'name' | 'currency' | 'calendar' | 'clock' | 'start' | 'end' | 'seed' | 'approvals'
+  | 'name'
+  | 'currency'
+  | 'calendar'
+  | 'clock'
+  | 'start'
+  | 'end'
+  | 'seed'
+  | 'approvals'
+  | 'retainYears'
+  | 'requiresKyc'
 >;
 
 type Context = Pick<Reading, 'document' | 'findings'>;
@@ -41,6 +52,9 @@ const CALENDAR = readWith((zone) => {
     throw new RangeError(`"${zone}" is not a time zone such as Europe/London`);
   }
 }).prefault('UTC');
+
+/** The default on the wall clock. */
+const RETAIN_YEARS = 6;
 
 const MAX_DEADLINE_HOURS = 366 * 24;
 
@@ -99,6 +113,14 @@ export function readFrame(context: Context, defaultName: string): Frame | undefi
     end: readEnd(context, { calendar, clock, start }),
     seed,
     approvals,
+    retainYears: section(
+      context,
+      ['retain_years'],
+      kindsFor(currency)
+        .count(0, MAX_YEARS)
+        .default(clock === 'wall' ? RETAIN_YEARS : 0),
+    ),
+    requiresKyc: section(context, ['require_kyc'], z.boolean().default(false)),
   };
 }
 

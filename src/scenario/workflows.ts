@@ -2,7 +2,7 @@
 
 import type { InstanceRow } from '../core/blueprint.js';
 import { parseAccountId } from '../values/names.js';
-import { inputSchema, workflowNamed } from '../core/runner/instance.js';
+import { inputSchema, subjectWithoutAccount, workflowNamed } from '../core/runner/instance.js';
 import type { Instant } from '../values/calendar/day.js';
 import { versionName } from '../rules/product.js';
 import type { Eager } from './eager.js';
@@ -34,13 +34,16 @@ function instanceIn(
   const at = row.required('at', (text) => calendar.parseInstant(text));
   if (at !== undefined && at < start) row.reject('at', 'is before the start');
   const workflow = row.required('workflow', (name) => workflowNamed(catalogue, name));
-  const account = row.required('account', parseAccountId);
   const given = [...kinds].flatMap(([key, kind]) => {
     const value = row.has(key) ? (parameterIn(row, key, kind) ?? null) : null;
     return value === null ? [] : [[key, value] as const];
   });
-  if (at === undefined || !workflow || account === undefined || row.bad) return undefined;
   const input = Object.fromEntries(given);
+  const subject = workflow && subjectWithoutAccount(workflow.name, input);
+  const account = subject
+    ? (row.optional('account', parseAccountId) ?? subject)
+    : row.required('account', parseAccountId);
+  if (at === undefined || !workflow || account === undefined || row.bad) return undefined;
   for (const issue of inputSchema(workflow, currency).safeParse(input).error?.issues ?? []) {
     if (issue.code !== 'unrecognized_keys') row.reject(String(issue.path[0] ?? 'workflow'), issue.message);
     else for (const key of issue.keys) row.reject(key, `is not an input of ${workflow.name}`);

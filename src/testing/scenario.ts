@@ -67,6 +67,8 @@ export interface TestScenario extends Partial<Definitions> {
   readonly generate?: Values;
   readonly staff?: Values | readonly Values[];
   readonly approvals?: Values;
+  readonly retain_years?: number;
+  readonly require_kyc?: boolean;
 }
 
 /** A copy of what a test gave, as it would arrive in a request. */

@@ -48,6 +48,16 @@ function parseBankName(text: string): string {
 
 export const accountId = readWith(parseAccountId);
 
+/** What starts the id of a customer whom the bank makes for a name that comes with an account. */
+export const MADE_CUSTOMER = 'account:';
+
+/** As an account's id, with room for the bank to make one from that. */
+export function parseCustomerId(text: string): string {
+  return text.startsWith(MADE_CUSTOMER) ? printable(text, 2 * MAX_NAME_LENGTH) : parseAccountId(text);
+}
+
+export const customerId = readWith(parseCustomerId);
+
 /** The name of a product, a policy or a market series. */
 export const subjectName = readWith(parseSubjectName);
 

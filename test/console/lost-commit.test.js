@@ -69,6 +69,10 @@ describe('a connection that drops as a change commits', () => {
     return (await command(bank, 'opening', { account: `new-${++made}`, product: 'saver' })).account;
   }
 
+  async function added() {
+    return (await command(bank, 'customer', { customer: `new-${++made}`, name: 'A name' })).customer;
+  }
+
   async function failedGate() {
     const gate = await proposePayment(bank);
     await command(bank, 'freeze', { account: 'b' });
@@ -133,6 +137,25 @@ describe('a connection that drops as a change commits', () => {
       path: to.page('accounts'),
       fields: { account: `new-${++made}`, product: 'saver' },
       count: roots('opening'),
+    }),
+    add_customer: () => ({
+      path: to.page('customers'),
+      fields: { customer: `new-${++made}`, name: 'A name' },
+      count: roots('customer'),
+    }),
+    correct: async () => ({
+      path: to.customer(await added()),
+      fields: { name: 'Another' },
+      count: roots('customer_correction'),
+    }),
+    async erase() {
+      const confirm = await added();
+      return { path: to.customer(confirm), fields: { confirm }, count: roots('erasure') };
+    },
+    holders: async () => ({
+      path: to.account('c'),
+      fields: { holders: await added() },
+      count: roots('holders'),
     }),
     link: async () => ({
       path: to.account(await opened()),

@@ -23,6 +23,9 @@ const POSTS_BY_ROLES = {
     'create_standing_order',
     'skip_standing_order',
     'cancel_standing_order',
+    'create_customer',
+    'correct_customer',
+    'set_holders',
     'open_account',
     'freeze_account',
     'unfreeze_account',
@@ -31,6 +34,7 @@ const POSTS_BY_ROLES = {
     'start_instance',
     'cancel_gate',
   ],
+  admin: ['erase_customer'],
   'maker checker admin': ['resolve_gate', 'give_up_gate'],
   'checker admin': [
     'retry_gate',

@@ -91,6 +91,8 @@ export const POLICIES = {
   tracking: (draw) => draw.tracking('base'),
 };
 
+const CUSTOMERS = ['c1', 'c2', 'c3'];
+
 export const WORKFLOWS = {
   kyc: (draw) => ({
     account: draw.newAccount(),
@@ -152,6 +154,14 @@ export const COMMANDS = {
       metadata: { note: draw.pick(TEXTS) },
     }),
   }),
+  customer: (draw) => ({
+    customer: draw.pick(CUSTOMERS),
+    name: 'A name',
+    ...draw.maybe(30, { metadata: { tier: 1 } }),
+  }),
+  customer_correction: (draw) => ({ customer: draw.pick(CUSTOMERS), name: 'Another name' }),
+  holders: (draw) => ({ account: draw.account(), holders: CUSTOMERS.slice(0, draw.int(1, 2)) }),
+  erasure: (draw) => ({ customer: draw.pick(CUSTOMERS) }),
   reversal: (draw) => ({
     payment: draw.result('payment'),
     ...draw.maybe(40, { amount: draw.amount(40), reason: draw.pick(TEXTS) }),
@@ -268,6 +278,10 @@ function opening(draw, product, account) {
     product,
     opened,
     balance: draw.amount(draw.pick([200, 9000])),
+    ...draw.maybe(
+      15,
+      draw.pick([{ customer: 'c1' }, { customer: 'c2', name: 'A name' }, { name: 'A name' }]),
+    ),
     ...draw.maybe(isNew ? 0 : 40, { accrued: `${draw.int(0, 9)}.0625` }),
     ...draw.maybe(product === 'loan' && !isNew ? 30 : 0, { arrears: '1' }),
     ...draw.maybe(other === account ? 0 : 60, { linked_account: other }),

@@ -1,4 +1,4 @@
-/** Makes a fork: a simulated, inert copy of one snapshot of a bank, with its changes. It takes none of the source's locks. */
+/** Makes a fork: a simulated, inert copy of one snapshot of a bank, with its changes. It holds up none of the source's work. */
 
 import { sql } from 'slonik';
 import { z } from 'zod';
@@ -23,6 +23,7 @@ import { begin, simulationWith } from './behaviour.js';
 import { copyBooks } from './books.js';
 import { readChanges, type Changes } from './changes.js';
 import { Copy } from './copy.js';
+import { copyCustomers, ErasedMeanwhile, failIfAnyErased } from './customers.js';
 import { restate } from './market.js';
 import { originOf, type Description, type Origin } from './origin.js';
 import { copyRecord } from './record.js';
@@ -65,31 +66,38 @@ export async function forkWith(
   forking: Forking = {},
 ): Promise<Bank> {
   if (!forking.replaces && (await banks.find(name))) throw bankExists(name);
-  return banks.create(
-    name,
-    async (transaction, schema, open) => {
-      await transaction.query(sql.unsafe`set transaction isolation level repeatable read`);
-      const copy = new Copy(transaction, source, schema);
-      await copyFrame(copy, forking);
-      const fork = await open();
-      const { now, today } = await readClock(transaction, fork);
-      const outlook = await readOutlook(transaction, source, accountsNamedBy([changes]));
-      const { balanceSheet: _sheet, hasCashRate: _rate, ...described } = review(outlook, changes);
-      const market = restate(outlook.publications, now, changes.market);
-      await copyRecord(
-        copy,
-        fork,
-        now,
-        changes.market.map(({ series }) => series),
-      );
-      await copyBooks(copy, fork, today, await raiseFork(copy, fork, now));
-      const ownRows = await amend(transaction, fork, now, changes, market);
-      await settleSimulation(copy, fork, changes, forking, { ...described, ownRows });
-      for (const each of ['accounts', 'events', 'feed']) await copy.run(fragment`analyze ${copy.to(each)}`);
-      await wakeCoordinators(transaction, fork);
-    },
-    forking.replaces,
-  );
+  return banks
+    .create(
+      name,
+      async (transaction, schema, open) => {
+        await transaction.query(sql.unsafe`set transaction isolation level repeatable read`);
+        const copy = new Copy(transaction, source, schema);
+        await copyFrame(copy, forking);
+        const fork = await open();
+        const { now, today } = await readClock(transaction, fork);
+        const outlook = await readOutlook(transaction, source, accountsNamedBy([changes]));
+        const { balanceSheet: _sheet, hasCashRate: _rate, ...described } = review(outlook, changes);
+        const market = restate(outlook.publications, now, changes.market);
+        await copyCustomers(copy);
+        await copyRecord(
+          copy,
+          fork,
+          now,
+          changes.market.map(({ series }) => series),
+        );
+        await copyBooks(copy, fork, today, await raiseFork(copy, fork, now));
+        const ownRows = await amend(transaction, fork, now, changes, market);
+        await settleSimulation(copy, fork, changes, forking, { ...described, ownRows });
+        for (const each of ['accounts', 'events', 'feed']) await copy.run(fragment`analyze ${copy.to(each)}`);
+        await failIfAnyErased(copy);
+        await wakeCoordinators(transaction, fork);
+      },
+      forking.replaces,
+    )
+    .catch((error: unknown) => {
+      if (error instanceof ErasedMeanwhile) return forkWith(banks, source, name, changes, forking);
+      throw error;
+    });
 }
 
 /** The bank's row and its clock, which stands where the source's does, however far that trails the wall. */
@@ -103,6 +111,7 @@ async function copyFrame(copy: Copy, { fingerprint = '' }: Forking): Promise<voi
   await copy.rows('bank', fragment`${copy.from('bank')} r`, {
     clock: fragment`'simulated'`,
     inert: fragment`true`,
+    ancestors: fragment`ancestors || ${source.id}::int4`,
     start: asDate(start),
     fingerprint: fragment`${`fork ${fingerprint}`}`,
   });

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises';
 import { namesIn } from '../../core/batch/waiting-order.js';
 import type { ScenarioRow } from '../../core/blueprint.js';
 import { Parts, COMMANDS_GROUP, GENERATED, LAST } from './parts.js';
+import { withoutName } from '../../core/customers/customer.js';
 import type { Root } from '../../core/record.js';
 import type { InstanceData } from '../../core/workflows/instances.js';
 import type { ParkedImage } from '../../memory/image.js';
@@ -22,6 +23,13 @@ const SHARED_COMMANDS = ['publication', 'setting', 'withdrawal', 'apply'];
 const PAYMENTS_BETWEEN_PAUSES = 20_000;
 
 /** Every part runs such a row. */
+const ABOUT_CUSTOMERS = ['customer', 'customer_correction', 'erasure'];
+
+/** A snapshot is stored where no erasure can reach, so it has no customers, nor the commands that give their details. */
+function isProjected(row: ScenarioRow): boolean {
+  return row.kind !== 'command' || !ABOUT_CUSTOMERS.includes(row.command);
+}
+
 export function isShared(row: ScenarioRow): boolean {
   if (row.kind !== 'command') return row.kind === 'publication';
   return SHARED_COMMANDS.includes(row.command) && row.input.account === undefined;
@@ -74,7 +82,7 @@ export async function group(
   for (const { root, hold } of unfinished.holds)
     if (root.source?.startsWith('command:')) parts.join(keysOfRoot(root, [hold.account, hold.to]));
   for await (const rows of snapshot.rows(until)) {
-    for (const row of rows) {
+    for (const row of rows.filter(isProjected)) {
       if (isShared(row)) sharedRows.push(row);
       if (!isShared(row) || row.kind === 'command') joinRow(row);
     }
@@ -157,11 +165,12 @@ export async function* piecesOf(
   yield take();
 
   for await (const rows of snapshot.rows(until)) {
-    for (const row of rows) if (!isShared(row)) pieceOf(keysOfRow(row)[0]).rows.push(row);
+    for (const row of rows) if (!isShared(row) && isProjected(row)) pieceOf(keysOfRow(row)[0]).rows.push(row);
     yield take();
   }
   for (const [variant, { ownRows }] of variants.entries()) {
-    for (const row of ownRows) pieceOf(keysOfRow(row)[0]).rows.push(row);
+    for (const row of ownRows.filter(isProjected))
+      pieceOf(keysOfRow(row)[0]).rows.push(withoutName(snapshot.bank, row, () => undefined));
     yield take(variant);
   }
 }

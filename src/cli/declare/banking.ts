@@ -8,6 +8,7 @@ export function declareBanking(program: Command): void {
   bankCommand(accounts, 'retry', 'have the workers try blocked accounts again now')
     .argument('[accounts...]', 'by default, all of them')
     .action(lazy(() => import('../actions/retry-blocks.js'), 'retry'));
+  firstWord(program, 'customers', 'add, find, show, correct and erase customers');
   firstWord(program, 'pay', 'make a payment');
   firstWord(program, 'payments', 'list payments, and find one by its id or its key');
   firstWord(program, 'reverse', 'take back a payment, or a part of it');

@@ -34,7 +34,7 @@ export function declareBooks(program: Command): void {
     .action(lazy(() => import('../actions/why.js'), 'why'));
   firstWord(program, 'events', 'list events, and show one with all that it caused');
   declareLedger(program);
-  declareReports(firstWord(program, 'report', 'income, arrears, and the trial balance'));
+  declareReports(firstWord(program, 'report', "income, arrears, customers' interest, and the trial balance"));
 }
 
 function outputOption(): Option {
@@ -80,6 +80,11 @@ function declareReports(report: Command): void {
         .default('month'),
     )
     .action(lazy(() => import('../actions/report.js'), 'income'));
+  formatted(report, 'interest', "each customer's interest in a tax year")
+    .requiredOption('--tax-year <year>', 'the year in which it starts')
+    .option('--starts <MM-DD>', 'its first day; by default 04-06 for GBP, and otherwise 01-01')
+    .option('--customer <id>', 'this customer alone')
+    .action(lazy(() => import('../actions/interest.js'), 'interest'));
   formatted(report, 'trial-balance', 'the ledger at the close of a day')
     .option('--day <date>', 'by default, the last day closed')
     .action(lazy(() => import('../actions/report.js'), 'trialBalance'));

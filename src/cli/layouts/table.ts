@@ -106,6 +106,29 @@ const ledgerEntries = listing<Shown<'get_ledger_statement'>['entries'][number]>(
 );
 
 const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
+  list_customers: listing('No customer matches.', {
+    Customer: 'customer',
+    Name: ({ name, erased }) => (erased ? '(erased)' : name),
+    KYC: ({ verified }) => (verified ? 'passed' : ''),
+  }),
+  get_customer: {
+    lines: ({ accounts, has_more_accounts: _more, ...customer }) => [
+      ...factLines(customer),
+      '',
+      ...(accounts.length === 0
+        ? ['They hold no account.']
+        : tabulate(
+            ['Account', 'Product', 'Status', 'Balance', 'Available'],
+            accounts.map((each) => [
+              each.account,
+              each.product,
+              each.status,
+              grouped(each.balance),
+              grouped(each.available),
+            ]),
+          )),
+    ],
+  },
   list_accounts: listing('No account matches.', {
     Account: 'account',
     Product: 'product',

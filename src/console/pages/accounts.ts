@@ -103,6 +103,12 @@ const account = page({
       orElse: { field: 'linked_account', tick: 'none', label: 'No account', gives: null },
     }),
     close: formOf(OPERATIONS.close_account, { about, button: 'Close the account', isOffered: isUnclosed }),
+    holders: formOf(OPERATIONS.set_holders, {
+      about,
+      button: 'Set the holders',
+      isOffered: isUnclosed,
+      preview: false,
+    }),
     act: takeAction,
     set_aside: formOf(OPERATIONS.set_account_aside, {
       about,

@@ -3,6 +3,7 @@
 import type { Page } from '../page.js';
 import { ACCOUNT_PAGES } from './accounts.js';
 import { deliveries } from './deliveries.js';
+import { CUSTOMER_PAGES } from './customers.js';
 import { EVENT_PAGES } from './events.js';
 import { fleet } from './fleet.js';
 import { INBOX_PAGES } from './inbox.js';
@@ -15,6 +16,7 @@ const FOR_SCHEMES = 'Holds are placed and settled by programs, such as a card sc
 export const PAGES: readonly Page[] = [
   overview,
   ...EVENT_PAGES,
+  ...CUSTOMER_PAGES,
   ...ACCOUNT_PAGES,
   ...PRODUCT_PAGES,
   ...INBOX_PAGES,

@@ -3,6 +3,7 @@
 import { endOf } from '../../rules/parameters/history.js';
 import { Refusal } from '../../values/errors.js';
 import type { OpeningRow, PublicationRow } from '../blueprint.js';
+import { NO_HOLDERS } from '../customers/customer.js';
 import type { Rank } from '../order.js';
 import type { Origin, Root } from '../record.js';
 import { emptyAccount, ownHistory, type Account, type Status } from '../runner/account.js';
@@ -24,7 +25,12 @@ export function underRoot(
   return batch.attempt(null, () => work(context)) ?? batch.addRoot(fields, origin);
 }
 
-export type Opening = Omit<OpeningRow, 'at'> & { readonly broughtIn: boolean; readonly status?: Status };
+export type Opening = Omit<OpeningRow, 'at'> & {
+  readonly broughtIn: boolean;
+  readonly status?: Status;
+  /** In place of `customer`, where there may be several. */
+  readonly holders?: readonly string[] | undefined;
+};
 
 export function openAccount(batch: Batch, opening: Opening, origin: Origin): Outcome {
   return underRoot(batch, { kind: 'opening', account: opening.account }, origin, (context) => {
@@ -45,6 +51,9 @@ export function newAccount(
   const own = ownHistory(opening.own && JSON.stringify(opening.own), settings);
   const rules = batch.rulebook.parameters.rulesOf(product, endOf(context.now), own);
   if (rules === undefined) throw new Refusal('unknown_product', `There is no product ${product}`);
+  const named = opening.name === null ? undefined : batch.customers.namedAfter(name, opening.name);
+  const customer = opening.customer ?? named?.customer;
+  const holders = opening.holders ?? (customer === undefined ? NO_HOLDERS : [customer]);
   const account = emptyAccount({
     id,
     name,
@@ -60,7 +69,8 @@ export function newAccount(
   batch.runner.open(account, context, { balance, accrued, broughtIn });
   const accruedIn = account.accrued;
   const admit = (): void => {
-    batch.accounts.add({ account, cause: context.cause, holder: opening.name, accruedIn });
+    batch.accounts.add({ account, cause: context.cause, holders, accruedIn });
+    if (named) batch.customers.put(named);
     if (opening.own) batch.noteOwnValues(opening.own, context);
     for (const { key, value } of settings ?? []) batch.noteOwnValues({ [key]: value }, context);
   };

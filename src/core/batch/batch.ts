@@ -19,6 +19,7 @@ import { Counter, type AnswerOf, type Store } from '../store.js';
 import { tellGates } from '../workflows/gates.js';
 import { Instances } from '../workflows/instances.js';
 import { BatchAccounts } from './accounts.js';
+import { BatchCustomers } from './customers.js';
 import { Changes, type Settled } from './changes.js';
 import { Keys } from './keys.js';
 import { WaitingOrder } from './waiting-order.js';
@@ -50,6 +51,7 @@ export class Batch {
   readonly today: Day;
   readonly changes: Changes;
   readonly accounts: BatchAccounts;
+  readonly customers: BatchCustomers;
   readonly runner: Runner;
   readonly instances: Instances;
   readonly keys: Keys;
@@ -72,6 +74,7 @@ export class Batch {
     this.runner.draft.announces = store.keepsAnnouncements ?? false;
     this.changes = new Changes(this.runner.draft.effects, new GateChanges(this));
     this.accounts = new BatchAccounts(store, this.changes.opened, start.blocks ?? new Map<string, Block>());
+    this.customers = new BatchCustomers(store);
     this.instances = new Instances(store, this.today);
     this.keys = new Keys((key) => store.read('key', key), this.changes.replies);
     this.#start = start;
@@ -87,6 +90,7 @@ export class Batch {
     const store: Store = {
       read: (kind, key) => {
         if (kind === 'account') return copyOf(key as string);
+        if (kind === 'customer') return this.customers.peek(key as string);
         const changed = kind === 'hold' ? this.changes.holds.get(key as number) : undefined;
         return changed ?? this.store.read(kind, key);
       },

@@ -4,7 +4,16 @@ import type { Instant } from '../../values/calendar/day.js';
 import type { Point, Publication } from '../../rules/parameters/history.js';
 import type { Day } from '../../values/calendar/day.js';
 import { GateChanges } from '../gates/changes.js';
-import type { DecidedSetting, DueEvent, Opened, ParkedRow, Payment, RefusalRow, Root } from '../record.js';
+import type {
+  DecidedSetting,
+  DueEvent,
+  HoldersChange,
+  Opened,
+  ParkedRow,
+  Payment,
+  RefusalRow,
+  Root,
+} from '../record.js';
 import type { Account } from '../runner/account.js';
 import {
   cancels,
@@ -49,6 +58,7 @@ export class Changes {
   readonly payments: Payment[] = [];
   readonly corrections: Correction[] = [];
   readonly opened: Opened[] = [];
+  readonly holders: HoldersChange[] = [];
   /** By id: the holds that were placed or changed, as they now stand. */
   readonly holds = new Map<number, Hold>();
   readonly holdChanges: HoldChange[] = [];

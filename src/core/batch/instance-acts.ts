@@ -1,6 +1,7 @@
 /** What an instance does in a batch: it starts, takes a step, or is cancelled. */
 
 import { Refusal } from '../../values/errors.js';
+import { holderNameIn, inPlaceOfName, type CustomerDetails } from '../customers/customer.js';
 import type { DueEvent, Origin } from '../record.js';
 import type { EventContext } from '../runner/effects.js';
 import { Fault } from '../runner/fault.js';
@@ -14,8 +15,23 @@ import type { Batch } from './batch.js';
 
 type Failure = Refusal | Fault | undefined;
 
+/** With a `customer` in place of a holder's name, which no instance keeps. That customer has yet to be added. */
+export function withCustomer(
+  batch: Batch,
+  given: Starting,
+): { starting: Starting; customer?: CustomerDetails } {
+  const name = holderNameIn(batch.bank, given.workflow, given.input);
+  if (name === undefined) return { starting: given };
+  const customer = batch.customers.namedAfter(given.account, name);
+  return {
+    starting: { ...given, input: inPlaceOfName(given.input, { customer: customer.customer }) },
+    customer,
+  };
+}
+
 /** Writes the root only if the workflow accepts. */
-export function startInstance(batch: Batch, starting: Starting, origin: Origin, approved: boolean): Outcome {
+export function startInstance(batch: Batch, given: Starting, origin: Origin, approved: boolean): Outcome {
+  const { starting, customer } = withCustomer(batch, given);
   const { workflow, account, input } = starting;
   const context = batch.nextContext();
   if (batch.accounts.isBlocked(account)) return blockedRefusal(account);
@@ -29,7 +45,10 @@ export function startInstance(batch: Batch, starting: Starting, origin: Origin, 
     startedBy: origin.raisedBy,
     checked: approved,
   };
-  const failure = takeTurn(batch, instance, context, null, (turn) => turn.start());
+  const failure = takeTurn(batch, instance, context, null, (turn) => {
+    if (customer) batch.customers.put(customer);
+    turn.start();
+  });
   if (failure) return failure;
   const data = JSON.stringify({ input, approved } satisfies InstanceData);
   return batch.addRoot({ kind: 'instance', account, data, workflow }, origin);
@@ -85,6 +104,15 @@ function takeTurn(
       peek: (name) => batch.accounts.peek(name),
       lastActive: (account) => batch.instances.lastActive(account, batch.changes.payments),
       dependantOf: (name) => batch.accounts.dependantOf(name, batch.bank.catalogue),
+      checkHolder: (customer, needsKyc) =>
+        batch.customers.checkHolders(
+          customer === undefined ? [] : [customer],
+          needsKyc && batch.bank.requiresKyc,
+        ),
+      setVerified(customer, verified) {
+        // A check may outlast its customer.
+        if (!batch.customers.getEvenIfErased(customer).erased) batch.customers.put({ customer, verified });
+      },
       open(opening) {
         const made = newAccount(batch, opening, context);
         admit = made.admit;
@@ -94,7 +122,7 @@ function takeTurn(
     take(new WorkflowRunner(access, instance, context));
     admit?.();
   };
-  const failure = batch.attempt(step === null ? null : instance.id, work);
+  const failure = batch.customers.attempt(() => batch.attempt(step === null ? null : instance.id, work));
   if (!failure) batch.instances.note(instance, step, effects, mark);
   return failure;
 }

@@ -213,7 +213,7 @@ function reverseToSuccessor(
     Boolean(accounts.peek(name)) || waiting.some(({ account }) => account.name === name);
   let number = 2;
   while (isTaken(`${stem}-${number}`)) number += 1;
-  const [name, holder] = [`${stem}-${number}`, store.read('holder', closed.name)];
+  const [name, holders] = [`${stem}-${number}`, store.read('holders', closed.name)];
   const values = closed.own && ownValuesAt(closed.own, endOf(context.now));
   const own = ownHistory(values && JSON.stringify(values), null);
   const rules = rulebook.parameters.rulesOf(product, endOf(context.now), own) ?? closed.rules;
@@ -232,5 +232,5 @@ function reverseToSuccessor(
   runner.reverseFromClosed([closed, account], payee, amount, context, takenBack, manner);
   if (linkedAccount !== null && accounts.peek(linkedAccount)?.status === 'closed')
     runner.relink(account, context, null);
-  return { account, cause: context.cause, holder, accruedIn: 0n };
+  return { account, cause: context.cause, holders, accruedIn: 0n };
 }

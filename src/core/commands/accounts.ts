@@ -14,12 +14,14 @@ import { accountId, shortText, subjectName } from '../../values/names.js';
 import { newAccount, underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
 import type { Reply } from '../batch/keys.js';
+import type { CustomerDetails } from '../customers/customer.js';
 import type { Root } from '../record.js';
 import type { Account } from '../runner/account.js';
 import { freezeTerms, sameAccount } from '../runner/admission.js';
 import { Fault } from '../runner/fault.js';
 import { checkRelink, linkRefusal, payeeOf, refuseIfClosed, stillLinked } from '../runner/links.js';
-import { accepted, defineCommand, type Fields, type Sender } from './command.js';
+import { accepted, defineCommand, type Fields, type Proposal, type Sender } from './command.js';
+import { holderIds } from './customers.js';
 import { balanceChange, isLarge } from './payments.js';
 
 function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
@@ -43,7 +45,8 @@ function openingSchema({ amount: lent }: Fields) {
     .object({
       account: accountId,
       product: subjectName.describe('Its product'),
-      name: shortText.nullable().default(null).describe("The holder's name"),
+      holders: holderIds.optional(),
+      name: shortText.nullable().default(null).describe('In place of holders: the name of a new customer'),
       linked_account: accountId.nullable().default(null).describe('Where it pays out to, and collects from'),
       amount: lent
         .refine((value) => value > 0n, 'must be more than zero')
@@ -51,14 +54,22 @@ function openingSchema({ amount: lent }: Fields) {
         .describe('For a loan: what it pays out, to its linked account or else outside the bank'),
     })
     .catchall(anyJson)
-    .transform(({ account, product, name, linked_account: linkedAccount, amount = 0n, ...own }) => {
+    .refine(({ name, holders }) => name === null || !holders, {
+      path: ['name'],
+      message: 'may not be given with holders',
+    })
+    .transform(({ account, product, holders, name, linked_account: linkedAccount, amount = 0n, ...own }) => {
       const values = Object.keys(own).length > 0 ? (own as Values) : null;
-      return { account, product, name, linkedAccount, amount, own: values };
+      return { account, product, holders, name, linkedAccount, amount, own: values };
     });
 }
 
 function withAmount(own: Values | null, amount: Amount, currency: Currency): Values | null {
   return amount === 0n ? own : { ...own, amount: formatAmount(amount, currency) };
+}
+
+function asHolder(customer: CustomerDetails): Proposal['named'] {
+  return { customer, fields: { holders: [customer.customer] } };
 }
 
 export const opening = defineCommand({
@@ -76,7 +87,11 @@ export const opening = defineCommand({
   },
   needsApproval: ({ bank }, { own, amount }) =>
     (bank.approvals.settings && own !== null) || (amount > 0n && isLarge(bank, amount)),
-  describe: ({ bank: { currency } }, { account: subject, product, own, amount, linkedAccount }) => ({
+  describe: (
+    { bank: { currency }, customers },
+    { account: subject, product, own, amount, linkedAccount, name },
+  ) => ({
+    named: name === null ? undefined : asHolder(customers.namedAfter(subject, name)),
     title:
       `Open ${subject} as ${product}` +
       (amount > 0n ? `, paying ${formatAmount(amount, currency)} to ${linkedAccount ?? 'outside'}` : '') +
@@ -99,6 +114,7 @@ export const opening = defineCommand({
     const linked = input.linkedAccount === null ? null : batch.accounts.getUnclosed(input.linkedAccount);
     const refusal = linked && rules !== undefined && linkRefusal(batch.rulebook, batch.now, rules, linked);
     if (refusal) throw refusal;
+    batch.customers.checkHolders(input.holders ?? [], batch.bank.requiresKyc);
 
     const fresh = { ...input, opened: batch.today, balance: input.amount, accrued: 0n, broughtIn: false };
     const outcome = underRoot(batch, { kind: 'opening', account: input.account }, sender, (context) => {

@@ -5,12 +5,13 @@ import { kindsFor, type Kinds } from '../../rules/kinds.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import { readWith } from '../../values/fields.js';
-import type { Json } from '../../values/json.js';
+import type { Json, Values } from '../../values/json.js';
 import type { BankConfig } from '../bank.js';
 import { blockedRefusal } from '../batch/accounts.js';
 import type { Outcome } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
 import type { Asked, Reply } from '../batch/keys.js';
+import type { CustomerDetails } from '../customers/customer.js';
 import type { Leg, Origin, PaymentSides, Root } from '../record.js';
 import { Fault } from '../runner/fault.js';
 
@@ -49,6 +50,8 @@ export interface Proposal {
   readonly changes: readonly Change[];
   /** What to keep in place of the input as given, where that left something to a default that could change. */
   readonly input?: Json;
+  /** The customer to add for the input's `name`, and the fields to keep in its place, since a gate has no name in it. */
+  readonly named?: { readonly customer: CustomerDetails; readonly fields: Values } | undefined;
 }
 
 /** What a command would pay. With `legs`, it has no sides of its own and its amount is their sum. */

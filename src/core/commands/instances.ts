@@ -11,9 +11,9 @@ import { accountId, shortText } from '../../values/names.js';
 import type { BankConfig } from '../bank.js';
 import { blockedRefusal } from '../batch/accounts.js';
 import type { Batch } from '../batch/batch.js';
-import { cancelInstance, startInstance } from '../batch/instance-acts.js';
+import { cancelInstance, startInstance, withCustomer } from '../batch/instance-acts.js';
 import { Fault } from '../runner/fault.js';
-import { readInput, workflowNamed, type Starting } from '../runner/instance.js';
+import { readInput, subjectWithoutAccount, workflowNamed, type Starting } from '../runner/instance.js';
 import { boundedJson } from '../runner/intent-checks.js';
 import { exceeds } from '../runner/workflow-runner.js';
 import type { Running } from '../store.js';
@@ -23,14 +23,17 @@ import { defineCommand } from './command.js';
 const Given = z
   .object({
     workflow: accountId.describe('kyc, lending, dormancy, promotion, or one from a plugin'),
-    account: accountId.describe('The account that it is about'),
+    account: accountId.optional().describe('The account that it is about. KYC may give only a `customer`'),
   })
   .catchall(
     z.union([z.null(), z.boolean(), z.number(), shortText, z.array(anyJson), z.record(z.string(), anyJson)]),
   )
-  .transform(({ workflow, account, ...input }): Starting => {
-    const given = Object.entries(input).filter(([, value]) => value !== null);
-    return { workflow, account, input: Object.fromEntries(given) as Values };
+  .transform(({ workflow, account: named, ...rest }, context): Starting => {
+    const input = Object.fromEntries(Object.entries(rest).filter(([, value]) => value !== null)) as Values;
+    const account = named ?? subjectWithoutAccount(workflow, input);
+    if (account === undefined)
+      context.addIssue({ code: 'custom', path: ['account'], message: 'is required' });
+    return { workflow, account: account ?? '', input };
   });
 
 function pinned({ catalogue, currency }: BankConfig, { workflow: name, account, input }: Starting): Starting {
@@ -80,9 +83,11 @@ export const instance = defineCommand({
     return `${given.workflow} may change terms before anyone is asked, so a service token may not start it`;
   },
   needsApproval: ({ bank }, given) => reachesApprovals(bank, pinned(bank, given)),
-  describe({ bank }, given) {
-    const { workflow, account: subject, input } = pinned(bank, given);
+  describe(batch, given) {
+    const { starting, customer } = withCustomer(batch, pinned(batch.bank, given));
+    const { workflow, account: subject, input } = starting;
     return {
+      named: customer && { customer, fields: { customer: customer.customer } },
       title: `Start ${workflow} on ${subject}`,
       subject: ['instance', workflow, subject],
       changes: Object.entries(input).map(([key, after]) => ({

@@ -6,6 +6,7 @@ import { action } from './action.js';
 import { apply } from './apply.js';
 import { capture } from './capture.js';
 import type { Command, CommandKind } from './command.js';
+import { customer, customerCorrection, erasure, holders } from './customers.js';
 import { hold, holdAdjustment, voiding } from './holds.js';
 import { instalmentReversal } from './instalment-reversal.js';
 import { cancellation, instance } from './instances.js';
@@ -33,6 +34,10 @@ export const COMMANDS = {
   unfreeze,
   link,
   closing,
+  customer,
+  customer_correction: customerCorrection,
+  holders,
+  erasure,
   action,
   set_aside: setAside,
   publication,

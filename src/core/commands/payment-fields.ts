@@ -29,7 +29,7 @@ export const givenText = shortText.refine((text) => text !== '', 'must not be em
 
 export const force = z.boolean().optional().describe('Post it past a lack of funds and an ordinary freeze');
 
-const metadata = z
+export const metadata = z
   .record(z.string(), anyJson)
   .refine(
     (values) => JSON.stringify(values).length <= MAX_METADATA,

@@ -33,7 +33,7 @@ const FIRST_PARTS = [
 ] as const;
 
 /** In order. Each counts only where it has facts. */
-const LATER_PARTS = ['payment_details', 'holds', 'hold_changes', 'corrections'] as const;
+const LATER_PARTS = ['payment_details', 'holds', 'hold_changes', 'corrections', 'holders'] as const;
 
 export const DIGEST_PARTS = [...FIRST_PARTS, ...LATER_PARTS];
 

@@ -30,7 +30,7 @@ export type Hook = keyof typeof ALLOWED;
 
 const ON_ACCOUNT: Kind[] = ['post', 'transfer', 'set', 'status', 'close'];
 
-const IN_STEP: Kind[] = [...ON_ACCOUNT, 'open', 'continue', 'cancel', 'ask', 'send', 'call'];
+const IN_STEP: Kind[] = [...ON_ACCOUNT, 'open', 'continue', 'cancel', 'ask', 'send', 'call', 'verified'];
 
 /** The intents that each of a workflow's rules may return. */
 export const ALLOWED_IN_WORKFLOW = {

@@ -8,6 +8,7 @@ import type { Json, Values } from '../../values/json.js';
 import { kindsFor } from '../../rules/kinds.js';
 import type { Terms } from '../../rules/product.js';
 import type { Catalogue } from '../../rules/catalogue.js';
+import { subjectOfCustomer } from '../../rules/workflows/steps.js';
 import type { Answer, Workflow } from '../../rules/workflow.js';
 
 export interface Instance {
@@ -63,6 +64,12 @@ export function readInput(workflow: Workflow, currency: Currency, input: Values)
   const { data, error } = inputSchema(workflow, currency).safeParse(input);
   if (error) throw InvalidInput.of(error.issues);
   return data;
+}
+
+/** What stands for the account of an instance that has none, as a check of a customer alone. */
+export function subjectWithoutAccount(workflow: string, { customer, product }: Values): string | undefined {
+  const isAlone = isSameWorkflow(workflow, 'kyc') && typeof customer === 'string' && product === undefined;
+  return isAlone ? subjectOfCustomer(customer) : undefined;
 }
 
 export function stepName(step: string): string {

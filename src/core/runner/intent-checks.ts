@@ -8,7 +8,7 @@ import { PRODUCT_CHANGES, type Ask, type Intent } from '../../rules/intents.js';
 import { CHANGE_DATA } from '../../values/change-types.js';
 import { toJsonText } from '../../values/json.js';
 import { accountId, shortText } from '../../values/names.js';
-import { isAccountId } from '../../values/names.js';
+import { customerId, isAccountId } from '../../values/names.js';
 
 const STEP = /^[a-z][a-z0-9_]{0,39}(\.[\w-]{1,40}){0,3}$/;
 
@@ -104,7 +104,11 @@ function checkIntent(intent: Intent): void {
     case 'open':
       if (typeof intent.product !== 'string') fail('an opening needs a product', intent.product);
       checkInteger(intent.balance ?? 0n, 'an opening balance', MAX_AMOUNT);
+      if (intent.customer !== undefined) customerId.parse(intent.customer);
       return checkStatus(intent.status ?? 'open');
+    case 'verified':
+      if (typeof intent.isSo !== 'boolean') fail('verified is true or false', intent.isSo);
+      return void customerId.parse(intent.customer);
     case 'status':
       return checkStatus(intent.status);
     case 'cancel':

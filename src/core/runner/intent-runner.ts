@@ -165,6 +165,7 @@ export class IntentRunner {
       case 'call':
       case 'open':
       case 'status':
+      case 'verified':
         throw new Error(`only a workflow may return a ${kind} intent`);
       case 'close':
         if (intent.payee !== undefined) throw new Error('only a workflow may give a closing a payee');

@@ -32,6 +32,9 @@ export interface WorkflowAccess {
   lastActive(account: Account): Day;
   /** An account that moves money through its link to this one. */
   dependantOf(name: string): string | null;
+  /** Throws unless the customer, or nobody, may hold an account. `needsKyc` applies the bank's rule on that. */
+  checkHolder(customer: string | undefined, needsKyc: boolean): void;
+  setVerified(customer: string, verified: boolean): void;
   /** Runs the product's opening. The caller adds the account to its books once the attempt has succeeded. */
   open(opening: NewAccount, context: EventContext): Account;
 }
@@ -118,6 +121,15 @@ export class WorkflowRunner {
         const refusal = this.#linkRefusal(product, linked);
         return refusal && refuse(refusal.code, refusal.message);
       },
+      holderRefusal: (customer, status = 'open') => {
+        try {
+          this.#access.checkHolder(customer, status !== 'pending');
+          return undefined;
+        } catch (error) {
+          if (error instanceof Refusal) return refuse(error.code, error.message);
+          throw error;
+        }
+      },
     };
   }
 
@@ -190,6 +202,8 @@ export class WorkflowRunner {
         return this.#tentatively(intent, () => runner.post(this.#account(), context, intent));
       case 'close':
         return this.#tentatively(intent, () => this.#close(intent));
+      case 'verified':
+        return this.#access.setVerified(intent.customer, intent.isSo);
       case 'status':
         return this.#setStatus(intent.status);
       default:
@@ -251,7 +265,7 @@ export class WorkflowRunner {
     );
   }
 
-  #open({ product, name, linkedAccount, balance = 0n, values = {}, status = 'open' }: Open): void {
+  #open({ product, customer, name, linkedAccount, balance = 0n, values = {}, status = 'open' }: Open): void {
     const [{ account }, { now, today }] = [this.#instance, this.#context];
     const { parameters } = this.#access.runner.rulebook;
     if (this.opened) throw new Error('it opens its account twice');
@@ -269,8 +283,9 @@ export class WorkflowRunner {
     }
     const refusal = linked !== null && isKnown && this.#linkRefusal(product, linked);
     if (refusal) throw refusal;
-    const holder = name === undefined ? null : shortText.parse(name);
-    const opening = { account, product, name: holder, linkedAccount: linked, balance, own, status };
+    this.#access.checkHolder(customer, status !== 'pending');
+    const holder = name === undefined || customer !== undefined ? null : shortText.parse(name);
+    const opening = { account, product, customer, name: holder, linkedAccount: linked, balance, own, status };
     this.opened = this.#access.open(
       { ...opening, opened: today, accrued: 0n, broughtIn: false },
       this.#context,

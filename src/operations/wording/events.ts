@@ -29,6 +29,9 @@ export function outcomeOf({ status, money, gate }: Headline): string {
 export function headlineOf(event: Headline, said: Words): string {
   const { kind, step, account, payment, publication, setting, gate } = event;
   if (kind === 'day') return 'Start of day';
+  if (kind === 'customer') return 'A new customer';
+  if (kind === 'erasure') return 'Erasure of a customer';
+  if (kind === 'holders') return `New holders of ${account}`;
   if (kind === 'lag') return 'End of a lag';
   if (publication) return `${publication.series} published at ${percent(publication.rate)}`;
   if (payment?.from === null && payment.to === null)

@@ -53,6 +53,7 @@ const DONE = new Map(
     publication: 'published',
     withdrawal: 'withdrawn',
     instance: 'started',
+    erasure: 'erased',
   }),
 );
 
@@ -112,6 +113,12 @@ function sequelOf(gate: Decided): Standing {
       tone: 'bad',
       words: `but not ${kind === 'proposal' || kind === 'question' ? done : 'delivered'}`,
     };
+  if (
+    sequel?.type === 'kyc.approved' &&
+    isValues(sequel.data as Json) &&
+    'customer' in (sequel.data as Values)
+  )
+    return { tone: 'good', words: 'and the customer has passed KYC' };
   if (kind === 'question') return SEQUELS.get(sequel?.type ?? '') ?? { tone: 'good', words: '' };
   const isDeferred = isValues(result as Json) && (result as Values).deferred === true;
   return { tone: 'good', words: isDeferred ? 'and notice was given' : `and ${done}` };

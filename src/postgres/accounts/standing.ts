@@ -31,11 +31,6 @@ export function readAccountsOf(session: Session, bank: Bank, product: string): P
     select name from ${table(bank, 'accounts')} where product = ${product} and status <> 'closed' order by id`);
 }
 
-export function readHolder(session: Session, bank: Bank, name: string): Promise<string | null> {
-  return session.maybeOneFirst(sql.type(z.object({ holder: z.string().nullable() }))`
-    select holder from ${table(bank, 'accounts')} where name = ${name}`);
-}
-
 export function readOwnTracking(session: Session, bank: Bank): Promise<AnswerOf<'ownTracking'>> {
   const accounts = table(bank, 'accounts');
   return session.any(sql.type(z.object({ account: z.string(), own: z.custom<Values>() }))`

@@ -15,6 +15,7 @@ import { table, type Bank } from '../bank/bank.js';
 import { column } from '../driver/columns.js';
 import { firstKeptDay } from './kept-positions.js';
 import { pageOf, type Page, type Paging } from '../bank/page.js';
+import { heldBy, holdersOf } from '../customers/views.js';
 import { heldNow } from '../holds/views.js';
 import { readPresent } from '../parameters/rulebook.js';
 import { ownSettingsOf } from '../parameters/store.js';
@@ -35,7 +36,8 @@ export const AccountView = z
     ),
     accrued: shown.amount.describe('Interest not yet posted, to six decimals'),
     arrears: shown.amount,
-    name: z.string().nullable(),
+    holders: z.array(z.string()).describe("Customers' ids"),
+    name: z.string().nullable().describe("Its holders' names, joined by &"),
     linked_account: z.string().nullable(),
     opened: shown.day,
     closed: shown.day.nullable(),
@@ -66,6 +68,8 @@ export interface AccountFilter extends Paging<string> {
   readonly product?: string | undefined;
   /** The start of the account's id. */
   readonly prefix?: string | undefined;
+  /** One of its holders. */
+  readonly customer?: string | undefined;
 }
 
 export async function readAccount(bank: Bank, name: string): Promise<AccountView | undefined> {
@@ -74,10 +78,11 @@ export async function readAccount(bank: Bank, name: string): Promise<AccountView
 
 /** In the order of their ids' bytes. */
 export async function listAccounts(bank: Bank, filter: AccountFilter): Promise<Page<AccountView>> {
-  const { after = '', limit, product, prefix } = filter;
+  const { after = '', limit, product, prefix, customer } = filter;
   const conditions = [
     sql.fragment`name > ${after}`,
     ...(product === undefined ? [] : [sql.fragment`product = ${product}`]),
+    ...(customer === undefined ? [] : [sql.fragment`id = any (${heldBy(bank, customer)})`]),
     ...(prefix ? [sql.fragment`name like ${`${prefix.replaceAll(/[\\%_]/g, '\\$&')}%`}`] : []),
   ];
   const where = sql.fragment`${sql.join(conditions, sql.fragment` and `)}`;
@@ -97,7 +102,7 @@ export function accountsAsTheyStand(
     select a.name as account, a.product,
       case when frozen and status <> 'closed' then 'frozen' else status end as status,
       coalesce(balance, 0) as balance, coalesce(accrued, 0) as accrued, coalesce(arrears, 0) as arrears,
-      holder as name, linked_account, opened, last_day as closed, rules, blocked, cause_id ${more}
+      linked_account, opened, last_day as closed, rules, blocked, cause_id ${more}
     from (
       select *, least(last_day, (select today from ${table(bank, 'clock')})) as latest
       from ${table(bank, 'accounts')} ${choice}
@@ -110,7 +115,7 @@ export function accountsAsTheyStand(
 }
 
 async function select(bank: Bank, where: FragmentSqlToken, limit: number): Promise<AccountView[]> {
-  const more = sql.fragment`, ${heldNow(bank)} as held, state, own::text,
+  const more = sql.fragment`, ${heldNow(bank)} as held, ${holdersOf(bank)}, state, own::text,
     case when has_settings then ${ownSettingsOf(bank, sql.fragment`a.name`)} end as settings,
     coalesce(to_json(freeze_kind), to_json(frozen)) as frozen, status as standing`;
   const rows = await bank.database.pool.any(sql.type(Row)`

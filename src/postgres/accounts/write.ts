@@ -63,7 +63,6 @@ export function insertAccounts(bank: Bank, today: Day, opened: readonly Opened[]
     product: ['text', ({ account }) => account.product],
     opened: ['day', ({ account }) => account.opened],
     first_day: ['day', () => today],
-    holder: ['text', ({ holder }) => holder],
     own: ['json', ({ account }) => account.own?.opening ?? null],
     accrued_in: ['numeric', ({ accruedIn }) => accruedIn],
   })}`;

@@ -69,7 +69,7 @@ export function factsOf(bank: Bank): Record<DigestPart, FragmentSqlToken> {
       from ${of('events')} e left join ${named} root on root.id = root_id left join ${named} parent on parent.id = parent_id
       where parent_id is not null`,
     accounts: sql.fragment`
-      select cause.name, a.name, product, rules, status, frozen, opened, first_day, last_day, linked_account, holder,
+      select cause.name, a.name, product, rules, status, frozen, opened, first_day, last_day, linked_account, null::text,
         own, accrued_in
       from ${of('accounts')} a left join ${named} cause on cause.id = cause_id`,
     positions: positionFacts(bank, keptPositions(bank)),
@@ -85,6 +85,8 @@ export function factsOf(bank: Bank): Record<DigestPart, FragmentSqlToken> {
         left join ${of('accounts')} payer on payer.id = payer_id left join ${of('accounts')} payee on payee.id = payee_id`,
     holds: sql.fragment`
       select ${itsCause}, account, payee, amount, captured, status, expires_at, reference from ${of('holds')}`,
+    holders: sql.fragment`
+      select name, customer, place from ${of('holdings')} join ${of('accounts')} a on a.id = account_id where until is null`,
     corrections: sql.fragment`
       select ${itsCause}, (select name from ${of('accounts')} where id = account_id), booked_on, value_date, posted,
         was, interest_paid, interest_earned, accrued

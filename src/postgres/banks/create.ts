@@ -54,10 +54,10 @@ async function insertBank(transaction: Transaction, schema: string, blueprint: B
     sql.fragment`
       insert into ${table({ schema }, 'bank')}
         (currency, decimals, time_zone, clock, start, founded, seed, approve_settings, approve_payments_over, approve_within_hours,
-          approve_escalate_to, simulation, fingerprint)
+          approve_escalate_to, retain_years, require_kyc, simulation, fingerprint)
       values (${currency.code}, ${currency.decimals}, ${calendar.timeZone}, ${clock}, ${asDate(start)}, ${asDate(start)}, ${seed}, ${approvals.settings},
         ${approvals.paymentsOver}, ${approvals.deadline?.hours ?? null}, ${approvals.deadline?.escalateTo ?? null},
-        ${JSON.stringify(simulation)}, ${fingerprint})`,
+        ${blueprint.retainYears ?? 0}, ${blueprint.requiresKyc ?? false}, ${JSON.stringify(simulation)}, ${fingerprint})`,
     sql.fragment`insert into ${table({ schema }, 'clock')} (now, today, target) values (${now}, ${asDate(start)}, ${now})`,
   ]);
 }

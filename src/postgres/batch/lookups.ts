@@ -5,15 +5,10 @@ import type { Day } from '../../values/calendar/day.js';
 import { readHistory } from '../accounts/history.js';
 import { readLastPosition } from '../accounts/last-position.js';
 import { readProductBalance } from '../accounts/read.js';
-import {
-  isFrozenByService,
-  readAccountsOf,
-  readDependants,
-  readHolder,
-  readOwnTracking,
-} from '../accounts/standing.js';
+import { isFrozenByService, readAccountsOf, readDependants, readOwnTracking } from '../accounts/standing.js';
 import { lastAccountId } from '../accounts/write.js';
 import type { Bank } from '../bank/bank.js';
+import { readHolders, readHoldings, readStandings } from '../customers/store.js';
 import type { Session } from '../driver/pool.js';
 import { readRolling } from '../events/continuations.js';
 import { readAccountOfInstance, readLastActive, readRunning } from '../events/instances.js';
@@ -42,7 +37,9 @@ export const READERS: { readonly [Kind in ReadKind]: Reader<Kind> } = {
   earlySettings: together(readOwnSettings, null),
   lastPosition: singly(readLastPosition),
   dependants: singly(readDependants),
-  holder: singly(readHolder),
+  customer: together(readStandings, null),
+  holders: singly(readHolders),
+  holdings: singly(readHoldings),
   ownTracking: singly(readOwnTracking),
   isFrozenByService: singly(isFrozenByService),
   lastActive: together(readLastActive, null),

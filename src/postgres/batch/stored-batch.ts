@@ -23,6 +23,7 @@ import type { Bank } from '../bank/bank.js';
 import { insertInOrder } from '../changes/announcements.js';
 import { Clock, updateClock } from '../clock/clock.js';
 import { newVersion, replaceVersion } from '../clock/version.js';
+import { customerWrites, eraseCustomers } from '../customers/store.js';
 import { areUnused, insertReplies, NO_REPLIES, type FirstReplies } from '../keys/keys.js';
 import type { Write } from '../driver/columns.js';
 import { Conflict } from '../driver/errors.js';
@@ -150,7 +151,13 @@ export class StoredBatch {
       for (const root of await cancelContinuations(transaction, bank, changes.effects.cancellations))
         emptied.push(root);
     }
-    await this.#write([...ending, ...writesOf(bank, this.#plan.clock, core, settled), ...writes]);
+    await this.#write([
+      ...ending,
+      ...writesOf(bank, this.#plan.clock, core, settled),
+      ...customerWrites(bank, core),
+      ...writes,
+    ]);
+    await eraseCustomers(transaction, bank, core);
     await settleRoots(transaction, bank, [
       ...emptied,
       ...(await storeGates(transaction, bank, changes.gates)),

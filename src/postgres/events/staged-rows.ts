@@ -10,10 +10,12 @@ import {
   type ScenarioRow,
   type StagedRow,
 } from '../../core/blueprint.js';
+import { withoutName, type CustomerDetails } from '../../core/customers/customer.js';
 import type { Point } from '../../rules/parameters/history.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
 import { toJsonText, type Values } from '../../values/json.js';
 import { table, type Bank } from '../bank/bank.js';
+import { introduceCustomers } from '../customers/store.js';
 import { asTimestamp, insertRows, millisecondsOf, packed, unpack } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { writeTogether } from '../driver/together.js';
@@ -24,7 +26,7 @@ type OpeningFields = [
   opened: number,
   accrued: string,
   linked: string | null,
-  name: string | null,
+  customer: string | null,
   own: Values | null,
   topsUp?: true,
 ];
@@ -36,11 +38,15 @@ type OpeningFields = [
 export async function stage(
   session: Session,
   bank: Bank,
-  rows: readonly ScenarioRow[],
+  given: readonly ScenarioRow[],
   firstSerial: number,
 ): Promise<void> {
-  if (rows.length === 0) return;
+  if (given.length === 0) return;
+  const customers: CustomerDetails[] = [];
+  const introduce = (customer: CustomerDetails): void => void customers.push(customer);
+  const rows = given.map((row) => withoutName(bank, row, introduce));
   await writeTogether(session, [
+    introduceCustomers(bank, customers),
     sql.fragment`insert into ${table(bank, 'feed')} ${insertRows(rows, {
       at: ['instant', (row) => row.at],
       ordinal: ['int8', (row, index) => ordinalOfRow(row, firstSerial + index)],
@@ -71,8 +77,8 @@ function amountOf(row: ScenarioRow): bigint {
   return row.kind === 'payment' ? row.amount : row.kind === 'opening' ? row.balance : row.rate;
 }
 
-function openingText({ product, opened, accrued, linkedAccount, name, own, topsUp }: OpeningRow): string {
-  const fields: OpeningFields = [product, opened, String(accrued), linkedAccount, name, own];
+function openingText({ product, opened, accrued, linkedAccount, customer, own, topsUp }: OpeningRow): string {
+  const fields: OpeningFields = [product, opened, String(accrued), linkedAccount, customer ?? null, own];
   return toJsonText(topsUp ? [...fields, topsUp] : fields);
 }
 
@@ -144,7 +150,7 @@ function openingOf(
   balance: bigint,
   text: string,
 ): Omit<OpeningRow, 'at'> & { kind: 'opening' } {
-  const [product, opened, accrued, linkedAccount, name, own, topsUp] = JSON.parse(text) as OpeningFields;
+  const [product, opened, accrued, linkedAccount, customer, own, topsUp] = JSON.parse(text) as OpeningFields;
   return {
     kind: 'opening',
     account,
@@ -153,7 +159,8 @@ function openingOf(
     balance,
     accrued: BigInt(accrued),
     linkedAccount,
-    name,
+    name: null,
+    customer: customer ?? undefined,
     own,
     topsUp,
   };

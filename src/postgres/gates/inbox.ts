@@ -11,7 +11,7 @@ import type { Session } from '../driver/pool.js';
 import { shownInstant } from '../../values/shown.js';
 import { pageOf, type Page, type Paging } from '../bank/page.js';
 import { selectMessages } from './messages.js';
-import { gateViewOf, gateViewsOf, messageViewOf, type GateView, type MessageView } from './views.js';
+import { gateViewsOf, messageViewOf, namedViewsOf, type GateView, type MessageView } from './views.js';
 
 /** The count is on every page of the console, so it looks at only the latest open gates. */
 const COUNTED_AMONG = 2000;
@@ -76,7 +76,7 @@ export async function listAwaiting(
   }
   const choice = sql.fragment`where id = any (${arrayOf('int8', ids)}) and status = 'open' order by id limit ${limit + 1}`;
   const gates = await selectGates(bank.database.pool, bank, choice);
-  return pageOf(gates.map(gateViewOf).reverse(), limit, ({ id }) => id);
+  return pageOf((await namedViewsOf(bank, gates)).reverse(), limit, ({ id }) => id);
 }
 
 /** The newest first, but every doubt before any failure, so that many failures never hide a doubt. */
@@ -86,7 +86,7 @@ export async function listTroubled(bank: Bank, { after, limit }: Paging): Promis
       ? sql.fragment`true`
       : sql.fragment`(outcome = 'in_doubt', id) < (select outcome = 'in_doubt', id from ${table(bank, 'gates')} where id = ${after})`;
   const choice = sql.fragment`where ${IS_TROUBLED} and ${isOnPage} order by outcome = 'failed', id desc limit ${limit + 1}`;
-  const gates = (await selectGates(bank.database.pool, bank, choice)).map(gateViewOf);
+  const gates = await namedViewsOf(bank, await selectGates(bank.database.pool, bank, choice));
   const rankOf = ({ outcome }: GateView): number => Number(outcome === 'failed');
   return pageOf(
     gates.sort((a, b) => rankOf(a) - rankOf(b)),
@@ -160,5 +160,9 @@ export async function listProposed(
   );
   const choice = sql.fragment`where status = 'open' and kind = 'proposal' and (${sql.join(tests, sql.fragment` or `)})
     order by id desc limit ${limit + 1}`;
-  return pageOf((await selectGates(bank.database.pool, bank, choice)).map(gateViewOf), limit, ({ id }) => id);
+  return pageOf(
+    await namedViewsOf(bank, await selectGates(bank.database.pool, bank, choice)),
+    limit,
+    ({ id }) => id,
+  );
 }

@@ -9,6 +9,7 @@ import { anyJson } from '../../values/fields.js';
 import { shown, shownInstant } from '../../values/shown.js';
 import { table, type Bank } from '../bank/bank.js';
 import { pageOf, type Page, type Paging } from '../bank/page.js';
+import { nameFiller } from '../customers/views.js';
 import { arrayOf, column } from '../driver/columns.js';
 import { findGate, Gate, selectGates } from './gate.js';
 import { Message, selectMessages, webhookIdOf } from './messages.js';
@@ -83,7 +84,7 @@ export const GateDetail = GateView.extend({
 
 export type GateDetail = z.infer<typeof GateDetail>;
 
-export function gateViewOf(gate: Gate): GateView {
+function gateViewOf(gate: Gate): GateView {
   const { id, kind, status, title, cause_id, maker, payload, deadline_at, escalate_to } = gate;
   const { intent, resolved_by, answer, note, outcome, error, result, acknowledged_by } = gate;
   return {
@@ -119,10 +120,28 @@ export function gateViewOf(gate: Gate): GateView {
   };
 }
 
-/** With their sequels. */
+/** A payload has a customer's id, and is given their name as it is read. */
+export async function namedViewsOf(bank: Bank, gates: readonly Gate[]): Promise<GateView[]> {
+  const views = gates.map(gateViewOf);
+  const keyOf = ({ kind }: GateView): string => (kind === 'proposal' ? 'input' : 'details');
+  const isNamed = (view: GateView): boolean =>
+    keyOf(view) in view.payload && view.payload.command !== 'erasure';
+  const named = await nameFiller(
+    bank,
+    views.filter(isNamed).map((view) => view.payload[keyOf(view)]),
+  );
+  return views.map((view) =>
+    isNamed(view)
+      ? { ...view, payload: { ...view.payload, [keyOf(view)]: named(view.payload[keyOf(view)]) } }
+      : view,
+  );
+}
+
+/** With their sequels too. */
 export async function gateViewsOf(bank: Bank, gates: readonly Gate[]): Promise<GateView[]> {
   const asked = idsOf(gates.filter(({ kind, intent }) => kind === 'question' && intent === 'approve'));
-  if (asked.length === 0) return gates.map(gateViewOf);
+  const views = await namedViewsOf(bank, gates);
+  if (asked.length === 0) return views;
   const sequels = await bank.database.pool.any(sql.type(
     z.object({ id: column.number, sequel: Sequel.nullable() }),
   )`
@@ -132,7 +151,7 @@ export async function gateViewsOf(bank: Bank, gates: readonly Gate[]): Promise<G
       ) m where at >= g.closed_at order by id desc limit 1) as sequel
     from ${table(bank, 'gates')} g where id = any (${arrayOf('int8', asked)})`);
   const byGate = new Map(sequels.map(({ id, sequel }) => [id, sequel]));
-  return gates.map((gate) => ({ ...gateViewOf(gate), sequel: byGate.get(gate.id) ?? null }));
+  return views.map((view) => ({ ...view, sequel: byGate.get(view.id) ?? null }));
 }
 
 const EARLIER_LISTED = 20;

@@ -4,6 +4,7 @@ import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { shown } from '../../values/shown.js';
 import { table, type Bank } from '../bank/bank.js';
+import { nameFiller } from '../customers/views.js';
 import { column, millisecondsOf } from '../driver/columns.js';
 import { AnswerView, EventView } from './events.js';
 import { pageOf, type Page, type Paging } from '../bank/page.js';
@@ -74,8 +75,12 @@ async function select(bank: Bank, choice: FragmentSqlToken): Promise<InstanceVie
         'waiting_on', waiting_on, 'answer', answer) order by id), '[]')
       ${stepsOfRoot(bank)}) as steps
     from ${table(bank, 'events')} root where kind = 'instance' and ${choice}`);
+  const named = await nameFiller(
+    bank,
+    rows.map(({ input }) => input),
+  );
   return rows.map(({ steps, ...row }) => {
     const isRunning = steps.some(({ status }) => status === 'pending' || status === 'waiting');
-    return { ...row, status: isRunning ? 'running' : 'ended', steps };
+    return { ...row, input: named(row.input), status: isRunning ? 'running' : 'ended', steps };
   });
 }

@@ -99,7 +99,7 @@ function taxYear({ day: today, terms }: AllowanceFacts, day: Day = today): numbe
   return day < dayFrom(year, terms.tax_year_starts.month, terms.tax_year_starts.date) ? year - 1 : year;
 }
 
-function parseMonthDay(text: string): AllowanceTerms['tax_year_starts'] {
+export function parseMonthDay(text: string): AllowanceTerms['tax_year_starts'] {
   const [, month, date] = /^(\d\d)-(\d\d)$/.exec(text) ?? [];
   try {
     // In a common year, since a tax year cannot start on 29 February.

@@ -1,17 +1,16 @@
 import { z } from 'zod';
 import type { Instant } from '../../values/calendar/day.js';
-import { anyText } from '../../values/fields.js';
 import type { Values } from '../../values/json.js';
 import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { formatRate, type Rate } from '../../values/money/rate.js';
 import { ask, continueAt, open, refuse, send, type Intent } from '../intents.js';
 import { defineWorkflow, type WorkflowFacts } from '../workflow.js';
-import { id, roundOf, unusable } from './steps.js';
+import { checkHolder, holder, id, roundOf, unusable } from './steps.js';
 
 interface Proposal {
   readonly product: string;
   readonly amount: Amount;
-  readonly name?: string;
+  readonly customer?: string;
   readonly linked_account?: string;
   readonly term_months?: number;
   readonly rate?: Rate;
@@ -28,7 +27,7 @@ export const lending = defineWorkflow({
   parameters: (kinds) => ({
     product: id,
     amount: kinds.amount.refine((amount) => amount > 0n, 'must be more than zero'),
-    name: anyText.optional(),
+    ...holder,
     linked_account: id.optional(),
     term_months: kinds.count(1, 600).optional(),
     rate: kinds.rate.optional(),
@@ -36,6 +35,7 @@ export const lending = defineWorkflow({
     expire_after_days: kinds.count(1, 365).default(30),
     drawdown_after_days: kinds.count(0, 365).default(0),
   }),
+  check: checkHolder,
   // Its maker may name anyone as the reviewer, so that person's word is not a checker's.
   unchecked: (input) =>
     input.reviewer === undefined
@@ -67,7 +67,8 @@ function refusalOf(facts: WorkflowFacts<Proposal>): Intent | undefined {
   if (facts.account) return refuse('account_exists', `There is already an account ${facts.accountId}`);
   if (rules === null) return refuse('unknown_product', `There is no product ${product}`);
   if (!rules.startsWith('loan@')) return refuse('not_a_loan', `${product} is not a loan`);
-  if (linked === undefined) return undefined;
+  const ofHolder = facts.holderRefusal(facts.input.customer);
+  if (ofHolder || linked === undefined) return ofHolder;
   return unusable(linked, facts.find(linked)) ?? facts.linkRefusal(product, linked);
 }
 
@@ -80,12 +81,19 @@ function decision(
   round: number,
   until: Instant,
 ): Intent {
-  const { product, name = null, linked_account = null } = input;
+  const { product, customer, linked_account = null } = input;
   const amount = formatAmount(input.amount, currency);
   return ask({
     step: `decision.${round}`,
     question: `Lend ${amount} ${currency.code} as ${accountId}?`,
-    details: { product, amount, name, linked_account, ...ownValues(input) },
+    details: {
+      product,
+      amount,
+      name: null,
+      ...(customer && { customer }),
+      linked_account,
+      ...ownValues(input),
+    },
     person: input.reviewer,
     until,
     data: { until },
@@ -97,7 +105,7 @@ function drawdown({ input, currency }: WorkflowFacts<Proposal>): Intent {
   const amount = formatAmount(input.amount, currency);
   return open({
     product: input.product,
-    name: input.name,
+    customer: input.customer,
     linkedAccount: input.linked_account,
     balance: -input.amount,
     values: ownValues(input),

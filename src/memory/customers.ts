@@ -1,0 +1,53 @@
+/** The customers of a bank in memory, and the accounts that each has held. */
+
+import type {
+  CustomerChange,
+  CustomerDetails,
+  CustomerStanding,
+  Holdings,
+} from '../core/customers/customer.js';
+import type { Day } from '../values/calendar/day.js';
+import { entryOf } from '../values/collections.js';
+import type { MemoryAccount } from './account.js';
+
+const PRESUMED: CustomerStanding = { verified: true, erased: false };
+
+export class MemoryCustomers {
+  readonly all = new Map<string, CustomerChange>();
+  /** A snapshot has no customers, so a bank that is made from one takes each that is named to be in good standing. */
+  arePresumed = false;
+  /** By customer: each account, with the day on which it ceased to be theirs. */
+  readonly #held = new Map<string, Map<MemoryAccount, Day | null>>();
+
+  standingOf(customer: string): CustomerStanding | null {
+    return this.all.get(customer) ?? (this.arePresumed ? PRESUMED : null);
+  }
+
+  /** One that a scenario's row gives. The first name stands. */
+  introduce({ customer, name }: CustomerDetails): void {
+    const known = this.all.get(customer) ?? { customer, verified: false, erased: false };
+    if (!known.erased && known.name === undefined) this.all.set(customer, { ...known, name });
+  }
+
+  keep({ name, metadata, ...standing }: CustomerChange): void {
+    const before = this.all.get(standing.customer);
+    const details = { name: name ?? before?.name, metadata: metadata ?? before?.metadata };
+    this.all.set(standing.customer, standing.erased ? standing : { ...standing, ...details });
+  }
+
+  setHolders(account: MemoryAccount, holders: readonly string[], today: Day): void {
+    for (const customer of account.holders) this.#held.get(customer)?.set(account, today);
+    for (const customer of holders) entryOf(this.#held, customer, () => new Map()).set(account, null);
+    account.holders = holders;
+  }
+
+  holdingsOf(customer: string): Holdings {
+    let [open, lastDay]: [string | null, Day | null] = [null, null];
+    for (const [row, leftOn] of this.#held.get(customer) ?? []) {
+      const ended = leftOn ?? row.lastDay;
+      if (ended === null) open ??= row.account.name;
+      else lastDay = Math.max(lastDay ?? ended, ended);
+    }
+    return { open, lastDay };
+  }
+}
