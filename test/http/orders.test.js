@@ -25,6 +25,8 @@ describe('standing orders over HTTP', () => {
     await advance(bank, '2026-01-06');
     const { stdout } = await daybook({ DATABASE_URL: fleet.url }, 'why', 'b', '--bank', bank.name);
     expect(stdout).to.include(`from a, reference "rent", by standing order ${body.id}`);
+    const listed = await daybook({ DATABASE_URL: fleet.url }, 'standing-orders', 'list', '--bank', bank.name);
+    expect(listed.stdout).to.match(/a +b +30\.00 +1 week +active +2026-01-12 +rent/);
     const outcomes = [];
     for (const path of [`${body.id}/skip`, `${body.id}/cancellation`, `${body.id}/skip`, '1/skip'])
       outcomes.push(outcome(await api.post(`/standing-orders/${path}`, {})));

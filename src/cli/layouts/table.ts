@@ -184,6 +184,17 @@ const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
     Expires: 'expires_at',
     Reference: 'reference',
   }),
+  list_standing_orders: listing('No standing order matches.', {
+    Order: 'id',
+    From: ({ from }) => from ?? 'outside',
+    To: ({ to }) => to ?? 'outside',
+    Amount: ({ amount }) => grouped(amount),
+    Every: 'every',
+    Status: 'status',
+    Next: 'next',
+    Retrying: ({ retrying }) => retrying.join(', '),
+    Reference: 'reference',
+  }),
   list_payments: listing('There are no payments.', {
     Payment: 'id',
     At: 'at',

@@ -39,6 +39,7 @@ export function headlineOf(event: Headline, said: Words): string {
   if (payment)
     return `${capital(kind)} of ${said.sum(payment.amount)} from ${payment.from ?? 'outside'} to ${payment.to ?? 'outside'}`;
   if (setting && setting.count > 1) return counted(setting.count, 'setting');
+  if (setting?.key === 'holidays' && !setting.subject) return 'Holidays added';
   if (setting)
     return `${setting.subject || 'treasury'}: ${words(setting.key)} set to ${said.valued(setting.key, setting.value)}`;
   if (gate && ['proposal', 'decision'].includes(kind))
