@@ -15,11 +15,13 @@ import { comparisonPage } from '../analysis/compare/page.js';
 import {
   changesOf,
   comparisonSheet,
+  comparisonSheets,
   linesIn,
   shareOfFirst,
   showsArrears,
 } from '../analysis/compare/sheet.js';
 import { SPREAD } from '../analysis/inquiry/answers.js';
+import { asWorkbook } from '../postgres/exports/xlsx.js';
 import { shortText } from '../values/names.js';
 import { readArgument, readDay } from './arguments.js';
 import type { FORMATS } from './declare/forking.js';
@@ -38,6 +40,7 @@ const RENDERERS = {
   html: comparisonPage,
   svg: comparisonSvg,
   ...sheetRenderers('comparison', comparisonSheet),
+  xlsx: (comparison: Comparison) => asWorkbook(comparisonSheets(comparison)),
   json: jsonText,
 };
 

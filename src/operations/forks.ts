@@ -49,10 +49,10 @@ export const COMPARISON_FILES: Record<FileFormat, FileOf<Comparison, unknown>> =
     },
   },
   xlsx: {
-    summary: 'The comparison as a workbook, with the same rows as its CSV',
+    summary: 'The comparison as a workbook, with the rows of its CSV, and any paths and notes',
     async write(comparison) {
       const { asWorkbook } = await import('../postgres/exports/xlsx.js');
-      return asWorkbook({ comparison: (await sheets()).comparisonSheet(comparison) });
+      return asWorkbook((await sheets()).comparisonSheets(comparison));
     },
   },
   html: {

@@ -3,6 +3,7 @@
 import { chartSvg, type Chart } from '../charts/chart.js';
 import { shortMonth } from '../charts/figures.js';
 import { fanCharts } from '../inquiry/fan.js';
+import { BRIDGE_PARTS } from './bridge.js';
 import type { Compared, Comparison, Span } from './comparison.js';
 
 export const BALANCE_SHEETS = { run_off: 'run-off', constant: 'constant', growth: 'growing' } as const;
@@ -49,15 +50,44 @@ export function comparisonCharts(comparison: Comparison): Chart[] {
   ];
   return [
     incomeChart(comparison),
-    ...fansOf(comparison),
+    ...bridgeChart(comparison),
     ...others.filter(({ lines }) => new Set(lines.flatMap(({ values }) => values)).size > 1),
+    ...fansOf(comparison),
+  ];
+}
+
+/** A bar for each bank that differs from the first; or where only one does, for each of its products. */
+function bridgeChart({ banks }: Comparison): Chart[] {
+  const bridged = banks.flatMap(({ label, bridge }) => (bridge ? { ...bridge, label } : []));
+  const only = bridged.length === 1 ? bridged[0] : undefined;
+  const columns = (only?.products.map((each) => ({ ...each, label: each.product })) ?? bridged).filter(
+    (each) => !only || BRIDGE_PARTS.some((part) => Number(each[part]) !== 0),
+  );
+  const bars = BRIDGE_PARTS.map((part, index) => ({
+    name: part,
+    // Past the banks' own colours, which mean something else.
+    hue: banks.length + index,
+    values: columns.map((each) => Number(each[part])),
+  }));
+  if (bars.every(({ values }) => values.every((value) => value === 0))) return [];
+  const { label, currency } = banks[0] as Compared;
+  const subtitle = `${only ? `${only.label} less` : 'the difference from'} ${label}, in ${currency}`;
+  return [
+    {
+      title: 'Volume, mix and rate',
+      subtitle,
+      labels: columns.map((each) => each.label),
+      bars,
+      lines: [],
+      fromZero: true,
+    },
   ];
 }
 
 function fansOf({ banks }: Comparison): Chart[] {
-  return banks.flatMap(({ label, currency, paths }) => {
+  return banks.flatMap(({ label, currency, paths }, hue) => {
     const labels = paths?.months.map(({ month }) => monthName({ month, days: 0, partial: false })) ?? [];
-    return paths ? fanCharts(label, currency, labels, paths) : [];
+    return paths ? fanCharts(label, currency, labels, paths, hue) : [];
   });
 }
 

@@ -4,6 +4,7 @@ import type { Cell, Sheet } from '../../postgres/exports/exports.js';
 import { TREASURY } from '../../postgres/exports/report-sheets.js';
 import { abs, decimalsIn, divideHalfEven, formatDecimal, parseDecimal } from '../../values/money/decimal.js';
 import { wordReach } from '../fork/wording.js';
+import { SPREAD } from '../inquiry/answers.js';
 import { BRIDGE_PARTS, type Bridge } from './bridge.js';
 import {
   MEASURES,
@@ -82,6 +83,28 @@ export function shareOfFirst({ banks }: Comparison, { total: { difference } }: C
   if (base === 0n) return '';
   const share = divideHalfEven(parseDecimal(difference.net_interest_income, decimals) * 1000n, base);
   return `${share > 0n ? '+' : ''}${formatDecimal(share, 1)}%`;
+}
+
+/** A workbook's: the rows of the CSV, and then any paths and notes. */
+export function comparisonSheets(comparison: Comparison): Record<string, Sheet> {
+  const figures = SPREAD.map(([key]) => key);
+  const paths = comparison.banks.flatMap(({ label, paths: answer }) =>
+    (answer ? [...answer.months, { ...answer, month: 'all' }] : []).map(({ month, base, income }): Cell[] => [
+      label,
+      month,
+      base,
+      ...figures.map((key) => income[key]),
+    ]),
+  );
+  const amounts = Object.fromEntries(['base_path', ...figures].map((name) => [name, 'amount' as const]));
+  const notes = comparison.notes.map((note) => [note]);
+  return {
+    comparison: comparisonSheet(comparison),
+    ...(paths.length > 0 && {
+      paths: { columns: { bank: 'text', month: 'plain', ...amounts }, chunks: [paths] },
+    }),
+    ...(notes.length > 0 && { notes: { columns: { note: 'text' }, chunks: [notes] } }),
+  };
 }
 
 /** A row for each bank, month and product. It has no totals, so that it can be summed or pivoted. */

@@ -14,7 +14,7 @@ import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf, type Setting } from '../../rules/parameters/history.js';
 import { trackingIn } from '../../rules/parameters/values.js';
-import type { Instant } from '../../values/calendar/day.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
 import type { Json, Values } from '../../values/json.js';
 import type { Changes } from './changes.js';
 import { publishedIn, readPublished } from './market.js';
@@ -87,12 +87,16 @@ export async function readOutlook(session: Session, bank: Bank, named: readonly 
     commands: await session.any(sql.type(Command)`
       select at, subject as command, details -> 'input' as input from ${stagedAhead(bank)} and kind = 'command'`),
     cohorts: await readCohorts(session, bank, now, named),
-    // The pass may have yet to give some accounts a position for today.
-    funded: await session.anyFirst(sql.type(z.object({ product: z.string() }))`
-      select distinct product from ${table(bank, 'positions')}
-      where day between ${asDate(today - 1)} and ${asDate(today)} and balance <> 0`),
+    funded: await readFunded(session, bank, today),
     awaitsInstalments: await awaitsInstalments(session, bank),
   };
+}
+
+/** The products that have a balance. The pass may have yet to give some accounts a position for today. */
+export function readFunded(session: Session, bank: Bank, today: Day): Promise<readonly string[]> {
+  return session.anyFirst(sql.type(z.object({ product: z.string() }))`
+    select distinct product from ${table(bank, 'positions')}
+    where day between ${asDate(today - 1)} and ${asDate(today)} and balance <> 0`);
 }
 
 /** The same, of a bank in memory. */

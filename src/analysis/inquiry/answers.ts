@@ -104,7 +104,7 @@ export function wordSeek(label: string, seek: SeekAnswer): string {
 
 export function wordPaths(label: string, { count, series, drawn, pooling }: PathsAnswer): string {
   const how = drawn
-    ? `are drawn with a volatility of ${drawn.volatility} points, reversion of ${drawn.reversion} a year and seed ${drawn.seed}`
+    ? `are drawn with a volatility of ${drawn.volatility}, reversion of ${drawn.reversion} and seed ${drawn.seed}`
     : 'are from a file';
   const error =
     pooling.error_percent === null

@@ -11,23 +11,24 @@ export function fanCharts(
   currency: string,
   labels: readonly string[],
   paths: PathsAnswer,
+  hue: number,
 ): Chart[] {
   const fan = (title: string, subtitle: string, of: (month: Month) => Spread): Chart => {
     const at = (key: keyof Spread): number[] => paths.months.map((month) => Number(of(month)[key]));
     return {
-      title: `${title}, on the paths of ${label}`,
-      subtitle,
+      title,
+      subtitle: `on the paths of ${label}, ${subtitle}`,
       labels,
       bands: [
-        { name: '1st to 99th percentile', hue: 1, low: at('p1'), high: at('p99') },
-        { name: '5th to 95th', hue: 1, low: at('p5'), high: at('p95') },
+        { name: '1st to 99th percentile', hue, low: at('p1'), high: at('p99') },
+        { name: '5th to 95th', hue, low: at('p5'), high: at('p95') },
       ],
-      lines: [{ name: 'median', hue: 1, values: at('p50') }],
+      lines: [{ name: 'median', hue, values: at('p50') }],
     };
   };
   return [
     fan('Net interest income by month', `in ${currency}`, ({ income }) => income),
     fan('Running difference from the base path', `in ${currency}`, ({ running }) => running),
-    fan(paths.series[0] ?? '', "in percent, at each month's end", ({ rate }) => rate),
+    fan(`The series ${paths.series[0]}, at each month's end`, 'in percent', ({ rate }) => rate),
   ];
 }

@@ -55,6 +55,15 @@ export async function readProjected(
   });
 }
 
+/** Throws InvalidInput for one that the what-if does not have. */
+export function placeOfVariant(
+  { name, variants }: Pick<WhatIf, 'name' | 'variants'>,
+  variant: string,
+): number {
+  if (variants.includes(variant)) return variants.indexOf(variant);
+  throw new InvalidInput(`${name} has no variant ${variant}. It has: ${variants.join(', ')}`);
+}
+
 export interface AccountRun {
   /** It has the account's whole part, with their events and terms, and stands at the horizon. */
   readonly bank: MemoryBank;
@@ -74,11 +83,7 @@ export async function runAccount(
 ): Promise<AccountRun> {
   const { database } = host;
   await refuseUnlessDone(database, whatIf);
-  const variant = whatIf.variants.indexOf(variantName);
-  if (variant < 0)
-    throw new InvalidInput(
-      `${whatIf.name} has no variant ${variantName}. Its variants are: ${whatIf.variants.join(', ')}`,
-    );
+  const variant = placeOfVariant(whatIf, variantName);
   const unknown = new InvalidInput(`There is no account ${name} in ${variantName}`);
   const [found] = await partsWith(database, whatIf.id, variant, [name]);
   const run = found === undefined ? null : await findRun(database, whatIf.id, variant, found);

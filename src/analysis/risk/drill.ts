@@ -1,24 +1,22 @@
 /** From a pack's figure down to its accounts. Only totals are stored, so the accounts are run again from its snapshot. */
 
-import type { Account } from '../../core/runner/account.js';
 import type { Banks } from '../../postgres/banks/banks.js';
 import type { Sheet } from '../../postgres/exports/exports.js';
 import { formatDay } from '../../values/calendar/day.js';
 import { compareBytes } from '../../values/collections.js';
 import { InvalidInput } from '../../values/errors.js';
-import { accrualOf, roundAccrual, type Accrual } from '../../values/money/accrual.js';
 import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
 import { formatRate } from '../../values/money/rate.js';
+import { incomesIn } from '../projection/incomes.js';
 import { partsWith, readInputs } from '../projection/inputs.js';
-import { byDays, PartRun } from '../projection/part-run.js';
 import type { WhatIf as Projection } from '../projection/record.js';
 import { refuseUnlessDone } from '../projection/results.js';
 import { CASH_FLOWS, listRuns } from '../projection/runs.js';
 import { bucketOf, BUCKETS } from './basel.js';
 import type { AccountsQuery, CashFlow, FlowsQuery, RiskAccounts } from './detail.js';
 import { addCashFlows, type FlowsWanted, type PoolFor } from './flows.js';
-import { CASES, SIDES, type Case } from './pack.js';
+import { CASES, SIDES } from './pack.js';
 import { emptyPool, type Pool } from './pool.js';
 import { questionOf, type Question } from './risk.js';
 import { rounded, Valuer, whole } from './value.js';
@@ -142,18 +140,17 @@ async function* flowShares(
   }
 }
 
-type Incomes = Map<string, { readonly product: string; readonly amount: number }>;
-
 async function* incomeShares(
   banks: Banks,
   risk: Projection,
   { shock, product }: AccountsQuery,
 ): AsyncGenerator<Share> {
-  const base = await incomesIn(banks, risk, 'base', product);
-  const shocked = shock === 'base' ? base : await incomesIn(banks, risk, shock, product);
+  const base = await incomesIn(banks.host, risk, CASES.indexOf('base'), { product });
+  const shocked =
+    shock === 'base' ? base : await incomesIn(banks.host, risk, CASES.indexOf(shock), { product });
   for (const [account, each] of new Map([...base, ...shocked])) {
-    const amount = shocked.get(account)?.amount ?? 0;
-    const change = amount - (base.get(account)?.amount ?? 0);
+    const amount = Number(shocked.get(account)?.income ?? 0n);
+    const change = amount - Number(base.get(account)?.income ?? 0n);
     yield {
       account,
       product: each.product,
@@ -165,34 +162,6 @@ async function* incomeShares(
       change,
     };
   }
-}
-
-/** An account's income is the interest that it posts, and the growth of its accrual. New business is among them. */
-async function incomesIn(
-  { host }: Banks,
-  risk: Projection,
-  name: Case,
-  product: string | undefined,
-): Promise<Incomes> {
-  const incomes: Incomes = new Map();
-  const isChosen = (account: Account): boolean => account.product === (product ?? account.product);
-  for (const run of await listRuns(host.database, risk.id, CASES.indexOf(name))) {
-    const input = await (await readInputs(host, run))(run);
-    if (!run.isLast && !input.book.accounts.some(isChosen)) continue;
-    const part = new PartRun(input);
-    const { store } = part.bank;
-    const earned = new Map<string, Accrual>();
-    for (const { account } of store.accounts.values()) earned.set(account.name, account.accrued);
-    store.ledger.watch = ({ account: { name: id }, amount, interest }) => {
-      if (interest) earned.set(id, (earned.get(id) ?? 0n) - accrualOf(amount));
-    };
-    await byDays(part.bank, risk.until, (at) => part.runUntil(at));
-    for (const { account } of store.accounts.values()) {
-      const amount = Number(roundAccrual((earned.get(account.name) ?? 0n) - account.accrued, 'half_even'));
-      if (isChosen(account)) incomes.set(account.name, { product: account.product, amount });
-    }
-  }
-  return incomes;
 }
 
 /** Each account's flows, or one account's. Refuses a pack that is not done. */

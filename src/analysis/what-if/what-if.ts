@@ -13,6 +13,7 @@ import { originOf } from '../fork/origin.js';
 import { variantsIn } from '../fork/spec.js';
 import { banksOfSet, beginVariantsIn, dropSet, isKeptAlready } from '../fork/variants.js';
 import { deleteWhatIf, findWhatIf, listWhatIfs } from '../projection/record.js';
+import { placeOfVariant } from '../projection/results.js';
 import { keptWhatIf } from './kept.js';
 import { project, projectedWhatIf, type Source } from './projected.js';
 import type { WhatIfView } from './view.js';
@@ -102,7 +103,7 @@ export interface WhatIfComparing extends Omit<CompareOptions, 'labels'> {
 
 export async function comparisonOf(whatIf: WhatIf, options: WhatIfComparing = {}): Promise<Comparison> {
   const { title, variants } = whatIf.view;
-  const first = options.baseline === undefined ? 0 : placeOf(whatIf, options.baseline);
+  const first = options.baseline === undefined ? 0 : placeOfVariant(whatIf.view, options.baseline);
   const ordered = <T>(each: readonly T[]): T[] => [each[first] as T, ...each.toSpliced(first, 1)];
   return compareSides(ordered(await sidesOf(whatIf)), {
     ...options,
@@ -140,7 +141,7 @@ export function explainIn(
   account: string,
   narrowing: Narrowing,
 ): Promise<Explanations | undefined> {
-  placeOf(whatIf, variant);
+  placeOfVariant(whatIf.view, variant);
   return whatIf.explain(variant, account, narrowing);
 }
 
@@ -154,9 +155,4 @@ export function sidesOf(whatIf: WhatIf): Promise<Side[]> {
     failed: `failed: ${error}`,
   };
   throw new Refusal('not_done', `The what-if ${name} ${state[status]}`);
-}
-
-function placeOf({ view: { name, variants } }: WhatIf, variant: string): number {
-  if (variants.includes(variant)) return variants.indexOf(variant);
-  throw new InvalidInput(`${name} has no variant ${variant}. It has: ${variants.join(', ')}`);
 }

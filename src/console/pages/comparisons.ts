@@ -1,47 +1,23 @@
 /** The pages that show a comparison: of a what-if's variants, of banks, or of a scheduled run. */
 
 import { z } from 'zod';
-import { comparisonCharts } from '../../analysis/compare/charts.js';
-import { compareBanks, MAX_COMPARED, type Comparison } from '../../analysis/compare/comparison.js';
-import { comparisonPage } from '../../analysis/compare/page.js';
-import { changesOf, comparisonSheet, linesOf, shareOfFirst } from '../../analysis/compare/sheet.js';
+import { compareBanks, MAX_COMPARED } from '../../analysis/compare/comparison.js';
 import { originOf } from '../../analysis/fork/origin.js';
+import { runName } from '../../analysis/schedules/definition.js';
 import { findSchedule, readRun } from '../../analysis/schedules/record.js';
 import { scheduleName } from '../../analysis/schedules/timing.js';
-import { comparisonOf, explainIn, lookUp } from '../../analysis/what-if/what-if.js';
+import { comparisonOf, lookUp } from '../../analysis/what-if/what-if.js';
 import { serialId } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
 import type { Bank } from '../../postgres/bank/bank.js';
-import { asCsv } from '../../postgres/exports/exports.js';
 import { readStatus } from '../../postgres/status/status.js';
 import { InvalidInput } from '../../values/errors.js';
-import { accountId, bankName } from '../../values/names.js';
-import { draw } from '../charts.js';
-import { LIVE, page, PAGE_SIZE, type Download, type Page } from '../page.js';
+import { bankName } from '../../values/names.js';
+import { comparisonFile, comparisonView, Format, inBank, inWhatIf } from '../compared.js';
+import { LIVE, page, type Page } from '../page.js';
 import { stateOf } from './overview.js';
 
-const download = z.enum(['csv', 'html']).optional();
-
-function downloadOf(comparison: Comparison, name: string, format: 'csv' | 'html'): Download {
-  async function* whole(): AsyncGenerator<string> {
-    yield comparisonPage(comparison);
-  }
-  return {
-    filename: `${name}.${format}`,
-    chunks: format === 'csv' ? asCsv(comparisonSheet(comparison)) : whole(),
-  };
-}
-
-function viewOf(comparison: Comparison | null): object {
-  if (!comparison) return { comparison };
-  return {
-    comparison,
-    charts: comparisonCharts(comparison).map(draw),
-    changes: comparison.banks.map(changesOf),
-    shares: comparison.banks.map((each) => shareOfFirst(comparison, each)),
-    lines: comparison.banks.map(linesOf),
-  };
-}
+const download = Format.optional();
 
 const names = z.preprocess(
   (given) => [given ?? []].flat(),
@@ -75,13 +51,13 @@ const comparison = page({
       throw error;
     });
     if (compared && asked.download)
-      return downloadOf(compared, order.slice(0, 2).join('-and-'), asked.download);
+      return comparisonFile(compared, order.slice(0, 2).join('-and-'), asked.download);
     return {
       title: 'Comparison',
       live: isRunning ? LIVE.busy : LIVE.idle,
       runs,
       isRunning,
-      ...viewOf(compared),
+      ...comparisonView(compared, inBank),
     };
   },
 });
@@ -92,12 +68,14 @@ const scheduledRun = page({
   section: 'what-if',
   spansBanks: true,
   asks: z.object({ schedule: scheduleName, number: serialId, download }),
-  async read({ bank: { database }, asked: { schedule: name, number, download: format } }) {
+  async read({ web, to, bank: { database }, asked: { schedule: name, number, download: format } }) {
     const schedule = found(await findSchedule(database.pool, name), 'schedule', name);
     const run = found(await readRun(database.pool, schedule, number), 'run', number);
-    if (run.comparison && format) return downloadOf(run.comparison, `${name}.${number}`, format);
+    if (run.comparison && format) return comparisonFile(run.comparison, `${name}.${number}`, format);
     const live = run.status === 'running' ? LIVE.idle : undefined;
-    return { title: `${name}, run ${number}`, live, run, ...viewOf(run.comparison) };
+    const whatIf = await lookUp(web.banks, runName(name, number));
+    const behind = whatIf ? inWhatIf(to, whatIf.view) : undefined;
+    return { title: `${name}, run ${number}`, live, run, ...comparisonView(run.comparison, behind) };
   },
 });
 
@@ -107,27 +85,19 @@ const variants = page({
   section: 'what-if',
   spansBanks: true,
   asks: z.object({ name: bankName, baseline: bankName.optional(), download }),
-  async read({ web, asked: { name, baseline, download: format } }) {
+  async read({ web, to, asked: { name, baseline, download: format } }) {
     const whatIf = found(await lookUp(web.banks, name), 'what_if', name);
     const { status } = whatIf.view;
     const compared = status === 'done' ? await comparisonOf(whatIf, { baseline }) : null;
-    if (compared && format) return downloadOf(compared, name, format);
+    if (compared && format) return comparisonFile(compared, name, format);
     const live = status === 'running' || status === 'incomplete' ? LIVE.busy : undefined;
-    return { title: name, live, whatIf: whatIf.view, ...viewOf(compared) };
+    return {
+      title: name,
+      live,
+      whatIf: whatIf.view,
+      ...comparisonView(compared, inWhatIf(to, whatIf.view, baseline)),
+    };
   },
 });
 
-const variantAccount = page({
-  name: 'variant-account',
-  path: '/what-ifs/:name/why',
-  section: 'what-if',
-  spansBanks: true,
-  asks: z.object({ name: bankName, variant: bankName, account: accountId }),
-  async read({ web, asked: { name, variant, account } }) {
-    const whatIf = found(await lookUp(web.banks, name), 'what_if', name);
-    const explained = await explainIn(whatIf, variant, account, { limit: PAGE_SIZE });
-    return { title: `${account} in ${variant}`, explained: found(explained, 'account', account) };
-  },
-});
-
-export const COMPARISON_PAGES: readonly Page[] = [variants, variantAccount, comparison, scheduledRun];
+export const COMPARISON_PAGES: readonly Page[] = [variants, comparison, scheduledRun];

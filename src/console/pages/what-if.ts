@@ -5,63 +5,20 @@ import { forkView, originOf } from '../../analysis/fork/origin.js';
 import { changeSchedule, type Verb } from '../../analysis/schedules/commands.js';
 import { listSchedules } from '../../analysis/schedules/record.js';
 import { scheduleName } from '../../analysis/schedules/timing.js';
-import { listAll, lookUp } from '../../analysis/what-if/what-if.js';
+import { listAll } from '../../analysis/what-if/what-if.js';
 import { givesCashRate } from '../../core/ledger/income.js';
 import { parsed } from '../../operations/input.js';
 import { NotFound } from '../../operations/replies.js';
 import { OPERATIONS } from '../../operations/table.js';
-import { rememberAfter } from '../../postgres/keys/keyed.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
-import { readValue } from '../../scenario/yaml.js';
-import { InvalidInput, Refusal } from '../../values/errors.js';
-import { isValues, type Values } from '../../values/json.js';
+import { Refusal } from '../../values/errors.js';
 import { bankName } from '../../values/names.js';
 import { LIVE, page, PAGE_SIZE, type Action, type Form, type Page } from '../page.js';
+import { askWhatIf, Lengthening } from '../question/asking.js';
+import { layoutOf } from '../question/boxes.js';
+import { offerOf } from '../question/choices.js';
 import { COMPARISON_PAGES } from './comparisons.js';
-
-/** What the form's shift and its fragment come to together. */
-function changesOf({ series, shift, changes: fragment = '{}' }: Form): Values {
-  const changes = readValue('changes', fragment) ?? {};
-  if (!isValues(changes)) throw new InvalidInput('changes: must be keys of a scenario, such as products');
-  if (series === undefined || shift === undefined) {
-    if (Object.keys(changes).length > 0) return changes;
-    throw new InvalidInput('changes: give a shift or some other change, or there is nothing to compare');
-  }
-  const { market = {} } = changes;
-  if (!isValues(market) || Object.hasOwn(market, series))
-    throw new InvalidInput(`shift: the other changes already say what becomes of ${series}`);
-  return { ...changes, market: { ...market, [series]: { shift } } };
-}
-
-const Asked = z.object({
-  name: bankName,
-  for: z.string(),
-  balance_sheet: z.string(),
-  keep: z.stringbool().optional(),
-  cash_rate: z.string().optional(),
-});
-
-const fork: Action = {
-  permission: 'operate',
-  async run({ web, caller, bank, to, form, key }) {
-    const { name, cash_rate, ...set } = parsed(Asked, form);
-    const variants = [{ name: 'base' }, { ...changesOf(form), name: 'changed' }];
-    const treasury =
-      cash_rate === undefined ? {} : { treasury: { cash_rate: readValue('cash_rate', cash_rate) } };
-    // The API replaces a what-if of the same name. On a form, that is more likely a slip. That the name was free is
-    // remembered, so that a form sent again is not refused for the what-if that it made the first time.
-    await rememberAfter(bank, `${key}:name`, { kind: 'what_if_name', input: name }, async () => {
-      const status = (await lookUp(web.banks, name))?.view.status;
-      if (status !== 'done' && status !== 'running') return {};
-      throw new Refusal('bank_exists', `There is already a what-if named ${name}. Choose another name`);
-    });
-    await OPERATIONS.what_if.run(
-      { runtime: web, caller, bank, key },
-      { name, ...set, ...treasury, variants },
-    );
-    return to.page(`what-ifs/${encodeURIComponent(name)}`);
-  },
-};
+import { VARIANT_ACCOUNT_PAGES } from './variant-accounts.js';
 
 /** One that is gone is as the person wanted it, perhaps by this very form. */
 function onWhatIf(verb: 'cancel' | 'delete'): Action {
@@ -107,9 +64,11 @@ const whatIf = page({
   path: '/what-if',
   section: 'what-if',
   spansBanks: true,
+  asks: Lengthening,
   async read({ web, bank }) {
     const { pool } = bank.database;
-    const { rulebook } = await readPresent(pool, bank);
+    const { rulebook, now } = await readPresent(pool, bank);
+    const offer = offerOf(rulebook, now);
     const banks = await web.banks.list();
     const isGone = (name: string): boolean => !banks.some((each) => each.name === name);
     // One whose source is no bank has no page of its own to be listed on.
@@ -135,7 +94,8 @@ const whatIf = page({
       title: 'What-if',
       live: isRunning || schedules.some(({ paused }) => !paused) ? LIVE.idle : undefined,
       name: `what-if-${serial}`,
-      series: [...new Set(rulebook.publications.map(({ series }) => series))],
+      series: offer.series,
+      layoutOf: (typed: Form, more?: number) => layoutOf(offer, typed, more),
       hasCashRate: givesCashRate(rulebook),
       whatIfs,
       forks: forks
@@ -146,7 +106,7 @@ const whatIf = page({
     };
   },
   actions: {
-    fork,
+    fork: askWhatIf,
     cancel_what_if: onWhatIf('cancel'),
     delete_what_if: onWhatIf('delete'),
     delete_fork: deleteFork,
@@ -157,4 +117,4 @@ const whatIf = page({
   },
 });
 
-export const WHAT_IF_PAGES: readonly Page[] = [whatIf, ...COMPARISON_PAGES];
+export const WHAT_IF_PAGES: readonly Page[] = [whatIf, ...COMPARISON_PAGES, ...VARIANT_ACCOUNT_PAGES];

@@ -1,0 +1,74 @@
+/** Each account's income in one variant. Only totals are stored, so the accounts are run again from the snapshot. */
+
+import type { Account } from '../../core/runner/account.js';
+import type { Host } from '../../postgres/bank/bank.js';
+import type { Instant } from '../../values/calendar/day.js';
+import { accrualOf, roundAccrual, type Accrual } from '../../values/money/accrual.js';
+import type { Amount } from '../../values/money/amount.js';
+import { readInputs } from './inputs.js';
+import { byDays, PartRun, type RunInput } from './part-run.js';
+import type { WhatIf } from './record.js';
+import { listRuns } from './runs.js';
+
+export interface AccountIncome {
+  readonly product: string;
+  /** Positive for the bank. */
+  readonly income: Amount;
+  /** At the end. */
+  readonly balance: Amount;
+}
+
+export interface IncomesWanted {
+  readonly product?: string | undefined;
+  /** Midnights. By default, the whole what-if. */
+  readonly from?: Instant | undefined;
+  readonly until?: Instant | undefined;
+}
+
+/** By account, new business included. An account's income is the interest that it posts, and the growth of its accrual. */
+export async function incomesIn(
+  host: Host,
+  whatIf: WhatIf,
+  variant: number,
+  { product, from = whatIf.at, until = whatIf.until }: IncomesWanted,
+): Promise<Map<string, AccountIncome>> {
+  const incomes = new Map<string, AccountIncome>();
+  for (const run of await listRuns(host.database, whatIf.id, variant)) {
+    const input = await (await readInputs(host, run))(run);
+    if (product !== undefined && !run.isLast && !mayHave(input, product)) continue;
+    const part = new PartRun(input);
+    const { store } = part.bank;
+    const chosen = (): Account[] =>
+      [...store.accounts.values()].flatMap(({ account }) =>
+        account.product === (product ?? account.product) ? account : [],
+      );
+    const runUntil = (at: Instant): Promise<void> => byDays(part.bank, at, (next) => part.runUntil(next));
+    if (from > whatIf.at) await runUntil(from);
+    const earned = new Map<string, Accrual>();
+    for (const row of [...input.book.rows, ...input.ownRows])
+      if (row.kind === 'opening') earned.set(row.account, row.accrued);
+    for (const { name, accrued } of chosen()) earned.set(name, accrued);
+    store.ledger.watch = ({ account: { name }, amount, interest }) => {
+      if (interest) earned.set(name, (earned.get(name) ?? 0n) - accrualOf(amount));
+    };
+    await runUntil(Math.min(until, whatIf.until) - 1);
+    const balances = new Map(chosen().map(({ name, balance }) => [name, balance]));
+    part.runUntil(Math.min(until, whatIf.until));
+    for (const { name, product: own, accrued } of chosen()) {
+      const [balance, income] = [
+        balances.get(name),
+        roundAccrual((earned.get(name) ?? 0n) - accrued, 'half_even'),
+      ];
+      if (balance !== undefined) incomes.set(name, { product: own, income, balance });
+    }
+  }
+  return incomes;
+}
+
+function mayHave({ book, ownRows, parts, frame }: RunInput, product: string): boolean {
+  return (
+    parts.includes(frame.commandingPart) ||
+    book.accounts.some((each) => each.product === product) ||
+    [...book.rows, ...ownRows].some(({ kind }) => kind !== 'payment')
+  );
+}

@@ -1,0 +1,79 @@
+/** The pages below a what-if's figures: the accounts that make one, and one account's postings. */
+
+import { z } from 'zod';
+import { shortMonth } from '../../analysis/charts/figures.js';
+import { findWhatIf } from '../../analysis/projection/record.js';
+import { accountsBehind } from '../../analysis/what-if/accounts.js';
+import { explainIn, lookUp } from '../../analysis/what-if/what-if.js';
+import { found } from '../../operations/replies.js';
+import { asCsv } from '../../postgres/exports/exports.js';
+import { parseDay } from '../../values/calendar/day.js';
+import { accountId, bankName, subjectName } from '../../values/names.js';
+import { page, PAGE_SIZE, type Page } from '../page.js';
+
+const COLUMNS = {
+  account: 'text',
+  product: 'text',
+  balance: 'amount',
+  income: 'amount',
+  difference: 'amount',
+} as const;
+
+const variantAccounts = page({
+  name: 'variant-accounts',
+  path: '/what-ifs/:name/accounts',
+  section: 'what-if',
+  spansBanks: true,
+  asks: z.object({
+    name: bankName,
+    variant: bankName,
+    baseline: bankName.optional(),
+    product: subjectName.optional(),
+    month: z
+      .string()
+      .regex(/^[12]\d{3}-(0[1-9]|1[0-2])$/, 'must be a month, such as 2026-01')
+      .optional(),
+    download: z.literal('csv').optional(),
+  }),
+  async read({ web, bank, asked: { name, month, download, ...figure } }) {
+    const projection = found(await findWhatIf(bank.database, name), 'what_if', name);
+    const first = month === undefined ? undefined : parseDay(`${month}-01`);
+    const release = web.claimWholeRead();
+    const { accounts, ...behind } = await accountsBehind(web.banks, projection, {
+      ...figure,
+      month: first,
+    }).finally(release);
+    if (download) {
+      const rows = accounts.map((each) => [
+        each.account,
+        each.product,
+        each.balance,
+        each.income,
+        each.difference,
+      ]);
+      const filename = `${[name, figure.variant, figure.product, month].filter(Boolean).join('-')}.csv`;
+      return { filename, chunks: asCsv({ columns: COLUMNS, chunks: [rows] }) };
+    }
+    return {
+      title: `${figure.product ?? 'Every product'} in ${figure.variant}${month ? `, ${shortMonth(month)}` : ''}`,
+      ...behind,
+      count: accounts.length,
+      accounts: accounts.slice(0, PAGE_SIZE),
+    };
+  },
+});
+
+const variantAccount = page({
+  name: 'variant-account',
+  path: '/what-ifs/:name/why',
+  section: 'what-if',
+  spansBanks: true,
+  asks: z.object({ name: bankName, variant: bankName, account: accountId }),
+  async read({ web, asked: { name, variant, account } }) {
+    const whatIf = found(await lookUp(web.banks, name), 'what_if', name);
+    const explained = await explainIn(whatIf, variant, account, { limit: PAGE_SIZE });
+    return { title: `${account} in ${variant}`, explained: found(explained, 'account', account) };
+  },
+});
+
+export const VARIANT_ACCOUNT_PAGES: readonly Page[] = [variantAccounts, variantAccount];
