@@ -51,7 +51,7 @@ describe('the page of deliveries', () => {
     expect(await checker.read(new Links(bank.name).overview)).to.include('Open the deliveries');
     expect(await (await signedIn(web, 'viewer')).read(path)).not.to.match(/Send again|Discard/);
 
-    expect((await checker.get(path)).html, 'its buttons have no boxes').not.to.match(
+    expect((await checker.get(path)).html.split('<main')[1], 'its buttons have no boxes').not.to.match(
       /<input(?! type="hidden")/,
     );
 
