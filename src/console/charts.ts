@@ -1,5 +1,6 @@
 /** Charts for pages. Only here do amounts and rates become floats, and only to be drawn. */
 
+import type { Schedule } from '../memory/quotes/schedule.js';
 import type { Trend } from '../postgres/ledger/trends.js';
 import { formatDay } from '../values/calendar/day.js';
 import { chartSvg, type Chart } from '../analysis/charts/chart.js';
@@ -42,4 +43,23 @@ export function drawTrend(
     })),
   };
   return [draw(chart)];
+}
+
+/** What is still owed after each payment, and what each is made of. */
+export function drawSchedule(loan: Schedule | undefined, currency: string): Drawn[] {
+  const payments = loan?.schedule ?? [];
+  if (payments.length < 2) return [];
+  const labels = payments.map((each) => date(each.date).replace(/^\d+ /, ''));
+  const line = (
+    name: string,
+    key: 'balance' | 'interest' | 'principal',
+    hue: number,
+  ): Chart['lines'][number] => {
+    return { name, hue, values: payments.map((each) => Number(each[key])) };
+  };
+  const parts = [line('Principal', 'principal', 1), line('Interest', 'interest', 2)];
+  return [
+    draw({ title: `Still owed, ${currency}`, labels, fromZero: true, lines: [line('Owed', 'balance', 1)] }),
+    draw({ title: `Each payment, ${currency}`, labels, fromZero: true, lines: parts }),
+  ];
 }

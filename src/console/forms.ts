@@ -9,13 +9,17 @@ import type { Action, Form, Preview, Submission, View } from './page.js';
 import { readTyped } from './typed.js';
 
 /** A box that may be left empty only if another is ticked, since an empty one may be a slip. */
-interface Alternative {
+export interface Alternative {
   readonly field: string;
   readonly tick: string;
   readonly label: string;
   /** What the field is then. By default it is left out. */
   readonly gives?: null;
+  /** The field that makes this a choice, once it is filled in. By default it always is one. */
+  readonly given?: string;
 }
+
+export const OUTSIDE = { tick: 'outside', label: 'Outside the bank' };
 
 interface Placing {
   /** With a button's words, it gets a card at the foot of the page. Without, the page's template places it. */
@@ -30,7 +34,7 @@ interface Placing {
   readonly without?: readonly string[];
   readonly orElse?: Alternative;
   /** For the fields that are read in a way of their own. */
-  readonly reads?: (form: Form) => Readonly<Record<string, Json | undefined>>;
+  readonly reads?: (form: Form, submission: Submission) => Readonly<Record<string, Json | undefined>>;
   /** What its Preview button shows, or false for no button. By default a command has one, which shows its trial run. */
   readonly preview?: false | ((submission: Submission, input: Values) => Promise<Preview>);
   /** Where to go once it is done. By default, to a command's event, or else back to the page. */
@@ -102,6 +106,22 @@ function trialOf({ command }: Operation): Placing['preview'] {
   };
 }
 
+/** For a page that draws a form of its own. */
+export function boxesFor(operation: Operation): Box[] {
+  return inputFields(operation).flatMap((field) => boxesOf(field, undefined));
+}
+
+/** The account that was named, or what the tick stands for. Throws InvalidInput for both, or neither. */
+export function chosen(
+  form: Form,
+  { field, tick, label, gives, given }: Alternative,
+): string | null | undefined {
+  const isChoice = given === undefined || form[given] !== undefined || form[tick] !== undefined;
+  if (isChoice && (form[tick] === undefined) === (form[field] === undefined))
+    throw new InvalidInput(`${field}: name an account, or else tick "${label}"`);
+  return form[field] ?? gives;
+}
+
 function boxesOf(field: InputField, orElse: Alternative | undefined): Box[] {
   const box: Box = {
     ...field,
@@ -113,19 +133,15 @@ function boxesOf(field: InputField, orElse: Alternative | undefined): Box[] {
 }
 
 function inputOf(
-  { form, asked, bank }: Submission,
+  submission: Submission,
   fields: readonly InputField[],
   { about, orElse, reads }: Placing,
 ): Values {
-  const own = reads?.(form) ?? {};
+  const { form, asked, bank } = submission;
+  const own = reads?.(form, submission) ?? {};
   const usual = fields.filter(({ name }) => !(name in own));
   const input: Record<string, unknown> = { ...form, ...readTyped(form, usual, bank.currency), ...own };
-  if (orElse) {
-    const { field, tick, label, gives } = orElse;
-    if ((form[tick] === undefined) === (form[field] === undefined))
-      throw new InvalidInput(`${field}: name an account, or else tick "${label}"`);
-    Object.assign(input, { [field]: form[field] ?? gives, [tick]: undefined });
-  }
+  if (orElse) Object.assign(input, { [orElse.field]: chosen(form, orElse), [orElse.tick]: undefined });
   if (about) input[about[0]] = (asked as Values)[about[1]];
   return Object.fromEntries(Object.entries(input).filter(([, value]) => value !== undefined)) as Values;
 }

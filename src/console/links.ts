@@ -45,6 +45,14 @@ export class Links {
     return this.page(`events/${id}`);
   }
 
+  hold(id: number): string {
+    return this.page(`holds/${id}`);
+  }
+
+  ledgerAccount(name: string, query?: Query): string {
+    return this.page('ledger/account', { name, ...query });
+  }
+
   gate(id: number): string {
     return this.page(`gates/${id}`);
   }

@@ -66,6 +66,7 @@ export type Section =
   | 'customers'
   | 'accounts'
   | 'products'
+  | 'ledger'
   | 'inbox'
   | 'deliveries'
   | 'what-if'

@@ -12,7 +12,7 @@ import { decisionOf, doneOf, reasonIn, standing, standingOf, titleOf } from '../
 const TONES = new Map(
   Object.entries({
     good: ['open', 'done', 'succeeded', 'effective', 'completed', 'approved', 'paid'],
-    busy: ['pending', 'upcoming', 'active', 'running'],
+    busy: ['held', 'pending', 'upcoming', 'active', 'running'],
     warn: ['waiting', 'restricted', 'frozen', 'in_doubt', 'retry', 'paid late', 'not paid'],
     bad: ['failed', 'blocked', 'missed'],
   }).flatMap(([tone, states]) => states.map((state) => [state, tone])),

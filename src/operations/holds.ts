@@ -27,6 +27,7 @@ export const HOLD_OPERATIONS = {
     permission: 'transact',
     route: { path: '/holds', requiresKey: true },
     cli: { words: 'holds place', arguments: ['account', 'amount'] },
+    fields: { to: { label: 'For account' }, expires_at: { label: 'Expires' } },
     reply: holdChanged,
     say: sayHold,
   }),
@@ -36,7 +37,7 @@ export const HOLD_OPERATIONS = {
     permission: 'transact',
     route: { path: '/holds/:hold/capture', requiresKey: true },
     cli: { words: 'holds capture', arguments: ['hold'], options: { final: 'no-final' } },
-    fields: { final: { help: 'Keep the rest reserved' } },
+    fields: { final: { label: 'Release the rest', help: 'Keep the rest reserved' } },
     reply: async () => (await import('../postgres/ledger/payment-views.js')).Paid,
     say: ({ id, at, hold, amount, from }) =>
       `Captured ${grouped(amount)} of hold ${hold} from ${from} (payment ${id}, ${at}).`,

@@ -18,6 +18,7 @@ export const QUOTE_OPERATIONS = {
     summary: "A loan's schedule and APR, or a deposit's AER. Any other field is the account's own value",
     route: { path: '/products/:product/quote', method: 'post' },
     cli: { words: 'quote', byHand: 'Given a scenario, it needs no database' },
+    fields: { opened: { label: 'Opens on, if not today' } },
     input: quoteInput,
     reply: async () => (await quotes()).Quote,
     async run({ bank }, wanted) {

@@ -12,7 +12,8 @@ import { openWeb, SHOP, spawnWeb, useWeb } from '../support/web.js';
 /** Written out here, so that a form with the wrong permission, or a new one with any, fails until it is thought about. */
 const FORMS_BY_ROLES = {
   'service scheme maker admin':
-    'pay freeze unfreeze open add_customer correct holders link close reverse cancel',
+    'pay freeze unfreeze open add_customer correct holders link close reverse cancel ' +
+    'pay_in pay_legs open_quoted reverse_instalment hold capture adjust_hold void',
   admin: 'erase',
   'maker checker admin': 'resolve give_up',
   'checker admin': 'retry acknowledge redeliver discard redeliver_changes discard_changes enable_endpoint',

@@ -82,6 +82,11 @@ describe('a connection that drops as a change commits', () => {
     return to.gate(gate);
   }
 
+  async function onHold(kind, fields) {
+    const { id } = await command(bank, 'hold', { account: 'a', amount: '1' });
+    return { path: to.hold(id), fields, count: roots(kind) };
+  }
+
   async function onMessage() {
     const [{ id }] = await rows(
       bank,
@@ -124,6 +129,36 @@ describe('a connection that drops as a change commits', () => {
       fields: { to: 'b', amount: '1', reference: `"Rent" & <more>` },
       count: async () => (await balanceOf(bank, 'b')) / 100,
     }),
+    pay_in: () => ({
+      path: to.account('b'),
+      fields: { outside: 'on', amount: '1' },
+      count: roots('payment'),
+    }),
+    pay_legs: () => ({
+      path: to.page('payment'),
+      fields: { from_1: 'a', to_1: 'b', amount_1: '1' },
+      count: roots('payment'),
+    }),
+    hold: () => ({ path: to.account('a'), fields: { to: 'b', amount: '1' }, count: roots('hold') }),
+    capture: () => onHold('payment'),
+    adjust_hold: () => onHold('hold_adjustment', { amount: '2' }),
+    void: () => onHold('void'),
+    open_quoted: () => ({
+      path: to.page('quote', { product: 'saver', amount: 5 }),
+      fields: { account: `new-${++made}` },
+      count: roots('opening'),
+    }),
+    async reverse_instalment() {
+      const own = await settledBank(place.banks, {
+        ...BOOK,
+        end: '2026-04-03',
+        products: { loan: { rules: 'loan', rate: '0', term_months: 12 } },
+        accounts: [{ account: 'owed', product: 'loan', balance: '120', opened: '2026-03-02' }],
+      });
+      const count = async () =>
+        (await rows(own, "select id from bank.events where kind = 'instalment_reversal'")).length;
+      return { path: new Links(own.name).posting(1), fields: { account: 'owed', instalment: '1' }, count };
+    },
     freeze: () => ({
       path: to.account('c'),
       count: roots('freeze'),

@@ -7,20 +7,27 @@ import { readClock } from '../../postgres/clock/clock.js';
 import { listProposed } from '../../postgres/gates/inbox.js';
 import { readScheduled } from '../../postgres/history/agenda.js';
 import { withHeadlines } from '../../postgres/history/headlines.js';
+import { listHolds } from '../../postgres/holds/views.js';
 import { readNotices } from '../../postgres/ledger/notices.js';
 import { readStatement } from '../../postgres/ledger/statement.js';
 import { readBalanceTrend } from '../../postgres/ledger/trends.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { listSettings } from '../../postgres/parameters/setting-views.js';
 import { readAccountDetail } from '../../postgres/quotes/outlook.js';
+import { isLoan } from '../../postgres/quotes/stored.js';
 import { explainPosting } from '../../postgres/why/explanation.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { addMonths, parseDay } from '../../values/calendar/day.js';
+import { parseAmount } from '../../values/money/amount.js';
 import { accountId, subjectName } from '../../values/names.js';
 import { actionFormsOf, takeAction } from '../action-forms.js';
 import { drawTrend } from '../charts.js';
-import { formOf } from '../forms.js';
+import { formOf, OUTSIDE } from '../forms.js';
 import { page, PAGE_SIZE, type Page, type View } from '../page.js';
+import { hold } from './holds.js';
+import { loan } from './loans.js';
+import { payment } from './payments.js';
+import { quotes } from './quotes.js';
 import { endsOf, STATEMENT_PAGES, StatementAsked } from './statements.js';
 
 const accounts = page({
@@ -41,12 +48,23 @@ const accounts = page({
       accounts: await listAccounts(bank, { ...asked, limit: PAGE_SIZE }),
     };
   },
-  actions: { open: formOf(OPERATIONS.open_account) },
+  actions: {
+    open: formOf(OPERATIONS.open_account, {
+      orElse: {
+        ...OUTSIDE,
+        label: 'Pay the loan outside the bank',
+        field: 'linked_account',
+        given: 'amount',
+      },
+    }),
+  },
 });
 
 const MONTHS_SHOWN = 3;
 
 const about = ['account', 'id'] as const;
+
+const FOR_PROGRAMS = ['from_ledger', 'to_ledger', 'legs', 'force', 'type', 'external_id', 'metadata'];
 
 function isUnclosed({ account }: View): boolean {
   return (account as AccountView).status !== 'closed';
@@ -57,7 +75,7 @@ const account = page({
   path: '/account',
   section: 'accounts',
   asks: StatementAsked,
-  async read({ bank, asked: { id, from, to, after } }) {
+  async read({ bank, asked: { id, from, to, after, holds } }) {
     const view = found(await readAccountDetail(bank, id), 'account', id);
     const last =
       to ?? (view.closed ? parseDay(view.closed) : (await readClock(bank.database.pool, bank)).today);
@@ -71,6 +89,9 @@ const account = page({
     return {
       title: id,
       account: view,
+      isLoan: isLoan(bank, { rules: view.rules, balance: parseAmount(view.balance, bank.currency) }),
+      isFolded: true,
+      holds: await listHolds(bank, { account: id, status: 'held', after: holds, limit: PAGE_SIZE }),
       charts: drawTrend(`Balance, ${bank.currency.code}`, await readBalanceTrend(bank, id), {
         stepped: true,
       }),
@@ -86,8 +107,20 @@ const account = page({
   actions: {
     pay: formOf(OPERATIONS.pay, {
       about: ['from', 'id'],
-      without: ['from_ledger', 'to_ledger', 'legs', 'force', 'type', 'external_id', 'metadata'],
-      orElse: { field: 'to', tick: 'outside', label: 'Outside the bank' },
+      without: FOR_PROGRAMS,
+      orElse: { ...OUTSIDE, field: 'to' },
+    }),
+    pay_in: formOf(OPERATIONS.pay, {
+      about: ['to', 'id'],
+      without: FOR_PROGRAMS,
+      orElse: { ...OUTSIDE, field: 'from' },
+    }),
+    hold: formOf(OPERATIONS.place_hold, {
+      about,
+      button: 'Place the hold',
+      isOffered: (view) => isUnclosed(view) && !view.isLoan,
+      orElse: { ...OUTSIDE, field: 'to' },
+      next: ({ to }, { id }) => to.hold(Number(id)),
     }),
     freeze: formOf(OPERATIONS.freeze_account, { about, button: 'Freeze the account', isOffered: isUnclosed }),
     unfreeze: formOf(OPERATIONS.unfreeze_account, {
@@ -131,6 +164,16 @@ const posting = page({
       causes: await withHeadlines(bank, explanation.causes),
     };
   },
+  actions: { reverse_instalment: formOf(OPERATIONS.reverse_instalment) },
 });
 
-export const ACCOUNT_PAGES: readonly Page[] = [accounts, account, ...STATEMENT_PAGES, posting];
+export const ACCOUNT_PAGES: readonly Page[] = [
+  accounts,
+  account,
+  ...STATEMENT_PAGES,
+  posting,
+  hold,
+  loan,
+  payment,
+  quotes,
+];

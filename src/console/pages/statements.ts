@@ -15,7 +15,13 @@ import { page, type Page } from '../page.js';
 
 /** Two days that are given the wrong way round still say which days are meant. */
 export const StatementAsked = z
-  .object({ id: accountId, ...period, after: serialId.optional() })
+  .object({
+    id: accountId,
+    ...period,
+    after: serialId.optional(),
+    holds: serialId.optional(),
+    pay_in: z.string().optional(),
+  })
   .transform(({ from, to, ...rest }) =>
     from !== undefined && to !== undefined && from > to
       ? { ...rest, from: to, to: from, isSwapped: true }

@@ -7,11 +7,10 @@ import { CUSTOMER_PAGES } from './customers.js';
 import { EVENT_PAGES } from './events.js';
 import { fleet } from './fleet.js';
 import { INBOX_PAGES } from './inbox.js';
+import { LEDGER_PAGES } from './ledger.js';
 import { overview } from './overview.js';
 import { PRODUCT_PAGES } from './products.js';
 import { WHAT_IF_PAGES } from './what-if.js';
-
-const FOR_SCHEMES = 'Holds are placed and settled by programs, such as a card scheme';
 
 export const PAGES: readonly Page[] = [
   overview,
@@ -19,6 +18,7 @@ export const PAGES: readonly Page[] = [
   ...CUSTOMER_PAGES,
   ...ACCOUNT_PAGES,
   ...PRODUCT_PAGES,
+  ...LEDGER_PAGES,
   ...INBOX_PAGES,
   deliveries,
   ...WHAT_IF_PAGES,
@@ -31,11 +31,6 @@ const TAKES_A_FILE = 'Its input is a file';
 
 /** Why each of these changes has no form. Every other is named on a page. */
 export const WITHOUT_FORM: Readonly<Record<string, string>> = {
-  place_hold: FOR_SCHEMES,
-  capture_hold: FOR_SCHEMES,
-  adjust_hold: FOR_SCHEMES,
-  void_hold: FOR_SCHEMES,
-  reverse_instalment: 'The system that collects instalments reports one that has come back',
   create_standing_order: NO_ORDER_PAGE,
   skip_standing_order: NO_ORDER_PAGE,
   cancel_standing_order: NO_ORDER_PAGE,

@@ -78,7 +78,11 @@ export function foresee(batch: Batch, command: Command, sender: Sender): Foresig
 function figuresMoved(batch: Batch, trial: Batch, subject: string): Change[] {
   const [was, is] = [batch.accounts.peek(subject), trial.accounts.peek(subject)];
   if (!is) return [];
-  const [before, after] = [was ? figuresOf(batch, was) : {}, figuresOf(trial, is)];
+  const withHeld = (within: Batch, account: Account): Values => ({
+    ...figuresOf(within, account),
+    held: formatAmount(account.held, batch.bank.currency),
+  });
+  const [before, after] = [was ? withHeld(batch, was) : {}, withHeld(trial, is)];
   // That a new account is open and owes nothing goes without saying, as does a closed one's having no rate.
   const isNews = (key: string, value: Json): boolean =>
     was

@@ -137,6 +137,13 @@ export const voiding = defineCommand({
   idFields: ['hold'],
   schema: (fields) => z.strictObject({ hold: holdId(fields) }),
   hold: (input) => input.hold,
+  describe(batch, input) {
+    const before = liveHold(batch, input.hold);
+    return {
+      title: `Void a hold on ${before.account}`,
+      changes: [heldChange(batch, before.account, -remainingOf(before))],
+    };
+  },
   run(batch, input, sender) {
     const before = liveHold(batch, input.hold);
     return change(batch, 'void', before, { ...before, status: 'voided' }, sender);

@@ -1,9 +1,11 @@
-/** The journal, and a ledger account's statement, as plain rows. */
+/** The journal, a ledger account's statement and a close's arrears, as plain rows. */
 
-import { formatDay } from '../../values/calendar/day.js';
+import { formatDay, type Day } from '../../values/calendar/day.js';
 import type { Bank } from '../bank/bank.js';
+import { readAllBehind } from '../ledger/aged-arrears.js';
 import { readJournal, sidesOf } from '../ledger/journal.js';
 import { readLedgerEntries, type Days, type LedgerEntry } from '../ledger/ledger-statement.js';
+import { bandOf, shownBehind } from '../quotes/arrears.js';
 import type { Cell, Sheet } from './exports.js';
 
 export function journalSheet(bank: Bank): Sheet {
@@ -44,4 +46,27 @@ export async function ledgerSheet(bank: Bank, name: string, days: Days): Promise
     for await (const entries of pages) yield entries.map((entry) => keys.map((key) => entry[key]));
   }
   return { columns: COLUMNS, chunks: chunks() };
+}
+
+export function arrearsSheet(bank: Bank, day: Day, only?: string): Sheet {
+  async function* chunks(): AsyncGenerator<Cell[][]> {
+    for await (const rows of readAllBehind(bank, day, only)) {
+      yield rows.map((row) => {
+        const { account, product, days_past_due, arrears, balance } = shownBehind(bank, row);
+        return [formatDay(day), account, product, days_past_due, bandOf(row) ?? null, arrears, balance];
+      });
+    }
+  }
+  return {
+    columns: {
+      day: 'day',
+      account: 'text',
+      product: 'text',
+      days_past_due: 'id',
+      band: 'plain',
+      arrears: 'amount',
+      balance: 'amount',
+    },
+    chunks: chunks(),
+  };
 }

@@ -7,6 +7,7 @@ import type { Day } from '../../values/calendar/day.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column, insertRows, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
+import { arrearsWrites } from './close-arrears.js';
 import { correctionsOn } from './corrections.js';
 import { postingsSince } from './postings.js';
 
@@ -118,5 +119,6 @@ export function closeWrites(bank: Bank, cause: number, close: DayClose): Write[]
       insert into ${table(bank, 'closes')} (day, cause_id, net_cash, cash_rate, treasury_interest, reconciled, accrued_in)
       values (${asDate(close.day)}, ${cause}, ${close.netCash}, ${close.cashRate}, ${close.treasuryInterest},
         ${close.reconciled}, ${close.accruedIn})`,
+    ...arrearsWrites(bank, close),
   ];
 }

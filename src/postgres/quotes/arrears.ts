@@ -2,11 +2,13 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { Account } from '../../core/runner/account.js';
+import type { Rulebook } from '../../core/runner/facts.js';
 import { Fault } from '../../core/runner/fault.js';
 import { particularsOf } from '../../core/runner/particulars.js';
-import { formatDay } from '../../values/calendar/day.js';
+import { formatDay, type Day, type Instant } from '../../values/calendar/day.js';
 import { compareBytes, listOf } from '../../values/collections.js';
-import { formatAmount, type Amount } from '../../values/money/amount.js';
+import { formatAmount } from '../../values/money/amount.js';
 import { shown } from '../../values/shown.js';
 import { accountsAsTheyStand } from '../accounts/views.js';
 import { readAccounts } from '../accounts/read.js';
@@ -48,7 +50,7 @@ export type ArrearsReport = z.infer<typeof ArrearsReport>;
 
 const Row = z.object({ account: z.string(), product: z.string(), arrears: z.bigint(), balance: z.bigint() });
 
-type Behind = z.infer<typeof Row> & { readonly days: number | null };
+export type Behind = z.infer<typeof Row> & { readonly days: number | null };
 
 /** The sums are of the whole bank, and the accounts come a page at a time. */
 export async function readArrears(bank: Bank, { after = '', limit }: Paging<string>): Promise<ArrearsReport> {
@@ -65,25 +67,13 @@ export async function readArrears(bank: Bank, { after = '', limit }: Paging<stri
     for (let on = day; names.length > 0 && on >= bank.start; on -= 1) {
       for (const account of await readAccounts(session, bank, { names }, { day: on })) {
         if (account.version === null) continue;
-        const found = particularsOf(rulebook, account, now, day);
-        const since = found instanceof Fault ? undefined : found.pastDueSince;
-        ages.set(account.name, since === undefined ? null : day - since);
+        ages.set(account.name, daysPastDue(rulebook, account, now, day));
       }
       names = names.filter((name) => !ages.has(name));
     }
     return { today: day, all: rows.map((row): Behind => ({ ...row, days: ages.get(row.account) ?? null })) };
   }, 0);
 
-  const show = (amount: Amount): string => formatAmount(amount, bank.currency);
-  const sumsOf = (rows: readonly Behind[]): z.infer<typeof Sums> => ({
-    accounts: rows.length,
-    arrears: show(rows.reduce((sum, { arrears }) => sum + arrears, 0n)),
-    balance: show(rows.reduce((sum, { balance }) => sum + balance, 0n)),
-  });
-  const aged = (rows: readonly Behind[]): z.infer<typeof Aged> => ({
-    ...sumsOf(rows),
-    bands: BANDS.map((days) => ({ days, ...sumsOf(rows.filter((row) => bandOf(row) === days)) })),
-  });
   const byProduct = new Map<string, Behind[]>();
   for (const row of all) listOf(byProduct, row.product).push(row);
   const following = all.filter(({ account }) => compareBytes(account, after) > 0).slice(0, limit + 1);
@@ -92,16 +82,52 @@ export async function readArrears(bank: Bank, { after = '', limit }: Paging<stri
     day: formatDay(today),
     products: [...byProduct]
       .sort(([a], [b]) => compareBytes(a, b))
-      .map(([product, rows]) => ({ product, ...aged(rows) })),
-    total: aged(all),
-    accounts: page.data.map(({ account, product, days, arrears, balance }) => {
-      return { account, product, days_past_due: days, arrears: show(arrears), balance: show(balance) };
-    }),
+      .map(([product, rows]) => ({ product, ...agedOf(bank, rows) })),
+    total: agedOf(bank, all),
+    accounts: page.data.map((row) => shownBehind(bank, row)),
     next: page.next,
   };
 }
 
+/** Null where its rules fail, or do not say. */
+export function daysPastDue(rulebook: Rulebook, account: Account, now: Instant, today: Day): number | null {
+  const found = particularsOf(rulebook, account, now, today);
+  const since = found instanceof Fault ? undefined : found.pastDueSince;
+  return since === undefined ? null : today - since;
+}
+
+export function shownBehind(
+  { currency }: Bank,
+  { account, product, days, arrears, balance }: Behind,
+): ArrearsReport['accounts'][number] {
+  return {
+    account,
+    product,
+    days_past_due: days,
+    arrears: formatAmount(arrears, currency),
+    balance: formatAmount(balance, currency),
+  };
+}
+
+export function agedOf({ currency }: Bank, all: readonly Behind[]): z.infer<typeof Aged> {
+  const sumsOf = (rows: readonly Behind[]): z.infer<typeof Sums> => ({
+    accounts: rows.length,
+    arrears: formatAmount(
+      rows.reduce((sum, { arrears }) => sum + arrears, 0n),
+      currency,
+    ),
+    balance: formatAmount(
+      rows.reduce((sum, { balance }) => sum + balance, 0n),
+      currency,
+    ),
+  });
+  return {
+    ...sumsOf(all),
+    bands: BANDS.map((days) => ({ days, ...sumsOf(all.filter((row) => bandOf(row) === days)) })),
+  };
+}
+
 /** What was missed today is in the first band. Arrears of unknown age are in none. */
-function bandOf({ days }: Behind): (typeof BANDS)[number] | undefined {
+export function bandOf({ days }: Behind): (typeof BANDS)[number] | undefined {
   return days === null ? undefined : BANDS[Math.min(Math.floor(days / 30), BANDS.length - 1)];
 }

@@ -38,7 +38,7 @@ export interface Standing {
 }
 
 /** An overdraft is owed too, but nothing ever collects it. */
-export function isLoan({ catalogue }: Bank, { rules, balance }: Account): boolean {
+export function isLoan({ catalogue }: Bank, { rules, balance }: Pick<Account, 'rules' | 'balance'>): boolean {
   const link = catalogue.product(rules)?.link;
   return link === 'collects' || (balance < 0n && link !== 'none');
 }
