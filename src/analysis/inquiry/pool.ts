@@ -1,5 +1,5 @@
 /**
- * A pooled book: a few hundred of a book's accounts, each enlarged to carry the balances of those that are like it. They
+ * A pooled book: a hundred or so of a book's accounts, each enlarged to carry the balances of those that are like it. They
  * run by the real rules, but alone: links, payments, holds and workflows are left out.
  */
 
@@ -24,8 +24,8 @@ import { emptyPiece, type Piece } from '../projection/pieces.js';
 import type { RowAhead } from '../projection/snapshot.js';
 import { cellsOf, type Member } from './cells.js';
 
-/** Each path runs them all, so this sets the time that paths take. */
-const POOL_SIZE = 200;
+/** Beyond one for each kind of account. Each path runs them all, so this sets the time that paths take. */
+const POOL_SIZE = 100;
 
 const MONTH_MS = 30 * 86_400_000;
 
@@ -72,7 +72,7 @@ export async function poolOf(pieces: AsyncIterable<Piece>, span: Span): Promise<
   const sorted = [...groups.keys()]
     .sort()
     .map((kind) => groups.get(kind)?.sort((a, b) => a.account.id - b.account.id) ?? []);
-  const cells = cellsOf(sorted, POOL_SIZE);
+  const cells = cellsOf(sorted, sorted.length + POOL_SIZE);
   const book = {
     ...emptyPiece(),
     accounts: cells.map(({ typical, members }) => enlarged(typical.account, members, span)),

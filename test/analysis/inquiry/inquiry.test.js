@@ -217,7 +217,7 @@ describe('a what-if', () => {
       });
       const { income, pooling, months, base } = comparison.banks[0].paths;
       expect(base).to.equal(comparison.banks[0].total.net_interest_income);
-      expect(pooling).to.include({ accounts: 600, pooled_into: 200 });
+      expect(pooling).to.include({ accounts: 600, pooled_into: 105 });
       expect(Number(pooling.error_percent)).to.be.within(0.001, 2);
       expect(Number(income.p99) - Number(base)).to.be.closeTo(Number(pooling.checks[4].exact), 0.005);
       expect(months.map(({ running }) => Number(running.p1) < Number(running.p99))).to.eql([
