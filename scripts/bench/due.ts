@@ -6,7 +6,7 @@ import { book } from './books.js';
 import { figure, heading, times, whole } from './report.js';
 import type { Rig } from './rig.js';
 
-const COUNT = Number(process.env.BENCH_DUE ?? 100_000);
+const COUNT = 100_000;
 
 /** All of it is due as 2 January begins. The next day has none, and stands for the pass alone. */
 async function rateOf(rig: Rig, row: (index: number) => string, more: object = {}): Promise<number> {

@@ -13,7 +13,7 @@ import { openWeb, SHOP, spawnWeb, useWeb } from '../support/web.js';
 const FORMS_BY_ROLES = {
   'service scheme maker admin':
     'pay freeze unfreeze open add_customer correct holders link close reverse cancel ' +
-    'pay_in pay_legs open_quoted reverse_instalment hold capture adjust_hold void',
+    'pay_in pay_legs open_quoted reverse_instalment hold capture adjust_hold void order skip_order cancel_order',
   admin: 'erase',
   'maker checker admin': 'resolve give_up',
   'checker admin': 'retry acknowledge redeliver discard redeliver_changes discard_changes enable_endpoint',

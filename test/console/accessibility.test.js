@@ -44,6 +44,7 @@ describe('every page of the console', () => {
     const bank = await runBank(fleet.banks, BOOK);
     to = new Links(bank.name);
     await command(bank, 'hold', { account: 'a', amount: '20' });
+    await command(bank, 'standing_order', { from: 'a', amount: '5', first: '2030-01-31', every: '1 month' });
     await proposePayment(bank);
     await startProjections(fleet.banks);
     const api = await web.as(bank);

@@ -87,6 +87,13 @@ describe('a connection that drops as a change commits', () => {
     return { path: to.hold(id), fields, count: roots(kind) };
   }
 
+  const ORDER = { to: 'b', amount: '1', first: '2030-01-31', every: '1 month' };
+
+  async function onOrder(kind) {
+    const { id } = await command(bank, 'standing_order', { from: 'a', ...ORDER });
+    return { path: to.page(`standing-orders/${id}`), count: roots(kind) };
+  }
+
   async function onMessage() {
     const [{ id }] = await rows(
       bank,
@@ -140,6 +147,9 @@ describe('a connection that drops as a change commits', () => {
       count: roots('payment'),
     }),
     hold: () => ({ path: to.account('a'), fields: { to: 'b', amount: '1' }, count: roots('hold') }),
+    order: () => ({ path: to.account('a'), fields: ORDER, count: roots('standing_order') }),
+    skip_order: () => onOrder('standing_order_skip'),
+    cancel_order: () => onOrder('standing_order_cancellation'),
     capture: () => onHold('payment'),
     adjust_hold: () => onHold('hold_adjustment', { amount: '2' }),
     void: () => onHold('void'),

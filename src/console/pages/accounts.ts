@@ -11,6 +11,7 @@ import { listHolds } from '../../postgres/holds/views.js';
 import { readNotices } from '../../postgres/ledger/notices.js';
 import { readStatement } from '../../postgres/ledger/statement.js';
 import { readBalanceTrend } from '../../postgres/ledger/trends.js';
+import { listOrders } from '../../postgres/orders/orders.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { listSettings } from '../../postgres/parameters/setting-views.js';
 import { readAccountDetail } from '../../postgres/quotes/outlook.js';
@@ -26,6 +27,7 @@ import { formOf, OUTSIDE } from '../forms.js';
 import { page, PAGE_SIZE, type Page, type View } from '../page.js';
 import { hold } from './holds.js';
 import { loan } from './loans.js';
+import { standingOrder } from './orders.js';
 import { payment } from './payments.js';
 import { quotes } from './quotes.js';
 import { endsOf, STATEMENT_PAGES, StatementAsked } from './statements.js';
@@ -75,7 +77,7 @@ const account = page({
   path: '/account',
   section: 'accounts',
   asks: StatementAsked,
-  async read({ bank, asked: { id, from, to, after, holds } }) {
+  async read({ bank, asked: { id, from, to, after, holds, orders } }) {
     const view = found(await readAccountDetail(bank, id), 'account', id);
     const last =
       to ?? (view.closed ? parseDay(view.closed) : (await readClock(bank.database.pool, bank)).today);
@@ -97,6 +99,7 @@ const account = page({
       }),
       statement,
       ends: endsOf(bank, statement),
+      orders: await listOrders(bank, { account: id, status: 'active', after: orders, limit: PAGE_SIZE }),
       notices: await readNotices(bank, id, PAGE_SIZE),
       proposed: await listProposed(bank, [{ scope: 'account', subject: id }], PAGE_SIZE / 5),
       declared: actionFormsOf(bank, view),
@@ -121,6 +124,15 @@ const account = page({
       isOffered: (view) => isUnclosed(view) && !view.isLoan,
       orElse: { ...OUTSIDE, field: 'to' },
       next: ({ to }, { id }) => to.hold(Number(id)),
+    }),
+    order: formOf(OPERATIONS.create_standing_order, {
+      about: ['from', 'id'],
+      heading: 'Make a standing order',
+      button: 'Make the order',
+      isOffered: (view) => isUnclosed(view) && !view.isLoan,
+      without: FOR_PROGRAMS,
+      orElse: { ...OUTSIDE, field: 'to' },
+      next: ({ to }, { id }) => to.page(`standing-orders/${Number(id)}`),
     }),
     freeze: formOf(OPERATIONS.freeze_account, { about, button: 'Freeze the account', isOffered: isUnclosed }),
     unfreeze: formOf(OPERATIONS.unfreeze_account, {
@@ -173,6 +185,7 @@ export const ACCOUNT_PAGES: readonly Page[] = [
   ...STATEMENT_PAGES,
   posting,
   hold,
+  standingOrder,
   loan,
   payment,
   quotes,

@@ -19,6 +19,7 @@ export const StatementAsked = z
     id: accountId,
     ...period,
     after: serialId.optional(),
+    orders: serialId.optional(),
     holds: serialId.optional(),
     pay_in: z.string().optional(),
   })

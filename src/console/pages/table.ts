@@ -26,14 +26,10 @@ export const PAGES: readonly Page[] = [
 ];
 
 const NO_WORKFLOW_PAGE = 'The console has no page for workflows; their questions are in the inbox';
-const NO_ORDER_PAGE = 'The console has no page for standing orders';
 const TAKES_A_FILE = 'Its input is a file';
 
 /** Why each of these changes has no form. Every other is named on a page. */
 export const WITHOUT_FORM: Readonly<Record<string, string>> = {
-  create_standing_order: NO_ORDER_PAGE,
-  skip_standing_order: NO_ORDER_PAGE,
-  cancel_standing_order: NO_ORDER_PAGE,
   pay_batch: TAKES_A_FILE,
   apply: TAKES_A_FILE,
   try_apply: TAKES_A_FILE,

@@ -2,6 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
+import { ORDER_RUN } from '../../core/runner/effects.js';
 import { formatInstant } from '../../values/calendar/day.js';
 import { arrayOf, asTimestamp, column } from '../driver/columns.js';
 import { table, type Bank } from '../bank/bank.js';
@@ -47,7 +48,7 @@ export async function readAgenda(bank: Bank): Promise<Agenda> {
 export async function readScheduled(bank: Bank, account: string): Promise<Headline[]> {
   // Adding nothing keeps the planner from walking every pending event in order of time.
   const parked = sql.fragment`where account = ${account} and parent_id is not null and status in ('pending', 'waiting')
-    order by at + interval '0', id limit ${LISTED}`;
+    and starts_with(step, ${ORDER_RUN}) is not true order by at + interval '0', id limit ${LISTED}`;
   return withHeadlines(bank, await selectEvents(bank, parked));
 }
 
