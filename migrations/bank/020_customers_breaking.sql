@@ -184,4 +184,12 @@ drop function pg_temp.renamed;
 create function trigrams(search text) returns tsvector language sql immutable strict parallel safe
 return array_to_tsvector(array(select substr(search, start, 3) from generate_series(1, length(search)) start));
 
-create index customers_by_trigram on customers using gin (trigrams(search));
+-- A function, since a new bank builds the index again once its scenario's customers are in. Every search reads
+-- the whole of the index's pending list, so that is kept short.
+create function index_customers() returns void language plpgsql
+set search_path from current set maintenance_work_mem = '256MB' as $$
+begin
+  create index customers_by_trigram on customers using gin (trigrams(search)) with (gin_pending_list_limit = 128);
+end $$;
+
+select index_customers();

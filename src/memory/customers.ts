@@ -41,6 +41,12 @@ export class MemoryCustomers {
     account.holders = holders;
   }
 
+  accountsOf(customer: string): string[] {
+    return [...(this.#held.get(customer) ?? [])].flatMap(([row, leftOn]) =>
+      leftOn === null ? row.account.name : [],
+    );
+  }
+
   holdingsOf(customer: string): Holdings {
     let [open, lastDay]: [string | null, Day | null] = [null, null];
     for (const [row, leftOn] of this.#held.get(customer) ?? []) {

@@ -5,4 +5,11 @@ export { InvalidInput, Refusal } from '../values/errors.js';
 export type { TestAccount, TestInstance, TestPayment, TestScenario, TestSetting } from './scenario.js';
 export { checkPromises } from './promises.js';
 export { TestBank } from './test-bank.js';
-export type { AccountView, MessageView, PostingView, QuestionView, RefusalView } from './views.js';
+export type {
+  AccountView,
+  CustomerView,
+  MessageView,
+  PostingView,
+  QuestionView,
+  RefusalView,
+} from './views.js';

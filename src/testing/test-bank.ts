@@ -39,6 +39,7 @@ import {
   accountView,
   postingView,
   type AccountView,
+  type CustomerView,
   type MessageView,
   type PostingView,
   type QuestionView,
@@ -195,6 +196,14 @@ export class TestBank {
 
   account(account: string): AccountView {
     return accountView(this.#find(account), this.#bank.config.currency);
+  }
+
+  customer(customer: string): CustomerView {
+    const { customers } = this.#bank.store;
+    const found = customers.all.get(customer);
+    if (!found) throw new Refusal('unknown_customer', `There is no customer ${customer}`);
+    const { name = null, metadata = null, verified, erased } = found;
+    return { name, metadata, verified, erased, accounts: customers.accountsOf(customer) };
   }
 
   /** A loan's schedule and APR, or a deposit's AER. Any other field is the account's own value. */

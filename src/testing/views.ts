@@ -18,6 +18,15 @@ export interface AccountView {
   readonly state: Json;
 }
 
+export interface CustomerView {
+  readonly name: string | null;
+  readonly metadata: Json;
+  readonly verified: boolean;
+  readonly erased: boolean;
+  /** The ids of those that they hold. */
+  readonly accounts: readonly string[];
+}
+
 export interface PostingView {
   readonly at: string;
   readonly value_date: string;

@@ -36,6 +36,8 @@ const instalment = z.object({
   due: shown.day.nullable().describe('Null only for one that version 0.1.0 collected'),
 });
 
+const customer = z.object({ customer: z.string() });
+
 const gate = z.object({ gate: shown.id, kind: z.string() });
 
 export const CHANGE_DATA = {
@@ -50,6 +52,13 @@ export const CHANGE_DATA = {
   'account.frozen': z.object({ debits_only: z.boolean(), legal: z.boolean() }),
   'account.unfrozen': z.object({}),
   'account.closed': z.object({ product: z.string() }),
+  'account.holders_changed': z.object({ holders: z.array(z.string()).describe("Customers' ids") }),
+
+  'customer.added': customer.describe(
+    "By a request. Those that come with a scenario or an account's name give none",
+  ),
+  'customer.corrected': customer,
+  'customer.erased': customer.describe('Forget whatever copy of their details you have'),
 
   'payment.made': payment.describe('The money has moved'),
   'payment.deferred': payment.describe('It was accepted, to be made later, as after a notice period'),

@@ -1,10 +1,52 @@
 import { expect } from 'chai';
-import { scenarioOf } from '../support/scenario-files.js';
+import { readScenario } from '#src/scenario/read.js';
+import { TestBank } from '#src/testing/index.js';
+import { catalogue, save, scenarioOf } from '../support/scenario-files.js';
 import { useBanks } from '../support/stepping.js';
 import { expectAgreement, runInBoth } from '../support/stores.js';
 
 describe("a scenario's customers", () => {
   const place = useBanks();
+
+  const BOOK = {
+    start: '2026-01-01',
+    end: '2026-01-02',
+    products: { saver: { rules: 'savings', rate: '1' } },
+  };
+
+  it("come from an extract's column, unless that is said to have names", async () => {
+    const files = { 'a.csv': 'Account,Product,Balance,Customer\na,saver,1,007\nb,saver,1,\n' };
+    const read = async (columns) => {
+      const blueprint = await readScenario(
+        save({ ...BOOK, accounts: { file: 'a.csv', columns } }, files),
+        catalogue,
+      );
+      const holders = [];
+      for await (const rows of blueprint.openings())
+        holders.push(...rows.map((row) => [row.customer, row.name]));
+      return holders;
+    };
+    expect(await read({})).to.eql([
+      ['007', null],
+      [undefined, null],
+    ]);
+    expect(await read({ name: 'Customer' })).to.eql([
+      [undefined, '007'],
+      [undefined, null],
+    ]);
+  });
+
+  it('can be erased in a test on the day that their retention ends, and not before', () => {
+    const accounts = [{ account: 'a', product: 'saver', customer: 'c1', name: 'A name' }];
+    const bank = new TestBank({ ...BOOK, retain_years: 1, accounts }).close('a');
+    const erase = () => bank.command('erase', { customer: 'c1' });
+    bank.runUntil('2026-12-31T23:00');
+    expect(erase).to.throw('until 2027-01-01');
+    expect(bank.customer('c1')).to.deep.include({ name: 'A name', accounts: ['a'] });
+    bank.runUntil('2027-01-01');
+    erase();
+    expect(bank.customer('c1')).to.include({ name: null, erased: true });
+  });
 
   it('are judged alike in memory and in Postgres, and their names are no part of the digest', async () => {
     const at = '2026-01-03';

@@ -182,6 +182,22 @@ describe('customers over HTTP', () => {
     expect((await api.get('/customers/c2')).body.accounts).to.eql([]);
   });
 
+  it('are told of in the feed of changes, by id alone', async () => {
+    const { api } = await open({}, 'c1', 'c2');
+    await api.post('/accounts/a/holders', { holders: ['c1'] });
+    await api.post('/customers/c2', { name: 'Another' });
+    await api.post('/customers/c2/erasure');
+    const read = async () => (await api.get('/changes?type=customer.*,account.holders_changed')).body.data;
+    await until(async () => (await read()).length === 5);
+    expect((await read()).map(({ type, data }) => [type, data])).to.eql([
+      ['customer.added', { customer: 'c1' }],
+      ['customer.added', { customer: 'c2' }],
+      ['account.holders_changed', { holders: ['c1'] }],
+      ['customer.corrected', { customer: 'c2' }],
+      ['customer.erased', { customer: 'c2' }],
+    ]);
+  });
+
   it('refuse what names nobody, or somebody twice', async () => {
     const { api } = await open({}, 'c1');
     const opening = { account: 'new', product: 'saver' };

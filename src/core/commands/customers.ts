@@ -22,9 +22,23 @@ export const holderIds = z
 
 const name = shortText.refine((text) => text.trim() !== '', 'is empty').describe('Their name');
 
+const ANNOUNCED = {
+  customer: 'customer.added',
+  customer_correction: 'customer.corrected',
+  erasure: 'customer.erased',
+} as const;
+
 /** The root and the reply both say `said`. */
-function record(batch: Batch, kind: string, said: Values, sender: Sender): Reply {
+function record(
+  batch: Batch,
+  kind: keyof typeof ANNOUNCED,
+  said: Values & { customer: string },
+  sender: Sender,
+): Reply {
   const { id, at } = batch.addRoot({ kind, data: JSON.stringify(said) }, sender);
+  batch.runner.draft.announce({ cause: id, now: at }, null, ANNOUNCED[kind], () => ({
+    customer: said.customer,
+  }));
   return { cause_id: id, at: formatInstant(at), ...said };
 }
 
@@ -84,6 +98,9 @@ export const holders = defineCommand({
     const before = batch.store.read('holders', account.name);
     const data = JSON.stringify({ holders: given.holders, before });
     const { id, at } = batch.addRoot({ kind: 'holders', account: account.name, data }, sender);
+    batch.runner.draft.announce({ cause: id, now: at }, account.name, 'account.holders_changed', () => ({
+      holders: given.holders,
+    }));
     batch.changes.holders.push({ account, holders: given.holders, cause: id, isFirst: before.length === 0 });
     return { cause_id: id, at: formatInstant(at), ...given };
   },

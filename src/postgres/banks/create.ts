@@ -8,6 +8,7 @@ import { addPositionsPartition } from '../accounts/write.js';
 import { table, type Bank } from '../bank/bank.js';
 import type { Banks } from './banks.js';
 import { updateClock } from '../clock/clock.js';
+import { indexingAfter } from '../customers/store.js';
 import { startDay } from '../timeline/tick.js';
 import { asDate, asTimestamp } from '../driver/columns.js';
 import type { Transaction } from '../driver/pool.js';
@@ -41,7 +42,7 @@ export function createBank(
       await decideSettings(transaction, bank, blueprint.settings.slice(first, first + CHUNK), first + 1);
     }
     await addPositionsPartition(transaction, bank, bank.start);
-    await stageScenario(transaction, bank, blueprint, staged);
+    await indexingAfter(transaction, bank, () => stageScenario(transaction, bank, blueprint, staged));
     await sendWork(transaction, bank, [await startDay(transaction, bank, bank.start)]);
   };
   return banks.create(blueprint.name, fill, replaces);

@@ -80,6 +80,13 @@ export function introduceCustomers(bank: Bank, customers: readonly CustomerDetai
     where c.name is null and not c.erased and excluded.name is not null`;
 }
 
+/** Builds the index for searches after `load`, which is several times faster than keeping it up row by row. */
+export async function indexingAfter(session: Session, bank: Bank, load: () => Promise<void>): Promise<void> {
+  await session.query(sql.unsafe`drop index ${table(bank, 'customers_by_trigram')}`);
+  await load();
+  await session.query(sql.unsafe`select ${table(bank, 'index_customers')}()`);
+}
+
 /** All that a batch did to customers and holders, but for what `eraseCustomers` does afterwards. */
 export function customerWrites(bank: Bank, batch: Batch): (Write | null)[] {
   return [upsertCustomers(bank, [...batch.customers.changed.values()]), ...holdingWrites(bank, batch)];

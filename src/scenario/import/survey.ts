@@ -27,6 +27,7 @@ const LABELS: readonly (readonly [field: string, header: RegExp])[] = [
     'name',
     /^(?:customer|holder|accountholder|borrower|member|client)name$|^(?:accountholder|holder|borrower)$/,
   ],
+  ['customer', /^(?:customer|cust|member|client|borrower)(?:id|no|number|ref)$|^cif(?:no|number)?$/],
   ['reference', /^(?:transaction)?(?:description|narrative|verwendungszweck|libelle)$/],
   ['reference', /^(?:transaction)?(?:memo|details)$/],
 ];
