@@ -12,6 +12,7 @@ import { memory } from './memory.js';
 import { paths } from './paths.js';
 import { projection } from './projection.js';
 import { Rig } from './rig.js';
+import { risk } from './risk.js';
 import { valueDates } from './value-dates.js';
 import { webhooks } from './webhooks.js';
 
@@ -26,6 +27,7 @@ const BENCHMARKS = new Map(
     scale,
     projection,
     paths,
+    risk,
     workers,
     recovery,
     http,

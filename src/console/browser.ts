@@ -36,7 +36,7 @@ export function csrfTokenOf(secret: string): string {
   return hashOf(`csrf ${secret}`);
 }
 
-const decodeForm = express.urlencoded({ extended: false, limit: BODY_BYTES.ordinary, parameterLimit: 200 });
+const decodeForm = express.urlencoded({ extended: false, limit: BODY_BYTES.ordinary, parameterLimit: 2000 });
 
 const Fields = z.record(z.string(), z.string('was given more than once').regex(/^[^\0]*$/, 'holds a NUL'));
 

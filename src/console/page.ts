@@ -70,6 +70,7 @@ export type Section =
   | 'inbox'
   | 'deliveries'
   | 'what-if'
+  | 'risk'
   | 'fleet';
 
 export interface Page<Asked = unknown> {

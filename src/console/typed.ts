@@ -11,12 +11,10 @@ import type { Form } from './page.js';
 /** A figure with a separator, a percent sign or a currency's, where any value may stand. */
 const WRITTEN_FIGURE = /^[-+−]?\p{Sc}?\d[\d,.]* ?%?$/u;
 
+type Typed = Pick<InputField, 'name' | 'type' | 'format' | 'isRequired'> & { readonly default?: unknown };
+
 /** Those of the fields that were filled in. Throws InvalidInput that names each one that cannot be read. */
-export function readTyped(
-  form: Form,
-  fields: readonly InputField[],
-  currency: Currency,
-): Record<string, Json> {
+export function readTyped(form: Form, fields: readonly Typed[], currency: Currency): Record<string, Json> {
   const [values, problems]: [Record<string, Json>, string[]] = [{}, []];
   for (const field of fields) {
     const text = form[field.name];
@@ -36,7 +34,7 @@ export function readTyped(
 }
 
 /** The decimal mark is always a point, as on every page, so that `1,000` is never taken for one. */
-function valueOf({ name, type, format }: InputField, text: string, currency: Currency): Json {
+function valueOf({ name, type, format }: Typed, text: string, currency: Currency): Json {
   if (type === 'flag') return true;
   if (format === 'amount') return cleanNumber(text, '.', unitsOf(currency));
   if (format === 'rate') return cleanRate(text);

@@ -19,7 +19,7 @@ const FORMS_BY_ROLES = {
   'checker admin': 'retry acknowledge redeliver discard redeliver_changes discard_changes enable_endpoint',
   'maker admin':
     'run pause resume step pace retry_blocks set set_policy publish withdraw adjust set_aside act ' +
-    'fork delete_fork remove_schedule cancel_what_if delete_what_if run_schedule pause_schedule resume_schedule retry_job',
+    'fork measure delete_fork remove_schedule cancel_what_if delete_what_if run_schedule pause_schedule resume_schedule retry_job',
 };
 
 const FORMS = PAGES.flatMap((page) => Object.keys(page.actions ?? {}).map((name) => ({ page, name })));
@@ -91,7 +91,7 @@ describe('access to the console', () => {
     for (const page of PAGES) {
       expect((await local.get(pathOf(page, other))).status, page.name).to.equal(403);
       const isRefused = (await local.get(pathOf(page))).status === 403;
-      expect(isRefused, page.name).to.equal(['what-if', 'fleet'].includes(page.section));
+      expect(isRefused, page.name).to.equal(['what-if', 'risk', 'fleet'].includes(page.section));
     }
     for (const { page, name } of FORMS)
       expect((await local.post(pathOf(page, other), { do: name })).status, name).to.equal(403);

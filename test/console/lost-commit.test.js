@@ -315,6 +315,14 @@ describe('a connection that drops as a change commits', () => {
         count: () => valueOf(`select count(*) from daybook.what_ifs where name = '${name}'`),
       };
     },
+    measure() {
+      const name = `pack-${++made}`;
+      return {
+        path: to.page('risk'),
+        fields: { name, curve: '1y 4', 'pass_through/saver/up': '0' },
+        count: () => valueOf(`select count(*) from daybook.what_ifs where name = '${name}'`),
+      };
+    },
     cancel_what_if: () => onWhatIf("count(*) filter (where stopped = 'cancelled')"),
     delete_what_if: () => onWhatIf('1 - count(*)'),
     retry_blocks: () => onClock(),

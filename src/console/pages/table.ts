@@ -10,6 +10,7 @@ import { INBOX_PAGES } from './inbox.js';
 import { LEDGER_PAGES } from './ledger.js';
 import { overview } from './overview.js';
 import { PRODUCT_PAGES } from './products.js';
+import { RISK_PAGES } from './risk.js';
 import { WHAT_IF_PAGES } from './what-if.js';
 
 export const PAGES: readonly Page[] = [
@@ -22,6 +23,7 @@ export const PAGES: readonly Page[] = [
   ...INBOX_PAGES,
   deliveries,
   ...WHAT_IF_PAGES,
+  ...RISK_PAGES,
   fleet,
 ];
 
@@ -35,7 +37,7 @@ export const WITHOUT_FORM: Readonly<Record<string, string>> = {
   try_apply: TAKES_A_FILE,
   add_schedule: TAKES_A_FILE,
   what_if: 'The form `fork` asks for one of two variants',
-  risk: TAKES_A_FILE,
+  risk: 'The form `measure` has boxes for each product',
   start_instance: NO_WORKFLOW_PAGE,
   cancel_instance: NO_WORKFLOW_PAGE,
   remove_endpoint: 'It goes with a change to the environment of the workers',

@@ -21,7 +21,7 @@ import { COMPARISON_PAGES } from './comparisons.js';
 import { VARIANT_ACCOUNT_PAGES } from './variant-accounts.js';
 
 /** One that is gone is as the person wanted it, perhaps by this very form. */
-function onWhatIf(verb: 'cancel' | 'delete'): Action {
+export function onWhatIf(verb: 'cancel' | 'delete'): Action {
   return {
     permission: 'operate',
     async run({ web, caller, form, key }) {
