@@ -107,6 +107,8 @@ async function startsIn(bank: Bank): Promise<string[]> {
     to.account(current),
     to.page('accounts', { prefix: 'gen-tracker-0', product: 'tracker' }),
     to.page('accounts', { prefix: 'gen-saver', product: 'tracker' }),
+    to.page('search', { q: 'gen-tracker-0' }),
+    to.page('search', { q: 'nothing has this' }),
     to.page('quote', { product: 'mortgage', amount: 250_000 }),
     to.page('comparison', { of: [bank.name, bank.name] }),
   ];

@@ -1,6 +1,7 @@
 import axe from 'axe-core';
 import { expect } from 'chai';
 import { startProjections } from '#src/analysis/projection/jobs.js';
+import { startScheduleJobs } from '#src/analysis/schedules/jobs.js';
 import { Links } from '#src/console/links.js';
 import { consoleRouter } from '#src/console/router.js';
 import { crawl } from '../../dist/scripts/bench/crawl.js';
@@ -8,7 +9,7 @@ import { command, runBank } from '../support/bank.js';
 import { launchChromium, signedIn } from '../support/console.js';
 import { proposePayment } from '../support/gates.js';
 import { until } from '../support/waiting.js';
-import { useWeb } from '../support/web.js';
+import { client, useWeb } from '../support/web.js';
 
 /** A little of everything, so that links lead to every kind of page. */
 const BOOK = {
@@ -52,6 +53,16 @@ describe('every page of the console', () => {
     await api.post('/what-ifs', { name: 'cut', for: '2m', variants });
     const admin = await signedIn(web, 'admin');
     await until(async () => (await admin.read(to.page('what-ifs/cut'))).includes('Net interest income'));
+    await startScheduleJobs(fleet.banks);
+    const nightly = {
+      schedule: 'nightly',
+      cron: '0 0 1 1 *',
+      bank: bank.name,
+      what_if: { for: '1d', variants },
+    };
+    await client(web.url, await web.token('admin')).post('/v1/schedules', nightly);
+    await admin.post(to.page('what-if'), { do: 'run_schedule', schedule: 'nightly' });
+    await until(async () => /Run 1 .* succeeded/.test(await admin.read(to.page('what-if'))));
     const read = async (path) => {
       const { status, html } = await admin.get(path);
       expect(status, path).to.equal(200);
@@ -61,6 +72,8 @@ describe('every page of the console', () => {
       to.overview,
       to.account('a'),
       to.account('owed'),
+      to.page('search', { q: 'a' }),
+      to.page('comparison', { of: [bank.name, bank.name] }),
       to.page('quote', { product: 'loan', amount: 900 }),
     ];
     found = (await crawl(read, starts, 1)).filter(({ isDownload }) => !isDownload);
