@@ -25,9 +25,8 @@ export class Draw {
   }
 
   oneOf<T>(choices: readonly T[]): T {
-    const choice = choices[this.between(0, choices.length - 1)];
-    if (choice === undefined) throw new Error('there is nothing to choose from');
-    return choice;
+    if (choices.length === 0) throw new Error('there is nothing to choose from');
+    return choices[this.between(0, choices.length - 1)] as T;
   }
 
   /** Each name as many times as its count, shuffled. */

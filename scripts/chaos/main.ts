@@ -4,8 +4,10 @@ import { randomInt } from 'node:crypto';
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { wholeNumber } from '../../src/cli/declare/options.js';
+import { KINDS, type Kind } from './faults/faults.js';
+import { enterOwnNetwork } from './rig/hosts.js';
 import { Rig } from './rig/rig.js';
 import { Trial, type Report } from './trial.js';
 
@@ -17,15 +19,31 @@ function readMinutes(text: string): number {
   return Number(text);
 }
 
-const { seed, seeds, minutes, jobs } = new Command('npm run chaos --')
+const {
+  seed,
+  seeds,
+  minutes,
+  jobs,
+  hosts,
+  faults: kinds,
+} = new Command('npm run chaos --')
   .description('Run a seeded workload under faults, and audit it against an independent model')
   .option('--seed <n>', 'the first seed; by default a random one', wholeNumber(0, 2 ** 31))
   .option('--seeds <count>', 'how many to run, counting up from it', wholeNumber(1, 1_000_000), 1)
   .option('--minutes <m>', "how long each seed's faults go on; 0 is a short seed", readMinutes, 0)
   .option('--jobs <n>', 'how many to run at a time', wholeNumber(1, 64), 1)
+  .option(
+    '--hosts <n>',
+    '2 puts half the fleet behind a network that can part; Linux only',
+    wholeNumber(1, 2),
+    1,
+  )
+  .addOption(new Option('--faults <kinds...>', 'inflict only these').choices(KINDS))
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
   .parse()
-  .opts<{ seed?: number; seeds: number; minutes: number; jobs: number }>();
+  .opts<{ seed?: number; seeds: number; minutes: number; jobs: number; hosts: number; faults?: Kind[] }>();
+
+if (hosts > 1) await enterOwnNetwork();
 
 function sum(tallies: readonly Report['counts'][]): Record<string, number> {
   const sums: Record<string, number> = {};
@@ -51,9 +69,8 @@ function summary(reports: readonly Report[]): string {
 function showFailure(failed: number, problems: readonly string[], { lines }: Rig): void {
   const log = join(mkdtempSync(join(tmpdir(), `daybook-seed-${failed}-`)), 'log');
   writeFileSync(log, [...lines, ...problems].join('\n'));
-  console.log(
-    `seed ${failed} FAILED: npm run chaos -- --seed ${failed} --minutes ${minutes}; the log is ${log}`,
-  );
+  const options = `--minutes ${minutes} --hosts ${hosts}${kinds ? ` --faults ${kinds.join(' ')}` : ''}`;
+  console.log(`seed ${failed} FAILED: npm run chaos -- --seed ${failed} ${options}; the log is ${log}`);
   const shown: string[] = [];
   for (const problem of problems) {
     const [check = ''] = problem.split(':');
@@ -72,9 +89,9 @@ let passed = 0;
 async function runSeeds(): Promise<void> {
   let rig: Rig | undefined;
   for (let next = waiting.shift(); next !== undefined; next = waiting.shift()) {
-    rig ??= await Rig.start();
+    rig ??= await Rig.start(hosts);
     const report = await new Trial(rig, next)
-      .run(minutes)
+      .run(minutes, kinds ?? KINDS)
       .catch((error: unknown) => `harness: ${String(error)}`);
     const problems = typeof report === 'string' ? [report] : report.problems;
     if (typeof report !== 'string') reports.push(report);
@@ -96,5 +113,6 @@ process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.ex
 await Promise.all(Array.from({ length: jobs }, runSeeds));
 console.log(`\n${passed} passed, ${failures.length} failed: ${summary(reports)}`);
 console.log(`Faults: ${worded(sum(reports.map(({ faults }) => faults)))}`);
+console.log(`Took effect: ${worded(sum(reports.map(({ acts }) => acts)))}`);
 if (failures.length > 0) console.log(`Failed seeds: ${failures.join(', ')}`);
 process.exit(failures.length > 0 ? 1 : 0);

@@ -3,14 +3,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Status } from '../../src/postgres/status/status.js';
 import { pause } from '../../src/postgres/driver/listener.js';
-import { LIQUID } from './book.js';
-import { COMMAND_SHARES, COMMANDS, resolution, type Context } from './commands.js';
+import { HELD_OVER, LIQUID } from './book.js';
+import { COMMAND_SHARES, COMMANDS, resolution } from './commands/commands.js';
+import type { Context } from './commands/context.js';
 import { Draw } from './draw.js';
+import { Follower, type FedChange, type FedPosting } from './follower.js';
 import { acknowledgementOf, Journal } from './journal.js';
-import { DAY_MS } from './model/terms.js';
-import type { Clock, Rig } from './rig/rig.js';
+import { Calendar, dateOf, DAY_MS } from './model/calendar.js';
+import type { Book } from './model/terms.js';
+import { PATIENCE_MS, within, type Clock, type Rig } from './rig/rig.js';
 
 const CLIENTS = 4;
+
 const HOUR_MS = 3_600_000;
 
 /** A read that a frozen process holds up is given up, so that its loop goes on. */
@@ -20,31 +24,55 @@ interface Gates {
   readonly data: readonly { readonly id: number }[];
 }
 
-export interface FedPosting {
-  readonly id: number;
-  readonly account: string;
-  readonly amount: string;
+/** Gives the rig a bank on each clock, and waits until its fleet serves them. Gives their schemas. */
+export async function openBanks(
+  rig: Rig,
+  book: Book,
+  workloads: readonly Workload[],
+): Promise<Map<string, string>> {
+  const start = Date.parse(book.start);
+  const schemas = await rig.replaceBanks(
+    new Calendar(book.time_zone).instantOf(start),
+    { ...book, approvals: { settings: true, payments_over: HELD_OVER } },
+    dateOf(start + 30 * DAY_MS),
+  );
+  [rig.lines, rig.deaths, rig.receiver.calls] = [[], [], []];
+  const isUp = async (): Promise<boolean> => {
+    const statuses = workloads.map(({ journal }) => journal.read<Status>('/status'));
+    return (await Promise.all(statuses)).every((status) => status?.at_rest);
+  };
+  if (!(await within(PATIENCE_MS, async () => rig.isWhole() && (await isUp()))))
+    throw new Error('The fleet did not start');
+  return schemas;
 }
 
 export class Workload {
   readonly clock: Clock;
   readonly journal: Journal;
-  /** All that the posting feed has given. */
-  readonly fed: FedPosting[] = [];
+  readonly postings: Follower<FedPosting>;
+  readonly changes: Follower<FedChange>;
   verifications = 0;
   readonly #rig: Rig;
   readonly #seed: number;
+  readonly #shared: Pick<Context, 'start' | 'calendar' | 'paid' | 'holds' | 'orders'>;
   /** The latest instant that the bank has shown. */
-  #now = 0;
+  #now: number;
+  #exclusive: Promise<void> | undefined;
 
-  constructor(rig: Rig, seed: number, clock: Clock) {
+  constructor(rig: Rig, seed: number, clock: Clock, book: Book) {
     this.#rig = rig;
     this.#seed = seed;
     this.clock = clock;
     this.journal = new Journal(rig, clock);
+    this.postings = new Follower(this.journal, '/feed');
+    this.changes = new Follower(this.journal, '/changes');
+    const [start, calendar] = [Date.parse(book.start), new Calendar(book.time_zone)];
+    this.#shared = { start, calendar, paid: [], holds: [], orders: [] };
+    this.#now = calendar.instantOf(start);
   }
 
-  async run(signal: AbortSignal): Promise<void> {
+  /** Everyone rests `slowness` times as long between turns. */
+  async run(signal: AbortSignal, slowness = 1): Promise<void> {
     const repeat = async (
       name: string,
       gap: number,
@@ -52,15 +80,17 @@ export class Workload {
     ): Promise<void> => {
       const draw = new Draw(this.#seed, `${this.clock} ${name}`);
       for (let n = 0; !signal.aborted; n += 1) {
+        await this.#exclusive;
         await turn(draw, `${name}-${n}`);
-        await pause(draw.between(0, gap), signal);
+        await pause(draw.between(0, gap) * slowness, signal);
       }
     };
     await Promise.all([
       ...Array.from({ length: CLIENTS }, (_, n) => repeat(`client${n}`, 250, this.#client())),
       repeat('checker', 400, (draw, key) => this.#resolveGates(draw, key)),
       repeat('time', 400, (draw, key) => this.#passTime(draw, key)),
-      repeat('feed', 1000, () => this.followFeed(READ_MS)),
+      repeat('feed', 1000, () => this.postings.follow(READ_MS)),
+      repeat('changes', 1000, () => this.changes.follow(READ_MS)),
       repeat('auditor', 6000, () => this.#verify()),
     ]);
   }
@@ -69,12 +99,9 @@ export class Workload {
     if (await this.journal.verify()) this.verifications += 1;
   }
 
-  /** Says whether it has reached the end. */
-  async followFeed(patience?: number): Promise<boolean> {
-    const path = `/feed?limit=1000&after=${this.fed.at(-1)?.id ?? 0}`;
-    const page = await this.journal.read<{ data: FedPosting[] }>(path, patience);
-    this.fed.push(...(page?.data ?? []));
-    return page?.data.length === 0;
+  /** No client, checker or clock takes another turn until the work is done. */
+  alone(work: () => Promise<void>): Promise<void> {
+    return (this.#exclusive = work());
   }
 
   /** Brings about one once call. A fault may get in the way. */
@@ -90,16 +117,22 @@ export class Workload {
   }
 
   #client(): (draw: Draw, key: string) => Promise<void> {
-    const known: Pick<Context, 'opened' | 'paid'> = { opened: [], paid: [] };
+    const known = { ...this.#shared, opened: [], lent: [] };
     const deck: (keyof typeof COMMANDS)[] = [];
     return async (draw, key) => {
       if (deck.length === 0) deck.push(...draw.deck(COMMAND_SHARES));
       const command = COMMANDS[deck.pop() ?? 'payment']({ ...known, draw, key, now: this.#now });
       if (!command) return;
-      const id = acknowledgementOf(await this.journal.send(key, command, draw))?.body.cause_id;
-      const [act] = command.acts ?? [];
-      if (command.path !== '/payments' || id === undefined || act?.kind !== 'pay') return;
-      if ([act.from, act.to].every((side) => !side || LIQUID.includes(side))) known.paid.push({ ...act, id });
+      const answer = acknowledgementOf(await this.journal.send(key, command, draw));
+      const [[act], id] = [command.acts ?? [], answer?.body.cause_id];
+      if (answer?.status !== 201 || id === undefined) return;
+      if (act?.kind === 'hold') known.holds.push({ id, key });
+      if (act?.kind === 'order') known.orders.push({ id, key });
+      if (act?.kind === 'capture') known.paid.push({ id, key, hasLegs: false });
+      if (act?.kind !== 'pay') return;
+      const sides = act.legs.flatMap(({ from, to }) => [from, to]);
+      if (sides.every((side) => !side || LIQUID.includes(side)))
+        known.paid.push({ id, key, hasLegs: act.legs.length > 1 });
     };
   }
 
@@ -123,11 +156,13 @@ export class Workload {
     if (now < this.#now) this.journal.problems.push(`clock: it went back to ${status.now}`);
     this.#now = now;
     const { wall } = this.#rig;
+    if (this.clock === 'wall' && now > wall.now())
+      this.journal.problems.push(`clock: it ran ahead to ${status.now}`);
     if (this.clock === 'simulated') {
       const until = new Date(now + draw.between(6, 72) * HOUR_MS).toISOString();
       await this.journal.send(key, { path: '/clock/advance', body: { until } }, draw);
     } else if (wall.now() - now < HOUR_MS && status.owed.days < 2) {
-      const midnight = (Math.floor(wall.now() / DAY_MS) + 1) * DAY_MS;
+      const midnight = this.#shared.calendar.midnightAfter(wall.now());
       const ahead = draw.oneOf([-300, draw.between(0, 19) * HOUR_MS, DAY_MS + draw.between(0, 19) * HOUR_MS]);
       wall.set(Math.max(wall.now(), midnight + ahead));
       await sleep(400);

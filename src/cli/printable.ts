@@ -1,6 +1,6 @@
 /** Users' text, made unable to drive a terminal or to reorder the line around it. */
 
-const CONTROLS = /[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
+import { CONTROLS } from '../values/errors.js';
 
 function escaped(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;

@@ -23,13 +23,7 @@ export async function throwawayCluster({ durable = false } = {}): Promise<Throwa
   const folder = mkdtempSync('/tmp/daybook-throwaway-');
   const port = await freePort();
   const server = new Server(folder, { port, disposable: !durable });
-  const discard = (): void => {
-    process.off('exit', discard);
-    const pidFile = join(folder, 'data/postmaster.pid');
-    if (existsSync(pidFile)) signalIfAlive(Number.parseInt(readFileSync(pidFile, 'utf8')), 'SIGQUIT');
-    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  };
-  process.on('exit', discard);
+  const discard = discardAtExit(folder);
   await server.start();
   // Every user of the machine can reach loopback.
   const password = randomBytes(16).toString('hex');
@@ -41,6 +35,18 @@ export async function throwawayCluster({ durable = false } = {}): Promise<Throwa
     start: () => server.start(),
     stop: () => server.crash().then(discard),
   };
+}
+
+/** Has the server in a folder ended and its data deleted as this process exits. Gives a way to do that sooner. */
+export function discardAtExit(folder: string): () => void {
+  const discard = (): void => {
+    process.off('exit', discard);
+    const pidFile = join(folder, 'data/postmaster.pid');
+    if (existsSync(pidFile)) signalIfAlive(Number.parseInt(readFileSync(pidFile, 'utf8')), 'SIGQUIT');
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  };
+  process.on('exit', discard);
+  return discard;
 }
 
 export async function freePort(): Promise<number> {

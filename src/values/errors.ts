@@ -46,6 +46,18 @@ export class InvalidInput extends Error {
   }
 }
 
+/** The characters that drive a terminal, or reorder the text around them. */
+export const CONTROLS = /[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
+
+const MAX_LINE_LENGTH = 600;
+
+/** Messages quote the input, which must not reach a reader as control codes or at any length. */
+export function fitToShow(line: string): string {
+  const half = MAX_LINE_LENGTH / 2;
+  const short = line.length > MAX_LINE_LENGTH ? `${line.slice(0, half)}…${line.slice(-half)}` : line;
+  return short.replaceAll(CONTROLS, '\uFFFD').replaceAll(/\p{Surrogate}/gu, '\uFFFD');
+}
+
 const REASON_LIMIT = 500;
 
 /** Whatever was thrown, as short text that Postgres can store: no NUL, and no half of a surrogate pair. */

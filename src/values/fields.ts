@@ -1,6 +1,7 @@
 /** Schemas that read a field from text. */
 
 import { z } from 'zod';
+import { fitToShow } from './errors.js';
 import type { Json } from './json.js';
 
 /**
@@ -18,7 +19,7 @@ export function readWith<T, Given extends string | number = string>(
       return read(String(value).trim());
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
-      context.addIssue({ code: 'custom', message: error.message });
+      context.addIssue({ code: 'custom', message: fitToShow(error.message) });
       return z.NEVER;
     }
   }) as z.ZodType as z.ZodType<T, Given>;

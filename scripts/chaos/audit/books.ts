@@ -3,8 +3,9 @@
 import { acknowledgementOf, type Entry, type Journal } from '../journal.js';
 import { Fraction, pence } from '../model/fraction.js';
 import { Model } from '../model/model.js';
-import { dateOf, type Act, type Book } from '../model/terms.js';
-import { countOf, type BankRecord, type Root } from './record.js';
+import { dateOf } from '../model/calendar.js';
+import type { Act, Book } from '../model/terms.js';
+import { differences, type BankRecord, type Gate, type Root } from './record.js';
 
 /** A bank at rest. */
 export interface Outcome {
@@ -32,40 +33,58 @@ function stepsOf(roots: readonly Root[], { entries }: Journal, source: BankRecor
   });
 }
 
+/** When each proposal to lend was approved, by its root. Of two records of one gate, the later counts. */
+function approvalsIn(gates: readonly Gate[]): Map<number, number> {
+  const approvals = new Map<number, number>();
+  for (const { cause, intent, decidedAt } of gates) {
+    if (intent !== 'approve') approvals.delete(cause);
+    else if (decidedAt !== null) approvals.set(cause, decidedAt);
+  }
+  return approvals;
+}
+
 function replay(
   book: Book,
   steps: readonly Step[],
+  gates: readonly Gate[],
   until: number,
   liveUntil: number,
 ): { model: Model; refused: Step[] } {
-  const model = new Model(book, liveUntil);
-  const refused = steps.filter(({ at, act }) => {
+  const [model, approvals] = [new Model(book, liveUntil), approvalsIn(gates)];
+  const refused = steps.filter(({ id, at, act }) => {
     if (!act || at > until) return false;
     model.runTo(at);
-    return !model.apply(act);
+    return !model.apply(act.kind === 'lend' ? { ...act, approvedAt: approvals.get(id) } : act);
   });
   model.runTo(until);
   return { model, refused };
 }
 
-export function* auditBooks(
+/** Notes its problems in the journal. Gives the model as it stands at the end, and the kind of each act. */
+export function auditBooks(
   book: Book,
   journal: Journal,
   { record, now, balances }: Outcome,
-): Generator<string> {
+): { model: Model; kinds: string[] } {
   const liveUntil = journal.bank === 'wall' ? Infinity : -Infinity;
-  const { model, refused } = replay(book, stepsOf(record.roots, journal, record), now, liveUntil);
-  for (const { source, act } of refused) yield `model: it refuses ${source}, ${JSON.stringify(act)}`;
+  const steps = stepsOf(record.roots, journal, record);
+  const { model, refused } = replay(book, steps, record.gates, now, liveUntil);
   const expected = [...model.accounts].flatMap(([name, { postings }]) =>
-    postings.map(({ at, amount }) => `${dateOf(at)} ${name} ${amount}`),
+    postings.map(({ day, amount }) => `${dateOf(day)} ${name} ${amount}`),
   );
-  const wanted = countOf(expected, String);
-  const posted = countOf(record.postings, ({ day, account, amount }) => `${day} ${account} ${amount}`);
-  for (const posting of [...new Set([...wanted.keys(), ...posted.keys()])].sort()) {
-    const [its, ours] = [posted.get(posting) ?? 0, wanted.get(posting) ?? 0];
-    if (its !== ours) yield `model: ${posting} is posted ${its} times, and should be ${ours}`;
-  }
-  yield* compareBalances(model, balances);
+  const posted = record.postings.map(({ day, account, amount }) => `${day} ${account} ${amount}`);
+  journal.problems.push(
+    ...refused.map(({ source, act }) => `model: it refuses ${source}, ${JSON.stringify(act)}`),
+    ...differences('model', 'is posted', posted, expected),
+    ...compareBalances(model, balances),
+  );
+  return { model, kinds: steps.flatMap(({ act }) => (act ? kindOf(act) : [])) };
+}
+
+function kindOf(act: Act): string {
+  if (act.kind === 'action') return act.action.name;
+  if (act.kind !== 'pay') return act.kind;
+  return act.value_date ? 'value_date' : act.legs.length > 1 ? 'legs' : 'pay';
 }
 
 function* compareBalances(model: Model, csv: string): Generator<string> {
@@ -107,15 +126,16 @@ export function* auditFork(
     (entry.acknowledgedAt ?? Infinity) < asked.sentAt && acknowledgementOf(entry)?.body.cause_id === id;
   const earliest = steps.filter(isBefore).reduce((last, { id }) => Math.max(last, id), 0);
   const cuts = [earliest, ...steps.map(({ id }) => id).filter((id) => id > earliest && id < forked)];
+  const gates = [...source.gates, ...fork.record.gates];
   let nearest: string[] | undefined;
   for (const cut of cuts.sort((a, b) => b - a)) {
     const copied = [...steps.filter(({ id }) => id <= cut), ...own].sort((a, b) => a.at - b.at);
     for (const liveUntil of endsOfLive) {
-      const differences = [
-        ...compareBalances(replay(book, copied, fork.now, liveUntil).model, fork.balances),
+      const apart = [
+        ...compareBalances(replay(book, copied, gates, fork.now, liveUntil).model, fork.balances),
       ];
-      if (differences.length === 0) return;
-      if (differences.length < (nearest?.length ?? Infinity)) nearest = differences;
+      if (apart.length === 0) return;
+      if (apart.length < (nearest?.length ?? Infinity)) nearest = apart;
     }
   }
   yield* nearest ?? [];

@@ -1,14 +1,18 @@
 /** Every ordinary consequence happened once. Every once consequence happened at most once, and a doubt was reported. */
 
 import type { Status } from '../../../src/postgres/status/status.js';
+import { OVERTAKEN } from '../journal.js';
 import type { Call } from '../rig/receiver.js';
 import { countOf, type BankRecord, type Gate, type Message } from './record.js';
 
 /** What a command may meet between its proposal and its approval. */
-const REFUSED = /^(insufficient_funds|account_closed|already_running|term_not_ended): /;
+const REFUSED = new Set(
+  `insufficient_funds account_closed unknown_account already_running term_not_ended term_not_open allowance_exceeded
+  more_than_owed written_off hold_ended below_captured already_reversed exceeds_payment`.split(/\s+/),
+);
 
-/** The message that the `kyc` workflow sends on each answer to its question. */
-const TOLD_ON = { approve: 'kyc.approved', reject: 'kyc.rejected' };
+/** The message that a workflow sends on each answer to its question, after its own name. */
+const TOLD_ON = { approve: 'approved', reject: 'rejected' };
 
 /** A bank's status warns of no more. */
 const DOUBTS_LISTED = 100;
@@ -20,7 +24,7 @@ export function* auditConsequences(
 ): Generator<string> {
   const { roots, gates, messages } = record;
   const carriedOut = countOf(roots, ({ source }) => source);
-  const told = countOf(messages, ({ cause, type }) => `${cause} ${type}`);
+  const told = countOf(messages, ({ cause, type }) => `${cause} ${type.split('.')[1]}`);
   const held = countOf(messages, ({ gate }) => String(gate));
   for (const gate of gates) {
     const { id, kind, cause, intent, outcome, error } = gate;
@@ -30,7 +34,7 @@ export function* auditConsequences(
       const count = carriedOut.get(`gate:${id}`) ?? 0;
       if (count !== Number(intent === 'approve' && outcome === 'succeeded'))
         yield `consequences: ${subject} was carried out ${count} times`;
-      if (outcome === 'failed' && !REFUSED.test(error ?? ''))
+      if (outcome === 'failed' && !REFUSED.has(error?.split(':')[0] ?? '') && !OVERTAKEN.test(error ?? ''))
         yield `consequences: ${subject} failed for no good reason`;
     }
     if ((kind === 'draft' || kind === 'action') && held.get(String(id)) !== 1)

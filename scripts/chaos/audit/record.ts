@@ -19,6 +19,8 @@ export interface Gate {
   readonly note: string | null;
   readonly outcome: string | null;
   readonly error: string | null;
+  /** When its answer reached a `lending`. */
+  readonly decidedAt: number | null;
 }
 
 export interface Message {
@@ -48,21 +50,23 @@ export interface BankRecord {
 export async function readRecord(rig: Rig, schema: string): Promise<BankRecord> {
   return {
     roots: await rig.query<Root>(`
-      select id::int, (extract(epoch from at) * 1000)::float8 as at, kind,
+      select id::float8, (extract(epoch from at) * 1000)::float8 as at, kind,
         coalesce(source, 'item:' || coalesce(reference, (
           select payload -> 'input' ->> 'reference' from ${schema}.gates g where g.cause_id = events.id limit 1
         )), '') as source
       from ${schema}.events left join ${schema}.payments on cause_id = id
       where parent_id is null and (raised_by = 'maker' or kind = 'fork') order by at, ordinal`),
     gates: await rig.query<Gate>(`
-      select id::int, kind, cause_id::int as cause, intent, note, outcome, error
+      select id::float8, kind, cause_id::float8 as cause, intent, note, outcome, error, (
+        select (extract(epoch from at) * 1000)::float8 from ${schema}.events
+        where root_id = gates.cause_id and step = 'decision.1' and status = 'done') as "decidedAt"
       from ${schema}.gates left join ${schema}.resolutions on gate_id = id`),
     messages: await rig.query<Message>(`
-      select 'msg_' || webhook_id as id, cause_id::int as cause, gate_id::int as gate, type, state,
+      select 'msg_' || webhook_id as id, cause_id::float8 as cause, gate_id::float8 as gate, type, state,
         endpoint = 'once' as once
       from ${schema}.outbox`),
     postings: await rig.query<Posting>(`
-      select p.id::int, name as account, booked_on::text as day, amount::text
+      select p.id::float8, name as account, booked_on::text as day, amount::text
       from ${schema}.postings p join ${schema}.accounts a on a.id = account_id order by p.id`),
   };
 }
@@ -71,4 +75,18 @@ export function countOf<T>(items: readonly T[], keyOf: (item: T) => string): Map
   const counts = new Map<string, number>();
   for (const item of items) counts.set(keyOf(item), (counts.get(keyOf(item)) ?? 0) + 1);
   return counts;
+}
+
+/** A problem for each item that is found more or less often than it is expected. */
+export function* differences(
+  check: string,
+  verb: string,
+  found: readonly string[],
+  expected: readonly string[],
+): Generator<string> {
+  const [counts, wanted] = [countOf(found, String), countOf(expected, String)];
+  for (const item of [...new Set([...found, ...expected])].sort()) {
+    const [its, ours] = [counts.get(item) ?? 0, wanted.get(item) ?? 0];
+    if (its !== ours) yield `${check}: ${item} ${verb} ${its} times, and should be ${ours}`;
+  }
 }

@@ -43,3 +43,12 @@ export class Fraction {
 export function pence(pounds: string): bigint {
   return Fraction.of(pounds).times(100n).towardZero();
 }
+
+export function least(a: bigint, b: bigint): bigint {
+  return a < b ? a : b;
+}
+
+/** How far `amount` passes `part`, if it does. */
+export function beyond(amount: bigint, part: bigint): bigint {
+  return amount - least(amount, part);
+}

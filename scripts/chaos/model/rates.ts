@@ -1,13 +1,16 @@
+import type { Calendar } from './calendar.js';
 import { Fraction } from './fraction.js';
-import { DAY_MS, type Book, type Product } from './terms.js';
+import type { Book, Product } from './terms.js';
 
 /** The market, and the rates that follow it. Told of each change as time reaches it. */
 export class Rates {
   readonly #book: Book;
+  readonly #calendar: Calendar;
   readonly #base: { readonly at: number; readonly rate: Fraction }[] = [];
   readonly #set = new Map<string, string>();
 
-  constructor(book: Book) {
+  constructor(book: Book, calendar: Calendar) {
+    this.#calendar = calendar;
     this.#book = book;
   }
 
@@ -29,13 +32,13 @@ export class Rates {
     if (typeof rate === 'string') return Fraction.of(rate);
     const { tracks, share = '100', spread = '0', rises_after_days = 0 } = rate;
     const policy = this.#book.policy[tracks];
-    const source = policy ? this.#resolve(policy, now) : this.#lowestSince(now - rises_after_days * DAY_MS);
+    const source = policy ? this.#resolve(policy, now) : this.#lowest(rises_after_days, now);
     const exact = source.times(BigInt(share), 100n).plus(Fraction.of(spread));
     return new Fraction(exact.times(1_000_000n).halfEven(), 1_000_000n);
   }
 
-  #lowestSince(since: number): Fraction {
-    const inForce = this.#base.findLastIndex(({ at }) => at <= since);
+  #lowest(days: number, now: number): Fraction {
+    const inForce = this.#base.findLastIndex(({ at }) => this.#calendar.daysAfter(at, days) <= now);
     return this.#base
       .slice(Math.max(inForce, 0))
       .map(({ rate }) => rate)

@@ -1,6 +1,4 @@
-/** The part of the scenario format that the model understands. Its banks are in pounds and UTC. */
-
-export const DAY_MS = 86_400_000;
+/** The part of the scenario format and of the commands that the model understands. Its banks are in pounds. */
 
 export interface Tracking {
   readonly tracks: string;
@@ -14,11 +12,17 @@ export interface Product {
   readonly rate: string | Tracking;
   readonly day_count?: 'act/360';
   readonly apply?: 'daily' | 'maturity';
+  readonly tiers?: readonly { readonly from: string; readonly rate: string }[];
+  readonly tiering?: 'whole' | 'banded';
+  readonly allowance?: string;
+  readonly tax_year_starts?: string;
   readonly overdraft_limit?: string;
   readonly overdraft_rate?: string;
+  readonly unpaid_fee?: string;
   readonly notice_days?: number;
   readonly term_months?: number;
   readonly at_maturity?: 'roll_over';
+  readonly break_penalty_days?: number;
 }
 
 export interface Opening {
@@ -27,39 +31,85 @@ export interface Opening {
   readonly opened?: string;
   readonly balance?: string;
   readonly linked_account?: string;
+  readonly allowance_used?: string;
 }
 
-export interface Payment {
+export interface Leg {
   readonly from?: string | undefined;
   readonly to?: string | undefined;
   readonly amount: string;
 }
 
+export interface Payment {
+  readonly legs: readonly Leg[];
+  readonly force?: boolean | undefined;
+  readonly value_date?: string | undefined;
+}
+
 export interface Book {
   readonly start: string;
+  readonly time_zone: string;
   readonly market: { readonly base: Readonly<Record<string, string>> };
   readonly policy: Readonly<Record<string, Tracking>>;
   readonly products: Readonly<Record<string, Product>>;
   readonly accounts: readonly Opening[];
-  readonly payments: readonly (Payment & { readonly at: string })[];
+  readonly payments: readonly (Leg & { readonly at: string })[];
 }
+
+export type Action =
+  | { readonly name: 'holiday'; readonly instalments: number }
+  | { readonly name: 'waive'; readonly amount: string }
+  | { readonly name: 'reschedule'; readonly term_months: number }
+  | { readonly name: 'write_off' | 'break' };
+
+/** A hold, a payment or a standing order is known by the key of the command that made it. */
+export type HoldAct =
+  | {
+      readonly kind: 'hold';
+      readonly hold: string;
+      readonly account: string;
+      readonly to?: string | undefined;
+      readonly amount: string;
+      readonly expires_at?: string | undefined;
+    }
+  | { readonly kind: 'adjust_hold'; readonly hold: string; readonly amount: string }
+  | { readonly kind: 'void'; readonly hold: string }
+  | {
+      readonly kind: 'capture';
+      readonly hold: string;
+      readonly payment: string;
+      readonly amount?: string | undefined;
+      readonly final: boolean;
+      readonly force: boolean;
+    };
+
+export type OrderAct =
+  | (Leg & {
+      readonly kind: 'order';
+      readonly order: string;
+      readonly first: string;
+      readonly days: number;
+      readonly count: number;
+      readonly retry_days: number;
+    })
+  | { readonly kind: 'skip_order' | 'cancel_order'; readonly order: string };
 
 /** What a command does to the books. */
 export type Act =
-  | ({ readonly kind: 'pay' } & Payment)
+  | HoldAct
+  | OrderAct
+  | ({ readonly kind: 'pay'; readonly payment: string } & Payment)
+  | { readonly kind: 'reverse'; readonly payment: string; readonly amount?: string | undefined }
+  | {
+      readonly kind: 'adjust';
+      readonly account: string;
+      readonly amount: string;
+      readonly value_date?: string;
+    }
   | ({ readonly kind: 'open' } & Opening)
+  | ({ readonly kind: 'lend'; readonly days: number; readonly approvedAt?: number | undefined } & Opening)
   | { readonly kind: 'close'; readonly account: string; readonly to: string }
+  | { readonly kind: 'action'; readonly account: string; readonly action: Action }
   | { readonly kind: 'publish'; readonly rate: string }
   | { readonly kind: 'set_rate'; readonly product: string; readonly rate: string }
   | { readonly kind: 'promote'; readonly account: string; readonly bonus: string; readonly days: number };
-
-export function dateOf(at: number): string {
-  return new Date(at).toISOString().slice(0, 10);
-}
-
-/** The same day of a later month, or that month's last. */
-export function monthsAfter(at: number, months: number): number {
-  const date = new Date(at);
-  const [year, month] = [date.getUTCFullYear(), date.getUTCMonth() + months];
-  return Math.min(Date.UTC(year, month, date.getUTCDate()), Date.UTC(year, month + 1, 0));
-}

@@ -25,10 +25,13 @@ export class Member {
   /** Where a web process listens. */
   url: string | undefined;
   readonly #env: NodeJS.ProcessEnv;
+  readonly #words: readonly string[];
   readonly #observer: Observer;
   #child: ChildProcess;
 
-  constructor(role: Role, env: NodeJS.ProcessEnv, observer: Observer) {
+  /** `launcher` is a command that becomes the process whose words follow it. */
+  constructor(role: Role, env: NodeJS.ProcessEnv, observer: Observer, launcher: readonly string[] = []) {
+    this.#words = [...launcher, process.execPath, ...FLAGS];
     this.role = role;
     this.#env = env;
     this.#observer = observer;
@@ -61,9 +64,11 @@ export class Member {
 
   #start(): ChildProcess {
     const entry = fileURLToPath(new URL(`../../../workers/${this.role}.js`, import.meta.url));
+    const [execPath = '', ...execArgv] = this.#words;
     const child = fork(entry, {
       env: this.#env,
-      execArgv: FLAGS,
+      execPath,
+      execArgv,
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });
     if (child.stderr) createInterface(child.stderr).on('line', (line) => this.#hear(child, line));

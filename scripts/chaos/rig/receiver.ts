@@ -1,4 +1,4 @@
-/** The outside: takes the banks' webhooks on the loopback. */
+/** The outside: takes the banks' webhooks. */
 
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
@@ -22,9 +22,9 @@ export class Receiver {
   });
 
   /** Gives a bank's endpoints. */
-  async listen(): Promise<object> {
-    await once(this.#server.listen(0, '127.0.0.1'), 'listening');
-    const origin = `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+  async listen(address: string): Promise<object> {
+    await once(this.#server.listen(0, address), 'listening');
+    const origin = `http://${address}:${(this.#server.address() as AddressInfo).port}`;
     const secret = randomBytes(24).toString('base64');
     return {
       default: { url: `${origin}/default`, secret, deduplicates: true },

@@ -13,6 +13,7 @@ import { createToken } from '../../../src/http/access/tokens.js';
 import { Catalogue } from '../../../src/rules/catalogue.js';
 import { beginRun } from '../../../src/analysis/run.js';
 import { readScenario } from '../../../src/scenario/read.js';
+import { SecondHost } from './hosts.js';
 import { JOB_TRAPS } from './job-traps.js';
 import { Member, ROLES, type Observer } from './member.js';
 import { Proxy } from './proxy.js';
@@ -25,6 +26,9 @@ export const CLOCKS = ['simulated', 'wall'] as const;
 export type Clock = (typeof CLOCKS)[number];
 
 export const FORK = 'fork';
+
+/** For what only a hang would keep from happening, however slow the machine. */
+export const PATIENCE_MS = 180_000;
 
 const POLL_MS = 50;
 
@@ -39,7 +43,10 @@ export async function within(
 }
 
 export class Rig implements Observer {
-  readonly cluster: ThrowawayCluster;
+  /** A failover replaces it, at the same address. */
+  cluster: ThrowawayCluster;
+  /** Where one of each pair runs, if the fleet is on two hosts. */
+  readonly secondHost: SecondHost | undefined;
   readonly proxy = new Proxy();
   readonly receiver = new Receiver();
   readonly members: Member[] = [];
@@ -51,15 +58,16 @@ export class Rig implements Observer {
   deaths: string[] = [];
   readonly #direct: pg.Pool;
 
-  private constructor(cluster: ThrowawayCluster) {
+  private constructor(cluster: ThrowawayCluster, secondHost: SecondHost | undefined) {
+    this.secondHost = secondHost;
     this.cluster = cluster;
     this.#direct = new pg.Pool({ connectionString: cluster.url, max: 3 });
     this.#direct.on('error', () => undefined).on('connect', (client) => client.on('error', () => undefined));
     process.on('exit', this.#discard);
   }
 
-  static async start(): Promise<Rig> {
-    const rig = new Rig(await throwawayCluster());
+  static async start(hosts = 1): Promise<Rig> {
+    const rig = new Rig(await throwawayCluster(), hosts > 1 ? await SecondHost.start() : undefined);
     await rig.#prepareDatabase();
     await rig.#startFleet();
     return rig;
@@ -78,6 +86,11 @@ export class Rig implements Observer {
     return (await this.#direct.query<Row>(text, values)).rows;
   }
 
+  /** Undefined if Postgres is away. */
+  tryQuery<Row extends object>(text: string): Promise<Row[] | undefined> {
+    return this.query<Row>(text).catch(() => undefined);
+  }
+
   isWhole(): boolean {
     return this.members.every(({ state }) => state === 'ready');
   }
@@ -85,6 +98,7 @@ export class Rig implements Observer {
   /** Makes a bank on each clock, in place of all that there were, and stands both at `start`. Gives their schemas. */
   async replaceBanks(start: number, scenario: object, end: string): Promise<Map<string, string>> {
     await this.#withBanks(async (banks) => {
+      await this.query('delete from daybook.what_ifs');
       for (const bank of await banks.list()) await banks.drop(bank);
       this.wall.set(start);
       const path = join(this.#folder, 'scenario.json');
@@ -108,6 +122,7 @@ export class Rig implements Observer {
     this.proxy.close();
     this.receiver.close();
     this.wall.close();
+    this.secondHost?.remove();
     await this.cluster.stop();
     await this.#direct.end();
     this.#discard();
@@ -137,10 +152,12 @@ export class Rig implements Observer {
   }
 
   async #startFleet(): Promise<void> {
-    const endpoints = await this.receiver.listen();
+    const { secondHost } = this;
+    const address = secondHost?.firstHostAddress ?? '127.0.0.1';
+    const endpoints = await this.receiver.listen(address);
     const env = {
       PATH: process.env.PATH,
-      DATABASE_URL: await this.proxy.listen(this.cluster.url),
+      DATABASE_URL: await this.proxy.listen(this.cluster.url, address),
       PORT: '0',
       NODE_COMPILE_CACHE: join(this.#folder, 'compiled'),
       CHAOS_WALL: this.wall.path,
@@ -149,9 +166,16 @@ export class Rig implements Observer {
         Object.fromEntries([...CLOCKS, FORK].map((bank) => [bank, endpoints])),
       ),
     };
-    // One of each pair cuts even this small book into shards and batches.
-    for (const sizes of [{}, { DAYBOOK_SHARD_SIZE: '12', DAYBOOK_BATCH_SIZE: '3' }]) {
-      for (const role of ROLES) this.members.push(new Member(role, { ...env, ...sizes }, this));
-    }
+    // The second of each pair cuts even this small book into shards and batches.
+    const second = {
+      ...env,
+      DAYBOOK_SHARD_SIZE: '12',
+      DAYBOOK_BATCH_SIZE: '3',
+      HOST: secondHost?.webAddress,
+    };
+    this.members.push(
+      ...ROLES.map((role) => new Member(role, env, this)),
+      ...ROLES.map((role) => new Member(role, second, this, secondHost?.launcher)),
+    );
   }
 }

@@ -4,9 +4,11 @@ import { openSync, readSync } from 'node:fs';
 import { replaceWall } from '../../../src/postgres/driver/wall.js';
 
 const file = openSync(process.env.CHAOS_WALL ?? '', 'r');
-const offset = new Float64Array(1);
+const numbers = new Float64Array(3);
 
 replaceWall(() => {
-  readSync(file, offset, 0, 8, 0);
-  return Date.now() + (offset[0] ?? 0);
+  readSync(file, numbers, 0, numbers.byteLength, 0);
+  const [offset = 0, skewed, skew = 0] = numbers;
+  const database = Date.now() + offset;
+  return [skewed === process.pid ? database + skew : database, database];
 });

@@ -1,4 +1,4 @@
-/** The wall clock of a rig's processes: the machine's, plus an offset that they all read from one file. */
+/** The wall clock of a rig's processes: the machine's, plus an offset that they all read from one file. One process may be given a wrong clock. */
 
 import { closeSync, openSync, writeSync } from 'node:fs';
 
@@ -20,6 +20,11 @@ export class Wall {
   set(at: number): void {
     this.#offset = at - Date.now();
     writeSync(this.#file, Float64Array.of(this.#offset), 0, 8, 0);
+  }
+
+  /** Until this is called again, that process's own clock is ahead of Postgres's by so much. */
+  skew(pid: number, milliseconds: number): void {
+    writeSync(this.#file, Float64Array.of(pid, milliseconds), 0, 16, 8);
   }
 
   close(): void {

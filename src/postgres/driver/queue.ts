@@ -12,7 +12,7 @@ import { log, logTrouble } from './log.js';
 import { openPool, type ConnectionSpec, type Session } from './pool.js';
 
 /** The record, not the queue, decides what is tried again, so no job is retried. */
-const COMMON = { notify: true, retryLimit: 0, expireInSeconds: 900, deleteAfterSeconds: 3600 };
+const COMMON = { notify: true, retryLimit: 0, expireInSeconds: 900, deleteAfterSeconds: 600 };
 
 /** `short` keeps one queued job for each key, so work that waits its turn does not pile up. */
 const QUEUES = {
@@ -38,7 +38,7 @@ export interface Cron {
 }
 
 /** Jobs past their `deleteAfterSeconds` are deleted only this often, which by default is daily. */
-const CLEARED_EVERY_SECONDS = 600;
+const CLEARED_EVERY_SECONDS = 120;
 
 const POLL_SECONDS = 0.5;
 const STOP_TIMEOUT_MS = 7000;

@@ -14,11 +14,13 @@ export const DATABASE_NOW = sql.fragment`floor(date_part('epoch', clock_timestam
 /** Clocks that are kept in time differ by far less. */
 const GAP_ALLOWED_MS = 5000;
 
-let replacement: (() => Instant) | undefined;
+type Readings = readonly [own: Instant, database: Instant];
+
+let replacement: (() => Readings) | undefined;
 
 /** For a test's processes: from now on, this stands in for both clocks. */
-export function replaceWall(now: () => Instant): void {
-  replacement = now;
+export function replaceWall(read: () => Readings): void {
+  replacement = read;
 }
 
 export class Wall {
@@ -26,7 +28,7 @@ export class Wall {
   #offset = Number.NaN;
 
   readonly now = (): Instant =>
-    replacement?.() ?? Math.min(Date.now(), Math.floor(performance.now() + this.#offset));
+    Math.min(...(replacement?.() ?? [Date.now(), Math.floor(performance.now() + this.#offset)]));
 
   /** Takes a reading of `DATABASE_NOW` that has just come with some other answer. */
   observe(databaseNow: Instant): void {

@@ -1,4 +1,4 @@
-import { InvalidInput } from '../../values/errors.js';
+import { fitToShow, InvalidInput } from '../../values/errors.js';
 
 const MAX_ERRORS = 100;
 
@@ -6,8 +6,6 @@ const MAX_ERRORS = 100;
 const SHOWN_ALIKE = 3;
 const MAX_COUNTED = 100_000;
 const MAX_EXAMPLES = 10;
-
-const MAX_LINE_LENGTH = 600;
 
 const QUOTED = /"[^"]*"/;
 
@@ -105,10 +103,6 @@ export function asYaml(text = ''): string {
   return plain ? text : `'${text.replaceAll("'", "''")}'`;
 }
 
-/** Messages quote the input, which must not reach a terminal as control codes or at any length. */
 function lineOf(place: string, text: string): string {
-  const line = place === '' ? text : `${place}: ${text}`;
-  const half = MAX_LINE_LENGTH / 2;
-  const short = line.length > MAX_LINE_LENGTH ? `${line.slice(0, half)}…${line.slice(-half)}` : line;
-  return short.replaceAll(/[\p{Control}\p{Surrogate}]/gu, '\uFFFD');
+  return fitToShow(place === '' ? text : `${place}: ${text}`);
 }
