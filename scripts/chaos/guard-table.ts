@@ -102,7 +102,7 @@ export const GUARDS: Record<string, Guard> = {
   },
   held_funds: {
     edits: [['dist/src/core/runner/funds.js', 'account, account.held, context', 'account, 0n, context']],
-    faults: ['rush'],
+    faults: ['delay_job'],
     harm: /^model: /,
   },
   feed_horizon: {

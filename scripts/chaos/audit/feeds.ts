@@ -13,6 +13,8 @@ export async function auditFeeds(
   record: BankRecord,
   model: Model,
 ): Promise<string[]> {
+  // A reader whose cursor was lost would never reach the end, and the journal has that problem already.
+  if (journal.problems.some((problem) => problem.startsWith('feed: '))) return [];
   const afresh = new Follower<FedChange>(journal, '/changes');
   for (const follower of [postings, changes, afresh]) await within(PATIENCE_MS, () => follower.follow());
   const fed = postings.given.map(({ id, account, amount }) => [id, account, pence(amount)]);

@@ -59,7 +59,6 @@ export class Account {
   post(amount: bigint, valueDay = this.ledger.today): void {
     this.#moved.set(valueDay, (this.#moved.get(valueDay) ?? 0n) + amount);
     this.#book(amount);
-    if (valueDay < this.ledger.today) this.#correct();
   }
 
   canPay(amount: bigint): boolean {
@@ -81,6 +80,17 @@ export class Account {
   receive(amount: bigint, valueDay?: number): void {
     this.post(amount, valueDay);
     this.#allowanceUsed += amount;
+  }
+
+  /** Becomes what a twin is that had each payment on its value date. */
+  correct(): void {
+    const twin = new Account(this.ledger, this.opening, this.terms);
+    for (const past of this.#past) {
+      twin.balance += this.#moved.get(past.day) ?? 0n;
+      twin.#earn(past);
+    }
+    this.#book(twin.balance + (this.#moved.get(this.ledger.today) ?? 0n) - this.balance);
+    [this.credit, this.debit] = [twin.credit, twin.debit];
   }
 
   chargeUnpaid(): void {
@@ -166,16 +176,5 @@ export class Account {
     else this.credit = this.credit.plus(interest);
     const endsMonth = new Date(day + DAY_MS).getUTCDate() === 1;
     if (this.terms.apply === 'daily' || (endsMonth && !this.terms.apply)) this.applyInterest();
-  }
-
-  /** Becomes what a twin is that had each payment on its value date. */
-  #correct(): void {
-    const twin = new Account(this.ledger, this.opening, this.terms);
-    for (const past of this.#past) {
-      twin.balance += this.#moved.get(past.day) ?? 0n;
-      twin.#earn(past);
-    }
-    this.#book(twin.balance + (this.#moved.get(this.ledger.today) ?? 0n) - this.balance);
-    [this.credit, this.debit] = [twin.credit, twin.debit];
   }
 }

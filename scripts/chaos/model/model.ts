@@ -100,9 +100,10 @@ export class Model implements Ledger {
     const account = this.find(act.account);
     if (!account?.isOpen) return false;
     if (act.kind === 'action') return account.act(act.action);
-    if (act.kind === 'adjust')
+    if (act.kind === 'adjust') {
       account.receive(pence(act.amount), act.value_date ? Date.parse(act.value_date) : undefined);
-    else if (act.kind === 'close') account.close(this.find(act.to));
+      account.correct();
+    } else if (act.kind === 'close') account.close(this.find(act.to));
     else if (this.now < account.promotion.ends) return false;
     else
       account.promotion = {

@@ -120,6 +120,8 @@ export class Payments {
       if (payer) isDeferred = !payer.pay(amount, payee, valueDay);
       else payee?.receive(amount, valueDay);
     }
+    if (valueDay !== undefined)
+      for (const { payer, payee } of legs) for (const side of [payer, payee]) side?.correct();
     this.#ledger.tell(isDeferred ? 'payment.deferred' : type);
     return true;
   }

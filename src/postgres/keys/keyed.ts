@@ -48,9 +48,7 @@ export async function rememberAfter(
 ): Promise<Reply> {
   if (key === undefined) return act();
   const stored = await readFirstReplies(bank.database.pool, bank, key);
-  const first = new Keys(() => stored, []).recall(key, asked);
-  if (first) return first;
-  const reply = await act();
+  const reply = new Keys(() => stored, []).recall(key, asked) ?? (await act());
   return underKey(bank, key, asked, () => Promise.resolve(reply));
 }
 
@@ -63,8 +61,6 @@ export async function rememberInRegistry(
 ): Promise<Reply> {
   if (key === undefined) return act();
   const stored = await readFirstReplies(database.pool, { schema: REGISTRY_SCHEMA }, key);
-  const first = new Keys(() => stored, []).recall(key, asked);
-  if (first) return first;
-  const reply = await act();
+  const reply = new Keys(() => stored, []).recall(key, asked) ?? (await act());
   return underRegistryKey(database, key, asked, () => Promise.resolve(reply));
 }

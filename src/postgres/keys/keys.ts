@@ -117,7 +117,13 @@ export async function oncePerKey(
   const replies: Required<FirstReply>[] = [];
   const keys = new Keys(() => stored, replies);
   const first = keys.recall(key, asked);
-  if (first) return first;
+  if (first) {
+    // The first commit may not have reached a synchronous replica. A row's lock is logged, so this commit waits for both.
+    await transaction.query(
+      sql.unsafe`select from ${table(keeper, 'requests')} where key = ${bareKey(key ?? '')} for key share`,
+    );
+    return first;
+  }
   const reply = await act(transaction);
   keys.remember(key, asked, reply);
   await writeTogether(transaction, [insertReplies(keeper, replies)]);
