@@ -92,6 +92,13 @@ export function drawBook(seed: number): Book {
         amount: draw.decimal(1, 600),
       };
     }),
+    // So that what is held decides some payments and instalments in every seed.
+    commands: accountsOf('current').map((account) => ({
+      at: new Date(calendar.instantOf(start) + 60_000).toISOString(),
+      command: 'hold',
+      account,
+      amount: draw.decimal(300, 400),
+    })),
   };
 }
 

@@ -12,8 +12,8 @@ import type { Act, Book, Opening } from './terms.js';
 
 const RULES = { savings: Account, current: Account, notice: Notice, term_deposit: TermDeposit, loan: Loan };
 
-/** The order within an instant. Commands come after all of these. */
-const TURN = { day: 0, publication: 1, expiry: 2, continuation: 3, order: 4, payment: 5 };
+/** The order within an instant. Clients' commands come after all of these. */
+const TURN = { day: 0, publication: 1, expiry: 2, continuation: 3, order: 4, payment: 5, command: 6 };
 
 /** The types of change that it foresees. */
 export const CHANGES_TOLD = /^(account\.closed|payment\.|hold\.|deposit\.matured|standing_order\.)/;
@@ -58,6 +58,10 @@ export class Model implements Ledger {
     for (const opening of book.accounts) this.#open(opening);
     for (const row of book.payments)
       this.#schedule(Date.parse(row.at), TURN.payment, () => this.#payments.pay('', { legs: [row] }));
+    for (const { at, account, amount } of book.commands)
+      this.#schedule(Date.parse(at), TURN.command, () =>
+        this.apply({ kind: 'hold', hold: '', account, amount }),
+      );
     this.#awaitMidnight();
   }
 

@@ -114,9 +114,15 @@ export class Payments {
   /** A refusal of a later leg leaves the earlier ones made. The bank accepted them all, so the run has failed by then. */
   #move({ legs, valueDay }: Made, force: boolean, type: string): boolean {
     let isDeferred = false;
-    for (const { payer, payee, amount } of legs) {
+    // The funds for a value date are judged at each day's end, when all its legs have been made.
+    const toCome = (payer: Account, from: number): bigint =>
+      legs
+        .slice(from)
+        .reduce((sum, { payee, amount }) => (payee === payer && valueDay ? sum + amount : sum), 0n);
+    for (const [n, { payer, payee, amount }] of legs.entries()) {
       if (payer === payee || amount === 0n || payee?.canReceive(amount) === false) return false;
-      if (payer && !(force ? payer.isOpen : payer.canPay(amount))) return false;
+      const needed = payer ? amount - toCome(payer, n) : 0n;
+      if (payer && !(force || needed <= 0n ? payer.isOpen : payer.canPay(needed))) return false;
       if (payer) isDeferred = !payer.pay(amount, payee, valueDay);
       else payee?.receive(amount, valueDay);
     }

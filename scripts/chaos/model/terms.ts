@@ -54,6 +54,12 @@ export interface Book {
   readonly products: Readonly<Record<string, Product>>;
   readonly accounts: readonly Opening[];
   readonly payments: readonly (Leg & { readonly at: string })[];
+  readonly commands: readonly {
+    readonly at: string;
+    readonly command: 'hold';
+    readonly account: string;
+    readonly amount: string;
+  }[];
 }
 
 export type Action =
