@@ -8,7 +8,7 @@ import { duration } from '#src/analysis/fork/advance.js';
 import { readCurve } from '#src/analysis/risk/curve-input.js';
 import { parseTenor } from '#src/analysis/risk/curve.js';
 import { parsed } from '#src/operations/input.js';
-import { parsePeriod } from '#src/rules/products/loan/terms.js';
+import { parsePeriod } from '#src/values/calendar/period.js';
 import { readDocument } from '#src/scenario/document.js';
 import { cleanDate, parseDateFormat } from '#src/scenario/files/dates.js';
 import { cleanCount, cleanNumber, percentOf } from '#src/scenario/files/numbers.js';
