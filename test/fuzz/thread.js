@@ -33,10 +33,12 @@ function mangled(text, [place, length, changed]) {
 const ENGINE_WORDS =
   /Invalid (time|array|string|count)|call stack|Cannot (read|convert)|BigInt|\[object|undefined|NaN|Infinity|Temporal/;
 
+const RANDOM_FOLDER = /^.*case-\w+/;
+
 const LONGEST_LINE = 1000;
 
 function whyUnclear(line, input) {
-  const [word] = ENGINE_WORDS.exec(line) ?? [];
+  const [word] = ENGINE_WORDS.exec(line.replace(RANDOM_FOLDER, '')) ?? [];
   // Some errors quote the input with its signs or spaces taken out, or in part.
   if (word && !input.includes(word.slice(0, 3))) return `says ${word}`;
   if (line.length > LONGEST_LINE) return `is ${line.length} characters long`;
