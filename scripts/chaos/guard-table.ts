@@ -60,7 +60,7 @@ export const GUARDS: Record<string, Guard> = {
     // The version is a second line of defence.
     edits: [
       ['dist/src/postgres/clock/version.js', 'pg_advisory_xact_lock(', 'pg_advisory_xact_lock_shared('],
-      ['migrations/bank/011_version_breaking.sql', 'and version = decided_on and is_as_presumed', ''],
+      ['migrations/bank/006_commands_breaking.sql', 'and version = decided_on and is_as_presumed', ''],
     ],
     faults: ['rush', 'freeze'],
     harm: /^(model|verify): /,
@@ -96,7 +96,7 @@ export const GUARDS: Record<string, Guard> = {
     harm: /^once: .* arrived [2-9] times/,
   },
   version: {
-    edits: [['migrations/bank/011_version_breaking.sql', 'and version = decided_on ', '']],
+    edits: [['migrations/bank/006_commands_breaking.sql', 'and version = decided_on ', '']],
     faults: ['rush'],
     harm: /^(model|verify): /,
   },

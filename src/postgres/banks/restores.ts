@@ -1,6 +1,6 @@
 /**
  * A restored dump, or a replica that was behind, has lost what came after it, and the outside may remember that
- * future's ids. The bank's routines notice such a move and take its ids past them; see 010_restores.sql.
+ * future's ids. The bank's routines notice such a move and take its ids past them; see 007_restores.sql.
  */
 
 import { sql } from 'slonik';

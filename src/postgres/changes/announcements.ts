@@ -1,4 +1,4 @@
-/** Writing the changes that no posting shows. Triggers write those of gates; see 022_changes_breaking.sql. */
+/** Writing the changes that no posting shows. Triggers write those of gates; see 010_changes_breaking.sql. */
 
 import { sql, type IdentifierSqlToken } from 'slonik';
 import type { RecordedRulebook } from '../../core/bank.js';

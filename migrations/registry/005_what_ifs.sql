@@ -26,6 +26,8 @@ create table what_if_variants (
   variant integer,
   name text not null,
   setup bytea not null,
+  -- It is there only to run one path exactly, and nobody is shown it.
+  is_trial boolean not null default false,
   primary key (what_if_id, variant)
 );
 
@@ -53,7 +55,13 @@ create table what_if_runs (
   -- When a worker last said that it was running this, and how many have begun it since its job last got anywhere.
   touched_at timestamptz,
   attempts integer not null default 0,
-  totals bytea
+  totals bytea,
+  -- A variant's `seek` or `paths` takes rounds of runs. Its inquiry is a run that waits for all the others, and then
+  -- either adds the next round or stores the answer. A run of the task `paths` takes some paths through the pooled book.
+  task text check (task in ('inquiry', 'paths')),
+  -- The variant that the task is for.
+  task_of integer,
+  input bytea
 );
 
 create index what_if_runs_of_variant on what_if_runs (what_if_id, variant, parts);
@@ -62,4 +70,11 @@ create index what_if_runs_owed on what_if_runs (what_if_id, job) where totals is
 alter table what_ifs alter frame set storage external;
 alter table what_if_variants alter setup set storage external;
 alter table what_if_pieces alter book set storage external;
-alter table what_if_runs alter totals set storage external;
+alter table what_if_runs alter totals set storage external, alter input set storage external;
+
+-- A schedule that an earlier build stored goes on making a bank of each variant, since someone may read those banks.
+-- A new one projects its variants, unless its document says to keep them.
+alter table schedules add column always_forks boolean not null default true;
+
+-- What a run of a risk file came to. Its comparison is of the pack's seven cases.
+alter table schedule_runs add column pack json;
