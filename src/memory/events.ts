@@ -33,8 +33,9 @@ export interface MemoryEvent {
   /** For a continuation, its root; for a root, how many continuations under it have yet to run. */
   readonly root: MemoryEvent | null;
   unfinished: number;
-  /** The continuations of its account that have yet to run. A root notes them once it parks one. */
+  /** The continuations of its account that have yet to run. A root has those of the account that it last parked one on. */
   parkedOnAccount: MemoryEvent[] | null;
+  lastParkedOn: string | null;
 }
 
 type Given = Pick<MemoryEvent, 'at' | 'ordinal' | 'status'> & Partial<MemoryEvent>;
@@ -74,11 +75,11 @@ export class MemoryEvents {
     const parked = this.#add(given.kind ?? 'continuation', given, this.ids.take(), root, event);
     if (isUnfinished(parked)) {
       const account = parked.account ?? '';
-      parked.parkedOnAccount =
-        root.account === account
-          ? (root.parkedOnAccount ??= listOf(this.#ofAccount, account))
-          : listOf(this.#ofAccount, account);
-      parked.parkedOnAccount.push(parked);
+      if (!root.parkedOnAccount || root.lastParkedOn !== account) {
+        root.parkedOnAccount = listOf(this.#ofAccount, account);
+        root.lastParkedOn = account;
+      }
+      (parked.parkedOnAccount = root.parkedOnAccount).push(parked);
       root.unfinished += 1;
     }
     return parked;
@@ -174,6 +175,7 @@ export class MemoryEvents {
       root,
       unfinished: 0,
       parkedOnAccount: null,
+      lastParkedOn: null,
     };
     if (this.#keepsAll || !root) this.all.set(id, event);
     this.schedule(event);

@@ -5,7 +5,7 @@ import { GateChanges, gateKeyOf, nameOf, type GateOpening } from '../core/gates/
 import type { Resolution } from '../core/gates/terms.js';
 import type { Hold } from '../core/holds/hold.js';
 import type { Root } from '../core/record.js';
-import { emptyAccount, type Account } from '../core/runner/account.js';
+import { copyOfChangeable, emptyAccount, type Account } from '../core/runner/account.js';
 import type { EventContext } from '../core/runner/effects.js';
 import type { PastPayment } from '../core/store.js';
 import type { Publication, Setting } from '../rules/parameters/history.js';
@@ -121,9 +121,7 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
 
 /** It has the shape of every other account in memory, which keeps the rules' code quick. */
 function accountFrom(image: AccountImage): Account {
-  const account = emptyAccount(image);
-  for (const key in account) Reflect.set(account, key, image[key as keyof Account]);
-  return account;
+  return Object.assign(emptyAccount(image), copyOfChangeable(image));
 }
 
 /** The place to park something under a root. Of a root that was left behind, only the id matters. */

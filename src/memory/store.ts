@@ -2,12 +2,10 @@
 
 import type { BankConfig } from '../core/bank.js';
 import { Batch } from '../core/batch/batch.js';
-import { Changes, parkedRows, type Settled } from '../core/batch/changes.js';
+import { parkedRows } from '../core/batch/changes.js';
 import type { Hold, HoldChange } from '../core/holds/hold.js';
 import { lagEnds } from '../core/lags.js';
-import { ordinalOf } from '../core/order.js';
-import type { Order, OrderTerms, Run } from '../core/orders/order.js';
-import type { ParkedRow, Payment, RefusalRow, Root } from '../core/record.js';
+import type { ParkedRow, RefusalRow, Root } from '../core/record.js';
 import { ownHistory, type Account } from '../core/runner/account.js';
 import { repeated } from '../core/runner/draft.js';
 import { cancels, Effects, ownerOf, stepsOf, type Posting } from '../core/runner/effects.js';
@@ -18,16 +16,12 @@ import {
   type AnswerOf,
   type KeyOf,
   type LookupKind,
-  type PastPayment,
-  type Running,
   type Store,
 } from '../core/store.js';
-import { activeIn, type InstanceData } from '../core/workflows/instances.js';
+import { activeIn } from '../core/workflows/instances.js';
 import type { Basis } from '../rules/intents.js';
 import { ROLLED } from '../rules/rolling.js';
-import type { Day } from '../values/calendar/day.js';
 import { compareBytes, entryOf, idsOf, listOf, SetMap } from '../values/collections.js';
-import { Refusal } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';
 import type { Amount } from '../values/money/amount.js';
 import { MemoryAccount, type AccountRow } from './account.js';
@@ -36,22 +30,12 @@ import { isUnfinished, MemoryEvents, type MemoryEvent } from './events.js';
 import { MemoryGates } from './gates.js';
 import { Histories } from './histories.js';
 import { MemoryLedger } from './ledger.js';
+import { instancesOn, orderUnder } from './parked.js';
+import { MemoryPayments } from './payments.js';
 import { Positions } from './positions.js';
 import { MemoryTerms } from './terms.js';
 
 export type Keeps = 'everything' | 'closes';
-
-interface MemoryPayment extends Payment {
-  reversed: Amount;
-  reversedBy: number | null;
-  notedOnLegs: Record<string, Basis> | null;
-  notedByPayer: string | null;
-  notedByPayee: string | null;
-}
-
-function isPaid(step: string): boolean {
-  return step.startsWith('payment') || step.startsWith('standing_order.');
-}
 
 export class MemoryStore implements Store {
   readonly events: MemoryEvents;
@@ -66,7 +50,7 @@ export class MemoryStore implements Store {
   /** By name, in the order of opening. */
   readonly accounts = new Map<string, MemoryAccount>();
   readonly postings = new Map<Account, Posting[]>();
-  readonly payments = new Map<number, MemoryPayment>();
+  readonly payments = new MemoryPayments();
   readonly holds = new Map<number, Hold>();
   readonly holdChanges: HoldChange[] = [];
   readonly refusals: RefusalRow[] = [];
@@ -109,7 +93,7 @@ export class MemoryStore implements Store {
         account.product === product && account.status !== 'closed' ? account.name : [],
       ),
     productBalance: (product) => this.ledger.balanceOf(product) + (this.elsewhere?.balanceOf(product) ?? 0n),
-    instances: (name) => this.#runningOn(name),
+    instances: (name) => instancesOn(this.events, this.gates, name),
     accountOfInstance: (id) => this.#rootOfKind(id, 'instance')?.account ?? null,
     posting: (key) => {
       const [step, name] = stepAndAccountIn(key);
@@ -124,9 +108,9 @@ export class MemoryStore implements Store {
         basis: JSON.parse(basis ?? 'null') as Basis | null,
       };
     },
-    payment: (id) => this.#pastPayment(id),
+    payment: (id) => this.payments.past(id, this.events),
     hold: (id) => this.holds.get(id) ?? null,
-    order: (id) => this.#order(id),
+    order: (id) => orderUnder(this.events, this.#rootOfKind(id, 'standing_order')),
     rolling: (instants) =>
       this.events
         .parkedFor(new Set(instants.split(' ').map(Number)))
@@ -222,7 +206,11 @@ export class MemoryStore implements Store {
 
     if (this.histories.areKept) this.histories.noteBatch(batch, settled.roots);
     for (const correction of changes.corrections) this.ledger.correct(correction);
-    this.#keepPayments(settled, changes, today);
+    this.payments.keep(settled);
+    for (const payment of settled.payments)
+      for (const account of activeIn(payment)) this.#row(account).lastActive = today;
+    for (const refusal of changes.refusals) this.refusals.push(refusal);
+    for (const refusal of this.payments.refusalsFor(changes.effects.failures)) this.refusals.push(refusal);
     for (const [id, hold] of changes.holds) this.holds.set(id, hold);
     if (this.#keepsAll) for (const change of changes.holdChanges) this.holdChanges.push(change);
     const { parked, emptied } = this.keepEffects(changes.effects, settled.parked);
@@ -307,41 +295,6 @@ export class MemoryStore implements Store {
     }
   }
 
-  #keepPayments({ payments, postings }: Settled, { refusals, effects }: Changes, today: Day): void {
-    for (const payment of payments) {
-      const untouched = {
-        reversed: 0n,
-        reversedBy: null,
-        notedOnLegs: null,
-        notedByPayer: null,
-        notedByPayee: null,
-      };
-      this.payments.set(payment.cause, Object.assign(untouched, payment));
-      const original = payment.reverses === null ? undefined : this.payments.get(payment.reverses);
-      if (original) original.reversed += payment.amount;
-      if (original && original.reversed === original.amount) original.reversedBy = payment.cause;
-      for (const account of activeIn(payment)) this.#row(account).lastActive = today;
-    }
-    for (const { context, step, account, amount, basis } of postings) {
-      const payment = basis !== null && isPaid(step) && this.payments.get(context.cause);
-      if (!payment) continue;
-      if (step === 'payment' || !step.startsWith('payment'))
-        payment[account === payment.payer ? 'notedByPayer' : 'notedByPayee'] = basis;
-      else
-        (payment.notedOnLegs ??= {})[`${step} ${amount < 0n ? 'payer' : 'payee'}`] = JSON.parse(
-          basis,
-        ) as Basis;
-    }
-    for (const refusal of refusals) this.refusals.push(refusal);
-    for (const { payment: id, payer, at, code, detail } of effects.failures) {
-      const payment = this.payments.get(id);
-      if (!payment?.deferred) continue;
-      const movement = { from: payer.name, to: payment.payee?.name ?? null, amount: payment.amount };
-      const point = { at, ordinal: ordinalOf('continuation', id) };
-      this.refusals.push({ ...point, ...movement, kind: 'payment', refusal: new Refusal(code, detail) });
-    }
-  }
-
   #ownTracking(): AnswerOf<'ownTracking'> {
     const firstWith = new Map<string, string>();
     for (const { account } of this.accounts.values()) {
@@ -362,70 +315,5 @@ export class MemoryStore implements Store {
   #rootOfKind(id: number, kind: string): MemoryEvent | null {
     const event = this.events.all.get(id);
     return event?.kind === kind ? event : null;
-  }
-
-  #order(id: number): Order | null {
-    const root = this.#rootOfKind(id, 'standing_order');
-    if (!root) return null;
-    const parked = this.events
-      .parkedOn(root.account ?? '')
-      .flatMap(({ root_id, at, data }) =>
-        root_id === id ? { at: at ?? 0, run: JSON.parse(data ?? '') as Run } : [],
-      );
-    return { id, terms: JSON.parse(root.data ?? '') as OrderTerms, parked };
-  }
-
-  #pastPayment(id: number): PastPayment | null {
-    const payment = this.payments.get(id);
-    if (!payment) return null;
-    const { payer, payee, amount, reference, deferred, reverses, reversedBy } = payment;
-    return {
-      at: this.events.get(id).at ?? 0,
-      payer: payer?.name ?? null,
-      payee: payee?.name ?? null,
-      amount,
-      reference,
-      reversible: !deferred && reverses === null,
-      details: payment.details ?? null,
-      reversed: payment.reversed,
-      reversedBy,
-      notedOnLegs: payment.notedOnLegs,
-      notedByPayer: JSON.parse(payment.notedByPayer ?? 'null') as Basis | null,
-      notedByPayee: JSON.parse(payment.notedByPayee ?? 'null') as Basis | null,
-    };
-  }
-
-  #runningOn(account: string): Running[] {
-    const parked = this.events
-      .parkedOn(account)
-      .filter(({ kind, workflow }) => kind === 'continuation' && workflow);
-    return [...new Set(parked.map(({ root_id }) => root_id))].map((id) => {
-      const { workflow, raisedBy: startedBy, data } = this.events.get(id);
-      const { input, approved } = JSON.parse(data ?? '') as InstanceData;
-      const hasApproval = this.gates
-        .about(account)
-        .some(
-          ({ event }) =>
-            event.root_id === id && event.status === 'done' && event.answer?.outcome === 'approved',
-        );
-      const steps = parked
-        .filter(({ root_id }) => root_id === id)
-        .map((event) => ({
-          id: event.id,
-          step: event.step ?? '',
-          data: JSON.parse(event.data ?? 'null') as Json,
-        }));
-      return {
-        instance: {
-          id,
-          workflow: workflow ?? '',
-          account,
-          input,
-          startedBy,
-          checked: approved || hasApproval,
-        },
-        steps: steps.sort((a, b) => compareBytes(a.step, b.step)),
-      };
-    });
   }
 }

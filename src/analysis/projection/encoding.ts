@@ -34,9 +34,14 @@ export function toColumns<Row extends object>(rows: readonly Row[]): Columnar<Ro
 
 export function fromColumns<Row extends object>({ count, columns }: Columnar<Row>): Row[] {
   const entries = Object.entries(columns) as [string, unknown[]][];
-  const template = Object.fromEntries(entries.map(([key, cells]) => [key, cells[0]]));
+  const template = Object.fromEntries(entries.map(([key, cells]) => [key, interned(cells[0])]));
   const rows = Array.from({ length: count }, () => ({ ...template }));
   for (const [key, cells] of entries)
     if (cells.length > 1) rows.forEach((row, index) => (row[key] = cells[index]));
   return rows as Row[];
+}
+
+/** V8 keeps one copy of a text that has been a key, and compares such texts by their addresses alone. */
+function interned(cell: unknown): unknown {
+  return typeof cell === 'string' ? Object.keys({ [cell]: null })[0] : cell;
 }

@@ -3,6 +3,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { sql } from 'slonik';
 import { z } from 'zod';
+import { parsedAhead } from '../../core/runner/state.js';
 import type { Host } from '../../postgres/bank/bank.js';
 import { arrayOf } from '../../postgres/driver/columns.js';
 import { Database } from '../../postgres/driver/database.js';
@@ -94,6 +95,7 @@ export async function readInputs(
   const frame = await readFrame(database, whatIf);
   const config = configOf(frame.bank, catalogue);
   const book = await readPieces(database, whatIf, parts, null);
+  for (const each of book.accounts) each.state = parsedAhead(catalogue.product(each.rules), each.state);
   const names = new Set(namesOfPiece(book));
   return async (run) => {
     const others = run.isLast ? new Totals(config, frame.until) : null;

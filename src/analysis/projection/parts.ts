@@ -19,7 +19,7 @@ interface Group {
 }
 
 export class Parts {
-  /** How many names each part has, by its number. */
+  /** The weight of each part's names, by its number. */
   readonly sizes: number[] = [];
   readonly #limit: number;
   readonly #groups = new Map<string, Group>();
@@ -57,9 +57,9 @@ export class Parts {
   }
 
   /** A name that was never joined is not remembered, so ask for it only once. */
-  partOf(name: string, product = ''): number {
+  partOf(name: string, product = '', weight = 1): number {
     const group = this.#find(name);
-    if (!group) return this.#place(this.#large.has(product) ? product : '', 1);
+    if (!group) return this.#place(this.#large.has(product) ? product : '', weight);
     const isApart =
       group.size >= this.#limit || group === this.#find(LAST) || group === this.#find(GENERATED);
     return (group.part ??= isApart ? this.sizes.push(group.size) - 1 : this.#place('', group.size));

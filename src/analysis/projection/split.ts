@@ -22,6 +22,9 @@ import type { PastPayment } from '../../core/store.js';
 const SHARED_COMMANDS = ['publication', 'setting', 'withdrawal', 'apply'];
 const PAYMENTS_BETWEEN_PAUSES = 20_000;
 
+/** An account with a step ahead, such as a loan, keeps more in memory, so fewer of them fit the processor's cache. */
+const BUSY_WEIGHT = 2.5;
+
 /** Every part runs such a row. */
 const ABOUT_CUSTOMERS = ['customer', 'customer_correction', 'erasure'];
 
@@ -137,8 +140,8 @@ export async function* piecesOf(
   parts: Parts,
 ): AsyncGenerator<Pieces> {
   let byPart = new Map<number, OpenPiece>();
-  const pieceOf = (name: string, product?: string): OpenPiece =>
-    entryOf(byPart, parts.partOf(name, product), emptyPiece);
+  const pieceOf = (name: string, product?: string, weight?: number): OpenPiece =>
+    entryOf(byPart, parts.partOf(name, product, weight), emptyPiece);
   const take = (variant: number | null = null): Pieces => {
     const taken = { variant, byPart };
     byPart = new Map();
@@ -149,7 +152,7 @@ export async function* piecesOf(
     const parkedOn = new Map<string, ParkedImage[]>();
     for (const each of parked) listOf(parkedOn, each.account).push(each);
     for (const account of accounts) {
-      const piece = pieceOf(account.name, account.product);
+      const piece = pieceOf(account.name, account.product, parkedOn.has(account.name) ? BUSY_WEIGHT : 1);
       piece.accounts.push(account);
       for (const each of parkedOn.get(account.name) ?? []) piece.parked.push(each);
     }

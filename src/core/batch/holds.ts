@@ -10,7 +10,7 @@ import type { DueEvent, Origin } from '../record.js';
 import type { Account } from '../runner/account.js';
 import { sameAccount } from '../runner/admission.js';
 import { HOLD_EXPIRY, type EventContext } from '../runner/effects.js';
-import type { Manner } from '../runner/intent-runner.js';
+import type { Manner } from '../runner/movements.js';
 import { underRoot, type Outcome } from './acts.js';
 import type { Batch } from './batch.js';
 

@@ -11,7 +11,7 @@ import type { Leg, Origin, PaymentDetails, PaymentSides, ShownLeg } from '../rec
 import { emptyAccount, ownHistory, type Account } from '../runner/account.js';
 import { sameAccount } from '../runner/admission.js';
 import { LEDGER, pointOf, type EventContext } from '../runner/effects.js';
-import type { Manner } from '../runner/intent-runner.js';
+import type { Manner } from '../runner/movements.js';
 import type { TakenBack } from '../runner/runner.js';
 import type { PastPayment } from '../store.js';
 import { payDated } from './value-dates/payments.js';

@@ -1,16 +1,14 @@
 /** Carries intents out on a draft. One that moves money or sets a value asks the rules again, in turn. */
 
-import type { Day } from '../../values/calendar/day.js';
-import { MAX_AMOUNT, type Amount } from '../../values/money/amount.js';
 import { reasonOf, Refusal } from '../../values/errors.js';
-import type { Basis, Intent, Post, Transfer } from '../../rules/intents.js';
+import type { Intent, Post, Transfer } from '../../rules/intents.js';
 import type { Json } from '../../values/json.js';
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { sameTerms } from '../../rules/parameters/terms.js';
-import type { Movement, Terms } from '../../rules/product.js';
+import type { Terms } from '../../rules/product.js';
 import type { Account } from './account.js';
-import { admit, admitCapture, sameAccount } from './admission.js';
+import { admit, sameAccount } from './admission.js';
 import {
   answer,
   ask,
@@ -22,47 +20,25 @@ import {
   type Call,
   type ProductRule,
 } from './call.js';
-import { prePostingByDefault } from './defaults.js';
 import type { Draft, Entry } from './draft.js';
-import { pointOf, type EventContext } from './effects.js';
+import { pointOf } from './effects.js';
 import type { Rulebook } from './facts.js';
 import { Fault, NotLoaded } from './fault.js';
 import { heldRefusal, refuseIfHeld } from './funds.js';
 import { ALLOWED } from './hooks.js';
 import { boundedJson } from './intent-checks.js';
+import { movementOf, Movements, type Side } from './movements.js';
 import { announceOwnRates } from './rate-changes.js';
 import { keptBy } from './state.js';
 
 /** Finds an account that `asker` wants to move money with, or throws a Refusal or a Fault. Null is the outside. */
 export type FindAccount = (name: string, asker: string, transfer: Transfer) => Account | null;
 
-/** How a payment is made, beyond its sides and its amount. */
-export interface Manner extends Pick<Movement, 'ledgerAccount' | 'type' | 'reference' | 'part'> {
-  /** Of its postings; by default, its kind. */
-  readonly step?: string | undefined;
-  /** It passes a lack of funds, and an ordinary freeze. */
-  readonly force?: boolean | undefined;
-  /** A hold had reserved it, so the payer cannot refuse. */
-  readonly isCapture?: boolean | undefined;
-}
-
-/** One side of a movement. */
-export interface Side {
-  readonly account: Account;
-  readonly entry: Entry;
-  readonly amount: Amount;
-  readonly other: Account | null;
-  /** The other side, where that is neither an account nor cash. */
-  readonly ledgerAccount?: string | undefined;
-  readonly manner?: Manner | undefined;
-  /** In a reversal, what the account's rules noted on the payment. */
-  readonly noted?: Basis | undefined;
-}
-
 /** How deep one rule's intents may call on others. A long run of arrears takes a level for each month. */
 const MAX_NESTING = 700;
 
 export class IntentRunner {
+  readonly movements: Movements;
   readonly #rulebook: Rulebook;
   readonly #draft: Draft;
   readonly #find: FindAccount;
@@ -72,6 +48,7 @@ export class IntentRunner {
     this.#rulebook = rulebook;
     this.#draft = draft;
     this.#find = find;
+    this.movements = new Movements(rulebook, draft, this);
   }
 
   run(call: Call, rule: ProductRule): void {
@@ -190,7 +167,7 @@ export class IntentRunner {
         : NO_INTENTS,
     );
     this.#draft.post(account, context, entry, amount, ledgerAccount);
-    this.#tell(side, context, 'adjustment', context.today);
+    this.movements.tell(side, context, 'adjustment', context.today);
   }
 
   #set({ account, context, hook }: Call, key: string, given: Json): void {
@@ -251,7 +228,7 @@ export class IntentRunner {
         const mirrored = { step: `${entry.step}.${account.name}`, valueDate: entry.valueDate };
         sides.push({ account: other, entry: mirrored, amount: -amount, other: account, manner: { type } });
       }
-      return sides.length === 0 || this.#tryToMove(sides, context, 'transfer', context.today);
+      return sides.length === 0 || this.movements.attempt(sides, context, 'transfer', context.today);
     });
     if (failure instanceof Fault) throw failure;
     const { accepted, refused } = intent;
@@ -271,103 +248,6 @@ export class IntentRunner {
     const movement = { amount, counterparty, kind: 'transfer', madeOn: context.today } as const;
     return heldRefusal(this.#rulebook, account, context, movement);
   }
-
-  /** Asks each side's rules, moves the money, then tells them. Returns false if the payer deferred it. */
-  move(
-    sides: readonly Side[],
-    context: EventContext,
-    kind: Movement['kind'],
-    madeOn: Day = context.today,
-  ): boolean {
-    const outcome = this.#tryToMove(sides, context, kind, madeOn);
-    if (outcome instanceof Refusal) throw outcome;
-    return outcome;
-  }
-
-  /** Returns a plain refusal, since a loan in arrears meets one every day and a throw costs more than its rules. */
-  #tryToMove(
-    sides: readonly Side[],
-    context: EventContext,
-    kind: Movement['kind'],
-    madeOn: Day,
-  ): boolean | Refusal {
-    for (const side of sides) {
-      if (isReserved(side)) admitCapture(side.account, side.amount);
-      else admit(side.account, side.amount, side.manner?.force);
-    }
-    for (const side of sides) {
-      const call = callOn(this.#rulebook, 'prePosting', side.account, context);
-      const movement = movementOf(side, kind, madeOn);
-      if (side.account.held > 0n && side.amount < 0n && !side.manner?.force && !isReserved(side)) {
-        const refusal = heldRefusal(this.#rulebook, side.account, context, movement);
-        if (refusal) return refusal;
-      }
-      const answered = this.#askBefore(call, movement);
-      if (isReserved(side) && answered.some(({ kind }) => kind === 'refuse' || kind === 'defer')) continue;
-      const intents = side.manner?.force ? this.#forced(call, movement, answered) : answered;
-      const first = intents[0];
-      if (first?.kind === 'refuse') return new Refusal(first.code, reasonOf(first.detail));
-      this.carryOut(call, intents);
-      if (!intents.some((intent) => intent.kind === 'defer')) continue;
-      if (kind === 'payment' && side.amount < 0n) {
-        checkDeferral(side, intents);
-        return false;
-      }
-      throw faultOf(call, new Error('only a payment out of the account can be deferred'));
-    }
-    for (const { account, entry, amount, other, ledgerAccount } of sides) {
-      if (ledgerAccount === undefined) this.#draft.move(account, context, entry, amount, other);
-      else this.#draft.post(account, context, entry, amount, ledgerAccount);
-    }
-    for (const side of sides) this.#tell(side, context, kind, madeOn);
-    return true;
-  }
-
-  #askBefore(call: Call, movement: Movement): readonly Intent[] {
-    return ask(this.#rulebook, call, (product, facts) =>
-      product.prePosting ? product.prePosting(facts, movement) : prePostingByDefault(facts, movement),
-    );
-  }
-
-  /**
-   * Takes a lack of funds out of the rules' answer. They may have looked no further than that, so they are asked
-   * again as if money were plentiful, and any other objection stands.
-   */
-  #forced(call: Call, movement: Movement, intents: readonly Intent[]): readonly Intent[] {
-    if (movement.amount > 0n || !intents.some(isShortfall)) return intents;
-    const inFunds = { ...call, account: { ...call.account, balance: 4n * MAX_AMOUNT } };
-    for (const intent of this.#askBefore(inFunds, movement)) {
-      if (intent.kind === 'defer')
-        throw new Refusal('notice_required', `money cannot leave ${call.account.name} at once`);
-      if (intent.kind === 'refuse' && !isShortfall(intent)) return [intent];
-    }
-    return intents.filter((intent) => !isShortfall(intent));
-  }
-
-  /** Tells an account's rules of money that has moved. */
-  #tell(side: Side, context: EventContext, kind: Movement['kind'], madeOn: Day): void {
-    if (!productOf(this.#rulebook, side.account).postPosting) return;
-    const call = callOn(this.#rulebook, 'postPosting', side.account, context, side.entry.step);
-    this.run(call, (product, facts) =>
-      product.postPosting ? product.postPosting(facts, movementOf(side, kind, madeOn)) : NO_INTENTS,
-    );
-  }
-}
-
-function isReserved({ manner, amount }: Side): boolean {
-  return manner?.isCapture === true && amount < 0n;
-}
-
-function isShortfall(intent: Intent): boolean {
-  return intent.kind === 'refuse' && intent.code === 'insufficient_funds';
-}
-
-/** Rules that defer a payment without keeping its ledger account would later pay it against `cash`. */
-function checkDeferral({ account, ledgerAccount }: Side, intents: readonly Intent[]): void {
-  const keepsIt = (intent: Intent): boolean =>
-    intent.kind === 'continue' && Object.values(intent.data ?? {}).includes(ledgerAccount);
-  if (ledgerAccount !== undefined && !intents.some(keepsIt))
-    throw new Refusal('notice_required', `${account.name} pays later, and only against cash`);
 }
 
 /** Nothing judges what an account's own rules post or close, so these would never be called. */
@@ -378,22 +258,4 @@ function refuseCallbacks({ accepted, refused }: Pick<Transfer, 'accepted' | 'ref
 
 function entryOf({ day }: Call, { step, valueDate = day, basis }: Partial<Entry> & { step: string }): Entry {
   return { step, valueDate, basis };
-}
-
-function movementOf(
-  { amount, other, noted, ledgerAccount, manner }: Side,
-  kind: Movement['kind'],
-  madeOn: Day,
-): Movement {
-  return {
-    amount,
-    counterparty: other?.name ?? null,
-    kind,
-    madeOn,
-    noted,
-    ledgerAccount,
-    type: manner?.type,
-    reference: manner?.reference,
-    part: manner?.part,
-  };
 }

@@ -17,7 +17,8 @@ import type { Account } from './account.js';
 import { admit } from './admission.js';
 import { awaitBehaviour, behave, BEHAVIOUR_STEP } from './behaviour.js';
 import { ask, callOn, NO_INTENTS, termsOf, type Call } from './call.js';
-import { IntentRunner, type FindAccount, type Manner, type Side } from './intent-runner.js';
+import { IntentRunner, type FindAccount } from './intent-runner.js';
+import type { Manner, Side } from './movements.js';
 import { closeCycleByDefault } from './defaults.js';
 import { Draft } from './draft.js';
 import { LEDGER, type EventContext } from './effects.js';
@@ -143,7 +144,7 @@ export class Runner {
         ledgerAccount,
         manner,
       });
-    return this.#intents.move(sides, context, kind, original?.day);
+    return this.#intents.movements.move(sides, context, kind, original?.day);
   }
 
   /**
@@ -182,7 +183,7 @@ export class Runner {
       product.succeed ? product.succeed(facts, reversal) : NO_INTENTS,
     );
     if (to)
-      this.#intents.move(
+      this.#intents.movements.move(
         [{ account: to, entry, amount, other: closed, noted: notedByPayer, manner }],
         context,
         'reversal',
@@ -296,7 +297,7 @@ export class Runner {
         { kind: 'post', step, amount, ledgerAccount, valueDate, basis },
       ]);
     const side = { account, entry: { step, valueDate, basis }, amount, other: null };
-    this.#intents.move(
+    this.#intents.movements.move(
       [ledgerAccount === LEDGER.cash ? side : { ...side, ledgerAccount }],
       context,
       'transfer',

@@ -16,13 +16,15 @@ type Fields = Readonly<Record<string, unknown>>;
 
 /** Gives what a built-in schema would parse from an object's text: its keys in order, with their defaults. */
 class Form {
+  /** What an account that has kept nothing reads. */
+  readonly empty: Fields;
   readonly #keys: readonly string[];
   readonly #defaults: readonly unknown[];
 
   constructor(schema: z.ZodObject) {
-    const empty: Fields = schema.parse({});
+    this.empty = schema.parse({});
     this.#keys = Object.keys(schema.shape);
-    this.#defaults = this.#keys.map((key) => empty[key]);
+    this.#defaults = this.#keys.map((key) => this.empty[key]);
   }
 
   read(given: Fields): Fields {
@@ -84,8 +86,18 @@ export function keptBy(product: Product, given: object): State {
   return text;
 }
 
+/** The same state, for an account that many banks will start from: its text is then parsed only once. */
+export function parsedAhead(product: Product | undefined, state: State): State {
+  if (!product || !FORMS.has(product) || typeof state !== 'string') return state;
+  const given = JSON.parse(state) as object;
+  const parsed = product.state?.safeParse(given);
+  return parsed?.success ? new KeptState(product, given, parsed.data) : state;
+}
+
 export function readState(product: Product, state: State): unknown {
   if (state instanceof KeptState && state.product === product) return state.value;
+  const empty = state === null && FORMS.get(product)?.empty;
+  if (empty) return empty;
   const stored: unknown = state === null ? {} : JSON.parse(stateText(state) ?? '');
   const parsed = product.state?.safeParse(stored);
   if (!parsed) return stored;

@@ -31,8 +31,8 @@ export function max(a: bigint, b: bigint): bigint {
 /** The quotient, with a tie going to the even neighbour. */
 export function divideHalfEven(numerator: bigint, denominator: bigint): bigint {
   const quotient = numerator / denominator;
-  const excess = 2n * abs(numerator % denominator) - abs(denominator);
-  if (excess < 0n || (excess === 0n && quotient % 2n === 0n)) return quotient;
+  const [twice, whole] = [2n * abs(numerator - quotient * denominator), abs(denominator)];
+  if (twice < whole || (twice === whole && quotient % 2n === 0n)) return quotient;
   return numerator < 0n === denominator < 0n ? quotient + 1n : quotient - 1n;
 }
 
