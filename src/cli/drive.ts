@@ -3,7 +3,7 @@
 import { SingleBar } from 'cli-progress';
 import { awaitProjection } from '../analysis/projection/jobs.js';
 import { findWhatIf } from '../analysis/projection/record.js';
-import { percentOf } from '../analysis/what-if/view.js';
+import { percentDone } from '../analysis/what-if/view.js';
 import { readBlocks } from '../postgres/accounts/blocks.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import type { Banks } from '../postgres/banks/banks.js';
@@ -98,10 +98,10 @@ async function watchProjection(
   const projection = await findWhatIf(database, name);
   if (projection?.status !== 'running') return;
   const bar = barOf('{bar} {percentage}%  {duration_formatted}');
-  bar.start(100, percentOf(projection.done, projection.total));
+  bar.start(100, percentDone(projection.done, projection.total));
   try {
     await awaitProjection(database, projection, signal, ({ done, total }) =>
-      bar.update(percentOf(done, total)),
+      bar.update(percentDone(done, total)),
     );
   } finally {
     bar.stop();

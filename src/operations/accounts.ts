@@ -32,7 +32,10 @@ const Adjusted = Caused.extend({
 
 const byAccountId = { after: accountId.optional().describe('Start after this account'), limit: pageLimit };
 
-async function findAccount({ bank }: BankCall, { account }: { account: string }): Promise<AccountView> {
+export async function findAccount(
+  { bank }: BankCall,
+  { account }: { account: string },
+): Promise<AccountView> {
   return found(await (await views()).readAccount(bank, account), 'account', account);
 }
 

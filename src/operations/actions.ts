@@ -8,13 +8,9 @@ import type { Bank } from '../postgres/bank/bank.js';
 import type { Action } from '../rules/action.js';
 import { accountId } from '../values/names.js';
 import { shown } from '../values/shown.js';
-import { command, read, type BankCall } from './operation.js';
-import { Caused, found, stamp } from './replies.js';
-
-async function findAccount({ bank }: BankCall, { account }: { account: string }): Promise<AccountView> {
-  const { readAccount } = await import('../postgres/accounts/views.js');
-  return found(await readAccount(bank, account), 'account', account);
-}
+import { findAccount } from './accounts.js';
+import { command, read } from './operation.js';
+import { Caused, stamp } from './replies.js';
 
 /** By name. A closed account has none. */
 export function actionsOn({ catalogue }: Bank, { rules, status }: AccountView): [string, Action][] {

@@ -3,7 +3,7 @@
 import { readWith } from './fields.js';
 
 export const MAX_NAME_LENGTH = 100;
-export const MAX_TEXT_LENGTH = 500;
+const MAX_TEXT_LENGTH = 500;
 
 const UNPRINTABLE = /[\p{Control}\p{Surrogate}]/u;
 const SUBJECT_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N}_ .&+%()'-]*$/u;
@@ -52,7 +52,7 @@ export const accountId = readWith(parseAccountId);
 export const MADE_CUSTOMER = 'account:';
 
 /** As an account's id, with room for the bank to make one from that. */
-export function parseCustomerId(text: string): string {
+function parseCustomerId(text: string): string {
   return text.startsWith(MADE_CUSTOMER) ? printable(text, 2 * MAX_NAME_LENGTH) : parseAccountId(text);
 }
 

@@ -16,7 +16,7 @@ export function shortMonth(month: string): string {
 }
 
 /** Whether a page that leads with this amount should show whole units. */
-export function isLarge(amount: string): boolean {
+export function isShownWhole(amount: string): boolean {
   return Math.abs(Number(amount)) >= WHOLE_UNITS_FROM;
 }
 

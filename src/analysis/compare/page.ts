@@ -3,7 +3,7 @@
 import { TREASURY } from '../../postgres/exports/report-sheets.js';
 import { decimalsIn } from '../../values/money/decimal.js';
 import { colourOf, chartSvg } from '../charts/chart.js';
-import { amountFormat, isLarge, longDay, type AmountFormat } from '../charts/figures.js';
+import { amountFormat, isShownWhole, longDay, type AmountFormat } from '../charts/figures.js';
 import { SPREAD } from '../inquiry/answers.js';
 import { BALANCE_SHEETS, comparisonCharts, monthName } from './charts.js';
 import type { Compared, Comparison, Figures, Measure, Span } from './comparison.js';
@@ -71,7 +71,7 @@ class Tables {
 
   constructor(comparison: Comparison) {
     this.#comparison = comparison;
-    const isWhole = comparison.banks.some(({ total }) => isLarge(total.net_interest_income));
+    const isWhole = comparison.banks.some(({ total }) => isShownWhole(total.net_interest_income));
     for (const { bank, total } of comparison.banks)
       this.#formats.set(bank, amountFormat(isWhole ? 0 : decimalsIn(total.net_interest_income)));
   }

@@ -21,7 +21,7 @@ import { readChangesWith, type Changes } from './changes.js';
 import type { Outlook } from './outlook.js';
 import { review, type Review } from './review.js';
 
-export const MAX_VARIANTS = 100;
+const MAX_VARIANTS = 100;
 
 /** Each is a whole bank. */
 const MAX_KEPT = 12;
@@ -116,7 +116,7 @@ export async function readSpec(
       name,
       ...(await readVariant(variantIn(document, index), bank, { now, until }, parameters)),
     });
-  const digest = digestOf([given.for, given.until, variants.map((each) => undated(each, now))]);
+  const digest = hashOf([given.for, given.until, variants.map((each) => undated(each, now))]);
   return { title: given.title, until, variants, digest };
 }
 
@@ -168,7 +168,7 @@ export function reviewAll(outlook: Outlook, { variants, until }: WhatIfSpec): Re
   return reviews;
 }
 
-export function digestOf(value: unknown): string {
+export function hashOf(value: unknown): string {
   const plain = (key: string, each: unknown): unknown =>
     key === 'place' || key === 'notes' ? null : typeof each === 'bigint' ? String(each) : each;
   return hash('sha256', JSON.stringify(value, plain));

@@ -6,17 +6,16 @@ import { bankExists, type Banks } from '../../postgres/banks/banks.js';
 import { readClock } from '../../postgres/clock/clock.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { controlClock } from '../../postgres/timeline/control.js';
-import { documentOf, type Document } from '../../scenario/document.js';
+import type { Document } from '../../scenario/document.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
-import type { Json } from '../../values/json.js';
 import { bankName } from '../../values/names.js';
 import { beginAdvance } from './advance.js';
 import { NO_CHANGES } from './changes.js';
 import { forkWith, hasFingerprint, readMoment } from './fork.js';
 import { originOf } from './origin.js';
 import { accountsNamedBy, readOutlook } from './outlook.js';
-import { digestOf, horizonOf, readSpec, reviewAll, variantsIn, type WhatIfSpec } from './spec.js';
+import { hashOf, horizonOf, readSpec, reviewAll, variantsIn, type WhatIfSpec } from './spec.js';
 import { wordAfresh } from './wording.js';
 
 export interface VariantSet {
@@ -34,23 +33,14 @@ export interface SetOptions {
   readonly told?: ((text: string) => void) | undefined;
 }
 
-/** `variants` is parsed JSON, which can make nobody read a file. A fleet does the rest. */
-export function beginVariants(
-  banks: Banks,
-  source: Bank,
-  variants: Json,
-  options: SetOptions,
-): Promise<VariantSet> {
-  return beginVariantsIn(banks, source, documentOf(variants), options);
-}
-
-export async function beginVariantsIn(
+/** Makes a fork for each variant, or finds them again. A fleet does the rest. */
+export async function beginVariants(
   banks: Banks,
   source: Bank,
   document: Document,
   options: SetOptions,
 ): Promise<VariantSet> {
-  const run = digestOf([source.id, options.run]);
+  const run = hashOf([source.id, options.run]);
   // A run that is taken up again reads its changes as of its own fork, wherever the source has got to.
   const begun = (await banksOfSet(banks, options.set)).find(({ fingerprint }) => fingerprint.includes(run));
   const present = await readPresent(source.database.pool, source);
@@ -79,7 +69,7 @@ export async function isKeptAlready(
   const { pool } = source.database;
   const forks = await banksOfSet(banks, set);
   if (forks.length === 0) return false;
-  const run = digestOf([source.id, await readMoment(pool, source)]);
+  const run = hashOf([source.id, await readMoment(pool, source)]);
   const { now, rulebook } = await readPresent(pool, source);
   const { digest } = await readSpec(document, source, now, rulebook.parameters);
   return forks.some((fork) => hasFingerprint(fork, `${run} ${digest}`));
@@ -173,7 +163,7 @@ async function orDropAll<T>(
   }
 }
 
-export function forkName(set: string, variant: string): string {
+function forkName(set: string, variant: string): string {
   const { data, error } = bankName.safeParse(`${set}.${variant}`);
   if (error) throw new InvalidInput(`The name ${set}.${variant} ${error.issues[0]?.message}`);
   return data;

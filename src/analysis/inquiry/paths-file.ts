@@ -2,9 +2,9 @@
 
 import { PUBLISHED_AT } from '../../core/blueprint.js';
 import { fractionOrPercent, LEAST_PERCENT } from '../../scenario/extract.js';
-import { cleanDate, looksLikeDate, orderShownBy } from '../../scenario/files/dates.js';
+import { cleanDate, looksLikeDate, orderShownIn } from '../../scenario/files/dates.js';
 import { placeIn, Unreadable } from '../../scenario/files/findings.js';
-import { onlyFit, readHeads, type Grid, type Head } from '../../scenario/files/grids.js';
+import { isSplitWrongly, onlyFit, readHeads, type Grid, type Head } from '../../scenario/files/grids.js';
 import { cleanRate, looksLikeRate, percentOf } from '../../scenario/files/numbers.js';
 import type { CsvRecord } from '../../scenario/files/records.js';
 import type { FileSource } from '../../scenario/files/rows.js';
@@ -45,8 +45,7 @@ export async function pathsInFile(
   if (!shape) throw heads[0]?.fault ?? new Unreadable(placeIn(source.name, 1), cause);
   const { grid, header, first, dates } = shape;
   const records = await recordsOf(shape);
-  const shown = records.map(({ cells }) => orderShownBy(cells[dates] ?? ''));
-  const order = source.dateOrder ?? shown.find((each) => each !== undefined && each !== 'either');
+  const order = source.dateOrder ?? orderShownIn(records.map(({ cells }) => cells[dates] ?? ''));
   const rows = records
     .map(({ line, cells }) => {
       const read = (): Instant => calendar.parseInstant(cleanDate(cells[dates] ?? '', order), PUBLISHED_AT);
@@ -102,8 +101,7 @@ function shapeOf({ grid, records }: Head): Shape[] {
     cells.some(looksLikeDate) && cells.slice(cells.findIndex(looksLikeDate) + 1).some(looksLikeRate);
   const at = records.findIndex(hasRates);
   const first = records[at];
-  // Split at its decimal commas, a row with another delimiter can pass for figures too.
-  if (!first || (grid.delimiter === ',' && first.cells.some((cell) => /[;\t|]/.test(cell)))) return [];
+  if (!first || isSplitWrongly(grid, first)) return [];
   const dates = first.cells.findIndex(looksLikeDate);
   const above = records.slice(0, at).filter(({ cells }) => widthOf(cells) > dates + 1);
   // A row of figures between the header and the first that was recognised is a row in error.

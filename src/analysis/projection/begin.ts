@@ -24,7 +24,7 @@ import { CASH_FLOWS, sendOwed } from './runs.js';
 import type { Snapshot } from './snapshot.js';
 import { group, piecesOf, type Pieces } from './split.js';
 
-export const MAX_PROJECTED = 100;
+const MAX_PROJECTED = 100;
 
 /** Accounts in a part. Fewer would spend longer on what every part repeats; more would leave workers idle at the end. */
 const PART_SIZE = 2500;

@@ -1,9 +1,8 @@
 /** Pairs a statement's lines with the bank's postings. Each step is one pass over both, through a map. */
 
-import { total } from '../../postgres/ledger/ledger-lines.js';
 import type { OutsideLine } from '../../scenario/outside-statement.js';
 import type { Day } from '../../values/calendar/day.js';
-import type { Amount } from '../../values/money/amount.js';
+import { totalOf, type Amount } from '../../values/money/amount.js';
 
 export interface Booked {
   readonly cause: number;
@@ -43,10 +42,6 @@ function groupBy<Item>(items: Iterable<Item>, keyOf: KeyOf<Item>): Map<string, I
   return groups;
 }
 
-export function sumOf(items: readonly { readonly amount: Amount }[]): Amount {
-  return total(items.map(({ amount }) => amount));
-}
-
 function key(...parts: readonly (string | number | bigint | null)[]): string | null {
   return parts.includes(null) ? null : parts.join(' ');
 }
@@ -63,7 +58,7 @@ export function match(
   /** Takes away each line with the first unit that has its key. A unit is a posting, or a payment's legs together. */
   const pair = (lineKey: KeyOf<OutsideLine>, units: Iterable<Booked[]>, unitKey: KeyOf<Booked>): void => {
     const waiting = groupBy([...units].reverse(), (unit) =>
-      unit[0] ? unitKey({ ...unit[0], amount: sumOf(unit) }) : null,
+      unit[0] ? unitKey({ ...unit[0], amount: totalOf(unit) }) : null,
     );
     for (const line of lines) {
       const unit = waiting.get(lineKey(line) ?? '')?.pop();
@@ -94,7 +89,7 @@ export function match(
     const all = leftById.get(id) ?? [];
     const theirs = all.some(isDue) ? all.filter(isDue) : all;
     if (theirs.length === 0) continue;
-    if (sumOf(own) !== sumOf(theirs)) differing.push({ lines: own, postings: theirs });
+    if (totalOf(own) !== totalOf(theirs)) differing.push({ lines: own, postings: theirs });
     for (const line of own) lines.delete(line);
     for (const posting of theirs) postings.delete(posting);
   }

@@ -5,13 +5,13 @@ import { z } from 'zod';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import { asDate, asTimestamp, column } from '../../postgres/driver/columns.js';
 import { inSnapshot } from '../../postgres/driver/snapshot.js';
-import { WORKED_OUT } from '../../postgres/ledger/ledger-lines.js';
+import { WORKED_OUT_AT_CLOSE } from '../../postgres/ledger/ledger-lines.js';
 import { ledgerPostings } from '../../postgres/ledger/ledger-statement.js';
 import type { OutsideLine } from '../../scenario/outside-statement.js';
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
-import { formatAmount } from '../../values/money/amount.js';
-import { match, sumOf, type Booked } from './match.js';
+import { formatAmount, totalOf } from '../../values/money/amount.js';
+import { match, type Booked } from './match.js';
 
 export interface Break {
   readonly kind: 'differs' | 'only_in_statement' | 'only_in_bank';
@@ -80,7 +80,7 @@ export async function reconcile(
   file: readonly OutsideLine[],
   days: { readonly from?: Day | undefined; readonly to?: Day | undefined },
 ): Promise<Reconciliation> {
-  if (WORKED_OUT.includes(name))
+  if (WORKED_OUT_AT_CLOSE.includes(name))
     throw new InvalidInput(`${name} is worked out at each close, and has no payments to match`);
   const from = days.from ?? file.reduce((first, { day }) => Math.min(first, day), days.to ?? Infinity);
   const to = days.to ?? file.reduce((last, { day }) => Math.max(last, day), days.from ?? -Infinity);
@@ -115,8 +115,8 @@ function breakOf({ currency }: Bank, lines: readonly OutsideLine[], postings: re
     kind: line && posting ? 'differs' : line ? 'only_in_statement' : 'only_in_bank',
     day: formatDay(line?.day ?? posting?.valueDate ?? 0),
     external_id: line?.externalId ?? posting?.externalId ?? posting?.returnedId ?? null,
-    statement: line ? formatAmount(sumOf(lines), currency) : null,
-    bank: posting ? formatAmount(sumOf(postings), currency) : null,
+    statement: line ? formatAmount(totalOf(lines), currency) : null,
+    bank: posting ? formatAmount(totalOf(postings), currency) : null,
     line: line?.line ?? null,
     cause_id: posting?.cause ?? null,
     account: posting?.account ?? null,

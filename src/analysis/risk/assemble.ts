@@ -3,7 +3,7 @@
 import { incomeOf, type IncomeSpan } from '../../core/ledger/income.js';
 import { formatDay, formatInstant, type Day, type Instant } from '../../values/calendar/day.js';
 import { compareBytes, entryOf } from '../../values/collections.js';
-import { formatAmount, parseAmount, type Amount, type Currency } from '../../values/money/amount.js';
+import { formatAmount, parseAmount, total, type Amount, type Currency } from '../../values/money/amount.js';
 import { divideHalfEven, formatDecimal } from '../../values/money/decimal.js';
 import { bridgeOf } from '../compare/bridge.js';
 import type { Side as Projected } from '../compare/side.js';
@@ -46,10 +46,6 @@ export function byCase<T>(make: (name: Case) => T): Record<Case, T> {
   return Object.fromEntries(CASES.map((name) => [name, make(name)])) as Record<Case, T>;
 }
 
-function sumOf(amounts: readonly Amount[]): Amount {
-  return amounts.reduce((sum, each) => sum + each, 0n);
-}
-
 export function assemble(measured: Measured): RiskPack {
   const { name, source, currency, now, today, spec, survey, cash, projected } = measured;
   const pools = measured.pools.toSorted(
@@ -65,7 +61,7 @@ export function assemble(measured: Measured): RiskPack {
     income_change: shown(income, income.base),
   });
   const principalOn = (side: Side, some: readonly Pool[]): Amount =>
-    sumOf(some.filter((pool) => pool.side === side).map(({ principal }) => principal));
+    total(some.filter((pool) => pool.side === side).map(({ principal }) => principal));
 
   const days = byCase((each) => projected[each].days.filter(({ day }) => day >= today));
   const incomes = byCase((each) => incomeOf({ name, currency, hasCashRate: true }, days[each]));
@@ -83,8 +79,8 @@ export function assemble(measured: Measured): RiskPack {
       income: incomeBy((span) => span.products.find((each) => each.product === product)?.net_interest_income),
     };
   });
-  const eve = byCase((each) => cash + sumOf(products.map((product) => product.eve[each])));
-  const income = incomeBy(({ total }) => total.net_interest_income);
+  const eve = byCase((each) => cash + total(products.map((product) => product.eve[each])));
+  const income = incomeBy((span) => span.total.net_interest_income);
   const [assets, liabilities] = [principalOn('asset', pools), principalOn('liability', pools)];
   const { tier1 } = spec;
   const refusals = refusalsOf(measured);
@@ -182,7 +178,7 @@ function bucketsOf(
       }))
       .filter(({ principal, interest }) => principal !== 0n || interest !== 0n);
     const on = (...sides: readonly Side[]): Amount =>
-      sumOf(here.filter(({ side }) => sides.includes(side)).map(({ principal }) => principal));
+      total(here.filter(({ side }) => sides.includes(side)).map(({ principal }) => principal));
     const [inHand, end = Infinity] = [index === 0 ? cash : 0n, valuer.ends[index]];
     const net = inHand + on(...SIDES);
     cumulative += net;
@@ -195,7 +191,7 @@ function bucketsOf(
       swaps: text(on('receives', 'pays')),
       net: text(net),
       cumulative: text(cumulative),
-      interest: text(sumOf(here.map(({ interest }) => interest))),
+      interest: text(total(here.map(({ interest }) => interest))),
       products: here.map((each) => ({
         ...each,
         principal: text(each.principal),

@@ -4,9 +4,9 @@
  */
 
 import { fractionOrPercent, LEAST_PERCENT } from '../../scenario/extract.js';
-import { cleanDate, looksLikeDate, orderShownBy } from '../../scenario/files/dates.js';
+import { cleanDate, looksLikeDate, orderShownIn } from '../../scenario/files/dates.js';
 import { placeIn, Unreadable } from '../../scenario/files/findings.js';
-import { onlyFit, readHeads, type Grid, type Head } from '../../scenario/files/grids.js';
+import { isSplitWrongly, onlyFit, readHeads, type Grid, type Head } from '../../scenario/files/grids.js';
 import { cleanRate, looksLikeRate, percentOf } from '../../scenario/files/numbers.js';
 import type { CsvRecord } from '../../scenario/files/records.js';
 import type { FileSource } from '../../scenario/files/rows.js';
@@ -72,8 +72,7 @@ function shapeOf({ grid, records }: Head): Shape[] {
   const across = dated >= 0 && !records.slice(0, dated).some((record) => isTenors(record) && isDated(record));
   const at = across ? dated : records.findIndex(isPoint);
   const first = records[at];
-  // Split at its decimal commas, a row with another delimiter can pass for figures too.
-  if (!first || (grid.delimiter === ',' && first.cells.some((cell) => /[;\t|]/.test(cell)))) return [];
+  if (!first || isSplitWrongly(grid, first)) return [];
   return [{ grid, runs: across ? 'across' : 'down', above: records.slice(0, at), first }];
 }
 
@@ -170,8 +169,7 @@ function readAcross(
     index !== dates && (looksLikeTenor(header) || !/^\D+$/.test(header));
   const ratesIn = ({ cells }: CsvRecord): number[] =>
     filled(cells).filter((index) => holdsRates(index) && !MISSING.test(cells[index] ?? ''));
-  const shown = rows.map(({ cells }) => orderShownBy(cells[dates] ?? ''));
-  const order = source.dateOrder ?? shown.find((each) => each !== undefined && each !== 'either');
+  const order = source.dateOrder ?? orderShownIn(rows.map(({ cells }) => cells[dates] ?? ''));
   const days = rows
     .filter((row) => ratesIn(row).some((index) => looksLikeRate(row.cells[index] ?? '')))
     .map((row) => ({

@@ -4,7 +4,7 @@ import { Unreadable } from '../../scenario/files/findings.js';
 import { cleanRate } from '../../scenario/files/numbers.js';
 import { formatTenor, type CurvePoint } from './curve.js';
 
-export const MAX_TENORS = 2000;
+const MAX_TENORS = 2000;
 /** Percent, either side of zero. More is far more likely to be basis points. */
 const MAX_RATE = 100;
 

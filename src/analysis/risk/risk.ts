@@ -11,7 +11,7 @@ import { addMonths, formatInstant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import { counted } from '../../values/wording.js';
-import { digestOf } from '../fork/spec.js';
+import { hashOf } from '../fork/spec.js';
 import { wordAfresh } from '../fork/wording.js';
 import { beginProjection } from '../projection/begin.js';
 import { decode } from '../projection/encoding.js';
@@ -74,15 +74,7 @@ export async function askRisk(
     const snapshot = heldStill(whole);
     const spec = await specFor(snapshot, document);
     const { given, curve, title = null } = spec;
-    const fingerprint = digestOf([
-      'risk',
-      snapshot.sourceId,
-      moment,
-      run,
-      JSON.stringify(given),
-      curve,
-      code,
-    ]);
+    const fingerprint = hashOf(['risk', snapshot.sourceId, moment, run, JSON.stringify(given), curve, code]);
     const same = await resumeProjection(database, name, fingerprint, catalogue.hasPlugins);
     if (same) {
       told?.(`Using what ${name} has stored since ${formatInstant(same.createdAt)}. ${wordAfresh(name)}`);

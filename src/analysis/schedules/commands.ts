@@ -21,7 +21,7 @@ import {
 } from './record.js';
 
 /** `run` starts a run now, even of a paused schedule. `pause` lets a run that is under way finish. */
-export const VERBS = ['run', 'pause', 'resume', 'remove'] as const;
+const VERBS = ['run', 'pause', 'resume', 'remove'] as const;
 
 export type Verb = (typeof VERBS)[number];
 

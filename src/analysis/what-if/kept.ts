@@ -11,7 +11,7 @@ import { formatInstant } from '../../values/calendar/day.js';
 import { sideOf, type Side } from '../compare/side.js';
 import { originOf, type Origin } from '../fork/origin.js';
 import { dropSet } from '../fork/variants.js';
-import { percentOf, type WhatIfView } from './view.js';
+import { percentDone, type WhatIfView } from './view.js';
 import type { WhatIf } from './what-if.js';
 
 /** `made` is in order, and has the set's snapshot if that is still there. */
@@ -34,7 +34,7 @@ export async function keptWhatIf(banks: Banks, name: string, made: readonly Bank
     keep: true,
     status: WORST_FIRST.find((each) => statuses.includes(each)) ?? 'done',
     error: states.find(({ error }) => error)?.error ?? null,
-    percent: percentOf(
+    percent: percentDone(
       sum(({ now }) => now),
       sum(({ target }) => target),
     ),

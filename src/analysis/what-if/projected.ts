@@ -12,7 +12,7 @@ import type { Values } from '../../values/json.js';
 import { readMoment } from '../fork/fork.js';
 import { Description } from '../fork/origin.js';
 import { accountsNamedBy, outlookInMemory, readOutlook, type Outlook } from '../fork/outlook.js';
-import { digestOf, readSpec, reviewAll } from '../fork/spec.js';
+import { hashOf, readSpec, reviewAll } from '../fork/spec.js';
 import { wordAfresh } from '../fork/wording.js';
 import { readAnswers } from '../inquiry/rounds.js';
 import { beginProjection } from '../projection/begin.js';
@@ -23,7 +23,7 @@ import { readProjected } from '../projection/results.js';
 import type { Snapshot } from '../projection/snapshot.js';
 import { withSnapshot } from '../projection/stored-snapshot.js';
 import { explainProjected } from './explain.js';
-import { percentOf } from './view.js';
+import { percentDone } from './view.js';
 import type { Asking, WhatIf } from './what-if.js';
 
 export type Source = Bank | Blueprint;
@@ -55,7 +55,7 @@ export async function project(
     const spec = await readSpec(document, snapshot.bank, snapshot.now, snapshot.rulebook.parameters);
     const { title = null, until, variants } = spec;
     for (const note of variants.flatMap(({ changes }) => changes.notes)) told?.(`Note: ${note}`);
-    const fingerprint = digestOf([
+    const fingerprint = hashOf([
       'schema' in source ? source.id : null,
       moment,
       run,
@@ -102,7 +102,7 @@ export function projectedWhatIf(banks: Banks, projection: Projection): WhatIf {
   const { database } = banks.host;
   const { name, source, status, error, done, total, at, until, variants } = projection;
   const { title, moment, reviews } = Details.parse(projection.details);
-  const percent = status === 'done' ? 100 : percentOf(done, total);
+  const percent = status === 'done' ? 100 : percentDone(done, total);
   const span = { at: formatInstant(at), until: formatInstant(until) };
   return {
     view: { name, title, source, keep: false, status, error, percent, ...span, variants, banks: [] },

@@ -23,6 +23,6 @@ export const WhatIfView = z
 
 export type WhatIfView = z.infer<typeof WhatIfView>;
 
-export function percentOf(done: number, total: number): number {
+export function percentDone(done: number, total: number): number {
   return total > 0 ? Math.min(Math.floor((100 * done) / total), 100) : 0;
 }

@@ -11,7 +11,7 @@ import { sideOf, type Side } from '../compare/side.js';
 import { readMoment } from '../fork/fork.js';
 import { originOf } from '../fork/origin.js';
 import { variantsIn } from '../fork/spec.js';
-import { banksOfSet, beginVariantsIn, dropSet, isKeptAlready } from '../fork/variants.js';
+import { banksOfSet, beginVariants, dropSet, isKeptAlready } from '../fork/variants.js';
 import { deleteWhatIf, findWhatIf, listWhatIfs } from '../projection/record.js';
 import { placeOfVariant } from '../projection/results.js';
 import { keptWhatIf } from './kept.js';
@@ -52,7 +52,7 @@ export async function ask(banks: Banks, source: Source, document: Document, aski
   if (keeping || (bank && variantsIn(document).keep)) {
     const from = (keeping ?? bank) as Bank;
     const run = (keeping ? undefined : asking.run) ?? (await readMoment(database.pool, from));
-    const { forks } = await beginVariantsIn(banks, from, document, { set: name, run, told });
+    const { forks } = await beginVariants(banks, from, document, { set: name, run, told });
     const projected = await findWhatIf(database, name);
     if (projected) await deleteWhatIf(database, projected);
     return keptWhatIf(banks, name, forks);

@@ -15,7 +15,7 @@ import {
   readLastClosed,
   readLedgerDays,
 } from '../../postgres/ledger/ledger-days.js';
-import { WORKED_OUT } from '../../postgres/ledger/ledger-lines.js';
+import { WORKED_OUT_AT_CLOSE } from '../../postgres/ledger/ledger-lines.js';
 import { isLedgerAccount } from '../../postgres/ledger/ledger-statement.js';
 import { readTrialBalance } from '../../postgres/ledger/trial-balance.js';
 import { cycleStart } from '../../values/calendar/cycle.js';
@@ -155,7 +155,10 @@ const ledgerAccount = page({
   async read({ bank, asked }) {
     await requireLedgerAccount(bank, asked.name);
     // The trial balance divides only these by product.
-    const line = { name: asked.name, product: WORKED_OUT.includes(asked.name) ? asked.product : undefined };
+    const line = {
+      name: asked.name,
+      product: WORKED_OUT_AT_CLOSE.includes(asked.name) ? asked.product : undefined,
+    };
     const asking = await ask(bank, PERIOD_BOXES, shownSpan(asked), async () => {
       const whole = await spanOf(bank, asked, 1);
       const from = Math.max(whole.from, whole.to - MOST_DAYS + 1);

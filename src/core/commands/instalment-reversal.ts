@@ -13,7 +13,7 @@ import type { PaymentSides } from '../record.js';
 import type { PastPosting } from '../store.js';
 import { accepted, defineCommand } from './command.js';
 import { givenText } from './payment-fields.js';
-import { isLarge, movements, worded } from './payments.js';
+import { isLarge, movements, wordLegs } from './payments.js';
 
 interface Asked {
   readonly account: string;
@@ -63,7 +63,7 @@ export const instalmentReversal = defineCommand({
   describe(batch, asked) {
     const legs = [openWayBack(batch, asked)];
     return {
-      title: `Reverse instalment ${asked.instalment}: ${worded(batch, legs)}`,
+      title: `Reverse instalment ${asked.instalment}: ${wordLegs(batch, legs)}`,
       changes: movements(batch, legs),
     };
   },

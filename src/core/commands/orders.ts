@@ -20,7 +20,7 @@ import { ORDER_RETRY, ORDER_RUN, type EventContext } from '../runner/effects.js'
 import { refuseIfClosed } from '../runner/links.js';
 import { accepted, defineCommand, type Fields, type Sender } from './command.js';
 import { checkSides, clientFields, movementFields } from './payment-fields.js';
-import { isLarge, worded } from './payments.js';
+import { isLarge, wordLegs } from './payments.js';
 
 const MAX_RUNS = 100_000;
 const MAX_RETRY_DAYS = 30;
@@ -75,7 +75,7 @@ export const standingOrder = defineCommand({
   describe(batch, asked) {
     const { every, first, count, until } = termsOf(batch, asked);
     const ending = (count === null ? '' : `, ${count} in all`) + (until === null ? '' : `, until ${until}`);
-    return { title: `Pay ${worded(batch, [asked])} every ${every} from ${first}${ending}`, changes: [] };
+    return { title: `Pay ${wordLegs(batch, [asked])} every ${every} from ${first}${ending}`, changes: [] };
   },
   run(batch, asked, sender) {
     const { from, to, first, until = first } = asked;

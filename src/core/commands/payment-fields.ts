@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Day } from '../../values/calendar/day.js';
 import { anyJson } from '../../values/fields.js';
 import type { Values } from '../../values/json.js';
-import { MAX_AMOUNT, type Amount, type Currency } from '../../values/money/amount.js';
+import { MAX_AMOUNT, totalOf, type Amount, type Currency } from '../../values/money/amount.js';
 import { accountId, isStorable, shortText, UNSTORABLE } from '../../values/names.js';
 import { shownDay } from '../../values/shown.js';
 import type { Batch } from '../batch/batch.js';
@@ -125,10 +125,6 @@ export function paymentSchema(fields: Fields) {
       ...clientFields,
     })
     .check(reporting(faultInPayment));
-}
-
-function totalOf(legs: readonly Leg[]): Amount {
-  return legs.reduce((sum, { amount }) => sum + amount, 0n);
 }
 
 export function movedBy(asked: AskedPayment): Moved & Leg {

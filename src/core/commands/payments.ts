@@ -44,7 +44,7 @@ export const payment = defineCommand({
     const moved = movedBy(asked);
     const legs = moved.legs ?? [moved];
     return {
-      title: `${asked.force ? 'Force' : 'Pay'} ${worded(batch, legs)}${datedAs(asked.value_date)}`,
+      title: `${asked.force ? 'Force' : 'Pay'} ${wordLegs(batch, legs)}${datedAs(asked.value_date)}`,
       changes: movements(batch, legs),
     };
   },
@@ -82,7 +82,7 @@ function shownOf(currency: Currency, { from, to, amount, reference, details }: P
   return { from, to, amount: formatAmount(amount, currency), reference, ...details };
 }
 
-export function worded({ bank }: Batch, legs: readonly Leg[]): string {
+export function wordLegs({ bank }: Batch, legs: readonly Leg[]): string {
   const each = legs.map(({ from, to, amount, from_ledger = 'outside', to_ledger = 'outside' }) => {
     return `${formatAmount(amount, bank.currency)} from ${from ?? from_ledger} to ${to ?? to_ledger}`;
   });

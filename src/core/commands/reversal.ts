@@ -9,7 +9,7 @@ import type { Leg } from '../record.js';
 import type { PastPayment } from '../store.js';
 import { defineCommand, type Moved } from './command.js';
 import { areReceipts, force, givenText, positive, whyNotForce } from './payment-fields.js';
-import { isLarge, makePayment, movements, worded } from './payments.js';
+import { isLarge, makePayment, movements, wordLegs } from './payments.js';
 import { detailsFrom } from '../batch/paying.js';
 
 interface Asked {
@@ -84,7 +84,7 @@ export const reversal = defineCommand({
   describe(batch, asked) {
     const legs = legsBack(batch, asked);
     return {
-      title: `Reverse a payment${asked.force ? ' by force' : ''}: ${worded(batch, legs)}`,
+      title: `Reverse a payment${asked.force ? ' by force' : ''}: ${wordLegs(batch, legs)}`,
       // One part does not supersede another, since both may be meant.
       ...(asked.amount === undefined && { subject: ['reversal', asked.payment] }),
       changes: movements(batch, legs),

@@ -8,7 +8,7 @@ import type { Rulebook } from '../runner/facts.js';
 import { WORD } from '../runner/intent-checks.js';
 import type { Store } from '../store.js';
 
-export const LEDGER_KINDS = ['cash', 'income', 'expense', 'other'] as const;
+const LEDGER_KINDS = ['cash', 'income', 'expense', 'other'] as const;
 
 export type LedgerKind = (typeof LEDGER_KINDS)[number];
 

@@ -14,7 +14,7 @@ export function freezeTerms(frozen: Freeze): { debits_only: boolean; legal: bool
   };
 }
 
-export function freezeStops(frozen: Freeze, amount: Amount, force = false): boolean {
+function freezeStops(frozen: Freeze, amount: Amount, force = false): boolean {
   if (!frozen) return false;
   const { debits_only, legal } = freezeTerms(frozen);
   return (amount < 0n || !debits_only) && (legal || !force);

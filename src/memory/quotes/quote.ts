@@ -8,7 +8,7 @@ import { addMonths, formatDay, monthsSince, type Day } from '../../values/calend
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import { MINOR_UNIT, roundAccrual } from '../../values/money/accrual.js';
-import { formatAmount, type Amount } from '../../values/money/amount.js';
+import { formatAmount, totalOf, type Amount } from '../../values/money/amount.js';
 import { effectiveApr, formatYield, nominalApr } from '../../values/money/yield.js';
 import { shown } from '../../values/shown.js';
 import { Previewed, previewOf, refusingFaults, type Decided } from './preview.js';
@@ -98,7 +98,7 @@ export function loanQuote(loan: Previewed): z.infer<typeof LoanQuote> {
   const { today, config } = loan.bank;
   const solve = loan.terms.apr_method === 'us' ? nominalApr : effectiveApr;
   const cash = loan.postings.filter(({ ledgerAccount }) => ledgerAccount === LEDGER.cash);
-  const [inHand, fees] = [-sumOf(cash), sumOf(cash.filter(isRepayment))];
+  const [inHand, fees] = [-totalOf(cash), totalOf(cash.filter(isRepayment))];
   const repayments = repaymentsOf(loan);
   const flows = repayments.map(({ day, amount }) => ({ day, amount: Number(amount) }));
   const apr = solve({ day: today, amount: Number(inHand) }, flows);
@@ -120,16 +120,12 @@ export function depositQuote(deposit: Previewed): Omit<z.infer<typeof DepositQuo
 
   const { balance, accrued } = deposit.account;
   const postings = deposit.postings.slice(from);
-  const interest = sumOf(postings.filter((each) => each.interest)) * MINOR_UNIT + accrued;
+  const interest = totalOf(postings.filter((each) => each.interest)) * MINOR_UNIT + accrued;
   const growth = Math.max(1 + Number(interest) / Number(amount * MINOR_UNIT), 0);
-  const paidOut = -sumOf(postings.filter(({ ledgerAccount }) => ledgerAccount === LEDGER.cash));
+  const paidOut = -totalOf(postings.filter(({ ledgerAccount }) => ledgerAccount === LEDGER.cash));
   return {
     aer: formatYield(growth ** (1 / years) - 1),
     at_maturity: formatAmount(balance + paidOut + roundAccrual(accrued, 'toward_zero'), config.currency),
     matures: matures === undefined ? null : formatDay(matures),
   };
-}
-
-function sumOf(postings: readonly { readonly amount: Amount }[]): Amount {
-  return postings.reduce((sum, { amount }) => sum + amount, 0n);
 }

@@ -81,7 +81,7 @@ async function found(transaction: Transaction, bank: Bank, blueprint: Blueprint)
 }
 
 /** Raises a root for each setting, standing at its effective instant. */
-export async function decideSettings(
+async function decideSettings(
   transaction: Transaction,
   bank: Bank,
   rows: readonly SettingRow[],

@@ -34,17 +34,17 @@ export type Session = Pick<
 export type Transaction = Session &
   (Pick<DatabaseTransactionConnection, 'transactionId'> | Pick<DatabasePoolConnection, 'connectionId'>);
 
-export const IDLE_CONNECTION_MS = 30_000;
+const IDLE_CONNECTION_MS = 30_000;
 
 /** A connection holds the plans of every bank it has served, so none lives long. */
-export const MAX_CONNECTION_AGE_MS = 10 * 60_000;
+const MAX_CONNECTION_AGE_MS = 10 * 60_000;
 
 const { builtins } = pg.types;
 
 const TEXT_ARRAY: number = 1009;
 
 /** `int8` and `numeric` stay exact, a `date` is a Day and a `timestamptz` an Instant. */
-export const TYPES = new pg.TypeOverrides();
+const TYPES = new pg.TypeOverrides();
 
 for (const { oid, arrayOid, parse } of [
   { oid: builtins.INT8, arrayOid: 1016, parse: BigInt },

@@ -3,7 +3,8 @@
 import { sql, type DatabasePool, type QuerySqlToken } from 'slonik';
 import { openClient, withSessionOn, type ConnectionSpec, type Transaction } from './pool.js';
 
-const BEGIN = sql.unsafe`set transaction isolation level repeatable read, read only`;
+/** As a transaction's first statement, it has every later one see the same moment. */
+export const ONE_MOMENT = sql.unsafe`set transaction isolation level repeatable read, read only`;
 
 /**
  * A snapshot blocks no writer, so it may idle for as long as its reader needs. Its joins are of whole tables,
@@ -15,7 +16,7 @@ const WHOLE_TABLES = sql.unsafe`
 
 export function inSnapshot<T>(pool: DatabasePool, read: (snapshot: Transaction) => Promise<T>): Promise<T> {
   return pool.transaction(async (transaction) => {
-    await transaction.query(BEGIN);
+    await transaction.query(ONE_MOMENT);
     await transaction.query(WHOLE_TABLES);
     return read(transaction);
   }, 0);
@@ -36,7 +37,7 @@ export async function* streamRows(spec: ConnectionSpec, query: QuerySqlToken): A
     return fetching;
   };
   try {
-    await client.query(`begin; ${BEGIN.sql}; ${WHOLE_TABLES.sql}`);
+    await client.query(`begin; ${ONE_MOMENT.sql}; ${WHOLE_TABLES.sql}`);
     await withSessionOn(client.query.bind(client), (session) =>
       session.query(sql.unsafe`declare rows no scroll cursor for ${query}`),
     );

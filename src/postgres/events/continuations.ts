@@ -1,6 +1,6 @@
 /** Continuations as rows: parked, read back when due, and cancelled. */
 
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Changes } from '../../core/batch/changes.js';
 import type { Rolling } from '../../core/orders/order.js';
@@ -88,15 +88,10 @@ async function cancelOwnSteps(
     step: ['text', (each) => each.step],
     root: ['int8', (each) => each.instance],
   });
-  return session.anyFirst(sql.type(z.object({ root_id: column.number }))`
-    update ${table(bank, 'events')} set status = 'cancelled', done_at = now()
-    where id = any (array(
-      select parked.id from (${wanted}) wanted, lateral (
-        select id from ${table(bank, 'events')}
-        where root_id = wanted.root and root_id <> id and status in ('pending', 'waiting')
-          and starts_with(step || '.', wanted.step || '.') offset 0
-      ) parked))
-    returning root_id`);
+  const match = sql.fragment`
+    root_id = wanted.root and root_id <> id
+    and starts_with(step || '.', wanted.step || '.')`;
+  return cancelMatching(session, bank, wanted, match);
 }
 
 /** An instance cancels only its own steps. A closing cancels those of every instance on the account. */
@@ -111,15 +106,25 @@ async function cancelSteps(
     step: ['text', (each) => each.step],
     instance: ['int8', (each) => each.instance],
   });
+  const match = sql.fragment`
+    account = wanted.account and parent_id is not null
+    and workflow is not null and root_id = coalesce(wanted.instance, root_id)
+    and (wanted.step is null or step = wanted.step or starts_with(step, wanted.step || '.'))`;
+  return cancelMatching(session, bank, wanted, match);
+}
+
+/** Cancels the unfinished events that match a row of `wanted`, and gives the root of each. */
+function cancelMatching(
+  session: Session,
+  bank: Bank,
+  wanted: FragmentSqlToken,
+  match: FragmentSqlToken,
+): Promise<readonly number[]> {
   return session.anyFirst(sql.type(z.object({ root_id: column.number }))`
     update ${table(bank, 'events')} set status = 'cancelled', done_at = now()
     where id = any (array(
       select parked.id from (${wanted}) wanted, lateral (
-        select id from ${table(bank, 'events')}
-        where account = wanted.account and parent_id is not null and status in ('pending', 'waiting')
-          and workflow is not null and root_id = coalesce(wanted.instance, root_id)
-          and (wanted.step is null or step = wanted.step or starts_with(step, wanted.step || '.'))
-        offset 0
+        select id from ${table(bank, 'events')} where status in ('pending', 'waiting') and ${match} offset 0
       ) parked))
     returning root_id`);
 }

@@ -3,7 +3,7 @@
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import type { Bank } from '../bank/bank.js';
 import { readAllBehind } from '../ledger/aged-arrears.js';
-import { readJournal, sidesOf } from '../ledger/journal.js';
+import { debitAndCredit, readJournal } from '../ledger/journal.js';
 import { readLedgerEntries, type Days, type LedgerEntry } from '../ledger/ledger-statement.js';
 import { bandOf, shownBehind } from '../quotes/arrears.js';
 import type { Cell, Sheet } from './exports.js';
@@ -13,7 +13,7 @@ export function journalSheet(bank: Bank): Sheet {
     for await (const { day, lines } of readJournal(bank)) {
       if (lines.length === 0) continue;
       yield lines.map(([name, product, amount]) => {
-        const { debit, credit } = sidesOf(amount, bank.currency);
+        const { debit, credit } = debitAndCredit(amount, bank.currency);
         return [formatDay(day), name, product, debit, credit];
       });
     }

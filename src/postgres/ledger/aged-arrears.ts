@@ -1,11 +1,10 @@
 /** Arrears as the last close left them. Unlike the report of the present, it reads only the accounts that are behind. */
 
 import { formatDay, type Day } from '../../values/calendar/day.js';
-import { formatAmount } from '../../values/money/amount.js';
+import { formatAmount, total } from '../../values/money/amount.js';
 import { readAccounts } from '../accounts/read.js';
 import type { Bank } from '../bank/bank.js';
 import { readListedArrears, readNames } from './close-arrears.js';
-import { total } from './ledger-lines.js';
 import { readPresent } from '../parameters/rulebook.js';
 import { agedOf, daysPastDue, shownBehind, type ArrearsReport, type Behind } from '../quotes/arrears.js';
 

@@ -40,6 +40,6 @@ function changes(before: readonly Line[], after: readonly Line[]): Line[] {
 }
 
 /** A signed debit as two columns, one of which is zero. */
-export function sidesOf(debit: Amount, currency: Currency): { debit: string; credit: string } {
+export function debitAndCredit(debit: Amount, currency: Currency): { debit: string; credit: string } {
   return { debit: formatAmount(max(debit, 0n), currency), credit: formatAmount(max(-debit, 0n), currency) };
 }

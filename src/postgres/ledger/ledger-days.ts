@@ -4,11 +4,11 @@ import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { LEDGER } from '../../core/runner/effects.js';
 import { formatDay, type Day } from '../../values/calendar/day.js';
-import { formatAmount, type Amount } from '../../values/money/amount.js';
+import { formatAmount, total, type Amount } from '../../values/money/amount.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column } from '../driver/columns.js';
-import { sidesOf } from './journal.js';
-import { readLedgerAtCloses, total, type DayLines } from './ledger-lines.js';
+import { debitAndCredit } from './journal.js';
+import { readLedgerAtCloses, type DayLines } from './ledger-lines.js';
 import { readPostings, type PostingView } from './posting-views.js';
 import { lastPostingId } from './postings.js';
 
@@ -76,7 +76,10 @@ export async function readLedgerDays(bank: Bank, line: LedgerLine, from: Day, to
       const [change, postings] = [balanceIn(close) - balance, counts.get(close.day) ?? 0];
       balance += change;
       if (change === 0n && postings === 0) return [];
-      const shown = { ...sidesOf(change, bank.currency), balance: formatAmount(balance, bank.currency) };
+      const shown = {
+        ...debitAndCredit(change, bank.currency),
+        balance: formatAmount(balance, bank.currency),
+      };
       return { day: formatDay(close.day), ...shown, postings };
     });
   return {

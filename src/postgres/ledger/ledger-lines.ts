@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { LEDGER } from '../../core/runner/effects.js';
 import type { Day } from '../../values/calendar/day.js';
 import { roundAccrual, type Accrual } from '../../values/money/accrual.js';
-import type { Amount } from '../../values/money/amount.js';
+import { total, type Amount } from '../../values/money/amount.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column } from '../driver/columns.js';
 
@@ -18,7 +18,7 @@ export interface DayLines {
 }
 
 /** The ledger accounts that are worked out at each close, in whole or in part, and so are no sum of postings. */
-export const WORKED_OUT: readonly string[] = [
+export const WORKED_OUT_AT_CLOSE: readonly string[] = [
   'customer_balances',
   'accrued_interest',
   LEDGER.interestIncome,
@@ -127,8 +127,4 @@ class Totals {
 
 function rounded(accrual: Accrual): Amount {
   return roundAccrual(accrual, 'half_even');
-}
-
-export function total(amounts: readonly Amount[]): Amount {
-  return amounts.reduce((sum, amount) => sum + amount, 0n);
 }

@@ -5,13 +5,13 @@ import { z } from 'zod';
 import { isInChart } from '../../core/ledger/chart.js';
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
-import { formatAmount, type Amount } from '../../values/money/amount.js';
+import { formatAmount, total, type Amount } from '../../values/money/amount.js';
 import { shown } from '../../values/shown.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column } from '../driver/columns.js';
 import { readPresent } from '../parameters/rulebook.js';
-import { readJournal, sidesOf } from './journal.js';
-import { total, WORKED_OUT } from './ledger-lines.js';
+import { debitAndCredit, readJournal } from './journal.js';
+import { WORKED_OUT_AT_CLOSE } from './ledger-lines.js';
 import { isLedgerAccountUsed } from './payments.js';
 import { postingsSince } from './postings.js';
 import type { Period } from './statement.js';
@@ -75,7 +75,8 @@ export type Days = Pick<Period, 'from' | 'to'>;
 /** Whether it is built in, declared or in use. */
 export async function isLedgerAccount(bank: Bank, name: string): Promise<boolean> {
   const { pool } = bank.database;
-  if (WORKED_OUT.includes(name) || isInChart((await readPresent(pool, bank)).rulebook, name)) return true;
+  if (WORKED_OUT_AT_CLOSE.includes(name) || isInChart((await readPresent(pool, bank)).rulebook, name))
+    return true;
   return isLedgerAccountUsed(pool, bank, name);
 }
 
@@ -89,7 +90,7 @@ async function open(bank: Bank, name: string, days: Days): Promise<Movements & {
   return {
     from,
     to,
-    ...(await (WORKED_OUT.includes(name) ? fromJournal : fromPostings)(bank, name, from, to)),
+    ...(await (WORKED_OUT_AT_CLOSE.includes(name) ? fromJournal : fromPostings)(bank, name, from, to)),
   };
 }
 
@@ -162,7 +163,7 @@ function entriesOf({ currency }: Bank, before: Amount, movements: readonly Movem
   let balance = before;
   return movements.map(({ cursor: _cursor, day, amount, value_date, ...rest }) => ({
     day: formatDay(day),
-    ...sidesOf(amount, currency),
+    ...debitAndCredit(amount, currency),
     balance: formatAmount((balance += amount), currency),
     value_date: value_date === null ? null : formatDay(value_date),
     ...rest,

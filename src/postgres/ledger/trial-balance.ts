@@ -4,12 +4,12 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
-import { formatAmount } from '../../values/money/amount.js';
+import { formatAmount, total } from '../../values/money/amount.js';
 import { max } from '../../values/money/decimal.js';
 import { shown } from '../../values/shown.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column } from '../driver/columns.js';
-import { readLedgerAtCloses, total, type Line } from './ledger-lines.js';
+import { readLedgerAtCloses, type Line } from './ledger-lines.js';
 
 const Sides = z.object({ debit: shown.amount, credit: shown.amount });
 

@@ -14,6 +14,7 @@ import { accountsAsTheyStand } from '../accounts/views.js';
 import { readAccounts } from '../accounts/read.js';
 import type { Bank } from '../bank/bank.js';
 import { pageOf, type Paging } from '../bank/page.js';
+import { ONE_MOMENT } from '../driver/snapshot.js';
 import { readPresent } from '../parameters/rulebook.js';
 
 const BANDS = ['1-29', '30-59', '60-89', '90+'] as const;
@@ -55,7 +56,7 @@ export type Behind = z.infer<typeof Row> & { readonly days: number | null };
 /** The sums are of the whole bank, and the accounts come a page at a time. */
 export async function readArrears(bank: Bank, { after = '', limit }: Paging<string>): Promise<ArrearsReport> {
   const { today, all } = await bank.database.pool.transaction(async (session) => {
-    await session.query(sql.unsafe`set transaction isolation level repeatable read, read only`);
+    await session.query(ONE_MOMENT);
     const { now, today: day, rulebook } = await readPresent(session, bank);
     const rows = await session.any(sql.type(Row)`
       select account, product, arrears, -balance as balance

@@ -1,6 +1,5 @@
 /** Reads what a preview needs of a stored bank, from one moment of it and with none of its locks. */
 
-import { sql } from 'slonik';
 import { blockedRefusal } from '../../core/batch/accounts.js';
 import type { Account } from '../../core/runner/account.js';
 import type { AccountImage } from '../../memory/image.js';
@@ -19,6 +18,7 @@ import { formatAmount } from '../../values/money/amount.js';
 import { readAccounts } from '../accounts/read.js';
 import type { Bank } from '../bank/bank.js';
 import type { Session } from '../driver/pool.js';
+import { ONE_MOMENT } from '../driver/snapshot.js';
 import { readContinuations } from '../events/parked.js';
 import { readPresent } from '../parameters/rulebook.js';
 import { isOwnStep } from '../../core/runner/effects.js';
@@ -46,7 +46,7 @@ export function isLoan({ catalogue }: Bank, { rules, balance }: Pick<Account, 'r
 /** Undefined if there is no such account. Refuses one that is blocked. */
 export function readStanding(bank: Bank, name: string, withPayer = false): Promise<Standing | undefined> {
   return bank.database.pool.transaction(async (session) => {
-    await session.query(sql.unsafe`set transaction isolation level repeatable read, read only`);
+    await session.query(ONE_MOMENT);
     const decided = await readDecided(session, bank);
     const account = await readImage(session, bank, name, decided.today);
     if (!account || !isLoan(bank, account))

@@ -61,7 +61,7 @@ export function isAppliedBefore({ at, ordinal }: Point): FragmentSqlToken {
 }
 
 /** Of an account's row `a`: a cascade visits it. */
-export function hearsOfChanges(rulebook: Rulebook, point: Point): FragmentSqlToken {
+function hearsOfChanges(rulebook: Rulebook, point: Point): FragmentSqlToken {
   const deaf = [...versionsPassedOver(rulebook, point)].map(([product, rules]) => `${rules} ${product}`);
   return sql.fragment`a.last_day is null and a.rules || ' ' || a.product <> all (${arrayOf('text', deaf)})`;
 }

@@ -15,7 +15,7 @@ import {
 import { earning } from './compounding.js';
 import { applyInterest, bringIn, insufficientFunds } from './deposits.js';
 import { quietSavings, savingsParameters, type SavingsTerms } from './savings.js';
-import { earnedOn, overallRate, pricedBy, shareOf, topRate } from './tiers.js';
+import { earnedOn, overallRate, pricedBy, topRate, yearShareOn } from './tiers.js';
 
 const state = allowanceState.extend({
   /** The part of the account's accrual that is overdraft interest. */
@@ -109,7 +109,7 @@ function creditAccrued(facts: CurrentFacts): Accrual {
 
 /** One day's overdraft interest. */
 function chargedOn({ day, account: { balance }, terms }: CurrentFacts): Accrual {
-  return balance < 0n ? interestOn(balance, terms.overdraft_rate, shareOf(terms, day)) : 0n;
+  return balance < 0n ? interestOn(balance, terms.overdraft_rate, yearShareOn(terms, day)) : 0n;
 }
 
 function afterCharging({ state }: CurrentFacts, charged: Accrual): object {

@@ -52,7 +52,7 @@ export function pricedBy(terms: InterestTerms, balance: Amount): string[] {
   return terms.tiering === 'whole' ? ['tiers', 'bonus_rate'] : ['rate', 'tiers', 'bonus_rate'];
 }
 
-export function shareOf(terms: InterestTerms, day: Day): YearShare {
+export function yearShareOn(terms: InterestTerms, day: Day): YearShare {
   return dayShare(terms.day_count, day, terms.day_count === '30/360' ? cycleStart(terms.apply, day) : day);
 }
 
@@ -71,7 +71,7 @@ export function overallRate(terms: InterestTerms, balance: Amount): Rate {
 /** One day's interest. A balance below zero earns none. */
 export function earnedOn(terms: InterestTerms, balance: Amount, day: Day): Accrual {
   if (balance <= 0n) return 0n;
-  const share = shareOf(terms, day);
+  const share = yearShareOn(terms, day);
   if (terms.tiering === 'whole') return interestOn(balance, topRate(terms, balance), share);
   return interestInBands(terms, balance, share);
 }

@@ -168,3 +168,8 @@ function cleanTime([
   const zone = utc === undefined ? (offset ?? '') : 'Z';
   return `T${String(hour).padStart(2, '0')}:${minutes}:${seconds}${fraction ? `.${fraction}` : ''}${zone}`;
 }
+
+/** The order of the first of these dates that can be read only one way. */
+export function orderShownIn(dates: readonly string[]): DateOrder | undefined {
+  return dates.map((date) => orderShownBy(date)).find((order) => order !== undefined && order !== 'either');
+}

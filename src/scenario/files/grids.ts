@@ -136,3 +136,8 @@ export function checkWidth(grid: Grid, { line, cells }: CsvRecord): void {
   if (cells.length <= MAX_COLUMNS) return;
   throw new Unreadable(placeIn(grid.name, line), `has more than the limit of ${MAX_COLUMNS} columns`);
 }
+
+/** Split at its decimal commas, a row with another delimiter can pass for figures. */
+export function isSplitWrongly(grid: Grid, { cells }: CsvRecord): boolean {
+  return grid.delimiter === ',' && cells.some((cell) => /[;\t|]/.test(cell));
+}

@@ -266,7 +266,7 @@ export function suspectedField(layout: Layout, name: string, has: Has, hasColumn
 }
 
 /** A slip of the keys, an abbreviation, or the field's name among other words. */
-export function resembles(name: string, field: string): boolean {
+function resembles(name: string, field: string): boolean {
   const [written, wanted] = [keyOf(name), keyOf(field)];
   const slips = wanted.length > 5 ? 2 : 1;
   if (written[0] === wanted[0] && distance(written, wanted) <= slips) return true;

@@ -9,7 +9,7 @@ import { wordsOf } from './vocabulary.js';
 /** From a cell, respelled and as written, to its field's own unit. Throws a RangeError if that cannot be done. */
 export type Conversion = (clean: string, written: string) => string;
 
-export const AMOUNT_UNITS = { ones: 1n, thousands: 1000n, millions: 10n ** 6n, billions: 10n ** 9n };
+const AMOUNT_UNITS = { ones: 1n, thousands: 1000n, millions: 10n ** 6n, billions: 10n ** 9n };
 
 export type AmountUnit = keyof typeof AMOUNT_UNITS;
 

@@ -41,3 +41,12 @@ export function parseAmount(text: string, currency: Currency): Amount {
 export function formatAmount(amount: Amount, currency: Currency): string {
   return formatDecimal(amount, currency.decimals);
 }
+
+export function total(amounts: readonly Amount[]): Amount {
+  return amounts.reduce((sum, amount) => sum + amount, 0n);
+}
+
+/** The total of things that each have an amount, such as postings or legs. */
+export function totalOf(items: readonly { readonly amount: Amount }[]): Amount {
+  return items.reduce((sum, { amount }) => sum + amount, 0n);
+}

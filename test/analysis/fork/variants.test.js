@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { originOf } from '#src/analysis/fork/origin.js';
 import { banksOfSet, beginVariants } from '#src/analysis/fork/variants.js';
+import { documentOf } from '#src/scenario/document.js';
 import { forkOf, SMALL } from '../../support/forks.js';
 import { expectErrors } from '../../support/scenario-files.js';
 import { settle, settledBank, useBanks } from '../../support/stepping.js';
@@ -19,7 +20,8 @@ describe('a set of variants', () => {
 
   it('is taken up again after a crash, at the instant that it began from, and replaced for another run', async () => {
     const source = await settledBank(place.banks, SMALL);
-    const begin = (run, told) => beginVariants(place.banks, source, SET, { set: 'rates', run, told });
+    const begin = (run, told) =>
+      beginVariants(place.banks, source, documentOf(SET), { set: 'rates', run, told });
     await failureOf(begin('1', (text) => expect(text).not.to.contain('rates.up')));
     const { id } = await place.banks.find('rates.base');
     await settle(source, '2026-01-31');
@@ -40,7 +42,8 @@ describe('a set of variants', () => {
   it('never replaces a bank that it did not make, and names what is wrong with it', async () => {
     const source = await settledBank(place.banks, { ...SMALL, name: 'mine.up' });
     const other = await forkOf(place.banks, source);
-    const begin = (variants, set = 'bad') => beginVariants(place.banks, other, variants, { set, run: '' });
+    const begin = (variants, set = 'bad') =>
+      beginVariants(place.banks, other, documentOf(variants), { set, run: '' });
     expect((await failureOf(begin(SET, 'mine'))).code).to.equal('bank_exists');
     await expectErrors(
       begin({ variants: [{ name: 'a' }, { name: 'a' }] }),

@@ -2,7 +2,7 @@
 
 import { decimalsIn } from '../../../values/money/decimal.js';
 import { chartSvg, type Chart } from '../../charts/chart.js';
-import { amountFormat, isLarge, longDay, type AmountFormat } from '../../charts/figures.js';
+import { amountFormat, isShownWhole, longDay, type AmountFormat } from '../../charts/figures.js';
 import { templates } from '../../charts/templates.js';
 import type { RiskPack } from '../pack.js';
 import { bridgeChart, bucketChart, changeChart, curveChart, runningIncomeChart } from './charts.js';
@@ -40,7 +40,7 @@ function packSections(pack: RiskPack): Section[] {
 
 /** What a page shows of a pack, with its charts as `draw` gives them. */
 export function packLayout(pack: RiskPack, draw: (chart: Chart) => unknown): object {
-  const format = amountFormat(isLarge(pack.income.base) ? 0 : decimalsIn(pack.income.base));
+  const format = amountFormat(isShownWhole(pack.income.base) ? 0 : decimalsIn(pack.income.base));
   const laidOut = (some: readonly tables.Table[]): object[] =>
     some.filter(({ rows }) => rows.length > 0).map((table) => layoutOf(table, format));
   return {

@@ -21,7 +21,7 @@ import { lastUnit } from './asking.js';
 import { collectorsOf, correctCharges, Funds } from './avoided-charges.js';
 import { Rerun } from './rerun.js';
 
-export const MAX_DAYS_BACK = 366;
+const MAX_DAYS_BACK = 366;
 
 export const INTEREST_CORRECTION = 'interest.correction';
 
