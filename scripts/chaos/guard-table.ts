@@ -51,7 +51,7 @@ export const GUARDS: Record<string, Guard> = {
   source_key: {
     edits: [
       ['migrations/bank/001_record.sql', 'create unique index events_source', 'create index events_source'],
-      ['dist/src/postgres/keys/keys.js', "and kind = 'payment' offset 0", 'and false'],
+      ['dist/src/postgres/keys/keys.js', "and kind in ('payment', 'hold') offset 0", 'and false'],
     ],
     faults: ['lose_commit_reply'],
     harm: /^exactly once: .* took effect [2-9] times/,

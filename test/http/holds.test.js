@@ -55,6 +55,38 @@ describe('holds over HTTP', () => {
     }
   });
 
+  it('answer a repeated hold with its first reply, whatever has become of it since', async () => {
+    const api = await web.as(await runBank(fleet.banks, SHOP), 'service');
+    const asked = { account: 'a', to: 'b', amount: '60', reference: 'hotel' };
+    const first = await api.post('/holds', asked, 'once');
+    const path = `/holds/${first.body.id}`;
+    for (const [step, body] of [
+      ['adjustment', { amount: '70' }],
+      ['adjustment', { amount: '80' }],
+      ['capture', { amount: '10', final: false }],
+      ['void', {}],
+    ]) {
+      expect((await post(api, `${path}/${step}`, body)).status, step).to.be.below(300);
+      const again = await api.post('/holds', { ...asked, amount: '60.00' }, 'once');
+      expect([again.status, again.body], step).to.eql([201, first.body]);
+    }
+    const others = [
+      { amount: '80' },
+      { to: null },
+      { reference: 'inn' },
+      { expires_at: '2026-03-01' },
+      { account: 'b', to: 'a' },
+    ];
+    for (const other of others)
+      expect(outcome(await api.post('/holds', { ...asked, ...other }, 'once'))).to.equal(
+        '422 idempotency_key_reused',
+      );
+    expect(outcome(await api.pay({ from: 'a', to: 'b', amount: '60', reference: 'hotel' }, 'once'))).to.equal(
+      '422 idempotency_key_reused',
+    );
+    expect((await api.get('/holds?account=a')).body.data).to.have.length(1);
+  });
+
   it('answer a repeated capture with its first reply, and name the hold on the payment', async () => {
     const api = await web.as(await runBank(fleet.banks, SHOP), 'service');
     const { id } = (await post(api, '/holds', { account: 'a', amount: '60' })).body;

@@ -16,7 +16,7 @@ export interface Asked {
   readonly input: Json;
   /** The input in one spelling, where a key should match any other. */
   meaning?(): Json;
-  /** Whether this is the reply to this input. For a payment alone, whose reply is rebuilt and not stored. */
+  /** Whether this is the reply to this input. For a payment and a hold, whose reply is rebuilt and not stored. */
   isAnsweredBy?(reply: Reply): boolean;
 }
 

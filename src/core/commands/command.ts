@@ -83,7 +83,7 @@ interface Definition<Input, Given> {
   readonly needsApproval?: (batch: Batch, input: Input, sender: Sender) => boolean;
   /** Asked of one that needs approval, with the reply of a trial run; that is null where funds were lacking. */
   readonly describe?: (batch: Batch, input: Input, reply: Reply | null) => Proposal;
-  /** Whether this is the reply to this input. For a payment alone, whose reply `Keys` rebuilds and does not store. */
+  /** Whether this is the reply to this input. For a payment and a hold, whose reply `Keys` rebuilds and does not store. */
   readonly isAnsweredBy?: (bank: BankConfig, input: Input, reply: Reply) => boolean;
   /** It must make every look-up, and throw any Refusal or InvalidInput, before it adds anything to the batch. */
   readonly run: (batch: Batch, input: Input, sender: Sender) => Reply;

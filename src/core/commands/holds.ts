@@ -9,7 +9,7 @@ import { underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
 import { changeReserve, findHold, judge, noteChange, placeHold } from '../batch/holds.js';
 import type { Reply } from '../batch/keys.js';
-import { remainingOf, shownHold, type Hold } from '../holds/hold.js';
+import { holdReply, remainingOf, type Hold } from '../holds/hold.js';
 import type { Root } from '../record.js';
 import { accepted, defineCommand, type Change, type Fields, type Sender } from './command.js';
 import { positive } from './payment-fields.js';
@@ -34,11 +34,7 @@ function liveHold(batch: Batch, id: number): Hold {
 }
 
 function replyOf(batch: Batch, id: number, root: Root): Reply {
-  return {
-    ...shownHold(findHold(batch, id), batch.bank.currency),
-    cause_id: root.id,
-    at: formatInstant(root.at),
-  };
+  return holdReply(findHold(batch, id), batch.bank.currency, root);
 }
 
 function heldChange({ accounts, bank }: Batch, subject: string, by: Amount): Change {
@@ -66,6 +62,13 @@ export const hold = defineCommand({
     title: `Hold ${formatAmount(amount, batch.bank.currency)} of ${account} for ${to ?? 'outside'}`,
     changes: [heldChange(batch, account, amount)],
   }),
+  isAnsweredBy: ({ calendar, currency }, { account, to, amount, reference, expires_at }, reply) =>
+    reply.account === account &&
+    reply.to === to &&
+    reply.reference === reference &&
+    reply.amount === formatAmount(amount, currency) &&
+    Date.parse(reply.expires_at as string) ===
+      (expires_at ?? calendar.addDays(Date.parse(reply.at as string), DAYS_TO_EXPIRY)),
   run(batch, { account, to, amount, reference, expires_at }, sender) {
     const expiresAt = expires_at ?? batch.bank.calendar.addDays(batch.now, DAYS_TO_EXPIRY);
     if (expiresAt <= batch.now)

@@ -49,3 +49,12 @@ export function shownHold(hold: Hold, currency: Currency): ShownHold {
     reference,
   };
 }
+
+/** The reply to a command that has left the hold so. */
+export function holdReply(
+  hold: Hold,
+  currency: Currency,
+  root: { readonly id: number; readonly at: Instant },
+): ShownHold & { readonly cause_id: number; readonly at: string } {
+  return Object.assign(shownHold(hold, currency), { cause_id: root.id, at: formatInstant(root.at) });
+}

@@ -29,7 +29,11 @@ function wireType(type: ColumnType): MemberType {
  * fragment for each column instead would have slonik renumber every parameter at every level.
  */
 export function template(parts: string[], values: readonly ValueExpression[]): FragmentSqlToken {
-  return sql.fragment(Object.assign(parts, { raw: Object.freeze([...parts]) }), ...values);
+  return sql.fragment(asTemplate(parts), ...values);
+}
+
+export function asTemplate(parts: string[]): TemplateStringsArray {
+  return Object.assign(parts, { raw: Object.freeze([...parts]) });
 }
 
 /** One bound parameter that holds an array. `sql.array` costs more for each member than the rule that made it. */

@@ -6,6 +6,7 @@
 
 import type pg from 'pg';
 import { sql, type DatabasePool, type DatabasePoolConnection, type FragmentSqlToken } from 'slonik';
+import { asTemplate } from './columns.js';
 import type { Session, Transaction } from './pool.js';
 
 const UNREAD = sql.fragment`/* unread */`;
@@ -44,8 +45,17 @@ export async function pipelinedOn<T>(
  * Runs a statement whose result nobody reads. A pipelined transaction does not wait for it: if it fails, so does
  * every later statement of the transaction, with its error.
  */
-export async function dispatch(session: Session, statement: FragmentSqlToken): Promise<void> {
-  await session.query(sql.unsafe`${UNREAD} ${statement}`);
+export function dispatch(session: Session, statement: FragmentSqlToken): Promise<void> {
+  return dispatchParts(session, ['', ''], [statement]);
+}
+
+/** The same for a template's parts. A long statement is costly to nest, since slonik numbers its parameters again. */
+export async function dispatchParts(
+  session: Session,
+  [first, ...rest]: readonly string[],
+  values: readonly FragmentSqlToken[],
+): Promise<void> {
+  await session.query(sql.unsafe(asTemplate([`${UNREAD.sql} ${first}`, ...rest]), ...values));
 }
 
 /** Enough that Postgres always has the next statement to hand. */

@@ -3,7 +3,7 @@
 import { sql, type FragmentSqlToken, type QuerySqlToken } from 'slonik';
 import type { z } from 'zod';
 import { template, type Write } from './columns.js';
-import { dispatch } from './pipeline.js';
+import { dispatch, dispatchParts } from './pipeline.js';
 import type { Session } from './pool.js';
 
 /** Runs statements that change different rows as one. None sees another's rows. `first` is a `select`, which runs before them. */
@@ -12,8 +12,13 @@ export async function writeTogether(
   writes: readonly (Write | null)[],
   first?: FragmentSqlToken,
 ): Promise<void> {
-  if (writes.some((write) => write !== null))
-    await dispatch(session, sql.fragment`${withWrites(writes)} ${first ?? sql.fragment`select`}`);
+  const present = writes.filter((write) => write !== null);
+  if (present.length > 0)
+    await dispatchParts(
+      session,
+      [...openingsOf(present), ') ', ''],
+      [...present, first ?? sql.fragment`select`],
+    );
   else if (first) await dispatch(session, first);
 }
 
@@ -28,10 +33,13 @@ export function named(name: string, query: FragmentSqlToken): Write {
 /** A `with` clause that runs one or more writes beside the statement that follows it. */
 export function withWrites(writes: readonly (Write | null)[]): FragmentSqlToken {
   const present = writes.filter((write) => write !== null);
-  const parts = present.map(
+  return template([...openingsOf(present), ')'], present);
+}
+
+function openingsOf(writes: readonly Write[]): string[] {
+  return writes.map(
     (write, index) => `${index === 0 ? 'with' : '),'} ${names.get(write) ?? `write_${index}`} as (`,
   );
-  return template([...parts, ')'], present);
 }
 
 type Results<Queries extends readonly QuerySqlToken<z.ZodType>[]> = {

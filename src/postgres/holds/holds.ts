@@ -2,7 +2,9 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { HOLD_STATUSES, type Hold, type HoldChange } from '../../core/holds/hold.js';
+import type { Reply } from '../../core/batch/keys.js';
+import { HOLD_STATUSES, holdReply, type Hold, type HoldChange } from '../../core/holds/hold.js';
+import { parseAmount } from '../../values/money/amount.js';
 import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, column, insertRows, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
@@ -61,6 +63,30 @@ export async function readHolds(
       lateral (select * from ${table(bank, 'holds')} where cause_id = wanted offset 0) h`,
   );
   return new Map(holds.map((hold) => [hold.id, hold]));
+}
+
+/** The first reply to the commands that placed these holds. The first adjustment has the amount that one was for. */
+export async function readPlacings(
+  session: Session,
+  bank: Bank,
+  ids: readonly number[],
+): Promise<Map<number, Reply>> {
+  const holds = await readHolds(session, bank, ids);
+  const placings = await session.any(sql.type(
+    z.object({ id: column.number, at: column.instant, amount: z.string().nullable() }),
+  )`
+    select id, at, (
+      select e.data ->> 'before'
+      from ${table(bank, 'hold_changes')} c, lateral (select * from ${table(bank, 'events')} where id = c.cause_id offset 0) e
+      where c.hold_id = root.id and e.kind = 'hold_adjustment' order by c.cause_id limit 1) as amount
+    from ${table(bank, 'events')} root where id = any (${arrayOf('int8', ids)})`);
+  return new Map(
+    placings.map((root) => {
+      const hold = holds.get(root.id) as Hold;
+      const amount = root.amount === null ? hold.amount : parseAmount(root.amount, bank.currency);
+      return [root.id, holdReply({ ...hold, amount, captured: 0n, status: 'held' }, bank.currency, root)];
+    }),
+  );
 }
 
 export function readLiveHolds(session: Session, bank: Bank, account: string): Promise<readonly Hold[]> {

@@ -1,13 +1,15 @@
-/** The first reply to each idempotency key. A payment that was made stores none, and is found by its root. */
+/** The first reply to each idempotency key. A payment or a hold that was made stores none, and is found by its root. */
 
 import { sql, type FragmentSqlToken, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
 import { bareKey, Keys, sourceOfKey, type Asked, type Reply } from '../../core/batch/keys.js';
 import type { FirstReply } from '../../core/store.js';
+import { idsOf } from '../../values/collections.js';
 import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, insertRows, type Write } from '../driver/columns.js';
 import type { Session, Transaction } from '../driver/pool.js';
 import { writeTogether } from '../driver/together.js';
+import { readPlacings } from '../holds/holds.js';
 import { Paid, readPayments } from '../ledger/payment-views.js';
 
 /** The first format stored a key as it was sent, so both may be there. The one that was sent comes first. */
@@ -30,22 +32,22 @@ export function sourcesOfKey(key: string): string[] {
 
 const Used = z.object({
   stored: z.array(z.object({ key: z.string(), fingerprint: z.string(), reply: z.custom<Reply>() })),
-  paid: z.array(z.object({ key: z.string(), id: z.number() })),
+  made: z.array(z.object({ key: z.string(), id: z.number(), kind: z.string() })),
 });
 
 export type UsedKeys = z.infer<typeof Used>;
 
 /** Which of these keys have been used, for `firstReplies`. */
 export function keysQuery(keeper: Keeper, keys: readonly string[]): QuerySqlToken<typeof Used> {
-  const { stored, paid } = usesOf(keeper, keys);
+  const { stored, made } = usesOf(keeper, keys);
   return sql.type(Used)`
-    select (select coalesce(json_agg(r), '[]') from ${stored}) as stored, (select coalesce(json_agg(r), '[]') from ${paid}) as paid`;
+    select (select coalesce(json_agg(r), '[]') from ${stored}) as stored, (select coalesce(json_agg(r), '[]') from ${made}) as made`;
 }
 
 /** A condition: none of these keys has been used. */
 export function areUnused(bank: Bank, keys: readonly string[]): FragmentSqlToken {
-  const { stored, paid } = usesOf(bank, keys);
-  return sql.fragment`not exists (select from ${stored}) and not exists (select from ${paid})`;
+  const { stored, made } = usesOf(bank, keys);
+  return sql.fragment`not exists (select from ${stored}) and not exists (select from ${made})`;
 }
 
 /** Each is what follows `from`, and names its rows `r`. */
@@ -55,10 +57,10 @@ function usesOf(keeper: Keeper, keys: readonly string[]): Record<keyof UsedKeys,
   return {
     stored: sql.fragment`${wanted},
       lateral (select key, fingerprint, reply from ${table(keeper, 'requests')} where key = wanted offset 0) r`,
-    paid: isBank(keeper)
+    made: isBank(keeper)
       ? sql.fragment`${wanted}, lateral (
-          select wanted as key, id from ${table(keeper, 'events')}
-          where source = ${sourceOfKey('')} || wanted and kind = 'payment' offset 0) r`
+          select wanted as key, id, kind from ${table(keeper, 'events')}
+          where source = ${sourceOfKey('')} || wanted and kind in ('payment', 'hold') offset 0) r`
       : sql.fragment`(select where false) r`,
   };
 }
@@ -73,19 +75,29 @@ export const NO_REPLIES: FirstReplies = () => UNUSED;
 export async function firstReplies(
   session: Session,
   keeper: Keeper,
-  { stored, paid }: UsedKeys,
+  { stored, made }: UsedKeys,
 ): Promise<FirstReplies> {
-  if (stored.length + paid.length === 0) return NO_REPLIES;
+  if (stored.length + made.length === 0) return NO_REPLIES;
   const byKey = new Map<string, FirstReply>(stored.map((each) => [each.key, each]));
-  const keyOf = new Map(paid.map(({ id, key }) => [id, key]));
-  const payments =
-    isBank(keeper) && paid.length > 0 ? await readPayments(session, keeper, [...keyOf.keys()]) : [];
-  for (const payment of payments) {
-    const key = keyOf.get(payment.id) ?? '';
-    // A capture is a payment too, but its reply is stored.
-    if (!byKey.has(key)) byKey.set(key, { key, reply: Paid.parse(payment) });
-  }
+  // A capture is a payment too, but its reply is stored.
+  const unstored = made.filter(({ key }) => !byKey.has(key));
+  const replies = isBank(keeper) ? await rebuildReplies(session, keeper, unstored) : undefined;
+  for (const { key, id } of unstored) byKey.set(key, { key, reply: replies?.get(id) as Reply });
   return (key) => spellingsOf(key).flatMap((each) => byKey.get(each) ?? []);
+}
+
+/** By the ids of their roots. */
+async function rebuildReplies(
+  session: Session,
+  bank: Bank,
+  roots: UsedKeys['made'],
+): Promise<Map<number, Reply>> {
+  const idsOfKind = (wanted: string): number[] => idsOf(roots.filter(({ kind }) => kind === wanted));
+  const [holds, payments] = [idsOfKind('hold'), idsOfKind('payment')];
+  const replies = holds.length > 0 ? await readPlacings(session, bank, holds) : new Map<number, Reply>();
+  for (const payment of payments.length > 0 ? await readPayments(session, bank, payments) : [])
+    replies.set(payment.id, Paid.parse(payment));
+  return replies;
 }
 
 export async function readFirstReplies(
