@@ -96,6 +96,13 @@ export class Loader implements Store {
     for (const name of names) if (!accounts.has(name)) this.#unknown.add(name);
   }
 
+  /** Reads accounts that nobody has asked for yet, by their ids. Only for a batch with no sweeps to catch up. */
+  async readAhead(first: number, last: number): Promise<void> {
+    const { accounts, today: day } = this.#loading;
+    for (const account of await readAccounts(this.#transaction, this.#bank, { first, last }, { day }))
+      if (account.version !== null && !accounts.has(account.name)) accounts.set(account.name, account);
+  }
+
   /** Does for these accounts what the unfinished sweeps would, through the same code, so that none is waited for. */
   async #catchUp(names: readonly string[]): Promise<void> {
     const { sweeps, cascadeFollows, today } = this.#loading;

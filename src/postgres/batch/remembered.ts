@@ -19,10 +19,15 @@ const KEPT_MS = 5000;
 /** How many batches in a row must have found the bank as the last one left it, before the next presumes as much. */
 const TRUSTED_AFTER = 16;
 
+/** How many more accounts a busy writer reads whenever it lacks one. */
+const READ_AHEAD = 100;
+
 export class Remembered {
   readonly #bank: Bank;
   #last: Pick<CommandPlan, 'clock' | 'loaded'> | null = null;
   #streak = 0;
+  /** The accounts up to this id have been read ahead. */
+  #readTo = 0;
   readonly #expiry = setTimeout(() => this.forget(), KEPT_MS).unref();
 
   constructor(bank: Bank) {
@@ -39,6 +44,7 @@ export class Remembered {
     const last = this.#take();
     const isSame = last?.clock.version === plan.clock.version && isQuiet(plan);
     this.#streak = isSame ? this.#streak + 1 : 0;
+    if (!isSame) this.#readTo = 0;
     return isSame ? { ...plan, loaded: { ...plan.loaded, accounts: last.loaded.accounts } } : plan;
   }
 
@@ -49,6 +55,23 @@ export class Remembered {
     if (!last || !plan || typeof plan === 'string' || plan.hasSweeps) return null;
     this.#take();
     return { ...plan, ...last, presumedKeys };
+  }
+
+  /**
+   * For a presumed batch. A read has to wait for the batch before it, which ends their overlap. So where all of a
+   * bank's accounts can be remembered, each such wait brings in some more.
+   */
+  async readAhead(
+    { loaded }: CommandPlan,
+    { loader }: StoredBatch,
+    wanted: readonly string[],
+  ): Promise<void> {
+    if (this.#readTo >= MAX_ACCOUNTS || wanted.every((name) => loaded.accounts.has(name))) return;
+    await loader.load('lastAccountId', [null]);
+    const [first, count] = [this.#readTo + 1, loader.read('lastAccountId', null)];
+    this.#readTo += READ_AHEAD;
+    if (first > count || count > MAX_ACCOUNTS) this.#readTo = MAX_ACCOUNTS;
+    else await loader.readAhead(first, this.#readTo);
   }
 
   /** Notes how a batch leaves the bank, unless it has set going something that changes accounts without the lock. */

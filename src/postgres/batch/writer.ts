@@ -153,6 +153,12 @@ class Writer {
       const plan = found === presumed ? found : remembered.addTo(found);
       presumed = null;
       const batch = await StoredBatch.begin(transaction, bank, plan);
+      if (plan.presumedKeys)
+        await remembered.readAhead(
+          plan,
+          batch,
+          requests.flatMap(({ command }) => command.accounts),
+        );
       const results = await runRequests(batch, requests);
       remembered.keep(plan, batch);
       isDecided = true;

@@ -62,6 +62,8 @@ for (const isolation of ['read committed', 'repeatable read', 'serializable']) {
         accounts: [
           { account: 'a', product: 'plain', balance: '80' },
           { account: 'b', product: 'plain' },
+          { account: 'c', product: 'plain' },
+          { account: 'idle', product: 'plain', balance: '5' },
         ],
       };
       bank = await settle(await beginBank(processes[0], scenario));
@@ -119,6 +121,16 @@ for (const isolation of ['read committed', 'repeatable read', 'serializable']) {
       expect(tally(await many(() => [{ to: 'b', amount: '1' }]))).to.eql({ paid: 64 });
       const sizes = 'select count(*)::int from bank.payments where payer_id is not null group by xmin::text';
       expect([asked, Math.max(...(await column(bank, sizes)))]).to.eql([64, 32]);
+      await expectVerified(bank);
+    });
+
+    it('lets a busy writer read accounts ahead, which give way to another writer as any others do', async () => {
+      await many((index) => [{ to: index === 63 ? 'c' : 'b', amount: '1' }]);
+      await rows(bank, 'alter table bank.accounts rename linked_account to unreadable');
+      expect(await pay({ from: 'idle', amount: '2' })).to.equal('paid');
+      await rows(bank, 'alter table bank.accounts rename unreadable to linked_account');
+      await command(elsewhere, 'payment', { from: 'idle', amount: '3' });
+      expect(await pay({ from: 'idle', amount: '1' })).to.equal('insufficient_funds');
       await expectVerified(bank);
     });
 
