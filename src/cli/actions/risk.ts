@@ -1,37 +1,29 @@
-import { dirname, resolve } from 'node:path';
 import type { WhatIf as Projection } from '../../analysis/projection/record.js';
 import { cashFlowSheet, cashFlowsOf } from '../../analysis/risk/drill.js';
 import { askRisk, findRisk, readPack } from '../../analysis/risk/risk.js';
 import { riskFileIn } from '../../analysis/risk/spec.js';
 import type { Banks } from '../../postgres/banks/banks.js';
 import { asCsv, type Sheet } from '../../postgres/exports/exports.js';
-import { readDocument } from '../../scenario/document.js';
-import { nameFrom, readScenario } from '../../scenario/read.js';
+import { readScenario } from '../../scenario/read.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
-import { bankName } from '../../values/names.js';
-import { readArgument } from '../arguments.js';
 import { withFleet, type DriveOptions } from '../drive.js';
 import { prepareOutput } from '../files.js';
 import { tell } from '../output.js';
+import { readQuestionFile } from '../question-file.js';
 import { preparePack, type PackOptions } from '../risk-pack.js';
 import { withRegistry } from '../with-bank.js';
-import { sourceIn } from './what-ifs.js';
 
 type Showing = PackOptions & { readonly cashflows?: string };
 
 export async function risk(path: string, options: Showing & DriveOptions & { name?: string }): Promise<void> {
   const showRisk = await prepare(options);
-  const name = readArgument('--name', bankName, options.name ?? nameFrom(path));
-  const whole = await readDocument(path);
-  const { bank: _bank, scenario: _scenario, ...values } = whole.values;
-  const document = { ...whole, values };
+  const { name, document, named } = await readQuestionFile(path, options);
   riskFileIn(document);
-  const named = options.bank === undefined ? sourceIn(whole) : { bank: options.bank };
   await withRegistry(async (banks) => {
     await withFleet(banks, options, async (_runAll, project) => {
       const source = await (named.scenario === undefined
         ? banks.choose(named.bank)
-        : readScenario(resolve(dirname(path), named.scenario), banks.host.catalogue));
+        : readScenario(named.scenario, banks.host.catalogue));
       await askRisk(banks, source, document, { name, told: tell }).catch((error: unknown) => {
         throw error instanceof Refusal && error.code === 'what_if_exists'
           ? new InvalidInput(`--name: ${error.message}`)

@@ -1,4 +1,3 @@
-import { dirname, resolve } from 'node:path';
 import { variantsIn } from '../../analysis/fork/spec.js';
 import { beginRun } from '../../analysis/run.js';
 import type { Source } from '../../analysis/what-if/projected.js';
@@ -6,12 +5,8 @@ import { ask, comparisonOf, listAll, lookUp, type WhatIf } from '../../analysis/
 import type { Blueprint } from '../../core/blueprint.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import type { Banks } from '../../postgres/banks/banks.js';
-import { readDocument, section, type Document } from '../../scenario/document.js';
-import { Findings } from '../../scenario/files/findings.js';
-import { nameFrom, readScenario } from '../../scenario/read.js';
+import { readScenario } from '../../scenario/read.js';
 import { InvalidInput } from '../../values/errors.js';
-import { bankName, shortText } from '../../values/names.js';
-import { readArgument } from '../arguments.js';
 import {
   checkOutputs,
   readComparing,
@@ -22,6 +17,7 @@ import {
 import type { BankOptions } from '../declare/options.js';
 import { withFleet, type DriveOptions } from '../drive.js';
 import { show, tabulate, tell } from '../output.js';
+import { readQuestionFile } from '../question-file.js';
 import { withRegistry } from '../with-bank.js';
 import { asBadInput } from './forks.js';
 
@@ -30,12 +26,9 @@ export async function whatIf(
   options: ComparisonOptions & DriveOptions & { name?: string; keep?: boolean },
 ): Promise<void> {
   await checkOutputs(options);
-  const name = readArgument('--name', bankName, options.name ?? nameFrom(path));
-  const whole = await readDocument(path);
-  const { bank: _bank, scenario: _scenario, ...values } = whole.values;
-  const document = { ...whole, values: { ...values, ...(options.keep && { keep: true }) } };
+  const { name, document: given, named } = await readQuestionFile(path, options);
+  const document = { ...given, values: { ...given.values, ...(options.keep && { keep: true }) } };
   const { keep, title } = variantsIn(document);
-  const named = options.bank === undefined ? sourceIn(whole) : { bank: options.bank };
   const comparison = await withRegistry((banks) =>
     withFleet(banks, options, async (runAll, project) => {
       const sourceOf = async (scenario: string): Promise<Source> => {
@@ -47,7 +40,7 @@ export async function whatIf(
       };
       const source = await (named.scenario === undefined
         ? banks.choose(named.bank)
-        : sourceOf(resolve(dirname(path), named.scenario)));
+        : sourceOf(named.scenario));
       const { view, forks } = await ask(banks, source, document, { name, told: tell }).catch(asBadInput);
       await (view.keep ? runAll(forks) : project(name));
       return comparisonOf(await whatIfNamed(banks, name), { title });
@@ -92,17 +85,6 @@ export async function whatIfNamed(banks: Banks, name: string): Promise<WhatIf> {
   throw new InvalidInput(
     `There is no what-if named ${name}. daybook what-ifs list shows those that there are.`,
   );
-}
-
-/** A file may name its bank, or a scenario to run first. */
-export function sourceIn(document: Document): { bank?: string | undefined; scenario?: string | undefined } {
-  const context = { document, findings: new Findings() };
-  const bank = section(context, ['bank'], bankName.optional());
-  const scenario = section(context, ['scenario'], shortText.optional());
-  if (bank !== undefined && scenario !== undefined)
-    context.findings.error(document.placeOf(['scenario']), 'cannot be given with bank');
-  context.findings.throwIfFailed();
-  return { bank, scenario };
 }
 
 async function begin(banks: Banks, scenario: Blueprint, path: string): Promise<Bank> {
