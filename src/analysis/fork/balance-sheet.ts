@@ -1,12 +1,9 @@
 /** A balance sheet that is constant or grows: at every day's end, each product that it holds is brought to its level. */
 
-import { sql } from 'slonik';
 import { z } from 'zod';
 import type { BankConfig } from '../../core/bank.js';
 import type { ScenarioRow } from '../../core/blueprint.js';
 import { excessBeside } from '../../core/due/new-business.js';
-import { table, type Bank } from '../../postgres/bank/bank.js';
-import type { Session } from '../../postgres/driver/pool.js';
 import { shareOf, WHOLE } from '../../rules/behaviour.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Parameters } from '../../rules/parameters/parameters.js';
@@ -14,9 +11,10 @@ import { addMonths, formatDay, monthsSince, type Day, type Instant } from '../..
 import { InvalidInput } from '../../values/errors.js';
 import { isValues, type Json, type Values } from '../../values/json.js';
 import { formatRate, parseRate, type Rate } from '../../values/money/rate.js';
+import type { Snapshot } from '../projection/snapshot.js';
 import { percentFrom } from './behaviour.js';
 import type { Changes } from './changes.js';
-import { Level } from './origin.js';
+import type { Level } from './origin.js';
 import type { Cohort } from './outlook.js';
 
 /** Growth is in percent a year, by product. A product that it leaves out runs off. */
@@ -49,13 +47,16 @@ export function isNewBusiness(account: string): boolean {
   return account.startsWith(NEW_BUSINESS) || account.startsWith('excess-');
 }
 
-/** Of a fork that has just been copied, whose postings therefore sum to its balances. */
-export function readBalances(session: Session, fork: Bank): Promise<readonly Level[]> {
-  return session.any(sql.type(Level)`
-    select product, balance::text, (
-        select own from ${table(fork, 'accounts')} where product = p.product order by opened desc, name limit 1)
-    from (select product, sum(amount) as balance from ${table(fork, 'postings')} group by 1) p
-    where balance <> 0 order by 1`);
+/** Each product that has a balance once what is already due has been posted, with the own values of its newest account. */
+export async function balancesIn(snapshot: Snapshot): Promise<Level[]> {
+  const unbooked = await snapshot.unbooked();
+  const levels: Level[] = [];
+  for (const { product, balance: booked } of snapshot.products) {
+    const balance = booked + (unbooked.get(product) ?? 0n);
+    if (balance !== 0n)
+      levels.push({ product, balance: String(balance), own: await snapshot.newestOwn(product) });
+  }
+  return levels;
 }
 
 /** `products` are those with a balance, in order of name, each with the own values of its newest account. Throws InvalidInput. */

@@ -7,18 +7,18 @@ import { table, type Bank } from '../../postgres/bank/bank.js';
 import { wakeCoordinators } from '../../postgres/bank/jobs.js';
 import { bankExists, type Banks } from '../../postgres/banks/banks.js';
 import { readClock } from '../../postgres/clock/clock.js';
-import { asDate, column } from '../../postgres/driver/columns.js';
+import { asDate } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { writeTogether } from '../../postgres/driver/together.js';
 import { insertRoots, takeEventId } from '../../postgres/events/roots.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { documentOf } from '../../scenario/document.js';
-import type { Day, Instant } from '../../values/calendar/day.js';
-import { Refusal } from '../../values/errors.js';
+import type { Instant } from '../../values/calendar/day.js';
 import type { Json } from '../../values/json.js';
+import { readForkStart, readSnapshot } from '../projection/stored-snapshot.js';
 import { activityOf, forgetGenerated, readPayers } from './activity.js';
 import { amend, BY_FORK, inBatch } from './amend.js';
-import { readBalances } from './balance-sheet.js';
+import { balancesIn } from './balance-sheet.js';
 import { begin, simulationWith } from './behaviour.js';
 import { copyBooks } from './books.js';
 import { readChanges, type Changes } from './changes.js';
@@ -120,20 +120,6 @@ async function copyFrame(copy: Copy, { fingerprint = '' }: Forking): Promise<voi
     select now, today, now, revision, own_lags, ids_skipped, generated_until from ${copy.from('clock')}`);
 }
 
-/** A fork's first day: the first that its source has not closed. Refuses a source whose books are not whole. */
-export async function readForkStart(session: Session, source: Bank): Promise<Day> {
-  const { blocked, start } = await session.one(sql.type(
-    z.object({ blocked: column.number, start: column.day }),
-  )`
-    select (select count(*) from ${table(source, 'blocks')}) as blocked,
-      coalesce((select max(day) + 1 from ${table(source, 'closes')}), ${asDate(source.start)}) as start`);
-  if (blocked === 0) return start;
-  throw new Refusal(
-    'accounts_blocked',
-    `${source.name} has blocked accounts (${blocked}), so its books are not whole. daybook accounts blocked lists them`,
-  );
-}
-
 /** The cause of what is brought forward. */
 async function raiseFork({ transaction }: Copy, fork: Bank, at: Instant): Promise<number> {
   const id = await takeEventId(transaction, fork);
@@ -158,7 +144,7 @@ async function settleSimulation(
   const { now, rulebook } = await readPresent(transaction, fork);
   const { parameters } = rulebook;
   const activity = await activityOf(source, { start: fork.start, now, parameters }, changes, {
-    balances: () => readBalances(transaction, fork),
+    balances: async () => balancesIn(await readSnapshot(transaction, source)),
     payers: () => readPayers(transaction, fork, fork.start),
   });
   const { plan, levels, regenerates } = activity;

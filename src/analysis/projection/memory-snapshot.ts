@@ -155,6 +155,7 @@ function snapshotOf(memory: MemoryBank): Snapshot {
         byProduct.get(product)?.toSorted((a, b) => b.opened - a.opened || compareBytes(a.name, b.name)) ?? [];
       return JSON.parse(newest?.own?.opening ?? 'null') as Values | null;
     },
+    unbooked: async () => new Map(),
     payers: async () =>
       accounts
         .filter(({ status, rules }) => status === 'open' && canPay(roleOf(rules)))

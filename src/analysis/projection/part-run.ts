@@ -66,16 +66,19 @@ export class PartRun {
       ({ scope, subject }) => scope !== 'account' || names.has(subject),
     );
     const changes = { ...setup.changes, settings };
-    const { bank, caughtUp } = amended(config, frame.shared, book, { changes, market }, keeps);
+    const { bank, caughtUp } = amended(config, frame.shared, book, { changes, market }, keeps, (restored) => {
+      restored.store.elsewhere = {
+        noteMissing: (name) => this.#missing.add(name),
+        balanceOf: (product) => others?.balanceOn(restored.today, product) ?? 0n,
+      };
+      // A risk pack's shock follows what is already due, as it would in a bank at rest.
+      if (frame.cashFlows) restored.runUntil(now);
+    });
     if (setup.beginning.length > 0) bank.decide((batch) => begin(batch, setup));
     this.bank = bank;
     this.#input = input;
     this.#totals = new Totals(config, frame.until);
     for (const each of caughtUp) this.#totals.add(each);
-    bank.store.elsewhere = {
-      noteMissing: (name) => this.#missing.add(name),
-      balanceOf: (product) => others?.balanceOn(bank.today, product) ?? 0n,
-    };
 
     for (const row of frame.sharedRows) if (!isRestated(changes, now, row)) bank.stageAt(row);
     for (const row of book.rows) if (!(setup.regenerates && row.generated && row.at > now)) bank.stageAt(row);

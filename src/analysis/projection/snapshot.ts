@@ -62,4 +62,6 @@ export interface Snapshot {
   /** The own values of a product's newest account. */
   newestOwn(product: string): Promise<Values | null>;
   payers(): Promise<Payer[]>;
+  /** What each product's balance lacks of the postings that are already due. A bank at rest has none. */
+  unbooked(): Promise<ReadonlyMap<string, Amount>>;
 }

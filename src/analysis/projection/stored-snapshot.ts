@@ -9,7 +9,7 @@ import type { AccountImage, BookImage } from '../../memory/image.js';
 import { readAccounts, type Selection } from '../../postgres/accounts/read.js';
 import { lastAccountId } from '../../postgres/accounts/write.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
-import { column, packed, unpack, unpacker } from '../../postgres/driver/columns.js';
+import { asDate, asTimestamp, column, packed, unpack, unpacker } from '../../postgres/driver/columns.js';
 import { openPool, type Session } from '../../postgres/driver/pool.js';
 import { inSnapshot } from '../../postgres/driver/snapshot.js';
 import { stagedAhead, readStagedRows } from '../../postgres/events/staged-rows.js';
@@ -18,13 +18,14 @@ import { sumDay, tallyDay } from '../../postgres/ledger/close.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import type { Point } from '../../rules/parameters/history.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
+import { Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import { readPayers } from '../fork/activity.js';
-import { readForkStart } from '../fork/fork.js';
 import { readPublished } from '../fork/market.js';
 import { readKnown } from '../fork/openings.js';
 import type { Names, RowAhead, Snapshot } from './snapshot.js';
 import { readActivity, readMentions, readUnfinished } from './stored-events.js';
+import { unbookedIn } from './unbooked.js';
 import { readUsedLedgerAccounts } from '../../postgres/ledger/payments.js';
 
 const ACCOUNTS_AT_ONCE = 10_000;
@@ -39,17 +40,32 @@ export async function withSnapshot<T>(
   const pool = await openPool(source.database.spec, 1, { independent: true });
   const outside = AsyncResource.bind(use);
   return inSnapshot(pool, async (session) => {
-    // Most of these reads go by an index, and with nested loops forbidden their plans would seem dear enough to compile.
-    await session.query(
-      sql.unsafe`select set_config('enable_nestloop', 'on', true), set_config('jit', 'off', true)`,
-    );
     return outside(await readSnapshot(session, source), session);
   }).finally(() => pool.end());
 }
 
+/** A fork's first day: the first that its source has not closed. Refuses a source whose books are not whole. */
+export async function readForkStart(session: Session, source: Bank): Promise<Day> {
+  const { blocked, start } = await session.one(sql.type(
+    z.object({ blocked: column.number, start: column.day }),
+  )`
+    select (select count(*) from ${table(source, 'blocks')}) as blocked,
+      coalesce((select max(day) + 1 from ${table(source, 'closes')}), ${asDate(source.start)}) as start`);
+  if (blocked === 0) return start;
+  throw new Refusal(
+    'accounts_blocked',
+    `${source.name} has blocked accounts (${blocked}), so its books are not whole. daybook accounts blocked lists them`,
+  );
+}
+
 const Counters = z.object({ generatedUntil: column.day.nullable(), firstId: column.number });
 
-async function readSnapshot(session: Session, bank: Bank): Promise<Snapshot> {
+/** `session` is a transaction that sees one moment throughout. */
+export async function readSnapshot(session: Session, bank: Bank): Promise<Snapshot> {
+  // Most of these reads go by an index, and with nested loops forbidden their plans would seem dear enough to compile.
+  await session.query(
+    sql.unsafe`select set_config('enable_nestloop', 'on', true), set_config('jit', 'off', true)`,
+  );
   const start = await readForkStart(session, bank);
   const { now, today, rulebook, own_lags, ids_skipped } = await readPresent(session, bank);
   const { generatedUntil, firstId } = await session.one(sql.type(Counters)`
@@ -59,7 +75,8 @@ async function readSnapshot(session: Session, bank: Bank): Promise<Snapshot> {
   const { before, booked, products } = await readOpenDays(session, bank, rulebook, start, today);
   const reader = new AccountReader(session, bank, start, today);
   const { settings, publications } = rulebook;
-  return {
+  let unbooked: ReturnType<Snapshot['unbooked']> | undefined;
+  const snapshot: Snapshot = {
     name: bank.name,
     sourceId: bank.id,
     bank,
@@ -96,7 +113,16 @@ async function readSnapshot(session: Session, bank: Bank): Promise<Snapshot> {
       session.maybeOneFirst(sql.type(z.object({ own: z.custom<Values | null>() }))`
         select own from ${table(bank, 'accounts')} where product = ${product} order by opened desc, name limit 1`),
     payers: () => readPayers(session, bank, start),
+    unbooked: () =>
+      (unbooked ??= hasWorkDue(session, bank, now).then((has) => (has ? unbookedIn(snapshot) : new Map()))),
   };
+  return snapshot;
+}
+
+function hasWorkDue(session: Session, bank: Bank, now: Instant): Promise<boolean> {
+  const due = sql.fragment`select from ${table(bank, 'events')} where status = 'pending' and at <= ${asTimestamp(now)}`;
+  return session.oneFirst(sql.type(z.object({ has: z.boolean() }))`
+    select exists (${due} and swept) or exists (${due} and not swept) as has`);
 }
 
 /** Today's positions are left out, since the accounts bring them. */

@@ -13,10 +13,10 @@ import type { Day, Instant } from '../../values/calendar/day.js';
 import { activityOf, type Activity } from '../fork/activity.js';
 import { daysToGenerate } from '../fork/advance.js';
 import { addedRows, amendments } from '../fork/amend.js';
+import { balancesIn } from '../fork/balance-sheet.js';
 import type { Changes } from '../fork/changes.js';
 import { restate } from '../fork/market.js';
 import { checkOpenings } from '../fork/openings.js';
-import { Level } from '../fork/origin.js';
 import { emptyPiece } from './pieces.js';
 import type { RowAhead, Snapshot } from './snapshot.js';
 
@@ -104,13 +104,7 @@ export async function prepare(
   const { openings, payments } = addedRows(now, changes, market);
   await checkOpenings(parameters, openings, (names) => snapshot.known(names));
   const activity = await activityOf(source, { start, now, parameters }, changes, {
-    async balances() {
-      const levels: Level[] = [];
-      for (const { product, balance } of snapshot.products)
-        if (balance !== 0n)
-          levels.push({ product, balance: String(balance), own: await snapshot.newestOwn(product) });
-      return levels;
-    },
+    balances: () => balancesIn(snapshot),
     payers: () => snapshot.payers(),
   });
   const staged = activity.regenerates ? today : snapshot.generatedUntil;
@@ -141,13 +135,14 @@ export function isRestated({ market }: Changes, now: Instant, row: PublicationRo
   return 'series' in row && row.at > now && restates(row.series);
 }
 
-/** Some accounts of a snapshot, with the variant's changes decided and nothing yet run. */
+/** Some accounts of a snapshot, with the variant's changes decided. Nothing has run, unless `first` runs it. */
 export function amended(
   config: BankConfig,
   shared: SharedImage,
   book: BookImage,
   { changes, market }: Pick<Setup, 'changes' | 'market'>,
   keeps: Keeps,
+  first?: (bank: Restored['bank']) => void,
 ): Restored {
   const isDropped = (each: Publication): boolean => isRestated(changes, shared.now, each);
   const dropped = new Set(shared.publications.filter(isDropped).map(({ cause }) => cause));
@@ -161,6 +156,7 @@ export function amended(
     book,
     keeps,
   );
+  first?.(restored.bank);
   for (const work of amendments(changes, market)) restored.bank.decide(work);
   return restored;
 }

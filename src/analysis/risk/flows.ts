@@ -23,10 +23,10 @@ import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { max, min } from '../../values/money/decimal.js';
 import { byDays, type RunInput } from '../projection/part-run.js';
 import { emptyPiece } from '../projection/pieces.js';
+import { isOfContract } from '../projection/unbooked.js';
 import type { Side } from './pack.js';
 import { addFlow, addOnDemand, noPools, poolIn, type Pool, type Pools } from './pool.js';
 import { Pricer, type Priced, type PricedLeg } from './pricing.js';
-import { isOwnStep } from '../../core/runner/effects.js';
 
 /** What is asked of the cash flows of a snapshot's accounts. */
 export interface FlowsWanted {
@@ -83,7 +83,8 @@ export async function addCashFlows(
       const accounts = all.slice(first, first + AT_ONCE).map(alone);
       const parked = accounts.flatMap(({ name }) => parkedOn.get(name) ?? []);
       const { bank, caughtUp } = restore(config, shared, { ...emptyPiece(), accounts, parked }, 'closes');
-      const { terms, ledger } = bank.store;
+      // What is already due comes first, since a deposit that rolls over now is fixed for another term.
+      const { terms, ledger } = bank.runUntil(shared.now).store;
       cash += caughtUp.reduce(
         (sum, each) => sum + each.cash,
         postedToCash(terms.rulebook, ledger.endDay().postings),
@@ -92,11 +93,6 @@ export async function addCashFlows(
     }
   }
   return cash;
-}
-
-/** Workflows, holds and standing orders are no part of a contract. */
-function isOfContract({ kind, workflow, step }: ParkedImage): boolean {
-  return kind === 'continuation' && workflow === null && !isOwnStep(step);
 }
 
 /** A freeze, a hold or an empty linked account may delay a payment, but does not change what is owed. */
@@ -138,7 +134,6 @@ async function follow(
   if (ending.size === 0) return;
 
   store.ledger.watch = (posting) => followed.get(posting.account)?.note(posting);
-  bank.runUntil(now);
   for (const one of followed.values()) if (one.isLoan) payArrears(bank, one.name);
   const run = (at: number): void => {
     bank.runUntil(at);

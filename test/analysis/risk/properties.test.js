@@ -1,5 +1,7 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { forkBank } from '#src/analysis/fork/fork.js';
+import { originOf } from '#src/analysis/fork/origin.js';
 import { accountsBehind, cashFlowsOf } from '#src/analysis/risk/drill.js';
 import { CASES } from '#src/analysis/risk/pack.js';
 import { runShardJob } from '#src/postgres/sweep/run.js';
@@ -131,8 +133,13 @@ describe('any risk pack', () => {
     }
   });
 
-  it('is the same from a scenario and from its stored bank in small parts, and has the same value halfway through a pass', async () => {
+  it('is the same from a scenario and from its stored bank in small parts, and has the same value and income halfway through a pass', async () => {
     const book = { ...bookOf(FIRST), start: '2026-01-30', end: '2026-02-01' };
+    // An instalment and a rollover fall due as the pass begins.
+    book.accounts.push(
+      { account: 'due', product: 'fix', balance: '90000', opened: '2025-06-01', linked_account: 'a13' },
+      { account: 'ends', product: 'bond', balance: '50000', opened: '2023-08-01', linked_account: 'a1' },
+    );
     const figures = ({ name: _name, title: _title, source: _source, ...rest }) => rest;
     const expected = figures(await packOf(book, FILE));
     const split = seenWith(place.banks, { shardSize: 4 });
@@ -147,9 +154,11 @@ describe('any risk pack', () => {
     }
     const halfway = await packOf(bank, FILE, split);
     expect(halfway.eve).to.eql(expected.eve);
-    // The balances that are held constant are those booked so far, without the interest that the pass has yet to post.
-    for (const name of CASES)
-      expect(halfway.income[name] / expected.income[name], name).to.be.closeTo(1, 0.001);
+    expect(halfway.income).to.eql(expected.income);
+    const levels = async (name) =>
+      originOf(await forkBank(place.banks, bank, name, { balance_sheet: 'constant' })).levels;
+    const held = await levels('halfway');
     expect(figures(await packOf(await settle(bank), FILE, split))).to.eql(expected);
+    expect(held, 'the levels of a fork').to.eql(await levels('at-rest'));
   });
 });
