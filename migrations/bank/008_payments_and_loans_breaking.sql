@@ -74,10 +74,10 @@ create index corrections_of_day on corrections (booked_on);
 create trigger append_only before update or delete or truncate on corrections execute function refuse_change();
 
 -- The chart of ledger accounts is recorded as settings, each with an account as its key and a kind as its value.
--- The bank's holidays are one setting, whose value is all of their dates.
+-- The bank's holidays are one setting, whose value is all of their dates. What it asks of its customers has the scope `bank`.
 alter table settings drop constraint settings_scope_check,
   add constraint settings_scope_check
-    check (scope in ('treasury', 'policy', 'product', 'account', 'ledger', 'calendar'));
+    check (scope in ('treasury', 'policy', 'product', 'account', 'ledger', 'calendar', 'bank'));
 
 -- A standing order is a root with its terms as data, and its next run parked under it.
 create index events_orders on events (account, id) where kind = 'standing_order';

@@ -17,7 +17,7 @@ create table customers (
   verified boolean not null default false,
   erased boolean not null default false,
   customer text collate "C" primary key,
-  -- The id, a line break and the name, in lower case.
+  -- The id, a line break and the name, as a search compares them: in lower case, and without accents.
   search text collate "C" not null,
   name text,
   metadata json
@@ -127,11 +127,16 @@ declare
     select collname::text from pg_collation
     where collname in ('pg_c_utf8', 'und-x-icu', 'C.utf8') and getdatabaseencoding() = 'UTF8'
     order by collname = 'C.utf8', collname limit 1), 'default');
+  search text := format($text$lower((customer || e'\n' || name) collate pg_catalog.%I)$text$, folding);
 begin
+  -- As `folded` in src/postgres/customers/store.ts. Postgres can normalize no other encoding.
+  if getdatabaseencoding() = 'UTF8' then
+    search := format($text$regexp_replace(normalize(regexp_replace(normalize(%s, nfkd), '[\u0300-\u036f]', '', 'g')), ' +', ' ', 'g')$text$, search);
+  end if;
   execute format($insert$
     insert into customers (customer, name, search)
-    select distinct customer, name, replace(lower((customer || e'\n' || name) collate pg_catalog.%I), 'ς', 'σ') from renamed
-  $insert$, folding);
+    select distinct customer, name, replace(translate(%s, 'ςıøłđ‘’ʼ', 'σiold' || repeat(chr(39), 3)), 'ß', 'ss') from renamed
+  $insert$, search);
 end $$;
 
 insert into holdings (since_cause, since, account_id, place, customer)
@@ -166,6 +171,17 @@ set payload = (payload::jsonb || jsonb_build_object(
 from renamed r where r.source = 3 and r.id = g.id;
 
 alter table gates enable trigger fixed_when_opened;
+
+-- The reply that is kept for the key of a gate's decision has a copy of its payload.
+alter table requests disable trigger append_only;
+
+update requests q
+set reply = jsonb_set(reply::jsonb, '{payload}', (reply -> 'payload')::jsonb || g.payload::jsonb)::json
+from gates g
+where q.key like e'%\nreply' and g.id::text = reply ->> 'id'
+  and coalesce(reply #>> '{payload,input,name}', reply #>> '{payload,details,name}') is not null;
+
+alter table requests enable trigger append_only;
 
 -- An opening's own values must keep their spelling, since an account is stored with them as they are.
 update feed f

@@ -18,6 +18,9 @@ create table announcements (
 
 create unique index announcements_source on announcements (source) where source is not null;
 
+-- A value date asks when an account ceased to be pending.
+create index announcements_of_status on announcements (account) where type = 'account.status_changed';
+
 -- In a fork: the last id that copying its source used. Its changes are those that follow.
 create table changes_start (
   singleton boolean primary key default true check (singleton),

@@ -62,6 +62,8 @@ export interface History {
   /** Since the start, in order. */
   readonly postings: readonly PastPosting[];
   readonly acts: readonly PastAct[];
+  /** When it last ceased to be pending, if it has. */
+  readonly approvedAt: Instant | undefined;
 }
 
 /** A value date that has been corrected for. Positions from that day until the day of booking do not show it. */

@@ -7,7 +7,7 @@ import { Counter } from '../core/store.js';
 import { comparePoints, type Point } from '../rules/parameters/history.js';
 import type { Answer } from '../rules/workflow.js';
 import type { Instant } from '../values/calendar/day.js';
-import { compareBytes, listOf } from '../values/collections.js';
+import { compareBytes, entryOf, listOf } from '../values/collections.js';
 import { Agenda } from './agenda.js';
 import TinyQueue from 'tinyqueue';
 
@@ -33,7 +33,7 @@ export interface MemoryEvent {
   /** For a continuation, its root; for a root, how many continuations under it have yet to run. */
   readonly root: MemoryEvent | null;
   unfinished: number;
-  /** The continuations of its account that have yet to run. A root has those of the account that it last parked one on. */
+  /** The list of continuations that it waits in. A root has the list that it last parked one in. */
   parkedOnAccount: MemoryEvent[] | null;
   lastParkedOn: string | null;
 }
@@ -49,8 +49,10 @@ export class MemoryEvents {
   readonly all = new Map<number, MemoryEvent>();
   readonly #swept = new TinyQueue<DatedEvent>([], comparePoints);
   readonly #sequenced = new Agenda<DatedEvent>(compareEvents);
-  /** Continuations that have yet to run. */
+  /** Continuations that have yet to run, but for standing orders'. */
   readonly #ofAccount = new Map<string, MemoryEvent[]>();
+  /** By account and root: each standing order has a list of its own, since an account may have any number. */
+  readonly #ofOrders = new Map<string, Map<number, MemoryEvent[]>>();
   readonly #lagEnds = new Set<Instant>();
   readonly #keepsAll: boolean;
 
@@ -76,7 +78,13 @@ export class MemoryEvents {
     if (isUnfinished(parked)) {
       const account = parked.account ?? '';
       if (!root.parkedOnAccount || root.lastParkedOn !== account) {
-        root.parkedOnAccount = listOf(this.#ofAccount, account);
+        root.parkedOnAccount =
+          root.kind === 'standing_order'
+            ? listOf(
+                entryOf(this.#ofOrders, account, () => new Map<number, MemoryEvent[]>()),
+                root.id,
+              )
+            : listOf(this.#ofAccount, account);
         root.lastParkedOn = account;
       }
       (parked.parkedOnAccount = root.parkedOnAccount).push(parked);
@@ -93,13 +101,24 @@ export class MemoryEvents {
     }
   }
 
+  /** In the order that they were parked. */
   parkedOn(account: string): MemoryEvent[] {
-    return [...(this.#ofAccount.get(account) ?? [])];
+    const parked = [...(this.#ofAccount.get(account) ?? [])];
+    const orders = this.#ofOrders.get(account);
+    return orders ? [parked, ...orders.values()].flat().sort((a, b) => a.id - b.id) : parked;
+  }
+
+  /** Those of them that one root has. */
+  parkedUnder(root: number, account: string): MemoryEvent[] {
+    const parked = this.#ofOrders.get(account)?.get(root) ?? this.#ofAccount.get(account) ?? [];
+    return parked.filter(({ root_id }) => root_id === root);
   }
 
   /** The continuations that are due at any of these instants. */
   parkedFor(instants: ReadonlySet<Instant | null>): MemoryEvent[] {
-    return [...this.#ofAccount.values()].flatMap((parked) => parked.filter(({ at }) => instants.has(at)));
+    return [this.#ofAccount, ...this.#ofOrders.values()].flatMap((lists) =>
+      [...lists.values()].flatMap((parked) => parked.filter(({ at }) => instants.has(at))),
+    );
   }
 
   /** For when some that are on the agenda have been given other instants. */
@@ -130,7 +149,11 @@ export class MemoryEvents {
   settle(id: number): boolean {
     const root = this.all.get(id);
     if (!root) return true;
-    if (root.status === 'waiting' && root.unfinished === 0) root.status = 'done';
+    if (root.status === 'waiting' && root.unfinished === 0) {
+      root.status = 'done';
+      if (root.kind === 'standing_order') this.#ofOrders.get(root.lastParkedOn ?? '')?.delete(id);
+      root.parkedOnAccount = null;
+    }
     return !isUnfinished(root);
   }
 

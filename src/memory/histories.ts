@@ -21,6 +21,7 @@ import type { MemoryEvent } from './events.js';
 
 class Kept {
   opening: KeptOpening | undefined;
+  approvedAt: Instant | undefined;
   /** Of the days on which the account was awake. */
   readonly positions: KeptPosition[] = [];
   readonly postings: (PastPosting & { readonly bookedOn: Day })[] = [];
@@ -74,6 +75,7 @@ export class Histories {
     for (const posting of postingsIn(changes))
       this.#of(posting.account.name).postings.push(Object.assign(posting, { bookedOn: today }));
     for (const act of changes.acts) this.#of(act.account).acts.push(act);
+    for (const name of changes.approved) this.#of(name).approvedAt = now;
     for (const correction of changes.corrections)
       this.#of(correction.account.name).corrections.push(correction);
   }
@@ -85,12 +87,13 @@ export class Histories {
 
   read(key: string): History | null {
     const { day, name } = historyAsked(key);
-    const { opening, positions, postings, acts, parked } = this.#of(name);
+    const { opening, positions, postings, acts, parked, approvedAt } = this.#of(name);
     const position = positions.findLast((each) => each.day < day);
-    if (!position) return opening ? { start: opening, parked: [], postings, acts } : null;
+    if (!position) return opening ? { start: opening, parked: [], postings, acts, approvedAt } : null;
     const from = this.#calendar.startOf(position.day + 1);
     return {
       start: position,
+      approvedAt,
       postings: postings.filter(({ bookedOn }) => bookedOn > position.day),
       acts: acts.filter(({ at }) => at >= from),
       parked: parked.flatMap(({ event, since }) => {

@@ -12,10 +12,8 @@ export function orderUnder(events: MemoryEvents, root: MemoryEvent | null): Orde
   if (!root) return null;
   const { id } = root;
   const parked = events
-    .parkedOn(root.account ?? '')
-    .flatMap(({ root_id, at, data }) =>
-      root_id === id ? { at: at ?? 0, run: JSON.parse(data ?? '') as Run } : [],
-    );
+    .parkedUnder(id, root.account ?? '')
+    .map(({ at, data }) => ({ at: at ?? 0, run: JSON.parse(data ?? '') as Run }));
   return { id, terms: JSON.parse(root.data ?? '') as OrderTerms, parked };
 }
 

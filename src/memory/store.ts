@@ -245,7 +245,10 @@ export class MemoryStore implements Store {
     }
     const emptied: number[] = [];
     for (const cancellation of effects.cancellations) {
-      for (const event of events.parkedOn(cancellation.account)) {
+      const { instance, account } = cancellation;
+      for (const event of instance === null
+        ? events.parkedOn(account)
+        : events.parkedUnder(instance, account)) {
         if (!cancels(cancellation, event.step ?? '', ownerOf(event, event.root_id))) continue;
         events.end(event, 'cancelled');
         emptied.push(event.root_id);

@@ -24,8 +24,12 @@ function once(
     const { bank, caller, key } = call;
     const asked = { kind, input: { id, by: caller.person, body } };
     const acting = { by: caller.person, role: caller.role, key };
-    const act = async (): Promise<Values> => (await decide(call, id, acting, body)) as Values;
-    return (await rememberAfter(bank, key && `${key}\nreply`, asked, act)) as GateDetail;
+    if (key === undefined) return decide(call, id, acting, body);
+    const { withNames, withoutName } = await views();
+    const act = async (): Promise<Values> =>
+      (await withoutName(bank, await decide(call, id, acting, body))) as Values;
+    const reply = (await rememberAfter(bank, `${key}\nreply`, asked, act)) as GateDetail;
+    return (await withNames(bank, [reply]))[0] as GateDetail;
   };
 }
 

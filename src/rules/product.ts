@@ -36,6 +36,8 @@ export interface Facts<T = Terms, S = unknown> {
   readonly businessDays: BusinessDays;
   readonly currency: Currency;
   readonly account: AccountFacts;
+  /** A workflow has opened the account and has yet to approve it, so it takes no payments. */
+  readonly isPending: boolean;
   readonly terms: T;
   /** What the rules last kept, or their schema's defaults. Parsed when first read. */
   readonly state: S;

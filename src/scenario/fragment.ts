@@ -1,10 +1,12 @@
 /** What `apply` adds to a bank that exists. Whether it fits that bank is for the bank to say. */
 
+import { customerTermFields } from '../core/customers/terms.js';
+import { kindsFor } from '../rules/kinds.js';
 import { formatInstant } from '../values/calendar/day.js';
-import type { Values } from '../values/json.js';
+import type { Json, Values } from '../values/json.js';
 import type { Definitions } from '../rules/parameters/history.js';
 import { Findings } from './files/findings.js';
-import { readDocument, rejectUnknownKeys } from './document.js';
+import { readDocument, rejectUnknownKeys, section } from './document.js';
 import { withHolidays } from './holidays.js';
 import { readSettings, type GivenSetting } from './settings.js';
 import type { Reading } from './sources.js';
@@ -26,12 +28,17 @@ export async function readFragment(
   const document = await readDocument(path);
   const findings = new Findings();
   const reading = { document, findings, currency, calendar, catalogue };
-  rejectUnknownKeys(document, KEYS, findings);
+  const fields = customerTermFields(kindsFor(currency));
+  rejectUnknownKeys(document, [...KEYS, ...Object.keys(fields)], findings);
+  const asked = Object.entries(fields).flatMap(([key, field]): [string, Json][] => {
+    const value = section<Json | undefined>(reading, [key], field);
+    return value === undefined ? [] : [[key, value]];
+  });
   const defined = readDefinitions(reading);
   const definitions = defined && (await withHolidays(reading, defined));
   const settings = await readSettings(reading, 'optional');
   if (!definitions || findings.failed) throw findings.failure();
-  return inputToApply({ definitions, settings });
+  return { ...inputToApply({ definitions, settings }), ...Object.fromEntries(asked) };
 }
 
 export function inputToApply({ definitions, settings }: Fragment): Values {

@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import type { Blueprint } from '../core/blueprint.js';
+import { customerTermFields } from '../core/customers/terms.js';
 import { instantIn, kindsFor } from '../rules/kinds.js';
 import { Calendar } from '../values/calendar/calendar.js';
 import { addMonths, type Day, type Instant } from '../values/calendar/day.js';
@@ -104,6 +105,7 @@ export function readFrame(context: Context, defaultName: string): Frame | undefi
   });
   const start = section(context, ['start'], clock === 'wall' ? day.default(calendar.dayOf(Date.now())) : day);
   if (start === undefined) return undefined;
+  const { retain_years, require_kyc } = customerTermFields(kindsFor(currency));
   return {
     name,
     currency,
@@ -116,11 +118,9 @@ export function readFrame(context: Context, defaultName: string): Frame | undefi
     retainYears: section(
       context,
       ['retain_years'],
-      kindsFor(currency)
-        .count(0, MAX_YEARS)
-        .default(clock === 'wall' ? RETAIN_YEARS : 0),
+      retain_years.default(clock === 'wall' ? RETAIN_YEARS : 0),
     ),
-    requiresKyc: section(context, ['require_kyc'], z.boolean().default(false)),
+    requiresKyc: section(context, ['require_kyc'], require_kyc.default(false)),
   };
 }
 

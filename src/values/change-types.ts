@@ -58,6 +58,9 @@ export const CHANGE_DATA = {
     "By a request. Those that come with a scenario or an account's name give none",
   ),
   'customer.corrected': customer,
+  'customer.checked': customer
+    .extend({ verified: z.boolean() })
+    .describe('They have passed KYC, or been turned down'),
   'customer.erased': customer.describe('Forget whatever copy of their details you have'),
 
   'payment.made': payment.describe('The money has moved'),

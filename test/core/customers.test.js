@@ -48,6 +48,30 @@ describe("a scenario's customers", () => {
     expect(bank.customer('c1')).to.include({ name: null, erased: true });
   });
 
+  it('pay no monthly fee while their account waits for KYC, and a value date knows that they did not', async () => {
+    const kyc = { at: '2026-01-20', workflow: 'kyc', product: 'current', name: 'A name' };
+    const scenario = {
+      start: '2026-01-01',
+      end: '2026-03-03',
+      products: { current: { rules: 'current', monthly_fee: '5' } },
+      workflows: [
+        { ...kyc, account: 'approved' },
+        { ...kyc, account: 'expired', expire_after_days: 12 },
+      ],
+      staff: [{ name: 'reviewer', after: '13 days' }],
+      commands: [
+        { at: '2026-03-02', command: 'pay', to: 'approved', amount: '20', value_date: '2026-02-01' },
+      ],
+    };
+    const bank = new TestBank(scenario).runUntil('2026-03-03');
+    expect(bank.account('expired')).to.include({ status: 'closed', balance: '0.00' });
+    expect(bank.postings('approved').map(({ step, amount }) => `${step} ${amount}`)).to.eql([
+      'monthly_fee -5.00',
+      'payment 20.00',
+    ]);
+    await expectAgreement(await runInBoth(place.banks, await scenarioOf(scenario)));
+  });
+
   it('are judged alike in memory and in Postgres, and their names are no part of the digest', async () => {
     const at = '2026-01-03';
     const scenario = (name) => ({
@@ -76,6 +100,10 @@ describe("a scenario's customers", () => {
         { at, command: 'holders', account: 'b', holders: ['007'] },
         { at, command: 'erase', customer: 'account:b' },
         { at, command: 'correct', customer: 'account:b', name },
+        { at, command: 'apply', require_kyc: false, retain_years: 1 },
+        { at, command: 'holders', account: 'b', holders: ['new'] },
+        { at, command: 'holders', account: 'b', holders: ['007'] },
+        { at, command: 'erase', customer: 'new' },
       ],
     });
     const digests = [];
@@ -87,6 +115,7 @@ describe("a scenario's customers", () => {
         'opening kyc_required',
         'erasure accounts_open',
         'customer_correction customer_erased',
+        'erasure retention_period',
       ]);
       digests.push(both.memory.digest());
     }

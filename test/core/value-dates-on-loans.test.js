@@ -93,6 +93,25 @@ describe("a value date before a loan's action", () => {
   });
 });
 
+describe("an awaited loan's late fee", () => {
+  it('is as a payment on the due day would have left it: owed with no days of grace, and not with one', () => {
+    const payment = { to: 'l', amount: '470.73' };
+    for (const [grace_days, fees] of [
+      [0, 25],
+      [1, 0],
+    ]) {
+      const [onTime, late] = ['2026-02-01', '2026-02-10'].map((day) =>
+        bankOf([{ account: 'l', grace_days }]).runUntil(day),
+      );
+      onTime.pay(payment);
+      late.pay({ ...payment, value_date: '2026-02-01' });
+      expect(figures(late, 'l')).to.eql(figures(onTime.runUntil('2026-02-10'), 'l'));
+      const charged = late.postings('l').filter(({ step }) => step.startsWith('late_fee'));
+      expect(charged.reduce((sum, { amount }) => sum - amount, 0)).to.equal(fees);
+    }
+  });
+});
+
 describe("a linked loan's late fee", () => {
   const linked = (...names) => bankOf(names.map((account) => ({ account, linked_account: 'c' })));
   const feesOn = (bank, name) => bank.postings(name, 'late_fee').reduce((sum, { amount }) => sum - amount, 0);

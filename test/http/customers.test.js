@@ -7,6 +7,7 @@ import { verify } from '#src/postgres/audit/verify.js';
 import { openClient } from '#src/postgres/driver/pool.js';
 import { advance, rows, runBank } from '../support/bank.js';
 import { postgresTool } from '../support/postgres-tools.js';
+import { save } from '../support/scenario-files.js';
 import { until } from '../support/waiting.js';
 import { daybook, outcome, SHOP, useWeb } from '../support/web.js';
 
@@ -96,6 +97,13 @@ describe('customers over HTTP', () => {
       amount: '9',
       name: 'Secret Lent',
     });
+    await api.post('/instances', { workflow: 'kyc', customer: 'c1' });
+    const checker = await web.as(bank, 'checker');
+    const [question] = (await api.get('/gates?account=customer:c1')).body.data;
+    const decide = async ({ id }) =>
+      (await checker.post(`/gates/${id}/resolution`, { intent: 'reject' }, `gate-${id}`)).body.payload;
+    expect((await decide(question)).details.name).to.equal('Secret Corrected');
+    expect((await decide(proposal.body.gate)).input.name).to.equal('Secret Asked');
     const fork = await forkBank(fleet.banks, bank, 'copy');
     const second = await forkBank(fleet.banks, fork, 'copy of copy');
     expect((await (await web.as(second)).get('/accounts/held')).body.name).to.equal('Secret Corrected');
@@ -118,6 +126,7 @@ describe('customers over HTTP', () => {
     const left = await everything();
     expect(left.match(/.{0,80}secret.{0,40}/g)).to.equal(null);
     expect(left).to.include('still here');
+    expect((await decide(question)).details).to.eql({ name: null, customer: 'c1' });
     expect((await api.post('/customers', first, 'key-1')).body).to.include({ name: null, metadata: null });
     expect((await api.get('/customers/c1')).body).to.include({ erased: true, name: null });
     expect(outcome(await api.post('/customers/c1', { name: 'Back' }))).to.equal('422 customer_erased');
@@ -222,7 +231,12 @@ describe('customers over HTTP', () => {
 
   it('are found by any part of a name or an id, in any case, in a bank and in its fork', async () => {
     const { bank, api } = await open({});
-    const names = { 'K-1': "Émile O'Hara", 'k-2': 'ΟΔΟΣ 100%', z9: 'back\\slash & co' };
+    const names = {
+      'K-1': "Émile O'Hara",
+      'k-2': 'ΟΔΟΣ 100%',
+      z9: 'back\\slash & co',
+      n: 'Zoë  O’Neil-Weiß',
+    };
     for (const [customer, name] of Object.entries(names)) await api.post('/customers', { customer, name });
     const expected = {
       'k-': 'K-1 k-2',
@@ -236,6 +250,10 @@ describe('customers over HTTP', () => {
       CO: 'z9',
       '1 é': '',
       'h & c': 'z9',
+      emile: 'K-1',
+      'o’hara': 'K-1',
+      "zoe o'neil": 'n',
+      WEISS: 'n',
     };
     for (const each of [api, await web.as(await forkBank(fleet.banks, bank, 'searched'))])
       for (const [search, found] of Object.entries(expected))
@@ -272,6 +290,42 @@ describe('customers over HTTP', () => {
     );
     expect(await check({ customer: 'c2', account: 'own', product: 'saver' }, 'approve')).to.equal(true);
     expect((await api.get('/accounts/own')).body).to.deep.include({ status: 'open', holders: ['c2'] });
+    const checks = async () => (await api.get('/changes?type=customer.checked')).body.data;
+    await until(async () => (await checks()).length === 3);
+    expect((await checks()).map(({ data }) => data)).to.eql([
+      { customer: 'c1', verified: false },
+      { customer: 'c1', verified: true },
+      { customer: 'c2', verified: true },
+    ]);
+    expect((await verify(bank)).ok).to.equal(true);
+  });
+
+  it('are held to the retention and the KYC that are applied to a running bank, once approved', async () => {
+    const { bank, api } = await open({ approvals: { settings: true } }, 'c1');
+    const opening = async (account, client = api) =>
+      outcome(await client.post('/accounts', { account, product: 'saver', holders: ['c1'] }));
+    const file = save('retain_years: 2\nrequire_kyc: true');
+    const apply = async (...more) =>
+      JSON.parse(
+        (await daybook({ DATABASE_URL: fleet.url }, 'apply', file, '--bank', bank.name, '--json', ...more))
+          .stdout,
+      );
+    const { gate } = await apply();
+    expect(await opening('early')).to.equal('201');
+    const { payload } = await resolve(bank, gate.id);
+    expect(payload.changes.map(({ key, before, after }) => [key, before, after])).to.eql([
+      ['retain_years', 0, 2],
+      ['require_kyc', false, true],
+    ]);
+    expect(await opening('late')).to.equal('422 kyc_required');
+    expect((await api.post('/apply/dry-run', { retain_years: '2', require_kyc: true })).body.changes).to.eql(
+      [],
+    );
+    expect(outcome(await api.post('/apply', { retain_years: -1 }))).to.equal('400 invalid_input');
+    await api.post('/accounts/early/close');
+    expect((await api.post('/customers/c1/erasure')).body.detail).to.include('until 2028-01-02');
+    const fork = await forkBank(fleet.banks, bank, 'stricter');
+    expect(await opening('late', await web.as(fork))).to.equal('422 kyc_required');
     expect((await verify(bank)).ok).to.equal(true);
   });
 

@@ -22,7 +22,7 @@ const dump = readFileSync(new URL('format-1/dump.sql', import.meta.url), 'utf8')
 
 const PROPOSAL = {
   command: 'opening',
-  input: { account: 'main', product: 'saver', name: 'ÉTRANGE Asked' },
+  input: { account: 'main', product: 'saver', name: 'ÉTRANGE  D’Øß' },
   changes: [],
 };
 
@@ -37,7 +37,9 @@ describe('names that the first release stored', () => {
       database.url,
       `insert into daybook_bank_${id}.gates (opened_at, kind, title, payload) values (now(), 'proposal', 'Open', '${JSON.stringify(PROPOSAL)}');
       insert into daybook_bank_${id}.feed (at, ordinal, amount, generated, kind, subject, details)
-      values ('2026-04-20', 1, 0, false, 'opening', 'later', '["saver",20563,"0",null,"Zébulon Later",null]')`,
+      values ('2026-04-20', 1, 0, false, 'opening', 'later', '["saver",20563,"0",null,"Zébulon Later",null]');
+      insert into daybook_bank_${id}.requests (key, fingerprint, reply)
+      select id || e'\\nreply', '', json_build_object('id', id, 'payload', payload) from daybook_bank_${id}.gates`,
     );
     await migrateAll({ url: database.url, role: 'test' });
     banks = await connect(database.url);
@@ -59,11 +61,11 @@ describe('names that the first release stored', () => {
     const { data: gates } = await listGates(halted, { limit: 9 });
     expect(gates.map(({ payload }) => (payload.input ?? payload.details).name)).to.include.members([
       'Zébulon Checked',
-      'ÉTRANGE Asked',
+      'ÉTRANGE  D’Øß',
     ]);
     const found = async (search) =>
       (await listCustomers(halted, { search, limit: 9 })).data.map(({ customer }) => customer);
-    expect([await found('ZÉB'), await found('étrange')]).to.eql([
+    expect([await found('ZÉB'), await found("etrange d'oss")]).to.eql([
       ['account:later', 'account:new'],
       ['account:main:2'],
     ]);
@@ -75,7 +77,7 @@ describe('names that the first release stored', () => {
     const { stdout } = await promisify(execFile)(postgresTool('pg_dump'), [database.url], {
       maxBuffer: 2 ** 28,
     });
-    expect(stdout.match(/.{0,80}(Zébulon|étrange|First holder).{0,40}/gi)).to.equal(null);
+    expect(stdout.match(/.{0,80}(Z[eé]bulon|[eé]trange|First holder).{0,40}/gi)).to.equal(null);
     expect(stdout).to.include('Second holder');
   });
 });

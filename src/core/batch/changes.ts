@@ -70,6 +70,8 @@ export class Changes {
   readonly postponed: { readonly event: { readonly id: number }; readonly at: Instant }[] = [];
   /** The roots that are acts, for a value date. */
   readonly acts: (PastAct & { readonly account: string })[] = [];
+  /** The accounts that have ceased to be pending, for a value date. */
+  readonly approved = new Set<string>();
   /** The roots of changes to terms, which stay pending until accounts have been told. */
   readonly raised: Root[] = [];
   /** Those that people decided. Rules' own are among the effects. */

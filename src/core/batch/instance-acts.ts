@@ -2,6 +2,7 @@
 
 import { Refusal } from '../../values/errors.js';
 import { holderNameIn, inPlaceOfName, type CustomerDetails } from '../customers/customer.js';
+import { customerTerms } from '../customers/terms.js';
 import type { DueEvent, Origin } from '../record.js';
 import type { EventContext } from '../runner/effects.js';
 import { Fault } from '../runner/fault.js';
@@ -95,8 +96,10 @@ function takeTurn(
   const mark = effects.mark();
   // Read first, since the turn cannot be undone by the time that it is noted.
   batch.instances.on(instance.account);
+  const isPending = (): boolean => batch.accounts.peek(instance.account)?.status === 'pending';
   const work = (): void => {
     batch.waiting.check(instance.account, instance.account);
+    const wasPending = isPending();
     let admit: (() => void) | undefined;
     const access: WorkflowAccess = {
       runner: batch.runner,
@@ -107,11 +110,13 @@ function takeTurn(
       checkHolder: (customer, needsKyc) =>
         batch.customers.checkHolders(
           customer === undefined ? [] : [customer],
-          needsKyc && batch.bank.requiresKyc,
+          needsKyc && customerTerms(batch).require_kyc,
         ),
       setVerified(customer, verified) {
         // A check may outlast its customer.
-        if (!batch.customers.getEvenIfErased(customer).erased) batch.customers.put({ customer, verified });
+        if (batch.customers.getEvenIfErased(customer).erased) return;
+        batch.customers.put({ customer, verified });
+        batch.runner.draft.announce(context, null, 'customer.checked', () => ({ customer, verified }));
       },
       open(opening) {
         const made = newAccount(batch, opening, context);
@@ -121,6 +126,7 @@ function takeTurn(
     };
     take(new WorkflowRunner(access, instance, context));
     admit?.();
+    if (wasPending && !isPending()) batch.changes.approved.add(instance.account);
   };
   const failure = batch.customers.attempt(() => batch.attempt(step === null ? null : instance.id, work));
   if (!failure) batch.instances.note(instance, step, effects, mark);

@@ -15,6 +15,7 @@ import { newAccount, underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
 import type { Reply } from '../batch/keys.js';
 import type { CustomerDetails } from '../customers/customer.js';
+import { customerTerms } from '../customers/terms.js';
 import type { Root } from '../record.js';
 import type { Account } from '../runner/account.js';
 import { freezeTerms, sameAccount } from '../runner/admission.js';
@@ -83,7 +84,8 @@ export const opening = defineCommand({
     if (own === null || parameters.rulesOf(product, endOf(now), null) === undefined) return null;
     const keys = keysBeyondLimits(parameters.valuesOf('product', product, endOf(now)), own);
     if (keys.length === 0) return null;
-    return `${keys.join(', ')}: a service token may give only what ${product} allows in ${SERVICE_MAY_SET}`;
+    const hint = keys.includes('customer') ? '. To say whose account it is, give holders' : '';
+    return `${keys.join(', ')}: a service token may give only what ${product} allows in ${SERVICE_MAY_SET}${hint}`;
   },
   needsApproval: ({ bank }, { own, amount }) =>
     (bank.approvals.settings && own !== null) || (amount > 0n && isLarge(bank, amount)),
@@ -114,7 +116,7 @@ export const opening = defineCommand({
     const linked = input.linkedAccount === null ? null : batch.accounts.getUnclosed(input.linkedAccount);
     const refusal = linked && rules !== undefined && linkRefusal(batch.rulebook, batch.now, rules, linked);
     if (refusal) throw refusal;
-    batch.customers.checkHolders(input.holders ?? [], batch.bank.requiresKyc);
+    batch.customers.checkHolders(input.holders ?? [], customerTerms(batch).require_kyc);
 
     const fresh = { ...input, opened: batch.today, balance: input.amount, accrued: 0n, broughtIn: false };
     const outcome = underRoot(batch, { kind: 'opening', account: input.account }, sender, (context) => {

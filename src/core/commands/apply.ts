@@ -10,6 +10,7 @@ import { anyJson } from '../../values/fields.js';
 import type { Json } from '../../values/json.js';
 import { subjectName } from '../../values/names.js';
 import type { Batch } from '../batch/batch.js';
+import { customerTermFields } from '../customers/terms.js';
 import { dated as datedChange, valueBefore } from './changes.js';
 import { defineCommand, type Change } from './command.js';
 import { addHolidays } from './holidays.js';
@@ -42,6 +43,7 @@ export const apply = defineCommand({
         .max(MAX_HOLIDAYS)
         .default([])
         .describe('Dates to add; only those ahead count'),
+      ...customerTermFields(fields),
       settings: z.array(settingSchema(fields)).max(MAX_SETTINGS).default([]),
     }),
   accounts: ({ settings }) =>
@@ -53,9 +55,13 @@ export const apply = defineCommand({
     );
     return { title: `Apply changes to terms: ${changes.length}`, changes };
   },
-  run(batch, { settings, holidays: days, ...given }, sender) {
+  run(batch, { settings, holidays: days, retain_years, require_kyc, ...given }, sender) {
     const { holidays, moved } = addHolidays(batch, days);
-    const definitions = { ...given, holidays };
+    const customers = {
+      ...(retain_years !== undefined && { retain_years }),
+      ...(require_kyc !== undefined && { require_kyc }),
+    };
+    const definitions = { ...given, holidays, customers };
     checkAdditions(batch, definitions.ledger_accounts ?? {});
     const unchosen = batch.store.read('unchosenProducts', null);
     const isChoice: IsChoice = ({ scope, subject, key }) =>

@@ -1,11 +1,12 @@
 /** What a change to terms would do, as before and after. */
 
 import { formatInstant, type Instant } from '../../values/calendar/day.js';
-import type { Json } from '../../values/json.js';
+import type { Json, Values } from '../../values/json.js';
 import type { UndatedSetting } from '../../rules/parameters/definitions.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { rulebookOf } from '../bank.js';
 import type { Batch } from '../batch/batch.js';
+import { customerTerms } from '../customers/terms.js';
 import type { Change, Proposal } from './command.js';
 
 /** The value that stands at an instant; or would, `without` the settings of one root. */
@@ -15,6 +16,7 @@ export function valueBefore(
   at: number,
   without?: number,
 ): Json {
+  if (scope === 'bank') return (customerTerms({ bank, rulebook, now: at }) as Values)[key] ?? null;
   if (scope !== 'account') {
     const { parameters } =
       without === undefined

@@ -7,6 +7,7 @@ import type { Values } from '../../values/json.js';
 import { accountId, customerId, MADE_CUSTOMER, shortText } from '../../values/names.js';
 import type { Batch } from '../batch/batch.js';
 import type { Reply } from '../batch/keys.js';
+import { customerTerms } from '../customers/terms.js';
 import { refuseIfClosed } from '../runner/links.js';
 import { defineCommand, type Sender } from './command.js';
 import { metadata } from './payment-fields.js';
@@ -94,7 +95,7 @@ export const holders = defineCommand({
   run(batch, given, sender) {
     const account = batch.accounts.getEvenIfBlocked(given.account);
     refuseIfClosed(account);
-    batch.customers.checkHolders(given.holders, batch.bank.requiresKyc);
+    batch.customers.checkHolders(given.holders, customerTerms(batch).require_kyc);
     const before = batch.store.read('holders', account.name);
     const data = JSON.stringify({ holders: given.holders, before });
     const { id, at } = batch.addRoot({ kind: 'holders', account: account.name, data }, sender);
@@ -106,10 +107,11 @@ export const holders = defineCommand({
   },
 });
 
-function refuseIfRetained({ bank, store, today }: Batch, id: string): void {
+function refuseIfRetained(batch: Batch, id: string): void {
+  const { store, today } = batch;
   const { open, lastDay } = store.read('holdings', id);
   if (open !== null) throw new Refusal('accounts_open', `${id} holds ${open}, which is not closed`);
-  const from = lastDay === null ? today : addMonths(lastDay, 12 * (bank.retainYears ?? 0));
+  const from = lastDay === null ? today : addMonths(lastDay, 12 * customerTerms(batch).retain_years);
   if (from > today)
     throw new Refusal('retention_period', `The bank keeps the details of ${id} until ${formatDay(from)}`);
 }

@@ -63,6 +63,10 @@ export class RuleFacts implements Facts {
     return this.#parameters.businessDays();
   }
 
+  get isPending(): boolean {
+    return this.#account.status === 'pending';
+  }
+
   termsOn(day: Day): Terms {
     const { product, rules, own } = this.#account;
     const then = Math.min(this.calendar.startOf(day), this.at);

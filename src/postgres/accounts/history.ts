@@ -16,6 +16,7 @@ const Start = z.object({
   first_day: column.day,
   accrued_in: column.bigint,
   opened_at: column.instant.nullable(),
+  approved_at: column.instant.nullable(),
   source: z.string().nullable(),
   day: column.day.nullable(),
   balance: column.bigint.nullable(),
@@ -30,7 +31,9 @@ export async function readHistory(session: Session, bank: Bank, key: string): Pr
   const { day, name } = historyAsked(key);
   const columns = sql.fragment`day, balance, accrued, arrears, state`;
   const row = await session.maybeOne(sql.type(Start)`
-    select a.id, cause_id as cause, first_day, accrued_in, e.at as opened_at, source, ${columns}
+    select a.id, cause_id as cause, first_day, accrued_in, e.at as opened_at, source, ${columns},
+      (select max(at) from ${table(bank, 'announcements')}
+        where account = ${name} and type = 'account.status_changed' and data ->> 'before' = 'pending') as approved_at
     from ${table(bank, 'accounts')} a left join ${table(bank, 'events')} e on e.id = cause_id and kind <> 'fork'
       left join lateral (
         select ${columns} from ${table(bank, 'positions')}
@@ -46,7 +49,8 @@ export async function readHistory(session: Session, bank: Bank, key: string): Pr
   const from = 'day' in start ? start.day + 1 : row.first_day;
   const postings = await readPostings(session, bank, row, name, from);
   const parked = 'day' in start ? await readParked(session, bank, row, name, from, postings) : [];
-  return { start, parked, postings, acts: await readActs(session, bank, name, from) };
+  const acts = await readActs(session, bank, name, from);
+  return { start, parked, postings, acts, approvedAt: row.approved_at ?? undefined };
 }
 
 const Act = z.object({ cause: column.number, at: column.instant, kind: z.string(), data: z.string() });

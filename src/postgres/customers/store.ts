@@ -21,9 +21,19 @@ import {
 } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 
+/** What is typed in place of each, where that is more than leaving off an accent. */
+const PLAIN: Readonly<Record<string, string>> = { ς: 'σ', ı: 'i', ø: 'o', ł: 'l', đ: 'd', ß: 'ss' };
+
 /** Text as a search compares it. It is done here, since a database's collation may know no case beyond ASCII. */
 export function folded(text: string): string {
-  return text.normalize().toLowerCase().replaceAll('ς', 'σ');
+  return text
+    .toLowerCase()
+    .normalize('NFKD')
+    .replaceAll(/[\u0300-\u036f]/g, '')
+    .normalize()
+    .replaceAll(/ {2,}/g, ' ')
+    .replaceAll(/[‘’ʼ]/g, "'")
+    .replaceAll(/[ςıøłđß]/g, (letter) => PLAIN[letter] ?? letter);
 }
 
 const DETAILS: Columns<CustomerDetails> = {

@@ -120,12 +120,28 @@ function gateViewOf(gate: Gate): GateView {
   };
 }
 
+/** The part of a payload that may be about a customer. */
+function keyOf({ kind }: GateView): string {
+  return kind === 'proposal' ? 'input' : 'details';
+}
+
+function isNamed(view: GateView): boolean {
+  return keyOf(view) in view.payload && view.payload.command !== 'erasure';
+}
+
+export function namedViewsOf(bank: Bank, gates: readonly Gate[]): Promise<GateView[]> {
+  return withNames(bank, gates.map(gateViewOf));
+}
+
+/** Undoes `withNames`, for a reply that is to be stored where no erasure reaches. */
+export async function withoutName<View extends GateView>(bank: Bank, view: View): Promise<View> {
+  if (!isNamed(view)) return view;
+  const gate = await findGate(bank.database.pool, bank, view.id);
+  return { ...view, payload: { ...view.payload, [keyOf(view)]: gate?.payload[keyOf(view)] } };
+}
+
 /** A payload has a customer's id, and is given their name as it is read. */
-export async function namedViewsOf(bank: Bank, gates: readonly Gate[]): Promise<GateView[]> {
-  const views = gates.map(gateViewOf);
-  const keyOf = ({ kind }: GateView): string => (kind === 'proposal' ? 'input' : 'details');
-  const isNamed = (view: GateView): boolean =>
-    keyOf(view) in view.payload && view.payload.command !== 'erasure';
+export async function withNames<View extends GateView>(bank: Bank, views: readonly View[]): Promise<View[]> {
   const named = await nameFiller(
     bank,
     views.filter(isNamed).map((view) => view.payload[keyOf(view)]),

@@ -10,7 +10,7 @@ import type { Session } from '../driver/pool.js';
 const Change = z.object({ at: column.instant, ordinal: column.number, cause: column.number.nullable() });
 const PublicationRow = Change.extend({ series: z.string(), rate: z.bigint() });
 const SettingRow = Change.extend({
-  scope: z.enum(['treasury', 'policy', 'product', 'ledger', 'calendar']),
+  scope: z.enum(['treasury', 'policy', 'product', 'ledger', 'calendar', 'bank']),
   subject: z.string(),
   key: z.string(),
   value: z.custom<Json>(),

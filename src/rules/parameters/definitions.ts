@@ -13,6 +13,7 @@ export function settingsOf(definitions: Definitions, catalogue: Catalogue): Unda
     ...flatten('treasury', '', definitions.treasury),
     ...flatten('ledger', '', definitions.ledger_accounts ?? {}),
     ...flatten('calendar', '', definitions.holidays ? { holidays: definitions.holidays } : {}),
+    ...flatten('bank', 'customers', definitions.customers ?? {}),
     ...Object.entries(definitions.policy).flatMap(([name, values]) =>
       flatten('policy', name, { rules: tracking.name, ...values }),
     ),
@@ -23,9 +24,9 @@ export function settingsOf(definitions: Definitions, catalogue: Catalogue): Unda
   ];
 }
 
-/** Whether it sets a parameter, and is no entry in the chart of ledger accounts or the calendar. */
+/** Whether it sets a parameter, and not the chart of ledger accounts, the calendar or the bank's own terms. */
 export function isOfTerms<S extends Pick<Setting, 'scope'>>(setting: S): setting is S & { scope: Scope } {
-  return setting.scope !== 'ledger' && setting.scope !== 'calendar';
+  return !['ledger', 'calendar', 'bank'].includes(setting.scope);
 }
 
 /** The setting with `rules` naming one version, so that a newer build never moves an account unasked. */

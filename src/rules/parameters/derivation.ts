@@ -47,6 +47,7 @@ export class Derivation {
       product: epochsIn('product'),
       ledger: epochsIn('ledger'),
       calendar: epochsIn('calendar'),
+      bank: epochsIn('bank'),
       account: new Map(),
     };
     this.rates = new Rates({

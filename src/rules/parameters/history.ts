@@ -28,8 +28,8 @@ export interface KeyChange extends Change {
 
 export type Scope = 'treasury' | 'policy' | 'product' | 'account';
 
-/** The chart of ledger accounts and the holidays are recorded as settings too, though only a definition can add to them. */
-export type RecordedScope = Scope | 'ledger' | 'calendar';
+/** The chart of ledger accounts, the holidays and the bank's own terms are settings too, which only a definition gives. */
+export type RecordedScope = Scope | 'ledger' | 'calendar' | 'bank';
 
 export interface Setting extends KeyChange {
   readonly scope: RecordedScope;
@@ -54,6 +54,8 @@ export interface Definitions {
   readonly ledger_accounts?: Values | undefined;
   /** All of the bank's, as dates in order. Absent where there are none. */
   readonly holidays?: readonly string[] | undefined;
+  /** What the bank is to ask of its customers, in place of what it was made with. */
+  readonly customers?: Values | undefined;
   readonly policy: Readonly<Record<string, Values>>;
   readonly products: Readonly<Record<string, Values>>;
 }

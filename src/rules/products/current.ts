@@ -68,7 +68,7 @@ export const current = defineProduct({
 
   day(facts) {
     const { monthly_fee: fee } = facts.terms;
-    if (!fee || !endsCycle('monthly', facts.day)) return interestDay(facts);
+    if (!fee || !endsCycle('monthly', facts.day) || facts.isPending) return interestDay(facts);
     return [...interestDay(facts), post({ step: 'monthly_fee', amount: -fee, ledgerAccount: 'fee_income' })];
   },
 

@@ -253,6 +253,7 @@ describe('the types of change', () => {
       'account.opened k pending',
       'gate.opened k question',
       'gate.resolved k question approve',
+      'customer.checked',
       'account.status_changed k open',
       'gate.opened proposal',
       'gate.withdrawn proposal superseded',

@@ -24,7 +24,7 @@ export interface PastMovement extends Movement {
 }
 
 /** All that a run of the account needs. */
-export interface Past extends Pick<History, 'start' | 'parked' | 'acts'> {
+export interface Past extends Pick<History, 'start' | 'parked' | 'acts' | 'approvedAt'> {
   readonly movements: readonly PastMovement[];
   /** What the account's own rules collected or paid out. */
   readonly ownMoney: readonly PastPosting[];
@@ -182,6 +182,7 @@ function pastOf(batch: Batch, account: Account, history: History): Past {
     parked,
     ownMoney,
     charged,
+    approvedAt: batch.changes.approved.has(account.name) ? batch.now : history.approvedAt,
     acts: [...new Map(acts.map((act) => [act.cause, act])).values()],
     movements: withTheirPayments(batch, movements),
   };

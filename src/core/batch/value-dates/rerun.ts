@@ -61,6 +61,7 @@ export class Rerun {
   readonly #ownMoney = new Map<Instant, PastPosting[]>();
   /** Each day's interest, up to yesterday's. */
   readonly #days: Accrual[] = [];
+  readonly #pendingUntil: Instant;
   #agenda: Due[];
   #today: Day;
   #now: Instant;
@@ -82,6 +83,7 @@ export class Rerun {
     this.#intents = new IntentRunner(rulebook, this.#runner.draft, find);
     this.#options = options;
     this.#charged = past.charged;
+    this.#pendingUntil = present.status === 'pending' ? Infinity : (past.approvedAt ?? -Infinity);
     this.#now = 'day' in start ? bank.calendar.startOf(start.day + 1) - 1 : start.at;
     this.#today = bank.calendar.dayOf(this.#now);
     this.#midnight = bank.calendar.startOf(this.#today + 1);
@@ -171,7 +173,9 @@ export class Rerun {
     this.#today += 1;
     this.#midnight = this.#batch.bank.calendar.startOf(this.#today + 1);
     if (account.status === 'closed') return;
+    if (this.#now <= this.#pendingUntil) account.status = 'pending';
     this.#step((context) => this.#runner.startDay(account, context));
+    if (account.status === 'pending') account.status = 'open';
     const interest = account.earned ?? 0n;
     this.#days.push(interest);
     if (interest > 0n) this.paid += interest;
