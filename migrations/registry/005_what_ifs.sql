@@ -37,8 +37,15 @@ create table what_if_pieces (
   part integer not null,
   -- Null, except for the rows that one variant adds.
   variant integer,
-  book bytea not null
+  book bytea not null,
+  -- What the book has, so that a reader can choose pieces without decoding them. An empty product stands for any.
+  accounts integer not null,
+  products text[] not null,
+  -- Four bytes for each name.
+  fingerprints bytea not null
 );
+
+alter table what_if_pieces alter fingerprints set storage external;
 
 create index what_if_pieces_of_part on what_if_pieces (what_if_id, part);
 

@@ -26,6 +26,8 @@ interface Placing {
   readonly button?: string;
   /** That card's. By default, the first sentence of the operation's summary. */
   readonly heading?: string;
+  /** By box, what leaving it empty means. */
+  readonly blanks?: Readonly<Record<string, string>>;
   /** Whether that card is shown, to someone who may send it. */
   readonly isOffered?: (view: View) => boolean;
   /** The field that the page's own subject fills, and the name that the subject has in the page's address. */
@@ -51,6 +53,7 @@ export interface Drawing {
   readonly operation: Operation;
   readonly boxes: readonly Box[];
   readonly heading: string;
+  readonly blanks?: Placing['blanks'] | undefined;
   readonly button?: string | undefined;
   readonly isOffered?: ((view: View) => boolean) | undefined;
 }
@@ -67,6 +70,7 @@ export function formOf(operation: Operation, placing: Placing = {}): Action {
     drawing: {
       operation,
       heading,
+      blanks: placing.blanks,
       button,
       isOffered,
       boxes: fields.flatMap((field) => boxesOf(field, orElse)),

@@ -53,6 +53,15 @@ describe('every page of the console', () => {
     await api.post('/what-ifs', { name: 'cut', for: '2m', variants });
     const admin = await signedIn(web, 'admin');
     await until(async () => (await admin.read(to.page('what-ifs/cut'))).includes('Net interest income'));
+    const measured = {
+      do: 'measure',
+      name: 'pack',
+      curve: '1y 4',
+      tier_1: '1000',
+      'behaviour/loan/reprices': 'never',
+    };
+    const { location: pack } = await admin.post(to.page('risk'), measured);
+    await until(async () => (await admin.read(pack)).includes('Outlier tests'));
     await startScheduleJobs(fleet.banks);
     const nightly = {
       schedule: 'nightly',
@@ -115,6 +124,11 @@ describe('every page of the console', () => {
       'ledger-day',
       'gate',
       'posting',
+      'risk-pack',
+      'risk-accounts',
+      'risk-flows',
+      'variant-accounts',
+      'variant-account',
     ]);
     const all = {};
     for (const path of [

@@ -27,7 +27,9 @@ describe("the console's standing orders", () => {
     );
     expect(await maker.read(to.account('b'))).to.include('From a &lt;rent&gt;');
     expect(await maker.read(to.event(page.split('/').at(-1))))
-      .to.match(/Payment 1 of a standing order on a paid/)
+      .to.include('Standing order of a active')
+      .and.include('First 5 Jan 2026')
+      .and.match(/Payment 1 of a standing order on a paid/)
       .and.match(/Payment 2 of a standing order on a not paid/);
 
     const skip = async () => (await maker.post(page, { do: 'skip_order', date: '2026-01-19' })).status;

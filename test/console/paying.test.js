@@ -50,6 +50,20 @@ describe("the console's account page", () => {
       .and.not.include('Close the account');
   });
 
+  it('says on a payment how much of it has been reversed, and on its reversal why', async () => {
+    const [maker, to, api] = [await signedIn(web, 'maker'), new Links(bank.name), await web.as(bank)];
+    const paid = { to: 'b', amount: '10', reference: 'Gift', external_id: 'X-9', metadata: { till_no: 4 } };
+    const payment = to.event((await api.pay(paid)).body.id);
+    const { location } = await maker.post(payment, { do: 'reverse', amount: '4', reason: 'Sent twice' });
+    expect(await maker.read(location)).to.include('Reason Sent twice');
+    expect(await maker.read(payment))
+      .to.include('from outside to b partly reversed')
+      .and.include('Outside id X-9 Metadata { till_no: 4 } Reversed so far 4.00 GBP');
+    expect(await maker.read(to.page('search', { q: 'gift' }))).to.include('Gift partly reversed');
+    await maker.post(payment, { do: 'reverse' });
+    expect(await maker.read(payment)).to.include('from outside to b reversed');
+  });
+
   it('gives a statement as a workbook', async () => {
     const viewer = await signedIn(web, 'viewer');
     const { headers, html } = await viewer.get(new Links(bank.name).page('statement.xlsx', { id: 'a' }));

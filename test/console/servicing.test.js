@@ -128,6 +128,10 @@ describe('serving an account from the console', () => {
     const account = await send(path, { ...opening, linked_account: 'buyer' });
     expect(await maker.read(account)).to.match(/Rate 6.00%.*Next instalment 106.37/);
     expect(await balance('buyer')).to.equal('2400.00');
+    const { html } = await maker.get(to.account('buyer'));
+    expect(html).to.include('>Advance from car<');
+    const [, cause] = /href="([^"]+)">opening \d+/.exec(html);
+    expect(await maker.read(cause)).to.include('Opening of car opened');
   });
 
   it('opens a quoted deposit empty, and offers to pay its amount in', async () => {

@@ -65,7 +65,8 @@ export class Round {
       const trial = last + 1 + index;
       await writeTogether(transaction, [
         sql.fragment`insert into ${VARIANTS} values (${whatIf}, ${trial}, ${setup.name}, ${sql.binary(await encode(setup))}, true)`,
-        sql.fragment`insert into ${PIECES} select what_if_id, part, ${trial}, book from ${PIECES} where ${own}`,
+        sql.fragment`insert into ${PIECES} select what_if_id, part, ${trial}, book, accounts, products, fingerprints
+          from ${PIECES} where ${own}`,
         sql.fragment`insert into ${WHAT_IF_RUNS} (what_if_id, variant, parts, is_last, job)
           select what_if_id, ${trial}, parts, is_last,
             ${job}::int8 + row_number() over (order by is_last, parts) + case when is_last then ${index}::int4 else 0 end

@@ -4,7 +4,7 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { Fault } from '../../core/runner/fault.js';
 import { Banks } from '../../postgres/banks/banks.js';
-import { asTimestamp, commas, selectRows } from '../../postgres/driver/columns.js';
+import { arrayOf, asTimestamp, commas, selectRows } from '../../postgres/driver/columns.js';
 import { LOCKS } from '../../postgres/driver/locks.js';
 import type { Transaction } from '../../postgres/driver/pool.js';
 import { type Frame, forkedConfig, prepare, type Prepared } from './variant.js';
@@ -18,7 +18,7 @@ import type { Inquiry } from '../inquiry/tasks.js';
 import { encode } from './encoding.js';
 import { wordFault } from './part-run.js';
 import { COMMANDS_GROUP, GENERATED, LAST } from './parts.js';
-import { encodePiece } from './pieces.js';
+import { encodePiece, fingerprintsOf, namesOfPiece, productsOfPiece } from './pieces.js';
 import { PIECES, readAgain, VARIANTS, WHAT_IF_RUNS, WHAT_IFS, type WhatIf } from './record.js';
 import { CASH_FLOWS, sendOwed } from './runs.js';
 import type { Snapshot } from './snapshot.js';
@@ -123,11 +123,12 @@ async function insertPieces(
   const rows = await Promise.all(
     [...byPart].map(
       async ([part, piece]) =>
-        sql.fragment`(${id}, ${part}, ${variant}, ${sql.binary(await encodePiece(piece))})`,
+        sql.fragment`(${id}, ${part}, ${variant}, ${sql.binary(await encodePiece(piece))}, ${piece.accounts.length},
+          ${arrayOf('text', productsOfPiece(piece))}, ${sql.binary(fingerprintsOf(namesOfPiece(piece)))})`,
     ),
   );
   await transaction.query(
-    sql.unsafe`insert into ${PIECES} (what_if_id, part, variant, book) values ${commas(rows)}`,
+    sql.unsafe`insert into ${PIECES} (what_if_id, part, variant, book, accounts, products, fingerprints) values ${commas(rows)}`,
   );
 }
 

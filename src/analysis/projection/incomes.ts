@@ -9,6 +9,7 @@ import { readInputs } from './inputs.js';
 import { byDays, PartRun, type RunInput } from './part-run.js';
 import type { WhatIf } from './record.js';
 import { listRuns } from './runs.js';
+import { isWithin, type Stretch } from './stretches.js';
 
 export interface AccountIncome {
   readonly product: string;
@@ -20,6 +21,8 @@ export interface AccountIncome {
 
 export interface IncomesWanted {
   readonly product?: string | undefined;
+  /** By default, the whole book. */
+  readonly within?: Stretch | undefined;
   /** Midnights. By default, the whole what-if. */
   readonly from?: Instant | undefined;
   readonly until?: Instant | undefined;
@@ -30,10 +33,11 @@ export async function incomesIn(
   host: Host,
   whatIf: WhatIf,
   variant: number,
-  { product, from = whatIf.at, until = whatIf.until }: IncomesWanted,
+  { product, within, from = whatIf.at, until = whatIf.until }: IncomesWanted,
 ): Promise<Map<string, AccountIncome>> {
   const incomes = new Map<string, AccountIncome>();
   for (const run of await listRuns(host.database, whatIf.id, variant)) {
+    if (!isWithin(within, run)) continue;
     const input = await (await readInputs(host, run))(run);
     if (product !== undefined && !run.isLast && !mayHave(input, product)) continue;
     const part = new PartRun(input);

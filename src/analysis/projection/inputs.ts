@@ -13,7 +13,7 @@ import { type Frame, configOf, type Setup } from './variant.js';
 import { isNewBusiness } from '../fork/balance-sheet.js';
 import { decode } from './encoding.js';
 import type { RunInput } from './part-run.js';
-import { decodePiece, joinPieces, namesOfPiece, type Piece } from './pieces.js';
+import { decodePiece, fingerprintsOf, joinPieces, namesOfPiece, type Piece } from './pieces.js';
 import { PIECES, VARIANTS, WHAT_IFS } from './record.js';
 import { Totals, type StoredTotals } from './totals.js';
 
@@ -56,16 +56,22 @@ async function readPieces(
   return joinPieces(pieces);
 }
 
-/** The whole snapshot with a variant's own rows, a part at a time. Few what-ifs need it. */
+/** The whole snapshot with a variant's own rows, a part at a time. With a name, only the parts that may have it. */
 export async function* readEveryPiece(
   database: Database,
   whatIf: number,
   variant: number,
+  name?: string,
 ): AsyncGenerator<Piece & { readonly part: number }> {
+  const mayHave =
+    name === undefined
+      ? sql.fragment`true`
+      : sql.fragment`position(${sql.binary(fingerprintsOf([name]))} in fingerprints) > 0`;
   const places = await database.pool.any(sql.type(
     z.object({ part: z.number(), variant: z.number().nullable() }),
   )`
-    select distinct part, variant from ${PIECES} where what_if_id = ${whatIf} and coalesce(variant, ${variant}) = ${variant} order by 1`);
+    select distinct part, variant from ${PIECES}
+    where what_if_id = ${whatIf} and coalesce(variant, ${variant}) = ${variant} and ${mayHave} order by 1`);
   for (const { part, variant: of } of places)
     yield { part, ...(await readPieces(database, whatIf, [part], of)) };
 }
@@ -79,7 +85,12 @@ export async function partsWith(
 ): Promise<number[]> {
   const wanted = new Set(names);
   const found = new Set<number>();
-  for await (const piece of readEveryPiece(database, whatIf, variant)) {
+  for await (const piece of readEveryPiece(
+    database,
+    whatIf,
+    variant,
+    names.length === 1 ? names[0] : undefined,
+  )) {
     for (const name of namesOfPiece(piece)) if (wanted.delete(name)) found.add(piece.part);
     if (wanted.size === 0) break;
   }

@@ -1,5 +1,6 @@
 /** A piece of a snapshot: some accounts, with their events and rows, as it is stored for a part. */
 
+import { crc32 } from 'node:zlib';
 import { BEFORE_ALL } from '../../core/batch/batch.js';
 import type { ScenarioRow } from '../../core/blueprint.js';
 import type { AccountImage, BookImage, ParkedImage } from '../../memory/image.js';
@@ -64,6 +65,21 @@ export function accountsOfRow(row: ScenarioRow): string[] {
     case 'publication':
       return [];
   }
+}
+
+/** Stands for whatever product a row may yet open. */
+export const ANY_PRODUCT = '';
+
+export function productsOfPiece({ accounts, rows }: Piece): string[] {
+  const products = new Set<string>();
+  for (const { product } of accounts) products.add(product);
+  if (rows.some(({ kind }) => kind !== 'payment')) products.add(ANY_PRODUCT);
+  return [...products];
+}
+
+/** Four bytes for each. Names whose bytes lack another's cannot include it. */
+export function fingerprintsOf(names: Iterable<string>): Buffer {
+  return Buffer.from(Uint32Array.from([...names], (name) => crc32(name)).buffer);
 }
 
 /** The names that are this piece's and no other part's. Some may be of accounts that never open. */

@@ -1,5 +1,6 @@
 /** From a pack's figure down to its accounts. Only totals are stored, so the accounts are run again from its snapshot. */
 
+import { setImmediate } from 'node:timers/promises';
 import type { Banks } from '../../postgres/banks/banks.js';
 import type { Sheet } from '../../postgres/exports/exports.js';
 import { formatDay } from '../../values/calendar/day.js';
@@ -13,6 +14,7 @@ import { partsWith, readInputs } from '../projection/inputs.js';
 import type { WhatIf as Projection } from '../projection/record.js';
 import { refuseUnlessDone } from '../projection/results.js';
 import { CASH_FLOWS, listRuns } from '../projection/runs.js';
+import { findStretch, isWithin, type Covered, type Stretch } from '../projection/stretches.js';
 import { bucketOf, BUCKETS } from './basel.js';
 import type { AccountsQuery, CashFlow, FlowsQuery, RiskAccounts } from './detail.js';
 import { addCashFlows, type FlowsWanted, type PoolFor } from './flows.js';
@@ -24,6 +26,8 @@ import { rounded, Valuer, whole } from './value.js';
 /** Accounts whose flows are held at once. */
 const AT_ONCE = 2500;
 
+const VALUED_BETWEEN_PAUSES = 100;
+
 /** One account, or one leg of it. */
 interface Position {
   readonly account: string;
@@ -34,15 +38,19 @@ interface Position {
 interface Choice {
   readonly product?: string | undefined;
   readonly account?: string | undefined;
+  readonly within?: Stretch | undefined;
   readonly onlyRepricing: boolean;
 }
 
+/** By default, of the whole book. */
+type Query = AccountsQuery & Pick<Choice, 'within'>;
+
 async function* positionsOf({ host }: Banks, risk: Projection, choice: Choice): AsyncGenerator<Position> {
   const { database } = host;
-  const { product, account, onlyRepricing } = choice;
-  const within = account === undefined ? undefined : await partsWith(database, risk.id, 0, [account]);
+  const { product, account, within, onlyRepricing } = choice;
+  const parts = account === undefined ? undefined : await partsWith(database, risk.id, 0, [account]);
   for (const run of await listRuns(database, risk.id, CASH_FLOWS)) {
-    if (within && !run.parts.some((part) => within.includes(part))) continue;
+    if (!isWithin(within, run) || (parts && !run.parts.some((part) => parts.includes(part)))) continue;
     const { config, frame, book } = await (await readInputs(host, run))(run);
     const wanted = { ...(frame.cashFlows as FlowsWanted), onlyRepricing };
     const chosen = book.accounts.filter(
@@ -56,7 +64,10 @@ async function* positionsOf({ host }: Banks, risk: Projection, choice: Choice): 
         positions.push({ account: one.name, priced, pool });
         return pool;
       });
-      yield* positions;
+      for (const [index, position] of positions.entries()) {
+        if (index % VALUED_BETWEEN_PAUSES === 0) await setImmediate();
+        yield position;
+      }
     }
   }
 }
@@ -67,11 +78,22 @@ interface Share extends Omit<RiskAccounts['data'][number], 'amount' | 'change'> 
   readonly change: number;
 }
 
+/** One stretch of the accounts behind a figure. Throws InvalidInput, and refuses a pack that is not done. */
+export async function stretchBehind(
+  { host: { database } }: Banks,
+  risk: Projection,
+  { figure, shock, product, stretch }: AccountsQuery & { readonly stretch: number },
+): Promise<Covered> {
+  await refuseUnlessDone(database, risk);
+  const variants = figure === 'income' ? [CASES.indexOf('base'), CASES.indexOf(shock)] : [CASH_FLOWS];
+  return findStretch(database, risk.id, { variants, product, stretch });
+}
+
 /** Throws InvalidInput, and refuses a pack that is not done. */
 export async function accountsBehind(
   banks: Banks,
   risk: Projection,
-  query: AccountsQuery & { readonly limit: number },
+  query: Query & { readonly limit: number },
 ): Promise<RiskAccounts> {
   await refuseUnlessDone(banks.host.database, risk);
   const question = await questionOf(banks, risk);
@@ -112,7 +134,7 @@ function checkQuery({ figure, shock, product, bucket, side }: AccountsQuery, { s
 async function* flowShares(
   banks: Banks,
   risk: Projection,
-  { figure, shock, product, bucket, side }: AccountsQuery,
+  { figure, shock, product, bucket, side, within }: Query,
   { spec, frame }: Question,
 ): AsyncGenerator<Share> {
   const valuer = new Valuer(spec, frame.shared.today);
@@ -123,6 +145,7 @@ async function* flowShares(
       .reduce((sum, { principal }) => sum + principal, 0);
   for await (const { account, priced, pool } of positionsOf(banks, risk, {
     product,
+    within,
     onlyRepricing: figure !== 'ladder',
   })) {
     if (!sides.some((each) => each === pool.side)) continue;
@@ -143,11 +166,11 @@ async function* flowShares(
 async function* incomeShares(
   banks: Banks,
   risk: Projection,
-  { shock, product }: AccountsQuery,
+  { shock, product, within }: Query,
 ): AsyncGenerator<Share> {
-  const base = await incomesIn(banks.host, risk, CASES.indexOf('base'), { product });
+  const base = await incomesIn(banks.host, risk, CASES.indexOf('base'), { product, within });
   const shocked =
-    shock === 'base' ? base : await incomesIn(banks.host, risk, CASES.indexOf(shock), { product });
+    shock === 'base' ? base : await incomesIn(banks.host, risk, CASES.indexOf(shock), { product, within });
   for (const [account, each] of new Map([...base, ...shocked])) {
     const amount = Number(shocked.get(account)?.income ?? 0n);
     const change = amount - Number(base.get(account)?.income ?? 0n);

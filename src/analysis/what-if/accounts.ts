@@ -10,6 +10,7 @@ import { incomesIn } from '../projection/incomes.js';
 import { readFrame } from '../projection/inputs.js';
 import type { WhatIf as Projection } from '../projection/record.js';
 import { placeOfVariant, refuseUnlessDone } from '../projection/results.js';
+import { findStretch, type Covered } from '../projection/stretches.js';
 import { configOf } from '../projection/variant.js';
 
 export interface Figure {
@@ -19,6 +20,8 @@ export interface Figure {
   readonly product?: string | undefined;
   /** Its first day. */
   readonly month?: Day | undefined;
+  /** From 1; by default, the whole book. */
+  readonly stretch?: number | undefined;
 }
 
 interface Share {
@@ -30,6 +33,7 @@ interface Share {
 export interface AccountsBehind {
   readonly currency: string;
   readonly baseline: string;
+  readonly covered: Covered | undefined;
   readonly total: Share;
   /** The largest difference first, and then the largest income. One that only the baseline has, has no balance. */
   readonly accounts: readonly (Share & {
@@ -46,7 +50,7 @@ export async function accountsBehind(
   figure: Figure,
 ): Promise<AccountsBehind> {
   await refuseUnlessDone(host.database, projection);
-  const { variant, baseline = projection.variants[0] ?? '', product, month } = figure;
+  const { variant, baseline = projection.variants[0] ?? '', product, month, stretch } = figure;
   const [place, basePlace] = [placeOfVariant(projection, variant), placeOfVariant(projection, baseline)];
   const { calendar, currency } = configOf(
     (await readFrame(host.database, projection.id)).bank,
@@ -58,8 +62,13 @@ export async function accountsBehind(
       : { from: calendar.startOf(month), until: calendar.startOf(addMonths(month, 1)) };
   if (span && (span.until <= projection.at || span.from >= projection.until))
     throw new InvalidInput(`month: is not one that ${projection.name} runs in`);
-  const own = await incomesIn(host, projection, place, { product, ...span });
-  const base = place === basePlace ? own : await incomesIn(host, projection, basePlace, { product, ...span });
+  const covered =
+    stretch === undefined
+      ? undefined
+      : await findStretch(host.database, projection.id, { variants: [place, basePlace], product, stretch });
+  const wanted = { product, within: covered, ...span };
+  const own = await incomesIn(host, projection, place, wanted);
+  const base = place === basePlace ? own : await incomesIn(host, projection, basePlace, wanted);
 
   const rows = [...new Map([...base, ...own])]
     .map(([account, each]) => {
@@ -87,6 +96,7 @@ export async function accountsBehind(
   return {
     currency: currency.code,
     baseline,
+    covered,
     total: shareOf(sum('income'), sum('difference')),
     accounts: rows.map(({ income, difference, balance, ...named }) => ({
       ...named,

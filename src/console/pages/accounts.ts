@@ -127,8 +127,8 @@ const account = page({
     }),
     order: formOf(OPERATIONS.create_standing_order, {
       about: ['from', 'id'],
-      heading: 'Make a standing order',
-      button: 'Make the order',
+      heading: 'Pay the same amount on regular dates',
+      button: 'Make a standing order',
       isOffered: (view) => isUnclosed(view) && !view.isLoan,
       without: FOR_PROGRAMS,
       orElse: { ...OUTSIDE, field: 'to' },

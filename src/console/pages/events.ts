@@ -67,6 +67,7 @@ const event = page({
       about: ['payment', 'id'],
       without: ['force'],
       button: 'Reverse the payment',
+      blanks: { amount: 'all that is left' },
       isOffered: ({ isReversible }) => isReversible === true,
     }),
   },

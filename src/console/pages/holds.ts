@@ -25,6 +25,7 @@ export const hold = page({
       ...whileHeld,
       without: ['force', 'to_ledger', 'type', 'external_id', 'metadata'],
       button: 'Capture',
+      blanks: { amount: 'all that is reserved' },
     }),
     adjust_hold: formOf(OPERATIONS.adjust_hold, { ...backToIt, button: 'Change the hold' }),
     void: formOf(OPERATIONS.void_hold, { ...backToIt, button: 'Void the hold' }),

@@ -8,11 +8,11 @@ import { packLayout, packPage } from '../../analysis/risk/outputs/page.js';
 import { CASE_NAMES, MEASURE_NAMES } from '../../analysis/risk/outputs/tables.js';
 import { packWorkbook } from '../../analysis/risk/outputs/workbook.js';
 import type { RiskPack } from '../../analysis/risk/pack.js';
-import { cashFlowSheet, cashFlowsOf } from '../../analysis/risk/drill.js';
+import { accountsBehind, cashFlowSheet, cashFlowsOf, stretchBehind } from '../../analysis/risk/drill.js';
 import { findRisk, listRisks, questionOf, readPack } from '../../analysis/risk/risk.js';
 import { Timing } from '../../analysis/schedules/timing.js';
 import { projectedWhatIf } from '../../analysis/what-if/projected.js';
-import { parsed } from '../../operations/input.js';
+import { parsed, serialId } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
 import { OPERATIONS } from '../../operations/table.js';
 import { asCsv } from '../../postgres/exports/exports.js';
@@ -140,15 +140,17 @@ const riskAccounts = page({
   path: '/risk/:name/accounts',
   section: 'risk',
   spansBanks: true,
-  asks: z.object({ name: bankName, ...AccountsQuery.shape }),
-  async read({ web, caller, asked }) {
+  asks: z.object({ name: bankName, ...AccountsQuery.shape, stretch: serialId.default(1) }),
+  async read(visit) {
+    const { web, asked } = visit;
     const { figure, shock, product, bucket, side } = asked;
-    const behind = await OPERATIONS.list_risk_accounts.run(
-      { runtime: web, caller },
-      { ...asked, limit: PAGE_SIZE },
-    );
+    const risk = await riskNamed(visit, asked.name);
+    const covered = await stretchBehind(web.banks, risk, asked);
+    const release = web.claimWholeRead();
+    const query = { ...asked, within: covered, limit: PAGE_SIZE };
+    const behind = await accountsBehind(web.banks, risk, query).finally(release);
     const within = [product, side, bucket, shock !== 'base' && CASE_NAMES[shock].toLowerCase()];
-    return { title: [MEASURE_NAMES[figure], ...within].filter(Boolean).join(', '), behind };
+    return { title: [MEASURE_NAMES[figure], ...within].filter(Boolean).join(', '), behind, covered };
   },
 });
 

@@ -2,13 +2,20 @@
 
 import { z } from 'zod';
 import { shortMonth } from '../../analysis/charts/figures.js';
+import { partsWith } from '../../analysis/projection/inputs.js';
 import { findWhatIf } from '../../analysis/projection/record.js';
+import { placeOfVariant } from '../../analysis/projection/results.js';
+import { groupsOf, MOST_RUN_TOGETHER } from '../../analysis/projection/stretches.js';
 import { accountsBehind } from '../../analysis/what-if/accounts.js';
 import { explainIn, lookUp } from '../../analysis/what-if/what-if.js';
+import { serialId } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
+import type { Database } from '../../postgres/driver/database.js';
 import { asCsv } from '../../postgres/exports/exports.js';
 import { parseDay } from '../../values/calendar/day.js';
+import { Refusal } from '../../values/errors.js';
 import { accountId, bankName, subjectName } from '../../values/names.js';
+import { grouped } from '../../values/wording.js';
 import { page, PAGE_SIZE, type Page } from '../page.js';
 
 const COLUMNS = {
@@ -33,15 +40,17 @@ const variantAccounts = page({
       .string()
       .regex(/^[12]\d{3}-(0[1-9]|1[0-2])$/, 'must be a month, such as 2026-01')
       .optional(),
+    stretch: serialId.default(1),
     download: z.literal('csv').optional(),
   }),
-  async read({ web, bank, asked: { name, month, download, ...figure } }) {
+  async read({ web, bank, asked: { name, month, stretch, download, ...figure } }) {
     const projection = found(await findWhatIf(bank.database, name), 'what_if', name);
     const first = month === undefined ? undefined : parseDay(`${month}-01`);
     const release = web.claimWholeRead();
     const { accounts, ...behind } = await accountsBehind(web.banks, projection, {
       ...figure,
       month: first,
+      stretch: download ? undefined : stretch,
     }).finally(release);
     if (download) {
       const rows = accounts.map((each) => [
@@ -63,14 +72,34 @@ const variantAccounts = page({
   },
 });
 
+async function refuseIfTooLarge(
+  database: Database,
+  name: string,
+  variant: string,
+  account: string,
+): Promise<void> {
+  const projection = await findWhatIf(database, name);
+  if (!projection) return;
+  const place = placeOfVariant(projection, variant);
+  const own = await partsWith(database, projection.id, place, [account]);
+  const groups = await groupsOf(database, projection.id, [place]);
+  const { accounts = 0 } = groups.find(({ parts }) => own.some((part) => parts.includes(part))) ?? {};
+  if (accounts > MOST_RUN_TOGETHER)
+    throw new Refusal(
+      'too_large',
+      `${account} is among ${grouped(accounts)} accounts that pay each other, which is too many for a page to run. daybook why --what-if explains it`,
+    );
+}
+
 const variantAccount = page({
   name: 'variant-account',
   path: '/what-ifs/:name/why',
   section: 'what-if',
   spansBanks: true,
   asks: z.object({ name: bankName, variant: bankName, account: accountId }),
-  async read({ web, asked: { name, variant, account } }) {
+  async read({ web, bank, asked: { name, variant, account } }) {
     const whatIf = found(await lookUp(web.banks, name), 'what_if', name);
+    await refuseIfTooLarge(bank.database, name, variant, account);
     const explained = await explainIn(whatIf, variant, account, { limit: PAGE_SIZE });
     return { title: `${account} in ${variant}`, explained: found(explained, 'account', account) };
   },

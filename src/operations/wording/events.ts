@@ -2,6 +2,7 @@
 
 import { ORDER_RETRY, ORDER_RUN } from '../../core/runner/effects.js';
 import type { Headline } from '../../postgres/history/headlines.js';
+import type { PaymentView } from '../../postgres/ledger/payment-views.js';
 import type { PostingView } from '../../postgres/ledger/posting-views.js';
 import { counted } from '../../values/wording.js';
 import { capital, percent, words, type Words } from './figures.js';
@@ -15,12 +16,27 @@ export function stepName(step: string): string {
 /** A statement's line, such as `Payment to b`. */
 export function postingName({ step, amount, counterparty }: PostingView): string {
   const other = counterparty === null ? '' : ` ${amount.startsWith('-') ? 'to' : 'from'} ${counterparty}`;
-  return capital(stepName(step)) + other;
+  // The far side of a transfer has its sender's id at the end of its step.
+  const own = step.endsWith(`.${counterparty}`) ? step.slice(0, -`.${counterparty}`.length) : step;
+  return capital(stepName(own)) + other;
 }
 
+/** Undefined if none of it has been taken back. */
+export function reversalOf({ reversed, reversed_by }: PaymentView): string | undefined {
+  return reversed_by ? 'reversed' : reversed && 'partly reversed';
+}
+
+/** A root is `waiting` until its last step has run, though what these asked for is done. */
+const UNDER_WAY = new Map([
+  ['opening', 'opened'],
+  ['hold', 'held'],
+  ['standing_order', 'active'],
+]);
+
 /** What became of its money or its request. An event's own status says only whether it has run. */
-export function outcomeOf({ status, money, gate }: Headline): string {
+export function outcomeOf({ kind, status, money, gate }: Headline): string {
   if (money) return money;
+  if (status === 'waiting' && !gate) return UNDER_WAY.get(kind) ?? status;
   if (!gate || gate.status === 'open' || status === 'pending') return status;
   if (gate.outcome === 'failed' || gate.outcome === 'in_doubt') return gate.outcome;
   return gate.intent ? DECIDED[gate.intent] : gate.cancelled_by ? 'cancelled' : gate.status;

@@ -79,7 +79,7 @@ function tracking({ tracks, share, spread, floor, cap, ...rest }: Values): strin
 
 /** Whatever has a currency and a time zone, as a bank does. */
 export interface Place {
-  readonly currency: { readonly code: string };
+  readonly currency: { readonly code: string; readonly decimals?: number };
   readonly calendar: { readonly timeZone: string };
 }
 
@@ -116,6 +116,12 @@ export function whenIn(instant: string, timeZone: string): string {
   return `${date(local)}, ${local.slice(11, 16)}`;
 }
 
+/** An amount as it was typed may lack them. */
+function withDecimals(amount: string, decimals = 0): string {
+  const [whole, fraction = ''] = amount.split('.');
+  return decimals === 0 ? amount : `${whole}.${fraction.padEnd(decimals, '0')}`;
+}
+
 /** With no bank, times are in UTC. */
 export function wordsIn(place?: Place): Words {
   const timeZone = place?.calendar.timeZone ?? 'UTC';
@@ -138,9 +144,9 @@ export function wordsIn(place?: Place): Words {
     }
     const text = term(value);
     if (!DECIMAL.test(text))
-      return /(?:date|_at|until|matures|due|failure)$/.test(key) ? plainly(text) : text;
+      return /(?:date|_at|until|matures|due|failure|first|opened|_payment)$/.test(key) ? plainly(text) : text;
     if (RATE_KEY.test(key)) return percent(text);
-    return AMOUNT_KEY.test(key) ? sum(text) : text;
+    return AMOUNT_KEY.test(key) ? sum(withDecimals(text, place?.currency.decimals)) : text;
   }
 
   return {
