@@ -1,16 +1,18 @@
-/** Risk packs. Like what-ifs they belong to the database, and each is cancelled and deleted as the what-if of its name. */
+/** Risk packs. Like what-ifs, they belong to the database. */
 
 import { z } from 'zod';
 import type { WhatIf as Projection } from '../analysis/projection/record.js';
 import { AccountsQuery, CashFlow, FlowsQuery, RiskAccounts } from '../analysis/risk/detail.js';
 import { RiskPack } from '../analysis/risk/pack.js';
 import { WhatIfView } from '../analysis/what-if/view.js';
+import type { WhatIf } from '../analysis/what-if/what-if.js';
 import { pageSchema } from '../postgres/bank/page.js';
 import { bankName } from '../values/names.js';
 import { making } from './forks.js';
 import { NOTHING, pageLimit } from './input.js';
 import { action, read, type Call } from './operation.js';
 import { NotFound } from './replies.js';
+import { changingWhatIf } from './what-ifs.js';
 
 const risks = () => import('../analysis/risk/risk.js');
 const drill = () => import('../analysis/risk/drill.js');
@@ -21,6 +23,11 @@ async function named({ runtime }: Call, name: string): Promise<Projection> {
   const risk = await (await risks()).findRisk(runtime.banks, name);
   if (!risk) throw new NotFound('unknown_risk_pack', `There is no risk pack named ${name}`);
   return risk;
+}
+
+async function whatIfNamed(call: Call, name: string): Promise<WhatIf> {
+  const { projectedWhatIf } = await import('../analysis/what-if/projected.js');
+  return projectedWhatIf(call.runtime.banks, await named(call, name));
 }
 
 /** It runs accounts again, which for a large book takes a while. */
@@ -75,6 +82,18 @@ export const RISK_OPERATIONS = {
         write: async (pack) => (await import('../analysis/risk/outputs/page.js')).packPage(pack),
       },
     },
+  }),
+  cancel_risk_pack: action({
+    ...changingWhatIf('cancel', whatIfNamed),
+    summary: 'Stop a risk pack that is running. Asking for it again resumes it',
+    route: { path: '/v1/risk-packs/:name/cancel' },
+    cli: { words: 'risk-packs cancel', arguments: ['name'] },
+  }),
+  delete_risk_pack: action({
+    ...changingWhatIf('delete', whatIfNamed),
+    summary: 'Delete a risk pack',
+    route: { path: '/v1/risk-packs/:name/delete' },
+    cli: { words: 'risk-packs delete', arguments: ['name'] },
   }),
   list_risk_accounts: read({
     summary: "The accounts behind one of a risk pack's figures, the largest first",

@@ -20,19 +20,35 @@ async function named({ runtime }: Call, name: string): Promise<WhatIf> {
   return whatIf;
 }
 
-/** Dropping banks takes commits of its own, so the key is stored afterwards. */
-async function once(
-  call: Call,
-  kind: string,
-  name: string,
-  act: () => Promise<WhatIfView>,
-): Promise<WhatIfView> {
-  const { rememberInRegistry } = await import('../postgres/keys/keyed.js');
-  const { database } = call.runtime.banks.host;
-  return (await rememberInRegistry(database, call.key, { kind, input: name }, act)) as WhatIfView;
-}
+const SAY = {
+  cancel: ({ name, status }: WhatIfView) =>
+    status === 'cancelled'
+      ? `${name} is cancelled. Ask it again to resume it.`
+      : `${name} was not running, so nothing was cancelled. Its status is ${status}.`,
+  delete: ({ name, keep }: WhatIfView) => `Deleted ${name}${keep ? ', with its banks' : ''}.`,
+};
 
-const changing = { scope: 'database', permission: 'operate', input: ByName, reply: WhatIfView } as const;
+/** Most of an action that cancels or deletes what `find` gives. Dropping banks takes commits of its own, so the key is stored afterwards. */
+export function changingWhatIf(verb: keyof typeof SAY, find: typeof named) {
+  const change = async (call: Call, name: string): Promise<WhatIfView> => {
+    const whatIf = await find(call, name);
+    await whatIf[verb]();
+    return (verb === 'delete' ? whatIf : await find(call, name)).view;
+  };
+  return {
+    scope: 'database',
+    permission: 'operate',
+    input: ByName,
+    reply: WhatIfView,
+    say: SAY[verb],
+    async run(call: Call, { name }: z.infer<typeof ByName>): Promise<WhatIfView> {
+      const { rememberInRegistry } = await import('../postgres/keys/keyed.js');
+      const { database } = call.runtime.banks.host;
+      const asked = { kind: `${verb}_what_if`, input: name };
+      return (await rememberInRegistry(database, call.key, asked, () => change(call, name))) as WhatIfView;
+    },
+  } as const;
+}
 
 export const WHAT_IF_OPERATIONS = {
   list_what_ifs: read({
@@ -97,31 +113,15 @@ export const WHAT_IF_OPERATIONS = {
     },
   }),
   cancel_what_if: action({
-    ...changing,
+    ...changingWhatIf('cancel', named),
     summary: 'Stop a what-if that is running. Asking it again resumes it',
     route: { path: '/v1/what-ifs/:name/cancel' },
     cli: { words: 'what-ifs cancel', arguments: ['name'] },
-    say: ({ name, status }) =>
-      status === 'cancelled'
-        ? `${name} is cancelled. Ask it again to resume it.`
-        : `${name} was not running, so nothing was cancelled. Its status is ${status}.`,
-    run: (call, { name }) =>
-      once(call, 'cancel_what_if', name, async () => {
-        await (await named(call, name)).cancel();
-        return (await named(call, name)).view;
-      }),
   }),
   delete_what_if: action({
-    ...changing,
+    ...changingWhatIf('delete', named),
     summary: 'Delete a what-if, with any banks that it kept',
     route: { path: '/v1/what-ifs/:name/delete' },
     cli: { words: 'what-ifs delete', arguments: ['name'] },
-    say: ({ name, keep }) => `Deleted ${name}${keep ? ', with its banks' : ''}.`,
-    run: (call, { name }) =>
-      once(call, 'delete_what_if', name, async () => {
-        const whatIf = await named(call, name);
-        await whatIf.delete();
-        return whatIf.view;
-      }),
   }),
 };

@@ -61,6 +61,8 @@ const POSTS_BY_ROLES = {
     'risk',
     'cancel_what_if',
     'delete_what_if',
+    'cancel_risk_pack',
+    'delete_risk_pack',
     'pause_clock',
     'resume_clock',
     'step_clock',

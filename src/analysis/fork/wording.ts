@@ -47,8 +47,8 @@ export function wordChanges(changes: Changes, calendar: Calendar, now: Instant):
 }
 
 /** A plugin's code is not among what tells one question from another. */
-export function wordAfresh(name: string): string {
-  return `To run it afresh, first: daybook what-ifs delete ${name}`;
+export function wordAfresh(name: string, command = 'what-ifs'): string {
+  return `To run it afresh, first: daybook ${command} delete ${name}`;
 }
 
 export function wordChanged({ scope, subject, key }: Changed): string {

@@ -37,6 +37,11 @@ const WhatIf = z.object({
 
 export type WhatIf = z.infer<typeof WhatIf>;
 
+/** A risk pack is stored as a what-if, so the two share their names. */
+export function isRisk({ details }: WhatIf): boolean {
+  return details.risk !== undefined;
+}
+
 function selectWhatIfs({ pool }: Database, where: FragmentSqlToken): Promise<readonly WhatIf[]> {
   return pool.any(sql.type(WhatIf)`
     select id, name, source, source_id as "sourceId", fingerprint, at, until, created_at as "createdAt", details, done, total,

@@ -1,6 +1,8 @@
 /** All that a pack's figures rest on, in words, and what a reader should be warned of. */
 
+import { LEAST_PERCENT } from '../../scenario/extract.js';
 import { formatDay, type Day } from '../../values/calendar/day.js';
+import { max } from '../../values/money/decimal.js';
 import { formatRate } from '../../values/money/rate.js';
 import { counted } from '../../values/wording.js';
 import { CORE_CAPS, FLOORS } from './basel.js';
@@ -183,9 +185,36 @@ function ofProduct(
   return stated;
 }
 
+/** Percents that are so small that they may have been meant as fractions. A curve's file is checked as it is read. */
+function fractionsIn({ curve, sizes, passThrough, behaviour }: RiskSpec): string[] {
+  const highest = Math.max(...curve.points.map(({ rate }) => Math.abs(rate)));
+  const doubt = (what: string, percent: number, least = 1): string[] =>
+    percent > 0 && percent < least
+      ? [`${what} is read as ${percent}%. If it means ${Number((100 * percent).toFixed(6))}%, write that.`]
+      : [];
+  const percentOf = (rate = 0n): number => Number(rate) / ONE_PERCENT;
+  return [
+    ...(curve.source ? [] : doubt("The curve's highest rate", highest, percentOf(LEAST_PERCENT))),
+    ...doubt(
+      'The largest shock',
+      Math.max(sizes.parallel, sizes.short, sizes.long),
+      percentOf(LEAST_PERCENT),
+    ),
+    ...[...passThrough].flatMap(([product, { up, down }]) =>
+      doubt(`The pass-through of ${product}`, percentOf(max(up, down))),
+    ),
+    ...[...behaviour].flatMap(([product, given]) => [
+      ...doubt(`The core of ${product}`, given.core?.percent ?? 0),
+      ...(['prepayment', 'attrition', 'retention'] as const).flatMap((key) =>
+        doubt(`The ${key} of ${product}`, percentOf(given[key])),
+      ),
+    ]),
+  ];
+}
+
 /** Those that follow from the file and the book, before any figure is known. */
 export function warningsOf(spec: RiskSpec, { products, cashRate }: Survey, today: Day): string[] {
-  const notes: string[] = [];
+  const notes = fractionsIn(spec);
   const { day } = spec.curve;
   if (day !== undefined && today - day > STALE_DAYS)
     notes.push(`The curve is of ${formatDay(day)}, ${today - day} days before the bank's day.`);

@@ -17,7 +17,13 @@ import { beginProjection } from '../projection/begin.js';
 import { decode } from '../projection/encoding.js';
 import { readFrame } from '../projection/inputs.js';
 import { resumeProjection } from '../projection/jobs.js';
-import { findWhatIf, listWhatIfs, readAgain, type WhatIf as Projection } from '../projection/record.js';
+import {
+  findWhatIf,
+  isRisk,
+  listWhatIfs,
+  readAgain,
+  type WhatIf as Projection,
+} from '../projection/record.js';
 import { CASH_FLOWS, readOtherTotals } from '../projection/runs.js';
 import type { Snapshot } from '../projection/snapshot.js';
 import type { Frame } from '../projection/variant.js';
@@ -43,10 +49,6 @@ const Asked = z.object({
   survey: Survey,
   notes: z.array(z.string()),
 });
-
-export function isRisk({ details }: Projection): boolean {
-  return details.risk !== undefined;
-}
 
 /**
  * Begins a pack, which a fleet then runs. It takes up the one of that name if the file and the source are as they
@@ -77,7 +79,9 @@ export async function askRisk(
     const fingerprint = hashOf(['risk', snapshot.sourceId, moment, run, JSON.stringify(given), curve, code]);
     const same = await resumeProjection(database, name, fingerprint, catalogue.hasPlugins);
     if (same) {
-      told?.(`Using what ${name} has stored since ${formatInstant(same.createdAt)}. ${wordAfresh(name)}`);
+      told?.(
+        `Using what ${name} has stored since ${formatInstant(same.createdAt)}. ${wordAfresh(name, 'risk-packs')}`,
+      );
       return same;
     }
     const survey = await surveyOf(snapshot, spec, document, (await outlookFor([])).cohorts);
@@ -86,7 +90,7 @@ export async function askRisk(
       changes: [each === 'base' ? "today's rates are held" : `the shock ${each}`],
       hasCashRate: survey.cashRate !== 'none',
     }));
-    return beginProjection(banks, snapshot, {
+    const begun = await beginProjection(banks, snapshot, {
       name,
       fingerprint,
       until: snapshot.bank.calendar.startOf(addMonths(snapshot.today, INCOME_MONTHS)),
@@ -97,6 +101,8 @@ export async function askRisk(
       },
       details: JSON.parse(JSON.stringify({ title, run: run ?? null, moment, code, reviews, risk })) as Values,
     });
+    if (known) told?.(`This replaces the pack ${name}, of ${known.source} at ${formatInstant(known.at)}.`);
+    return begun;
   });
 }
 

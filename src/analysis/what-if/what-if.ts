@@ -12,7 +12,7 @@ import { readMoment } from '../fork/fork.js';
 import { originOf } from '../fork/origin.js';
 import { variantsIn } from '../fork/spec.js';
 import { banksOfSet, beginVariants, dropSet, isKeptAlready } from '../fork/variants.js';
-import { deleteWhatIf, findWhatIf, listWhatIfs } from '../projection/record.js';
+import { deleteWhatIf, findWhatIf, isRisk, listWhatIfs } from '../projection/record.js';
 import { placeOfVariant } from '../projection/results.js';
 import { keptWhatIf } from './kept.js';
 import { project, projectedWhatIf, type Source } from './projected.js';
@@ -47,6 +47,12 @@ export interface Asking {
 export async function ask(banks: Banks, source: Source, document: Document, asking: Asking): Promise<WhatIf> {
   const { database } = banks.host;
   const { name, told } = asking;
+  const known = await findWhatIf(database, name);
+  if (known && isRisk(known))
+    throw new Refusal(
+      'what_if_exists',
+      `There is a risk pack named ${name}. Give the what-if another name, or delete that`,
+    );
   const bank = 'schema' in source ? source : undefined;
   const keeping = await keptFrom(banks, source, document, name);
   if (keeping || (bank && variantsIn(document).keep)) {
@@ -85,9 +91,11 @@ export async function lookUp(banks: Banks, name: string): Promise<WhatIf | undef
   return forks.length > 0 ? keptWhatIf(banks, name, forks) : undefined;
 }
 
-/** In order of name. */
+/** In order of name, without the risk packs. */
 export async function listAll(banks: Banks): Promise<WhatIfView[]> {
-  const views = (await listWhatIfs(banks.host.database)).map((each) => projectedWhatIf(banks, each).view);
+  const views = (await listWhatIfs(banks.host.database))
+    .filter((each) => !isRisk(each))
+    .map((each) => projectedWhatIf(banks, each).view);
   const all = (await banks.list()).sort((a, b) => a.id - b.id);
   for (const set of new Set(all.flatMap((bank) => originOf(bank)?.set ?? []))) {
     const forks = all.filter((bank) => originOf(bank)?.set === set);

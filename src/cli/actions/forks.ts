@@ -64,6 +64,7 @@ export async function compare(names: readonly string[], options: Comparing): Pro
 /** These refusals come of what was typed, and so exit as bad usage. */
 export function asBadInput(error: unknown): never {
   const isTyped =
-    error instanceof Refusal && ['in_the_past', 'wall_clock', 'bank_exists'].includes(error.code);
+    error instanceof Refusal &&
+    ['in_the_past', 'wall_clock', 'bank_exists', 'what_if_exists'].includes(error.code);
   throw isTyped ? new InvalidInput(error.message) : error;
 }

@@ -51,12 +51,30 @@ const FAULTS = [
 ];
 
 describe('a risk file', () => {
-  const { place, ask } = useRisk();
+  const { place, ask, packOf } = useRisk();
 
   it('is refused, leaving nothing, where it is wrong or leaves out what would decide the answer', async () => {
     for (const [file, cause, book] of FAULTS)
       await expectErrors(ask({ ...BOOK, ...book }, { ...SOUND, ...file }), cause);
     expect(await listRisks(place.banks)).to.eql([]);
     expect(await ask(BOOK, { ...SOUND, ...core('retail', '70', '4.5') })).to.have.property('name');
+  });
+
+  it('gets a note on each percent that may have been meant as a fraction', async () => {
+    const { notes } = await packOf(
+      { products: PRODUCTS, accounts: [{ account: 's', product: 'saver', balance: '1000000' }] },
+      {
+        curve: { '1y': '0.044', '5y': '0.04' },
+        shocks: { parallel: '0.02', short: '0.03', long: '0.01' },
+        pass_through: { saver: '0.4' },
+        behaviour: { saver: { kind: 'retail', core: '0.6', life_years: '2', attrition: '1' } },
+      },
+    );
+    expect(notes).to.eql([
+      "The curve's highest rate is read as 0.044%. If it means 4.4%, write that.",
+      'The largest shock is read as 0.03%. If it means 3%, write that.',
+      'The pass-through of saver is read as 0.4%. If it means 40%, write that.',
+      'The core of saver is read as 0.6%. If it means 60%, write that.',
+    ]);
   });
 });

@@ -59,6 +59,20 @@ describe('a risk pack', () => {
     expect(outcome(await api.post('/risk-packs', { name: 'taken', ...FILE }))).to.equal('409 what_if_exists');
   });
 
+  it('is neither listed as a what-if nor replaced by one, and is cancelled and deleted by its own name', async () => {
+    const names = async (path) => (await root.get(path)).body.data.map(({ name }) => name);
+    expect(await names('/what-ifs')).to.eql(['taken']);
+    for (const keep of [false, true]) {
+      const asked = { name: 'asked', for: '2d', keep, variants: [{ name: 'base' }] };
+      expect(outcome(await api.post('/what-ifs', asked))).to.equal('409 what_if_exists');
+    }
+    expect(outcome(await root.post('/risk-packs/taken/delete'))).to.equal('404 unknown_risk_pack');
+    expect((await root.post('/risk-packs/asked/cancel')).body.status).to.equal('done');
+    expect(await names('/risk-packs')).to.eql(['asked']);
+    expect(await typed('risk-packs delete asked')).to.contain('Deleted asked.');
+    expect(await names('/risk-packs')).to.eql([]);
+  });
+
   it('is printed and written by the command line, and shown again', async () => {
     const path = save(JSON.stringify({ bank: bank.name, ...FILE }), {}, 'typed.yaml');
     const [json, csv] = ['pack.json', 'flows.csv'].map((name) => join(dirname(path), name));
