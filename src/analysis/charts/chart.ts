@@ -43,6 +43,8 @@ const LABEL_WIDTH = 73;
 const LABEL_CHARACTER_WIDTH = 6.6;
 const WIDEST_BAR = 56;
 const MOST_DOTS = 36;
+/** Up to this many bars keep every label, on two lines if need be. */
+const MOST_STAGGERED = 10;
 const LONGEST_NAME = 40;
 const LONGEST_TITLE = 75;
 const CHARACTER_WIDTH = 7.6;
@@ -82,7 +84,9 @@ export function chartSvg(chart: Chart): string {
   const labelWidth = 6 + LABEL_CHARACTER_WIDTH * Math.max(...labels.map(({ length }) => length));
   // Each bar needs its own label, where a line can do with a few.
   const fit = Math.floor((right - left) / (bars.length > 0 ? labelWidth : Math.max(labelWidth, LABEL_WIDTH)));
-  const every = Math.ceil(labels.length / Math.max(fit, 1));
+  const isStaggered =
+    bars.length > 0 && labels.length > fit && labels.length <= Math.min(2 * fit, MOST_STAGGERED);
+  const every = isStaggered ? 1 : Math.ceil(labels.length / Math.max(fit, 1));
   const tickText = tickFormat(ticks);
   const keyOf = ({ name, hue }: Omit<Series, 'values'>, place: number): object => ({
     ...legend[place],
@@ -100,7 +104,7 @@ export function chartSvg(chart: Chart): string {
     bottom,
     ticks: ticks.map((value) => ({ y: scale.y(value), text: tickText(value), isZero: value === 0 })),
     labels: labels
-      .map((text, index) => ({ text, x: scale.x(index) }))
+      .map((text, index) => ({ text, x: scale.x(index), drop: isStaggered && index % 2 === 1 ? 14 : 0 }))
       .filter((_, index) => index % every === 0),
     bars: bars.map((series, place) => ({
       ...keyOf(series, place),

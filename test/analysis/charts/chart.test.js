@@ -2,6 +2,19 @@ import { expect } from 'chai';
 import { chartSvg } from '#src/analysis/charts/chart.js';
 
 describe('a chart of bars', () => {
+  it('names each of a few bars on a phone, on two lines', () => {
+    const labels = ['bond', 'mortgage', 'saver', '(treasury)'];
+    const bars = [{ name: 'rate', values: [0, 18, 0, -5] }];
+    const svg = chartSvg({ title: 't', labels, bars, lines: [], size: { width: 360, height: 150 } });
+    const named = [...svg.matchAll(/y="([\d.]+)" text-anchor="middle"[^>]*>([^<]*)</g)];
+    expect(named.map(([, y, text]) => [text, y - named[0][1]])).to.deep.equal([
+      ['bond', 0],
+      ['mortgage', 14],
+      ['saver', 0],
+      ['(treasury)', 14],
+    ]);
+  });
+
   it('stacks gains upwards and losses downwards from zero, and draws nothing for none', () => {
     const bars = [
       { name: 'a', values: [30, 0] },
