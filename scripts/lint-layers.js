@@ -9,7 +9,7 @@ const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const LAYERS = {
   src: 'values rules core memory scenario testing postgres local outbox gates fleet analysis operations http console cli library index',
   'src/core':
-    'order holds blueprint customers runner record orders history bank store lags sweep ledger gates founding workflows batch commands due',
+    'ordinal holds blueprint customers runner record orders history bank store lags sweep ledger gates founding workflows batch commands due',
   'src/postgres':
     'driver bank clock parameters customers events holds orders accounts quotes ledger gates changes keys timeline sweep batch banks audit history why exports status',
 };

@@ -7,7 +7,7 @@ import type { Json, Values } from '../values/json.js';
 import type { Accrual } from '../values/money/accrual.js';
 import type { Amount, Currency } from '../values/money/amount.js';
 import type { Rate } from '../values/money/rate.js';
-import { AFTER_ITS_LINK, ordinalOf } from './order.js';
+import { AFTER_ITS_LINK, ordinalOf } from './ordinal.js';
 
 /** The local time of a publication that gives only its date: noon. */
 export const PUBLISHED_AT = 12 * 3_600_000;

@@ -6,7 +6,7 @@ import type { Publication } from '../rules/parameters/history.js';
 import type { Instant } from '../values/calendar/day.js';
 import type { BankConfig } from './bank.js';
 import type { Blueprint, Chunks, PublicationRow, ScenarioRow, SettingRow } from './blueprint.js';
-import { ordinalOf } from './order.js';
+import { ordinalOf } from './ordinal.js';
 import type { DecidedSetting, Root } from './record.js';
 
 export const BY_SCENARIO = 'scenario';

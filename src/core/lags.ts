@@ -3,7 +3,7 @@
 import type { Point } from '../rules/parameters/history.js';
 import type { Instant } from '../values/calendar/day.js';
 import type { RecordedRulebook } from './bank.js';
-import { ordinalOf } from './order.js';
+import { ordinalOf } from './ordinal.js';
 
 /** The ends of the lags that are running at `at`. `ownLags` are the days that accounts' own values give. */
 export function lagEnds(

@@ -3,7 +3,7 @@
 import type { Point } from '../rules/parameters/history.js';
 import { Calendar } from '../values/calendar/calendar.js';
 import { formatDay, type Day } from '../values/calendar/day.js';
-import { ordinalOf } from './order.js';
+import { ordinalOf } from './ordinal.js';
 import type { Root } from './record.js';
 import type { Account } from './runner/account.js';
 import type { EventContext } from './runner/effects.js';

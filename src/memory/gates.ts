@@ -10,7 +10,7 @@ import {
   type OpenedGate,
 } from '../core/gates/changes.js';
 import { answerTo, isByItsMaker, type NewMessage, type Resolution } from '../core/gates/terms.js';
-import { ordinalOf } from '../core/order.js';
+import { ordinalOf } from '../core/ordinal.js';
 import type { Instant } from '../values/calendar/day.js';
 import { entryOf } from '../values/collections.js';
 import { isUnfinished, MemoryEvents, type MemoryEvent } from './events.js';

@@ -1,7 +1,7 @@
 /** The payments of a bank in memory, by their causes, with what a reversal needs to know of each. */
 
 import type { Settled } from '../core/batch/changes.js';
-import { ordinalOf } from '../core/order.js';
+import { ordinalOf } from '../core/ordinal.js';
 import type { Payment, RefusalRow } from '../core/record.js';
 import type { FailedPayment } from '../core/runner/effects.js';
 import type { PastPayment } from '../core/store.js';

@@ -1,7 +1,7 @@
 /** Opens each of a scenario's accounts by its own rules, in memory, and keeps only the totals and refusals. */
 
 import { isBroughtIn, type OpeningRow } from '../core/blueprint.js';
-import { ordinalOf } from '../core/order.js';
+import { ordinalOf } from '../core/ordinal.js';
 import { emptyAccount, ownHistory, type Account } from '../core/runner/account.js';
 import type { Rulebook } from '../core/runner/facts.js';
 import { Fault, NotLoaded } from '../core/runner/fault.js';

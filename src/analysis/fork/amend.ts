@@ -5,7 +5,7 @@ import { Batch } from '../../core/batch/batch.js';
 import type { PublicationRow, ScenarioRow } from '../../core/blueprint.js';
 import { apply } from '../../core/commands/apply.js';
 import { checkTerms } from '../../core/commands/terms.js';
-import { AFTER_ITS_LINK, ordinalOf } from '../../core/order.js';
+import { AFTER_ITS_LINK, ordinalOf } from '../../core/ordinal.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import { StoredBatch } from '../../postgres/batch/stored-batch.js';
 import { readClock } from '../../postgres/clock/clock.js';

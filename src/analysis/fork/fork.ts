@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { ordinalOf } from '../../core/order.js';
+import { ordinalOf } from '../../core/ordinal.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import { wakeCoordinators } from '../../postgres/bank/jobs.js';
 import { bankExists, type Banks } from '../../postgres/banks/banks.js';

@@ -3,7 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { ScenarioRow } from '../../core/blueprint.js';
-import { ordinalOf } from '../../core/order.js';
+import { ordinalOf } from '../../core/ordinal.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import { column } from '../../postgres/driver/columns.js';
 import type { Transaction } from '../../postgres/driver/pool.js';

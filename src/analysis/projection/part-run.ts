@@ -3,7 +3,7 @@
 import { setImmediate } from 'node:timers/promises';
 import type { BankConfig } from '../../core/bank.js';
 import type { StagedRow } from '../../core/blueprint.js';
-import { ordinalOf, serialOf } from '../../core/order.js';
+import { ordinalOf, serialOf } from '../../core/ordinal.js';
 import type { RefusalRow } from '../../core/record.js';
 import { Fault } from '../../core/runner/fault.js';
 import { MemoryBank } from '../../memory/bank.js';

@@ -6,7 +6,7 @@ import { namesIn } from '../../core/batch/waiting-order.js';
 import type { ScenarioRow } from '../../core/blueprint.js';
 import { ANSWERED_ORDINAL } from '../../core/gates/changes.js';
 import { answerTo } from '../../core/gates/terms.js';
-import { ordinalOf } from '../../core/order.js';
+import { ordinalOf } from '../../core/ordinal.js';
 import type { EventStatus, Root } from '../../core/record.js';
 import type { Running } from '../../core/store.js';
 import type { InstanceData } from '../../core/workflows/instances.js';

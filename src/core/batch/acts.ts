@@ -4,7 +4,7 @@ import { endOf } from '../../rules/parameters/history.js';
 import { Refusal } from '../../values/errors.js';
 import type { OpeningRow, PublicationRow } from '../blueprint.js';
 import { NO_HOLDERS } from '../customers/customer.js';
-import type { Rank } from '../order.js';
+import type { Rank } from '../ordinal.js';
 import type { Origin, Root } from '../record.js';
 import { emptyAccount, ownHistory, type Account, type Status } from '../runner/account.js';
 import { pointOf, type EventContext } from '../runner/effects.js';

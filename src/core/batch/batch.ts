@@ -9,7 +9,7 @@ import { Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import type { BankConfig, RecordedRulebook } from '../bank.js';
 import { GateChanges } from '../gates/changes.js';
-import { ordinalOf, ordinalOfRoot, type Rank } from '../order.js';
+import { ordinalOf, ordinalOfRoot, type Rank } from '../ordinal.js';
 import type { Block, DueEvent, Origin, Root } from '../record.js';
 import type { Account } from '../runner/account.js';
 import { cancels, type Cancellation, type EventContext, type Parked } from '../runner/effects.js';

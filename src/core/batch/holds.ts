@@ -5,7 +5,7 @@ import type { ChangeData } from '../../values/change-types.js';
 import { Refusal } from '../../values/errors.js';
 import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { remainingOf, type Hold } from '../holds/hold.js';
-import { ordinalOf } from '../order.js';
+import { ordinalOf } from '../ordinal.js';
 import type { DueEvent, Origin } from '../record.js';
 import type { Account } from '../runner/account.js';
 import { sameAccount } from '../runner/admission.js';

@@ -6,7 +6,7 @@ import { formatDay, parseDay, type Day, type Instant } from '../../values/calend
 import { Refusal } from '../../values/errors.js';
 import { parseAmount } from '../../values/money/amount.js';
 import { min } from '../../values/money/decimal.js';
-import { ordinalOf } from '../order.js';
+import { ordinalOf } from '../ordinal.js';
 import { accountOf, dateOf, sourceOfRun, type OrderTerms, type Run } from '../orders/order.js';
 import type { DueEvent } from '../record.js';
 import { ORDER_RETRY, ORDER_RUN, type EventContext } from '../runner/effects.js';

@@ -5,7 +5,7 @@ import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Amount } from '../../values/money/amount.js';
 import { Batch } from '../batch/batch.js';
 import { sourceOfKey, type Reply } from '../batch/keys.js';
-import { ordinalOf } from '../order.js';
+import { ordinalOf } from '../ordinal.js';
 import { onceLoaded, type Deciding } from '../store.js';
 import type { Command, Parts, Result } from './command.js';
 import { isLarge } from './payments.js';

@@ -14,7 +14,7 @@ import { rulebookOf } from '../bank.js';
 import { publish, raiseChange, underRoot } from '../batch/acts.js';
 import { BEFORE_ALL, type Batch } from '../batch/batch.js';
 import { PUBLISHED_AT } from '../blueprint.js';
-import type { Rank } from '../order.js';
+import type { Rank } from '../ordinal.js';
 import type { Origin, Root } from '../record.js';
 import { ownHistory, type Account } from '../runner/account.js';
 import { RuleFacts, type Rulebook } from '../runner/facts.js';

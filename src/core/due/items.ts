@@ -10,7 +10,7 @@ import type { StagedRow } from '../blueprint.js';
 import { commandNamed } from '../commands/kinds.js';
 import { gateKeyOf, resolutionOf } from '../gates/changes.js';
 import { answerTo } from '../gates/terms.js';
-import { ordinalOf } from '../order.js';
+import { ordinalOf } from '../ordinal.js';
 import type { DueEvent } from '../record.js';
 import { HOLD_EXPIRY, isOrderStep, ownerOf, type EventContext } from '../runner/effects.js';
 import { Fault, NotLoaded } from '../runner/fault.js';

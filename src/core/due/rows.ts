@@ -12,7 +12,7 @@ import { isBroughtIn, type CommandRow, type StagedRow } from '../blueprint.js';
 import type { Command } from '../commands/command.js';
 import { readCommand } from '../commands/kinds.js';
 import { BY_SCENARIO } from '../founding.js';
-import { ordinalOf, serialOf } from '../order.js';
+import { ordinalOf, serialOf } from '../ordinal.js';
 import type { Origin, PaymentSides, RefusalRow } from '../record.js';
 import { Fault } from '../runner/fault.js';
 import { holdLevel } from './new-business.js';

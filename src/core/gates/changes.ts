@@ -5,7 +5,7 @@
 
 import type { Point } from '../../rules/parameters/history.js';
 import type { Instant } from '../../values/calendar/day.js';
-import { ordinalOf } from '../order.js';
+import { ordinalOf } from '../ordinal.js';
 import type { DueEvent } from '../record.js';
 import type { EventContext } from '../runner/effects.js';
 import type { Closing, Content, NewGate, NewMessage, Resolution } from './terms.js';

@@ -15,7 +15,7 @@ import { formatDay, type Instant } from '../../values/calendar/day.js';
 import { isValues, type Json, type Values } from '../../values/json.js';
 import { max, min } from '../../values/money/decimal.js';
 import { formatRate, HUNDRED_PERCENT, parseStoredRate } from '../../values/money/rate.js';
-import { ordinalOf } from '../order.js';
+import { ordinalOf } from '../ordinal.js';
 import type { Account } from './account.js';
 import { ask, callOn, NO_INTENTS, productOf } from './call.js';
 import type { EventContext } from './effects.js';

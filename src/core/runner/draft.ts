@@ -5,7 +5,7 @@ import { abs } from '../../values/money/decimal.js';
 import { Refusal } from '../../values/errors.js';
 import type { Ask, Basis, Post, PostInterest, Send } from '../../rules/intents.js';
 import { type Json, type Values } from '../../values/json.js';
-import { ordinalOf } from '../order.js';
+import { ordinalOf } from '../ordinal.js';
 import { copyOfChangeable, type Account, type Changeable } from './account.js';
 import {
   Effects,

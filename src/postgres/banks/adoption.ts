@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { ordinalOf, ordinalOfRoot } from '../../core/order.js';
+import { ordinalOf, ordinalOfRoot } from '../../core/ordinal.js';
 import type { Root } from '../../core/record.js';
 import type { Point } from '../../rules/parameters/history.js';
 import { markHasSettings } from '../accounts/write.js';

@@ -2,7 +2,7 @@
 
 import { sql, type IdentifierSqlToken } from 'slonik';
 import type { RecordedRulebook } from '../../core/bank.js';
-import { ordinalOf } from '../../core/order.js';
+import { ordinalOf } from '../../core/ordinal.js';
 import type { Announcement, Posting } from '../../core/runner/effects.js';
 import { rateChanges, type RateChange } from '../../core/runner/rate-changes.js';
 import { comparePoints, endOf, type Point } from '../../rules/parameters/history.js';

@@ -10,7 +10,7 @@ import {
   type OpenedGate,
 } from '../../core/gates/changes.js';
 import { isByItsMaker, type NewMessage } from '../../core/gates/terms.js';
-import { ordinalOf } from '../../core/order.js';
+import { ordinalOf } from '../../core/ordinal.js';
 import { insertMessages } from './messages.js';
 import { closeGates, escalateGates, insertGates, markEnded, storeResolutions, takeGateIds } from './store.js';
 import type { Instant } from '../../values/calendar/day.js';

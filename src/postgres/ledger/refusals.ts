@@ -1,7 +1,7 @@
 /** What the bank has refused, and keeps a list of. */
 
 import { sql } from 'slonik';
-import { ordinalOf } from '../../core/order.js';
+import { ordinalOf } from '../../core/ordinal.js';
 import type { RefusalRow } from '../../core/record.js';
 import type { FailedPayment } from '../../core/runner/effects.js';
 import { reasonOf } from '../../values/errors.js';

@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { ordinalOf } from '../../core/order.js';
+import { ordinalOf } from '../../core/ordinal.js';
 import { formatDay, formatInstant } from '../../values/calendar/day.js';
 import { shownInterest } from '../../values/shown.js';
 import { table, type Bank } from '../bank/bank.js';

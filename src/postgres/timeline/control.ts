@@ -2,7 +2,7 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { ordinalOf } from '../../core/order.js';
+import { ordinalOf } from '../../core/ordinal.js';
 import { comparePoints, endOf, type Point } from '../../rules/parameters/history.js';
 import { formatInstant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';

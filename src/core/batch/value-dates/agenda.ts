@@ -4,7 +4,7 @@ import { comparePoints, type Point } from '../../../rules/parameters/history.js'
 import type { Values } from '../../../values/json.js';
 import type { Continuation, PastAct } from '../../history.js';
 import { lagEnds } from '../../lags.js';
-import { ordinalOf } from '../../order.js';
+import { ordinalOf } from '../../ordinal.js';
 import type { Account } from '../../runner/account.js';
 import { cancels, type Effects } from '../../runner/effects.js';
 import type { Batch } from '../batch.js';

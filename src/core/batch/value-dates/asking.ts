@@ -3,7 +3,7 @@
 import type { Intent } from '../../../rules/intents.js';
 import type { Movement } from '../../../rules/product.js';
 import type { Day, Instant } from '../../../values/calendar/day.js';
-import { ordinalOf } from '../../order.js';
+import { ordinalOf } from '../../ordinal.js';
 import type { Account } from '../../runner/account.js';
 import { ask, callOn, NO_INTENTS } from '../../runner/call.js';
 import { prePostingByDefault } from '../../runner/defaults.js';

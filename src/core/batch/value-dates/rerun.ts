@@ -15,7 +15,7 @@ import { abs } from '../../../values/money/decimal.js';
 import type { Batch } from '../batch.js';
 import { isBroughtIn } from '../../blueprint.js';
 import type { Continuation, PastPosting } from '../../history.js';
-import { ordinalOf } from '../../order.js';
+import { ordinalOf } from '../../ordinal.js';
 import { emptyAccount, type Account } from '../../runner/account.js';
 import { callOn, NO_INTENTS, productOf } from '../../runner/call.js';
 import { LEDGER, type EventContext, type Posting } from '../../runner/effects.js';
