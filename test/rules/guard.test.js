@@ -56,8 +56,8 @@ describe("a plugin's rule that never returns", () => {
 
   it('is stopped each time, however often it has been before', () => {
     const plugin = defineWorkflow({ name: 'spin', version: 1, parameters: () => ({}), start: forever });
-    const { start } = guarded(plugin, 'spin@1');
-    for (let stops = 0; stops < 6; stops++) expect(() => start({})).to.throw(STOPPED);
+    const spin = guarded(plugin, 'spin@1');
+    for (let stops = 0; stops < 6; stops++) expect(() => spin.start({})).to.throw(STOPPED);
   });
 
   it('is stopped in a policy', () => {
