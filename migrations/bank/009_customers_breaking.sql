@@ -89,7 +89,8 @@ begin
 end $$;
 
 -- Every name that is stored, with the account that it was given for. `source` and `id` say where it is.
-create temporary table named as
+-- These two are dropped below. A managed database may allow no temporary tables.
+create unlogged table named as
 select 1 as source, id::bigint, null::timestamptz as at, name as account, holder as name from accounts where holder is not null
 union all
 select 2, id, null, account, data -> 'input' ->> 'name' from events
@@ -109,7 +110,7 @@ where details -> 'input' ->> 'name' is not null and (kind = 'command' and subjec
 
 -- Each name becomes the customer `account:ID`. Another name for the same account, as on a request that was turned
 -- down, is somebody else: `account:ID:2`. The number goes further where that is an account's own id too.
-create temporary table renamed as
+create unlogged table renamed as
 with people as (
   select account, name, row_number() over (partition by account order by min(source), min(id)) as number
   from named group by account, name
@@ -147,12 +148,12 @@ update accounts set holder = null where holder is not null;
 alter table accounts drop column holder;
 
 -- An input with `customer`, or an opening's with `holders`, in place of `name`.
-create function pg_temp.renamed(input json, customer text, is_opening boolean) returns jsonb language sql
+create function with_customer(input json, customer text, is_opening boolean) returns jsonb language sql
 return input::jsonb - 'name' || case
   when is_opening then jsonb_build_object('holders', array[customer]) else jsonb_build_object('customer', customer) end;
 
 update events e
-set data = jsonb_set(data::jsonb, '{input}', pg_temp.renamed(data -> 'input', customer, false))::json
+set data = jsonb_set(data::jsonb, '{input}', with_customer(data -> 'input', customer, false))::json
 from renamed r where r.source = 2 and r.id = e.id;
 
 alter table gates disable trigger fixed_when_opened;
@@ -163,7 +164,7 @@ from renamed r where r.source = 2 and r.id = g.cause_id and kind = 'question' an
 
 update gates g
 set payload = (payload::jsonb || jsonb_build_object(
-  'input', pg_temp.renamed(payload -> 'input', customer, payload ->> 'command' = 'opening'),
+  'input', with_customer(payload -> 'input', customer, payload ->> 'command' = 'opening'),
   'changes', (
     select coalesce(jsonb_agg(case
       when change ->> 'key' = 'name' then change || jsonb_build_object('key', 'customer', 'after', customer) else change end), '[]')
@@ -189,11 +190,11 @@ set details = json_build_array(details -> 0, details -> 1, details -> 2, details
 from renamed r where r.source = 4 and (r.at, r.id) = (f.at, f.ordinal);
 
 update feed f
-set details = jsonb_set(details::jsonb, '{input}', pg_temp.renamed(details -> 'input', customer, kind = 'command' and subject = 'opening'))::json
+set details = jsonb_set(details::jsonb, '{input}', with_customer(details -> 'input', customer, kind = 'command' and subject = 'opening'))::json
 from renamed r where r.source = 5 and (r.at, r.id) = (f.at, f.ordinal);
 
 drop table named, renamed;
-drop function pg_temp.renamed;
+drop function with_customer;
 
 -- Each run of three characters, and the last two and one. Any part of the text is then a prefix of one of them, or
 -- is made of several. This does the work of pg_trgm, which a database's owner may not be allowed to install.
