@@ -19,7 +19,7 @@ const FORMS_BY_ROLES = {
   'checker admin': 'retry acknowledge redeliver discard redeliver_changes discard_changes enable_endpoint',
   'maker admin':
     'run pause resume step pace retry_blocks set set_policy publish withdraw adjust set_aside act ' +
-    'fork measure delete_fork remove_schedule cancel_what_if delete_what_if run_schedule pause_schedule resume_schedule retry_job',
+    'fork measure delete_fork remove_schedule cancel_what_if delete_what_if cancel_risk_pack delete_risk_pack run_schedule pause_schedule resume_schedule retry_job',
 };
 
 const FORMS = PAGES.flatMap((page) => Object.keys(page.actions ?? {}).map((name) => ({ page, name })));

@@ -129,6 +129,16 @@ describe('a connection that drops as a change commits', () => {
     return { path: to.page('what-if'), fields: { what_if: name }, count };
   }
 
+  async function onPack(counted) {
+    const { path, fields } = FORMS.measure();
+    const { name } = fields;
+    const asked = { name, curve: { '1y': '4' }, pass_through: { saver: '0' } };
+    const { status } = await (await web.as(bank)).post('/risk-packs', asked);
+    expect(status).to.be.below(300);
+    const count = () => valueOf(`select ${counted} from daybook.what_ifs where name = '${name}'`);
+    return { path, fields: { what_if: name }, count };
+  }
+
   /** Each makes its form ready to send. `count` rises by one each time that the form acts. */
   const FORMS = {
     pay: () => ({
@@ -325,6 +335,8 @@ describe('a connection that drops as a change commits', () => {
     },
     cancel_what_if: () => onWhatIf("count(*) filter (where stopped = 'cancelled')"),
     delete_what_if: () => onWhatIf('1 - count(*)'),
+    cancel_risk_pack: () => onPack("count(*) filter (where stopped = 'cancelled')"),
+    delete_risk_pack: () => onPack('1 - count(*)'),
     retry_blocks: () => onClock(),
     pace: () => onClock(),
     resume: () => onClock(),

@@ -21,6 +21,8 @@ export function printing(place, defaults) {
     } finally {
       console.log = log;
       delete process.env.DATABASE_URL;
+      // A command lets go of the channel to its parent, without which a worker of mocha's would exit between files.
+      process.channel?.ref();
     }
   };
 }

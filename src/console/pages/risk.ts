@@ -84,7 +84,11 @@ const risks = page({
       filled: { ...filled, name: `risk-${serial}`, title: like?.spec.title },
     };
   },
-  actions: { measure, cancel_what_if: onWhatIf('cancel'), delete_what_if: onWhatIf('delete') },
+  actions: {
+    measure,
+    cancel_risk_pack: onWhatIf('cancel_risk_pack'),
+    delete_risk_pack: onWhatIf('delete_risk_pack'),
+  },
 });
 
 /** Each shock's bar needs its name, for which the console's charts have less room than a mailed page's. */

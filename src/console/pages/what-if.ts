@@ -21,16 +21,14 @@ import { COMPARISON_PAGES } from './comparisons.js';
 import { VARIANT_ACCOUNT_PAGES } from './variant-accounts.js';
 
 /** One that is gone is as the person wanted it, perhaps by this very form. */
-export function onWhatIf(verb: 'cancel' | 'delete'): Action {
+export function onWhatIf(operation: `${'cancel' | 'delete'}_${'what_if' | 'risk_pack'}`): Action {
   return {
     permission: 'operate',
     async run({ web, caller, form, key }) {
       const { what_if: name } = parsed(z.object({ what_if: bankName }), form);
-      await OPERATIONS[`${verb}_what_if`]
-        .run({ runtime: web, caller, key }, { name })
-        .catch((error: unknown) => {
-          if (!(error instanceof NotFound)) throw error;
-        });
+      await OPERATIONS[operation].run({ runtime: web, caller, key }, { name }).catch((error: unknown) => {
+        if (!(error instanceof NotFound)) throw error;
+      });
     },
   };
 }
@@ -107,8 +105,8 @@ const whatIf = page({
   },
   actions: {
     fork: askWhatIf,
-    cancel_what_if: onWhatIf('cancel'),
-    delete_what_if: onWhatIf('delete'),
+    cancel_what_if: onWhatIf('cancel_what_if'),
+    delete_what_if: onWhatIf('delete_what_if'),
     delete_fork: deleteFork,
     remove_schedule: onSchedule('remove'),
     run_schedule: onSchedule('run'),
