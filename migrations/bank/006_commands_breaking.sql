@@ -12,6 +12,9 @@ where exists (select from requests where key like '"%') or exists (select from e
 -- Finds the accounts that still collect from, or pay out to, one that is to close.
 create index accounts_linked on accounts (linked_account) where linked_account is not null;
 
+-- Finds the accounts whose own values follow a rate, against which each change to shared terms is checked.
+create index accounts_tracking on accounts (id) where own::text like '%"tracks"%';
+
 -- Accounts that a service token alone has frozen, and that one may therefore unfreeze.
 create table service_freezes (account_id integer primary key);
 

@@ -35,12 +35,12 @@ export function readOwnTracking(session: Session, bank: Bank): Promise<AnswerOf<
   const accounts = table(bank, 'accounts');
   return session.any(sql.type(z.object({ account: z.string(), own: z.custom<Values>() }))`
     select min(name) as account, own::json from (
-      select name, own::text from ${accounts} where own is not null and last_day is null
+      select name, own::text from ${accounts} where own::text like '%"tracks"%' and last_day is null
       union all
       select subject, json_build_object(key, value)::text from ${table(bank, 'settings')}
       where scope = 'account' and value::text like '%"tracks"%'
         and (select last_day from ${accounts} where name = subject) is null
-    ) given where own like '%"tracks"%' group by given.own`);
+    ) given group by given.own`);
 }
 
 export function isFrozenByService(session: Session, bank: Bank, name: string): Promise<boolean> {
