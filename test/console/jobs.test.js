@@ -79,7 +79,8 @@ describe('whole jobs in the console, from an empty database', () => {
       },
       unfold: (heading) => page.locator('summary', { hasText: heading }).click(),
       sees: (text) => page.locator('main', { hasText: text }).waitFor(),
-      comesToSee: (text) => until(async () => (await page.reload()) && says(text)),
+      // A reload fails if it meets the end of the last form's redirect.
+      comesToSee: (text) => until(async () => (await page.reload().catch(() => null)) && says(text)),
     };
   }
 
