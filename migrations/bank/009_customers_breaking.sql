@@ -70,21 +70,29 @@ begin
   end loop;
 end $$;
 
--- An older fork knows its source only by a name that may since have gone. So it is taken to descend from every
--- earlier bank that was founded as it was.
+-- An older fork knows its source only by name. Where that bank has gone, it may itself have been a fork of any earlier
+-- bank that was founded as it was, so all of those are taken to be ancestors.
 do $$
 declare
+  child integer := substring(current_schema() from '\d+$')::integer;
+  source text := (select simulation -> 'fork' ->> 'source' from bank);
   other integer;
   is_alike boolean;
 begin
+  while source is not null loop
+    select id into other from daybook.banks where name = source and id < child;
+    exit when other is null;
+    update bank set ancestors = other || ancestors;
+    execute format($q$select simulation -> 'fork' ->> 'source' from daybook_bank_%s.bank$q$, other) into source;
+    child := other;
+  end loop;
   for other in
     select id from daybook.banks
-    where (select inert from bank) and id < substring(current_schema() from '\d+$')::integer
-      and to_regclass(format('daybook_bank_%s.bank', id)) is not null
+    where source is not null and id < child and to_regclass(format('daybook_bank_%s.bank', id)) is not null
   loop
     execute format('select exists (select from daybook_bank_%s.bank join bank own using (founded, seed, currency, time_zone))', other)
     into is_alike;
-    update bank set ancestors = ancestors || other where is_alike;
+    update bank set ancestors = other || ancestors where is_alike;
   end loop;
 end $$;
 

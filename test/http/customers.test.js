@@ -196,14 +196,17 @@ describe('customers over HTTP', () => {
     await api.post('/accounts/a/holders', { holders: ['c1'] });
     await api.post('/customers/c2', { name: 'Another' });
     await api.post('/customers/c2/erasure');
+    expect((await api.post('/customers/c2/erasure')).status, 'a second erasure').to.equal(200);
+    await api.post('/customers/c1', { name: 'Last' });
     const read = async () => (await api.get('/changes?type=customer.*,account.holders_changed')).body.data;
-    await until(async () => (await read()).length === 5);
+    await until(async () => (await read()).length >= 6);
     expect((await read()).map(({ type, data }) => [type, data])).to.eql([
       ['customer.added', { customer: 'c1' }],
       ['customer.added', { customer: 'c2' }],
       ['account.holders_changed', { holders: ['c1'] }],
       ['customer.corrected', { customer: 'c2' }],
       ['customer.erased', { customer: 'c2' }],
+      ['customer.corrected', { customer: 'c1' }],
     ]);
   });
 

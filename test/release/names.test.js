@@ -71,6 +71,13 @@ describe('names that the first release stored', () => {
     ]);
   });
 
+  it("are not erased from a fork by an erasure in another fork of the same bank", async () => {
+    const [first, second] = [await banks.find('yearly.1.unchanged'), await banks.find('yearly.1.dearer')];
+    await rows(first, `select bank.erase_customer('account:main', ${first.id})::text`);
+    const names = [first, second].map(async (fork) => (await readAccount(fork, 'main')).name);
+    expect(await Promise.all(names)).to.eql([null, 'First holder']);
+  });
+
   it('are nowhere else, and an erasure reaches the forks that the release made', async () => {
     for (const { customer } of await rows(halted, 'select customer from bank.customers'))
       await rows(halted, `select bank.erase_customer('${customer}', ${halted.id})::text`);

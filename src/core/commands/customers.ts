@@ -35,9 +35,10 @@ function record(
   kind: keyof typeof ANNOUNCED,
   said: Values & { customer: string },
   sender: Sender,
+  isNews = true,
 ): Reply {
   const { id, at } = batch.addRoot({ kind, data: JSON.stringify(said) }, sender);
-  batch.runner.draft.announce({ cause: id, now: at }, null, ANNOUNCED[kind], () => ({
+  if (isNews) batch.runner.draft.announce({ cause: id, now: at }, null, ANNOUNCED[kind], () => ({
     customer: said.customer,
   }));
   return { cause_id: id, at: formatInstant(at), ...said };
@@ -110,7 +111,7 @@ export const holders = defineCommand({
 function refuseIfRetained(batch: Batch, id: string): void {
   const { store, today } = batch;
   const { open, lastDay } = store.read('holdings', id);
-  if (open !== null) throw new Refusal('accounts_open', `${id} holds ${open}, which is not closed`);
+  if (open.length > 0) throw new Refusal('accounts_open', `${id} holds ${open[0]}, which is not closed`);
   const from = lastDay === null ? today : addMonths(lastDay, 12 * customerTerms(batch).retain_years);
   if (from > today)
     throw new Refusal('retention_period', `The bank keeps the details of ${id} until ${formatDay(from)}`);
@@ -135,9 +136,9 @@ export const erasure = defineCommand({
     ],
   }),
   run(batch, { customer: id }, sender) {
-    batch.customers.getEvenIfErased(id);
+    const { erased } = batch.customers.getEvenIfErased(id);
     refuseIfRetained(batch, id);
-    const reply = record(batch, 'erasure', { customer: id }, sender);
+    const reply = record(batch, 'erasure', { customer: id }, sender, !erased);
     batch.customers.put({ customer: id, erased: true });
     return reply;
   },
