@@ -7,20 +7,36 @@ import type {
   Holdings,
 } from '../core/customers/customer.js';
 import type { Day } from '../values/calendar/day.js';
-import { entryOf } from '../values/collections.js';
+import { compareBytes, entryOf } from '../values/collections.js';
 import type { MemoryAccount } from './account.js';
 
-const PRESUMED: CustomerStanding = { verified: true, erased: false };
+/** All that decisions may ask of a customer, which is nothing personal. */
+export interface CustomerImage extends CustomerStanding, Holdings {
+  readonly customer: string;
+}
 
 export class MemoryCustomers {
   readonly all = new Map<string, CustomerChange>();
-  /** A snapshot has no customers, so a bank that is made from one takes each that is named to be in good standing. */
-  arePresumed = false;
+  /** By customer, in a restored bank: the `lastDay` of their holdings when its image was taken. */
+  readonly #lastDays = new Map<string, Day | null>();
   /** By customer: each account, with the day on which it ceased to be theirs. */
   readonly #held = new Map<string, Map<MemoryAccount, Day | null>>();
 
   standingOf(customer: string): CustomerStanding | null {
-    return this.all.get(customer) ?? (this.arePresumed ? PRESUMED : null);
+    return this.all.get(customer) ?? null;
+  }
+
+  imageOf(customer: string): CustomerImage | undefined {
+    const known = this.all.get(customer);
+    return (
+      known && { customer, verified: known.verified, erased: known.erased, ...this.holdingsOf(customer) }
+    );
+  }
+
+  /** Their open accounts come back through `setHolders`. */
+  restore({ customer, verified, erased, lastDay }: CustomerImage): void {
+    this.all.set(customer, { customer, verified, erased });
+    this.#lastDays.set(customer, lastDay);
   }
 
   /** One that a scenario's row gives. The first name stands. */
@@ -48,12 +64,13 @@ export class MemoryCustomers {
   }
 
   holdingsOf(customer: string): Holdings {
-    let [open, lastDay]: [string | null, Day | null] = [null, null];
+    const open: string[] = [];
+    let lastDay = this.#lastDays.get(customer) ?? null;
     for (const [row, leftOn] of this.#held.get(customer) ?? []) {
       const ended = leftOn ?? row.lastDay;
-      if (ended === null) open ??= row.account.name;
+      if (ended === null) open.push(row.account.name);
       else lastDay = Math.max(lastDay ?? ended, ended);
     }
-    return { open, lastDay };
+    return { open: open.sort(compareBytes), lastDay };
   }
 }

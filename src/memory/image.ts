@@ -10,8 +10,10 @@ import type { EventContext } from '../core/runner/effects.js';
 import type { PastPayment } from '../core/store.js';
 import type { Publication, Setting } from '../rules/parameters/history.js';
 import type { Day, Instant } from '../values/calendar/day.js';
+import { listOf } from '../values/collections.js';
 import { MemoryBank, type Moment } from './bank.js';
 import { catchUp, type DayChange } from './catch-up.js';
+import type { CustomerImage } from './customers.js';
 import type { MemoryEvent } from './events.js';
 import { MemoryStore, type Keeps } from './store.js';
 import { NO_HOLDERS } from '../core/customers/customer.js';
@@ -64,6 +66,8 @@ export interface BookImage {
   readonly holds: readonly HoldImage[];
   /** Those of accounts that have yet to open. */
   readonly settings: readonly Setting[];
+  /** Those that a row or a workflow names. Its accounts have no other holders. */
+  readonly customers: readonly CustomerImage[];
 }
 
 export interface Restored {
@@ -77,7 +81,11 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
   const bank = new MemoryBank({ config, ...shared }, config.catalogue, { keeps });
   const { store } = bank;
   store.ownLags = shared.ownLags;
-  store.customers.arePresumed = true;
+  const holders = new Map<string, string[]>();
+  for (const each of book.customers) {
+    store.customers.restore(each);
+    for (const account of each.open) listOf(holders, account).push(each.customer);
+  }
   for (const name of shared.usedLedgerAccounts ?? []) store.ledger.used.add(name);
   store.terms.publish(shared.publications);
   const own = book.accounts.flatMap(({ name: subject, own: history }) =>
@@ -103,11 +111,11 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
     day < shared.today ? { day, account: accounts[index] as Account } : [],
   );
   const caughtUp = catchUp(store, shared.today, behind);
-  book.accounts.forEach(({ day, lastActive }, index) =>
+  book.accounts.forEach(({ name, day, lastActive }, index) =>
     store.addAccount({
       account: accounts[index] as Account,
       cause: 0,
-      holders: NO_HOLDERS,
+      holders: holders.get(name) ?? NO_HOLDERS,
       accruedIn: 0n,
       firstDay: day,
       lastDay: null,

@@ -71,7 +71,7 @@ describe('names that the first release stored', () => {
     ]);
   });
 
-  it("are not erased from a fork by an erasure in another fork of the same bank", async () => {
+  it('are not erased from a fork by an erasure in another fork of the same bank', async () => {
     const [first, second] = [await banks.find('yearly.1.unchanged'), await banks.find('yearly.1.dearer')];
     await rows(first, `select bank.erase_customer('account:main', ${first.id})::text`);
     const names = [first, second].map(async (fork) => (await readAccount(fork, 'main')).name);

@@ -56,7 +56,8 @@ export async function beginProjection(
     throw new InvalidInput(`variants: has more than the limit of ${MAX_PROJECTED}`);
   checkHorizon(snapshot.bank.calendar, snapshot.now, until);
   const variants = await prepareAll(snapshot, wanted);
-  const { parts, sharedRows } = await group(snapshot, until, variants, shardSize);
+  const grouped = await group(snapshot, until, variants, shardSize);
+  const { parts, sharedRows } = grouped;
   const { shared, before, booked } = snapshot;
   const lastPart = parts.partOf(LAST);
   const frame: Frame = {
@@ -82,7 +83,7 @@ export async function beginProjection(
       await transaction.query(sql.unsafe`
         insert into ${VARIANTS} values (${made}, ${index}, ${setup.name}, ${sql.binary(await encode(setup))})`);
     }
-    for await (const pieces of piecesOf(snapshot, until, variants, parts))
+    for await (const pieces of piecesOf(snapshot, until, variants, grouped))
       await insertPieces(transaction, made, pieces);
     await insertRuns(transaction, made, parts.sizes, lastPart, variants.length, cashFlows !== undefined);
     for (const [index, { asked }] of wanted.variants.entries()) {

@@ -115,6 +115,7 @@ function snapshotOf(memory: MemoryBank): Snapshot {
     booked: [{ day: today, cash: postedToCash(rulebook, ledger.endDay().postings), products: [] }],
     unfinished: {
       accounts: [],
+      customers: [],
       parked: [...instances].flatMap(parkedOn).filter(({ workflow }) => workflow !== null),
       roots: others.filter(({ account }) => account),
       payments: roots.flatMap((root) => {
@@ -150,6 +151,7 @@ function snapshotOf(memory: MemoryBank): Snapshot {
         ),
     accountsNamed: async (names) => accounts.filter((each) => names.includes(each.name)),
     known: async (names) => new Set(names.filter((each) => store.accounts.has(each) || opening.has(each))),
+    customers: async (ids) => ids.flatMap((id) => store.customers.imageOf(id) ?? []),
     async newestOwn(product) {
       const [newest] =
         byProduct.get(product)?.toSorted((a, b) => b.opened - a.opened || compareBytes(a.name, b.name)) ?? [];

@@ -22,7 +22,16 @@ type Stored = Omit<Piece, 'accounts' | 'parked'> & {
 };
 
 export function emptyPiece(): OpenPiece {
-  return { accounts: [], parked: [], roots: [], payments: [], holds: [], settings: [], rows: [] };
+  return {
+    accounts: [],
+    parked: [],
+    roots: [],
+    payments: [],
+    holds: [],
+    settings: [],
+    customers: [],
+    rows: [],
+  };
 }
 
 export function encodePiece(piece: Piece): Promise<Buffer> {
@@ -47,6 +56,7 @@ export function joinPieces(pieces: readonly Piece[]): Piece {
     payments: pieces.flatMap((each) => each.payments),
     holds: pieces.flatMap((each) => each.holds),
     settings: pieces.flatMap((each) => each.settings),
+    customers: pieces.flatMap((each) => each.customers),
     rows: pieces.flatMap((each) => each.rows),
   };
 }

@@ -5,6 +5,7 @@ import type { PublicationRow, StagedRow } from '../../core/blueprint.js';
 import type { BroughtForward } from '../../core/ledger/close.js';
 import { MemoryBank } from '../../memory/bank.js';
 import type { DayChange } from '../../memory/catch-up.js';
+import type { CustomerImage } from '../../memory/customers.js';
 import type { AccountImage, BookImage, SharedImage } from '../../memory/image.js';
 import type { Payer } from '../../scenario/generator/plan.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
@@ -45,7 +46,7 @@ export interface Snapshot {
   readonly before: BroughtForward;
   readonly booked: readonly DayChange[];
 
-  /** What few accounts have, or what may be about one that has yet to open. It has no accounts itself. */
+  /** What few accounts have, or what may be about one that has yet to open. It has no accounts or customers itself. */
   readonly unfinished: BookImage;
   /** All the accounts, some thousands at a time, each with its product's continuations. */
   books(): AsyncIterable<Pick<BookImage, 'accounts' | 'parked'>>;
@@ -59,6 +60,8 @@ export interface Snapshot {
   accountsNamed(names: readonly string[]): Promise<AccountImage[]>;
   /** Of these names, those that are accounts, or that a staged row will open. */
   known(names: readonly string[]): Promise<ReadonlySet<string>>;
+  /** Of these ids, those that are customers. */
+  customers(ids: readonly string[]): Promise<CustomerImage[]>;
   /** The own values of a product's newest account. */
   newestOwn(product: string): Promise<Values | null>;
   payers(): Promise<Payer[]>;

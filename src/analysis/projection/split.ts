@@ -7,12 +7,14 @@ import { Parts, COMMANDS_GROUP, GENERATED, LAST } from './parts.js';
 import { withoutName } from '../../core/customers/customer.js';
 import type { Root } from '../../core/record.js';
 import type { InstanceData } from '../../core/workflows/instances.js';
+import type { CustomerImage } from '../../memory/customers.js';
 import type { ParkedImage } from '../../memory/image.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { entryOf, listOf } from '../../values/collections.js';
 import type { Json } from '../../values/json.js';
 import { paymentsAfter } from '../fork/advance.js';
 import { excessAccounts, isNewBusiness } from '../fork/balance-sheet.js';
+import { keyOfCustomer, NamedCustomers, withoutDetails } from './customers.js';
 import { accountsOfRow, emptyPiece, type OpenPiece, type Piece } from './pieces.js';
 import type { Names, RowAhead, Snapshot } from './snapshot.js';
 import type { Prepared } from './variant.js';
@@ -26,13 +28,6 @@ const PAYMENTS_BETWEEN_PAUSES = 20_000;
 const BUSY_WEIGHT = 2.5;
 
 /** Every part runs such a row. */
-const ABOUT_CUSTOMERS = ['customer', 'customer_correction', 'erasure'];
-
-/** A snapshot is stored where no erasure can reach, so it has no customers, nor the commands that give their details. */
-function isProjected(row: ScenarioRow): boolean {
-  return row.kind !== 'command' || !ABOUT_CUSTOMERS.includes(row.command);
-}
-
 export function isShared(row: ScenarioRow): boolean {
   if (row.kind !== 'command') return row.kind === 'publication';
   return SHARED_COMMANDS.includes(row.command) && row.input.account === undefined;
@@ -41,6 +36,7 @@ export function isShared(row: ScenarioRow): boolean {
 export interface Grouped {
   readonly parts: Parts;
   readonly sharedRows: RowAhead[];
+  readonly customers: readonly CustomerImage[];
 }
 
 export async function group(
@@ -53,6 +49,7 @@ export async function group(
   const parts = new Parts(partSize, snapshot.products);
   const sharedRows: RowAhead[] = [];
   const mentions: Names[] = [...(await snapshot.mentions())];
+  const named = new NamedCustomers();
   const hasNewBusiness = variants.some(({ setup }) => setup.levels);
 
   const holds = new Map(unfinished.holds.map(({ hold }) => [hold.id, hold]));
@@ -67,16 +64,20 @@ export async function group(
     const hold = row.kind === 'command' && holds.get(Number(row.input.hold));
     if (hold) parts.join([COMMANDS_GROUP, hold.account, hold.to ?? hold.account]);
     if ('input' in row) mentions.push([names[0], ...namesIn(row.input)]);
+    named.noteRow(names[0], row);
+  };
+  const mention = (account: string, data: Json): void => {
+    mentions.push([account, ...namesIn(data)]);
+    named.note(account, data);
   };
   parts.join([LAST, ...variants.flatMap(({ setup }) => excessAccounts(setup.levels))]);
   for (const link of await snapshot.links()) parts.join(link);
   for (const { subject } of unfinished.settings) parts.join([subject]);
-  for (const { account, data } of unfinished.parked)
-    mentions.push([account, ...namesIn(JSON.parse(data ?? 'null') as Json)]);
+  for (const { account, data } of unfinished.parked) mention(account, JSON.parse(data ?? 'null') as Json);
   for (const root of unfinished.roots) {
     parts.join(keysOfRoot(root, [root.account]));
     if (root.kind === 'instance')
-      mentions.push([root.account ?? '', ...namesIn((JSON.parse(root.data ?? '') as InstanceData).input)]);
+      mention(root.account ?? '', (JSON.parse(root.data ?? '') as InstanceData).input);
   }
   for (const { root, payer, payee, details } of unfinished.payments) {
     const ofLegs = details?.legs?.flatMap(({ from, to }) => [from, to]) ?? [];
@@ -85,7 +86,7 @@ export async function group(
   for (const { root, hold } of unfinished.holds)
     if (root.source?.startsWith('command:')) parts.join(keysOfRoot(root, [hold.account, hold.to]));
   for await (const rows of snapshot.rows(until)) {
-    for (const row of rows.filter(isProjected)) {
+    for (const row of rows.map(withoutDetails)) {
       if (isShared(row)) sharedRows.push(row);
       if (!isShared(row) || row.kind === 'command') joinRow(row);
     }
@@ -108,7 +109,7 @@ export async function group(
   );
   for (const [account, ...names] of mentions)
     parts.join([account, ...names.filter((name) => parts.has(name) || known.has(name))]);
-  return { parts, sharedRows };
+  return { parts, sharedRows, customers: await named.joinIn(parts, snapshot) };
 }
 
 /** The first says which part a row belongs to. */
@@ -137,7 +138,7 @@ export async function* piecesOf(
   snapshot: Snapshot,
   until: Instant,
   variants: readonly Prepared[],
-  parts: Parts,
+  { parts, customers }: Grouped,
 ): AsyncGenerator<Pieces> {
   let byPart = new Map<number, OpenPiece>();
   const pieceOf = (name: string, product?: string, weight?: number): OpenPiece =>
@@ -165,14 +166,15 @@ export async function* piecesOf(
   for (const each of payments) pieceOf(firstAccountOf(each) ?? LAST).payments.push(each);
   for (const each of holds) pieceOf(each.hold.account).holds.push(each);
   for (const each of settings) pieceOf(each.subject).settings.push(each);
+  for (const each of customers) pieceOf(keyOfCustomer(each.customer)).customers.push(each);
   yield take();
 
   for await (const rows of snapshot.rows(until)) {
-    for (const row of rows) if (!isShared(row) && isProjected(row)) pieceOf(keysOfRow(row)[0]).rows.push(row);
+    for (const row of rows) if (!isShared(row)) pieceOf(keysOfRow(row)[0]).rows.push(withoutDetails(row));
     yield take();
   }
   for (const [variant, { ownRows }] of variants.entries()) {
-    for (const row of ownRows.filter(isProjected))
+    for (const row of ownRows)
       pieceOf(keysOfRow(row)[0]).rows.push(withoutName(snapshot.bank, row, () => undefined));
     yield take(variant);
   }

@@ -107,6 +107,7 @@ export async function readUnfinished(
         return hold ? { hold, root } : [];
       }),
       settings: await readEarlySettings(session, bank),
+      customers: [],
     },
     sharedRoots: others.filter(({ account }) => !account),
     lags: parked.filter(({ kind }) => kind === 'lag').map(({ root_id, at }) => ({ root_id, at: at ?? now })),

@@ -3,12 +3,15 @@
 import { AsyncResource } from 'node:async_hooks';
 import { sql } from 'slonik';
 import { z } from 'zod';
+import { NO_HOLDINGS } from '../../core/customers/customer.js';
 import { postedToCash } from '../../core/ledger/close.js';
 import type { DayChange } from '../../memory/catch-up.js';
+import type { CustomerImage } from '../../memory/customers.js';
 import type { AccountImage, BookImage } from '../../memory/image.js';
 import { readAccounts, type Selection } from '../../postgres/accounts/read.js';
 import { lastAccountId } from '../../postgres/accounts/write.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
+import { readHoldings, readStandings } from '../../postgres/customers/store.js';
 import { asDate, asTimestamp, column, packed, unpack, unpacker } from '../../postgres/driver/columns.js';
 import { openPool, type Session } from '../../postgres/driver/pool.js';
 import { inSnapshot } from '../../postgres/driver/snapshot.js';
@@ -109,6 +112,7 @@ export async function readSnapshot(session: Session, bank: Bank): Promise<Snapsh
     mentions: () => readMentions(session, bank),
     accountsNamed: (names) => reader.read({ names }),
     known: (names) => readKnown(session, bank, names),
+    customers: (ids) => readCustomers(session, bank, ids),
     newestOwn: (product) =>
       session.maybeOneFirst(sql.type(z.object({ own: z.custom<Values | null>() }))`
         select own from ${table(bank, 'accounts')} where product = ${product} order by opened desc, name limit 1`),
@@ -230,6 +234,18 @@ async function* readRows(
     );
     after = rows.at(-1);
   }
+}
+
+async function readCustomers(session: Session, bank: Bank, ids: readonly string[]): Promise<CustomerImage[]> {
+  const [standings, holdings] = [
+    await readStandings(session, bank, ids),
+    await readHoldings(session, bank, ids),
+  ];
+  return [...standings].map(([customer, standing]) => ({
+    customer,
+    ...standing,
+    ...(holdings.get(customer) ?? NO_HOLDINGS),
+  }));
 }
 
 async function readLinks(session: Session, bank: Bank): Promise<Names[]> {

@@ -58,7 +58,7 @@ export interface Prepared {
 
 /** A fork's: simulated, inert, and starting at the first day that its source had not closed. */
 export function forkedConfig({ bank, start }: Snapshot): Frame['bank'] {
-  const { currency, calendar, founded, seed, approvals, simulation } = bank;
+  const { currency, calendar, founded, seed, approvals, retainYears, requiresKyc, simulation } = bank;
   return {
     currency,
     timeZone: calendar.timeZone,
@@ -67,6 +67,8 @@ export function forkedConfig({ bank, start }: Snapshot): Frame['bank'] {
     founded,
     seed,
     approvals,
+    retainYears,
+    requiresKyc,
     inert: true,
     simulation,
   };

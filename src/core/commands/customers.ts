@@ -38,9 +38,10 @@ function record(
   isNews = true,
 ): Reply {
   const { id, at } = batch.addRoot({ kind, data: JSON.stringify(said) }, sender);
-  if (isNews) batch.runner.draft.announce({ cause: id, now: at }, null, ANNOUNCED[kind], () => ({
-    customer: said.customer,
-  }));
+  if (isNews)
+    batch.runner.draft.announce({ cause: id, now: at }, null, ANNOUNCED[kind], () => ({
+      customer: said.customer,
+    }));
   return { cause_id: id, at: formatInstant(at), ...said };
 }
 

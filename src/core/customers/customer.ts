@@ -26,11 +26,13 @@ export type CustomerChange = CustomerDetails & CustomerStanding;
 
 /** Where a customer stands with the accounts that they hold, or once held. */
 export interface Holdings {
-  /** One that they hold and that is not closed. */
-  readonly open: string | null;
+  /** Those that they hold and that are not closed, in order of name. */
+  readonly open: readonly string[];
   /** The last day on which one was closed, or ceased to be theirs. */
   readonly lastDay: Day | null;
 }
+
+export const NO_HOLDINGS: Holdings = { open: [], lastDay: null };
 
 export const NO_HOLDERS: readonly string[] = [];
 

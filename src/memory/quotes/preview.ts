@@ -70,7 +70,7 @@ export function previewOf(decided: Decided, book: Book = NO_BOOK, isPaidOnTime =
   }));
   const moment = { name: 'preview', now, today, firstId: id, idsSkipped: 0 };
   const shared = { ...moment, ownLags, settings, publications, roots, lags };
-  const whole = { ...book, roots: own, payments: [], holds: [], settings: [] };
+  const whole = { ...book, roots: own, payments: [], holds: [], settings: [], customers: [] };
   return restore(config, shared, whole, 'everything').bank.runUntil(now);
 }
 

@@ -8,6 +8,7 @@ import { readProductBalance } from '../accounts/read.js';
 import { isFrozenByService, readAccountsOf, readDependants, readOwnTracking } from '../accounts/standing.js';
 import { lastAccountId } from '../accounts/write.js';
 import type { Bank } from '../bank/bank.js';
+import { NO_HOLDINGS } from '../../core/customers/customer.js';
 import { readHolders, readHoldings, readStandings } from '../customers/store.js';
 import type { Session } from '../driver/pool.js';
 import { readRolling } from '../events/continuations.js';
@@ -39,7 +40,7 @@ export const READERS: { readonly [Kind in ReadKind]: Reader<Kind> } = {
   dependants: singly(readDependants),
   customer: together(readStandings, null),
   holders: singly(readHolders),
-  holdings: singly(readHoldings),
+  holdings: together(readHoldings, NO_HOLDINGS),
   ownTracking: singly(readOwnTracking),
   isFrozenByService: singly(isFrozenByService),
   lastActive: together(readLastActive, null),

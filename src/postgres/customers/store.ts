@@ -62,20 +62,31 @@ export function readHolders(session: Session, bank: Bank, account: string): Prom
     order by place`);
 }
 
-export async function readHoldings(session: Session, bank: Bank, customer: string): Promise<Holdings> {
+/** A customer who has never held an account is left out. */
+export async function readHoldings(
+  session: Session,
+  bank: Bank,
+  ids: readonly string[],
+): Promise<Map<string, Holdings>> {
   const Row = z.object({
-    open: z.string().nullable(),
+    id: z.string(),
+    open: z.array(z.string()).nullable(),
     closed: column.day.nullable(),
     left: column.instant.nullable(),
   });
-  const { open, closed, left } = await session.one(sql.type(Row)`
-    select min(name) filter (where until is null and last_day is null) as open,
+  const rows = await session.any(sql.type(Row)`
+    select id, json_agg(name order by name collate "C") filter (where until is null and last_day is null) as open,
       max(last_day) filter (where until is null) as closed, max(until) as "left"
-    from ${table(bank, 'holdings')} h,
-      lateral (select name, last_day from ${table(bank, 'accounts')} where id = h.account_id offset 0) a
-    where customer = ${customer}`);
-  const days = [closed, left === null ? null : bank.calendar.dayOf(left)].filter((day) => day !== null);
-  return { open, lastDay: days.length > 0 ? Math.max(...days) : null };
+    from unnest(${arrayOf('text', ids)}) id,
+      lateral (select account_id, until from ${table(bank, 'holdings')} where customer = id offset 0) h,
+      lateral (select name, last_day from ${table(bank, 'accounts')} a where a.id = h.account_id offset 0) a
+    group by id`);
+  return new Map(
+    rows.map(({ id, open, closed, left }) => {
+      const days = [closed, left === null ? null : bank.calendar.dayOf(left)].filter((day) => day !== null);
+      return [id, { open: open ?? [], lastDay: days.length > 0 ? Math.max(...days) : null }];
+    }),
+  );
 }
 
 /** Those that a scenario's rows give. The first name stands. */
