@@ -44,6 +44,18 @@ export function mixedBook(accounts: number, more: object = {}, paymentsPerDay = 
   return book(mix, more, paymentsPerDay);
 }
 
+/** A mixed book that opens on a month's last day, with a payment for every ten accounts, and ends at that midnight. */
+export function monthEndBook(accounts: number, name: string): object {
+  return mixedBook(accounts, { name, start: '2022-01-31', end: '2022-02-01' }, accounts / 10);
+}
+
+/** The size of book that `BENCH_ACCOUNTS` asks for, or the usual one. */
+export function sizeOr(usual: number): number {
+  const accounts = Number(process.env.BENCH_ACCOUNTS || usual);
+  if (accounts > 0 && accounts % 100 === 0) return accounts;
+  throw new Error('BENCH_ACCOUNTS must be a whole number of hundreds, such as 50000');
+}
+
 /** Every account posts its interest every day. */
 export function postingBook(accounts: number): object {
   const daily = {

@@ -1,7 +1,7 @@
 /** What a user waits for at the command line, each figure including the process's own start. */
 
 import { listAccounts } from '../../src/postgres/accounts/views.js';
-import { mixedBook } from './books.js';
+import { monthEndBook } from './books.js';
 import { duration, figure, heading, whole } from './report.js';
 import { secondsOf, type Rig } from './rig.js';
 
@@ -11,9 +11,7 @@ export async function commands(rig: Rig): Promise<void> {
   for (const accounts of SIZES) {
     heading(`Commands, on a mixed book of ${whole(accounts)} accounts`);
     const name = `book-${accounts}`;
-    const scenario = rig.save(
-      mixedBook(accounts, { name, start: '2022-01-31', end: '2022-02-01' }, accounts / 10),
-    );
+    const scenario = rig.save(monthEndBook(accounts, name));
     const time = async (what: string, ...words: string[]): Promise<void> =>
       figure(what, duration(await secondsOf(() => rig.daybook(...words))));
     const read = (...words: string[]): Promise<void> => time(words.join(' '), ...words, '--bank', name);

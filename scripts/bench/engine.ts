@@ -78,7 +78,7 @@ export async function cascades(rig: Rig): Promise<void> {
 
 export async function scale(rig: Rig): Promise<void> {
   heading('The pass as the book grows and ages, in account-days a second');
-  rig.peakMegabytes = 0;
+  await rig.takePeak();
   const few = { accounts: 10_000, days: 5 };
   const { young, old, base, large } = await inRounds({
     young: await passOver(rig, savingsBook(few.accounts), few),
@@ -90,7 +90,7 @@ export async function scale(rig: Rig): Promise<void> {
   figure('100,000 accounts', whole(base));
   figure('1,000,000 accounts', whole(large), percent(large / base));
   figure('10,000 accounts, from day 426', whole(old), `${percent(old / young)} of its first month`);
-  figure('largest process', `${whole(rig.peakMegabytes)} MB`);
+  figure('largest process', `${whole(await rig.takePeak())} MB`);
 }
 
 export async function workers(rig: Rig): Promise<void> {

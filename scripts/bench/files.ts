@@ -8,7 +8,7 @@ import { dayFrom, formatDay } from '../../src/values/calendar/day.js';
 import { book } from './books.js';
 import { duration, figure, heading, times, whole } from './report.js';
 import { CLI, runFile, type Rig } from './rig.js';
-import { inRounds } from './rounds.js';
+import { baselineCli, inRounds } from './rounds.js';
 
 const [CSV_ROWS, WORKBOOK_ROWS] = [1_000_000, 200_000];
 
@@ -72,12 +72,12 @@ export async function files(rig: Rig): Promise<void> {
     const { seconds, cpu, megabytes } = await check(CLI, scenario);
     figure(what, duration(seconds), `${duration(cpu)} of processor`, `${whole(megabytes)} MB`);
   }
-  const baseline = process.env.BENCH_BASELINE;
+  const baseline = baselineCli();
   if (!baseline) return;
   const cpuOf = (cli: string) => async (): Promise<number> => (await check(cli, csv)).cpu;
   const { ours, theirs } = await inRounds({
     ours: cpuOf(CLI),
-    theirs: cpuOf(join(baseline, 'dist/src/cli/main.js')),
+    theirs: cpuOf(baseline),
   });
   figure(
     "the CSV file's processor time, over the baseline's",

@@ -9,8 +9,10 @@ import { cascades, pass, payments, recovery, scale, workers } from './engine.js'
 import { files } from './files.js';
 import { http } from './http.js';
 import { memory } from './memory.js';
+import { monthEnd } from './month-end.js';
 import { paths } from './paths.js';
 import { projection } from './projection.js';
+import { release } from './release.js';
 import { Rig } from './rig.js';
 import { risk } from './risk.js';
 import { valueDates } from './value-dates.js';
@@ -36,6 +38,8 @@ const BENCHMARKS = new Map(
     customers,
     files,
     console: consolePages,
+    release,
+    'month-end': monthEnd,
   }),
 );
 

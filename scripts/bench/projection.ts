@@ -69,10 +69,10 @@ export async function projection(rig: Rig): Promise<void> {
   };
   const opened = (index: number): string => `2020-03-${String((index % 28) + 1).padStart(2, '0')}`;
 
-  rig.peakMegabytes = 0;
+  await rig.takePeak();
   const mixed = await time('a mixed book', mixedBook(BOOK, MARKET), BOOK, 4);
   await time('  1,000,000 accounts', mixedBook(10 * BOOK, MARKET), 10 * BOOK, 4, mixed);
-  figure('  largest worker', `${whole(rig.peakMegabytes)} MB`);
+  figure('  largest worker', `${whole(await rig.takePeak())} MB`);
   await time('  joined by 1,000 generated payments a day', mixedBook(BOOK, MARKET, 1000), BOOK, 2, mixed);
   await time('tracker mortgages', book({ mortgage: BOOK }, MARKET), BOOK, 2, mixed);
 

@@ -3,6 +3,7 @@
 import type { Bank } from '../postgres/bank/bank.js';
 import type { Timeline } from '../postgres/timeline/timeline.js';
 import { keyOf, type Work } from '../postgres/bank/jobs.js';
+import { isBeingFinished } from '../postgres/sweep/finish.js';
 import { countRangesLeft } from '../postgres/sweep/ranges.js';
 import { readSweep } from '../postgres/sweep/run.js';
 
@@ -57,7 +58,9 @@ export class Recovery {
     const facts = await this.#factsOf(work, timeline);
     if (watch.facts !== undefined && facts !== watch.facts) watch.movedAt = performance.now();
     watch.facts = facts;
-    return performance.now() - watch.movedAt >= STALL_MS;
+    if (performance.now() - watch.movedAt < STALL_MS) return false;
+    // Sent now, a sweep would look at every account again, only to wait for whoever is finishing it.
+    return work.kind === 'sequence' || !(await isBeingFinished(this.#bank));
   }
 
   async #factsOf(work: Work, { event, staged }: Timeline): Promise<string> {

@@ -8,6 +8,7 @@ import { Server, signalIfAlive, socketUrl, SUPERUSER } from './server.js';
 
 export interface ThrowawayCluster {
   readonly url: string;
+  readonly folder: string;
   readonly crash: () => Promise<void>;
   /** After `crash`, recovers the server at the same address. */
   readonly start: () => Promise<void>;
@@ -31,6 +32,7 @@ export async function throwawayCluster({ durable = false } = {}): Promise<Throwa
   await client.query(`alter role ${SUPERUSER} password '${password}'`).finally(() => client.end());
   return {
     url: `postgres://${SUPERUSER}:${password}@127.0.0.1:${port}/postgres`,
+    folder,
     crash: () => server.crash(),
     start: () => server.start(),
     stop: () => server.crash().then(discard),

@@ -1,5 +1,8 @@
 import { expect } from 'chai';
+import { setTimeout } from 'node:timers/promises';
+import { Recovery } from '#src/fleet/recovery.js';
 import { runBatch } from '#src/postgres/batch/sequence.js';
+import { LOCKS } from '#src/postgres/driver/locks.js';
 import { openClient } from '#src/postgres/driver/pool.js';
 import { readSummary } from '#src/postgres/ledger/summary.js';
 import { commitAccounts } from '#src/postgres/sweep/commit.js';
@@ -162,6 +165,23 @@ describe('what the database guards', () => {
     const others = await bank.database.replayable();
     expect(await others.connect(() => others.connect(() => finishSweep(sweep)))).to.equal(true);
     expect(await column(bank, "select reconciled from bank.closes where day = '2026-01-31'")).to.eql([true]);
+  });
+
+  it('does not send a sweep again while someone is finishing it, however long that takes', async () => {
+    const bank = await begin('savings');
+    const work = [{ kind: 'root', event: await nextDay(bank) }];
+    const recovery = new Recovery(bank);
+    recovery.sent(work);
+    const finishing = await openClient({ url: place.url, role: 'test' });
+    try {
+      await finishing.query('select pg_advisory_lock($1, $2)', [LOCKS.finishing, bank.id]);
+      await setTimeout(1550);
+      expect(await recovery.toSend(work, {})).to.eql([]);
+      await finishing.query('select pg_advisory_unlock_all()');
+      expect(await recovery.toSend(work, {})).to.eql(work);
+    } finally {
+      await finishing.end();
+    }
   });
 
   it('shows a break in the close, on its day and every day after', async () => {

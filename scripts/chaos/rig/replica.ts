@@ -52,6 +52,7 @@ export class Replica {
     const server = await this.#startOn(Number(new URL(url).port));
     rig.cluster = {
       url,
+      folder: this.#folder,
       crash: () => server.crash(),
       start: () => server.start(),
       stop: () => server.crash().then(this.#discard),

@@ -21,8 +21,11 @@ import { stallEvent, readSwept } from '../events/swept.js';
 import { closeWrites, sumDay, tallyDay, type Sums } from '../ledger/close.js';
 import type { Sweep } from './sweep.js';
 
-/** How long the transaction may idle before it sums for itself. Postgres would end it after ten seconds. */
-const SUMS_PATIENCE_MS = 4000;
+/** How long the transaction idles at a time. Postgres would end it after ten seconds. */
+const IDLE_MS = 4000;
+
+/** The sums of a day's postings can take this many times as long as the count of its positions. */
+const SUMS_OVER_TALLY = 4;
 
 /**
  * The commit is synchronous, so it also makes durable the accounts' asynchronous commits before it. An event
@@ -52,6 +55,14 @@ export function finishSweep(sweep: Sweep): Promise<boolean> {
   });
 }
 
+/** Whether someone is in `finishSweep`. A large book's close takes seconds, in which no fact moves. */
+export async function isBeingFinished(bank: Bank): Promise<boolean> {
+  const session = await bank.database.replayable();
+  return session.exists(sql.unsafe`
+    select from pg_locks where locktype = 'advisory' and classid = ${LOCKS.finishing} and objid = ${bank.id} and objsubid = 2
+      and database = (select oid from pg_database where datname = current_database())`);
+}
+
 /**
  * With no earlier sweep pending, the day before can no longer change, so other connections sum it while today is
  * counted. Otherwise a freed account may yet write to it, until it has today's position.
@@ -64,10 +75,12 @@ async function closeIfProjected(
   const { today, cause } = context;
   const day = today - 1;
   const summing = followsNoSweep && day >= bank.start ? sumBeside(bank, day) : null;
+  const began = performance.now();
   const tally = await tallyDay(transaction, bank, today);
   if (tally.unprojected > 0) return false;
   if (day < bank.start) return true;
-  const early = await Promise.race([summing, setTimeout(SUMS_PATIENCE_MS, null, { ref: false })]);
+  const early =
+    summing && (await awaitSums(transaction, summing, SUMS_OVER_TALLY * (performance.now() - began)));
   const sums = early ?? (await sumDay(transaction, bank, day));
   await writeTogether(
     transaction,
@@ -82,6 +95,20 @@ function sumBeside(bank: Bank, day: Day): Promise<Sums | null> {
     .replayable()
     .then((pool) => sumDay(pool, bank, day))
     .catch(() => null);
+}
+
+/** Null if they are overdue, as when no connection is free for them. */
+async function awaitSums(
+  transaction: Transaction,
+  summing: Promise<Sums | null>,
+  patienceMs: number,
+): Promise<Sums | null> {
+  for (let left = patienceMs; left > 0; left -= IDLE_MS) {
+    const sums = await Promise.race([summing, setTimeout(IDLE_MS, 'late' as const, { ref: false })]);
+    if (sums !== 'late') return sums;
+    await transaction.query(sql.unsafe`select`);
+  }
+  return null;
 }
 
 /** Days close in order, so one that is whole is still stalled by an earlier one that is not. */

@@ -31,9 +31,19 @@ export async function unfinishedRanges(sweep: Sweep): Promise<readonly AccountRa
  */
 export async function countRangesLeft(sweep: Sweep): Promise<number> {
   const session = await sweep.bank.database.replayable();
-  return session.oneFirst(sql.type(Count)`
-    select count(*)::int4 from (${ranges(sweep.bank)}) r
-    where (select ${sweep.lacksFact} from (${lastConcerned(sweep, sql.fragment`a.*`)} order by id desc limit 1) a)`);
+  return session.oneFirst(sql.type(Count)`select count(*)::int4 from (${rangesLeft(sweep)}) r`);
+}
+
+/** The same hint. Every shard asks, so it stops at the first that it finds. */
+export async function isAnyRangeLeft(sweep: Sweep): Promise<boolean> {
+  const session = await sweep.bank.database.replayable();
+  return session.exists(sql.unsafe`${rangesLeft(sweep)}`);
+}
+
+function rangesLeft(sweep: Sweep): FragmentSqlToken {
+  return sql.fragment`
+    select from (${ranges(sweep.bank)}) r
+    where (select ${sweep.lacksFact} from (${lastConcerned(sweep, sql.fragment`a.*`)} order by id desc limit 1) a)`;
 }
 
 function ranges(bank: Bank): FragmentSqlToken {

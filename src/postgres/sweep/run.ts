@@ -11,7 +11,7 @@ import { sendWork, type Work } from '../bank/jobs.js';
 import { readRulebook } from '../parameters/rulebook.js';
 import { finishSweep } from './finish.js';
 import { giveWay } from './give-way.js';
-import { countRangesLeft, unfinishedRanges } from './ranges.js';
+import { isAnyRangeLeft, unfinishedRanges } from './ranges.js';
 import { runShard } from './shard.js';
 import { sweepOf, type Sweep } from './sweep.js';
 
@@ -40,7 +40,7 @@ export async function runShardJob(
   if (!sweep) return false;
   const began = performance.now();
   await runShard(sweep, { first, last });
-  if ((await countRangesLeft(sweep)) === 0) return finishSweep(sweep);
+  if (!(await isAnyRangeLeft(sweep))) return finishSweep(sweep);
   await giveWay(bank, performance.now() - began);
   return false;
 }
