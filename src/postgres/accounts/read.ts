@@ -3,7 +3,7 @@
  * join: each table is read in order of its key, as columns, and they are matched here.
  */
 
-import { sql, type FragmentSqlToken } from 'slonik';
+import { sql, type FragmentSqlToken, type QuerySqlToken } from 'slonik';
 import { z } from 'zod';
 import { ownHistory, type Account, type Status } from '../../core/runner/account.js';
 import type { KeyChange, Point } from '../../rules/parameters/history.js';
@@ -52,7 +52,7 @@ const ORDINARY: Rare = [null, 'open', false, false, null, null, null];
 const Packed = z.string().nullable();
 
 const Columns = z.object({
-  ids: Packed,
+  account_ids: Packed,
   names: Packed,
   products: Packed,
   rules: Packed,
@@ -75,18 +75,27 @@ export async function readAccounts(
   session: Session,
   bank: Bank,
   selection: Selection,
-  { day, where = fragment`true`, withoutNextDay = false, withAppliedTo = false }: Reading,
+  reading: Reading,
 ): Promise<IterableIterator<StoredAccount>> {
+  return accountsIn(await session.one(accountsQuery(bank, selection, reading)));
+}
+
+/** One row, for `accountsIn`. */
+export function accountsQuery(
+  bank: Bank,
+  selection: Selection,
+  { day, where = fragment`true`, withoutNextDay = false, withAppliedTo = false }: Reading,
+): QuerySqlToken<typeof Columns> {
   const rare = fragment`case
     when linked_account is not null or status <> 'open' or frozen or blocked or own is not null or has_settings or on_hold <> 0
     then translate(json_build_array(linked_account, status, coalesce(to_json(freeze_kind), to_json(frozen)), blocked, own::text,
       case when has_settings then ${ownSettingsOf(bank, fragment`a.name`)} end, nullif(on_hold, 0)::text)::text, E'\\n', ' ') end`;
   const applied = fragment`${millisecondsOf(fragment`applied_at`)} || ' ' || applied_ordinal`;
   const nextDay = fragment`select ${packed(fragment`account_id`)} from (${positionRows(bank, selection, day + 1)}) p`;
-  const columns = await session.one(sql.type(Columns)`
+  return sql.type(Columns)`
     with a as (select * from (${accountRows(bank, selection)}) a where ${where} order by id)
     select *, (${withoutNextDay ? nextDay : fragment`null`}) as next_ids from (
-      select ${packed(fragment`id`)} as ids, ${packed(fragment`name`)} as names,
+      select ${packed(fragment`id`)} as account_ids, ${packed(fragment`name`)} as names,
         ${packed(fragment`product`)} as products, ${packed(fragment`rules`)} as rules,
         ${packed(fragment`opened - date '1970-01-01'`)} as opened, ${packed(rare)} as rare,
         ${withAppliedTo ? packed(applied) : fragment`null`} as applied
@@ -96,8 +105,7 @@ export async function readAccounts(
         ${packed(fragment`accrued`)} as accruals, ${packed(fragment`nullif(arrears, 0)`)} as arrears,
         ${packed(fragment`state`)} as states, ${packed(fragment`version`)} as versions
       from (${positionRows(bank, selection, day)}) p
-    ) positions`);
-  return assemble(columns);
+    ) positions`;
 }
 
 function accountRows(bank: Bank, selection: Selection): FragmentSqlToken {
@@ -129,8 +137,12 @@ function idsIn(packedIds: string | null): () => number {
 }
 
 /** Every column is in order of id, so the two tables are matched in one pass. */
-function* assemble(columns: z.infer<typeof Columns>): Generator<StoredAccount> {
-  const [ids, names, products] = [idsIn(columns.ids), unpacker(columns.names), unpacker(columns.products)];
+export function* accountsIn(columns: z.infer<typeof Columns>): Generator<StoredAccount> {
+  const [ids, names, products] = [
+    idsIn(columns.account_ids),
+    unpacker(columns.names),
+    unpacker(columns.products),
+  ];
   const [rules, opened] = [unpacker(columns.rules), unpacker(columns.opened)];
   const [rares, applied] = [unpacker(columns.rare), unpacker(columns.applied)];
   const positionOf = finder(columns.position_ids, positionsIn(columns));

@@ -2,6 +2,8 @@
 
 import type { Command, Result } from '../../core/commands/command.js';
 import { decideRequests, type CommandRequest } from '../../core/commands/requests.js';
+import type { Day } from '../../values/calendar/day.js';
+import { accountsIn, accountsQuery, type StoredAccount } from '../accounts/read.js';
 import type { Bank } from '../bank/bank.js';
 import { keepTimeBy, timelineQuery, type Timeline } from '../timeline/timeline.js';
 import { awaitLock } from '../clock/version.js';
@@ -10,7 +12,7 @@ import type { Write } from '../driver/columns.js';
 import type { Transaction } from '../driver/pool.js';
 import { readTogether } from '../driver/together.js';
 import { eventIdsQuery } from '../events/roots.js';
-import type { Loaded } from './loader.js';
+import { addUnasked, type Loaded } from './loader.js';
 import { planAtPresent, type Behind } from './present.js';
 import { StoredBatch, type BatchPlan } from './stored-batch.js';
 
@@ -20,14 +22,18 @@ export interface CommandPlan extends BatchPlan {
   readonly loaded: Loaded;
 }
 
-/** Waits for the bank's lock, and reads in one statement all that every batch of these requests needs. */
+/**
+ * Waits for the bank's lock, and reads in one statement all that every batch of these requests needs. Given the day
+ * that the bank is `likelyOn`, that statement reads their accounts too, so that the lock is held for one round trip less.
+ */
 export async function readCommandPlan(
   transaction: Transaction,
   bank: Bank,
   requests: readonly Pick<CommandRequest, 'command' | 'key'>[],
+  likelyOn: Day | null = null,
 ): Promise<CommandPlan | Behind> {
   await awaitLock(transaction, bank);
-  const [clock, { ids }, used] = await readTogether(
+  const [clock, { ids }, used, early] = await readTogether(
     transaction,
     timelineQuery(bank),
     eventIdsQuery(
@@ -35,17 +41,25 @@ export async function readCommandPlan(
       requests.reduce((sum, { command }) => sum + countRoots(command), 0),
     ),
     keysQuery(bank, keysOf(requests)),
+    likelyOn === null
+      ? null
+      : accountsQuery(bank, { names: [...new Set(namesOf(requests))] }, { day: likelyOn }),
   );
   await keepTimeBy(transaction, bank, clock);
   const plan = planAtPresent(bank, clock);
   if (typeof plan === 'string') return plan;
-  const loaded = { accounts: new Map(), eventIds: ids.toReversed() };
+  const loaded = { accounts: new Map<string, StoredAccount>(), eventIds: ids.toReversed() };
+  if (early && clock.today === likelyOn && !plan.hasSweeps) addUnasked(loaded, accountsIn(early));
   return { ...plan, clock, loaded, firstReplies: await firstReplies(transaction, bank, used) };
 }
 
 /** How many roots it is likely to need. */
 export function countRoots({ parts }: Command): number {
   return parts?.commands.length ?? 1;
+}
+
+export function namesOf(requests: readonly Pick<CommandRequest, 'command'>[]): string[] {
+  return requests.flatMap(({ command }) => command.accounts);
 }
 
 export function keysOf(requests: readonly Pick<CommandRequest, 'key'>[]): string[] {
@@ -57,7 +71,7 @@ export async function runRequests(
   batch: StoredBatch,
   requests: readonly CommandRequest[],
 ): Promise<Result[]> {
-  const names = requests.flatMap(({ command }) => command.accounts);
+  const names = namesOf(requests);
   const holds = requests.map(({ command }) => command.hold).filter((id) => id !== undefined);
   if (holds.length > 0) names.push(...(await loadHolds(batch, holds)));
   await batch.loader.loadAccounts(names);

@@ -24,6 +24,15 @@ export interface Loaded {
   readonly eventIds: number[];
 }
 
+/**
+ * Adds accounts that were read with no sweep to catch up. One that lacks its position is left out, so that it is
+ * blocked only if it is asked for.
+ */
+export function addUnasked({ accounts }: Loaded, found: Iterable<StoredAccount>): void {
+  for (const account of found)
+    if (account.version !== null && !accounts.has(account.name)) accounts.set(account.name, account);
+}
+
 export interface Loading extends Loaded {
   readonly today: Day;
   /** Those unfinished that come before the batch, in order. */
@@ -98,9 +107,8 @@ export class Loader implements Store {
 
   /** Reads accounts that nobody has asked for yet, by their ids. Only for a batch with no sweeps to catch up. */
   async readAhead(first: number, last: number): Promise<void> {
-    const { accounts, today: day } = this.#loading;
-    for (const account of await readAccounts(this.#transaction, this.#bank, { first, last }, { day }))
-      if (account.version !== null && !accounts.has(account.name)) accounts.set(account.name, account);
+    const day = this.#loading.today;
+    addUnasked(this.#loading, await readAccounts(this.#transaction, this.#bank, { first, last }, { day }));
   }
 
   /** Does for these accounts what the unfinished sweeps would, through the same code, so that none is waited for. */

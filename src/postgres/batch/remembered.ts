@@ -5,8 +5,10 @@
  */
 
 import { earlier, endOf } from '../../rules/parameters/history.js';
+import type { Day } from '../../values/calendar/day.js';
 import type { Bank } from '../bank/bank.js';
 import type { CommandPlan } from './commands.js';
+import { addUnasked } from './loader.js';
 import { planAtPresent } from './present.js';
 import { StoredBatch } from './stored-batch.js';
 
@@ -26,6 +28,7 @@ export class Remembered {
   readonly #bank: Bank;
   #last: Pick<CommandPlan, 'clock' | 'loaded'> | null = null;
   #streak = 0;
+  #isShared = false;
   /** The accounts up to this id have been read ahead. */
   #readTo = 0;
   readonly #expiry = setTimeout(() => this.forget(), KEPT_MS).unref();
@@ -39,13 +42,23 @@ export class Remembered {
     return this.#streak >= TRUSTED_AFTER;
   }
 
+  /** The day of the last batch, while someone else keeps changing the bank, so that the next must read its accounts. */
+  get dayToRead(): Day | null {
+    return this.#isShared ? (this.#last?.clock.today ?? null) : null;
+  }
+
   /** A plan that was read under the lock, with the remembered accounts if they are of its version. */
   addTo(plan: CommandPlan): CommandPlan {
     const last = this.#take();
     const isSame = last?.clock.version === plan.clock.version && isQuiet(plan);
     this.#streak = isSame ? this.#streak + 1 : 0;
-    if (!isSame) this.#readTo = 0;
-    return isSame ? { ...plan, loaded: { ...plan.loaded, accounts: last.loaded.accounts } } : plan;
+    if (last) this.#isShared = !isSame || (this.#isShared && !this.isTrusted);
+    if (!isSame) {
+      this.#readTo = 0;
+      return plan;
+    }
+    addUnasked(last.loaded, plan.loaded.accounts.values());
+    return { ...plan, loaded: { ...plan.loaded, accounts: last.loaded.accounts } };
   }
 
   /** A plan that reads nothing: it presumes that the last batch commits, that nobody follows it, and that the keys are new. */

@@ -14,7 +14,7 @@ import { isConflict, isTransient, isUnreachable } from '../driver/errors.js';
 import { log } from '../driver/log.js';
 import { pipelinedOn } from '../driver/pipeline.js';
 import type { Transaction } from '../driver/pool.js';
-import { countRoots, keysOf, readCommandPlan, runRequests } from './commands.js';
+import { countRoots, keysOf, namesOf, readCommandPlan, runRequests } from './commands.js';
 import { clockBehind, patientlyOn, type Behind } from './present.js';
 import { Remembered } from './remembered.js';
 import { StoredBatch } from './stored-batch.js';
@@ -148,17 +148,12 @@ class Writer {
     let isDecided = false;
 
     const work = async (transaction: Transaction): Promise<Result[] | Behind> => {
-      const found = presumed ?? (await readCommandPlan(transaction, bank, requests));
+      const found = presumed ?? (await readCommandPlan(transaction, bank, requests, remembered.dayToRead));
       if (typeof found === 'string') return found;
       const plan = found === presumed ? found : remembered.addTo(found);
       presumed = null;
       const batch = await StoredBatch.begin(transaction, bank, plan);
-      if (plan.presumedKeys)
-        await remembered.readAhead(
-          plan,
-          batch,
-          requests.flatMap(({ command }) => command.accounts),
-        );
+      if (plan.presumedKeys) await remembered.readAhead(plan, batch, namesOf(requests));
       const results = await runRequests(batch, requests);
       remembered.keep(plan, batch);
       isDecided = true;

@@ -42,18 +42,21 @@ function openingsOf(writes: readonly Write[]): string[] {
   );
 }
 
-type Results<Queries extends readonly QuerySqlToken<z.ZodType>[]> = {
-  [Index in keyof Queries]: z.infer<Queries[Index]['parser']>;
-};
+type Query = QuerySqlToken<z.ZodType>;
 
-/** Each query gives one row, and no two have a column's name in common. */
-export async function readTogether<Queries extends readonly QuerySqlToken<z.ZodType>[]>(
+type ResultOf<Given> = Given extends Query ? z.infer<Given['parser']> : null;
+
+type Results<Queries> = { [Index in keyof Queries]: ResultOf<Queries[Index]> };
+
+/** Each query gives one row, and no two have a column's name in common. Null in place of one gives null. */
+export async function readTogether<Queries extends readonly (Query | null)[]>(
   session: Session,
   ...queries: Queries
 ): Promise<Results<Queries>> {
-  const parts = queries.map((_, index) => (index === 0 ? '(' : `) read_${index}, (`));
+  const present = queries.filter((query) => query !== null);
+  const parts = present.map((_, index) => (index === 0 ? '(' : `) read_${index}, (`));
   const row: unknown = await session.one(
-    sql.unsafe`select * from ${template([...parts, ') last'], queries)}`,
+    sql.unsafe`select * from ${template([...parts, ') last'], present)}`,
   );
-  return queries.map(({ parser }) => parser.parse(row)) as Results<Queries>;
+  return queries.map((query) => query && query.parser.parse(row)) as Results<Queries>;
 }

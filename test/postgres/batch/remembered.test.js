@@ -38,6 +38,10 @@ describe('accounts that a writer remembers from one batch to the next', () => {
   const deposit = (to, amount, where = bank) => command(where, 'payment', { to, amount });
   const withdraw = (amount, where = bank, more = {}) =>
     command(where, 'payment', { from: 'saver', amount, ...more });
+  /** From then on, the writer reads a batch's accounts with its plan. */
+  const share = async () => {
+    for (const where of [bank, elsewhere, bank]) await deposit('saver', '1', where);
+  };
   const refusalOf = async (payment) => (await failureOf(payment)).code;
 
   it('are not read again, and a refusal leaves them as they were', async () => {
@@ -82,14 +86,24 @@ describe('accounts that a writer remembers from one batch to the next', () => {
     expect(await refusalOf(withdraw('70'))).to.equal('insufficient_funds');
   });
 
-  it('are caught up with a change that has fallen due meanwhile', async () => {
-    await command(bank, 'setting', { product: 'told', key: 'rate', value: '3', at: '2026-01-01T13:00' });
-    await deposit('told', '10');
-    wall += 2 * 3_600_000;
-    await deposit('told', '10');
+  for (const isShared of [false, true])
+    it(`are caught up with a change that has fallen due meanwhile, in a bank with ${isShared ? 'two writers' : 'one writer'}`, async () => {
+      await command(bank, 'setting', { product: 'told', key: 'rate', value: '3', at: '2026-01-01T13:00' });
+      if (isShared) await share();
+      await deposit('told', '10');
+      wall += 2 * 3_600_000;
+      await deposit('told', '10');
+      await settle(bank);
+      const steps = `select step from bank.postings where product = 'told' order by id`;
+      expect(await column(bank, steps)).to.eql(['payment', 'moved.1', 'payment']);
+    });
+
+  it("give way to a new day's positions, in a bank with two writers", async () => {
+    await share();
+    wall += 86_400_000;
     await settle(bank);
-    const steps = `select step from bank.postings where product = 'told' order by id`;
-    expect(await column(bank, steps)).to.eql(['payment', 'moved.1', 'payment']);
+    await withdraw('70', elsewhere);
+    expect(await refusalOf(withdraw('70'))).to.equal('insufficient_funds');
   });
 
   it('give way to a block, which a late shard records', async () => {
