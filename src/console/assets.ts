@@ -1,4 +1,4 @@
-/** The stylesheet, the script and the icon. */
+/** The stylesheets, the script and the icon. */
 
 import { fileURLToPath } from 'node:url';
 import { createRequire } from 'node:module';
