@@ -1,12 +1,10 @@
 import { expect } from 'chai';
 import { Links } from '#src/console/links.js';
-import { consoleRouter } from '#src/console/router.js';
 import { readAccount } from '#src/postgres/accounts/views.js';
 import { readStatement } from '#src/postgres/ledger/statement.js';
 import { command, rows } from '../support/bank.js';
-import { signedIn } from '../support/console.js';
-import { settle, settledBank, useBanks } from '../support/stepping.js';
-import { openWeb } from '../support/web.js';
+import { useConsole } from '../support/console.js';
+import { settle, settledBank } from '../support/stepping.js';
 
 const tiers = [{ from: '1000', rate: '2' }];
 const tracking = { rules: 'loan', term_months: 12, rate: { tracks: 'base', spread: '8' } };
@@ -45,16 +43,12 @@ const BOOK = {
 };
 
 describe('what the console says of the books', () => {
-  let web;
+  const { place, maker } = useConsole();
   let bank;
   let to;
-  let maker;
-  after(() => web.stop());
-  const place = useBanks();
   before(async () => {
-    web = await openWeb(place.url, { pages: consoleRouter });
     bank = await settledBank(place.banks, BOOK);
-    [to, maker] = [new Links(bank.name), await signedIn(web, 'maker')];
+    to = new Links(bank.name);
   });
 
   async function interestOf(account) {

@@ -1,7 +1,6 @@
 import { expect } from 'chai';
 import { continueAt, defineProduct, post } from 'daybook/rules';
 import { Links } from '#src/console/links.js';
-import { consoleRouter } from '#src/console/router.js';
 import { listEvents } from '#src/postgres/history/events.js';
 import { readStatus } from '#src/postgres/status/status.js';
 import { unfinishedRanges } from '#src/postgres/sweep/ranges.js';
@@ -9,9 +8,8 @@ import { readSweep, runShardJob } from '#src/postgres/sweep/run.js';
 import { SAMPLED } from '#src/postgres/timeline/owed.js';
 import { setTarget, tick } from '#src/postgres/timeline/tick.js';
 import { parseDay } from '#src/values/calendar/day.js';
-import { signedIn } from '../support/console.js';
-import { settle, settledBank, useBanks } from '../support/stepping.js';
-import { openWeb } from '../support/web.js';
+import { useConsole } from '../support/console.js';
+import { settle, settledBank } from '../support/stepping.js';
 
 const ACCOUNTS = SAMPLED + 501;
 const FEES = 40;
@@ -35,17 +33,12 @@ const busy = defineProduct({
 
 describe('the console, on a book too large to count', () => {
   const options = { plugins: [busy], shardSize: 501 };
-  let web;
+  const { place, viewer } = useConsole(['viewer'], options);
   let bank;
   let to;
-  let viewer;
   let day;
-  after(() => web.stop());
-  const place = useBanks(options);
 
   before(async () => {
-    web = await openWeb(place.url, { ...options, pages: consoleRouter });
-    viewer = await signedIn(web, 'viewer');
     bank = await settledBank(place.banks, {
       start: '2026-01-01',
       end: '2026-01-01',

@@ -1,14 +1,12 @@
 import { expect } from 'chai';
 import { Links } from '#src/console/links.js';
-import { consoleRouter } from '#src/console/router.js';
 import { MOST_AGED } from '#src/postgres/ledger/aged-arrears.js';
 import { LOOKED_AT } from '#src/postgres/ledger/ledger-days.js';
 import { readTrialBalance } from '#src/postgres/ledger/trial-balance.js';
 import { command, rows } from '../support/bank.js';
-import { faultsOn, signedIn, unescaped, wordsOf } from '../support/console.js';
+import { faultsOn, unescaped, useConsole, wordsOf } from '../support/console.js';
 import { forkOf } from '../support/forks.js';
-import { seenWith, settle, settledBank, useBanks } from '../support/stepping.js';
-import { openWeb } from '../support/web.js';
+import { seenWith, settle, settledBank } from '../support/stepping.js';
 
 const BOOK = {
   start: '2026-01-02',
@@ -26,16 +24,12 @@ const BOOK = {
 };
 
 describe("the console's ledger", () => {
-  let web;
+  const { place, viewer } = useConsole(['viewer']);
   let bank;
   let to;
-  let viewer;
-  after(() => web.stop());
-  const place = useBanks();
   before(async () => {
-    web = await openWeb(place.url, { pages: consoleRouter });
     bank = await settledBank(place.banks, BOOK);
-    [to, viewer] = [new Links(bank.name), await signedIn(web, 'viewer')];
+    to = new Links(bank.name);
   });
 
   async function follow(path, text) {

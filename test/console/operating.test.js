@@ -1,28 +1,20 @@
 import { expect } from 'chai';
 import { Links } from '#src/console/links.js';
 import { stateOf } from '#src/console/pages/overview.js';
-import { consoleRouter } from '#src/console/router.js';
 import { FIRST_JOB_SCHEMA } from '#src/postgres/driver/job-schema.js';
 import { openClient } from '#src/postgres/driver/pool.js';
 import { readStatus } from '#src/postgres/status/status.js';
 import { beginBank, rows } from '../support/bank.js';
-import { signedIn } from '../support/console.js';
+import { useConsole } from '../support/console.js';
 import { forkOf, runOn } from '../support/forks.js';
-import { settle, settledBank, useBanks } from '../support/stepping.js';
+import { settle, settledBank } from '../support/stepping.js';
 import { until } from '../support/waiting.js';
-import { client, openWeb, SHOP } from '../support/web.js';
+import { client, SHOP } from '../support/web.js';
 
 describe('running banks from the console', () => {
-  let web;
+  const { place, web, maker } = useConsole();
   let bank;
   let to;
-  let maker;
-  after(() => web.stop());
-  const place = useBanks();
-  before(async () => {
-    web = await openWeb(place.url, { pages: consoleRouter });
-    maker = await signedIn(web, 'maker');
-  });
   beforeEach(async () => {
     bank = await settledBank(place.banks, SHOP);
     to = new Links(bank.name);

@@ -1,12 +1,10 @@
 import { expect } from 'chai';
 import { Links } from '#src/console/links.js';
-import { consoleRouter } from '#src/console/router.js';
 import { readAccount } from '#src/postgres/accounts/views.js';
 import { readStatement } from '#src/postgres/ledger/statement.js';
 import { command } from '../support/bank.js';
-import { faultsOn, formOn, signedIn, unescaped, wordsOf } from '../support/console.js';
-import { settledBank, useBanks } from '../support/stepping.js';
-import { openWeb } from '../support/web.js';
+import { faultsOn, formOn, unescaped, useConsole, wordsOf } from '../support/console.js';
+import { settledBank } from '../support/stepping.js';
 
 const BOOK = {
   start: '2026-01-02',
@@ -26,16 +24,12 @@ const BOOK = {
 };
 
 describe('serving an account from the console', () => {
-  let web;
+  const { place, maker } = useConsole();
   let bank;
   let to;
-  let maker;
-  after(() => web.stop());
-  const place = useBanks();
   before(async () => {
-    web = await openWeb(place.url, { pages: consoleRouter });
     bank = await settledBank(place.banks, BOOK);
-    [to, maker] = [new Links(bank.name), await signedIn(web, 'maker')];
+    to = new Links(bank.name);
   });
 
   const balance = async (name) => (await readAccount(bank, name))?.balance;

@@ -4,6 +4,9 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect } from 'chai';
+import { consoleRouter } from '#src/console/router.js';
+import { useBanks } from './stepping.js';
+import { openWeb } from './web.js';
 
 /** Keeps its cookie, and the CSRF token of the last page that had one. It follows no redirect. */
 export function visitor(url) {
@@ -72,6 +75,19 @@ export async function signedIn(web, role, grant) {
   const person = visitor(web.url);
   expect((await person.signIn(await web.token(role, grant))).status).to.equal(303);
   return person;
+}
+
+/** Within a `describe`: a database with no fleet, the console on it, and someone signed in under each role's name. */
+export function useConsole(roles = ['maker'], options = {}) {
+  const web = {};
+  const people = Object.fromEntries(roles.map((role) => [role, {}]));
+  after(() => web.stop());
+  const place = useBanks(options);
+  before(async () => {
+    Object.assign(web, await openWeb(place.url, { ...options, pages: consoleRouter }));
+    for (const role of roles) Object.assign(people[role], await signedIn(web, role));
+  });
+  return { place, web, ...people };
 }
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
