@@ -1,14 +1,13 @@
 import { expect } from 'chai';
 import { Links } from '#src/console/links.js';
-import { consoleRouter } from '#src/console/router.js';
 import { listGates } from '#src/postgres/gates/views.js';
 import { readProducts } from '#src/postgres/parameters/product-views.js';
 import { command, rows } from '../support/bank.js';
-import { signedIn } from '../support/console.js';
+import { useConsole } from '../support/console.js';
 import { forkOf, runOn } from '../support/forks.js';
 import { approve, propose, proposePayment } from '../support/gates.js';
-import { settle, settledBank, useBanks } from '../support/stepping.js';
-import { openWeb, outcome } from '../support/web.js';
+import { settle, settledBank } from '../support/stepping.js';
+import { outcome } from '../support/web.js';
 
 const BOOK = {
   start: '2026-04-01',
@@ -27,17 +26,9 @@ const BOOK = {
 };
 
 describe('what the console says of a request', () => {
-  let web;
+  const { place, web, maker, checker } = useConsole(['maker', 'checker']);
   let bank;
   let to;
-  let maker;
-  let checker;
-  after(() => web.stop());
-  const place = useBanks();
-  before(async () => {
-    web = await openWeb(place.url, { pages: consoleRouter });
-    [maker, checker] = [await signedIn(web, 'maker'), await signedIn(web, 'checker')];
-  });
   beforeEach(async () => {
     bank = await settledBank(place.banks, BOOK, { until: '2026-04-01' });
     to = new Links(bank.name);
@@ -62,6 +53,19 @@ describe('what the console says of a request', () => {
     expect(await checker.read(to.gate(gate))).to.match(
       /approved by checker, and set.*What it did.*12.00% 8.50%/,
     );
+  });
+
+  it("gives a holiday's later instalment, and what it adds to the loan's cost", async () => {
+    await carriedOut(propose(bank, 'opening', { account: 'car', product: 'loan', amount: '1200' }, BY_MAKER));
+    const gate = await propose(bank, 'action', { account: 'car', action: 'holiday', instalments: 2 }, BY_MAKER);
+    for (const path of [to.gate(gate), to.page('inbox')])
+      expect(await checker.read(path))
+        .to.include('car instalment 102.73 GBP 123.80 GBP 1 Jul 2026, 00:00')
+        .and.include('car total payable 1,232.84 GBP 1,238.00 GBP')
+        .and.not.include(' 0.00 GBP');
+    expect(await checker.read(to.gate(gate))).to.match(/Schedule before.*1 May 2026.*Schedule after.*123.80/);
+    await approve(bank, gate);
+    expect(await checker.read(to.gate(gate))).to.include('instalment 102.73 GBP nothing at its next date');
   });
 
   it('warns of an approval that would change nothing, or fail', async () => {

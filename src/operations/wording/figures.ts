@@ -57,7 +57,7 @@ export function term(value: unknown): string {
 
 /** A value does not say what it measures, so its key must. Any other figure is shown as it was given. */
 const RATE_KEY = /(?:^|_)(?:rate|floor|cap)$/;
-const AMOUNT_KEY = /(?:^|_)(?:amount|balance|arrears|instalment|held|fee|limit|written_off)$/;
+const AMOUNT_KEY = /(?:^|_)(?:amount|balance|arrears|instalment|held|fee|limit|payable|written_off)$/;
 
 /** Such as `60% of base + 1.5 points, at least 0.00%`. */
 function tracking({ tracks, share, spread, floor, cap, ...rest }: Values): string {
@@ -146,6 +146,7 @@ export function wordsIn(place?: Place): Words {
     if (!DECIMAL.test(text))
       return /(?:date|_at|until|matures|due|failure|first|opened|_payment)$/.test(key) ? plainly(text) : text;
     if (RATE_KEY.test(key)) return percent(text);
+    if (key === 'instalment' && Number(text) === 0) return 'nothing at its next date';
     return AMOUNT_KEY.test(key) ? sum(withDecimals(text, place?.currency.decimals)) : text;
   }
 

@@ -2,8 +2,10 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Command, Sender } from '../../core/commands/command.js';
+import type { Change, Command, Sender } from '../../core/commands/command.js';
 import { foresee, type Foresight } from '../../core/commands/foresight.js';
+import type { Schedule } from '../../memory/quotes/schedule.js';
+import { formatDay, formatInstant, parseDay } from '../../values/calendar/day.js';
 import { Refusal, InvalidInput } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import { endOf } from '../../rules/parameters/history.js';
@@ -31,7 +33,7 @@ export async function readForesight(bank: Bank, command: Command, sender: Sender
     return settled;
   });
   if (outcome.status === 'rejected') throw outcome.reason;
-  return { ...outcome.value, ...(command.kind === 'action' && (await schedulesAround(bank, command))) };
+  return command.kind === 'action' ? withSchedules(bank, command, outcome.value) : outcome.value;
 }
 
 async function tryIn(
@@ -56,16 +58,44 @@ async function tryIn(
   return batch.run((core) => foresee(core, command, sender));
 }
 
-async function schedulesAround(
+async function withSchedules(
   bank: Bank,
   { kind, input, accounts: [name = ''] }: Command,
-): Promise<Pick<Foreseen, 'schedule'>> {
+  foresight: Foresight,
+): Promise<Foreseen> {
   try {
     const [before, after] = [await scheduleOf(bank, name), await scheduleOf(bank, name, { kind, input })];
-    return { schedule: { before: before?.schedule ?? [], after: after?.schedule ?? [] } };
+    if (!before || !after) return foresight;
+    const changes = changesWith(bank, foresight, name, before, after);
+    return { ...foresight, changes, schedule: { before: before.schedule, after: after.schedule } };
   } catch (error) {
     // It is no loan.
-    if (error instanceof Refusal || error instanceof InvalidInput) return {};
+    if (error instanceof Refusal || error instanceof InvalidInput) return foresight;
     throw error;
   }
+}
+
+/** Adds what today's figures do not show: the first instalment that differs, and all that is left to pay. */
+function changesWith(
+  { calendar }: Bank,
+  { at: now, changes }: Foresight,
+  subject: string,
+  before: Schedule,
+  after: Schedule,
+): Change[] {
+  const of = { scope: 'account', subject };
+  const today = formatDay(calendar.dayOf(Date.parse(now)));
+  const was = new Map(before.schedule.map(({ date, amount }) => [date, amount]));
+  const first = after.schedule.find(({ date, amount }) => date > today && amount !== was.get(date));
+  const coming = changes.find((each) => each.subject === subject && each.key === 'instalment');
+  // In a holiday, the coming instalment is nothing. The one that follows it takes its place.
+  const isLater = first && (coming ? Number(coming.after) === 0 : was.has(first.date));
+  const all = changes.filter((each) => !isLater || each !== coming);
+  if (isLater) {
+    const at = formatInstant(calendar.startOf(parseDay(first.date)));
+    all.push({ ...of, at, key: 'instalment', before: was.get(first.date) ?? null, after: first.amount });
+  }
+  if (before.total_payable !== after.total_payable)
+    all.push({ ...of, key: 'total_payable', before: before.total_payable, after: after.total_payable });
+  return all;
 }
