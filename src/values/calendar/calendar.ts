@@ -1,10 +1,16 @@
 import { Temporal } from 'temporal-polyfill';
+import { Memo } from '../memo.js';
 import { DAY_MS, formatDay, parseDay, type Day, type Instant } from './day.js';
 
 const ISO_INSTANT =
   /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d{1,9}))?)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
-/** Days and instants in one time zone. Temporal is asked once for each day. */
+/** By zone, each day's first instant. Temporal is slow to find one, so all of a process's calendars share them. */
+const MIDNIGHTS = new Memo<string, Memo<Day, Instant>>();
+
+const MIDNIGHTS_KEPT = 50_000;
+
+/** Days and instants in one time zone. */
 export class Calendar {
   readonly timeZone: string;
   readonly #starts = new Map<Day, Instant>();
@@ -17,7 +23,7 @@ export class Calendar {
   startOf(day: Day): Instant {
     let start = this.#starts.get(day);
     if (start === undefined) {
-      start = Temporal.PlainDate.from(formatDay(day)).toZonedDateTime(this.timeZone).epochMilliseconds;
+      start = midnightOf(day, this.timeZone);
       this.#starts.set(day, start);
     }
     return start;
@@ -68,6 +74,13 @@ export class Calendar {
   #isPlain(day: Day): boolean {
     return this.startOf(day + 1) - this.startOf(day) === DAY_MS;
   }
+}
+
+function midnightOf(day: Day, timeZone: string): Instant {
+  return MIDNIGHTS.get(timeZone, () => new Memo(MIDNIGHTS_KEPT)).get(
+    day,
+    () => Temporal.PlainDate.from(formatDay(day)).toZonedDateTime(timeZone).epochMilliseconds,
+  );
 }
 
 function offsetMs(offset: string): number {
