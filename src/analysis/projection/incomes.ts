@@ -5,11 +5,9 @@ import type { Host } from '../../postgres/bank/bank.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { accrualOf, roundAccrual, type Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
-import { readInputs } from './inputs.js';
 import { byDays, PartRun, type RunInput } from './part-run.js';
 import type { WhatIf } from './record.js';
-import { listRuns } from './runs.js';
-import { isWithin, type Stretch } from './stretches.js';
+import { inputsOf, type Stretch } from './stretches.js';
 
 export interface AccountIncome {
   readonly product: string;
@@ -36,10 +34,8 @@ export async function incomesIn(
   { product, within, from = whatIf.at, until = whatIf.until }: IncomesWanted,
 ): Promise<Map<string, AccountIncome>> {
   const incomes = new Map<string, AccountIncome>();
-  for (const run of await listRuns(host.database, whatIf.id, variant)) {
-    if (!isWithin(within, run)) continue;
-    const input = await (await readInputs(host, run))(run);
-    if (product !== undefined && !run.isLast && !mayHave(input, product)) continue;
+  for await (const input of inputsOf(host, whatIf, variant, within)) {
+    if (product !== undefined && !mayHave(input, product)) continue;
     const part = new PartRun(input);
     const { store } = part.bank;
     const chosen = (): Account[] =>
@@ -69,8 +65,9 @@ export async function incomesIn(
   return incomes;
 }
 
-function mayHave({ book, ownRows, parts, frame }: RunInput, product: string): boolean {
+function mayHave({ book, ownRows, parts, frame, others }: RunInput, product: string): boolean {
   return (
+    others !== null ||
     parts.includes(frame.commandingPart) ||
     book.accounts.some((each) => each.product === product) ||
     [...book.rows, ...ownRows].some(({ kind }) => kind !== 'payment')

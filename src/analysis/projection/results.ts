@@ -14,6 +14,7 @@ import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
 import { balanceSheetWith, type BalanceSheet } from '../fork/origin.js';
+import { around } from './circles.js';
 import { decode } from './encoding.js';
 import type { VariantResult } from './job.js';
 import { byDays, PartRun } from './part-run.js';
@@ -65,7 +66,7 @@ export function placeOfVariant(
 }
 
 export interface AccountRun {
-  /** It has the account's whole part, with their events and terms, and stands at the horizon. */
+  /** It has the account with those that it touches, their events and their terms, and stands at the horizon. */
   readonly bank: MemoryBank;
   readonly account: Account;
   /** Those since the snapshot. */
@@ -89,7 +90,7 @@ export async function runAccount(
   const run = found === undefined ? null : await findRun(database, whatIf.id, variant, found);
   if (!run) throw unknown;
 
-  const part = new PartRun(await (await readInputs(host, run))(run), 'everything');
+  const part = new PartRun(around(await (await readInputs(host, run))(run), name), 'everything');
   const { bank } = part;
   const { calendar } = bank.config;
   const current = (): Account | undefined => bank.store.accounts.get(name)?.account;

@@ -1,99 +1,165 @@
-/** Divides a what-if's book into stretches, each small enough for a web page to run its accounts again. */
+/** Divides a section of a what-if's book into stretches: as many accounts as a web page has time to run again. */
 
-import { sql } from 'slonik';
-import { z } from 'zod';
-import { column } from '../../postgres/driver/columns.js';
-import type { Database } from '../../postgres/driver/database.js';
+import type { Host } from '../../postgres/bank/bank.js';
+import { listOf } from '../../values/collections.js';
 import { InvalidInput } from '../../values/errors.js';
-import { readFrame } from './inputs.js';
-import { ANY_PRODUCT } from './pieces.js';
-import { PIECES } from './record.js';
-import { listRuns, type Run } from './runs.js';
+import { abs } from '../../values/money/decimal.js';
+import { circlesIn, narrowed } from './circles.js';
+import { readInputs } from './inputs.js';
+import type { RunInput } from './part-run.js';
+import type { WhatIf } from './record.js';
+import { CASH_FLOWS, listRuns, type Run } from './runs.js';
+import { groupsOf, MOST_RUN_TOGETHER, sectionsOf, type Group } from './sections.js';
 
-const ACCOUNTS_IN_STRETCH = 2500;
+/** A stretch's work, in months of a savings account. It takes about 20 ms. */
+const MOST_WORK = 15_000;
+const FEWEST_ACCOUNTS = 20;
+/** An account with a step ahead, such as a loan, takes this many times as long. */
+const BUSY_WEIGHT = 6;
+/** Restoring an account takes as long as running it for so many months. */
+const MONTHS_TO_RESTORE = 6;
+const MONTH_MS = 30 * 86_400_000;
 
-/** Accounts that pay each other can only be run together. A page runs no more of them than this. */
-export const MOST_RUN_TOGETHER = 10_000;
-
-export interface Stretch {
-  readonly parts: readonly number[];
-  /** Of every product, as the what-if began. */
-  readonly accounts: number;
+/** Each counts from 1. */
+export interface Place {
+  readonly section: number;
+  readonly stretch: number;
 }
 
 /** How much of a figure an answer covers. */
-export interface Covered extends Stretch {
-  /** From 1. */
-  readonly stretch: number;
-  readonly stretches: number;
-  /** Then none of its parts is run. */
-  readonly isTooLarge: boolean;
+export interface Covered {
+  readonly isWhole: boolean;
+  readonly next: Place | undefined;
+  /** How many accounts would have to be run together, where that is too many. Then none is run. */
+  readonly tooMany: number | undefined;
 }
 
-export interface StretchWanted {
+export interface Stretch {
+  readonly covered: Covered;
+  /** By variant. */
+  readonly inputs: ReadonlyMap<number, readonly RunInput[]>;
+}
+
+export interface StretchWanted extends Place {
   readonly variants: readonly number[];
   readonly product?: string | undefined;
-  readonly stretch: number;
+  /** For how long each account is run. */
+  readonly months: number;
 }
 
-const Part = z.object({ part: z.number(), accounts: column.number, isWanted: z.boolean() });
+type Inputs = ReadonlyMap<Run, RunInput>;
 
-/** The stretches are the same for all these variants, and leave out parts that cannot have the product. Throws InvalidInput. */
-export async function findStretch(
-  database: Database,
-  whatIf: number,
-  { variants, product, stretch }: StretchWanted,
-): Promise<Covered> {
-  const stretches = packed(await groupsOf(database, whatIf, variants, product));
-  const found = stretches[stretch - 1];
-  if (!found) throw new InvalidInput(`stretch: must be from 1 to ${stretches.length}`);
-  const isTooLarge = found.accounts > MOST_RUN_TOGETHER;
-  return { ...found, ...(isTooLarge && { parts: [] }), stretch, stretches: stretches.length, isTooLarge };
+/** What is run or left out as one: a circle, or with no names a whole group. */
+interface Unit {
+  readonly inputs: Inputs;
+  readonly names: readonly string[] | null;
+  readonly accounts: number;
+  readonly weight: number;
+  /** The largest of the accounts that are wanted, without its sign. */
+  readonly balance: number;
 }
 
-/** The parts that must be run together, since one of the variants did so. */
-export async function groupsOf(
-  database: Database,
-  whatIf: number,
-  variants: readonly number[],
-  product?: string,
-): Promise<Stretch[]> {
-  const rows = await database.pool.any(sql.type(Part)`
-    select part, sum(accounts) as accounts, bool_or(products && array[${product ?? ANY_PRODUCT}, ${ANY_PRODUCT}]::text[]) as "isWanted"
-    from ${PIECES} where what_if_id = ${whatIf} group by part`);
-  const sizes = new Map(rows.map(({ part, accounts }) => [part, accounts]));
-  const wanted = new Set(rows.flatMap(({ part, isWanted }) => (isWanted ? part : [])));
-  const { commandingPart } = await readFrame(database, whatIf);
-  const together = new Map<number, number[]>();
-  for (const variant of variants) {
-    for (const { parts, isLast } of await listRuns(database, whatIf, variant)) {
-      const joined = [...new Set(parts.flatMap((part) => together.get(part) ?? part))];
-      for (const part of joined) together.set(part, joined);
-      if (isLast) for (const part of parts) wanted.add(part);
+/** Within a section, the largest balances come first. The stretches are the same for all these variants. Throws InvalidInput. */
+export async function findStretch(host: Host, whatIf: number, wanted: StretchWanted): Promise<Stretch> {
+  const { variants, product, section, stretch, months } = wanted;
+  const sections = sectionsOf(await groupsOf(host.database, whatIf, variants, product));
+  const found = sections[section - 1];
+  if (!found) throw new InvalidInput(`section: must be from 1 to ${sections.length}`);
+  const tooMany = found.accounts > MOST_RUN_TOGETHER ? found.accounts : undefined;
+  const units: Unit[] = [];
+  for (const group of tooMany ? [] : found.groups)
+    units.push(...unitsOf(group, await readGroup(host, group), product));
+  const stretches = packed(units, MOST_WORK / (months + MONTHS_TO_RESTORE) / new Set(variants).size);
+  const chosen = stretches[stretch - 1];
+  if (!chosen) throw new InvalidInput(`stretch: must be from 1 to ${stretches.length}`);
+  const next =
+    stretch < stretches.length
+      ? { section, stretch: stretch + 1 }
+      : sections[section] && { section: section + 1, stretch: 1 };
+  const isWhole = !tooMany && sections.length === 1 && stretches.length === 1;
+  return { covered: { isWhole, next, tooMany }, inputs: byVariant(chosen) };
+}
+
+export function monthsOf({ at, until }: WhatIf): number {
+  return (until - at) / MONTH_MS;
+}
+
+/** What each run of a variant is given. With no stretch, of the whole book. */
+export async function* inputsOf(
+  host: Host,
+  { id }: WhatIf,
+  variant: number,
+  within?: Stretch,
+): AsyncGenerator<RunInput> {
+  if (within) return yield* within.inputs.get(variant) ?? [];
+  for (const run of await listRuns(host.database, id, variant)) yield await (await readInputs(host, run))(run);
+}
+
+async function readGroup(host: Host, { runs }: Group): Promise<Inputs> {
+  const byParts = new Map<string, Run[]>();
+  for (const run of runs) listOf(byParts, String(run.parts)).push(run);
+  const inputs = new Map<Run, RunInput>();
+  for (const same of byParts.values()) {
+    const inputOf = await readInputs(host, same[0] as Run);
+    for (const run of same) {
+      // Only new business needs the totals of every other part.
+      const alone = await inputOf({ ...run, isLast: false });
+      inputs.set(run, run.isLast && alone.setup.levels ? await inputOf(run) : alone);
     }
   }
-  return [...new Set(together.values())]
-    .filter(
-      (parts) => product === undefined || parts.some((part) => wanted.has(part) || part === commandingPart),
-    )
-    .map((parts) => ({ parts, accounts: parts.reduce((sum, part) => sum + (sizes.get(part) ?? 0), 0) }));
+  return inputs;
 }
 
-/** There is always one. Parts with no accounts yet go with the first, and any that is too large comes last. */
-function packed(groups: readonly Stretch[]): Stretch[] {
-  const rank = ({ accounts }: Stretch): number => (accounts > MOST_RUN_TOGETHER ? 2 : Math.sign(accounts));
-  let last = { parts: [] as number[], accounts: 0 };
+function unitsOf(group: Group, inputs: Inputs, product: string | undefined): Unit[] {
+  const all = [...inputs.values()];
+  const { book } = all[0] as RunInput;
+  // Each account's cash flows are its own, whoever it pays.
+  const circles = group.runs.every(({ variant }) => variant === CASH_FLOWS)
+    ? book.accounts.map(({ name }) => [name])
+    : circlesIn(all);
+  if (!circles) return [{ inputs, names: null, accounts: group.accounts, weight: group.accounts, balance: 0 }];
+  const openings = all
+    .flatMap(({ ownRows }) => ownRows)
+    .concat(book.rows)
+    .flatMap((row) => (row.kind === 'opening' ? { ...row, name: row.account } : []));
+  const balances = new Map(
+    [...openings, ...book.accounts]
+      .filter((each) => each.product === (product ?? each.product))
+      .map(({ name, balance }) => [name, Number(abs(balance))]),
+  );
+  const busy = new Set(book.parked.map(({ account }) => account));
+  return circles
+    .filter((names) => names.some((name) => balances.has(name)))
+    .map((names) => ({
+      inputs,
+      names,
+      accounts: names.length,
+      weight: names.reduce((sum, name) => sum + (busy.has(name) ? BUSY_WEIGHT : 1), 0),
+      balance: names.reduce((most, name) => Math.max(most, balances.get(name) ?? 0), 0),
+    }));
+}
+
+/** There is always one. */
+function packed(units: readonly Unit[], mostWeight: number): Unit[][] {
+  let last = { units: [] as Unit[], accounts: 0, weight: 0 };
   const stretches = [last];
-  for (const { parts, accounts } of groups.toSorted((a, b) => rank(a) - rank(b))) {
-    if (last.accounts > 0 && last.accounts + accounts > ACCOUNTS_IN_STRETCH)
-      stretches.push((last = { parts: [], accounts: 0 }));
-    last.parts.push(...parts);
-    last.accounts += accounts;
+  for (const unit of units.toSorted((a, b) => b.balance - a.balance)) {
+    if (unit.weight > 0 && last.accounts >= FEWEST_ACCOUNTS && last.weight + unit.weight > mostWeight)
+      stretches.push((last = { units: [], accounts: 0, weight: 0 }));
+    last.units.push(unit);
+    last.accounts += unit.accounts;
+    last.weight += unit.weight;
   }
-  return stretches;
+  return stretches.map((each) => each.units);
 }
 
-/** With no stretch, every run is. */
-export function isWithin(stretch: Stretch | undefined, { parts }: Run): boolean {
-  return !stretch || parts.some((part) => stretch.parts.includes(part));
+function byVariant(units: readonly Unit[]): Stretch['inputs'] {
+  const chosen = new Map<number, RunInput[]>();
+  for (const inputs of new Set(units.map((unit) => unit.inputs))) {
+    const own = units.filter((unit) => unit.inputs === inputs);
+    const names = own[0]?.names && new Set(own.flatMap((unit) => unit.names ?? []));
+    for (const [{ variant }, input] of inputs)
+      listOf(chosen, variant).push(names ? narrowed(input, names) : input);
+  }
+  return chosen;
 }

@@ -1,6 +1,7 @@
 /** From a pack's figure down to its accounts. Only totals are stored, so the accounts are run again from its snapshot. */
 
 import { setImmediate } from 'node:timers/promises';
+import type { Host } from '../../postgres/bank/bank.js';
 import type { Banks } from '../../postgres/banks/banks.js';
 import type { Sheet } from '../../postgres/exports/exports.js';
 import { formatDay } from '../../values/calendar/day.js';
@@ -11,10 +12,11 @@ import { abs } from '../../values/money/decimal.js';
 import { formatRate } from '../../values/money/rate.js';
 import { incomesIn } from '../projection/incomes.js';
 import { partsWith, readInputs } from '../projection/inputs.js';
+import type { RunInput } from '../projection/part-run.js';
 import type { WhatIf as Projection } from '../projection/record.js';
 import { refuseUnlessDone } from '../projection/results.js';
-import { CASH_FLOWS, listRuns } from '../projection/runs.js';
-import { findStretch, isWithin, type Covered, type Stretch } from '../projection/stretches.js';
+import { CASH_FLOWS, findRun } from '../projection/runs.js';
+import { findStretch, inputsOf, monthsOf, type Place, type Stretch } from '../projection/stretches.js';
 import { bucketOf, BUCKETS } from './basel.js';
 import type { AccountsQuery, CashFlow, FlowsQuery, RiskAccounts } from './detail.js';
 import { addCashFlows, type FlowsWanted, type PoolFor } from './flows.js';
@@ -27,6 +29,9 @@ import { rounded, Valuer, whole } from './value.js';
 const AT_ONCE = 2500;
 
 const VALUED_BETWEEN_PAUSES = 100;
+
+/** For about how long an account is run: until it reprices, or for the ladder until it is repaid. */
+const MONTHS_FOLLOWED = { eve: 36, gap: 36, ladder: 240 };
 
 /** One account, or one leg of it. */
 interface Position {
@@ -45,13 +50,17 @@ interface Choice {
 /** By default, of the whole book. */
 type Query = AccountsQuery & Pick<Choice, 'within'>;
 
+async function inputsWith(host: Host, { id }: Projection, account: string): Promise<RunInput[]> {
+  const [part] = await partsWith(host.database, id, 0, [account]);
+  const run = part === undefined ? null : await findRun(host.database, id, CASH_FLOWS, part);
+  return run ? [await (await readInputs(host, run))(run)] : [];
+}
+
 async function* positionsOf({ host }: Banks, risk: Projection, choice: Choice): AsyncGenerator<Position> {
-  const { database } = host;
   const { product, account, within, onlyRepricing } = choice;
-  const parts = account === undefined ? undefined : await partsWith(database, risk.id, 0, [account]);
-  for (const run of await listRuns(database, risk.id, CASH_FLOWS)) {
-    if (!isWithin(within, run) || (parts && !run.parts.some((part) => parts.includes(part)))) continue;
-    const { config, frame, book } = await (await readInputs(host, run))(run);
+  const inputs =
+    account === undefined ? inputsOf(host, risk, CASH_FLOWS, within) : await inputsWith(host, risk, account);
+  for await (const { config, frame, book } of inputs) {
     const wanted = { ...(frame.cashFlows as FlowsWanted), onlyRepricing };
     const chosen = book.accounts.filter(
       (each) => each.product === (product ?? each.product) && each.name === (account ?? each.name),
@@ -80,13 +89,14 @@ interface Share extends Omit<RiskAccounts['data'][number], 'amount' | 'change'> 
 
 /** One stretch of the accounts behind a figure. Throws InvalidInput, and refuses a pack that is not done. */
 export async function stretchBehind(
-  { host: { database } }: Banks,
+  { host }: Banks,
   risk: Projection,
-  { figure, shock, product, stretch }: AccountsQuery & { readonly stretch: number },
-): Promise<Covered> {
-  await refuseUnlessDone(database, risk);
+  { figure, shock, product, section, stretch }: AccountsQuery & Place,
+): Promise<Stretch> {
+  await refuseUnlessDone(host.database, risk);
   const variants = figure === 'income' ? [CASES.indexOf('base'), CASES.indexOf(shock)] : [CASH_FLOWS];
-  return findStretch(database, risk.id, { variants, product, stretch });
+  const months = figure === 'income' ? monthsOf(risk) : MONTHS_FOLLOWED[figure];
+  return findStretch(host, risk.id, { variants, product, section, stretch, months });
 }
 
 /** Throws InvalidInput, and refuses a pack that is not done. */

@@ -10,7 +10,7 @@ import { incomesIn } from '../projection/incomes.js';
 import { readFrame } from '../projection/inputs.js';
 import type { WhatIf as Projection } from '../projection/record.js';
 import { placeOfVariant, refuseUnlessDone } from '../projection/results.js';
-import { findStretch, type Covered } from '../projection/stretches.js';
+import { findStretch, monthsOf, type Covered, type Place } from '../projection/stretches.js';
 import { configOf } from '../projection/variant.js';
 
 export interface Figure {
@@ -20,8 +20,8 @@ export interface Figure {
   readonly product?: string | undefined;
   /** Its first day. */
   readonly month?: Day | undefined;
-  /** From 1; by default, the whole book. */
-  readonly stretch?: number | undefined;
+  /** Of a stretch; by default, the whole book. */
+  readonly place?: Place | undefined;
 }
 
 interface Share {
@@ -50,7 +50,7 @@ export async function accountsBehind(
   figure: Figure,
 ): Promise<AccountsBehind> {
   await refuseUnlessDone(host.database, projection);
-  const { variant, baseline = projection.variants[0] ?? '', product, month, stretch } = figure;
+  const { variant, baseline = projection.variants[0] ?? '', product, month } = figure;
   const [place, basePlace] = [placeOfVariant(projection, variant), placeOfVariant(projection, baseline)];
   const { calendar, currency } = configOf(
     (await readFrame(host.database, projection.id)).bank,
@@ -62,11 +62,9 @@ export async function accountsBehind(
       : { from: calendar.startOf(month), until: calendar.startOf(addMonths(month, 1)) };
   if (span && (span.until <= projection.at || span.from >= projection.until))
     throw new InvalidInput(`month: is not one that ${projection.name} runs in`);
-  const covered =
-    stretch === undefined
-      ? undefined
-      : await findStretch(host.database, projection.id, { variants: [place, basePlace], product, stretch });
-  const wanted = { product, within: covered, ...span };
+  const run = { variants: [place, basePlace], product, months: monthsOf(projection) };
+  const within = figure.place && (await findStretch(host, projection.id, { ...figure.place, ...run }));
+  const wanted = { product, within, ...span };
   const own = await incomesIn(host, projection, place, wanted);
   const base = place === basePlace ? own : await incomesIn(host, projection, basePlace, wanted);
 
@@ -96,7 +94,7 @@ export async function accountsBehind(
   return {
     currency: currency.code,
     baseline,
-    covered,
+    covered: within?.covered,
     total: shareOf(sum('income'), sum('difference')),
     accounts: rows.map(({ income, difference, balance, ...named }) => ({
       ...named,

@@ -12,7 +12,7 @@ import { accountsBehind, cashFlowSheet, cashFlowsOf, stretchBehind } from '../..
 import { findRisk, listRisks, questionOf, readPack } from '../../analysis/risk/risk.js';
 import { Timing } from '../../analysis/schedules/timing.js';
 import { projectedWhatIf } from '../../analysis/what-if/projected.js';
-import { parsed, serialId } from '../../operations/input.js';
+import { parsed } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
 import { OPERATIONS } from '../../operations/table.js';
 import { asCsv } from '../../postgres/exports/exports.js';
@@ -22,6 +22,7 @@ import { draw, type Drawn } from '../charts.js';
 import { LIVE, page, PAGE_SIZE, type Action, type Page, type Visit } from '../page.js';
 import { claimName } from '../question/asking.js';
 import { besideBoxes, formFrom, riskFileFrom, riskGroups } from '../risk-form.js';
+import { PLACE } from './variant-accounts.js';
 import { onWhatIf } from './what-if.js';
 
 const Asked = z.object({ name: bankName, title: shortText.optional(), cron: z.string().optional() });
@@ -144,17 +145,18 @@ const riskAccounts = page({
   path: '/risk/:name/accounts',
   section: 'risk',
   spansBanks: true,
-  asks: z.object({ name: bankName, ...AccountsQuery.shape, stretch: serialId.default(1) }),
+  asks: z.object({ name: bankName, ...AccountsQuery.shape, ...PLACE }),
   async read(visit) {
     const { web, asked } = visit;
     const { figure, shock, product, bucket, side } = asked;
     const risk = await riskNamed(visit, asked.name);
-    const covered = await stretchBehind(web.banks, risk, asked);
+    const within = await stretchBehind(web.banks, risk, asked);
     const release = web.claimWholeRead();
-    const query = { ...asked, within: covered, limit: PAGE_SIZE };
+    const query = { ...asked, within, limit: PAGE_SIZE };
     const behind = await accountsBehind(web.banks, risk, query).finally(release);
-    const within = [product, side, bucket, shock !== 'base' && CASE_NAMES[shock].toLowerCase()];
-    return { title: [MEASURE_NAMES[figure], ...within].filter(Boolean).join(', '), behind, covered };
+    const narrowing = [product, side, bucket, shock !== 'base' && CASE_NAMES[shock].toLowerCase()];
+    const title = [MEASURE_NAMES[figure], ...narrowing].filter(Boolean).join(', ');
+    return { title, behind, covered: within.covered };
   },
 });
 

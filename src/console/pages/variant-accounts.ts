@@ -5,7 +5,7 @@ import { shortMonth } from '../../analysis/charts/figures.js';
 import { partsWith } from '../../analysis/projection/inputs.js';
 import { findWhatIf } from '../../analysis/projection/record.js';
 import { placeOfVariant } from '../../analysis/projection/results.js';
-import { groupsOf, MOST_RUN_TOGETHER } from '../../analysis/projection/stretches.js';
+import { groupsOf, MOST_RUN_TOGETHER } from '../../analysis/projection/sections.js';
 import { accountsBehind } from '../../analysis/what-if/accounts.js';
 import { explainIn, lookUp } from '../../analysis/what-if/what-if.js';
 import { serialId } from '../../operations/input.js';
@@ -26,6 +26,9 @@ const COLUMNS = {
   difference: 'amount',
 } as const;
 
+/** Which stretch of the book a page has. */
+export const PLACE = { section: serialId.default(1), stretch: serialId.default(1) };
+
 const variantAccounts = page({
   name: 'variant-accounts',
   path: '/what-ifs/:name/accounts',
@@ -40,17 +43,17 @@ const variantAccounts = page({
       .string()
       .regex(/^[12]\d{3}-(0[1-9]|1[0-2])$/, 'must be a month, such as 2026-01')
       .optional(),
-    stretch: serialId.default(1),
+    ...PLACE,
     download: z.literal('csv').optional(),
   }),
-  async read({ web, bank, asked: { name, month, stretch, download, ...figure } }) {
+  async read({ web, bank, asked: { name, month, section, stretch, download, ...figure } }) {
     const projection = found(await findWhatIf(bank.database, name), 'what_if', name);
     const first = month === undefined ? undefined : parseDay(`${month}-01`);
     const release = web.claimWholeRead();
     const { accounts, ...behind } = await accountsBehind(web.banks, projection, {
       ...figure,
       month: first,
-      stretch: download ? undefined : stretch,
+      place: download ? undefined : { section, stretch },
     }).finally(release);
     if (download) {
       const rows = accounts.map((each) => [
