@@ -1,16 +1,13 @@
-/** Every page of the console, through a real web process: at rest, and while a month's end posts to the book. */
+/** Every page of the console, through a real web process: at rest, and during passes, of which the first is a month's end. */
 
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Links } from '../../src/console/links.js';
 import { beginSession } from '../../src/console/sessions.js';
-import { COMMANDS } from '../../src/core/commands/kinds.js';
 import { createToken, hashOf } from '../../src/http/access/tokens.js';
 import { freePort } from '../../src/local/throwaway.js';
-import { listAccounts } from '../../src/postgres/accounts/views.js';
 import type { Bank } from '../../src/postgres/bank/bank.js';
-import { execute } from '../../src/postgres/batch/writer.js';
-import { listEvents } from '../../src/postgres/history/events.js';
-import { mixedBook } from './books.js';
+import { formatDay } from '../../src/values/calendar/day.js';
+import { sizeOr } from './books.js';
+import { analysesIn, loadBook, monthEndOf, NEW_MONTH, startsIn } from './console-book.js';
 import { crawl, unreached, type Found, type Read } from './crawl.js';
 import { duration, figure, heading, whole } from './report.js';
 import { secondsOf, type Rig } from './rig.js';
@@ -21,6 +18,12 @@ const SAMPLED = 3;
 
 const LOADS = 3;
 
+/** One pass is too short to load every address several times. */
+const MOST_PASSES = 20;
+
+/** The size of the bank for the analyses that would take many minutes on a million accounts. */
+const MOST_ANALYSED = 10_000;
+
 /** Between loads during a pass, so that they measure it and do not starve it. */
 const PAUSE_MS = 20;
 
@@ -29,35 +32,49 @@ const AIM_SECONDS = 0.2;
 /** By address. */
 type Times = Map<string, number[]>;
 
-export async function consolePages(rig: Rig, accounts = 1_000_000): Promise<void> {
+export async function consolePages(rig: Rig): Promise<void> {
+  const accounts = sizeOr(1_000_000);
+  const analysed = Math.min(accounts, MOST_ANALYSED);
   heading(
     `The console's pages, on ${whole(accounts)} accounts: the median load of each one's slowest address`,
   );
+  console.log(
+    `  One what-if is of this bank, for a month. The risk pack, the scheduled run and a what-if of three years are of ${whole(analysed)} accounts.`,
+  );
   const port = await freePort();
   const web = rig.spawn('web', { PORT: String(port) });
-  const book = mixedBook(accounts, { start: '2022-01-30', approvals: { settings: true } }, 1000);
-  const bank = await rig.load(book, '2022-01-31');
+  const bank = await loadBook(rig, accounts);
   const read = await signIn(bank, `http://127.0.0.1:${port}`);
-  const starts = await startsIn(bank);
+  const starts = [...(await analysesIn(rig, bank, await loadBook(rig, analysed))), ...(await startsIn(bank))];
   const pages = async (more: string[] = []): Promise<Found[]> =>
     (await crawl(read, [...starts, ...more], SAMPLED)).filter(({ isDownload }) => !isDownload);
 
   const before = await pages();
-  const during: Times = new Map();
-  const pass = { isOver: false };
-  const passing = rig.advance(bank, '2022-02-01').finally(() => (pass.isOver = true));
-  for (let turn = 0; !pass.isOver; turn += 1) {
-    await time(read, before[turn % before.length]?.path ?? '', during);
-    await sleep(PAUSE_MS);
-  }
-  await passing;
-  await rig.advance(bank, '2022-02-02');
+  const during = await timeInPasses(rig, bank, read, before);
 
   const after = await pages(await monthEndOf(bank));
   const atRest: Times = new Map();
   for (const { path } of after) for (let load = 0; load < LOADS; load += 1) await time(read, path, atRest);
-  report(after, atRest, before, during);
   await rig.end(web);
+  report(after, atRest, before, during);
+  const missed = unreached([...before, ...after]);
+  if (missed.length > 0) throw new Error(`These pages have no address to time: ${missed.join(', ')}`);
+}
+
+async function timeInPasses(rig: Rig, bank: Bank, read: Read, found: readonly Found[]): Promise<Times> {
+  const times: Times = new Map();
+  let turn = 0;
+  // The month's end is closed by the second pass.
+  for (let day = 0; day < 2 || (day < MOST_PASSES && turn < LOADS * found.length); day += 1) {
+    const pass = { isOver: false };
+    const passing = rig.advance(bank, formatDay(NEW_MONTH + day)).finally(() => (pass.isOver = true));
+    for (; !pass.isOver; turn += 1) {
+      await time(read, found[turn % found.length]?.path ?? '', times);
+      await sleep(PAUSE_MS);
+    }
+    await passing;
+  }
+  return times;
 }
 
 async function time(read: Read, path: string, times: Times): Promise<void> {
@@ -71,10 +88,9 @@ function report(after: readonly Found[], atRest: Times, before: readonly Found[]
   };
   for (const name of new Set([...before, ...after].map(({ page }) => page.name))) {
     const [resting, busy] = [slowest(name, after, atRest), slowest(name, before, during)];
-    const inPass = busy === 0 ? 'not loaded in the pass' : `${duration(busy)} in the month-end pass`;
+    const inPass = busy === 0 ? 'not loaded in a pass' : `${duration(busy)} in a pass`;
     figure(name, duration(resting), inPass + (Math.max(resting, busy) > AIM_SECONDS ? ': too slow' : ''));
   }
-  console.log(`No link led to: ${unreached([...before, ...after]).join(', ') || 'none'}`);
 }
 
 async function signIn({ database: { pool } }: Bank, url: string): Promise<Read> {
@@ -88,35 +104,4 @@ async function signIn({ database: { pool } }: Bank, url: string): Promise<Read> 
     if (response.status !== 200) throw new Error(`${path} answered ${response.status}`);
     return html;
   };
-}
-
-/** Gives the links a gate and a hold to find. The addresses are those that take typing, or that are the heaviest of their kind. */
-async function startsIn(bank: Bank): Promise<string[]> {
-  const to = new Links(bank.name);
-  const first = async (product: string): Promise<string> =>
-    (await listAccounts(bank, { product, limit: 1 })).data[0]?.account ?? '';
-  const [loan, current] = [await first('mortgage'), await first('current')];
-  for (const command of [
-    COMMANDS.setting.read(bank, { product: 'saver', key: 'rate', value: '2' }),
-    COMMANDS.hold.read(bank, { account: current, amount: '1' }),
-  ])
-    await execute(bank, { command, by: 'maker' });
-  return [
-    to.overview,
-    to.account(loan),
-    to.account(current),
-    to.page('accounts', { prefix: 'gen-tracker-0', product: 'tracker' }),
-    to.page('accounts', { prefix: 'gen-saver', product: 'tracker' }),
-    to.page('search', { q: 'gen-tracker-0' }),
-    to.page('search', { q: 'nothing has this' }),
-    to.page('quote', { product: 'mortgage', amount: 250_000 }),
-    to.page('comparison', { of: [bank.name, bank.name] }),
-  ];
-}
-
-/** The root that posted a month's interest, and a ledger account with few postings among those. */
-async function monthEndOf(bank: Bank): Promise<string[]> {
-  const to = new Links(bank.name);
-  const root = (await listEvents(bank, { kind: 'day', limit: 2 })).data[1]?.id ?? 0;
-  return [to.event(root), to.page('ledger/postings', { name: 'cash', day: '2022-02-01' })];
 }

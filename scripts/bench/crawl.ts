@@ -44,7 +44,7 @@ export async function crawl(read: Read, starts: readonly string[], each: number)
       if (before >= each) continue;
       shapes.set(shape, before + 1);
     }
-    const isDownload = /\.\w+$/.test(page.path);
+    const isDownload = /\.\w+$/.test(page.path) || searchParams.has('download');
     const html = isDownload ? '' : await read(path);
     if (html === undefined) continue;
     found.push({ page, path, isDownload });

@@ -6,7 +6,7 @@ import { secondsOf, WORKERS, type Rig } from './rig.js';
 
 const BOOK = Number(process.env.BENCH_RISK_ACCOUNTS ?? 200_000);
 
-const ASSUMPTIONS = {
+export const ASSUMPTIONS = {
   curve: { '1y': '4', '10y': '4.5' },
   floor: 'pra',
   tier_1: '100000000',

@@ -57,7 +57,12 @@ describe('what the console says of a request', () => {
 
   it("gives a holiday's later instalment, and what it adds to the loan's cost", async () => {
     await carriedOut(propose(bank, 'opening', { account: 'car', product: 'loan', amount: '1200' }, BY_MAKER));
-    const gate = await propose(bank, 'action', { account: 'car', action: 'holiday', instalments: 2 }, BY_MAKER);
+    const gate = await propose(
+      bank,
+      'action',
+      { account: 'car', action: 'holiday', instalments: 2 },
+      BY_MAKER,
+    );
     for (const path of [to.gate(gate), to.page('inbox')])
       expect(await checker.read(path))
         .to.include('car instalment 102.73 GBP 123.80 GBP 1 Jul 2026, 00:00')

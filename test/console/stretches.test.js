@@ -100,7 +100,15 @@ describe('the accounts behind a figure, on a large book', () => {
         { at: '2026-03-01', from: 'pays-later', to: 's8', amount: '2000' },
       ],
       commands: [
-        { at, command: 'standing_order', from: 'has-order', to: 's9', amount: '10', first: '2026-02-01', every: '1 month' },
+        {
+          at,
+          command: 'standing_order',
+          from: 'has-order',
+          to: 's9',
+          amount: '10',
+          first: '2026-02-01',
+          every: '1 month',
+        },
       ],
     });
     const address = to.page('what-ifs/knots/accounts', { variant: 'rise' });

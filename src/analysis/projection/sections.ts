@@ -55,12 +55,16 @@ export async function groupsOf(
   }
   return [...new Set(together.values())]
     .filter(({ parts }) => product === undefined || parts.some((part) => wanted.has(part)))
-    .map((each) => ({ ...each, accounts: each.parts.reduce((sum, part) => sum + (sizes.get(part) ?? 0), 0) }));
+    .map((each) => ({
+      ...each,
+      accounts: each.parts.reduce((sum, part) => sum + (sizes.get(part) ?? 0), 0),
+    }));
 }
 
 /** There is always one. Large groups are slow to run, so they come last. Parts with no accounts yet go with the one before. */
 export function sectionsOf(groups: readonly Group[]): Section[] {
-  const rank = ({ accounts }: Group): number => (accounts > ACCOUNTS_IN_SECTION ? accounts : Number(accounts === 0));
+  const rank = ({ accounts }: Group): number =>
+    accounts > ACCOUNTS_IN_SECTION ? accounts : Number(accounts === 0);
   let last: Section = { groups: [], accounts: 0 };
   const sections = [last];
   for (const group of groups.toSorted((a, b) => rank(a) - rank(b))) {

@@ -92,7 +92,10 @@ export async function* inputsOf(
   within?: Stretch,
 ): AsyncGenerator<RunInput> {
   if (within) return yield* within.inputs.get(variant) ?? [];
-  for (const run of await listRuns(host.database, id, variant)) yield await (await readInputs(host, run))(run);
+  for (const run of await listRuns(host.database, id, variant))
+    yield await (
+      await readInputs(host, run)
+    )(run);
 }
 
 async function readGroup(host: Host, { runs }: Group): Promise<Inputs> {
@@ -117,7 +120,8 @@ function unitsOf(group: Group, inputs: Inputs, product: string | undefined): Uni
   const circles = group.runs.every(({ variant }) => variant === CASH_FLOWS)
     ? book.accounts.map(({ name }) => [name])
     : circlesIn(all);
-  if (!circles) return [{ inputs, names: null, accounts: group.accounts, weight: group.accounts, balance: 0 }];
+  if (!circles)
+    return [{ inputs, names: null, accounts: group.accounts, weight: group.accounts, balance: 0 }];
   const openings = all
     .flatMap(({ ownRows }) => ownRows)
     .concat(book.rows)
