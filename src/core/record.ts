@@ -8,7 +8,6 @@ import type { Json, Values } from '../values/json.js';
 import type { Accrual } from '../values/money/accrual.js';
 import type { Amount } from '../values/money/amount.js';
 import type { Account } from './runner/account.js';
-import type { Parked } from './runner/effects.js';
 
 /** Money from one account to another. Null is outside the bank. */
 export interface PaymentSides {
@@ -106,10 +105,6 @@ export interface HoldersChange extends Pick<Opened, 'account' | 'cause' | 'holde
 export interface DecidedSetting extends Setting {
   readonly decidedAt: Instant;
   readonly decidedBy: string;
-}
-
-export interface ParkedRow extends Parked {
-  readonly status: 'pending' | 'waiting' | 'cancelled';
 }
 
 /** A scenario's row, or a command's payment, that the bank refused. */

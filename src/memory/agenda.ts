@@ -5,11 +5,14 @@
 
 import TinyQueue from 'tinyqueue';
 import type { Instant } from '../values/calendar/day.js';
+import { listOf } from '../values/collections.js';
 
 export class Agenda<Item extends { readonly at: Instant }> {
   readonly #compare: (a: Item, b: Item) => number;
   readonly #later = new Map<Instant, Item[]>();
   readonly #instants = new TinyQueue<Instant>();
+  /** The one of those that was last added to. */
+  #latest: Item[] = [];
   /** The list that is being taken from, last item first, and its instant. */
   #taking: Item[] = [];
   #reached: Instant = -Infinity;
@@ -24,17 +27,15 @@ export class Agenda<Item extends { readonly at: Instant }> {
 
   push(item: Item): void {
     if (item.at <= this.#reached) return this.#stragglers.push(item);
-    const list = this.#later.get(item.at);
-    if (list) list.push(item);
-    else {
-      this.#later.set(item.at, [item]);
-      this.#instants.push(item.at);
-    }
+    if (item.at === this.#latest[0]?.at) return void this.#latest.push(item);
+    this.#latest = listOf(this.#later, item.at);
+    if (this.#latest.push(item) === 1) this.#instants.push(item.at);
   }
 
   peek(): Item | undefined {
     if (this.#taking.length === 0 && this.#stragglers.length === 0) this.#reachNext();
     const listed = this.#taking.at(-1);
+    if (this.#stragglers.length === 0) return listed;
     const straggler = this.#stragglers.peek();
     return straggler && !(listed && this.#compare(listed, straggler) < 0) ? straggler : listed;
   }
@@ -57,5 +58,6 @@ export class Agenda<Item extends { readonly at: Instant }> {
     this.#reached = at;
     this.#taking = (this.#later.get(at) ?? []).sort(this.#compare).reverse();
     this.#later.delete(at);
+    this.#latest = [];
   }
 }

@@ -33,6 +33,7 @@ export class MemoryLedger {
   watch: ((posting: Posting) => void) | undefined;
   /** By product. */
   readonly #booked = new Map<string, Booked[]>();
+  #latest: { readonly product: string; readonly booked: Booked[] } | undefined;
   /** As today began. */
   readonly #balances = new Map<string, Amount>();
   #accruedIn: Accrual = 0n;
@@ -79,6 +80,7 @@ export class MemoryLedger {
     }
     const accruedIn = this.#accruedIn;
     this.#booked.clear();
+    this.#latest = undefined;
     this.#accruedIn = 0n;
     return { postings: sums, accruedIn, corrections: this.#corrections.splice(0) };
   }
@@ -88,7 +90,8 @@ export class MemoryLedger {
   }
 
   #bookedTo(product: string, ledgerAccount: string): Booked {
-    const ofProduct = listOf(this.#booked, product);
+    if (this.#latest?.product !== product) this.#latest = { product, booked: listOf(this.#booked, product) };
+    const ofProduct = this.#latest.booked;
     for (const each of ofProduct) if (each.ledgerAccount === ledgerAccount) return each;
     this.used.add(ledgerAccount);
     const booked = { ledgerAccount, postings: 0, interest: 0n, other: 0n };

@@ -5,10 +5,10 @@ import { Batch } from '../core/batch/batch.js';
 import { parkedRows } from '../core/batch/changes.js';
 import type { Hold, HoldChange } from '../core/holds/hold.js';
 import { lagEnds } from '../core/lags.js';
-import type { ParkedRow, RefusalRow, Root } from '../core/record.js';
+import type { RefusalRow, Root } from '../core/record.js';
 import { ownHistory, type Account } from '../core/runner/account.js';
 import { repeated } from '../core/runner/draft.js';
-import { cancels, Effects, ownerOf, stepsOf, type Posting } from '../core/runner/effects.js';
+import { cancels, Effects, ownerOf, stepsOf, type Parked, type Posting } from '../core/runner/effects.js';
 import { dependsOn } from '../core/runner/links.js';
 import {
   Counter,
@@ -235,7 +235,7 @@ export class MemoryStore implements Store {
   /** Keeps postings, cancellations and continuations. `emptied` are the roots that something was cancelled under. */
   keepEffects(
     effects: Effects,
-    rows: readonly ParkedRow[] = parkedRows(effects),
+    rows: readonly Parked[] = parkedRows(effects),
   ): { parked: MemoryEvent[]; emptied: number[] } {
     const { events } = this;
     if (this.#checksSteps) this.#claimSteps(effects);

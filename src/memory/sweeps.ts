@@ -7,7 +7,7 @@ import { quietDaysOf } from '../core/runner/quiet.js';
 import { sweepRuleOf, sweepRunner, versionsPassedOver, type SweepRule } from '../core/sweep.js';
 import { isBuiltIn } from '../rules/catalogue.js';
 import { underOneTimer } from '../rules/guard.js';
-import { comparePoints, endOf } from '../rules/parameters/history.js';
+import { comparePoints, endOf, type Point } from '../rules/parameters/history.js';
 import type { DatedEvent } from './events.js';
 import type { Position } from './positions.js';
 import type { MemoryStore } from './store.js';
@@ -45,18 +45,36 @@ export function runCascade(store: MemoryStore, event: DatedEvent): void {
   const { rulebook } = store.terms;
   const sweep = sweepRuleOf(rulebook, event);
   const passedOver = versionsPassedOver(rulebook, event);
-  const toTell = positions.present.filter(
-    ({ account: { status, product, rules, appliedTo } }) =>
-      passedOver.get(product) !== rules &&
-      status !== 'closed' &&
-      appliedTo &&
-      comparePoints(appliedTo, event) < 0,
-  );
+  const point = { at: event.at, ordinal: event.ordinal };
+  const toTell: Position[] = [];
+  for (const position of positions.present) {
+    const { account } = position;
+    const { status, product, rules, appliedTo } = account;
+    if (passedOver.get(product) === rules || status === 'closed') continue;
+    if (!appliedTo || comparePoints(appliedTo, point) >= 0) continue;
+    if (hasSameTerms(rulebook, account, appliedTo, point)) account.appliedTo = point;
+    else toTell.push(position);
+  }
   for (const position of toTell) positions.wake(position);
   positions.noteCascade();
   visit(store, sweep, toTell);
   store.events.parkLags(sweep.context, lagEnds(rulebook, store.ownLags, event.at));
   store.endSwept(event);
+}
+
+/** Whether an account is sure to have nothing to be told, and so may sleep on. Terms that cannot be read are for its visit to report. */
+function hasSameTerms(
+  { parameters }: Rulebook,
+  { product, rules, own }: Account,
+  since: Point,
+  point: Point,
+): boolean {
+  if ((own && own.settings.length > 0) || parameters.rulesOf(product, point, own) !== rules) return false;
+  try {
+    return parameters.terms(product, rules, since, own) === parameters.terms(product, rules, point, own);
+  } catch {
+    return false;
+  }
 }
 
 function visit(store: MemoryStore, sweep: SweepRule, all: readonly Position[]): void {

@@ -49,9 +49,7 @@ export const BUILT_IN: readonly Definition[] = [
 ];
 
 export function isBuiltIn(definition: Definition | undefined): boolean {
-  // A loop is compiled in place, and `includes` is a call. This runs for every rule that is asked.
-  for (const each of BUILT_IN) if (each === definition) return true;
-  return OF_WHAT_IFS.includes(definition as Definition);
+  return BUILT_IN.includes(definition as Definition) || OF_WHAT_IFS.includes(definition as Definition);
 }
 
 const rule = z.custom((value) => typeof value === 'function', 'must be a function');
@@ -132,6 +130,11 @@ export class Catalogue {
     policy: new Map(),
     workflow: new Map(),
   };
+  /** An account's product is looked up for each rule that is asked. */
+  #latest: { readonly rules: string; readonly product?: Product | undefined } = {
+    rules: '',
+    product: undefined,
+  };
 
   constructor(extra: readonly Definition[] = []) {
     this.hasPlugins = extra.length > 0;
@@ -146,7 +149,8 @@ export class Catalogue {
 
   /** By the version's name, such as `savings@1`. */
   product(rules: string): Product | undefined {
-    return this.#versions.product.get(rules);
+    if (this.#latest.rules !== rules) this.#latest = { rules, product: this.#versions.product.get(rules) };
+    return this.#latest.product;
   }
 
   policy(rules: string): Policy | undefined {

@@ -41,7 +41,7 @@ export interface Facts<T = Terms, S = unknown> {
   readonly terms: T;
   /** What the rules last kept, or their schema's defaults. Parsed when first read. */
   readonly state: S;
-  /** False if the state was kept without that key. It parses nothing, so `day` can ask before it reads `state`. */
+  /** False only if the state lacks that key. It parses nothing, so `day` can ask before it reads `state`. */
   hasKept(key: string): boolean;
   /** Today's terms, with each tracking rate as it stood when an earlier day began. */
   termsOn(day: Day): T;

@@ -52,7 +52,7 @@ export class BatchAccounts {
 
   get(name: string): Account {
     const account = this.getEvenIfBlocked(name);
-    if (this.isBlocked(name)) throw blockedRefusal(name);
+    if (this.isBlocked(name, account)) throw blockedRefusal(name);
     return account;
   }
 
@@ -62,8 +62,8 @@ export class BatchAccounts {
     return account;
   }
 
-  isBlocked(name: string): boolean {
-    return this.peek(name)?.blocked === true || (this.blocks.size > 0 && this.blocks.has(name));
+  isBlocked(name: string, account = this.peek(name)): boolean {
+    return account?.blocked === true || (this.blocks.size > 0 && this.blocks.has(name));
   }
 
   block(block: Block): void {

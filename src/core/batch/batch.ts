@@ -144,7 +144,7 @@ export class Batch {
   attempt(cause: number | null, work: () => void): Refusal | Fault | undefined {
     const { draft } = this.runner;
     const mark = draft.effects.mark();
-    const failure = draft.attempt(work);
+    const failure = draft.attempt(work, mark);
     if (failure instanceof Fault)
       this.accounts.block({ account: failure.account, reason: failure.message, cause });
     if (failure) return failure;
@@ -154,7 +154,7 @@ export class Batch {
     for (let index = mark.parked; index < parked.length; index += 1) {
       const { at, ordinal } = parked[index] as Parked;
       if (at === null) hasQuestion = true;
-      else this.stopAt({ at, ordinal });
+      else if (!this.#barrier || at <= this.#barrier.at) this.stopAt({ at, ordinal });
     }
     // Most work only posts and parks.
     const isMore =

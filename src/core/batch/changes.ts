@@ -9,7 +9,6 @@ import type {
   DueEvent,
   HoldersChange,
   Opened,
-  ParkedRow,
   Payment,
   RefusalRow,
   Root,
@@ -42,7 +41,7 @@ export interface Appended {
 
 /** What can be known only once the batch has ended. */
 export interface Settled extends Appended {
-  readonly parked: readonly ParkedRow[];
+  readonly parked: readonly Parked[];
   readonly settings: readonly DecidedSetting[];
   /** Roots that are done, unless something that was stored earlier is still parked under them. */
   readonly emptied: readonly number[];
@@ -170,7 +169,8 @@ function decidedByRules(setting: OwnSetting): DecidedSetting {
 }
 
 /** The continuations to store. One that a later intent cancelled is stored as cancelled. */
-export function parkedRows({ parked, cancellations }: Effects): ParkedRow[] {
+export function parkedRows({ parked, cancellations }: Effects): readonly Parked[] {
+  if (cancellations.length === 0) return parked;
   const byAccount = new Map<string, Cancellation[]>();
   for (const each of cancellations)
     byAccount.set(each.account, [...(byAccount.get(each.account) ?? []), each]);
@@ -178,8 +178,6 @@ export function parkedRows({ parked, cancellations }: Effects): ParkedRow[] {
     const later = byAccount
       .get(row.account)
       ?.some((each) => index < each.parkedBefore && cancels(each, row.step, ownerOf(row, causeOf(row))));
-    const { account, context, at, ordinal, step, data, depth, workflow, question } = row;
-    const status = later ? 'cancelled' : at === null ? 'waiting' : 'pending';
-    return { account, context, at, ordinal, step, data, depth, workflow, question, status };
+    return later ? { ...row, status: 'cancelled' } : row;
   });
 }

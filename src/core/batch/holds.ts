@@ -57,6 +57,7 @@ export function placeHold(
       data: null,
       depth: 0,
       workflow: null,
+      status: 'pending',
     });
     batch.changes.holds.set(hold.id, hold);
     batch.runner.draft.announce(context, account, 'hold.placed', () => dataOf(batch, hold));

@@ -43,6 +43,7 @@ function park(
     data: JSON.stringify({ ...run, ...more }),
     depth: 0,
     workflow: null,
+    status: 'pending',
   });
 }
 

@@ -12,6 +12,7 @@ import { gateKeyOf, resolutionOf } from '../gates/changes.js';
 import { answerTo } from '../gates/terms.js';
 import { ordinalOf } from '../ordinal.js';
 import type { DueEvent } from '../record.js';
+import type { Account } from '../runner/account.js';
 import { HOLD_EXPIRY, isOrderStep, ownerOf, type EventContext } from '../runner/effects.js';
 import { Fault, NotLoaded } from '../runner/fault.js';
 import type { Deciding } from '../store.js';
@@ -61,7 +62,7 @@ function runEvent(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): voi
   const owner = ownerOf(event, root_id);
   if (event.step !== null && batch.hasCancelled(event.account, event.step, owner)) return;
   const account = batch.accounts.peek(event.account);
-  if (batch.accounts.isBlocked(event.account)) return leaveWaiting(batch, event);
+  if (batch.accounts.isBlocked(event.account, account)) return leaveWaiting(batch, event);
   if (event.step === HOLD_EXPIRY) return expireHold(batch, event);
   if (isOrderStep(event.step) && !knownFault)
     return runOrder(batch, event) ? leaveWaiting(batch, event) : void batch.changes.ended.push(event);
@@ -72,10 +73,7 @@ function runEvent(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): voi
   const failure =
     owner !== null && !knownFault
       ? runStep(batch, event, context)
-      : batch.attempt(root_id, () => {
-          if (knownFault) throw knownFault;
-          tellProduct(batch, event, context);
-        });
+      : tellProduct(batch, event, account, context, knownFault);
   const later = batch.runner.draft.takePostponement();
   if (failure instanceof Refusal)
     batch.accounts.block({ account: event.account, reason: failure.message, cause: root_id });
@@ -86,8 +84,8 @@ function runEvent(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): voi
     return batch.stopAt({ at: later, ordinal: event.ordinal });
   }
   batch.changes.ended.push(event);
-  const settings = event.step === null ? account?.own?.settings : undefined;
-  for (const { cause, key, value } of settings ?? [])
+  if (event.step !== null) return;
+  for (const { cause, key, value } of account?.own?.settings ?? [])
     if (cause === id) batch.noteOwnValues({ [key]: value }, context);
 }
 
@@ -116,13 +114,21 @@ function runTimer(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): voi
   ended.push(event);
 }
 
-function tellProduct(batch: Batch, event: DueEvent, context: EventContext): void {
-  batch.waiting.check(event.account, event.account);
-  const account = batch.accounts.peek(event.account);
-  if (!account || account.status === 'closed') return;
-  if (event.step !== null) batch.runner.resume(account, context, event.step, event.data);
-  else if (account.appliedTo && comparePoints(account.appliedTo, event) < 0)
-    batch.runner.applyChange(account, context, { at: event.at, ordinal: event.ordinal });
+function tellProduct(
+  batch: Batch,
+  event: DueEvent,
+  account: Account | null,
+  context: EventContext,
+  knownFault?: Fault,
+): Refusal | Fault | undefined {
+  return batch.attempt(event.root_id, () => {
+    if (knownFault) throw knownFault;
+    batch.waiting.check(event.account, event.account);
+    if (!account || account.status === 'closed') return;
+    if (event.step !== null) batch.runner.resume(account, context, event.step, event.data);
+    else if (account.appliedTo && comparePoints(account.appliedTo, event) < 0)
+      batch.runner.applyChange(account, context, { at: event.at, ordinal: event.ordinal });
+  });
 }
 
 /** A simulated clock stands at a blocked account's instant, where only other accounts' events go on. */

@@ -65,8 +65,11 @@ export function kindOf(rulebook: Charted, name: string): LedgerKind {
 
 /** Those that make up net cash. */
 export function cashAccounts(rulebook: Charted): string[] {
-  const names = new Set([LEDGER.cash, ...Object.keys(rulebook.parameters.chart())]);
-  return [...names].filter((name) => kindOf(rulebook, name) === 'cash');
+  const declared = Object.keys(rulebook.parameters.chart());
+  return [
+    LEDGER.cash,
+    ...declared.filter((name) => name !== LEDGER.cash && kindOf(rulebook, name) === 'cash'),
+  ];
 }
 
 /** What is needed of a batch to tell which names are in use. */

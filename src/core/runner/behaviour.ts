@@ -18,7 +18,7 @@ import { formatRate, HUNDRED_PERCENT, parseStoredRate } from '../../values/money
 import { ordinalOf } from '../ordinal.js';
 import type { Account } from './account.js';
 import { ask, callOn, NO_INTENTS, productOf } from './call.js';
-import type { EventContext } from './effects.js';
+import type { EventContext, Parked } from './effects.js';
 import { Fault } from './fault.js';
 import type { Runner } from './runner.js';
 
@@ -102,6 +102,7 @@ export function parkFirstStep(
     data,
     depth: 0,
     workflow: null,
+    status: 'pending',
   });
 }
 
@@ -149,7 +150,7 @@ function parkNext(
   const at = Math.min(monthEnd, end > context.at ? end : Infinity);
   if (at === Infinity || account.status === 'closed') return;
   const step = `${runner.rulebook.behaviour?.prefix}${at}`;
-  const parked = {
+  const parked: Parked = {
     account: account.name,
     context,
     at,
@@ -158,6 +159,7 @@ function parkNext(
     data: null,
     depth: 0,
     workflow: null,
+    status: 'pending',
   };
   runner.draft.effects.parked.push(parked);
 }

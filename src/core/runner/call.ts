@@ -11,7 +11,7 @@ import type { EventContext } from './effects.js';
 import { RuleFacts, type Rulebook } from './facts.js';
 import { Fault } from './fault.js';
 import type { Hook } from './hooks.js';
-import { checkIntents, checkSizes } from './intent-checks.js';
+import { checkIntents } from './intent-checks.js';
 
 export interface Call {
   readonly hook: Hook;
@@ -24,7 +24,11 @@ export interface Call {
   readonly posted?: string;
 }
 
-export type ProductRule = (product: Product, facts: Facts) => readonly Intent[];
+export type ProductRule<Given = undefined> = (
+  product: Product,
+  facts: Facts,
+  given: Given,
+) => readonly Intent[];
 
 export const NO_INTENTS: readonly Intent[] = [];
 
@@ -34,17 +38,25 @@ export function callOn(
   account: Account,
   context: EventContext,
   posted?: string,
+  point = endOf(context.at),
 ): Call {
   const day = context.at === context.now ? context.today : calendar.dayOf(context.at);
-  return { hook, account, context, point: endOf(context.at), day, posted };
+  return { hook, account, context, point, day, posted };
 }
 
-export function ask(rulebook: Rulebook, call: Call, rule: ProductRule): readonly Intent[] {
+/** `given` is passed on to the rule, which spares the busiest ones a closure for each call. */
+export function ask<Given>(
+  rulebook: Rulebook,
+  call: Call,
+  rule: ProductRule<Given>,
+  given?: Given,
+): readonly Intent[] {
   const { account, context, day } = call;
   const terms = termsOf(rulebook, call);
   const product = productOf(rulebook, account);
   try {
-    return checked(product, rule(product, new RuleFacts(rulebook, product, account, terms, context.at, day)));
+    const facts = new RuleFacts(rulebook, product, account, terms, context.at, day);
+    return checked(rulebook, account, rule(product, facts, given as Given));
   } catch (error) {
     throw faultOf(call, error);
   }
@@ -53,14 +65,17 @@ export function ask(rulebook: Rulebook, call: Call, rule: ProductRule): readonly
 /** Runs a function that the account's rules gave with an intent, and checks what it returns. */
 export function answer(rulebook: Rulebook, call: Call, code: () => readonly Intent[]): readonly Intent[] {
   try {
-    return checked(productOf(rulebook, call.account), code());
+    return checked(rulebook, call.account, code());
   } catch (error) {
     throw faultOf(call, error);
   }
 }
 
-function checked(product: Product, intents: readonly Intent[]): readonly Intent[] {
-  return isBuiltIn(product) ? checkSizes(intents) : checkIntents(intents);
+/** The compiler has checked a built-in rule's intents, but for sizes, which are checked as they are carried out. */
+function checked(rulebook: Rulebook, account: Account, intents: readonly Intent[]): readonly Intent[] {
+  return rulebook.catalogue.hasPlugins && !isBuiltIn(productOf(rulebook, account))
+    ? checkIntents(intents)
+    : intents;
 }
 
 export function productOf({ catalogue }: Rulebook, { name, rules }: Account): Product {
@@ -69,8 +84,8 @@ export function productOf({ catalogue }: Rulebook, { name, rules }: Account): Pr
   return product;
 }
 
-export function termsOf(rulebook: Rulebook, call: Call): Terms {
-  const { account, point } = call;
+export function termsOf(rulebook: Rulebook, call: Call, point = call.point): Terms {
+  const { account } = call;
   try {
     return rulebook.parameters.terms(account.product, account.rules, point, account.own);
   } catch (error) {

@@ -1,7 +1,6 @@
 import { formatInstant, type Day, type Instant } from '../../values/calendar/day.js';
 import { accrualOf, roundAccrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
-import { abs } from '../../values/money/decimal.js';
 import { Refusal } from '../../values/errors.js';
 import type { Ask, Basis, Post, PostInterest, Send } from '../../rules/intents.js';
 import { type Json, type Values } from '../../values/json.js';
@@ -19,11 +18,8 @@ import {
 import { Fault } from './fault.js';
 import type { Hook } from './hooks.js';
 import type { Instance } from './instance.js';
-import { boundedJson } from './intent-checks.js';
+import { boundedJson, MAX_STORED } from './intent-checks.js';
 import type { ChangeData, ChangeType } from '../../values/change-types.js';
-
-/** Payments stop at 10^15. Interest may carry a balance past that, up to what the column holds. */
-const MAX_STORED_BALANCE = 10n ** 18n;
 
 const MAX_DEPTH = 100;
 
@@ -55,9 +51,8 @@ export class Draft {
   #postponedTo: Instant | undefined;
 
   /** Runs `work`. If it faults, or throws or returns a refusal, undoes it and returns why. Attempts may nest. */
-  attempt(work: () => unknown): Refusal | Fault | undefined {
+  attempt(work: () => unknown, mark = this.effects.mark()): Refusal | Fault | undefined {
     const outerFirst = this.#firstTouched;
-    const mark = this.effects.mark();
     this.#firstTouched = this.#touched.length;
     if (this.#nesting++ === 0) this.#start = mark;
     try {
@@ -121,7 +116,8 @@ export class Draft {
     const { accrual, rounding, rate = null } = intent;
     const amount = roundAccrual(accrual, rounding);
     this.touch(account);
-    account.accrued -= intent.remainder === 'drop' ? accrual : accrualOf(amount);
+    const taken = intent.remainder === 'drop' ? accrual : accrualOf(amount);
+    account.accrued = taken === account.accrued ? 0n : account.accrued - taken;
     const ledgerAccount = amount > 0n ? LEDGER.interestExpense : LEDGER.interestIncome;
     this.#write(account, context, entry, amount, ledgerAccount, null, { accrual, rounding, rate });
   }
@@ -153,7 +149,8 @@ export class Draft {
       throw new Fault(account, `step ${step} ends a chain of over ${MAX_DEPTH} continuations at one instant`);
     }
     const ordinal = ordinalFor(depth, hook);
-    this.#park({ account, context, at, ordinal, step, data: dataText(step, data), depth, workflow });
+    const text = dataText(step, data);
+    this.#park({ account, context, at, ordinal, step, data: text, depth, workflow, status: 'pending' });
   }
 
   /** The continuation that is running stays parked. Its effects would name an event whose instant then moves. */
@@ -185,7 +182,7 @@ export class Draft {
       until: until ?? null,
       maker: startedBy,
     };
-    const place = { at: null, ordinal: ordinalOf('continuation'), depth: 0 };
+    const place = { at: null, ordinal: ordinalOf('continuation'), depth: 0, status: 'waiting' } as const;
     this.#park({ account, context, ...place, step, data: dataText(step, data), workflow, question });
   }
 
@@ -268,8 +265,8 @@ export class Draft {
       }
     }
     const balance = account.balance + amount;
-    if (abs(balance) > MAX_STORED_BALANCE)
-      throw new Fault(account.name, `step ${step} overflows the balance`);
+    // Payments stop at 10^15. Interest may carry a balance past that, up to what the column holds.
+    if (MAX_STORED.isPassedBy(balance)) throw new Fault(account.name, `step ${step} overflows the balance`);
     this.touch(account);
     account.balance = balance;
     postings.push({

@@ -64,6 +64,8 @@ export interface Parked {
   readonly depth: number;
   /** The version that answers it; null where the account's product does. */
   readonly workflow: string | null;
+  /** It is `cancelled` only as it is stored, where a later intent has cancelled it. */
+  readonly status: 'pending' | 'waiting' | 'cancelled';
   readonly question?: Question;
 }
 

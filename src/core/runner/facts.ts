@@ -76,7 +76,7 @@ export class RuleFacts implements Facts {
   hasKept(key: string): boolean {
     const kept = this.#kept;
     if (typeof kept === 'string') return kept.includes(`"${key}"`);
-    return kept !== null && (kept.given as Readonly<Record<string, unknown>>)[key] !== undefined;
+    return kept !== null;
   }
 
   get state(): unknown {

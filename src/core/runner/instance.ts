@@ -1,6 +1,7 @@
 /** An instance of a workflow, and its input. */
 
 import { z } from 'zod';
+import { Memo } from '../../values/memo.js';
 import type { Currency } from '../../values/money/amount.js';
 import { decisionIn } from '../../rules/answers.js';
 import { InvalidInput, reasonOf, Refusal } from '../../values/errors.js';
@@ -73,6 +74,12 @@ export function subjectWithoutAccount(workflow: string, { customer, product }: V
 }
 
 export function stepName(step: string): string {
+  return stepNames.get(step, beforeDot);
+}
+
+const stepNames = new Memo<string, string>(10_000);
+
+function beforeDot(step: string): string {
   const dot = step.indexOf('.');
   return dot < 0 ? step : step.slice(0, dot);
 }

@@ -3,7 +3,7 @@
 import { inspect } from 'node:util';
 import { dayFrom, DAY_MS, FIRST_YEAR, LAST_YEAR } from '../../values/calendar/day.js';
 import { MAX_AMOUNT } from '../../values/money/amount.js';
-import { abs } from '../../values/money/decimal.js';
+import { Limit } from '../../values/money/decimal.js';
 import { PRODUCT_CHANGES, type Ask, type Intent } from '../../rules/intents.js';
 import { CHANGE_DATA } from '../../values/change-types.js';
 import { toJsonText } from '../../values/json.js';
@@ -22,10 +22,10 @@ const MESSAGE_TYPE = /^[a-z][a-z0-9_]{0,39}(\.[a-z0-9_]{1,40}){0,3}$/;
 const MAX_JSON_LENGTH = 32_768;
 
 /** Far beyond any real amount or accrual, and well inside what Postgres stores. */
-const MAX_INTEGER = 10n ** 36n;
+const MAX_INTEGER = new Limit(10n ** 36n);
 
 /** What a column of 64 bits is trusted with. */
-const MAX_STORED = 10n ** 18n;
+export const MAX_STORED = new Limit(10n ** 18n);
 
 const [FIRST_DAY, LAST_DAY] = [dayFrom(FIRST_YEAR, 1, 1), dayFrom(LAST_YEAR, 12, 31)];
 
@@ -39,17 +39,6 @@ export function checkIntents(answer: unknown): readonly Intent[] {
   if (!Array.isArray(answer)) fail('a rule must return a list of intents', answer);
   for (const intent of answer as Intent[]) checkIntent(intent);
   return answer as Intent[];
-}
-
-/** The compiler has checked a built-in rule's intents, but for sizes, which depend on the bank's terms. */
-export function checkSizes(intents: readonly Intent[]): readonly Intent[] {
-  for (const intent of intents) {
-    const { kind } = intent;
-    if (kind === 'accrue') checkInteger(intent.accrual, 'an accrual');
-    else if (kind === 'post_interest') checkInteger(intent.rate ?? 0n, 'a rate', MAX_STORED);
-    else if (kind === 'continue') checkInstant(intent.at, 'a continuation');
-  }
-  return intents;
 }
 
 function checkLedgerAccount(name: string): void {
@@ -103,7 +92,7 @@ function checkIntent(intent: Intent): void {
       return checkStep(intent.step);
     case 'open':
       if (typeof intent.product !== 'string') fail('an opening needs a product', intent.product);
-      checkInteger(intent.balance ?? 0n, 'an opening balance', MAX_AMOUNT);
+      checkInteger(intent.balance ?? 0n, 'an opening balance', new Limit(MAX_AMOUNT));
       if (intent.customer !== undefined) customerId.parse(intent.customer);
       return checkStatus(intent.status ?? 'open');
     case 'verified':
@@ -169,7 +158,7 @@ function checkStatus(status: string): void {
   }
 }
 
-function checkInstant(at: number, what: string): void {
+export function checkInstant(at: number, what: string): void {
   if (!isDay(Math.floor(at / DAY_MS)) || !Number.isInteger(at)) {
     fail(`${what} needs an instant in whole milliseconds`, at);
   }
@@ -181,9 +170,9 @@ function checkPosting({ step, valueDate }: { step: string; valueDate?: number },
   if (valueDate !== undefined && !isDay(valueDate)) fail('a value date must be a day', valueDate);
 }
 
-function checkInteger(value: unknown, what: string, limit = MAX_INTEGER): void {
+export function checkInteger(value: unknown, what: string, limit = MAX_INTEGER): void {
   if (typeof value !== 'bigint') fail(`${what} must be a whole number, as a bigint`, value);
-  if (abs(value) > limit) throw new Error(`${what} is too large`);
+  if (limit.isPassedBy(value)) throw new Error(`${what} is too large`);
 }
 
 function isWord(value: unknown): boolean {

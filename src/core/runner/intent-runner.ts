@@ -6,7 +6,7 @@ import type { Json } from '../../values/json.js';
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { sameTerms } from '../../rules/parameters/terms.js';
-import type { Terms } from '../../rules/product.js';
+import type { Facts, Product, Terms } from '../../rules/product.js';
 import type { Account } from './account.js';
 import { admit, sameAccount } from './admission.js';
 import {
@@ -26,7 +26,7 @@ import type { Rulebook } from './facts.js';
 import { Fault, NotLoaded } from './fault.js';
 import { heldRefusal, refuseIfHeld } from './funds.js';
 import { ALLOWED } from './hooks.js';
-import { boundedJson } from './intent-checks.js';
+import { boundedJson, checkInstant, checkInteger, MAX_STORED } from './intent-checks.js';
 import { movementOf, Movements, type Side } from './movements.js';
 import { announceOwnRates } from './rate-changes.js';
 import { keptBy } from './state.js';
@@ -51,20 +51,15 @@ export class IntentRunner {
     this.movements = new Movements(rulebook, draft, this);
   }
 
-  run(call: Call, rule: ProductRule): void {
-    this.carryOut(call, ask(this.#rulebook, call, rule));
+  run<Given>(call: Call, rule: ProductRule<Given>, given?: Given): void {
+    this.carryOut(call, ask(this.#rulebook, call, rule, given));
   }
 
   /** `before` are the terms that the account was last told of, which may be from long ago. */
   tellChange(call: Call, before: Terms, own: readonly string[]): void {
     if (own.length > 0 && this.#draft.announces) {
       const justBefore = { at: call.point.at, ordinal: call.point.ordinal - 1 };
-      announceOwnRates(
-        this.#rulebook,
-        this.#draft,
-        call,
-        termsOf(this.#rulebook, { ...call, point: justBefore }),
-      );
+      announceOwnRates(this.#rulebook, this.#draft, call, termsOf(this.#rulebook, call, justBefore));
     }
     this.#tellChange(call, before, own);
   }
@@ -72,18 +67,20 @@ export class IntentRunner {
   #tellChange(call: Call, before: Terms, own: readonly string[]): void {
     const after = termsOf(this.#rulebook, call);
     if (own.length === 0 && sameTerms(after, before)) return;
-    this.run(call, (product, facts) =>
-      product.parameterChange ? product.parameterChange(facts, before, own) : NO_INTENTS,
-    );
+    this.run(call, askChange, { before, own });
   }
 
   carryOut(call: Call, intents: readonly Intent[]): void {
     if (intents.length === 0) return;
-    const allowed = ALLOWED[call.hook];
+    const allowed = this.#rulebook.catalogue.hasPlugins ? ALLOWED[call.hook] : undefined;
     try {
       if (++this.#nesting > MAX_NESTING) throw new Error('its intents call on each other without end');
       this.#draft.touch(call.account);
-      for (const intent of intents) this.#carryOutOne(call, intent, allowed);
+      for (const intent of intents) {
+        if (allowed?.has(intent.kind) === false)
+          throw new Error(`${call.hook} may not return a ${intent.kind} intent`);
+        this.#carryOutOne(call, intent);
+      }
     } catch (error) {
       throw error instanceof Refusal || error instanceof Fault || error instanceof NotLoaded
         ? error
@@ -93,13 +90,13 @@ export class IntentRunner {
     }
   }
 
-  #carryOutOne(call: Call, intent: Intent, allowed: ReadonlySet<Intent['kind']>): void {
+  #carryOutOne(call: Call, intent: Intent): void {
     const { account, context, hook } = call;
     const { kind } = intent;
-    if (!allowed.has(kind)) throw new Error(`${hook} may not return a ${kind} intent`);
     if (account.status === 'closed') throw new Error(`a ${kind} intent follows the account's closing`);
     switch (kind) {
       case 'accrue':
+        checkInteger(intent.accrual, 'an accrual');
         account.accrued += intent.accrual;
         if (hook === 'day')
           account.earned = account.earned ? account.earned + intent.accrual : intent.accrual;
@@ -107,6 +104,7 @@ export class IntentRunner {
       case 'post':
         return this.#post(call, intent);
       case 'post_interest':
+        checkInteger(intent.rate ?? 0n, 'a rate', MAX_STORED);
         return this.#draft.postInterest(account, context, entryOf(call, intent), intent);
       case 'transfer':
         return this.#transfer(call, intent);
@@ -119,7 +117,7 @@ export class IntentRunner {
         return this.#draft.failPayment({ payment: context.cause, payer: account, at: context.now, ...why });
       }
       case 'announce':
-        return this.#draft.announce(context, account.name, intent.type, () => intent.data);
+        return this.#announce(call, intent);
       case 'note':
         return this.#draft.note(account, call.posted, intent.basis);
       case 'keep':
@@ -131,6 +129,7 @@ export class IntentRunner {
       case 'set':
         return this.#set(call, intent.key, intent.value);
       case 'continue':
+        checkInstant(intent.at, 'a continuation');
         return this.#draft.park(account.name, context, intent.at, intent.step, intent.data ?? null, hook);
       case 'postpone':
         return this.#draft.postpone(context, intent.at);
@@ -151,6 +150,11 @@ export class IntentRunner {
         if (account.balance !== 0n) throw new Error('it would close an account that has a balance');
         return this.#draft.close(account, context);
     }
+  }
+
+  /** Apart, since a closure would have every other intent pay for its variables. */
+  #announce({ account, context }: Call, { type, data }: Intent & { kind: 'announce' }): void {
+    this.#draft.announce(context, account.name, type, () => data);
   }
 
   /** A posting that the account's own rules did not ask for is an adjustment, and they are told of it. */
@@ -190,7 +194,7 @@ export class IntentRunner {
         `it cannot set ${key}: ${problem?.message ?? 'only a dated setting changes a version'}`,
       );
     }
-    const call = { ...callOn(this.#rulebook, 'parameterChange', account, context), point: endOf(point.at) };
+    const call = callOn(this.#rulebook, 'parameterChange', account, context, undefined, endOf(point.at));
     const before = termsOf(this.#rulebook, call);
     const setting = { ...point, key, value, cause: context.cause };
     const settings = account.own?.settings ?? [];
@@ -204,38 +208,52 @@ export class IntentRunner {
   }
 
   #transfer(call: Call, intent: Transfer): void {
-    const { account, context } = call;
-    const { amount, counterparty, ledgerAccount, type } = intent;
-    const failure = this.#draft.attempt(() => {
-      const forHolds = account.held > 0n && this.#refusalForHolds(call, intent);
-      if (forHolds) return forHolds;
-      if (amount === 0n) return true;
-      if (counterparty === account.name) throw sameAccount(counterparty);
+    const refusal = this.#tryTransfer(call, intent);
+    const next = refusal ? intent.refused?.bind(undefined, refusal.code, refusal.message) : intent.accepted;
+    if (next) return this.carryOut(call, answer(this.#rulebook, call, next));
+    if (!refusal) return;
+    throw call.hook === 'resume' ? new Error(`step ${intent.step} was refused: ${refusal.message}`) : refusal;
+  }
+
+  /** A refusal leaves nothing changed. */
+  #tryTransfer(call: Call, intent: Transfer): Refusal | undefined {
+    const { account, context, hook } = call;
+    const { amount, counterparty, ledgerAccount, step, valueDate = call.day, basis: given } = intent;
+    const forHolds = account.held > 0n && this.#refusalForHolds(call, intent);
+    if (forHolds) return forHolds;
+    if (amount === 0n) return undefined;
+    if (counterparty === account.name) return sameAccount(counterparty);
+    let other: Account | null;
+    try {
       // A freeze stops what the account would collect, as it stops what others would pay in.
-      if (amount < 0n ? call.hook !== 'open' : account.frozen && counterparty !== null)
-        admit(account, amount);
-      const other = counterparty === null ? null : this.#find(counterparty, account.name, intent);
-      const { step, valueDate = call.day, basis: given } = intent;
-      const basis = typeof given !== 'function' ? given : this.#draft.keepsPostings ? given() : undefined;
-      const entry = { step, valueDate, basis };
-      const sides: Side[] = [];
-      // An account's rules have already agreed to a transfer of their own, but not to anyone else's.
-      if (call.hook === 'instruction') sides.push({ account, entry, amount, other, ledgerAccount });
-      else if (ledgerAccount !== undefined) this.#draft.post(account, context, entry, amount, ledgerAccount);
-      else this.#draft.move(account, context, entry, amount, other);
-      if (other) {
-        // One cause may bring money to an account from several others, so its step names the source.
-        const mirrored = { step: `${entry.step}.${account.name}`, valueDate: entry.valueDate };
-        sides.push({ account: other, entry: mirrored, amount: -amount, other: account, manner: { type } });
-      }
-      return sides.length === 0 || this.movements.attempt(sides, context, 'transfer', context.today);
+      if (amount < 0n ? hook !== 'open' : account.frozen && counterparty !== null) admit(account, amount);
+      other = counterparty === null ? null : this.#find(counterparty, account.name, intent);
+    } catch (error) {
+      if (error instanceof Refusal) return error;
+      throw error;
+    }
+    const basis = typeof given !== 'function' ? given : this.#draft.keepsPostings ? given() : undefined;
+    const own = { account, entry: { step, valueDate, basis }, amount, other, ledgerAccount };
+    if (other || hook === 'instruction') return this.#askToMove(call, own, intent.type);
+    this.movements.book(own, context);
+    return undefined;
+  }
+
+  /** An account's rules have already agreed to a transfer of their own, but not to anyone else's. */
+  #askToMove({ context, hook }: Call, own: Side, type: string | undefined): Refusal | undefined {
+    const { account, entry, amount, other } = own;
+    const sides = hook === 'instruction' ? [own] : [];
+    if (other) {
+      // One cause may bring money to an account from several others, so its step names the source.
+      const mirrored = { step: `${entry.step}.${account.name}`, valueDate: entry.valueDate };
+      sides.push({ account: other, entry: mirrored, amount: -amount, other: account, manner: { type } });
+    }
+    const failure = this.#draft.attempt(() => {
+      if (hook !== 'instruction') this.movements.book(own, context);
+      return this.movements.attempt(sides, context, 'transfer', context.today);
     });
     if (failure instanceof Fault) throw failure;
-    const { accepted, refused } = intent;
-    const next = failure ? refused && (() => refused(failure.code, failure.message)) : accepted;
-    if (next) return this.carryOut(call, answer(this.#rulebook, call, next));
-    if (!failure) return;
-    throw call.hook === 'resume' ? new Error(`step ${intent.step} was refused: ${failure.message}`) : failure;
+    return failure;
   }
 
   /** Not even an account's own rules may send away what is held. One that pays out nothing may be about to close. */
@@ -248,6 +266,14 @@ export class IntentRunner {
     const movement = { amount, counterparty, kind: 'transfer', madeOn: context.today } as const;
     return heldRefusal(this.#rulebook, account, context, movement);
   }
+}
+
+function askChange(
+  product: Product,
+  facts: Facts,
+  { before, own }: { before: Terms; own: readonly string[] },
+): readonly Intent[] {
+  return product.parameterChange ? product.parameterChange(facts, before, own) : NO_INTENTS;
 }
 
 /** Nothing judges what an account's own rules post or close, so these would never be called. */

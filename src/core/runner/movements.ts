@@ -1,7 +1,7 @@
 /** Moves money between accounts: each side's rules are asked first, and told afterwards. */
 
 import type { Basis, Intent } from '../../rules/intents.js';
-import type { Movement } from '../../rules/product.js';
+import type { Facts, Movement, Product } from '../../rules/product.js';
 import type { Day } from '../../values/calendar/day.js';
 import { reasonOf, Refusal } from '../../values/errors.js';
 import { MAX_AMOUNT, type Amount } from '../../values/money/amount.js';
@@ -39,7 +39,7 @@ export interface Side {
 
 /** What carries out the intents that the sides' rules answer with. */
 interface Intents {
-  run(call: Call, rule: ProductRule): void;
+  run<Given>(call: Call, rule: ProductRule<Given>, given: Given): void;
   carryOut(call: Call, intents: readonly Intent[]): void;
 }
 
@@ -84,7 +84,7 @@ export class Movements {
         const refusal = heldRefusal(this.#rulebook, side.account, context, movement);
         if (refusal) return refusal;
       }
-      const answered = this.#askBefore(call, movement);
+      const answered = ask(this.#rulebook, call, askBefore, movement);
       if (isReserved(side) && answered.some(({ kind }) => kind === 'refuse' || kind === 'defer')) continue;
       const intents = side.manner?.force ? this.#forced(call, movement, answered) : answered;
       const first = intents[0];
@@ -97,18 +97,15 @@ export class Movements {
       }
       throw faultOf(call, new Error('only a payment out of the account can be deferred'));
     }
-    for (const { account, entry, amount, other, ledgerAccount } of sides) {
-      if (ledgerAccount === undefined) this.#draft.move(account, context, entry, amount, other);
-      else this.#draft.post(account, context, entry, amount, ledgerAccount);
-    }
+    for (const side of sides) this.book(side, context);
     for (const side of sides) this.tell(side, context, kind, madeOn);
     return true;
   }
 
-  #askBefore(call: Call, movement: Movement): readonly Intent[] {
-    return ask(this.#rulebook, call, (product, facts) =>
-      product.prePosting ? product.prePosting(facts, movement) : prePostingByDefault(facts, movement),
-    );
+  /** Posts one side, asking nobody. */
+  book({ account, entry, amount, other, ledgerAccount }: Side, context: EventContext): void {
+    if (ledgerAccount === undefined) this.#draft.move(account, context, entry, amount, other);
+    else this.#draft.post(account, context, entry, amount, ledgerAccount);
   }
 
   /**
@@ -118,7 +115,7 @@ export class Movements {
   #forced(call: Call, movement: Movement, intents: readonly Intent[]): readonly Intent[] {
     if (movement.amount > 0n || !intents.some(isShortfall)) return intents;
     const inFunds = { ...call, account: { ...call.account, balance: 4n * MAX_AMOUNT } };
-    for (const intent of this.#askBefore(inFunds, movement)) {
+    for (const intent of ask(this.#rulebook, inFunds, askBefore, movement)) {
       if (intent.kind === 'defer')
         throw new Refusal('notice_required', `money cannot leave ${call.account.name} at once`);
       if (intent.kind === 'refuse' && !isShortfall(intent)) return [intent];
@@ -130,10 +127,16 @@ export class Movements {
   tell(side: Side, context: EventContext, kind: Movement['kind'], madeOn: Day): void {
     if (!productOf(this.#rulebook, side.account).postPosting) return;
     const call = callOn(this.#rulebook, 'postPosting', side.account, context, side.entry.step);
-    this.#intents.run(call, (product, facts) =>
-      product.postPosting ? product.postPosting(facts, movementOf(side, kind, madeOn)) : NO_INTENTS,
-    );
+    this.#intents.run(call, askAfter, movementOf(side, kind, madeOn));
   }
+}
+
+function askBefore(product: Product, facts: Facts, movement: Movement): readonly Intent[] {
+  return product.prePosting ? product.prePosting(facts, movement) : prePostingByDefault(facts, movement);
+}
+
+function askAfter(product: Product, facts: Facts, movement: Movement): readonly Intent[] {
+  return product.postPosting ? product.postPosting(facts, movement) : NO_INTENTS;
 }
 
 function isReserved({ manner, amount }: Side): boolean {

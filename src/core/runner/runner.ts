@@ -11,7 +11,7 @@ import type { Basis, Intent, Post } from '../../rules/intents.js';
 import type { Json } from '../../values/json.js';
 import { keysSetBetween } from '../../rules/parameters/epochs.js';
 import { endOf, type Point } from '../../rules/parameters/history.js';
-import type { Facts, Opening, Product, Terms } from '../../rules/product.js';
+import type { Continuation, Facts, Opening, Product, Terms } from '../../rules/product.js';
 import { bringIn } from '../../rules/products/deposits.js';
 import type { Account } from './account.js';
 import { admit } from './admission.js';
@@ -24,7 +24,6 @@ import { Draft } from './draft.js';
 import { LEDGER, type EventContext } from './effects.js';
 import type { Rulebook } from './facts.js';
 import { refuseIfHeld } from './funds.js';
-import type { Hook } from './hooks.js';
 import { stepName } from './instance.js';
 import { stateText } from './state.js';
 
@@ -62,30 +61,25 @@ export class Runner {
 
   /** Tells an account's rules what changed between its applied-to point and `point`, if anything did. */
   applyChange(account: Account, context: EventContext, point: Point): void {
-    const { day } = callOn(this.rulebook, 'parameterChange', account, context);
-    const callAt = (hook: Hook, at: Point): Call => ({
-      hook,
-      account,
-      context,
-      point: at,
-      day,
-      posted: undefined,
-    });
-    const since = callAt('parameterChange', account.appliedTo ?? point);
+    const { rulebook } = this;
+    const since = account.appliedTo ?? point;
+    const call = callOn(rulebook, 'parameterChange', account, context, undefined, point);
     this.draft.touch(account);
     account.appliedTo = point;
-    const rules = this.rulebook.parameters.rulesOf(account.product, point, account.own) ?? account.rules;
-    if (rules === account.rules) {
-      const own = keysSetBetween(account.own, since.point, point);
-      return this.#intents.tellChange(callAt('parameterChange', point), termsOf(this.rulebook, since), own);
-    }
+    const rules = rulebook.parameters.rulesOf(account.product, point, account.own) ?? account.rules;
+    if (rules !== account.rules) return this.#changeVersion(call, rules);
+    this.#intents.tellChange(call, termsOf(rulebook, call, since), keysSetBetween(account.own, since, point));
+  }
+
+  #changeVersion(call: Call, rules: string): void {
+    const { account, point } = call;
     const from = account.rules;
     const justBefore = { at: point.at, ordinal: point.ordinal - 1 };
-    this.#intents.run(callAt('closeCycle', justBefore), (product, facts) =>
+    this.#intents.run({ ...call, hook: 'closeCycle', point: justBefore }, (product, facts) =>
       product.closeCycle ? product.closeCycle(facts) : closeCycleByDefault(facts),
     );
     account.rules = rules;
-    this.#intents.run(callAt('changeVersion', point), (product, facts) =>
+    this.#intents.run({ ...call, hook: 'changeVersion' }, (product, facts) =>
       product.changeVersion
         ? product.changeVersion(facts, {
             rules: from,
@@ -104,11 +98,8 @@ export class Runner {
 
   resume(account: Account, context: EventContext, step: string, data: Json): void {
     if (step.startsWith(BEHAVIOUR_STEP)) return behave(this, account, context, step, data);
-    const name = stepName(step);
-    this.#intents.run(callOn(this.rulebook, 'resume', account, context), (product, facts) => {
-      if (!product.resume) throw new Error(`it has no resume for step ${step}`);
-      return product.resume(facts, { name, step, data });
-    });
+    const continuation = { name: stepName(step), step, data };
+    this.#intents.run(callOn(this.rulebook, 'resume', account, context), askResume, continuation);
   }
 
   /** A payment or its reversal; null is outside the bank. Returns false if the payer's rules deferred it. */
@@ -312,4 +303,9 @@ export class Runner {
 
 function askDay(product: Product, facts: Facts): readonly Intent[] {
   return product.day(facts);
+}
+
+function askResume(product: Product, facts: Facts, continuation: Continuation): readonly Intent[] {
+  if (!product.resume) throw new Error(`it has no resume for step ${continuation.step}`);
+  return product.resume(facts, continuation);
 }

@@ -54,9 +54,16 @@ class Form {
   }
 }
 
-const FORMS = new Map<Product, Form>(
+/** A schema that ends by giving its object a fixed shape is of rules that keep only such objects, which need no reading. */
+function formOf(schema: z.ZodType): Pick<Form, 'empty' | 'read'> {
+  return schema instanceof z.ZodObject
+    ? new Form(schema)
+    : { empty: schema.parse({}) as Fields, read: (given) => given };
+}
+
+const FORMS = new Map(
   BUILT_IN.flatMap((each) =>
-    each.kind === 'product' && each.state instanceof z.ZodObject ? [[each, new Form(each.state)]] : [],
+    each.kind === 'product' && each.state ? [[each, formOf(each.state)] as const] : [],
   ),
 );
 

@@ -4,7 +4,8 @@ import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Changes } from '../../core/batch/changes.js';
 import type { Rolling } from '../../core/orders/order.js';
-import type { DueEvent, ParkedRow } from '../../core/record.js';
+import type { DueEvent } from '../../core/record.js';
+import type { Parked } from '../../core/runner/effects.js';
 import { isOwnStep, type Cancellation } from '../../core/runner/effects.js';
 import { ROLLED } from '../../rules/rolling.js';
 import type { Answer } from '../../rules/workflow.js';
@@ -22,7 +23,7 @@ import {
 } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 
-export const PARKED_COLUMNS: Columns<ParkedRow> = {
+export const PARKED_COLUMNS: Columns<Parked> = {
   account: ['text', (row) => row.account],
   at: ['instant', (row) => row.at],
   ordinal: ['int8', (row) => row.ordinal],
@@ -32,7 +33,7 @@ export const PARKED_COLUMNS: Columns<ParkedRow> = {
   status: ['text', (row) => row.status],
 };
 
-export function insertContinuations(bank: Bank, rows: readonly ParkedRow[]): Write | null {
+export function insertContinuations(bank: Bank, rows: readonly Parked[]): Write | null {
   if (rows.length === 0) return null;
   return sql.fragment`insert into ${table(bank, 'events')} ${insertRows(rows, {
     ...PARKED_COLUMNS,

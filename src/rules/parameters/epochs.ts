@@ -49,9 +49,11 @@ export function ownValuesAt({ opening, settings }: OwnHistory, point: Point): Va
   return values;
 }
 
+const NO_KEYS: readonly string[] = Object.freeze([]);
+
 /** The keys of an account's own settings after one point, up to and including another. */
-export function keysSetBetween(own: OwnHistory | null, after: Point, until: Point): string[] {
-  if (!own || own.settings.length === 0) return [];
+export function keysSetBetween(own: OwnHistory | null, after: Point, until: Point): readonly string[] {
+  if (!own || own.settings.length === 0) return NO_KEYS;
   return own.settings
     .filter((each) => comparePoints(each, after) > 0 && comparePoints(each, until) <= 0)
     .map(({ key }) => key);

@@ -64,9 +64,11 @@ export function comparePoints(a: Point, b: Point): number {
   return a.at - b.at || a.ordinal - b.ordinal;
 }
 
-/** The point after everything at an instant. */
+let latestEnd: Point = { at: NaN, ordinal: 0 };
+
+/** The point after everything at an instant. Every rule that runs at the instant asks for it. */
 export function endOf(at: Instant): Point {
-  return { at, ordinal: Number.MAX_SAFE_INTEGER };
+  return at === latestEnd.at ? latestEnd : (latestEnd = { at, ordinal: Number.MAX_SAFE_INTEGER });
 }
 
 export function earlier(a: Point | null, b: Point | null): Point | null {

@@ -8,16 +8,24 @@ import { parseStoredRate, type Rate } from '../../values/money/rate.js';
 import { kindsFor, type ProductKinds } from '../kinds.js';
 import type { Terms } from '../product.js';
 import { Derivation, type ParametersInput } from './derivation.js';
-import { epochAt, NO_VALUES, ownRulesAt, rulesIn } from './epochs.js';
+import { epochAt, NO_VALUES, ownRulesAt, rulesIn, type Epoch } from './epochs.js';
 import { explain, type Link } from './explain.js';
 import type { OwnHistory, Point, RecordedScope } from './history.js';
 import { Lags } from './lags.js';
 import { Checks } from './problems.js';
 import { RateLimit } from './rate-limit.js';
 import type { TermsHistory } from './terms.js';
-import { indexAt, Span, stepAt } from './timeline.js';
+import { Cursor, indexAt, stepAt } from './timeline.js';
 
 export type { Link };
+
+/** A product's epochs, and the last of its histories to be asked for. Nearly every look-up is like the one before. */
+interface ProductEpochs {
+  readonly product: string;
+  readonly epochs: readonly Epoch[];
+  readonly cursor: Cursor;
+  read: { readonly epoch: Epoch; readonly rules: string; readonly history: TermsHistory } | undefined;
+}
 
 const knownKinds = new Memo<string, Record<'stored' | 'proposed', ProductKinds>>();
 
@@ -28,8 +36,8 @@ export class Parameters {
   readonly #rateLimit: RateLimit;
   #lags: Lags | undefined;
   #businessDays: BusinessDays | undefined;
-  /** By product. Nearly every look-up is of the same stretch of time as the one before. */
-  readonly #recent = new Map<string, { rules: string; span: Span<TermsHistory> }>();
+  readonly #products = new Map<string, ProductEpochs>();
+  #latest: ProductEpochs | undefined;
 
   constructor(input: ParametersInput) {
     const { currency, bank } = input;
@@ -45,7 +53,7 @@ export class Parameters {
 
   /** The version that an account should be on. Undefined where there is no such product yet. */
   rulesOf(product: string, point: Point, own: OwnHistory | null): string | undefined {
-    const epoch = epochAt(this.#derivation.subjects.product.get(product), point);
+    const epoch = epochIn(this.#epochsOf(product), point);
     return epoch && ((own && ownRulesAt(own, point)) ?? epoch.rules);
   }
 
@@ -156,14 +164,27 @@ export class Parameters {
   }
 
   #history(product: string, rules: string, point: Point): TermsHistory {
-    const recent = this.#recent.get(product);
-    if (recent?.rules === rules && recent.span.covers(point.at)) return recent.span.value;
-    const epochs = this.#derivation.subjects.product.get(product) ?? [];
-    const index = indexAt(epochs, point);
-    const epoch = epochs[index];
+    const known = this.#epochsOf(product);
+    const epoch = epochIn(known, point);
     if (!epoch) throw new Error(`there is no product "${product}"`);
-    const history = this.#derivation.productTerms(epoch, rules);
-    this.#recent.set(product, { rules, span: new Span(epochs, index, history) });
-    return history;
+    if (known.read?.epoch !== epoch || known.read.rules !== rules)
+      known.read = { epoch, rules, history: this.#derivation.productTerms(epoch, rules) };
+    return known.read.history;
   }
+
+  #epochsOf(product: string): ProductEpochs {
+    if (this.#latest?.product === product) return this.#latest;
+    let known = this.#products.get(product);
+    if (!known) {
+      const epochs = this.#derivation.subjects.product.get(product) ?? [];
+      known = { product, epochs, cursor: new Cursor(epochs), read: undefined };
+      if (epochs.length > 0) this.#products.set(product, known);
+    }
+    return (this.#latest = known);
+  }
+}
+
+function epochIn({ epochs, cursor }: ProductEpochs, point: Point): Epoch | undefined {
+  const index = cursor.indexAt(point);
+  return index < 0 ? undefined : epochs[index];
 }

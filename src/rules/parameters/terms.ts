@@ -11,7 +11,7 @@ import type { Terms } from '../product.js';
 import { mayTrack, NO_VALUES, ownValuesAt } from './epochs.js';
 import { LAST_READ, type OwnHistory, type Point } from './history.js';
 import { rateBy, type Formula, type Rates } from './rates.js';
-import { indexAt, movesOf, Span } from './timeline.js';
+import { Cursor, indexAt, movesOf } from './timeline.js';
 import {
   BadValues,
   marginIn,
@@ -130,18 +130,18 @@ function withMargin(rate: unknown, margin: Rate): Rate {
 export class TermsHistory {
   readonly #declared: Declared;
   readonly #values: Values;
-  readonly #moves: readonly Point[];
+  readonly #moves: Cursor;
   readonly #byMove: (Parsed | undefined)[];
-  #recent: Span<Parsed> | undefined;
   readonly #byContent = new Memo<string, Parsed>();
 
   constructor(declared: Declared, values: Values) {
     this.#declared = declared;
     this.#values = values;
-    this.#moves = movesOf(
+    const moves = movesOf(
       declared.formulas(values).flatMap(({ sources }) => sources.map((each) => each.timeline)),
     );
-    this.#byMove = Array.from({ length: this.#moves.length + 1 });
+    this.#moves = new Cursor(moves);
+    this.#byMove = Array.from({ length: moves.length + 1 });
   }
 
   /** Throws BadValues. */
@@ -179,11 +179,7 @@ export class TermsHistory {
   }
 
   #parsedAt(point: Point): Parsed {
-    if (this.#recent?.covers(point.at)) return this.#recent.value;
-    const index = indexAt(this.#moves, point);
-    const parsed = (this.#byMove[index + 1] ??= this.#parse(point));
-    this.#recent = new Span(this.#moves, index, parsed);
-    return parsed;
+    return (this.#byMove[this.#moves.indexAt(point) + 1] ??= this.#parse(point));
   }
 
   #parse(point: Point): Parsed {

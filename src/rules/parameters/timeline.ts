@@ -22,32 +22,37 @@ export interface Timeline {
 const LAG_ORDINAL = Number.MIN_SAFE_INTEGER;
 
 /** The index of the last of `points` at or before `point`, or -1. */
-export function indexAt(points: readonly Point[], point: Point): number {
+export function indexAt(points: readonly Point[], { at, ordinal }: Point): number {
   let low = 0;
   let high = points.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (comparePoints(points[middle] as Point, point) <= 0) low = middle + 1;
+    const each = points[middle] as Point;
+    // Spelt out, since `comparePoints` meets points of too many shapes to be quick.
+    if (each.at < at || (each.at === at && each.ordinal <= ordinal)) low = middle + 1;
     else high = middle;
   }
   return low - 1;
 }
 
-/** What was found for one point, which serves for every instant strictly between the changes on either side. */
-export class Span<Value> {
-  readonly value: Value;
-  readonly #after: Instant;
-  readonly #before: Instant;
+/** As `indexAt`, where nearly every point has the same answer as the one before. */
+export class Cursor {
+  readonly #points: readonly Point[];
+  readonly #instants: Float64Array;
+  /** How many points were at or before the last that was asked about. */
+  #passed = 0;
 
-  /** `index` is what `indexAt` gave for these changes. */
-  constructor(changes: readonly Point[], index: number, value: Value) {
-    this.value = value;
-    this.#after = changes[index]?.at ?? -Infinity;
-    this.#before = changes[index + 1]?.at ?? Infinity;
+  constructor(points: readonly Point[]) {
+    this.#points = points;
+    this.#instants = Float64Array.from([-Infinity, ...points.map(({ at }) => at), Infinity]);
   }
 
-  covers(at: Instant): boolean {
-    return at > this.#after && at < this.#before;
+  indexAt(point: Point): number {
+    const { at } = point;
+    const isBetween =
+      at > (this.#instants[this.#passed] as Instant) && at < (this.#instants[this.#passed + 1] as Instant);
+    if (!isBetween) this.#passed = indexAt(this.#points, point) + 1;
+    return this.#passed - 1;
   }
 }
 

@@ -20,6 +20,21 @@ export function abs(value: bigint): bigint {
   return value < 0n ? -value : value;
 }
 
+/** A size on either side of zero. Unlike `abs`, testing against it makes no new bigint. */
+export class Limit {
+  readonly #most: bigint;
+  readonly #least: bigint;
+
+  constructor(size: bigint) {
+    this.#most = size;
+    this.#least = -size;
+  }
+
+  isPassedBy(value: bigint): boolean {
+    return value > this.#most || value < this.#least;
+  }
+}
+
 export function min(a: bigint, b: bigint): bigint {
   return a < b ? a : b;
 }
@@ -31,8 +46,9 @@ export function max(a: bigint, b: bigint): bigint {
 /** The quotient, with a tie going to the even neighbour. */
 export function divideHalfEven(numerator: bigint, denominator: bigint): bigint {
   const quotient = numerator / denominator;
-  const [twice, whole] = [2n * abs(numerator - quotient * denominator), abs(denominator)];
-  if (twice < whole || (twice === whole && quotient % 2n === 0n)) return quotient;
+  const over = abs(numerator - quotient * denominator);
+  const short = abs(denominator) - over;
+  if (over < short || (over === short && quotient % 2n === 0n)) return quotient;
   return numerator < 0n === denominator < 0n ? quotient + 1n : quotient - 1n;
 }
 

@@ -18,9 +18,10 @@ import {
 } from '../../intents.js';
 import { afterPaying, dueDayOf, leaving, noteIfMissed } from './arrears.js';
 import { nextDue } from './dates.js';
-import { amended, type Instalment, type LoanFacts, type Plan, type Standing } from './plan.js';
+import { amended, copyOf, type Instalment, type LoanFacts, type Plan, type Standing } from './plan.js';
 import { rateOn } from './rate.js';
 import { record, repaymentOf } from './repayment.js';
+import { instalmentStep } from './steps.js';
 
 /** What follows a collection, unless that ends the loan. */
 export type GoOn = (standing: Standing) => Intent[];
@@ -72,24 +73,46 @@ export function moveGrace(facts: LoanFacts): Intent[] {
 
 /** The period's instalment is collected from the linked account, awaited, or assumed to have been paid. */
 export function fallDue(facts: LoanFacts, standing: Standing, instalment: Instalment, goOn: GoOn): Intent[] {
-  const { day, calendar, account, terms } = facts;
-  const { owed, accrued } = standing;
   // Interest at a negative rate can leave less owed than has already fallen due.
-  const isCredit = instalment[1] < 0n;
-  const plan = isCredit ? afterPaying(standing.plan, -instalment[1]) : standing.plan;
-  const due = isCredit ? leaving(instalment, min(owed, 0n), 0n) : instalment;
-  const having = (now: Plan): Standing => ({ plan: now, owed, accrued });
-  const asArrears = (): Standing => having(amended(plan, { unpaid: [...plan.unpaid, due] }));
+  if (instalment[1] < 0n) {
+    const credited = having(standing, afterPaying(standing.plan, -instalment[1]));
+    return ask(facts, credited, leaving(instalment, min(standing.owed, 0n), 0n), goOn);
+  }
+  return ask(facts, standing, instalment, goOn);
+}
+
+function ask(facts: LoanFacts, standing: Standing, due: Instalment, goOn: GoOn): Intent[] {
+  const { day, calendar, account, terms } = facts;
+  const { plan } = standing;
   if (account.linkedAccount !== null)
-    return collect(facts, due[1] === 0n && plan.unpaid.length > 0 ? having(plan) : asArrears(), goOn);
-  if (!isAwaited(facts) || owed === 0n)
-    return [take(facts, having(plan), due, plan.fees ? (after) => takeFees(facts, after, goOn) : goOn)];
-  if (terms.grace_days === 0) return goOn(due[1] > 0n ? asArrears() : having(plan));
+    return collect(facts, due[1] === 0n && plan.unpaid.length > 0 ? standing : owing(standing, due), goOn);
+  if (!isAwaited(facts) || standing.owed === 0n)
+    return [take(facts, standing, due, plan.fees ? thenFees(facts, goOn) : goOn)];
+  if (terms.grace_days === 0) return goOn(due[1] > 0n ? owing(standing, due) : standing);
   const inGrace = [...(plan.inGrace ?? []), leaving(due, max(due[1], 0n), due[2] ?? 0n)];
   return [
-    ...goOn(having(amended(plan, { inGrace }))),
+    ...goOn(having(standing, amended(plan, { inGrace }))),
     continueAt(calendar.startOf(day + terms.grace_days), `grace.${due[0]}`),
   ];
+}
+
+function having({ owed, accrued }: Standing, plan: Plan): Standing {
+  return { plan, owed, accrued };
+}
+
+function withUnpaid(standing: Standing, unpaid: Instalment[]): Standing {
+  const plan = copyOf(standing.plan);
+  plan.unpaid = unpaid;
+  return having(standing, plan);
+}
+
+/** With one more instalment in arrears. */
+function owing(standing: Standing, due: Instalment): Standing {
+  return withUnpaid(standing, [...standing.plan.unpaid, due]);
+}
+
+function thenFees(facts: LoanFacts, goOn: GoOn): GoOn {
+  return (after) => takeFees(facts, after, goOn);
 }
 
 /** What is left of an awaited instalment becomes arrears, unless instalments have since come to be assumed. */
@@ -108,7 +131,7 @@ export function endGrace(facts: LoanFacts, step: string): Intent[] {
     ...chase(facts, after.plan, after.owed, `.${ended[0]}`),
     ...noteIfMissed(facts, after.plan, ended[0]),
   ];
-  const overdue = { ...standing, plan: { ...plan, unpaid: [...plan.unpaid, ended] } };
+  const overdue = owing(standing, ended);
   return account.linkedAccount === null ? goOn(overdue) : [cancel('retry'), ...collect(facts, overdue, goOn)];
 }
 
@@ -132,7 +155,7 @@ export function collect(facts: LoanFacts, standing: Standing, goOn: GoOn, taken 
   const oldest = unpaid[0];
   if (facts.account.linkedAccount === null || taken === MOST_AT_ONCE) return goOn(standing);
   if (!oldest) return takeFees(facts, standing, goOn);
-  const without = { ...standing, plan: amended(standing.plan, { unpaid: unpaid.slice(1) }) };
+  const without = withUnpaid(standing, unpaid.slice(1));
   const collectRest: GoOn = (after) => collect(facts, after, goOn, taken + 1);
   return [take(facts, without, oldest, collectRest, () => goOn(standing))];
 }
@@ -145,26 +168,22 @@ function take(
   paid: GoOn,
   refused?: () => Intent[],
 ): Intent {
-  const { plan, owed } = standing;
-  const [number, amount, interest = 0n] = due;
-  const basis = (moved: Amount): Basis => ({
-    rate: formatRate(plan.rate),
-    repayment: amount >= owed ? 'final' : repaymentOf(facts, plan, Number(number)),
+  const amount = due[1];
+  const basis = (): Basis => ({
+    rate: formatRate(standing.plan.rate),
+    repayment: amount >= standing.owed ? 'final' : repaymentOf(facts, standing.plan, Number(due[0])),
     due: formatDay(dueDayOf(facts, due)),
-    ...splitOf(facts, moved, min(amount, owed), interest, 0n),
+    ...splitOf(facts, toMove(standing, amount), min(amount, standing.owed), due[2] ?? 0n, 0n),
   });
-  return bringIn(facts, standing, `instalment.${number}`, amount, basis, paid, refused);
+  return bringIn(facts, standing, instalmentStep(due[0]), amount, basis, paid, refused);
 }
 
 /** Late fees are no part of an instalment, so they are taken by themselves. If that fails, the next one tries again. */
 function takeFees(facts: LoanFacts, standing: Standing, goOn: GoOn): Intent[] {
   const { fees, feesTaken = 0, unpaid } = standing.plan;
   if (!fees || unpaid.length > 0) return goOn(standing);
-  const without = {
-    ...standing,
-    plan: amended(standing.plan, { fees: undefined, feesTaken: feesTaken + 1 }),
-  };
-  const basis = (moved: Amount): Basis => splitOf(facts, moved, fees, 0n, fees);
+  const without = having(standing, amended(standing.plan, { fees: undefined, feesTaken: feesTaken + 1 }));
+  const basis = (): Basis => splitOf(facts, toMove(standing, fees), fees, 0n, fees);
   return [bringIn(facts, without, `fees.${feesTaken + 1}`, fees, basis, goOn, () => goOn(standing))];
 }
 
@@ -177,25 +196,32 @@ function splitOf({ currency }: LoanFacts, moved: Amount, due: Amount, interest: 
   };
 }
 
-/** From the linked account, or else from outside. An amount that covers all that is owed ends the loan. */
+/** An amount that covers all that is owed ends the loan, and so brings the closing interest with it. */
+function toMove({ owed, accrued }: Standing, due: Amount): Amount {
+  return due >= owed ? settlement(owed, accrued) : due;
+}
+
+/** From the linked account, or else from outside. */
 function bringIn(
   facts: LoanFacts,
-  { plan, owed, accrued }: Standing,
+  standing: Standing,
   step: string,
   due: Amount,
-  basis: (moved: Amount) => Basis,
+  basis: () => Basis,
   paid: GoOn,
   refused?: () => Intent[],
 ): Intent {
-  const settles = due >= owed;
-  const amount = settles ? settlement(owed, accrued) : due;
   return transfer({
     step,
-    amount,
+    amount: toMove(standing, due),
     counterparty: facts.account.linkedAccount,
-    basis: () => basis(amount),
-    accepted: () =>
-      settles ? [closingInterest(facts, accrued), close()] : paid({ plan, owed: owed - due, accrued }),
+    basis,
+    accepted() {
+      const { plan, owed, accrued } = standing;
+      return due >= owed
+        ? [closingInterest(facts, accrued), close()]
+        : paid({ plan, owed: owed - due, accrued });
+    },
     refused,
   });
 }

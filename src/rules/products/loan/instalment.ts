@@ -10,29 +10,27 @@ import { announcePaid, leaving, noteIfMissed } from './arrears.js';
 import { chase, collect, fallDue, type GoOn } from './collection.js';
 import { dateOf, dueOn, lastNumber, nextDue } from './dates.js';
 import { inYearOfFix } from './fees.js';
-import { amended, notYetDue, type LoanFacts, type Plan, type Standing } from './plan.js';
+import { amended, copyOf, notYetDue, type LoanFacts, type Plan, type Standing } from './plan.js';
 import { priced } from './rate.js';
 import { agree, isOnHoliday, regularAmount, replan, upToDate } from './repayment.js';
+import { instalmentStep, interestStep } from './steps.js';
 
 export function awaitInstalment(facts: LoanFacts, plan: Plan): Intent {
-  const [number, due] = [plan.charged + 1, nextDue(facts, plan)];
-  if (!plan.roll) return continueAt(facts.calendar.startOf(due), `instalment.${number}`);
+  const number = plan.charged + 1;
+  const due = nextDue(facts, plan);
+  if (!plan.roll) return continueAt(facts.calendar.startOf(due), instalmentStep(number));
   const date = dateOf(facts, plan, number);
   const roll = facts.businessDays.roll(date, plan.roll) === due ? plan.roll : 'following';
-  return continueOn(facts, date, roll, `instalment.${number}`);
+  return continueOn(facts, date, roll, instalmentStep(number));
 }
 
 export function instalmentDay(facts: LoanFacts): Intent[] {
   const { day, account, state } = facts;
-  const before = inYearOfFix(
-    facts,
-    upToDate(facts, state, day - 1, -account.balance),
-    day - 1,
-    -account.balance,
-  );
+  const owedBefore = -account.balance;
+  const before = inYearOfFix(facts, upToDate(facts, state, day - 1, owedBefore), day - 1, owedBefore);
   const charged = before.charged + 1;
   const interest = -roundAccrual(account.accrued, 'half_even');
-  const owed = interest - account.balance;
+  const owed = owedBefore + interest;
   const left = notYetDue(before, owed);
   const last = Math.max(before.changed?.term_months ?? 0, lastNumber(facts, before));
   const onlyInterestIsLeft = left <= interest;
@@ -43,21 +41,22 @@ export function instalmentDay(facts: LoanFacts): Intent[] {
   const unasked = interest + (before.carried ?? 0n);
   const asked = before.early && unasked > 0n ? max(unasked - before.early, 0n) : unasked;
   const interestPart = due > 0n ? min(asked, due) : 0n;
-  // This runs for every loan every month, and a plan that gains no key is far quicker to keep.
-  const plan = amended(before, { charged });
-  if (plan.early !== undefined) plan.early = undefined;
+  const plan = copyOf(before);
+  plan.charged = charged;
+  plan.early = undefined;
   if (plan.unpaid.length > 0) plan.behind = true;
-  if (asked !== interestPart || plan.carried) plan.carried = asked - interestPart || undefined;
+  plan.carried = asked === interestPart ? undefined : asked - interestPart;
 
   const standing = { plan, owed, accrued: 0n };
   const number = String(charged);
-  const goOn: GoOn = (after) => [
-    ...chase(facts, forNextPeriod(facts, after, regular < 0n), after.owed),
-    ...noteIfMissed(facts, after.plan, number),
-    awaitInstalment(facts, plan),
-  ];
+  const goOn: GoOn = (after) => {
+    const intents = chase(facts, forNextPeriod(facts, after, regular < 0n), after.owed);
+    if (after.plan.unpaid.length > 0) intents.push(...noteIfMissed(facts, after.plan, number));
+    intents.push(awaitInstalment(facts, plan));
+    return intents;
+  };
   const charge = postInterest({
-    step: `interest.${number}`,
+    step: interestStep(charged),
     accrual: account.accrued,
     rounding: 'half_even',
     remainder: 'drop',
@@ -73,7 +72,7 @@ export function instalmentDay(facts: LoanFacts): Intent[] {
     return [charge, announcePaid(facts, [number, paid, 0n, day], null), ...falling];
   }
   const unpaid = plan.unpaid.with(-1, leaving(latest, latest[1] + due, (latest[2] ?? 0n) + interestPart));
-  return [charge, ...collect(facts, { ...standing, plan: { ...plan, unpaid } }, goOn)];
+  return [charge, ...collect(facts, { ...standing, plan: amended(plan, { unpaid }) }, goOn)];
 }
 
 /** The last instalment is all that is `left`, and no other is more. */
@@ -95,7 +94,9 @@ function forNextPeriod(facts: LoanFacts, { plan, owed }: Standing, wasOverpaid: 
 
 /** Whether the latest instalment is the first on or after an anniversary of the opening. */
 function endsYear(facts: LoanFacts, plan: Plan): boolean {
-  const yearsBy = (number: number): number =>
-    Math.floor(monthsSince(facts.account.opened, dueOn(facts, plan, number)) / 12);
-  return yearsBy(plan.charged) > yearsBy(plan.charged - 1);
+  return yearsBy(facts, plan, plan.charged) > yearsBy(facts, plan, plan.charged - 1);
+}
+
+function yearsBy(facts: LoanFacts, plan: Plan, number: number): number {
+  return Math.floor(monthsSince(facts.account.opened, dueOn(facts, plan, number)) / 12);
 }

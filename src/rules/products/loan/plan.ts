@@ -22,7 +22,7 @@ const surplus = z.tuple([z.int(), z.array(instalment)]);
 
 export type Surplus = z.output<typeof surplus>;
 
-export const plan = z.object({
+const fields = z.object({
   /** How many instalments have fallen due. */
   charged: z.int().default(0),
   /** The level instalment, or with equal principal that part of it, and the rate at which it was set. */
@@ -89,7 +89,42 @@ export const plan = z.object({
     .optional(),
 });
 
-export type Plan = z.output<typeof plan>;
+export type Plan = z.output<typeof fields>;
+
+/** Every plan has every key, if only as `undefined`. Plans of many shapes would slow each rule that reads one. */
+export const plan = fields.transform(copyOf);
+
+export function copyOf(from: Plan): { [Key in keyof Required<Plan>]: Plan[Key] } {
+  return {
+    charged: from.charged,
+    instalment: from.instalment,
+    rate: from.rate,
+    fixed: from.fixed,
+    unpaid: from.unpaid,
+    inGrace: from.inGrace,
+    early: from.early,
+    surpluses: from.surpluses,
+    lowered: from.lowered,
+    behind: from.behind,
+    changed: from.changed,
+    cleared: from.cleared,
+    dates: from.dates,
+    roll: from.roll,
+    last: from.last,
+    deal: from.deal,
+    overpaid: from.overpaid,
+    carried: from.carried,
+    fees: from.fees,
+    waived: from.waived,
+    feesTaken: from.feesTaken,
+    reversals: from.reversals,
+    switchedTo: from.switchedTo,
+    holidayUntil: from.holidayUntil,
+    writtenOff: from.writtenOff,
+  };
+}
+
+export const NO_PLAN: Plan = plan.parse({});
 
 export type LoanFacts = Facts<LoanTerms, Plan>;
 
@@ -103,9 +138,8 @@ export interface Standing {
   readonly accrued: Accrual;
 }
 
-/** As `{ ...plan, ...changes }`, which on Node 20 takes a microsecond wherever it adds a key. */
 export function amended(plan: Plan, changes: Partial<Plan>): Plan {
-  return Object.assign({}, plan, changes);
+  return Object.assign(copyOf(plan), changes);
 }
 
 export function total(instalments: readonly Instalment[] | undefined): Amount {

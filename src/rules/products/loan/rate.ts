@@ -8,7 +8,7 @@ import { min } from '../../../values/money/decimal.js';
 import type { Rate } from '../../../values/money/rate.js';
 import type { QuietDays } from '../../product.js';
 import { dateOf, datesBy, nextDue } from './dates.js';
-import { amended, type LoanFacts, type Plan } from './plan.js';
+import { copyOf, type LoanFacts, type Plan } from './plan.js';
 import type { LoanTerms } from './terms.js';
 
 /** The fix that `fixed_months` gives from a day. A date for its end comes before that. */
@@ -40,7 +40,11 @@ export function rateOn(facts: LoanFacts, day: Day): Rate {
 export function priced(plan: Plan, terms: LoanTerms, day: Day): Plan {
   const fixed = day < (fixEnd(terms, plan) ?? day) ? (plan.fixed ?? terms.fixed_rate) : undefined;
   const rate = fixed ?? terms.rate;
-  return fixed === plan.fixed && rate === plan.rate ? plan : amended(plan, { fixed, rate });
+  if (fixed === plan.fixed && rate === plan.rate) return plan;
+  const after = copyOf(plan);
+  after.fixed = fixed;
+  after.rate = rate;
+  return after;
 }
 
 /** A day's interest on a balance, with the balance's sign. Late fees earn none. */

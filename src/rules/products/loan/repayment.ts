@@ -2,13 +2,13 @@
 
 import { shareBetween } from '../../../values/calendar/day-count.js';
 import type { Day } from '../../../values/calendar/day.js';
-import { YEAR } from '../../../values/money/accrual.js';
+import { YEAR, type YearShare } from '../../../values/money/accrual.js';
 import type { Amount } from '../../../values/money/amount.js';
 import { annuity, annuityOver } from '../../../values/money/annuity.js';
 import { divideHalfEven, max, min } from '../../../values/money/decimal.js';
 import { arrears, keep, type Intent } from '../../intents.js';
 import { agreedCount, dueOn, lastNumber, nextDue, pricingDay } from './dates.js';
-import { amended, notYetDue, total, type Loan, type LoanFacts, type Plan } from './plan.js';
+import { amended, copyOf, notYetDue, total, type Loan, type LoanFacts, type Plan } from './plan.js';
 import { comingInterest, priced } from './rate.js';
 import { isLevel, type LoanTerms, type Repayment } from './terms.js';
 
@@ -64,19 +64,26 @@ function sizeFor(loan: Loan, plan: Plan, owed: Amount, last: number): Amount {
   const { terms } = loan;
   const kind = kindOf(loan, plan);
   if (kind === 'interest_only') return 0n;
-  const principal = max(notYetDue(plan, owed) + (plan.early ?? 0n), 0n);
+  const principal = max(notYetDue(plan, plan.early ? owed + plan.early : owed), 0n);
   const first = firstRepaying(loan, plan, last);
   const count = Math.max(last - first + 1, 1);
   const byTwelfths = kind === 'level' && !plan.dates;
   if (byTwelfths && !terms.balloon) return annuity(principal, plan.rate, count);
   const balloon = min(terms.balloon ?? 0n, principal);
   if (kind === 'equal_principal') return divideHalfEven(principal - balloon, BigInt(count));
-  const shares = Array.from({ length: count }, (_, index) =>
-    byTwelfths
-      ? YEAR / 12n
-      : shareBetween(terms.day_count, dueOn(loan, plan, first + index - 1), dueOn(loan, plan, first + index)),
-  );
+  const shares = byTwelfths ? Array<YearShare>(count).fill(YEAR / 12n) : sharesOf(loan, plan, first, count);
   return max(annuityOver(principal, plan.rate, shares, balloon), 0n);
+}
+
+/** Each period's share of a year, for so many instalments from `first`. */
+function sharesOf(loan: Loan, plan: Plan, first: number, count: number): YearShare[] {
+  return Array.from({ length: count }, (_, index) =>
+    shareBetween(
+      loan.terms.day_count,
+      dueOn(loan, plan, first + index - 1),
+      dueOn(loan, plan, first + index),
+    ),
+  );
 }
 
 /** Sets the instalment again, on what the instalments still to come must repay. */
@@ -85,7 +92,10 @@ export function replan(loan: Loan, plan: Plan, owed: Amount): Plan {
 }
 
 export function agree(plan: Plan, amount: Amount): Plan {
-  return amended(plan, { instalment: amount, behind: undefined, lowered: undefined });
+  const after = copyOf(plan);
+  after.instalment = amount;
+  after.behind = after.lowered = undefined;
+  return after;
 }
 
 /** After an overpayment, or after its reversal, for which `by` is negative. */

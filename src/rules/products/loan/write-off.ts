@@ -8,7 +8,7 @@ import { defineAction } from '../../action.js';
 import { arrears, cancel, keep, note, post, refuse, type Intent } from '../../intents.js';
 import type { Movement } from '../../product.js';
 import { closingInterest, settlement } from './collection.js';
-import type { LoanFacts, Plan } from './plan.js';
+import { amended, NO_PLAN, type LoanFacts, type Plan } from './plan.js';
 
 type WrittenOff = NonNullable<Plan['writtenOff']>;
 
@@ -25,7 +25,13 @@ export const writeOff = defineAction({
       closingInterest(facts, account.accrued),
       post({ step: 'write_off', amount, ledgerAccount: 'write_offs' }),
       ...['instalment', 'retry', 'grace', 'missed'].map((step) => cancel(step)),
-      keep({ charged: state.charged, waived: state.waived, writtenOff: { ...NOTHING, amount } }),
+      keep(
+        amended(NO_PLAN, {
+          charged: state.charged,
+          waived: state.waived,
+          writtenOff: { ...NOTHING, amount },
+        }),
+      ),
       arrears(0n),
     ];
   },
@@ -52,7 +58,7 @@ export function afterWriteOff({ currency, state }: LoanFacts, movement: Movement
   const movements = before.movements + 1;
   const passOn = (step: string, ledgerAccount: string, changes: Partial<WrittenOff>): Intent[] => [
     post({ step: `${step}.${movements}`, amount: -amount, ledgerAccount }),
-    keep({ ...state, writtenOff: { ...before, ...changes, movements } }),
+    keep(amended(state, { writtenOff: { ...before, ...changes, movements } })),
   ];
   const recovered = before.recovered + amount;
   if (amount > 0n)
