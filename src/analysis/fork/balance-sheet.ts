@@ -11,11 +11,9 @@ import { addMonths, formatDay, monthsSince, type Day, type Instant } from '../..
 import { InvalidInput } from '../../values/errors.js';
 import { isValues, type Json, type Values } from '../../values/json.js';
 import { formatRate, parseRate, type Rate } from '../../values/money/rate.js';
-import type { Snapshot } from '../projection/snapshot.js';
 import { percentFrom } from './behaviour.js';
 import type { Changes } from './changes.js';
 import type { Level } from './origin.js';
-import type { Cohort } from './outlook.js';
 
 /** Growth is in percent a year, by product. A product that it leaves out runs off. */
 export type Sheet = 'run_off' | 'constant' | Readonly<Record<string, Rate>>;
@@ -45,18 +43,6 @@ const NEW_BUSINESS = 'new-';
 /** Whether a top-up could have this name. */
 export function isNewBusiness(account: string): boolean {
   return account.startsWith(NEW_BUSINESS) || account.startsWith('excess-');
-}
-
-/** Each product that has a balance once what is already due has been posted, with the own values of its newest account. */
-export async function balancesIn(snapshot: Snapshot): Promise<Level[]> {
-  const unbooked = await snapshot.unbooked();
-  const levels: Level[] = [];
-  for (const { product, balance: booked } of snapshot.products) {
-    const balance = booked + (unbooked.get(product) ?? 0n);
-    if (balance !== 0n)
-      levels.push({ product, balance: String(balance), own: await snapshot.newestOwn(product) });
-  }
-  return levels;
 }
 
 /** `products` are those with a balance, in order of name, each with the own values of its newest account. Throws InvalidInput. */
@@ -95,32 +81,26 @@ function lackingKeys(parameters: Parameters, product: string, now: Instant): str
   return parameters.ownProblems(product, endOf(now), {}).map(({ path }) => String(path[0]));
 }
 
-/** Why these products cannot write new deals that are like their present ones, with the keys that would let them. */
+/** Why a product cannot write new deals that are like its present ones, with the keys that would let it. */
 export function lackingTerms(
   parameters: Parameters,
-  cohorts: readonly Cohort[],
-  products: readonly string[],
+  product: string,
   now: Instant,
-): string[] {
-  return products.flatMap((product) => {
-    const keys = new Set(lackingKeys(parameters, product, now));
-    const values = parameters.valuesOf('product', product, endOf(now));
-    const ofProduct = cohorts.filter((each) => each.product === product);
-    const count = (some: readonly Cohort[]): number => some.reduce((sum, each) => sum + each.count, 0);
-    const fixed = ofProduct.filter(
-      ({ own }) => own.fixed_rate !== undefined || values.fixed_rate !== undefined,
-    );
-    if (2 * count(fixed) > count(ofProduct)) {
-      if (values.fixed_rate === undefined) keys.add('fixed_rate');
-      if (values.fixed_months === undefined && values.fixed_until === undefined) keys.add('fixed_months');
-    }
-    if (keys.size === 0) return [];
-    const example = [...keys].map((key) => `${key}: …`).join(', ');
-    return (
-      `product ${product}: its accounts have terms of their own, and it has none for new business. ` +
-      `Give ${[...keys].join(' and ')}, for every variant, at the top of the file: products: { ${product}: { ${example} } }`
-    );
-  });
+  { accounts, ownFixes }: { readonly accounts: number; readonly ownFixes: number },
+): string | undefined {
+  const keys = new Set(lackingKeys(parameters, product, now));
+  const values = parameters.valuesOf('product', product, endOf(now));
+  const fixed = values.fixed_rate === undefined ? ownFixes : accounts;
+  if (2 * fixed > accounts) {
+    if (values.fixed_rate === undefined) keys.add('fixed_rate');
+    if (values.fixed_months === undefined && values.fixed_until === undefined) keys.add('fixed_months');
+  }
+  if (keys.size === 0) return undefined;
+  const example = [...keys].map((key) => `${key}: …`).join(', ');
+  return (
+    `product ${product}: its accounts have terms of their own, and it has none for new business. ` +
+    `Give ${[...keys].join(' and ')}, for every variant, at the top of the file: products: { ${product}: { ${example} } }`
+  );
 }
 
 /** A day earns on its closing balance, so what is replaced at its last instant loses no interest. */

@@ -61,7 +61,9 @@ export function review(outlook: Outlook, changes: Changes, until?: Instant): Rev
     ...changed.filter((each) => !reachesAnyone(each)).map((each) => wordUnreached(each, outlook, cohorts)),
     ...(until !== undefined && changes.market.length > 0 && !hasCashRate ? [NEEDS_CASH_RATE] : []),
     ...behaviourProblems(changes, rulebook, cohorts, now),
-    ...lackingTerms(rulebook.parameters, outlook.cohorts, until === undefined ? retained : dealing, now),
+    ...(until === undefined ? retained : dealing).flatMap(
+      (product) => lackingTerms(rulebook.parameters, product, now, fixesIn(outlook.cohorts, product)) ?? [],
+    ),
   ]);
   if (problems.size > 0) throw new InvalidInput(...problems);
   const accounts = cohorts
@@ -187,4 +189,13 @@ function wordUnreached(changed: Changed, { publications }: Outlook, cohorts: rea
       ? `. The bank's series are: ${known.join(', ') || 'none'}`
       : '';
   return `${scope} ${subject}: ${lead}, since none of their rates tracks it${hint}`;
+}
+
+function fixesIn(cohorts: readonly Cohort[], product: string): { accounts: number; ownFixes: number } {
+  const counts = { accounts: 0, ownFixes: 0 };
+  for (const { own, count } of cohorts.filter((each) => each.product === product)) {
+    counts.accounts += count;
+    if (own.fixed_rate !== undefined) counts.ownFixes += count;
+  }
+  return counts;
 }

@@ -2,29 +2,25 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { Fault } from '../../core/runner/fault.js';
 import { Banks } from '../../postgres/banks/banks.js';
 import { arrayOf, asTimestamp, commas, selectRows } from '../../postgres/driver/columns.js';
 import { LOCKS } from '../../postgres/driver/locks.js';
 import type { Transaction } from '../../postgres/driver/pool.js';
-import { type Frame, forkedConfig, prepare, type Prepared } from './variant.js';
 import type { Instant } from '../../values/calendar/day.js';
-import { InvalidInput } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import { checkHorizon } from '../fork/advance.js';
 import type { Variant } from '../fork/spec.js';
 import { Round } from '../inquiry/rounds.js';
 import type { Inquiry } from '../inquiry/tasks.js';
 import { encode } from './encoding.js';
-import { wordFault } from './part-run.js';
 import { COMMANDS_GROUP, GENERATED, LAST } from './parts.js';
 import { encodePiece, fingerprintsOf, namesOfPiece, productsOfPiece } from './pieces.js';
+import { prepareAll } from './prepare.js';
 import { PIECES, readAgain, VARIANTS, WHAT_IF_RUNS, WHAT_IFS, type WhatIf } from './record.js';
 import { CASH_FLOWS, sendOwed } from './runs.js';
 import type { Snapshot } from './snapshot.js';
 import { group, piecesOf, type Pieces } from './split.js';
-
-const MAX_PROJECTED = 100;
+import { forkedConfig, type Frame } from './variant.js';
 
 /** Accounts in a part. Fewer would spend longer on what every part repeats; more would leave workers idle at the end. */
 const PART_SIZE = 2500;
@@ -52,10 +48,8 @@ export async function beginProjection(
 ): Promise<WhatIf> {
   const { database, shardSize = PART_SIZE } = host;
   const { name, fingerprint, until, details = {}, cashFlows } = wanted;
-  if (wanted.variants.length > MAX_PROJECTED)
-    throw new InvalidInput(`variants: has more than the limit of ${MAX_PROJECTED}`);
   checkHorizon(snapshot.bank.calendar, snapshot.now, until);
-  const variants = await prepareAll(snapshot, wanted);
+  const variants = await prepareAll(snapshot, until, wanted.variants);
   const grouped = await group(snapshot, until, variants, shardSize);
   const { parts, sharedRows } = grouped;
   const { shared, before, booked } = snapshot;
@@ -98,21 +92,6 @@ export async function beginProjection(
   }, 0);
   await sendOwed(database);
   return readAgain(database, { id, name });
-}
-
-async function prepareAll(snapshot: Snapshot, { variants, until }: WantedProjection): Promise<Prepared[]> {
-  const prepared: Prepared[] = [];
-  for (const { name, changes } of variants) {
-    try {
-      prepared.push(await prepare(snapshot, until, name, changes));
-    } catch (error) {
-      if (error instanceof Fault) throw new InvalidInput(`${name}: ${wordFault(error)}`);
-      throw error instanceof InvalidInput
-        ? new InvalidInput(...error.lines.map((line) => `${name}: ${line}`))
-        : error;
-    }
-  }
-  return prepared;
 }
 
 async function insertPieces(

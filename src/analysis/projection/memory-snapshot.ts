@@ -41,7 +41,8 @@ export async function snapshotOfScenario(
   return snapshotOf(bank);
 }
 
-function snapshotOf(memory: MemoryBank): Snapshot {
+/** Of a bank at rest, which is then fit for nothing else. */
+export function snapshotOf(memory: MemoryBank): Snapshot {
   const { name, config: bank, store, now, today } = memory;
   const { events, ledger } = store;
   const { rulebook } = store.terms;
@@ -95,6 +96,7 @@ function snapshotOf(memory: MemoryBank): Snapshot {
       balance: ledger.balanceOf(product),
     })),
     memory,
+    hasEventsDue: false,
     shared: {
       name,
       now,
@@ -152,18 +154,21 @@ function snapshotOf(memory: MemoryBank): Snapshot {
     accountsNamed: async (names) => accounts.filter((each) => names.includes(each.name)),
     known: async (names) => new Set(names.filter((each) => store.accounts.has(each) || opening.has(each))),
     customers: async (ids) => ids.flatMap((id) => store.customers.imageOf(id) ?? []),
-    async newestOwn(product) {
-      const [newest] =
-        byProduct.get(product)?.toSorted((a, b) => b.opened - a.opened || compareBytes(a.name, b.name)) ?? [];
-      return JSON.parse(newest?.own?.opening ?? 'null') as Values | null;
-    },
-    unbooked: async () => new Map(),
+    newestOwn: async (product) => openingValuesOf(byProduct.get(product)?.toSorted(newestFirst)[0]),
     payers: async () =>
       accounts
         .filter(({ status, rules }) => status === 'open' && canPay(roleOf(rules)))
         .slice(0, MAX_GIVEN_PAYERS)
         .map((each) => ({ account: each.name, balance: Number(each.balance) })),
   };
+}
+
+export function newestFirst(a: Account, b: Account): number {
+  return b.opened - a.opened || compareBytes(a.name, b.name);
+}
+
+export function openingValuesOf(account: Account | undefined): Values | null {
+  return JSON.parse(account?.own?.opening ?? 'null') as Values | null;
 }
 
 /** The same roots that a stored bank's snapshot takes. */
@@ -174,7 +179,8 @@ function lastingRoots({ store, config, today }: MemoryBank): Root[] {
       const isNamed =
         source?.startsWith('command:') &&
         (kind === 'setting' || kind === 'hold' || status === 'waiting' || (at ?? 0) >= midnight);
-      const isAwaited = status === 'waiting' && (kind === 'instance' || store.payments.get(id)?.deferred);
+      const isAwaited =
+        status === 'waiting' && (kind === 'instance' || kind === 'hold' || store.payments.get(id)?.deferred);
       if (!(status === 'pending' || isNamed || isAwaited)) return [];
       return { id, kind, at: at ?? 0, ordinal, status, swept, raisedBy, source, account, data, workflow };
     },

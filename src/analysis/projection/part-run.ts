@@ -71,8 +71,6 @@ export class PartRun {
         noteMissing: (name) => this.#missing.add(name),
         balanceOf: (product) => others?.balanceOn(restored.today, product) ?? 0n,
       };
-      // A risk pack's shock follows what is already due, as it would in a bank at rest.
-      if (frame.cashFlows) restored.runUntil(now);
     });
     if (setup.beginning.length > 0) bank.decide((batch) => begin(batch, setup));
     this.bank = bank;

@@ -39,6 +39,8 @@ export interface Snapshot {
   /** The bank that a scenario was run in. */
   readonly memory?: MemoryBank;
 
+  /** It was taken before a pass, a cascade or a continuation that is due had finished. */
+  readonly hasEventsDue: boolean;
   readonly shared: SharedImage;
   /** The first day with no generated rows, unless that is as the scenario left it. */
   readonly generatedUntil: Day | null;
@@ -65,6 +67,4 @@ export interface Snapshot {
   /** The own values of a product's newest account. */
   newestOwn(product: string): Promise<Values | null>;
   payers(): Promise<Payer[]>;
-  /** What each product's balance lacks of the postings that are already due. A bank at rest has none. */
-  unbooked(): Promise<ReadonlyMap<string, Amount>>;
 }

@@ -28,7 +28,6 @@ import { readPublished } from '../fork/market.js';
 import { readKnown } from '../fork/openings.js';
 import type { Names, RowAhead, Snapshot } from './snapshot.js';
 import { readActivity, readMentions, readUnfinished } from './stored-events.js';
-import { unbookedIn } from './unbooked.js';
 import { readUsedLedgerAccounts } from '../../postgres/ledger/payments.js';
 
 const ACCOUNTS_AT_ONCE = 10_000;
@@ -78,8 +77,7 @@ export async function readSnapshot(session: Session, bank: Bank): Promise<Snapsh
   const { before, booked, products } = await readOpenDays(session, bank, rulebook, start, today);
   const reader = new AccountReader(session, bank, start, today);
   const { settings, publications } = rulebook;
-  let unbooked: ReturnType<Snapshot['unbooked']> | undefined;
-  const snapshot: Snapshot = {
+  return {
     name: bank.name,
     sourceId: bank.id,
     bank,
@@ -89,6 +87,7 @@ export async function readSnapshot(session: Session, bank: Bank): Promise<Snapsh
     rulebook,
     published: await readPublished(session, bank),
     products,
+    hasEventsDue: await hasEventsDue(session, bank, now),
     shared: {
       name: bank.name,
       now,
@@ -117,13 +116,10 @@ export async function readSnapshot(session: Session, bank: Bank): Promise<Snapsh
       session.maybeOneFirst(sql.type(z.object({ own: z.custom<Values | null>() }))`
         select own from ${table(bank, 'accounts')} where product = ${product} order by opened desc, name limit 1`),
     payers: () => readPayers(session, bank, start),
-    unbooked: () =>
-      (unbooked ??= hasWorkDue(session, bank, now).then((has) => (has ? unbookedIn(snapshot) : new Map()))),
   };
-  return snapshot;
 }
 
-function hasWorkDue(session: Session, bank: Bank, now: Instant): Promise<boolean> {
+function hasEventsDue(session: Session, bank: Bank, now: Instant): Promise<boolean> {
   const due = sql.fragment`select from ${table(bank, 'events')} where status = 'pending' and at <= ${asTimestamp(now)}`;
   return session.oneFirst(sql.type(z.object({ has: z.boolean() }))`
     select exists (${due} and swept) or exists (${due} and not swept) as has`);

@@ -88,14 +88,21 @@ export class Totals {
     return this.stored.products.get(product)?.balance[day - this.#start] ?? 0n;
   }
 
+  get changes(): DayChange[] {
+    return this.stored.cash.map((cash, index) => ({
+      day: this.#start + index,
+      cash,
+      products: [...this.stored.products]
+        .filter(([, { first }]) => first <= index)
+        .map(([product, series]) => figuresAt(product, series, index)),
+    }));
+  }
+
   /** For the totals of a whole bank, whose treasury earns on the cash of all its accounts together. */
   close(rulebook: Rulebook, broughtForward: BroughtForward): DayFigures[] {
     let before = broughtForward;
-    return this.stored.cash.map((amount, index) => {
-      const figures = [...this.stored.products]
-        .filter(([, { first }]) => first <= index)
-        .map(([product, series]) => figuresAt(product, series, index));
-      const brought = { ...before, netCash: before.netCash + amount };
+    return this.changes.map(({ cash, products: figures }, index) => {
+      const brought = { ...before, netCash: before.netCash + cash };
       const close = closeDay(rulebook, this.#start + index, brought, {
         positions: figures.map((each) => ({ ...each, accounts: 0, accrued: 0n })),
         interest: figures,

@@ -10,14 +10,9 @@ import { Catalogue } from '../../rules/catalogue.js';
 import type { Publication } from '../../rules/parameters/history.js';
 import { Calendar } from '../../values/calendar/calendar.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
-import { activityOf, type Activity } from '../fork/activity.js';
-import { daysToGenerate } from '../fork/advance.js';
-import { addedRows, amendments } from '../fork/amend.js';
-import { balancesIn } from '../fork/balance-sheet.js';
+import type { Activity } from '../fork/activity.js';
+import { amendments } from '../fork/amend.js';
 import type { Changes } from '../fork/changes.js';
-import { restate } from '../fork/market.js';
-import { checkOpenings } from '../fork/openings.js';
-import { emptyPiece } from './pieces.js';
 import type { RowAhead, Snapshot } from './snapshot.js';
 
 /** At an instant, a source's rows run before a variant's own, and those before generated ones, as in a fork. */
@@ -82,48 +77,6 @@ export function configOf(
   return { ...bank, catalogue, calendar };
 }
 
-/** Throws InvalidInput, wherever making the fork would. */
-export async function prepare(
-  snapshot: Snapshot,
-  until: Instant,
-  name: string,
-  changes: Changes,
-): Promise<Prepared> {
-  const { bank: source, now, today, start } = snapshot;
-  const config = configOf(forkedConfig(snapshot), source.catalogue, source.calendar);
-  const market = restate(snapshot.published, now, changes.market);
-  const named = changes.settings.filter(({ scope }) => scope === 'account').map(({ subject }) => subject);
-  const accounts = named.length > 0 ? await snapshot.accountsNamed([...new Set(named)]) : [];
-  const { bank } = amended(
-    config,
-    snapshot.shared,
-    { ...emptyPiece(), accounts },
-    { changes, market },
-    'closes',
-  );
-  const { parameters } = bank.store.terms.rulebook;
-
-  const { openings, payments } = addedRows(now, changes, market);
-  await checkOpenings(parameters, openings, (names) => snapshot.known(names));
-  const activity = await activityOf(source, { start, now, parameters }, changes, {
-    balances: () => balancesIn(snapshot),
-    payers: () => snapshot.payers(),
-  });
-  const staged = activity.regenerates ? today : snapshot.generatedUntil;
-  return {
-    setup: {
-      ...activity,
-      name,
-      changes: { ...changes, accounts: [], payments: [] },
-      market,
-      days: daysToGenerate(config, activity.plan, staged, now, until),
-    },
-    ownRows: [openings, payments].flatMap((rows: readonly ScenarioRow[]) => [
-      ...numbered(rows, FIRST_OWN_SERIAL),
-    ]),
-  };
-}
-
 export function* numbered(rows: Iterable<ScenarioRow>, firstSerial: number): Generator<StagedRow, void> {
   let serial = firstSerial;
   for (const row of rows) yield stagedRow(row, serial++);
@@ -137,7 +90,7 @@ export function isRestated({ market }: Changes, now: Instant, row: PublicationRo
   return 'series' in row && row.at > now && restates(row.series);
 }
 
-/** Some accounts of a snapshot, with the variant's changes decided. Nothing has run, unless `first` runs it. */
+/** Some accounts of a snapshot, with the variant's changes decided. Nothing has run. `first` may set the bank up. */
 export function amended(
   config: BankConfig,
   shared: SharedImage,

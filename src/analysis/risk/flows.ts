@@ -4,7 +4,6 @@
  */
 
 import type { BankConfig } from '../../core/bank.js';
-import { postedToCash } from '../../core/ledger/close.js';
 import type { Account } from '../../core/runner/account.js';
 import { LEDGER, type Posting } from '../../core/runner/effects.js';
 import type { MemoryBank } from '../../memory/bank.js';
@@ -23,9 +22,8 @@ import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { max, min } from '../../values/money/decimal.js';
 import { byDays, type RunInput } from '../projection/part-run.js';
 import { emptyPiece } from '../projection/pieces.js';
-import { isOfContract } from '../projection/unbooked.js';
 import type { Side } from './pack.js';
-import { addFlow, addOnDemand, noPools, poolIn, type Pool, type Pools } from './pool.js';
+import { addFlow, addOnDemand, poolIn, type Pool, type Pools } from './pool.js';
 import { Pricer, type Priced, type PricedLeg } from './pricing.js';
 
 /** What is asked of the cash flows of a snapshot's accounts. */
@@ -60,39 +58,31 @@ export async function poolsOf(
   { config, frame, book }: RunInput,
   between: (workedMs: number) => Promise<void>,
 ): Promise<Pools> {
-  const all = noPools();
+  const all: Pools = new Map();
   const input = { config, shared: frame.shared, book, wanted: frame.cashFlows as FlowsWanted };
-  all.cash = await addCashFlows(input, ({ product }, side) => poolIn(all, product, side), between);
+  await addCashFlows(input, ({ product }, side) => poolIn(all, product, side), between);
   return all;
 }
 
-/** Gives what finishing a pass that was under way adds to net cash. `between` may rest, or throw to stop. Throws a Fault. */
+/** Of a snapshot that is held still. `between` may rest, or throw to stop. Throws a Fault. */
 export async function addCashFlows(
   { config, shared, book, wanted }: FlowsInput,
   poolFor: PoolFor,
   between?: (workedMs: number) => Promise<void>,
-): Promise<Amount> {
+): Promise<void> {
   const byProduct = new Map<string, AccountImage[]>();
   for (const account of book.accounts) listOf(byProduct, account.product).push(account);
   const parkedOn = new Map<string, ParkedImage[]>();
-  for (const each of book.parked) if (isOfContract(each)) listOf(parkedOn, each.account).push(each);
+  for (const each of book.parked) if (each.workflow === null) listOf(parkedOn, each.account).push(each);
 
-  let cash = 0n;
   for (const all of byProduct.values()) {
     for (let first = 0; first < all.length; first += AT_ONCE) {
       const accounts = all.slice(first, first + AT_ONCE).map(alone);
       const parked = accounts.flatMap(({ name }) => parkedOn.get(name) ?? []);
-      const { bank, caughtUp } = restore(config, shared, { ...emptyPiece(), accounts, parked }, 'closes');
-      // What is already due comes first, since a deposit that rolls over now is fixed for another term.
-      const { terms, ledger } = bank.runUntil(shared.now).store;
-      cash += caughtUp.reduce(
-        (sum, each) => sum + each.cash,
-        postedToCash(terms.rulebook, ledger.endDay().postings),
-      );
+      const { bank } = restore(config, shared, { ...emptyPiece(), accounts, parked }, 'closes');
       await follow(bank, wanted, poolFor, between);
     }
   }
-  return cash;
 }
 
 /** A freeze, a hold or an empty linked account may delay a payment, but does not change what is owed. */

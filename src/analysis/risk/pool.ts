@@ -86,23 +86,15 @@ export function inOrder(flows: ReadonlyMap<number, Flow>): Flow[] {
   return [...flows.values()].sort((a, b) => a.day - b.day || (a.since ?? -SPAN) - (b.since ?? -SPAN));
 }
 
-/** A pool for each product and side, and what finishing a pass that was under way has added to net cash. */
-export interface Pools {
-  readonly pools: Map<string, Pool>;
-  cash: Amount;
-}
+/** A pool for each product and side. */
+export type Pools = Map<string, Pool>;
 
-export function noPools(): Pools {
-  return { pools: new Map(), cash: 0n };
-}
-
-export function poolIn({ pools }: Pools, product: string, side: Side): Pool {
+export function poolIn(pools: Pools, product: string, side: Side): Pool {
   return entryOf(pools, `${product}\0${side}`, () => emptyPool(product, side));
 }
 
 export function addPools(all: Pools, more: Pools): void {
-  all.cash += more.cash;
-  for (const each of more.pools.values()) {
+  for (const each of more.values()) {
     const pool = poolIn(all, each.product, each.side);
     pool.accounts += each.accounts;
     pool.principal += each.principal;

@@ -12,11 +12,9 @@ import { Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import { counted } from '../../values/wording.js';
 import { hashOf } from '../fork/spec.js';
-import { wordAfresh } from '../fork/wording.js';
 import { beginProjection } from '../projection/begin.js';
 import { decode } from '../projection/encoding.js';
 import { readFrame } from '../projection/inputs.js';
-import { resumeProjection } from '../projection/jobs.js';
 import {
   findWhatIf,
   isRisk,
@@ -27,7 +25,7 @@ import {
 import { CASH_FLOWS, readOtherTotals } from '../projection/runs.js';
 import type { Snapshot } from '../projection/snapshot.js';
 import type { Frame } from '../projection/variant.js';
-import { projectedWhatIf, runOf, withSource, type Source } from '../what-if/projected.js';
+import { projectedWhatIf, runOf, takeUp, withSource, type Source } from '../what-if/projected.js';
 import type { WhatIfView } from '../what-if/view.js';
 import { lookUp, sidesOf, type Asking } from '../what-if/what-if.js';
 import { assemble, byCase } from './assemble.js';
@@ -35,7 +33,7 @@ import { variantsOf } from './cases.js';
 import { readCurve } from './curve-input.js';
 import type { Curve } from './curve.js';
 import { CASES, type RiskPack } from './pack.js';
-import { addPools, noPools, type Pools } from './pool.js';
+import { addPools, type Pools } from './pool.js';
 import { productsWhere, riskFileIn, specOf, type RiskSpec } from './spec.js';
 import { changesAhead, heldStill } from './still.js';
 import { Survey, surveyOf } from './survey.js';
@@ -72,19 +70,14 @@ export async function askRisk(
     );
   if (known && run !== undefined && runOf(known) === run) return known;
 
-  return withSource(banks, source, async (whole, moment, outlookFor) => {
-    const snapshot = heldStill(whole);
+  return withSource(banks, source, async (whole, moment) => {
+    const snapshot = await heldStill(whole);
     const spec = await specFor(snapshot, document);
     const { given, curve, title = null } = spec;
     const fingerprint = hashOf(['risk', snapshot.sourceId, moment, run, JSON.stringify(given), curve, code]);
-    const same = await resumeProjection(database, name, fingerprint, catalogue.hasPlugins);
-    if (same) {
-      told?.(
-        `Using what ${name} has stored since ${formatInstant(same.createdAt)}. ${wordAfresh(name, 'risk-packs')}`,
-      );
-      return same;
-    }
-    const survey = await surveyOf(snapshot, spec, document, (await outlookFor([])).cohorts);
+    const same = await takeUp(banks, asking, fingerprint);
+    if (same) return same;
+    const survey = await surveyOf(snapshot, spec, document);
     const risk = { given, curve, survey, notes: notesOn(whole) } satisfies z.infer<typeof Asked>;
     const reviews = CASES.map((each) => ({
       changes: [each === 'base' ? "today's rates are held" : `the shock ${each}`],
@@ -109,8 +102,8 @@ export async function askRisk(
 /** Throws the InvalidInput that asking would, and begins nothing. */
 export function checkRisk(banks: Banks, source: Source, document: Document): Promise<void> {
   return withSource(banks, source, async (whole) => {
-    const snapshot = heldStill(whole);
-    await surveyOf(snapshot, await specFor(snapshot, document), document, []);
+    const snapshot = await heldStill(whole);
+    await surveyOf(snapshot, await specFor(snapshot, document), document);
   });
 }
 
@@ -161,7 +154,7 @@ export async function questionOf({ host }: Banks, { id, details }: Projection): 
 export async function readPack(banks: Banks, risk: Projection): Promise<RiskPack> {
   const sides = await sidesOf(projectedWhatIf(banks, await readAgain(banks.host.database, risk)));
   const { frame, ...question } = await questionOf(banks, risk);
-  const flows = noPools();
+  const flows: Pools = new Map();
   for await (const stored of readOtherTotals(banks.host.database, { whatIf: risk.id, variant: CASH_FLOWS }))
     addPools(flows, decode(stored) as Pools);
   return assemble({
@@ -171,8 +164,8 @@ export async function readPack(banks: Banks, risk: Projection): Promise<RiskPack
     currency: frame.bank.currency,
     now: frame.shared.now,
     today: frame.shared.today,
-    cash: frame.booked.reduce((sum, { cash }) => sum + cash, frame.before.netCash + flows.cash),
-    pools: [...flows.pools.values()],
+    cash: frame.booked.reduce((sum, { cash }) => sum + cash, frame.before.netCash),
+    pools: [...flows.values()],
     projected: byCase((name) => sides[CASES.indexOf(name)] as (typeof sides)[number]),
   });
 }

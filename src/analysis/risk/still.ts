@@ -3,13 +3,16 @@
 import { rulebookOf } from '../../core/bank.js';
 import type { ParkedImage } from '../../memory/image.js';
 import type { Instant } from '../../values/calendar/day.js';
+import { atRest } from '../projection/at-rest.js';
 import type { Snapshot } from '../projection/snapshot.js';
 
 /**
- * It leaves out the publications, shared settings, payments, openings and commands that are dated ahead; standing
- * orders; and whatever a fork assumes of its customers and its balance sheet, since the risk file says that.
+ * What is already due is done first. It then leaves out the publications, shared settings, payments, openings and
+ * commands that are dated ahead; standing orders; and whatever a fork assumes of its customers and its balance sheet,
+ * since the risk file says that.
  */
-export function heldStill(snapshot: Snapshot): Snapshot {
+export async function heldStill(whole: Snapshot): Promise<Snapshot> {
+  const snapshot = await atRest(whole);
   const { now, shared, unfinished } = snapshot;
   const { behaviour: _behaviour, fork: _fork, ...simulation } = snapshot.bank.simulation;
   const bank = { ...snapshot.bank, simulation };
@@ -25,9 +28,6 @@ export function heldStill(snapshot: Snapshot): Snapshot {
     async *books() {
       for await (const { accounts, parked } of snapshot.books())
         yield { accounts, parked: parked.filter(isOfRules) };
-    },
-    async *rows() {
-      yield [];
     },
   };
 }

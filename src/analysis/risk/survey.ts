@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { givesCashRate } from '../../core/ledger/income.js';
 import { Fault } from '../../core/runner/fault.js';
+import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf } from '../../rules/parameters/history.js';
 import { problemsFrom } from '../../rules/parameters/values.js';
 import type { Document } from '../../scenario/document.js';
@@ -10,7 +11,6 @@ import { Findings } from '../../scenario/files/findings.js';
 import { compareBytes, entryOf } from '../../values/collections.js';
 import { InvalidInput } from '../../values/errors.js';
 import { lackingTerms } from '../fork/balance-sheet.js';
-import type { Cohort } from '../fork/outlook.js';
 import { wordFault } from '../projection/part-run.js';
 import type { Snapshot } from '../projection/snapshot.js';
 import { Pricer, type Priced } from './pricing.js';
@@ -34,11 +34,11 @@ const KINDS = {
 
 type Kind = keyof typeof KINDS;
 
-const COUNTS = [...(Object.keys(KINDS) as Kind[]), 'accounts', 'unfixed', 'inArrears'] as const;
+const COUNTS = [...(Object.keys(KINDS) as Kind[]), 'accounts', 'ownFixes', 'unfixed', 'inArrears'] as const;
 
 const ProductSurvey = z.object({
   product: z.string(),
-  /** `unfixed` are the literal loans that have no fix and have yet to mature. */
+  /** `ownFixes` have a `fixed_rate` of their own. `unfixed` are the literal loans that have no fix and have yet to mature. */
   counts: z.record(z.enum(COUNTS), z.int()),
   longestLag: z.int(),
   /** The product's own rate tracks. */
@@ -63,12 +63,7 @@ export type Survey = z.infer<typeof Survey>;
 export const OVERNIGHT = 1 / 365;
 
 /** Throws InvalidInput, with all that the file has wrong or leaves unsaid. */
-export async function surveyOf(
-  snapshot: Snapshot,
-  spec: RiskSpec,
-  document: Document,
-  cohorts: readonly Cohort[],
-): Promise<Survey> {
+export async function surveyOf(snapshot: Snapshot, spec: RiskSpec, document: Document): Promise<Survey> {
   const { rulebook, now, today } = snapshot;
   const { parameters } = rulebook;
   const pricer = new Pricer(
@@ -91,8 +86,8 @@ export async function surveyOf(
   const hasCashRate = spec.treasury !== undefined || givesCashRate(rulebook);
   const borrowing = products
     .filter(({ counts }) => counts.loans + counts.termDeposits > 0)
-    .map(({ product }) => product)
-    .filter((product) => lackingTerms(parameters, cohorts, [product], now).length > 0);
+    .filter(({ product, counts }) => lackingTerms(parameters, product, now, counts) !== undefined)
+    .map(({ product }) => product);
   return {
     products,
     tenors,
@@ -121,6 +116,8 @@ async function countKinds(snapshot: Snapshot, pricer: Pricer): Promise<ProductSu
         const { counts } = survey;
         for (const [kind, isOf] of kinds) if (isOf(priced)) counts[kind] += 1;
         counts.accounts += 1;
+        if (account.own && (ownValuesAt(account.own, endOf(now)).fixed_rate ?? null) !== null)
+          counts.ownFixes += 1;
         if (KINDS.literalLoans(priced) && !priced.isLocked && priced.repaid > today) counts.unfixed += 1;
         if (KINDS.loans(priced) && account.arrears > 0n) counts.inArrears += 1;
         survey.longestLag = Math.max(survey.longestLag, priced.lagDays);

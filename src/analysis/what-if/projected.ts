@@ -18,7 +18,13 @@ import { readAnswers } from '../inquiry/rounds.js';
 import { beginProjection } from '../projection/begin.js';
 import { resumeProjection } from '../projection/jobs.js';
 import { snapshotOfScenario } from '../projection/memory-snapshot.js';
-import { cancelWhatIf, deleteWhatIf, findWhatIf, type WhatIf as Projection } from '../projection/record.js';
+import {
+  cancelWhatIf,
+  deleteWhatIf,
+  findWhatIf,
+  isRisk,
+  type WhatIf as Projection,
+} from '../projection/record.js';
 import { readProjected } from '../projection/results.js';
 import type { Snapshot } from '../projection/snapshot.js';
 import { withSnapshot } from '../projection/stored-snapshot.js';
@@ -44,8 +50,9 @@ export async function project(
   banks: Banks,
   source: Source,
   document: Document,
-  { name, run, told }: Asking,
+  asking: Asking,
 ): Promise<Projection> {
+  const { name, run, told } = asking;
   const { database, catalogue } = banks.host;
   const code = codeOf(catalogue);
   const begun = run === undefined ? null : await findWhatIf(database, name);
@@ -55,19 +62,9 @@ export async function project(
     const spec = await readSpec(document, snapshot.bank, snapshot.now, snapshot.rulebook.parameters);
     const { title = null, until, variants } = spec;
     for (const note of variants.flatMap(({ changes }) => changes.notes)) told?.(`Note: ${note}`);
-    const fingerprint = hashOf([
-      'schema' in source ? source.id : null,
-      moment,
-      run,
-      title,
-      spec.digest,
-      code,
-    ]);
-    const same = await resumeProjection(database, name, fingerprint, catalogue.hasPlugins);
-    if (same) {
-      told?.(`Using what ${name} has stored since ${formatInstant(same.createdAt)}. ${wordAfresh(name)}`);
-      return same;
-    }
+    const fingerprint = hashOf([snapshot.sourceId, moment, run, title, spec.digest, code]);
+    const same = await takeUp(banks, asking, fingerprint);
+    if (same) return same;
     const reviews = reviewAll(
       await outlookFor(accountsNamedBy(variants.map(({ changes }) => changes))),
       spec,
@@ -75,6 +72,19 @@ export async function project(
     const details = Details.parse({ title, run: run ?? null, moment, reviews, code }) as Values;
     return beginProjection(banks, snapshot, { name, fingerprint, until, variants: [...variants], details });
   });
+}
+
+/** Resumes the projection of this name, if it was made with this fingerprint, and says so. */
+export async function takeUp(
+  { host: { database, catalogue } }: Banks,
+  { name, told }: Asking,
+  fingerprint: string,
+): Promise<Projection | null> {
+  const same = await resumeProjection(database, name, fingerprint, catalogue.hasPlugins);
+  if (!same) return null;
+  const afresh = wordAfresh(name, isRisk(same) ? 'risk-packs' : undefined);
+  told?.(`Using what ${name} has stored since ${formatInstant(same.createdAt)}. ${afresh}`);
+  return same;
 }
 
 /** The snapshot can be read for as long as `from` runs. `moment` tells the source's state from any other. */

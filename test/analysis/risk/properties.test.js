@@ -133,11 +133,17 @@ describe('any risk pack', () => {
     }
   });
 
-  it('is the same from a scenario and from its stored bank in small parts, and has the same value and income halfway through a pass', async () => {
-    const book = { ...bookOf(FIRST), start: '2026-01-30', end: '2026-02-01' };
-    // An instalment and a rollover fall due as the pass begins.
+  it('is the same from a scenario and from its stored bank in small parts, at rest and halfway through a pass', async () => {
+    const end = '2026-02-01';
+    const book = { ...bookOf(FIRST), start: '2026-01-30', end };
+    // An instalment, a rollover, a rate, an opening and payments fall due as the pass begins.
+    book.market = { base: { '2025-01-01': '3.65', [end]: '5' } };
+    book.payments = [{ at: end, to: 'payer', amount: '700' }];
+    book.commands = [{ at: end, command: 'pay', from: 'payer', to: 'new', amount: '40' }];
     book.accounts.push(
-      { account: 'due', product: 'fix', balance: '90000', opened: '2025-06-01', linked_account: 'a13' },
+      { account: 'payer', product: 'current', balance: '5000' },
+      { account: 'new', product: 'saver', balance: '300', opened: end },
+      { account: 'due', product: 'fix', balance: '90000', opened: '2025-06-01', linked_account: 'payer' },
       { account: 'ends', product: 'bond', balance: '50000', opened: '2023-08-01', linked_account: 'a1' },
     );
     const figures = ({ name: _name, title: _title, source: _source, ...rest }) => rest;
@@ -152,9 +158,7 @@ describe('any risk pack', () => {
       }
       await step(bank);
     }
-    const halfway = await packOf(bank, FILE, split);
-    expect(halfway.eve).to.eql(expected.eve);
-    expect(halfway.income).to.eql(expected.income);
+    expect(figures(await packOf(bank, FILE, split)), 'halfway').to.eql(expected);
     const levels = async (name) =>
       originOf(await forkBank(place.banks, bank, name, { balance_sheet: 'constant' })).levels;
     const held = await levels('halfway');
