@@ -6,7 +6,7 @@ import type { Page } from '../postgres/bank/page.js';
 import type { BankOptions } from './declare/options.js';
 import { printable, printableJson, printableLines } from './printable.js';
 
-export { counted, grouped } from '../values/wording.js';
+export { counted, grouped, isZero } from '../values/wording.js';
 
 /** Prints a result as JSON if that was asked for, and otherwise as `lines` words it. */
 export function show<T>(options: BankOptions, result: T, lines: (result: T) => readonly string[]): void {
@@ -71,9 +71,4 @@ export async function pour(chunks: AsyncIterable<string> | Iterable<string>): Pr
 export function worded(value: unknown): string {
   if (value === null || value === undefined) return '';
   return typeof value === 'string' ? value : JSON.stringify(value);
-}
-
-/** Of a decimal string. */
-export function isZero(amount: string): boolean {
-  return !/[1-9]/.test(amount);
 }

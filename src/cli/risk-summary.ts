@@ -19,7 +19,8 @@ export function riskSummary(pack: RiskPack): string[] {
     tables.refusals(pack),
   ];
   return [
-    `${pack.title}: ${pack.source} on ${pack.as_of}, in ${pack.currency}`,
+    pack.title,
+    `${pack.source} on ${pack.as_of}, in ${pack.currency}`,
     ...shown.filter(({ rows }) => rows.length > 0).flatMap(linesOf),
     '',
     ...pack.notes.map((note) => `Note: ${note}`),

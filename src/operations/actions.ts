@@ -8,6 +8,7 @@ import type { Bank } from '../postgres/bank/bank.js';
 import type { Action } from '../rules/action.js';
 import { accountId } from '../values/names.js';
 import { shown } from '../values/shown.js';
+import { grouped, isZero } from '../values/wording.js';
 import { findAccount } from './accounts.js';
 import { command, read } from './operation.js';
 import { Caused, stamp } from './replies.js';
@@ -22,6 +23,31 @@ const Declared = z.object({
   summary: z.string(),
   input: z.record(z.string(), z.unknown()).describe('Its fields, as a JSON Schema'),
 });
+
+const Acted = Caused.extend({
+  account: z.string(),
+  action: z.string(),
+  status: shown.accountStatus,
+  balance: shown.amount,
+  arrears: shown.amount,
+  rate: z.string().nullable(),
+  instalment: shown.amount.nullable(),
+  matures: shown.day.nullable(),
+  written_off: shown.amount.nullable(),
+});
+
+/** How an action left its account. */
+function sayLeft({ status, balance, arrears, rate, instalment, written_off }: z.infer<typeof Acted>): string {
+  if (status === 'closed') return 'It is closed.';
+  if (written_off !== null) return `${grouped(written_off)} stands written off.`;
+  const figures = [
+    `Balance ${grouped(balance)}`,
+    !isZero(arrears) && `arrears ${grouped(arrears)}`,
+    rate !== null && `rate ${rate}%`,
+    instalment !== null && !isZero(instalment) && `instalment ${grouped(instalment)}`,
+  ];
+  return `${figures.filter(Boolean).join(', ')}.`;
+}
 
 export const ACTION_OPERATIONS = {
   list_actions: read({
@@ -38,13 +64,6 @@ export const ACTION_OPERATIONS = {
       });
       return { actions };
     },
-    say: ({ actions }, { account }) =>
-      actions
-        .map(({ action, summary, input }) => {
-          const fields = Object.keys(input.properties ?? {}).map((name) => `${name}=`);
-          return `${[action, ...fields].join(' ')}\n  ${summary}`;
-        })
-        .join('\n') || `${account} has no actions.`,
   }),
   take_action: command({
     summary: "Take an action that an account's product declares. Any other field is the action's own",
@@ -56,17 +75,7 @@ export const ACTION_OPERATIONS = {
       arguments: ['account', 'action'],
       rest: { name: 'fields', help: "the action's own fields" },
     },
-    reply: Caused.extend({
-      account: z.string(),
-      action: z.string(),
-      status: shown.accountStatus,
-      balance: shown.amount,
-      arrears: shown.amount,
-      rate: z.string().nullable(),
-      instalment: shown.amount.nullable(),
-      matures: shown.day.nullable(),
-      written_off: shown.amount.nullable(),
-    }),
-    say: (reply) => `Took the action ${reply.action} on ${reply.account} ${stamp(reply)}.`,
+    reply: Acted,
+    say: (reply) => `Took the action ${reply.action} on ${reply.account} ${stamp(reply)}. ${sayLeft(reply)}`,
   }),
 };

@@ -21,13 +21,17 @@ export const idempotencyKey = z
   .describe('1 to 255 printable ASCII characters, in double quotes or not');
 
 function sayPaid({ id, at, from, to, amount, deferred, ...more }: z.infer<typeof Paid>): string {
-  const verb = deferred ? 'Accepted, to be paid later:' : 'Paid';
+  const verb = deferred ? 'Accepted, to be paid later:' : more.reverses ? 'Paid back' : 'Paid';
   const outside = 'outside the bank';
   const sides = more.legs
     ? `in ${counted(more.legs.length, 'leg')}`
     : `from ${from ?? more.from_ledger ?? outside} to ${to ?? more.to_ledger ?? outside}`;
   const dated = more.value_date === undefined ? '' : `, with value date ${more.value_date}`;
-  return `${verb} ${grouped(amount)} ${sides}${dated} (payment ${id}, ${at}).`;
+  return `${verb} ${grouped(amount)} ${sides}${dated} (payment ${id}, ${at}).${saySuccessor(more)}`;
+}
+
+function saySuccessor({ successor }: { readonly successor?: string | undefined }): string {
+  return successor === undefined ? '' : ` The loan had closed, so a new one, ${successor}, owes it.`;
 }
 
 async function findPayment(bank: Bank, id: number): Promise<PaymentView> {
@@ -155,6 +159,6 @@ export const PAYMENT_OPERATIONS = {
       amount: z.string(),
       successor: z.string().optional().describe('The new loan that owes it, if the old one had closed'),
     }),
-    say: (reply) => `Gave ${grouped(reply.amount)} back to ${reply.to ?? 'outside'} ${stamp(reply)}.`,
+    say: (reply) => `Gave ${grouped(reply.amount)} back to ${reply.to ?? 'outside'} ${stamp(reply)}.${saySuccessor(reply)}`,
   }),
 };

@@ -20,6 +20,14 @@ async function named({ runtime }: Call, name: string): Promise<WhatIf> {
   return whatIf;
 }
 
+/** A risk pack's cases can be read as a what-if's, but it is stopped and deleted only as a risk pack. */
+async function namedUnlessRisk(call: Call, name: string): Promise<WhatIf> {
+  const { findRisk } = await import('../analysis/risk/risk.js');
+  if (await findRisk(call.runtime.banks, name))
+    throw new NotFound('unknown_what_if', `${name} is a risk pack, and not a what-if`);
+  return named(call, name);
+}
+
 const SAY = {
   cancel: ({ name, status }: WhatIfView) =>
     status === 'cancelled'
@@ -113,13 +121,13 @@ export const WHAT_IF_OPERATIONS = {
     },
   }),
   cancel_what_if: action({
-    ...changingWhatIf('cancel', named),
+    ...changingWhatIf('cancel', namedUnlessRisk),
     summary: 'Stop a what-if that is running. Asking it again resumes it',
     route: { path: '/v1/what-ifs/:name/cancel' },
     cli: { words: 'what-ifs cancel', arguments: ['name'] },
   }),
   delete_what_if: action({
-    ...changingWhatIf('delete', named),
+    ...changingWhatIf('delete', namedUnlessRisk),
     summary: 'Delete a what-if, with any banks that it kept',
     route: { path: '/v1/what-ifs/:name/delete' },
     cli: { words: 'what-ifs delete', arguments: ['name'] },

@@ -8,3 +8,8 @@ export function grouped(value: number | string): string {
 export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
+
+/** Of a decimal string. */
+export function isZero(amount: string): boolean {
+  return !/[1-9]/.test(amount);
+}

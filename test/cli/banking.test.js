@@ -43,7 +43,7 @@ describe('the banking commands', () => {
   it("take an account through its life, in the sender's name", async () => {
     await typed('accounts open new --product saver --by maker', 'rate={ tracks: base }');
     const { id } = JSON.parse(await typed('pay 12.50 --to new --json --by maker'));
-    expect(await typed('reverse --by maker', id)).to.include('Paid 12.50 from new to outside the bank');
+    expect(await typed('reverse --by maker', id)).to.include('Paid back 12.50 from new to outside the bank');
     await typed('adjust new 2 --ledger-account waivers --reason sorry --by maker');
     expect(await typed('accounts freeze new --by maker')).to.include('new is frozen');
     await typed('accounts unfreeze new --by maker');

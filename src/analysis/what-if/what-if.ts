@@ -131,6 +131,9 @@ export async function sidesNamed(
   const read = new Map<string, Side[]>();
   const sides: Side[] = [];
   for (const name of names) {
+    const whole = projections.find((each) => each.name === name);
+    if (whole && !(await banks.entryOf(name)))
+      throw new InvalidInput(`${name} is a what-if. Name one of its variants, as ${name}.${whole.variants[0]}`);
     const isNamed = (set: string) => (variant: string) => `${set}.${variant}` === name;
     const projection = projections.find((each) => each.variants.some(isNamed(each.name)));
     if (!projection || (await banks.entryOf(name))) sides.push(await sideOf(await bankFor(name)));

@@ -3,6 +3,7 @@
 import type { Quote } from '../../memory/quotes/quote.js';
 import type { Schedule } from '../../memory/quotes/schedule.js';
 import type { ArrearsReport } from '../../postgres/quotes/arrears.js';
+import { decimalsIn, formatDecimal, parseDecimal } from '../../values/money/decimal.js';
 import { grouped, pageLines, tabulate } from '../output.js';
 
 export function scheduleLines({ schedule, total_payable }: Schedule): string[] {
@@ -12,7 +13,13 @@ export function scheduleLines({ schedule, total_payable }: Schedule): string[] {
     ...[amount, interest, principal, balance].map((each) => grouped(each)),
   ]);
   const head = ['Date', 'Amount', 'Interest', 'Principal', 'Balance'];
-  return [...tabulate(head, rows), '', `Total payable: ${grouped(total_payable)}`];
+  const decimals = decimalsIn(total_payable);
+  const fee = schedule.reduce(
+    (left, { amount }) => left - parseDecimal(amount, decimals),
+    parseDecimal(total_payable, decimals),
+  );
+  const withFee = fee > 0n ? `, with a fee of ${grouped(formatDecimal(fee, decimals))} at the opening` : '';
+  return [...tabulate(head, rows), '', `Total payable: ${grouped(total_payable)}${withFee}`];
 }
 
 export function quoteLines(quote: Quote): string[] {

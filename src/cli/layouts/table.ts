@@ -13,6 +13,7 @@ import type { Values } from '../../values/json.js';
 import { factLines, grouped, pageLines, tabulate } from '../output.js';
 import { gateLines, isUnsound, resolutionLines } from './gates.js';
 import { instanceLines, nextOf } from './instances.js';
+import { actionLines, productLines } from './products.js';
 import { arrearsLines, quoteLines, scheduleLines } from './quotes.js';
 import { cashFlowLines, riskAccountLines } from './risk.js';
 
@@ -105,6 +106,16 @@ const ledgerEntries = listing<Shown<'get_ledger_statement'>['entries'][number]>(
   },
 );
 
+type Period = Record<'currency' | 'from' | 'to' | 'opening_balance' | 'closing_balance', string>;
+
+function statementHead(name: string, { currency, from, to, opening_balance, closing_balance }: Period): string[] {
+  return [
+    `${name} from ${from} to ${to}, in ${currency}`,
+    `Opening balance ${grouped(opening_balance)}, closing balance ${grouped(closing_balance)}`,
+    '',
+  ];
+}
+
 const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
   list_customers: listing('No customer matches.', {
     Customer: 'customer',
@@ -137,6 +148,15 @@ const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
     Accrued: ({ accrued }) => grouped(accrued),
     Name: 'name',
   }),
+  get_account: {
+    lines: ({ holders, next_payment: next, ...account }) =>
+      factLines({
+        ...account,
+        holders: holders.join(', ') || null,
+        next_payment: next && `${next.amount} on ${next.date}`,
+      }),
+  },
+  list_actions: { lines: actionLines },
   list_changes: {
     lines: ({ data, next, has_more }) => [
       ...(data.length === 0
@@ -149,22 +169,14 @@ const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
     ],
   },
   get_ledger_statement: {
-    lines: (
-      { ledger_account, currency, from, to, opening_balance, closing_balance, entries: data, next },
-      bank,
-    ) => [
-      `${ledger_account} from ${from} to ${to}, in ${currency}: ${grouped(opening_balance)}, then ${grouped(closing_balance)}`,
-      '',
+    lines: ({ ledger_account, entries: data, next, ...period }, bank) => [
+      ...statementHead(ledger_account, period),
       ...ledgerEntries.lines({ data, next }, bank),
     ],
   },
   get_statement: {
-    lines: (
-      { account, currency, from, to, opening_balance, closing_balance, postings: data, next },
-      bank,
-    ) => [
-      `${account} from ${from} to ${to}, in ${currency}: ${grouped(opening_balance)}, then ${grouped(closing_balance)}`,
-      '',
+    lines: ({ account, postings: data, next, ...period }, bank) => [
+      ...statementHead(account, period),
       ...postings.lines({ data, next }, bank),
     ],
   },
@@ -213,6 +225,7 @@ const LAYOUTS: { readonly [Name in keyof Operations]?: Layout<Shown<Name>> } = {
     By: 'raised_by',
   }),
   list_products: listing('There are no products.', { Product: 'product', Rules: 'rules', Rate: 'rate' }),
+  get_product: { lines: productLines },
   list_settings: {
     lines: ({ data, next }, bank) => settings.lines({ data: data.toReversed(), next }, bank),
     json: ({ data }) => data.toReversed(),

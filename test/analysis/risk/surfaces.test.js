@@ -67,6 +67,9 @@ describe('a risk pack', () => {
       expect(outcome(await api.post('/what-ifs', asked))).to.equal('409 what_if_exists');
     }
     expect(outcome(await root.post('/risk-packs/taken/delete'))).to.equal('404 unknown_risk_pack');
+    for (const verb of ['cancel', 'delete'])
+      expect(outcome(await root.post(`/what-ifs/asked/${verb}`))).to.equal('404 unknown_what_if');
+    expect((await failureOf(typed('compare taken'))).message).to.contain('variants, as taken.base');
     expect((await root.post('/risk-packs/asked/cancel')).body.status).to.equal('done');
     expect(await names('/risk-packs')).to.eql(['asked']);
     expect(await typed('risk-packs delete asked')).to.contain('Deleted asked.');
