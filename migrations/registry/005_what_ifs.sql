@@ -65,7 +65,8 @@ create table what_if_runs (
   totals bytea,
   -- A variant's `seek` or `paths` takes rounds of runs. Its inquiry is a run that waits for all the others, and then
   -- either adds the next round or stores the answer. A run of the task `paths` takes some paths through the pooled book.
-  task text check (task in ('inquiry', 'paths')),
+  -- A risk pack's task `pack` also waits for all the others, and stores the pack.
+  task text check (task in ('inquiry', 'paths', 'pack')),
   -- The variant that the task is for.
   task_of integer,
   input bytea

@@ -146,8 +146,8 @@ describe("the console's pages", () => {
       await session.query(sql.unsafe`
         insert into ${sql.identifier([own.schema, 'feed'])} (at, ordinal, amount, generated, kind)
         select '2026-04-01T20:00Z', n, 1, false, 'payment' from generate_series(0, ${DUE_COUNTED}::int) n`);
-      for (const isEstimate of [false, true])
-        counts.push((await readOwed(session, own, clock, isEstimate)).events);
+      for (const sampled of [undefined, SAMPLED])
+        counts.push((await readOwed(session, own, clock, sampled)).events);
       throw undone;
     });
     expect(await counting.catch((error) => error)).to.equal(undone);
@@ -369,7 +369,7 @@ describe("the console's pages", () => {
     expect((await readCascade(large, day.id, 100)).totals.postings[0].count).to.equal(100);
     for (const rows of ['accounts', 'positions']) {
       const estimate = await large.database.pool.oneFirst(
-        sql.unsafe`select ${countForDay(large, rows, large.start, true)}`,
+        sql.unsafe`select ${countForDay(large, rows, large.start, SAMPLED)}`,
       );
       expect(Number(estimate)).to.equal(accounts - 1);
     }

@@ -80,6 +80,7 @@ export async function beginProjection(
     for await (const pieces of piecesOf(snapshot, until, variants, grouped))
       await insertPieces(transaction, made, pieces);
     await insertRuns(transaction, made, parts.sizes, lastPart, variants.length, cashFlows !== undefined);
+    if (cashFlows) await new Round(transaction, made, 0).addTask('pack', null);
     for (const [index, { asked }] of wanted.variants.entries()) {
       const published = snapshot.published.filter(({ series }) => asked?.paths?.series.includes(series));
       if (asked)

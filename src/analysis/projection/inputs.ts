@@ -3,19 +3,20 @@
 import { setImmediate } from 'node:timers/promises';
 import { sql } from 'slonik';
 import { z } from 'zod';
+import type { DayFigures } from '../../core/ledger/income.js';
 import { parsedAhead } from '../../core/runner/state.js';
 import type { Host } from '../../postgres/bank/bank.js';
 import { arrayOf } from '../../postgres/driver/columns.js';
 import { Database } from '../../postgres/driver/database.js';
-import { type Run, findRun, readOtherTotals } from './runs.js';
+import { type Run, findRun, readOtherTotals, readTotals } from './runs.js';
 import type { Reach } from './reuse.js';
 import { type Frame, configOf, type Setup } from './variant.js';
 import { isNewBusiness } from '../fork/balance-sheet.js';
 import { decode } from './encoding.js';
 import type { RunInput } from './part-run.js';
 import { decodePiece, fingerprintsOf, joinPieces, namesOfPiece, type Piece } from './pieces.js';
-import { PIECES, VARIANTS, WHAT_IFS } from './record.js';
-import { Totals, type StoredTotals } from './totals.js';
+import { PIECES, VARIANTS, WHAT_IF_RUNS, WHAT_IFS } from './record.js';
+import { Totals, type Refusals, type StoredTotals } from './totals.js';
 
 const bytes = z.instanceof(Buffer);
 
@@ -23,6 +24,31 @@ const bytes = z.instanceof(Buffer);
 export interface PartResult {
   readonly totals: StoredTotals;
   readonly reach: Reach | null;
+}
+
+export interface VariantResult {
+  readonly closes: DayFigures[];
+  readonly refusals: Refusals[];
+}
+
+/** What a variant's last run stores. */
+export interface LastResult extends VariantResult {
+  /** Where it makes new business, the other parts' totals, encoded, so that it can be run again without adding them up. */
+  readonly others: Buffer | null;
+}
+
+/** In the order of the variants, once each has ended. */
+export async function readResults(
+  { pool }: Database,
+  whatIf: number,
+): Promise<(VariantResult & { readonly setup: Setup })[]> {
+  const rows = await pool.any(sql.type(z.record(z.enum(['setup', 'totals']), bytes))`
+    select setup, totals from ${VARIANTS} join ${WHAT_IF_RUNS} using (what_if_id, variant)
+    where what_if_id = ${whatIf} and is_last and not is_trial order by variant`);
+  return rows.map(({ setup, totals }) => {
+    const { closes, refusals } = decode(totals) as LastResult;
+    return { setup: decode(setup) as Setup, closes, refusals };
+  });
 }
 
 export async function readFrame({ pool }: Database, whatIf: number): Promise<Frame> {
@@ -109,13 +135,24 @@ export async function readInputs(
   for (const each of book.accounts) each.state = parsedAhead(catalogue.product(each.rules), each.state);
   const names = new Set(namesOfPiece(book));
   return async (run) => {
-    const others = run.isLast ? new Totals(config, frame.until) : null;
-    if (others)
-      for await (const stored of readOtherTotals(database, run))
-        others.addAll((decode(stored) as PartResult).totals);
+    const others = run.isLast ? await readOthers(database, run, new Totals(config, frame.until)) : null;
     // Cash flows change nothing, as the first variant of a risk pack does not.
     const setup = await readSetup(database, whatIf, Math.max(run.variant, 0));
     const { rows: ownRows } = await readPieces(database, whatIf, parts, run.variant);
     return { config, frame, setup, parts, book, names, ownRows, others };
   };
+}
+
+/** Null for a run that has ended and did not depend on them. */
+async function readOthers(database: Database, last: Run, sum: Totals): Promise<Totals | null> {
+  const ended = await readTotals(database, last);
+  if (ended) {
+    const { others } = decode(ended) as LastResult;
+    if (!others) return null;
+    sum.addAll(decode(others) as StoredTotals);
+  } else {
+    for await (const stored of readOtherTotals(database, last))
+      sum.addAll((decode(stored) as PartResult).totals);
+  }
+  return sum;
 }

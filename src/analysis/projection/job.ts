@@ -2,7 +2,6 @@
 
 import { setImmediate } from 'node:timers/promises';
 import { sql } from 'slonik';
-import type { DayFigures } from '../../core/ledger/income.js';
 import { Fault } from '../../core/runner/fault.js';
 import { table } from '../../postgres/bank/bank.js';
 import { Banks } from '../../postgres/banks/banks.js';
@@ -25,14 +24,14 @@ import {
 import { idsOf } from '../../values/collections.js';
 import { reasonOf } from '../../values/errors.js';
 import { runTask } from '../inquiry/tasks.js';
+import { finishPack } from '../risk/finish.js';
 import { poolsOf } from '../risk/flows.js';
 import type { Declined } from './declined.js';
 import { decode, encode } from './encoding.js';
-import { partsWith, readInputs, readSetup, type PartResult } from './inputs.js';
+import { partsWith, readInputs, readSetup, type LastResult, type PartResult } from './inputs.js';
 import { byDays, PartRun, wordFault, type RunInput } from './part-run.js';
 import { failWhatIf } from './record.js';
 import { isUnreached, reachOf } from './reuse.js';
-import type { Refusals } from './totals.js';
 
 const TOUCH_MS = 1000;
 /** While a live bank has work, a job rests for this much of each millisecond that it has run. */
@@ -40,12 +39,6 @@ const REST_FOR_EACH_MS = 3;
 const LONGEST_REST_MS = 500;
 /** A job that has been begun this often and never ended is taken to be what kills its workers. */
 const MAX_ATTEMPTS = 12;
-
-/** What a variant's last run stores. */
-export interface VariantResult {
-  readonly closes: DayFigures[];
-  readonly refusals: Refusals[];
-}
 
 /** The run has been cancelled, deleted, joined to another or finished elsewhere, or the worker is stopping. */
 class Unwanted extends Error {}
@@ -83,7 +76,7 @@ class Job {
           if (isTransient(error)) throw error;
           if (error instanceof Unwanted || !(await touchRuns(this.#database, [run])).includes(run.id)) return;
           const { name } =
-            run.variant === CASH_FLOWS
+            run.variant === CASH_FLOWS || run.task === 'pack'
               ? { name: 'cash flows' }
               : await readSetup(this.#database, run.whatIf, run.taskOf ?? run.variant);
           const why = `${name}: ${error instanceof Fault ? wordFault(error) : reasonOf(error)}`;
@@ -116,15 +109,19 @@ class Job {
     this.#check(run);
     if (run.attempts > MAX_ATTEMPTS)
       throw new Error(`${MAX_ATTEMPTS} workers in a row were lost while they ran the same accounts`);
+    const rest = (workedMs: number): Promise<void> => this.#rest(run, workedMs);
     if (run.task) {
-      const answer = await runTask(this.#banks.host, run, (workedMs) => this.#rest(run, workedMs));
+      const answer =
+        run.task === 'pack'
+          ? await encode(await finishPack(this.#banks.host, run.whatIf, rest))
+          : await runTask(this.#banks.host, run, rest);
       return answer ? storeTotals(database, run, answer) : undefined;
     }
     this.#inputOf ??= await readInputs(this.#banks.host, run);
     const input = await this.#inputOf(run);
     const totals =
       run.variant === CASH_FLOWS
-        ? await encode(await poolsOf(input, (workedMs) => this.#rest(run, workedMs)))
+        ? await encode(await poolsOf(input, rest))
         : ((await this.#reused(run, input)) ?? (await this.#compute(run, input)));
     if (totals) await storeTotals(database, run, totals);
   }
@@ -166,10 +163,12 @@ class Job {
         reach: strays.length > 0 ? null : reachOf(part, input),
       } satisfies PartResult);
 
+    const before = input.setup.levels ? await encode(others.stored) : null;
     others.addAll(part.totals);
     for (const each of frame.booked) others.add(each);
     const closes = others.close(part.bank.store.terms.rulebook, frame.before);
-    return encode({ closes, refusals: [...others.stored.refusals.values()] } satisfies VariantResult);
+    const refusals = [...others.stored.refusals.values()];
+    return encode({ closes, refusals, others: before } satisfies LastResult);
   }
 
   async #rest(run: Run, workedMs: number): Promise<void> {

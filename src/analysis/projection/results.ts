@@ -1,26 +1,22 @@
 /** What a projection came to, and one of its accounts run again in full. */
 
-import { sql } from 'slonik';
-import { z } from 'zod';
 import type { BankConfig } from '../../core/bank.js';
 import type { Account } from '../../core/runner/account.js';
 import type { Posting } from '../../core/runner/effects.js';
 import { MemoryBank } from '../../memory/bank.js';
 import { Banks } from '../../postgres/banks/banks.js';
 import { Database } from '../../postgres/driver/database.js';
-import { readFrame, partsWith, readInputs } from './inputs.js';
+import { readFrame, partsWith, readInputs, readResults, type VariantResult } from './inputs.js';
 import type { Day } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
 import { balanceSheetWith, type BalanceSheet } from '../fork/origin.js';
 import { around } from './circles.js';
-import { decode } from './encoding.js';
-import type { VariantResult } from './job.js';
 import { byDays, PartRun } from './part-run.js';
-import { readAgain, VARIANTS, WHAT_IF_RUNS, type WhatIf } from './record.js';
+import { readAgain, type WhatIf } from './record.js';
 import { findRun } from './runs.js';
-import { configOf, type Setup } from './variant.js';
+import { configOf } from './variant.js';
 
 export interface Projected extends VariantResult {
   readonly name: string;
@@ -42,18 +38,12 @@ export async function readProjected(
 ): Promise<Projected[]> {
   await refuseUnlessDone(database, whatIf);
   const bank = configOf((await readFrame(database, whatIf.id)).bank, catalogue);
-  const rows = await database.pool.any(sql.type(z.record(z.enum(['setup', 'totals']), z.instanceof(Buffer)))`
-    select setup, totals from ${VARIANTS} join ${WHAT_IF_RUNS} using (what_if_id, variant)
-    where what_if_id = ${whatIf.id} and is_last and not is_trial order by variant`);
-  return rows.map(({ setup, totals }) => {
-    const { name, levels } = decode(setup) as Setup;
-    return {
-      name,
-      bank,
-      balanceSheet: balanceSheetWith(levels),
-      ...(decode(totals) as VariantResult),
-    };
-  });
+  return (await readResults(database, whatIf.id)).map(({ setup: { name, levels }, ...result }) => ({
+    name,
+    bank,
+    balanceSheet: balanceSheetWith(levels),
+    ...result,
+  }));
 }
 
 /** Throws InvalidInput for one that the what-if does not have. */

@@ -20,8 +20,8 @@ const IS_FREE = sql.fragment`r.totals is null
   and (select stopped is null from ${WHAT_IFS} where id = r.what_if_id)
   and not (r.is_last and exists (
     select from ${WHAT_IF_RUNS} where what_if_id = r.what_if_id and variant = r.variant and totals is null and not is_last))
-  and not (r.task is not distinct from 'inquiry' and exists (
-    select from ${WHAT_IF_RUNS} where what_if_id = r.what_if_id and totals is null and task is distinct from 'inquiry'))`;
+  and not (coalesce(r.task in ('inquiry', 'pack'), false) and exists (
+    select from ${WHAT_IF_RUNS} where what_if_id = r.what_if_id and totals is null and task is distinct from r.task))`;
 
 export const ProjectionJob = z.object({ what_if: z.number(), job: column.number });
 export type ProjectionJob = z.infer<typeof ProjectionJob>;
@@ -33,8 +33,8 @@ const Run = z.object({
   parts: z.array(z.number()),
   isLast: z.boolean(),
   attempts: z.number(),
-  /** For a variant's seek or paths, with that variant. */
-  task: z.enum(['inquiry', 'paths']).nullable(),
+  /** For a variant's seek or paths, with that variant; or to put a risk pack together. */
+  task: z.enum(['inquiry', 'paths', 'pack']).nullable(),
   taskOf: z.number().nullable(),
 });
 export type Run = z.infer<typeof Run>;
@@ -90,6 +90,18 @@ export async function storeTotals({ pool }: Database, run: Run, totals: Buffer):
 export function readFirstTotals({ pool }: Database, { whatIf, parts }: Run): Promise<Buffer | null> {
   return pool.maybeOneFirst(sql.type(z.object({ totals: bytes.nullable() }))`
     select totals from ${WHAT_IF_RUNS} where what_if_id = ${whatIf} and variant = 0 and parts = ${arrayOf('int4', parts)} and not is_last`);
+}
+
+/** Null until it has ended. */
+export function readTotals({ pool }: Database, { id }: Run): Promise<Buffer | null> {
+  return pool.maybeOneFirst(sql.type(z.object({ totals: bytes.nullable() }))`
+    select totals from ${WHAT_IF_RUNS} where id = ${id}`);
+}
+
+/** Of a risk pack that is done. */
+export function readPackTotals({ pool }: Database, whatIf: number): Promise<Buffer> {
+  return pool.oneFirst(sql.type(z.object({ totals: bytes }))`
+    select totals from ${WHAT_IF_RUNS} where what_if_id = ${whatIf} and task = 'pack'`);
 }
 
 const TOTALS_AT_ONCE = 20;

@@ -104,11 +104,7 @@ async function readGroup(host: Host, { runs }: Group): Promise<Inputs> {
   const inputs = new Map<Run, RunInput>();
   for (const same of byParts.values()) {
     const inputOf = await readInputs(host, same[0] as Run);
-    for (const run of same) {
-      // Only new business needs the totals of every other part.
-      const alone = await inputOf({ ...run, isLast: false });
-      inputs.set(run, run.isLast && alone.setup.levels ? await inputOf(run) : alone);
-    }
+    for (const run of same) inputs.set(run, await inputOf(run));
   }
   return inputs;
 }

@@ -6,7 +6,7 @@ import { compareBytes, entryOf } from '../../values/collections.js';
 import { formatAmount, parseAmount, total, type Amount, type Currency } from '../../values/money/amount.js';
 import { divideHalfEven, formatDecimal } from '../../values/money/decimal.js';
 import { bridgeOf } from '../compare/bridge.js';
-import type { Side as Projected } from '../compare/side.js';
+import type { VariantResult } from '../projection/inputs.js';
 import { assumptionsOf, warningsOf } from './assumptions.js';
 import { BUCKETS, OUTLIER_LIMITS, shockAt } from './basel.js';
 import {
@@ -37,7 +37,7 @@ export interface Measured {
   readonly notes: readonly string[];
   readonly cash: Amount;
   readonly pools: readonly Pool[];
-  readonly projected: Readonly<Record<Case, Pick<Projected, 'days' | 'refusals'>>>;
+  readonly projected: Readonly<Record<Case, VariantResult>>;
 }
 
 type Amounts = Readonly<Record<Case, Amount>>;
@@ -63,7 +63,7 @@ export function assemble(measured: Measured): RiskPack {
   const principalOn = (side: Side, some: readonly Pool[]): Amount =>
     total(some.filter((pool) => pool.side === side).map(({ principal }) => principal));
 
-  const days = byCase((each) => projected[each].days.filter(({ day }) => day >= today));
+  const days = byCase((each) => projected[each].closes.filter(({ day }) => day >= today));
   const incomes = byCase((each) => incomeOf({ name, currency, hasCashRate: true }, days[each]));
   const incomeBy = (pick: (span: IncomeSpan) => string | undefined): Amounts =>
     byCase((each) => parseAmount(pick(incomes[each]) ?? '0', currency));
@@ -210,7 +210,7 @@ function refusalsOf({ projected, currency }: Measured): RiskPack['refusals'] {
     const inOrder = projected[name].refusals.toSorted(
       (a, b) => a.day - b.day || compareBytes(a.example, b.example),
     );
-    for (const { kind, reason, count, amount, example } of inOrder) {
+    for (const { kind, code: reason, count, amount, example } of inOrder) {
       const sums = entryOf(alike, `${kind} ${reason}`, () => ({
         kind,
         reason,

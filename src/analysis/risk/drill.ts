@@ -19,10 +19,10 @@ import { CASH_FLOWS, findRun } from '../projection/runs.js';
 import { findStretch, inputsOf, monthsOf, type Place, type Stretch } from '../projection/stretches.js';
 import { bucketOf, BUCKETS } from './basel.js';
 import type { AccountsQuery, CashFlow, FlowsQuery, RiskAccounts } from './detail.js';
+import { questionOf, type Question } from './finish.js';
 import { addCashFlows, type FlowsWanted, type PoolFor } from './flows.js';
 import { CASES, SIDES } from './pack.js';
 import { emptyPool, type Pool } from './pool.js';
-import { questionOf, type Question } from './risk.js';
 import { rounded, Valuer, whole } from './value.js';
 
 /** Accounts whose flows are held at once. */
@@ -106,7 +106,7 @@ export async function accountsBehind(
   query: Query & { readonly limit: number },
 ): Promise<RiskAccounts> {
   await refuseUnlessDone(banks.host.database, risk);
-  const question = await questionOf(banks, risk);
+  const question = await questionOf(banks.host.database, risk);
   checkQuery(query, question);
   const shares: Share[] = [];
   for await (const share of (query.figure === 'income' ? incomeShares : flowShares)(
@@ -204,7 +204,7 @@ export async function* cashFlowsOf(
   { account, shock = 'base', contractual = false }: Partial<FlowsQuery> = {},
 ): AsyncGenerator<CashFlow[]> {
   await refuseUnlessDone(banks.host.database, risk);
-  const { spec, frame } = await questionOf(banks, risk);
+  const { spec, frame } = await questionOf(banks.host.database, risk);
   const [{ today }, { currency }] = [frame.shared, frame.bank];
   const valuer = new Valuer(spec, today);
   for await (const position of positionsOf(banks, risk, { account, onlyRepricing: !contractual })) {

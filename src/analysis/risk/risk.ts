@@ -1,12 +1,12 @@
 /**
  * A risk pack is a projection: its variants give the income in each case, and one more run of each part gives the cash
- * flows. So it is stored, resumed, cancelled and deleted as a what-if of its name, and put together when it is read.
+ * flows. So it is stored, resumed, cancelled and deleted as a what-if of its name, and a last run puts it together.
  */
 
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { Banks } from '../../postgres/banks/banks.js';
 import { codeOf } from '../../rules/plugins.js';
-import { documentOf, locateIn, type Document } from '../../scenario/document.js';
+import { locateIn, type Document } from '../../scenario/document.js';
 import { addMonths, formatInstant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
@@ -14,39 +14,27 @@ import { counted } from '../../values/wording.js';
 import { hashOf } from '../fork/spec.js';
 import { beginProjection } from '../projection/begin.js';
 import { decode } from '../projection/encoding.js';
-import { readFrame } from '../projection/inputs.js';
 import {
   findWhatIf,
   isRisk,
   listWhatIfs,
-  readAgain,
   type WhatIf as Projection,
 } from '../projection/record.js';
-import { CASH_FLOWS, readOtherTotals } from '../projection/runs.js';
+import { refuseUnlessDone } from '../projection/results.js';
+import { readPackTotals } from '../projection/runs.js';
 import type { Snapshot } from '../projection/snapshot.js';
-import type { Frame } from '../projection/variant.js';
 import { projectedWhatIf, runOf, takeUp, withSource, type Source } from '../what-if/projected.js';
 import type { WhatIfView } from '../what-if/view.js';
-import { lookUp, sidesOf, type Asking } from '../what-if/what-if.js';
-import { assemble, byCase } from './assemble.js';
+import { lookUp, type Asking } from '../what-if/what-if.js';
 import { variantsOf } from './cases.js';
 import { readCurve } from './curve-input.js';
-import type { Curve } from './curve.js';
+import type { Asked } from './finish.js';
 import { CASES, type RiskPack } from './pack.js';
-import { addPools, type Pools } from './pool.js';
 import { productsWhere, riskFileIn, specOf, type RiskSpec } from './spec.js';
 import { changesAhead, heldStill } from './still.js';
-import { Survey, surveyOf } from './survey.js';
+import { surveyOf } from './survey.js';
 
 const INCOME_MONTHS = 12;
-
-/** What its projection's details keep of the question. */
-const Asked = z.object({
-  given: z.custom<Values>(),
-  curve: z.custom<Curve>(),
-  survey: Survey,
-  notes: z.array(z.string()),
-});
 
 /**
  * Begins a pack, which a fleet then runs. It takes up the one of that name if the file and the source are as they
@@ -139,33 +127,8 @@ export async function listRisks(banks: Banks): Promise<WhatIfView[]> {
     .map((each) => projectedWhatIf(banks, each).view);
 }
 
-export interface Question extends Pick<z.infer<typeof Asked>, 'survey' | 'notes'> {
-  readonly frame: Frame;
-  readonly spec: RiskSpec;
-}
-
-export async function questionOf({ host }: Banks, { id, details }: Projection): Promise<Question> {
-  const { given, curve, survey, notes } = Asked.parse(details.risk);
-  const frame = await readFrame(host.database, id);
-  return { frame, survey, notes, spec: specOf(documentOf(given), frame.bank.currency, curve) };
-}
-
 /** Refuses one that is not done. */
-export async function readPack(banks: Banks, risk: Projection): Promise<RiskPack> {
-  const sides = await sidesOf(projectedWhatIf(banks, await readAgain(banks.host.database, risk)));
-  const { frame, ...question } = await questionOf(banks, risk);
-  const flows: Pools = new Map();
-  for await (const stored of readOtherTotals(banks.host.database, { whatIf: risk.id, variant: CASH_FLOWS }))
-    addPools(flows, decode(stored) as Pools);
-  return assemble({
-    ...question,
-    name: risk.name,
-    source: risk.source,
-    currency: frame.bank.currency,
-    now: frame.shared.now,
-    today: frame.shared.today,
-    cash: frame.booked.reduce((sum, { cash }) => sum + cash, frame.before.netCash),
-    pools: [...flows.values()],
-    projected: byCase((name) => sides[CASES.indexOf(name)] as (typeof sides)[number]),
-  });
+export async function readPack({ host: { database } }: Banks, risk: Projection): Promise<RiskPack> {
+  await refuseUnlessDone(database, risk);
+  return decode(await readPackTotals(database, risk.id)) as RiskPack;
 }

@@ -36,7 +36,8 @@ const comparison = page({
     const order = asked.of.toSorted((a, b) => Number(b === asked.baseline) - Number(a === asked.baseline));
     for (const name of order) {
       const bank = found(await web.banks.find(name), 'bank', name);
-      const status = await readStatus(bank, { isEstimate: true });
+      // This page does not show a pass's progress.
+      const status = await readStatus(bank, { sampled: 1 });
       banks.push(bank);
       runs.push({
         status,

@@ -71,7 +71,7 @@ export const overview = page({
   path: '',
   section: 'overview',
   async read({ bank }) {
-    const status = await readStatus(bank, { isEstimate: true });
+    const status = await readStatus(bank, { sampled: SAMPLED });
     const state = stateOf(status);
     const through = status.closed_through === null ? undefined : parseDay(status.closed_through);
     const year = through === undefined ? undefined : { from: addMonths(through + 1, -12), to: through };

@@ -9,7 +9,8 @@ import { CASE_NAMES, MEASURE_NAMES } from '../../analysis/risk/outputs/tables.js
 import { packWorkbook } from '../../analysis/risk/outputs/workbook.js';
 import type { RiskPack } from '../../analysis/risk/pack.js';
 import { accountsBehind, cashFlowSheet, cashFlowsOf, stretchBehind } from '../../analysis/risk/drill.js';
-import { findRisk, listRisks, questionOf, readPack } from '../../analysis/risk/risk.js';
+import { questionOf } from '../../analysis/risk/finish.js';
+import { findRisk, listRisks, readPack } from '../../analysis/risk/risk.js';
 import { Timing } from '../../analysis/schedules/timing.js';
 import { projectedWhatIf } from '../../analysis/what-if/projected.js';
 import { parsed } from '../../operations/input.js';
@@ -70,7 +71,7 @@ const risks = page({
     let serial = 1;
     while (all.some(({ name }) => name === `risk-${serial}`)) serial += 1;
     const like =
-      asked.like === undefined ? undefined : await questionOf(web.banks, await riskNamed(visit, asked.like));
+      asked.like === undefined ? undefined : await questionOf(bank.database, await riskNamed(visit, asked.like));
     const filled =
       like &&
       formFrom(

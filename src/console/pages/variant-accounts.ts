@@ -84,10 +84,12 @@ async function refuseIfTooLarge(
   const projection = await findWhatIf(database, name);
   if (!projection) return;
   const place = placeOfVariant(projection, variant);
-  const own = await partsWith(database, projection.id, place, [account]);
   const groups = await groupsOf(database, projection.id, [place]);
-  const { accounts = 0 } = groups.find(({ parts }) => own.some((part) => parts.includes(part))) ?? {};
-  if (accounts > MOST_RUN_TOGETHER)
+  const large = groups.filter(({ accounts }) => accounts > MOST_RUN_TOGETHER);
+  if (large.length === 0) return;
+  const own = await partsWith(database, projection.id, place, [account]);
+  const { accounts } = large.find(({ parts }) => own.some((part) => parts.includes(part))) ?? {};
+  if (accounts)
     throw new Refusal(
       'too_large',
       `${account} is among ${grouped(accounts)} accounts that pay each other, which is too many for a page to run. daybook why --what-if explains it`,

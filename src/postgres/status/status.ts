@@ -14,7 +14,7 @@ import { isTransient, isUnreachable } from '../driver/errors.js';
 import type { Session } from '../driver/pool.js';
 import { inSnapshot } from '../driver/snapshot.js';
 import { readCollectionWarnings } from '../parameters/collection.js';
-import { countForDay, isAtRest, readOwed, type Owed } from '../timeline/owed.js';
+import { countForDay, isAtRest, readOwed, type Owed, type Sampled } from '../timeline/owed.js';
 import { planTick } from '../timeline/tick.js';
 import { readTimeline, type Timeline } from '../timeline/timeline.js';
 import { readAlarmWarnings } from './alarm-warnings.js';
@@ -89,15 +89,15 @@ interface Seen {
 }
 
 /** A lock on a whole table stops this read too, which then says who holds it and does not join the queue. */
-async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
+async function readRecord(bank: Bank, sampled: Sampled): Promise<Seen> {
   try {
     return await inSnapshot(bank.database.pool, async (snapshot) => {
       await snapshot.query(sql.unsafe`set local lock_timeout = '1s'`);
       const timeline = await readTimeline(snapshot, bank);
       return {
         timeline,
-        owed: await readOwed(snapshot, bank, timeline, isEstimate),
-        progress: await readProgress(snapshot, bank, timeline, isEstimate),
+        owed: await readOwed(snapshot, bank, timeline, sampled),
+        progress: await readProgress(snapshot, bank, timeline, sampled),
         blocks: await readBlocks(snapshot, bank, BLOCKS_LISTED),
         endpoints: await listEndpoints(snapshot, bank),
         gateWarnings: [
@@ -118,11 +118,11 @@ async function readRecord(bank: Bank, isEstimate: boolean): Promise<Seen> {
   }
 }
 
-/** With `isEstimate`, a pass's progress is sampled and a backlog is counted only so far, whatever the book's size. */
-export async function readStatus(bank: Bank, { isEstimate = false } = {}): Promise<Status> {
+/** With `sampled`, a pass's progress is estimated and a backlog is counted only so far, whatever the book's size. */
+export async function readStatus(bank: Bank, { sampled }: { sampled?: Sampled } = {}): Promise<Status> {
   const { timeline, owed, progress, blocks, endpoints, termsWarnings, gateWarnings } = await readRecord(
     bank,
-    isEstimate,
+    sampled,
   );
   const { workers, coordinators, holders } = await readProcesses(bank);
   const standing = {
@@ -176,7 +176,7 @@ function readProgress(
   snapshot: Session,
   bank: Bank,
   { now, today }: Timeline,
-  isEstimate: boolean,
+  sampled: Sampled,
 ): Promise<z.infer<typeof Progress>> {
   const [events, closes] = [table(bank, 'events'), table(bank, 'closes')];
   const reached = bank.clock === 'wall' ? sql.fragment`at` : sql.fragment`(select raised_at from today)`;
@@ -187,7 +187,7 @@ function readProgress(
     with today as (select status, raised_at from ${events} where source = ${`day:${formatDay(today)}`})
     select date_part('epoch', now() - least(${firstDue(true)}, ${firstDue(false)})) as oldest,
       (select date_part('epoch', now() - raised_at) from today where status = 'pending') as pass_seconds,
-      case when (select status from today) = 'pending' then ${countForDay(bank, 'positions', today, isEstimate)} else 0 end
+      case when (select status from today) = 'pending' then ${countForDay(bank, 'positions', today, sampled)} else 0 end
         as projected,
       (select max(day) from ${closes}) as closed_through, broken.*,
       (select count(*) from ${table(bank, 'blocks')}) as blocked_count

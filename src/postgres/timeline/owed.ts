@@ -23,8 +23,11 @@ const Owed = z.object({
 
 export type Owed = z.infer<typeof Owed>;
 
-/** An estimate looks at this many accounts, evenly spaced. In a book of fewer it is exact. */
+/** Enough to estimate a pass's progress. */
 export const SAMPLED = 2000;
+
+/** For an estimate, how many evenly spaced accounts to look at. In a book of fewer it is exact. */
+export type Sampled = number | undefined;
 
 /** An estimate counts no more than this of the events that are due, and as many staged rows. */
 export const DUE_COUNTED = 10_000;
@@ -34,17 +37,17 @@ export function countForDay(
   bank: Bank,
   rows: 'accounts' | 'positions',
   today: Day,
-  isEstimate: boolean,
+  sampled: Sampled,
 ): FragmentSqlToken {
   const day = asDate(today);
   const [id, test] =
     rows === 'accounts'
       ? ['id', sql.fragment`first_day <= ${day} and (last_day is null or last_day >= ${day})`]
       : ['account_id', sql.fragment`day = ${day}`];
-  if (!isEstimate) return sql.fragment`(select count(*) from ${table(bank, rows)} where ${test})`;
+  if (!sampled) return sql.fragment`(select count(*) from ${table(bank, rows)} where ${test})`;
   return sql.fragment`(
     select coalesce(sum((select stride from ${table(bank, rows)} where ${sql.identifier([id])} = n and ${test})), 0)
-    from (select max(id) as last, (max(id) - 1) / ${SAMPLED} + 1 as stride from ${table(bank, 'accounts')}) book,
+    from (select max(id) as last, (max(id) - 1) / ${sampled} + 1 as stride from ${table(bank, 'accounts')}) book,
       generate_series(stride, last, stride) n)`;
 }
 
@@ -52,18 +55,18 @@ export function readOwed(
   session: Session,
   bank: Bank,
   { now, today }: Clock,
-  isEstimate = false,
+  sampled?: Sampled,
 ): Promise<Owed> {
   const present = bank.clock === 'wall' ? Math.max(now, bank.wall()) : now;
   const [events, by] = [table(bank, 'events'), asTimestamp(present)];
   const due = (rows: FragmentSqlToken): FragmentSqlToken => sql.fragment`(
     select count(*) from (
-      select from ${rows} and at <= ${by} ${isEstimate ? sql.fragment`order by at, ordinal limit ${DUE_COUNTED}` : sql.fragment``}
+      select from ${rows} and at <= ${by} ${sampled ? sql.fragment`order by at, ordinal limit ${DUE_COUNTED}` : sql.fragment``}
     ) due)`;
   return session.one(sql.type(Owed)`
     select days + ${bank.calendar.dayOf(present) - today} as days,
       case when days = 0 then 0 else
-        ${countForDay(bank, 'accounts', today, isEstimate)} - ${countForDay(bank, 'positions', today, isEstimate)}
+        ${countForDay(bank, 'accounts', today, sampled)} - ${countForDay(bank, 'positions', today, sampled)}
       end as unprojected,
       changes + ${due(sql.fragment`${events} where status = 'pending' and not swept`)}
         + ${due(stagedAhead(bank))} as events,
