@@ -85,7 +85,7 @@ export class Trial {
     const isAtRest = await this.#awaitRest();
     const restSeconds = (performance.now() - calmAt) / 1000;
     await this.#awaitFleet();
-    if (isAtRest) await this.#makeSlowCall();
+    if (isAtRest) await Promise.all([this.#makeSlowCall(), this.#rush(faults)]);
     await this.#audit(asked, isAtRest);
     const problems = [
       ...this.#rig.deaths.map((how) => `processes: ${how}`),
@@ -128,6 +128,16 @@ export class Trial {
     await within(PATIENCE_MS, () => rig.isWhole());
     for (const { role, pid, state } of rig.members)
       if (state !== 'ready') this.#problems.push(`processes: ${role} ${pid} is still ${state}`);
+  }
+
+  /**
+   * Among other faults, a web process is seldom left alone for long enough to decide ahead. So every seed has a rush in
+   * the calm, on the bank that is not making the slow call.
+   */
+  async #rush(faults: Faults): Promise<void> {
+    const idle = this.#workloads.filter((each) => each !== this.#source);
+    await faults.inflict('rush', new Draw(this.#seed, 'rush'), 2, new Stage(this.#rig, [], idle, false));
+    await Promise.all(idle.map(({ journal }) => journal.drain()));
   }
 
   /** With no fault to excuse a doubt, a call that is only slow must be left alone by the ticks that pass. */

@@ -93,9 +93,9 @@ export class Faults {
     await Promise.all(this.#stage.lasting);
   }
 
-  async inflict(kind: Kind, draw: Draw, tries: number): Promise<void> {
+  async inflict(kind: Kind, draw: Draw, tries: number, stage = this.#stage): Promise<void> {
     for (let left = this.#kinds.includes(kind) ? tries : 0; left > 0; left -= 1) {
-      if (!(await FAULTS[kind](this.#stage, draw))) continue;
+      if (!(await FAULTS[kind](stage, draw))) continue;
       this.landed[kind] = (this.landed[kind] ?? 0) + 1;
       return this.#stage.rig.log(`fault ${kind}`);
     }
