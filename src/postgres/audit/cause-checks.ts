@@ -20,14 +20,15 @@ export const CAUSE_CHECKS: readonly Check[] = [
     name: 'causes',
     claim: 'every effect has a cause that exists and is a root',
     problems({ of }) {
-      // A null cause is history from before the start, or a loaded setting that awaits adoption.
-      const orphans = Object.entries(EFFECTS).map(
-        ([name, key]) => sql.fragment`
-          select format('%s: %s names cause %s, which is not a root', ${name}::text, ${sql.identifier([key])}, cause_id)
-          from ${of(name)} effect where cause_id is not null
-            and not exists (select from ${of('events')} where id = effect.cause_id and parent_id is null)`,
+      const effects = Object.entries(EFFECTS).map(
+        ([name, key]) => sql.fragment`select ${name}::text, ${sql.identifier([key])}::text, cause_id from ${of(name)}`,
       );
-      return sql.fragment`${sql.join(orphans, sql.fragment` union all `)}`;
+      // A null cause is history from before the start, or a loaded setting that awaits adoption.
+      return sql.fragment`
+        select format('%s: %s names cause %s, which is not a root', kept_in, name, cause_id)
+        from (${sql.join(effects, sql.fragment` union all `)}) effect (kept_in, name, cause_id)
+        where cause_id is not null
+          and not exists (select from ${of('events')} where id = effect.cause_id and parent_id is null)`;
     },
   },
   {

@@ -17,17 +17,39 @@ export function readDigest(bank: Bank): Promise<string> {
 }
 
 export async function digestOf(snapshot: Session, bank: Bank): Promise<string> {
-  // A partition that is being pruned stays for whoever holds this.
-  await snapshot.query(sql.unsafe`lock table only ${table(bank, 'positions')} in access share mode`);
-  const [facts, sums] = [factsOf(bank), {} as Record<DigestPart, FactSum>];
-  for (const part of DIGEST_PARTS) {
-    sums[part] = await snapshot.one(sql.type(z.object({ facts: column.bigint, hashes: column.bigint }))`
-      select sum(facts) as facts, sum(hashes) as hashes from (
-        ${summed(facts[part])}
-        union all select positions, hashes from ${table(bank, 'prunings')} where ${part === 'positions'}
-      ) parts`);
+  const digest = new Digest(bank);
+  await digest.sumIn(snapshot);
+  return digest.value;
+}
+
+/** Connections that see one moment may share the work, each taking the next part that is left. */
+export class Digest {
+  readonly #bank: Bank;
+  readonly #left = DIGEST_PARTS.values();
+  readonly #sums = {} as Record<DigestPart, FactSum>;
+
+  constructor(bank: Bank) {
+    this.#bank = bank;
   }
-  return digestFrom(sums);
+
+  /** Once every `sumIn` has ended. */
+  get value(): string {
+    return digestFrom(this.#sums);
+  }
+
+  async sumIn(snapshot: Session): Promise<void> {
+    const bank = this.#bank;
+    // A partition that is being pruned stays for whoever holds this.
+    await snapshot.query(sql.unsafe`lock table only ${table(bank, 'positions')} in access share mode`);
+    const facts = factsOf(bank);
+    for (const part of this.#left) {
+      this.#sums[part] = await snapshot.one(sql.type(z.object({ facts: column.bigint, hashes: column.bigint }))`
+        select sum(facts) as facts, sum(hashes) as hashes from (
+          ${summed(facts[part])}
+          union all select positions, hashes from ${table(bank, 'prunings')} where ${part === 'positions'}
+        ) parts`);
+    }
+  }
 }
 
 /** One row: how many `facts` there are, and the sum of their `hashes`. */

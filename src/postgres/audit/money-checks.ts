@@ -51,13 +51,19 @@ export const MONEY_CHECKS: readonly Check[] = [
   {
     name: 'balances',
     claim: "each account's balance is the sum of its postings, and a closed one has none",
-    problems: ({ bank, of }) => sql.fragment`
-      select format('%s has a balance of %s minor units, and postings of %s', account, balance, coalesce(posted, 0))
-      from (${accountsAsTheyStand(bank, sql.fragment``)}) standing left join (
-        select name as account, sum(amount) as posted
-        from ${of('postings')} join ${of('accounts')} a on a.id = account_id group by name
-      ) p using (account)
-      where balance <> coalesce(posted, 0) or (status = 'closed' and balance <> 0)`,
+    problems({ bank, of }) {
+      // Today's positions clear most accounts, and only the rest are looked up one by one.
+      const inDoubt = sql.fragment`
+        left join (select account_id as id, sum(amount) as posted from ${of('postings')} group by 1) sums using (id)
+        left join (
+          select account_id as id, balance as stands_at from ${of('positions')} where day = (select today from ${of('clock')})
+        ) positions using (id)
+        where stands_at is distinct from coalesce(posted, 0) or status = 'closed' or last_day is not null`;
+      return sql.fragment`
+        select format('%s has a balance of %s minor units, and postings of %s', account, balance, posted)
+        from (${accountsAsTheyStand(bank, inDoubt, sql.fragment`, coalesce(posted, 0) as posted`)}) standing
+        where balance <> posted or (status = 'closed' and balance <> 0)`;
+    },
   },
   {
     name: 'daily_balances',

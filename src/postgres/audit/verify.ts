@@ -2,13 +2,13 @@
 
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import type { Session } from '../driver/pool.js';
-import { inSnapshot } from '../driver/snapshot.js';
+import { inSharedSnapshot } from '../driver/snapshot.js';
 import type { Bank } from '../bank/bank.js';
 import { readPrunedBefore } from '../accounts/kept-positions.js';
 import { CAUSE_CHECKS } from './cause-checks.js';
-import { runCheck, type CheckResult } from './check.js';
+import { runCheck, type Check, type CheckResult } from './check.js';
 import { DAY_CHECKS } from './day-checks.js';
-import { digestOf } from './digest.js';
+import { Digest } from './digest.js';
 import { HOLD_CHECKS } from './hold-checks.js';
 import { INTEREST_CHECKS } from './interest-checks.js';
 import { MONEY_CHECKS } from './money-checks.js';
@@ -23,20 +23,40 @@ export interface Verdict {
 
 const CHECKS = [...MONEY_CHECKS, ...CAUSE_CHECKS, ...DAY_CHECKS, ...HOLD_CHECKS, ...ORDER_CHECKS];
 
-export function verify(bank: Bank, { recompute = false } = {}): Promise<Verdict> {
-  return inSnapshot(bank.database.pool, (snapshot) => audit(snapshot, bank, recompute));
+export async function verify(bank: Bank, { recompute = false } = {}): Promise<Verdict> {
+  const audit = new Audit(bank, recompute);
+  await inSharedSnapshot(bank.database.pool, (snapshot) => audit.runIn(snapshot));
+  return audit.verdict;
 }
 
-export async function audit(snapshot: Session, bank: Bank, recompute: boolean): Promise<Verdict> {
-  const digest = await digestOf(snapshot, bank);
-  const prunedBefore = await readPrunedBefore(snapshot, bank);
-  const checks: CheckResult[] = [];
-  for (const check of recompute ? [...CHECKS, ...INTEREST_CHECKS] : CHECKS) {
-    const result = await runCheck(snapshot, bank, check);
-    checks.push(check.isDaily ? noted(result, prunedBefore) : result);
+/** Connections that see one moment may share the work, each taking the next check that is left. */
+export class Audit {
+  readonly #bank: Bank;
+  readonly #digest: Digest;
+  readonly #left: Iterable<[number, Check | 'day_rule']>;
+  readonly #checks: CheckResult[] = [];
+
+  constructor(bank: Bank, recompute: boolean) {
+    this.#bank = bank;
+    this.#digest = new Digest(bank);
+    this.#left = (recompute ? [...CHECKS, ...INTEREST_CHECKS, 'day_rule' as const] : CHECKS).entries();
   }
-  if (recompute) checks.push(noted(await replayDays(snapshot, bank, prunedBefore), prunedBefore));
-  return { ok: checks.every(({ ok }) => ok), digest, checks };
+
+  /** Once every `runIn` has ended. */
+  get verdict(): Verdict {
+    return { ok: this.#checks.every(({ ok }) => ok), digest: this.#digest.value, checks: this.#checks };
+  }
+
+  async runIn(snapshot: Session): Promise<void> {
+    const bank = this.#bank;
+    await this.#digest.sumIn(snapshot);
+    const prunedBefore = await readPrunedBefore(snapshot, bank);
+    for (const [index, check] of this.#left) {
+      const isReplay = check === 'day_rule';
+      const result = await (isReplay ? replayDays(snapshot, bank, prunedBefore) : runCheck(snapshot, bank, check));
+      this.#checks[index] = isReplay || check.isDaily ? noted(result, prunedBefore) : result;
+    }
+  }
 }
 
 function noted(result: CheckResult, prunedBefore: Day | null): CheckResult {

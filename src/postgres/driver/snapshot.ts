@@ -1,6 +1,7 @@
 /** Long reads that see one moment of the database, while writers go on. */
 
 import { sql, type DatabasePool, type QuerySqlToken } from 'slonik';
+import { z } from 'zod';
 import { openClient, withSessionOn, type ConnectionSpec, type Transaction } from './pool.js';
 
 /** As a transaction's first statement, it has every later one see the same moment. */
@@ -20,6 +21,38 @@ export function inSnapshot<T>(pool: DatabasePool, read: (snapshot: Transaction) 
     await transaction.query(WHOLE_TABLES);
     return read(transaction);
   }, 0);
+}
+
+/**
+ * Runs `share` on two connections that see one moment, for work that they take from a common list. The second joins
+ * in if it can. The first never waits for it, since each could be holding what a third, such as a drop, is waiting for.
+ */
+export async function inSharedSnapshot(
+  pool: DatabasePool,
+  share: (snapshot: Transaction) => Promise<void>,
+): Promise<void> {
+  const exported = Promise.withResolvers<string | null>();
+  let [isOver, hasJoined] = [false, false];
+  const first = inSnapshot(pool, async (snapshot) => {
+    exported.resolve(
+      await snapshot.oneFirst(sql.type(z.object({ id: z.string() }))`select pg_export_snapshot() as id`),
+    );
+    await share(snapshot).finally(() => (isOver = true));
+  }).finally(() => exported.resolve(null));
+  const second = exported.promise.then(async (id) => {
+    if (id === null) return;
+    await pool.transaction(async (snapshot) => {
+      if (isOver) return;
+      await snapshot.query(ONE_MOMENT);
+      await snapshot.query(sql.unsafe`set transaction snapshot ${sql.literalValue(id)}`);
+      await snapshot.query(WHOLE_TABLES);
+      hasJoined = true;
+      await share(snapshot);
+    }, 0);
+  });
+  await Promise.allSettled([first, second]);
+  await first;
+  if (hasJoined) await second;
 }
 
 export type TextRow = (string | null)[];

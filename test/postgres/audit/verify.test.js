@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { sql } from 'slonik';
 import { readDigest } from '#src/postgres/audit/digest.js';
-import { audit, verify } from '#src/postgres/audit/verify.js';
+import { Audit, verify } from '#src/postgres/audit/verify.js';
 import { setTarget } from '#src/postgres/timeline/tick.js';
 import { MINOR_UNIT } from '#src/values/money/accrual.js';
 import { savings } from '#src/rules/index.js';
@@ -125,9 +125,10 @@ function verdictAfter(bank, change, recompute = false) {
     await transaction.query(sql.unsafe`set local session_replication_role = replica`);
     await transaction.query(sql.unsafe`savepoint whole`);
     expect((await transaction.query(Object.freeze(statement))).rowCount).to.be.above(0);
-    const verdict = await audit(transaction, bank, recompute);
+    const audit = new Audit(bank, recompute);
+    await audit.runIn(transaction);
     await transaction.query(sql.unsafe`rollback to whole`);
-    return verdict;
+    return audit.verdict;
   });
 }
 
