@@ -54,7 +54,7 @@ export function circlesIn(inputs: readonly RunInput[]): string[][] | null {
   for (const list of LISTS)
     for (const each of book[list]) joined.join(namesOf(list, each).filter((name) => known.has(name)));
   const circles = new Map<number, string[]>();
-  for (const name of known) listOf(circles, joined.partOf(name)).push(name);
+  for (const name of known) listOf(circles, joined.partFor(name, '', 1)).push(name);
   return [...circles.values()];
 }
 

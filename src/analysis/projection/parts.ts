@@ -56,10 +56,16 @@ export class Parts {
     }
   }
 
-  /** A name that was never joined is not remembered, so ask for it only once. */
-  partOf(name: string, product = '', weight = 1): number {
+  /** An account that was never joined is not remembered, so ask for it only once. */
+  partFor(account: string, product: string, weight: number): number {
+    if (this.has(account)) return this.partOf(account);
+    return this.#place(this.#large.has(product) ? product : '', weight);
+  }
+
+  /** Of a name that has been joined, if only to itself. */
+  partOf(name: string): number {
     const group = this.#find(name);
-    if (!group) return this.#place(this.#large.has(product) ? product : '', weight);
+    if (!group) throw new Error(`${name} was not given a part`);
     const isApart =
       group.size >= this.#limit || group === this.#find(LAST) || group === this.#find(GENERATED);
     return (group.part ??= isApart ? this.sizes.push(group.size) - 1 : this.#place('', group.size));

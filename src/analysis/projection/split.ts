@@ -83,8 +83,9 @@ export async function group(
     const ofLegs = details?.legs?.flatMap(({ from, to }) => [from, to]) ?? [];
     parts.join(keysOfRoot(root, [payer, payee, ...ofLegs]));
   }
+  // Only a command can capture a hold, and so pay its payee.
   for (const { root, hold } of unfinished.holds)
-    if (root.source?.startsWith('command:')) parts.join(keysOfRoot(root, [hold.account, hold.to]));
+    parts.join(keysOfRoot(root, [hold.account, isCommands(root) ? hold.to : null]));
   for await (const rows of snapshot.rows(until)) {
     for (const row of rows.map(withoutDetails)) {
       if (isShared(row)) sharedRows.push(row);
@@ -123,9 +124,13 @@ function firstAccountOf({ payer, payee, details }: PastPayment): string | null |
   return payer ?? payee ?? details?.legs?.[0]?.from ?? details?.legs?.[0]?.to;
 }
 
-function keysOfRoot({ source }: Root, accounts: readonly (string | null | undefined)[]): Names {
+function isCommands({ source }: Root): boolean {
+  return source?.startsWith('command:') ?? false;
+}
+
+function keysOfRoot(root: Root, accounts: readonly (string | null | undefined)[]): Names {
   const [first = LAST, ...rest] = accounts.filter((name) => typeof name === 'string');
-  return source?.startsWith('command:') ? [first, ...rest, COMMANDS_GROUP] : [first, ...rest];
+  return isCommands(root) ? [first, ...rest, COMMANDS_GROUP] : [first, ...rest];
 }
 
 /** Pieces by part. `variant` is null, except for a variant's own rows. */
@@ -141,8 +146,7 @@ export async function* piecesOf(
   { parts, customers }: Grouped,
 ): AsyncGenerator<Pieces> {
   let byPart = new Map<number, OpenPiece>();
-  const pieceOf = (name: string, product?: string, weight?: number): OpenPiece =>
-    entryOf(byPart, parts.partOf(name, product, weight), emptyPiece);
+  const pieceOf = (name: string): OpenPiece => entryOf(byPart, parts.partOf(name), emptyPiece);
   const take = (variant: number | null = null): Pieces => {
     const taken = { variant, byPart };
     byPart = new Map();
@@ -153,7 +157,8 @@ export async function* piecesOf(
     const parkedOn = new Map<string, ParkedImage[]>();
     for (const each of parked) listOf(parkedOn, each.account).push(each);
     for (const account of accounts) {
-      const piece = pieceOf(account.name, account.product, parkedOn.has(account.name) ? BUSY_WEIGHT : 1);
+      const weight = parkedOn.has(account.name) ? BUSY_WEIGHT : 1;
+      const piece = entryOf(byPart, parts.partFor(account.name, account.product, weight), emptyPiece);
       piece.accounts.push(account);
       for (const each of parkedOn.get(account.name) ?? []) piece.parked.push(each);
     }

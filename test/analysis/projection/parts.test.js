@@ -4,7 +4,7 @@ import { findWhatIf } from '#src/analysis/projection/record.js';
 import { readProjected, runAccount } from '#src/analysis/projection/results.js';
 import { continueAt, transfer } from '#src/rules/index.js';
 import { formatDay } from '#src/values/calendar/day.js';
-import { rows } from '../../support/bank.js';
+import { command, rows } from '../../support/bank.js';
 import { custom, HOUR } from '../../support/products.js';
 import { begin, ended, expectEqualToForks, figuresOf } from '../../support/projections.js';
 import { seenWith, settledBank, useBanks } from '../../support/stepping.js';
@@ -79,6 +79,16 @@ describe("a projection's parts", () => {
       `select cardinality(parts) as size from daybook.what_if_runs where what_if_id = ${whatIf.id} order by 1`,
     );
     expect(runs.map(({ size }) => size)).to.eql([1, 1, 3]);
+  });
+
+  it('keep with its account each hold that a client placed', async () => {
+    const accounts = ['a', 'b', 'c'].map((name) => account(name, 'saver'));
+    const source = await settledBank(place.banks, { ...BOOK, accounts });
+    for (const name of ['a', 'c'])
+      await command(source, 'hold', { account: name, to: 'b', amount: '9000', expires_at: '2026-02-01' });
+    const payments = ['2026-01-31', '2026-02-01T12:00'].map((at) => ({ at, from: 'a', amount: '5000' }));
+    const { figures } = await expectEqualToForks(banks, source, [{ payments }], UNTIL);
+    expect(Object.values(figures[0].refusals).map(([count]) => count)).to.eql([1]);
   });
 
   it('are not run again for a variant that does not reach them, and are for one that does', async () => {
