@@ -82,6 +82,10 @@ export async function migrateSchema(
       log: () => undefined,
     });
     return ran.map(({ name }) => name);
+  } catch (error) {
+    // The runner rewords some errors and drops their codes, so a lost connection must speak for itself.
+    await client.query('rollback');
+    throw error;
   } finally {
     await client.end();
   }
