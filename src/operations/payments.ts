@@ -159,6 +159,7 @@ export const PAYMENT_OPERATIONS = {
       amount: z.string(),
       successor: z.string().optional().describe('The new loan that owes it, if the old one had closed'),
     }),
-    say: (reply) => `Gave ${grouped(reply.amount)} back to ${reply.to ?? 'outside'} ${stamp(reply)}.${saySuccessor(reply)}`,
+    say: (reply) =>
+      `Gave ${grouped(reply.amount)} back to ${reply.to ?? 'outside'} ${stamp(reply)}.${saySuccessor(reply)}`,
   }),
 };

@@ -42,7 +42,9 @@ describe('a settlement account', () => {
     const csv = (await api.get('/ledger-accounts/scheme/statement.csv?limit=2')).body;
     expect(csv).to.include("2026-01-02,2026-01-02,b,saver,payment,7.00,0.00,37.00,'=gift,");
     expect((await run('ledger', 'export', 'scheme')).stdout).to.equal(csv);
-    expect((await run('ledger', 'statement', 'scheme')).stdout).to.include('Opening balance 0.00, closing balance 37.00');
+    expect((await run('ledger', 'statement', 'scheme')).stdout).to.include(
+      'Opening balance 0.00, closing balance 37.00',
+    );
     expect((await api.get('/ledger-accounts/scheme/statement.xlsx')).status).to.equal(200);
     expect(outcome(await api.get('/ledger-accounts/schem/statement'))).to.equal('404 unknown_ledger_account');
   });

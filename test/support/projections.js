@@ -15,9 +15,9 @@ import { settle } from './stepping.js';
 let made = 0;
 
 /** `source` is a bank or a snapshot, and `variants` are changes. They are named `v0`, `v1` and so on. */
-export async function begin(banks, source, given, until, name = `what-if-${++made}`) {
+export async function begin(banks, source, given, until, name = `what-if-${++made}`, details) {
   if ('schema' in source)
-    return withSnapshot(source, (snapshot) => begin(banks, snapshot, given, until, name));
+    return withSnapshot(source, (snapshot) => begin(banks, snapshot, given, until, name, details));
   const { bank, now, rulebook } = source;
   const variants = [];
   for (const [index, each] of given.entries()) {
@@ -29,6 +29,7 @@ export async function begin(banks, source, given, until, name = `what-if-${++mad
     fingerprint: 'test',
     until: bank.calendar.parseInstant(until),
     variants,
+    details,
   });
 }
 

@@ -29,6 +29,8 @@ const ACCOUNTS_IN_JOB = 4 * PART_SIZE;
 /** With fewer parts than this, each variant has its own job, so that a small book still keeps several workers busy. */
 const FEW_PARTS = 6;
 
+const Id = z.object({ id: z.number() });
+
 export interface WantedProjection {
   readonly name: string;
   /** Lets whoever asked for it know it again. */
@@ -48,6 +50,7 @@ export async function beginProjection(
 ): Promise<WhatIf> {
   const { database, shardSize = PART_SIZE } = host;
   const { name, fingerprint, until, details = {}, cashFlows } = wanted;
+  const run = typeof details.run === 'string' ? details.run : null;
   checkHorizon(snapshot.bank.calendar, snapshot.now, until);
   const variants = await prepareAll(snapshot, until, wanted.variants);
   const grouped = await group(snapshot, until, variants, shardSize);
@@ -68,7 +71,7 @@ export async function beginProjection(
 
   const id = await database.pool.transaction(async (transaction) => {
     await transaction.query(sql.unsafe`set local idle_in_transaction_session_timeout = 0`);
-    const made = await transaction.oneFirst(sql.type(z.object({ id: z.number() }))`
+    const made = await transaction.oneFirst(sql.type(Id)`
       insert into ${WHAT_IFS} (source, source_id, fingerprint, at, until, details, frame)
       values (${snapshot.name}, ${snapshot.sourceId}, ${fingerprint}, ${asTimestamp(snapshot.now)}, ${asTimestamp(until)},
         ${JSON.stringify(details)}, ${sql.binary(await encode(frame))})
@@ -87,6 +90,13 @@ export async function beginProjection(
         await new Round(transaction, made, index).addTask('inquiry', { asked, published } satisfies Inquiry);
     }
     await transaction.query(sql.unsafe`select pg_advisory_xact_lock(${LOCKS.naming}, 0)`);
+    // A request that was sent twice must not replace what its first sending has just begun.
+    const twin = await transaction.maybeOneFirst(sql.type(Id)`
+      select id from ${WHAT_IFS} where name = ${name} and details ->> 'run' = ${run}`);
+    if (twin !== null) {
+      await transaction.query(sql.unsafe`delete from ${WHAT_IFS} where id = ${made}`);
+      return twin;
+    }
     await transaction.query(sql.unsafe`delete from ${WHAT_IFS} where name = ${name}`);
     await transaction.query(sql.unsafe`update ${WHAT_IFS} set name = ${name} where id = ${made}`);
     return made;

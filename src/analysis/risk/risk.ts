@@ -14,12 +14,7 @@ import { counted } from '../../values/wording.js';
 import { hashOf } from '../fork/spec.js';
 import { beginProjection } from '../projection/begin.js';
 import { decode } from '../projection/encoding.js';
-import {
-  findWhatIf,
-  isRisk,
-  listWhatIfs,
-  type WhatIf as Projection,
-} from '../projection/record.js';
+import { findWhatIf, isRisk, listWhatIfs, type WhatIf as Projection } from '../projection/record.js';
 import { refuseUnlessDone } from '../projection/results.js';
 import { readPackTotals } from '../projection/runs.js';
 import type { Snapshot } from '../projection/snapshot.js';

@@ -133,7 +133,9 @@ export async function sidesNamed(
   for (const name of names) {
     const whole = projections.find((each) => each.name === name);
     if (whole && !(await banks.entryOf(name)))
-      throw new InvalidInput(`${name} is a what-if. Name one of its variants, as ${name}.${whole.variants[0]}`);
+      throw new InvalidInput(
+        `${name} is a what-if. Name one of its variants, as ${name}.${whole.variants[0]}`,
+      );
     const isNamed = (set: string) => (variant: string) => `${set}.${variant}` === name;
     const projection = projections.find((each) => each.variants.some(isNamed(each.name)));
     if (!projection || (await banks.entryOf(name))) sides.push(await sideOf(await bankFor(name)));

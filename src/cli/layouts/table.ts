@@ -108,7 +108,10 @@ const ledgerEntries = listing<Shown<'get_ledger_statement'>['entries'][number]>(
 
 type Period = Record<'currency' | 'from' | 'to' | 'opening_balance' | 'closing_balance', string>;
 
-function statementHead(name: string, { currency, from, to, opening_balance, closing_balance }: Period): string[] {
+function statementHead(
+  name: string,
+  { currency, from, to, opening_balance, closing_balance }: Period,
+): string[] {
   return [
     `${name} from ${from} to ${to}, in ${currency}`,
     `Opening balance ${grouped(opening_balance)}, closing balance ${grouped(closing_balance)}`,

@@ -71,7 +71,9 @@ const risks = page({
     let serial = 1;
     while (all.some(({ name }) => name === `risk-${serial}`)) serial += 1;
     const like =
-      asked.like === undefined ? undefined : await questionOf(bank.database, await riskNamed(visit, asked.like));
+      asked.like === undefined
+        ? undefined
+        : await questionOf(bank.database, await riskNamed(visit, asked.like));
     const filled =
       like &&
       formFrom(

@@ -21,7 +21,8 @@ export const CAUSE_CHECKS: readonly Check[] = [
     claim: 'every effect has a cause that exists and is a root',
     problems({ of }) {
       const effects = Object.entries(EFFECTS).map(
-        ([name, key]) => sql.fragment`select ${name}::text, ${sql.identifier([key])}::text, cause_id from ${of(name)}`,
+        ([name, key]) =>
+          sql.fragment`select ${name}::text, ${sql.identifier([key])}::text, cause_id from ${of(name)}`,
       );
       // A null cause is history from before the start, or a loaded setting that awaits adoption.
       return sql.fragment`

@@ -43,7 +43,9 @@ export class Digest {
     await snapshot.query(sql.unsafe`lock table only ${table(bank, 'positions')} in access share mode`);
     const facts = factsOf(bank);
     for (const part of this.#left) {
-      this.#sums[part] = await snapshot.one(sql.type(z.object({ facts: column.bigint, hashes: column.bigint }))`
+      this.#sums[part] = await snapshot.one(sql.type(
+        z.object({ facts: column.bigint, hashes: column.bigint }),
+      )`
         select sum(facts) as facts, sum(hashes) as hashes from (
           ${summed(facts[part])}
           union all select positions, hashes from ${table(bank, 'prunings')} where ${part === 'positions'}

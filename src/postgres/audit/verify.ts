@@ -53,7 +53,9 @@ export class Audit {
     const prunedBefore = await readPrunedBefore(snapshot, bank);
     for (const [index, check] of this.#left) {
       const isReplay = check === 'day_rule';
-      const result = await (isReplay ? replayDays(snapshot, bank, prunedBefore) : runCheck(snapshot, bank, check));
+      const result = await (isReplay
+        ? replayDays(snapshot, bank, prunedBefore)
+        : runCheck(snapshot, bank, check));
       this.#checks[index] = isReplay || check.isDaily ? noted(result, prunedBefore) : result;
     }
   }

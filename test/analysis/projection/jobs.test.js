@@ -70,6 +70,15 @@ describe("a projection's jobs", () => {
     expect(await figuresOf(place.banks, again)).to.eql(figures);
   });
 
+  it('are begun once for a request that races itself', async () => {
+    const ask = (run) => begin(split, source, [{}], '2026-02-01', 'twice', { run });
+    const [first, second] = await Promise.all([ask('one'), ask('one')]);
+    expect(second.id).to.equal(first.id);
+    const another = await ask('another');
+    expect(another.id).to.be.above(first.id);
+    await deleteWhatIf(database, another);
+  });
+
   it('leave no bank, store under 1% of the positions that forks would, and nothing once deleted', async () => {
     const [whatIf] = (await listWhatIfs(database)).filter(({ name }) => name !== 'shaken');
     const [{ stored, position }] = await rows(
