@@ -300,7 +300,8 @@ export class MemoryStore implements Store {
 
   #ownTracking(): AnswerOf<'ownTracking'> {
     const firstWith = new Map<string, string>();
-    for (const { account } of this.accounts.values()) {
+    for (const { position } of this.accounts.values()) {
+      const { account } = position;
       if (!account.own || account.status === 'closed') continue;
       const set = account.own.settings.map(({ key, value }) => JSON.stringify({ [key]: value }));
       for (const text of [account.own.opening ?? '', ...set])
