@@ -1,3 +1,4 @@
+import { userInfo } from 'node:os';
 import type { z } from 'zod';
 import { parseDay, type Day } from '../values/calendar/day.js';
 import { InvalidInput } from '../values/errors.js';
@@ -32,4 +33,13 @@ export function readPairs(
     values.set(key, read(key, text));
   }
   return Object.fromEntries(values);
+}
+
+/** Who is acting, unless `--by` says. A container may run under a user id that has no name. */
+export function localUser(): string {
+  try {
+    return userInfo().username;
+  } catch {
+    return `uid ${process.getuid?.()}`;
+  }
 }

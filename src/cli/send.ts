@@ -1,8 +1,7 @@
 /** The one way that the command line runs an operation, and prints its reply. */
 
-import { userInfo } from 'node:os';
 import { ReplayedRefusal } from '../core/batch/keys.js';
-import { MAX_PAGE } from '../operations/input.js';
+import { inputFields, MAX_PAGE } from '../operations/input.js';
 import { isWaiting, perform, type Call, type Operation } from '../operations/operation.js';
 import { NotFound } from '../operations/replies.js';
 import { Runtime } from '../operations/runtime.js';
@@ -10,7 +9,7 @@ import type { Bank } from '../postgres/bank/bank.js';
 import { InvalidInput, Refusal } from '../values/errors.js';
 import type { Values } from '../values/json.js';
 import { accountId } from '../values/names.js';
-import { readArgument } from './arguments.js';
+import { localUser, readArgument } from './arguments.js';
 import type { SendOptions } from './declare/options.js';
 import { layoutOf } from './layouts/table.js';
 import { show } from './output.js';
@@ -39,10 +38,14 @@ export function send(
   }, options);
 }
 
-/** `--limit` may ask for more than a page has room for, so this joins pages. */
+/** What replies call the list that goes on from page to page. Any other list in them is whole on every page. */
+const PAGED_LISTS = ['data', 'postings', 'entries', 'accounts'];
+
+/** `--limit` may ask for more than a page has room for, so this joins pages. A read that has no pages refuses it. */
 async function performWhole(operation: Operation, call: Call, given: Values): Promise<unknown> {
   const { limit } = given;
-  if (operation.kind !== 'read' || typeof limit !== 'number' || limit <= MAX_PAGE)
+  const isLong = typeof limit === 'number' && limit > MAX_PAGE;
+  if (!isLong || !inputFields(operation).some(({ name }) => name === 'after'))
     return perform(operation, call, given);
   const first = (await perform(operation, call, { ...given, limit: MAX_PAGE })) as Values;
   if (!first.next || first.has_more === false) return first;
@@ -53,7 +56,7 @@ async function performWhole(operation: Operation, call: Call, given: Values): Pr
   })) as Values;
   const joined = Object.entries(rest).map(([field, value]) => [
     field,
-    Array.isArray(value) ? [first[field], value].flat() : value,
+    PAGED_LISTS.includes(field) ? [first[field], value].flat() : value,
   ]);
   return Object.fromEntries(joined);
 }
@@ -73,13 +76,4 @@ export function senderOf(options: SendOptions): { by: string; key: string | unde
     by: readArgument('--by', accountId, options.by ?? localUser()),
     key: readArgument('--key', accountId.optional(), options.key),
   };
-}
-
-/** A container may run under a user id that has no name. */
-function localUser(): string {
-  try {
-    return userInfo().username;
-  } catch {
-    return `uid ${process.getuid?.()}`;
-  }
 }

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { typing } from '../support/printed.js';
-import { settledBank, useBanks } from '../support/stepping.js';
+import { seenWith, settledBank, useBanks } from '../support/stepping.js';
 
 describe("a lender's commands", () => {
   const place = useBanks();
@@ -18,6 +18,14 @@ describe("a lender's commands", () => {
   it("name the fee that is in a quote's total and not in its rows", async () => {
     expect(await typed('quote fix 1200')).to.include('1,299.00, with a fee of 99.00 at the opening');
     expect(await typed('quote tracker 1200')).to.not.include('fee');
+  });
+
+  it('sum each product once in a report of arrears that is longer than a page', async () => {
+    const loan = { product: 'fix', balance: '-1200', arrears: '1' };
+    const accounts = Array.from({ length: 1001 }, (_, index) => ({ ...loan, account: `l${index}` }));
+    await settledBank(seenWith(place.banks, { shardSize: 2000 }), { name: 'behind', end: '2026-01-02', products: { fix }, accounts });
+    const report = JSON.parse(await typing(place)('report arrears --limit 2000 --json --bank behind'));
+    expect([report.products.map(({ arrears }) => arrears), report.accounts.length]).to.eql([['1001.00'], 1001]);
   });
 
   it("show a product's rates, now and ahead", async () => {

@@ -174,9 +174,12 @@ describe('access to the console', () => {
     expect(await issueLink(bank.database.pool, 'owner')).to.equal(undefined);
   });
 
-  it('prints a link on a first local serve, which signs in once', async () => {
+  it('prints a link on a first local serve, which signs in once, even under a user id that has no name', async () => {
     const database = await freshDatabase();
-    const server = await spawnWeb({ DATABASE_URL: database.url }, 'serve', '--workers', '0');
+    const nameless = `import os from 'node:os'; import { syncBuiltinESMExports } from 'node:module';
+      os.userInfo = () => { throw new Error('uv_os_get_passwd returned ENOENT'); }; syncBuiltinESMExports();`;
+    const NODE_OPTIONS = `--import=data:text/javascript,${encodeURIComponent(nameless)}`;
+    const server = await spawnWeb({ DATABASE_URL: database.url, NODE_OPTIONS }, 'serve', '--workers', '0');
     try {
       const [link] = /\/console\/sign-in\?code=\S+/.exec(server.output());
       const [first, second] = [visitor(server.url), visitor(server.url)];

@@ -39,6 +39,10 @@ describe('the library', () => {
 
   const balance = async (account) => (await bank.getAccount({ account })).balance;
 
+  it('refuses to compare no banks', async () => {
+    expect(await failureOf(daybook.compare({ bank: [] }))).to.be.instanceOf(InvalidInput);
+  });
+
   it('has a method for every operation', () => {
     const methods = [...Object.keys(daybook), ...Object.keys(bank)].map((name) => name.toLowerCase());
     expect(methods).to.include.members(Object.keys(OPERATIONS).map((name) => name.replaceAll('_', '')));

@@ -97,12 +97,16 @@ export interface CompareOptions extends Pick<IncomeQuery, 'from' | 'to'> {
   readonly labels?: readonly string[];
 }
 
+/** Throws InvalidInput. */
+export function checkCompared({ length }: readonly unknown[]): void {
+  if (length === 0 || length > MAX_COMPARED) throw new InvalidInput(`bank: compare from 1 to ${MAX_COMPARED}`);
+}
+
 export async function compareBanks(
   banks: readonly Bank[],
   options: CompareOptions = {},
 ): Promise<Comparison> {
-  if (banks.length === 0 || banks.length > MAX_COMPARED)
-    throw new InvalidInput(`Compare from 1 to ${MAX_COMPARED} banks`);
+  checkCompared(banks);
   const sides: Side[] = [];
   for (const bank of banks) sides.push(await sideOf(bank));
   return compareSides(sides, options);

@@ -116,7 +116,7 @@ export async function readSpec(
       name,
       ...(await readVariant(variantIn(document, index), bank, { now, until }, parameters)),
     });
-  const digest = hashOf([given.for, given.until, variants.map((each) => undated(each, now))]);
+  const digest = hashOf([given.for, given.until, variants.map((each) => essenceOf(each, now))]);
   return { title: given.title, until, variants, digest };
 }
 
@@ -169,8 +169,7 @@ export function reviewAll(outlook: Outlook, { variants, until }: WhatIfSpec): Re
 }
 
 export function hashOf(value: unknown): string {
-  const plain = (key: string, each: unknown): unknown =>
-    key === 'place' || key === 'notes' ? null : typeof each === 'bigint' ? String(each) : each;
+  const plain = (_key: string, each: unknown): unknown => (typeof each === 'bigint' ? String(each) : each);
   return hash('sha256', JSON.stringify(value, plain));
 }
 
@@ -187,10 +186,14 @@ export function horizonOf({ calendar }: BankConfig, document: Document, now: Ins
   );
 }
 
-/** An account with no date opens at whatever the clock read, which must not make a second reading another question. */
-function undated({ name, changes, asked }: Variant, now: Instant): unknown {
+/**
+ * A variant without what may differ between two readings of one question: the notes on its files, the places in them,
+ * and the clock's instant, at which an account with no date opens.
+ */
+function essenceOf({ name, changes, asked }: Variant, now: Instant): unknown {
   const accounts = changes.accounts.map((row) => (row.at === now ? { ...row, at: null } : row));
-  return [name, { ...changes, accounts }, ...(asked ? [asked] : [])];
+  const market = changes.market.map((each) => ({ ...each, place: null }));
+  return [name, { ...changes, accounts, market, notes: null }, ...(asked ? [asked] : [])];
 }
 
 /** The keys that a file may give for all, and how deep a variant's own are merged into each. */

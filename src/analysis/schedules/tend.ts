@@ -5,19 +5,19 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import { readBlocks } from '../../postgres/accounts/blocks.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import type { Banks } from '../../postgres/banks/banks.js';
 import { setTarget } from '../../postgres/timeline/tick.js';
 import { createBank } from '../../postgres/banks/create.js';
 import { isTransient } from '../../postgres/driver/errors.js';
 import { log } from '../../postgres/driver/log.js';
-import { readHalt } from '../../fleet/rest.js';
 import { reasonOf } from '../../values/errors.js';
 import { compareBanks, type Comparison } from '../compare/comparison.js';
+import { originOf } from '../fork/origin.js';
 import { deleteWhatIf, findWhatIf, isRisk, type WhatIf as Projection } from '../projection/record.js';
 import { askRisk, readPack } from '../risk/risk.js';
 import { isRiskFile } from '../risk/spec.js';
+import { stateOf } from '../what-if/kept.js';
 import { projectedWhatIf, runOf } from '../what-if/projected.js';
 import { ask, comparisonOf, lookUp } from '../what-if/what-if.js';
 import type { Document } from '../../scenario/document.js';
@@ -28,6 +28,8 @@ import { withStoredDocument } from './files.js';
 import { whileLocked, type Confirm } from './lock.js';
 import { RUNS, SCHEDULES, type Schedule } from './record.js';
 import { RunBanks } from './run-banks.js';
+
+const CANCELLED = 'Its what-if was cancelled';
 
 const BanksPlan = z.object({
   banks: z.array(z.int()),
@@ -133,7 +135,7 @@ async function projectionOf({ host }: Banks, schedule: Schedule, number: number)
 async function projected(banks: Banks, schedule: Schedule, number: number): Promise<Comparison | Bank[]> {
   const projection = await projectionOf(banks, schedule, number);
   if (!projection) throw new Error('Its what-if was deleted before the run ended');
-  if (projection.status === 'cancelled') throw new Error('Its what-if was cancelled');
+  if (projection.status === 'cancelled') throw new Error(CANCELLED);
   return projection.status === 'running' ? [] : comparisonOf(projectedWhatIf(banks, projection));
 }
 
@@ -146,11 +148,12 @@ async function outcomeOf(
   for (const [index, id] of ids.entries()) {
     const bank = await banks.byId(id);
     if (!bank) throw new Error(`The bank for ${labels[index]} was dropped before the run ended`);
-    const halt = await readHalt(bank);
-    const [block] = halt === 'blocked' ? await readBlocks(bank.database.pool, bank, 1) : [];
-    if (block) throw new Error(`Account ${block.account} of ${bank.name} is blocked: ${block.reason}`);
+    const { status, error } = await stateOf(bank);
+    if (error !== null) throw new Error(error);
+    // A scenario's bank is no what-if, and is waited for until its clock is resumed.
+    if (status === 'cancelled' && originOf(bank)) throw new Error(CANCELLED);
     all.push(bank);
-    if (halt !== 'at_rest') awaited.push(bank);
+    if (status !== 'done') awaited.push(bank);
   }
   return awaited.length > 0 ? awaited : compareBanks(all, { labels, title });
 }

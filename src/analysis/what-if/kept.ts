@@ -19,7 +19,10 @@ export async function keptWhatIf(banks: Banks, name: string, made: readonly Bank
   const forks = made.filter((bank) => bank.name !== `${name}.`);
   const { source, at, title = null, setSize = 0 } = originOf(made[0] as Bank) as Origin;
   const states: State[] = [];
-  for (const fork of forks) states.push(await stateOf(fork, at));
+  for (const fork of forks) {
+    const state = await stateOf(fork);
+    states.push(state.target === at && !state.error ? { ...state, status: 'incomplete' } : state);
+  }
   const statuses = [
     ...states.map(({ status }) => status),
     ...(forks.length < Math.max(made.length, setSize) ? ['incomplete'] : []),
@@ -68,18 +71,13 @@ interface State extends Pick<WhatIfView, 'status' | 'error'> {
   readonly target: number;
 }
 
-async function stateOf(fork: Bank, at: number): Promise<State> {
-  const { pool } = fork.database;
-  const halt = await readHalt(fork);
-  const { now, target, pause } = await readTimeline(pool, fork);
-  const [block] = halt === 'blocked' ? await readBlocks(pool, fork, 1) : [];
-  if (block)
-    return {
-      now,
-      target,
-      status: 'failed',
-      error: `Account ${block.account} of ${fork.name} is blocked: ${block.reason}`,
-    };
-  const moving = halt === 'at_rest' ? 'done' : pause ? 'cancelled' : 'running';
-  return { now, target, status: target === at ? 'incomplete' : moving, error: null };
+/** How far a bank has got towards its target. One whose clock is paused on the way counts as cancelled. */
+export async function stateOf(bank: Bank): Promise<State> {
+  const { pool } = bank.database;
+  const halt = await readHalt(bank);
+  const { now, target, pause } = await readTimeline(pool, bank);
+  const [block] = halt === 'blocked' ? await readBlocks(pool, bank, 1) : [];
+  const error = block ? `Account ${block.account} of ${bank.name} is blocked: ${block.reason}` : null;
+  const status = block ? 'failed' : halt === 'at_rest' ? 'done' : pause ? 'cancelled' : 'running';
+  return { now, target, status, error };
 }

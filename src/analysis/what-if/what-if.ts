@@ -6,7 +6,7 @@ import { readClock } from '../../postgres/clock/clock.js';
 import type { Explanations, Narrowing } from '../../postgres/why/explanation.js';
 import type { Document } from '../../scenario/document.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
-import { compareSides, MAX_COMPARED, type CompareOptions, type Comparison } from '../compare/comparison.js';
+import { checkCompared, compareSides, type CompareOptions, type Comparison } from '../compare/comparison.js';
 import { sideOf, type Side } from '../compare/side.js';
 import { readMoment } from '../fork/fork.js';
 import { originOf } from '../fork/origin.js';
@@ -126,7 +126,7 @@ export async function sidesNamed(
   names: readonly string[],
   bankFor: (name: string) => Promise<Bank>,
 ): Promise<Side[]> {
-  if (names.length > MAX_COMPARED) throw new InvalidInput(`bank: compare at most ${MAX_COMPARED}`);
+  checkCompared(names);
   const projections = await listWhatIfs(banks.host.database);
   const read = new Map<string, Side[]>();
   const sides: Side[] = [];

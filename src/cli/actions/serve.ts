@@ -1,4 +1,3 @@
-import { userInfo } from 'node:os';
 import type { Banks } from '../../postgres/banks/banks.js';
 import { CONSOLE_PATH, SIGN_IN_PATH, withQuery } from '../../console/links.js';
 import { consoleRouter } from '../../console/router.js';
@@ -8,6 +7,7 @@ import { runProcess } from '../../fleet/process.js';
 import { startWatchdog } from '../../fleet/watchdog.js';
 import { addressFrom, startWeb } from '../../http/server.js';
 import { WEB_CONNECTIONS } from '../../http/web.js';
+import { localUser } from '../arguments.js';
 
 export async function serve({ workers }: { workers: number }): Promise<void> {
   const address = addressFrom(process.env);
@@ -35,5 +35,5 @@ export async function serve({ workers }: { workers: number }): Promise<void> {
 /** Only where nothing but this machine can reach the server. The person is the one that commands record. */
 async function linkFor({ host: { database } }: Banks, host: string): Promise<string | undefined> {
   const isLocal = ['127.0.0.1', '::1', 'localhost'].includes(host);
-  return isLocal ? issueLink(database.pool, userInfo().username) : undefined;
+  return isLocal ? issueLink(database.pool, localUser()) : undefined;
 }

@@ -9,7 +9,7 @@ import { startScheduleJobs } from '#src/analysis/schedules/jobs.js';
 import { findSchedule, listSchedules, readRun } from '#src/analysis/schedules/record.js';
 import { tendSchedule } from '#src/analysis/schedules/tend.js';
 import { Timing } from '#src/analysis/schedules/timing.js';
-import { listAll } from '#src/analysis/what-if/what-if.js';
+import { listAll, lookUp } from '#src/analysis/what-if/what-if.js';
 import { readDocument } from '#src/scenario/document.js';
 import { beginBank, runBank } from '../../support/bank.js';
 import { queryOnce } from '../../support/database.js';
@@ -120,6 +120,15 @@ describe('a schedule', () => {
     await finish(schedule);
     expect((await place.banks.find('cut.1.base')).id).to.equal(id);
     expect(incomes(await readRun(pool(), schedule))).to.eql(['-2.00', '-4.00']);
+  });
+
+  it('fails a run whose kept what-if is cancelled, so that the next can start', async () => {
+    const { id } = await findSchedule(pool(), 'cut');
+    await changeSchedule(place.banks, 'cut', 'run', asker);
+    await tendSchedule(place.banks, id);
+    await (await lookUp(place.banks, 'cut.2')).cancel();
+    await tendSchedule(place.banks, id);
+    expect((await view({ id })).runs[0]).to.include({ status: 'failed', error: 'Its what-if was cancelled' });
   });
 
   it('is not failed by a worker that has lost its lock, and clears the files that a killed one left', async () => {

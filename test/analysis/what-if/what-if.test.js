@@ -149,6 +149,16 @@ describe('a what-if', () => {
     expect(Number(await closing(paying('300'))) - first).to.equal(201);
   });
 
+  it('tells one question from another whatever its products are called', async () => {
+    const paid = async (rate) => {
+      const products = { notes: { rules: 'savings', rate } };
+      const accounts = [{ account: 'n', product: 'notes', balance: '10000' }];
+      const { banks } = await answer('again', { products, accounts });
+      return banks[1].products.find(({ product }) => product === 'notes').interest_paid;
+    };
+    expect([await paid('3.65'), await paid('7.3')]).to.eql(['4.00', '8.00']);
+  });
+
   it('keeps its banks when asked again without --keep, and says when one is missing or dropped', async () => {
     const asked = (changes, ...more) => {
       const file = JSON.stringify({ scenario: 'book.yaml', ...question(changes, CASH) });
