@@ -26,7 +26,7 @@ import { shortText } from '../values/names.js';
 import { readArgument, readDay } from './arguments.js';
 import type { FORMATS } from './declare/forking.js';
 import { jsonText, prepareOutput, sheetRenderers } from './files.js';
-import { grouped, pour, show, tabulate, tell } from './output.js';
+import { grouped, pour, show, signed, tabulate, tell } from './output.js';
 import { printable } from './printable.js';
 
 export interface ComparisonOptions {
@@ -185,8 +185,4 @@ function table(banks: readonly Compared[], name: string, measure: Measure, rows:
     [name, ...banks.flatMap(({ label, total }) => [printable(label), ...(total.difference ? ['diff'] : [])])],
     rows.map(([first, figures]) => [first, ...figures.flatMap(cells)]),
   );
-}
-
-function signed(amount = ''): string {
-  return `${/^[\d.]*[1-9]/.test(amount) ? '+' : ''}${grouped(amount)}`;
 }

@@ -3,6 +3,7 @@
 import { once } from 'node:events';
 import Table from 'cli-table3';
 import type { Page } from '../postgres/bank/page.js';
+import { grouped } from '../values/wording.js';
 import type { BankOptions } from './declare/options.js';
 import { printable, printableJson, printableLines } from './printable.js';
 
@@ -36,6 +37,16 @@ export function tabulate(head: readonly string[], values: readonly (readonly unk
     .toString()
     .split('\n')
     .map((line) => line.trimEnd());
+}
+
+/** A table under a blank line, or nothing if it has no rows. */
+export function tableIfAny(head: readonly string[], rows: readonly (readonly unknown[])[]): string[] {
+  return rows.length === 0 ? [] : ['', ...tabulate(head, rows)];
+}
+
+/** An amount with its sign either way, unless it is zero. */
+export function signed(amount = ''): string {
+  return `${/^[\d.]*[1-9]/.test(amount) ? '+' : ''}${grouped(amount)}`;
 }
 
 /** A page as a table, with how to ask for the next; or `none`. */

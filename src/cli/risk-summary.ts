@@ -3,12 +3,9 @@
 import type { AmountFormat } from '../analysis/charts/figures.js';
 import * as tables from '../analysis/risk/outputs/tables.js';
 import type { RiskPack } from '../analysis/risk/pack.js';
-import { grouped, isZero, tabulate } from './output.js';
+import { grouped, signed, tabulate } from './output.js';
 
-const FORMAT: AmountFormat = {
-  value: grouped,
-  difference: (amount) => `${isZero(amount) || amount.startsWith('-') ? '' : '+'}${grouped(amount)}`,
-};
+const FORMAT: AmountFormat = { value: grouped, difference: signed };
 
 export function riskSummary(pack: RiskPack): string[] {
   const shown = [

@@ -4,20 +4,11 @@ import { z } from 'zod';
 import { BRIDGE_PARTS } from '../analysis/compare/bridge.js';
 import { comparisonCharts, monthName } from '../analysis/compare/charts.js';
 import type { Compared, Comparison } from '../analysis/compare/comparison.js';
-import { comparisonPage } from '../analysis/compare/page.js';
-import {
-  bridgedIn,
-  changesOf,
-  comparisonSheet,
-  comparisonSheets,
-  linesOf,
-  shareOfFirst,
-} from '../analysis/compare/sheet.js';
+import { bridgedIn, changesOf, linesOf, shareOfFirst } from '../analysis/compare/sheet.js';
 import { SPREAD, wordSeek } from '../analysis/inquiry/answers.js';
 import type { WhatIfView } from '../analysis/what-if/view.js';
-import { asCsv } from '../postgres/exports/exports.js';
+import { COMPARISON_FILES } from '../operations/forks.js';
 import { TREASURY } from '../postgres/exports/report-sheets.js';
-import { asWorkbook } from '../postgres/exports/xlsx.js';
 import { draw } from './charts.js';
 import { Links } from './links.js';
 import type { Download } from './page.js';
@@ -29,32 +20,28 @@ export async function comparisonFile(
   name: string,
   format: z.infer<typeof Format>,
 ): Promise<Download> {
-  const filename = `${name}.${format}`;
-  if (format === 'xlsx') return { filename, chunks: await asWorkbook(comparisonSheets(comparison)) };
-  return {
-    filename,
-    chunks: format === 'csv' ? asCsv(comparisonSheet(comparison)) : Buffer.from(comparisonPage(comparison)),
-  };
+  const file = await COMPARISON_FILES[format].write(comparison);
+  return { filename: `${name}.${format}`, chunks: typeof file === 'string' ? Buffer.from(file) : file };
 }
 
 /** Where the accounts behind one of a bank's figures are shown, if anywhere. */
-export type Behind = (
+export type LinkToAccounts = (
   bank: Compared,
   of: { readonly product?: string; readonly month?: string },
 ) => string | undefined;
 
 /** A stored bank lists its accounts as they stand. */
-export const inBank: Behind = ({ bank }, { product, month }) =>
+export const inBank: LinkToAccounts = ({ bank }, { product, month }) =>
   month === undefined ? new Links(bank).page('accounts', { product }) : undefined;
 
-export function inWhatIf(to: Links, { name, keep }: WhatIfView, baseline?: string): Behind {
+export function inWhatIf(to: Links, { name, keep }: WhatIfView, baseline?: string): LinkToAccounts {
   if (keep) return inBank;
   return ({ label }, of) =>
     to.page(`what-ifs/${encodeURIComponent(name)}/accounts`, { variant: label, baseline, ...of });
 }
 
 /** What `parts/comparison` is given. */
-export function comparisonView(comparison: Comparison | null, behind?: Behind): object {
+export function comparisonView(comparison: Comparison | null, behind?: LinkToAccounts): object {
   if (!comparison) return { comparison };
   const { banks, months, notes } = comparison;
   const ofProduct = (bank: Compared, product: string): string | undefined =>

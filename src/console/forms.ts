@@ -2,7 +2,7 @@
 
 import { inputFields, type InputField } from '../operations/input.js';
 import { isService, isWaiting, perform, type Operation } from '../operations/operation.js';
-import { readForesight } from '../postgres/batch/foresight.js';
+import { readTrialRun } from '../postgres/batch/trial-run.js';
 import { InvalidInput, Refusal } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';
 import type { Action, Form, Preview, Submission, View } from './page.js';
@@ -102,11 +102,10 @@ function trialOf({ command }: Operation): Placing['preview'] {
       isService: isService(caller),
       isScheme: caller.role === 'scheme',
     };
-    const foreseen = await web.inTurn(() => readForesight(bank, command.read(bank, input), sender));
+    const trial = await web.inTurn(() => readTrialRun(bank, command.read(bank, input), sender));
     // One that waits for approval needs its funds only by then.
-    if (foreseen.shortfall !== null && !foreseen.waits)
-      throw new Refusal('insufficient_funds', foreseen.shortfall);
-    return { part: '/parts/foresight', foreseen };
+    if (trial.shortfall !== null && !trial.waits) throw new Refusal('insufficient_funds', trial.shortfall);
+    return { part: '/parts/trial-run', trial };
   };
 }
 

@@ -8,7 +8,7 @@ import type { Bank } from '../postgres/bank/bank.js';
 import { readPresent } from '../postgres/parameters/rulebook.js';
 import { endOf } from '../rules/parameters/history.js';
 import { InvalidInput } from '../values/errors.js';
-import { isValues, type Json, type Values } from '../values/json.js';
+import { isValues, withAt, type Json, type Values } from '../values/json.js';
 import type { Box } from './forms.js';
 import type { Form } from './page.js';
 import { readTyped } from './typed.js';
@@ -128,7 +128,7 @@ export function riskFileFrom(form: Form, boxes: readonly RiskBox[], { currency }
   for (const { name, path } of boxes) {
     const isCut = path[0] === 'pass_through' && path[2] === 'down';
     const value = typed[name] ?? (isCut ? typed[name.replace(/down$/, 'up')] : undefined);
-    if (value !== undefined) file = withValue(file, path, value);
+    if (value !== undefined) file = withAt(file, path, value);
   }
   const cashRate = typed['treasury/cash_rate'];
   const isSeries = boxes.some(({ path }) => path[0] === 'series' && path[1] === cashRate);
@@ -137,12 +137,6 @@ export function riskFileFrom(form: Form, boxes: readonly RiskBox[], { currency }
     curve: curveIn(form.curve),
     ...(isSeries && { treasury: { cash_rate: { tracks: cashRate as Json } } }),
   };
-}
-
-function withValue(within: Json | undefined, [key = '', ...rest]: readonly string[], value: Json): Values {
-  const values = isValues(within) ? within : {};
-  const inner = Object.hasOwn(values, key) ? values[key] : undefined;
-  return { ...values, [key]: rest.length === 0 ? value : withValue(inner, rest, value) };
 }
 
 const POINT = /^(.*?[^\s:;,])[\s:;,]+([-+−]?[\d.]+ ?%?)$/u;
@@ -173,13 +167,13 @@ function curveIn(text = ''): Values {
 
 /** The form that would ask a pack's question again. */
 export function formFrom({ given, curve }: RiskSpec, boxes: readonly RiskBox[]): Form {
-  const valueAt = (path: readonly string[]): Json | undefined =>
+  const givenAt = (path: readonly string[]): Json | undefined =>
     path.reduce<Json | undefined>((within, key) => {
       if (isValues(within)) return Object.hasOwn(within, key) ? within[key] : undefined;
       return key === 'up' ? within : undefined;
     }, given);
   const filled = boxes.flatMap(({ name, path }) => {
-    const value = valueAt(path) ?? undefined;
+    const value = givenAt(path) ?? undefined;
     return value === undefined ? [] : [[name, term(value)] as const];
   });
   const points = curve.points.map((point) => `${formatTenor(point.years)} ${point.rate}`);

@@ -1,4 +1,4 @@
-/** The words that every template is given. What the command line says too is in `src/wording`. */
+/** The words that every template is given. What the command line says too is in `operations/wording`. */
 
 import type { GateView } from '../postgres/gates/views.js';
 import { isSamePerson } from '../values/people.js';

@@ -1,6 +1,6 @@
 /** What each of a bank's gates does once it is resolved. */
 
-import { foresee } from '../core/commands/foresight.js';
+import { runTrial } from '../core/commands/trial-run.js';
 import { Postponed, type Consequences } from './consequence.js';
 import type { Gate } from '../postgres/gates/gate.js';
 import { onceFor, strandGated } from './release.js';
@@ -39,7 +39,7 @@ async function carryOut(transaction: Transaction, bank: Bank, gate: Gate): Promi
   const batch = await beginCommand(transaction, bank, command);
   if (typeof batch === 'string') throw new Postponed();
   const { now } = batch.core;
-  const { at, changes, postings } = await batch.run((core) => foresee(core, command, senderOf(gate)));
+  const { at, changes, postings } = await batch.run((core) => runTrial(core, command, senderOf(gate)));
   const reply = await batch.run((core) => command.run(core, senderOf(gate)));
   await storeCommands(batch, [markCarriedOut(bank, gate.id, now, { effective_at: at, changes, postings })]);
   await supersedeRivals(transaction, bank, gate, now);

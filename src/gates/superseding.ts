@@ -1,7 +1,7 @@
 /** A proposal whose subject has changed is superseded, so that nobody approves a `before` that is no longer so. */
 
 import { sql, type FragmentSqlToken } from 'slonik';
-import type { Change } from '../core/commands/command.js';
+import type { Difference } from '../core/commands/command.js';
 import { preview } from '../core/commands/proposals.js';
 import { findGate, type Gate } from '../postgres/gates/gate.js';
 import { closeGates } from '../postgres/gates/store.js';
@@ -65,14 +65,14 @@ export async function supersedeIfStale(bank: Bank, id: number): Promise<void> {
 type Proposed = Pick<GateView, 'payload'>;
 
 /** Whether a proposal that would now make these changes is no longer what was proposed. */
-export function isStale(gate: Proposed, changes: readonly Change[], now: Instant): boolean {
+export function isStale(gate: Proposed, changes: readonly Difference[], now: Instant): boolean {
   // A withdrawal is of one decision, whatever would stand in its place.
   if (isMovement(gate) || gate.payload.command === 'withdrawal') return false;
   return standing(changes, now) !== standing(changesOf(gate), now);
 }
 
-function changesOf({ payload }: Proposed): readonly Change[] {
-  return (payload.changes ?? []) as readonly Change[];
+function changesOf({ payload }: Proposed): readonly Difference[] {
+  return (payload.changes ?? []) as readonly Difference[];
 }
 
 /** It moves a stated amount, whatever the balances are by then. */
@@ -82,7 +82,7 @@ function isMovement(gate: Proposed): boolean {
 }
 
 /** Changes are decided in any order, so what precedes one that is still ahead is no part of its subject. */
-function standing(changes: readonly Change[], now: Instant): string {
+function standing(changes: readonly Difference[], now: Instant): string {
   return changes
     .map(({ at, scope, subject, key, before, after }) =>
       JSON.stringify([scope, subject, key, after, at !== undefined && Date.parse(at) > now ? at : [before]]),

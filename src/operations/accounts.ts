@@ -10,7 +10,7 @@ import { action, command, read, type BankCall, type Route, type Operation } from
 import { Caused, found, stamp } from './replies.js';
 
 const views = () => import('../postgres/accounts/views.js');
-const outlooks = () => import('../postgres/quotes/outlook.js');
+const details = () => import('../postgres/quotes/account-detail.js');
 const statements = () => import('../postgres/ledger/statement.js');
 const statuses = () => import('../postgres/status/status.js');
 
@@ -55,7 +55,7 @@ function keepingApr<Given, Reply>(opening: Operation<Given, Reply, 'bank'>): Ope
       const reply = await opening.run(call, given);
       const { account, balance } = reply as { account?: string; balance?: string };
       if (account !== undefined && balance?.startsWith('-'))
-        await (await import('../postgres/quotes/outlook.js')).keepOpeningApr(call.bank, account);
+        await (await details()).keepOpeningApr(call.bank, account);
       return reply;
     },
   };
@@ -101,9 +101,9 @@ export const ACCOUNT_OPERATIONS = {
     route: { path: '/accounts/:account' },
     cli: { words: 'accounts show', arguments: ['account'] },
     input: z.strictObject({ account: accountId }),
-    reply: async () => (await outlooks()).AccountDetail,
+    reply: async () => (await details()).AccountDetail,
     run: async ({ bank }, { account }) =>
-      found(await (await outlooks()).readAccountDetail(bank, account), 'account', account),
+      found(await (await details()).readAccountDetail(bank, account), 'account', account),
   }),
   get_statement: read({
     summary: 'The postings booked from one day to another, both included, between the two balances',

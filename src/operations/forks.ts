@@ -40,7 +40,7 @@ export async function making<Made extends Reply>(
   return reply as Made;
 }
 
-export const COMPARISON_FILES: Record<FileFormat, FileOf<Comparison, unknown>> = {
+export const COMPARISON_FILES = {
   csv: {
     summary: 'The comparison, with a row for each bank, month and product',
     async write(comparison) {
@@ -59,7 +59,7 @@ export const COMPARISON_FILES: Record<FileFormat, FileOf<Comparison, unknown>> =
     summary: 'The comparison, as one page to save and send',
     write: async (comparison) => (await import('../analysis/compare/page.js')).comparisonPage(comparison),
   },
-};
+} satisfies Record<FileFormat, FileOf<Comparison, unknown>>;
 
 export const FORK_OPERATIONS = {
   fork: action({

@@ -64,7 +64,7 @@ export const GATE_OPERATIONS = {
     input: ById,
     reply: async () => (await views()).GateDetail,
     async run({ bank }, { id }) {
-      const { readGateAsOfNow } = await import('../gates/outlook.js');
+      const { readGateAsOfNow } = await import('../gates/as-of-now.js');
       return found(await readGateAsOfNow(bank, id), 'gate', id);
     },
   }),

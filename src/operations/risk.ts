@@ -1,7 +1,7 @@
 /** Risk packs. Like what-ifs, they belong to the database. */
 
 import { z } from 'zod';
-import type { WhatIf as Projection } from '../analysis/projection/record.js';
+import type { Projection } from '../analysis/projection/record.js';
 import { AccountsQuery, CashFlow, FlowsQuery, RiskAccounts } from '../analysis/risk/detail.js';
 import { RiskPack } from '../analysis/risk/pack.js';
 import { WhatIfView } from '../analysis/what-if/view.js';

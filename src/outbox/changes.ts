@@ -16,9 +16,9 @@ import { readChanges, readChangesById, type Change } from '../postgres/changes/f
 import {
   claimTurn,
   endTurn,
-  readStanding,
+  readEndpointProgress,
   subscribe,
-  type Standing,
+  type EndpointProgress,
   type Subscriber,
 } from '../postgres/changes/subscriptions.js';
 import { recordPause } from '../postgres/gates/endpoint-pauses.js';
@@ -60,21 +60,25 @@ interface Plan {
 /** Resolves when nothing more is due, or another worker has the turn, with how many are stored as undelivered. */
 export async function deliverChanges(bank: Bank, endpoint: Subscriber): Promise<number> {
   while (!bank.database.closing.aborted) {
-    const standing = await readStanding(bank, endpoint.name);
-    if (standing === null) {
+    const progress = await readEndpointProgress(bank, endpoint.name);
+    if (progress === null) {
       await subscribe(bank, endpoint);
       continue;
     }
-    if (!standing.isFree) break;
-    const plan = await planTurn(bank, endpoint, standing);
-    const isIdle = plan.old.length === 0 && plan.cursor === standing.cursor;
-    if (isIdle && standing.idleSeconds < IDLE_SECONDS) return plan.undelivered;
-    if (!(await takeTurn(bank, endpoint, standing, plan))) return plan.undelivered;
+    if (!progress.isFree) break;
+    const plan = await planTurn(bank, endpoint, progress);
+    const isIdle = plan.old.length === 0 && plan.cursor === progress.cursor;
+    if (isIdle && progress.idleSeconds < IDLE_SECONDS) return plan.undelivered;
+    if (!(await takeTurn(bank, endpoint, progress, plan))) return plan.undelivered;
   }
   return 0;
 }
 
-async function planTurn(bank: Bank, endpoint: Subscriber, { cursor, hasNews }: Standing): Promise<Plan> {
+async function planTurn(
+  bank: Bank,
+  endpoint: Subscriber,
+  { cursor, hasNews }: EndpointProgress,
+): Promise<Plan> {
   const undelivered = await readUndelivered(bank, endpoint.name);
   const held = new Set<string>();
   const ready = undelivered.filter(({ accounts, isDue }) => {
@@ -111,10 +115,15 @@ function accountsOf({ account, data }: Change): string[] {
 }
 
 /** True if there may be more to send at once. */
-async function takeTurn(bank: Bank, endpoint: Subscriber, standing: Standing, plan: Plan): Promise<boolean> {
+async function takeTurn(
+  bank: Bank,
+  endpoint: Subscriber,
+  progress: EndpointProgress,
+  plan: Plan,
+): Promise<boolean> {
   const { pool } = bank.database;
   const send = await senderFor(bank, endpoint);
-  const turn = await claimTurn(bank, endpoint.name, standing.turn, (PERMIT_MS + STARTING_MS) / 1000);
+  const turn = await claimTurn(bank, endpoint.name, progress.turn, (PERMIT_MS + STARTING_MS) / 1000);
   if (turn === null) return false;
   const { results, ranOut } = await sendInOrder(plan, send);
   const delivered = plan.old.filter((item) => results.get(item)?.result === 'delivered');
@@ -127,7 +136,7 @@ async function takeTurn(bank: Bank, endpoint: Subscriber, standing: Standing, pl
     if (await endTurn(transaction, bank, endpoint.name, { turn, cursor: plan.cursor, isCaughtUp: !hasMore }))
       await storeDeliveries(transaction, bank, endpoint.name, idsOf(delivered), left);
   });
-  return hasMore && (results.size > 0 || plan.cursor !== standing.cursor);
+  return hasMore && (results.size > 0 || plan.cursor !== progress.cursor);
 }
 
 function leftOf({ id, accounts, attempts }: Item, delivery: Delivery | undefined): Left[] {

@@ -23,9 +23,17 @@ describe("a lender's commands", () => {
   it('sum each product once in a report of arrears that is longer than a page', async () => {
     const loan = { product: 'fix', balance: '-1200', arrears: '1' };
     const accounts = Array.from({ length: 1001 }, (_, index) => ({ ...loan, account: `l${index}` }));
-    await settledBank(seenWith(place.banks, { shardSize: 2000 }), { name: 'behind', end: '2026-01-02', products: { fix }, accounts });
+    await settledBank(seenWith(place.banks, { shardSize: 2000 }), {
+      name: 'behind',
+      end: '2026-01-02',
+      products: { fix },
+      accounts,
+    });
     const report = JSON.parse(await typing(place)('report arrears --limit 2000 --json --bank behind'));
-    expect([report.products.map(({ arrears }) => arrears), report.accounts.length]).to.eql([['1001.00'], 1001]);
+    expect([report.products.map(({ arrears }) => arrears), report.accounts.length]).to.eql([
+      ['1001.00'],
+      1001,
+    ]);
   });
 
   it("show a product's rates, now and ahead", async () => {

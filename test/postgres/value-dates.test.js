@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { startProjections } from '#src/analysis/projection/jobs.js';
 import { readAccount } from '#src/postgres/accounts/views.js';
 import { verify } from '#src/postgres/audit/verify.js';
-import { readAccountDetail } from '#src/postgres/quotes/outlook.js';
+import { readAccountDetail } from '#src/postgres/quotes/account-detail.js';
 import { Catalogue } from '#src/rules/catalogue.js';
 import { documentOf } from '#src/scenario/document.js';
 import { soundBlueprint } from '#src/scenario/read.js';

@@ -3,7 +3,7 @@
 import { expect } from 'chai';
 import { sideOf } from '#src/analysis/compare/side.js';
 import { beginAdvance } from '#src/analysis/fork/advance.js';
-import { readChangesWith } from '#src/analysis/fork/changes.js';
+import { readForkChangesWith } from '#src/analysis/fork/changes.js';
 import { beginProjection } from '#src/analysis/projection/begin.js';
 import { awaitProjection } from '#src/analysis/projection/jobs.js';
 import { readProjected } from '#src/analysis/projection/results.js';
@@ -21,7 +21,7 @@ export async function begin(banks, source, given, until, name = `what-if-${++mad
   const { bank, now, rulebook } = source;
   const variants = [];
   for (const [index, each] of given.entries()) {
-    const changes = await readChangesWith(documentOf(each), bank, now, rulebook.parameters);
+    const changes = await readForkChangesWith(documentOf(each), bank, now, rulebook.parameters);
     variants.push({ name: `v${index}`, changes });
   }
   return beginProjection(banks, source, {

@@ -99,7 +99,8 @@ export interface CompareOptions extends Pick<IncomeQuery, 'from' | 'to'> {
 
 /** Throws InvalidInput. */
 export function checkCompared({ length }: readonly unknown[]): void {
-  if (length === 0 || length > MAX_COMPARED) throw new InvalidInput(`bank: compare from 1 to ${MAX_COMPARED}`);
+  if (length === 0 || length > MAX_COMPARED)
+    throw new InvalidInput(`bank: compare from 1 to ${MAX_COMPARED}`);
 }
 
 export async function compareBanks(

@@ -16,7 +16,7 @@ import type { Changes } from './changes.js';
 import type { Level } from './origin.js';
 
 /** Growth is in percent a year, by product. A product that it leaves out runs off. */
-export type Sheet = 'run_off' | 'constant' | Readonly<Record<string, Rate>>;
+export type GivenBalanceSheet = 'run_off' | 'constant' | Readonly<Record<string, Rate>>;
 
 const GROWTH = z
   .record(z.string(), percentFrom(-99n, 100n))
@@ -31,7 +31,7 @@ export const NOT_A_SHEET =
 const NAMED = z.enum(['run_off', 'constant'], { error: NOT_A_SHEET });
 
 /** Chosen by what was given, so that a fault is worded for the form that was meant. */
-export function sheetSchema(given: Json | undefined): z.ZodType<Sheet | undefined> {
+export function sheetSchema(given: Json | undefined): z.ZodType<GivenBalanceSheet | undefined> {
   return isValues(given) ? GROWTH : NAMED.optional();
 }
 

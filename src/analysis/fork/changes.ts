@@ -25,7 +25,7 @@ import { readWith } from '../../values/fields.js';
 import { isValues, type Values } from '../../values/json.js';
 import { parseRate, type Rate } from '../../values/money/rate.js';
 import { after, duration } from './advance.js';
-import { sheetSchema, type Sheet } from './balance-sheet.js';
+import { sheetSchema, type GivenBalanceSheet } from './balance-sheet.js';
 import { BEHAVIOUR, type Habits } from './behaviour.js';
 import { definedWith, PASS_THROUGH, seriesFor, type PassThrough } from './pass-through.js';
 
@@ -72,7 +72,7 @@ export interface Changes extends Fragment {
   readonly accounts: readonly OpeningRow[];
   readonly payments: readonly PaymentRow[];
   readonly paymentsPerDay: number | undefined;
-  readonly balanceSheet: Sheet | undefined;
+  readonly balanceSheet: GivenBalanceSheet | undefined;
   /** These three are by product. A pass-through is already in the `definitions`. */
   readonly passThrough: Readonly<Record<string, PassThrough>>;
   readonly behaviour: Readonly<Record<string, Habits>>;
@@ -108,13 +108,13 @@ const SHIFT = z.strictObject({
 });
 
 /** Throws InvalidInput. Whether the changes fit the bank's terms is known only once it has been copied. */
-export async function readChanges(document: Document, source: Bank, now: Instant): Promise<Changes> {
+export async function readForkChanges(document: Document, source: Bank, now: Instant): Promise<Changes> {
   const { rulebook } = await readPresent(source.database.pool, source);
-  return readChangesWith(document, source, now, rulebook.parameters);
+  return readForkChangesWith(document, source, now, rulebook.parameters);
 }
 
 /** The same, given the source's parameters, for a source that may not be stored. */
-export async function readChangesWith(
+export async function readForkChangesWith(
   document: Document,
   { currency, calendar, catalogue }: BankConfig,
   now: Instant,

@@ -21,7 +21,7 @@ import { activityOf, forgetGenerated, readPayers } from './activity.js';
 import { amend, BY_FORK, inBatch } from './amend.js';
 import { begin, simulationWith } from './behaviour.js';
 import { copyBooks } from './books.js';
-import { readChanges, type Changes } from './changes.js';
+import { readForkChanges, type Changes } from './changes.js';
 import { Copy } from './copy.js';
 import { copyCustomers, ErasedMeanwhile, failIfAnyErased } from './customers.js';
 import { restate } from './market.js';
@@ -55,7 +55,7 @@ export async function forkBank(
   forking?: Forking,
 ): Promise<Bank> {
   const { now } = await readClock(source.database.pool, source);
-  return forkWith(banks, source, name, await readChanges(documentOf(changes), source, now), forking);
+  return forkWith(banks, source, name, await readForkChanges(documentOf(changes), source, now), forking);
 }
 
 export async function forkWith(

@@ -11,13 +11,13 @@ import { values } from '../../scenario/sources.js';
 import { formatInstant, type Instant } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
 import { anyText } from '../../values/fields.js';
-import { isValues, type Json, type Values } from '../../values/json.js';
+import { isValues, toJsonText, type Json, type Values } from '../../values/json.js';
 import { bankName, shortText } from '../../values/names.js';
 import { readPaths, type Paths } from '../inquiry/paths.js';
 import { atFirstTrial, readSeek, type Seek } from '../inquiry/seek.js';
 import { after, duration } from './advance.js';
 import { NOT_A_SHEET } from './balance-sheet.js';
-import { readChangesWith, type Changes } from './changes.js';
+import { readForkChangesWith, type Changes } from './changes.js';
 import type { Outlook } from './outlook.js';
 import { review, type Review } from './review.js';
 
@@ -128,7 +128,7 @@ async function readVariant(
 ): Promise<Omit<Variant, 'name'>> {
   const seek = document.values.seek ? readSeek(document, bank.currency, parameters, now) : undefined;
   const { seek: _, paths: hasPaths, ...own } = seek ? atFirstTrial(document, seek) : document.values;
-  const changes = await readChangesWith({ ...document, values: own }, bank, now, parameters);
+  const changes = await readForkChangesWith({ ...document, values: own }, bank, now, parameters);
   if (!seek && !hasPaths) return { changes };
   const series = [
     ...parameters.series(endOf(now)).map(([name]) => name),
@@ -169,8 +169,7 @@ export function reviewAll(outlook: Outlook, { variants, until }: WhatIfSpec): Re
 }
 
 export function hashOf(value: unknown): string {
-  const plain = (_key: string, each: unknown): unknown => (typeof each === 'bigint' ? String(each) : each);
-  return hash('sha256', JSON.stringify(value, plain));
+  return hash('sha256', toJsonText(value));
 }
 
 export function horizonOf({ calendar }: BankConfig, document: Document, now: Instant): Instant {

@@ -19,8 +19,6 @@ import type { Answers } from './answers.js';
 /** In place of a variant's number, for a run that has a task. */
 const OF_TASK = -2;
 
-const bytes = z.instanceof(Buffer);
-
 /** Adds runs, inside the transaction that begins a what-if or ends a round. */
 export class Round {
   readonly #transaction: Transaction;
@@ -104,27 +102,27 @@ export async function readInput(
 ): Promise<unknown> {
   const which = id === undefined ? sql.fragment`task = 'inquiry'` : sql.fragment`id = ${id}`;
   return decode(
-    await pool.oneFirst(sql.type(z.object({ input: bytes }))`
+    await pool.oneFirst(sql.type(z.object({ input: column.bytes }))`
       select input from ${WHAT_IF_RUNS} where what_if_id = ${whatIf} and task_of = ${taskOf} and ${which}`),
   );
 }
 
 /** What the variant's runs of paths came to, in order. */
 export async function readPathTotals({ pool }: Database, { whatIf, taskOf }: Run): Promise<unknown[]> {
-  const stored = await pool.anyFirst(sql.type(z.object({ totals: bytes }))`
+  const stored = await pool.anyFirst(sql.type(z.object({ totals: column.bytes }))`
     select totals from ${WHAT_IF_RUNS} where what_if_id = ${whatIf} and task_of = ${taskOf} and task = 'paths' order by id`);
   return stored.map(decode);
 }
 
 export async function readCloses({ pool }: Database, whatIf: number, variant: number): Promise<DayFigures[]> {
-  const totals = await pool.oneFirst(sql.type(z.object({ totals: bytes }))`
+  const totals = await pool.oneFirst(sql.type(z.object({ totals: column.bytes }))`
     select totals from ${WHAT_IF_RUNS} where what_if_id = ${whatIf} and variant = ${variant} and is_last`);
   return (decode(totals) as { closes: DayFigures[] }).closes;
 }
 
 /** By variant, for a what-if that is done. */
 export async function readAnswers({ pool }: Database, whatIf: number): Promise<Map<number, Answers>> {
-  const rows = await pool.any(sql.type(z.object({ task_of: z.number(), totals: bytes }))`
+  const rows = await pool.any(sql.type(z.object({ task_of: z.number(), totals: column.bytes }))`
     select task_of, totals from ${WHAT_IF_RUNS} where what_if_id = ${whatIf} and task = 'inquiry'`);
   return new Map(rows.map(({ task_of, totals }) => [task_of, decode(totals) as Answers]));
 }

@@ -16,7 +16,7 @@ import { encode } from './encoding.js';
 import { COMMANDS_GROUP, GENERATED, LAST } from './parts.js';
 import { encodePiece, fingerprintsOf, namesOfPiece, productsOfPiece } from './pieces.js';
 import { prepareAll } from './prepare.js';
-import { PIECES, readAgain, VARIANTS, WHAT_IF_RUNS, WHAT_IFS, type WhatIf } from './record.js';
+import { PIECES, readAgain, VARIANTS, WHAT_IF_RUNS, WHAT_IFS, type Projection } from './record.js';
 import { CASH_FLOWS, sendOwed } from './runs.js';
 import type { Snapshot } from './snapshot.js';
 import { group, piecesOf, type Pieces } from './split.js';
@@ -47,7 +47,7 @@ export async function beginProjection(
   { host }: Banks,
   snapshot: Snapshot,
   wanted: WantedProjection,
-): Promise<WhatIf> {
+): Promise<Projection> {
   const { database, shardSize = PART_SIZE } = host;
   const { name, fingerprint, until, details = {}, cashFlows } = wanted;
   const run = typeof details.run === 'string' ? details.run : null;

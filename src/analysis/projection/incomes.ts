@@ -6,7 +6,7 @@ import type { Instant } from '../../values/calendar/day.js';
 import { accrualOf, roundAccrual, type Accrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
 import { byDays, PartRun, type RunInput } from './part-run.js';
-import type { WhatIf } from './record.js';
+import type { Projection } from './record.js';
 import { inputsOf, type Stretch } from './stretches.js';
 
 export interface AccountIncome {
@@ -29,7 +29,7 @@ export interface IncomesWanted {
 /** By account, new business included. An account's income is the interest that it posts, and the growth of its accrual. */
 export async function incomesIn(
   host: Host,
-  whatIf: WhatIf,
+  whatIf: Projection,
   variant: number,
   { product, within, from = whatIf.at, until = whatIf.until }: IncomesWanted,
 ): Promise<Map<string, AccountIncome>> {

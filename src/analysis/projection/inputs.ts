@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { DayFigures } from '../../core/ledger/income.js';
 import { parsedAhead } from '../../core/runner/state.js';
 import type { Host } from '../../postgres/bank/bank.js';
-import { arrayOf } from '../../postgres/driver/columns.js';
+import { arrayOf, column } from '../../postgres/driver/columns.js';
 import { Database } from '../../postgres/driver/database.js';
 import { type Run, findRun, readOtherTotals, readTotals } from './runs.js';
 import type { Reach } from './reuse.js';
@@ -17,8 +17,6 @@ import type { RunInput } from './part-run.js';
 import { decodePiece, fingerprintsOf, joinPieces, namesOfPiece, type Piece } from './pieces.js';
 import { PIECES, VARIANTS, WHAT_IF_RUNS, WHAT_IFS } from './record.js';
 import { Totals, type Refusals, type StoredTotals } from './totals.js';
-
-const bytes = z.instanceof(Buffer);
 
 /** What a run that is not the last stores. */
 export interface PartResult {
@@ -42,7 +40,7 @@ export async function readResults(
   { pool }: Database,
   whatIf: number,
 ): Promise<(VariantResult & { readonly setup: Setup })[]> {
-  const rows = await pool.any(sql.type(z.record(z.enum(['setup', 'totals']), bytes))`
+  const rows = await pool.any(sql.type(z.record(z.enum(['setup', 'totals']), column.bytes))`
     select setup, totals from ${VARIANTS} join ${WHAT_IF_RUNS} using (what_if_id, variant)
     where what_if_id = ${whatIf} and is_last and not is_trial order by variant`);
   return rows.map(({ setup, totals }) => {
@@ -53,13 +51,13 @@ export async function readResults(
 
 export async function readFrame({ pool }: Database, whatIf: number): Promise<Frame> {
   const frame = await pool.oneFirst(
-    sql.type(z.object({ frame: bytes }))`select frame from ${WHAT_IFS} where id = ${whatIf}`,
+    sql.type(z.object({ frame: column.bytes }))`select frame from ${WHAT_IFS} where id = ${whatIf}`,
   );
   return decode(frame) as Frame;
 }
 
 export async function readSetup({ pool }: Database, whatIf: number, variant: number): Promise<Setup> {
-  const setup = await pool.oneFirst(sql.type(z.object({ setup: bytes }))`
+  const setup = await pool.oneFirst(sql.type(z.object({ setup: column.bytes }))`
     select setup from ${VARIANTS} where what_if_id = ${whatIf} and variant = ${variant}`);
   return decode(setup) as Setup;
 }
@@ -71,7 +69,7 @@ async function readPieces(
   parts: readonly number[],
   variant: number | null,
 ): Promise<Piece> {
-  const stored = await pool.anyFirst(sql.type(z.object({ book: bytes }))`
+  const stored = await pool.anyFirst(sql.type(z.object({ book: column.bytes }))`
     select book from ${PIECES}
     where what_if_id = ${whatIf} and part = any (${arrayOf('int4', parts)}) and variant is not distinct from ${variant}::int4`);
   const pieces: Piece[] = [];
@@ -141,6 +139,11 @@ export async function readInputs(
     const { rows: ownRows } = await readPieces(database, whatIf, parts, run.variant);
     return { config, frame, setup, parts, book, names, ownRows, others };
   };
+}
+
+/** The same, for one run. */
+export async function readRunInput(host: Host, run: Run): Promise<RunInput> {
+  return (await readInputs(host, run))(run);
 }
 
 /** Null for a run that has ended and did not depend on them. */

@@ -10,7 +10,7 @@ import { writeTogether } from '../../postgres/driver/together.js';
 import { reasonOf } from '../../values/errors.js';
 import { Declined } from './declined.js';
 import { runProjectionJob } from './job.js';
-import { findWhatIf, readAgain, WHAT_IF_RUNS, WHAT_IFS, type WhatIf } from './record.js';
+import { findWhatIf, readAgain, WHAT_IF_RUNS, WHAT_IFS, type Projection } from './record.js';
 import { ProjectionJob, sendOwed } from './runs.js';
 
 /** How soon a job that was lost, or whose worker was, is sent again. */
@@ -51,7 +51,7 @@ export async function resumeProjection(
   name: string,
   fingerprint: string,
   hasPlugins = false,
-): Promise<WhatIf | null> {
+): Promise<Projection | null> {
   const found = await findWhatIf(database, name);
   if (found?.fingerprint !== fingerprint) return null;
   if (hasPlugins && (found.status === 'done' || found.status === 'failed')) return null;
@@ -67,10 +67,10 @@ export async function resumeProjection(
 /** Waits until it is no longer running. Throws the signal's reason. */
 export async function awaitProjection(
   database: Database,
-  whatIf: WhatIf,
+  whatIf: Projection,
   signal: AbortSignal,
-  seen?: (progress: WhatIf) => void,
-): Promise<WhatIf> {
+  seen?: (progress: Projection) => void,
+): Promise<Projection> {
   for (let left = whatIf.total; ; await pause(Math.min(WATCH_MS + left, SLOWEST_WATCH_MS), signal)) {
     signal.throwIfAborted();
     const now = await readAgain(database, whatIf).catch((error: unknown) => {

@@ -13,7 +13,7 @@ export const VARIANTS = inRegistry('what_if_variants');
 export const PIECES = inRegistry('what_if_pieces');
 export const WHAT_IF_RUNS = inRegistry('what_if_runs');
 
-const WhatIf = z.object({
+const Projection = z.object({
   id: z.number(),
   name: z.string(),
   source: z.string(),
@@ -35,15 +35,15 @@ const WhatIf = z.object({
   total: column.number,
 });
 
-export type WhatIf = z.infer<typeof WhatIf>;
+export type Projection = z.infer<typeof Projection>;
 
 /** A risk pack is stored as a what-if, so the two share their names. */
-export function isRisk({ details }: WhatIf): boolean {
+export function isRisk({ details }: Projection): boolean {
   return details.risk !== undefined;
 }
 
-function selectWhatIfs({ pool }: Database, where: FragmentSqlToken): Promise<readonly WhatIf[]> {
-  return pool.any(sql.type(WhatIf)`
+function selectWhatIfs({ pool }: Database, where: FragmentSqlToken): Promise<readonly Projection[]> {
+  return pool.any(sql.type(Projection)`
     select id, name, source, source_id as "sourceId", fingerprint, at, until, created_at as "createdAt", details, done, total,
       case when done = total then 'done' else coalesce(stopped, 'running') end as status,
       case when done < total then error end as error,
@@ -53,26 +53,26 @@ function selectWhatIfs({ pool }: Database, where: FragmentSqlToken): Promise<rea
     where ${where} order by name`);
 }
 
-export function listWhatIfs(database: Database): Promise<readonly WhatIf[]> {
+export function listWhatIfs(database: Database): Promise<readonly Projection[]> {
   return selectWhatIfs(database, sql.fragment`true`);
 }
 
-export async function findWhatIf(database: Database, name: string): Promise<WhatIf | null> {
+export async function findWhatIf(database: Database, name: string): Promise<Projection | null> {
   return (await selectWhatIfs(database, sql.fragment`name = ${name}`))[0] ?? null;
 }
 
 /** As it stands now. Refuses one that has since been deleted or replaced. */
 export async function readAgain(
   database: Database,
-  { id, name }: Pick<WhatIf, 'id' | 'name'>,
-): Promise<WhatIf> {
+  { id, name }: Pick<Projection, 'id' | 'name'>,
+): Promise<Projection> {
   const [found] = await selectWhatIfs(database, sql.fragment`id = ${id}`);
   if (!found) throw new Refusal('unknown_what_if', `The what-if ${name} has been deleted`);
   return found;
 }
 
 /** Only one that is running changes. The runs that have ended are kept, for when it is resumed. */
-export async function cancelWhatIf({ pool }: Database, { id }: Pick<WhatIf, 'id'>): Promise<void> {
+export async function cancelWhatIf({ pool }: Database, { id }: Pick<Projection, 'id'>): Promise<void> {
   await pool.query(
     sql.unsafe`update ${WHAT_IFS} set stopped = 'cancelled' where id = ${id} and stopped is null`,
   );
@@ -84,6 +84,6 @@ export async function failWhatIf({ pool }: Database, id: number, error: string):
   );
 }
 
-export async function deleteWhatIf({ pool }: Database, { id }: Pick<WhatIf, 'id'>): Promise<void> {
+export async function deleteWhatIf({ pool }: Database, { id }: Pick<Projection, 'id'>): Promise<void> {
   await pool.query(sql.unsafe`delete from ${WHAT_IFS} where id = ${id}`);
 }

@@ -6,7 +6,7 @@ import type { Posting } from '../../core/runner/effects.js';
 import { MemoryBank } from '../../memory/bank.js';
 import { Banks } from '../../postgres/banks/banks.js';
 import { Database } from '../../postgres/driver/database.js';
-import { readFrame, partsWith, readInputs, readResults, type VariantResult } from './inputs.js';
+import { readFrame, partsWith, readRunInput, readResults, type VariantResult } from './inputs.js';
 import type { Day } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Accrual } from '../../values/money/accrual.js';
@@ -14,7 +14,7 @@ import type { Amount } from '../../values/money/amount.js';
 import { balanceSheetWith, type BalanceSheet } from '../fork/origin.js';
 import { around } from './circles.js';
 import { byDays, PartRun } from './part-run.js';
-import { readAgain, type WhatIf } from './record.js';
+import { isRisk, readAgain, type Projection } from './record.js';
 import { findRun } from './runs.js';
 import { configOf } from './variant.js';
 
@@ -25,16 +25,17 @@ export interface Projected extends VariantResult {
   readonly balanceSheet: BalanceSheet;
 }
 
-export async function refuseUnlessDone(database: Database, whatIf: WhatIf): Promise<void> {
+export async function refuseUnlessDone(database: Database, whatIf: Projection): Promise<void> {
   const { name, status, error } = await readAgain(database, whatIf);
   const why = { running: 'is still running', cancelled: 'was cancelled', failed: `failed: ${error}` };
-  if (status !== 'done') throw new Refusal('not_done', `The what-if ${name} ${why[status]}`);
+  if (status !== 'done')
+    throw new Refusal('not_done', `The ${isRisk(whatIf) ? 'risk pack' : 'what-if'} ${name} ${why[status]}`);
 }
 
 /** In the order of its variants. */
 export async function readProjected(
   { host: { database, catalogue } }: Banks,
-  whatIf: WhatIf,
+  whatIf: Projection,
 ): Promise<Projected[]> {
   await refuseUnlessDone(database, whatIf);
   const bank = configOf((await readFrame(database, whatIf.id)).bank, catalogue);
@@ -48,7 +49,7 @@ export async function readProjected(
 
 /** Throws InvalidInput for one that the what-if does not have. */
 export function placeOfVariant(
-  { name, variants }: Pick<WhatIf, 'name' | 'variants'>,
+  { name, variants }: Pick<Projection, 'name' | 'variants'>,
   variant: string,
 ): number {
   if (variants.includes(variant)) return variants.indexOf(variant);
@@ -68,7 +69,7 @@ export interface AccountRun {
 /** Throws InvalidInput for a variant or an account that the what-if does not have. */
 export async function runAccount(
   { host }: Banks,
-  whatIf: WhatIf,
+  whatIf: Projection,
   variantName: string,
   name: string,
 ): Promise<AccountRun> {
@@ -80,7 +81,7 @@ export async function runAccount(
   const run = found === undefined ? null : await findRun(database, whatIf.id, variant, found);
   if (!run) throw unknown;
 
-  const part = new PartRun(around(await (await readInputs(host, run))(run), name), 'everything');
+  const part = new PartRun(around(await readRunInput(host, run), name), 'everything');
   const { bank } = part;
   const { calendar } = bank.config;
   const current = (): Account | undefined => bank.store.accounts.get(name)?.account;

@@ -41,8 +41,6 @@ export type Run = z.infer<typeof Run>;
 
 const RUN = sql.fragment`r.id, r.what_if_id as "whatIf", r.variant, r.parts, r.is_last as "isLast", r.attempts, r.task, r.task_of as "taskOf"`;
 
-const bytes = z.instanceof(Buffer);
-
 /** Sends the first jobs that nobody is running. One that is already queued is not queued again. */
 export async function sendOwed(database: Database): Promise<void> {
   const owed = await database.pool.any(sql.type(ProjectionJob)`
@@ -88,19 +86,19 @@ export async function storeTotals({ pool }: Database, run: Run, totals: Buffer):
 
 /** What the same parts came to under the first variant, if that has ended. */
 export function readFirstTotals({ pool }: Database, { whatIf, parts }: Run): Promise<Buffer | null> {
-  return pool.maybeOneFirst(sql.type(z.object({ totals: bytes.nullable() }))`
+  return pool.maybeOneFirst(sql.type(z.object({ totals: column.bytes.nullable() }))`
     select totals from ${WHAT_IF_RUNS} where what_if_id = ${whatIf} and variant = 0 and parts = ${arrayOf('int4', parts)} and not is_last`);
 }
 
 /** Null until it has ended. */
 export function readTotals({ pool }: Database, { id }: Run): Promise<Buffer | null> {
-  return pool.maybeOneFirst(sql.type(z.object({ totals: bytes.nullable() }))`
+  return pool.maybeOneFirst(sql.type(z.object({ totals: column.bytes.nullable() }))`
     select totals from ${WHAT_IF_RUNS} where id = ${id}`);
 }
 
 /** Of a risk pack that is done. */
 export function readPackTotals({ pool }: Database, whatIf: number): Promise<Buffer> {
-  return pool.oneFirst(sql.type(z.object({ totals: bytes }))`
+  return pool.oneFirst(sql.type(z.object({ totals: column.bytes }))`
     select totals from ${WHAT_IF_RUNS} where what_if_id = ${whatIf} and task = 'pack'`);
 }
 
@@ -112,7 +110,7 @@ export async function* readOtherTotals(
   { whatIf, variant }: Pick<Run, 'whatIf' | 'variant'>,
 ): AsyncGenerator<Buffer> {
   for (let after = 0; ;) {
-    const rows = await pool.any(sql.type(z.object({ id: column.number, totals: bytes }))`
+    const rows = await pool.any(sql.type(z.object({ id: column.number, totals: column.bytes }))`
       select id, totals from ${WHAT_IF_RUNS}
       where what_if_id = ${whatIf} and variant = ${variant} and not is_last and totals is not null and id > ${after}
       order by id limit ${TOTALS_AT_ONCE}`);

@@ -5,9 +5,9 @@ import { listOf } from '../../values/collections.js';
 import { InvalidInput } from '../../values/errors.js';
 import { abs } from '../../values/money/decimal.js';
 import { circlesIn, narrowed } from './circles.js';
-import { readInputs } from './inputs.js';
+import { readInputs, readRunInput } from './inputs.js';
 import type { RunInput } from './part-run.js';
-import type { WhatIf } from './record.js';
+import type { Projection } from './record.js';
 import { CASH_FLOWS, listRuns, type Run } from './runs.js';
 import { groupsOf, MOST_RUN_TOGETHER, sectionsOf, type Group } from './sections.js';
 
@@ -80,22 +80,19 @@ export async function findStretch(host: Host, whatIf: number, wanted: StretchWan
   return { covered: { isWhole, next, tooMany }, inputs: byVariant(chosen) };
 }
 
-export function monthsOf({ at, until }: WhatIf): number {
+export function monthsOf({ at, until }: Projection): number {
   return (until - at) / MONTH_MS;
 }
 
 /** What each run of a variant is given. With no stretch, of the whole book. */
 export async function* inputsOf(
   host: Host,
-  { id }: WhatIf,
+  { id }: Projection,
   variant: number,
   within?: Stretch,
 ): AsyncGenerator<RunInput> {
   if (within) return yield* within.inputs.get(variant) ?? [];
-  for (const run of await listRuns(host.database, id, variant))
-    yield await (
-      await readInputs(host, run)
-    )(run);
+  for (const run of await listRuns(host.database, id, variant)) yield await readRunInput(host, run);
 }
 
 async function readGroup(host: Host, { runs }: Group): Promise<Inputs> {

@@ -89,28 +89,20 @@ export const CORE_CAPS = {
 /** In percent of tier 1 capital. The limit on income is the European Union's; Basel sets none. */
 export const OUTLIER_LIMITS = { eve: 15, income: 5 } as const;
 
-/** Each includes its end, which is in months from today. Overnight ends tomorrow. `midpoint` is in years. */
-export const BUCKETS: readonly {
-  readonly name: string;
-  readonly months: number;
-  readonly midpoint: number;
-}[] = [
-  { name: 'overnight', months: 0, midpoint: 0.0028 },
-  { name: '1d-1m', months: 1, midpoint: 0.0417 },
-  { name: '1m-3m', months: 3, midpoint: 0.1667 },
-  { name: '3m-6m', months: 6, midpoint: 0.375 },
-  { name: '6m-9m', months: 9, midpoint: 0.625 },
-  { name: '9m-1y', months: 12, midpoint: 0.875 },
-  { name: '1y-18m', months: 18, midpoint: 1.25 },
-  { name: '18m-2y', months: 24, midpoint: 1.75 },
-  ...[3, 4, 5, 6, 7, 8, 9, 10].map((end) => ({
-    name: `${end - 1}y-${end}y`,
-    months: 12 * end,
-    midpoint: end - 0.5,
-  })),
-  { name: '10y-15y', months: 180, midpoint: 12.5 },
-  { name: '15y-20y', months: 240, midpoint: 17.5 },
-  { name: 'over-20y', months: Infinity, midpoint: 25 },
+/** Each includes its end, which is in months from today. Overnight ends tomorrow. */
+export const BUCKETS: readonly { readonly name: string; readonly months: number }[] = [
+  { name: 'overnight', months: 0 },
+  { name: '1d-1m', months: 1 },
+  { name: '1m-3m', months: 3 },
+  { name: '3m-6m', months: 6 },
+  { name: '6m-9m', months: 9 },
+  { name: '9m-1y', months: 12 },
+  { name: '1y-18m', months: 18 },
+  { name: '18m-2y', months: 24 },
+  ...[3, 4, 5, 6, 7, 8, 9, 10].map((end) => ({ name: `${end - 1}y-${end}y`, months: 12 * end })),
+  { name: '10y-15y', months: 180 },
+  { name: '15y-20y', months: 240 },
+  { name: 'over-20y', months: Infinity },
 ];
 
 /** The last day of each bucket. */

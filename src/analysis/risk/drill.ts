@@ -11,9 +11,9 @@ import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
 import { formatRate } from '../../values/money/rate.js';
 import { incomesIn } from '../projection/incomes.js';
-import { partsWith, readInputs } from '../projection/inputs.js';
+import { partsWith, readRunInput } from '../projection/inputs.js';
 import type { RunInput } from '../projection/part-run.js';
-import type { WhatIf as Projection } from '../projection/record.js';
+import type { Projection } from '../projection/record.js';
 import { refuseUnlessDone } from '../projection/results.js';
 import { CASH_FLOWS, findRun } from '../projection/runs.js';
 import { findStretch, inputsOf, monthsOf, type Place, type Stretch } from '../projection/stretches.js';
@@ -53,7 +53,7 @@ type Query = AccountsQuery & Pick<Choice, 'within'>;
 async function inputsWith(host: Host, { id }: Projection, account: string): Promise<RunInput[]> {
   const [part] = await partsWith(host.database, id, 0, [account]);
   const run = part === undefined ? null : await findRun(host.database, id, CASH_FLOWS, part);
-  return run ? [await (await readInputs(host, run))(run)] : [];
+  return run ? [await readRunInput(host, run)] : [];
 }
 
 async function* positionsOf({ host }: Banks, risk: Projection, choice: Choice): AsyncGenerator<Position> {

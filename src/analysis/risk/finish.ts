@@ -7,7 +7,7 @@ import { documentOf } from '../../scenario/document.js';
 import type { Values } from '../../values/json.js';
 import { decode } from '../projection/encoding.js';
 import { readFrame, readResults } from '../projection/inputs.js';
-import { readAgain, type WhatIf as Projection } from '../projection/record.js';
+import { readAgain, type Projection } from '../projection/record.js';
 import { CASH_FLOWS, readOtherTotals } from '../projection/runs.js';
 import type { Frame } from '../projection/variant.js';
 import { assemble, byCase } from './assemble.js';

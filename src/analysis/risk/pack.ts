@@ -39,7 +39,7 @@ const Figures = z.object({
 
 const Bucket = z
   .object({
-    bucket: z.string().describe('Such as overnight, 1m-3m or over 20y'),
+    bucket: z.string().describe('Such as overnight, 1m-3m or over-20y'),
     until: shown.day.nullable().describe('Its last day'),
     cash: amount.describe("The bank's net cash, in the first bucket"),
     assets: amount,

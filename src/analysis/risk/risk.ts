@@ -5,20 +5,16 @@
 
 import type { z } from 'zod';
 import type { Banks } from '../../postgres/banks/banks.js';
-import { codeOf } from '../../rules/plugins.js';
 import { locateIn, type Document } from '../../scenario/document.js';
 import { addMonths, formatInstant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
-import type { Values } from '../../values/json.js';
 import { counted } from '../../values/wording.js';
-import { hashOf } from '../fork/spec.js';
-import { beginProjection } from '../projection/begin.js';
 import { decode } from '../projection/encoding.js';
-import { findWhatIf, isRisk, listWhatIfs, type WhatIf as Projection } from '../projection/record.js';
+import { findWhatIf, isRisk, listWhatIfs, type Projection } from '../projection/record.js';
 import { refuseUnlessDone } from '../projection/results.js';
 import { readPackTotals } from '../projection/runs.js';
 import type { Snapshot } from '../projection/snapshot.js';
-import { projectedWhatIf, runOf, takeUp, withSource, type Source } from '../what-if/projected.js';
+import { projectedWhatIf, projectOnce, withSource, type Source } from '../what-if/projected.js';
 import type { WhatIfView } from '../what-if/view.js';
 import { lookUp, type Asking } from '../what-if/what-if.js';
 import { variantsOf } from './cases.js';
@@ -41,45 +37,44 @@ export async function askRisk(
   document: Document,
   asking: Asking,
 ): Promise<Projection> {
-  const { database, catalogue } = banks.host;
-  const code = codeOf(catalogue);
-  const { name, run, told } = asking;
+  const { name, told } = asking;
   riskFileIn(document);
-  const known = await findWhatIf(database, name);
+  const known = await findWhatIf(banks.host.database, name);
   if (known ? !isRisk(known) : await lookUp(banks, name))
     throw new Refusal(
       'what_if_exists',
       `There is a what-if named ${name}. Give the pack another name, or delete that`,
     );
-  if (known && run !== undefined && runOf(known) === run) return known;
 
-  return withSource(banks, source, async (whole, moment) => {
+  const pack = await projectOnce(banks, source, asking, async (whole) => {
     const snapshot = await heldStill(whole);
     const spec = await specFor(snapshot, document);
     const { given, curve, title = null } = spec;
-    const fingerprint = hashOf(['risk', snapshot.sourceId, moment, run, JSON.stringify(given), curve, code]);
-    const same = await takeUp(banks, asking, fingerprint);
-    if (same) return same;
-    const survey = await surveyOf(snapshot, spec, document);
-    const risk = { given, curve, survey, notes: notesOn(whole) } satisfies z.infer<typeof Asked>;
-    const reviews = CASES.map((each) => ({
-      changes: [each === 'base' ? "today's rates are held" : `the shock ${each}`],
-      hasCashRate: survey.cashRate !== 'none',
-    }));
-    const begun = await beginProjection(banks, snapshot, {
-      name,
-      fingerprint,
-      until: snapshot.bank.calendar.startOf(addMonths(snapshot.today, INCOME_MONTHS)),
-      variants: variantsOf(snapshot, spec, survey),
-      cashFlows: {
-        never: productsWhere(spec, ({ reprices }) => reprices === 'never'),
-        withCore: productsWhere(spec, ({ core }) => core),
+    return {
+      identity: ['risk', given, curve],
+      async plan() {
+        const survey = await surveyOf(snapshot, spec, document);
+        const risk = { given, curve, survey, notes: notesOn(whole) } satisfies z.infer<typeof Asked>;
+        const reviews = CASES.map((each) => ({
+          changes: [each === 'base' ? "today's rates are held" : `the shock ${each}`],
+          hasCashRate: survey.cashRate !== 'none',
+        }));
+        return {
+          snapshot,
+          until: snapshot.bank.calendar.startOf(addMonths(snapshot.today, INCOME_MONTHS)),
+          variants: variantsOf(snapshot, spec, survey),
+          cashFlows: {
+            never: productsWhere(spec, ({ reprices }) => reprices === 'never'),
+            withCore: productsWhere(spec, ({ core }) => core),
+          },
+          details: { title, reviews, risk },
+        };
       },
-      details: JSON.parse(JSON.stringify({ title, run: run ?? null, moment, code, reviews, risk })) as Values,
-    });
-    if (known) told?.(`This replaces the pack ${name}, of ${known.source} at ${formatInstant(known.at)}.`);
-    return begun;
+    };
   });
+  if (known && known.id !== pack.id)
+    told?.(`This replaces the pack ${name}, of ${known.source} at ${formatInstant(known.at)}.`);
+  return pack;
 }
 
 /** Throws the InvalidInput that asking would, and begins nothing. */

@@ -14,7 +14,7 @@ import { log } from '../../postgres/driver/log.js';
 import { reasonOf } from '../../values/errors.js';
 import { compareBanks, type Comparison } from '../compare/comparison.js';
 import { originOf } from '../fork/origin.js';
-import { deleteWhatIf, findWhatIf, isRisk, type WhatIf as Projection } from '../projection/record.js';
+import { deleteWhatIf, findWhatIf, isRisk, type Projection } from '../projection/record.js';
 import { askRisk, readPack } from '../risk/risk.js';
 import { isRiskFile } from '../risk/spec.js';
 import { stateOf } from '../what-if/kept.js';

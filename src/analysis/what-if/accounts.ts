@@ -8,7 +8,7 @@ import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
 import { incomesIn } from '../projection/incomes.js';
 import { readFrame } from '../projection/inputs.js';
-import type { WhatIf as Projection } from '../projection/record.js';
+import type { Projection } from '../projection/record.js';
 import { placeOfVariant, refuseUnlessDone } from '../projection/results.js';
 import { findStretch, monthsOf, type Covered, type Place } from '../projection/stretches.js';
 import { configOf } from '../projection/variant.js';

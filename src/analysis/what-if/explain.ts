@@ -20,7 +20,7 @@ import type { Explained } from '../../postgres/why/subject.js';
 import { formatDay, formatInstant } from '../../values/calendar/day.js';
 import type { Values } from '../../values/json.js';
 import { formatAmount } from '../../values/money/amount.js';
-import type { WhatIf as Projection } from '../projection/record.js';
+import type { Projection } from '../projection/record.js';
 import { runAccount } from '../projection/results.js';
 
 interface Run {

@@ -15,16 +15,10 @@ import { accountsNamedBy, outlookInMemory, readOutlook, type Outlook } from '../
 import { hashOf, readSpec, reviewAll } from '../fork/spec.js';
 import { wordAfresh } from '../fork/wording.js';
 import { readAnswers } from '../inquiry/rounds.js';
-import { beginProjection } from '../projection/begin.js';
+import { beginProjection, type WantedProjection } from '../projection/begin.js';
 import { resumeProjection } from '../projection/jobs.js';
 import { snapshotOfScenario } from '../projection/memory-snapshot.js';
-import {
-  cancelWhatIf,
-  deleteWhatIf,
-  findWhatIf,
-  isRisk,
-  type WhatIf as Projection,
-} from '../projection/record.js';
+import { cancelWhatIf, deleteWhatIf, findWhatIf, isRisk, type Projection } from '../projection/record.js';
 import { readProjected } from '../projection/results.js';
 import type { Snapshot } from '../projection/snapshot.js';
 import { withSnapshot } from '../projection/stored-snapshot.js';
@@ -46,56 +40,76 @@ export function runOf({ details }: Projection): string | null {
   return Details.shape.run.parse(details.run);
 }
 
-export async function project(
+/** A question that has been read against a snapshot of its source. */
+interface ReadQuestion {
+  /** All that tells it from another question of the same source. */
+  readonly identity: unknown;
+  /** What to run, unless it has been run already. Throws InvalidInput. */
+  plan(): Promise<Planned>;
+}
+
+interface Planned extends Pick<WantedProjection, 'until' | 'variants' | 'cashFlows'> {
+  readonly snapshot: Snapshot;
+  readonly details: Pick<z.infer<typeof Details>, 'title' | 'reviews'> & { readonly risk?: object };
+}
+
+type OutlookFor = (named: readonly string[]) => Outlook | Promise<Outlook>;
+
+export function project(
   banks: Banks,
   source: Source,
   document: Document,
   asking: Asking,
 ): Promise<Projection> {
-  const { name, run, told } = asking;
-  const { database, catalogue } = banks.host;
-  const code = codeOf(catalogue);
-  const begun = run === undefined ? null : await findWhatIf(database, name);
-  if (begun && runOf(begun) === run) return begun;
-
-  return withSource(banks, source, async (snapshot, moment, outlookFor) => {
+  return projectOnce(banks, source, asking, async (snapshot, outlookFor) => {
     const spec = await readSpec(document, snapshot.bank, snapshot.now, snapshot.rulebook.parameters);
-    const { title = null, until, variants } = spec;
-    for (const note of variants.flatMap(({ changes }) => changes.notes)) told?.(`Note: ${note}`);
-    const fingerprint = hashOf([snapshot.sourceId, moment, run, title, spec.digest, code]);
-    const same = await takeUp(banks, asking, fingerprint);
-    if (same) return same;
-    const reviews = reviewAll(
-      await outlookFor(accountsNamedBy(variants.map(({ changes }) => changes))),
-      spec,
-    );
-    const details = Details.parse({ title, run: run ?? null, moment, reviews, code }) as Values;
-    return beginProjection(banks, snapshot, { name, fingerprint, until, variants: [...variants], details });
+    const { title = null, until, variants, digest } = spec;
+    const changes = variants.map((each) => each.changes);
+    for (const note of changes.flatMap(({ notes }) => notes)) asking.told?.(`Note: ${note}`);
+    return {
+      identity: [title, digest],
+      async plan() {
+        const reviews = Details.shape.reviews.parse(
+          reviewAll(await outlookFor(accountsNamedBy(changes)), spec),
+        );
+        return { snapshot, until, variants, details: { title, reviews } };
+      },
+    };
   });
 }
 
-/** Resumes the projection of this name, if it was made with this fingerprint, and says so. */
-export async function takeUp(
-  { host: { database, catalogue } }: Banks,
-  { name, told }: Asking,
-  fingerprint: string,
-): Promise<Projection | null> {
-  const same = await resumeProjection(database, name, fingerprint, catalogue.hasPlugins);
-  if (!same) return null;
-  const afresh = wordAfresh(name, isRisk(same) ? 'risk-packs' : undefined);
-  told?.(`Using what ${name} has stored since ${formatInstant(same.createdAt)}. ${afresh}`);
-  return same;
+/** Takes up the projection of this name if the question and the source are as they were, and otherwise replaces it. */
+export async function projectOnce(
+  banks: Banks,
+  source: Source,
+  { name, run, told }: Asking,
+  read: (snapshot: Snapshot, outlookFor: OutlookFor) => Promise<ReadQuestion>,
+): Promise<Projection> {
+  const { database, catalogue } = banks.host;
+  const begun = run === undefined ? null : await findWhatIf(database, name);
+  if (begun && runOf(begun) === run) return begun;
+
+  const code = codeOf(catalogue);
+  return withSource(banks, source, async (whole, moment, outlookFor) => {
+    const question = await read(whole, outlookFor);
+    const fingerprint = hashOf([whole.sourceId, moment, run, question.identity, code]);
+    const same = await resumeProjection(database, name, fingerprint, catalogue.hasPlugins);
+    if (same) {
+      const afresh = wordAfresh(name, isRisk(same) ? 'risk-packs' : undefined);
+      told?.(`Using what ${name} has stored since ${formatInstant(same.createdAt)}. ${afresh}`);
+      return same;
+    }
+    const { snapshot, details: own, ...wanted } = await question.plan();
+    const details = JSON.parse(JSON.stringify({ ...own, run: run ?? null, moment, code })) as Values;
+    return beginProjection(banks, snapshot, { ...wanted, name, fingerprint, details });
+  });
 }
 
 /** The snapshot can be read for as long as `from` runs. `moment` tells the source's state from any other. */
 export async function withSource<T>(
   { host: { database, catalogue } }: Banks,
   source: Source,
-  from: (
-    snapshot: Snapshot,
-    moment: string,
-    outlookFor: (named: readonly string[]) => Outlook | Promise<Outlook>,
-  ) => Promise<T>,
+  from: (snapshot: Snapshot, moment: string, outlookFor: OutlookFor) => Promise<T>,
 ): Promise<T> {
   if ('schema' in source) {
     return withSnapshot(source, async (snapshot, session) =>

@@ -6,7 +6,7 @@ import { InvalidInput, Refusal } from '../../values/errors.js';
 import { compareSides } from '../../analysis/compare/comparison.js';
 import { sidesNamed } from '../../analysis/what-if/what-if.js';
 import { beginAdvance, duration, endOfDuration } from '../../analysis/fork/advance.js';
-import { readChanges } from '../../analysis/fork/changes.js';
+import { readForkChanges } from '../../analysis/fork/changes.js';
 import { forkWith } from '../../analysis/fork/fork.js';
 import { forkView, originOf } from '../../analysis/fork/origin.js';
 import { documentOf, readDocument } from '../../scenario/document.js';
@@ -30,7 +30,11 @@ export async function fork(
       throw new InvalidInput(`There is already a bank named ${name}, and it is no fork.`);
     if (replaces && !options.replace)
       throw new InvalidInput(`There is already a fork named ${name}. Add --replace, or choose another name.`);
-    const changes = await readChanges(document, source, (await readClock(source.database.pool, source)).now);
+    const changes = await readForkChanges(
+      document,
+      source,
+      (await readClock(source.database.pool, source)).now,
+    );
     for (const note of changes.notes) tell(`Note: ${note}`);
     show(options, forkView(await forkWith(banks, source, name, changes, { replaces })), (view) => [
       `${name} is a fork of ${view.source} at ${view.at}. Its balance sheet ${{ constant: 'is constant', growth: 'grows as given', run_off: 'runs off' }[view.balance_sheet]}.`,

@@ -1,4 +1,4 @@
-import type { WhatIf as Projection } from '../../analysis/projection/record.js';
+import type { Projection } from '../../analysis/projection/record.js';
 import { cashFlowSheet, cashFlowsOf } from '../../analysis/risk/drill.js';
 import { askRisk, findRisk, readPack } from '../../analysis/risk/risk.js';
 import { riskFileIn } from '../../analysis/risk/spec.js';

@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { bankCommand, firstWord, jsonOption, lazy, workersOption } from './options.js';
+import { bankCommand, firstWord, jsonOption, lazy, repeated, workersOption } from './options.js';
 
 export const FORMATS = ['table', 'csv', 'json', 'html', 'svg'] as const;
 
@@ -14,7 +14,7 @@ export function comparing(command: Command): Command {
     .option(
       '--output <file>',
       'also write a .html, .svg, .xlsx, .csv or .json file; may be repeated',
-      (file: string, files: string[] | undefined) => [...(files ?? []), file],
+      repeated,
     );
 }
 

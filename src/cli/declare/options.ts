@@ -32,6 +32,11 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
   };
 }
 
+/** Gathers the values of an option that may be repeated. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 /** The id of a row, such as a gate or a posting. */
 export const serialId = wholeNumber(1, Number.MAX_SAFE_INTEGER);
 

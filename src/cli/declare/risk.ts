@@ -1,15 +1,11 @@
 import type { Command } from 'commander';
-import { bankCommand, firstWord, jsonOption, lazy, workersOption } from './options.js';
+import { bankCommand, firstWord, jsonOption, lazy, repeated, workersOption } from './options.js';
 
 const actions = (): Promise<typeof import('../actions/risk.js')> => import('../actions/risk.js');
 
 function writing(command: Command): Command {
   return command
-    .option(
-      '--output <file>',
-      'also write a .xlsx, .html or .json file; may be repeated',
-      (file: string, files: string[] | undefined) => [...(files ?? []), file],
-    )
+    .option('--output <file>', 'also write a .xlsx, .html or .json file; may be repeated', repeated)
     .option('--cashflows <file>', "also write every account's repricing cash flows, as .csv");
 }
 

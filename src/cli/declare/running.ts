@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { jsonOption, lazy, workersOption } from './options.js';
+import { jsonOption, lazy, repeated, workersOption } from './options.js';
 
 export function declareRunning(program: Command): void {
   program.commandsGroup('Running a scenario:');
@@ -23,16 +23,12 @@ export function declareRunning(program: Command): void {
     .command('import')
     .description('print a scenario for an extract or a statement, marking what is left to settle')
     .argument('<file>', 'a CSV file or an .xlsx workbook')
-    .option(
-      '--sheet <name>',
-      'which sheet, where several could be read; may be repeated',
-      (name: string, names: string[] | undefined) => [...(names ?? []), name],
-    )
+    .option('--sheet <name>', 'which sheet, where several could be read; may be repeated', repeated)
     .option('--encoding <name>', "a CSV file's, if it is not UTF-8")
     .option(
       '--column <field=header>',
       'the column that gives a field, such as product="Loan Type"; may be repeated',
-      (pair: string, pairs: string[] | undefined) => [...(pairs ?? []), pair],
+      repeated,
     )
     .addOption(
       new Option('--as <kind>', 'what the file is, where its header misleads').choices([

@@ -1,10 +1,10 @@
-import type { Change } from '../../core/commands/command.js';
+import type { Difference } from '../../core/commands/command.js';
 import type { Schedule } from '../../memory/quotes/schedule.js';
 import { wordsIn } from '../../operations/wording/figures.js';
 import { reasonIn, standingOf, titleOf } from '../../operations/wording/gates.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import type { GateDetail } from '../../postgres/gates/views.js';
-import { tabulate, worded } from '../output.js';
+import { tableIfAny, worded } from '../output.js';
 
 export function resolutionLines(gate: GateDetail): string[] {
   return [
@@ -28,7 +28,7 @@ export function gateLines(gate: GateDetail, bank: Bank): string[] {
     stale,
     ...details
   } = gate.payload as {
-    changes?: Change[];
+    changes?: Difference[];
     schedule?: Record<string, Schedule['schedule']>;
     postings?: unknown;
     effective_at?: string;
@@ -58,12 +58,10 @@ export function gateLines(gate: GateDetail, bank: Bank): string[] {
       .join(', '),
     Acknowledged: gate.acknowledged_by && `by ${gate.acknowledged_by}`,
   };
-  const section = (head: string[], rows: unknown[][]): string[] =>
-    rows.length === 0 ? [] : ['', ...tabulate(head, rows)];
   return [
     `Gate ${gate.id}, ${gate.kind}: ${titleOf(gate, said)}`,
     ...Object.entries(facts).flatMap(([name, value]) => (worded(value) ? [`${name}: ${worded(value)}`] : [])),
-    ...section(
+    ...tableIfAny(
       ['Effective', 'Of', 'Key', 'Before', 'After'],
       changes.map(({ at = effective_at, scope, subject, key, before, after }) => [
         at === undefined ? 'on approval' : said.when(at),
@@ -74,12 +72,12 @@ export function gateLines(gate: GateDetail, bank: Bank): string[] {
       ]),
     ),
     ...Object.entries(schedule).flatMap(([side, rows]) =>
-      section(
+      tableIfAny(
         [`Schedule ${side}`, 'Amount', 'Balance'],
         rows.map(({ date, amount, balance }) => [date, amount, balance]),
       ),
     ),
-    ...section(
+    ...tableIfAny(
       ['Attempt', 'Ended', 'Retried by', 'Outcome', 'Error'],
       (gate.attempts.some(({ error }) => error !== null) ? gate.attempts : []).map(
         ({ attempt, ended_at, retried_by, outcome, error }) => [

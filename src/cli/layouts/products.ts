@@ -2,16 +2,14 @@
 
 import type { ProductView } from '../../postgres/parameters/product-views.js';
 import type { Values } from '../../values/json.js';
-import { factLines, tabulate } from '../output.js';
+import { factLines, tableIfAny } from '../output.js';
 
 export function productLines(view: ProductView): string[] {
   const { product, rules, terms, rates, upcoming, settings_ahead, problem } = view;
-  const table = (head: string[], rows: unknown[][]): string[] =>
-    rows.length === 0 ? [] : ['', ...tabulate(head, rows)];
   return [
     ...factLines({ product, rules, problem }),
-    ...table(['Parameter', 'Value'], Object.entries(terms)),
-    ...table(
+    ...tableIfAny(['Parameter', 'Value'], Object.entries(terms)),
+    ...tableIfAny(
       ['Rate', 'From', 'Percent', 'Because'],
       [...rates.map((rate) => ({ ...rate, at: 'now' })), ...upcoming].map(({ key, at, rate, chain }) => [
         key,
@@ -20,7 +18,7 @@ export function productLines(view: ProductView): string[] {
         chain[0]?.arithmetic,
       ]),
     ),
-    ...table(
+    ...tableIfAny(
       ['Setting ahead', 'From', 'Value', 'Event'],
       settings_ahead.map(({ key, at, value, cause_id }) => [key, at, value, cause_id]),
     ),

@@ -14,7 +14,7 @@ import { readBalanceTrend } from '../../postgres/ledger/trends.js';
 import { listOrders } from '../../postgres/orders/orders.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { listSettings } from '../../postgres/parameters/setting-views.js';
-import { readAccountDetail } from '../../postgres/quotes/outlook.js';
+import { readAccountDetail } from '../../postgres/quotes/account-detail.js';
 import { isLoan } from '../../postgres/quotes/stored.js';
 import { explainPosting } from '../../postgres/why/explanation.js';
 import { endOf } from '../../rules/parameters/history.js';

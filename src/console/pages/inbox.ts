@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { asOfNow, readGateAsOfNow } from '../../gates/outlook.js';
+import { asOfNow, readGateAsOfNow } from '../../gates/as-of-now.js';
 import { ById, serialId } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
 import { may } from '../../operations/roles.js';

@@ -8,13 +8,9 @@ import type { Bank } from '../../postgres/bank/bank.js';
 import { arrearsSheet, journalSheet, ledgerSheet } from '../../postgres/exports/ledger-sheets.js';
 import { incomeSheet, trialSheet } from '../../postgres/exports/report-sheets.js';
 import { MOST_AGED, readClosedArrears } from '../../postgres/ledger/aged-arrears.js';
+import { readLastClosed } from '../../postgres/ledger/close.js';
 import { readIncome } from '../../postgres/ledger/income.js';
-import {
-  LOOKED_AT,
-  readDayPostings,
-  readLastClosed,
-  readLedgerDays,
-} from '../../postgres/ledger/ledger-days.js';
+import { LOOKED_AT, readDayPostings, readLedgerDays } from '../../postgres/ledger/ledger-days.js';
 import { WORKED_OUT_AT_CLOSE } from '../../postgres/ledger/ledger-lines.js';
 import { isLedgerAccount } from '../../postgres/ledger/ledger-statement.js';
 import { readTrialBalance } from '../../postgres/ledger/trial-balance.js';
@@ -31,7 +27,7 @@ import { page, PAGE_SIZE, type Form, type Page } from '../page.js';
 const section = 'ledger';
 
 async function lastClosed(bank: Bank): Promise<Day> {
-  const last = await readLastClosed(bank);
+  const last = await readLastClosed(bank.database.pool, bank);
   // A fork begins with its source's last close, which has sums and no accounts or postings.
   if (last === null || last < bank.start) throw new InvalidInput('No day has closed yet');
   return last;
@@ -78,7 +74,7 @@ const trial = page({
   section,
   asks: OnDay,
   async read({ bank, asked }) {
-    const on = asked.day ?? (await readLastClosed(bank));
+    const on = asked.day ?? (await readLastClosed(bank.database.pool, bank));
     const typed: Form = on === null ? {} : { day: formatDay(on) };
     return {
       title: 'Trial balance',

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { day, parsed } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
 import { OPERATIONS } from '../../operations/table.js';
-import { readAccountDetail } from '../../postgres/quotes/outlook.js';
+import { readAccountDetail } from '../../postgres/quotes/account-detail.js';
 import { readSettlement, scheduleOf } from '../../postgres/quotes/stored.js';
 import { accountId } from '../../values/names.js';
 import { ask } from '../asking.js';

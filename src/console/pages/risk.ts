@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import type { Chart } from '../../analysis/charts/chart.js';
-import type { WhatIf as Projection } from '../../analysis/projection/record.js';
+import type { Projection } from '../../analysis/projection/record.js';
 import { AccountsQuery, FlowsQuery } from '../../analysis/risk/detail.js';
 import { packLayout, packPage } from '../../analysis/risk/outputs/page.js';
 import { CASE_NAMES, MEASURE_NAMES } from '../../analysis/risk/outputs/tables.js';

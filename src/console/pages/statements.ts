@@ -8,7 +8,7 @@ import { localIso } from '../../operations/wording/figures.js';
 import type { Bank } from '../../postgres/bank/bank.js';
 import { asCsv, type Cell } from '../../postgres/exports/exports.js';
 import { asWorkbook } from '../../postgres/exports/xlsx.js';
-import { readStatement, type Period, type Statement } from '../../postgres/ledger/statement.js';
+import { readStatement, type StatementQuery, type Statement } from '../../postgres/ledger/statement.js';
 import { formatAmount, parseAmount } from '../../values/money/amount.js';
 import { accountId } from '../../values/names.js';
 import { page, type Page } from '../page.js';
@@ -79,7 +79,7 @@ function statementAs(format: 'csv' | 'xlsx'): Page {
 async function* chunksOf(
   bank: Bank,
   id: string,
-  whole: Period,
+  whole: StatementQuery,
   inTurn: <T>(read: () => Promise<T>) => Promise<T>,
 ): AsyncGenerator<Cell[][]> {
   const names = Object.keys(COLUMNS) as (keyof typeof COLUMNS)[];

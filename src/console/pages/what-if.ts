@@ -2,9 +2,8 @@
 
 import { z } from 'zod';
 import { forkView, originOf } from '../../analysis/fork/origin.js';
-import { changeSchedule, type Verb } from '../../analysis/schedules/commands.js';
+import type { Verb } from '../../analysis/schedules/commands.js';
 import { listSchedules } from '../../analysis/schedules/record.js';
-import { scheduleName } from '../../analysis/schedules/timing.js';
 import { listAll } from '../../analysis/what-if/what-if.js';
 import { givesCashRate } from '../../core/ledger/income.js';
 import { parsed } from '../../operations/input.js';
@@ -51,8 +50,10 @@ function onSchedule(verb: Verb): Action {
   return {
     permission: 'operate',
     async run({ web, caller, form, key }) {
-      const { schedule } = parsed(z.object({ schedule: scheduleName }), form);
-      await web.inTurn(() => changeSchedule(web.banks, schedule, verb, { by: caller.person, key }));
+      await OPERATIONS[`${verb}_schedule`].run(
+        { runtime: web, caller, key },
+        { schedule: form.schedule ?? '' },
+      );
     },
   };
 }

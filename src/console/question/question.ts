@@ -3,7 +3,7 @@
 import { cleanNumber, unitsOf } from '../../scenario/files/numbers.js';
 import { readValue } from '../../scenario/yaml.js';
 import { InvalidInput } from '../../values/errors.js';
-import { isValues, type Json, type Values } from '../../values/json.js';
+import { isValues, valueAt, withAt, type Json, type Values } from '../../values/json.js';
 import type { Currency } from '../../values/money/amount.js';
 import type { Form } from '../page.js';
 import { EVERY_SERIES, groupsIn, HOW_OFTEN, nameOfCase, type Group } from './boxes.js';
@@ -236,14 +236,4 @@ function withDefaults(values: Values, held: readonly string[]): Values {
 
 function isWithin(inner: Path, outer: Path): boolean {
   return outer.every((key, depth) => inner[depth] === key);
-}
-
-function valueAt(within: Json | undefined, [key, ...rest]: Path): Json | undefined {
-  if (key === undefined) return within;
-  return within && isValues(within) && Object.hasOwn(within, key) ? valueAt(within[key], rest) : undefined;
-}
-
-function withAt(within: Json | undefined, [key = '', ...rest]: Path, value: Json): Values {
-  const outer = within && isValues(within) ? within : {};
-  return { ...outer, [key]: rest.length === 0 ? value : withAt(valueAt(outer, [key]), rest, value) };
 }

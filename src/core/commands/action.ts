@@ -16,8 +16,8 @@ import type { Account } from '../runner/account.js';
 import { LEDGER } from '../runner/effects.js';
 import { Fault } from '../runner/fault.js';
 import { stillLinked } from '../runner/links.js';
-import { defineCommand, fieldsOf, type Change } from './command.js';
-import { figuresOf } from './foresight.js';
+import { defineCommand, fieldsOf, type Difference } from './command.js';
+import { figuresOf } from './trial-run.js';
 import { isLarge } from './payments.js';
 
 /** Any other key is one of the action's own fields. */
@@ -36,7 +36,7 @@ export const action = defineCommand({
   needsApproval: (batch, input) => batch.bank.approvals.settings || movesLargeSum(batch, input),
   describe(batch, { account: subject, action: name, fields }, reply) {
     const before = figuresOf(batch, batch.accounts.get(subject));
-    const change = (key: string, was: Json, after: Json): Change => ({
+    const change = (key: string, was: Json, after: Json): Difference => ({
       scope: 'account',
       subject,
       key,

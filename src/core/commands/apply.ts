@@ -12,7 +12,7 @@ import { subjectName } from '../../values/names.js';
 import type { Batch } from '../batch/batch.js';
 import { customerTermFields } from '../customers/terms.js';
 import { dated as datedChange, valueBefore } from './changes.js';
-import { defineCommand, type Change } from './command.js';
+import { defineCommand, type Difference } from './command.js';
 import { addHolidays } from './holidays.js';
 import {
   changesTerms,
@@ -50,7 +50,7 @@ export const apply = defineCommand({
     settings.filter(({ scope }) => scope === 'account').map(({ subject }) => subject),
   needsApproval: changesTerms,
   describe(batch, _input, reply) {
-    const changes = ((reply?.changes ?? []) as Required<Change>[]).map(({ at, ...change }) =>
+    const changes = ((reply?.changes ?? []) as Required<Difference>[]).map(({ at, ...change }) =>
       datedChange(batch, Date.parse(at), change),
     );
     return { title: `Apply changes to terms: ${changes.length}`, changes };

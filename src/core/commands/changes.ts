@@ -7,7 +7,7 @@ import { endOf } from '../../rules/parameters/history.js';
 import { rulebookOf } from '../bank.js';
 import type { Batch } from '../batch/batch.js';
 import { customerTerms } from '../customers/terms.js';
-import type { Change, Proposal } from './command.js';
+import type { Difference, Proposal } from './command.js';
 
 /** The value that stands at an instant; or would, `without` the settings of one root. */
 export function valueBefore(
@@ -37,12 +37,12 @@ export function valueBefore(
 }
 
 /** A change that is not ahead takes effect whenever it is approved, so it shows no instant. */
-export function dated(batch: Batch, at: Instant, change: Omit<Change, 'at'>): Change {
+export function dated(batch: Batch, at: Instant, change: Omit<Difference, 'at'>): Difference {
   return at > batch.now ? { at: formatInstant(at), ...change } : change;
 }
 
 /** A later proposal for the same value at the same instant supersedes it. */
-export function proposalOf(verb: string, change: Change): Proposal {
+export function proposalOf(verb: string, change: Difference): Proposal {
   const { scope, subject, key, after, at } = change;
   const value = typeof after === 'string' ? after : JSON.stringify(after);
   return {

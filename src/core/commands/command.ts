@@ -33,7 +33,7 @@ export interface Sender extends Origin {
 export type Result = Reply | Refusal | InvalidInput;
 
 /** One value, as it stands and as a command would leave it. `at` is there only where that lies ahead. */
-export type Change = Readonly<{
+export type Difference = Readonly<{
   at?: string;
   scope: string;
   subject: string;
@@ -47,7 +47,7 @@ export interface Proposal {
   readonly title: string;
   /** A later proposal with the same subject supersedes it. */
   readonly subject?: readonly Json[];
-  readonly changes: readonly Change[];
+  readonly changes: readonly Difference[];
   /** What to keep in place of the input as given, where that left something to a default that could change. */
   readonly input?: Json;
   /** The customer to add for the input's `name`, and the fields to keep in its place, since a gate has no name in it. */

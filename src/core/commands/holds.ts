@@ -11,7 +11,7 @@ import { changeReserve, findHold, judge, noteChange, placeHold } from '../batch/
 import type { Reply } from '../batch/keys.js';
 import { holdReply, remainingOf, type Hold } from '../holds/hold.js';
 import type { Root } from '../record.js';
-import { accepted, defineCommand, type Change, type Fields, type Sender } from './command.js';
+import { accepted, defineCommand, type Difference, type Fields, type Sender } from './command.js';
 import { positive } from './payment-fields.js';
 import { isLarge } from './payments.js';
 
@@ -37,7 +37,7 @@ function replyOf(batch: Batch, id: number, root: Root): Reply {
   return holdReply(findHold(batch, id), batch.bank.currency, root);
 }
 
-function heldChange({ accounts, bank }: Batch, subject: string, by: Amount): Change {
+function heldChange({ accounts, bank }: Batch, subject: string, by: Amount): Difference {
   const { held } = accounts.get(subject);
   const [before, after] = [formatAmount(held, bank.currency), formatAmount(held + by, bank.currency)];
   return { scope: 'account', subject, key: 'held', before, after };

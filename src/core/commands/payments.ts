@@ -15,7 +15,7 @@ import { ledgerAccountName, requireLedgerAccount } from '../ledger/chart.js';
 import type { Leg } from '../record.js';
 import { bookDated, checkValueDate } from '../batch/value-dates/correction.js';
 import { whyNotDate } from '../batch/value-dates/payments.js';
-import { accepted, defineCommand, type Change, type Sender } from './command.js';
+import { accepted, defineCommand, type Difference, type Sender } from './command.js';
 import { areReceipts, movedBy, payingOf, paymentSchema, valueDate, whyNotForce } from './payment-fields.js';
 
 export function isLarge({ approvals }: BankConfig, amount: Amount): boolean {
@@ -90,7 +90,7 @@ export function wordLegs({ bank }: Batch, legs: readonly Leg[]): string {
 }
 
 /** One change for each account, however many legs it is in. */
-export function movements(batch: Batch, legs: readonly Leg[]): Change[] {
+export function movements(batch: Batch, legs: readonly Leg[]): Difference[] {
   const net = new Map<string, Amount>();
   for (const { from, to, amount } of legs) {
     if (from !== null) net.set(from, (net.get(from) ?? 0n) - amount);
@@ -99,7 +99,7 @@ export function movements(batch: Batch, legs: readonly Leg[]): Change[] {
   return [...net].map(([account, by]) => balanceChange(batch, account, by));
 }
 
-export function balanceChange({ accounts, bank }: Batch, subject: string, by: Amount): Change {
+export function balanceChange({ accounts, bank }: Batch, subject: string, by: Amount): Difference {
   const { balance } = accounts.get(subject);
   const [before, after] = [formatAmount(balance, bank.currency), formatAmount(balance + by, bank.currency)];
   return { scope: 'account', subject, key: 'balance', before, after };

@@ -20,7 +20,7 @@ import { ownHistory, type Account } from '../runner/account.js';
 import { RuleFacts, type Rulebook } from '../runner/facts.js';
 import type { PastSetting } from '../store.js';
 import { dated, proposalOf, valueBefore } from './changes.js';
-import { accepted, defineCommand, type Change, type Fields, type Sender } from './command.js';
+import { accepted, defineCommand, type Difference, type Fields, type Sender } from './command.js';
 
 export function changesTerms({ bank }: Batch): boolean {
   return bank.approvals.settings;
@@ -242,7 +242,7 @@ function findWithdrawn(
 }
 
 /** From each value that is withdrawn, to the one that will stand at its instant instead. */
-function changesOfWithdrawal(batch: Batch, id: number): Change[] {
+function changesOfWithdrawal(batch: Batch, id: number): Difference[] {
   const found = findWithdrawn(batch, id);
   const at = formatInstant(found.at);
   if ('values' in found) {

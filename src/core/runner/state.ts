@@ -67,7 +67,7 @@ const FORMS = new Map(
   ),
 );
 
-export class KeptState {
+class KeptState {
   readonly product: Product;
   readonly given: object;
   /** What the rules will read. */

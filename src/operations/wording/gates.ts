@@ -58,14 +58,14 @@ const DONE = new Map(
 );
 
 /** By the last message that an approved question's workflow has sent, where that says more than the approval. */
-const SEQUELS = new Map<string, Standing>([
+const SEQUELS = new Map<string, GateStanding>([
   ['lending.approved', { tone: 'plain', words: 'but the loan has not been drawn' }],
   ['lending.drawn', { tone: 'good', words: 'and the loan was drawn' }],
   ['lending.not_drawn', { tone: 'bad', words: 'but the loan could not be drawn' }],
   ['kyc.approved', { tone: 'good', words: 'and the account was opened' }],
 ]);
 
-export interface Standing {
+export interface GateStanding {
   readonly tone: 'good' | 'busy' | 'warn' | 'bad' | 'plain';
   readonly words: string;
 }
@@ -82,7 +82,7 @@ export function decisionOf({ status, waits_on, intent, resolved_by, cancelled_by
 }
 
 /** What was decided, and what then happened to the money or the request: `approved by ann, but not paid`. */
-export function standing(gate: Decided): Standing {
+export function standing(gate: Decided): GateStanding {
   const sequel = sequelOf(gate);
   const ending = gate.given_up_by ? `given up by ${gate.given_up_by}` : '';
   return { tone: sequel.tone, words: [decisionOf(gate), sequel.words, ending].filter(Boolean).join(', ') };
@@ -98,7 +98,7 @@ export function doneOf({ kind, payload }: Decided): string {
   return kind === 'question' ? 'carried out' : 'released for sending';
 }
 
-function sequelOf(gate: Decided): Standing {
+function sequelOf(gate: Decided): GateStanding {
   const { kind, status, intent, outcome, result, sequel } = gate;
   if (status === 'open') return { tone: 'warn', words: '' };
   if (outcome === 'in_doubt') return { tone: 'warn', words: 'but the outside call is in doubt' };

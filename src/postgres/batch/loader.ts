@@ -139,7 +139,7 @@ export class Loader implements Store {
 }
 
 /** Ids that have been taken from a sequence. One that goes unused leaves a gap, and nothing else. */
-export class ReservedIds implements Ids {
+class ReservedIds implements Ids {
   /** The next one last. */
   readonly #ids: number[];
   readonly #takeMore: (count: number) => Promise<readonly number[]>;

@@ -77,7 +77,7 @@ export async function unsubscribe(transaction: Transaction, bank: Bank, endpoint
   return rowCount > 0;
 }
 
-const Standing = z.object({
+const EndpointProgress = z.object({
   cursor: column.number,
   turn: column.number,
   isFree: z.boolean(),
@@ -85,11 +85,11 @@ const Standing = z.object({
   idleSeconds: z.number(),
 });
 
-export type Standing = z.infer<typeof Standing>;
+export type EndpointProgress = z.infer<typeof EndpointProgress>;
 
 /** Null if it has no cursor. It is free if nobody is taking a turn, and the endpoint may be sent to. */
-export function readStanding(bank: Bank, endpoint: string): Promise<Standing | null> {
-  return bank.database.pool.maybeOne(sql.type(Standing)`
+export function readEndpointProgress(bank: Bank, endpoint: string): Promise<EndpointProgress | null> {
+  return bank.database.pool.maybeOne(sql.type(EndpointProgress)`
     select cursor, turn, leased_until <= now() and ${isAccepting(bank, endpoint)} and ${maySend(bank)} as "isFree",
       ${lastSeenId(bank)} > cursor as "hasNews", date_part('epoch', now() - caught_up_at) as "idleSeconds"
     from ${table(bank, 'subscriptions')} where endpoint = ${endpoint} and cursor is not null`);

@@ -142,6 +142,7 @@ export const column = {
   number: z.coerce.number(),
   /** A `numeric`, such as an accrual or a sum. */
   bigint: z.coerce.bigint(),
+  bytes: z.instanceof(Buffer),
   day: z.number() as z.ZodType<Day>,
   instant: z.number() as z.ZodType<Instant>,
   /** A `timestamptz`, as users read it. */

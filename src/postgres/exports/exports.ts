@@ -222,6 +222,7 @@ export async function* asJson({ columns, chunks }: Sheet): AsyncGenerator<string
   let before = '\n';
   yield '[';
   for await (const rows of chunks) {
+    if (rows.length === 0) continue;
     yield before + rows.map(lineOf).join(',\n');
     before = ',\n';
   }

@@ -11,7 +11,6 @@ import type { Cell, Sheet } from './exports.js';
 export function journalSheet(bank: Bank): Sheet {
   async function* chunks(): AsyncGenerator<Cell[][]> {
     for await (const { day, lines } of readJournal(bank)) {
-      if (lines.length === 0) continue;
       yield lines.map(([name, product, amount]) => {
         const { debit, credit } = debitAndCredit(amount, bank.currency);
         return [formatDay(day), name, product, debit, credit];

@@ -6,7 +6,7 @@ import { rulebookOf, type RecordedRulebook } from '../../core/bank.js';
 import type { Account } from '../../core/runner/account.js';
 import { Fault } from '../../core/runner/fault.js';
 import { particularsOf } from '../../core/runner/particulars.js';
-import { comparePoints, endOf, type Change, type Point } from '../../rules/parameters/history.js';
+import { comparePoints, endOf, type TermsChange, type Point } from '../../rules/parameters/history.js';
 import { formatInstant, type Day } from '../../values/calendar/day.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
@@ -56,7 +56,7 @@ export async function readReach(
   const { now, rulebook } = await readPresent(bank.database.pool, bank);
   const point = [...rulebook.publications, ...rulebook.settings].find(({ cause }) => cause === root);
   if (!point) return undefined;
-  const upTo = (isKept: (change: Change) => boolean): RecordedRulebook =>
+  const upTo = (isKept: (change: TermsChange) => boolean): RecordedRulebook =>
     rulebookOf(bank, rulebook.settings.filter(isKept), rulebook.publications.filter(isKept));
   const around = {
     point,

@@ -6,7 +6,7 @@ import { readAccounts } from '../accounts/read.js';
 import type { Bank } from '../bank/bank.js';
 import { readListedArrears, readNames } from './close-arrears.js';
 import { readPresent } from '../parameters/rulebook.js';
-import { agedOf, daysPastDue, shownBehind, type ArrearsReport, type Behind } from '../quotes/arrears.js';
+import { agedOf, daysPastDue, shownBehind, type ArrearsReport, type InArrears } from '../quotes/arrears.js';
 
 /** An account's age comes from its rules, so only this many are sorted into bands. */
 export const MOST_AGED = 1000;
@@ -26,7 +26,7 @@ export interface ClosedArrears {
   readonly accounts: ArrearsReport['accounts'];
 }
 
-async function readBehind(bank: Bank, day: Day, ids: readonly number[]): Promise<Behind[]> {
+async function readBehind(bank: Bank, day: Day, ids: readonly number[]): Promise<InArrears[]> {
   if (ids.length === 0) return [];
   const { pool } = bank.database;
   const { rulebook } = await readPresent(pool, bank);
@@ -81,7 +81,7 @@ export async function readClosedArrears(
 }
 
 /** Every account, however many. */
-export async function* readAllBehind(bank: Bank, day: Day, product?: string): AsyncGenerator<Behind[]> {
+export async function* readAllBehind(bank: Bank, day: Day, product?: string): AsyncGenerator<InArrears[]> {
   const ids = only(product, await readListedArrears(bank, day)).flatMap((each) => each.ids);
   for (let first = 0; first < ids.length; first += MOST_AGED)
     yield await readBehind(bank, day, ids.slice(first, first + MOST_AGED));

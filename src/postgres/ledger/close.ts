@@ -122,3 +122,10 @@ export function closeWrites(bank: Bank, cause: number, close: DayClose): Write[]
     ...arrearsWrites(bank, close),
   ];
 }
+
+/** Null until a day has closed. */
+export function readLastClosed(session: Session, bank: Bank): Promise<Day | null> {
+  return session.oneFirst(
+    sql.type(z.object({ day: column.day.nullable() }))`select max(day) as day from ${table(bank, 'closes')}`,
+  );
+}

@@ -26,14 +26,6 @@ export interface LedgerDays {
   readonly closing: string;
 }
 
-const LastClosed = z.object({ day: column.day.nullable() });
-
-export function readLastClosed(bank: Bank): Promise<Day | null> {
-  return bank.database.pool.oneFirst(
-    sql.type(LastClosed)`select max(day) as day from ${table(bank, 'closes')}`,
-  );
-}
-
 /** A condition on postings, or on their sums in `close_ledger`. Interest leaves what has accrued as it is posted. */
 function touching({ name, product }: LedgerLine): FragmentSqlToken {
   const [first, second] =

@@ -10,11 +10,12 @@ import { shown } from '../../values/shown.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column } from '../driver/columns.js';
 import { readPresent } from '../parameters/rulebook.js';
+import { readLastClosed } from './close.js';
 import { debitAndCredit, readJournal } from './journal.js';
 import { WORKED_OUT_AT_CLOSE } from './ledger-lines.js';
 import { isLedgerAccountUsed } from './payments.js';
 import { postingsSince } from './postings.js';
-import type { Period } from './statement.js';
+import type { StatementQuery } from './statement.js';
 
 const LedgerEntry = z
   .object({
@@ -70,7 +71,7 @@ interface Movements {
   after(cursor: number, limit: number): Promise<readonly Movement[]>;
 }
 
-export type Days = Pick<Period, 'from' | 'to'>;
+export type Days = Pick<StatementQuery, 'from' | 'to'>;
 
 /** Whether it is built in, declared or in use. */
 export async function isLedgerAccount(bank: Bank, name: string): Promise<boolean> {
@@ -128,8 +129,7 @@ const Sum = z.object({ sum: column.bigint });
 
 async function fromPostings(bank: Bank, name: string, from: Day, to: Day): Promise<Movements> {
   const { pool } = bank.database;
-  const closed = await pool.oneFirst(sql.type(z.object({ day: column.day }))`
-    select coalesce(max(day), ${asDate(bank.start - 1)}) as day from ${table(bank, 'closes')}`);
+  const closed = (await readLastClosed(pool, bank)) ?? bank.start - 1;
   // The closes have the sums of all but the last day or two.
   const balanceAt = (day: Day): Promise<Amount> =>
     pool.oneFirst(sql.type(Sum)`
@@ -173,7 +173,7 @@ function entriesOf({ currency }: Bank, before: Amount, movements: readonly Movem
 export async function readLedgerStatement(
   bank: Bank,
   name: string,
-  period: Period,
+  period: StatementQuery,
 ): Promise<LedgerStatement | undefined> {
   if (!(await isLedgerAccount(bank, name))) return undefined;
   const { after = 0, limit } = period;

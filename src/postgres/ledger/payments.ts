@@ -7,6 +7,7 @@ import { idOfAccount } from '../accounts/read.js';
 import { table, type Bank } from '../bank/bank.js';
 import { column, insertRows, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
+import { readLastClosed } from './close.js';
 import { postingsSince } from './postings.js';
 
 export function insertPayments(bank: Bank, payments: readonly Payment[]): Write | null {
@@ -75,9 +76,7 @@ export function readPastPayment(session: Session, bank: Bank, id: number): Promi
 
 /** Those that anything has been posted against. Closed days are summed by them, so only later postings are searched. */
 export async function readUsedLedgerAccounts(session: Session, bank: Bank): Promise<readonly string[]> {
-  const closed = await session.oneFirst(
-    sql.type(z.object({ day: column.day.nullable() }))`select max(day) as day from ${table(bank, 'closes')}`,
-  );
+  const closed = await readLastClosed(session, bank);
   return session.anyFirst(sql.type(z.object({ ledger_account: z.string() }))`
     select ledger_account from ${table(bank, 'close_ledger')}
     union select ledger_account from ${postingsSince(bank, closed === null ? bank.start : closed + 1)} p order by 1`);
@@ -85,9 +84,7 @@ export async function readUsedLedgerAccounts(session: Session, bank: Bank): Prom
 
 /** The same for one name, which stops at the first posting that it finds. */
 export async function isLedgerAccountUsed(session: Session, bank: Bank, name: string): Promise<boolean> {
-  const closed = await session.oneFirst(
-    sql.type(z.object({ day: column.day.nullable() }))`select max(day) as day from ${table(bank, 'closes')}`,
-  );
+  const closed = await readLastClosed(session, bank);
   return session.exists(sql.unsafe`
     select from ${table(bank, 'close_ledger')} where ledger_account = ${name}
     union all select from ${postingsSince(bank, closed === null ? bank.start : closed + 1)} p where ledger_account = ${name}`);

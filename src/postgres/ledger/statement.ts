@@ -28,7 +28,7 @@ export const Statement = z
 export type Statement = z.infer<typeof Statement>;
 
 /** Both days are included. They default to the account's first day and the bank's today. */
-export interface Period extends Paging {
+export interface StatementQuery extends Paging {
   readonly from?: Day | undefined;
   readonly to?: Day | undefined;
   readonly by?: 'booked_on' | 'value_date' | undefined;
@@ -41,7 +41,7 @@ const Ends = z.object({ first: column.number, end: column.number, opening: z.big
 export async function readStatement(
   bank: Bank,
   account: string,
-  period: Period,
+  period: StatementQuery,
 ): Promise<Statement | undefined> {
   const { pool } = bank.database;
   const span = await pool.maybeOne(sql.type(Span)`

@@ -7,9 +7,9 @@ import { readClock, type Clock } from '../clock/clock.js';
 import { column } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 
-const Change = z.object({ at: column.instant, ordinal: column.number, cause: column.number.nullable() });
-const PublicationRow = Change.extend({ series: z.string(), rate: z.bigint() });
-const SettingRow = Change.extend({
+const TermsChange = z.object({ at: column.instant, ordinal: column.number, cause: column.number.nullable() });
+const PublicationRow = TermsChange.extend({ series: z.string(), rate: z.bigint() });
+const SettingRow = TermsChange.extend({
   scope: z.enum(['treasury', 'policy', 'product', 'ledger', 'calendar', 'bank']),
   subject: z.string(),
   key: z.string(),

@@ -51,7 +51,7 @@ export type ArrearsReport = z.infer<typeof ArrearsReport>;
 
 const Row = z.object({ account: z.string(), product: z.string(), arrears: z.bigint(), balance: z.bigint() });
 
-export type Behind = z.infer<typeof Row> & { readonly days: number | null };
+export type InArrears = z.infer<typeof Row> & { readonly days: number | null };
 
 /** The sums are of the whole bank, and the accounts come a page at a time. */
 export async function readArrears(bank: Bank, { after = '', limit }: Paging<string>): Promise<ArrearsReport> {
@@ -72,10 +72,13 @@ export async function readArrears(bank: Bank, { after = '', limit }: Paging<stri
       }
       names = names.filter((name) => !ages.has(name));
     }
-    return { today: day, all: rows.map((row): Behind => ({ ...row, days: ages.get(row.account) ?? null })) };
+    return {
+      today: day,
+      all: rows.map((row): InArrears => ({ ...row, days: ages.get(row.account) ?? null })),
+    };
   }, 0);
 
-  const byProduct = new Map<string, Behind[]>();
+  const byProduct = new Map<string, InArrears[]>();
   for (const row of all) listOf(byProduct, row.product).push(row);
   const following = all.filter(({ account }) => compareBytes(account, after) > 0).slice(0, limit + 1);
   const page = pageOf(following, limit, ({ account }) => account);
@@ -99,7 +102,7 @@ export function daysPastDue(rulebook: Rulebook, account: Account, now: Instant, 
 
 export function shownBehind(
   { currency }: Bank,
-  { account, product, days, arrears, balance }: Behind,
+  { account, product, days, arrears, balance }: InArrears,
 ): ArrearsReport['accounts'][number] {
   return {
     account,
@@ -110,8 +113,8 @@ export function shownBehind(
   };
 }
 
-export function agedOf({ currency }: Bank, all: readonly Behind[]): z.infer<typeof Aged> {
-  const sumsOf = (rows: readonly Behind[]): z.infer<typeof Sums> => ({
+export function agedOf({ currency }: Bank, all: readonly InArrears[]): z.infer<typeof Aged> {
+  const sumsOf = (rows: readonly InArrears[]): z.infer<typeof Sums> => ({
     accounts: rows.length,
     arrears: formatAmount(
       rows.reduce((sum, { arrears }) => sum + arrears, 0n),
@@ -129,6 +132,6 @@ export function agedOf({ currency }: Bank, all: readonly Behind[]): z.infer<type
 }
 
 /** What was missed today is in the first band. Arrears of unknown age are in none. */
-export function bandOf({ days }: Behind): (typeof BANDS)[number] | undefined {
+export function bandOf({ days }: InArrears): (typeof BANDS)[number] | undefined {
   return days === null ? undefined : BANDS[Math.min(Math.floor(days / 30), BANDS.length - 1)];
 }

@@ -29,7 +29,7 @@ export async function readDecided(session: Session, bank: Bank): Promise<Decided
   return { config: bank, now, today, settings, publications, ownLags };
 }
 
-export interface Standing {
+export interface Previewable {
   readonly decided: Decided;
   readonly account: AccountImage;
   /** These two are read only for a loan. */
@@ -44,7 +44,11 @@ export function isLoan({ catalogue }: Bank, { rules, balance }: Pick<Account, 'r
 }
 
 /** Undefined if there is no such account. Refuses one that is blocked. */
-export function readStanding(bank: Bank, name: string, withPayer = false): Promise<Standing | undefined> {
+export function readPreviewable(
+  bank: Bank,
+  name: string,
+  withPayer = false,
+): Promise<Previewable | undefined> {
   return bank.database.pool.transaction(async (session) => {
     await session.query(ONE_MOMENT);
     const decided = await readDecided(session, bank);
@@ -77,16 +81,16 @@ async function readImage(
 }
 
 /** The account alone, with nothing in the way of its instalments. Throws a Fault. */
-export function paidOnTime({ decided, account, parked }: Standing): Previewed {
+export function paidOnTime({ decided, account, parked }: Previewable): Previewed {
   const status = account.status === 'closed' ? 'closed' : 'open';
   const alone = { ...account, status, linkedAccount: null, frozen: false, held: 0n } as const;
   return new Previewed(previewOf(decided, { accounts: [alone], parked }), account.name);
 }
 
-async function readLoan(bank: Bank, name: string, withPayer?: boolean): Promise<Standing | undefined> {
-  const standing = await readStanding(bank, name, withPayer);
-  if (standing && !isLoan(bank, standing.account)) throw new Refusal('not_a_loan', `${name} is not a loan`);
-  return standing;
+async function readLoan(bank: Bank, name: string, withPayer?: boolean): Promise<Previewable | undefined> {
+  const stored = await readPreviewable(bank, name, withPayer);
+  if (stored && !isLoan(bank, stored.account)) throw new Refusal('not_a_loan', `${name} is not a loan`);
+  return stored;
 }
 
 /** From now. With `change`, as that command would leave it. Undefined if there is no such account. */
@@ -95,10 +99,10 @@ export async function scheduleOf(
   name: string,
   change?: { readonly kind: string; readonly input: Json },
 ): Promise<Schedule | undefined> {
-  const standing = await readLoan(bank, name);
-  if (!standing) return undefined;
+  const stored = await readLoan(bank, name);
+  if (!stored) return undefined;
   return refusingFaults(() => {
-    const loan = paidOnTime(standing);
+    const loan = paidOnTime(stored);
     if (change) loan.bank.execute(change.kind, change.input, 'preview');
     return shownSchedule(repaymentsOf(loan), bank.currency);
   });
@@ -110,9 +114,9 @@ export async function readSettlement(
   name: string,
   on?: Day,
 ): Promise<{ amount: string; on: string } | undefined> {
-  const standing = await readLoan(bank, name, true);
-  if (!standing) return undefined;
-  const { decided, account, parked, payer } = standing;
+  const stored = await readLoan(bank, name, true);
+  if (!stored) return undefined;
+  const { decided, account, parked, payer } = stored;
   const accounts = payer ? [account, { ...payer, linkedAccount: null }] : [account];
   const day = on ?? decided.today;
   const amount = refusingFaults(() =>

@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import { Warning } from '../bank/warning.js';
-import type { Plan } from '../timeline/tick.js';
+import type { TickPlan } from '../timeline/tick.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { LockOwner } from './processes.js';
 import type { Status } from './status.js';
@@ -24,7 +24,7 @@ export type WaitingOn = z.infer<typeof WaitingOn>;
 
 export interface Symptoms extends Omit<Status, 'waiting_on' | 'healthy' | 'warnings'> {
   readonly timeline: Timeline;
-  readonly plan: Plan;
+  readonly plan: TickPlan;
   readonly holders: readonly LockOwner[];
   readonly broken: { readonly count: number; readonly first: Day | null };
 }

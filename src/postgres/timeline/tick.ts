@@ -15,7 +15,7 @@ import { updateClock } from '../clock/clock.js';
 import { limitsOf, readTimeline, sequenceMayRun, type Timeline } from './timeline.js';
 import { lockBank } from '../clock/version.js';
 
-export interface Plan {
+export interface TickPlan {
   /** What is due, or will be once the clock has moved. */
   readonly work: readonly Work[];
   readonly move: { readonly to: Instant; readonly startsDay: boolean } | null;
@@ -24,7 +24,7 @@ export interface Plan {
 /** How far an idle wall clock may trail the wall, so that following it costs one write a second. */
 const WALL_SLACK_MS = 1000;
 
-export function planTick(bank: Bank, timeline: Timeline): Plan {
+export function planTick(bank: Bank, timeline: Timeline): TickPlan {
   const limits = limitsOf(bank, timeline);
   const { swept, item, limit, midnight, horizon } = limits;
   const work: Work[] = timeline.retry_due || sequenceMayRun(limits) ? [{ kind: 'sequence' }] : [];
@@ -57,7 +57,7 @@ export async function tickForSelf(bank: Bank): Promise<readonly Work[]> {
   return move ? work : work.filter(({ kind }) => kind === 'sequence');
 }
 
-async function moveClock(transaction: Transaction, bank: Bank): Promise<Plan> {
+async function moveClock(transaction: Transaction, bank: Bank): Promise<TickPlan> {
   await lockBank(transaction, bank);
   const timeline = await readTimeline(transaction, bank);
   const { move, work } = planTick(bank, timeline);

@@ -1,9 +1,9 @@
 import type { Json, Values } from '../../values/json.js';
-import { comparePoints, type Change, type KeyChange, type OwnHistory, type Point } from './history.js';
+import { comparePoints, type TermsChange, type KeyChange, type OwnHistory, type Point } from './history.js';
 import { indexAt } from './timeline.js';
 
 /** A subject's values, from one point at which its settings change until the next. */
-export interface Epoch extends Change {
+export interface Epoch extends TermsChange {
   readonly values: Values;
   readonly rules: string | undefined;
 }

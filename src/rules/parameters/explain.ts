@@ -3,7 +3,7 @@ import { formatRate, type Rate } from '../../values/money/rate.js';
 import { versionName } from '../product.js';
 import type { Derivation } from './derivation.js';
 import { epochAt, ownValuesAt } from './epochs.js';
-import { comparePoints, type Change, type OwnHistory, type Point } from './history.js';
+import { comparePoints, type TermsChange, type OwnHistory, type Point } from './history.js';
 import { sourceRates, type Formula } from './rates.js';
 import { stepAt } from './timeline.js';
 import { isTracking, marginIn } from './values.js';
@@ -94,6 +94,6 @@ function named(derivation: Derivation, name: string, point: Point, seen: Set<str
   );
 }
 
-function decision(change: Change | undefined): Pick<Link, 'at' | 'cause'> {
+function decision(change: TermsChange | undefined): Pick<Link, 'at' | 'cause'> {
   return { at: change?.at ?? null, cause: change?.cause ?? null };
 }

@@ -10,18 +10,18 @@ export interface Point {
   readonly ordinal: number;
 }
 
-export interface Change extends Point {
+export interface TermsChange extends Point {
   /** The root that made it; null for history from before the bank's start. */
   readonly cause: number | null;
 }
 
-export interface Publication extends Change {
+export interface Publication extends TermsChange {
   readonly series: string;
   readonly rate: Rate;
 }
 
 /** One value from a point on. Null removes it. */
-export interface KeyChange extends Change {
+export interface KeyChange extends TermsChange {
   readonly key: string;
   readonly value: Json;
 }

@@ -12,7 +12,7 @@ import { tracking } from '../policies/tracking.js';
 import { MAX_LAG_DAYS, type Move, type Policy, type Source } from '../policy.js';
 import { versionName, type Terms } from '../product.js';
 import type { Epoch } from './epochs.js';
-import { comparePoints, type Change, type Point, type Publication } from './history.js';
+import { comparePoints, type TermsChange, type Point, type Publication } from './history.js';
 import { delayed, lagged, movesOf, stepAt, withoutRepeats, type Step, type Timeline } from './timeline.js';
 import { BadValues, parseEach, unknownKeys } from './values.js';
 
@@ -156,7 +156,12 @@ export function rateBy(formula: Formula, point: Point, before?: Move): Rate {
 }
 
 /** A policy's first terms reach back through its sources' history, so that a lag on it has a past to read. */
-function movesWithin(formula: Formula, epoch: Epoch, isFirst: boolean, next: Epoch | undefined): Change[] {
+function movesWithin(
+  formula: Formula,
+  epoch: Epoch,
+  isFirst: boolean,
+  next: Epoch | undefined,
+): TermsChange[] {
   const moves = movesOf(formula.sources.map(({ timeline }) => timeline)).filter(
     (move) => (isFirst || comparePoints(move, epoch) > 0) && (!next || comparePoints(move, next) < 0),
   );

@@ -3,9 +3,9 @@
 import type { Calendar } from '../../values/calendar/calendar.js';
 import type { Instant } from '../../values/calendar/day.js';
 import type { Rate } from '../../values/money/rate.js';
-import { comparePoints, type Change, type Point } from './history.js';
+import { comparePoints, type TermsChange, type Point } from './history.js';
 
-export interface Step extends Change {
+export interface Step extends TermsChange {
   readonly rate: Rate;
   /** Behind a lag: the point at which the source took this rate. */
   readonly origin?: Point;
@@ -63,9 +63,9 @@ export function stepAt({ steps, failure }: Timeline, point: Point): Step {
 }
 
 /** Every point at which any of the timelines moves or fails, in order. */
-export function movesOf(timelines: readonly Timeline[]): Change[] {
+export function movesOf(timelines: readonly Timeline[]): TermsChange[] {
   return timelines
-    .flatMap(({ steps, failure }): readonly Change[] =>
+    .flatMap(({ steps, failure }): readonly TermsChange[] =>
       failure ? [...steps, { ...failure, cause: null }] : steps,
     )
     .sort(comparePoints);

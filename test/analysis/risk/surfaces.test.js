@@ -88,7 +88,9 @@ describe('a risk pack', () => {
     expect(await typed('risk-packs accounts typed --shock parallel_up')).to.match(
       /b +bond +liability +5 +2026-07-01/,
     );
-    expect((await failureOf(typed('risk-packs accounts typed --limit 1001'))).message).to.contain('1 to 1000');
+    expect((await failureOf(typed('risk-packs accounts typed --limit 1001'))).message).to.contain(
+      '1 to 1000',
+    );
     expect(await typed('risk-packs flows typed b --contractual')).to.contain('-37,405.00');
     expect((await failureOf(typed('risk', path, '--cashflows', json))).message).to.contain(
       'must end in .csv',

@@ -18,13 +18,13 @@ import {
 } from '../../intents.js';
 import { afterPaying, dueDayOf, leaving, noteIfMissed } from './arrears.js';
 import { nextDue } from './dates.js';
-import { amended, copyOf, type Instalment, type LoanFacts, type Plan, type Standing } from './plan.js';
+import { amended, copyOf, type Instalment, type LoanFacts, type Plan, type LoanStanding } from './plan.js';
 import { rateOn } from './rate.js';
 import { record, repaymentOf } from './repayment.js';
 import { instalmentStep } from './steps.js';
 
 /** What follows a collection, unless that ends the loan. */
-export type GoOn = (standing: Standing) => Intent[];
+export type GoOn = (standing: LoanStanding) => Intent[];
 
 /** Each collection is a level of nested intents, which the runner limits. Any more wait for the next day. */
 const MOST_AT_ONCE = 600;
@@ -72,7 +72,12 @@ export function moveGrace(facts: LoanFacts): Intent[] {
 }
 
 /** The period's instalment is collected from the linked account, awaited, or assumed to have been paid. */
-export function fallDue(facts: LoanFacts, standing: Standing, instalment: Instalment, goOn: GoOn): Intent[] {
+export function fallDue(
+  facts: LoanFacts,
+  standing: LoanStanding,
+  instalment: Instalment,
+  goOn: GoOn,
+): Intent[] {
   // Interest at a negative rate can leave less owed than has already fallen due.
   if (instalment[1] < 0n) {
     const credited = having(standing, afterPaying(standing.plan, -instalment[1]));
@@ -81,7 +86,7 @@ export function fallDue(facts: LoanFacts, standing: Standing, instalment: Instal
   return ask(facts, standing, instalment, goOn);
 }
 
-function ask(facts: LoanFacts, standing: Standing, due: Instalment, goOn: GoOn): Intent[] {
+function ask(facts: LoanFacts, standing: LoanStanding, due: Instalment, goOn: GoOn): Intent[] {
   const { day, calendar, account, terms } = facts;
   const { plan } = standing;
   if (account.linkedAccount !== null)
@@ -96,18 +101,18 @@ function ask(facts: LoanFacts, standing: Standing, due: Instalment, goOn: GoOn):
   ];
 }
 
-function having({ owed, accrued }: Standing, plan: Plan): Standing {
+function having({ owed, accrued }: LoanStanding, plan: Plan): LoanStanding {
   return { plan, owed, accrued };
 }
 
-function withUnpaid(standing: Standing, unpaid: Instalment[]): Standing {
+function withUnpaid(standing: LoanStanding, unpaid: Instalment[]): LoanStanding {
   const plan = copyOf(standing.plan);
   plan.unpaid = unpaid;
   return having(standing, plan);
 }
 
 /** With one more instalment in arrears. */
-function owing(standing: Standing, due: Instalment): Standing {
+function owing(standing: LoanStanding, due: Instalment): LoanStanding {
   return withUnpaid(standing, [...standing.plan.unpaid, due]);
 }
 
@@ -150,7 +155,7 @@ export function retry(facts: LoanFacts): Intent[] {
  * Collects arrears from the linked account, oldest first, each whole or not at all, and then any late fees. With no
  * such account they stay.
  */
-export function collect(facts: LoanFacts, standing: Standing, goOn: GoOn, taken = 0): Intent[] {
+export function collect(facts: LoanFacts, standing: LoanStanding, goOn: GoOn, taken = 0): Intent[] {
   const { unpaid } = standing.plan;
   const oldest = unpaid[0];
   if (facts.account.linkedAccount === null || taken === MOST_AT_ONCE) return goOn(standing);
@@ -163,7 +168,7 @@ export function collect(facts: LoanFacts, standing: Standing, goOn: GoOn, taken 
 /** Takes one instalment, and records its split. `standing` is already without it. */
 function take(
   facts: LoanFacts,
-  standing: Standing,
+  standing: LoanStanding,
   due: Instalment,
   paid: GoOn,
   refused?: () => Intent[],
@@ -179,7 +184,7 @@ function take(
 }
 
 /** Late fees are no part of an instalment, so they are taken by themselves. If that fails, the next one tries again. */
-function takeFees(facts: LoanFacts, standing: Standing, goOn: GoOn): Intent[] {
+function takeFees(facts: LoanFacts, standing: LoanStanding, goOn: GoOn): Intent[] {
   const { fees, feesTaken = 0, unpaid } = standing.plan;
   if (!fees || unpaid.length > 0) return goOn(standing);
   const without = having(standing, amended(standing.plan, { fees: undefined, feesTaken: feesTaken + 1 }));
@@ -197,14 +202,14 @@ function splitOf({ currency }: LoanFacts, moved: Amount, due: Amount, interest: 
 }
 
 /** An amount that covers all that is owed ends the loan, and so brings the closing interest with it. */
-function toMove({ owed, accrued }: Standing, due: Amount): Amount {
+function toMove({ owed, accrued }: LoanStanding, due: Amount): Amount {
   return due >= owed ? settlement(owed, accrued) : due;
 }
 
 /** From the linked account, or else from outside. */
 function bringIn(
   facts: LoanFacts,
-  standing: Standing,
+  standing: LoanStanding,
   step: string,
   due: Amount,
   basis: () => Basis,

@@ -10,7 +10,7 @@ import { announcePaid, leaving, noteIfMissed } from './arrears.js';
 import { chase, collect, fallDue, type GoOn } from './collection.js';
 import { dateOf, dueOn, lastNumber, nextDue } from './dates.js';
 import { inYearOfFix } from './fees.js';
-import { amended, copyOf, notYetDue, type LoanFacts, type Plan, type Standing } from './plan.js';
+import { amended, copyOf, notYetDue, type LoanFacts, type Plan, type LoanStanding } from './plan.js';
 import { priced } from './rate.js';
 import { agree, isOnHoliday, regularAmount, replan, upToDate } from './repayment.js';
 import { instalmentStep, interestStep } from './steps.js';
@@ -81,7 +81,7 @@ function amountDue(regular: Amount, left: Amount, isLast: boolean): Amount {
 }
 
 /** Whatever changed on the instalment's day applies from here. A loan in arrears is also set again each year. */
-function forNextPeriod(facts: LoanFacts, { plan, owed }: Standing, wasOverpaid: boolean): Plan {
+function forNextPeriod(facts: LoanFacts, { plan, owed }: LoanStanding, wasOverpaid: boolean): Plan {
   const { day, terms } = facts;
   const { changed } = plan;
   const rest = inYearOfFix(facts, changed ? amended(plan, { changed: undefined }) : plan, day, owed);

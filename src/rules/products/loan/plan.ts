@@ -132,7 +132,7 @@ export type LoanFacts = Facts<LoanTerms, Plan>;
 export type Loan = Pick<LoanFacts, 'account' | 'terms' | 'businessDays'>;
 
 /** Where a loan stands part-way through a list of intents, which its facts do not yet show. */
-export interface Standing {
+export interface LoanStanding {
   readonly plan: Plan;
   readonly owed: Amount;
   readonly accrued: Accrual;

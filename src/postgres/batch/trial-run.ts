@@ -2,8 +2,8 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import type { Change, Command, Sender } from '../../core/commands/command.js';
-import { foresee, type Foresight } from '../../core/commands/foresight.js';
+import type { Difference, Command, Sender } from '../../core/commands/command.js';
+import { runTrial, type TrialRun } from '../../core/commands/trial-run.js';
 import type { Schedule } from '../../memory/quotes/schedule.js';
 import { formatDay, formatInstant, parseDay } from '../../values/calendar/day.js';
 import { Refusal, InvalidInput } from '../../values/errors.js';
@@ -17,19 +17,19 @@ import { readTimeline } from '../timeline/timeline.js';
 import { planAtPresent } from './present.js';
 import { StoredBatch } from './stored-batch.js';
 
-export type Foreseen = Foresight & {
+export type TrialWithSchedule = TrialRun & {
   /** For an action on a loan: its repayments without the action, and with it. */
   readonly schedule?: Values;
 };
 
-/** Throws as `foresee` does. */
-export async function readForesight(bank: Bank, command: Command, sender: Sender): Promise<Foreseen> {
+/** Throws as `runTrial` does. */
+export async function readTrialRun(bank: Bank, command: Command, sender: Sender): Promise<TrialWithSchedule> {
   const outcome = await bank.database.pool.transaction(async (transaction) => {
     // Reading an account first brings it up to the present, which writes.
-    await transaction.query(sql.unsafe`savepoint foresight`);
+    await transaction.query(sql.unsafe`savepoint trial`);
     // slonik closes a connection whose work throws, and a refusal is no reason to.
     const [settled] = await Promise.allSettled([tryIn(transaction, bank, command, sender)]);
-    await transaction.query(sql.unsafe`rollback to savepoint foresight`);
+    await transaction.query(sql.unsafe`rollback to savepoint trial`);
     return settled;
   });
   if (outcome.status === 'rejected') throw outcome.reason;
@@ -41,7 +41,7 @@ async function tryIn(
   bank: Bank,
   command: Command,
   sender: Sender,
-): Promise<Foresight> {
+): Promise<TrialRun> {
   const clock = await readTimeline(transaction, bank);
   const present = planAtPresent(bank, clock);
   const plan =
@@ -55,22 +55,22 @@ async function tryIn(
     loaded: { accounts: new Map(), eventIds: [next] },
   });
   await batch.loader.loadAccounts(command.accounts);
-  return batch.run((core) => foresee(core, command, sender));
+  return batch.run((core) => runTrial(core, command, sender));
 }
 
 async function withSchedules(
   bank: Bank,
   { kind, input, accounts: [name = ''] }: Command,
-  foresight: Foresight,
-): Promise<Foreseen> {
+  trial: TrialRun,
+): Promise<TrialWithSchedule> {
   try {
     const [before, after] = [await scheduleOf(bank, name), await scheduleOf(bank, name, { kind, input })];
-    if (!before || !after) return foresight;
-    const changes = changesWith(bank, foresight, name, before, after);
-    return { ...foresight, changes, schedule: { before: before.schedule, after: after.schedule } };
+    if (!before || !after) return trial;
+    const changes = changesWith(bank, trial, name, before, after);
+    return { ...trial, changes, schedule: { before: before.schedule, after: after.schedule } };
   } catch (error) {
     // It is no loan.
-    if (error instanceof Refusal || error instanceof InvalidInput) return foresight;
+    if (error instanceof Refusal || error instanceof InvalidInput) return trial;
     throw error;
   }
 }
@@ -78,11 +78,11 @@ async function withSchedules(
 /** Adds what today's figures do not show: the first instalment that differs, and all that is left to pay. */
 function changesWith(
   { calendar }: Bank,
-  { at: now, changes }: Foresight,
+  { at: now, changes }: TrialRun,
   subject: string,
   before: Schedule,
   after: Schedule,
-): Change[] {
+): Difference[] {
   const of = { scope: 'account', subject };
   const today = formatDay(calendar.dayOf(Date.parse(now)));
   const was = new Map(before.schedule.map(({ date, amount }) => [date, amount]));

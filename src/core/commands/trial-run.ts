@@ -10,15 +10,15 @@ import type { Reply } from '../batch/keys.js';
 import type { Account } from '../runner/account.js';
 import { Fault } from '../runner/fault.js';
 import { particularsOf } from '../runner/particulars.js';
-import type { Change, Command, Sender } from './command.js';
+import type { Difference, Command, Sender } from './command.js';
 
-export type Foresight = Readonly<{
+export type TrialRun = Readonly<{
   /** The bank's present. */
   at: string;
   /** What the command itself says that it changes, which is what a proposal keeps. */
-  described: readonly Change[];
+  described: readonly Difference[];
   /** Those, and whatever else its trial changed of an account. */
-  changes: readonly Change[];
+  changes: readonly Difference[];
   postings: readonly Readonly<{ account: string; step: string; amount: string }>[];
   /** A checker would have to agree first. */
   waits: boolean;
@@ -29,7 +29,7 @@ export type Foresight = Readonly<{
 }>;
 
 /** Throws whatever the command would be refused for, unless that is a lack of funds. */
-export function foresee(batch: Batch, command: Command, sender: Sender): Foresight {
+export function runTrial(batch: Batch, command: Command, sender: Sender): TrialRun {
   const objection = sender.isService && command.beyondService?.(batch, sender);
   if (objection) throw new Refusal('forbidden', objection);
   const waits = !sender.approved && command.needsApproval(batch, sender);
@@ -75,7 +75,7 @@ export function foresee(batch: Batch, command: Command, sender: Sender): Foresig
   };
 }
 
-function figuresMoved(batch: Batch, trial: Batch, subject: string): Change[] {
+function figuresMoved(batch: Batch, trial: Batch, subject: string): Difference[] {
   const [was, is] = [batch.accounts.peek(subject), trial.accounts.peek(subject)];
   if (!is) return [];
   const withHeld = (within: Batch, account: Account): Values => ({

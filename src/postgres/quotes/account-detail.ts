@@ -9,7 +9,7 @@ import type { Decided } from '../../memory/quotes/preview.js';
 import { depositQuote, loanQuote, openPreviewed } from '../../memory/quotes/quote.js';
 import { nextRepaymentOf } from '../../memory/quotes/schedule.js';
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
-import { comparePoints, endOf, type Change } from '../../rules/parameters/history.js';
+import { comparePoints, endOf, type TermsChange } from '../../rules/parameters/history.js';
 import { formatDay } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
@@ -20,9 +20,9 @@ import { AccountView, readAccount } from '../accounts/views.js';
 import { table, type Bank } from '../bank/bank.js';
 import { column } from '../driver/columns.js';
 import { logTrouble } from '../driver/log.js';
-import { isLoan, paidOnTime, readStanding, type Standing } from './stored.js';
+import { isLoan, paidOnTime, readPreviewable, type Previewable } from './stored.js';
 
-const Outlook = z.object({
+const FromRules = z.object({
   rate: shown.rate.nullable().describe('What its balance earns or is charged today'),
   aer: shown.rate.nullable().describe("A deposit's, for its balance"),
   apr: shown.rate.nullable().describe("A loan's, as it was quoted at its opening"),
@@ -34,9 +34,9 @@ const Outlook = z.object({
   days_past_due: z.int().nullable().describe('Since its oldest arrears fell due; null if that is not known'),
 });
 
-type Outlook = z.infer<typeof Outlook>;
+type FromRules = z.infer<typeof FromRules>;
 
-export const AccountDetail = AccountView.extend(Outlook.shape).meta({ id: 'AccountDetail' });
+export const AccountDetail = AccountView.extend(FromRules.shape).meta({ id: 'AccountDetail' });
 
 export type AccountDetail = z.infer<typeof AccountDetail>;
 
@@ -55,14 +55,14 @@ export async function readAccountDetail(bank: Bank, name: string): Promise<Accou
     switched_to: null,
     days_past_due,
   };
-  const standing = await readStanding(bank, name).catch(noAnswer);
-  if (!standing) return { ...view, ...blank };
-  const apr = isLoan(bank, standing.account) ? await readOpeningApr(bank, standing) : null;
+  const stored = await readPreviewable(bank, name).catch(noAnswer);
+  if (!stored) return { ...view, ...blank };
+  const apr = isLoan(bank, stored.account) ? await readOpeningApr(bank, stored) : null;
   return {
     ...view,
     ...blank,
     apr,
-    ...(view.status !== 'closed' && ifAnswered(() => outlookOf(bank, standing))),
+    ...(view.status !== 'closed' && ifAnswered(() => askRules(bank, stored))),
   };
 }
 
@@ -80,9 +80,9 @@ function ifAnswered<T>(work: () => T): T | undefined {
   }
 }
 
-function outlookOf(bank: Bank, standing: Standing): Partial<Outlook> {
-  const { decided, account } = standing;
-  const previewed = paidOnTime(standing);
+function askRules(bank: Bank, stored: Previewable): Partial<FromRules> {
+  const { decided, account } = stored;
+  const previewed = paidOnTime(stored);
   const { rate, matures, pastDueSince, writtenOff, recovered, waived, switchedTo } = previewed.particulars;
   const shownRate = rate === undefined ? null : formatRate(rate);
   const known = {
@@ -128,11 +128,11 @@ const Advance = z.object({
 const Kept = z.object({ apr: z.string() });
 
 /** It is worked out once, so that nothing which happens to the bank's terms or its rules afterwards can move it. */
-async function readOpeningApr(bank: Bank, standing: Standing): Promise<string | null> {
-  const [{ pool }, aprs, { id }] = [bank.database, table(bank, 'opening_aprs'), standing.account];
+async function readOpeningApr(bank: Bank, stored: Previewable): Promise<string | null> {
+  const [{ pool }, aprs, { id }] = [bank.database, table(bank, 'opening_aprs'), stored.account];
   const kept = await pool.maybeOneFirst(sql.type(Kept)`select apr from ${aprs} where account_id = ${id}`);
   if (kept !== null) return kept;
-  const apr = await quoteAgain(bank, standing);
+  const apr = await quoteAgain(bank, stored);
   if (apr === null) return null;
   // A database that takes no writes can still be read.
   await pool
@@ -144,15 +144,15 @@ async function readOpeningApr(bank: Bank, standing: Standing): Promise<string | 
 /** For a loan that has just opened. It is open whatever happens here, and its first reader would do the same. */
 export async function keepOpeningApr(bank: Bank, name: string): Promise<void> {
   try {
-    const standing = await readStanding(bank, name);
-    if (standing) await readOpeningApr(bank, standing);
+    const stored = await readPreviewable(bank, name);
+    if (stored) await readOpeningApr(bank, stored);
   } catch (error) {
     logTrouble("keeping a loan's APR", error);
   }
 }
 
 /** Quotes the loan on what had been decided when it opened. One that began at another bank has no such quote. */
-async function quoteAgain(bank: Bank, { decided, account }: Standing): Promise<string | null> {
+async function quoteAgain(bank: Bank, { decided, account }: Previewable): Promise<string | null> {
   const advance = await bank.database.pool.maybeOne(sql.type(Advance)`
     select e.id, e.at, e.ordinal, a.opened as day, p.product, -p.amount as amount
     from ${table(bank, 'accounts')} a join ${table(bank, 'events')} e on e.id = a.cause_id, lateral (
@@ -162,7 +162,7 @@ async function quoteAgain(bank: Bank, { decided, account }: Standing): Promise<s
       and p.ledger_account in (${LEDGER.cash}, ${LEDGER.transfers})`);
   if (!advance) return null;
   const { id, at, day, product, amount } = advance;
-  const wasDecided = (change: Change): boolean =>
+  const wasDecided = (change: TermsChange): boolean =>
     comparePoints(change, advance) < 0 || (change.cause ?? 0) < id;
   const [settings, publications] = [
     decided.settings.filter(wasDecided),

@@ -1,7 +1,7 @@
 /** A gate as a checker sees it. An approval acts on the bank as it then stands, so an open proposal is tried at each reading. */
 
 import type { Bank } from '../postgres/bank/bank.js';
-import { readForesight } from '../postgres/batch/foresight.js';
+import { readTrialRun } from '../postgres/batch/trial-run.js';
 import { readGate, type GateDetail, type GateView } from '../postgres/gates/views.js';
 import { InvalidInput, Refusal } from '../values/errors.js';
 import { commandOf, senderOf } from './proposed.js';
@@ -17,8 +17,8 @@ export async function asOfNow<View extends GateView>(bank: Bank, gate: View): Pr
   if (gate.status !== 'open' || gate.kind !== 'proposal') return gate;
   const amended = (more: object): View => ({ ...gate, payload: { ...gate.payload, ...more } });
   try {
-    const foreseen = await readForesight(bank, commandOf(bank, gate), senderOf(gate));
-    const { at, described, changes, postings, schedule, deferred, shortfall } = foreseen;
+    const trial = await readTrialRun(bank, commandOf(bank, gate), senderOf(gate));
+    const { at, described, changes, postings, schedule, deferred, shortfall } = trial;
     return amended({
       changes,
       ...(postings.length > 0 && { postings }),
