@@ -75,8 +75,9 @@ function changesOf({ payload }: Proposed): readonly Difference[] {
   return (payload.changes ?? []) as readonly Difference[];
 }
 
-/** It moves a stated amount, whatever the balances are by then. */
+/** It moves or reserves a stated amount, whatever the balances and the other holds are by then. */
 function isMovement(gate: Proposed): boolean {
+  if (gate.payload.command === 'hold' || gate.payload.command === 'hold_adjustment') return true;
   const changes = changesOf(gate);
   return changes.length > 0 && changes.every(({ key }) => key === 'balance');
 }

@@ -39,7 +39,7 @@ const STARTING_MS = 1000;
 /** With this many undelivered behind its cursor, an endpoint is offered no newer changes until some have gone. */
 export const MOST_UNDELIVERED = 10_000;
 
-/** An endpoint with nothing to send has its standing stored this often, to show that a worker is following it. */
+/** An endpoint with nothing to send has its progress stored this often, to show that a worker is following it. */
 const IDLE_SECONDS = 20;
 
 interface Item extends Undelivered {

@@ -102,6 +102,21 @@ describe('holds over HTTP', () => {
     expect(outcome(await post(api, `/holds/${id}/capture`, { force: true }))).to.equal('403 forbidden');
   });
 
+  it('can be approved whatever else has been held since they were proposed', async () => {
+    const bank = await runBank(fleet.banks, { ...SHOP, approvals: { payments_over: '20' } });
+    const [api, checker] = [await web.as(bank, 'service'), await web.as(bank, 'checker')];
+    const place = async (amount) => (await post(api, '/holds', { account: 'a', amount })).body;
+    const { id } = await place('5');
+    const waiting = [await place('21'), await place('22')];
+    waiting.push((await post(api, `/holds/${id}/adjustment`, { amount: '23' })).body);
+    await place('1');
+    for (const { gate } of waiting)
+      expect(outcome(await checker.post(`/gates/${gate.id}/resolution`, { intent: 'approve' }))).to.equal(
+        '200',
+      );
+    expect((await api.get('/accounts/a')).body.held).to.equal('67.00');
+  });
+
   it('wait for approval when placed and when raised, but not when captured or sent by a scheme', async () => {
     const bank = await runBank(fleet.banks, { ...SHOP, approvals: { payments_over: '20' } });
     const [api, scheme] = [await web.as(bank, 'service'), await web.as(bank, 'scheme')];
