@@ -21,11 +21,11 @@ export const INSTANCE_OPERATIONS = {
     cli: {
       words: 'workflow start',
       arguments: ['workflow', 'account'],
-      rest: { name: 'input', help: "the workflow's input", isText: true },
+      rest: { name: 'input', help: "the workflow's input", isText: true, inPlaceOfLast: 'customer' },
     },
     fields: {
       workflow: { help: 'kyc, lending, dormancy, promotion, or one from a plugin' },
-      account: { help: 'The account that it is about' },
+      account: { help: 'The account that it is about; none for a check of a customer alone' },
     },
     reply: async () => Acted.extend({ status: (await views()).InstanceView.shape.status }),
     say: ({ cause_id, workflow, account }) => `Started instance ${cause_id} of ${workflow} on ${account}.`,

@@ -58,7 +58,13 @@ export interface Spelling {
   /** The fields that are given by position, in order. */
   readonly arguments?: readonly string[];
   /** Where the input takes other fields too, the argument that gives them as KEY=VALUE. */
-  readonly rest?: { readonly name: string; readonly help: string; readonly isText?: boolean };
+  readonly rest?: {
+    readonly name: string;
+    readonly help: string;
+    readonly isText?: boolean;
+    /** With this key among them, the last of `arguments` may be left out. */
+    readonly inPlaceOfLast?: string;
+  };
   /** It is what the first word means by itself. */
   readonly isDefault?: boolean;
   /** The options that are not named after their fields. */

@@ -24,6 +24,11 @@ const rows = (header, ...lines) =>
 const owns = async (csv, options) => (await read(csv, options)).map(({ own }) => own);
 
 describe('an extract from a core system', () => {
+  it("never has its customers' names suggested as their ids, which could not be erased", async () => {
+    expect(await read(rows('Customer Name,Customer Type', 'saver,A Holder,Retail'))).to.have.length(1);
+    await expectErrors(read(rows('Customer ID', 'saver,c1')), 'may be meant as customer');
+  });
+
   it('has its usual headers, codes and zeros read', async () => {
     const csv = `Account No,Product Code,Current Balance,Start Date,Maturity Date,Deal End Date,Fixed Rate,Repay Type,Arrears,DPD
 1,M1,1000,15/03/2016,15/03/2036,31/03/2027,2.5,I,50,40 days

@@ -52,7 +52,7 @@ function declareInput(command: Command, operation: Operation, spelling: Spelling
   ]);
   if (rest) command.argument(`[${rest.name}...]`, `${rest.help}, each as KEY=VALUE`);
   return () => {
-    const pairs = rest ? (command.processedArgs.at(-1) as string[]) : [];
+    const pairs = rest ? takePairs(command, rest.inPlaceOfLast) : [];
     const taken = fields.map(({ name }) => name);
     const entries = [
       ...Object.entries(readPairs(pairs, taken, rest?.isText ? readTextOrNested : readValue)),
@@ -61,6 +61,15 @@ function declareInput(command: Command, operation: Operation, spelling: Spelling
     ];
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as Values;
   };
+}
+
+/** Where the last argument was left out, the first KEY=VALUE has been parsed as that argument, and is taken back. */
+function takePairs({ processedArgs }: Command, inPlaceOfLast: string | undefined): string[] {
+  const [last = '', pairs] = processedArgs.slice(-2) as [string | undefined, string[]];
+  const all = [last, ...pairs];
+  if (!inPlaceOfLast || !last.includes('=') || !all.some((pair) => pair.startsWith(`${inPlaceOfLast}=`))) return pairs;
+  processedArgs.splice(-2, 2, undefined, all);
+  return all;
 }
 
 function declareArgument(command: Command, field: InputField, forNull: string | undefined): Typed {

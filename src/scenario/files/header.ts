@@ -25,7 +25,7 @@ import {
 } from './vocabulary.js';
 
 /** Losing one of these changes no figure, so a column that merely mentions one is left alone. */
-const DESCRIPTIVE = new Set(['name', 'reference', 'currency']);
+const DESCRIPTIVE = new Set(['name', 'customer', 'reference', 'currency']);
 
 /** A unit may follow a name, as in `Balance (GBP)`. One with digits would scale the column, and is no unit. */
 const UNIT = /[([]\s*(?:in )?([A-Z]{3})S?\s*[)\]]$/;
