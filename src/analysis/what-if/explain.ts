@@ -139,6 +139,6 @@ function eventView(event: MemoryEvent): EventView {
     step,
     data: JSON.parse(data ?? 'null'),
     workflow,
-    answer: null,
+    answer: event.answer,
   };
 }

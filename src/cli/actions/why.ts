@@ -1,3 +1,4 @@
+import { plainStep } from '../../operations/wording/events.js';
 import type { EventView } from '../../postgres/history/events.js';
 import {
   explainAccount,
@@ -156,7 +157,7 @@ function causeLines({ causes }: Explanation): string[] {
 
 function describe(event: EventView): string {
   const { id, kind, step, account, at, raised_by, approval, parent_id, workflow, answer } = event;
-  const name = step ?? (workflow ? `${workflow} ${kind}` : kind);
+  const name = plainStep(step ?? (workflow ? `${workflow} ${kind}` : kind));
   const decided = answer ? `, ${answer.outcome} by ${answer.by}` : '';
   const what = kind === 'day' ? 'the start of day' : `${name}${account ? ` of ${account}` : ''}${decided}`;
   const who = parent_id === null && kind !== 'day' ? ` by ${raised_by}${checked(approval)}` : '';

@@ -1,5 +1,6 @@
 /** What an event is, in a line. */
 
+import { BEHAVIOUR_STEP } from '../../core/runner/behaviour.js';
 import { ORDER_RETRY, ORDER_RUN } from '../../core/runner/effects.js';
 import type { Headline } from '../../postgres/history/headlines.js';
 import type { PaymentView } from '../../postgres/ledger/payment-views.js';
@@ -8,9 +9,14 @@ import { counted } from '../../values/wording.js';
 import { capital, percent, words, type Words } from './figures.js';
 import { DECIDED, titleOf } from './gates.js';
 
+/** A step as it is stored, except that one of a variant's behaviour loses its numbers, which mean nothing to a reader. */
+export function plainStep(step: string): string {
+  return step.startsWith(BEHAVIOUR_STEP) ? 'assumed behaviour' : step;
+}
+
 /** `apply` is the step that posts interest. */
 export function stepName(step: string): string {
-  return step === 'apply' ? 'interest' : words(step).replaceAll('.', ' ');
+  return step === 'apply' ? 'interest' : words(plainStep(step)).replaceAll('.', ' ');
 }
 
 /** A statement's line, such as `Payment to b`. */

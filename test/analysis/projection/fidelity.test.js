@@ -7,7 +7,8 @@ import { runShardJob } from '#src/postgres/sweep/run.js';
 import { readTimeline } from '#src/postgres/timeline/timeline.js';
 import { readScenario } from '#src/scenario/read.js';
 import { addMonths, formatDay, parseDay } from '#src/values/calendar/day.js';
-import { InvalidInput } from '#src/values/errors.js';
+import { InvalidInput, Refusal } from '#src/values/errors.js';
+import { command } from '../../support/bank.js';
 import { forkOf } from '../../support/forks.js';
 import { begin, figuresOf, figuresOfFork } from '../../support/projections.js';
 import { randomScenario } from '../../support/random-scenarios.js';
@@ -49,6 +50,22 @@ function variantsFor({ start }, day) {
   ];
 }
 
+/** Sends a scenario's commands now, as a client would. Unlike a scenario's own, they are not kept in one part. */
+async function sendAsClient(bank, commands) {
+  const ids = new Map();
+  for (const { at: _at, command: kind, as, effective_at, ...input } of commands) {
+    for (const field of ['payment', 'hold', 'standing_order', 'setting', 'instance'])
+      if (field in input) input[field] = ids.get(input[field]) ?? 0;
+    try {
+      const reply = await command(bank, kind, { ...input, ...(effective_at && { at: effective_at }) });
+      ids.set(as, reply.id ?? reply.cause_id);
+    } catch (error) {
+      if (!(error instanceof Refusal || error instanceof InvalidInput)) throw error;
+    }
+  }
+  expect(ids.size).to.be.above(0);
+}
+
 describe('a projection', () => {
   const place = useBanks();
   /** Parts of two accounts, so that even these books are split. */
@@ -88,6 +105,7 @@ describe('a projection', () => {
 
     it(`has every close and refusal of a kept fork, from any moment of any bank (seed ${seed})`, async () => {
       const { scenario, source, today } = await sourceFor(seed, way);
+      if (!way.hasCommands) await sendAsClient(source, randomScenario(seed, { commands: 40 }).commands);
       const until = formatDay(parseDay(scenario.end.slice(0, 10)) + 2);
       const [variants, forks] = [[], []];
       for (const changes of [{}, variantsFor(scenario, today)[pick]]) {

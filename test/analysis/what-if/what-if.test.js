@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { startProjections } from '#src/analysis/projection/jobs.js';
 import { command, runBank } from '../../support/bank.js';
 import { SMALL } from '../../support/forks.js';
+import { typing } from '../../support/printed.js';
 import { save } from '../../support/scenario-files.js';
 import { until } from '../../support/waiting.js';
 import { client, daybook, outcome, useWeb } from '../../support/web.js';
@@ -116,6 +117,24 @@ describe('a what-if', () => {
     expect(stdout).to.include('10,000.00 at 10.95% for 2 days');
     expect(stdout).not.to.match(/by null|1970/);
     expect(outcome(await root.get('/what-ifs/frank/why?variant=y&account=m'))).to.equal('400 invalid_input');
+  });
+
+  it('says who approved a projected loan, and names assumed behaviour in words', async () => {
+    const lender = await runBank(fleet.banks, {
+      start: '2026-01-29',
+      end: '2026-01-30',
+      accounts: [{ account: 'old', product: 'mortgage', balance: '100' }],
+      staff: [{ name: 'underwriting', after: '2 days' }],
+      workflows: [{ at: '2026-01-29', workflow: 'lending', account: 'l', product: 'mortgage', amount: '9000' }],
+    });
+    const variants = [{ name: 'x', behaviour: { mortgage: { prepayment: '10' } } }];
+    const typed = typing(fleet);
+    await typed('what-if --workers 0 --name lent --bank', lender.name, save(JSON.stringify({ for: '3d', variants })));
+    const told = await typed('why l --what-if lent --variant x');
+    await typed('what-ifs delete lent');
+    await fleet.banks.drop(lender);
+    expect(told).to.include('decision.1 of l, approved by underwriting');
+    expect(told).to.include('caused by assumed behaviour of l (');
   });
 
   it('is listed, compared with any variant or bank, replaced under its name, and deleted with its banks', async () => {
