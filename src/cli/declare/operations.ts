@@ -67,7 +67,8 @@ function declareInput(command: Command, operation: Operation, spelling: Spelling
 function takePairs({ processedArgs }: Command, inPlaceOfLast: string | undefined): string[] {
   const [last = '', pairs] = processedArgs.slice(-2) as [string | undefined, string[]];
   const all = [last, ...pairs];
-  if (!inPlaceOfLast || !last.includes('=') || !all.some((pair) => pair.startsWith(`${inPlaceOfLast}=`))) return pairs;
+  if (!inPlaceOfLast || !last.includes('=') || !all.some((pair) => pair.startsWith(`${inPlaceOfLast}=`)))
+    return pairs;
   processedArgs.splice(-2, 2, undefined, all);
   return all;
 }

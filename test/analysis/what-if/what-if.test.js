@@ -125,11 +125,17 @@ describe('a what-if', () => {
       end: '2026-01-30',
       accounts: [{ account: 'old', product: 'mortgage', balance: '100' }],
       staff: [{ name: 'underwriting', after: '2 days' }],
-      workflows: [{ at: '2026-01-29', workflow: 'lending', account: 'l', product: 'mortgage', amount: '9000' }],
+      workflows: [
+        { at: '2026-01-29', workflow: 'lending', account: 'l', product: 'mortgage', amount: '9000' },
+      ],
     });
     const variants = [{ name: 'x', behaviour: { mortgage: { prepayment: '10' } } }];
     const typed = typing(fleet);
-    await typed('what-if --workers 0 --name lent --bank', lender.name, save(JSON.stringify({ for: '3d', variants })));
+    await typed(
+      'what-if --workers 0 --name lent --bank',
+      lender.name,
+      save(JSON.stringify({ for: '3d', variants })),
+    );
     const told = await typed('why l --what-if lent --variant x');
     await typed('what-ifs delete lent');
     await fleet.banks.drop(lender);

@@ -2,13 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect } from 'chai';
 import { programFor } from '#src/cli/program.js';
-import { useFleet } from './support/bank.js';
-import { daybook } from './support/web.js';
-
-const DOCS = readdirSync('docs')
-  .filter((name) => name.endsWith('.md'))
-  .map((name) => `docs/${name}`);
-const PAGES = ['README.md', 'CHANGELOG.md', ...DOCS];
+import { DOCS, PAGES } from '../support/manual.js';
 
 const read = (path) => readFileSync(path, 'utf8');
 const proseOf = (path) => read(path).replaceAll(/```.*?```/gs, '');
@@ -80,17 +74,5 @@ describe('the manual', () => {
     );
     expect(tables).to.include('postings');
     expect(tables.filter((name) => !read('docs/architecture.md').includes(`\`${name}\``))).to.eql([]);
-  });
-});
-
-describe('the README', () => {
-  const fleet = useFleet();
-
-  it('shows what why prints for the example', async () => {
-    const run = (line) => daybook({ DATABASE_URL: fleet.url }, ...line.split(' '));
-    const [, typed, shown] = /^\$ daybook (why .*?)\n(.*?)\n```/ms.exec(read('README.md'));
-    await run('run examples/building-society.yaml --until 2022-03-01 --workers 0');
-    const { stdout } = await run(typed);
-    for (const line of shown.split('\n')) expect(stdout).to.include(line.replace(/ *…$/, ''));
   });
 });
