@@ -37,7 +37,7 @@ export const INSTANCE_OPERATIONS = {
     input: z.strictObject({
       workflow: accountId.optional().describe('Of this workflow'),
       account: accountId.optional().describe('About this account'),
-      running: flag.optional().describe('That have not ended'),
+      running: flag.optional().describe('That have not ended, or with false, that have'),
       ...paging,
     }),
     reply: async () => pageSchema((await views()).InstanceView),

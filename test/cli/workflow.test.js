@@ -18,5 +18,6 @@ describe('daybook workflow', () => {
     const { data } = await workflow('list');
     expect(data.map(({ account, status }) => `${account} ${status}`)).to.eql(['b running', 'a ended']);
     expect((await api.get('/instances?running=true')).body.data).to.eql(data.slice(0, 1));
+    expect((await api.get('/instances?running=false')).body.data).to.eql(data.slice(1));
   });
 });

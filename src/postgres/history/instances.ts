@@ -46,7 +46,8 @@ export async function listInstances(bank: Bank, filter: InstanceFilter): Promise
     sql.fragment`id < ${after}`,
     workflow !== undefined && sql.fragment`${workflow} in (workflow, split_part(workflow, '@', 1))`,
     account !== undefined && sql.fragment`account = ${account}`,
-    running && sql.fragment`(select true ${stepsOfRoot(bank)} and status in ('pending', 'waiting') limit 1)`,
+    running !== undefined &&
+      sql.fragment`coalesce((select true ${stepsOfRoot(bank)} and status in ('pending', 'waiting') limit 1), false) = ${running}`,
   ].filter((condition) => typeof condition === 'object');
   const choice = sql.fragment`${sql.join(conditions, sql.fragment` and `)} order by id desc limit ${limit + 1}`;
   return pageOf(await select(bank, choice), limit, ({ id }) => id);
