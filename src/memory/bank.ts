@@ -7,6 +7,7 @@ import type { BankConfig } from '../core/bank.js';
 import { Batch } from '../core/batch/batch.js';
 import type { Reply } from '../core/batch/keys.js';
 import { stagedRow, type Blueprint, type StagedRow } from '../core/blueprint.js';
+import { postingsNeededBy } from '../core/commands/instalment-reversal.js';
 import { readCommand } from '../core/commands/kinds.js';
 import { runItems, type Item } from '../core/due/items.js';
 import { founding, listedRowsOf, scenarioSetting, streamedRowsOf, type RowChunk } from '../core/founding.js';
@@ -111,6 +112,7 @@ export class MemoryBank {
   /** Stages a row that has its place already. */
   stageAt(row: StagedRow): void {
     if (row.kind === 'command' && 'value_date' in row.input) this.store.histories.areKept = true;
+    for (const key of postingsNeededBy(row)) this.store.postings.awaitLookUp(key);
     this.#rows.push(withoutName(this.config, row, this.#introduce));
   }
 

@@ -108,7 +108,7 @@ export function factsOfMemory(
       a.own?.opening,
       accruedIn,
     ]),
-    postings: rowsOf([...store.postings.values()].flat(), ({ context: o, account, interest, ...p }) => [
+    postings: rowsOf([...store.postings.kept.values()].flat(), ({ context: o, account, interest, ...p }) => [
       nameOf(o.cause),
       o.event === o.cause ? null : nameOf(o.event),
       account.name,

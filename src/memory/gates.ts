@@ -54,7 +54,8 @@ export class MemoryGates {
       ),
     );
     for (const message of changes.messages) this.messages.push(message);
-    const asking = parked.filter(({ at }) => at === null);
+    // One from a snapshot may have its answer already.
+    const asking = parked.filter(({ at, answer }) => at === null || answer !== null);
     const steps = new Map(asking.map((event) => [nameOf(keyOfEvent(event)), event]));
     const opened = changes.opened.map((gate) => this.#open(gate, steps));
     const resolved = [...changes.resolutions].flatMap(([key, resolution]) => this.#resolve(key, resolution));

@@ -7,7 +7,7 @@ import type { Hold } from '../core/holds/hold.js';
 import type { Root } from '../core/record.js';
 import { copyOfChangeable, emptyAccount, type Account } from '../core/runner/account.js';
 import type { EventContext } from '../core/runner/effects.js';
-import type { PastPayment } from '../core/store.js';
+import type { PastPayment, PastPosting } from '../core/store.js';
 import type { Publication, Setting } from '../rules/parameters/history.js';
 import type { Day, Instant } from '../values/calendar/day.js';
 import { listOf } from '../values/collections.js';
@@ -23,6 +23,8 @@ export interface SharedImage extends Omit<Moment, 'config'> {
   readonly ownLags: readonly number[];
   /** Those that a command may name though nobody has declared them. */
   readonly usedLedgerAccounts?: readonly string[];
+  /** By key: those that a later command will look up. */
+  readonly postings?: ReadonlyMap<string, PastPosting>;
   readonly settings: readonly Setting[];
   readonly publications: readonly Publication[];
   /** Those that are about no one account: the sweeps that are pending, and settings that a command may withdraw. */
@@ -81,6 +83,7 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
   const bank = new MemoryBank({ config, ...shared }, config.catalogue, { keeps });
   const { store } = bank;
   store.ownLags = shared.ownLags;
+  store.postings.earlier = shared.postings;
   const holders = new Map<string, string[]>();
   for (const each of book.customers) {
     store.customers.restore(each);

@@ -8,20 +8,12 @@ import { lagEnds } from '../core/lags.js';
 import type { RefusalRow, Root } from '../core/record.js';
 import { ownHistory, type Account } from '../core/runner/account.js';
 import { repeated } from '../core/runner/draft.js';
-import { cancels, Effects, ownerOf, stepsOf, type Parked, type Posting } from '../core/runner/effects.js';
+import { cancels, Effects, ownerOf, stepsOf, type Parked } from '../core/runner/effects.js';
 import { dependsOn } from '../core/runner/links.js';
-import {
-  Counter,
-  stepAndAccountIn,
-  type AnswerOf,
-  type KeyOf,
-  type LookupKind,
-  type Store,
-} from '../core/store.js';
+import { Counter, type AnswerOf, type KeyOf, type LookupKind, type Store } from '../core/store.js';
 import { activeIn } from '../core/workflows/instances.js';
-import type { Basis } from '../rules/intents.js';
 import { ROLLED } from '../rules/rolling.js';
-import { compareBytes, entryOf, idsOf, listOf, SetMap } from '../values/collections.js';
+import { compareBytes, entryOf, idsOf, SetMap } from '../values/collections.js';
 import type { Json, Values } from '../values/json.js';
 import type { Amount } from '../values/money/amount.js';
 import { MemoryAccount, type AccountRow } from './account.js';
@@ -33,6 +25,7 @@ import { MemoryLedger } from './ledger.js';
 import { instancesOn, orderUnder } from './parked.js';
 import { MemoryPayments } from './payments.js';
 import { Positions } from './positions.js';
+import { MemoryPostings } from './postings.js';
 import { MemoryTerms } from './terms.js';
 
 export type Keeps = 'everything' | 'closes';
@@ -49,7 +42,7 @@ export class MemoryStore implements Store {
   readonly positions: Positions;
   /** By name, in the order of opening. */
   readonly accounts = new Map<string, MemoryAccount>();
-  readonly postings = new Map<Account, Posting[]>();
+  readonly postings: MemoryPostings;
   readonly payments = new MemoryPayments();
   readonly holds = new Map<number, Hold>();
   readonly holdChanges: HoldChange[] = [];
@@ -95,19 +88,7 @@ export class MemoryStore implements Store {
     productBalance: (product) => this.ledger.balanceOf(product) + (this.elsewhere?.balanceOf(product) ?? 0n),
     instances: (name) => instancesOn(this.events, this.gates, name),
     accountOfInstance: (id) => this.#rootOfKind(id, 'instance')?.account ?? null,
-    posting: (key) => {
-      const [step, name] = stepAndAccountIn(key);
-      const account = this.read('account', name);
-      const found = account && this.postings.get(account)?.findLast((each) => each.step === step);
-      if (!found) return null;
-      const { amount, counterparty, valueDate: day, basis } = found;
-      return {
-        amount,
-        counterparty: counterparty?.name ?? null,
-        day,
-        basis: JSON.parse(basis ?? 'null') as Basis | null,
-      };
-    },
+    posting: (key) => this.postings.lookUp(key),
     payment: (id) => this.payments.past(id, this.events),
     hold: (id) => this.holds.get(id) ?? null,
     order: (id) => orderUnder(this.events, this.#rootOfKind(id, 'standing_order')),
@@ -145,6 +126,7 @@ export class MemoryStore implements Store {
     this.#keepsAll = keeps === 'everything';
     this.#checksSteps = this.#keepsAll || bank.catalogue.hasPlugins;
     this.events = new MemoryEvents(this.#keepsAll, firstId);
+    this.postings = new MemoryPostings(this.#keepsAll);
     this.eventIds = this.events.ids;
     this.gates = new MemoryGates(this.events);
     this.histories = new Histories(bank.calendar, this.#keepsAll, (name) => this.events.parkedOn(name));
@@ -154,7 +136,7 @@ export class MemoryStore implements Store {
   }
 
   get keepsPostings(): boolean {
-    return this.#keepsAll;
+    return this.postings.areAnyKept;
   }
 
   read<Kind extends LookupKind>(kind: Kind, key: KeyOf<Kind>): AnswerOf<Kind> {
@@ -239,10 +221,8 @@ export class MemoryStore implements Store {
   ): { parked: MemoryEvent[]; emptied: number[] } {
     const { events } = this;
     if (this.#checksSteps) this.#claimSteps(effects);
-    for (const posting of effects.postings) {
-      if (this.#keepsAll) listOf(this.postings, posting.account).push(posting);
-      this.ledger.post(posting);
-    }
+    this.postings.keep(effects.postings);
+    for (const posting of effects.postings) this.ledger.post(posting);
     const emptied: number[] = [];
     for (const cancellation of effects.cancellations) {
       const { instance, account } = cancellation;

@@ -64,7 +64,7 @@ function figuresOf(store: MemoryStore, name: string): Record<string, string | nu
     'an exact accrual of': String(account.accrued),
     arrears: formatAmount(account.arrears, currency),
     state: stateText(account.state) ?? '{}',
-    'a count of postings of': store.postings.get(account)?.length ?? 0,
+    'a count of postings of': store.postings.kept.get(account.name)?.length ?? 0,
     continuations: `[${parked.sort().join(',')}]`,
   };
 }

@@ -296,7 +296,7 @@ export class TestBank {
   }
 
   #postingsOf(account: string): readonly Posting[] {
-    return this.#bank.store.postings.get(this.#find(account)) ?? [];
+    return this.#bank.store.postings.kept.get(this.#find(account).name) ?? [];
   }
 
   #questionsAbout(account: string): MemoryGate[] {

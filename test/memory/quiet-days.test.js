@@ -165,7 +165,7 @@ describe('a bank that keeps only its closes', () => {
         },
         { keeps: 'closes' },
       );
-      return [store.events.all.size, store.payments.size, store.postings.size];
+      return [store.events.all.size, store.payments.size, store.postings.kept.size];
     };
     expect(keptBy('2029-01-01')).to.eql(keptBy('2027-01-01'));
   });

@@ -3,6 +3,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import type { Bank } from '../../postgres/bank/bank.js';
 import { postingsSince } from '../../postgres/ledger/postings.js';
+import { selectNamedRoots } from '../../postgres/events/named.js';
 import { stagedAhead } from '../../postgres/events/staged-rows.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { arrayOf, asDate, asTimestamp } from '../../postgres/driver/columns.js';
@@ -104,7 +105,7 @@ async function chooseEvents(copy: Copy, { start, calendar }: Bank): Promise<void
     union all select id from ${events} where kind = 'day' and at >= ${asTimestamp(calendar.startOf(start))}
     union all select event_id from ${postingsSince(copy.source, start)} p
     union all select cause_id from ${copy.from('accounts')} where first_day >= ${asDate(start)}
-    union all ${namedResults(copy)}
+    union all ${selectNamedRoots(copy.source)}
     union all select cause_id from ${copy.to('settings')}
     union all select cause_id from ${copy.to('publications')}
     union all select unnest(array[cause_id, event_id, deadline_id]) from ${copy.to('gates')}`);
@@ -129,14 +130,6 @@ async function chooseEvents(copy: Copy, { start, calendar }: Bank): Promise<void
     select cause_id from ${copy.from('payments')} where reverses in (select id from ${CARRIED} where kind = 'payment')`);
 }
 
-/** The roots of a scenario's commands that have run, and that one still to come refers to by name. */
-function namedResults(copy: Copy): FragmentSqlToken {
-  return fragment`
-    select named.id from ${copy.to('feed')} f, json_each_text(f.details -> 'earlier') earlier,
-      lateral (select id from ${copy.from('events')} where source = 'command:' || earlier.value offset 0) named
-    where f.kind = 'command'`;
-}
-
 /**
  * A continuation whose parent was left behind stands directly under its root. No idempotency key comes along. A
  * payment that is yet to be reversed keeps on its root what rules noted on its postings, which may stay behind.
@@ -154,7 +147,7 @@ function copyEvents(copy: Copy): Promise<void> {
     {
       parent_id: fragment`case when r.parent_id is not null then coalesce(parent.id, r.root_id) end`,
       source: fragment`case when r.source not like '%key:%' then r.source end`,
-      data: fragment`coalesce(case when r.kind = 'payment' and r.id in (${namedResults(copy)}) then coalesce(${noted}, ${onLegs}) end, r.data)`,
+      data: fragment`coalesce(case when r.kind = 'payment' and r.id in (${selectNamedRoots(copy.source)}) then coalesce(${noted}, ${onLegs}) end, r.data)`,
       raised_at: null,
       held: null,
     },

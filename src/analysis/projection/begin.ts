@@ -54,13 +54,13 @@ export async function beginProjection(
   checkHorizon(snapshot.bank.calendar, snapshot.now, until);
   const variants = await prepareAll(snapshot, until, wanted.variants);
   const grouped = await group(snapshot, until, variants, shardSize);
-  const { parts, sharedRows } = grouped;
+  const { parts, sharedRows, postings } = grouped;
   const { shared, before, booked } = snapshot;
   const lastPart = parts.partOf(LAST);
   const frame: Frame = {
     bank: forkedConfig(snapshot),
     until,
-    shared,
+    shared: { ...shared, postings },
     sharedRows,
     before,
     booked,

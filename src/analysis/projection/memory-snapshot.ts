@@ -2,7 +2,7 @@
 
 import { setImmediate } from 'node:timers/promises';
 import { namesIn } from '../../core/batch/waiting-order.js';
-import type { Blueprint } from '../../core/blueprint.js';
+import type { Blueprint, StagedRow } from '../../core/blueprint.js';
 import { NOTHING_BROUGHT_FORWARD, postedToCash } from '../../core/ledger/close.js';
 import type { Root } from '../../core/record.js';
 import type { Account } from '../../core/runner/account.js';
@@ -47,7 +47,7 @@ export function snapshotOf(memory: MemoryBank): Snapshot {
   const { events, ledger } = store;
   const { rulebook } = store.terms;
   const rows = memory.rowsAhead();
-  const roots = lastingRoots(memory);
+  const roots = lastingRoots(memory, rows);
   const instances = new Set([
     ...roots.flatMap(({ kind, account }) => (kind === 'instance' ? (account ?? []) : [])),
     ...rows.flatMap((row) => (row.kind === 'instance' ? row.account : [])),
@@ -153,6 +153,10 @@ export function snapshotOf(memory: MemoryBank): Snapshot {
         ),
     accountsNamed: async (names) => accounts.filter((each) => names.includes(each.name)),
     known: async (names) => new Set(names.filter((each) => store.accounts.has(each) || opening.has(each))),
+    async posting(key) {
+      const found = store.read('posting', key);
+      return found && found.day >= today ? found : null;
+    },
     customers: async (ids) => ids.flatMap((id) => store.customers.imageOf(id) ?? []),
     newestOwn: async (product) => openingValuesOf(byProduct.get(product)?.toSorted(newestFirst)[0]),
     payers: async () =>
@@ -172,16 +176,14 @@ export function openingValuesOf(account: Account | undefined): Values | null {
 }
 
 /** The same roots that a stored bank's snapshot takes. */
-function lastingRoots({ store, config, today }: MemoryBank): Root[] {
-  const midnight = config.calendar.startOf(today);
+function lastingRoots({ store }: MemoryBank, rows: readonly StagedRow[]): Root[] {
+  const serials = rows.flatMap((row) => (row.kind === 'command' ? Object.values(row.earlier) : []));
+  const named = new Set(serials.map((serial) => store.read('rootWithSource', `command:${serial}`)));
   return [...store.events.all.values()].flatMap(
     ({ id, kind, at, ordinal, status, swept, raisedBy, source, account, data, workflow }) => {
-      const isNamed =
-        source?.startsWith('command:') &&
-        (kind === 'setting' || kind === 'hold' || status === 'waiting' || (at ?? 0) >= midnight);
       const isAwaited =
         status === 'waiting' && (kind === 'instance' || kind === 'hold' || store.payments.get(id)?.deferred);
-      if (!(status === 'pending' || isNamed || isAwaited)) return [];
+      if (!(status === 'pending' || named.has(id) || isAwaited)) return [];
       return { id, kind, at: at ?? 0, ordinal, status, swept, raisedBy, source, account, data, workflow };
     },
   );

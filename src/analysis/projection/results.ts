@@ -96,5 +96,5 @@ export async function runAccount(
   });
   const account = current();
   if (!account) throw unknown;
-  return { bank, account, postings: bank.store.postings.get(account) ?? [], days };
+  return { bank, account, postings: bank.store.postings.kept.get(account.name) ?? [], days };
 }

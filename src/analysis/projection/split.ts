@@ -3,6 +3,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { namesIn } from '../../core/batch/waiting-order.js';
 import type { ScenarioRow } from '../../core/blueprint.js';
+import { postingsNeededBy } from '../../core/commands/instalment-reversal.js';
 import { Parts, COMMANDS_GROUP, GENERATED, LAST } from './parts.js';
 import { withoutName } from '../../core/customers/customer.js';
 import type { Root } from '../../core/record.js';
@@ -18,7 +19,7 @@ import { keyOfCustomer, NamedCustomers, withoutDetails } from './customers.js';
 import { accountsOfRow, emptyPiece, type OpenPiece, type Piece } from './pieces.js';
 import type { Names, RowAhead, Snapshot } from './snapshot.js';
 import type { Prepared } from './variant.js';
-import type { PastPayment } from '../../core/store.js';
+import type { PastPayment, PastPosting } from '../../core/store.js';
 
 /** The commands that may change terms which accounts share. */
 const SHARED_COMMANDS = ['publication', 'setting', 'withdrawal', 'apply'];
@@ -37,6 +38,7 @@ export interface Grouped {
   readonly parts: Parts;
   readonly sharedRows: RowAhead[];
   readonly customers: readonly CustomerImage[];
+  readonly postings: ReadonlyMap<string, PastPosting>;
 }
 
 export async function group(
@@ -51,8 +53,9 @@ export async function group(
   const mentions: Names[] = [...(await snapshot.mentions())];
   const named = new NamedCustomers();
   const hasNewBusiness = variants.some(({ setup }) => setup.levels);
-
-  const holds = new Map(unfinished.holds.map(({ hold }) => [hold.id, hold]));
+  /** Among the values of commands' fields are the ids of the roots that they are about. */
+  const inCommands = new Set<Json>();
+  const postingKeys: string[] = [];
 
   const joinRow = (row: ScenarioRow): void => {
     const names = keysOfRow(row);
@@ -61,8 +64,8 @@ export async function group(
       hasNewBusiness &&
       (names.some(isNewBusiness) || bank.calendar.dayOf(row.at + 1) > bank.calendar.dayOf(row.at));
     parts.join(meetsNewBusiness ? [LAST, ...names] : names);
-    const hold = row.kind === 'command' && holds.get(Number(row.input.hold));
-    if (hold) parts.join([COMMANDS_GROUP, hold.account, hold.to ?? hold.account]);
+    if (row.kind === 'command') for (const value of Object.values(row.input)) inCommands.add(value);
+    postingKeys.push(...postingsNeededBy(row));
     if ('input' in row) mentions.push([names[0], ...namesIn(row.input)]);
     named.noteRow(names[0], row);
   };
@@ -74,18 +77,6 @@ export async function group(
   for (const link of await snapshot.links()) parts.join(link);
   for (const { subject } of unfinished.settings) parts.join([subject]);
   for (const { account, data } of unfinished.parked) mention(account, JSON.parse(data ?? 'null') as Json);
-  for (const root of unfinished.roots) {
-    parts.join(keysOfRoot(root, [root.account]));
-    if (root.kind === 'instance')
-      mention(root.account ?? '', (JSON.parse(root.data ?? '') as InstanceData).input);
-  }
-  for (const { root, payer, payee, details } of unfinished.payments) {
-    const ofLegs = details?.legs?.flatMap(({ from, to }) => [from, to]) ?? [];
-    parts.join(keysOfRoot(root, [payer, payee, ...ofLegs]));
-  }
-  // Only a command can capture a hold, and so pay its payee.
-  for (const { root, hold } of unfinished.holds)
-    parts.join(keysOfRoot(root, [hold.account, isCommands(root) ? hold.to : null]));
   for await (const rows of snapshot.rows(until)) {
     for (const row of rows.map(withoutDetails)) {
       if (isShared(row)) sharedRows.push(row);
@@ -93,6 +84,22 @@ export async function group(
     }
   }
   for (const { ownRows } of variants) ownRows.forEach(joinRow);
+
+  const isCommands = ({ id, source }: Root): boolean => source?.startsWith('command:') || inCommands.has(id);
+  const joinRoot = (root: Root, accounts: readonly (string | null | undefined)[]): void => {
+    const [first = LAST, ...rest] = accounts.filter((name) => typeof name === 'string');
+    parts.join(isCommands(root) ? [first, ...rest, COMMANDS_GROUP] : [first, ...rest]);
+  };
+  for (const root of unfinished.roots) {
+    joinRoot(root, [root.account]);
+    if (root.kind === 'instance')
+      mention(root.account ?? '', (JSON.parse(root.data ?? '') as InstanceData).input);
+  }
+  for (const { root, payer, payee, details } of unfinished.payments)
+    joinRoot(root, [payer, payee, ...(details?.legs?.flatMap(({ from, to }) => [from, to]) ?? [])]);
+  // Only a command can capture a hold, and so pay its payee.
+  for (const { root, hold } of unfinished.holds)
+    joinRoot(root, [hold.account, isCommands(root) ? hold.to : null]);
 
   const plans = new Map(
     variants.map(({ setup: { plan, days } }) => [JSON.stringify([plan, days]), { plan, days }]),
@@ -110,7 +117,8 @@ export async function group(
   );
   for (const [account, ...names] of mentions)
     parts.join([account, ...names.filter((name) => parts.has(name) || known.has(name))]);
-  return { parts, sharedRows, customers: await named.joinIn(parts, snapshot) };
+  const customers = await named.joinIn(parts, snapshot);
+  return { parts, sharedRows, customers, postings: await postingsIn(snapshot, postingKeys) };
 }
 
 /** The first says which part a row belongs to. */
@@ -124,13 +132,13 @@ function firstAccountOf({ payer, payee, details }: PastPayment): string | null |
   return payer ?? payee ?? details?.legs?.[0]?.from ?? details?.legs?.[0]?.to;
 }
 
-function isCommands({ source }: Root): boolean {
-  return source?.startsWith('command:') ?? false;
-}
-
-function keysOfRoot(root: Root, accounts: readonly (string | null | undefined)[]): Names {
-  const [first = LAST, ...rest] = accounts.filter((name) => typeof name === 'string');
-  return isCommands(root) ? [first, ...rest, COMMANDS_GROUP] : [first, ...rest];
+async function postingsIn(snapshot: Snapshot, keys: readonly string[]): Promise<Map<string, PastPosting>> {
+  const postings = new Map<string, PastPosting>();
+  for (const key of keys) {
+    const found = await snapshot.posting(key);
+    if (found) postings.set(key, found);
+  }
+  return postings;
 }
 
 /** Pieces by part. `variant` is null, except for a variant's own rows. */

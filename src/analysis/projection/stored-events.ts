@@ -12,9 +12,10 @@ import type { Running } from '../../core/store.js';
 import type { InstanceData } from '../../core/workflows/instances.js';
 import type { BookImage, ParkedImage, PaymentImage, SharedImage } from '../../memory/image.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
-import { arrayOf, asTimestamp, column } from '../../postgres/driver/columns.js';
+import { arrayOf, column } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { readLastActive, readRunning } from '../../postgres/events/instances.js';
+import { selectNamedRoots } from '../../postgres/events/named.js';
 import { IS_PARKED, IS_PRODUCTS } from '../../postgres/events/parked.js';
 import { Gate, selectGates } from '../../postgres/gates/gate.js';
 import { readHolds } from '../../postgres/holds/holds.js';
@@ -72,12 +73,7 @@ export interface Unfinished {
   readonly approved: readonly RowAhead[];
 }
 
-export async function readUnfinished(
-  session: Session,
-  bank: Bank,
-  start: Day,
-  now: Instant,
-): Promise<Unfinished> {
+export async function readUnfinished(session: Session, bank: Bank, now: Instant): Promise<Unfinished> {
   const parked = await session.any(sql.type(StoredParked)`
     select id, root_id, kind, at, ordinal, status, account, step, data::text, workflow, depth, answer
     from ${table(bank, 'events')} where ${IS_PARKED} and (workflow is not null or kind || '' = 'lag')`);
@@ -86,7 +82,7 @@ export async function readUnfinished(
   const answered = new Map(
     gates.filter(({ kind }) => kind === 'question').map((gate) => [gate.event_id, gate]),
   );
-  const roots = await readRoots(session, bank, start, steps);
+  const roots = await readRoots(session, bank, steps);
 
   const payments: PaymentImage[] = [];
   for (const root of roots.filter(isPayment)) {
@@ -135,13 +131,8 @@ function withAnswer(step: ParkedImage, gate: Gate | undefined): ParkedImage {
   return { ...step, status: 'pending', at: gate.closed_at, ordinal: ANSWERED_ORDINAL, answer };
 }
 
-/** Those that are pending, instances, deferred payments, live holds, and what a fork lets a scenario's later command name. */
-async function readRoots(
-  session: Session,
-  bank: Bank,
-  start: Day,
-  steps: readonly ParkedImage[],
-): Promise<Root[]> {
+/** Those that are pending, instances, deferred payments, live holds, and what a later command names. */
+async function readRoots(session: Session, bank: Bank, steps: readonly ParkedImage[]): Promise<Root[]> {
   const events = table(bank, 'events');
   const roots = await session.any(sql.type(StoredRoot)`
     select id, kind, at, ordinal, status, swept, raised_by as "raisedBy", source, account, data::text, workflow
@@ -155,8 +146,7 @@ async function readRoots(
       union select cause_id from ${table(bank, 'payments')}
         where deferred and (select status from ${events} where id = cause_id) = 'waiting'
       union select cause_id from ${table(bank, 'holds')} where status = 'held'
-      union select id from ${events} where source like 'command:%'
-        and (kind in ('setting', 'hold') or status = 'waiting' or at >= ${asTimestamp(bank.calendar.startOf(start))})
+      union (${selectNamedRoots(bank)})
     ) wanted (wanted), lateral (select * from ${events} where id = wanted offset 0) e order by id`);
   const names = [...new Set(steps.map(({ account }) => account))];
   const running = [...(await readRunning(session, bank, names)).values()].flat();

@@ -18,6 +18,7 @@ import { inSnapshot } from '../../postgres/driver/snapshot.js';
 import { stagedAhead, readStagedRows } from '../../postgres/events/staged-rows.js';
 import { readContinuations } from '../../postgres/events/parked.js';
 import { sumDay, tallyDay } from '../../postgres/ledger/close.js';
+import { readPastPosting } from '../../postgres/ledger/postings.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import type { Point } from '../../rules/parameters/history.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
@@ -73,7 +74,7 @@ export async function readSnapshot(session: Session, bank: Bank): Promise<Snapsh
   const { generatedUntil, firstId } = await session.one(sql.type(Counters)`
     select generated_until as "generatedUntil", (select max(id) + 1 from ${table(bank, 'events')}) as "firstId"
     from ${table(bank, 'clock')}`);
-  const { sharedRoots, lags, approved, book } = await readUnfinished(session, bank, start, now);
+  const { sharedRoots, lags, approved, book } = await readUnfinished(session, bank, now);
   const { before, booked, products } = await readOpenDays(session, bank, rulebook, start, today);
   const reader = new AccountReader(session, bank, start, today);
   const { settings, publications } = rulebook;
@@ -111,6 +112,10 @@ export async function readSnapshot(session: Session, bank: Bank): Promise<Snapsh
     mentions: () => readMentions(session, bank),
     accountsNamed: (names) => reader.read({ names }),
     known: (names) => readKnown(session, bank, names),
+    async posting(key) {
+      const found = await readPastPosting(session, bank, key);
+      return found && found.day >= start ? found : null;
+    },
     customers: (ids) => readCustomers(session, bank, ids),
     newestOwn: (product) =>
       session.maybeOneFirst(sql.type(z.object({ own: z.custom<Values | null>() }))`

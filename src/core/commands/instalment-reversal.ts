@@ -4,11 +4,13 @@ import { z } from 'zod';
 import { formatDay, formatInstant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
 import { anyText } from '../../values/fields.js';
+import type { Values } from '../../values/json.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { accountId } from '../../values/names.js';
 import { underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
 import { move } from '../batch/paying.js';
+import type { ScenarioRow } from '../blueprint.js';
 import type { PaymentSides } from '../record.js';
 import type { PastPosting } from '../store.js';
 import { accepted, defineCommand } from './command.js';
@@ -25,10 +27,22 @@ function reversalStep({ instalment }: Asked): string {
   return `reversal.instalment.${instalment}`;
 }
 
-function findCollected({ store }: Batch, { account, instalment }: Asked): PastPosting {
-  const collected = store.read('posting', `instalment.${instalment} ${account}`);
+/** What it asks the store for. */
+function keysOf(asked: Asked): [collected: string, reversed: string] {
+  return [`instalment.${asked.instalment} ${asked.account}`, `${reversalStep(asked)} ${asked.account}`];
+}
+
+/** The keys of the postings that a row will look up, for a store that does not have them all. */
+export function postingsNeededBy(row: ScenarioRow): string[] {
+  return row.kind === 'command' && row.command === instalmentReversal.kind
+    ? keysOf(row.input as Values & Asked)
+    : [];
+}
+
+function findCollected({ store }: Batch, asked: Asked): PastPosting {
+  const collected = store.read('posting', keysOf(asked)[0]);
   if (collected && collected.amount > 0n) return collected;
-  throw new Refusal('unknown_payment', `${account} has collected no instalment ${instalment}`);
+  throw new Refusal('unknown_payment', `${asked.account} has collected no instalment ${asked.instalment}`);
 }
 
 function wayBack(batch: Batch, asked: Asked): PaymentSides {
@@ -38,7 +52,7 @@ function wayBack(batch: Batch, asked: Asked): PaymentSides {
 
 /** Throws if it has been taken back already. */
 function openWayBack(batch: Batch, asked: Asked): PaymentSides {
-  if (batch.store.read('posting', `${reversalStep(asked)} ${asked.account}`))
+  if (batch.store.read('posting', keysOf(asked)[1]))
     throw new Refusal(
       'already_reversed',
       `Instalment ${asked.instalment} of ${asked.account} is already reversed`,

@@ -91,7 +91,7 @@ export class Previewed {
   }
 
   get postings(): readonly Posting[] {
-    return this.bank.store.postings.get(this.account) ?? [];
+    return this.bank.store.postings.kept.get(this.account.name) ?? [];
   }
 
   get terms(): Terms {

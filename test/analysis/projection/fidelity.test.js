@@ -63,7 +63,8 @@ async function sendAsClient(bank, commands) {
       if (!(error instanceof Refusal || error instanceof InvalidInput)) throw error;
     }
   }
-  expect(ids.size).to.be.above(0);
+  // A live bank that is days behind its wall takes no command.
+  if (bank.clock !== 'wall') expect(ids.size).to.be.above(0);
 }
 
 describe('a projection', () => {
