@@ -49,7 +49,9 @@ async function read(rig: Rig): Promise<Reading[]> {
 
 // Exiting is what removes the database and ends the fleet.
 process.once('SIGINT', () => process.exit(130)).once('SIGTERM', () => process.exit(143));
-const [rig, book, ending] = [await Rig.start(), drawBook(seed), new AbortController()];
+// The clients open accounts, so with small shards each day would have more jobs than the last.
+const rig = await Rig.start(1, { cutsSmall: false });
+const [book, ending] = [drawBook(seed), new AbortController()];
 const workloads = CLOCKS.map((clock) => new Workload(rig, seed, clock, book));
 await openBanks(rig, book, workloads);
 setMaxListeners(0, ending.signal);

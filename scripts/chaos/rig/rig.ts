@@ -66,10 +66,11 @@ export class Rig implements Observer {
     process.on('exit', this.#discard);
   }
 
-  static async start(hosts = 1): Promise<Rig> {
+  /** With `cutsSmall`, the second of each pair of processes cuts even a small book into shards and batches. */
+  static async start(hosts = 1, { cutsSmall = true } = {}): Promise<Rig> {
     const rig = new Rig(await throwawayCluster(), hosts > 1 ? await SecondHost.start() : undefined);
     await rig.#prepareDatabase();
-    await rig.#startFleet();
+    await rig.#startFleet(cutsSmall);
     return rig;
   }
 
@@ -151,7 +152,7 @@ export class Rig implements Observer {
     await this.query('select pg_reload_conf()');
   }
 
-  async #startFleet(): Promise<void> {
+  async #startFleet(cutsSmall: boolean): Promise<void> {
     const { secondHost } = this;
     const address = secondHost?.firstHostAddress ?? '127.0.0.1';
     const endpoints = await this.receiver.listen(address);
@@ -166,11 +167,9 @@ export class Rig implements Observer {
         Object.fromEntries([...CLOCKS, FORK].map((bank) => [bank, endpoints])),
       ),
     };
-    // The second of each pair cuts even this small book into shards and batches.
     const second = {
       ...env,
-      DAYBOOK_SHARD_SIZE: '12',
-      DAYBOOK_BATCH_SIZE: '3',
+      ...(cutsSmall && { DAYBOOK_SHARD_SIZE: '12', DAYBOOK_BATCH_SIZE: '3' }),
       HOST: secondHost?.webAddress,
     };
     this.members.push(
