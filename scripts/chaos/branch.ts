@@ -50,8 +50,6 @@ export class Branch {
     });
     if (whatIf.status !== 'done') return [`projection: it is ${JSON.stringify(whatIf)}`];
     const { banks } = await journal.insist<Comparison>(`/v1/comparison?bank=${FORK}&bank=${WHAT_IF}.base`);
-    // The fork may owe an approved payment whose value date it has a record of, and which is before the snapshot.
-    if (banks[1]?.refusals.some(({ reason }) => reason === 'too_far_back')) return [];
     const [run, projected] = banks.map(({ months }) =>
       JSON.stringify(months, (key, value: unknown) =>
         ['difference', 'bridge'].includes(key) ? undefined : value,

@@ -33,6 +33,8 @@ class Kept {
 export class Histories {
   /** A bank that keeps only its closes turns this on if it is to meet a value date. */
   areKept: boolean;
+  /** The day after a snapshot's, for a bank that was restored from one. */
+  firstDay: Day = -Infinity;
   readonly #calendar: Calendar;
   readonly #kept = new Map<string, Kept>();
   readonly #parkedOn: (account: string) => readonly MemoryEvent[];
@@ -87,6 +89,7 @@ export class Histories {
 
   read(key: string): History | null {
     const { day, name } = historyAsked(key);
+    if (day < this.firstDay) return null;
     const { opening, positions, postings, acts, parked, approvedAt } = this.#of(name);
     const position = positions.findLast((each) => each.day < day);
     if (!position) return opening ? { start: opening, parked: [], postings, acts, approvedAt } : null;

@@ -83,6 +83,7 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
   const bank = new MemoryBank({ config, ...shared }, config.catalogue, { keeps });
   const { store } = bank;
   store.ownLags = shared.ownLags;
+  store.histories.firstDay = shared.today + 1;
   store.postings.earlier = shared.postings;
   const holders = new Map<string, string[]>();
   for (const each of book.customers) {

@@ -17,6 +17,7 @@ const Start = z.object({
   accrued_in: column.bigint,
   opened_at: column.instant.nullable(),
   approved_at: column.instant.nullable(),
+  forked_at: column.instant.nullable(),
   source: z.string().nullable(),
   day: column.day.nullable(),
   balance: column.bigint.nullable(),
@@ -33,7 +34,8 @@ export async function readHistory(session: Session, bank: Bank, key: string): Pr
   const row = await session.maybeOne(sql.type(Start)`
     select a.id, cause_id as cause, first_day, accrued_in, e.at as opened_at, source, ${columns},
       (select max(at) from ${table(bank, 'announcements')}
-        where account = ${name} and type = 'account.status_changed' and data ->> 'before' = 'pending') as approved_at
+        where account = ${name} and type = 'account.status_changed' and data ->> 'before' = 'pending') as approved_at,
+      (select at from ${table(bank, 'events')} where kind = 'fork' order by id desc limit 1) as forked_at
     from ${table(bank, 'accounts')} a left join ${table(bank, 'events')} e on e.id = cause_id and kind <> 'fork'
       left join lateral (
         select ${columns} from ${table(bank, 'positions')}
@@ -44,7 +46,9 @@ export async function readHistory(session: Session, bank: Bank, key: string): Pr
         order by day desc limit 1
       ) p on true
     where name = ${name}`);
-  const start = row && startOf(bank, row);
+  // A fork may have part of the day that it began on. A projection has none of it, and the two must agree.
+  if (!row || (row.forked_at !== null && day <= bank.calendar.dayOf(row.forked_at))) return null;
+  const start = startOf(bank, row);
   if (!start) return null;
   const from = 'day' in start ? start.day + 1 : row.first_day;
   const postings = await readPostings(session, bank, row, name, from);

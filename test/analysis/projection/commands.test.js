@@ -57,6 +57,18 @@ describe('a projection does as a fork does', () => {
     expect(await figuresOf(banks, await begin(banks, inMemory, [{}], until))).to.eql(figures);
   });
 
+  it('with a value date on the day of the snapshot, for accounts that opened on that day', async () => {
+    const dated = (to, value_date) => ({ at: '2026-04-01', command: 'pay', to, amount: '9000', value_date });
+    const commands = [
+      { at: '2026-03-30T15:00', command: 'open', account: 'late', product: 'saver' },
+      ...['a', 'late'].flatMap((to) => [dated(to, '2026-03-30'), dated(to, '2026-03-31')]),
+    ];
+    const scenario = { ...BOOK, end: '2026-04-02', commands };
+    const source = await settledBank(place.banks, scenario, { until: '2026-03-30T09:00' });
+    const { figures } = await expectEqualToForks(banks, source, [{}], scenario.end);
+    expect(Object.values(figures[0].refusals).map(([count]) => count)).to.eql([2]);
+  });
+
   it('with what a checker has approved, and the fleet has yet to carry out', async () => {
     const source = await settledBank(place.banks, BOOK);
     await approve(source, await propose(source, 'payment', { from: 'a', to: 'x', amount: '700' }));
