@@ -85,7 +85,7 @@ export async function projection(rig: Rig): Promise<void> {
   await time('  a tenth of them in arrears', loans, BOOK, 2, mixed);
   const own = listed(
     'account,product,opened,balance,rate',
-    (index) => `a${index},tracker,${opened(index)},5000,${(1 + index / BOOK).toFixed(5)}`,
+    (index) => `a${index},saver,${opened(index)},5000,${(1 + index / BOOK).toFixed(5)}`,
   );
   await time('savers that each have their own rate', own, BOOK, 1, mixed);
 

@@ -14,7 +14,7 @@ import { type Frame, configOf, type Setup } from './variant.js';
 import { isNewBusiness } from '../fork/balance-sheet.js';
 import { decode } from './encoding.js';
 import type { RunInput } from './part-run.js';
-import { decodePiece, fingerprintsOf, joinPieces, namesOfPiece, type Piece } from './pieces.js';
+import { accountsOfRow, decodePiece, fingerprintsOf, joinPieces, namesOfPiece, type Piece } from './pieces.js';
 import { PIECES, VARIANTS, WHAT_IF_RUNS, WHAT_IFS } from './record.js';
 import { Totals, type Refusals, type StoredTotals } from './totals.js';
 
@@ -80,23 +80,32 @@ async function readPieces(
   return joinPieces(pieces);
 }
 
-/** The whole snapshot with a variant's own rows, a part at a time. With a name, only the parts that may have it. */
+const Place = z.object({ part: z.number(), variant: z.number().nullable() });
+
+/** Of the snapshot's pieces and a variant's own. With a name, only of those that may have it. */
+function placesOf(
+  { pool }: Database,
+  whatIf: number,
+  variant: number,
+  name?: string,
+): Promise<readonly z.infer<typeof Place>[]> {
+  const mayHave =
+    name === undefined
+      ? sql.fragment`true`
+      : sql.fragment`position(${sql.binary(fingerprintsOf([name]))} in fingerprints) > 0`;
+  return pool.any(sql.type(Place)`
+    select distinct part, variant from ${PIECES}
+    where what_if_id = ${whatIf} and coalesce(variant, ${variant}) = ${variant} and ${mayHave} order by 1`);
+}
+
+/** The whole snapshot with a variant's own rows, a part at a time. */
 export async function* readEveryPiece(
   database: Database,
   whatIf: number,
   variant: number,
   name?: string,
 ): AsyncGenerator<Piece & { readonly part: number }> {
-  const mayHave =
-    name === undefined
-      ? sql.fragment`true`
-      : sql.fragment`position(${sql.binary(fingerprintsOf([name]))} in fingerprints) > 0`;
-  const places = await database.pool.any(sql.type(
-    z.object({ part: z.number(), variant: z.number().nullable() }),
-  )`
-    select distinct part, variant from ${PIECES}
-    where what_if_id = ${whatIf} and coalesce(variant, ${variant}) = ${variant} and ${mayHave} order by 1`);
-  for (const { part, variant: of } of places)
+  for (const { part, variant: of } of await placesOf(database, whatIf, variant, name))
     yield { part, ...(await readPieces(database, whatIf, [part], of)) };
 }
 
@@ -127,16 +136,17 @@ export async function readInputs(
   { database, catalogue }: Host,
   { whatIf, parts }: Run,
 ): Promise<(run: Run) => Promise<RunInput>> {
-  const frame = await readFrame(database, whatIf);
+  const [frame, book] = await Promise.all([readFrame(database, whatIf), readPieces(database, whatIf, parts, null)]);
   const config = configOf(frame.bank, catalogue);
-  const book = await readPieces(database, whatIf, parts, null);
   for (const each of book.accounts) each.state = parsedAhead(catalogue.product(each.rules), each.state);
   const names = new Set(namesOfPiece(book));
   return async (run) => {
-    const others = run.isLast ? await readOthers(database, run, new Totals(config, frame.until)) : null;
-    // Cash flows change nothing, as the first variant of a risk pack does not.
-    const setup = await readSetup(database, whatIf, Math.max(run.variant, 0));
-    const { rows: ownRows } = await readPieces(database, whatIf, parts, run.variant);
+    const [others, setup, { rows: ownRows }] = await Promise.all([
+      run.isLast ? readOthers(database, run, new Totals(config, frame.until)) : null,
+      // Cash flows change nothing, as the first variant of a risk pack does not.
+      readSetup(database, whatIf, Math.max(run.variant, 0)),
+      readPieces(database, whatIf, parts, run.variant),
+    ]);
     return { config, frame, setup, parts, book, names, ownRows, others };
   };
 }
@@ -144,6 +154,23 @@ export async function readInputs(
 /** The same, for one run. */
 export async function readRunInput(host: Host, run: Run): Promise<RunInput> {
   return (await readInputs(host, run))(run);
+}
+
+/** The same, for the run that has an account. Null if none can have it. */
+export async function readInputWith(
+  host: Host,
+  whatIf: number,
+  variant: number,
+  name: string,
+): Promise<RunInput | null> {
+  const { database } = host;
+  for (const { part } of await placesOf(database, whatIf, variant, name)) {
+    const run = await findRun(database, whatIf, variant, part);
+    const input = run && (await readRunInput(host, run));
+    if (input?.names.has(name) || input?.ownRows.some((row) => accountsOfRow(row).includes(name))) return input;
+  }
+  const last = isNewBusiness(name) && (await findRun(database, whatIf, variant, null));
+  return last ? readRunInput(host, last) : null;
 }
 
 /** Null for a run that has ended and did not depend on them. */

@@ -6,7 +6,7 @@ import type { Posting } from '../../core/runner/effects.js';
 import { MemoryBank } from '../../memory/bank.js';
 import { Banks } from '../../postgres/banks/banks.js';
 import { Database } from '../../postgres/driver/database.js';
-import { readFrame, partsWith, readRunInput, readResults, type VariantResult } from './inputs.js';
+import { readFrame, readInputWith, readResults, type VariantResult } from './inputs.js';
 import type { Day } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import type { Accrual } from '../../values/money/accrual.js';
@@ -15,7 +15,6 @@ import { balanceSheetWith, type BalanceSheet } from '../fork/origin.js';
 import { around } from './circles.js';
 import { byDays, PartRun } from './part-run.js';
 import { isRisk, readAgain, type Projection } from './record.js';
-import { findRun } from './runs.js';
 import { configOf } from './variant.js';
 
 export interface Projected extends VariantResult {
@@ -26,7 +25,7 @@ export interface Projected extends VariantResult {
 }
 
 export async function refuseUnlessDone(database: Database, whatIf: Projection): Promise<void> {
-  const { name, status, error } = await readAgain(database, whatIf);
+  const { name, status, error } = whatIf.status === 'done' ? whatIf : await readAgain(database, whatIf);
   const why = { running: 'is still running', cancelled: 'was cancelled', failed: `failed: ${error}` };
   if (status !== 'done')
     throw new Refusal('not_done', `The ${isRisk(whatIf) ? 'risk pack' : 'what-if'} ${name} ${why[status]}`);
@@ -77,11 +76,10 @@ export async function runAccount(
   await refuseUnlessDone(database, whatIf);
   const variant = placeOfVariant(whatIf, variantName);
   const unknown = new InvalidInput(`There is no account ${name} in ${variantName}`);
-  const [found] = await partsWith(database, whatIf.id, variant, [name]);
-  const run = found === undefined ? null : await findRun(database, whatIf.id, variant, found);
-  if (!run) throw unknown;
+  const input = await readInputWith(host, whatIf.id, variant, name);
+  if (!input) throw unknown;
 
-  const part = new PartRun(around(await readRunInput(host, run), name), 'everything');
+  const part = new PartRun(around(input, name), 'everything');
   const { bank } = part;
   const { calendar } = bank.config;
   const current = (): Account | undefined => bank.store.accounts.get(name)?.account;

@@ -37,21 +37,23 @@ export async function groupsOf(
   variants: readonly number[],
   product?: string,
 ): Promise<Group[]> {
-  const rows = await database.pool.any(sql.type(Part)`
-    select part, sum(accounts) as accounts, bool_or(products && array[${product ?? ANY_PRODUCT}, ${ANY_PRODUCT}]::text[]) as "isWanted"
-    from ${PIECES} where what_if_id = ${whatIf} group by part`);
+  const [rows, { commandingPart }, ...runs] = await Promise.all([
+    database.pool.any(sql.type(Part)`
+      select part, sum(accounts) as accounts, bool_or(products && array[${product ?? ANY_PRODUCT}, ${ANY_PRODUCT}]::text[]) as "isWanted"
+      from ${PIECES} where what_if_id = ${whatIf} group by part`),
+    readFrame(database, whatIf),
+    ...[...new Set(variants)].map((variant) => listRuns(database, whatIf, variant)),
+  ]);
   const sizes = new Map(rows.map(({ part, accounts }) => [part, accounts]));
   const wanted = new Set(rows.flatMap(({ part, isWanted }) => (isWanted ? part : [])));
-  wanted.add((await readFrame(database, whatIf)).commandingPart);
+  wanted.add(commandingPart);
   const together = new Map<number, Omit<Group, 'accounts'>>();
-  for (const variant of new Set(variants)) {
-    for (const run of await listRuns(database, whatIf, variant)) {
+  for (const run of runs.flat()) {
       const met = [...new Set(run.parts.flatMap((part) => together.get(part) ?? []))];
       const parts = [...new Set([...met.flatMap((each) => each.parts), ...run.parts])];
-      const joined = { parts, runs: [...met.flatMap(({ runs }) => runs), run] };
+      const joined = { parts, runs: [...met.flatMap((each) => each.runs), run] };
       for (const part of parts) together.set(part, joined);
       if (run.isLast) for (const part of run.parts) wanted.add(part);
-    }
   }
   return [...new Set(together.values())]
     .filter(({ parts }) => product === undefined || parts.some((part) => wanted.has(part)))

@@ -11,8 +11,8 @@ import type { Projection } from './record.js';
 import { CASH_FLOWS, listRuns, type Run } from './runs.js';
 import { groupsOf, MOST_RUN_TOGETHER, sectionsOf, type Group } from './sections.js';
 
-/** A stretch's work, in months of a savings account. It takes about 20 ms. */
-const MOST_WORK = 15_000;
+/** A stretch's work, in months of a savings account. It takes about 10 ms. */
+const MOST_WORK = 7500;
 const FEWEST_ACCOUNTS = 20;
 /** An account with a step ahead, such as a loan, takes this many times as long. */
 const BUSY_WEIGHT = 6;
@@ -101,7 +101,8 @@ async function readGroup(host: Host, { runs }: Group): Promise<Inputs> {
   const inputs = new Map<Run, RunInput>();
   for (const same of byParts.values()) {
     const inputOf = await readInputs(host, same[0] as Run);
-    for (const run of same) inputs.set(run, await inputOf(run));
+    const read = await Promise.all(same.map(inputOf));
+    same.forEach((run, index) => inputs.set(run, read[index] as RunInput));
   }
   return inputs;
 }

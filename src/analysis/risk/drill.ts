@@ -11,11 +11,11 @@ import { formatAmount, type Amount } from '../../values/money/amount.js';
 import { abs } from '../../values/money/decimal.js';
 import { formatRate } from '../../values/money/rate.js';
 import { incomesIn } from '../projection/incomes.js';
-import { partsWith, readRunInput } from '../projection/inputs.js';
+import { readInputWith } from '../projection/inputs.js';
 import type { RunInput } from '../projection/part-run.js';
 import type { Projection } from '../projection/record.js';
 import { refuseUnlessDone } from '../projection/results.js';
-import { CASH_FLOWS, findRun } from '../projection/runs.js';
+import { CASH_FLOWS } from '../projection/runs.js';
 import { findStretch, inputsOf, monthsOf, type Place, type Stretch } from '../projection/stretches.js';
 import { bucketOf, BUCKETS } from './basel.js';
 import type { AccountsQuery, CashFlow, FlowsQuery, RiskAccounts } from './detail.js';
@@ -51,9 +51,8 @@ interface Choice {
 type Query = AccountsQuery & Pick<Choice, 'within'>;
 
 async function inputsWith(host: Host, { id }: Projection, account: string): Promise<RunInput[]> {
-  const [part] = await partsWith(host.database, id, 0, [account]);
-  const run = part === undefined ? null : await findRun(host.database, id, CASH_FLOWS, part);
-  return run ? [await readRunInput(host, run)] : [];
+  const input = await readInputWith(host, id, CASH_FLOWS, account);
+  return input ? [input] : [];
 }
 
 async function* positionsOf({ host }: Banks, risk: Projection, choice: Choice): AsyncGenerator<Position> {
