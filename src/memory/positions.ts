@@ -156,7 +156,7 @@ export class Positions {
 
   /** Moves on toward a day, for as long as every account sleeps. The sums do not follow. */
   sleepUntil(day: Day): void {
-    if (this.#awake.length > 0) return;
+    if (this.#awake.length > 0 || day <= this.today) return;
     this.today = Math.max(this.today, Math.min(day, ...this.#present.map(({ until }) => until)));
   }
 

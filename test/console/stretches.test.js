@@ -60,12 +60,12 @@ describe('the accounts behind a figure, on a large book', () => {
     const to = await asked('wide', many(2600, 'saver', 's'));
     const address = to.page('what-ifs/wide/accounts', { variant: 'rise' });
     const pages = await everyStretch(address);
-    expect(pages).to.have.length(3 + 1);
+    expect(pages).to.have.length(5 + 1);
     for (const each of pages) expect(each).to.include('This is one stretch of the book');
     expect(sumOf(pages, /All ([\d,]+) accounts in this stretch/)).to.equal(2600);
     expect(sumOf(pages, /accounts in this stretch −[\d,.]+ −([\d,.]+)/)).to.equal(2600);
     expect((await maker.get(`${address}&download=csv`)).html.trim().split('\n')).to.have.length(2601);
-    for (const beyond of ['section=3', 'stretch=4'])
+    for (const beyond of ['section=3', 'stretch=6'])
       expect((await maker.get(`${address}&${beyond}`)).status).to.equal(400);
     expect(await maker.read(`${address}&product=bond`)).not.to.include('stretch');
     const why = to.page('what-ifs/wide/why', { variant: 'rise', account: 's2599' });

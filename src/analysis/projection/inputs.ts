@@ -14,7 +14,14 @@ import { type Frame, configOf, type Setup } from './variant.js';
 import { isNewBusiness } from '../fork/balance-sheet.js';
 import { decode } from './encoding.js';
 import type { RunInput } from './part-run.js';
-import { accountsOfRow, decodePiece, fingerprintsOf, joinPieces, namesOfPiece, type Piece } from './pieces.js';
+import {
+  accountsOfRow,
+  decodePiece,
+  fingerprintsOf,
+  joinPieces,
+  namesOfPiece,
+  type Piece,
+} from './pieces.js';
 import { PIECES, VARIANTS, WHAT_IF_RUNS, WHAT_IFS } from './record.js';
 import { Totals, type Refusals, type StoredTotals } from './totals.js';
 
@@ -136,7 +143,10 @@ export async function readInputs(
   { database, catalogue }: Host,
   { whatIf, parts }: Run,
 ): Promise<(run: Run) => Promise<RunInput>> {
-  const [frame, book] = await Promise.all([readFrame(database, whatIf), readPieces(database, whatIf, parts, null)]);
+  const [frame, book] = await Promise.all([
+    readFrame(database, whatIf),
+    readPieces(database, whatIf, parts, null),
+  ]);
   const config = configOf(frame.bank, catalogue);
   for (const each of book.accounts) each.state = parsedAhead(catalogue.product(each.rules), each.state);
   const names = new Set(namesOfPiece(book));
@@ -167,7 +177,8 @@ export async function readInputWith(
   for (const { part } of await placesOf(database, whatIf, variant, name)) {
     const run = await findRun(database, whatIf, variant, part);
     const input = run && (await readRunInput(host, run));
-    if (input?.names.has(name) || input?.ownRows.some((row) => accountsOfRow(row).includes(name))) return input;
+    if (input?.names.has(name) || input?.ownRows.some((row) => accountsOfRow(row).includes(name)))
+      return input;
   }
   const last = isNewBusiness(name) && (await findRun(database, whatIf, variant, null));
   return last ? readRunInput(host, last) : null;

@@ -49,11 +49,11 @@ export async function groupsOf(
   wanted.add(commandingPart);
   const together = new Map<number, Omit<Group, 'accounts'>>();
   for (const run of runs.flat()) {
-      const met = [...new Set(run.parts.flatMap((part) => together.get(part) ?? []))];
-      const parts = [...new Set([...met.flatMap((each) => each.parts), ...run.parts])];
-      const joined = { parts, runs: [...met.flatMap((each) => each.runs), run] };
-      for (const part of parts) together.set(part, joined);
-      if (run.isLast) for (const part of run.parts) wanted.add(part);
+    const met = [...new Set(run.parts.flatMap((part) => together.get(part) ?? []))];
+    const parts = [...new Set([...met.flatMap((each) => each.parts), ...run.parts])];
+    const joined = { parts, runs: [...met.flatMap((each) => each.runs), run] };
+    for (const part of parts) together.set(part, joined);
+    if (run.isLast) for (const part of run.parts) wanted.add(part);
   }
   return [...new Set(together.values())]
     .filter(({ parts }) => product === undefined || parts.some((part) => wanted.has(part)))

@@ -53,6 +53,9 @@ export type PoolFor = (
 /** Accounts that run in one bank. */
 const AT_ONCE = 2500;
 
+/** In days. It is short enough for a job to rest between leaps. */
+const LONGEST_LEAP = 31;
+
 /** What a part's run stores. Throws a Fault. */
 export async function poolsOf(
   { config, frame, book }: RunInput,
@@ -126,9 +129,11 @@ async function follow(
   store.ledger.watch = (posting) => followed.get(posting.account)?.note(posting);
   for (const one of followed.values()) if (one.isLoan) payArrears(bank, one.name);
   const run = (at: number): void => {
-    bank.runUntil(at);
-    for (const one of ending.get(bank.today) ?? [])
-      one.end(bank.today, store.accounts.get(one.name)?.account as Account, false);
+    const day = config.calendar.dayOf(at);
+    if (!ending.has(day) && day < bank.today + LONGEST_LEAP) return;
+    bank.leapUntil(at);
+    for (const one of ending.get(day) ?? [])
+      one.end(day, store.accounts.get(one.name)?.account as Account, false);
   };
   await byDays(bank, config.calendar.startOf(Math.max(...ending.keys())), run, between);
 }
