@@ -2,9 +2,10 @@
 
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { counted } from '../../src/values/wording.js';
 import { book, mixedBook } from './books.js';
 import { duration, figure, heading, percent, whole } from './report.js';
-import { secondsOf, WORKERS, type Rig } from './rig.js';
+import { CLI, secondsOf, WORKERS, type Rig } from './rig.js';
 
 const BOOK = 100_000;
 const MONTHS = 36;
@@ -39,6 +40,7 @@ export default [defineProduct({ ...savings, name: 'plain', day: (facts) => savin
 
 export async function projection(rig: Rig): Promise<void> {
   heading(`A what-if of ${MONTHS} months, in account-months a second for each variant (100,000 accounts)`);
+  const env: Record<string, string> = {};
   const time = async (
     what: string,
     scenario: object,
@@ -46,18 +48,18 @@ export async function projection(rig: Rig): Promise<void> {
     count: number,
     base?: number,
   ): Promise<number> => {
-    await rig.daybook('run', rig.save({ name: 'projected', ...scenario }));
+    await rig.command(CLI, ['run', rig.save({ name: 'projected', ...scenario })], env);
     const file = rig.save({ bank: 'projected', for: `${MONTHS}m`, variants: VARIANTS.slice(0, count) });
     const workers = String(WORKERS - rig.workers.length);
     const seconds = await secondsOf(() =>
-      rig.daybook('what-if', file, '--format', 'csv', '--workers', workers),
+      rig.command(CLI, ['what-if', file, '--format', 'csv', '--workers', workers], env),
     );
     await rig.dropBanks();
     const rate = (accounts * MONTHS * count) / seconds;
     figure(
       what,
       whole(rate),
-      `${count} variants in ${duration(seconds)}`,
+      `${counted(count, 'variant')} in ${duration(seconds)}`,
       ...(base ? [`${percent(rate / base)} of the mixed book`] : []),
     );
     return rate;
@@ -98,8 +100,7 @@ export async function projection(rig: Rig): Promise<void> {
   });
   // Each process reads its plugins as it starts.
   await rig.setWorkers(0);
-  process.env.DAYBOOK_PLUGINS = plugin;
+  env.DAYBOOK_PLUGINS = plugin;
   await time('a plugin that promises nothing', plain, BOOK, 1, mixed);
-  delete process.env.DAYBOOK_PLUGINS;
   await rig.setWorkers(WORKERS);
 }
