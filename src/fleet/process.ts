@@ -5,7 +5,7 @@ import { databaseAddress } from '../local/address.js';
 import { readEndpoints } from '../postgres/bank/endpoints.js';
 import { Banks } from '../postgres/banks/banks.js';
 import { Database, type DatabaseOptions } from '../postgres/driver/database.js';
-import { isUnreachable } from '../postgres/driver/errors.js';
+import { isTransient } from '../postgres/driver/errors.js';
 import { pause } from '../postgres/driver/listener.js';
 import { log, logTrouble } from '../postgres/driver/log.js';
 import { gapInWords } from '../postgres/driver/wall.js';
@@ -98,7 +98,7 @@ export async function readyToServe(banks: Banks): Promise<void> {
   banks.host.database.finishBeforeClosing(watchClock(banks.host.database));
 }
 
-/** Runs one of the fleet's processes until it is told to stop. It may start before the database does. */
+/** Runs one of the fleet's processes until it is told to stop. It may start before the database does, or during a failover. */
 export async function runProcess(
   options: ProcessOptions,
   serve: (banks: Banks, signal: AbortSignal) => Promise<void>,
@@ -111,7 +111,7 @@ export async function runProcess(
         await serve(banks, signal);
       });
     } catch (error) {
-      if (!isUnreachable(error)) throw error;
+      if (!isTransient(error)) throw error;
       logTrouble(`starting the ${options.role}`, error);
       await pause(RECONNECT_MS, signal);
     }
