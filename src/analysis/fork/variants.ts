@@ -10,7 +10,9 @@ import type { Document } from '../../scenario/document.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
 import { bankName } from '../../values/names.js';
-import { beginAdvance } from './advance.js';
+import { prepareAll } from '../projection/prepare.js';
+import { withSnapshot } from '../projection/stored-snapshot.js';
+import { beginAdvance, checkHorizon } from './advance.js';
 import { NO_CHANGES } from './changes.js';
 import { forkWith, hasFingerprint, readMoment } from './fork.js';
 import { originOf } from './origin.js';
@@ -76,11 +78,14 @@ export async function isKeptAlready(
 }
 
 /** Reads and reviews variants against their bank as that stands, and makes nothing. Throws InvalidInput. */
-export async function checkVariants(source: Bank, document: Document, set: string): Promise<void> {
-  const { now, rulebook } = await readPresent(source.database.pool, source);
-  const spec = await readSpec(document, source, now, rulebook.parameters);
-  if (variantsIn(document).keep) for (const { name } of spec.variants) forkName(set, name);
-  await reviewAgainst(source, spec);
+export function checkVariants(source: Bank, document: Document, set: string): Promise<void> {
+  return withSnapshot(source, async (snapshot) => {
+    const spec = await readSpec(document, source, snapshot.now, snapshot.rulebook.parameters);
+    if (variantsIn(document).keep) for (const { name } of spec.variants) forkName(set, name);
+    checkHorizon(source.calendar, snapshot.now, spec.until);
+    await reviewAgainst(source, spec);
+    await prepareAll(snapshot, spec.until, spec.variants);
+  });
 }
 
 /** The set's banks that exist, in the order of their making, with any snapshot that a crash left. */

@@ -210,7 +210,7 @@ describe('schedules over HTTP, with a fleet', () => {
     expect(await whatIfs()).to.eql([['light.2', true]]);
   });
 
-  it('refuses a path, a wall clock, a bad cron or zone, and a token for one bank', async () => {
+  it('refuses a path, a wall clock, a bad account, cron or zone, and a token for one bank', async () => {
     const bank = await runBank(fleet.banks, SCENARIO);
     const path = save(SCENARIO);
     const forking = (variant) => ({
@@ -221,6 +221,7 @@ describe('schedules over HTTP, with a fleet', () => {
     for (const [change, cause] of [
       [{ scenario: { ...SCENARIO, accounts: path } }, 'no file may be named'],
       [forking({ payments: { file: path } }), 'no file may be named'],
+      [forking({ accounts: SCENARIO.accounts }), 'the bank already has this account'],
       [{ scenario: { ...SCENARIO, clock: 'wall', end: undefined } }, 'must be simulated'],
       [{ cron: '* * * * * *' }, 'five fields'],
       [{ cron: '61 * * * *' }, 'cron: '],
