@@ -23,7 +23,7 @@ describe("the console's search and customers", () => {
       from: 'sav-1',
       to: 'sav-2',
       amount: '5',
-      reference: 'March Rent',
+      reference: 'March Rent, École',
       external_id: 'X-77',
     });
     for (const path of [to.overview, to.page('inbox'), to.account('sav-1')])
@@ -32,6 +32,7 @@ describe("the console's search and customers", () => {
       ' bold': to.customer('c1'),
       'sav-2': to.account('sav-2'),
       rent: to.event(id),
+      écOLE: to.event(id),
       'X-77': to.event(id),
     };
     for (const [q, link] of Object.entries(leadsTo)) {

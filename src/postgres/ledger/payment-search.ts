@@ -1,6 +1,6 @@
 /** Finds payments by their outside id or a part of their reference. */
 
-import { sql } from 'slonik';
+import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import { table, type Bank } from '../bank/bank.js';
 import type { Page, Paging } from '../bank/page.js';
@@ -22,9 +22,11 @@ export async function searchPayments(
   const { pool } = bank.database;
   const [payments, Id] = [table(bank, 'payments'), z.object({ cause_id: column.number })];
   const older = sql.fragment`${payments} where cause_id < ${after ?? Number.MAX_SAFE_INTEGER} order by cause_id desc`;
+  const lower = lowering(text);
   const ids = await pool.anyFirst(sql.type(Id)`
     select cause_id from (select cause_id, reference from ${older} limit ${PAYMENTS_SEARCHED}) recent
-    where reference is not null and strpos(lower(reference), lower(${text})) > 0 order by cause_id desc limit ${limit}`);
+    where reference is not null and strpos(${lower(sql.fragment`reference`)}, ${lower(sql.fragment`${text}`)}) > 0
+    order by cause_id desc limit ${limit}`);
   const [lastRead, unread] =
     ids.length === limit
       ? [ids.at(-1), true]
@@ -37,4 +39,11 @@ export async function searchPayments(
     data: [...exact, ...(await readPayments(pool, bank, others))],
     next: unread ? String(lastRead) : null,
   };
+}
+
+/** A database's collation may know no case beyond ASCII, so it is told that of the text's other letters. */
+function lowering(text: string): (value: FragmentSqlToken) => FragmentSqlToken {
+  const capitals = [...new Set(text.toUpperCase())].filter((each) => each > '\x7f' && each.toLowerCase().length === each.length);
+  const [from, to] = [capitals.join(''), capitals.map((each) => each.toLowerCase()).join('')];
+  return (value) => (from ? sql.fragment`translate(lower(${value}), ${from}, ${to})` : sql.fragment`lower(${value})`);
 }
