@@ -1,7 +1,7 @@
 /** The engine's benchmarks: the pass, the sequence, cascades, scale and recovery. */
 
 import { formatDay, parseDay } from '../../src/values/calendar/day.js';
-import { pause } from '../../src/postgres/driver/listener.js';
+import { pause } from '../../src/postgres/driver/pause.js';
 import { bareProcedure, durableSteps, plainLedger, textbookLoop } from './baselines.js';
 import { book, mixedBook, postingBook, RATE_RISE, savingsBook } from './books.js';
 import { duration, figure, heading, percent, times, whole } from './report.js';

@@ -2,7 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Status } from '../../src/postgres/status/status.js';
-import { pause } from '../../src/postgres/driver/listener.js';
+import { pause } from '../../src/postgres/driver/pause.js';
 import { HELD_OVER, LIQUID } from './book.js';
 import { COMMAND_SHARES, COMMANDS, resolution } from './commands/commands.js';
 import type { Context } from './commands/context.js';

@@ -5,7 +5,7 @@ import type { Bank } from '../postgres/bank/bank.js';
 import type { Banks } from '../postgres/banks/banks.js';
 import { subscribeAll, subscribersOf, type Subscriber } from '../postgres/changes/subscriptions.js';
 import { isTransient } from '../postgres/driver/errors.js';
-import { pause } from '../postgres/driver/listener.js';
+import { pause } from '../postgres/driver/pause.js';
 import { logTrouble } from '../postgres/driver/log.js';
 
 /** How long a change may wait for an endpoint that had caught up. */

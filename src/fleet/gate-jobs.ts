@@ -8,7 +8,7 @@ import { endpointsOf, wakeGateTick, wakeOutbox } from '../postgres/gates/jobs.js
 import type { Bank } from '../postgres/bank/bank.js';
 import type { Banks } from '../postgres/banks/banks.js';
 import { catchUp } from '../postgres/batch/present.js';
-import { pause } from '../postgres/driver/listener.js';
+import { pause } from '../postgres/driver/pause.js';
 import { logTrouble } from '../postgres/driver/log.js';
 
 const TICK_MS = 2000;

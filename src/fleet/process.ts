@@ -6,7 +6,7 @@ import { readEndpoints } from '../postgres/bank/endpoints.js';
 import { Banks } from '../postgres/banks/banks.js';
 import { Database, type DatabaseOptions } from '../postgres/driver/database.js';
 import { isTransient } from '../postgres/driver/errors.js';
-import { pause } from '../postgres/driver/listener.js';
+import { pause } from '../postgres/driver/pause.js';
 import { log, logTrouble } from '../postgres/driver/log.js';
 import { gapInWords } from '../postgres/driver/wall.js';
 import { Catalogue } from '../rules/catalogue.js';

@@ -4,7 +4,7 @@ import { planTick } from '../postgres/timeline/tick.js';
 import { readTimeline, type Timeline } from '../postgres/timeline/timeline.js';
 import { DAY_MS } from '../values/calendar/day.js';
 import { isUnreachable } from '../postgres/driver/errors.js';
-import { pause } from '../postgres/driver/listener.js';
+import { pause } from '../postgres/driver/pause.js';
 import { logTrouble } from '../postgres/driver/log.js';
 
 const POLL_MS = 50;

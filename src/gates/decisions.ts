@@ -5,7 +5,7 @@ import { inLane } from '../outbox/lanes.js';
 import { PERMIT_MS } from '../outbox/permit.js';
 import type { Bank } from '../postgres/bank/bank.js';
 import { catchUp, clockBehind, patiently, presentFor } from '../postgres/batch/present.js';
-import { pause } from '../postgres/driver/listener.js';
+import { pause } from '../postgres/driver/pause.js';
 import { logTrouble } from '../postgres/driver/log.js';
 import type { Transaction } from '../postgres/driver/pool.js';
 import { writeTogether } from '../postgres/driver/together.js';

@@ -4,7 +4,7 @@ import http from 'node:http';
 import https from 'node:https';
 import type * as StandardWebhooks from 'standardwebhooks';
 import type { Endpoint } from '../postgres/bank/endpoints.js';
-import { webhookIdOf, type Delivery, type Message, type Undelivered } from '../postgres/gates/messages.js';
+import { webhookIdOf, type Delivery, type FailedDelivery, type Message } from '../postgres/gates/messages.js';
 import { formatInstant } from '../values/calendar/day.js';
 import { reasonOf } from '../values/errors.js';
 import type { Permit } from './permit.js';
@@ -58,7 +58,7 @@ export async function postSigned(
     );
     return status >= 200 && status < 300
       ? { result: 'delivered' }
-      : undeliveredBy(status, answered['retry-after']);
+      : failureBy(status, answered['retry-after']);
   } catch (error) {
     if (signal.aborted) return { result: 'unknown', error: 'No answer came in time' };
     const code = error instanceof Error && 'code' in error ? String(error.code) : 'The request failed';
@@ -84,7 +84,7 @@ function post(url: URL, options: http.RequestOptions, body: string): Promise<htt
   });
 }
 
-function undeliveredBy(status: number, retryAfter = ''): Undelivered {
+function failureBy(status: number, retryAfter = ''): FailedDelivery {
   // A server can fail after it has acted, and so can a gateway in front of it. Only 503 says that it took nothing on.
   const mayHaveActed = status >= 500 && status !== 503;
   const asked = secondsIn(retryAfter);

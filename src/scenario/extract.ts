@@ -58,12 +58,12 @@ export class Extract {
     }
     this.#anyNegative ||= balance < 0n;
     const signed = side === 'debit' ? -abs(balance) : balance;
-    if (offer?.role === 'loan') this.#checkLoan(row, signed < 0n, side === 'credit');
+    if (offer?.role === 'loan') this.#checkLoanSign(row, signed < 0n, side === 'credit');
     return signed;
   }
 
   /** A file may write what loans owe in either sign, but one of the other sign is then in credit. */
-  #checkLoan(row: FileRow, negative: boolean, marked: boolean): void {
+  #checkLoanSign(row: FileRow, negative: boolean, marked: boolean): void {
     const fix = 'a loan cannot open in credit, so correct the row or leave it out';
     if (marked || (!negative && isMarkedCredit(row.cell('balance'))))
       return row.reject('balance', `"${row.cell('balance')}" is marked as a credit; ${fix}`);
@@ -137,10 +137,7 @@ export class Extract {
     for (const [field, { largest, line, usual, uncompared }] of this.#small) {
       if (largest === 0n || !(uncompared || usual > 10n * largest)) continue;
       const beside = usual > 0n ? `, and the product's is ${formatRate(usual)}%` : '';
-      table.findings.error(
-        table.placeOf(table.columns.get(field)?.index ?? 0, line),
-        fractionOrPercent(largest, beside),
-      );
+      table.findings.error(table.placeOfField(field, line), fractionOrPercent(largest, beside));
     }
     reportClosed(table);
     checkSignWords(table, this.#directions);

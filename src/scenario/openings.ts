@@ -12,6 +12,7 @@ import { pinned } from '../rules/parameters/definitions.js';
 import { endOf, type KeyChange } from '../rules/parameters/history.js';
 import type { Particulars } from '../rules/product.js';
 import type { Day } from '../values/calendar/day.js';
+import { listOf } from '../values/collections.js';
 import { Refusal } from '../values/errors.js';
 import { formatAmount, type Amount } from '../values/money/amount.js';
 import { abs, divideHalfEven, formatDecimal } from '../values/money/decimal.js';
@@ -105,7 +106,7 @@ function opener(
   for (const [serial, setting] of blueprint.settings.entries()) {
     if (setting.scope !== 'account') continue;
     const change = { ...pinned(setting, catalogue), ordinal: ordinalOf('setting', serial), cause: null };
-    if (!settings.get(setting.subject)?.push(change)) settings.set(setting.subject, [change]);
+    listOf(settings, setting.subject).push(change);
   }
   const runner = new Runner(rulebook, (name) => {
     throw new NotLoaded(name, () => Promise.resolve());

@@ -4,6 +4,7 @@ import type { OpeningRow } from '../core/blueprint.js';
 import { endOf } from '../rules/parameters/history.js';
 import type { Parameters } from '../rules/parameters/parameters.js';
 import type { Instant } from '../values/calendar/day.js';
+import { listOf } from '../values/collections.js';
 import { wordProblem, type Problem } from '../values/errors.js';
 import type { Json, Values } from '../values/json.js';
 import { Memo } from '../values/memo.js';
@@ -43,10 +44,8 @@ export class OwnValues {
       : catalogue.names('product');
     const products = [...new Set(versions)].flatMap((name) => (name && catalogue.product(name)) || []);
     this.kinds = [...kindsOfParameters(products, currency)].filter(([key]) => !FIELDS.has(key));
-    for (const setting of terms.settings) {
-      if (setting.scope !== 'account') continue;
-      if (!this.settings.get(setting.subject)?.push(setting)) this.settings.set(setting.subject, [setting]);
-    }
+    for (const setting of terms.settings)
+      if (setting.scope === 'account') listOf(this.settings, setting.subject).push(setting);
   }
 
   /** Given the first row of each file or list. Every row of a file has the same columns, and most files have few of these. */
@@ -60,10 +59,11 @@ export class OwnValues {
     if (!settings) return;
     this.settings.delete(account);
     let values = own ?? {};
+    // Settings of one instant are taken together, since one may rest on another.
+    const byInstant = new Map<Instant, [string, Json][]>();
+    for (const each of settings) listOf(byInstant, each.at).push([each.key, each.value]);
     for (const { at: effective, key, value, row } of settings) {
-      // Settings of one instant are taken together, since one may rest on another.
-      const together = settings.filter((each) => each.at === effective).map((each) => [each.key, each.value]);
-      const next = { ...values, ...(Object.fromEntries(together) as Values), [key]: value };
+      const next = { ...values, ...Object.fromEntries(listOf(byInstant, effective)), [key]: value };
       const [problem] =
         effective > at
           ? (this.#parameters?.settingProblems(product, endOf(effective), next, key) ?? [])

@@ -124,7 +124,7 @@ function transferred(
 }
 
 export function reviewUnread(table: Table): void {
-  const has: Has = (field) => table.columns.has(field) || Object.hasOwn(table.source.defaults, field);
+  const has: Has = (field) => table.has(field);
   if (table.source.positive && isTransfer(has))
     table.findings.error(table.source.placeOf('positive'), 'is only for statements');
   reportUnmade(table);

@@ -53,7 +53,7 @@ export class SignedAmounts {
       this.#cardPayment !== undefined || header.names.some((name) => CARD_HEADER.test(keyOf(name)));
     if (isCard && this.#plainLead >= 0 && credit === undefined) {
       return findings.error(
-        table.placeOf(columns.get('amount')?.index ?? 0, this.#cardPayment ?? plain),
+        table.placeOfField('amount', this.#cardPayment ?? plain),
         "looks like a card's statement, where a purchase is positive; give positive: out if positive amounts leave the account, or positive: in if they come into it",
       );
     }
@@ -66,7 +66,7 @@ export class SignedAmounts {
       if (!findings.failed) this.#doubtAllPlain(table, plain);
     } else {
       table.findings.error(
-        table.placeOf(table.columns.get('amount')?.index ?? 0, plain),
+        table.placeOfField('amount', plain),
         `is plain, and line ${credit} is marked as a credit; if plain amounts are debits, give sign: { column: ${table.headerOf('amount')}, debit: [''] }`,
       );
     }
@@ -79,7 +79,7 @@ export class SignedAmounts {
     if (source.defaults.account === undefined || !isDescribed) return;
     if (this.#plainLead < FEW_LINES || 2 * this.#receipts >= this.#plainLead) return;
     findings.error(
-      table.placeOf(columns.get('amount')?.index ?? 0, line),
+      table.placeOfField('amount', line),
       "is positive, as every amount is; give positive: out if they leave the account, as a card's purchases do, or positive: in if they come into it",
     );
   }

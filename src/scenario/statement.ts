@@ -156,7 +156,7 @@ export class Statement {
   #evidence(table: Table, { position }: Line): Pick<Start, 'place' | 'otherwise'> {
     const field = this.#statedIn.get(position) ?? 'balance';
     return {
-      place: table.placeOf(table.columns.get(field)?.index ?? 0, position),
+      place: table.placeOfField(field, position),
       otherwise:
         field === 'balance'
           ? `, or ${table.toIgnore('balance')} if that column is not this account's running balance`
@@ -181,7 +181,7 @@ export class Statement {
     const culprit = this.#standsForDefault ? (second ?? (this.#namesDefault ? first : undefined)) : unused;
     if (!culprit) return;
     this.#reading.findings.error(
-      table.placeOf(table.columns.get('account')?.index ?? 0, culprit[1]),
+      table.placeOfField('account', culprit[1]),
       `names the account "${culprit[0]}", and defaults gives another; ${table.toIgnore('account')} if every line is for that one, or else leave account out of defaults`,
     );
   }

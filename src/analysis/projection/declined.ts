@@ -3,7 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { Host } from '../../postgres/bank/bank.js';
-import { pause } from '../../postgres/driver/listener.js';
+import { pause } from '../../postgres/driver/pause.js';
 import { codeOf } from '../../rules/plugins.js';
 import { failWhatIf, WHAT_IF_RUNS, WHAT_IFS } from './record.js';
 

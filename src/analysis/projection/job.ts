@@ -7,7 +7,7 @@ import { table } from '../../postgres/bank/bank.js';
 import { Banks } from '../../postgres/banks/banks.js';
 import { Database } from '../../postgres/driver/database.js';
 import { isTransient } from '../../postgres/driver/errors.js';
-import { pause } from '../../postgres/driver/listener.js';
+import { pause } from '../../postgres/driver/pause.js';
 import { logTrouble } from '../../postgres/driver/log.js';
 import { isTakingPayments } from '../../postgres/sweep/give-way.js';
 import {

@@ -4,7 +4,7 @@ import { sql } from 'slonik';
 import { Banks } from '../../postgres/banks/banks.js';
 import { Database } from '../../postgres/driver/database.js';
 import { isTransient } from '../../postgres/driver/errors.js';
-import { pause } from '../../postgres/driver/listener.js';
+import { pause } from '../../postgres/driver/pause.js';
 import { logTrouble } from '../../postgres/driver/log.js';
 import { writeTogether } from '../../postgres/driver/together.js';
 import { reasonOf } from '../../values/errors.js';

@@ -3,7 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { Banks } from '../../postgres/banks/banks.js';
-import { pause } from '../../postgres/driver/listener.js';
+import { pause } from '../../postgres/driver/pause.js';
 import { logTrouble } from '../../postgres/driver/log.js';
 import { reasonOf } from '../../values/errors.js';
 import { restoreCrons, wakeSchedules } from './commands.js';

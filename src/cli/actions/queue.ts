@@ -2,7 +2,7 @@ import { stopSignal } from '../../fleet/process.js';
 import type { Banks } from '../../postgres/banks/banks.js';
 import type { JobState } from '../../postgres/driver/job-states.js';
 import { listJobs, readQueues, type JobView } from '../../postgres/driver/jobs.js';
-import { pause } from '../../postgres/driver/listener.js';
+import { pause } from '../../postgres/driver/pause.js';
 import type { BankOptions } from '../declare/options.js';
 import { grouped, show, tabulate } from '../output.js';
 import { withRegistry } from '../with-bank.js';

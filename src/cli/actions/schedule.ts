@@ -13,7 +13,7 @@ import {
 import { tendSchedule } from '../../analysis/schedules/tend.js';
 import { Timing } from '../../analysis/schedules/timing.js';
 import type { Banks } from '../../postgres/banks/banks.js';
-import { pause as wait } from '../../postgres/driver/listener.js';
+import { pause as wait } from '../../postgres/driver/pause.js';
 import { readDocument } from '../../scenario/document.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import { checkOutputs, showComparison, type ComparisonOptions } from '../comparison.js';

@@ -1,4 +1,4 @@
-/** A standing order's page, and what an account's page has of its orders. */
+/** A standing order's page. */
 
 import { ById } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';

@@ -9,7 +9,6 @@ import { boxesFor, chosen, formOf, type Alternative, type Box } from '../forms.j
 import { page, type Form, type Submission } from '../page.js';
 import { readTyped } from '../typed.js';
 
-/** Five boxes each, within the 200 that a form may send. */
 const MOST_LEGS = 30;
 
 const PAYING = boxesFor(OPERATIONS.pay);

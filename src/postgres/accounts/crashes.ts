@@ -3,11 +3,11 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { arrayOf } from '../driver/columns.js';
-import { REGISTRY_SCHEMA } from '../driver/migrations.js';
+import { inRegistry } from '../driver/migrations.js';
 import type { Session } from '../driver/pool.js';
 import type { RuleCall } from '../../rules/running-rule.js';
 
-const CRASHES = sql.identifier([REGISTRY_SCHEMA, 'rule_crashes']);
+const CRASHES = inRegistry('rule_crashes');
 
 /** One death may be a coincidence. */
 const TOO_MANY = 2;

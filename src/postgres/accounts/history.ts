@@ -1,12 +1,12 @@
 /** What has happened to an account since a kept position, for a value date. It is read under the bank's lock. */
 
-import { sql, type FragmentSqlToken } from 'slonik';
+import { sql } from 'slonik';
 import { z } from 'zod';
 import { LEDGER, ownerOf } from '../../core/runner/effects.js';
 import { historyAsked, type History, type PastAct, type PastPosting } from '../../core/history.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
 import { table, type Bank } from '../bank/bank.js';
-import { asDate, asTimestamp, column } from '../driver/columns.js';
+import { asDate, asTimestamp, column, millisecondsOf } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
 import { keptFrom } from './kept-positions.js';
 
@@ -76,10 +76,6 @@ function startOf({ start, calendar, inert }: Bank, row: Start): History['start']
   return { cause, at, accrued: row.accrued_in, isFromScenario: source?.startsWith('opening:') ?? false };
 }
 
-function milliseconds(instant: FragmentSqlToken): FragmentSqlToken {
-  return sql.fragment`round(date_part('epoch', ${instant}) * 1000)::int8`;
-}
-
 type Line = [
   number,
   number,
@@ -109,7 +105,7 @@ async function readPostings(
     table(bank, 'accounts'),
   ];
   const text = await session.oneFirst(sql.type(z.object({ lines: z.string().nullable() }))`
-    select json_agg(json_build_array(cause_id, event_id, ${milliseconds(sql.fragment`at`)}, value_date - date '1970-01-01',
+    select json_agg(json_build_array(cause_id, event_id, ${millisecondsOf(sql.fragment`at`)}, value_date - date '1970-01-01',
       step, amount::text, ledger_account,
       case when other is not null then (select name from ${accounts} where id = other) end,
       is_by_rules, id is null, details ->> 'type', reference, reverses) order by id, cause_id)::text as lines

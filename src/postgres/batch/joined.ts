@@ -9,7 +9,7 @@ import { InvalidInput } from '../../values/errors.js';
 import type { Bank } from '../bank/bank.js';
 import { aloneOn } from '../driver/borrowed.js';
 import { arrayOf, template } from '../driver/columns.js';
-import { pause } from '../driver/listener.js';
+import { pause } from '../driver/pause.js';
 import { withSessionOn, type Session, type Transaction } from '../driver/pool.js';
 import { DURABLE_COMMIT, SILENCE_ALLOWED, STATEMENT_SETTINGS } from '../driver/settings.js';
 import { runRequestIn } from './commands.js';

@@ -6,7 +6,7 @@ import { Refusal } from '../../values/errors.js';
 import type { Bank } from '../bank/bank.js';
 import { limitsOf, readTimeline, type Timeline } from '../timeline/timeline.js';
 import { lockBank } from '../clock/version.js';
-import { pause } from '../driver/listener.js';
+import { pause } from '../driver/pause.js';
 import type { Transaction } from '../driver/pool.js';
 import { runBatchOn } from './sequence.js';
 import type { BatchPlan } from './stored-batch.js';

@@ -8,7 +8,7 @@ import { sql } from 'slonik';
 import { z } from 'zod';
 import { openClient } from './connection.js';
 import { isFailure } from './errors.js';
-import { pause } from './listener.js';
+import { pause } from './pause.js';
 import { LOCKS } from './locks.js';
 import { logTrouble } from './log.js';
 import type { Session } from './pool.js';

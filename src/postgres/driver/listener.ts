@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type pg from 'pg';
 import { Connection } from './connection.js';
 import { logTrouble } from './log.js';
+import { pause } from './pause.js';
 import type { ConnectionSpec } from './settings.js';
 
 const FIRST_DELAY_MS = 100;
@@ -32,9 +32,4 @@ export async function listen(
     await pause(delay, signal);
     delay = Math.min(delay * 2, LONGEST_DELAY_MS);
   }
-}
-
-/** Waits, unless `signal` aborts first. */
-export function pause(milliseconds: number, signal?: AbortSignal): Promise<void> {
-  return sleep(milliseconds, undefined, { signal }).catch(() => undefined);
 }

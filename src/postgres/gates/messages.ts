@@ -104,9 +104,9 @@ export async function handleMessage(
   throw new Refusal('not_failed', `Message ${id} is ${found.state}, so it has not failed`);
 }
 
-export type Delivery = { readonly result: 'delivered' } | Undelivered;
+export type Delivery = { readonly result: 'delivered' } | FailedDelivery;
 
-export interface Undelivered {
+export interface FailedDelivery {
   /** `refused` is known not to have been accepted. After `unknown`, the receiver may have acted. */
   readonly result: 'refused' | 'unknown';
   readonly error: string;

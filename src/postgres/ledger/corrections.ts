@@ -8,6 +8,7 @@ import { formatDay, type Day } from '../../values/calendar/day.js';
 import { formatAccrual } from '../../values/money/accrual.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { shown } from '../../values/shown.js';
+import { idOfAccount } from '../accounts/read.js';
 import { table, type Bank } from '../bank/bank.js';
 import { asDate, column, insertRows, type Write } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
@@ -31,7 +32,7 @@ export function insertCorrections(bank: Bank, corrections: readonly Correction[]
 export function readCorrected(session: Session, bank: Bank, account: string): Promise<readonly Corrected[]> {
   return session.any(sql.type(z.object({ valueDate: column.day, bookedOn: column.day }))`
     select distinct value_date as "valueDate", booked_on as "bookedOn" from ${table(bank, 'corrections')}
-    where account_id = (select id from ${table(bank, 'accounts')} where name = ${account})`);
+    where account_id = ${idOfAccount(bank, account)}`);
 }
 
 /** A subquery, as JSON: what a day's corrections add to each product's interest. */

@@ -9,7 +9,7 @@ import { Refusal } from '../../values/errors.js';
 import { table, type Bank } from '../bank/bank.js';
 import { noticeMove } from '../clock/version.js';
 import { arrayOf, column } from '../driver/columns.js';
-import { pause } from '../driver/listener.js';
+import { pause } from '../driver/pause.js';
 import { lastPostingId } from './postings.js';
 
 /** After this long, a writer that has not finished leaves the horizon where it was. */

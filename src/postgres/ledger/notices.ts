@@ -3,6 +3,7 @@
 import { sql } from 'slonik';
 import { z } from 'zod';
 import { formatAmount } from '../../values/money/amount.js';
+import { idOfAccount } from '../accounts/read.js';
 import { table, type Bank } from '../bank/bank.js';
 import { column } from '../driver/columns.js';
 
@@ -26,7 +27,7 @@ export async function readNotices(bank: Bank, account: string, limit: number): P
     select cause_id as id, (select name from ${accounts} where id = payee_id) as "to", amount, sum(amount) over () as total,
       (select min(at) from ${events} where root_id = p.cause_id and parent_id is not null and status = 'pending') as due
     from ${table(bank, 'payments')} p
-    where deferred and payer_id = (select id from ${accounts} where name = ${account})
+    where deferred and payer_id = ${idOfAccount(bank, account)}
       and (select status from ${events} where id = p.cause_id) = 'waiting'
     order by due, id limit ${limit}`);
   return {

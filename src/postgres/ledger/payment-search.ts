@@ -43,7 +43,10 @@ export async function searchPayments(
 
 /** A database's collation may know no case beyond ASCII, so it is told that of the text's other letters. */
 function lowering(text: string): (value: FragmentSqlToken) => FragmentSqlToken {
-  const capitals = [...new Set(text.toUpperCase())].filter((each) => each > '\x7f' && each.toLowerCase().length === each.length);
+  const capitals = [...new Set(text.toUpperCase())].filter(
+    (each) => each > '\x7f' && each.toLowerCase().length === each.length,
+  );
   const [from, to] = [capitals.join(''), capitals.map((each) => each.toLowerCase()).join('')];
-  return (value) => (from ? sql.fragment`translate(lower(${value}), ${from}, ${to})` : sql.fragment`lower(${value})`);
+  return (value) =>
+    from ? sql.fragment`translate(lower(${value}), ${from}, ${to})` : sql.fragment`lower(${value})`;
 }

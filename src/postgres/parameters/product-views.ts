@@ -57,7 +57,7 @@ export async function readProducts(bank: Bank): Promise<ProductView[]> {
   const ahead = movesAhead(rulebook, now);
   return parameters.products(endOf(now)).map((product) => {
     const { rules: _rules, ...terms } = parameters.valuesOf('product', product, endOf(now));
-    const { rates, upcoming, problem } = limits(rulebook, product, now, ahead);
+    const { rates, upcoming, problem } = ratesAhead(rulebook, product, now, ahead);
     return {
       product,
       rules: parameters.rulesOf(product, endOf(now), null) ?? '',
@@ -84,7 +84,7 @@ function movesAhead(rulebook: RecordedRulebook, now: Instant): Instant[] {
   return [...instants].filter((at) => at > now).sort((a, b) => a - b);
 }
 
-function limits(
+function ratesAhead(
   rulebook: RecordedRulebook,
   product: string,
   now: Instant,

@@ -1,7 +1,7 @@
 /** A sweep at full speed takes every core that it can reach, so it gives way while clients are paying. */
 
 import { sql } from 'slonik';
-import { pause } from '../driver/listener.js';
+import { pause } from '../driver/pause.js';
 import { table, type Bank } from '../bank/bank.js';
 
 const REST_FOR_EACH_MS = 3;

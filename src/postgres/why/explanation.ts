@@ -8,6 +8,7 @@ import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
 import type { PostingId } from '../../values/posting-id.js';
 import { shown } from '../../values/shown.js';
+import { idOfAccount } from '../accounts/read.js';
 import { Approval, approvalOf } from '../events/approval.js';
 import { table, type Bank } from '../bank/bank.js';
 import { arrayOf, asDate, column } from '../driver/columns.js';
@@ -121,7 +122,7 @@ function numberOf(bank: Bank, id: PostingId): FragmentSqlToken {
   if (typeof id === 'number') return sql.fragment`${id}`;
   return sql.fragment`(
     select id from ${table(bank, 'postings')}
-    where account_id = (select id from ${table(bank, 'accounts')} where name = ${id.account})
+    where account_id = ${idOfAccount(bank, id.account)}
     order by id offset ${id.place - 1} limit 1)`;
 }
 

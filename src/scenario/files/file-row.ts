@@ -22,7 +22,7 @@ import {
 } from './vocabulary.js';
 
 /** A column with more different values than this is not one of codes, and is watched no further. */
-const MAX_CODES = 30;
+export const MAX_CODES = 30;
 
 /** A column that gives no field, with its values, in case that changes what the rows mean. */
 export interface UnreadColumn {
@@ -95,6 +95,11 @@ export class Table {
       yield records.filter((record) => record.line > headerLine && !isFooter(record));
   }
 
+  /** Whether a column or a default gives the field. */
+  has(field: string): boolean {
+    return this.columns.has(field) || Object.hasOwn(this.source.defaults, field);
+  }
+
   takes({ cells }: CsvRecord): boolean {
     for (const [index, taken] of this.#filters) if (!taken.has(folded(cells[index] ?? ''))) return false;
     return true;
@@ -109,6 +114,11 @@ export class Table {
 
   placeOf(index: number, line = this.header.line): string {
     return placeIn(this.header.grid.name, line, index + 1, this.header.names[index]);
+  }
+
+  /** In the first column, where the field has none. */
+  placeOfField(field: string, line: number): string {
+    return this.placeOf(this.columns.get(field)?.index ?? 0, line);
   }
 
   /** The header of a field's column, ready to be written in a scenario. */
@@ -145,7 +155,7 @@ export class FileRow extends Row {
   }
 
   has(field: string): boolean {
-    return this.table.columns.has(field) || Object.hasOwn(this.table.source.defaults, field);
+    return this.table.has(field);
   }
 
   placeOf(field: string, line = this.position): string {

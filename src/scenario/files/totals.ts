@@ -54,7 +54,7 @@ export async function checkTotals(table: Table): Promise<void> {
   const all = tallies.flat();
   let [rows, unlabelled]: [number, number | undefined] = [0, undefined];
   const lacksKey = (line: number): void =>
-    findings.error(table.placeOf(columns.get(layout.totals?.key ?? '')?.index ?? 0, line), 'is required');
+    findings.error(table.placeOfField(layout.totals?.key ?? '', line), 'is required');
   for await (const records of table.records()) {
     for (const record of records) {
       // Bare figures pass for totals only in the last row, and below at least two others.

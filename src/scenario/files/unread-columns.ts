@@ -20,7 +20,7 @@ function wordsIn({ values }: UnreadColumn): string[] {
   return [...values.keys()].filter((word) => word !== '');
 }
 
-function listOf(words: readonly string[], ifNone: string): string {
+function asYamlList(words: readonly string[], ifNone: string): string {
   return `[${words.length > 0 ? words.slice(0, 8).map(asYaml).join(', ') : ifNone}]`;
 }
 
@@ -55,7 +55,7 @@ function reportStatus(
   const word = wordsIn(column).find(inDoubt);
   if (word === undefined) return;
   const others = [...column.values.keys()].filter((each) => !inDoubt(each));
-  const option = `where: { ${asYaml(column.name)}: ${listOf(others, 'VALUE')} }`;
+  const option = `where: { ${asYaml(column.name)}: ${asYamlList(others, 'VALUE')} }`;
   report(table, column, word, `"${word}" ${doubt}; give ${option} to take only those rows`, 'to take all');
 }
 
@@ -99,7 +99,7 @@ export function reportDirections(table: Table, suspect: 'usual' | 'any', fix?: s
 export function reportDirection(table: Table, column: UnreadColumn, fix?: string): void {
   const words = wordsIn(column);
   const option = fix ?? `give ${signOption(asYaml(column.name), words)}`;
-  const cause = `has ${listOf(words, '')}, which may give the direction of amounts that have no sign`;
+  const cause = `has ${asYamlList(words, '')}, which may give the direction of amounts that have no sign`;
   report(table, column, words.find(isLikelyDebit) ?? words[0] ?? '', `${cause}; if so, ${option}`, 'if not');
 }
 
@@ -111,7 +111,7 @@ export function isLikelyDebit(word: string): boolean {
 /** The option to write, with those of a column's words that are likely to mean a debit. */
 export function signOption(header: string, words: readonly string[]): string {
   const debits = words.filter((word) => isAmong(LIKELY_DEBIT_WORDS, word));
-  return `sign: { column: ${header}, debit: ${listOf(debits, 'WORD')} }`;
+  return `sign: { column: ${header}, debit: ${asYamlList(debits, 'WORD')} }`;
 }
 
 /** A misspelt word under `sign` would make every line a credit. `sides` has what each word was taken for. */
@@ -124,6 +124,6 @@ export function checkSignWords(
   if (words.length < 2 && !words.some((word) => isAmong(LIKELY_DEBIT_WORDS, word))) return;
   findings.error(
     source.placeOf('sign', 'debit'),
-    `no row has any of these words; the column has ${listOf(words, '')}. If all are credits, list them under credit`,
+    `no row has any of these words; the column has ${asYamlList(words, '')}. If all are credits, list them under credit`,
   );
 }

@@ -9,13 +9,12 @@ import { Archive, tooLarge, type Attributes, type Visitor } from './archive.js';
 import { builtInFormat, currencyIn, plain, spellingOf, withoutMidnight } from './cell-formats.js';
 import type { DateSystem, Spelling } from './cell-formats.js';
 import { placeIn, Unreadable } from './findings.js';
-import type { CsvRecord } from './records.js';
+import { MAX_COLUMNS, type CsvRecord } from './records.js';
 
 /** A sheet streams. Its shared text and the small parts are kept in memory, so their limits are lower. */
 const MAX_MB = { sheet: 1000, text: 100, other: 20 };
 const MAX_TEXTS = 5_000_000;
 const MAX_ROWS = 1_048_576;
-const MAX_COLUMNS = 500;
 const MAX_CELL_LENGTH = 32_767;
 
 /** Stands in a cell whose formula no spreadsheet has yet worked out, so that it is read as neither empty nor 0. */

@@ -3,12 +3,13 @@
 import { subjectName } from '../../values/names.js';
 import type { Catalogue } from '../../rules/catalogue.js';
 import { InvalidInput } from '../../values/errors.js';
+import { MAX_CODES } from '../files/file-row.js';
 import { Findings, Unreadable } from '../files/findings.js';
 import { unitIn } from '../files/header.js';
 import { faultOfFile, FILL_IN } from '../document.js';
 import { keyOf, PRODUCT_HEADER } from '../files/vocabulary.js';
 import { WORKED_OUT } from '../accounts.js';
-import { described, fileOptions, MAX_CODES, wordsIn } from './file-options.js';
+import { described, fileOptions, wordsIn } from './file-options.js';
 import { comment, entry, examples, question, under } from './lines.js';
 import { MAX_VALUES, surveyFile, type Column, type ImportOptions, type Survey } from './survey.js';
 

@@ -3,6 +3,7 @@
 import { safeParse } from 'zod';
 import type { Catalogue } from '../../rules/catalogue.js';
 import { kindsFor } from '../../rules/kinds.js';
+import { MAX_CODES } from '../files/file-row.js';
 import { looksLikeRate, cleanRate } from '../files/numbers.js';
 import {
   CLOSED_WORDS,
@@ -24,9 +25,6 @@ import { scaleInDoubt } from '../files/units.js';
 import { FILL_IN } from '../document.js';
 import { entry, examples, item, question, under } from './lines.js';
 import { ANY_CURRENCY, type Column, type Survey } from './survey.js';
-
-/** A column with more different values than this is not one of codes. */
-export const MAX_CODES = 30;
 
 const NEEDED = {
   account: "each account's number or id",
