@@ -16,6 +16,8 @@ export interface PublicationRow {
   readonly at: Instant;
   readonly series: string;
   readonly rate: Rate;
+  /** Where that is not the scenario. */
+  readonly raisedBy?: string | undefined;
 }
 
 export interface SettingRow {

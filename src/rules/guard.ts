@@ -114,15 +114,20 @@ function guardedRule(name: string, rule: Rule): Rule {
         ? (...given: never[]) => call(account, () => (callback as Rule)(...given))
         : callback;
     return answer.map((each: unknown) =>
-      hasCallback(each) ? { ...each, accepted: later(each.accepted), refused: later(each.refused) } : each,
+      hasCallback(each)
+        ? { ...each, accepted: later(each.accepted), refused: later(each.refused), basis: later(each.basis) }
+        : each,
     );
   }
 
   return (...given) => call(accountIn(given[0]), () => rule(...given));
 }
 
-function hasCallback(intent: unknown): intent is { accepted?: unknown; refused?: unknown } {
-  return typeof intent === 'object' && intent !== null && ('accepted' in intent || 'refused' in intent);
+const CALLBACKS = ['accepted', 'refused', 'basis'] as const;
+
+function hasCallback(intent: unknown): intent is Record<(typeof CALLBACKS)[number], unknown> {
+  const fields = intent as Record<string, unknown> | null | undefined;
+  return CALLBACKS.some((key) => typeof fields?.[key] === 'function');
 }
 
 /** From a workflow's or a product's facts. Other rules, such as `check`, are about no one account. */

@@ -206,7 +206,7 @@ export function arrears(amount: Amount): Intent {
   return { kind: 'arrears', amount };
 }
 
-/** Gives the account its own value for a parameter from now on; null returns it to the product's. */
+/** Gives the account its own value for a parameter from now on; null returns it to the product's, unless it needs its own. */
 export function set(key: string, value: Json): Intent {
   return { kind: 'set', key, value };
 }

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { guarded } from '#src/rules/guard.js';
 import { continueAt, definePolicy, defineWorkflow, transfer } from '#src/rules/index.js';
+import { runningRule } from '#src/rules/running-rule.js';
 import { command } from '../support/bank.js';
 import { balanceOf, blocksOf, expectSameFacts } from '../support/facts.js';
 import { custom, fee, HOUR } from '../support/products.js';
@@ -46,6 +47,13 @@ describe("a plugin's rule that never returns", () => {
       resume: () => [transfer({ step: 'in', amount: 1n, counterparty: null, accepted: forever })],
     });
     expect(() => bankWith({ rules: 'custom' }, {}, {}, [plugin]).runUntil('2026-04-02')).to.throw(STOPPED);
+  });
+
+  it("is watched in a transfer's basis too", () => {
+    const basis = () => ({ running: runningRule.read()?.rule });
+    const plugin = custom({ open: () => [transfer({ step: 'in', amount: 1n, counterparty: null, basis })] });
+    const [posting] = bankWith({ rules: 'custom' }, {}, {}, [plugin]).postings('a');
+    expect(posting.basis).to.eql({ running: 'custom@1 open' });
   });
 
   it('is stopped in a workflow', () => {

@@ -48,7 +48,7 @@ export function addedRows(now: Instant, changes: Changes, market: readonly Publi
     })),
     publications: market
       .filter(({ at }) => at > now)
-      .map((row) => ({ kind: 'publication' as const, ...row })),
+      .map((row) => ({ kind: 'publication' as const, ...row, raisedBy: BY_FORK })),
     payments: changes.payments.map((row) => ({
       kind: 'payment' as const,
       ...row,

@@ -9,7 +9,6 @@ import { table, type Bank } from '../../postgres/bank/bank.js';
 import { arrayOf, asDate, asTimestamp, column } from '../../postgres/driver/columns.js';
 import type { Session } from '../../postgres/driver/pool.js';
 import { stagedAhead } from '../../postgres/events/staged-rows.js';
-import { awaitsInstalments } from '../../postgres/parameters/collection.js';
 import { readPresent } from '../../postgres/parameters/rulebook.js';
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf, type Setting } from '../../rules/parameters/history.js';
@@ -45,7 +44,7 @@ export interface Outlook {
   readonly cohorts: readonly Cohort[];
   /** The products that have a balance. */
   readonly funded: readonly string[];
-  /** It has loans that wait to be paid, and nobody pays a variant's. */
+  /** It has loans that wait to be paid, or will have, and nobody pays a variant's. */
   readonly awaitsInstalments: boolean;
 }
 
@@ -92,6 +91,24 @@ export async function readOutlook(session: Session, bank: Bank, named: readonly 
   };
 }
 
+/** Whether any product or account awaits its instalments, now or by a setting or an opening ahead. */
+async function awaitsInstalments(session: Session, bank: Bank): Promise<boolean> {
+  const { now, rulebook } = await readPresent(session, bank);
+  const { parameters } = rulebook;
+  const point = endOf(now);
+  const awaits = (product: string): boolean =>
+    bank.catalogue.product(parameters.rulesOf(product, point, null) ?? '') !== undefined &&
+    parameters.productTerms(product, point).collection === 'awaited';
+  if (parameters.products(point).some(awaits)) return true;
+  return session.exists(sql.unsafe`
+    select from ${table(bank, 'settings_standing')}
+    where key = 'collection' and value #>> '{}' = 'awaited' and (scope = 'account' or effective_at > ${asTimestamp(now)})
+    union all
+    select from ${table(bank, 'accounts')} where last_day is null and own ->> 'collection' = 'awaited'
+    union all
+    select from ${stagedAhead(bank)} and kind = 'opening' and details -> 5 ->> 'collection' = 'awaited'`);
+}
+
 /** The products that have a balance. The pass may have yet to give some accounts a position for today. */
 export function readFunded(session: Session, bank: Bank, today: Day): Promise<readonly string[]> {
   return session.anyFirst(sql.type(z.object({ product: z.string() }))`
@@ -99,13 +116,15 @@ export function readFunded(session: Session, bank: Bank, today: Day): Promise<re
     where day between ${asDate(today - 1)} and ${asDate(today)} and balance <> 0`);
 }
 
-/** The same, of a bank in memory. */
+/** As `readOutlook`, of a bank in memory. */
 export function outlookInMemory(memory: MemoryBank, named: readonly string[]): Outlook {
   const { config, store, now } = memory;
   const { settings, parameters } = store.terms.rulebook;
   const ahead = memory.rowsAhead();
   const cohorts = new Map<string, Cohort>();
+  const collections = new Set<unknown>();
   const add = (name: string, product: string, values: Values): void => {
+    collections.add(values.collection);
     const account = named.includes(name) ? name : null;
     const own = Object.fromEntries(Object.entries(values).filter(([, value]) => value !== null));
     const shape = Object.entries(own).map(([key, value]) => [key, tracks(value) ? value : typeof value]);
@@ -124,12 +143,10 @@ export function outlookInMemory(memory: MemoryBank, named: readonly string[]): O
   const ownSettings = store.terms.settings
     .filter(isOfTerms)
     .filter(({ scope, at }) => scope === 'account' && at > now);
-  const stated = [
-    ...parameters
-      .products(endOf(now))
-      .map((product) => parameters.productTerms(product, endOf(now)).collection),
-    ...[...cohorts.values()].map(({ own }) => own.collection),
-  ];
+  for (const product of parameters.products(endOf(now)))
+    collections.add(parameters.productTerms(product, endOf(now)).collection);
+  for (const { key, value, at } of store.terms.settings)
+    if (key === 'collection' && at > now) collections.add(value);
   return {
     bank: config,
     now,
@@ -139,7 +156,7 @@ export function outlookInMemory(memory: MemoryBank, named: readonly string[]): O
     commands: ahead.filter((row) => row.kind === 'command'),
     cohorts: [...cohorts.values()],
     funded: parameters.products(endOf(now)).filter((product) => store.ledger.balanceOf(product) !== 0n),
-    awaitsInstalments: stated.includes('awaited'),
+    awaitsInstalments: collections.has('awaited'),
   };
 }
 

@@ -55,7 +55,7 @@ function act(batch: Batch, row: StagedRow): Outcome | undefined {
     case 'instance':
       return startInstance(batch, row, origin, true);
     case 'publication':
-      return publish(batch, row, 'publication', origin);
+      return publish(batch, row, 'publication', { ...origin, raisedBy: row.raisedBy ?? BY_SCENARIO });
     case 'command':
       return runCommand(batch, row, origin);
   }

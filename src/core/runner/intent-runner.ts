@@ -183,12 +183,12 @@ export class IntentRunner {
     const { parameters } = this.#rulebook;
     const values = { ...held, [key]: value };
     // The account's own rules know what a value of theirs is for; anyone else's must be one that takes effect.
-    const [problem] =
-      hook === 'instruction'
-        ? parameters.settingProblems(account.product, point, values, key, true)
-        : value === null
-          ? []
-          : parameters.ownProblems(account.product, point, values);
+    const isByOwnRules = hook !== 'instruction';
+    const [problem] = isByOwnRules
+      ? parameters.ownProblems(account.product, point, values)
+      : parameters.settingProblems(account.product, point, values, key, true);
+    // They cannot know that their product has no value to fall back on, and then the account keeps its own.
+    if (isByOwnRules && value === null && problem?.path[0] === key) return;
     if (problem?.path[0] === key || key === 'rules') {
       throw new Error(
         `it cannot set ${key}: ${problem?.message ?? 'only a dated setting changes a version'}`,

@@ -7,6 +7,7 @@ import {
   type CommandRow,
   type InstanceRow,
   type OpeningRow,
+  type PublicationRow,
   type ScenarioRow,
   type StagedRow,
 } from '../../core/blueprint.js';
@@ -69,6 +70,7 @@ function subjectOf(row: ScenarioRow): string | null {
 function detailsOf(row: ScenarioRow): string | null {
   if (row.kind === 'command') return JSON.stringify({ input: row.input, earlier: row.earlier });
   if (row.kind === 'instance') return JSON.stringify({ workflow: row.workflow, input: row.input });
+  if (row.kind === 'publication' && row.raisedBy) return JSON.stringify({ raisedBy: row.raisedBy });
   return row.kind === 'opening' ? openingText(row) : null;
 }
 
@@ -117,7 +119,10 @@ export async function readStagedRows(
   return unpack(stored.kinds).map((kind, index): StagedRow => {
     const [at, ordinal, amount] = [Number(ats[index]), Number(ordinals[index]), BigInt(amounts[index] ?? 0)];
     const subject = subjects[index] ?? '';
-    if (kind === 'publication') return { kind: 'publication', at, ordinal, series: subject, rate: amount };
+    if (kind === 'publication') {
+      const origin = JSON.parse(details[index] || '{}') as Pick<PublicationRow, 'raisedBy'>;
+      return { kind: 'publication', at, ordinal, series: subject, rate: amount, ...origin };
+    }
     if (kind === 'opening') return { at, ordinal, ...openingOf(subject, amount, details[index] ?? '') };
     if (kind === 'command') {
       const given = JSON.parse(details[index] ?? '') as Pick<CommandRow, 'input' | 'earlier'>;

@@ -2,12 +2,9 @@
 
 import { sql } from 'slonik';
 import { z } from 'zod';
-import { endOf } from '../../rules/parameters/history.js';
 import { table, type Bank } from '../bank/bank.js';
 import type { Warning } from '../bank/warning.js';
-import { asTimestamp } from '../driver/columns.js';
 import type { Session } from '../driver/pool.js';
-import { readPresent } from './rulebook.js';
 
 /** Of a row in `settings`: an upgrade wrote it, to keep a product as it was. It is nobody's decision. */
 export const IS_BY_MIGRATION = sql.fragment`(decided_by = 'migration' and key = 'collection')`;
@@ -27,20 +24,4 @@ export async function readCollectionWarnings(session: Session, bank: Bank): Prom
     message: `Loans of ${product} with no linked account are taken as paid each month, whether or not money arrives.`,
     next: `Choose: daybook set collection awaited --product ${product}, or the same with assumed.`,
   }));
-}
-
-/** Whether any product or account awaits its instalments, now or by a setting ahead. */
-export async function awaitsInstalments(session: Session, bank: Bank): Promise<boolean> {
-  const { now, rulebook } = await readPresent(session, bank);
-  const { parameters } = rulebook;
-  const point = endOf(now);
-  const awaits = (product: string): boolean =>
-    bank.catalogue.product(parameters.rulesOf(product, point, null) ?? '') !== undefined &&
-    parameters.productTerms(product, point).collection === 'awaited';
-  if (parameters.products(point).some(awaits)) return true;
-  return session.exists(sql.unsafe`
-    select from ${table(bank, 'settings_standing')}
-    where key = 'collection' and value #>> '{}' = 'awaited' and (scope = 'account' or effective_at > ${asTimestamp(now)})
-    union all
-    select from ${table(bank, 'accounts')} where last_day is null and own ->> 'collection' = 'awaited'`);
 }

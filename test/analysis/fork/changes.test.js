@@ -33,6 +33,8 @@ describe("a fork's changes", () => {
     const fork = await ran({ market: { base: { shift: '3.65' } } });
     expect(await paid(fork, 'quick')).to.eql([200, 200, 300, 300]);
     expect(await paid(fork, 'slow')).to.eql([100, 200, 200, 300]);
+    const publishers = `select raised_by from bank.events where kind = 'publication' and at > '2026-01-29' order by at`;
+    expect(await column(fork, publishers)).to.eql(['fork', 'fork']);
     await expectVerified(fork);
   });
 

@@ -163,6 +163,13 @@ describe("switching a loan's deal", () => {
     expect(rates(fixed().act('a', 'switch', { product: 'variable' }))).to.deep.equal([9, 9, 9, 9]);
   });
 
+  it('ends a fix of its own, and can still be given a rate', () => {
+    const own = { ...LENT, product: 'variable', fixed_rate: '6', fixed_months: 3 };
+    const bank = bankWith(FIXED, own, { ...FUNDED, products, market });
+    bank.act('a', 'switch', { product: 'variable' }).runUntil('2026-06-01');
+    expect(rates(bank.set({ account: 'a', key: 'rate', value: '4' }))).to.deep.equal([9, 9, 4, 4]);
+  });
+
   it("starts a new fix at its own product's present rate, free once the old has ended", () => {
     const bank = fixed().set({ product: 'p', key: 'fixed_rate', value: '5' }).runUntil('2026-07-01');
     expect(rates(bank.act('a', 'switch', { product: 'p' }))).to.deep.equal([6, 6, 6, 5]);

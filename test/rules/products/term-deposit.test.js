@@ -107,6 +107,12 @@ describe('term_deposit', () => {
     ]);
   });
 
+  it('rolls over at its own rate, if the product has none', () => {
+    const bond = { ...BOND, rate: undefined, at_maturity: 'roll_over' };
+    const bank = bankWith(bond, { ...HELD, rate: '36.5' }).runUntil('2026-06-01');
+    expect(rows(bank, 'apply')).to.deep.equal(['2026-05-01 300.00', '2026-06-01 319.30']);
+  });
+
   it('rolls over on anniversaries that never drift', () => {
     const bank = bankWith({ ...BOND, at_maturity: 'roll_over_principal' }, HELD, { start: '2024-01-31' });
     expect(rows(bank.runUntil('2024-05-01'), 'pay_out')).to.deep.equal([
