@@ -1,5 +1,6 @@
 /** All that a new bank is made from. A scenario file is read into one. */
 
+import type { Status } from '../rules/intents.js';
 import type { Definitions, Point, Scope } from '../rules/parameters/history.js';
 import type { Calendar } from '../values/calendar/calendar.js';
 import type { Day, Instant } from '../values/calendar/day.js';
@@ -45,6 +46,14 @@ export interface OpeningRow {
   readonly own: Values | null;
   /** Its `balance` is then its product's whole, and it opens with whatever the product lacks of that, if any. */
   readonly topsUp?: true;
+}
+
+/** An account as it is opened, whether by a scenario, a command or a workflow. */
+export interface NewAccount extends Omit<OpeningRow, 'at'> {
+  readonly broughtIn: boolean;
+  readonly status?: Status;
+  /** In place of `customer`, where there may be several. */
+  readonly holders?: readonly string[] | undefined;
 }
 
 /** It was opened elsewhere: by the time that the bank began, or before the day on which a fork takes it on. */

@@ -50,7 +50,7 @@ export interface PastAct {
   readonly data: string;
 }
 
-export interface Continuation extends Pick<Parked, 'ordinal' | 'step' | 'data' | 'depth'> {
+export interface PastContinuation extends Pick<Parked, 'ordinal' | 'step' | 'data' | 'depth'> {
   readonly at: Instant;
 }
 
@@ -58,7 +58,7 @@ export interface History {
   /** The last position that is kept from before the day asked for, or with none, the account's opening. */
   readonly start: KeptPosition | KeptOpening;
   /** Those of its product that were parked then, but for any that have been cancelled since. */
-  readonly parked: readonly Continuation[];
+  readonly parked: readonly PastContinuation[];
   /** Since the start, in order. */
   readonly postings: readonly PastPosting[];
   readonly acts: readonly PastAct[];

@@ -50,7 +50,7 @@ export interface Lookups {
   instances: [account: string, readonly Running[]];
   accountOfInstance: [id: number, string | null];
   /** An account's latest posting of a step. The key is the step, a space, and the account. */
-  posting: [stepAndAccount: string, PastPosting | null];
+  posting: [stepAndAccount: string, PostingToReverse | null];
   payment: [id: number, PastPayment | null];
   /** Those that an account's rules have accepted, and have yet to pay. */
   deferredPayments: [payer: string, readonly number[]];
@@ -94,7 +94,7 @@ export interface PastPayment {
 }
 
 /** A posting, as its reversal needs to know it. */
-export interface PastPosting {
+export interface PostingToReverse {
   readonly amount: Amount;
   readonly counterparty: string | null;
   /** Its value date. */

@@ -7,7 +7,7 @@ import type { Hold } from '../core/holds/hold.js';
 import type { Root } from '../core/record.js';
 import { copyOfChangeable, emptyAccount, type Account } from '../core/runner/account.js';
 import type { EventContext } from '../core/runner/effects.js';
-import type { PastPayment, PastPosting } from '../core/store.js';
+import type { PastPayment, PostingToReverse } from '../core/store.js';
 import type { Publication, Setting } from '../rules/parameters/history.js';
 import type { Day, Instant } from '../values/calendar/day.js';
 import { listOf } from '../values/collections.js';
@@ -24,7 +24,7 @@ export interface SharedImage extends Omit<Moment, 'config'> {
   /** Those that a command may name though nobody has declared them. */
   readonly usedLedgerAccounts?: readonly string[];
   /** By key: those that a later command will look up. */
-  readonly postings?: ReadonlyMap<string, PastPosting>;
+  readonly postings?: ReadonlyMap<string, PostingToReverse>;
   readonly settings: readonly Setting[];
   readonly publications: readonly Publication[];
   /** Those that are about no one account: the sweeps that are pending, and settings that a command may withdraw. */

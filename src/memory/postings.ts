@@ -1,7 +1,7 @@
 /** The postings of a bank in memory: all of them, or only those of accounts that a later command will ask about. */
 
 import type { Posting } from '../core/runner/effects.js';
-import { stepAndAccountIn, type PastPosting } from '../core/store.js';
+import { stepAndAccountIn, type PostingToReverse } from '../core/store.js';
 import type { Basis } from '../rules/intents.js';
 import { listOf } from '../values/collections.js';
 
@@ -9,7 +9,7 @@ export class MemoryPostings {
   /** By the account's name. */
   readonly kept = new Map<string, Posting[]>();
   /** By key: those from before a snapshot. */
-  earlier: ReadonlyMap<string, PastPosting> | undefined;
+  earlier: ReadonlyMap<string, PostingToReverse> | undefined;
   readonly #keepsAll: boolean;
   readonly #watched = new Set<string>();
 
@@ -33,7 +33,7 @@ export class MemoryPostings {
     }
   }
 
-  lookUp(key: string): PastPosting | null {
+  lookUp(key: string): PostingToReverse | null {
     const [step, name] = stepAndAccountIn(key);
     const found = this.kept.get(name)?.findLast((each) => each.step === step);
     if (!found) return this.earlier?.get(key) ?? null;

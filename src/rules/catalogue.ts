@@ -202,23 +202,23 @@ function checkForm(definition: unknown): void {
   const { error } = FORMS[definition.kind].safeParse(definition);
   const lines = error
     ? error.issues.map(wordProblem)
-    : [...parameterFaults(definition), ...actionFaults(definition)];
+    : [...parameterProblems(definition), ...actionProblems(definition)];
   if (lines.length > 0) throw new InvalidInput(...lines.map((line) => `${place}: ${line}`));
 }
 
-function actionFaults(definition: Definition): readonly string[] {
+function actionProblems(definition: Definition): readonly string[] {
   const actions = definition.kind === 'product' ? (definition.actions ?? {}) : {};
   return Object.entries(actions).flatMap(([name, action]) =>
-    fieldFaults(`actions.${name}.input`, (kinds) => action.input?.(kinds) ?? {}, RESERVED_FIELDS),
+    fieldProblems(`actions.${name}.input`, (kinds) => action.input?.(kinds) ?? {}, RESERVED_FIELDS),
   );
 }
 
-function parameterFaults(definition: Definition): readonly string[] {
+function parameterProblems(definition: Definition): readonly string[] {
   const reserved = definition.kind === 'workflow' ? INSTANCE_KEYS : [];
-  return fieldFaults('parameters', (kinds) => definition.parameters(kinds), reserved);
+  return fieldProblems('parameters', (kinds) => definition.parameters(kinds), reserved);
 }
 
-function fieldFaults(
+function fieldProblems(
   place: string,
   declare: Product['parameters'],
   reserved: readonly string[],

@@ -7,7 +7,7 @@ import { CHECKER } from '../core/gates/terms.js';
 import { shownHold, type ShownHold } from '../core/holds/hold.js';
 import type { Income, IncomeQuery } from '../core/ledger/income.js';
 import type { Account } from '../core/runner/account.js';
-import type { Posting } from '../core/runner/effects.js';
+import { isStepOf, type Posting } from '../core/runner/effects.js';
 import { Fault } from '../core/runner/fault.js';
 import { availableOn } from '../core/runner/funds.js';
 import { isSameWorkflow } from '../core/runner/instance.js';
@@ -234,7 +234,7 @@ export class TestBank {
   /** In order; with `step`, only that step and its numbered repeats. */
   postings(account: string, step?: string): PostingView[] {
     return this.#postingsOf(account)
-      .filter((each) => step === undefined || `${each.step}.`.startsWith(`${step}.`))
+      .filter((each) => isStepOf(each.step, step ?? null))
       .map((each) => postingView(each, this.#bank.config.currency));
   }
 

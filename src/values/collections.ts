@@ -53,6 +53,6 @@ export function compareBytes(a: string, b: string): number {
 
 const SURROGATES = 0xd800;
 
-export function idsOf(gates: readonly { readonly id: number }[]): number[] {
-  return gates.map(({ id }) => id);
+export function idsOf(items: readonly { readonly id: number }[]): number[] {
+  return items.map(({ id }) => id);
 }

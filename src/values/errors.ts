@@ -18,6 +18,11 @@ export class Refusal extends Error {
   }
 }
 
+/** A refusal, as said of one of a payment's legs. */
+export function refusalOfLeg({ code, message }: Refusal, leg: number): Refusal {
+  return new Refusal(code, `Leg ${leg}: ${message}`, leg);
+}
+
 export interface Problem {
   /** The place, such as `['products', 'saver', 'rate']`. */
   readonly path: readonly (string | number)[];

@@ -6,7 +6,7 @@
 import { rulebookOf, type RecordedRulebook } from '../../core/bank.js';
 import type { SettingRow } from '../../core/blueprint.js';
 import { givesCashRate } from '../../core/ledger/income.js';
-import { isOfTerms, pinned, settingsOf } from '../../rules/parameters/definitions.js';
+import { isOfTerms, keepsVersion, pinned, settingsOf } from '../../rules/parameters/definitions.js';
 import { comparePoints, endOf } from '../../rules/parameters/history.js';
 import { settingsFrom } from '../../scenario/terms.js';
 import type { Instant } from '../../values/calendar/day.js';
@@ -127,8 +127,7 @@ function settingsIn({ bank: { catalogue }, now, settings }: Outlook, changes: Ch
     const before = settings.findLast(
       (each) => each.at <= now && each.scope === scope && each.subject === subject && each.key === key,
     )?.value;
-    const written = definitions[scope === 'policy' ? 'policy' : 'products'][subject]?.rules;
-    return typeof before !== 'string' || (written !== undefined && written !== before.split('@')[0]);
+    return typeof before !== 'string' || !keepsVersion(definitions, { scope, subject }, before);
   });
   return [
     ...defined.filter(isOfTerms).map((each) => ({ ...each, at: now })),

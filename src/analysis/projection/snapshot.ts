@@ -3,7 +3,7 @@
 import type { BankConfig, RecordedRulebook } from '../../core/bank.js';
 import type { PublicationRow, StagedRow } from '../../core/blueprint.js';
 import type { BroughtForward } from '../../core/ledger/close.js';
-import type { PastPosting } from '../../core/store.js';
+import type { PostingToReverse } from '../../core/store.js';
 import { MemoryBank } from '../../memory/bank.js';
 import type { DayChange } from '../../memory/catch-up.js';
 import type { CustomerImage } from '../../memory/customers.js';
@@ -64,7 +64,7 @@ export interface Snapshot {
   /** Of these names, those that are accounts, or that a staged row will open. */
   known(names: readonly string[]): Promise<ReadonlySet<string>>;
   /** As the store's look-up, but only from the days that are not closed, which are all that a fork has. */
-  posting(key: string): Promise<PastPosting | null>;
+  posting(key: string): Promise<PostingToReverse | null>;
   /** Of these ids, those that are customers. */
   customers(ids: readonly string[]): Promise<CustomerImage[]>;
   /** The own values of a product's newest account. */

@@ -19,7 +19,7 @@ import { keyOfCustomer, NamedCustomers, withoutDetails } from './customers.js';
 import { accountsOfRow, emptyPiece, type OpenPiece, type Piece } from './pieces.js';
 import type { Names, RowAhead, Snapshot } from './snapshot.js';
 import type { Prepared } from './variant.js';
-import type { PastPayment, PastPosting } from '../../core/store.js';
+import type { PastPayment, PostingToReverse } from '../../core/store.js';
 
 /** The commands that may change terms which accounts share. */
 const SHARED_COMMANDS = ['publication', 'setting', 'withdrawal', 'apply'];
@@ -38,7 +38,7 @@ export interface Grouped {
   readonly parts: Parts;
   readonly sharedRows: RowAhead[];
   readonly customers: readonly CustomerImage[];
-  readonly postings: ReadonlyMap<string, PastPosting>;
+  readonly postings: ReadonlyMap<string, PostingToReverse>;
 }
 
 export async function group(
@@ -132,8 +132,11 @@ function firstAccountOf({ payer, payee, details }: PastPayment): string | null |
   return payer ?? payee ?? details?.legs?.[0]?.from ?? details?.legs?.[0]?.to;
 }
 
-async function postingsIn(snapshot: Snapshot, keys: readonly string[]): Promise<Map<string, PastPosting>> {
-  const postings = new Map<string, PastPosting>();
+async function postingsIn(
+  snapshot: Snapshot,
+  keys: readonly string[],
+): Promise<Map<string, PostingToReverse>> {
+  const postings = new Map<string, PostingToReverse>();
   for (const key of keys) {
     const found = await snapshot.posting(key);
     if (found) postings.set(key, found);

@@ -19,7 +19,7 @@ import { CASH_FLOWS } from '../projection/runs.js';
 import { findStretch, inputsOf, monthsOf, type Place, type Stretch } from '../projection/stretches.js';
 import { bucketOf, BUCKETS } from './basel.js';
 import type { AccountsQuery, CashFlow, FlowsQuery, RiskAccounts } from './detail.js';
-import { questionOf, type Question } from './finish.js';
+import { questionOf, type RiskQuestion } from './finish.js';
 import { addCashFlows, type FlowsWanted, type PoolFor } from './flows.js';
 import { CASES, SIDES } from './pack.js';
 import { emptyPool, type Pool } from './pool.js';
@@ -129,7 +129,7 @@ export async function accountsBehind(
   };
 }
 
-function checkQuery({ figure, shock, product, bucket, side }: AccountsQuery, { survey }: Question): void {
+function checkQuery({ figure, shock, product, bucket, side }: AccountsQuery, { survey }: RiskQuestion): void {
   const hasBuckets = figure === 'gap' || figure === 'ladder';
   const products = survey.products.map((each) => each.product);
   if (bucket !== undefined && !hasBuckets)
@@ -144,7 +144,7 @@ async function* flowShares(
   banks: Banks,
   risk: Projection,
   { figure, shock, product, bucket, side, within }: Query,
-  { spec, frame }: Question,
+  { spec, frame }: RiskQuestion,
 ): AsyncGenerator<Share> {
   const valuer = new Valuer(spec, frame.shared.today);
   const sides = side === 'swaps' ? ['receives', 'pays'] : side ? [side] : SIDES;

@@ -25,12 +25,12 @@ export const Asked = z.object({
   notes: z.array(z.string()),
 });
 
-export interface Question extends Pick<z.infer<typeof Asked>, 'survey' | 'notes'> {
+export interface RiskQuestion extends Pick<z.infer<typeof Asked>, 'survey' | 'notes'> {
   readonly frame: Frame;
   readonly spec: RiskSpec;
 }
 
-export async function questionOf(database: Database, { id, details }: Projection): Promise<Question> {
+export async function questionOf(database: Database, { id, details }: Projection): Promise<RiskQuestion> {
   const { given, curve, survey, notes } = Asked.parse(details.risk);
   const frame = await readFrame(database, id);
   return { frame, survey, notes, spec: specOf(documentOf(given), frame.bank.currency, curve) };

@@ -2,11 +2,11 @@
 
 import { endOf } from '../../rules/parameters/history.js';
 import { Refusal } from '../../values/errors.js';
-import type { OpeningRow, PublicationRow } from '../blueprint.js';
+import type { NewAccount, PublicationRow } from '../blueprint.js';
 import { NO_HOLDERS } from '../customers/customer.js';
 import type { Rank } from '../ordinal.js';
 import type { Origin, Root } from '../record.js';
-import { emptyAccount, ownHistory, type Account, type Status } from '../runner/account.js';
+import { emptyAccount, ownHistory, type Account } from '../runner/account.js';
 import { pointOf, type EventContext } from '../runner/effects.js';
 import type { Fault } from '../runner/fault.js';
 import { BEFORE_ALL, type Batch, type RootFields } from './batch.js';
@@ -25,14 +25,7 @@ export function underRoot(
   return batch.attempt(null, () => work(context)) ?? batch.addRoot(fields, origin);
 }
 
-export type Opening = Omit<OpeningRow, 'at'> & {
-  readonly broughtIn: boolean;
-  readonly status?: Status;
-  /** In place of `customer`, where there may be several. */
-  readonly holders?: readonly string[] | undefined;
-};
-
-export function openAccount(batch: Batch, opening: Opening, origin: Origin): Outcome {
+export function openAccount(batch: Batch, opening: NewAccount, origin: Origin): Outcome {
   return underRoot(batch, { kind: 'opening', account: opening.account }, origin, (context) => {
     newAccount(batch, opening, context).admit();
   });
@@ -41,7 +34,7 @@ export function openAccount(batch: Batch, opening: Opening, origin: Origin): Out
 /** Runs an account's opening, and leaves it out of the batch until `admit`, which cannot be undone. */
 export function newAccount(
   batch: Batch,
-  opening: Opening,
+  opening: NewAccount,
   context: EventContext,
 ): { account: Account; admit: () => void } {
   const { account: name, product, balance, accrued, broughtIn } = opening;

@@ -5,6 +5,7 @@
 
 import { comparePoints, type Point } from '../../rules/parameters/history.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
+import { listOf } from '../../values/collections.js';
 import { Refusal } from '../../values/errors.js';
 import type { Values } from '../../values/json.js';
 import type { BankConfig, RecordedRulebook } from '../bank.js';
@@ -20,7 +21,7 @@ import { tellGates } from '../workflows/gates.js';
 import { Instances } from '../workflows/instances.js';
 import { BatchAccounts } from './accounts.js';
 import { BatchCustomers } from './customers.js';
-import { Changes, type Settled } from './changes.js';
+import { BatchChanges, type Settled } from './changes.js';
 import { Keys } from './keys.js';
 import { WaitingOrder } from './waiting-order.js';
 
@@ -49,7 +50,7 @@ export class Batch {
   readonly store: Store;
   readonly rulebook: RecordedRulebook;
   readonly today: Day;
-  readonly changes: Changes;
+  readonly changes: BatchChanges;
   readonly accounts: BatchAccounts;
   readonly customers: BatchCustomers;
   readonly runner: Runner;
@@ -72,7 +73,7 @@ export class Batch {
     this.runner = new Runner(rulebook, (name, asker) => this.#counterparty(name, asker));
     this.runner.draft.keepsPostings = store.keepsPostings ?? true;
     this.runner.draft.announces = store.keepsAnnouncements ?? false;
-    this.changes = new Changes(this.runner.draft.effects, new GateChanges(this));
+    this.changes = new BatchChanges(this.runner.draft.effects, new GateChanges(this));
     this.accounts = new BatchAccounts(store, this.changes.opened, start.blocks ?? new Map<string, Block>());
     this.customers = new BatchCustomers(store);
     this.instances = new Instances(store, this.today);
@@ -163,7 +164,7 @@ export class Batch {
       messages.length > mark.messages;
     if (!hasQuestion && !isMore) return undefined;
     for (const each of cancellations.slice(mark.cancellations))
-      this.#cancelled.set(each.account, [...(this.#cancelled.get(each.account) ?? []), each]);
+      listOf(this.#cancelled, each.account).push(each);
     for (const { key, value, context } of settings.slice(mark.settings))
       this.noteOwnValues({ [key]: value }, context);
     tellGates(this.changes.gates, this.bank, draft.effects, mark);

@@ -1,8 +1,8 @@
 /** What a batch has decided, as data for a store to keep. */
 
-import type { Instant } from '../../values/calendar/day.js';
 import type { Point, Publication } from '../../rules/parameters/history.js';
-import type { Day } from '../../values/calendar/day.js';
+import type { Day, Instant } from '../../values/calendar/day.js';
+import { listOf } from '../../values/collections.js';
 import { GateChanges } from '../gates/changes.js';
 import type {
   DecidedSetting,
@@ -50,7 +50,7 @@ export interface Settled extends Appended {
   readonly standings: readonly Account[];
 }
 
-export class Changes {
+export class BatchChanges {
   /** Postings, continuations, cancellations and whatever else rules have asked for. */
   readonly effects: Effects;
   readonly gates: GateChanges;
@@ -172,8 +172,7 @@ function decidedByRules(setting: OwnSetting): DecidedSetting {
 export function parkedRows({ parked, cancellations }: Effects): readonly Parked[] {
   if (cancellations.length === 0) return parked;
   const byAccount = new Map<string, Cancellation[]>();
-  for (const each of cancellations)
-    byAccount.set(each.account, [...(byAccount.get(each.account) ?? []), each]);
+  for (const each of cancellations) listOf(byAccount, each.account).push(each);
   return parked.map((row, index) => {
     const later = byAccount
       .get(row.account)

@@ -48,17 +48,7 @@ export function placeHold(
     };
     judge(batch, hold, 0n, context);
     reserve(batch, account, amount);
-    batch.runner.draft.effects.parked.push({
-      account,
-      context,
-      at: expiresAt,
-      ordinal: EXPIRY_ORDINAL,
-      step: HOLD_EXPIRY,
-      data: null,
-      depth: 0,
-      workflow: null,
-      status: 'pending',
-    });
+    batch.runner.draft.parkOwn(account, context, expiresAt, EXPIRY_ORDINAL, HOLD_EXPIRY);
     batch.changes.holds.set(hold.id, hold);
     batch.runner.draft.announce(context, account, 'hold.placed', () => dataOf(batch, hold));
   });

@@ -9,11 +9,10 @@ import { min } from '../../values/money/decimal.js';
 import { ordinalOf } from '../ordinal.js';
 import { accountOf, dateOf, sourceOfRun, type OrderTerms, type Run } from '../orders/order.js';
 import type { DueEvent } from '../record.js';
-import { ORDER_RETRY, ORDER_RUN, type EventContext } from '../runner/effects.js';
+import { LEDGER, ORDER_RETRY, ORDER_RUN, type EventContext } from '../runner/effects.js';
 import { Fault } from '../runner/fault.js';
 import type { Batch } from './batch.js';
 import { detailsFrom, pay, type Paying } from './paying.js';
-import { FEE_INCOME } from './value-dates/past.js';
 
 const SECOND_TRY_MS = 14 * 3_600_000;
 
@@ -34,17 +33,8 @@ function park(
   run: Run,
   more?: object | null,
 ): void {
-  batch.runner.draft.effects.parked.push({
-    account: accountOf(run.terms),
-    context,
-    at,
-    ordinal: ordinalOfRun(dateOf(run.terms, run.number) as Day),
-    step,
-    data: JSON.stringify({ ...run, ...more }),
-    depth: 0,
-    workflow: null,
-    status: 'pending',
-  });
+  const ordinal = ordinalOfRun(dateOf(run.terms, run.number) as Day);
+  batch.runner.draft.parkOwn(accountOf(run.terms), context, at, ordinal, step, { ...run, ...more });
 }
 
 /** Parks the run for one of an order's dates, and returns when it is due. Undefined if the order has no such date. */
@@ -155,7 +145,7 @@ function chargeUnpaid(
   const posting = post({
     step: `unpaid_fee.${number}`,
     amount: -fee,
-    ledgerAccount: FEE_INCOME,
+    ledgerAccount: LEDGER.feeIncome,
     valueDate: context.today,
   });
   const failure = runner.draft.attempt(() => runner.instruct(account, context, [posting]));

@@ -3,11 +3,11 @@
 import { ownValuesAt } from '../../rules/parameters/epochs.js';
 import { endOf } from '../../rules/parameters/history.js';
 import type { Movement } from '../../rules/product.js';
-import { Refusal } from '../../values/errors.js';
+import { Refusal, refusalOfLeg } from '../../values/errors.js';
 import { formatAmount, parseAmount, type Amount, type Currency } from '../../values/money/amount.js';
 import { MAX_NAME_LENGTH } from '../../values/names.js';
 import { requireLedgerAccount } from '../ledger/chart.js';
-import type { Leg, Origin, PaymentDetails, PaymentSides, ShownLeg } from '../record.js';
+import type { Leg, Opened, Origin, PaymentDetails, PaymentSides, ShownLeg } from '../record.js';
 import { emptyAccount, ownHistory, type Account } from '../runner/account.js';
 import { sameAccount } from '../runner/admission.js';
 import { LEDGER, pointOf, type EventContext } from '../runner/effects.js';
@@ -148,9 +148,7 @@ function payLegs(batch: Batch, row: Paying, context: EventContext, reversed: Rev
       });
       for (const account of [payer, payee]) if (account) parties.add(account);
     } catch (error) {
-      throw error instanceof Refusal
-        ? new Refusal(error.code, `Leg ${index}: ${error.message}`, index)
-        : error;
+      throw error instanceof Refusal ? refusalOfLeg(error, index) : error;
     }
   }
   for (const each of successors) batch.accounts.add(each);
@@ -158,7 +156,7 @@ function payLegs(batch: Batch, row: Paying, context: EventContext, reversed: Rev
 }
 
 /** Adding an account to a batch cannot be undone, so one that a leg opens waits until every leg has been made. */
-type Successor = Parameters<Batch['accounts']['add']>[0];
+type Successor = Opened;
 
 /** Returns false if the payer's rules deferred it. */
 export function move(

@@ -17,23 +17,31 @@ import type { Reply } from '../batch/keys.js';
 import type { CustomerDetails } from '../customers/customer.js';
 import { customerTerms } from '../customers/terms.js';
 import type { Root } from '../record.js';
-import type { Account } from '../runner/account.js';
+import { shownStatus, type Account } from '../runner/account.js';
 import { freezeTerms, sameAccount } from '../runner/admission.js';
-import { Fault } from '../runner/fault.js';
 import { checkRelink, linkRefusal, payeeOf, refuseIfClosed, stillLinked } from '../runner/links.js';
-import { accepted, defineCommand, type Fields, type Proposal, type Sender } from './command.js';
+import {
+  accepted,
+  acceptedOrRefused,
+  defineCommand,
+  type Fields,
+  type Proposal,
+  type Sender,
+} from './command.js';
 import { holderIds } from './customers.js';
+import { positive } from './payment-fields.js';
 import { balanceChange, isLarge } from './payments.js';
 
 function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
-  const { product, status, frozen, balance, accrued } = batch.accounts.getEvenIfBlocked(name);
+  const account = batch.accounts.getEvenIfBlocked(name);
+  const { product, balance, accrued } = account;
   const { currency } = batch.bank;
   return {
     cause_id: id,
     at: formatInstant(at),
     account: name,
     product,
-    status: frozen && status !== 'closed' ? 'frozen' : status,
+    status: shownStatus(account),
     balance: formatAmount(balance, currency),
     accrued: formatAccrual(accrued, currency),
   };
@@ -41,7 +49,7 @@ function replyOf(batch: Batch, name: string, { id, at }: Root): Reply {
 
 /** Any other key is one of the product's parameters, as the account's own value. */
 // oxlint-disable-next-line typescript/explicit-function-return-type -- What a caller may write is inferred from it.
-function openingSchema({ amount: lent }: Fields) {
+function openingSchema(fields: Fields) {
   return z
     .object({
       account: accountId,
@@ -49,8 +57,7 @@ function openingSchema({ amount: lent }: Fields) {
       holders: holderIds.optional(),
       name: shortText.nullable().default(null).describe('In place of holders: the name of a new customer'),
       linked_account: accountId.nullable().default(null).describe('Where it pays out to, and collects from'),
-      amount: lent
-        .refine((value) => value > 0n, 'must be more than zero')
+      amount: positive(fields)
         .optional()
         .describe('For a loan: what it pays out, to its linked account or else outside the bank'),
     })
@@ -125,9 +132,7 @@ export const opening = defineCommand({
         throw new Refusal('not_a_loan', `${input.product} lends nothing. Open it with no amount, and pay in`);
       admit();
     });
-    if (outcome instanceof Fault) throw batch.accounts.refuseFor(outcome);
-    if (outcome instanceof Refusal) throw outcome;
-    return replyOf(batch, input.account, outcome);
+    return replyOf(batch, input.account, acceptedOrRefused(batch, outcome));
   },
 });
 

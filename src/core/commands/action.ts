@@ -13,10 +13,9 @@ import type { Batch } from '../batch/batch.js';
 import type { Reply } from '../batch/keys.js';
 import type { Origin } from '../record.js';
 import type { Account } from '../runner/account.js';
-import { LEDGER } from '../runner/effects.js';
-import { Fault } from '../runner/fault.js';
+import { isMoney } from '../runner/effects.js';
 import { stillLinked } from '../runner/links.js';
-import { defineCommand, fieldsOf, type Difference } from './command.js';
+import { acceptedOrRefused, defineCommand, fieldsOf, type Difference } from './command.js';
 import { figuresOf } from './trial-run.js';
 import { isLarge } from './payments.js';
 
@@ -67,10 +66,8 @@ function take(batch: Batch, { account: name, action: named, fields }: Input, ori
     batch.runner.act(account, context, declared, input.data);
     if (account.status === 'closed' && dependant !== null) throw stillLinked(name, dependant);
   });
-  if (outcome instanceof Fault) throw batch.accounts.refuseFor(outcome);
-  if (outcome instanceof Refusal) throw outcome;
-  const caused = { cause_id: outcome.id, at: formatInstant(outcome.at) };
-  return { ...caused, account: name, action: named, ...figuresOf(batch, account) };
+  const { id, at } = acceptedOrRefused(batch, outcome);
+  return { cause_id: id, at: formatInstant(at), account: name, action: named, ...figuresOf(batch, account) };
 }
 
 function actionOf({ bank }: Batch, { name, rules }: Account, named: string): Action {
@@ -87,9 +84,7 @@ function movesLargeSum(batch: Batch, input: Input): boolean {
   const trial = batch.trial();
   take(trial, input, { raisedBy: '', source: null });
   let moved = 0n;
-  for (const { account, amount, ledgerAccount } of trial.runner.draft.effects.postings) {
-    const isPayment = ledgerAccount === LEDGER.cash || ledgerAccount === LEDGER.transfers;
-    if (isPayment && account.name === input.account) moved += abs(amount);
-  }
+  for (const posting of trial.runner.draft.effects.postings)
+    if (isMoney(posting) && posting.account.name === input.account) moved += abs(posting.amount);
   return isLarge(batch.bank, moved);
 }

@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import { pinned, settingsOf, type UndatedSetting } from '../../rules/parameters/definitions.js';
+import { keepsVersion, pinned, settingsOf, type UndatedSetting } from '../../rules/parameters/definitions.js';
 import type { Definitions } from '../../rules/parameters/history.js';
 import { MAX_HOLIDAYS } from '../../values/calendar/business-days.js';
 import { formatInstant } from '../../values/calendar/day.js';
@@ -115,12 +115,11 @@ function newSettings(
 function newDefinitions(batch: Batch, definitions: Definitions, isChoice: IsChoice): UndatedSetting[] {
   return settingsOf(definitions, batch.bank.catalogue).filter((setting) => {
     if (isChoice(setting)) return true;
-    const { scope, subject, key, value } = setting;
+    const { scope, key, value } = setting;
     const before = valueBefore(batch, setting, batch.now);
     if (key !== 'rules' || scope === 'ledger' || typeof before !== 'string')
       return !isDeepStrictEqual(before, value);
-    const written = definitions[scope === 'policy' ? 'policy' : 'products'][subject]?.rules;
-    return before !== value && written !== undefined && before.split('@')[0] !== written;
+    return before !== value && !keepsVersion(definitions, setting, before);
   });
 }
 

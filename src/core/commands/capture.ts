@@ -9,8 +9,8 @@ import { changeReserve, findHold, noteChange, rehearse } from '../batch/holds.js
 import { remainingOf, type Hold } from '../holds/hold.js';
 import type { PaymentSides } from '../record.js';
 import type { EventContext } from '../runner/effects.js';
-import { defineCommand } from './command.js';
-import { holdEnded, holdId } from './holds.js';
+import { defineCommand, eventId } from './command.js';
+import { holdEnded } from './holds.js';
 import { payingOf, paymentSchema, positive, whyNotForce } from './payment-fields.js';
 import { balanceChange, isLarge, makePayment } from './payments.js';
 
@@ -39,7 +39,7 @@ export const capture = defineCommand({
   schema(fields) {
     const { force, to_ledger, type, external_id, metadata } = paymentSchema(fields).shape;
     return z.strictObject({
-      hold: holdId(fields),
+      hold: eventId(fields),
       amount: positive(fields).optional().describe('By default, all that remains'),
       final: z.boolean().default(true).describe('Whether to release the rest'),
       force,

@@ -167,9 +167,19 @@ export function fieldsOf({ currency, calendar }: Pick<BankConfig, 'currency' | '
   };
 }
 
+/** A field that takes the id of an event, such as a payment's or a hold's. */
+export function eventId(fields: Fields, description = 'Its id'): ReturnType<Fields['count']> {
+  return fields.count(1, Number.MAX_SAFE_INTEGER).describe(description);
+}
+
 /** The root of an act that a command cannot do without. */
 export function accepted(outcome: Outcome): Root {
   if (outcome instanceof Fault) throw blockedRefusal(outcome.account);
   if (outcome instanceof Error) throw outcome;
   return outcome;
+}
+
+/** As `accepted`, where rules that fail have stopped nothing else, and so block no account. */
+export function acceptedOrRefused({ accounts }: Batch, outcome: Outcome): Root {
+  return accepted(outcome instanceof Fault ? accounts.refuseFor(outcome) : outcome);
 }

@@ -11,15 +11,11 @@ import { changeReserve, findHold, judge, noteChange, placeHold } from '../batch/
 import type { Reply } from '../batch/keys.js';
 import { holdReply, remainingOf, type Hold } from '../holds/hold.js';
 import type { Root } from '../record.js';
-import { accepted, defineCommand, type Difference, type Fields, type Sender } from './command.js';
+import { accepted, defineCommand, eventId, type Difference, type Sender } from './command.js';
 import { positive } from './payment-fields.js';
 import { isLarge } from './payments.js';
 
 const DAYS_TO_EXPIRY = 7;
-
-export function holdId(fields: Fields): ReturnType<Fields['count']> {
-  return fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its id');
-}
 
 export function holdEnded({ id, status }: Hold): Refusal {
   return new Refusal('hold_ended', `Hold ${id} is ${status}`);
@@ -108,7 +104,7 @@ export const holdAdjustment = defineCommand({
   idFields: ['hold'],
   schema: (fields) =>
     z.strictObject({
-      hold: holdId(fields),
+      hold: eventId(fields),
       amount: positive(fields).describe('Its new total, with whatever has been captured'),
     }),
   hold: (input) => input.hold,
@@ -138,7 +134,7 @@ export const voiding = defineCommand({
   kind: 'void',
   gathers: true,
   idFields: ['hold'],
-  schema: (fields) => z.strictObject({ hold: holdId(fields) }),
+  schema: (fields) => z.strictObject({ hold: eventId(fields) }),
   hold: (input) => input.hold,
   describe(batch, input) {
     const before = liveHold(batch, input.hold);

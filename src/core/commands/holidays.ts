@@ -6,11 +6,11 @@ import { BusinessDays, MAX_HOLIDAYS } from '../../values/calendar/business-days.
 import { formatDay, type Day } from '../../values/calendar/day.js';
 import { InvalidInput } from '../../values/errors.js';
 import type { Batch } from '../batch/batch.js';
-import type { Changes } from '../batch/changes.js';
+import type { BatchChanges } from '../batch/changes.js';
 
 export interface AddedHolidays extends Pick<Definitions, 'holidays'> {
   /** What was waiting for a day that is now a holiday, and when it is due instead. */
-  readonly moved: Changes['postponed'];
+  readonly moved: BatchChanges['postponed'];
 }
 
 /** Only days ahead are added, since the others have been run as business days, and a value date runs them again. */

@@ -12,7 +12,7 @@ import type { Batch } from '../batch/batch.js';
 import { move } from '../batch/paying.js';
 import type { ScenarioRow } from '../blueprint.js';
 import type { PaymentSides } from '../record.js';
-import type { PastPosting } from '../store.js';
+import type { PostingToReverse } from '../store.js';
 import { accepted, defineCommand } from './command.js';
 import { givenText } from './payment-fields.js';
 import { isLarge, movements, wordLegs } from './payments.js';
@@ -39,7 +39,7 @@ export function postingsNeededBy(row: ScenarioRow): string[] {
     : [];
 }
 
-function findCollected({ store }: Batch, asked: Asked): PastPosting {
+function findCollected({ store }: Batch, asked: Asked): PostingToReverse {
   const collected = store.read('posting', keysOf(asked)[0]);
   if (collected && collected.amount > 0n) return collected;
   throw new Refusal('unknown_payment', `${asked.account} has collected no instalment ${asked.instalment}`);

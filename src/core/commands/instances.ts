@@ -17,7 +17,7 @@ import { readInput, subjectWithoutAccount, workflowNamed, type Starting } from '
 import { boundedJson } from '../runner/intent-checks.js';
 import { exceeds } from '../runner/workflow-runner.js';
 import type { Running } from '../store.js';
-import { defineCommand } from './command.js';
+import { acceptedOrRefused, defineCommand, eventId } from './command.js';
 
 /** Any other key is the workflow's own input. */
 const Given = z
@@ -68,10 +68,6 @@ function reachesApprovals(bank: BankConfig, starting: Starting): boolean {
   return !reach || exceeds(reach, approvals);
 }
 
-function refusalOf(batch: Batch, failure: Refusal | Fault): Refusal {
-  return failure instanceof Fault ? batch.accounts.refuseFor(failure) : failure;
-}
-
 export const instance = defineCommand({
   kind: 'instance',
   verb: 'start',
@@ -101,12 +97,10 @@ export const instance = defineCommand({
   },
   run(batch, given, sender) {
     const starting = pinned(batch.bank, given);
-
-    const outcome = startInstance(batch, starting, sender, sender.approved);
-    if (outcome instanceof Error) throw refusalOf(batch, outcome);
+    const { id, at } = acceptedOrRefused(batch, startInstance(batch, starting, sender, sender.approved));
     const { workflow, account } = starting;
-    const status = batch.instances.get(account, outcome.id) ? 'running' : 'ended';
-    return { cause_id: outcome.id, at: formatInstant(outcome.at), workflow, account, status };
+    const status = batch.instances.get(account, id) ? 'running' : 'ended';
+    return { cause_id: id, at: formatInstant(at), workflow, account, status };
   },
 });
 
@@ -126,7 +120,7 @@ export const cancellation = defineCommand({
   idFields: ['instance'],
   schema: (fields) =>
     z.strictObject({
-      instance: fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its id'),
+      instance: eventId(fields),
       reason: shortText.optional().describe('For the record'),
     }),
   needsApproval: (batch, input) => reachesApprovals(batch.bank, findRunning(batch, input.instance).instance),
@@ -142,7 +136,7 @@ export const cancellation = defineCommand({
     const running = findRunning(batch, input.instance);
     const context = batch.nextContext();
     const failure = cancelInstance(batch, running, context, sender.approved);
-    if (failure) throw refusalOf(batch, failure);
+    if (failure) throw failure instanceof Fault ? batch.accounts.refuseFor(failure) : failure;
     const { account, workflow } = running.instance;
     const data = input.reason ? JSON.stringify({ reason: input.reason }) : null;
     const { id, at } = batch.addRoot({ kind: 'cancellation', account, workflow, data }, sender);

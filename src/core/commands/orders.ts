@@ -18,7 +18,7 @@ import { accountOf, dateOf, nextOf, retryingOf, type Order, type OrderTerms } fr
 import { sameAccount } from '../runner/admission.js';
 import { ORDER_RETRY, ORDER_RUN, type EventContext } from '../runner/effects.js';
 import { refuseIfClosed } from '../runner/links.js';
-import { accepted, defineCommand, type Fields, type Sender } from './command.js';
+import { accepted, defineCommand, eventId, type Fields, type Sender } from './command.js';
 import { checkSides, clientFields, movementFields } from './payment-fields.js';
 import { isLarge, wordLegs } from './payments.js';
 
@@ -105,10 +105,6 @@ export const standingOrder = defineCommand({
   },
 });
 
-function orderId(fields: Fields): ReturnType<Fields['count']> {
-  return fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its id');
-}
-
 function activeOrder(batch: Batch, id: number): Order {
   const order = batch.store.read('order', id);
   if (!order) throw new Refusal('unknown_standing_order', `There is no standing order ${id}`);
@@ -139,7 +135,7 @@ export const orderSkip = defineCommand({
   idFields: ['standing_order'],
   schema: (fields) =>
     z.strictObject({
-      standing_order: orderId(fields),
+      standing_order: eventId(fields),
       date: fields.day
         .optional()
         .describe('Refuse unless this is its next date, as it falls or as it is rolled'),
@@ -167,7 +163,7 @@ export const orderCancellation = defineCommand({
   kind: 'standing_order_cancellation',
   verb: 'cancel_standing_order',
   idFields: ['standing_order'],
-  schema: (fields) => z.strictObject({ standing_order: orderId(fields) }),
+  schema: (fields) => z.strictObject({ standing_order: eventId(fields) }),
   run(batch, { standing_order: id }, sender) {
     const order = activeOrder(batch, id);
     const reply = change(batch, 'standing_order_cancellation', order, sender, () => {

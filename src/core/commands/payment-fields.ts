@@ -47,20 +47,20 @@ export function valueDate({ day }: Fields): z.ZodOptional<Fields['day']> {
   return day.optional().describe('An earlier day from which it counts; interest since then is corrected');
 }
 
-type Fault = readonly [field: string, message: string];
+type FieldProblem = readonly [field: string, message: string];
 
-function faultInSides({ from, to, from_ledger, to_ledger }: Omit<Leg, 'amount'>): Fault | undefined {
+function problemInSides({ from, to, from_ledger, to_ledger }: Omit<Leg, 'amount'>): FieldProblem | undefined {
   if (from === null && to === null) return ['to', 'is required without from'];
   if (from !== null && from_ledger !== undefined) return ['from_ledger', 'cannot be given with from'];
   return to !== null && to_ledger !== undefined ? ['to_ledger', 'cannot be given with to'] : undefined;
 }
 
 function reporting<Input>(
-  find: (input: Input) => Fault | undefined,
+  find: (input: Input) => FieldProblem | undefined,
 ): (payload: z.core.ParsePayload<Input>) => void {
   return ({ value, issues }) => {
-    const fault = issues.length === 0 && find(value);
-    if (fault) issues.push({ code: 'custom', path: [fault[0]], message: fault[1], input: value });
+    const problem = issues.length === 0 && find(value);
+    if (problem) issues.push({ code: 'custom', path: [problem[0]], message: problem[1], input: value });
   };
 }
 
@@ -75,8 +75,8 @@ export interface AskedPayment extends Omit<Leg, 'amount'> {
   readonly value_date?: Day | undefined;
 }
 
-function faultInPayment(asked: AskedPayment): Fault | undefined {
-  if (!asked.legs) return asked.amount === undefined ? ['amount', 'is required'] : faultInSides(asked);
+function problemInPayment(asked: AskedPayment): FieldProblem | undefined {
+  if (!asked.legs) return asked.amount === undefined ? ['amount', 'is required'] : problemInSides(asked);
   const stray = (['from', 'to', 'amount', 'from_ledger', 'to_ledger'] as const).find(
     (key) => (asked[key] ?? null) !== null,
   );
@@ -85,7 +85,7 @@ function faultInPayment(asked: AskedPayment): Fault | undefined {
 }
 
 /** That a movement has a side in the bank, and names a ledger account only for one outside it. */
-export const checkSides = reporting(faultInSides);
+export const checkSides = reporting(problemInSides);
 
 export const clientFields = {
   type: givenText.optional().describe("The client's own, which rules see; isa_transfer uses no allowance"),
@@ -124,7 +124,7 @@ export function paymentSchema(fields: Fields) {
       value_date: valueDate(fields),
       ...clientFields,
     })
-    .check(reporting(faultInPayment));
+    .check(reporting(problemInPayment));
 }
 
 export function movedBy(asked: AskedPayment): Moved & Leg {

@@ -4,13 +4,12 @@ import { z } from 'zod';
 import { Refusal } from '../../values/errors.js';
 import { formatAmount, type Amount } from '../../values/money/amount.js';
 import type { Batch } from '../batch/batch.js';
-import { legsOf, shownLeg } from '../batch/paying.js';
+import { detailsFrom, legsOf, shownLeg } from '../batch/paying.js';
 import type { Leg } from '../record.js';
 import type { PastPayment } from '../store.js';
-import { defineCommand, type Moved } from './command.js';
+import { defineCommand, eventId, type Moved } from './command.js';
 import { areReceipts, force, givenText, positive, whyNotForce } from './payment-fields.js';
 import { isLarge, makePayment, movements, wordLegs } from './payments.js';
-import { detailsFrom } from '../batch/paying.js';
 
 interface Asked {
   readonly payment: number;
@@ -67,7 +66,7 @@ export const reversal = defineCommand({
   idFields: ['payment'],
   schema: (fields) =>
     z.strictObject({
-      payment: fields.count(1, Number.MAX_SAFE_INTEGER).describe('Its id'),
+      payment: eventId(fields),
       amount: positive(fields).optional().describe('By default, all that is left of it'),
       reason: givenText.optional().describe('For the record'),
       force,

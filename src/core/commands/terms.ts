@@ -20,7 +20,7 @@ import { ownHistory, type Account } from '../runner/account.js';
 import { RuleFacts, type Rulebook } from '../runner/facts.js';
 import type { PastSetting } from '../store.js';
 import { dated, proposalOf, valueBefore } from './changes.js';
-import { accepted, defineCommand, type Difference, type Fields, type Sender } from './command.js';
+import { accepted, defineCommand, eventId, type Difference, type Fields, type Sender } from './command.js';
 
 export function changesTerms({ bank }: Batch): boolean {
   return bank.approvals.settings;
@@ -265,9 +265,7 @@ export const withdrawal = defineCommand({
   idFields: ['setting'],
   schema: (fields) =>
     z.strictObject({
-      setting: fields
-        .count(1, Number.MAX_SAFE_INTEGER)
-        .describe('Its event: the cause_id of the setting or the publication'),
+      setting: eventId(fields, 'Its event: the cause_id of the setting or the publication'),
     }),
   needsApproval: changesTerms,
   describe(batch, { setting: id }) {

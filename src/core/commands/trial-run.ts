@@ -7,7 +7,7 @@ import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
 import type { Batch } from '../batch/batch.js';
 import type { Reply } from '../batch/keys.js';
-import type { Account } from '../runner/account.js';
+import { shownStatus, type Account } from '../runner/account.js';
 import { Fault } from '../runner/fault.js';
 import { particularsOf } from '../runner/particulars.js';
 import type { Difference, Command, Sender } from './command.js';
@@ -98,7 +98,7 @@ export function figuresOf({ bank: { currency }, rulebook, now, today }: Batch, a
   const particulars = particularsOf(rulebook, account, now, today);
   const { rate, instalment, matures, writtenOff } = particulars instanceof Fault ? {} : particulars;
   return {
-    status: account.frozen && account.status !== 'closed' ? 'frozen' : account.status,
+    status: shownStatus(account),
     balance: formatAmount(account.balance, currency),
     arrears: formatAmount(account.arrears, currency),
     rate: rate === undefined ? null : formatRate(rate),

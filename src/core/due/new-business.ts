@@ -5,9 +5,9 @@ import { EXCESS_RULES } from '../../rules/products/excess.js';
 import { reasonOf } from '../../values/errors.js';
 import type { Amount } from '../../values/money/amount.js';
 import { abs, min } from '../../values/money/decimal.js';
-import { newAccount, underRoot, type Opening, type Outcome } from '../batch/acts.js';
+import { newAccount, underRoot, type Outcome } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
-import type { OpeningRow } from '../blueprint.js';
+import type { NewAccount, OpeningRow } from '../blueprint.js';
 import type { Origin } from '../record.js';
 import { LEDGER } from '../runner/effects.js';
 import { Fault } from '../runner/fault.js';
@@ -48,7 +48,7 @@ export function holdLevel(batch: Batch, row: OpeningRow, { source }: Origin): Ou
 }
 
 /** One with no deal is brought in, since it stands for many customers, and no one customer's allowance limits it. */
-function newBusiness({ rulebook, now, today: day }: Batch, row: OpeningRow, balance: Amount): Opening {
+function newBusiness({ rulebook, now, today: day }: Batch, row: OpeningRow, balance: Amount): NewAccount {
   const { parameters, catalogue, currency } = rulebook;
   const rules = catalogue.product(parameters.rulesOf(row.product, endOf(now), null) ?? '');
   try {

@@ -5,9 +5,10 @@
 
 import type { Point } from '../../rules/parameters/history.js';
 import type { Instant } from '../../values/calendar/day.js';
+import { listOf } from '../../values/collections.js';
 import { ordinalOf } from '../ordinal.js';
 import type { DueEvent } from '../record.js';
-import type { EventContext } from '../runner/effects.js';
+import { isStepOf, type EventContext } from '../runner/effects.js';
 import type { Closing, Content, NewGate, NewMessage, Resolution } from './terms.js';
 
 /** A gate has the key of the event that waits on it. */
@@ -111,7 +112,7 @@ export class GateChanges {
     this.opened.push(gate);
     this.roots.add(context.cause);
     this.#at({ cause: context.cause, account }).opened.push(gate);
-    if (account) this.#byAccount.set(account, [...(this.#byAccount.get(account) ?? []), gate]);
+    if (account) listOf(this.#byAccount, account).push(gate);
     const timer = gate.verdict ?? gate.deadline;
     if (timer) this.#batch.stopAt({ at: timer.at, ordinal: ordinalOf('continuation') });
   }
@@ -189,7 +190,7 @@ export function nameOf({ cause, account, step }: GateKey): string {
 }
 
 export function isWithdrawnBy({ step }: Withdrawal, gateStep: string): boolean {
-  return step === null || `${gateStep}.`.startsWith(`${step}.`);
+  return isStepOf(gateStep, step);
 }
 
 /** The event that ends a gate if nobody else does: a verdict of the staff, or else its deadline. */

@@ -18,7 +18,7 @@ const BUILT_IN = new Map<string, LedgerKind>([
   [LEDGER.interestIncome, 'income'],
   [LEDGER.interestExpense, 'expense'],
   [LEDGER.suspense, 'other'],
-  ['fee_income', 'income'],
+  [LEDGER.feeIncome, 'income'],
   ['write_offs', 'expense'],
   ['recoveries', 'income'],
   ['waivers', 'expense'],

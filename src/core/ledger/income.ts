@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { cycleStart } from '../../values/calendar/cycle.js';
 import { dayShare } from '../../values/calendar/day-count.js';
 import { civil, formatDay, type Day } from '../../values/calendar/day.js';
-import { entryOf } from '../../values/collections.js';
+import { entryOf, listOf } from '../../values/collections.js';
 import { InvalidInput } from '../../values/errors.js';
 import { formatAmount, type Currency } from '../../values/money/amount.js';
 import { abs, divideHalfEven, formatDecimal, max } from '../../values/money/decimal.js';
@@ -109,15 +109,12 @@ export function givesCashRate({ settings }: Pick<RecordedRulebook, 'settings'>):
 const DAY_SHARE = dayShare('act/365', 0, 0);
 
 /** `closes` are in order. */
-export function incomeOf(bank: Reporting, closes: readonly DayFigures[], question: IncomeQuery = {}): Income {
-  const { from = -Infinity, to = Infinity, period = 'month' } = question;
+export function incomeOf(bank: Reporting, closes: readonly DayFigures[], query: IncomeQuery = {}): Income {
+  const { from = -Infinity, to = Infinity, period = 'month' } = query;
   if (to < from) throw new InvalidInput('to: is before from');
   const months = monthsOf(closes.filter(({ day }) => day >= from && day <= to));
   const periods = new Map<string, Month[]>();
-  for (const month of months) {
-    const name = PERIODS[period](month.first);
-    periods.set(name, [...(periods.get(name) ?? []), month]);
-  }
+  for (const month of months) listOf(periods, PERIODS[period](month.first)).push(month);
   return {
     bank: bank.name,
     currency: bank.currency.code,
@@ -137,7 +134,7 @@ export function withOtherIncome(
   { period = 'month' }: IncomeQuery = {},
 ): Income {
   const byPeriod = new Map<string, Posted[]>();
-  for (const each of posted) entryOf(byPeriod, PERIODS[period](each.day), () => []).push(each);
+  for (const each of posted) listOf(byPeriod, PERIODS[period](each.day)).push(each);
   const periods = report.periods.map((each) => ({
     ...each,
     ...otherIncomeOf(rulebook, byPeriod.get(each.period) ?? []),
@@ -148,7 +145,7 @@ export function withOtherIncome(
 /** In order, each month's treasury first. A product is in every close after its first. */
 function monthsOf(closes: readonly DayFigures[]): Month[] {
   const byMonth = new Map<Day, DayFigures[]>();
-  for (const close of closes) entryOf(byMonth, cycleStart('monthly', close.day), () => []).push(close);
+  for (const close of closes) listOf(byMonth, cycleStart('monthly', close.day)).push(close);
   return [...byMonth.values()].flatMap((days) => {
     const [last, months] = [days.at(-1)?.day ?? 0, new Map<string | null, Month>()];
     const monthOf = (product: string | null, first: Day): Month =>

@@ -65,6 +65,11 @@ export function emptyAccount(
   };
 }
 
+/** Users are shown a freeze in place of the status. */
+export function shownStatus({ status, frozen }: Account): Status | 'frozen' {
+  return frozen && status !== 'closed' ? 'frozen' : status;
+}
+
 /** What may change in an account. */
 export type Changeable = Omit<Account, 'id' | 'name' | 'product' | 'opened'>;
 

@@ -18,7 +18,7 @@ import { formatRate, HUNDRED_PERCENT, parseStoredRate } from '../../values/money
 import { ordinalOf } from '../ordinal.js';
 import type { Account } from './account.js';
 import { ask, callOn, NO_INTENTS, productOf } from './call.js';
-import type { EventContext, Parked } from './effects.js';
+import type { EventContext } from './effects.js';
 import { Fault } from './fault.js';
 import type { Runner } from './runner.js';
 
@@ -92,18 +92,7 @@ export function parkFirstStep(
   context: EventContext,
   shift: OwnShift | undefined,
 ): void {
-  const [step, data] = [`${BEHAVIOUR_STEP}${generation}.begin`, shift ? JSON.stringify(shift) : null];
-  draft.effects.parked.push({
-    account,
-    context,
-    at: context.at,
-    ordinal: ORDINAL,
-    step,
-    data,
-    depth: 0,
-    workflow: null,
-    status: 'pending',
-  });
+  draft.parkOwn(account, context, context.at, ORDINAL, `${BEHAVIOUR_STEP}${generation}.begin`, shift);
 }
 
 /** Parks the next step of an account that has just opened or taken one, if it has any to take. */
@@ -150,18 +139,7 @@ function parkNext(
   const at = Math.min(monthEnd, end > context.at ? end : Infinity);
   if (at === Infinity || account.status === 'closed') return;
   const step = `${runner.rulebook.behaviour?.prefix}${at}`;
-  const parked: Parked = {
-    account: account.name,
-    context,
-    at,
-    ordinal: ORDINAL,
-    step,
-    data: null,
-    depth: 0,
-    workflow: null,
-    status: 'pending',
-  };
-  runner.draft.effects.parked.push(parked);
+  runner.draft.parkOwn(account.name, context, at, ORDINAL, step);
 }
 
 function endOfMonth({ rulebook: { calendar } }: Runner, at: Instant): Instant {

@@ -153,6 +153,29 @@ export class Draft {
     this.#park({ account, context, at, ordinal, step, data: text, depth, workflow, status: 'pending' });
   }
 
+  /** Parks a step that Daybook runs itself, such as a hold's expiry. */
+  parkOwn(
+    account: string,
+    context: EventContext,
+    at: Instant,
+    ordinal: number,
+    step: string,
+    given?: object,
+  ): void {
+    const data = given ? JSON.stringify(given) : null;
+    this.effects.parked.push({
+      account,
+      context,
+      at,
+      ordinal,
+      step,
+      data,
+      depth: 0,
+      workflow: null,
+      status: 'pending',
+    });
+  }
+
   /** The continuation that is running stays parked. Its effects would name an event whose instant then moves. */
   postpone(context: EventContext, at: Instant): void {
     if (at <= context.at) throw new Error('a continuation can only be postponed to a later instant');

@@ -15,9 +15,15 @@ export const LEDGER = {
   transfers: 'transfers',
   interestExpense: 'interest_expense',
   interestIncome: 'interest_income',
+  feeIncome: 'fee_income',
   /** Where the money of an account that was set aside waits for someone to settle it. */
   suspense: 'suspense',
 } as const;
+
+/** Whether a posting moves money in or out of its account, as opposed to interest, a fee or a write-off. */
+export function isMoney({ ledgerAccount }: Pick<Posting, 'ledgerAccount'>): boolean {
+  return ledgerAccount === LEDGER.cash || ledgerAccount === LEDGER.transfers;
+}
 
 /** The circumstances in which a piece of work runs. */
 export interface EventContext {
@@ -205,7 +211,12 @@ export function ownerOf(
 export function cancels(cancellation: Cancellation, step: string, owner: number | null): boolean {
   if (cancellation.step === null && cancellation.instance === null) return true;
   if (cancellation.instance !== owner) return false;
-  return cancellation.step === null || step === cancellation.step || step.startsWith(`${cancellation.step}.`);
+  return isStepOf(step, cancellation.step);
+}
+
+/** `retry` is a step of itself, and so is `retry.2`. Every step is one of null. */
+export function isStepOf(step: string, leading: string | null): boolean {
+  return leading === null || step === leading || step.startsWith(`${leading}.`);
 }
 
 export function pointOf(context: EventContext): Point {

@@ -12,7 +12,7 @@ import type { Movement } from '../../rules/product.js';
 import type { Account } from './account.js';
 import { admit } from './admission.js';
 import { ask, callOn } from './call.js';
-import { prePostingByDefault } from './defaults.js';
+import { askPrePosting } from './defaults.js';
 import type { EventContext } from './effects.js';
 import type { Rulebook } from './facts.js';
 
@@ -25,9 +25,9 @@ function answerWithout(
   movement: Movement,
 ): Intent | undefined {
   const call = callOn(rulebook, 'prePosting', { ...account, balance: account.balance - gone }, context);
-  return ask(rulebook, call, (product, facts) =>
-    product.prePosting ? product.prePosting(facts, movement) : prePostingByDefault(facts, movement),
-  ).find(({ kind }) => kind === 'refuse' || kind === 'defer');
+  return ask(rulebook, call, askPrePosting, movement).find(
+    ({ kind }) => kind === 'refuse' || kind === 'defer',
+  );
 }
 
 /** The refusal of a debit that needs money which is held, if it does. */

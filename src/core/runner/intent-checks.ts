@@ -1,14 +1,13 @@
 /** Plugins are plain JavaScript once built, so each intent is checked. By hand: zod is too slow here. */
 
 import { inspect } from 'node:util';
-import { dayFrom, DAY_MS, FIRST_YEAR, LAST_YEAR } from '../../values/calendar/day.js';
+import { dayFrom, DAY_MS, FIRST_YEAR, LAST_DAY } from '../../values/calendar/day.js';
 import { MAX_AMOUNT } from '../../values/money/amount.js';
 import { Limit } from '../../values/money/decimal.js';
 import { PRODUCT_CHANGES, type Ask, type Intent } from '../../rules/intents.js';
 import { CHANGE_DATA } from '../../values/change-types.js';
 import { toJsonText } from '../../values/json.js';
-import { accountId, shortText } from '../../values/names.js';
-import { customerId, isAccountId } from '../../values/names.js';
+import { accountId, customerId, isAccountId, shortText } from '../../values/names.js';
 
 const STEP = /^[a-z][a-z0-9_]{0,39}(\.[\w-]{1,40}){0,3}$/;
 
@@ -27,7 +26,7 @@ const MAX_INTEGER = new Limit(10n ** 36n);
 /** What a column of 64 bits is trusted with. */
 export const MAX_STORED = new Limit(10n ** 18n);
 
-const [FIRST_DAY, LAST_DAY] = [dayFrom(FIRST_YEAR, 1, 1), dayFrom(LAST_YEAR, 12, 31)];
+const FIRST_DAY = dayFrom(FIRST_YEAR, 1, 1);
 
 /** What a rule returned, if it is a list of sound intents. */
 export function checkIntents(answer: unknown): readonly Intent[] {

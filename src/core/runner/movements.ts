@@ -8,7 +8,7 @@ import { MAX_AMOUNT, type Amount } from '../../values/money/amount.js';
 import type { Account } from './account.js';
 import { admit, admitCapture } from './admission.js';
 import { ask, callOn, faultOf, NO_INTENTS, productOf, type Call, type ProductRule } from './call.js';
-import { prePostingByDefault } from './defaults.js';
+import { askPrePosting } from './defaults.js';
 import type { Draft, Entry } from './draft.js';
 import type { EventContext } from './effects.js';
 import type { Rulebook } from './facts.js';
@@ -84,7 +84,7 @@ export class Movements {
         const refusal = heldRefusal(this.#rulebook, side.account, context, movement);
         if (refusal) return refusal;
       }
-      const answered = ask(this.#rulebook, call, askBefore, movement);
+      const answered = ask(this.#rulebook, call, askPrePosting, movement);
       if (isReserved(side) && answered.some(({ kind }) => kind === 'refuse' || kind === 'defer')) continue;
       const intents = side.manner?.force ? this.#forced(call, movement, answered) : answered;
       const first = intents[0];
@@ -115,7 +115,7 @@ export class Movements {
   #forced(call: Call, movement: Movement, intents: readonly Intent[]): readonly Intent[] {
     if (movement.amount > 0n || !intents.some(isShortfall)) return intents;
     const inFunds = { ...call, account: { ...call.account, balance: 4n * MAX_AMOUNT } };
-    for (const intent of ask(this.#rulebook, inFunds, askBefore, movement)) {
+    for (const intent of ask(this.#rulebook, inFunds, askPrePosting, movement)) {
       if (intent.kind === 'defer')
         throw new Refusal('notice_required', `money cannot leave ${call.account.name} at once`);
       if (intent.kind === 'refuse' && !isShortfall(intent)) return [intent];
@@ -127,15 +127,11 @@ export class Movements {
   tell(side: Side, context: EventContext, kind: Movement['kind'], madeOn: Day): void {
     if (!productOf(this.#rulebook, side.account).postPosting) return;
     const call = callOn(this.#rulebook, 'postPosting', side.account, context, side.entry.step);
-    this.#intents.run(call, askAfter, movementOf(side, kind, madeOn));
+    this.#intents.run(call, askPostPosting, movementOf(side, kind, madeOn));
   }
 }
 
-function askBefore(product: Product, facts: Facts, movement: Movement): readonly Intent[] {
-  return product.prePosting ? product.prePosting(facts, movement) : prePostingByDefault(facts, movement);
-}
-
-function askAfter(product: Product, facts: Facts, movement: Movement): readonly Intent[] {
+function askPostPosting(product: Product, facts: Facts, movement: Movement): readonly Intent[] {
   return product.postPosting ? product.postPosting(facts, movement) : NO_INTENTS;
 }
 

@@ -11,8 +11,8 @@ import type { Values } from '../../values/json.js';
 import { abs } from '../../values/money/decimal.js';
 import { accountId, shortText } from '../../values/names.js';
 import { isSamePerson } from '../../values/people.js';
-import type { Approvals, OpeningRow } from '../blueprint.js';
-import type { Account, Status } from './account.js';
+import type { Approvals, NewAccount } from '../blueprint.js';
+import type { Account } from './account.js';
 import type { EventContext } from './effects.js';
 import { accountFacts } from './facts.js';
 import { Fault, NotLoaded } from './fault.js';
@@ -22,9 +22,7 @@ import { checkIntents } from './intent-checks.js';
 import { linkRefusal, stillLinked } from './links.js';
 import type { Runner } from './runner.js';
 
-export type NewAccount = Omit<OpeningRow, 'at'> & { readonly broughtIn: boolean; readonly status: Status };
-
-/** What the bank, or a test's bank, gives workflows to work on. */
+/** What a batch gives workflows to work on. */
 export interface WorkflowAccess {
   readonly runner: Runner;
   readonly approvals: Approvals;
@@ -36,7 +34,7 @@ export interface WorkflowAccess {
   checkHolder(customer: string | undefined, needsKyc: boolean): void;
   setVerified(customer: string, verified: boolean): void;
   /** Runs the product's opening. The caller adds the account to its books once the attempt has succeeded. */
-  open(opening: NewAccount, context: EventContext): Account;
+  open(opening: NewAccount): Account;
 }
 
 type WorkflowRule = (workflow: Workflow, facts: WorkflowFacts) => readonly Intent[];
@@ -55,7 +53,7 @@ export function exceeds(
 /** One turn of one instance. */
 export class WorkflowRunner {
   /** The account, if this turn opened it. */
-  opened: Account | null = null;
+  #opened: Account | null = null;
   readonly #access: WorkflowAccess;
   readonly #instance: Instance;
   readonly #context: EventContext;
@@ -213,7 +211,7 @@ export class WorkflowRunner {
 
   #account(): Account {
     const name = this.#instance.account;
-    const account = this.opened ?? this.#access.peek(name);
+    const account = this.#opened ?? this.#access.peek(name);
     if (!account) throw new Refusal('unknown_account', `There is no account ${name}`);
     if (account.status === 'closed') throw new Refusal('account_closed', `${name} is closed`);
     return account;
@@ -268,7 +266,7 @@ export class WorkflowRunner {
   #open({ product, customer, name, linkedAccount, balance = 0n, values = {}, status = 'open' }: Open): void {
     const [{ account }, { now, today }] = [this.#instance, this.#context];
     const { parameters } = this.#access.runner.rulebook;
-    if (this.opened) throw new Error('it opens its account twice');
+    if (this.#opened) throw new Error('it opens its account twice');
     const own = Object.keys(values).length > 0 ? (JSON.parse(JSON.stringify(values)) as Values) : null;
     const isKnown = parameters.rulesOf(product, endOf(now), null) !== undefined;
     const problems = isKnown ? parameters.ownProblems(product, endOf(now), own ?? {}) : [];
@@ -286,10 +284,7 @@ export class WorkflowRunner {
     this.#access.checkHolder(customer, status !== 'pending');
     const holder = name === undefined || customer !== undefined ? null : shortText.parse(name);
     const opening = { account, product, customer, name: holder, linkedAccount: linked, balance, own, status };
-    this.opened = this.#access.open(
-      { ...opening, opened: today, accrued: 0n, broughtIn: false },
-      this.#context,
-    );
+    this.#opened = this.#access.open({ ...opening, opened: today, accrued: 0n, broughtIn: false });
   }
 }
 

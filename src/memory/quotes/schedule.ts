@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import { LEDGER, type Posting } from '../../core/runner/effects.js';
 import type { Basis } from '../../rules/intents.js';
-import { addMonths, dayFrom, formatDay, LAST_YEAR, type Day } from '../../values/calendar/day.js';
+import { addMonths, formatDay, LAST_DAY, type Day } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import { roundAccrual } from '../../values/money/accrual.js';
 import { formatAmount, parseAmount, type Amount, type Currency } from '../../values/money/amount.js';
@@ -42,7 +42,7 @@ const MOST_YEARS = 100;
 
 function lastDayOf(loan: Previewed): Day {
   const latest = Math.max(addMonths(loan.bank.today, 12 * MOST_YEARS), loan.particulars.matures ?? 0);
-  return Math.min(latest, dayFrom(LAST_YEAR, 12, 31));
+  return Math.min(latest, LAST_DAY);
 }
 
 /** Runs the loan to its end. Any arrears are taken to be paid today. */

@@ -2,7 +2,7 @@
 
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
-import type { Changes } from '../../core/batch/changes.js';
+import type { BatchChanges } from '../../core/batch/changes.js';
 import type { Rolling } from '../../core/orders/order.js';
 import type { DueEvent } from '../../core/record.js';
 import type { Parked } from '../../core/runner/effects.js';
@@ -46,7 +46,7 @@ export function insertContinuations(bank: Bank, rows: readonly Parked[]): Write 
   })}`;
 }
 
-export function postponeContinuations(bank: Bank, postponed: Changes['postponed']): Write | null {
+export function postponeContinuations(bank: Bank, postponed: BatchChanges['postponed']): Write | null {
   if (postponed.length === 0) return null;
   const rows = selectRows(postponed, {
     id: ['int8', ({ event }) => event.id],

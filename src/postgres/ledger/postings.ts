@@ -1,7 +1,7 @@
 import { sql, type FragmentSqlToken } from 'slonik';
 import { z } from 'zod';
 import type { Posting } from '../../core/runner/effects.js';
-import { stepAndAccountIn, type PastPosting } from '../../core/store.js';
+import { stepAndAccountIn, type PostingToReverse } from '../../core/store.js';
 import type { Basis } from '../../rules/intents.js';
 import type { Day } from '../../values/calendar/day.js';
 import { idOfAccount } from '../accounts/read.js';
@@ -68,7 +68,7 @@ const Past = z.object({
   basis: z.custom<Basis>().nullable(),
 });
 
-export function readPastPosting(session: Session, bank: Bank, key: string): Promise<PastPosting | null> {
+export function readPastPosting(session: Session, bank: Bank, key: string): Promise<PostingToReverse | null> {
   const [step, account] = stepAndAccountIn(key);
   return session.maybeOne(sql.type(Past)`
     select amount, (select name from ${table(bank, 'accounts')} where id = counterparty_id) as counterparty,

@@ -24,6 +24,16 @@ export function settingsOf(definitions: Definitions, catalogue: Catalogue): Unda
   ];
 }
 
+/** Whether definitions leave a subject on the version that it has: they name no rules, or the same with no version. */
+export function keepsVersion(
+  definitions: Definitions,
+  { scope, subject }: Pick<Setting, 'scope' | 'subject'>,
+  version: string,
+): boolean {
+  const written = definitions[scope === 'policy' ? 'policy' : 'products'][subject]?.rules;
+  return written === undefined || written === version.split('@')[0];
+}
+
 /** Whether it sets a parameter, and not the chart of ledger accounts, the calendar or the bank's own terms. */
 export function isOfTerms<S extends Pick<Setting, 'scope'>>(setting: S): setting is S & { scope: Scope } {
   return !['ledger', 'calendar', 'bank'].includes(setting.scope);

@@ -1,6 +1,7 @@
 /** A bank's settings and publications, indexed for the look-ups, checks and explanations built on them. */
 
 import type { Calendar } from '../../values/calendar/calendar.js';
+import { listOf } from '../../values/collections.js';
 import type { Currency } from '../../values/money/amount.js';
 import type { Catalogue } from '../catalogue.js';
 import type { BankKind, ProductKinds } from '../kinds.js';
@@ -30,7 +31,7 @@ export class Derivation {
   readonly rates: Rates;
   readonly #kinds: ProductKinds;
   readonly #declared = new Memo<string, Declared>();
-  readonly #histories = new Map<Epoch, Map<string, TermsHistory>>();
+  readonly #histories = new Memo<Epoch, Memo<string, TermsHistory>>();
   readonly #treasury = new Memo<Epoch, TermsHistory>();
 
   constructor(input: ParametersInput, kinds: ProductKinds) {
@@ -67,15 +68,9 @@ export class Derivation {
   }
 
   productTerms(epoch: Epoch, rules: string): TermsHistory {
-    let history = this.#histories.get(epoch)?.get(rules);
-    if (!history) {
-      history = new TermsHistory(this.declared(rules), epoch.values);
-      this.#histories.set(
-        epoch,
-        (this.#histories.get(epoch) ?? new Map<string, TermsHistory>()).set(rules, history),
-      );
-    }
-    return history;
+    return this.#histories
+      .get(epoch, () => new Memo())
+      .get(rules, () => new TermsHistory(this.declared(rules), epoch.values));
   }
 
   treasuryTerms(epoch: Epoch): TermsHistory {
@@ -103,10 +98,6 @@ function groupBy<Key extends string, T extends Record<Key, string>>(
   key: Key,
 ): Map<string, T[]> {
   const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(item[key]);
-    if (group) group.push(item);
-    else groups.set(item[key], [item]);
-  }
+  for (const item of items) listOf(groups, item[key]).push(item);
   return groups;
 }

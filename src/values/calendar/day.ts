@@ -50,6 +50,8 @@ export function dayFrom(year: number, month: number, date: number): Day {
   return start === undefined ? Date.UTC(year, month - 1, date) / DAY_MS : start + Math.trunc(date) - 1;
 }
 
+export const LAST_DAY = dayFrom(LAST_YEAR, 12, 31);
+
 /** As `dayFrom`, for a date that someone wrote: throws a RangeError unless the calendar has it. */
 export function checkedDay(year: number, month: number, date: number): Day {
   if (year < FIRST_YEAR || year > LAST_YEAR) {

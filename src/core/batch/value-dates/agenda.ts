@@ -2,7 +2,7 @@
 
 import { comparePoints, type Point } from '../../../rules/parameters/history.js';
 import type { Values } from '../../../values/json.js';
-import type { Continuation, PastAct } from '../../history.js';
+import type { PastContinuation, PastAct } from '../../history.js';
 import { lagEnds } from '../../lags.js';
 import { ordinalOf } from '../../ordinal.js';
 import type { Account } from '../../runner/account.js';
@@ -11,7 +11,7 @@ import type { Batch } from '../batch.js';
 import type { Past, PastMovement } from './past.js';
 
 /** A continuation, or with no step, a change to terms. */
-export interface Due extends Point, Partial<Omit<Continuation, keyof Point>> {
+export interface Due extends Point, Partial<Omit<PastContinuation, keyof Point>> {
   /** It follows at once from a collection that failed, so money that is dated that day comes before it. */
   readonly yields?: boolean;
 }

@@ -6,7 +6,7 @@ import type { Day, Instant } from '../../../values/calendar/day.js';
 import { ordinalOf } from '../../ordinal.js';
 import type { Account } from '../../runner/account.js';
 import { ask, callOn, NO_INTENTS } from '../../runner/call.js';
-import { prePostingByDefault } from '../../runner/defaults.js';
+import { askPrePosting } from '../../runner/defaults.js';
 import type { EventContext } from '../../runner/effects.js';
 import type { Rulebook } from '../../runner/facts.js';
 
@@ -24,7 +24,7 @@ export function askBefore(
   return ask(rulebook, callOn(rulebook, hook, account, context), (product, facts) =>
     hook === 'preAdjustment'
       ? (product.preAdjustment?.(facts, movement) ?? NO_INTENTS)
-      : (product.prePosting?.(facts, movement) ?? prePostingByDefault(facts, movement)),
+      : askPrePosting(product, facts, movement),
   );
 }
 

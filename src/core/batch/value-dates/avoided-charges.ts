@@ -7,11 +7,11 @@ import { formatDay, type Day, type Instant } from '../../../values/calendar/day.
 import { Refusal } from '../../../values/errors.js';
 import type { Amount } from '../../../values/money/amount.js';
 import type { Account } from '../../runner/account.js';
-import type { EventContext, Posting } from '../../runner/effects.js';
+import { LEDGER, type EventContext, type Posting } from '../../runner/effects.js';
 import { Fault } from '../../runner/fault.js';
 import type { Batch } from '../batch.js';
 import { hasFunds } from './asking.js';
-import { AVOIDED, FEE_INCOME, isOpening, readPast, type Past, type PastMovement } from './past.js';
+import { AVOIDED, isOpening, readPast, type Past, type PastMovement } from './past.js';
 import { Rerun } from './rerun.js';
 
 export interface Collector {
@@ -95,14 +95,14 @@ export function correctCharges(
   });
   const basis = { value_date: formatDay(valueDate) };
   const posts = (charges ?? []).map(
-    (each) => ({ kind: 'post', ...each, ledgerAccount: FEE_INCOME, basis }) as const,
+    (each) => ({ kind: 'post', ...each, ledgerAccount: LEDGER.feeIncome, basis }) as const,
   );
   // Rules that refuse the adjustment keep their fee, and stop no payment to another account.
   batch.runner.draft.attempt(() => batch.runner.instruct(account, context, posts));
 }
 
 function isFee({ step, amount, ledgerAccount }: Posting): boolean {
-  return amount < 0n && ledgerAccount === FEE_INCOME && !step.endsWith(AVOIDED);
+  return amount < 0n && ledgerAccount === LEDGER.feeIncome && !step.endsWith(AVOIDED);
 }
 
 function ifPossible<T>(work: () => T): T | undefined {

@@ -4,11 +4,11 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Basis } from '../../../rules/intents.js';
 import { formatDay, type Day } from '../../../values/calendar/day.js';
 import { entryOf } from '../../../values/collections.js';
-import { InvalidInput, Refusal } from '../../../values/errors.js';
+import { InvalidInput, Refusal, refusalOfLeg } from '../../../values/errors.js';
 import { accrualOf, type Accrual } from '../../../values/money/accrual.js';
 import type { Amount } from '../../../values/money/amount.js';
 import type { Batch } from '../batch.js';
-import type { Continuation, Corrected } from '../../history.js';
+import type { PastContinuation, Corrected } from '../../history.js';
 import type { Account } from '../../runner/account.js';
 import { productOf } from '../../runner/call.js';
 import { cancels, type EventContext } from '../../runner/effects.js';
@@ -177,12 +177,12 @@ function checkAccepted(
   const refusedBefore = new Set(
     [...without.refusals.keys()].map(({ at, cause, step }) => `${at} ${cause} ${step}`),
   );
-  for (const [movement, { code, message }] of withIt.refusals) {
+  for (const [movement, refusal] of withIt.refusals) {
+    const { code, message } = refusal;
     const side = added.find((each) => each === movement);
     const isExcused = side ? isForced : !movement.isDeferred;
     if (code === 'insufficient_funds' && isExcused) continue;
-    if (side?.leg !== undefined) throw new Refusal(code, `Leg ${side.leg}: ${message}`, side.leg);
-    if (side) throw new Refusal(code, message);
+    if (side) throw side.leg === undefined ? refusal : refusalOfLeg(refusal, side.leg);
     if (!refusedBefore.has(`${movement.at} ${movement.cause} ${movement.step}`))
       throw new Refusal(
         code,
@@ -264,14 +264,14 @@ function repark(
   { runner: { draft } }: Batch,
   { name }: Account,
   context: EventContext,
-  before: readonly Continuation[],
-  after: readonly Continuation[],
+  before: readonly PastContinuation[],
+  after: readonly PastContinuation[],
 ): void {
-  const isIn = (list: readonly Continuation[], { at, step, data }: Continuation): boolean =>
+  const isIn = (list: readonly PastContinuation[], { at, step, data }: PastContinuation): boolean =>
     list.some((each) => each.at === at && each.step === step && each.data === data);
   const dropped = before.filter((each) => !isIn(after, each));
   for (const { step } of dropped) draft.cancel(name, step);
-  const isCancelled = ({ step }: Continuation): boolean =>
+  const isCancelled = ({ step }: PastContinuation): boolean =>
     dropped.some((each) =>
       cancels({ account: name, step: each.step, instance: null, parkedBefore: 0 }, step, null),
     );

@@ -3,12 +3,12 @@
 import type { Movement } from '../../../rules/product.js';
 import { formatDay, type Day, type Instant } from '../../../values/calendar/day.js';
 import { Refusal } from '../../../values/errors.js';
-import type { Amount } from '../../../values/money/amount.js';
+import { abs } from '../../../values/money/decimal.js';
 import type { Batch } from '../batch.js';
-import type { Changes } from '../changes.js';
+import type { BatchChanges } from '../changes.js';
 import type { History, PastPosting } from '../../history.js';
 import type { Account } from '../../runner/account.js';
-import { LEDGER } from '../../runner/effects.js';
+import { isMoney, LEDGER } from '../../runner/effects.js';
 import { stepName } from '../../runner/instance.js';
 
 /** Money that someone other than the account's rules moved. */
@@ -35,19 +35,13 @@ export interface Past extends Pick<History, 'start' | 'parked' | 'acts' | 'appro
 /** Ends the step that takes back a charge, or makes it again, after a value date on the account that pays. */
 export const AVOIDED = '.avoided';
 
-export const FEE_INCOME = 'fee_income';
-
-export function isMoney({ ledgerAccount }: Pick<PastPosting, 'ledgerAccount'>): boolean {
-  return ledgerAccount === LEDGER.cash || ledgerAccount === LEDGER.transfers;
-}
-
 /** Whether it is the balance that an account opened with. */
 export function isOpening({ step }: PastPosting): boolean {
   return step === 'open' || step === 'advance';
 }
 
 /** What a batch has posted and deferred. */
-export function postingsIn(changes: Changes): (PastPosting & { readonly account: Account })[] {
+export function postingsIn(changes: BatchChanges): (PastPosting & { readonly account: Account })[] {
   const payments = new Map(changes.payments.map((payment) => [payment.cause, payment]));
   const ownEvents = new Map<number, string | undefined>([
     ...changes.ended.map(({ id, account, workflow }) => [id, workflow ? undefined : account] as const),
@@ -197,10 +191,9 @@ function withTheirPayments({ store, bank }: Batch, movements: readonly PastMovem
     const side = amount < 0n ? 'payee' : 'payer';
     const whole = (amount < 0n ? original.notedByPayee : original.notedByPayer) ?? undefined;
     const noted = original.notedOnLegs?.[`${paidStep(step)} ${side}`] ?? whole;
-    const size = (each: PastMovement): Amount => (each.amount < 0n ? -each.amount : each.amount);
     const since = movements.slice(index).filter((each) => each.reverses === reverses);
-    const before = since.reduce((sum, each) => sum - size(each), original.reversed);
-    const isPart = !original.details?.legs && size(movement) < original.amount;
+    const before = since.reduce((sum, each) => sum - abs(each.amount), original.reversed);
+    const isPart = !original.details?.legs && abs(amount) < original.amount;
     return {
       ...movement,
       madeOn: Math.min(movement.madeOn, bank.calendar.dayOf(original.at)),

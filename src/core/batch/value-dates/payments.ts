@@ -1,7 +1,7 @@
 /** A payment, a reversal or an adjustment whose value date is before today. */
 
 import { parseDay, type Day } from '../../../values/calendar/day.js';
-import { Refusal } from '../../../values/errors.js';
+import { Refusal, refusalOfLeg } from '../../../values/errors.js';
 import type { Batch } from '../batch.js';
 import type { Paying, Reversed } from '../paying.js';
 import { requireLedgerAccount } from '../../ledger/chart.js';
@@ -61,7 +61,7 @@ export function payDated(
       return both;
     } catch (error) {
       if (leg === undefined || !(error instanceof Refusal)) throw error;
-      throw new Refusal(error.code, `Leg ${leg}: ${error.message}`, leg);
+      throw refusalOfLeg(error, leg);
     }
   });
   bookDated(batch, sides, context, valueDate, isForced);

@@ -14,17 +14,17 @@ import type { Amount } from '../../../values/money/amount.js';
 import { abs } from '../../../values/money/decimal.js';
 import type { Batch } from '../batch.js';
 import { isBroughtIn } from '../../blueprint.js';
-import type { Continuation, PastPosting } from '../../history.js';
+import type { PastContinuation, PastPosting } from '../../history.js';
 import { ordinalOf } from '../../ordinal.js';
 import { emptyAccount, type Account } from '../../runner/account.js';
 import { callOn, NO_INTENTS, productOf } from '../../runner/call.js';
-import { LEDGER, type EventContext, type Posting } from '../../runner/effects.js';
+import { isMoney, LEDGER, type EventContext, type Posting } from '../../runner/effects.js';
 import { IntentRunner, type FindAccount } from '../../runner/intent-runner.js';
 import { Runner } from '../../runner/runner.js';
 import { actAgain, beforeActs } from './acts.js';
 import { afterEffects, changesOfTerms, inOrder, lastFirst, type Due } from './agenda.js';
 import { askBefore, hasFunds, pastContext } from './asking.js';
-import { AVOIDED, FEE_INCOME, isMoney, isOpening, paidStep, type Past, type PastMovement } from './past.js';
+import { AVOIDED, isOpening, paidStep, type Past, type PastMovement } from './past.js';
 import type { ChangeData } from '../../../values/change-types.js';
 
 export interface RerunOptions {
@@ -122,8 +122,8 @@ export class Rerun {
   }
 
   /** The continuations that are still to run. */
-  get parked(): Continuation[] {
-    return this.#agenda.filter((each): each is Continuation => each.step !== undefined).reverse();
+  get parked(): PastContinuation[] {
+    return this.#agenda.filter((each): each is PastContinuation => each.step !== undefined).reverse();
   }
 
   /** What the rules noted on a movement's posting. */
@@ -234,7 +234,7 @@ export class Rerun {
         context,
         { step, valueDate: this.#today },
         amount,
-        charge ? FEE_INCOME : LEDGER.cash,
+        charge ? LEDGER.feeIncome : LEDGER.cash,
       );
       if (productOf(rulebook, account).postPosting)
         this.#intents.run(

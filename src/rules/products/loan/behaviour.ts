@@ -1,6 +1,7 @@
 /** A loan in a what-if: borrowers repay early, take a new deal when a fix ends, and are replaced by new ones. */
 
-import { addMonths, formatDay, type Instant } from '../../../values/calendar/day.js';
+import { formatDay, type Instant } from '../../../values/calendar/day.js';
+import { addPeriods } from '../../../values/calendar/period.js';
 import type { Values } from '../../../values/json.js';
 import { formatAmount } from '../../../values/money/amount.js';
 import { leaves, shareOf, type Leaving, type NewBusiness, type Renewal } from '../../behaviour.js';
@@ -45,7 +46,7 @@ export function takeNewDeal(facts: LoanFacts, { offer }: Renewal<LoanTerms>): re
 /** Dates that have passed are ignored. So are fees, which are for one customer and are no interest. */
 export function newLending(terms: Partial<LoanTerms>, { day, amount, currency }: NewBusiness): Values {
   const { every = { months: 1 }, first_payment = Infinity, fixed_until = Infinity, fixed_months } = terms;
-  const first = 'months' in every ? addMonths(day, every.months) : day + every.days;
+  const first = addPeriods(day, every, 1);
   return {
     ...(first_payment <= day && { first_payment: formatDay(first) }),
     ...(fixed_until <= day && fixed_months !== undefined && { fixed_months }),

@@ -1,6 +1,6 @@
 /** How a loan begins: as new business, as part of a book that is brought in, or as a closed loan's successor. */
 
-import { addMonths, dayFrom, formatDay, LAST_YEAR } from '../../../values/calendar/day.js';
+import { addMonths, formatDay, LAST_DAY, LAST_YEAR } from '../../../values/calendar/day.js';
 import type { Period } from '../../../values/calendar/period.js';
 import type { Amount } from '../../../values/money/amount.js';
 import { abs } from '../../../values/money/decimal.js';
@@ -56,8 +56,6 @@ export function open(facts: LoanFacts, { balance, accrued, broughtIn }: Opening)
   ];
 }
 
-const END_OF_CALENDAR = dayFrom(LAST_YEAR, 12, 31);
-
 function refuseOpening(facts: LoanFacts, plan: Plan, amount: Amount, broughtIn: boolean): Intent | undefined {
   const { account, terms } = facts;
   if (amount === 0n) return refuse('no_amount', `${account.id} is a loan of nothing`);
@@ -95,7 +93,7 @@ function problemOf(facts: LoanFacts, plan: Plan, amount: Amount, broughtIn: bool
   if (!broughtIn && balloon > amount + openingFees(terms).added)
     return 'has a balloon that is more than it lends';
   if (!broughtIn && openingFees(terms).paid >= amount) return 'has a fee that takes all that it lends';
-  if (plan.dates && dueOn(facts, plan, last) > END_OF_CALENDAR) return `would end after ${LAST_YEAR}`;
+  if (plan.dates && dueOn(facts, plan, last) > LAST_DAY) return `would end after ${LAST_YEAR}`;
   return undefined;
 }
 

@@ -1,7 +1,7 @@
 /** Rescheduling: a new end or new dates for what is left, with the arrears spread over it unless they are kept. */
 
 import { z } from 'zod';
-import { dayFrom, formatDay, LAST_YEAR } from '../../../values/calendar/day.js';
+import { formatDay, LAST_DAY, LAST_YEAR } from '../../../values/calendar/day.js';
 import { defineAction } from '../../action.js';
 import { cancel, refuse, set, type Intent } from '../../intents.js';
 import { dueDayOf, interestDue } from './arrears.js';
@@ -45,7 +45,7 @@ export const reschedule = defineAction({
       last = agreedCount({ account, terms: { ...terms, term_months: months, instalments: undefined } }, plan);
     if (last <= plan.charged) return invalid('would have no instalment left, so it needs a longer term');
     if (last > MAX_INSTALMENTS) return invalid(`would have more than ${MAX_INSTALMENTS} instalments`);
-    if (dueOn(facts, plan, last) > dayFrom(LAST_YEAR, 12, 31)) return invalid(`would end after ${LAST_YEAR}`);
+    if (dueOn(facts, plan, last) > LAST_DAY) return invalid(`would end after ${LAST_YEAR}`);
 
     const isNewTerm = months !== undefined || left !== undefined;
     const inMonths = months !== undefined && terms.instalments === undefined;
