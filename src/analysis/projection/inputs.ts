@@ -9,7 +9,7 @@ import type { Host } from '../../postgres/bank/bank.js';
 import { arrayOf, column } from '../../postgres/driver/columns.js';
 import { Database } from '../../postgres/driver/database.js';
 import { type Run, findRun, readOtherTotals, readTotals } from './runs.js';
-import type { Reach } from './reuse.js';
+import type { TermsUsed } from './reuse.js';
 import { type Frame, configOf, type Setup } from './variant.js';
 import { isNewBusiness } from '../fork/balance-sheet.js';
 import { decode } from './encoding.js';
@@ -28,7 +28,7 @@ import { Totals, type Refusals, type StoredTotals } from './totals.js';
 /** What a run that is not the last stores. */
 export interface PartResult {
   readonly totals: StoredTotals;
-  readonly reach: Reach | null;
+  readonly termsUsed: TermsUsed | null;
 }
 
 export interface VariantResult {

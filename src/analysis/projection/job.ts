@@ -31,7 +31,7 @@ import { decode, encode } from './encoding.js';
 import { partsWith, readInputs, readSetup, type LastResult, type PartResult } from './inputs.js';
 import { byDays, PartRun, wordFault, type RunInput } from './part-run.js';
 import { failWhatIf } from './record.js';
-import { isUnreached, reachOf } from './reuse.js';
+import { isUnreached, termsUsedBy } from './reuse.js';
 
 const TOUCH_MS = 1000;
 /** While a live bank has work, a job rests for this much of each millisecond that it has run. */
@@ -128,8 +128,8 @@ class Job {
 
   async #reused(run: Run, input: RunInput): Promise<Buffer | null> {
     const stored = run.variant === 0 || run.isLast ? null : await readFirstTotals(this.#database, run);
-    const reach = stored && (decode(stored) as PartResult).reach;
-    return reach && isUnreached(reach, await readSetup(this.#database, run.whatIf, 0), input) ? stored : null;
+    const used = stored && (decode(stored) as PartResult).termsUsed;
+    return used && isUnreached(used, await readSetup(this.#database, run.whatIf, 0), input) ? stored : null;
   }
 
   /** Null if a rule reached into another part, so that the two must be run again as one. */
@@ -160,7 +160,7 @@ class Job {
     if (!others)
       return encode({
         totals: part.totals,
-        reach: strays.length > 0 ? null : reachOf(part, input),
+        termsUsed: strays.length > 0 ? null : termsUsedBy(part, input),
       } satisfies PartResult);
 
     const before = input.setup.levels ? await encode(others.stored) : null;

@@ -8,14 +8,14 @@ import { PartRun, type RunInput } from './part-run.js';
 import type { Setup } from './variant.js';
 
 /** What a part's accounts took from the bank's terms, in the whole of a run. Rules see the market only through terms. */
-export interface Reach {
+export interface TermsUsed {
   readonly products: readonly string[];
   /** An account's own value may have followed a series or a policy. */
   readonly tracks: boolean;
 }
 
 /** Null where that is not known for certain. */
-export function reachOf({ bank }: PartRun, { frame, book, ownRows }: RunInput): Reach | null {
+export function termsUsedBy({ bank }: PartRun, { frame, book, ownRows }: RunInput): TermsUsed | null {
   // A command, a workflow or an opening may read the terms of a product, and leave no account on it.
   const isPlain =
     frame.sharedRows.every(({ kind }) => kind === 'publication') &&
@@ -32,8 +32,8 @@ export function reachOf({ bank }: PartRun, { frame, book, ownRows }: RunInput): 
   return { products: [...products], tracks };
 }
 
-/** Whether a part would do under one variant just what it did under another, where it had this reach. */
-export function isUnreached(reach: Reach, first: Setup, input: RunInput): boolean {
+/** Whether a part would do under one variant just what it did under another, where it used these terms. */
+export function isUnreached(used: TermsUsed, first: Setup, input: RunInput): boolean {
   const { frame, setup, parts, book, names, ownRows } = input;
   if (ownRows.length > 0) return false;
   const generates = parts.includes(frame.generatingPart) || book.rows.some((row) => row.generated);
@@ -46,8 +46,8 @@ export function isUnreached(reach: Reach, first: Setup, input: RunInput): boolea
       .map(({ at, key, value }) => ({ at: at ?? null, key, value })),
   ];
   const terms = (each: Setup): unknown => [
-    reach.products.map((product) => changesTo(each, product)),
-    reach.products.map((product) => [
+    used.products.map((product) => changesTo(each, product)),
+    used.products.map((product) => [
       each.behaviour?.products[product],
       each.changes.rateShifts[product]?.own,
     ]),
@@ -56,11 +56,11 @@ export function isUnreached(reach: Reach, first: Setup, input: RunInput): boolea
 
   const values: Json[] = [
     ...frame.shared.settings
-      .filter(({ scope, subject }) => scope === 'product' && reach.products.includes(subject))
+      .filter(({ scope, subject }) => scope === 'product' && used.products.includes(subject))
       .map(({ value }) => value),
-    ...reach.products.map((product) => changesTo(setup, product)),
+    ...used.products.map((product) => changesTo(setup, product)),
   ];
-  const tracks = reach.tracks || trackingIn(values).length > 0;
+  const tracks = used.tracks || trackingIn(values).length > 0;
   const market = ({ market: rows, changes }: Setup): unknown =>
     tracks && [
       rows,
