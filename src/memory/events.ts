@@ -10,6 +10,7 @@ import type { Instant } from '../values/calendar/day.js';
 import { compareBytes, entryOf, listOf } from '../values/collections.js';
 import { Agenda } from './agenda.js';
 import TinyQueue from 'tinyqueue';
+import type { VainTry } from '../core/due/vain-try.js';
 
 /** A root or a continuation, with the fields of its row in Postgres. */
 export interface MemoryEvent {
@@ -36,6 +37,7 @@ export interface MemoryEvent {
   /** The list of continuations that it waits in. A root has the list that it last parked one in. */
   parkedOnAccount: MemoryEvent[] | null;
   lastParkedOn: string | null;
+  vainTry: VainTry | null;
 }
 
 type Given = Pick<MemoryEvent, 'at' | 'ordinal' | 'status'> & Partial<MemoryEvent>;
@@ -199,6 +201,7 @@ export class MemoryEvents {
       unfinished: 0,
       parkedOnAccount: null,
       lastParkedOn: null,
+      vainTry: null,
     };
     if (this.#keepsAll || !root) this.all.set(id, event);
     this.schedule(event);

@@ -133,9 +133,16 @@ export type Intent =
   | { readonly kind: 'arrears'; readonly amount: Amount }
   | { readonly kind: 'set'; readonly key: string; readonly value: Json }
   | { readonly kind: 'continue'; readonly at: Instant; readonly step: string; readonly data: object | null }
-  | { readonly kind: 'postpone'; readonly at: Instant }
+  | Postpone
   | { readonly kind: 'cancel'; readonly step: string }
   | ({ readonly kind: 'close' } & Close);
+
+export interface Postpone {
+  readonly kind: 'postpone';
+  readonly at: Instant;
+  /** For the built-in rules: each day before this, it would be put off to the next while the linked account refuses. */
+  readonly vainUntil?: Day | undefined;
+}
 
 /** Adds to the account's accrual. From the day rule, it is that day's interest. */
 export function accrue(accrual: Accrual): Intent {

@@ -20,6 +20,8 @@ const BOOK = {
   payments: [{ at: '2026-04-07T12:00', to: 'pot', amount: '100' }],
 };
 
+const SHRINKING = { balance: '100', rate: '-36.5', instalments: 1, late_fee: '0' };
+
 describe("a loan's arrears in a bank", () => {
   const place = useBanks();
 
@@ -37,6 +39,66 @@ describe("a loan's arrears in a bank", () => {
       'retry.2026-04-04 04-08 done',
       'missed.2 04-10 done',
       'retry.2026-04-11 04-16 pending',
+    ]);
+  });
+
+  it('are collected on the same day in both stores, whatever it is that frees the money', async () => {
+    const payers = {
+      paid: { product: 'pot' },
+      held: { product: 'pot', balance: '100' },
+      frozen: { product: 'pot', balance: '100' },
+      lent: { product: 'current' },
+      own: { product: 'current' },
+      never: { product: 'pot' },
+      // Its loan's only instalment shrinks each day, at a negative rate.
+      short: { product: 'pot', balance: '99.45' },
+      // Its money is under notice until the payment fails, since the payee has closed.
+      noticed: { product: 'notice', balance: '100' },
+    };
+    const accounts = Object.entries(payers).flatMap(([account, payer]) => [
+      { account, ...payer },
+      { ...BOOK.accounts[1], account: `${account}-loan`, linked_account: account, ...(account === 'short' && SHRINKING) },
+    ]);
+    const both = await runInBoth(
+      place.banks,
+      await scenarioOf({
+        ...BOOK,
+        end: '2026-04-11',
+        products: {
+          ...BOOK.products,
+          current: { rules: 'current', rate: '0' },
+          notice: { rules: 'notice', rate: '0', notice_days: 0 },
+        },
+        accounts: [{ account: 'gone', product: 'pot' }, ...accounts],
+        payments: [
+          { at: '2026-04-06T12:00', to: 'paid', amount: '100' },
+          { at: '2026-04-02T12:00', from: 'noticed', to: 'gone', amount: '100' },
+        ],
+        settings: [
+          { at: '2026-04-08', product: 'current', key: 'overdraft_limit', value: '100' },
+          { at: '2026-04-07', account: 'own', key: 'overdraft_limit', value: '100' },
+          { at: '2026-04-02', account: 'noticed', key: 'notice_days', value: 4 },
+          { at: '2026-04-03', account: 'noticed', key: 'notice_days', value: 0 },
+        ],
+        commands: [
+          { at: '2026-04-02', command: 'hold', account: 'held', amount: '1', expires_at: '2026-04-06T12:00' },
+          { at: '2026-04-02', command: 'freeze', account: 'frozen' },
+          { at: '2026-04-03', command: 'close', account: 'gone' },
+          { at: '2026-04-06T12:00', command: 'unfreeze', account: 'frozen' },
+        ],
+      }),
+    );
+    await expectAgreement(both);
+    const ended = await rows(
+      both.stored,
+      `select account || to_char(at at time zone 'UTC', ' DD') as line from bank.events
+       where step = 'retry.2026-04-04' order by at, account`,
+    );
+    await place.banks.drop(both.stored);
+    expect(ended.map(({ line }) => line)).to.eql([
+      ...['frozen', 'held', 'noticed', 'own', 'paid', 'short'].map((payer) => `${payer}-loan 07`),
+      'lent-loan 08',
+      'never-loan 09',
     ]);
   });
 

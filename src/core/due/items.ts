@@ -1,6 +1,7 @@
 /** The things that fall due, and how each is run: continuations, deadlines, and a scenario's rows. */
 
 import { comparePoints } from '../../rules/parameters/history.js';
+import type { Instant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
 import { Batch, BEFORE_ALL } from '../batch/batch.js';
 import { expireHold } from '../batch/holds.js';
@@ -17,8 +18,12 @@ import { HOLD_EXPIRY, isOrderStep, ownerOf, type EventContext } from '../runner/
 import { Fault, NotLoaded } from '../runner/fault.js';
 import type { Deciding } from '../store.js';
 import { runRow } from './rows.js';
+import { isVainAgain, vainTryOf, type VainTry } from './vain-try.js';
 
 export type Item = DueEvent | StagedRow;
+
+/** A bank in memory keeps its events between tries, and gives each a place for the last. */
+type TriedEvent = DueEvent & { vainTry?: VainTry | null };
 
 export function isRow(item: Item): item is StagedRow {
   return !('id' in item);
@@ -55,12 +60,14 @@ function runItem(batch: Batch, item: Item, knownFaults?: KnownFaults): NotLoaded
 }
 
 /** Leaves the event pending if its account fails, or is blocked. */
-function runEvent(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): void {
+function runEvent(batch: Batch, event: TriedEvent, knownFaults?: KnownFaults): void {
   if (event.kind === 'deadline' || event.kind === 'staff') return runTimer(batch, event, knownFaults);
   const { id, root_id } = event;
   const knownFault = knownFaults?.get(id);
   const owner = ownerOf(event, root_id);
   if (event.step !== null && batch.hasCancelled(event.account, event.step, owner)) return;
+  if (event.vainTry && isVainAgain(event.vainTry, batch.today))
+    return postpone(batch, event, batch.rulebook.calendar.startOf(batch.today + 1));
   const account = batch.accounts.peek(event.account);
   if (batch.accounts.isBlocked(event.account, account)) return leaveWaiting(batch, event);
   if (event.step === HOLD_EXPIRY) return expireHold(batch, event);
@@ -79,14 +86,20 @@ function runEvent(batch: Batch, event: DueEvent, knownFaults?: KnownFaults): voi
     batch.accounts.block({ account: event.account, reason: failure.message, cause: root_id });
   if (failure) return leaveWaiting(batch, event);
 
-  if (later !== undefined) {
-    batch.changes.postponed.push({ event, at: later });
-    return batch.stopAt({ at: later, ordinal: event.ordinal });
+  if (later) {
+    if (event.vainTry !== undefined)
+      event.vainTry = account && later.vainUntil !== undefined ? vainTryOf(batch, account, later.vainUntil) : null;
+    return postpone(batch, event, later.at);
   }
   batch.changes.ended.push(event);
   if (event.step !== null) return;
   for (const { cause, key, value } of account?.own?.settings ?? [])
     if (cause === id) batch.noteOwnValues({ [key]: value }, context);
+}
+
+function postpone(batch: Batch, event: DueEvent, at: Instant): void {
+  batch.changes.postponed.push({ event, at });
+  batch.stopAt({ at, ordinal: event.ordinal });
 }
 
 /**

@@ -2,7 +2,7 @@ import { formatInstant, type Day, type Instant } from '../../values/calendar/day
 import { accrualOf, roundAccrual } from '../../values/money/accrual.js';
 import type { Amount } from '../../values/money/amount.js';
 import { Refusal } from '../../values/errors.js';
-import type { Ask, Basis, Post, PostInterest, Send } from '../../rules/intents.js';
+import type { Ask, Basis, Post, PostInterest, Postpone, Send } from '../../rules/intents.js';
 import { type Json, type Values } from '../../values/json.js';
 import { ordinalOf } from '../ordinal.js';
 import { copyOfChangeable, type Account, type Changeable } from './account.js';
@@ -48,7 +48,7 @@ export class Draft {
   keepsPostings = true;
   /** Whether the bank has a feed of changes. */
   announces = false;
-  #postponedTo: Instant | undefined;
+  #postponement: Postpone | undefined;
 
   /** Runs `work`. If it faults, or throws or returns a refusal, undoes it and returns why. Attempts may nest. */
   attempt(work: () => unknown, mark = this.effects.mark()): Refusal | Fault | undefined {
@@ -177,19 +177,19 @@ export class Draft {
   }
 
   /** The continuation that is running stays parked. Its effects would name an event whose instant then moves. */
-  postpone(context: EventContext, at: Instant): void {
-    if (at <= context.at) throw new Error('a continuation can only be postponed to a later instant');
+  postpone(context: EventContext, intent: Postpone): void {
+    if (intent.at <= context.at) throw new Error('a continuation can only be postponed to a later instant');
     const { postings, parked } = this.effects;
     if (postings.length > this.#start.postings || parked.length > this.#start.parked)
       throw new Error('a continuation that has posted or parked cannot be postponed');
-    this.#postponedTo = at;
+    this.#postponement = intent;
   }
 
-  /** When the continuation that has just run asked to run again, if it did. */
-  takePostponement(): Instant | undefined {
-    const at = this.#postponedTo;
-    this.#postponedTo = undefined;
-    return at;
+  /** How the continuation that has just run asked to run again, if it did. */
+  takePostponement(): Postpone | undefined {
+    const intent = this.#postponement;
+    this.#postponement = undefined;
+    return intent;
   }
 
   /** Parks a human step. */

@@ -132,7 +132,7 @@ export class IntentRunner {
         checkInstant(intent.at, 'a continuation');
         return this.#draft.park(account.name, context, intent.at, intent.step, intent.data ?? null, hook);
       case 'postpone':
-        return this.#draft.postpone(context, intent.at);
+        return this.#draft.postpone(context, intent);
       case 'cancel':
         return this.#draft.cancel(account.name, intent.step);
       case 'send':

@@ -191,7 +191,7 @@ export class Rerun {
       const given = JSON.parse(data ?? 'null') as Json;
       this.#step((context) => this.#runner.resume(account, context, step, given), depth);
       const later = this.#runner.draft.takePostponement();
-      if (later !== undefined) this.#agenda = [{ ...due, at: later }, ...this.#agenda].sort(lastFirst);
+      if (later) this.#agenda = [{ ...due, at: later.at }, ...this.#agenda].sort(lastFirst);
     } else if (ordinal > 0 && comparePoints(account.appliedTo as Point, { at, ordinal }) < 0)
       this.#step((context) => this.#runner.applyChange(account, context, { at, ordinal }));
   }

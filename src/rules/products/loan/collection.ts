@@ -10,7 +10,6 @@ import {
   close,
   continueAt,
   postInterest,
-  postpone,
   set,
   transfer,
   type Basis,
@@ -144,11 +143,13 @@ export function endGrace(facts: LoanFacts, step: string): Intent[] {
 export function retry(facts: LoanFacts): Intent[] {
   const { day, calendar, account, state } = facts;
   const standing = { plan: state, owed: -account.balance, accrued: account.accrued };
-  return collect(facts, standing, ({ plan, owed }) =>
-    plan === state && isChased(facts, plan)
-      ? [postpone(calendar.startOf(day + 1))]
-      : chase(facts, plan, owed),
-  );
+  return collect(facts, standing, ({ plan, owed }) => {
+    if (plan !== state || !isChased(facts, plan)) return chase(facts, plan, owed);
+    // What would end the loan has the closing interest in it, and so is another amount each day.
+    const isFinal = (plan.unpaid[0]?.[1] ?? 0n) >= owed;
+    const vainUntil = isFinal ? undefined : nextDue(facts, plan) - 1;
+    return [{ kind: 'postpone', at: calendar.startOf(day + 1), vainUntil }];
+  });
 }
 
 /**
