@@ -137,6 +137,21 @@ describe('a forced payment', () => {
   });
 });
 
+describe('an adjustment', () => {
+  it('passes any freeze but a legal one', () => {
+    const bank = bankWith({ frozen: '10', seized: '10', garnished: '10' });
+    bank.freeze('frozen').freeze('seized', { legal: true });
+    bank.freeze('garnished', { legal: true, debits_only: true });
+    const adjust = (account, amount) => bank.adjust({ account, amount, ledger_account: 'cash' });
+    expect(codeOf(() => adjust('seized', '-1'))).to.equal('account_frozen');
+    expect(codeOf(() => adjust('seized', '3'))).to.equal('account_frozen');
+    expect(codeOf(() => adjust('garnished', '-1'))).to.equal('account_frozen');
+    adjust('garnished', '3');
+    adjust('frozen', '-1');
+    expect(balances(bank, 'frozen', 'seized', 'garnished')).to.eql(['9.00', '10.00', '13.00']);
+  });
+});
+
 describe('a freeze of debits only', () => {
   it('lets money in, and does not loosen a freeze that stands', () => {
     const bank = bankWith({ a: '10', b: '10' })

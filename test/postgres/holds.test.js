@@ -46,12 +46,16 @@ describe('holds in a stored bank', () => {
     await expectSound(bank);
   });
 
-  it('are voided when their account is set aside', async () => {
+  it('are voided when their account is set aside, which a legal freeze stops', async () => {
     const broken = { ...savings, name: 'broken', day: () => null };
     const bank = await liveBank({ products: { saver: { rules: 'broken', rate: '0' } } }, [broken]);
     const { id } = await command(bank, 'hold', { account: 'a', amount: '60' });
     now = Date.parse('2026-01-02T12:00Z');
-    await command(await settle(bank), 'set_aside', { account: 'a', reason: 'beyond repair' });
+    const setAside = () => command(bank, 'set_aside', { account: 'a', reason: 'beyond repair' });
+    await command(await settle(bank), 'freeze', { account: 'a', legal: true });
+    expect((await failureOf(setAside())).code).to.equal('account_frozen');
+    await command(bank, 'unfreeze', { account: 'a' });
+    await setAside();
     expect((await readHold(bank, id)).status).to.equal('voided');
     await expectSound(await settle(bank));
   });

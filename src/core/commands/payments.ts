@@ -13,6 +13,7 @@ import type { Reply } from '../batch/keys.js';
 import { pay, type Paying, type Reversed } from '../batch/paying.js';
 import { ledgerAccountName, requireLedgerAccount } from '../ledger/chart.js';
 import type { Leg } from '../record.js';
+import { refuseIfFrozen } from '../runner/admission.js';
 import { bookDated, checkValueDate } from '../batch/value-dates/correction.js';
 import { whyNotDate } from '../batch/value-dates/payments.js';
 import { accepted, defineCommand, type Difference, type Sender } from './command.js';
@@ -144,6 +145,7 @@ export const adjustment = defineCommand({
       underRoot(batch, fields, sender, (context) => {
         const posting = { step: 'adjustment', amount, ledgerAccount: ledger_account, basis: { reason } };
         const account = batch.accounts.getUnclosed(name);
+        refuseIfFrozen(account, amount, true);
         if (value_date === undefined || value_date === batch.today)
           return batch.runner.instruct(account, context, [post(posting)]);
         bookDated(

@@ -16,6 +16,7 @@ import type { OpeningRow } from '../blueprint.js';
 import type { Account } from '../runner/account.js';
 import type { Draft } from '../runner/draft.js';
 import { LEDGER, type EventContext } from '../runner/effects.js';
+import { refuseIfFrozen } from '../runner/admission.js';
 import { refuseIfClosed } from '../runner/links.js';
 import type { AnswerOf } from '../store.js';
 import { accepted, defineCommand, type Sender } from './command.js';
@@ -29,6 +30,7 @@ function blockedAccount({ accounts }: Batch, name: string): Account {
   refuseIfClosed(account);
   if (!accounts.isBlocked(name))
     throw new Refusal('not_blocked', `${name} is not blocked, so close it instead`);
+  refuseIfFrozen(account, -1n, true);
   return account;
 }
 

@@ -14,19 +14,19 @@ export function freezeTerms(frozen: Freeze): { debits_only: boolean; legal: bool
   };
 }
 
-function freezeStops(frozen: Freeze, amount: Amount, force = false): boolean {
-  if (!frozen) return false;
+/** Only a legal freeze stops what has `force`: a forced payment, a capture, or staff's own correction. */
+export function refuseIfFrozen({ name, frozen }: Account, amount: Amount, force: boolean): void {
+  if (!frozen) return;
   const { debits_only, legal } = freezeTerms(frozen);
-  return (amount < 0n || !debits_only) && (legal || !force);
+  if ((amount < 0n || !debits_only) && (legal || !force))
+    throw new Refusal('account_frozen', `${name} is ${force ? 'under a legal freeze' : 'frozen'}`);
 }
 
 /** Refuses a movement that the account's standing rules out, whatever its product. */
-export function admit({ name, status, frozen, balance }: Account, amount: Amount, force = false): void {
+export function admit(account: Account, amount: Amount, force = false): void {
+  const { name, status, balance } = account;
   if (status === 'closed') throw new Refusal('account_closed', `${name} is closed`);
-  if (freezeStops(frozen, amount, force)) {
-    // Only a legal freeze stops what is forced or captured.
-    throw new Refusal('account_frozen', `${name} is ${force ? 'under a legal freeze' : 'frozen'}`);
-  }
+  refuseIfFrozen(account, amount, force);
   if (status === 'pending') throw new Refusal('account_pending', `${name} is not yet approved`);
   if (status === 'restricted' && amount < 0n)
     throw new Refusal('account_restricted', `${name} is restricted`);
