@@ -6,6 +6,7 @@
 import { createContext, Script } from 'node:vm';
 import type { Action } from './action.js';
 import type { Facts, QuietDays } from './product.js';
+import type { Repricing } from './repricing.js';
 import { runningRule } from './running-rule.js';
 
 const LONGEST_MS = 1000;
@@ -108,25 +109,33 @@ function guardedRule(name: string, rule: Rule): Rule {
       allStops += 1;
       throw new Error('it did not return in time, and was stopped');
     }
-    if (!Array.isArray(answer) || !answer.some(hasCallback)) return answer;
-    const later = (callback: unknown): unknown =>
-      typeof callback === 'function'
-        ? (...given: never[]) => call(account, () => (callback as Rule)(...given))
-        : callback;
-    return answer.map((each: unknown) =>
-      hasCallback(each)
-        ? { ...each, accepted: later(each.accepted), refused: later(each.refused), basis: later(each.basis) }
-        : each,
-    );
+    if (Array.isArray(answer)) return withGuardedCallbacks(account, answer);
+    const legs = (answer as Repricing | null | undefined)?.legs;
+    return Array.isArray(legs) ? { ...(answer as Repricing), legs: withGuardedCallbacks(account, legs) } : answer;
+  }
+
+  /** Intents, or a swap's legs. */
+  function withGuardedCallbacks(account: string, items: unknown[]): unknown[] {
+    if (!items.some(hasCallback)) return items;
+    return items.map((item) => {
+      if (!hasCallback(item)) return item;
+      const copy = { ...item };
+      for (const key of CALLBACKS) {
+        const callback = item[key];
+        if (typeof callback === 'function')
+          copy[key] = (...given: never[]) => call(account, () => (callback as Rule).apply(item, given));
+      }
+      return copy;
+    });
   }
 
   return (...given) => call(accountIn(given[0]), () => rule(...given));
 }
 
-const CALLBACKS = ['accepted', 'refused', 'basis'] as const;
+const CALLBACKS = ['accepted', 'refused', 'basis', 'interestBy'] as const;
 
-function hasCallback(intent: unknown): intent is Record<(typeof CALLBACKS)[number], unknown> {
-  const fields = intent as Record<string, unknown> | null | undefined;
+function hasCallback(item: unknown): item is Record<(typeof CALLBACKS)[number], unknown> {
+  const fields = item as Record<string, unknown> | null | undefined;
   return CALLBACKS.some((key) => typeof fields?.[key] === 'function');
 }
 

@@ -56,6 +56,12 @@ describe("a plugin's rule that never returns", () => {
     expect(posting.basis).to.eql({ running: 'custom@1 open' });
   });
 
+  it("is watched in a leg's interest too", () => {
+    const interestBy = () => runningRule.read()?.rule;
+    const { repricing } = guarded({ repricing: () => ({ legs: [{ interestBy }] }) }, 'custom@1');
+    expect(repricing({}).legs[0].interestBy(0)).to.equal('custom@1 repricing');
+  });
+
   it('is stopped in a workflow', () => {
     const plugin = defineWorkflow({ name: 'spin', version: 1, parameters: () => ({}), start: forever });
     const bank = bankWith({ rules: 'savings', rate: 0 }, {}, {}, [plugin]);
