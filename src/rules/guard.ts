@@ -111,7 +111,9 @@ function guardedRule(name: string, rule: Rule): Rule {
     }
     if (Array.isArray(answer)) return withGuardedCallbacks(account, answer);
     const legs = (answer as Repricing | null | undefined)?.legs;
-    return Array.isArray(legs) ? { ...(answer as Repricing), legs: withGuardedCallbacks(account, legs) } : answer;
+    return Array.isArray(legs)
+      ? { ...(answer as Repricing), legs: withGuardedCallbacks(account, legs) }
+      : answer;
   }
 
   /** Intents, or a swap's legs. */

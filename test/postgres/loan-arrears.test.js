@@ -57,7 +57,12 @@ describe("a loan's arrears in a bank", () => {
     };
     const accounts = Object.entries(payers).flatMap(([account, payer]) => [
       { account, ...payer },
-      { ...BOOK.accounts[1], account: `${account}-loan`, linked_account: account, ...(account === 'short' && SHRINKING) },
+      {
+        ...BOOK.accounts[1],
+        account: `${account}-loan`,
+        linked_account: account,
+        ...(account === 'short' && SHRINKING),
+      },
     ]);
     const both = await runInBoth(
       place.banks,

@@ -130,6 +130,7 @@ describe('a test bank', () => {
     bank.command('withdrawal', { setting: cause_id });
     expect(amounts(bank.runUntil('2026-05-01'), 'apply')).to.eql(['10.00']);
     expect(bank.income({ from: '2026-04-26' }).total.interest_paid).to.equal('5.00');
+    expect(() => bank.income({ period: 'week' })).to.throw('period: must be month, quarter or year');
     expectRefusal(() => bank.command('withdraw', { setting: cause_id }), 'already_withdrawn');
     expectRefusal(() => bank.command('pray', {}), 'unknown_command');
   });

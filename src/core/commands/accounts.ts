@@ -143,7 +143,10 @@ const Freezing = z.strictObject({
 
 const Freeze = Freezing.extend({
   debits_only: z.boolean().optional().describe('Money may still come in'),
-  legal: z.boolean().optional().describe('Nothing passes it: not a forced payment, a capture or an adjustment'),
+  legal: z
+    .boolean()
+    .optional()
+    .describe('Nothing passes it: not a forced payment, a capture or an adjustment'),
 });
 
 /** A second freeze adds to the first, so that only unfreezing can loosen one. */

@@ -88,7 +88,8 @@ function runEvent(batch: Batch, event: TriedEvent, knownFaults?: KnownFaults): v
 
   if (later) {
     if (event.vainTry !== undefined)
-      event.vainTry = account && later.vainUntil !== undefined ? vainTryOf(batch, account, later.vainUntil) : null;
+      event.vainTry =
+        account && later.vainUntil !== undefined ? vainTryOf(batch, account, later.vainUntil) : null;
     return postpone(batch, event, later.at);
   }
   batch.changes.ended.push(event);

@@ -20,7 +20,10 @@ export interface VainTry {
 export function vainTryOf({ accounts, bank }: Batch, loan: Account, until: Day): VainTry | null {
   const linked = loan.linkedAccount === null ? null : accounts.peek(loan.linkedAccount);
   if (!linked || ![loan, linked].every(({ rules }) => isBuiltIn(bank.catalogue.product(rules)))) return null;
-  return { until, parties: [loan, linked].map((account) => ({ account, before: copyOfChangeable(account) })) };
+  return {
+    until,
+    parties: [loan, linked].map((account) => ({ account, before: copyOfChangeable(account) })),
+  };
 }
 
 export function isVainAgain({ until, parties }: VainTry, today: Day): boolean {

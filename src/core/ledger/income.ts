@@ -112,6 +112,7 @@ const DAY_SHARE = dayShare('act/365', 0, 0);
 export function incomeOf(bank: Reporting, closes: readonly DayFigures[], query: IncomeQuery = {}): Income {
   const { from = -Infinity, to = Infinity, period = 'month' } = query;
   if (to < from) throw new InvalidInput('to: is before from');
+  if (!Object.hasOwn(PERIODS, period)) throw new InvalidInput('period: must be month, quarter or year');
   const months = monthsOf(closes.filter(({ day }) => day >= from && day <= to));
   const periods = new Map<string, Month[]>();
   for (const month of months) listOf(periods, PERIODS[period](month.first)).push(month);
