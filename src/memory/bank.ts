@@ -14,6 +14,7 @@ import { founding, listedRowsOf, scenarioSetting, streamedRowsOf, type RowChunk 
 import { lagEnds } from '../core/lags.js';
 import { givesCashRate, Income, incomeOf, withOtherIncome, type IncomeQuery } from '../core/ledger/income.js';
 import type { DueEvent } from '../core/record.js';
+import type { DaySums } from '../core/ledger/close.js';
 import type { Account } from '../core/runner/account.js';
 import { Fault } from '../core/runner/fault.js';
 import type { Store } from '../core/store.js';
@@ -129,13 +130,13 @@ export class MemoryBank {
     return this.#run(target, false);
   }
 
-  /** The same for its accounts, but it leaves out the days on which they all sleep, so its closes mean nothing. */
+  /** The same for its accounts, but it leaves out the days on which they all sleep, and it closes none. */
   leapUntil(target: Instant): this {
     return this.#run(target, true);
   }
 
   #run(target: Instant, leaps: boolean): this {
-    const { events } = this.store;
+    const { events, ledger, terms } = this.store;
     for (;;) {
       const midnight = this.config.calendar.startOf(this.today + 1);
       const horizon = Math.min(target, midnight - 1);
@@ -143,8 +144,9 @@ export class MemoryBank {
       const first = earlier(swept ?? null, item ?? null);
       if (!first || first.at > horizon) {
         if (target < midnight) break;
-        this.#startDay();
+        const sums = this.#startDay();
         if (leaps) this.#leap(target);
+        else ledger.close(terms.rulebook, this.today - 1, sums);
       } else if (swept && (!item || comparePoints(swept, item) < 0)) this.#sweep(swept);
       else this.#runBatch(horizon);
     }
@@ -216,15 +218,13 @@ export class MemoryBank {
     store.addRoot({ ...dayRoot(config.calendar, this.today), id: eventIds.take() });
   }
 
-  /** The pass, and the close of the day that has ended. */
-  #startDay(): void {
+  /** Gives the sums of the day that has ended. */
+  #startDay(): DaySums {
     const { store } = this;
     if (this.#positions) addPositions(this.#positions, this.today, this.#accountsPresent());
-    const root = store.addRoot({
-      id: store.eventIds.take(),
-      ...dayRoot(this.config.calendar, this.today + 1),
-    });
-    this.#sweep(root as DatedEvent);
+    const root = { id: store.eventIds.take(), ...dayRoot(this.config.calendar, this.today + 1) };
+    this.now = Math.max(this.now, root.at);
+    return runPass(store, store.addRoot(root) as DatedEvent);
   }
 
   /** Only straight after a pass, which is what wakes an account whose terms have changed. */
@@ -239,10 +239,9 @@ export class MemoryBank {
   #sweep(event: DatedEvent): void {
     const { store } = this;
     this.now = Math.max(this.now, event.at);
-    if (event.kind !== 'day') runCascade(store, event);
-    else if (event.at > this.config.calendar.startOf(this.today)) runPass(store, event);
-    // The first day has none before it to close.
-    else store.endSwept(event);
+    // Only the first day's start comes here, and it has no day before it to end.
+    if (event.kind === 'day') store.endSwept(event);
+    else runCascade(store, event);
   }
 
   #accountsPresent(): Account[] {

@@ -7,6 +7,7 @@ import type { Hold } from '../core/holds/hold.js';
 import type { Root } from '../core/record.js';
 import { copyOfChangeable, emptyAccount, type Account } from '../core/runner/account.js';
 import type { EventContext } from '../core/runner/effects.js';
+import { parsedAhead } from '../core/runner/state.js';
 import type { PastPayment, PostingToReverse } from '../core/store.js';
 import type { Publication, Setting } from '../rules/parameters/history.js';
 import type { Day, Instant } from '../values/calendar/day.js';
@@ -78,7 +79,7 @@ export interface Restored {
   readonly caughtUp: readonly DayChange[];
 }
 
-/** The images are left as they are, so many banks can be made from them. Throws a Fault. */
+/** Many banks can be made from the same images, which it changes only by parsing their states. Throws a Fault. */
 export function restore(config: BankConfig, shared: SharedImage, book: BookImage, keeps: Keeps): Restored {
   const bank = new MemoryBank({ config, ...shared }, config.catalogue, { keeps });
   const { store } = bank;
@@ -109,6 +110,7 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
   for (const { root_id, at } of shared.lags) store.events.parkLags(under(store, root_id), [at]);
   restoreParked(store, book.parked, shared);
 
+  for (const each of book.accounts) each.state = parsedAhead(config.catalogue.product(each.rules), each.state);
   const accounts = book.accounts.map(accountFrom);
   store.ledger.bringForward(accounts);
   const behind = book.accounts.flatMap(({ day }, index) =>

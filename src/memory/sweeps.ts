@@ -1,6 +1,7 @@
 /** The pass and the cascade of a bank in memory. Each visits only the accounts that it may change. */
 
 import { lagEnds } from '../core/lags.js';
+import type { DaySums } from '../core/ledger/close.js';
 import { copyOfChangeable, type Account, type Changeable } from '../core/runner/account.js';
 import type { Rulebook } from '../core/runner/facts.js';
 import { quietDaysOf } from '../core/runner/quiet.js';
@@ -15,8 +16,8 @@ import type { MemoryStore } from './store.js';
 /** Few enough that their effects are soon let go of, and that sound rules are done long before a timer ends. */
 const ACCOUNTS_AT_ONCE = 500;
 
-/** Starts the day of this event, and closes the one before. */
-export function runPass(store: MemoryStore, event: DatedEvent): void {
+/** Starts the day of this event, and gives the sums of the one before. */
+export function runPass(store: MemoryStore, event: DatedEvent): DaySums {
   const { ledger, positions } = store;
   const { rulebook } = store.terms;
   const sweep = sweepRuleOf(rulebook, event);
@@ -37,7 +38,7 @@ export function runPass(store: MemoryStore, event: DatedEvent): void {
     runDay: (all) => visit(store, sweep, all),
   });
   store.endSwept(event);
-  ledger.close(rulebook, ended.day, Object.assign(booked, sums));
+  return Object.assign(booked, sums);
 }
 
 export function runCascade(store: MemoryStore, event: DatedEvent): void {

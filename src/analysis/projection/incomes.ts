@@ -35,14 +35,14 @@ export async function incomesIn(
 ): Promise<Map<string, AccountIncome>> {
   const incomes = new Map<string, AccountIncome>();
   for await (const input of inputsOf(host, whatIf, variant, within)) {
-    if (product !== undefined && !mayHave(input, product)) continue;
+    if (!mayHave(input, product)) continue;
     const part = new PartRun(input);
     const { store } = part.bank;
     const chosen = (): Account[] =>
       [...store.accounts.values()].flatMap(({ account }) =>
         account.product === (product ?? account.product) ? account : [],
       );
-    const runUntil = (at: Instant): Promise<void> => byDays(part.bank, at, (next) => part.runUntil(next));
+    const runUntil = (at: Instant): Promise<void> => byDays(part.bank, at, (next) => part.leapUntil(next));
     if (from > whatIf.at) await runUntil(from);
     const earned = new Map<string, Accrual>();
     for (const row of [...input.book.rows, ...input.ownRows])
@@ -53,7 +53,7 @@ export async function incomesIn(
     };
     await runUntil(Math.min(until, whatIf.until) - 1);
     const balances = new Map(chosen().map(({ name, balance }) => [name, balance]));
-    part.runUntil(Math.min(until, whatIf.until));
+    part.leapUntil(Math.min(until, whatIf.until));
     for (const { name, product: own, accrued } of chosen()) {
       const [balance, income] = [
         balances.get(name),
@@ -65,11 +65,12 @@ export async function incomesIn(
   return incomes;
 }
 
-function mayHave({ book, ownRows, parts, frame, others }: RunInput, product: string): boolean {
+/** New business, a row or a workflow may open an account of any product. */
+function mayHave({ book, ownRows, others }: RunInput, product: string | undefined): boolean {
   return (
     others !== null ||
-    parts.includes(frame.commandingPart) ||
-    book.accounts.some((each) => each.product === product) ||
+    book.roots.length > 0 ||
+    book.accounts.some((each) => each.product === (product ?? each.product)) ||
     [...book.rows, ...ownRows].some(({ kind }) => kind !== 'payment')
   );
 }

@@ -4,7 +4,6 @@ import { setImmediate } from 'node:timers/promises';
 import { sql } from 'slonik';
 import { z } from 'zod';
 import type { DayFigures } from '../../core/ledger/income.js';
-import { parsedAhead } from '../../core/runner/state.js';
 import type { Host } from '../../postgres/bank/bank.js';
 import { arrayOf, column } from '../../postgres/driver/columns.js';
 import { Database } from '../../postgres/driver/database.js';
@@ -148,15 +147,14 @@ export async function readInputs(
     readPieces(database, whatIf, parts, null),
   ]);
   const config = configOf(frame.bank, catalogue);
-  for (const each of book.accounts) each.state = parsedAhead(catalogue.product(each.rules), each.state);
   const names = new Set(namesOfPiece(book));
   return async (run) => {
-    const [others, setup, { rows: ownRows }] = await Promise.all([
-      run.isLast ? readOthers(database, run, new Totals(config, frame.until)) : null,
+    const [setup, { rows: ownRows }] = await Promise.all([
       // Cash flows change nothing, as the first variant of a risk pack does not.
       readSetup(database, whatIf, Math.max(run.variant, 0)),
       readPieces(database, whatIf, parts, run.variant),
     ]);
+    const others = run.isLast ? await readOthers(database, run, setup, new Totals(config, frame.until)) : null;
     return { config, frame, setup, parts, book, names, ownRows, others };
   };
 }
@@ -185,10 +183,10 @@ export async function readInputWith(
 }
 
 /** Null for a run that has ended and did not depend on them. */
-async function readOthers(database: Database, last: Run, sum: Totals): Promise<Totals | null> {
+async function readOthers(database: Database, last: Run, { levels }: Setup, sum: Totals): Promise<Totals | null> {
   const ended = await readTotals(database, last);
   if (ended) {
-    const { others } = decode(ended) as LastResult;
+    const others = levels && (decode(ended) as LastResult).others;
     if (!others) return null;
     sum.addAll(decode(others) as StoredTotals);
   } else {

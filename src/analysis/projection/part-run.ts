@@ -94,11 +94,10 @@ export class PartRun {
     });
   }
 
-  /** Generated rows are made only as they fall due. Throws a Fault. */
+  /** Throws a Fault. */
   runUntil(at: Instant): void {
     const { bank } = this;
-    for (const each of this.#generated)
-      for (; each.next && each.next.at <= at; each.next = each.rows.next().value) bank.stageAt(each.next);
+    this.#generateUntil(at);
     bank.runUntil(at);
     for (const { day, netCash, products } of bank.store.ledger.closes.slice(this.#closed)) {
       this.#totals.add({ day, cash: netCash - this.#cash, products });
@@ -106,6 +105,12 @@ export class PartRun {
       this.#closed += 1;
     }
     for (const row of bank.store.refusals.splice(0)) this.#count(row);
+  }
+
+  /** The same, for whoever wants its accounts and not its totals. */
+  leapUntil(at: Instant): void {
+    this.#generateUntil(at);
+    this.bank.leapUntil(at).store.refusals.length = 0;
   }
 
   get totals(): StoredTotals {
@@ -123,6 +128,12 @@ export class PartRun {
     const isOwn = (name: string): boolean =>
       names.has(name) || own.has(name) || (accounts.has(name) && isNewBusiness(name));
     return [...new Set([...this.#missing, ...linked])].filter((name) => !isOwn(name));
+  }
+
+  /** Generated rows are made only as they fall due. */
+  #generateUntil(at: Instant): void {
+    for (const each of this.#generated)
+      for (; each.next && each.next.at <= at; each.next = each.rows.next().value) this.bank.stageAt(each.next);
   }
 
   #count({ at, ordinal, kind, amount, refusal }: RefusalRow): void {

@@ -10,6 +10,7 @@ import { Catalogue } from '../../rules/catalogue.js';
 import type { Publication } from '../../rules/parameters/history.js';
 import { Calendar } from '../../values/calendar/calendar.js';
 import type { Day, Instant } from '../../values/calendar/day.js';
+import { Memo } from '../../values/memo.js';
 import type { Activity } from '../fork/activity.js';
 import { amendments } from '../fork/amend.js';
 import type { Changes } from '../fork/changes.js';
@@ -69,10 +70,13 @@ export function forkedConfig({ bank, start }: Snapshot): Frame['bank'] {
   };
 }
 
+/** By zone. Commands' schemas are compiled once for each calendar. */
+const CALENDARS = new Memo<string, Calendar>();
+
 export function configOf(
   bank: Frame['bank'],
   catalogue: Catalogue,
-  calendar = new Calendar(bank.timeZone),
+  calendar = CALENDARS.get(bank.timeZone, (zone) => new Calendar(zone)),
 ): BankConfig {
   return { ...bank, catalogue, calendar };
 }

@@ -2,10 +2,12 @@
 
 import { z } from 'zod';
 import { kindsFor, type Kinds } from '../../rules/kinds.js';
+import type { Calendar } from '../../values/calendar/calendar.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import { readWith } from '../../values/fields.js';
 import type { Json, Values } from '../../values/json.js';
+import type { Currency } from '../../values/money/amount.js';
 import type { BankConfig } from '../bank.js';
 import { blockedRefusal } from '../batch/accounts.js';
 import type { Outcome } from '../batch/acts.js';
@@ -127,7 +129,16 @@ export interface CommandKind<Given = unknown> {
 export function defineCommand<Input, Given>(definition: Definition<Input, Given>): CommandKind<Given> {
   const { kind, schema, gathers = false, accounts, needsApproval, describe, isAnsweredBy, run } = definition;
   const { movesMoney, movement, meaning, beyondService } = definition;
-  const schemas = new WeakMap<BankConfig, z.ZodType<Input>>();
+  // Compiling one costs milliseconds, and each run of a projection is a bank of its own.
+  const schemas = new WeakMap<Calendar, { readonly currency: Currency; readonly known: z.ZodType<Input> }>();
+  function schemaFor(bank: BankConfig): z.ZodType<Input> {
+    const { calendar, currency } = bank;
+    const last = schemas.get(calendar);
+    if (last?.currency.code === currency.code && last.currency.decimals === currency.decimals) return last.known;
+    const known = z.compile(schema(fieldsOf(bank)));
+    schemas.set(calendar, { currency, known });
+    return known;
+  }
   return {
     kind,
     verb: definition.verb ?? kind,
@@ -136,9 +147,7 @@ export function defineCommand<Input, Given>(definition: Definition<Input, Given>
     mayNeedApproval: needsApproval !== undefined,
     schema,
     read(bank, input) {
-      const known = schemas.get(bank) ?? z.compile(schema(fieldsOf(bank)));
-      schemas.set(bank, known);
-      const parsed = known.safeParse(input);
+      const parsed = schemaFor(bank).safeParse(input);
       if (!parsed.success) throw InvalidInput.of(parsed.error.issues);
       const { data } = parsed;
       return {
