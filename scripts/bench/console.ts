@@ -42,7 +42,7 @@ export async function consolePages(rig: Rig): Promise<void> {
     `  One what-if is of this bank, for a month. The risk pack, the scheduled run and a what-if of three years are of ${whole(analysed)} accounts.`,
   );
   const port = await freePort();
-  const web = rig.spawn('web', { PORT: String(port) });
+  const web = rig.spawn('web', { PORT: String(port) }, { detached: true });
   const bank = await loadBook(rig, accounts);
   const read = await signIn(bank, `http://127.0.0.1:${port}`);
   const starts = [...(await analysesIn(rig, bank, await loadBook(rig, analysed))), ...(await startsIn(bank))];

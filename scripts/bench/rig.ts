@@ -78,9 +78,10 @@ export class Rig {
     return rig;
   }
 
-  spawn(role: string, env: Record<string, string> = {}): ChildProcess {
+  /** One that is `detached` has a session of its own, as under a service manager. Linux shares processors out by session. */
+  spawn(role: string, env: Record<string, string> = {}, { detached = false } = {}): ChildProcess {
     const entry = fileURLToPath(new URL(`../../workers/${role}.js`, import.meta.url));
-    return this.#watch(fork(entry, { env: { ...this.#env, ...env } }));
+    return this.#watch(fork(entry, { env: { ...this.#env, ...env }, detached }));
   }
 
   async end(child: ChildProcess | undefined, signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {

@@ -110,7 +110,8 @@ export function restore(config: BankConfig, shared: SharedImage, book: BookImage
   for (const { root_id, at } of shared.lags) store.events.parkLags(under(store, root_id), [at]);
   restoreParked(store, book.parked, shared);
 
-  for (const each of book.accounts) each.state = parsedAhead(config.catalogue.product(each.rules), each.state);
+  for (const each of book.accounts)
+    each.state = parsedAhead(config.catalogue.product(each.rules), each.state);
   const accounts = book.accounts.map(accountFrom);
   store.ledger.bringForward(accounts);
   const behind = book.accounts.flatMap(({ day }, index) =>

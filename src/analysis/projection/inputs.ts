@@ -154,7 +154,9 @@ export async function readInputs(
       readSetup(database, whatIf, Math.max(run.variant, 0)),
       readPieces(database, whatIf, parts, run.variant),
     ]);
-    const others = run.isLast ? await readOthers(database, run, setup, new Totals(config, frame.until)) : null;
+    const others = run.isLast
+      ? await readOthers(database, run, setup, new Totals(config, frame.until))
+      : null;
     return { config, frame, setup, parts, book, names, ownRows, others };
   };
 }
@@ -183,7 +185,12 @@ export async function readInputWith(
 }
 
 /** Null for a run that has ended and did not depend on them. */
-async function readOthers(database: Database, last: Run, { levels }: Setup, sum: Totals): Promise<Totals | null> {
+async function readOthers(
+  database: Database,
+  last: Run,
+  { levels }: Setup,
+  sum: Totals,
+): Promise<Totals | null> {
   const ended = await readTotals(database, last);
   if (ended) {
     const others = levels && (decode(ended) as LastResult).others;

@@ -133,7 +133,8 @@ export class PartRun {
   /** Generated rows are made only as they fall due. */
   #generateUntil(at: Instant): void {
     for (const each of this.#generated)
-      for (; each.next && each.next.at <= at; each.next = each.rows.next().value) this.bank.stageAt(each.next);
+      for (; each.next && each.next.at <= at; each.next = each.rows.next().value)
+        this.bank.stageAt(each.next);
   }
 
   #count({ at, ordinal, kind, amount, refusal }: RefusalRow): void {

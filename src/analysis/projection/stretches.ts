@@ -13,7 +13,7 @@ import { groupsOf, MOST_RUN_TOGETHER, sectionsOf, type Group } from './sections.
 
 /** A stretch's work, in months of a savings account. It takes about 10 ms. */
 const MOST_WORK = 7500;
-const FEWEST_ACCOUNTS = 20;
+const FEWEST_ACCOUNTS = 10;
 /** An account with a step ahead, such as a loan, takes this many times as long. */
 const BUSY_WEIGHT = 6;
 /** Restoring an account takes as long as running it for so many months. */

@@ -134,7 +134,8 @@ export function defineCommand<Input, Given>(definition: Definition<Input, Given>
   function schemaFor(bank: BankConfig): z.ZodType<Input> {
     const { calendar, currency } = bank;
     const last = schemas.get(calendar);
-    if (last?.currency.code === currency.code && last.currency.decimals === currency.decimals) return last.known;
+    if (last?.currency.code === currency.code && last.currency.decimals === currency.decimals)
+      return last.known;
     const known = z.compile(schema(fieldsOf(bank)));
     schemas.set(calendar, { currency, known });
     return known;
