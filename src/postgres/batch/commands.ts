@@ -36,10 +36,7 @@ export async function readCommandPlan(
   const [clock, { ids }, used, early] = await readTogether(
     transaction,
     timelineQuery(bank),
-    eventIdsQuery(
-      bank,
-      requests.reduce((sum, { command }) => sum + countRoots(command), 0),
-    ),
+    eventIdsQuery(bank, countAllRoots(requests)),
     keysQuery(bank, keysOf(requests)),
     likelyOn === null
       ? null
@@ -56,6 +53,10 @@ export async function readCommandPlan(
 /** How many roots it is likely to need. */
 export function countRoots({ parts }: Command): number {
   return parts?.commands.length ?? 1;
+}
+
+export function countAllRoots(requests: readonly Pick<CommandRequest, 'command'>[]): number {
+  return requests.reduce((sum, { command }) => sum + countRoots(command), 0);
 }
 
 export function namesOf(requests: readonly Pick<CommandRequest, 'command'>[]): string[] {

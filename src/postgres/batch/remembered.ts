@@ -4,10 +4,11 @@
  * decided on, so remembering is never wrong, only wasted.
  */
 
+import type { CommandRequest } from '../../core/commands/requests.js';
 import { earlier, endOf } from '../../rules/parameters/history.js';
 import type { Day } from '../../values/calendar/day.js';
 import type { Bank } from '../bank/bank.js';
-import type { CommandPlan } from './commands.js';
+import { countAllRoots, keysOf, type CommandPlan } from './commands.js';
 import { addUnasked } from './loader.js';
 import { planAtPresent } from './present.js';
 import { StoredBatch } from './stored-batch.js';
@@ -23,6 +24,10 @@ const TRUSTED_AFTER = 16;
 
 /** How many more accounts a busy writer reads whenever it lacks one. */
 const READ_AHEAD = 100;
+
+/** A batch that follows another has to wait for that one whenever it takes ids, so it takes enough for several. */
+const BATCHES_OF_IDS = 10;
+const FEWEST_SPARE_IDS = 1000;
 
 export class Remembered {
   readonly #bank: Bank;
@@ -62,12 +67,13 @@ export class Remembered {
   }
 
   /** A plan that reads nothing: it presumes that the last batch commits, that nobody follows it, and that the keys are new. */
-  presume(presumedKeys: readonly string[]): CommandPlan | null {
+  presume(requests: readonly CommandRequest[]): CommandPlan | null {
     const last = this.#last;
     const plan = last && planAtPresent(this.#bank, last.clock);
     if (!last || !plan || typeof plan === 'string' || plan.hasSweeps) return null;
     this.#take();
-    return { ...plan, ...last, presumedKeys };
+    const spareIds = Math.max(BATCHES_OF_IDS * countAllRoots(requests), FEWEST_SPARE_IDS);
+    return { ...plan, ...last, presumedKeys: keysOf(requests), spareIds };
   }
 
   /**

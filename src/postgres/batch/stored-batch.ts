@@ -58,10 +58,9 @@ export interface BatchPlan {
   readonly firstReplies?: FirstReplies;
   /** Keys that are presumed to be new, in a batch that follows another and has read nothing. */
   readonly presumedKeys?: readonly string[];
+  /** How many ids to take beyond those that are lacking. */
+  readonly spareIds?: number;
 }
-
-/** A batch that follows another waits for its predecessor whenever it has to take ids. */
-const IDS_TO_FOLLOW_WITH = 1000;
 
 export class StoredBatch {
   readonly transaction: Transaction;
@@ -100,7 +99,7 @@ export class StoredBatch {
         .map((event) => sweepOf(bank, event, rulebook)),
       cascadeFollows: barrier !== null && barrier.at <= clock.now,
       firstReplies,
-      spareIds: plan.presumedKeys ? IDS_TO_FOLLOW_WITH : 0,
+      spareIds: plan.spareIds ?? 0,
     });
     const core = new Batch({
       bank,

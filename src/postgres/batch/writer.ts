@@ -14,7 +14,7 @@ import { isConflict, isTransient, isUnreachable } from '../driver/errors.js';
 import { log } from '../driver/log.js';
 import { pipelinedOn } from '../driver/pipeline.js';
 import type { Transaction } from '../driver/pool.js';
-import { countRoots, keysOf, namesOf, readCommandPlan, runRequests } from './commands.js';
+import { countRoots, namesOf, readCommandPlan, runRequests } from './commands.js';
 import { clockBehind, patientlyOn, type Behind } from './present.js';
 import { Remembered } from './remembered.js';
 import { StoredBatch } from './stored-batch.js';
@@ -143,7 +143,7 @@ class Writer {
   ): Promise<void> {
     const [bank, remembered] = [this.#bank, this.#remembered];
     const requests = entries.map(({ request }) => request);
-    let presumed = follows ? remembered.presume(keysOf(requests)) : null;
+    let presumed = follows ? remembered.presume(requests) : null;
     const wasPresumed = presumed !== null;
     let isDecided = false;
 

@@ -76,8 +76,12 @@ export function formatDay(day: Day): string {
   return dayTexts.get(day, () => formatInstant(day * DAY_MS).slice(0, 10));
 }
 
+/** A batch's replies all have one instant. */
+let formatted = { instant: NaN, text: '' };
+
 export function formatInstant(instant: Instant): string {
-  return new Date(instant).toISOString();
+  if (instant !== formatted.instant) formatted = { instant, text: new Date(instant).toISOString() };
+  return formatted.text;
 }
 
 /** The same date `months` on, clamped to that month's last. Count from one anchor, and it never drifts. */
