@@ -76,6 +76,11 @@ export class Accounts {
     this.#own.admit(opening);
   }
 
+  /** Whether a link or a setting still waits on an account whose id begins so. */
+  awaits(prefix: string): boolean {
+    return [...this.#links.awaited.keys(), ...this.#own.settings.keys()].some((id) => id.startsWith(prefix));
+  }
+
   /** After the last account: reports links and settings that name none. */
   finish(): void {
     const { findings } = this.#reading;

@@ -57,7 +57,11 @@ export function nameFrom(path: string): string {
 }
 
 /** There is nothing to wait for, here or in its rows, unless the document names a file. */
-export function soundBlueprint(document: Document, name: string, catalogue: Catalogue): Eager<Blueprint> {
+export function soundBlueprint(
+  document: Document,
+  name: string,
+  catalogue: Catalogue,
+): Eager<DraftBlueprint> {
   const findings = new Findings();
   return andThen(draftBlueprint({ document, findings, catalogue }, name), (blueprint) => {
     findings.throwIfFailed();
@@ -82,6 +86,8 @@ interface Parts {
 export interface DraftBlueprint extends Blueprint {
   /** As the new bank will derive them. Absent where the products are in error. */
   readonly parameters: Parameters | undefined;
+  /** The rows that may be in error. Generated ones may be millions, so it makes only those that another row needs. */
+  rowsToCheck(): Stream<readonly unknown[]>[];
 }
 
 type Context = Pick<Reading, 'document' | 'findings' | 'catalogue'>;
@@ -170,6 +176,7 @@ function* blueprintOf(parts: Parts): Steps<DraftBlueprint> {
     notes: reading.findings.notes,
     openings: () => openingsOf(parts),
     payments: () => paymentsOf(parts),
+    rowsToCheck: () => [openingsOf(parts, 'needed'), paymentsOf({ ...parts, plan: undefined })],
   };
 }
 
@@ -178,12 +185,13 @@ function afresh(reading: Reading): Reading {
   return { ...reading, findings: new Findings(reading.findings.notes) };
 }
 
-function openingsOf(parts: Parts): Stream<readonly OpeningRow[]> {
+function openingsOf(parts: Parts, generates: 'all' | 'needed' = 'all'): Stream<readonly OpeningRow[]> {
   const { frame, terms, parameters, plan } = parts;
   const reading = afresh(parts.reading);
   const accounts = new Accounts(reading, terms, parameters);
   return through(accounts.read(parts.accounts), untilFailed(reading), function* () {
-    for (const rows of plan ? inChunks(generatedOpenings(plan, frame.seed, frame.calendar)) : []) {
+    const isWanted = plan && (generates === 'all' || accounts.awaits(plan.prefix));
+    for (const rows of isWanted ? inChunks(generatedOpenings(plan, frame.seed, frame.calendar)) : []) {
       for (const row of rows) accounts.admit(row);
       if (!reading.findings.failed) yield rows;
     }

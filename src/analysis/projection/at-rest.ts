@@ -3,6 +3,7 @@
  * The accounts that it connects run together. All the others run a few thousand at a time, whenever they are read.
  */
 
+import { postingsNeededBy } from '../../core/commands/instalment-reversal.js';
 import type { InstanceData } from '../../core/workflows/instances.js';
 import { Fault } from '../../core/runner/fault.js';
 import { restore, type AccountImage, type ParkedImage } from '../../memory/image.js';
@@ -16,7 +17,7 @@ import { newestFirst, openingValuesOf, snapshotOf } from './memory-snapshot.js';
 import { wordFault } from './part-run.js';
 import { accountsOfRow, emptyPiece, type Piece } from './pieces.js';
 import type { RowAhead, Snapshot } from './snapshot.js';
-import { isShared } from './split.js';
+import { isShared, postingsIn } from './split.js';
 import { Totals } from './totals.js';
 
 /** Each variant of a what-if may ask. */
@@ -69,7 +70,8 @@ async function finish(snapshot: Snapshot): Promise<Snapshot> {
   for (const name of named.filter((names) => names.some((each) => connected.has(each))).flat())
     connected.add(name);
 
-  const work = new DueWork(snapshot, { ...unfinished, customers, rows }, connected);
+  const shared = { ...snapshot.shared, postings: await postingsIn(snapshot, rows.flatMap(postingsNeededBy)) };
+  const work = new DueWork({ ...snapshot, shared }, { ...unfinished, customers, rows }, connected);
   for (;;) {
     const done = await work.attempt();
     if (done) return done;

@@ -132,7 +132,7 @@ function firstAccountOf({ payer, payee, details }: PastPayment): string | null |
   return payer ?? payee ?? details?.legs?.[0]?.from ?? details?.legs?.[0]?.to;
 }
 
-async function postingsIn(
+export async function postingsIn(
   snapshot: Snapshot,
   keys: readonly string[],
 ): Promise<Map<string, PostingToReverse>> {

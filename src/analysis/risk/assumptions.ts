@@ -71,7 +71,7 @@ function ofBank(
   add(
     'payments',
     ALL,
-    "Today's rates and terms hold, every instalment to come is paid, and no other payment is made.",
+    "Today's rates and terms hold, every instalment to come is paid from outside the bank, and no other payment is made.",
   );
   add(
     'balance_sheet',
@@ -158,7 +158,7 @@ function ofProduct(
     add(
       'arrears',
       [...VALUE, 'ladder'],
-      `Arrears are taken to be paid today, on ${counted(counts.inArrears, 'loan')}.`,
+      `Arrears are taken to be paid today, on ${counted(counts.inArrears, 'loan')}. For income they stay owed, and bear interest.`,
     );
   for (const [key, yearly, count, verb, none] of [
     ['prepayment', prepayment, counts.loans, 'is repaid early', 'no prepayment'],

@@ -7,7 +7,7 @@ import type { z } from 'zod';
 import type { Banks } from '../../postgres/banks/banks.js';
 import { locateIn, type Document } from '../../scenario/document.js';
 import { addMonths, formatInstant } from '../../values/calendar/day.js';
-import { Refusal } from '../../values/errors.js';
+import { InvalidInput, Refusal } from '../../values/errors.js';
 import { counted } from '../../values/wording.js';
 import { decode } from '../projection/encoding.js';
 import { findWhatIf, isRisk, listWhatIfs, type Projection } from '../projection/record.js';
@@ -39,6 +39,8 @@ export async function askRisk(
 ): Promise<Projection> {
   const { name, told } = asking;
   riskFileIn(document);
+  if (/\.(xlsx|html)$/.test(name))
+    throw new InvalidInput(`name: "${name}" may not end in .xlsx or .html, which name a pack's files`);
   const known = await findWhatIf(banks.host.database, name);
   if (known ? !isRisk(known) : await lookUp(banks, name))
     throw new Refusal(

@@ -1,7 +1,7 @@
 /** A snapshot with nothing ahead of it but its contracts. The pack measures today's book, at today's rates. */
 
 import { rulebookOf } from '../../core/bank.js';
-import type { ParkedImage } from '../../memory/image.js';
+import type { AccountImage, ParkedImage } from '../../memory/image.js';
 import type { Instant } from '../../values/calendar/day.js';
 import { atRest } from '../projection/at-rest.js';
 import type { Snapshot } from '../projection/snapshot.js';
@@ -9,7 +9,8 @@ import type { Snapshot } from '../projection/snapshot.js';
 /**
  * What is already due is done first. It then leaves out the publications, shared settings, payments, openings and
  * commands that are dated ahead; standing orders; and whatever a fork assumes of its customers and its balance sheet,
- * since the risk file says that.
+ * since the risk file says that. Nothing is then paid into a loan's linked account, which would run dry, so every loan
+ * is repaid from outside the bank.
  */
 export async function heldStill(whole: Snapshot): Promise<Snapshot> {
   const snapshot = await atRest(whole);
@@ -18,6 +19,11 @@ export async function heldStill(whole: Snapshot): Promise<Snapshot> {
   const bank = { ...snapshot.bank, simulation };
   const isPast = ({ at }: { readonly at: Instant }): boolean => at <= now;
   const [settings, publications] = [shared.settings.filter(isPast), shared.publications.filter(isPast)];
+  const repaidFromOutside = (account: AccountImage): AccountImage =>
+    (account.linkedAccount !== null || account.frozen) &&
+    bank.catalogue.product(account.rules)?.link === 'collects'
+      ? { ...account, linkedAccount: null, frozen: false }
+      : account;
   return {
     ...snapshot,
     bank,
@@ -27,7 +33,7 @@ export async function heldStill(whole: Snapshot): Promise<Snapshot> {
     unfinished: { ...unfinished, parked: unfinished.parked.filter(isOfRules) },
     async *books() {
       for await (const { accounts, parked } of snapshot.books())
-        yield { accounts, parked: parked.filter(isOfRules) };
+        yield { accounts: accounts.map(repaidFromOutside), parked: parked.filter(isOfRules) };
     },
   };
 }

@@ -1,5 +1,6 @@
 /** What someone asks a schedule to be. It is checked now, so that it does not first fail at night. */
 
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Blueprint } from '../../core/blueprint.js';
 import type { Banks } from '../../postgres/banks/banks.js';
@@ -66,8 +67,7 @@ async function schedulableBlueprint(banks: Banks, document: Document): Promise<B
   const blueprint = await soundBlueprint(document, 'scheduled', banks.host.catalogue);
   if (blueprint.end === null)
     throw new InvalidInput(`${document.placeOf(['clock'])}: a scheduled scenario must be simulated, and end`);
-  // Rows report their errors once all are read. Generated ones may be millions, and are left to the run.
-  if (document.values.generate) return blueprint;
-  for (const rows of [blueprint.openings(), blueprint.payments()]) for await (const _ of rows) continue;
+  // Rows report their errors once all are read.
+  for (const rows of blueprint.rowsToCheck()) for await (const _ of rows) await setImmediate();
   return blueprint;
 }

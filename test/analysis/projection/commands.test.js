@@ -1,6 +1,8 @@
 import { expect } from 'chai';
+import { atRest } from '#src/analysis/projection/at-rest.js';
 import { startProjections } from '#src/analysis/projection/jobs.js';
 import { snapshotOfScenario } from '#src/analysis/projection/memory-snapshot.js';
+import { withSnapshot } from '#src/analysis/projection/stored-snapshot.js';
 import { readClock } from '#src/postgres/clock/clock.js';
 import { recordResolution } from '#src/postgres/gates/decisions.js';
 import { command, rows } from '../../support/bank.js';
@@ -103,12 +105,19 @@ describe('a projection does as a fork does', () => {
       );
 
     const [projected] = await figuresOf(banks, await begin(banks, source, [{}], UNTIL));
+    // A risk pack, and the levels of a constant balance sheet, start from here.
+    const [rested] = await withSnapshot(source, async (each) => (await atRest(each)).accountsNamed(['owed']));
     const fork = await forkOf(place.banks, source);
     // Some leave work due, which the next must wait for.
     for (const _gate of gates) await tick(await settle(fork));
     expect(
       await rows(fork, "select title from bank.gates where outcome is distinct from 'succeeded'"),
     ).to.eql([]);
+    const [reversal] = await rows(
+      fork,
+      "select amount::text, balance::text from bank.postings where step = 'reversal.instalment.2' and amount < 0",
+    );
+    expect([rested.balance, rested.arrears]).to.eql([BigInt(reversal.balance), -BigInt(reversal.amount)]);
     expect(projected).to.eql(await figuresOfFork(fork, UNTIL));
   });
 });

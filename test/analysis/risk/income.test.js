@@ -79,6 +79,24 @@ describe("a risk pack's income", () => {
       expect((Number(volume) + Number(mix) + Number(rate)).toFixed(2)).to.equal(pack.income_change[shock]);
   });
 
+  it('has every instalment paid, though a linked account is empty or the loan is frozen', async () => {
+    const products = {
+      loan: { rules: 'loan', rate: { tracks: 'base' }, fixed_rate: '2', fixed_months: 24, term_months: 24 },
+      current: { rules: 'current', overdraft_limit: '9000', overdraft_rate: '20' },
+    };
+    const incomeWith = async (loan, commands) => {
+      const accounts = [
+        { account: 'payer', product: 'current', balance: '10' },
+        { account: 'loan', product: 'loan', balance: '100000', opened: '2025-12-10', ...loan },
+      ];
+      return (await packOf({ products, accounts, commands })).income;
+    };
+    const frozen = [{ at: '2026-01-01', command: 'freeze', account: 'loan' }];
+    const paid = await incomeWith();
+    expect(await incomeWith({ linked_account: 'payer' })).to.eql(paid);
+    expect(await incomeWith({}, frozen)).to.eql(paid);
+  });
+
   it('says that a shock reaches nobody, and that no cash rate was given, until the file gives one', async () => {
     const source = book({ saver: { rules: 'savings', rate: '0' } }, { treasury: undefined });
     const file = { shocks: SHOCKS, pass_through: { saver: '0' } };

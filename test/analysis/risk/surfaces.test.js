@@ -52,6 +52,7 @@ describe('a risk pack', () => {
     expect(outcome(await root.get('/risk-packs/asked/accounts?bucket=3m-6m'))).to.match(/^400/);
     expect(outcome(await root.get('/risk-packs/other'))).to.equal('404 unknown_risk_pack');
     expect(outcome(await api.post('/risk-packs', { name: 'filed', curve: 'curve.csv' }))).to.match(/^400/);
+    expect(outcome(await api.post('/risk-packs', { name: 'asked.html', ...FILE }))).to.match(/^400/);
   });
 
   it('never replaces a what-if of its name', async () => {

@@ -218,7 +218,15 @@ describe('schedules over HTTP, with a fleet', () => {
       bank: bank.name,
       what_if: { for: '1d', variants: [{ name: 'x', ...variant }] },
     });
+    const [first] = SCENARIO.accounts;
+    const generate = { accounts: { [first.product]: 3 }, payments_per_day: 1 };
+    const generating = (rows) => ({ scenario: { ...SCENARIO, generate, ...rows } });
+    const setting = (account) => ({ at: SCENARIO.start, account, key: 'rate', value: '1' });
+    const settings = [1, 4].map((number) => setting(`gen-${first.product}-00000${number}`));
     for (const [change, cause] of [
+      [generating({ accounts: [first, first] }), 'is repeated'],
+      [generating({ payments: [{ at: SCENARIO.start, to: first.account, amount: 'ten' }] }), '"ten"'],
+      [generating({ settings }), `there is no account "${settings[1].account}"`],
       [{ scenario: { ...SCENARIO, accounts: path } }, 'no file may be named'],
       [forking({ payments: { file: path } }), 'no file may be named'],
       [forking({ accounts: SCENARIO.accounts }), 'the bank already has this account'],
@@ -230,6 +238,7 @@ describe('schedules over HTTP, with a fleet', () => {
     ]) {
       const reply = await api.post('', { ...body, schedule: 'bad', ...change });
       expect([reply.status, reply.body.detail.includes(cause)], reply.body.detail).to.eql([400, true]);
+      expect(reply.body.detail).not.to.contain(settings[0].account);
     }
     const narrow = client(`${web.url}/v1/schedules`, await web.token('admin', { bank }));
     expect(outcome(await narrow.get(''))).to.equal('403 forbidden');
