@@ -2,7 +2,7 @@
 
 import type { Bank } from '../postgres/bank/bank.js';
 import { readTrialRun } from '../postgres/batch/trial-run.js';
-import { readGate, type GateDetail, type GateView } from '../postgres/gates/views.js';
+import { readGate, withoutName, type GateDetail, type GateView } from '../postgres/gates/views.js';
 import { InvalidInput, Refusal } from '../values/errors.js';
 import { commandOf, senderOf } from './proposed.js';
 import { isStale } from './superseding.js';
@@ -17,7 +17,9 @@ export async function asOfNow<View extends GateView>(bank: Bank, gate: View): Pr
   if (gate.status !== 'open' || gate.kind !== 'proposal') return gate;
   const amended = (more: object): View => ({ ...gate, payload: { ...gate.payload, ...more } });
   try {
-    const trial = await readTrialRun(bank, commandOf(bank, gate), senderOf(gate));
+    // The customer's name is added for the reader, and is no part of the command.
+    const command = commandOf(bank, await withoutName(bank, gate));
+    const trial = await readTrialRun(bank, command, senderOf(gate));
     const { at, described, changes, postings, schedule, deferred, shortfall } = trial;
     return amended({
       changes,

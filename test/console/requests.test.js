@@ -55,6 +55,26 @@ describe('what the console says of a request', () => {
     );
   });
 
+  it("tries an opening as it was proposed, though its holder's name is shown with it", async () => {
+    await command(bank, 'customer', { customer: 'c1', name: 'Example Holder' });
+    for (const [account, whose] of [
+      ['car', { holders: ['c1'] }],
+      ['van', { name: 'Example Holder' }],
+    ]) {
+      const gate = await propose(
+        bank,
+        'opening',
+        { account, product: 'loan', amount: '1200', ...whose },
+        BY_MAKER,
+      );
+      for (const path of [to.gate(gate), to.page('inbox')])
+        expect(await checker.read(path))
+          .to.include(`${account} instalment none 102.73 GBP`)
+          .and.include('Name Example Holder')
+          .and.not.include('would fail');
+    }
+  });
+
   it("gives a holiday's later instalment, and what it adds to the loan's cost", async () => {
     await carriedOut(propose(bank, 'opening', { account: 'car', product: 'loan', amount: '1200' }, BY_MAKER));
     const gate = await propose(

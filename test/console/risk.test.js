@@ -75,6 +75,10 @@ describe("the console's risk packs", () => {
     const flows = await maker.get(linkOn(accounts, 'b'));
     expect(wordsOf(flows.html)).to.include('3m-6m −36,500.00 −905.00');
     expect(await maker.read(linkOn(flows, 'Its postings over the year, and why'))).to.include('+905.00');
+    expect(wordsOf(accounts.html)).to.not.include("no customer's");
+    expect(await maker.read(`${address}/accounts?figure=income&shock=base`)).to.match(
+      /new-personal-.*are no customer's/,
+    );
     const inGap = await maker.read(linkOn(pack, '−1,000.00').replace('eve', 'gap'));
     expect(inGap).to.include('1 account').and.include('s easy.2 liability');
     expect(await maker.read(`${address}/accounts?figure=income&shock=parallel_up`)).to.include(

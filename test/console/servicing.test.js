@@ -78,9 +78,9 @@ describe('serving an account from the console', () => {
   it('previews the interest that a value date brings, and takes money from outside only by choice', async () => {
     const paying = { do: 'pay_in', amount: '1000', value_date: '2026-01-22' };
     expect(faultsOn(await maker.post(to.account('dated'), paying))).to.have.keys('from');
-    expect(await preview(to.account('dated'), { ...paying, outside: 'on' })).to.include(
-      '0.00 GBP 1,001.00 GBP',
-    );
+    expect(await preview(to.account('dated'), { ...paying, outside: 'on' }))
+      .to.include('0.00 GBP 1,001.00 GBP')
+      .and.include('dated accrued 0.000000 GBP 0.900900 GBP');
     await send(to.account('dated'), { ...paying, outside: 'on' });
     expect(await balance('dated')).to.equal('1001.00');
   });
@@ -97,6 +97,38 @@ describe('serving an account from the console', () => {
     await send(to.account('behind'), { do: 'pay_in', amount, outside: 'on' });
     expect(await readAccount(bank, 'behind')).to.include({ status: 'closed', balance: '0.00' });
     expect(await maker.read(to.page('loan', { id: 'b' }))).to.include('b is not a loan');
+  });
+
+  it('says what a freeze stops, before it is made and after', async () => {
+    await command(bank, 'opening', { account: 'iced', product: 'saver' });
+    const path = to.account('iced');
+    await send(path, { do: 'freeze', debits_only: 'on' });
+    expect(await maker.read(path)).to.include(
+      'Its freeze: no money out. Adjustments, captures and forced payments still pass',
+    );
+    expect(await preview(path, { do: 'freeze', legal: 'on' })).to.include(
+      'iced freeze no money out legal, no money in or out',
+    );
+    await send(path, { do: 'freeze', legal: 'on' });
+    expect(await maker.read(path)).to.include('Its freeze: legal, no money in or out. No adjustment');
+    expect(await preview(path, { do: 'unfreeze' })).to.include('iced freeze legal, no money in or out none');
+  });
+
+  it('suggests the ledger accounts that an adjustment may name', async () => {
+    expect((await maker.get(to.account('b'))).html)
+      .to.include('<option value="waivers">')
+      .and.not.include('<option value="transfers">');
+  });
+
+  it('does not say that nothing is owed on a loan that was written off', async () => {
+    await command(bank, 'opening', { account: 'lost', product: 'loan', amount: '500' });
+    await send(to.account('lost'), { do: 'act', action: 'write_off' });
+    await send(to.account('lost'), { do: 'pay_in', amount: '120', outside: 'on' });
+    await send(to.account('lost'), { do: 'act', action: 'waive', amount: '30' });
+    expect(await maker.read(to.account('lost'))).to.include('120.00 recovered · 30.00 waived');
+    expect(await maker.read(to.page('loan', { id: 'lost' })))
+      .to.match(/Written off 500.00 120.00 recovered · 30.00 waived Settlement figure 350.00/)
+      .and.not.match(/Owed Nothing|Still to pay/);
   });
 
   it('gives an instalment back from its posting', async () => {

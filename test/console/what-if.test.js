@@ -22,7 +22,7 @@ const BOOK = {
   accounts: [
     { account: 'small', product: 'saver', balance: '36500' },
     { account: 'big', product: 'saver', balance: '365000' },
-    { account: 'home', product: 'mortgage', balance: '200000' },
+    { account: 'home', product: 'mortgage', balance: '200000', accrued: '12.5' },
     { account: 'locked', product: 'bond', balance: '1000', rate: '3' },
   ],
 };
@@ -176,7 +176,9 @@ describe('asking what if, in the console', () => {
     const [, why] = /href="([^"]*\/why\?[^"]*)"/.exec(
       (await maker.get(`${location}/accounts?variant=base&product=mortgage`)).html,
     );
-    expect(await maker.read(unescaped(why))).to.match(/home in base.*200,000.00 × 5(.00)?% × 31\/365/);
+    expect(await maker.read(unescaped(why))).to.match(
+      /home in base.*12.500000 brought forward −200,000.00 × 5(.00)?% × 31\/365/,
+    );
   });
 
   it('schedules the same question, whose runs lead to their accounts too', async () => {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { ledgerAccountsOf } from '../../core/ledger/chart.js';
 import { ById } from '../../operations/input.js';
 import { found } from '../../operations/replies.js';
 import { OPERATIONS } from '../../operations/table.js';
 import { listAccounts, type AccountView } from '../../postgres/accounts/views.js';
-import { readClock } from '../../postgres/clock/clock.js';
 import { listProposed } from '../../postgres/gates/inbox.js';
 import { readScheduled } from '../../postgres/history/agenda.js';
 import { withHeadlines } from '../../postgres/history/headlines.js';
@@ -79,8 +79,8 @@ const account = page({
   asks: StatementAsked,
   async read({ bank, asked: { id, from, to, after, holds, orders } }) {
     const view = found(await readAccountDetail(bank, id), 'account', id);
-    const last =
-      to ?? (view.closed ? parseDay(view.closed) : (await readClock(bank.database.pool, bank)).today);
+    const { today, rulebook } = await readPresent(bank.database.pool, bank);
+    const last = to ?? (view.closed ? parseDay(view.closed) : today);
     const shown = {
       from: from ?? Math.max(addMonths(last, -MONTHS_SHOWN), Math.min(parseDay(view.opened), last)),
       to,
@@ -93,6 +93,7 @@ const account = page({
       account: view,
       isLoan: isLoan(bank, { rules: view.rules, balance: parseAmount(view.balance, bank.currency) }),
       isFolded: true,
+      hints: { ledger_account: ledgerAccountsOf(rulebook) },
       holds: await listHolds(bank, { account: id, status: 'held', after: holds, limit: PAGE_SIZE }),
       charts: drawTrend(`Balance, ${bank.currency.code}`, await readBalanceTrend(bank, id), {
         stepped: true,
@@ -140,7 +141,12 @@ const account = page({
       button: 'Unfreeze the account',
       isOffered: (view) => (view.account as AccountView).status === 'frozen',
     }),
-    adjust: formOf(OPERATIONS.adjust, { about, button: 'Adjust', isOffered: isUnclosed }),
+    adjust: formOf(OPERATIONS.adjust, {
+      about,
+      button: 'Adjust',
+      heading: 'Credit the account, or debit it with a minus sign, against a ledger account',
+      isOffered: isUnclosed,
+    }),
     link: formOf(OPERATIONS.link_account, {
       about,
       button: 'Link',

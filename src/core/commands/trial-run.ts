@@ -3,6 +3,7 @@
 import { formatDay, formatInstant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
 import type { Json, Values } from '../../values/json.js';
+import { formatAccrual } from '../../values/money/accrual.js';
 import { formatAmount } from '../../values/money/amount.js';
 import { formatRate } from '../../values/money/rate.js';
 import type { Batch } from '../batch/batch.js';
@@ -78,11 +79,14 @@ export function runTrial(batch: Batch, command: Command, sender: Sender): TrialR
 function figuresMoved(batch: Batch, trial: Batch, subject: string): Difference[] {
   const [was, is] = [batch.accounts.peek(subject), trial.accounts.peek(subject)];
   if (!is) return [];
-  const withHeld = (within: Batch, account: Account): Values => ({
+  const allOf = (within: Batch, account: Account): Values => ({
     ...figuresOf(within, account),
     held: formatAmount(account.held, batch.bank.currency),
+    freeze: account.frozen === true ? 'ordinary' : account.frozen || null,
+    // A closing posts what has accrued, so its postings show that.
+    accrued: is.status === 'closed' ? null : formatAccrual(account.accrued, batch.bank.currency),
   });
-  const [before, after] = [was ? withHeld(batch, was) : {}, withHeld(trial, is)];
+  const [before, after] = [was ? allOf(batch, was) : {}, allOf(trial, is)];
   // That a new account is open and owes nothing goes without saying, as does a closed one's having no rate.
   const isNews = (key: string, value: Json): boolean =>
     was

@@ -63,6 +63,12 @@ export function kindOf(rulebook: Charted, name: string): LedgerKind {
   return knownKind(rulebook, name) ?? 'other';
 }
 
+/** Those that are built in or declared, and that a command may name. */
+export function ledgerAccountsOf({ parameters }: Charted): string[] {
+  const names = new Set([...BUILT_IN.keys(), ...Object.keys(parameters.chart())]);
+  return [...names].filter((name) => name !== LEDGER.transfers).toSorted();
+}
+
 /** Those that make up net cash. */
 export function cashAccounts(rulebook: Charted): string[] {
   const declared = Object.keys(rulebook.parameters.chart());

@@ -57,7 +57,12 @@ export function term(value: unknown): string {
 
 /** A value does not say what it measures, so its key must. Any other figure is shown as it was given. */
 const RATE_KEY = /(?:^|_)(?:rate|floor|cap)$/;
-const AMOUNT_KEY = /(?:^|_)(?:amount|balance|arrears|instalment|held|fee|limit|payable|written_off)$/;
+const AMOUNT_KEY = /(?:^|_)(?:amount|accrued|balance|arrears|instalment|held|fee|limit|payable|written_off)$/;
+
+/** What a freeze stops. */
+export function freezeWords({ debits_only, legal }: { debits_only: boolean; legal: boolean }): string {
+  return `${legal ? 'legal, ' : ''}no money ${debits_only ? 'out' : 'in or out'}`;
+}
 
 /** Such as `60% of base + 1.5 points, at least 0.00%`. */
 function tracking({ tracks, share, spread, floor, cap, ...rest }: Values): string {
@@ -143,6 +148,8 @@ export function wordsIn(place?: Place): Words {
       return parts.join(', ').replaceAll(/ $| (?=,)/g, '');
     }
     const text = term(value);
+    if (key === 'freeze' && /^(?:ordinary|legal|(?:legal_)?debits_only)$/.test(text))
+      return freezeWords({ debits_only: text.endsWith('debits_only'), legal: text.startsWith('legal') });
     if (!DECIMAL.test(text))
       return /(?:date|_at|until|matures|due|failure|first|opened|_payment)$/.test(key) ? plainly(text) : text;
     if (RATE_KEY.test(key)) return percent(text);
