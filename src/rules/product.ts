@@ -92,6 +92,8 @@ export interface Particulars {
   readonly instalment?: Amount | undefined;
   /** The day on which the oldest of its arrears fell due. */
   readonly pastDueSince?: Day | undefined;
+  /** What has fallen due and is unpaid, but is not yet arrears. */
+  readonly inGrace?: Amount | undefined;
   /** The payment that would close it now, where that is not simply its balance and accrual. */
   readonly settlement?: Amount | undefined;
   /** What has been written off, and how much of that has since been paid. */

@@ -52,21 +52,24 @@ describe("a value date before a loan's action", () => {
     });
   }
 
-  it('can always run the loan again, after any mix of actions, retries and dated payments', () => {
+  it('can always run the loan again, after any mix of actions, retries, reversals and dated payments', () => {
     const step = fc.record({
       days: fc.integer({ min: 0, max: 25 }),
       back: fc.integer({ min: 0, max: 60 }),
-      what: fc.nat(9),
+      what: fc.nat(12),
       amount: fc.integer({ min: 1, max: 700 }),
     });
     const property = fc.property(fc.array(step, { minLength: 10, maxLength: 14 }), (steps) => {
-      const bank = bankOf([{ account: 'l', linked_account: 'c' }]);
+      const bank = bankOf([{ account: 'l', linked_account: 'c' }]).pay({ to: 'c', amount: '500' });
       let today = parseDay('2026-03-05');
       for (const { days, back, what, amount } of steps) {
         const [action, input] = ACTS[what] ?? [];
         bank.runUntil(formatDay((today += days)));
         try {
-          if (!input)
+          if (what > 9) {
+            const collected = bank.postings('l', 'instalment').at(9 - what)?.step ?? 'instalment.1';
+            bank.command('reverse_instalment', { account: 'l', instalment: collected.slice(11) });
+          } else if (!input)
             bank.pay({
               to: what % 2 ? 'c' : 'l',
               amount: String(amount),
@@ -89,6 +92,53 @@ describe("a value date before a loan's action", () => {
       .act('l', 'waive', { amount: '400' });
     expect(() => bank.pay({ to: 'l', amount: '300', value_date: '2026-02-01' })).to.throw(
       'The action waive of 2026-02-10 would have been refused',
+    );
+  });
+});
+
+describe("a value date before an instalment's reversal", () => {
+  /** `late` is paid on 20 February what `twin` was paid on the day. `c` can pay their instalments from `funded`. */
+  function reversed(value_date, amount, funded, reversedAt = '2026-02-10') {
+    const payments = [
+      { at: funded, to: 'c', amount: '5000' },
+      { at: value_date, to: 'twin', amount },
+    ];
+    const loans = ['late', 'twin'].map((account) => ({ account, linked_account: 'c' }));
+    const bank = bankOf(loans, { payments }).runUntil(reversedAt);
+    for (const account of ['late', 'twin'])
+      if (bank.postings(account, 'instalment').length > 0)
+        bank.command('reverse_instalment', { account, instalment: 1 });
+    bank.pay({ from: 'c', amount: bank.account('c').balance });
+    return bank.runUntil('2026-02-20').pay({ to: 'late', amount, value_date });
+  }
+
+  it('leaves it as a twin that was paid on time', () => {
+    for (const funded of ['2026-01-02', '2026-02-03']) {
+      const bank = reversed('2026-02-06', '100', funded);
+      expect(bank.account('late')).to.eql(bank.account('twin'));
+      expect(figures(bank.runUntil('2026-06-01'), 'late')).to.eql(figures(bank, 'twin'));
+    }
+  });
+
+  it('leaves in arrears only what the loan would have collected', () => {
+    for (const [arrears, ...given] of [
+      ['423.66', '2026-01-20', '1000', '2026-01-02'],
+      ['423.66', '2026-01-20', '1000', '2026-01-02', '2026-02-01'],
+      ['270.73', '2026-02-02', '200', '2026-02-03'],
+      ['0.00', '2026-02-02', '470.73', '2026-02-03'],
+    ]) {
+      const bank = reversed(...given);
+      expect([bank.account('late').arrears, bank.account('twin').arrears]).to.eql([arrears, arrears]);
+      bank.pay({ to: 'late', amount: '1', value_date: given[0] });
+    }
+  });
+
+  it('names the instalment by its own number, though the dates have moved', () => {
+    const bank = bankOf([{ account: 'l', linked_account: 'c' }]).pay({ to: 'c', amount: '5000' });
+    bank.runUntil('2026-04-10').act('l', 'reschedule', { next_payment: '2026-04-20' });
+    bank.command('reverse_instalment', { account: 'l', instalment: 1 });
+    expect(bank.runUntil('2026-04-11').postings('l', 'instalment').at(-1).step).to.equal(
+      'instalment.1-again',
     );
   });
 });

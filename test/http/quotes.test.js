@@ -131,6 +131,37 @@ describe('quotes, schedules and arrears over HTTP', () => {
     expect((await get('/accounts/kept')).apr).to.equal(quote.apr);
   });
 
+  it('asks for an instalment before its days of grace end, and for what will fall due while there are arrears', async () => {
+    const terms = { product: 'loan', balance: '1000', opened: '2025-12-03', instalment: '300' };
+    const behind = await runBank(fleet.banks, {
+      start: '2026-01-01',
+      end: '2026-01-05',
+      products: { loan: { rules: 'loan', rate: '36.5', term_months: 12, collection: 'awaited' } },
+      accounts: [
+        { account: 'grace', ...terms },
+        { account: 'last', ...terms, term_months: 1 },
+        { account: 'arrears', ...terms, grace_days: 0 },
+      ],
+    });
+    const reader = await web.as(behind);
+    const read = async (path) => (await reader.get(`/accounts/${path}`)).body;
+    for (const [name, amount] of [
+      ['grace', '300.00'],
+      ['last', '1004.00'],
+    ]) {
+      expect((await read(name)).next_payment).to.eql({ date: '2026-01-05', amount });
+      expect((await read(`${name}/schedule`)).schedule[0]).to.include({ date: '2026-01-05', amount });
+    }
+    expect((await read('last/schedule')).schedule[0]).to.include({ interest: '4.00', principal: '1000.00' });
+    await advance(behind, '2026-02-05');
+    expect(await read('arrears')).to.deep.include({
+      arrears: '600.00',
+      next_payment: { date: '2026-03-03', amount: '300.00' },
+    });
+    await advance(behind, '2026-03-03');
+    expect((await read('arrears')).arrears).to.equal('900.00');
+  });
+
   it('quotes from a scenario on the command line, with no database', async () => {
     const words = ['quote', 'mortgage', '1200', 'rate=0', 'term_months=2', '--scenario', save({})];
     const { stdout, stderr } = await daybook({ DATABASE_URL: 'no database' }, ...words);

@@ -107,9 +107,14 @@ describe("a loan's arrears in a bank", () => {
     ]);
   });
 
-  it('take in a collected instalment that is reversed, once, in both stores', async () => {
+  it('take in a collected instalment that is reversed, once, and a payment dated before that, in both stores', async () => {
     const reverse = (at) => ({ at, command: 'reverse_instalment', account: 'l', instalment: 1 });
-    const commands = [reverse('2026-04-05'), reverse('2026-04-09'), reverse('2026-04-09T12:00')];
+    const commands = [
+      reverse('2026-04-05'),
+      reverse('2026-04-09'),
+      reverse('2026-04-09T12:00'),
+      { at: '2026-04-11', command: 'pay', to: 'l', amount: '30', value_date: '2026-04-06' },
+    ];
     const both = await runInBoth(place.banks, await scenarioOf({ ...BOOK, commands }));
     await expectAgreement(both);
     await expectVerified(both.stored);

@@ -1,7 +1,7 @@
 /** Takes back an instalment that an account's rules collected, as when a direct debit is disputed. */
 
 import { z } from 'zod';
-import { formatDay, formatInstant } from '../../values/calendar/day.js';
+import { formatInstant } from '../../values/calendar/day.js';
 import { Refusal } from '../../values/errors.js';
 import { anyText } from '../../values/fields.js';
 import type { Values } from '../../values/json.js';
@@ -10,6 +10,7 @@ import { accountId } from '../../values/names.js';
 import { underRoot } from '../batch/acts.js';
 import type { Batch } from '../batch/batch.js';
 import { move } from '../batch/paying.js';
+import { notedOnInstalment } from '../batch/value-dates/instalments.js';
 import type { ScenarioRow } from '../blueprint.js';
 import type { PaymentSides } from '../record.js';
 import type { PostingToReverse } from '../store.js';
@@ -84,9 +85,9 @@ export const instalmentReversal = defineCommand({
   run(batch, asked, sender) {
     const { account, instalment, reason } = asked;
     const { to, amount } = openWayBack(batch, asked);
-    const { day, basis } = findCollected(batch, asked);
-    // Version 0.1.0 did not record when an instalment fell due.
-    const takenBack = { day, notedByPayer: undefined, notedByPayee: { due: formatDay(day), ...basis } };
+    const collected = findCollected(batch, asked);
+    const notedByPayee = notedOnInstalment(instalment, collected);
+    const takenBack = { day: collected.day, notedByPayer: undefined, notedByPayee };
     const fields = { kind: 'instalment_reversal', account, data: JSON.stringify({ instalment, reason }) };
     const openedBefore = batch.changes.opened.length;
     const { id, at } = accepted(

@@ -35,6 +35,8 @@ function checked(given: Particulars): Particulars {
   const { rate = 0n, instalment = 0n, settlement = 0n, matures = 0, pastDueSince = 0 } = given;
   if (typeof settlement !== 'bigint' || !isDay(pastDueSince))
     throw new Error(`settlement must be a bigint, and pastDueSince a day, not ${inspect(given)}`);
+  if (typeof (given.inGrace ?? 0n) !== 'bigint')
+    throw new Error(`inGrace must be a bigint, not ${inspect(given)}`);
   const { writtenOff = 0n, recovered = 0n, waived = 0n, switchedTo = '' } = given;
   if (
     [writtenOff, recovered, waived].some((each) => typeof each !== 'bigint') ||

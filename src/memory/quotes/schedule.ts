@@ -7,7 +7,7 @@ import { addMonths, formatDay, LAST_DAY, type Day } from '../../values/calendar/
 import { InvalidInput, Refusal } from '../../values/errors.js';
 import { roundAccrual } from '../../values/money/accrual.js';
 import { formatAmount, parseAmount, type Amount, type Currency } from '../../values/money/amount.js';
-import { max } from '../../values/money/decimal.js';
+import { max, min } from '../../values/money/decimal.js';
 import { shown } from '../../values/shown.js';
 import type { Previewed } from './preview.js';
 
@@ -45,10 +45,10 @@ function lastDayOf(loan: Previewed): Day {
   return Math.min(latest, LAST_DAY);
 }
 
-/** Runs the loan to its end. Any arrears are taken to be paid today. */
+/** Runs the loan to its end. Whatever has fallen due is taken to be paid today. */
 export function repaymentsOf(loan: Previewed): Repayment[] {
   const [from, last] = [loan.postings.length, lastDayOf(loan)];
-  payArrears(loan);
+  payToday(loan, loan.account.arrears + (loan.particulars.inGrace ?? 0n));
   while (loan.account.balance < 0n) {
     if (loan.bank.today >= last)
       throw new Refusal('never_repaid', `These terms would not repay the loan by ${formatDay(last)}`);
@@ -57,10 +57,13 @@ export function repaymentsOf(loan: Previewed): Repayment[] {
   return repaymentsIn(loan.postings.slice(from), loan.bank.config.currency);
 }
 
-/** The next that has yet to fall due, if there is one. */
-export function nextRepaymentOf(loan: Previewed): Repayment | undefined {
-  const last = lastDayOf(loan);
-  payArrears(loan);
+/** The next that is not arrears, if there is one. One that is in its days of grace is to be paid today. */
+export function nextRepaymentOf(loan: Previewed): Pick<Repayment, 'day' | 'amount'> | undefined {
+  const [{ today }, last] = [loan.bank, lastDayOf(loan)];
+  const { inGrace, matures = today } = loan.particulars;
+  if (inGrace) return { day: today, amount: toPay(loan, inGrace) };
+  // Clearing arrears sets the instalment again, so they are left owed while there are instalments to come.
+  if (matures <= today || loan.account.arrears >= -loan.account.balance) payToday(loan, loan.account.arrears);
   const from = loan.postings.length;
   for (let days = 32; loan.account.balance < 0n && loan.bank.today < last; days *= 2) {
     loan.runTo(Math.min(loan.bank.today + days, last));
@@ -70,9 +73,15 @@ export function nextRepaymentOf(loan: Previewed): Repayment | undefined {
   return undefined;
 }
 
-function payArrears({ bank, name, account: { arrears } }: Previewed): void {
-  if (arrears === 0n) return;
-  bank.execute('payment', { to: name, amount: formatAmount(arrears, bank.config.currency) }, 'preview');
+/** An amount that is all of the balance ends the loan, and so brings the closing interest with it. */
+function toPay(loan: Previewed, due: Amount): Amount {
+  return due < -loan.account.balance ? due : (loan.particulars.settlement ?? due);
+}
+
+function payToday(loan: Previewed, due: Amount): void {
+  if (due === 0n) return;
+  const amount = formatAmount(toPay(loan, due), loan.bank.config.currency);
+  loan.bank.execute('payment', { to: loan.name, amount }, 'preview');
 }
 
 export function isRepayment({ amount, ledgerAccount }: Posting): boolean {
@@ -88,8 +97,10 @@ function repaymentsIn(postings: readonly Posting[], currency: Currency): Repayme
     if (posting.interest) charged -= amount;
     if (!isRepayment(posting)) continue;
     const noted = JSON.parse(basis ?? '{}') as Basis;
-    const interest = amountIn(noted.interest, currency) ?? charged;
-    const principal = amountIn(noted.principal, currency) ?? amount - interest;
+    const known = amountIn(noted.interest, currency) ?? charged;
+    const principal = amountIn(noted.principal, currency) ?? amount - known;
+    // A payment that ends the loan leaves it in credit by the closing interest, which is charged next.
+    const interest = known + max(min(balance, amount - known - principal), 0n);
     repayments.push({ day: context.today, amount, interest, principal, balance: max(-balance, 0n) });
     charged = 0n;
   }

@@ -11,7 +11,7 @@ import { holiday } from './loan/holiday.js';
 import { instalmentDay } from './loan/instalment.js';
 import { open, succeed } from './loan/opening.js';
 import { credited, refuseExcess, toSettle } from './loan/payments.js';
-import { notYetDue, plan } from './loan/plan.js';
+import { notYetDue, plan, total } from './loan/plan.js';
 import { comingInterest, interestFor, quietDays, rateOn, runningFixEnd } from './loan/rate.js';
 import { comingAmount, currentPlan, underNewTerms } from './loan/repayment.js';
 import { reschedule } from './loan/reschedule.js';
@@ -99,6 +99,7 @@ export const loan = defineProduct({
       rate: rateOn(facts, facts.day),
       matures: dueOn(facts, now, lastNumber(facts, now)),
       pastDueSince: pastDueSince(facts, now),
+      inGrace: total(now.inGrace) || undefined,
       settlement: toSettle(facts),
       // No instalment asks for more than will be left to fall due.
       instalment:

@@ -10,6 +10,7 @@ import type { History, PastPosting } from '../../history.js';
 import type { Account } from '../../runner/account.js';
 import { isMoney, LEDGER } from '../../runner/effects.js';
 import { stepName } from '../../runner/instance.js';
+import { withItsInstalment } from './instalments.js';
 
 /** Money that someone other than the account's rules moved. */
 export interface PastMovement extends Movement {
@@ -178,7 +179,9 @@ function pastOf(batch: Batch, account: Account, history: History): Past {
     charged,
     approvedAt: batch.changes.approved.has(account.name) ? batch.now : history.approvedAt,
     acts: [...new Map(acts.map((act) => [act.cause, act])).values()],
-    movements: withTheirPayments(batch, movements),
+    movements: withTheirPayments(batch, movements).map((each) =>
+      withItsInstalment(each, (step) => batch.store.read('posting', `${step} ${account.name}`)),
+    ),
   };
 }
 

@@ -24,6 +24,7 @@ import { Runner } from '../../runner/runner.js';
 import { actAgain, beforeActs } from './acts.js';
 import { afterEffects, changesOfTerms, inOrder, lastFirst, type Due } from './agenda.js';
 import { askBefore, hasFunds, pastContext } from './asking.js';
+import { Excesses, overtakenAt } from './instalments.js';
 import { AVOIDED, isOpening, paidStep, type Past, type PastMovement } from './past.js';
 import type { ChangeData } from '../../../values/change-types.js';
 
@@ -58,6 +59,7 @@ export class Rerun {
   readonly #options: RerunOptions;
   readonly #charged: ReadonlySet<string>;
   readonly #notes = new Map<string, Basis>();
+  readonly #excesses = new Excesses();
   readonly #ownMoney = new Map<Instant, PastPosting[]>();
   /** Each day's interest, up to yesterday's. */
   readonly #days: Accrual[] = [];
@@ -113,7 +115,7 @@ export class Rerun {
     for (const each of inOrder(past)) {
       this.#runUntil(each.at, 'step' in each && each.isDated);
       this.#refuseIfClosed('step' in each ? 'money that moved on' : `its ${each.kind} of`);
-      if ('step' in each) this.#move(each);
+      if ('step' in each) this.#moveInParts(each, overtakenAt(past, each));
       else this.#step((context) => actAgain(this.#runner, this.account, context, each));
     }
     this.#runUntil(batch.now);
@@ -164,6 +166,15 @@ export class Rerun {
     this.#unmoved = 0n;
     this.#refuseIfClosed('money that moved on');
     this.#move({ at, cause: 0, step: 'adjustment', kind: 'adjustment', amount, counterparty: null, madeOn });
+    this.#excesses.keep(at, amount, this.notedOn({ cause: 0, step: 'adjustment' }));
+  }
+
+  #moveInParts(movement: PastMovement, collectedAt: Instant | undefined): void {
+    if (collectedAt === this.#now) this.#endInstant();
+    for (const part of this.#excesses.partsOf(movement, collectedAt)) {
+      this.#refuseIfClosed('money that moved on');
+      this.#move(part);
+    }
   }
 
   #startDay(): void {

@@ -4,7 +4,7 @@ import { formatDay, type Day } from '../../../values/calendar/day.js';
 import type { ChangeData } from '../../../values/change-types.js';
 import { formatAmount, type Amount } from '../../../values/money/amount.js';
 import { max, min } from '../../../values/money/decimal.js';
-import { announce, continueAt, type Intent } from '../../intents.js';
+import { announce, continueAt, type Basis, type Intent } from '../../intents.js';
 import { dueBy, dueOn } from './dates.js';
 import { amended, type Instalment, type LoanFacts, type Plan } from './plan.js';
 
@@ -28,10 +28,14 @@ export function withArrears(facts: LoanFacts, { unpaid }: Plan, more: Instalment
   return unpaid.toSpliced(later < 0 ? unpaid.length : later, 0, more);
 }
 
-/** What stands for the number of an instalment that a reversal has left owed again, such as `3-again`. */
-export function owedAgain(facts: LoanFacts, plan: Plan, due: Day): string {
+/**
+ * What stands for the number of an instalment that a reversal has left owed again, such as `3-again`. Its own number
+ * is used where that was noted, since the loan's dates may have moved.
+ */
+export function owedAgain(facts: LoanFacts, plan: Plan, due: Day, noted?: Basis): string {
   const { reversals = 0 } = plan;
-  return `${dueBy(facts, plan, due)}-again${reversals > 0 ? `-${reversals + 1}` : ''}`;
+  const number = parseInt(String(noted?.instalment), 10) || dueBy(facts, plan, due);
+  return `${number}-again${reversals > 0 ? `-${reversals + 1}` : ''}`;
 }
 
 /** The instalment with another amount left to pay, and another part of that as interest. */

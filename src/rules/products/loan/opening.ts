@@ -123,7 +123,8 @@ export function succeed(facts: LoanFacts, reversal: Movement): Intent[] {
     begun.charged < agreedCount(facts, begun)
       ? toArrears + toDue + (next <= begun.charged ? toNext : 0n)
       : owed - toFees;
-  const unpaid: Instalment[] = overdue > 0n ? [[owedAgain(facts, begun, since), overdue, 0n, since]] : [];
+  const unpaid: Instalment[] =
+    overdue > 0n ? [[owedAgain(facts, begun, since, reversal.noted), overdue, 0n, since]] : [];
   const level = replan(
     facts,
     priced({ ...begun, unpaid, reversals: 1, fees: toFees || undefined }, terms, day),

@@ -40,7 +40,7 @@ export function debited(facts: LoanFacts, movement: Movement): Intent[] {
   const overdue = amount - spread - early - fees - (total(inGrace) - total(current.inGrace));
   const since = split.since ?? (split.toNext > 0n ? Math.min(dueOn(facts, current, split.next), day) : day);
   const restored: Instalment = [
-    owedAgain(facts, current, since),
+    owedAgain(facts, current, since, noted),
     overdue,
     min(split.interest, overdue),
     since,
