@@ -37,6 +37,8 @@ export function reasonsOf(
     const end = subject.bank.calendar.startOf(run.to + 1) - 1;
     const [from, to] = [formatDay(run.from), formatDay(run.to)];
     for (const part of run.bands ?? [{ from: run.balance, rate: run.rate }]) {
+      const isLateFees = run.balance < 0n && part.rate === 0n;
+      if (isLateFees) continue;
       const links = chainOf(subject, rules, part.rate, end, part.from);
       const name = JSON.stringify([
         String(part.rate),

@@ -60,11 +60,32 @@ function bandsOf(terms: Terms, balance: Amount, share: YearShare, earned: Accrua
   return bands.length > 0 && sum === earned ? bands : undefined;
 }
 
+/**
+ * A loan's late fees are in its balance, and earn nothing. Undefined unless no one rate on the whole balance gives what it
+ * earned, and one of `rates` on the rest does.
+ */
+function feesApart(
+  rates: readonly unknown[],
+  balance: Amount,
+  share: YearShare,
+  earned: Accrual,
+): Band[] | undefined {
+  if (balance >= 0n || share === 0n || earned % (balance * share) === 0n) return undefined;
+  let found: Band | undefined;
+  for (const rate of rates) {
+    if (typeof rate !== 'bigint' || rate === 0n || earned % (rate * share) !== 0n) continue;
+    const earning = earned / (rate * share);
+    if (earning > balance && earning < (found?.balance ?? 0n)) found = { from: 0n, balance: earning, rate };
+  }
+  return found && [found, { from: found.balance, balance: balance - found.balance, rate: 0n }];
+}
+
 export interface InterestPosting {
   readonly id: number;
   readonly booked_on: Day;
   readonly rules: string;
   readonly accrual: Accrual;
+  readonly rate: Rate | null;
 }
 
 const Earning = z.object({ since: column.day, day: column.day, balance: z.bigint(), earned: column.bigint });
@@ -89,7 +110,10 @@ export function runsOf(subject: Explained, posting: InterestPosting, days: reado
     const share = dayShare(dayCount, day, since);
     const yearDays = dayCount === '30/360' ? 360 : Number(YEAR / share);
     const counted = Number((share * BigInt(yearDays)) / YEAR);
-    const [weight, bands] = [balance * share, bandsOf(terms, balance, share, earned)];
+    const weight = balance * share;
+    // A fix is locked, so the posting may have a rate that the terms no longer do.
+    const rates = [terms.rate, terms.fixed_rate, posting.rate];
+    const bands = bandsOf(terms, balance, share, earned) ?? feesApart(rates, balance, share, earned);
     const last = runs.at(-1);
     const rate = weight === 0n ? (last?.rate ?? 0n) : divideHalfEven(earned, weight);
     if (

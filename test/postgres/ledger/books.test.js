@@ -180,6 +180,33 @@ describe('reading the books', () => {
       expect(runsOf(await explained('current', 'charge'))).to.eql(['2 -1000.00 36.5 -2.000000']);
     });
 
+    it("keeps a loan's late fees, which earn nothing, apart from what earns its locked rate", async () => {
+      const terms = { rate: '7.3', fixed_rate: '3.65', fixed_months: 12, late_fee: '25' };
+      const late = await settledBank(place.banks, {
+        start: '2026-01-01',
+        end: '2026-01-05',
+        products: {
+          loan: {
+            rules: 'loan',
+            ...terms,
+            instalments: 300,
+            every: '2 days',
+            collection: 'awaited',
+            grace_days: 0,
+          },
+        },
+        accounts: [{ account: 'late', product: 'loan', balance: '10000' }],
+        settings: [{ at: '2026-01-02', product: 'loan', key: 'fixed_rate', value: '5' }],
+      });
+      const { postings } = await explainAccount(late, 'late', { limit: 10 });
+      const posting = postings.find(({ step }) => step === 'interest.2');
+      expect(posting.interest.runs[0].bands).to.eql([
+        { balance: '-10002.00', rate: '3.65', interest: '-2.000400' },
+        { balance: '-25.00', rate: '0', interest: '0.000000' },
+      ]);
+      expect(chainOf(posting)).to.eql(['product loan 3.65']);
+    });
+
     it('leads from an instalment through the policy to the publication', async () => {
       const posting = await explained('loan', 'instalment.1');
       expect(chainOf(posting)).to.eql(['product loan 14.6', 'policy lending 14.6', 'publication base 7.3']);
