@@ -17,6 +17,11 @@ export interface RunOptions extends Pick<Creation, 'staged'> {
   readonly replace?: boolean;
 }
 
+/** The decimals are no part of the fingerprint, so that a scenario may come to state them. */
+export function isMadeFrom(bank: Bank, { fingerprint, currency }: Blueprint | Bank): boolean {
+  return bank.fingerprint === fingerprint && bank.currency.decimals === currency.decimals;
+}
+
 /** Makes the scenario's bank, or finds it again, and tells its clock how far to go. A fleet does the rest. */
 export async function beginRun(banks: Banks, blueprint: Blueprint, options: RunOptions = {}): Promise<Bank> {
   const { name, end } = blueprint;
@@ -30,10 +35,7 @@ export async function beginRun(banks: Banks, blueprint: Blueprint, options: RunO
     );
   }
   const existing = await banks.find(name);
-  // The decimals are no part of the fingerprint, so that a scenario may come to state them.
-  const isSame =
-    existing?.fingerprint === blueprint.fingerprint &&
-    existing.currency.decimals === blueprint.currency.decimals;
+  const isSame = !!existing && isMadeFrom(existing, blueprint);
   if (existing?.clock === 'wall' && !isSame) {
     throw new InvalidInput(
       `${name} is a wall-clock bank from a different scenario, and is never replaced. Change it with daybook apply.`,

@@ -142,7 +142,6 @@ function* blueprintOf(parts: Parts): Steps<DraftBlueprint> {
   const fingerprint = fingerprintOf({
     // A start that is left to be today must not make tomorrow's reading another scenario.
     frame: [currency.code, calendar.timeZone, clock, values.start ? start : null, end, seed, approvals],
-    ...(values.decimals !== undefined && { decimals: currency.decimals }),
     ...((values.retain_years ?? values.require_kyc) !== undefined && {
       customers: [frame.retainYears, frame.requiresKyc],
     }),

@@ -104,7 +104,6 @@ describe("a scenario's fingerprint", () => {
       SCENARIO.replace('2027', '2028'),
       SCENARIO.replace('a.csv', '{ file: a.csv, date_format: DD/MM/YYYY }'),
       SCENARIO.replace('accounts', 'payments'),
-      `${SCENARIO}decimals: 3`,
       ...['seed: 2', 'time_zone: Asia/Tokyo', 'currency: EUR', 'approvals: { settings: true }'].map(
         (key) => SCENARIO + key,
       ),

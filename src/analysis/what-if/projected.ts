@@ -92,7 +92,14 @@ export async function projectOnce(
   const code = codeOf(catalogue);
   return withSource(banks, source, async (whole, moment, outlookFor) => {
     const question = await read(whole, outlookFor);
-    const fingerprint = hashOf([whole.sourceId, moment, run, question.identity, code]);
+    const fingerprint = hashOf([
+      whole.sourceId,
+      whole.bank.currency.decimals,
+      moment,
+      run,
+      question.identity,
+      code,
+    ]);
     const same = await resumeProjection(database, name, fingerprint, catalogue.hasPlugins);
     if (same) {
       const afresh = wordAfresh(name, isRisk(same) ? 'risk-packs' : undefined);

@@ -10,6 +10,7 @@ import { checkCompared, compareSides, type CompareOptions, type Comparison } fro
 import { sideOf, type Side } from '../compare/side.js';
 import { readMoment } from '../fork/fork.js';
 import { originOf } from '../fork/origin.js';
+import { isMadeFrom } from '../run.js';
 import { variantsIn } from '../fork/spec.js';
 import { banksOfSet, beginVariants, dropSet, isKeptAlready } from '../fork/variants.js';
 import { deleteWhatIf, findWhatIf, isRisk, listWhatIfs } from '../projection/record.js';
@@ -77,7 +78,7 @@ async function keptFrom(
 ): Promise<Bank | undefined> {
   if (variantsIn(document).keep) return undefined;
   const bank = 'schema' in source ? source : await banks.find(source.name);
-  if (!bank || bank.fingerprint !== source.fingerprint) return undefined;
+  if (!bank || !isMadeFrom(bank, source)) return undefined;
   // A scenario's bank that has been sent past its end no longer stands for the scenario.
   if (!('schema' in source) && (await readClock(bank.database.pool, bank)).now !== source.end)
     return undefined;

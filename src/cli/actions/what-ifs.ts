@@ -1,5 +1,5 @@
 import { variantsIn } from '../../analysis/fork/spec.js';
-import { beginRun } from '../../analysis/run.js';
+import { beginRun, isMadeFrom } from '../../analysis/run.js';
 import type { Source } from '../../analysis/what-if/projected.js';
 import { ask, comparisonOf, listAll, lookUp, type WhatIf } from '../../analysis/what-if/what-if.js';
 import type { Blueprint } from '../../core/blueprint.js';
@@ -89,7 +89,7 @@ export async function whatIfNamed(banks: Banks, name: string): Promise<WhatIf> {
 
 async function begin(banks: Banks, scenario: Blueprint, path: string): Promise<Bank> {
   const existing = await banks.find(scenario.name);
-  if (existing && existing.fingerprint !== scenario.fingerprint) {
+  if (existing && !isMadeFrom(existing, scenario)) {
     throw new InvalidInput(
       `${scenario.name} was made from a different scenario. Start it again with: daybook run ${path} --replace`,
     );

@@ -184,6 +184,16 @@ describe('a what-if', () => {
     expect([await paid('3.65'), await paid('7.3')]).to.eql(['4.00', '8.00']);
   });
 
+  it('runs a scenario again once its decimals have changed', async () => {
+    const asked = (decimals) => {
+      const file = JSON.stringify({ scenario: 'book.yaml', ...question(UP, CASH) });
+      const book = JSON.stringify({ ...BOOK, name: 'fine', decimals, payments: [], end: '2026-01-30' });
+      return run('what-if', save(file, { 'book.yaml': book }, 'fine.yaml'), '--workers', '0');
+    };
+    await asked(2);
+    expect((await asked(3)).stdout).to.match(/\d\.\d{3}\b/);
+  });
+
   it('keeps its banks when asked again without --keep, and says when one is missing or dropped', async () => {
     const asked = (changes, ...more) => {
       const file = JSON.stringify({ scenario: 'book.yaml', ...question(changes, CASH) });
