@@ -3,7 +3,7 @@
 import { z } from 'zod';
 import type { DayFigures } from '../../core/ledger/income.js';
 import { TREASURY } from '../../postgres/exports/report-sheets.js';
-import { entryOf } from '../../values/collections.js';
+import { entryOf, listOf } from '../../values/collections.js';
 import { roundAccrual, type Accrual } from '../../values/money/accrual.js';
 import { formatAmount, type Amount, type Currency } from '../../values/money/amount.js';
 import { abs, divideHalfEven } from '../../values/money/decimal.js';
@@ -40,13 +40,12 @@ class Sums {
   mix = 0n;
 }
 
+/** By product. The treasury's has no name. */
+export type Split = ReadonlyMap<string | null, Sums>;
+
 /** Both have the same days, in order. Each is split by itself, so rates that move over time are not taken for mix. */
-export function bridgeOf(
-  currency: Currency,
-  base: readonly DayFigures[],
-  own: readonly DayFigures[],
-): Bridge {
-  const lines = new Map<string | null, Sums>([[null, new Sums()]]);
+export function splitOf(base: readonly DayFigures[], own: readonly DayFigures[]): Split {
+  const lines = new Map<string | null, Sums>();
   for (const [index, before] of base.entries()) {
     const after = own[index] as DayFigures;
     const [was, is, sizeWas, sizeIs] = [linesOf(before), linesOf(after), sizeOf(before), sizeOf(after)];
@@ -65,13 +64,17 @@ export function bridgeOf(
       sums.mix += atOldRate - old.income - volume;
     }
   }
+  return lines;
+}
+
+/** Of several spans of days together. */
+export function bridgeOf(currency: Currency, splits: readonly Split[]): Bridge {
+  const lines = new Map<string | null, Sums[]>();
+  for (const split of splits) for (const [name, sums] of split) listOf(lines, name).push(sums);
   const names = [...[...lines.keys()].filter((name) => name !== null).sort(), null];
   return {
-    ...partsOf(currency, [...lines.values()]),
-    products: names.map((name) => ({
-      product: name ?? TREASURY,
-      ...partsOf(currency, [lines.get(name) as Sums]),
-    })),
+    ...partsOf(currency, [...lines.values()].flat()),
+    products: names.map((name) => ({ product: name ?? TREASURY, ...partsOf(currency, lines.get(name) ?? []) })),
   };
 }
 

@@ -20,7 +20,7 @@ import { parseDecimal } from '../../values/money/decimal.js';
 import { shown } from '../../values/shown.js';
 import { BalanceSheet, Reached } from '../fork/origin.js';
 import { PathsAnswer, SeekAnswer } from '../inquiry/answers.js';
-import { Bridge, bridgeOf } from './bridge.js';
+import { Bridge, bridgeOf, splitOf, type Split } from './bridge.js';
 import { notesOn } from './notes.js';
 import { sideOf, type Refused, type Side } from './side.js';
 
@@ -125,15 +125,11 @@ export function compareSides(sides: readonly Side[], options: CompareOptions = {
   const compared = sides.map((bank, index): Compared => {
     const income = incomes[index] as Income;
     const isComparable = index > 0 && isDeepStrictEqual(bank.currency, first.currency);
-    const closes = isComparable ? byMonth(bank, days) : undefined;
-    const beside = (own: IncomeSpan, other?: IncomeSpan, month?: number): Span => {
-      const of = (months: DayFigures[][]): DayFigures[] =>
-        month === undefined ? months.flat() : (months[month] ?? []);
-      return {
-        ...spanOf(bank, products, own, isComparable ? other : undefined),
-        ...(closes && { bridge: bridgeOf(bank.currency, of(baseCloses), of(closes)) }),
-      };
-    };
+    const splits = isComparable ? byMonth(bank, days).map((own, month) => splitOf(baseCloses[month] ?? [], own)) : [];
+    const beside = (own: IncomeSpan, other: IncomeSpan | undefined, split: readonly Split[]): Span => ({
+      ...spanOf(bank, products, own, isComparable ? other : undefined),
+      ...(isComparable && { bridge: bridgeOf(bank.currency, split) }),
+    });
     const { origin } = bank;
     return {
       bank: bank.name,
@@ -150,10 +146,10 @@ export function compareSides(sides: readonly Side[], options: CompareOptions = {
         : null,
       refusals: refusalsOf(bank, days),
       ...bank.answers,
-      ...beside(income, base),
+      ...beside(income, base, splits),
       months: income.periods.map((each, place) => ({
         month: each.period,
-        ...beside(each, base.periods[place], place),
+        ...beside(each, base.periods[place], splits.slice(place, place + 1)),
       })),
     };
   });

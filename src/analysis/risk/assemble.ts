@@ -5,7 +5,7 @@ import { formatDay, formatInstant, type Day, type Instant } from '../../values/c
 import { compareBytes, entryOf } from '../../values/collections.js';
 import { formatAmount, parseAmount, total, type Amount, type Currency } from '../../values/money/amount.js';
 import { divideHalfEven, formatDecimal } from '../../values/money/decimal.js';
-import { bridgeOf } from '../compare/bridge.js';
+import { bridgeOf, splitOf } from '../compare/bridge.js';
 import type { VariantResult } from '../projection/inputs.js';
 import { assumptionsOf, warningsOf } from './assumptions.js';
 import { BUCKETS, OUTLIER_LIMITS, shockAt } from './basel.js';
@@ -129,7 +129,7 @@ export function assemble(measured: Measured): RiskPack {
       month: period,
       income: byCase((each) => incomes[each].periods[index]?.total.net_interest_income ?? text(0n)),
     })),
-    bridge: SHOCKS.map((shock) => ({ shock, ...bridgeOf(currency, days.base, days[shock]) })),
+    bridge: SHOCKS.map((shock) => ({ shock, ...bridgeOf(currency, [splitOf(days.base, days[shock])]) })),
     gap: bucketsOf(valuer, pools, 'gap', cash, currency),
     ladder: bucketsOf(valuer, pools, 'ladder', cash, currency),
     assumptions,

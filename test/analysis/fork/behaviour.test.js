@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { bridgeOf } from '#src/analysis/compare/bridge.js';
+import { bridgeOf, splitOf } from '#src/analysis/compare/bridge.js';
 import { NO_CHANGES } from '#src/analysis/fork/changes.js';
 import { PASS_THROUGH } from '#src/analysis/fork/pass-through.js';
 import { underShock } from '#src/analysis/fork/shock.js';
@@ -401,7 +401,7 @@ describe('a variant', () => {
           ].map(pence);
         };
         for (const other of others) {
-          const bridge = bridgeOf(currency, held.closes, other.closes);
+          const bridge = bridgeOf(currency, [splitOf(held.closes, other.closes)]);
           const sums = [bridge, ...bridge.products].map(
             ({ volume, mix, rate }) => pence(volume) + pence(mix) + pence(rate),
           );
