@@ -74,7 +74,10 @@ export function bridgeOf(currency: Currency, splits: readonly Split[]): Bridge {
   const names = [...[...lines.keys()].filter((name) => name !== null).sort(), null];
   return {
     ...partsOf(currency, [...lines.values()].flat()),
-    products: names.map((name) => ({ product: name ?? TREASURY, ...partsOf(currency, lines.get(name) ?? []) })),
+    products: names.map((name) => ({
+      product: name ?? TREASURY,
+      ...partsOf(currency, lines.get(name) ?? []),
+    })),
   };
 }
 

@@ -125,7 +125,9 @@ export function compareSides(sides: readonly Side[], options: CompareOptions = {
   const compared = sides.map((bank, index): Compared => {
     const income = incomes[index] as Income;
     const isComparable = index > 0 && isDeepStrictEqual(bank.currency, first.currency);
-    const splits = isComparable ? byMonth(bank, days).map((own, month) => splitOf(baseCloses[month] ?? [], own)) : [];
+    const splits = isComparable
+      ? byMonth(bank, days).map((own, month) => splitOf(baseCloses[month] ?? [], own))
+      : [];
     const beside = (own: IncomeSpan, other: IncomeSpan | undefined, split: readonly Split[]): Span => ({
       ...spanOf(bank, products, own, isComparable ? other : undefined),
       ...(isComparable && { bridge: bridgeOf(bank.currency, split) }),
