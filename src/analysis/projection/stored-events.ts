@@ -112,8 +112,9 @@ export async function readUnfinished(session: Session, bank: Bank, now: Instant)
         ({ kind, intent, decided_at }) => kind === 'proposal' && intent === 'approve' && decided_at === null,
       )
       .toReversed()
-      .map(({ payload }, index) => ({
+      .map(({ payload, maker, resolved_by }, index) => ({
         ...({ kind: 'command', command: payload.command, input: payload.input, earlier: {} } as ScenarioRow),
+        approval: { raisedBy: maker ?? '', approvedBy: resolved_by ?? '' },
         at: now,
         ordinal: ordinalOf('present', FIRST_APPROVED + index),
       })),

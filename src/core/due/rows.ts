@@ -68,7 +68,7 @@ function sourceOfRow(kind: StagedRow['kind'], serial: number): string {
 /** It is already decided, so it needs no approval. */
 function runCommand(batch: Batch, row: CommandRow, origin: Origin): Refusal | undefined {
   try {
-    commandIn(batch, row).run(batch, { ...origin, approved: true });
+    commandIn(batch, row).run(batch, { ...origin, ...row.approval, approved: true });
     return undefined;
   } catch (error) {
     if (error instanceof InvalidInput) return new Refusal('invalid_input', error.message);

@@ -75,6 +75,8 @@ describe('a projection does as a fork does', () => {
     const source = await settledBank(place.banks, BOOK);
     await approve(source, await propose(source, 'payment', { from: 'a', to: 'x', amount: '700' }));
     const [paid] = await rows(source, 'select cause_id::int4 as id from bank.payments');
+    const missed = { product: 'saver', key: 'rate', value: '4', at: '2026-04-01' };
+    const gates = [await propose(source, 'setting', missed)];
     await settle(source, '2026-04-02T09:00');
     const held = await command(source, 'hold', { account: 'b', to: 'y', amount: '100' });
     const proposals = {
@@ -91,7 +93,6 @@ describe('a projection does as a fork does', () => {
       adjustment: { account: 'z', amount: '650', ledger_account: 'waivers', reason: 'A complaint' },
       setting: { product: 'other', key: 'rate', value: '8' },
     };
-    const gates = [];
     for (const [kind, input] of Object.entries(proposals)) gates.push(await propose(source, kind, input));
     const loan = { account: 'lent', product: 'loan', amount: '2000', linked_account: 'a' };
     await command(source, 'instance', { workflow: 'lending', ...loan, drawdown_after_days: 2 });
