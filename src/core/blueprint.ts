@@ -139,7 +139,7 @@ export interface CommandRow {
   /** For each field that takes the id of an earlier row's result, that row's number, counted from 1. */
   readonly earlier: Readonly<Record<string, number>>;
   /** For a proposal that a projection carries out: its maker and its checker. */
-  readonly approval?: { readonly raisedBy: string; readonly approvedBy: string };
+  readonly approval?: { readonly raisedBy: string; readonly approvedBy: string | undefined };
 }
 
 export type ScenarioRow =

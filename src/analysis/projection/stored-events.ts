@@ -10,6 +10,7 @@ import { ordinalOf } from '../../core/ordinal.js';
 import type { EventStatus, Root } from '../../core/record.js';
 import type { Running } from '../../core/store.js';
 import type { InstanceData } from '../../core/workflows/instances.js';
+import { senderOf } from '../../gates/proposed.js';
 import type { BookImage, ParkedImage, PaymentImage, SharedImage } from '../../memory/image.js';
 import { table, type Bank } from '../../postgres/bank/bank.js';
 import { arrayOf, column } from '../../postgres/driver/columns.js';
@@ -112,12 +113,15 @@ export async function readUnfinished(session: Session, bank: Bank, now: Instant)
         ({ kind, intent, decided_at }) => kind === 'proposal' && intent === 'approve' && decided_at === null,
       )
       .toReversed()
-      .map(({ payload, maker, resolved_by }, index) => ({
-        ...({ kind: 'command', command: payload.command, input: payload.input, earlier: {} } as ScenarioRow),
-        approval: { raisedBy: maker ?? '', approvedBy: resolved_by ?? '' },
-        at: now,
-        ordinal: ordinalOf('present', FIRST_APPROVED + index),
-      })),
+      .map((gate, index) => {
+        const [{ command, input }, { raisedBy, approvedBy }] = [gate.payload, senderOf(gate)];
+        return {
+          ...({ kind: 'command', command, input, earlier: {} } as ScenarioRow),
+          approval: { raisedBy, approvedBy },
+          at: now,
+          ordinal: ordinalOf('present', FIRST_APPROVED + index),
+        };
+      }),
   };
 }
 
